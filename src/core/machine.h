@@ -1,0 +1,32 @@
+/* What C compilers and systems spell differently: bit counts, a clock and a stop flag. */
+#pragma once
+#include <stdint.h>
+
+#ifdef _MSC_VER
+#include <intrin.h>
+static inline int popcount(uint64_t x) { return (int)__popcnt64(x); }
+static inline int lowest_bit(uint64_t x) { unsigned long at; _BitScanForward64(&at, x); return (int)at; }
+static inline int highest_bit(uint64_t x) { unsigned long at; _BitScanReverse64(&at, x); return (int)at; }
+typedef struct { volatile long raised; } Flag;
+static inline int flag_raised(Flag *flag) { return flag->raised; }
+static inline void flag_raise(Flag *flag) { _InterlockedExchange(&flag->raised, 1); }
+#else
+#include <stdatomic.h>
+static inline int popcount(uint64_t x) { return __builtin_popcountll(x); }
+static inline int lowest_bit(uint64_t x) { return __builtin_ctzll(x); }
+static inline int highest_bit(uint64_t x) { return 63 - __builtin_clzll(x); }
+typedef struct { atomic_int raised; } Flag;
+static inline int flag_raised(Flag *flag) { return atomic_load_explicit(&flag->raised, memory_order_relaxed); }
+static inline void flag_raise(Flag *flag) { atomic_store_explicit(&flag->raised, 1, memory_order_relaxed); }
+#endif
+
+#include <time.h>
+static inline double clock_seconds(void) {
+    struct timespec now;
+#ifdef _WIN32
+    timespec_get(&now, TIME_UTC);
+#else
+    clock_gettime(CLOCK_MONOTONIC, &now);
+#endif
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}

@@ -1,0 +1,14 @@
+cdef extern from "machine.h" nogil:
+    ctypedef struct Flag:
+        pass
+    bint flag_raised(Flag* flag)
+    void flag_raise(Flag* flag)
+    double clock_seconds()
+
+
+# When a search must end. Its threads share one, and any thread may stop it.
+cdef class Budget:
+    cdef double deadline
+    cdef Flag stopped
+
+    cdef bint spent(self) noexcept nogil  # reads the clock, which takes some 25 ns

@@ -1,0 +1,25 @@
+"""The games. A new one needs a folder here, a module in the core, and a line in GAMES."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from solver._errors import NotationError
+
+if TYPE_CHECKING:
+    from solver._games.contract import Game
+
+# Each game is imported on first use, so that the command starts quickly.
+GAMES = {
+    "splendor": "Splendor",
+    "lydia": "Lydia",
+    "glass": "Glass",
+}
+DEFAULT_GAME = "splendor"
+
+
+def game_class(name: str) -> "type[Game]":
+    key = str(name).strip().lower()
+    if key not in GAMES:
+        raise NotationError(f"game: no game is called {name!r}; choose from {', '.join(GAMES)}")
+    found: type[Game] = getattr(import_module(f"{__name__}.{key}.game"), GAMES[key])
+    return found
