@@ -1,0 +1,108 @@
+"""The `solver` command: finds a subcommand, and turns failures into messages."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+import solver
+from solver._errors import InputError
+
+# name: (module, help). A module is imported only when its command runs.
+COMMANDS = {
+    "analyse": ("analyse", "Rank the moves of a position."),
+    "play": ("play", "Play a game against bots."),
+    "table": ("table", "Follow a game played elsewhere, with advice."),
+    "review": ("review", "Grade the moves of a recorded game."),
+    "serve": ("serve", "Open the board in a browser."),
+    "new": ("positions", "Print an opening position."),
+    "show": ("positions", "Draw a position."),
+    "moves": ("positions", "Print the legal moves, one a line."),
+    "apply": ("positions", "Print the position after some moves."),
+    "perft": ("positions", "Count the move sequences of a given length."),
+    "engine": ("engine", "Answer JSON requests on standard input and output."),
+    "match": ("match", "Play a rated match between two players."),
+    "bench": ("bench", "Measure the speed of search."),
+    "train": ("train", "Learn a network by self-play."),
+}
+SPELLINGS = {"analyze": "analyse"}
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = SPELLINGS.get(cmd_name, cmd_name)
+        if name not in COMMANDS:
+            if ctx.resilient_parsing:
+                return None
+            from solver._text import quote, suggestion
+
+            ctx.fail(f"no command is called {quote(name)}{suggestion(name, COMMANDS)}")
+        command: click.Command = getattr(import_module(f"solver._cli.{COMMANDS[name][0]}"), name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # Python flushes once more on leaving, which must not fail again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(PIPE_CLOSED)
+        except InputError as error:
+            _fail(str(error))
+        except OSError as error:
+            place = "" if error.filename is None else f"{error.filename}: "
+            _fail(f"{place}{error.strerror or error}")
+        except MemoryError:
+            _fail("memory: the machine has too little free; ask for less with --memory")
+        except KeyboardInterrupt:
+            click.echo(err=True)
+            sys.exit(INTERRUPTED)
+        return result
+
+
+def _fail(message: str) -> NoReturn:
+    click.echo(f"Error: {message}", err=True)
+    sys.exit(BAD_INPUT)
+
+
+def _print_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        click.echo(f"solver {solver.__version__}")
+        ctx.exit()
+
+
+@click.group(
+    "solver",
+    cls=LazyGroup,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog='Try: solver analyse "$(solver new)"',
+)
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_print_version,
+    help="Show the version and exit.",
+)
+def cli() -> None:
+    """An engine for Splendor, Lions of Lydia and City of Glass."""
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a terminal may lack some characters
+    cli(prog_name="solver")

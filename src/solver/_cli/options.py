@@ -1,0 +1,93 @@
+"""Options that several commands share, and the reading of POSITION."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from solver._analysis.settings import DEFAULT_MEMORY, SEARCHERS
+from solver._errors import InputError
+from solver._files import read_stream
+from solver._games import DEFAULT_GAME, GAMES
+from solver._position import Position, parse
+from solver._records import Record, load_record, read_record
+from solver._text import quote, suggestion
+
+# Values are checked where they are used, so that the command and the library say the same.
+time_option = click.option("--time", type=float, metavar="S", help="Seconds to think.")
+nodes_option = click.option("--nodes", type=int, metavar="N", help="Nodes to search.")
+seed_option = click.option("--seed", type=int, metavar="N", help="Makes the run repeatable.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+threads_option = click.option(
+    "--threads", type=int, metavar="N", help="Threads to search with.  [default: all cores]"
+)
+searcher_option = click.option(
+    "--searcher",
+    type=click.Choice(SEARCHERS, case_sensitive=False),
+    default=SEARCHERS[0],
+    show_default=True,
+    help="How to search.",
+)
+memory_option = click.option(
+    "--memory",
+    type=int,
+    default=DEFAULT_MEMORY,
+    show_default=True,
+    metavar="MB",
+    help="The most memory that a search may use.",
+)
+eval_option = click.option(
+    "--eval",
+    "evaluator",
+    metavar="NAME",
+    help="network, heuristic, rollout, or a network file.  [default: network, if one fits]",
+)
+players_option = click.option(
+    "--players", type=int, default=2, show_default=True, metavar="N", help="Seats at the table."
+)
+rules_option = click.option(
+    "--rules", default="", metavar="LIST", help="House rules, modules or options, with commas."
+)
+components_option = click.option(
+    "--components",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="A custom component set.",
+)
+game_argument = click.argument(
+    "game",
+    type=click.Choice(list(GAMES), case_sensitive=False),
+    default=DEFAULT_GAME,
+    metavar="[GAME]",
+)
+# A position pasted without quotes arrives as several words.
+position_argument = click.argument("words", nargs=-1, required=True, metavar="POSITION")
+
+
+def all_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, 256)
+
+
+def read_position(words: str | Sequence[str], components: Path | None = None) -> Position:
+    """POSITION: the text, a record's path (its last position), or - for standard input."""
+    return read_source(words, components).position
+
+
+def read_source(words: str | Sequence[str], components: Path | None = None) -> Record:
+    """The record that POSITION stands for. A position alone is one without moves."""
+    text = words if isinstance(words, str) else " ".join(words)
+    if text == "-":
+        return read_record(read_stream(sys.stdin.buffer, "standard input"), components)
+    if os.path.exists(text):
+        return load_record(text, components)
+    if "=" not in text and text.strip():
+        raise InputError(
+            f"position: {quote(text)} is not a file, and has no name=value fields"
+            + (suggestion(text, os.listdir()) or "; `solver new` prints a position to start from")
+        )
+    if "\n" in text.strip():
+        return read_record(text, components)
+    return Record(parse(text.partition("#")[0], components=components))
