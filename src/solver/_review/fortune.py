@@ -1,0 +1,97 @@
+"""Luck: the win shares after the real draw, less their average over the possible draws.
+
+One evaluation, with one seed, values every outcome. So luck averages exactly zero, however good
+or bad that evaluation is.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from solver._analysis.run import glance, search
+from solver._analysis.settings import Settings
+from solver._games.contract import Event, Game
+from solver._position import Position
+from solver._review.report import Shares
+
+# Enough to see what the next player does with the draw.
+LUCK_NODES = 200
+
+
+class Outcome(NamedTuple):
+    text: str
+    weight: int
+    state: bytes
+
+
+class _Probe:
+    """Luck that takes the outcome with a given index, and notes what there was to choose from."""
+
+    def __init__(self, index: int) -> None:
+        self.index = index
+        self.weights: Sequence[int] = ()
+
+    def top(self, deck: str, cards: Sequence[int]) -> int:
+        return cards[self.roll(deck, [1] * len(cards))]
+
+    def roll(self, stream: str, weights: Sequence[int]) -> int:
+        if self.weights:
+            return 0
+        self.weights = weights
+        return self.index
+
+
+def fortunes(before: Position, events: Sequence[Event], settings: Settings) -> list[Shares]:
+    """What each draw on one line of a record gave to each seat."""
+    nodes = min(settings.nodes or LUCK_NODES, LUCK_NODES)
+    brief = replace(settings, time=None, nodes=nodes, threads=1, thorough=False)
+    game, start, found = before._game, before._state, []
+
+    def searched(state: bytes) -> Shares:
+        return search(Position._of(game, state), brief).win
+
+    def unsearched(state: bytes) -> Shares:
+        return glance(Position._of(game, state), brief)
+
+    for index, event in enumerate(events):
+        if event.seat is not None:
+            continue
+        line = " ".join(earlier.text for earlier in events[:index])
+        if event.secret_of is None:
+            state = game.play(start, line.lower(), None).state if line else start
+            found += _gain(_open_outcomes(game, state), event, searched)
+        else:
+            # A search would take the next player's view, in which every secret looks the same.
+            found += _gain(_secret_outcomes(game, start, line.lower(), index), event, unsearched)
+    return found
+
+
+def _open_outcomes(game: Game, state: bytes) -> list[Outcome]:
+    return [
+        Outcome(game.spell(state, (step,)), weight, game.rules.after(state, (step,)))
+        for step, weight in game.rules.chances(state)
+    ]
+
+
+def _secret_outcomes(game: Game, state: bytes, line: str, place: int) -> list[Outcome]:
+    """A secret draw never waits for chance, so its outcomes show only by playing the move."""
+    game.play(state, line, survey := _Probe(0))
+    outcomes = []
+    for index, weight in enumerate(survey.weights):
+        text = game.play(state, line, _Probe(index)).events[place].text
+        outcomes.append(Outcome(text, weight, game.play(state, f"{line} {text}", None).state))
+    return outcomes
+
+
+def _gain(outcomes: list[Outcome], real: Event, value: Callable[[bytes], Shares]) -> list[Shares]:
+    """Nothing for a draw that was no gamble: after the end, or from a deck that had run out."""
+    if real.text not in [outcome.text for outcome in outcomes]:
+        return []
+    values = {outcome.text: value(outcome.state) for outcome in outcomes}
+    whole = sum(outcome.weight for outcome in outcomes)
+    return [
+        tuple(
+            share - sum(one.weight * values[one.text][seat] for one in outcomes) / whole
+            for seat, share in enumerate(values[real.text])
+        )
+    ]
