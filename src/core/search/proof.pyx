@@ -1,0 +1,326 @@
+"""Forced wins and losses, by an AND/OR search over every legal step and every draw.
+
+A claim is that the root seat wins alone, or that it gets no share. Whoever gains by the claim
+needs one step that keeps it true. It must hold after all steps of the others, and of chance.
+"""
+
+from libc.stdint cimport int8_t, int64_t, uint32_t, uint64_t
+from libc.stdlib cimport calloc, free, malloc
+
+from solver._core.bits cimport mix
+from solver._core.rules cimport CHANCE, MAX_SEATS, MAX_STEPS, OVER, Rules, State, Step, state_hash
+from solver._core.search.budget cimport Budget
+
+cdef enum:
+    MAX_DISTANCE = 16  # moves
+    MAX_PLY = 64  # steps; it bounds the C stack at some 200 KB
+    MIN_ENTRIES = 256
+    MAX_ENTRIES = 32768
+    NODES_AN_ENTRY = 256  # only nodes well above the leaves are stored
+
+cdef enum Claim:
+    WIN
+    LOSS
+
+cdef struct Entry:
+    uint64_t key
+    int8_t holds_in  # the claim is proven within this many moves; 0 if it is not
+    int8_t fails_in  # and it cannot be proven within this many
+
+cdef struct RootMove:
+    State after
+    Claim claim
+    int distance  # 0 until the claim is proven
+    double slack
+    int length
+    Step line[MAX_PLY]
+
+
+cdef class Prover:
+    """One attempt to prove each of the given moves won or lost."""
+
+    cdef Rules rules
+    cdef Budget budget
+    cdef State root
+    cdef int seat, count
+    cdef RootMove* moves
+    cdef Entry* table
+    cdef uint64_t mask
+    cdef Claim claim
+    cdef readonly int64_t nodes
+    cdef int64_t limit
+    cdef bint halted  # from then on every claim fails, and nothing is stored
+    # The last two steps that settled a node, by claim, moves left and kind of node.
+    cdef Step killers[2][MAX_DISTANCE + 1][3][2]
+
+    def __cinit__(self, Rules rules not None, bytes packed, moves):
+        self.rules = rules
+        rules.load(packed, &self.root)
+        self.seat = rules.actor(&self.root)
+        if self.seat < 0:
+            raise ValueError("no seat is to move")
+        if not rules.may_end(&self.root, 2 * max(rules.seats, 2)):  # two turns each
+            return
+        moves = tuple(moves)
+        self.moves = <RootMove*>malloc((len(moves) + 1) * sizeof(RootMove))
+        if self.moves == NULL:
+            raise MemoryError
+        cdef RootMove* move
+        for steps in moves:
+            move = &self.moves[self.count]
+            move.after, move.distance, move.slack, move.length = self.root, 0, 0, 0
+            rules.follow(&move.after, steps)
+            rules.view(&move.after, self.seat)
+            self.count += 1
+
+    def __dealloc__(self):
+        free(self.moves)
+        free(self.table)
+
+    def run(self, Budget budget not None, int64_t nodes):
+        """(place in the list, won, distance, slack, line) for each move that was proven."""
+        if self.count == 0:
+            return []
+        if self.table != NULL:
+            raise RuntimeError("a prover runs only once")
+        # No prover does 1e8 nodes a second, so a search that its node limit ends has one size.
+        cdef double work = min(<double>nodes, 1e8 * budget.seconds_left)
+        cdef uint64_t entries = MIN_ENTRIES
+        while entries < MAX_ENTRIES and entries * NODES_AN_ENTRY < work:
+            entries *= 2
+        self.table = <Entry*>calloc(entries, sizeof(Entry))
+        if self.table == NULL:
+            raise MemoryError
+        self.mask, self.budget, self.limit = entries - 1, budget, nodes
+        with nogil:
+            self.deepen()
+        return [self.proof(i) for i in range(self.count) if self.moves[i].distance]
+
+    cdef tuple proof(self, int place):
+        cdef RootMove* move = &self.moves[place]
+        line = tuple([move.line[i] for i in range(move.length)])
+        return place, move.claim == WIN, move.distance, move.slack, line
+
+    cdef void deepen(self) noexcept nogil:
+        cdef int distance, undecided = self.count
+        for distance in range(1, MAX_DISTANCE + 1):
+            if not self.rules.may_end(&self.root, distance):
+                continue
+            if self.prove_all(WIN, distance):
+                break
+            undecided -= self.prove_all(LOSS, distance)
+            if undecided == 0 or self.halted:
+                break
+            self.measure_slack(distance, 1)
+        # Exact slack is dear, and decides the move only when all is lost. One draw comes first,
+        # so that every move has a figure if the budget ends.
+        self.measure_slack(distance, 1)
+        if undecided == 0:
+            for distance in range(distance, 0, -1):
+                self.measure_slack(distance, MAX_STEPS)
+
+    cdef int prove_all(self, Claim claim, int distance) noexcept nogil:
+        cdef RootMove* move
+        cdef int proven = 0, i
+        self.claim = claim
+        for i in range(self.count):
+            move = &self.moves[i]
+            if move.distance == 0 and self.holds(&move.after, distance - 1, 0):
+                move.claim, move.distance = claim, distance
+                self.trace(move)
+                proven += 1
+        return proven
+
+    cdef inline bint visit(self) noexcept nogil:
+        """Counts a node, unless the search must end."""
+        if self.nodes >= self.limit or (self.nodes & 63 == 0 and self.budget.spent()):
+            self.halted = True
+        self.nodes += not self.halted
+        return not self.halted
+
+    cdef bint holds(self, const State* state, int left, int ply) noexcept nogil:
+        """Whether the claim comes true by force within `left` more moves."""
+        if not self.visit():
+            return False
+        cdef int actor = self.rules.actor(state)
+        if actor == OVER:
+            return self.came_true(state)
+        if (left == 0 and actor != CHANCE) or ply == MAX_PLY:
+            return False
+        if not self.rules.may_end(state, left):
+            return False
+        if left < 2:
+            return self.branch(state, actor, left, ply)
+
+        cdef uint64_t key = state_hash(state, self.rules.size) ^ mix(self.claim)
+        cdef Entry* entry = &self.table[key & self.mask]
+        if entry.key == key and (0 < entry.holds_in <= left or entry.fails_in >= left):
+            return entry.fails_in < left
+        cdef bint held = self.branch(state, actor, left, ply)
+        if self.halted:
+            return held
+        if entry.key != key:
+            entry[0] = Entry(key, 0, 0)
+        if held:
+            entry.holds_in = left
+        else:
+            entry.fails_in = left
+        return held
+
+    cdef bint came_true(self, const State* state) noexcept nogil:
+        cdef float shares[MAX_SEATS]
+        self.rules.result(state, shares)
+        return shares[self.seat] == (1 if self.claim == WIN else 0)
+
+    cdef inline bint gains(self, int actor) noexcept nogil:
+        return actor != CHANCE and (actor == self.seat) == (self.claim == WIN)
+
+    cdef inline int advance(self, State* state, int actor, Step step) noexcept nogil:
+        """Plays the step, and returns the number of moves that it completed."""
+        self.rules.play(state, step)
+        if actor == CHANCE or self.rules.midway(state):
+            return 0
+        # A rival's secret is forgotten at once, so the root seat's choices cannot depend on it.
+        self.rules.view(state, self.seat)
+        return 1
+
+    cdef inline bint holds_after(
+        self, const State* state, int actor, Step step, int left, int ply
+    ) noexcept nogil:
+        cdef State after = state[0]
+        left -= self.advance(&after, actor, step)
+        return self.holds(&after, left, ply + 1)
+
+    cdef bint branch(self, const State* state, int actor, int left, int ply) noexcept nogil:
+        cdef Step steps[MAX_STEPS]
+        cdef uint32_t weights[MAX_STEPS]
+        cdef int count, tried, i
+        cdef Step* killers
+        cdef bint wanted = self.gains(actor)
+        if actor == CHANCE:
+            count = self.rules.outcomes(state, steps, weights)
+            killers = self.killers[<int>self.claim][left][2]
+        else:
+            count = self.rules.steps(state, steps)
+            killers = self.killers[<int>self.claim][left][self.rules.midway(state)]
+        tried = promote(steps, count, killers[0])
+        tried += promote(steps + tried, count - tried, killers[1])
+        for i in range(count):
+            if i == tried and actor != CHANCE and left >= 2:
+                self.order(state, actor, steps + i, count - i)
+            if self.holds_after(state, actor, steps[i], left, ply) == wanted:
+                if killers[0] != steps[i]:
+                    killers[1], killers[0] = killers[0], steps[i]
+                return wanted
+            if self.halted:
+                return False
+        return not wanted
+
+    cdef void order(self, const State* state, int actor, Step* steps, int count) noexcept nogil:
+        """Sorts the steps by the hand formula, the actor's best first."""
+        cdef float leads[MAX_STEPS]
+        cdef float lead
+        cdef State after
+        cdef Step step
+        cdef int i, at
+        for i in range(count):
+            after, step, at = state[0], steps[i], i
+            self.rules.play(&after, step)
+            lead = self.lead(&after) * (1 if actor == self.seat else -1)
+            while at > 0 and leads[at - 1] < lead:
+                leads[at], steps[at] = leads[at - 1], steps[at - 1]
+                at -= 1
+            leads[at], steps[at] = lead, step
+
+    cdef float lead(self, const State* state) noexcept nogil:
+        """How far the root seat stands above its best rival."""
+        cdef float logits[MAX_SEATS]
+        cdef float rival = 0 if self.rules.seats == 1 else -1e9
+        cdef int seat
+        if self.rules.actor(state) == OVER:
+            self.rules.result(state, logits)
+            return 1e9 * (logits[self.seat] - 0.5)
+        self.rules.estimate(state, logits)
+        for seat in range(self.rules.seats):
+            if seat != self.seat:
+                rival = max(rival, logits[seat])
+        return logits[self.seat] - rival
+
+    cdef void trace(self, RootMove* move) noexcept nogil:
+        """Writes the whole moves that follow a proven one, up to the first chance event."""
+        cdef Step steps[MAX_STEPS]
+        cdef State state = move.after
+        cdef int left = move.distance - 1, actor = self.rules.actor(&state), ply = 0, count, i
+        while actor >= 0 and left > 0 and ply < MAX_PLY:
+            count, i = self.rules.steps(&state, steps), 0
+            self.order(&state, actor, steps, count)
+            while self.gains(actor) and not self.holds_after(&state, actor, steps[i], left, ply):
+                i += 1
+                if i == count:
+                    return
+            move.line[ply] = steps[i]
+            ply += 1
+            if self.advance(&state, actor, steps[i]):
+                left, move.length = left - 1, ply
+            actor = self.rules.actor(&state)
+
+    cdef void measure_slack(self, int distance, int draws) noexcept nogil:
+        cdef RootMove* move
+        cdef double slack
+        cdef int i
+        self.claim = LOSS
+        for i in range(self.count):
+            move = &self.moves[i]
+            if move.distance == distance and move.claim == LOSS and self.rules.seats > 1:
+                slack = self.slack(&move.after, move.distance - 1, draws, 0)
+                if not self.halted:
+                    move.slack = slack
+
+    cdef double slack(self, const State* state, int left, int draws, int ply) noexcept nogil:
+        """The share of the next rival's replies after which the loss is no longer forced."""
+        cdef Step steps[MAX_STEPS]
+        cdef uint32_t weights[MAX_STEPS]
+        cdef State after
+        cdef int actor = self.rules.actor(state), made, i
+        cdef double slips = 0, whole = 0
+        if actor == OVER or left == 0 or ply == MAX_PLY or not self.visit():
+            return 0
+        if actor == CHANCE:
+            for i in range(min(draws, self.rules.outcomes(state, steps, weights))):
+                after = state[0]
+                self.rules.play(&after, steps[i])
+                slips += weights[i] * self.slack(&after, left, draws, ply + 1)
+                whole += weights[i]
+        elif actor == self.seat:
+            whole = 1
+            for i in range(self.rules.steps(state, steps)):
+                after = state[0]
+                made = self.advance(&after, actor, steps[i])
+                slips = max(slips, self.slack(&after, left - made, draws, ply + 1))
+        else:
+            self.count_slips(state, actor, left, ply, &slips, &whole)
+        return slips / max(whole, 1)
+
+    cdef void count_slips(
+        self, const State* state, int actor, int left, int ply, double* slips, double* replies
+    ) noexcept nogil:
+        cdef Step steps[MAX_STEPS]
+        cdef State after
+        cdef int i
+        for i in range(self.rules.steps(state, steps)):
+            after = state[0]
+            if self.advance(&after, actor, steps[i]):
+                slips[0] += not self.holds(&after, left - 1, ply + 1)
+                replies[0] += 1
+            elif ply + 1 < MAX_PLY and not self.halted:
+                self.count_slips(&after, actor, left, ply + 1, slips, replies)
+
+
+cdef inline bint promote(Step* steps, int count, Step wanted) noexcept nogil:
+    """Swaps the step to the front, if it is there."""
+    cdef int i
+    for i in range(count):
+        if steps[i] == wanted:
+            steps[i], steps[0] = steps[0], wanted
+            return True
+    return False

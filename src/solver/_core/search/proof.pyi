@@ -1,0 +1,15 @@
+from collections.abc import Iterable
+
+from typing_extensions import disjoint_base
+
+from solver._core.rules import Rules
+from solver._core.search.budget import Budget
+
+@disjoint_base
+class Prover:
+    def __init__(self, rules: Rules, packed: bytes, moves: Iterable[Iterable[int]]) -> None: ...
+    @property
+    def nodes(self) -> int: ...
+    def run(
+        self, budget: Budget, nodes: int
+    ) -> list[tuple[int, bool, int, float, tuple[int, ...]]]: ...
