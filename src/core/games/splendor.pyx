@@ -1,0 +1,432 @@
+"""Splendor on the rules contract."""
+
+from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memset
+
+from solver._core.bits cimport (
+    Counts, Rng, bit, count, covers, lacking, lowest_bit, nth_bit, one, popcount, random_below,
+    total
+)
+from solver._core.games.splendor_features cimport (
+    Blocks, StepBlocks, describe_steps, hand_formula, table_features
+)
+from solver._core.games.splendor_table cimport (
+    ACTING, BLIND_STEP, BUY_STEP, CARDS, CHOOSING_NOBLE, DRAW_STEP, DRAWING, ENDED, FIRST_TWO,
+    GOLD, GOLD_STEP, HAND, HIDDEN_CARD, MAX_NOBLES, NO_CARD, NOBLE_POINTS, NOBLE_STEP, PAID_STEP,
+    PASS_STEP, PAYING, POINTS, RESERVE_STEP, RETURN_STEP, REVEAL_STEP, REVEALING, SLOTS, TAKE_STEP,
+    TAKE_TWO_STEP, TOKEN_LIMIT, UNKNOWN_CARD, WAITING_SLOT, Box, Table, action_step,
+    begin_turn, chance_level, chance_step, choice_step, flip_unseen, gems, hand_size, is_unknown,
+    is_unseen, legal_actions, legal_choices, make_step, play_step, points, unseen_cards, wealth
+)
+from solver._core.rules cimport CHANCE, OVER, ROUND_LIMIT, Feature, Rules, State, Step
+
+from solver._core.rules import block_starts
+
+EMPTY, WAITING, HIDDEN, UNKNOWN = NO_CARD, WAITING_SLOT, HIDDEN_CARD, UNKNOWN_CARD
+TAKE, TAKE_TWO, RESERVE, RESERVE_BLIND = TAKE_STEP, TAKE_TWO_STEP, RESERVE_STEP, BLIND_STEP
+BUY, PASS, RETURN, GOLD_FOR, PAID = BUY_STEP, PASS_STEP, RETURN_STEP, GOLD_STEP, PAID_STEP
+NOBLE, DRAW, REVEAL = NOBLE_STEP, DRAW_STEP, REVEAL_STEP
+
+# A leading 4 is the seat, counted from the mover.
+cdef tuple FEATURE_BLOCKS = (
+    ("card", (4, 5, 18, 8)),  # colour, rank, tokens short
+    ("price", (4, 2, 6, 9, 5)),  # reserved, points, price after bonuses, worst colour
+    ("race", (6, 5, 5)),  # points, the mover's turns to it, the nearest rival's
+    ("unknown", (4, 3)),  # level
+    ("tokens", (4, 6, 8)),
+    ("bonuses", (4, 5, 8)),
+    ("wealth", (4, 5, 10)),
+    ("demand", (4, 5, 12)),  # colour, how much near cards need it
+    ("noble", (4, 32, 9)),  # colours lacking, cards missing
+    ("wanted", (4, 5, 6, 3)),  # colour, cards to a noble that needs it, near cards that give it
+    ("needed", (4, 2, 20)),  # has played this round, points to the target
+    ("reach", (4, 2, 2, 16)),  # the same after the best purchase now, or after one more turn
+    ("lead", (4, 17)),
+    ("hand", (4, 14, 4)),  # tokens, reserved cards
+    ("cards", (4, 21)),
+    ("tiebreak", (4, 5)),
+    ("bank", (3, 6, 8)),  # seat count, colour, tokens
+    ("phase", (7, 6)),
+    ("order", (3, 4)),  # seat count, the mover's seat
+    ("house", (2, 2)),
+    ("waiting", (4,)),
+)
+cdef tuple STEP_BLOCKS = (
+    ("take", (37,)),
+    ("opens", (4, 7, 4)),  # tokens to return, the best card that it makes affordable, how many
+    ("useful", (4, 12)),  # one, two or three gems, or a pair; their demand
+    ("reserve", (5, 18)),
+    ("contest", (6, 5, 5, 2)),  # points, the mover's turns, a rival's, one token short
+    ("outlay", (18, 10, 6)),  # rank, price, worst colour
+    ("buy", (5, 18)),
+    ("payment", (6, 8, 3)),  # points, price, gold
+    ("purpose", (3, 6, 7)),  # level, a rival's turns to it, cards to a noble that needs it
+    ("give", (6, 3, 4)),  # colour, more to return, kept
+    ("closes", (7, 12)),  # the best card still affordable, the colour's demand
+    ("other", (10, 4)),
+)
+cdef Blocks BLOCKS = block_starts(FEATURE_BLOCKS)
+cdef StepBlocks OF_STEPS = block_starts(STEP_BLOCKS)
+cdef enum:
+    MOST_POINTS = 119  # with a turn's gain, a count still stays below 128
+
+
+cdef class SplendorRules(Rules):
+    cdef Box box
+
+    def __cinit__(self, cards, nobles, int seats, int target, bint fewer, bint cap):
+        cdef int noble
+        if not (2 <= seats <= 4 and 1 <= target <= MOST_POINTS and len(nobles) <= MAX_NOBLES):
+            raise ValueError("no such variant of Splendor")
+        self.seats, self.size = seats, sizeof(Table)
+        self.feature_blocks, self.step_blocks = FEATURE_BLOCKS, STEP_BLOCKS
+        self.box.seats, self.box.target, self.box.fewer, self.box.cap = seats, target, fewer, cap
+        self.box.noble_count = len(nobles)
+        for noble in range(len(nobles)):
+            self.box.nobles[noble] = checked_gems(nobles[noble], 18 * 0x0101010101ULL)
+        list_cards(&self.box, cards)
+        list_actions(&self.box)
+
+    cdef void deal(self, State* state, Rng* rng) noexcept nogil:
+        cdef Table* table = <Table*>state
+        cdef int slot, left
+        clear_table(&self.box, table)
+        table.stock[0], table.stock[1], table.stock[2] = 40, 30, 20
+        for slot in range(SLOTS):
+            table.gap, table.phase = slot + 1, DRAWING
+            play_step(&self.box, table, random_card(table, rng))
+        for _ in range(min(self.seats + 1, self.box.noble_count)):
+            left = (1 << self.box.noble_count) - 1 - table.nobles
+            table.nobles |= 1 << random_member(left, rng)
+
+    cdef int actor(self, const State* state) noexcept nogil:
+        cdef const Table* table = <const Table*>state
+        return table.turn if table.phase < DRAWING else OVER if table.phase == ENDED else CHANCE
+
+    cdef int mover(self, const State* state) noexcept nogil:
+        return (<const Table*>state).turn
+
+    cdef int steps(self, const State* state, Step* out) noexcept nogil:
+        cdef const Table* table = <const Table*>state
+        cdef uint64_t legal
+        cdef int n = 0
+        if table.phase == ACTING:
+            legal = legal_actions(&self.box, table)
+            out[0] = make_step(PASS_STEP, 0, 0)
+            while legal:
+                out[n] = action_step(&self.box, table, lowest_bit(legal))
+                legal &= legal - 1
+                n += 1
+            return max(n, 1)
+        legal = legal_choices(&self.box, table)
+        while legal:
+            out[n] = choice_step(table, lowest_bit(legal))
+            legal &= legal - 1
+            n += 1
+        return n
+
+    cdef int candidates(self, const State* state, Step* out) noexcept nogil:
+        # Paying extra gold is seldom right. The root of a search still weighs it, as do proofs.
+        if (<const Table*>state).phase == PAYING:
+            out[0] = make_step(PAID_STEP, 0, 0)
+            return 1
+        return self.steps(state, out)
+
+    cdef int outcomes(self, const State* state, Step* out, uint32_t* weights) noexcept nogil:
+        cdef const Table* table = <const Table*>state
+        cdef int level = chance_level(table), n = 0
+        cdef uint64_t cards = unseen_cards(table, level)
+        while cards:
+            out[n], weights[n] = chance_step(table, level, lowest_bit(cards)), 1
+            cards &= cards - 1
+            n += 1
+        return n
+
+    cdef Step sample(self, const State* state, Rng* rng) noexcept nogil:
+        return random_card(<const Table*>state, rng)
+
+    cdef void play(self, State* state, Step step) noexcept nogil:
+        play_step(&self.box, <Table*>state, step)
+
+    cdef bint midway(self, const State* state) noexcept nogil:
+        return PAYING <= (<const Table*>state).phase <= CHOOSING_NOBLE
+
+    cdef void result(self, const State* state, float* shares) noexcept nogil:
+        cdef const Table* table = <const Table*>state
+        cdef int ranks[4]
+        cdef int seat, best = -256, winners = 0
+        for seat in range(self.seats):
+            ranks[seat] = points(table, seat) * 256 - total(gems(table.bonuses[seat]))
+            best = max(best, ranks[seat])
+        for seat in range(self.seats):
+            winners += ranks[seat] == best
+        for seat in range(self.seats):
+            shares[seat] = <float>(ranks[seat] == best) / winners
+
+    cdef void estimate(self, const State* state, float* logits) noexcept nogil:
+        hand_formula(&self.box, <const Table*>state, logits)
+
+    cdef int features(self, const State* state, Feature* out) noexcept nogil:
+        return table_features(&self.box, &BLOCKS, <const Table*>state, out)
+
+    cdef void step_features(
+        self, const State* state, const Step* steps, int count, Feature* out
+    ) noexcept nogil:
+        describe_steps(&self.box, &OF_STEPS, <const Table*>state, steps, count, out)
+
+    cdef void view(self, State* state, int seat) noexcept nogil:
+        cdef Table* table = <Table*>state
+        cdef int rival, place, card
+        for rival in range(self.seats):
+            for place in range(HAND if rival != seat else 0):
+                card = table.hands[rival][place]
+                if card >= HIDDEN_CARD and not is_unknown(card):
+                    flip_unseen(table, card - HIDDEN_CARD)
+                    table.hands[rival][place] = HIDDEN_CARD + UNKNOWN_CARD + self.box.level[card]
+                    if rival == table.turn and table.phase == ACTING:
+                        table.phase = REVEALING
+
+    cdef void defer_secrets(self, State* state) noexcept nogil:
+        if (<Table*>state).phase == REVEALING:
+            (<Table*>state).phase = ACTING
+
+    cdef bint may_end(self, const State* state, int moves) noexcept nogil:
+        cdef const Table* table = <const Table*>state
+        cdef int rounds = (moves + table.turn) // self.seats, seat, turns
+        if table.phase == ENDED or all_may_pass(&self.box, table, moves):
+            return True
+        for seat in range(self.seats if rounds else 0):
+            turns = rounds - (seat < table.turn)
+            if may_score(&self.box, table, seat, turns, self.box.target - points(table, seat)):
+                return True
+        return False
+
+    cdef int playout(self, State* state, Rng* rng) noexcept nogil:
+        # Local copies let the compiler keep the table and the generator in registers.
+        cdef Table table = (<Table*>state)[0]
+        cdef Rng random = rng[0]
+        cdef const Box* box = &self.box
+        cdef int turns = 0
+        cdef uint64_t legal
+        cdef Step step
+        while table.phase != ENDED:
+            if table.phase == ACTING:
+                if turns == ROUND_LIMIT * box.seats:
+                    break
+                turns += 1
+                legal = legal_actions(box, &table)
+                step = make_step(PASS_STEP, 0, 0)
+                if legal:
+                    step = action_step(box, &table, random_member(legal, &random))
+            elif table.phase >= DRAWING:
+                step = random_card(&table, &random)
+            else:
+                step = choice_step(&table, random_member(legal_choices(box, &table), &random))
+            play_step(box, &table, step)
+        (<Table*>state)[0], rng[0] = table, random
+        return turns
+
+    def pack(self, parts):
+        """Checks only what keeps the core safe; the notation explains faults to users."""
+        cdef State state
+        cdef Table* table = <Table*>&state
+        cdef int seat, slot, level, card
+        market, nobles, seats, turn, passes, gone = parts
+        if len(market) != SLOTS or len(seats) != self.seats or not 0 <= turn < self.seats:
+            raise ValueError("the table has the wrong shape")
+        clear_table(&self.box, table)
+        table.turn, table.passes = turn, min(passes, self.seats)
+        for noble in nobles:
+            if not 0 <= noble < self.box.noble_count:
+                raise ValueError("no such noble")
+            table.nobles |= 1 << noble
+        if popcount(table.nobles) > 5:
+            raise ValueError("more than five nobles")
+        for card in gone:
+            mark_seen(table, card)
+        for slot in range(SLOTS):
+            card = market[slot]
+            if card == WAITING_SLOT and not table.gap:
+                table.gap = slot + 1
+            elif card != NO_CARD:
+                mark_seen(table, card)
+            table.market[slot] = card
+        for seat in range(self.seats):
+            seat_player(table, seat, seats[seat])
+        for level in range(3):
+            count_stock(&self.box, table, level)
+        begin_turn(&self.box, table)
+        self.defer_secrets(&state)
+        return self.dump(&state)
+
+    def unpack(self, bytes packed):
+        cdef State state
+        cdef Table* table = <Table*>&state
+        cdef int i, seat
+        self.load(packed, &state)
+        market = [table.market[i] for i in range(SLOTS)]
+        seats = [
+            (
+                table.tokens[seat], gems(table.bonuses[seat]), points(table, seat),
+                [table.hands[seat][i] for i in range(hand_size(table, seat))],
+            )
+            for seat in range(self.seats)
+        ]
+        # What is neither unseen nor in play has been bought.
+        for card in market + [card for player in seats for card in player[3]]:
+            if card & 127 < CARDS:
+                flip_unseen(table, card & 127)
+        gone = [i for i in range(CARDS) if not is_unseen(table, i)]
+        nobles = [i for i in range(MAX_NOBLES) if table.nobles >> i & 1]
+        return market, nobles, seats, table.turn, table.passes, gone
+
+
+cdef inline int random_member(uint64_t members, Rng* rng) noexcept nogil:
+    return nth_bit(members, random_below(rng, popcount(members)))
+
+
+cdef inline Step random_card(const Table* table, Rng* rng) noexcept nogil:
+    cdef int level = chance_level(table)
+    return chance_step(table, level, random_member(unseen_cards(table, level), rng))
+
+
+cdef bint may_score(
+    const Box* box, const Table* table, int seat, int turns, int needed
+) noexcept nogil:
+    """False only if the seat cannot gain that many points in that many turns."""
+    cdef int nobles = table.nobles, visits = 0, i, card
+    if needed <= 0 or turns == 0:
+        return needed <= 0
+    while nobles:
+        visits += total(lacking(box.nobles[lowest_bit(nobles)], table.bonuses[seat])) <= turns
+        nobles &= nobles - 1
+    needed -= NOBLE_POINTS * min(visits, turns) + 5 * (turns - 1)
+    for i in range(CARDS if needed > 0 else 0):
+        card = box.by_points[i]
+        if box.points[card] < needed:
+            break
+        if total(lacking(box.cost[card], wealth(table, seat))) <= count(table.tokens[seat], GOLD):
+            return True
+    return needed <= 0
+
+
+cdef bint all_may_pass(const Box* box, const Table* table, int moves) noexcept nogil:
+    """False only if the game cannot end by a round of passes within that many moves."""
+    cdef int spare = moves - box.seats, room = 0, tokens = 0, cards = 0, i
+    if table.passes or spare < 0:
+        return table.passes + moves >= box.seats
+    # Before the passes, the spare moves must use up all room to reserve and to take.
+    for i in range(box.seats):
+        room += HAND - hand_size(table, i)
+        tokens += max(TOKEN_LIMIT - 2 - total(table.tokens[i]), 0)
+    for i in range(SLOTS):
+        cards += table.market[i] != NO_CARD
+    i = total(gems(table.bank))
+    return min(room, cards) <= spare and (min(i, tokens) if box.cap else i) <= 3 * spare + 3
+
+
+cdef void clear_table(const Box* box, Table* table) noexcept nogil:
+    memset(table, 0, sizeof(Table))
+    memset(table.hands, NO_CARD, 4 * HAND)
+    table.bank = (7 if box.seats == 4 else box.seats + 2) * 0x0101010101ULL + 5 * one(GOLD)
+    table.unseen[0], table.unseen[1] = bit(40) - 1, bit(50) - 1
+
+
+cdef Counts checked_gems(Counts counts, Counts most) except? 0:
+    if counts & 0x8080808080808080ULL or not covers(most, counts):
+        raise ValueError("more gems than the box holds")
+    return counts
+
+
+cdef int mark_seen(Table* table, int card) except -1:
+    if not (0 <= card < CARDS and is_unseen(table, card)):
+        raise ValueError("a card is in two places, or is no card")
+    flip_unseen(table, card)
+    return 0
+
+
+cdef int seat_player(Table* table, int seat, player) except -1:
+    cdef int place, card
+    tokens, bonuses, score, reserved = player
+    table.tokens[seat] = checked_gems(tokens, table.bank)
+    table.bank -= table.tokens[seat]
+    if total(table.tokens[seat]) > TOKEN_LIMIT or len(reserved) > HAND:
+        raise ValueError("a hand holds too much")
+    if not 0 <= score <= MOST_POINTS:
+        raise ValueError(f"points go up to {MOST_POINTS}")
+    table.bonuses[seat] = checked_gems(bonuses, 18 * 0x0101010101ULL) + <Counts>score * one(POINTS)
+    for place in range(len(reserved)):
+        card = reserved[place]
+        if not HIDDEN_CARD + UNKNOWN_CARD <= card < HIDDEN_CARD + UNKNOWN_CARD + 3:
+            mark_seen(table, card - HIDDEN_CARD if card >= HIDDEN_CARD else card)
+        table.hands[seat][place] = card
+    return 0
+
+
+cdef int count_stock(const Box* box, Table* table, int level) except -1:
+    cdef int stock = popcount(unseen_cards(table, level)), seat, i
+    for seat in range(box.seats):
+        for i in range(HAND):
+            stock -= table.hands[seat][i] == HIDDEN_CARD + UNKNOWN_CARD + level
+    if stock < 0:
+        raise ValueError("more unknown cards than unseen ones")
+    for i in range(4 * level, 4 * level + 4):
+        if table.market[i] == NO_CARD:
+            stock = 0
+    if stock == 0 and (table.gap + 3) >> 2 == level + 1:
+        raise ValueError("a slot waits for a draw from an empty deck")
+    table.stock[level] = stock
+    return 0
+
+
+cdef int list_cards(Box* box, cards) except -1:
+    cdef int card, code, i
+    cdef Counts cost
+    if [face[0] for face in cards] != [0] * 40 + [1] * 30 + [2] * 20:
+        raise ValueError("the decks hold 40, 30 and 20 cards, in that order")
+    for code in range(256):
+        box.cost[code] = 40 * 0x0101010101ULL
+    for code in range(3):
+        box.level[HIDDEN_CARD + UNKNOWN_CARD + code] = code
+    shapes = [sorted([face[3] >> 8 * i & 255 for i in range(GOLD)]) for face in cards]
+    ranks = [0] * GOLD
+    order = sorted([(cards[card][0], cards[card][2], shapes[card], card) for card in range(CARDS)])
+    for level, worth, _, card in order:
+        colour, cost = cards[card][1], checked_gems(cards[card][3], 7 * 0x0101010101ULL)
+        if not (0 <= colour < GOLD and 0 <= worth <= 5 and ranks[colour] < 18):
+            raise ValueError("no such card")
+        for code in (card, HIDDEN_CARD + card):
+            box.cost[code], box.gain[code] = cost, one(colour) + <Counts>worth * one(POINTS)
+            box.points[code], box.colour[code] = worth, colour
+            box.level[code], box.rank[code] = level, ranks[colour]
+        ranks[colour] += 1
+    for i, (_, card) in enumerate(sorted([(-cards[card][2], card) for card in range(CARDS)])):
+        box.by_points[i] = card
+    return 0
+
+
+cdef void list_actions(Box* box) noexcept nogil:
+    cdef int n = 0, colours, size, bank, i
+    for colours in range(1, 32):
+        size = popcount(colours)
+        for i in range(GOLD):
+            box.spread[colours] += (colours >> i & 1) * one(i)
+        if size > 3:
+            continue
+        for bank in range(32):
+            if colours & bank == colours and (box.fewer or size == min(popcount(bank), 3)):
+                box.takes[bank] |= 1 << n
+        for i in range(size, 4):
+            box.fitting[i] |= 1 << n
+        box.actions[n] = make_step(TAKE_STEP, 0, colours)
+        n += 1
+    for i in range(2, 4):
+        box.fitting[i] |= 31 << FIRST_TWO
+    for i in range(GOLD):
+        box.actions[n + i] = make_step(TAKE_TWO_STEP, 0, i)
+    for i in range(3):
+        box.actions[n + GOLD + i] = make_step(BLIND_STEP, 0, i)
+    for i in range(SLOTS):
+        box.actions[n + GOLD + 3 + i] = make_step(RESERVE_STEP, i, 0)
+    for i in range(SLOTS + HAND):
+        box.actions[n + GOLD + 3 + SLOTS + i] = make_step(BUY_STEP, i, 0)
