@@ -62,6 +62,7 @@ game_argument = click.argument(
     default=DEFAULT_GAME,
     metavar="[GAME]",
 )
+POSITION_HELP = "POSITION is the text, the path of a record, or - for standard input."
 # A position pasted without quotes arrives as several words.
 position_argument = click.argument("words", nargs=-1, required=True, metavar="POSITION")
 

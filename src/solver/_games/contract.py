@@ -113,6 +113,10 @@ class Game(ABC):
         """Rules whose deal() can give any opening of this variant."""
         return self.rules
 
+    def draw_secrets(self, state: bytes, first_step: int, luck: Luck) -> bytes:
+        """Names what the move that led here drew in secret, which the core leaves unknown."""
+        return state
+
     def play(self, state: bytes, line: str, luck: Luck | None) -> Played:
         """Plays a move and any outcomes given with it. With luck, settles the rest of chance."""
         played = Played(state, ())

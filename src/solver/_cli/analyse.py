@@ -1,0 +1,101 @@
+"""`solver analyse`: the board, then the moves ranked."""
+
+import json
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from solver._analysis.run import search
+from solver._analysis.settings import Settings
+from solver._cli import options
+from solver._position import Position
+
+
+@click.command(epilog=options.POSITION_HELP)
+@options.position_argument
+@options.time_option
+@options.nodes_option
+@options.searcher_option
+@options.threads_option
+@options.seed_option
+@click.option(
+    "--top",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Moves to list.  [default: 5, or all in JSON]",
+)
+@options.json_option
+@options.memory_option
+@options.eval_option
+@options.components_option
+def analyse(
+    words: tuple[str, ...],
+    time: float | None,
+    nodes: int | None,
+    searcher: str,
+    threads: int | None,
+    seed: int | None,
+    top: int | None,
+    as_json: bool,
+    memory: int,
+    evaluator: str | None,
+    components: Path | None,
+) -> None:
+    """Rank the moves of a position.
+
+    It thinks for one second unless given --time or --nodes. Ctrl-C prints the best so far.
+    """
+    settings = Settings(
+        time=time,
+        nodes=nodes,
+        searcher=searcher,
+        threads=options.all_cores() if threads is None else threads,
+        seed=seed,
+        memory=memory,
+        evaluator=evaluator,
+    )
+    position = options.read_position(words, components)
+    with _stopped_by_ctrl_c() as cancel:
+        if as_json:
+            click.echo(json.dumps(search(position, settings, cancel=cancel).to_dict(top)))
+        else:
+            _show(position, settings, top, cancel)
+
+
+@contextmanager
+def _stopped_by_ctrl_c() -> Iterator[threading.Event]:
+    """The first Ctrl-C sets the event, and a second one interrupts as usual."""
+    cancel = threading.Event()
+
+    def stop(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        cancel.set()
+
+    usual = signal.signal(signal.SIGINT, stop)
+    try:
+        yield cancel
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def _show(position: Position, settings: Settings, top: int | None, cancel: threading.Event) -> None:
+    from rich.live import Live
+
+    from solver._cli import render
+
+    console, shown = render.console(), top or render.DEFAULT_TOP
+    console.print(render.board(position), "", sep="\n", soft_wrap=True)
+    with Live(console=render.console(stderr=True), transient=True, auto_refresh=False) as live:
+        report = search(
+            position,
+            settings,
+            progress=(lambda so_far: live.update(render.analysis(so_far, shown), refresh=True))
+            if live.console.is_terminal
+            else None,
+            cancel=cancel,
+        )
+    console.print(render.analysis(report, shown))

@@ -1,0 +1,1 @@
+"""Splendor: its cards, notation and board."""

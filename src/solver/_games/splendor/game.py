@@ -1,0 +1,284 @@
+"""Splendor on the Game contract. It settles what the core leaves open: hidden cards and draws."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+from solver._core.games import splendor as core
+from solver._core.rules import CHANCE_ACTOR, NO_ACTOR, Rules
+from solver._errors import IllegalMoveError, InputError, NotationError
+from solver._games.contract import Event, Game, Line, Played, Steps
+from solver._games.luck import Luck
+from solver._games.splendor import board, referee
+from solver._games.splendor.cards import CARDS, DECKS, NAMES, NOBLES, card_words
+from solver._games.splendor.gems import COLOURS, KEY, counts, lacking, one
+from solver._games.splendor.moves import spelled_alike_everywhere, turn_of, turn_words
+from solver._games.splendor.notation import format_table, read_house_rules, read_table, read_target
+from solver._games.splendor.scene import scene_of
+from solver._games.splendor.table import TARGET, UNKNOWN_CARD, Seat, Table, Variant
+from solver._text import plural
+
+_SUMMARY = f"""\
+Collect gems, buy cards and attract nobles. Once someone has 15 points the round
+is finished, and the most points win; a tie goes to the fewer cards bought.
+Gems: {KEY}.
+A card is named by its cost (3w7k) or its slot (3.1). A turn is one action:
+  take wug      three different gems, or one of each if fewer colours are left
+  take rr       two of one gem, from a pile of at least four
+  reserve 7k    hold a card (three at most) and take a gold, if any is left
+  reserve L2    the same with the top card of a deck, which only you see
+  buy 7k        a face-up or reserved card; each card that you own takes one off
+                the price in its colour, and gold stands for any gem
+  pass          only when nothing else is legal
+Add to the action, where needed:
+  pay 5k2y      to spend more gold than you must
+  return kk     to come down to ten tokens
+  noble 4w4u    to choose between nobles; one visits, for 3 points, when the
+                cards that you own meet its requirement"""
+
+_SPELLINGS: dict[Steps, str] = {}
+
+
+class Splendor(Game):
+    name = "splendor"
+    title = "Splendor"
+    seat_counts = range(2, 5)
+    summary = _SUMMARY
+    training_rules = ("", "", "", "", "", "fewer,cap", "fewer,cap", "fewer", "cap")
+
+    rules: core.SplendorRules
+
+    def __init__(self, variant: Variant) -> None:
+        self.variant = variant
+        self.options = variant.options
+        self.rules = core.SplendorRules(CARDS, *variant)
+
+    @classmethod
+    @lru_cache(maxsize=512)
+    def of(cls, variant: Variant) -> Self:
+        return cls(variant)
+
+    @classmethod
+    def new(
+        cls, players: int, options: str, components: Path | None, luck: Luck
+    ) -> tuple[Self, bytes]:
+        """`options` may hold `target=21` beside the house rules."""
+        _refuse_components(components)
+        target, house = TARGET, []
+        for option in options.split(","):
+            if option.startswith("target="):
+                target = read_target(option.removeprefix("target="))
+            else:
+                house.append(option)
+        fewer, cap = read_house_rules(",".join(house))
+        market = [card for level in range(3) for card in _deal(luck, level, DECKS[level], 4)]
+        nobles = tuple(NOBLES[n] for n in _deal(luck, None, range(len(NOBLES)), players + 1))
+        game = cls.of(Variant(nobles, players, target, fewer, cap))
+        seats = [Seat(0, 0, 0, ())] * players
+        return game, game.rules.pack((market, range(len(nobles)), seats, 0, 0, ()))
+
+    @classmethod
+    def parse(cls, fields: Mapping[str, str], components: Path | None) -> tuple[Self, bytes]:
+        _refuse_components(components)
+        variant, table = read_table(fields)
+        game = cls.of(variant)
+        return game, game._pack(table)
+
+    def table(self, state: bytes) -> Table:
+        market, nobles, seats, turn, passes, gone = self.rules.unpack(state)
+        return Table(market, nobles, [Seat._make(seat) for seat in seats], turn, passes, gone)
+
+    def _pack(self, table: Table) -> bytes:
+        try:
+            return self.rules.pack(table)
+        except ValueError as error:
+            raise NotationError(f"position: {error}") from None
+
+    def format(self, state: bytes) -> str:
+        return format_table(self.variant, self.table(state))
+
+    def spell(self, state: bytes, steps: Steps) -> str:
+        text = _SPELLINGS.get(steps)
+        if text is None:
+            text = turn_of(self.variant, self.table(state), steps).spelled()
+            if spelled_alike_everywhere(steps):
+                _SPELLINGS[steps] = text
+        return text
+
+    def describe(self, state: bytes, steps: Steps) -> str:
+        table = self.table(state)
+        return turn_words(self.variant, table, turn_of(self.variant, table, steps))
+
+    def split(self, line: str) -> list[str]:
+        return referee.split_line(line)
+
+    def read(self, state: bytes, text: str) -> Steps:
+        actor = self.rules.to_act(state)
+        if actor == NO_ACTOR:
+            raise IllegalMoveError("move: the game is over")
+        if actor == CHANCE_ACTOR or text.startswith("draw "):
+            card = self._read_refill(self.table(state), text)
+            if card == core.EMPTY:
+                raise IllegalMoveError("draw: name a card")
+            return (core.DRAW << 12 | card,)
+        legal = self.rules.moves(state)
+        steps = self._find(state, legal, text.replace(" l", " L"))
+        if steps is None:
+            turn = referee.read_turn(self.variant, self.table(state), text)
+            steps = self._find(state, legal, turn.spelled())
+        if steps is None:
+            raise IllegalMoveError(
+                "pass: a player may pass only when nothing else is legal, "
+                f"and `{self.spell(state, legal[0])}` is"
+            )
+        return steps
+
+    def _find(self, state: bytes, legal: list[Steps], text: str) -> Steps | None:
+        return next((steps for steps in legal if self.spell(state, steps) == text), None)
+
+    def _read_refill(self, table: Table, text: str) -> int:
+        if core.WAITING not in table.market:
+            raise IllegalMoveError(
+                "draw: no slot waits for a card; a draw follows a face-up card's leaving, "
+                "or stands on the same line as a blind reserve"
+            )
+        level = table.market.index(core.WAITING) // 4
+        if not text.startswith("draw "):
+            raise IllegalMoveError(
+                f"move: L{level + 1} waits for a card, so first say which came, "
+                f"as in `draw {NAMES[table.unseen(level)[0]]}`"
+            )
+        return referee.read_draw(table, text, level)
+
+    def draw(self, state: bytes, luck: Luck) -> int:
+        cards = [step & 127 for step, _ in self.rules.chances(state)]
+        return core.DRAW << 12 | _deal(luck, CARDS[cards[0]].level, cards, 1)[0]
+
+    def play(self, state: bytes, line: str, luck: Luck | None) -> Played:
+        pieces = self.split(line)
+        played = Played(state, ())
+        if not pieces[0].startswith("draw "):
+            move = pieces.pop(0)
+            state = self._show_bought_card(state, move)
+            steps = self.read(state, move)
+            played = self.extend(Played(state, ()), steps)
+            blind, level = steps[0] >> 12 == core.RESERVE_BLIND, steps[0] & 127
+            if blind and pieces:
+                card = self._blind_card(played.state, level, pieces.pop(0))
+                played = self._name_blind_card(played, card)
+            elif blind and luck is not None:
+                played = self._name_blind_card(played, self._top_card(played.state, level, luck))
+            elif pieces == ["draw -"] and self._left_a_gap(played.state, steps):
+                pieces.clear()
+        for piece in pieces:
+            played = self._refill(played, piece)
+        return played if luck is None else self.settle(played, luck)
+
+    def _left_a_gap(self, state: bytes, steps: Steps) -> bool:
+        """Whether the move took a face-up card whose deck was already known to be empty."""
+        slot = steps[0] >> 7 & 31
+        took = steps[0] >> 12 in (core.BUY, core.RESERVE) and slot < 12
+        return took and self.table(state).market[slot] == core.EMPTY
+
+    def _show_bought_card(self, state: bytes, move: str) -> bytes:
+        """Buying an unseen card tells what the mover's earliest unknown one of its level was."""
+        if not move.startswith("buy") or self.rules.to_act(state) < 0:
+            return state
+        table = self.table(state)
+        hand = table.mover.reserved
+        if max(hand, default=0) < UNKNOWN_CARD:
+            return state
+        card = referee.named_card(table, referee.clauses_of(move)["buy"], "buy")
+        unknown = UNKNOWN_CARD + CARDS[card].level
+        if unknown not in hand or table.place_of(card):
+            return state
+        return self._pack(table.revealed(table.turn, hand.index(unknown), card))
+
+    def draw_secrets(self, state: bytes, first_step: int, luck: Luck) -> bytes:
+        if first_step >> 12 != core.RESERVE_BLIND:
+            return state
+        card = self._top_card(state, first_step & 127, luck)
+        return self._name_blind_card(Played(state, ()), card).state
+
+    def _top_card(self, state: bytes, level: int, luck: Luck) -> int:
+        return _deal(luck, level, self.table(state).unseen(level), 1)[0]
+
+    def _blind_card(self, state: bytes, level: int, text: str) -> int:
+        if text == "draw -":
+            raise IllegalMoveError("draw: a blind reserve needs a card, so its deck is not empty")
+        return referee.read_draw(self.table(state), text, level)
+
+    def _name_blind_card(self, played: Played, card: int) -> Played:
+        table = self.table(played.state)
+        seat = (table.turn - 1) % len(table.seats)
+        event = Event(None, f"draw {NAMES[card]}", f"draw {card_words(card)}", seat + 1)
+        return Played(self._pack(table.revealed(seat, -1, card)), (*played.events, event))
+
+    def _refill(self, played: Played, text: str) -> Played:
+        """Unlike a step of the core, this works after the end and for a deck that ran out."""
+        table = self.table(played.state)
+        card = self._read_refill(table, text)
+        if card == core.EMPTY:
+            event = Event(None, "draw -", "draw nothing, as the deck has run out")
+        else:
+            event = Event(None, f"draw {NAMES[card]}", f"draw {card_words(card)}")
+        return Played(self._pack(table.filled(card)), (*played.events, event))
+
+    def board(self, state: bytes) -> list[Line]:
+        return board.lines(self.scene(state))
+
+    def scene(self, state: bytes) -> dict[str, Any]:
+        over = self.rules.to_act(state) == NO_ACTOR
+        shares = self.rules.standing(state) if over else []
+        winners = [seat for seat, share in enumerate(shares, 1) if share]
+        return scene_of(self.variant, self.table(state), winners or None, self.last_round(state))
+
+    def scores(self, state: bytes) -> Sequence[int]:
+        return [seat.points for seat in self.table(state).seats]
+
+    def last_round(self, state: bytes) -> bool:
+        over = self.rules.to_act(state) == NO_ACTOR
+        return not over and max(self.scores(state)) >= self.variant.target
+
+    def notes(self, state: bytes) -> list[str]:
+        if self.rules.to_act(state) == NO_ACTOR:
+            return []
+        table, notes = self.table(state), []
+        listed = sum(one(CARDS[card].bonus) for card in table.gone)
+        surplus = counts(lacking(listed, sum(seat.bonuses for seat in table.seats)))
+        if any(surplus):
+            colour = COLOURS[surplus.index(max(surplus))]
+            notes.append(f"`gone` lists more {colour} cards than the players own; check both.")
+        if table.unlisted > 0:
+            notes.append(
+                f"Deck odds are approximate: `gone` leaves out "
+                f"{plural(table.unlisted, 'bought card')}."
+            )
+        if max(table.mover.reserved, default=0) >= UNKNOWN_CARD:
+            notes.append(
+                f"p{table.turn + 1} holds an unknown card. Buying it is not among the moves "
+                "listed, and analysis averages over what it may be."
+            )
+        return notes
+
+    def untrained(self, state: bytes) -> str | None:
+        target = self.variant.target
+        return None if target == TARGET else f"the target is {target} points, not {TARGET}"
+
+    def self_play_rules(self) -> Rules:
+        return self.of(self.variant._replace(nobles=NOBLES)).rules
+
+
+def _deal(luck: Luck, level: int | None, cards: Sequence[int], count: int) -> list[int]:
+    """The top cards of a deck, or with no level, of the pile of nobles."""
+    left, dealt = list(cards), []
+    for _ in range(count):
+        dealt.append(luck.top("nobles" if level is None else f"L{level + 1}", left))
+        left.remove(dealt[-1])
+    return dealt
+
+
+def _refuse_components(components: Path | None) -> None:
+    if components is not None:
+        raise InputError("components: Splendor has one set of cards, so it takes no custom set")
