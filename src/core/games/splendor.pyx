@@ -101,7 +101,9 @@ cdef class SplendorRules(Rules):
 
     cdef int actor(self, const State* state) noexcept nogil:
         cdef const Table* table = <const Table*>state
-        return table.turn if table.phase < DRAWING else OVER if table.phase == ENDED else CHANCE
+        if table.phase < DRAWING:
+            return table.turn
+        return OVER if table.phase == ENDED else CHANCE
 
     cdef int mover(self, const State* state) noexcept nogil:
         return (<const Table*>state).turn
