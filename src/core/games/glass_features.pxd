@@ -1,0 +1,286 @@
+# City of Glass: what a network sees of a table. glass.pyx gives each block's axes.
+from libc.stdint cimport uint32_t
+
+from solver._core.bits cimport Counts, at_least, count, lacking, lowest_bit, popcount, total
+from solver._core.games.glass_plan cimport USES, Plan, materials_of, plan_of, use_of
+from solver._core.games.glass_table cimport (
+    BIDDING, CHOOSING, CLOCK, CONTRACT_ROW, NOBLE_ROW, PAYING, ROLLING, WORKERS, Box, Seat, Table,
+    amount, rolled,
+)
+from solver._core.rules cimport Feature
+
+cdef enum Block:
+    VARIANT
+    STAGE
+    CLOCK_FAME
+    CLOCK_PLAN
+    SUPPLY
+    RACE
+    DIE
+    DICE_FOR_BID
+    FAME
+    PLAN
+    PLAN_LEAD
+    WANTED
+    MATERIAL
+    STOCK
+    EXPERIENCE
+    NOBLE
+    NOBLE_KIND
+    OWN_BID
+    BID_SHAPE
+    BIDS
+    OUTS
+    OFFER
+    BLOCKS
+
+cdef enum:
+    STAGES = 13
+    PRIZES = 4  # the values of prize_of()
+    DETAILED = 3  # seats, from the mover's, whose nobles are described kind by kind
+    KIND_ROOM = 8  # such features a seat; six seats of the widest set then need 255 in all
+
+
+# A block's place among the features, and the lengths of its axes after the first.
+cdef struct Grid:
+    int start, second, third, fourth
+
+
+cdef inline Feature cell(const Grid* grid, int a, int b, int c, int d) noexcept nogil:
+    return grid.start + ((a * grid.second + b) * grid.third + c) * grid.fourth + d
+
+
+cdef inline int prize_of(const Box* box, const Seat* seat, int noble) noexcept nogil:
+    """What a noble is worth to a seat: 1, 2, or 3 Fame and more, or the game."""
+    cdef int fame = box.fame[noble]
+    return 3 if seat.fame + fame >= box.target else min(fame, 3) - 1
+
+
+cdef inline int nearest_rival(const Box* box, const Table* table, int noble) noexcept nogil:
+    """The experience that the mover's closest rival lacks for a noble, up to 5, times PRIZES,
+    plus what the noble is worth to that rival."""
+    cdef int seat, missing, best = 6 * PRIZES - 1
+    for seat in range(box.seats):
+        if seat != table.turn:
+            missing = total(lacking(box.need[noble], table.seats[seat].experience))
+            best = min(best, missing * PRIZES + (prize_of(box, &table.seats[seat], noble) ^ 3))
+    return best ^ 3
+
+
+cdef inline int contest_of(
+    const Box* box, const Table* table, int seat, int slot, int lack
+) noexcept nogil:
+    """0 with no rival on a contract; 1 if all lack more than `lack`, 2 if as much, else 3."""
+    cdef int rival, theirs, contest = 0
+    for rival in range(box.seats):
+        if table.seats[rival].bids >> slot & (rival != seat):
+            theirs = total(lacking(box.cost[table.slots[slot]], materials_of(table, rival)))
+            contest = max(contest, 1 + (theirs <= lack) + (theirs < lack))
+    return contest
+
+
+cdef inline int stage_of(const Table* table) noexcept nogil:
+    if table.phase == BIDDING:
+        return popcount(table.seats[table.turn].bids)
+    if table.phase == ROLLING:
+        return 7 - table.in_hand
+    if table.phase == CHOOSING:
+        return 10 - table.in_hand
+    return 10 + min((table.owed - 1) // 2, 2) if table.phase == PAYING else 9
+
+
+cdef inline Feature* table_features(
+    const Box* box, const Grid* grids, const Table* table, Feature* out
+) noexcept nogil:
+    cdef const Seat* mover = &table.seats[table.turn]
+    cdef uint32_t slots = table.shown & CONTRACT_ROW
+    cdef Counts supply = 0
+    cdef int kind, noble, rival, missing
+    cdef int waiting = 2 if table.waiting & NOBLE_ROW else table.waiting != 0
+    out[0] = cell(&grids[<int>VARIANT], box.seats - 1, box.spend, 0, 0)
+    out[1] = cell(&grids[<int>STAGE], stage_of(table), waiting, 0, 0)
+    out += 2
+    while slots:
+        supply += box.gain[table.slots[lowest_bit(slots)]]
+        slots &= slots - 1
+    for kind in range(box.kinds):
+        out[kind] = cell(&grids[<int>SUPPLY], kind, min(count(supply, kind), 7), 0, 0)
+    out += box.kinds
+    slots = table.shown & NOBLE_ROW if box.seats > 1 else 0
+    while slots:
+        noble = table.slots[lowest_bit(slots)]
+        rival = nearest_rival(box, table, noble)
+        missing = min(total(lacking(box.need[noble], mover.experience)), 5)
+        out[0] = cell(
+            &grids[<int>RACE], prize_of(box, mover, noble), missing, rival % PRIZES, rival // PRIZES
+        )
+        out += 1
+        slots &= slots - 1
+    return out
+
+
+cdef inline Feature* dice_features(
+    const Box* box, const Grid* grids, const Table* table, const Plan* plan, Feature* out
+) noexcept nogil:
+    """The other features count the dice as taken. These say what giving them up would leave."""
+    cdef const Seat* mover = &table.seats[table.turn]
+    cdef Counts dice = rolled(table.dice), lack
+    cdef uint32_t slots = mover.bids
+    cdef int material, face
+    for material in range(box.materials):
+        out[0] = cell(&grids[<int>DIE], material, max(count(dice, material) - 1, 0), 0, 0)
+        out += count(dice, material) > 0
+    while slots:
+        face = table.slots[lowest_bit(slots)]
+        lack = lacking(box.cost[face], mover.materials)
+        out[0] = cell(
+            &grids[<int>DICE_FOR_BID], table.in_hand - 2, min(total(lack), 4),
+            min(total(lacking(lack, dice)), 4), use_of(plan, box.gain[face]),
+        )
+        out += 1
+        slots &= slots - 1
+    return out
+
+
+cdef inline Feature* holding_features(
+    const Box* box, const Grid* grids, const Table* table, int seat, int later, const Plan* plan,
+    Feature* out,
+) noexcept nogil:
+    cdef const Seat* own = &table.seats[seat]
+    cdef Counts materials = materials_of(table, seat)
+    cdef int i, stock = amount(materials) - (0 if later else table.owed)
+    out[0] = cell(&grids[<int>FAME], later, box.target - own.fame - 1, box.spend, 0)
+    out[1] = cell(
+        &grids[<int>PLAN], later, min(total(plan.wanted), 9), min(plan.nobles, 3),
+        min(plan.unplanned, 2),
+    )
+    out[2] = cell(&grids[<int>STOCK], later, min(stock, 15), 0, 0)
+    out += 3
+    for i in range(box.materials):
+        out[0] = cell(&grids[<int>MATERIAL], later, i, min(count(materials, i), 5), 0)
+        out += count(materials, i) > 0
+    for i in range(box.kinds):
+        out[0] = cell(&grids[<int>EXPERIENCE], later, i, min(count(own.experience, i), 6), 0)
+        out += 1
+        out[0] = cell(&grids[<int>WANTED], later, i, min(count(plan.wanted, i), 4), 0)
+        out += later < DETAILED and count(plan.wanted, i) > 0
+    return out
+
+
+cdef inline Feature* noble_features(
+    const Box* box, const Grid* grids, const Table* table, int seat, int later, Feature* out
+) noexcept nogil:
+    cdef const Seat* own = &table.seats[seat]
+    cdef Counts promised = 0, missing
+    cdef uint32_t slots = own.bids
+    cdef int noble, prize, kinds, gap, room = KIND_ROOM if later < DETAILED else 0
+    while slots:
+        promised += box.gain[table.slots[lowest_bit(slots)]]
+        slots &= slots - 1
+    slots = table.shown & NOBLE_ROW
+    while slots:
+        noble = table.slots[lowest_bit(slots)]
+        prize = prize_of(box, own, noble)
+        missing = lacking(box.need[noble], own.experience)
+        gap = total(missing)
+        out[0] = cell(
+            &grids[<int>NOBLE], later, prize, min(gap, 6), min(total(lacking(missing, promised)), 3)
+        )
+        out += 1
+        kinds = at_least(missing, 1) if gap <= 3 else 0
+        while kinds and room:
+            room -= 1
+            out[0] = cell(
+                &grids[<int>NOBLE_KIND], later, prize, lowest_bit(kinds),
+                count(missing, lowest_bit(kinds)) - 1,
+            )
+            out += 1
+            kinds &= kinds - 1
+        slots &= slots - 1
+    return out
+
+
+cdef inline Feature* bid_features(
+    const Box* box, const Grid* grids, const Table* table, int seat, int later, const Plan* plan,
+    Feature* out,
+) noexcept nogil:
+    cdef Counts materials = materials_of(table, seat), costs = 0, lack, outs = 0
+    cdef uint32_t slots = table.seats[seat].bids
+    cdef int slot, face, gap, use, contest, ready = 0, near = 0
+    while slots:
+        slot = lowest_bit(slots)
+        face = table.slots[slot]
+        lack = lacking(box.cost[face], materials)
+        gap, use = min(total(lack), 5), use_of(plan, box.gain[face])
+        contest = contest_of(box, table, seat, slot, gap)
+        out[0] = cell(&grids[<int>OWN_BID], later, gap, use, contest)
+        out[1] = cell(
+            &grids[<int>BID_SHAPE], later, gap, popcount(at_least(lack, 1)) > 1,
+            min(total(box.gain[face]), 3) - 1,
+        )
+        out += 1 + (later < DETAILED)
+        costs += box.cost[face]
+        ready += gap == 0
+        near += gap == 2
+        outs |= lack if gap == 1 else 0
+        slots &= slots - 1
+    out[0] = cell(
+        &grids[<int>BIDS], later, WORKERS - popcount(table.seats[seat].bids),
+        min(total(lacking(costs, materials)), 9), 0,
+    )
+    out[1] = cell(&grids[<int>OUTS], later, min(ready, 2), total(outs), near)
+    return out + 2
+
+
+cdef inline Feature* offer_features(
+    const Box* box, const Grid* grids, const Table* table, int seat, int later, const Plan* plan,
+    Feature* out,
+) noexcept nogil:
+    """For each use, the nearest contract that the seat has no worker on."""
+    cdef Counts materials = materials_of(table, seat)
+    cdef uint32_t slots = table.shown & CONTRACT_ROW & ~table.seats[seat].bids
+    cdef int nearest[USES]
+    cdef int face, use, free = popcount(table.seats[seat].bids) < WORKERS
+    for use in range(USES):
+        nearest[use] = 5
+    while slots:
+        face = table.slots[lowest_bit(slots)]
+        use = use_of(plan, box.gain[face])
+        nearest[use] = min(nearest[use], total(lacking(box.cost[face], materials)))
+        slots &= slots - 1
+    for use in range(USES):
+        out[0] = cell(&grids[<int>OFFER], later, use, nearest[use], free)
+        out += nearest[use] < 5
+    return out
+
+
+cdef inline int list_features(
+    const Box* box, const Grid* grids, const Table* table, Feature* first
+) noexcept nogil:
+    cdef Feature* out = table_features(box, grids, table, first)
+    cdef Plan plan
+    cdef int later, seat = table.turn, actions, own_actions = 0, left = CLOCK - 1 - table.round
+    for later in range(box.seats):
+        plan = plan_of(box, table, &table.seats[seat])
+        actions = total(plan.wanted) + plan.nobles + 3 * plan.unplanned
+        out = holding_features(box, grids, table, seat, later, &plan, out)
+        out = noble_features(box, grids, table, seat, later, out)
+        out = bid_features(box, grids, table, seat, later, &plan, out)
+        if later < DETAILED:
+            out = offer_features(box, grids, table, seat, later, &plan, out)
+        if later:
+            out[0] = cell(
+                &grids[<int>PLAN_LEAD], later - 1, min(max(actions - own_actions, -4), 4) + 4,
+                min(min(actions, own_actions) - 1, 5), 0,
+            )
+            out += 1
+        else:
+            own_actions = actions
+            if table.phase == CHOOSING:
+                out = dice_features(box, grids, table, &plan, out)
+        seat = 0 if seat + 1 == box.seats else seat + 1
+    if box.seats == 1:
+        out[0] = cell(&grids[<int>CLOCK_FAME], left, box.target - table.seats[0].fame - 1, 0, 0)
+        out[1] = cell(&grids[<int>CLOCK_PLAN], left, min(own_actions - 1, 13), 0, 0)
+        out += 2
+    return out - first

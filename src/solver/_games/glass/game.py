@@ -1,0 +1,149 @@
+"""City of Glass on the game contract."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from solver._core.games.glass import WAITING
+from solver._core.rules import NO_ACTOR
+from solver._games.contract import Game, Line, Played, Steps
+from solver._games.glass.board import draw_board
+from solver._games.glass.cards import Contracts
+from solver._games.glass.components import BOX
+from solver._games.glass.moves import read_step, split_line
+from solver._games.glass.position import befriended, completed, format_position, parse_position
+from solver._games.glass.scene import draw_scene
+from solver._games.glass.table import Progress, Seat, Table, Verb, roll_step
+from solver._games.glass.variant import Variant, variant_of
+from solver._games.glass.words import describe_step, drawn_deck, spell_step
+from solver._games.luck import Luck
+
+_SUMMARY = """\
+Complete contracts for experience, and befriend nobles with it for Fame. The
+first to one Fame more than there are players wins. Alone, reach 4 Fame in 12
+turns (3 with rules=easy, 5 with rules=hard). A turn has three parts.
+
+1. Workers. Place every free one, or with none free move one or stay. Workers
+   that share a contract with a rival are locked there until it is completed.
+     bid 2r1s      bid 1 4 7      move 2r1s to 3e2d      stay
+2. Dice. Roll three. Take all they show, or give up a die and roll again.
+     take          reroll
+3. One action. Complete a contract that your worker is on, befriend a noble
+   whose experience you have, pay twice a noble's Fame to send it away, or pass.
+     complete 2r1s      befriend 2R1N      bribe 3C pay 1r1g      pass
+
+Name a card by what it asks for, or by the number of its slot. At a real table,
+say what chance did: roll 2r1g, draw 2p1s."""
+
+
+class Glass(Game):
+    name = "glass"
+    title = "City of Glass"
+    seat_counts = range(1, 7)
+    summary = _SUMMARY
+    # The difficulties are refused, and so skipped, when there are several seats.
+    training_rules = ("", "easy", "", "hard", "spend", "", "spend,easy", "", "spend,hard")
+
+    def __init__(self, variant: Variant) -> None:
+        self._variant = variant
+        self.rules = variant.rules
+        self.options = variant.options
+        self.components = variant.set.path
+        self.component_id = variant.set.id
+
+    @classmethod
+    def new(
+        cls, players: int, options: str, components: Path | None, luck: Luck
+    ) -> tuple[Self, bytes]:
+        variant = variant_of(BOX.open(components), players, options)
+        game, parts = cls(variant), variant.parts
+        table = Table(
+            nobles=[WAITING] * (players + 1),
+            contracts=[WAITING] * 3 * (players + 1),
+            noble_deck=list(parts.nobles.whole().elements()),
+            bribed=[],
+            contract_deck=list(parts.contracts.whole().elements()),
+            seats=[Seat(parts.materials.tally(()), parts.kinds.tally(()), 0, [])] * players,
+            turn=0,
+            round=0,
+            progress=Progress(),
+        )
+        state = variant.rules.pack(table)
+        for _ in table.nobles + table.contracts:
+            state = game.rules.after(state, (game.draw(state, luck),))
+        return game, state
+
+    @classmethod
+    def parse(cls, fields: Mapping[str, str], components: Path | None) -> tuple[Self, bytes]:
+        variant, state = parse_position(fields, components)
+        return cls(variant), state
+
+    def format(self, state: bytes) -> str:
+        return format_position(self._variant, self._variant.table(state))
+
+    def spell(self, state: bytes, steps: Steps) -> str:
+        return spell_step(self._variant, self._variant.table(state), steps[0])
+
+    def describe(self, state: bytes, steps: Steps) -> str:
+        return describe_step(self._variant, self._variant.table(state), steps[0])
+
+    def split(self, line: str) -> list[str]:
+        return split_line(self._variant.parts, line)
+
+    def read(self, state: bytes, text: str) -> Steps:
+        return (read_step(self._variant, self._variant.table(state), text),)
+
+    def play(self, state: bytes, line: str, luck: Luck | None) -> Played:
+        """A finished game waits for no draw, so one given with the last move is dropped."""
+        played = Played(state, ())
+        for piece in self.split(line):
+            ended = bool(played.events) and self.rules.to_act(played.state) == NO_ACTOR
+            if not (ended and piece.startswith("draw ")):
+                played = self.extend(played, self.read(played.state, piece))
+        return played if luck is None else self.settle(played, luck)
+
+    def draw(self, state: bytes, luck: Luck) -> int:
+        table, parts = self._variant.table(state), self._variant.parts
+        if not table.drawing:
+            odds = parts.materials.tally(parts.die)
+            dice = range(table.progress.in_hand)
+            stream = f"dice of p{table.turn + 1}"
+            return roll_step(parts.materials.tally(luck.roll(stream, odds) for _ in dice))
+        deck = drawn_deck(self._variant, table)
+        pile = table.contract_deck if isinstance(deck, Contracts) else table.noble_deck
+        faces = [
+            deck.stride * design + side % len(deck.designs[design])
+            for design in pile
+            for side in range(deck.stride)
+        ]
+        # The state cannot tell copies apart, so each depth of the deck has a shuffle of its own.
+        # Cards leave only from the top, so a seed still fixes their order and their faces.
+        return Verb.DRAW.step(faces[luck.top(f"{len(pile)} {deck.noun}s", range(len(faces)))])
+
+    def board(self, state: bytes) -> list[Line]:
+        return draw_board(self._variant, self._variant.table(state))
+
+    def scene(self, state: bytes) -> dict[str, Any]:
+        return draw_scene(self._variant, self._variant.table(state))
+
+    def scores(self, state: bytes) -> list[int]:
+        return [seat.fame for seat in self._variant.table(state).seats]
+
+    def notes(self, state: bytes) -> list[str]:
+        notes = []
+        if self._variant.set.stand_in:
+            notes.append("The stand-in set is in use: these are not the published cards or dice.")
+        if self._has_unlisted_cards(self._variant.table(state)):
+            notes.append("Deck odds are approximate: `gone` or `befriended` is incomplete.")
+        return notes
+
+    def _has_unlisted_cards(self, table: Table) -> bool:
+        variant, parts = self._variant, self._variant.parts
+        experience = sum(
+            max(sum(face.gain) for face in parts.contracts.designs[design])
+            for design in completed(variant, table)
+        )
+        fame = sum(parts.nobles.faces[design].fame for design in befriended(variant, table))
+        return experience < sum(sum(seat.experience) for seat in table.seats) or fame < sum(
+            seat.fame for seat in table.seats
+        )
