@@ -1,0 +1,1 @@
+"""Measures strength: the engine protocol, and rated matches between any players."""

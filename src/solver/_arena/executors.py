@@ -1,0 +1,90 @@
+"""Where work runs: processes on this machine, or a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, suppress
+from multiprocessing.connection import Connection
+
+from solver._analysis.settings import check_whole
+from solver._arena.bots import dismiss_bots
+from solver._errors import InputError
+
+MAX_JOBS = 1024
+CONNECT_SECONDS = 10
+LEAVE_SECONDS = 1.0  # idle workers leave by themselves in this time; busy ones are then cut off
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def executor(
+    jobs: int | None = None, scheduler: str | None = None
+) -> AbstractContextManager[Executor]:
+    """Local processes, one a core by default, or the workers of the Dask scheduler at an address.
+
+    Leaving the context abandons unfinished work. Tasks must pickle, and a file that one names
+    must have the same absolute path on every worker.
+    """
+    if scheduler is not None:
+        if jobs is not None:
+            raise InputError("jobs: a cluster uses all its workers; leave out --jobs")
+        return _cluster(scheduler)
+    jobs = usable_cores() if jobs is None else jobs
+    check_whole("jobs", jobs, 1, MAX_JOBS)
+    return _processes(jobs)
+
+
+@contextmanager
+def _processes(jobs: int) -> Iterator[Executor]:
+    # Forking is unsafe beside threads, and would hand every worker the held end of the lifeline.
+    context = multiprocessing.get_context("spawn")
+    lifeline, held = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(jobs, context, initializer=_start_worker, initargs=(lifeline,))
+    cut = threading.Timer(LEAVE_SECONDS, held.close)
+    with lifeline, held:
+        try:
+            yield pool
+        finally:
+            cut.start()
+            pool.shutdown(cancel_futures=True)
+            cut.cancel()
+            cut.join()
+
+
+def _start_worker(lifeline: Connection) -> None:
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            "scheduler: Dask is not installed; run pip install 'splendor-solver[cluster]'"
+        ) from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"scheduler: cannot use {address!r}: {error}") from None
+    with client:
+        pool = client.get_executor(pure=False)
+        try:
+            yield pool
+        finally:
+            pool.shutdown(wait=False)
+            with suppress(OSError):
+                client.run(dismiss_bots, on_error="ignore")

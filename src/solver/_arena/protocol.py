@@ -1,0 +1,108 @@
+"""The engine's side of the protocol: one JSON object a line, each way."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from solver._analysis.run import search
+from solver._analysis.settings import Settings
+from solver._errors import InputError, NotationError
+from solver._position import Move, Position, parse
+from solver._text import tidy
+
+MAX_REQUEST = 4 << 20  # bytes
+SEARCH_KEYS = ("time", "nodes", "searcher", "threads", "seed", "thorough")
+
+
+def serve(requests: BinaryIO, replies: BinaryIO, components: Path | None = None) -> None:
+    for line in _lines(requests):
+        replies.write(json.dumps(answer(line, components)).encode() + b"\n")
+        replies.flush()
+
+
+def answer(line: bytes, components: Path | None = None) -> dict[str, Any]:
+    request: dict[str, Any] = {}
+    try:
+        request = _read_request(line)
+        return {"id": request.get("id"), **_analyse(request, components)}
+    except InputError as error:
+        return {"id": request.get("id"), "error": str(error)}
+    except Exception as error:  # the requests that follow still deserve their answers
+        return {"id": request.get("id"), "error": f"the engine failed: {error!r}"}
+
+
+def read_move(position: Position, text: str) -> Move:
+    """A move in any accepted spelling, without the draws that only a referee may choose."""
+    game, state = position._game, position._state
+    pieces = game.split(tidy(text))
+    if len(pieces) != 1:
+        raise NotationError("give one move, without its draws")
+    return Move._of(game, state, game.read(state, pieces[0]))
+
+
+def _lines(stream: BinaryIO) -> Iterator[bytes]:
+    """Skips blank lines, and never holds more of a line than it takes to refuse it."""
+    while line := stream.readline(MAX_REQUEST):
+        rest = line
+        while len(rest) == MAX_REQUEST and not rest.endswith(b"\n"):
+            rest = stream.readline(MAX_REQUEST)
+        if not line.isspace():
+            yield line
+
+
+def _read_request(line: bytes) -> dict[str, Any]:
+    if len(line) >= MAX_REQUEST:
+        raise InputError(f"request: a line must be shorter than {MAX_REQUEST >> 20} MB")
+    try:
+        request = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"request: not valid JSON ({error})") from None
+    if not isinstance(request, dict):
+        raise InputError('request: give an object, as in {"id": 1, "position": "..."}')
+    try:
+        json.dumps([[request.get("id")]], allow_nan=False)
+    except (ValueError, RecursionError):
+        raise InputError("id: give a finite number or a string") from None
+    return request
+
+
+def _analyse(request: dict[str, Any], components: Path | None) -> dict[str, Any]:
+    text = request.get("position")
+    if not isinstance(text, str):
+        raise InputError("position: give the position's text, as `solver new` prints it")
+    given = {key: request[key] for key in SEARCH_KEYS if request.get(key) is not None}
+    if not isinstance(given.setdefault("thorough", False), bool):
+        raise InputError(f"thorough: give true or false, not {given['thorough']!r}")
+    for key in "nodes", "threads", "seed":
+        # JSON has one kind of number, and some languages write every one as 1e3 or 1000.0.
+        if isinstance(given.get(key), float) and given[key].is_integer():
+            given[key] = int(given[key])
+    settings = Settings(**given)
+    position = parse(text, components=components)
+    return search(position, settings, only=_allowed(position, request.get("legal"))).to_dict()
+
+
+def _allowed(position: Position, legal: object) -> list[Move] | None:
+    """The moves to choose from, or None if that is all of them."""
+    if legal is None:
+        return None
+    if not isinstance(legal, list) or not all(isinstance(text, str) for text in legal):
+        raise InputError('legal: give a list of moves, as in ["take wug"]')
+    if position.turn is None:
+        if legal:
+            raise InputError("legal: no seat is to move in this position")
+        return None
+    if not legal:
+        raise InputError("legal: the list is empty; leave it out to allow every move")
+    moves = {str(move): move for move in position.moves()}
+    if moves.keys() == set(legal):
+        return None
+    allowed = {}
+    for text in legal:
+        try:
+            move = moves.get(text) or read_move(position, text)
+        except InputError as error:
+            raise InputError(f"legal: {text!r:.80}: {error}") from None
+        allowed[move._steps] = move
+    return list(allowed.values())

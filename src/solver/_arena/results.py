@@ -1,0 +1,157 @@
+"""What games came to, and the report that is made of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from solver._arena.ratings import BOUND, Estimate, Tally, elo_estimate, verdict
+from solver._arena.terms import SIDES, Terms
+from solver._position import Position
+
+
+@dataclass(slots=True)
+class Effort:
+    """What a side spent. Not every move is timed, and not every player counts nodes."""
+
+    timed: int = 0
+    seconds: float = 0.0
+    counted: int = 0
+    nodes: int = 0
+
+    def note(self, seconds: float | None, nodes: int | None) -> None:
+        self.timed += seconds is not None
+        self.seconds += seconds or 0
+        self.counted += nodes is not None
+        self.nodes += nodes or 0
+
+    def add(self, other: "Effort") -> None:
+        self.timed += other.timed
+        self.seconds += other.seconds
+        self.counted += other.counted
+        self.nodes += other.nodes
+
+    @property
+    def seconds_per_move(self) -> float | None:
+        return self.seconds / self.timed if self.timed else None
+
+    @property
+    def nodes_per_move(self) -> float | None:
+        return self.nodes / self.counted if self.counted else None
+
+
+class Outcome(NamedTuple):
+    """One game."""
+
+    number: int  # from 0
+    share: float  # of the win: A's, or in a solo game that of whoever played
+    efforts: tuple[Effort, Effort]
+    forfeit: tuple[int, str] | None = None  # the side, and what it did
+    round_limit: bool = False
+
+    @classmethod
+    def scored(
+        cls, terms: Terms, number: int, efforts: tuple[Effort, Effort], last: Position
+    ) -> "Outcome":
+        share = last._game.rules.standing(last._state)[number % terms.players]
+        return cls(number, share, efforts, round_limit=last.winners is None)
+
+    @classmethod
+    def forfeited(
+        cls, terms: Terms, number: int, efforts: tuple[Effort, Effort], side: int, reason: str
+    ) -> "Outcome":
+        """The other side takes the whole win, however many seats there are."""
+        return cls(number, float(side == 1 and terms.players > 1), efforts, (side, reason))
+
+
+@dataclass(slots=True)
+class Side:
+    effort: Effort = field(default_factory=Effort)
+    forfeits: int = 0
+    solo: Tally = field(default_factory=Tally)
+
+
+class MatchResult:
+    """The whole deals of a match so far."""
+
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self.sides = Side(), Side()
+        self.round_limits = 0
+        self._tally = Tally()
+
+    def add_deal(self, outcomes: Sequence[Outcome]) -> None:
+        shares = [outcome.share for outcome in outcomes]
+        if self.terms.players == 1:
+            for side, share in zip(self.sides, shares, strict=True):
+                side.solo.add(share)
+            shares[1] = 1 - shares[1]
+        self._tally.add(sum(shares) / len(shares))
+        for outcome in outcomes:
+            self.round_limits += outcome.round_limit
+            if outcome.forfeit:
+                self.sides[outcome.forfeit[0]].forfeits += 1
+            for side, effort in zip(self.sides, outcome.efforts, strict=True):
+                side.effort.add(effort)
+
+    @property
+    def deals(self) -> int:
+        return self._tally.deals
+
+    @property
+    def games(self) -> int:
+        return self.deals * self.terms.rotation
+
+    @property
+    def forfeits(self) -> int:
+        return sum(side.forfeits for side in self.sides)
+
+    @property
+    def score(self) -> Estimate:
+        """A's share of the wins. Solo, a deal scores 1 if only A wins it and 0 if only B does."""
+        return self._tally.estimate()
+
+    @property
+    def elo(self) -> Estimate:
+        return elo_estimate(self.score, self.terms.rivals, self.games)
+
+    @property
+    def llr(self) -> float:
+        sprt = self.terms.sprt
+        return sprt.llr(self._tally, self.terms.rivals) if sprt and self.deals else 0.0
+
+    @property
+    def finished(self) -> bool:
+        return self.games >= self.terms.games or verdict(self.llr) is not None
+
+    def to_dict(self) -> dict[str, Any]:
+        score, elo = self.score, self.elo
+        report = {
+            **_rounded(score, ("score", "low", "high"), 6),
+            "even": round(1 / self.terms.rotation, 6),
+            **_rounded(elo, ("elo", "elo_low", "elo_high"), 1),
+            "games": self.games,
+            "deals": self.deals,
+            "forfeits": self.forfeits,
+            "round_limits": self.round_limits,
+            **{name.lower(): _side(side) for name, side in zip(SIDES, self.sides, strict=True)},
+            "settings": self.terms.to_dict(),
+        }
+        if self.terms.sprt:
+            llr = self.llr
+            test = {"llr": round(llr, 3), "bound": round(BOUND, 3), "accepted": verdict(llr)}
+            return {**report, "sprt": test}
+        return report
+
+
+def _rounded(estimate: Estimate, keys: Sequence[str], digits: int) -> dict[str, float]:
+    return {key: round(value, digits) for key, value in zip(keys, estimate, strict=True)}
+
+
+def _side(side: Side) -> dict[str, Any]:
+    solo = side.solo
+    return {
+        "seconds_per_move": side.effort.seconds_per_move,
+        "nodes_per_move": side.effort.nodes_per_move,
+        "forfeits": side.forfeits,
+        **(_rounded(solo.estimate(), ("win", "low", "high"), 6) if solo.deals else {}),
+    }

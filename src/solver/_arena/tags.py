@@ -1,0 +1,57 @@
+"""A game's outcome as the tags of its record."""
+
+import re
+
+from solver._arena.results import Effort, Outcome
+from solver._arena.terms import SIDES, Terms
+from solver._errors import InputError
+from solver._records import Record
+from solver._text import quote, tidy
+
+ROUND_LIMIT = "round limit"
+_FORFEIT = re.compile(r"forfeit by ([ab]), which (.*)", re.IGNORECASE)
+_EFFORT = re.compile(r"(\d+) moves in (\d+\.?\d*) s, (\d+) moves with (\d+) nodes")
+
+
+def outcome_tags(outcome: Outcome, terms: Terms) -> dict[str, str]:
+    tags = {"match game": _identity(terms, outcome.number)}
+    for seat, side in enumerate(terms.sides(outcome.number), 1):
+        tags[f"p{seat}"] = f"{SIDES[side]} ({terms.entrants[side]})"
+    if outcome.forfeit:
+        tags["result"] = f"forfeit by {SIDES[outcome.forfeit[0]]}, which {outcome.forfeit[1]}"
+    elif outcome.round_limit:
+        tags["result"] = ROUND_LIMIT
+    for name, effort in zip(SIDES.lower(), outcome.efforts, strict=True):
+        tags[f"effort {name}"] = (
+            f"{effort.timed} moves in {effort.seconds:.6f} s, "
+            f"{effort.counted} moves with {effort.nodes} nodes"
+        )
+    return tags
+
+
+def read_outcome(record: Record, terms: Terms, number: int) -> Outcome:
+    """Unless the game was forfeited, its share comes from its moves."""
+    identity, found = _identity(terms, number), tidy(record.tags.get("match game", ""))
+    if found != identity:
+        raise InputError(f"match game: expected {quote(identity)}, not {quote(found)}")
+    efforts = _read_effort(record, "effort a"), _read_effort(record, "effort b")
+    result = " ".join(record.tags.get("result", "").split())
+    if forfeit := _FORFEIT.fullmatch(result):
+        side = SIDES.index(forfeit[1].upper())
+        return Outcome.forfeited(terms, number, efforts, side, forfeit[2])
+    if record.position.winners is None and result.lower() != ROUND_LIMIT:
+        raise InputError("result: the moves stop before the game ends")
+    return Outcome.scored(terms, number, efforts, record.position)
+
+
+def _identity(terms: Terms, number: int) -> str:
+    return f"{number + 1} of seed {terms.seed}"
+
+
+def _read_effort(record: Record, key: str) -> Effort:
+    found = _EFFORT.fullmatch(tidy(record.tags.get(key, "")))
+    if not found:
+        raise InputError(
+            f"{key}: expected a line such as '9 moves in 0.9 s, 9 moves with 90 nodes'"
+        )
+    return Effort(int(found[1]), float(found[2]), int(found[3]), int(found[4]))

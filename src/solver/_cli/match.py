@@ -1,0 +1,158 @@
+"""`solver match`"""
+
+import json
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from solver._arena.entrants import DEFAULT_TIME, read_entrant
+from solver._arena.executors import executor, usable_cores
+from solver._arena.match import run_match
+from solver._arena.players import GRACE_ON_NODES, GRACE_ON_TIME
+from solver._arena.ratings import Sprt
+from solver._arena.results import MatchResult, Outcome
+from solver._arena.summary import standing, summary
+from solver._arena.terms import (
+    DEFAULT_GAMES,
+    DEFAULT_SPRT_GAMES,
+    DEFAULT_STARTUP,
+    SIDES,
+    MatchSettings,
+)
+from solver._cli import options
+from solver._errors import InputError
+from solver._games import DEFAULT_GAME, GAMES
+from solver._text import quote
+
+FORFEITS_SHOWN = 10
+
+
+def _read_sprt(ctx: click.Context, _: click.Parameter, text: str | None) -> Sprt | None:
+    if text is None:
+        return None
+    try:
+        elo0, elo1 = map(float, text.split(","))
+    except ValueError:
+        raise InputError(
+            f"sprt: give two Elo differences such as 0,10, not {quote(text)}; "
+            "a bare --sprt goes after the players"
+        ) from None
+    return Sprt(elo0, elo1)
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@click.option(
+    "--game",
+    type=click.Choice(list(GAMES), case_sensitive=False),
+    default=DEFAULT_GAME,
+    show_default=True,
+)
+@options.players_option
+@options.rules_option
+@options.components_option
+@click.option(
+    "--games",
+    type=int,
+    metavar="N",
+    help="Games, rounded up to whole rotations of the seats.  "
+    f"[default: {DEFAULT_GAMES}; with --sprt, up to {DEFAULT_SPRT_GAMES:,}]",
+)
+@click.option(
+    "--time",
+    type=float,
+    metavar="S",
+    help=f"Seconds a move.  [default: {DEFAULT_TIME}, unless --nodes is given]",
+)
+@click.option("--nodes", type=int, metavar="N", help="Nodes a move.")
+@options.seed_option
+@click.option(
+    "--sprt",
+    is_flag=False,
+    flag_value="0,20",
+    callback=_read_sprt,
+    metavar="[ELO0,ELO1]",
+    help="Stop once it is clear which of two leads A has.  [if bare: 0,20]",
+)
+@click.option(
+    "--startup",
+    type=float,
+    default=DEFAULT_STARTUP,
+    show_default=True,
+    metavar="S",
+    help="Extra seconds for a program's first answer.",
+)
+@click.option(
+    "--grace",
+    type=float,
+    metavar="S",
+    help="Extra seconds for its other answers, before it forfeits.  "
+    f"[default: {GRACE_ON_TIME:g}; {GRACE_ON_NODES:g} if it has no time limit]",
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Keep every game here, and resume from those already there.",
+)
+@click.option("--jobs", type=int, metavar="N", help="Games at once.  [default: fill the cores]")
+@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+@options.json_option
+def match(jobs: int | None, scheduler: str | None, as_json: bool, **given: Any) -> None:
+    """Play a rated match: A against B, with each deal played from every seat.
+
+    \b
+    A player is one of:
+      random, greedy, level1 to level8
+      mcts, expectimax    with options: mcts:nodes=1000,eval=rollout
+                          (time, nodes, threads, memory, eval)
+      cmd:COMMAND         a program that speaks the protocol of `solver engine`;
+                          with its own limit: "cmd:time=0.5:python bot.py"
+    """
+    settings = MatchSettings(**given)
+    if jobs is None and scheduler is None:
+        threads = max(read_entrant(text).settings.threads for text in (settings.a, settings.b))
+        jobs = max(1, usable_cores() // threads)
+    advice = "run the same command to resume" if settings.out else "--out makes a match resumable"
+    try:
+        with executor(jobs, scheduler) as pool, _progress() as progress:
+            result = run_match(settings, pool, progress)
+    except KeyboardInterrupt:
+        click.echo(f"\nStopped; {advice}.", err=True, nl=False)
+        raise
+    except BrokenExecutor:
+        raise click.ClickException(f"a worker died, perhaps for lack of memory; {advice}") from None
+    click.echo(json.dumps(result.to_dict()) if as_json else summary(result))
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[MatchResult, Outcome], None]]:
+    """A bar if standard error is a terminal, and the first few forfeits in any case."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    console = Console(stderr=True, soft_wrap=True, markup=False, highlight=False, emoji=False)
+    columns = BarColumn(20), MofNCompleteColumn(), TimeRemainingColumn(), "{task.description}"
+    bar = Progress(
+        *columns,
+        console=console,
+        transient=True,
+        refresh_per_second=2,
+        disable=not console.is_terminal,
+    )
+    task, forfeits = bar.add_task("", total=None), 0
+
+    def update(result: MatchResult, outcome: Outcome) -> None:
+        nonlocal forfeits
+        bar.update(task, advance=1, total=result.terms.games, description=standing(result))
+        if outcome.forfeit and (forfeits := forfeits + 1) <= FORFEITS_SHOWN:
+            side, reason = outcome.forfeit
+            console.print(f"Game {outcome.number + 1}: {SIDES[side]} forfeits: it {reason}")
+
+    with bar:
+        yield update
