@@ -30,3 +30,17 @@ static inline double clock_seconds(void) {
 #endif
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
+
+/* Memory for a search, released by free(). Huge pages spare it most page faults and TLB misses. */
+#include <stdlib.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+static inline void *allocate_large(size_t bytes) {
+    void *memory = malloc(bytes);
+#ifdef MADV_HUGEPAGE
+    if (memory && bytes >= (size_t)8 << 20)
+        madvise((void *)(((uintptr_t)memory + 4095) & ~(uintptr_t)4095), bytes - 4096, MADV_HUGEPAGE);
+#endif
+    return memory;
+}

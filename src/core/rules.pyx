@@ -213,6 +213,19 @@ cdef class Rules:
         self.defer_secrets(&state)
         return self.dump(&state)
 
+    def cut(self, bytes packed, tuple steps):
+        """A run of steps as whole moves, each with the state before it. A part move is dropped."""
+        cdef State state
+        cdef list moves = []
+        cdef int start = 0, end
+        self.load(packed, &state)
+        for end in range(1, len(steps) + 1):
+            self.follow(&state, steps[end - 1:end])
+            if not self.midway(&state):
+                moves.append((packed, steps[start:end]))
+                packed, start = self.dump(&state), end
+        return moves
+
     def seen_by(self, bytes packed, int seat):
         cdef State state
         self.load(packed, &state)

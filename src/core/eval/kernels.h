@@ -1,0 +1,66 @@
+/* The network's integer arithmetic, once for each instruction set. All give the same bits.
+ *
+ * transform: sums one int16 row for each feature (wrapping), clips the sums to 0..1023, and
+ *            multiplies each in a block's first half by its twin in the second, giving 0..127.
+ *            That range keeps the 8-bit multiplies of every instruction set from saturating.
+ * affine:    UNITS sums over those bytes. Weights are laid out [input / 4][unit][input % 4].
+ * score:     for each step, the sum of its three rows dotted with HEAD units.
+ */
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+enum { BLOCK = 128, UNITS = 64, HEAD = 32, CEILING = 1023, MAX_KERNELS = 3 };
+
+typedef struct {
+    const char *name;
+    void (*transform)(const int16_t *rows, int width, const uint16_t *features, int count, uint8_t *out);
+    void (*affine)(const int8_t *weights, const uint8_t *in, int inputs, int32_t *out);
+    void (*score)(const int16_t *rows, const int16_t *units, const uint16_t *features, int count, int32_t *out);
+} Kernel;
+
+static inline int clip_sum(int16_t sum) { return sum < 0 ? 0 : sum > CEILING ? CEILING : sum; }
+
+static void transform_plain(const int16_t *rows, int width, const uint16_t *features, int count, uint8_t *out) {
+    for (int start = 0; start < width; start += BLOCK, out += BLOCK / 2) {
+        uint16_t sums[BLOCK] = {0};
+        for (int f = 0; f < count; f++) {
+            const int16_t *row = rows + (size_t)features[f] * width + start;
+            for (int i = 0; i < BLOCK; i++) sums[i] += (uint16_t)row[i];
+        }
+        for (int i = 0; i < BLOCK / 2; i++)
+            out[i] = (uint8_t)(clip_sum((int16_t)sums[i]) * clip_sum((int16_t)sums[BLOCK / 2 + i]) >> 13);
+    }
+}
+
+static void affine_plain(const int8_t *weights, const uint8_t *in, int inputs, int32_t *out) {
+    int32_t sums[UNITS] = {0};
+    for (int i = 0; i < inputs; i += 4)
+        for (int unit = 0; unit < UNITS; unit++, weights += 4)
+            sums[unit] += in[i] * weights[0] + in[i + 1] * weights[1] + in[i + 2] * weights[2] + in[i + 3] * weights[3];
+    memcpy(out, sums, sizeof sums);
+}
+
+static void score_plain(const int16_t *rows, const int16_t *units, const uint16_t *features, int count, int32_t *out) {
+    for (int step = 0; step < count; step++, features += 3) {
+        const int16_t *a = rows + features[0] * HEAD, *b = rows + features[1] * HEAD, *c = rows + features[2] * HEAD;
+        uint32_t sum = 0;
+        for (int i = 0; i < HEAD; i++) sum += (uint32_t)((int16_t)(a[i] + b[i] + c[i]) * units[i]);
+        out[step] = (int32_t)sum;
+    }
+}
+
+#if defined(__x86_64__) && defined(__GNUC__)
+#include "kernels_x86.h"
+#elif defined(__aarch64__)
+#include "kernels_neon.h"
+#else
+static int vector_kernels(Kernel *out) { return 0; }
+#endif
+
+/* The kernels that this processor can run, slowest first. */
+static int usable_kernels(Kernel *out) {
+    out[0] = (Kernel){"plain", transform_plain, affine_plain, score_plain};
+    return 1 + vector_kernels(out + 1);
+}

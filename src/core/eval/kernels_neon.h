@@ -1,0 +1,51 @@
+/* NEON kernels, which every 64-bit ARM processor can run. */
+#include <arm_neon.h>
+
+static inline int16x8_t clip_neon(int16x8_t sums) {
+    return vminq_s16(vmaxq_s16(sums, vdupq_n_s16(0)), vdupq_n_s16(CEILING));
+}
+
+static void transform_neon(const int16_t *rows, int width, const uint16_t *features, int count, uint8_t *out) {
+    for (int start = 0; start < width; start += BLOCK, out += BLOCK / 2) {
+        int16x8_t sums[16] = {0};
+        for (int f = 0; f < count; f++) {
+            const int16_t *row = rows + (size_t)features[f] * width + start;
+            for (int i = 0; i < 16; i++) sums[i] = vaddq_s16(sums[i], vld1q_s16(row + 8 * i));
+        }
+        /* This multiply doubles its product, so the shift is one less than on x86. */
+        for (int i = 0; i < 8; i++)
+            vst1_u8(out + 8 * i, vqmovun_s16(vqdmulhq_s16(vshlq_n_s16(clip_neon(sums[i]), 2), clip_neon(sums[i + 8]))));
+    }
+}
+
+static void affine_neon(const int8_t *weights, const uint8_t *in, int inputs, int32_t *out) {
+    int32x4_t sums[16] = {0};
+    for (int i = 0; i < inputs; i += 4, weights += 4 * UNITS) {
+        int32_t word;
+        memcpy(&word, in + i, 4);
+        int8x16_t four = vreinterpretq_s8_s32(vdupq_n_s32(word));
+        for (int k = 0; k < 16; k++) {
+            int8x16_t row = vld1q_s8(weights + 16 * k);
+            int16x8_t pairs = vpaddq_s16(vmull_s8(vget_low_s8(row), vget_low_s8(four)), vmull_high_s8(row, four));
+            sums[k] = vpadalq_s16(sums[k], pairs);
+        }
+    }
+    memcpy(out, sums, sizeof sums);
+}
+
+static void score_neon(const int16_t *rows, const int16_t *units, const uint16_t *features, int count, int32_t *out) {
+    for (int step = 0; step < count; step++, features += 3) {
+        int32x4_t sum = vdupq_n_s32(0);
+        for (int part = 0; part < HEAD; part += 8) {
+            int16x8_t row = vdupq_n_s16(0), unit = vld1q_s16(units + part);
+            for (int k = 0; k < 3; k++) row = vaddq_s16(row, vld1q_s16(rows + features[k] * HEAD + part));
+            sum = vmlal_high_s16(vmlal_s16(sum, vget_low_s16(row), vget_low_s16(unit)), row, unit);
+        }
+        out[step] = vaddvq_s32(sum);
+    }
+}
+
+static int vector_kernels(Kernel *out) {
+    out[0] = (Kernel){"neon", transform_neon, affine_neon, score_neon};
+    return 1;
+}

@@ -1,0 +1,107 @@
+/* AVX2 and AVX-512 kernels. Target attributes keep their instructions out of all other code. */
+#include <immintrin.h>
+
+#define AVX2 __attribute__((target("avx2")))
+#define AVX512 __attribute__((target("avx512bw,avx512vnni")))
+
+static inline int32_t four_bytes(const uint8_t *in) {
+    int32_t word;
+    memcpy(&word, in, 4);
+    return word;
+}
+
+AVX2 static inline __m256i load256(const void *from) { return _mm256_loadu_si256(from); }
+
+AVX2 static inline __m256i product256(__m256i a, __m256i b) {
+    const __m256i zero = _mm256_setzero_si256(), ceiling = _mm256_set1_epi16(CEILING);
+    a = _mm256_min_epi16(_mm256_max_epi16(a, zero), ceiling);
+    b = _mm256_min_epi16(_mm256_max_epi16(b, zero), ceiling);
+    return _mm256_mulhi_epu16(_mm256_slli_epi16(a, 3), b);
+}
+
+AVX2 static void transform_avx2(const int16_t *rows, int width, const uint16_t *features, int count, uint8_t *out) {
+    for (int start = 0; start < width; start += BLOCK, out += BLOCK / 2) {
+        __m256i sums[8] = {0};
+        for (int f = 0; f < count; f++) {
+            const int16_t *row = rows + (size_t)features[f] * width + start;
+            for (int i = 0; i < 8; i++) sums[i] = _mm256_add_epi16(sums[i], load256(row + 16 * i));
+        }
+        for (int i = 0; i < 4; i += 2) {
+            __m256i bytes = _mm256_packus_epi16(product256(sums[i], sums[i + 4]), product256(sums[i + 1], sums[i + 5]));
+            _mm256_storeu_si256((void *)(out + 16 * i), _mm256_permute4x64_epi64(bytes, 0xD8));
+        }
+    }
+}
+
+AVX2 static void affine_avx2(const int8_t *weights, const uint8_t *in, int inputs, int32_t *out) {
+    __m256i sums[8] = {0};
+    for (int i = 0; i < inputs; i += 4, weights += 4 * UNITS) {
+        __m256i four = _mm256_set1_epi32(four_bytes(in + i));
+        for (int k = 0; k < 8; k++) {
+            __m256i pairs = _mm256_maddubs_epi16(four, load256(weights + 32 * k));
+            sums[k] = _mm256_add_epi32(sums[k], _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+        }
+    }
+    memcpy(out, sums, sizeof sums);
+}
+
+AVX2 static void score_avx2(const int16_t *rows, const int16_t *units, const uint16_t *features, int count, int32_t *out) {
+    for (int step = 0; step < count; step++, features += 3) {
+        __m256i sum = _mm256_setzero_si256();
+        for (int half = 0; half < HEAD; half += 16) {
+            __m256i row = _mm256_setzero_si256();
+            for (int k = 0; k < 3; k++) row = _mm256_add_epi16(row, load256(rows + features[k] * HEAD + half));
+            sum = _mm256_add_epi32(sum, _mm256_madd_epi16(row, load256(units + half)));
+        }
+        __m128i rest = _mm_add_epi32(_mm256_castsi256_si128(sum), _mm256_extracti128_si256(sum, 1));
+        rest = _mm_add_epi32(rest, _mm_shuffle_epi32(rest, 0x4E));
+        out[step] = _mm_cvtsi128_si32(_mm_add_epi32(rest, _mm_shuffle_epi32(rest, 0xB1)));
+    }
+}
+
+AVX512 static inline __m256i product512(__m512i a, __m512i b) {
+    const __m512i zero = _mm512_setzero_si512(), ceiling = _mm512_set1_epi16(CEILING);
+    a = _mm512_min_epi16(_mm512_max_epi16(a, zero), ceiling);
+    b = _mm512_min_epi16(_mm512_max_epi16(b, zero), ceiling);
+    return _mm512_cvtepi16_epi8(_mm512_mulhi_epu16(_mm512_slli_epi16(a, 3), b));
+}
+
+AVX512 static inline __attribute__((always_inline)) void transform_blocks(
+    const int16_t *rows, int width, const uint16_t *features, int count, uint8_t *out, int blocks
+) {
+    __m512i sums[8] = {0};
+    for (int f = 0; f < count; f++) {
+        const int16_t *row = rows + (size_t)features[f] * width;
+        for (int i = 0; i < 4 * blocks; i++) sums[i] = _mm512_add_epi16(sums[i], _mm512_loadu_si512(row + 32 * i));
+    }
+    for (int i = 0; i < 2 * blocks; i++)
+        _mm256_storeu_si256((void *)(out + 32 * i), product512(sums[i + (i & 2)], sums[i + (i & 2) + 2]));
+}
+
+AVX512 static void transform_avx512(const int16_t *rows, int width, const uint16_t *features, int count, uint8_t *out) {
+    int start = 0;
+    for (; start + 2 * BLOCK <= width; start += 2 * BLOCK)
+        transform_blocks(rows + start, width, features, count, out + start / 2, 2);
+    if (start < width) transform_blocks(rows + start, width, features, count, out + start / 2, 1);
+}
+
+AVX512 static void affine_avx512(const int8_t *weights, const uint8_t *in, int inputs, int32_t *out) {
+    __m512i sums[8] = {0}; /* two sets, to hide the multiply's latency */
+    for (int i = 0; i < inputs; i += 8, weights += 8 * UNITS)
+        for (int k = 0; k < 8; k++) {
+            __m512i four = _mm512_set1_epi32(four_bytes(in + i + (k & 4)));
+            sums[k] = _mm512_dpbusd_epi32(sums[k], four, _mm512_loadu_si512(weights + 64 * k));
+        }
+    for (int k = 0; k < 4; k++) _mm512_storeu_si512(out + 16 * k, _mm512_add_epi32(sums[k], sums[k + 4]));
+}
+
+static int vector_kernels(Kernel *out) {
+    int n = 0;
+    __builtin_cpu_init();
+    if (__builtin_cpu_supports("avx2"))
+        out[n++] = (Kernel){"avx2", transform_avx2, affine_avx2, score_avx2};
+    /* A step's row is so short that wider vectors only lengthen the final sum. */
+    if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vnni"))
+        out[n++] = (Kernel){"avx512", transform_avx512, affine_avx512, score_avx2};
+    return n;
+}

@@ -1,0 +1,125 @@
+"""A sparse, quantised value-and-policy network. docs/training.md describes its layers."""
+
+from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t
+from libc.string cimport memcpy
+
+from solver._core.bits cimport Rng
+from solver._core.eval.evaluator cimport Evaluator
+from solver._core.rules cimport (
+    MAX_FEATURES, MAX_SEATS, MAX_STEPS, STEP_FEATURES, Feature, Rules, State, Step
+)
+
+from math import prod
+
+cdef extern from "eval/kernels.h" nogil:
+    enum:
+        BLOCK, UNITS, HEAD, MAX_KERNELS
+
+    ctypedef struct Kernel:
+        const char* name
+        void (*transform)(const int16_t*, int, const uint16_t*, int, uint8_t*) noexcept nogil
+        void (*affine)(const int8_t*, const uint8_t*, int, int32_t*) noexcept nogil
+        void (*score)(const int16_t*, const int16_t*, const uint16_t*, int, int32_t*) noexcept nogil
+
+    int usable_kernels(Kernel* out)
+
+cdef enum:
+    MAX_WIDTH = 2048
+    ROW_ONE = 1024  # 1.0 in the rows of the first layer and of the heads
+    UNIT_ONE = 256  # 1.0 in the second layer's output
+    UNIT_CEILING = 8 * UNIT_ONE - 1
+
+cdef Kernel usable[MAX_KERNELS]
+KERNELS = tuple([usable[i].name.decode() for i in range(usable_kernels(usable))])
+
+
+cdef class Network(Evaluator):
+    cdef Kernel kernel
+    cdef int width, bias_row
+    cdef const int16_t[:, ::1] rows, value, policy
+    cdef const int8_t[:, :, ::1] weights
+    cdef float scales[UNITS]
+    cdef float biases[UNITS]
+
+    def __cinit__(
+        self, Rules rules not None,
+        const int16_t[:, ::1] rows not None, const int8_t[:, :, ::1] weights not None,
+        const float[::1] scales not None, const float[::1] biases not None,
+        const int16_t[:, ::1] value not None, const int16_t[:, ::1] policy not None,
+        str kernel not None,
+    ):
+        cdef int unit
+        self.width, self.bias_row = rows.shape[1], rows.shape[0] - 1
+        if not (
+            0 < self.width <= MAX_WIDTH and self.width % BLOCK == 0
+            and self.bias_row == sum([prod(shape) for _, shape in rules.feature_blocks])
+            and (weights.shape[0], weights.shape[1], weights.shape[2]) == (self.width // 8, UNITS, 4)
+            and scales.shape[0] == biases.shape[0] == UNITS
+            and value.shape[0] == MAX_SEATS and value.shape[1] == policy.shape[1] == HEAD
+            and policy.shape[0] == sum([prod(shape) for _, shape in rules.step_blocks])
+        ):
+            raise ValueError("its layers have the wrong shapes")
+        self.rows, self.weights, self.value, self.policy = rows, weights, value, policy
+        for unit in range(UNITS):
+            self.scales[unit], self.biases[unit] = scales[unit] * UNIT_ONE, biases[unit] * UNIT_ONE
+        self.kernel = usable[<int>KERNELS.index(kernel)]
+
+    cdef void evaluate(
+        self, const State* state, Rng* rng, float* shares,
+        const Step* steps, int count, float* priors,
+    ) noexcept nogil:
+        cdef Feature features[MAX_STEPS * STEP_FEATURES + MAX_FEATURES]
+        cdef uint8_t hidden[MAX_WIDTH]
+        cdef int32_t sums[MAX_STEPS]
+        cdef int16_t units[UNITS]
+        cdef float by_order[MAX_SEATS]
+        cdef float level
+        cdef int seats = self.rules.seats, mover = self.rules.mover(state), i, k, dot
+        cdef int active = self.rules.features(state, features)
+
+        features[active] = self.bias_row
+        self.kernel.transform(&self.rows[0, 0], self.width, features, active + 1, hidden)
+        self.kernel.affine(&self.weights[0, 0, 0], hidden, self.width // 2, sums)
+        for i in range(UNITS):
+            level = sums[i] * self.scales[i] + self.biases[i] + <float>0.5
+            level = level if level > 0 else 0
+            units[i] = <int32_t>(level if level < <float>UNIT_CEILING else <float>UNIT_CEILING)
+
+        if count:
+            self.rules.step_features(state, steps, count, features)
+            self.kernel.score(&self.policy[0, 0], units + HEAD, features, count, sums)
+            softmax(sums, count, priors)
+
+        # Alone, the second output stands for a loss.
+        for k in range(max(seats, 2)):
+            dot = 0
+            for i in range(HEAD):
+                dot += self.value[k, i] * units[i]
+            sums[k] = dot
+        softmax(sums, max(seats, 2), by_order)
+        for k in range(seats):
+            shares[mover + k - seats * (mover + k >= seats)] = by_order[k]
+
+
+cdef inline float decay(float x) noexcept nogil:
+    """2 to the power of -x, for x from 0 to 100, within 0.02%, and the same on every system."""
+    cdef int32_t whole = <int32_t>x, exponent = (127 - whole) << 23
+    cdef float part = x - whole, scale
+    memcpy(&scale, &exponent, 4)
+    return scale * (1 + part * (<float>-0.69183 + part * (<float>0.23191 - <float>0.04008 * part)))
+
+
+cdef inline void softmax(const int32_t* logits, int count, float* out) noexcept nogil:
+    cdef int32_t top = logits[0]
+    cdef float whole = 0, gap
+    cdef int i
+    for i in range(count):
+        top = max(top, logits[i])
+    for i in range(count):
+        gap = (<float>top - <float>logits[i]) * <float>(1.442695 / (ROW_ONE * UNIT_ONE))
+        out[i] = decay(gap if gap < <float>100 else <float>100)
+    for i in range(count):
+        whole += out[i]
+    whole = 1 / whole
+    for i in range(count):
+        out[i] *= whole

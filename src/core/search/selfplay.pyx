@@ -1,0 +1,221 @@
+"""Games of a searcher against itself, and the training batches made from them."""
+
+from libc.math cimport log, pow
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from solver._core.bits cimport Rng, mix, random_bits, random_unit
+from solver._core.eval.evaluator cimport Evaluator
+from solver._core.rules cimport (
+    CHANCE, MAX_FEATURES, MAX_SEATS, MAX_STEPS, OVER, ROUND_LIMIT, STEP_FEATURES, Feature, Rules,
+    State, Step
+)
+from solver._core.search.budget cimport Budget
+from solver._core.search.mcts cimport Branch, Tree
+
+import numpy as np
+
+cdef enum:
+    LUCK_SAMPLES = 6
+    MAX_GAME = 4000  # samples; a longer game is scored as it stands
+
+cdef float TRACE = 0.85  # lambda of TD(lambda), for each decision
+cdef float NOISE = 0.2  # the share of the root's priors that is random
+
+
+cdef class SelfPlay:
+    """Each game yields a sample for every real decision and every chance event."""
+
+    cdef Tree tree
+    cdef Rules rules
+    cdef Evaluator evaluator
+    cdef Budget unlimited
+    cdef Rng rng
+    cdef int nodes, samples, steps
+    cdef uint8_t[:, ::1] states
+    cdef float[:, ::1] values  # by seat
+    cdef float[:, ::1] expected  # after the step that was taken; at chance, its luck
+    cdef uint8_t[::1] counts
+    cdef uint16_t[::1] policies
+
+    def __cinit__(self, Evaluator evaluator not None, int nodes):
+        if nodes < 2:
+            raise ValueError("self-play needs at least two nodes a move")
+        self.evaluator, self.rules, self.nodes = evaluator, evaluator.rules, nodes
+        self.tree = Tree(evaluator, min(<size_t>nodes * 1024, 1 << 28))
+        self.tree.make_room(MAX_STEPS)
+        self.unlimited = Budget(float("inf"))
+        self.states = np.zeros((MAX_GAME, self.rules.size), np.uint8)
+        self.values = np.zeros((MAX_GAME, MAX_SEATS), np.float32)
+        self.expected = np.zeros((MAX_GAME, MAX_SEATS), np.float32)
+        self.counts = np.zeros(MAX_GAME, np.uint8)
+        self.policies = np.zeros(MAX_GAME * MAX_STEPS, np.uint16)
+
+    def game(self, uint64_t seed):
+        """The states, their value targets from the mover on, their step counts, and the visits."""
+        self.rng, self.samples, self.steps = mix(seed), 0, 0
+        with nogil:
+            self.play()
+        return (
+            np.array(self.states[:self.samples]), np.array(self.values[:self.samples]),
+            np.array(self.counts[:self.samples]), np.array(self.policies[:self.steps]),
+        )
+
+    cdef void play(self) noexcept nogil:
+        cdef State state, seen
+        cdef Step steps[MAX_STEPS]
+        cdef float result[MAX_SEATS]
+        cdef int actor, count, turns = 0, last = 0
+        memset(&state, 0, sizeof(State))
+        self.rules.deal(&state, &self.rng)
+        while self.samples < MAX_GAME and turns < ROUND_LIMIT * self.rules.seats:
+            actor = self.rules.actor(&state)
+            if actor == OVER:
+                break
+            seen = state
+            self.rules.view(&seen, self.rules.mover(&state))
+            count = 0 if actor == CHANCE else self.rules.candidates(&seen, steps)
+            if count == 1:
+                self.rules.play(&state, steps[0])
+                continue
+            memcpy(&self.states[self.samples, 0], &seen, self.rules.size)
+            self.counts[self.samples] = count
+            if actor == CHANCE:
+                self.draw(&state)
+            else:
+                turns += actor != last
+                last = actor
+                self.think(&seen, steps, count)
+                self.rules.play(&state, steps[self.choose(count)])
+            self.samples += 1
+        self.rules.result(&state, result)
+        self.set_targets(result)
+
+    cdef void draw(self, State* state) noexcept nogil:
+        """Plays chance, and notes its luck: the outcome's value less that of other outcomes."""
+        cdef State before = state[0]
+        cdef float shares[MAX_SEATS]
+        cdef float* luck = &self.expected[self.samples, 0]
+        cdef int i, seat
+        memset(luck, 0, MAX_SEATS * sizeof(float))
+        for i in range(LUCK_SAMPLES + 1):
+            state[0] = before
+            self.rules.play(state, self.rules.sample(state, &self.rng))
+            if self.rules.actor(state) == OVER:
+                self.rules.result(state, shares)
+            else:
+                self.evaluator.evaluate(state, &self.rng, shares, NULL, 0, NULL)
+            for seat in range(self.rules.seats):
+                luck[seat] += shares[seat] if i == LUCK_SAMPLES else -shares[seat] / LUCK_SAMPLES
+
+    cdef void think(self, const State* state, const Step* steps, int count) noexcept nogil:
+        cdef float priors[MAX_STEPS]
+        cdef float noise[MAX_STEPS]
+        cdef float shares[MAX_SEATS]
+        cdef float priors_sum = 0, noise_sum = 0
+        cdef State after
+        cdef int seat = self.rules.actor(state), i
+        self.evaluator.evaluate(state, &self.rng, shares, steps, count, priors)
+        self.tree.clear(seat, random_bits(&self.rng))
+        self.tree.first_share = shares[seat]
+        for i in range(count):
+            priors[i] = pow(priors[i], 0.8)  # or the policy would only ever sharpen
+            noise[i] = pow(-log(random_unit(&self.rng)), 2)  # close to Dirichlet(0.3)
+            priors_sum += priors[i]
+            noise_sum += noise[i]
+        for i in range(count):
+            after = state[0]
+            self.rules.play(&after, steps[i])
+            self.tree.add_branch(
+                &after, (1 - NOISE) * priors[i] / priors_sum + NOISE * noise[i] / noise_sum
+            )
+        self.tree.search(self.unlimited, self.nodes)
+
+    cdef int choose(self, int count) noexcept nogil:
+        """Writes the sample, and picks a step by its visits squared."""
+        cdef Branch* branch
+        cdef Branch* best = self.tree.branches
+        cdef Branch* taken = best
+        cdef double weight, whole = 0
+        cdef int i, choice = 0, seat
+        for i in range(count):
+            branch = &self.tree.branches[self.tree.twins[i]]
+            if branch.node.visits > best.node.visits:
+                best = branch
+            # A single visit shows only that the noise asked for it.
+            weight = max(<double>branch.node.visits - 0.9, 0)
+            self.policies[self.steps + i] = <uint16_t>(65535 * weight / self.nodes)
+            whole += weight * weight
+            if random_unit(&self.rng) * whole < weight * weight:
+                choice, taken = i, branch
+        self.steps += count
+        for seat in range(self.rules.seats):
+            self.values[self.samples, seat] = best.shares[seat] / best.node.visits
+            self.expected[self.samples, seat] = taken.shares[seat] / taken.node.visits
+        return choice
+
+    cdef void set_targets(self, float* later) noexcept nogil:
+        """TD(lambda), with the luck of draws and the cost of exploring both taken out."""
+        cdef State state
+        cdef int seats = self.rules.seats, i, seat, mover
+        for i in range(self.samples - 1, -1, -1):
+            for seat in range(seats):
+                later[seat] -= self.expected[i, seat]
+                if self.counts[i]:
+                    later[seat] = self.values[i, seat] + TRACE * later[seat]
+            memcpy(&state, &self.states[i, 0], self.rules.size)
+            mover = self.rules.mover(&state)
+            for seat in range(seats):
+                self.values[i, seat] = later[(mover + seat) % seats]
+            if seats == 1:
+                self.values[i, 1] = 1 - later[0]
+
+
+def encode(list variants, const uint8_t[::1] kinds, const uint8_t[:, ::1] states, int steps):
+    """The features of states from game(), where each row's features start, and its steps'."""
+    cdef int rows = states.shape[0], row, count, i, used = 0, steps_used = 0
+    cdef int32_t[::1] features = np.empty(rows * MAX_FEATURES, np.int32)
+    cdef int32_t[::1] starts = np.empty(rows + 1, np.int32)
+    cdef int32_t[::1] of_steps = np.empty(steps * STEP_FEATURES, np.int32)
+    cdef Feature found[MAX_STEPS * STEP_FEATURES + MAX_FEATURES]
+    cdef Step candidates[MAX_STEPS]
+    cdef State state
+    cdef Rules rules
+    for row in range(rows):
+        rules = variants[kinds[row]]
+        if rules.size > states.shape[1]:
+            raise ValueError("the states belong to another game")
+        memcpy(&state, &states[row, 0], rules.size)
+        starts[row], count = used, rules.features(&state, found)
+        for i in range(count):
+            features[used + i] = found[i]
+        used += count
+        if rules.actor(&state) >= 0:
+            count = rules.candidates(&state, candidates)
+            if steps_used + count * STEP_FEATURES > of_steps.shape[0]:
+                raise ValueError("the states were played under other rules")
+            rules.step_features(&state, candidates, count, found)
+            for i in range(count * STEP_FEATURES):
+                of_steps[steps_used + i] = found[i]
+            steps_used += count * STEP_FEATURES
+    if steps_used != of_steps.shape[0]:
+        raise ValueError("the states were played under other rules")
+    starts[rows] = used
+    return np.asarray(features[:used]), np.asarray(starts), np.asarray(of_steps)
+
+
+def transpose(const int32_t[::1] features, const int32_t[::1] starts, int size):
+    """From the features of each row to the rows of each feature, in the same two-array form."""
+    cdef int32_t[::1] rows = np.empty(features.shape[0], np.int32)
+    cdef int32_t[::1] ends = np.zeros(size + 2, np.int32)
+    cdef int64_t i
+    cdef int row
+    for i in range(features.shape[0]):
+        ends[features[i] + 2] += 1
+    for i in range(size):
+        ends[i + 2] += ends[i + 1]
+    for row in range(starts.shape[0] - 1):
+        for i in range(starts[row], starts[row + 1]):
+            rows[ends[features[i] + 1]] = row
+            ends[features[i] + 1] += 1
+    return np.asarray(rows), np.asarray(ends[:size + 1])

@@ -1,0 +1,125 @@
+"""The MCTS searcher. Each thread grows its own tree on its own draws, and the roots are merged."""
+
+from collections.abc import Sequence
+from math import sqrt
+from threading import Lock
+from typing import NamedTuple
+
+from solver._analysis.searcher import Finding
+from solver._core.eval.evaluator import Evaluator
+from solver._core.search.budget import Budget
+from solver._core.search.mcts import Tree
+from solver._games.contract import Steps
+
+SLICE = 20_000  # simulations between chances to look at a tree
+# Upper bounds, by which a short search asks for little memory.
+BYTES_A_SIMULATION = 1024
+SIMULATIONS_A_SECOND = 2_000_000
+FEWEST_VISITS = 20  # to state an error
+
+
+class Row(NamedTuple):
+    visits: int
+    prior: float
+    solved: bool
+    shares: Sequence[float]
+    variance: float
+    line: Steps
+
+
+class Mcts:
+    def __init__(
+        self,
+        evaluator: Evaluator,
+        state: bytes,
+        moves: Sequence[Steps],
+        *,
+        threads: int,
+        seed: int,
+        memory: int,
+        thorough: bool,
+    ) -> None:
+        self._evaluator, self._state, self._moves = evaluator, state, moves
+        self._seed, self._memory, self._thorough = seed, memory // threads, thorough
+        self._trees: dict[int, tuple[Tree, Lock]] = {}
+        self._visits = [0] * threads
+        self._turnstile = Lock()  # locks are unfair, and a reader would otherwise starve
+
+    def run(self, thread: int, budget: Budget, nodes: int) -> None:
+        most = min(nodes, budget.seconds_left * SIMULATIONS_A_SECOND)
+        tree, lock = self._plant(thread, int(most) * BYTES_A_SIMULATION), Lock()
+        self._trees[thread] = tree, lock
+        while left := nodes - self._visits[thread]:
+            with self._turnstile:
+                pass
+            with lock:
+                self._visits[thread] = tree.grow(budget, min(left, SLICE))
+            if not budget.seconds_left:
+                break
+
+    @property
+    def nodes(self) -> int:
+        return sum(self._visits)
+
+    def findings(self) -> list[Finding]:
+        tallies = []
+        with self._turnstile:
+            for _, (tree, lock) in sorted(self._trees.copy().items()):
+                with lock:
+                    tallies.append(tree.tally())
+        tallies = tallies or [self._plant(0, 0).tally()]
+        rows = [_merged([Row(*row) for row in same]) for same in zip(*tallies, strict=True)]
+        seat = self._evaluator.rules.to_act(self._state)
+        merits = (_by_value if self._thorough else _by_visits)(rows, seat)
+        return [
+            Finding(merit, row.shares, _error(row, seat), row.visits, row.line)
+            for merit, row in zip(merits, rows, strict=True)
+        ]
+
+    def _plant(self, thread: int, memory: int) -> Tree:
+        tree = Tree(self._evaluator, min(memory, self._memory))
+        tree.plant(self._state, self._moves, (self._seed + (thread << 40)) % 2**64, self._thorough)
+        return tree
+
+
+def _merged(rows: Sequence[Row]) -> Row:
+    if len(rows) == 1:
+        return rows[0]
+    visits = sum(row.visits for row in rows)
+    lead = max(rows, key=lambda row: (row.solved, row.visits))
+    if lead.solved or not visits:
+        return lead._replace(visits=visits)
+    shares = [
+        sum(row.visits * row.shares[seat] for row in rows) / visits
+        for seat in range(len(lead.shares))
+    ]
+    return lead._replace(visits=visits, shares=shares)
+
+
+def _by_visits(rows: Sequence[Row], seat: int) -> list[float]:
+    """The most visited move is the safest choice, unless the tree has solved it or another."""
+    above = 2 + max(row.visits for row in rows)
+    return [
+        row.visits + row.prior + (above * (2 * row.shares[seat] - 1) if row.solved else 0)
+        for row in rows
+    ]
+
+
+def _by_value(rows: Sequence[Row], seat: int) -> list[float]:
+    """By win chance, though a move that is too little searched cannot come first."""
+    most = max((row.visits for row in rows if not row.solved), default=0)
+    trusted = [row.solved or row.visits * 4 >= most for row in rows]
+    best = max(row.shares[seat] for row, sure in zip(rows, trusted, strict=True) if sure)
+    return [
+        row.shares[seat] + 1e-15 * row.visits if sure else min(row.shares[seat], best - 1e-9)
+        for row, sure in zip(rows, trusted, strict=True)
+    ]
+
+
+def _error(row: Row, seat: int) -> float | None:
+    """Fitted to reruns. Visits share their draws, so it falls slower than 1 / sqrt(visits)."""
+    if row.solved:
+        return 0.0
+    if row.visits < FEWEST_VISITS:
+        return None
+    return float(0.001 + 1.0 * sqrt(row.variance) * row.visits**-0.25)

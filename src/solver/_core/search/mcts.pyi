@@ -1,0 +1,19 @@
+from collections.abc import Iterable
+
+from typing_extensions import disjoint_base
+
+from solver._core.eval.evaluator import Evaluator
+from solver._core.search.budget import Budget
+
+CONSTANTS: dict[str, float]
+
+@disjoint_base
+class Tree:
+    def __init__(
+        self, evaluator: Evaluator, memory: int, constants: dict[str, float] = ...
+    ) -> None: ...
+    def plant(
+        self, packed: bytes, moves: Iterable[tuple[int, ...]], seed: int, thorough: bool
+    ) -> None: ...
+    def grow(self, budget: Budget, simulations: int) -> int: ...
+    def tally(self) -> list[tuple[int, float, bool, list[float], float, tuple[int, ...]]]: ...

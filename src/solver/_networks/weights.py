@@ -1,0 +1,139 @@
+"""A network's quantised weights, and their file format."""
+
+import hashlib
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solver._core.eval.network import KERNELS, Network
+from solver._core.rules import Rules
+from solver._errors import InputError
+from solver._games.contract import Game
+
+FORMAT = 1
+MAX_BYTES = 256 << 20  # unpacked
+LAYERS = {
+    "rows": np.int16,
+    "weights": np.int8,
+    "scales": np.float32,
+    "biases": np.float32,
+    "value": np.int16,
+    "policy": np.int16,
+}
+# What reading a damaged archive or array can raise.
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    MemoryError,
+    OSError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class About:
+    game: str
+    layout: str  # a hash of the game's features
+    components: str
+    seats: tuple[int, ...]  # the seat counts that it was trained on
+    games: int  # of self-play, with those of the networks that it grew from
+
+    @classmethod
+    def of(cls, game: Game, seats: tuple[int, ...], games: int) -> Self:
+        return cls(game.name, layout_hash(game), game.component_id, seats, games)
+
+
+class Weights:
+    def __init__(self, about: About, layers: Mapping[str, NDArray[Any]], name: str) -> None:
+        self.about, self.name = about, name
+        self.layers = {key: _aligned(layers[key]) for key in LAYERS}
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str) -> Self:
+        try:
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                    raise ValueError("it is too large")
+                fields = json.loads(archive.read("about.json"))
+                if (version := fields.pop("format")) != FORMAT:
+                    raise InputError(
+                        f"{name}: its format is version {version!r}, and this release reads "
+                        f"{FORMAT}; upgrade solver"
+                    )
+                about = About(**{**fields, "seats": tuple(map(int, fields["seats"]))})
+                layers = {key: _read_layer(archive, key) for key in LAYERS}
+        except InputError:
+            raise
+        except (*DAMAGE, AttributeError) as error:
+            raise InputError(f"{name}: damaged, or not a network file ({error})") from None
+        return cls(about, layers, name)
+
+    def to_bytes(self, *, compressed: bool = True) -> bytes:
+        method = zipfile.ZIP_DEFLATED if compressed else zipfile.ZIP_STORED
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w") as archive:
+            # A ZipInfo has a fixed date, so equal weights give equal files.
+            about = json.dumps({"format": FORMAT, **asdict(self.about)})
+            archive.writestr(zipfile.ZipInfo("about.json"), about)
+            for key, layer in self.layers.items():
+                array = io.BytesIO()
+                np.save(array, layer, allow_pickle=False)
+                archive.writestr(zipfile.ZipInfo(f"{key}.npy"), array.getvalue(), method)
+        return buffer.getvalue()
+
+    def misfit(self, game: Game) -> str | None:
+        """Why it cannot play this game, if it cannot."""
+        if self.about.game != game.name:
+            return f"it is a network for {self.about.game}, not for {game.name}"
+        if self.about.components != game.component_id:
+            return "it was trained on another component set"
+        if self.about.layout != layout_hash(game):
+            return f"its feature layout is {self.about.layout}, not {layout_hash(game)}"
+        return None
+
+    def evaluator(
+        self, game: Game, rules: Rules | None = None, kernel: str = KERNELS[-1]
+    ) -> Network:
+        if cause := self.misfit(game):
+            raise InputError(f"{self.name}: {cause}")
+        try:
+            return Network(rules or game.rules, *self.layers.values(), kernel)  # type: ignore[call-arg]
+        except ValueError as error:
+            raise InputError(f"{self.name}: damaged ({error})") from None
+
+
+def layout_hash(game: Game) -> str:
+    return _hash_blocks(game.rules.feature_blocks, game.rules.step_blocks)
+
+
+@cache
+def _hash_blocks(*blocks: object) -> str:
+    return hashlib.sha256(json.dumps(blocks).encode()).hexdigest()[:12]
+
+
+def _read_layer(archive: zipfile.ZipFile, key: str) -> NDArray[Any]:
+    layer: NDArray[Any] = np.load(io.BytesIO(archive.read(f"{key}.npy")), allow_pickle=False)
+    if layer.dtype != LAYERS[key] or (layer.dtype.kind == "f" and not np.isfinite(layer).all()):
+        raise ValueError(f"{key} holds the wrong kind of number")
+    return layer
+
+
+def _aligned(layer: NDArray[Any]) -> NDArray[Any]:
+    """A copy that starts on a cache line: a vector load across two lines costs double."""
+    block = np.empty(layer.nbytes + 64, np.uint8)
+    start = -block.ctypes.data % 64
+    copy = block[start : start + layer.nbytes].view(layer.dtype).reshape(layer.shape)
+    copy[...] = layer
+    return copy

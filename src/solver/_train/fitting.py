@@ -1,0 +1,64 @@
+"""Gradient descent on the pool of self-play."""
+
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from solver._core.rules import Rules
+from solver._networks.weights import Weights
+from solver._train.model import VALUE_WEIGHT, Model
+from solver._train.samples import Pool
+
+BATCH = 4096
+FEWEST_STEPS = 40  # a small round takes smaller batches instead
+WARM_UP = 60  # steps
+DECAY = 0.03
+AVERAGE_EVERY = 4  # steps
+AVERAGE_OVER = 200  # steps
+
+
+class Fitter:
+    """What it exports is a running average of the weights, which plays better than the last."""
+
+    def __init__(self, rules: Rules, width: int, start: Weights | None, seed: int) -> None:
+        torch.manual_seed(seed)
+        torch.set_num_threads(1)  # self-play has the cores
+        torch.set_flush_denormal(True)  # unused rows decay into them, and they are very slow
+        self._model = Model(rules, width if start is None else start.layers["rows"].shape[1])
+        if start is not None:
+            self._model.restore(start.layers)
+        self._average = deepcopy(self._model)
+        self._optimiser = torch.optim.AdamW(
+            self._model.parameters(), betas=(0.9, 0.99), eps=1e-6, weight_decay=DECAY, fused=True
+        )
+        self._steps = 0
+
+    def fit(
+        self, pool: Pool, samples: int, rate: float, rng: np.random.Generator
+    ) -> tuple[float, float]:
+        """Returns the mean losses of the value and the policy."""
+        size = min(BATCH, max(samples // FEWEST_STEPS, 64))
+        losses = []
+        for batch in pool.batches(pool.draw(samples, rng), size, rng):
+            self._steps += 1
+            self._optimiser.param_groups[0]["lr"] = rate * min(self._steps / WARM_UP, 1)
+            value, policy = self._model.losses(pool.encode(batch))
+            self._optimiser.zero_grad()
+            torch.autograd.backward(VALUE_WEIGHT * value + policy)
+            self._optimiser.step()
+            losses.append((value.item(), policy.item()))
+            if self._steps % AVERAGE_EVERY == 0:
+                self._blend(AVERAGE_EVERY / min(AVERAGE_EVERY + self._steps / 8, AVERAGE_OVER))
+        mean = np.mean(losses, axis=0)
+        return float(mean[0]), float(mean[1])
+
+    def layers(self) -> dict[str, NDArray[Any]]:
+        return self._average.quantised()
+
+    @torch.no_grad()
+    def _blend(self, weight: float) -> None:
+        for mean, new in zip(self._average.parameters(), self._model.parameters(), strict=True):
+            mean.lerp_(new, weight)

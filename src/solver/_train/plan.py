@@ -1,0 +1,80 @@
+"""What a training run is asked to do, and the self-play that workers do for it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from math import cos, isfinite, pi
+from pathlib import Path
+
+import numpy as np
+
+from solver._analysis.settings import check_whole
+from solver._core.eval.evaluator import Evaluator
+from solver._core.search.selfplay import SelfPlay
+from solver._errors import InputError
+from solver._games import game_class
+from solver._games.contract import Game
+from solver._games.luck import Deal
+from solver._networks.weights import Weights
+from solver._position import deal
+from solver._train.samples import Samples
+
+LAST_RATE = 0.1  # as a share of the first
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Plan:
+    game: str
+    players: tuple[int, ...] = (2,)
+    components: str | None = None
+    games: int = 100_000
+    round: int = 1000  # games between fittings
+    nodes: int = 200
+    width: int = 256
+    rate: float = 0.002
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_whole("games", self.games, 1, 10**9)
+        check_whole("round", self.round, 1, 100_000)
+        check_whole("nodes", self.nodes, 2, 10**6)
+        check_whole("width", self.width, 128, 2048)
+        check_whole("seed", self.seed, 0, 2**63 - 1)
+        if self.width % 128:
+            raise InputError(f"width: give a multiple of 128, not {self.width}")
+        if not (isfinite(self.rate) and 0 < self.rate <= 0.1):
+            raise InputError(f"rate: give a number above 0 and at most 0.1, not {self.rate}")
+
+    def variants(self) -> list[Game]:
+        """Self-play deals these in turn."""
+        found = []
+        for seats in self.players:
+            deal(self.game, seats, "", self.components, Deal(0))  # a fault here is the user's
+            for options in game_class(self.game).training_rules:
+                with suppress(InputError):  # some options suit only some seat counts
+                    found.append(deal(self.game, seats, options, self.components, Deal(0))._game)
+        return found
+
+    @property
+    def component_file(self) -> Path | None:
+        return None if self.components is None else Path(self.components)
+
+    def rate_after(self, games: int) -> float:
+        falling = (1 + cos(pi * min(games / self.games, 1))) / 2
+        return self.rate * (LAST_RATE + (1 - LAST_RATE) * falling)
+
+
+def play_games(plan: Plan, network: bytes | None, numbers: range) -> Samples:
+    """A worker's task. Without a network, the game's hand formula guides the search."""
+    variants = plan.variants()
+    weights = None if network is None else Weights.from_bytes(network, "the latest network")
+    games = []
+    for kind, variant in enumerate(variants):
+        rules = variant.self_play_rules()
+        player = SelfPlay(
+            Evaluator(rules) if weights is None else weights.evaluator(variant, rules), plan.nodes
+        )
+        for number in numbers:
+            if number % len(variants) == kind:
+                arrays = player.game((plan.seed * 0x9E3779B97F4A7C15 + number) % 2**64)
+                games.append(Samples(np.full(len(arrays[0]), kind, np.uint8), *arrays))
+    return Samples.join(games)

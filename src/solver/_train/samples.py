@@ -1,0 +1,110 @@
+"""Self-play positions with their targets, and batches of them."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solver._core.rules import Rules
+from solver._core.search.selfplay import encode
+from solver._errors import InputError
+from solver._files import write_atomically
+from solver._networks.weights import DAMAGE
+
+
+class Samples(NamedTuple):
+    """States, not features, are kept: they are a tenth of the size, and quick to encode."""
+
+    kinds: NDArray[np.uint8]  # which variant each was played under
+    states: NDArray[np.uint8]
+    values: NDArray[np.float32]  # win shares, from the mover on
+    counts: NDArray[np.uint8]  # candidate steps; none at chance
+    visits: NDArray[np.uint16]  # of each candidate step, sample after sample
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        # Variants may differ in the size of their states.
+        size = max(part.states.shape[1] for part in parts)
+        even = [
+            part._replace(states=np.pad(part.states, ((0, 0), (0, lack)))) if lack else part
+            for part in parts
+            for lack in [size - part.states.shape[1]]
+        ]
+        return cls(*map(np.concatenate, zip(*even, strict=True)))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            with np.load(path, allow_pickle=False) as arrays:
+                return cls(*(arrays[key] for key in cls._fields))
+        except DAMAGE as error:
+            raise InputError(f"{path}: damaged ({error}); delete it to go on without") from None
+
+    def save(self, path: Path) -> None:
+        buffer = io.BytesIO()
+        np.savez(buffer, **self._asdict())
+        write_atomically(path, buffer.getvalue())
+
+
+class Batch(NamedTuple):
+    features: NDArray[np.int32]
+    starts: NDArray[np.int32]  # of each sample's features, and their end
+    outputs: NDArray[np.int64]  # how many of each sample's values are in use
+    values: NDArray[np.float32]
+    step_features: NDArray[np.int32]
+    owners: NDArray[np.int64]  # the sample of each step
+    visits: NDArray[np.float32]
+
+
+class Pool:
+    """The rounds of self-play that fitting draws from."""
+
+    def __init__(self, variants: Sequence[Rules]) -> None:
+        self._variants = list(variants)
+        self._outputs = np.array([max(rules.seats, 2) for rules in variants])
+        self.rounds: dict[int, tuple[Samples, NDArray[np.int64]]] = {}
+
+    def add(self, number: int, samples: Samples) -> None:
+        self.rounds[number] = samples, np.cumsum(samples.counts, dtype=np.int64) - samples.counts
+
+    def __len__(self) -> int:
+        return sum(len(samples.kinds) for samples, _ in self.rounds.values())
+
+    def draw(self, size: int, rng: np.random.Generator) -> Samples:
+        """About equally many from each round."""
+        parts = []
+        for samples, starts in self.rounds.values():
+            rows = np.sort(rng.integers(len(samples.kinds), size=-(-size // len(self.rounds))))
+            parts.append(_select(samples, starts, rows))
+        return Samples.join(parts)
+
+    def batches(self, samples: Samples, size: int, rng: np.random.Generator) -> list[Samples]:
+        starts = np.cumsum(samples.counts, dtype=np.int64) - samples.counts
+        order = rng.permutation(len(samples.kinds))
+        cuts = np.array_split(order, max(len(order) // size, 1))
+        return [_select(samples, starts, rows) for rows in cuts]
+
+    def encode(self, samples: Samples) -> Batch:
+        features, starts, of_steps = encode(
+            self._variants, samples.kinds, samples.states, len(samples.visits)
+        )
+        owners = np.repeat(np.arange(len(samples.kinds)), samples.counts)
+        visits = samples.visits.astype(np.float32) / 65535
+        outputs = self._outputs[samples.kinds]
+        return Batch(features, starts, outputs, samples.values, of_steps, owners, visits)
+
+
+def _select(samples: Samples, starts: NDArray[np.int64], rows: NDArray[np.int64]) -> Samples:
+    counts = samples.counts[rows]
+    ends = np.cumsum(counts, dtype=np.int64)
+    steps = np.arange(ends[-1]) + np.repeat(starts[rows] - ends + counts, counts)
+    return Samples(
+        samples.kinds[rows],
+        samples.states.take(rows, axis=0),
+        samples.values.take(rows, axis=0),
+        counts,
+        samples.visits[steps],
+    )

@@ -1,0 +1,113 @@
+"""The training loop: self-play, fitting, and now and then a match against the best so far."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from math import log10
+from time import monotonic
+
+import numpy as np
+
+from solver._arena.match import run_match
+from solver._arena.terms import MatchSettings
+from solver._files import write_atomically
+from solver._networks.store import load_weights
+from solver._networks.weights import About, Weights
+from solver._train.fitting import Fitter
+from solver._train.folder import Folder, Run, Trial
+from solver._train.plan import play_games
+from solver._train.samples import Pool, Samples
+
+TASK_GAMES = 125
+REUSE = 4  # times that a sample is fitted, on average
+MOST_SAMPLES = 8_000_000  # some 1.5 GB
+TRIAL_EVERY = 20  # rounds
+TRIAL_GAMES = 0.4  # as a share of a round's
+
+
+class Trainer:
+    def __init__(self, folder: Folder, run: Run, executor: Executor) -> None:
+        self.folder, self.run, self.executor = folder, run, executor
+        variants = run.plan.variants()
+        self.game = variants[0]
+        self.pool = Pool([variant.self_play_rules() for variant in variants])
+        for number in range(run.rounds):
+            if folder.round_file(number).exists():
+                self.pool.add(number, Samples.load(folder.round_file(number)))
+        self.weights = None
+        if run.rounds or run.inherited:
+            self.weights = load_weights(folder.latest)
+            self.weights.evaluator(self.game)
+        self.fitter = Fitter(self.game.rules, run.plan.width, self.weights, run.plan.seed)
+
+    def train(self, progress: Callable[[Run], None]) -> None:
+        run, plan = self.run, self.run.plan
+        began = monotonic() - run.seconds
+        games, tasks = self._deal_round(run.games)
+        while tasks:
+            samples = Samples.join([task.result() for task in tasks])
+            # The next round is played during this one's fitting, once there is a network to play.
+            ahead = self._deal_round(games) if self.weights else None
+            samples.save(self.folder.round_file(run.rounds))
+            self._fit(samples, games)
+            run.rounds, run.games = run.rounds + 1, games
+            if run.rounds % TRIAL_EVERY == 0 or run.rounds in (2, 8) or games >= plan.games:
+                self._hold_trial(monotonic() - began)
+            run.seconds = monotonic() - began
+            self.folder.save(run)
+            self._forget_old_rounds()
+            progress(run)
+            games, tasks = ahead or self._deal_round(games)
+
+    def _deal_round(self, played: int) -> tuple[int, list[Future[Samples]]]:
+        """The games played once the round is done, and its tasks."""
+        plan = self.run.plan
+        end = min(played + plan.round, plan.games)
+        network = self.weights.to_bytes(compressed=False) if self.weights else None
+        return end, [
+            self.executor.submit(play_games, plan, network, range(at, min(at + TASK_GAMES, end)))
+            for at in range(played, end, TASK_GAMES)
+        ]
+
+    def _fit(self, samples: Samples, games: int) -> None:
+        run, plan = self.run, self.run.plan
+        self.pool.add(run.rounds, samples)
+        # A trained network would overfit the first few rounds, which are all that the pool holds.
+        reuse = min(REUSE, 1 + run.rounds // 3) if run.inherited else REUSE
+        rng = np.random.default_rng([plan.seed, run.rounds])
+        rate = plan.rate_after(run.games)
+        run.losses = self.fitter.fit(self.pool, reuse * len(samples.kinds), rate, rng)
+        about = About.of(self.game, plan.players, run.inherited + games)
+        self.weights = Weights(about, self.fitter.layers(), str(self.folder.latest))
+        write_atomically(self.folder.latest, self.weights.to_bytes(compressed=False))
+
+    def _forget_old_rounds(self) -> None:
+        """Keeps the newest third of all play."""
+        wanted = max((self.run.rounds + self.run.inherited // self.run.plan.round) // 3, 3)
+        while len(self.pool.rounds) > 1 and (
+            len(self.pool.rounds) > wanted or len(self.pool) > MOST_SAMPLES
+        ):
+            oldest = min(self.pool.rounds)
+            del self.pool.rounds[oldest]
+            self.folder.round_file(oldest).unlink(missing_ok=True)
+
+    def _hold_trial(self, seconds: float) -> None:
+        run, plan, folder = self.run, self.run.plan, self.folder
+        seats = min(plan.players, key=lambda count: (count == 1, count))
+        rival = folder.best if folder.best.exists() else "heuristic"
+        settings = MatchSettings(
+            a=f"mcts:eval={folder.latest}",
+            b=f"mcts:eval={rival}",
+            game=plan.game,
+            players=seats,
+            components=plan.component_file,
+            games=max(round(TRIAL_GAMES * plan.round), 20),
+            nodes=plan.nodes,
+            seed=(plan.seed + 1_000_003 * run.rounds) % 2**63,
+        )
+        result = run_match(settings, self.executor).to_dict()
+        score, games = result["score"], result["games"]
+        gain = 400 * log10((score * games + 0.5) / ((1 - score) * games + 0.5) * max(seats - 1, 1))
+        kept = gain > 0 or not folder.best.exists()
+        run.trials.append(Trial(run.games, seconds, score, run.elo + gain, kept))
+        if kept:
+            write_atomically(folder.best, load_weights(folder.latest).to_bytes())
