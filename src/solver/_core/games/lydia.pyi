@@ -1,0 +1,43 @@
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from typing_extensions import disjoint_base
+
+from solver._core.rules import Rules, _Blocks
+
+# lydia_table.pxd gives the meaning of each field. Cards are numbered by their place in the list.
+# (kind, colour, design, payments, (merchant, gate) triggers, payout, points, scoring), where
+# scoring is (measure, mask, value, every).
+_Card: TypeAlias = tuple[
+    int, int, int, Sequence[int], Sequence[tuple[int, int]], int, int, tuple[int, int, int, int]
+]
+# (bag, goods, cards, developed, influence, courtyard)
+_Seat: TypeAlias = tuple[int, int, int, int, int, int]
+# (places, sides, seats, phase, turn, round, trigger, drawn, gate, copied, bonuses, side, king)
+_Table: TypeAlias = tuple[
+    Sequence[int], Sequence[int], Sequence[_Seat], int, int, int, int, int, int, int, int, int, int
+]
+
+CARD_LIMIT: int
+PAYMENT_LIMIT: int
+TRACK_LIMIT: int
+STEP_LIMIT: int
+
+def feature_blocks(designs: int, track: int) -> _Blocks: ...
+def step_blocks(designs: int, track: int) -> _Blocks: ...
+
+@disjoint_base
+class LydiaRules(Rules):
+    # A step of the track is (limit, coins, lydians, points). The options are King Croesus,
+    # Courtyards, Craftsmen's Guild and pairs first.
+    def __init__(
+        self,
+        cards: Sequence[_Card],
+        track: Sequence[tuple[int, int, int, int]],
+        seats: int,
+        options: Sequence[bool],
+    ) -> None: ...
+    def pack(self, fields: _Table) -> bytes: ...
+    def unpack(self, packed: bytes) -> _Table: ...
+    def scores(self, packed: bytes) -> list[int]: ...
+    def card_points(self, packed: bytes, seat: int, card: int) -> int: ...

@@ -1,0 +1,1 @@
+"""Lions of Lydia: components, notation, words and boards."""

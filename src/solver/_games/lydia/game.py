@@ -1,0 +1,109 @@
+"""Lions of Lydia, as the rest of the engine sees it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from solver._games.components import ComponentSet
+from solver._games.contract import Game, Line, Steps
+from solver._games.luck import Luck
+from solver._games.lydia.board import draw_board
+from solver._games.lydia.cards import BOX, Parts
+from solver._games.lydia.moves import read_step, spell_step, split_line
+from solver._games.lydia.notation import format_position, parse_position
+from solver._games.lydia.opening import set_up
+from solver._games.lydia.scene import describe_scene
+from solver._games.lydia.table import Phase, Step, Variant, read_options, variant_of
+from solver._games.lydia.words import step_words
+
+SUMMARY = """\
+Draw a merchant from your bag, place it, then take one from the fountain.
+At a gate, gain its colour, each coloured merchant's there, and your cards' pay.
+Each resource that reaches 6 earns a bonus, and a Lydian (L) there turns the
+gate's colour into coins (c). Two like merchants leave a gate for the fountain.
+At the fountain, buy from one side of the market, and pay a card's cost again to
+develop (+) and double it. Coins replace resources. Influence lifts your card
+limit. Developing 8 cards (7 or 6 with 3 or 4 players) makes your coins score,
+and gives each rival one last turn. The most points win.
+
+  place r, place fountain    gates are r, b, g and y
+  influence, develop CARD    a bonus
+  convert 3                  resources into coins
+  buy CARD, develop CARD     at the fountain; pay 1r2c spends coins by choice
+  stop                       leaves the market
+  take g                     a merchant for your bag: r, b, g, y, L or C
+  accept, decline, king b    rules=croesus: his resource, then his next gate
+  keep, swap                 rules=courtyards: with your courtyard's merchant
+  place r copy g             rules=guild: a craftsman (C) copies a merchant"""
+
+
+class Lydia(Game):
+    name = "lydia"
+    title = "Lions of Lydia"
+    seat_counts = range(2, 5)
+    summary = SUMMARY
+    # Seventeen entries, so that they do not fall into step with the three seat counts.
+    training_rules = (
+        *("", "croesus", "", "courtyards", "pairs-first", "guild", "", "croesus,courtyards"),
+        *("", "croesus,guild", "", "courtyards,guild", "pairs-first", "croesus,courtyards,guild"),
+        *("", "croesus,courtyards,guild,pairs-first", ""),
+    )
+
+    def __init__(self, variant: Variant, component_set: ComponentSet[Parts]) -> None:
+        self._variant, self._set = variant, component_set
+        self.rules = variant.rules
+        self.options = ",".join(variant.options)
+        self.components = None if component_set.stand_in else component_set.path
+        self.component_id = component_set.id
+
+    @classmethod
+    def new(
+        cls, players: int, options: str, components: Path | None, luck: Luck
+    ) -> tuple[Self, bytes]:
+        component_set = BOX.open(components)
+        variant = variant_of(component_set.parts, players, read_options(options))
+        return cls(variant, component_set), variant.rules.pack(set_up(variant, luck))
+
+    @classmethod
+    def parse(cls, fields: Mapping[str, str], components: Path | None) -> tuple[Self, bytes]:
+        component_set = BOX.open_for(fields.get("set"), components)
+        variant, state = parse_position(fields, component_set.parts)
+        return cls(variant, component_set), state
+
+    def format(self, state: bytes) -> str:
+        return format_position(self._variant, self._variant.unpack(state), self._set.field)
+
+    def spell(self, state: bytes, steps: Steps) -> str:
+        return spell_step(self._variant, self._variant.unpack(state), Step.of(steps[0]))
+
+    def describe(self, state: bytes, steps: Steps) -> str:
+        return step_words(self._variant, state, Step.of(steps[0]))
+
+    def split(self, line: str) -> list[str]:
+        return split_line(line)
+
+    def read(self, state: bytes, text: str) -> Steps:
+        return (read_step(self._variant, state, text).number,)
+
+    def draw(self, state: bytes, luck: Luck) -> int:
+        steps, weights = zip(*self.rules.chances(state), strict=True)
+        step: int = steps[luck.roll(f"bag {self.rules.to_decide(state) + 1}", weights)]
+        return step
+
+    def board(self, state: bytes) -> list[Line]:
+        return draw_board(self._variant, state)
+
+    def scene(self, state: bytes) -> dict[str, Any]:
+        return {**describe_scene(self._variant, state), "stand_in": self._set.stand_in}
+
+    def scores(self, state: bytes) -> Sequence[int]:
+        return self._variant.rules.scores(state)
+
+    def last_round(self, state: bytes) -> bool:
+        table = self._variant.unpack(state)
+        return bool(table.trigger) and table.phase is not Phase.OVER
+
+    def notes(self, state: bytes) -> list[str]:
+        if not self._set.stand_in:
+            return []
+        return ["The cards and the track are a stand-in set, not the published ones."]

@@ -1,0 +1,155 @@
+"""The packed state and its steps in Python's terms, and the variant that they belong to."""
+
+from dataclasses import astuple, dataclass
+from enum import IntEnum
+from functools import lru_cache
+from itertools import product
+from typing import TYPE_CHECKING, NamedTuple
+
+from solver._core.games.lydia import LydiaRules
+from solver._errors import NotationError
+from solver._games.lydia.cards import Card, Kind, Parts
+from solver._games.lydia.pieces import bits_of, members, one
+from solver._text import listing, quote, suggestion
+
+if TYPE_CHECKING:
+    from solver._core.games.lydia import _Card
+
+MODULES = ("croesus", "courtyards", "guild")
+OPTIONS = (*MODULES, "pairs-first")
+_OPTION_SYNONYMS = {
+    "king": "croesus",
+    "courtyard": "courtyards",
+    "craftsmen": "guild",
+    "craftsman": "guild",
+    "pairsfirst": "pairs-first",
+    "pairs_first": "pairs-first",
+}
+
+Phase = IntEnum("Phase", "DRAW SWAP PLACE TRIBUTE KING BONUS CONVERT SHOP TAKE OVER", start=0)
+Verb = IntEnum(
+    "Verb",
+    "DRAW KEEP SWAP PLACE ACCEPT DECLINE KING INFLUENCE DEVELOP_FREE CONVERT BUY DEVELOP STOP TAKE",
+    start=0,
+)
+HOLDING = (Phase.SWAP, Phase.PLACE)  # the drawn merchant is in hand
+AT_GATE = (Phase.TRIBUTE, Phase.KING, Phase.BONUS, Phase.CONVERT)
+
+
+class Step(NamedTuple):
+    """One decision or draw. lydia_turn.pxd says what each verb's subject and detail are."""
+
+    verb: Verb
+    subject: int = 0
+    detail: int = 0
+
+    @classmethod
+    def of(cls, number: int) -> "Step":
+        return cls(Verb(number >> 12), number & 63, number >> 6 & 63)
+
+    @property
+    def number(self) -> int:
+        return self.verb << 12 | self.detail << 6 | self.subject
+
+
+class Seat(NamedTuple):
+    bag: int
+    goods: int
+    cards: int  # one bit a card
+    developed: int = 0
+    influence: int = 0
+    courtyard: int = 0
+
+
+class Table(NamedTuple):
+    """The struct of the same name in lydia_table.pxd. Fields that are not in use are 0."""
+
+    places: tuple[int, ...]
+    sides: tuple[int, ...]
+    seats: tuple[Seat, ...]
+    phase: Phase = Phase.DRAW
+    turn: int = 0
+    round: int = 1
+    trigger: int = 0
+    drawn: int = 0
+    gate: int = 0
+    copied: int = 0
+    bonuses: int = 0
+    side: int = 0
+    king: int = 0
+
+    @property
+    def mover(self) -> Seat:
+        return self.seats[self.turn]
+
+
+@dataclass(frozen=True)
+class Variant:
+    parts: Parts
+    players: int
+    options: tuple[str, ...]
+    rules: LydiaRules
+
+    @property
+    def target(self) -> int:
+        """The developed cards that trigger the end."""
+        return 10 - self.players
+
+    def unpack(self, state: bytes) -> Table:
+        places, sides, seats, phase, *rest = self.rules.unpack(state)
+        return Table(
+            tuple(places), tuple(sides), tuple(map(Seat._make, seats)), Phase(phase), *rest
+        )
+
+    def legal(self, state: bytes) -> list[Step]:
+        moves = self.rules.moves(state) or self.rules.chances(state)
+        return [Step.of(move[0]) for move in moves]
+
+
+def read_options(text: str) -> tuple[str, ...]:
+    chosen = set()
+    for word in text.split(","):
+        option = _OPTION_SYNONYMS.get(word, word)
+        if option not in (*OPTIONS, "", "-", "none"):
+            raise NotationError(
+                f"rules: {quote(word)} is no option of Lions of Lydia, which has {listing(OPTIONS)}"
+                + suggestion(word, OPTIONS)
+            )
+        chosen.add(option)
+    return tuple(option for option in OPTIONS if option in chosen)
+
+
+@lru_cache(maxsize=64)
+def variant_of(parts: Parts, players: int, options: tuple[str, ...]) -> Variant:
+    designs = list(dict.fromkeys(card.design for card in parts.cards))
+    cards: list[_Card] = [
+        (
+            card.kind,
+            card.colour or 0,
+            designs.index(card.design),
+            card.payments,
+            list(product(card.merchants, card.gates)),
+            card.pays,
+            card.points,
+            (*_measure(parts, card), card.value, card.every),
+        )
+        for card in parts.cards
+    ]
+    track = [astuple(stage) for stage in parts.track]
+    rules = LydiaRules(cards, track, players, [option in options for option in OPTIONS])
+    return Variant(parts, players, options, rules)
+
+
+def _measure(parts: Parts, card: Card) -> tuple[int, int]:
+    """What the card counts, as the core's Measure and its mask."""
+    kinds = {
+        "cards": (Kind.START, Kind.SILVER, Kind.GOLD),
+        "silver": (Kind.START, Kind.SILVER),
+        "gold": (Kind.GOLD,),
+        "purple": (Kind.PURPLE,),
+    }
+    if card.counts in kinds:
+        numbers = members(parts.of_kind(*kinds[card.counts]))
+        return 1, bits_of(n for n in numbers if not card.of or parts.cards[n].colour in card.of)
+    measure = {"": 0, "bag": 2, "goods": 3, "influence": 4, "developed": 5}[card.counts]
+    return measure, sum(0xFF * one(index) for index in card.of)
