@@ -1,19 +1,149 @@
 """What the terminal and the review ask of a game, beyond its rules and notation.
 
-The defaults work for any game. A game does better with a subclass called Guide in a `guide`
+The defaults work for any game. A game does better with a subclass, named as GUIDE in a `guide`
 module in its own folder.
 """
 
+import re
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from importlib.util import find_spec
+from typing import NamedTuple, Protocol, TypeAlias, TypeVar
 
+from solver._errors import InputError
 from solver._games.contract import Game, Played, Steps
-from solver._text import plural
+from solver._text import plural, quote, read_fields
+
+T = TypeVar("T")
+Fields: TypeAlias = dict[str, str]  # of a position, in lower case
+
+
+class Asker(Protocol):
+    """The person at the keyboard, who may also back out of a question by an exception."""
+
+    interactive: bool
+
+    def ask(self, prompt: str, read: Callable[[str], T], default: str = "") -> T:
+        """Asks until `read` takes the answer without an InputError."""
+
+    def confirm(self, question: str, default: bool) -> bool: ...
+
+    def choose(self, question: str, options: Sequence[str], default: str = "") -> int:
+        """The index of the option chosen."""
+
+
+class Question(NamedTuple):
+    """One thing to ask when setting up a table. Answers to one field are joined with `/`."""
+
+    field: str
+    prompt: str
+    read: Callable[[str], tuple[str, str]]  # the value's spelling, and what to echo
+    default: str = ""
 
 
 class Guide:
+    """Texts arrive tidied. A state is the mover's view, unless the move has been played."""
+
+    short_forms = "Type a move, or just its first words. `moves` lists them."
+    preface = "Give each field of the position."  # to the questions about a real table
+    fix_form = "`fix OLD NEW` replaces an item of the position, and `fix FIELD=VALUE` a field."
+
     def __init__(self, game: Game) -> None:
         self.game = game
+
+    def fields(self, state: bytes) -> Fields:
+        return read_fields(self.game.format(state))[1]
+
+    # Entering moves.
+
+    def prompt(self, state: bytes) -> str:
+        """What the mover has to decide, in a line, if the board leaves that unclear."""
+        return ""
+
+    def menu(self, state: bytes) -> list[Steps]:
+        """The moves to list. Those that only settle a question may be left out."""
+        return self.game.rules.moves(state)
+
+    def heading(self, state: bytes, steps: Steps) -> str:
+        """What to type for a move of the menu."""
+        return self.game.spell(state, steps)
+
+    def expand(self, state: bytes, text: str) -> str:
+        """A short form of a move or a draw, written out. Anything else is left as it is."""
+        return text
+
+    def finish(self, state: bytes, text: str, asker: Asker) -> Steps:
+        """The move that was meant, after asking about whatever is still open."""
+        text = self.expand(state, text)
+        try:
+            return self.game.read(state, text)
+        except InputError:
+            begun = [
+                steps
+                for steps in self.game.rules.moves(state)
+                if f"{self.game.spell(state, steps).lower()} ".startswith(f"{text} ")
+            ]
+            if not begun:
+                raise
+        return self.pick(state, begun, "Which", asker)
+
+    def pick(self, state: bytes, moves: Sequence[Steps], question: str, asker: Asker) -> Steps:
+        if len(moves) == 1:
+            return moves[0]
+        return moves[asker.choose(question, [self.game.describe(state, one) for one in moves])]
+
+    # Following a real table.
+
+    def board_questions(self, state: bytes) -> list[Question]:
+        """What any position needs. The state is some opening for the same seats and rules."""
+        return [
+            Question(field, f"{field} (such as {value})", _as_typed)
+            for field, value in self.fields(state).items()
+        ]
+
+    def midgame_questions(self, state: bytes) -> list[Question]:
+        """What else is needed once play has begun."""
+        return []
+
+    def assembled(self, answers: Fields) -> Fields:
+        """The fields that the answers stand for."""
+        return answers
+
+    def draw_question(self, state: bytes) -> str:
+        step, _ = self.game.rules.chances(state)[0]
+        return f"What came? (such as `{self.game.spell(state, (step,))}`)"
+
+    def secret_question(self, state: bytes, steps: Steps) -> str:
+        """What to ask a mover who draws something in secret with this move."""
+        return ""
+
+    def secret_draw(self, text: str) -> str:
+        """The notation for an answer to that question."""
+        return text
+
+    def disclosed(self, state: bytes, text: str) -> bytes:
+        """The state with any secret that this move gives away."""
+        return state
+
+    def concession(self, state: bytes, text: str) -> tuple[str, Fields] | None:
+        """An offer to change the rules so that a move is legal, and the fields to change."""
+        return None
+
+    def replaced(self, state: bytes, old: str, new: str) -> tuple[Fields, str]:
+        """The fields that change when one item was entered for another, and what to echo."""
+        item = re.compile(rf"(?<![^,/]){re.escape(old)}(?![^,/])")
+        found = [(k, v) for k, v in self.fields(state).items() for _ in item.findall(v)]
+        if len(found) != 1:
+            count = "is not" if not found else "stands more than once"
+            raise InputError(f"fix: {quote(old)} {count} in the position; use `fix FIELD=VALUE`")
+        field, value = found[0]
+        return {field: item.sub(lambda _: new, value)}, f"{old} is now {new}"
+
+    def threat(self, state: bytes, seat: int) -> str:
+        """The most that a rival (from 0) could do next as things stand, starting with a verb."""
+        return ""
+
+    # Explaining a game.
 
     def reasons(self, state: bytes, better: Steps, played: Steps) -> list[str]:
         """Facts that favour one move over another and can be checked on the board, best first."""
@@ -22,9 +152,15 @@ class Guide:
         gain = ours[seat] - theirs[seat]
         return [f"it scores {plural(gain, 'more point')} at once"] if gain > 0 else []
 
-    def recall(self, before: bytes, played: Played, later: bytes) -> tuple[bytes, Played]:
-        """A move's start and course, with the secrets that it or the state after it gave away."""
-        return before, played
+    def recall(self, before: bytes, played: Played | None, later: bytes) -> bytes:
+        """A state with the secrets that its move, or the state after that, gives away."""
+        return before
+
+
+def _as_typed(text: str) -> tuple[str, str]:
+    if not text:
+        raise InputError("give a value, or - for nothing")
+    return ",".join(text.replace(",", " ").split()), ""
 
 
 def guide_to(game: Game) -> Guide:

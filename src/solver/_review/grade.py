@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from math import hypot, inf
 from typing import NamedTuple
 
@@ -24,11 +25,9 @@ LEAST_MISTAKE = 0.04
 
 
 class _Decision(NamedTuple):
-    """A move's entry, then those that hold only draws or corrections."""
-
-    entry: Entry
+    position: Position  # with all that the mover knew
     move: Event
-    following: list[Entry]
+    entries: list[Entry]  # the move's own, then those that hold only draws or corrections
 
 
 def review(
@@ -42,7 +41,7 @@ def review(
     `progress` is told the moves done and the moves in all. Setting `cancel` gives a review of
     the game as far as it was graded.
     """
-    opening, decisions = _decisions(_with_hindsight(record))
+    opening, decisions = _decisions(record)
     settings = _limited(settings, len(decisions))
     turns: list[Turn] = []
     final = record.position
@@ -76,31 +75,30 @@ def _limited(settings: Settings, decisions: int) -> Settings:
     return settings
 
 
-def _with_hindsight(record: Record) -> list[Entry]:
-    """The entries, with each secret that came out later put back where its owner knew it."""
-    entries = list(record.entries)
-    for index in reversed(range(len(entries))):
-        entry = entries[index]
-        if entry.played is None:
-            continue
-        game = entry.before._game
-        later = entries[index + 1].before if index + 1 < len(entries) else entry.after
-        state, played = guide_to(game).recall(entry.before._state, entry.played, later._state)
-        entries[index] = entry._replace(before=Position._of(game, state), played=played)
-    return entries
-
-
-def _decisions(entries: list[Entry]) -> tuple[list[Entry], list[_Decision]]:
+def _decisions(record: Record) -> tuple[list[Entry], list[_Decision]]:
     """The entries before the first move, and then the moves."""
+    entries = [part for entry in record.entries for part in _one_move_each(entry)]
     opening: list[Entry] = []
     decisions: list[_Decision] = []
-    for entry in entries:
-        for part in _one_move_each(entry):
-            if part.played and part.played.events[0].seat is not None:
-                decisions.append(_Decision(part, part.played.events[0], []))
-            else:
-                (decisions[-1].following if decisions else opening).append(part)
+    for entry, known in zip(entries, _with_hindsight(entries), strict=True):
+        if entry.played and entry.played.events[0].seat is not None:
+            decisions.append(_Decision(known, entry.played.events[0], [entry]))
+        else:
+            (decisions[-1].entries if decisions else opening).append(entry)
     return opening, decisions
+
+
+def _with_hindsight(entries: list[Entry]) -> list[Position]:
+    """The position before each entry, with the secrets that came out later put back.
+
+    Luck must not be told them: only the hidden cards that proved useful ever come out.
+    """
+    known = [entry.after for entry in entries[-1:]]
+    for entry in reversed(entries):
+        game, later = entry.before._game, known[-1]
+        state = guide_to(game).recall(entry.before._state, entry.played, later._state)
+        known.append(Position._of(game, state))
+    return known[:0:-1]
 
 
 def _one_move_each(entry: Entry) -> Iterator[Entry]:
@@ -112,15 +110,14 @@ def _one_move_each(entry: Entry) -> Iterator[Entry]:
         return
     cuts = sorted({0, *starts, len(events)})
     record = Record(entry.before)
-    for first, last in zip(cuts, cuts[1:], strict=False):
+    for first, last in pairwise(cuts):
         yield record.play(" ".join(event.text for event in events[first:last]), line=entry.line)
 
 
 def _grade(
     number: int, decision: _Decision, settings: Settings, cancel: threading.Event | None
 ) -> Turn:
-    entry, move, following = decision
-    position, entries = entry.before, [entry, *following]
+    position, move, entries = decision
     assert move.seat is not None
     report = search(position, settings, cancel=cancel)
     pair = _better_and_played(report, move.text, settings, cancel)
@@ -132,7 +129,7 @@ def _grade(
     events = [event for part in entries if part.played for event in part.played.events]
     return Turn(
         number=number,
-        line=entry.line,
+        line=entries[0].line,
         position=position,
         seat=move.seat,
         move=move.text,

@@ -1,0 +1,105 @@
+"""A review for the terminal: the costliest decisions, a graph, and the ledger."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from solver._cli import render
+from solver._review.report import Review, Shares, Turn
+from solver._text import plural
+
+GRAPH_WIDTH, GRAPH_ROWS = 72, 8
+LUCKY = 0.05  # a draw worth this much is marked under the graph
+
+
+def show(review: Review, console: Console) -> None:
+    for seat in range(1, review.final.players + 1):
+        console.print(_summary(review, seat), style="bold")
+        for turn in review.costliest(seat):
+            console.print(_decision(turn))
+            # Unwrapped, so that it can be copied as one line.
+            console.print(f"  Retry: {turn.position}\n", style="dim", soft_wrap=True)
+    if any(turn.mistake for turn in review.turns):
+        console.print('To retry one: solver play --from "POSITION"')
+    if review.turns:
+        console.print()
+        console.print("\n".join(_graphs(review, blocks="utf" in console.encoding)))
+    console.print()
+    console.print(_ledger(review))
+    for note in render.notes(review.notes):
+        console.print(note)
+
+
+def _summary(review: Review, seat: int) -> str:
+    own = [turn for turn in review.turns if turn.seat == seat]
+    mistakes = sum(turn.mistake for turn in own)
+    counted = f"{plural(mistakes, 'mistake')} in {plural(len(own), 'move')}"
+    return f"p{seat}: {counted}{'. The costliest:' if mistakes > 1 else '.'}"
+
+
+def _decision(turn: Turn) -> Table:
+    place = f" (line {turn.line})" if turn.line else ""
+    rows = Table.grid(padding=(0, 1))
+    rows.title = f"  Move {turn.number}{place} cost {turn.loss:.1%} of win chance"
+    rows.title_justify, rows.title_style, rows.min_width = "left", "", len(rows.title)
+    rows.add_row("  Played:", turn.words)
+    rows.add_row("  Better:", Text.assemble(turn.best_words, (f" [{turn.best}]", "dim")))
+    rows.add_row("  Why:", turn.reason)
+    return rows
+
+
+def _graphs(review: Review, blocks: bool) -> Iterator[str]:
+    """One graph says it all for two seats. With more, each seat gets a lower one."""
+    seats, turns = review.final.players, review.turns
+    series = [*(turn.win for turn in turns), review.result]
+    span = -(-len(series) // GRAPH_WIDTH)  # moves to a column
+    columns = [
+        range(start, min(start + span, len(series))) for start in range(0, len(series), span)
+    ]
+    for seat in range(seats if seats > 2 else 1):
+        yield f"Win chance of p{seat + 1}"
+        heights = [series[column[-1]][seat] for column in columns]
+        yield from _bars(heights, GRAPH_ROWS if seats <= 2 else GRAPH_ROWS // 2, blocks)
+    groups = [turns[column.start : column.stop] for column in columns]
+    for seat in range(1, seats + 1):
+        yield f"{f'p{seat}':>4}  {''.join(_mark(group, seat) for group in groups)}".rstrip()
+    ticks = "".join(f"{column.start + 1:<10}" for column in columns[::10])
+    yield f"move  {ticks}".rstrip()
+    yield "      ? a mistake, + a lucky draw, - an unlucky one"
+
+
+def _bars(heights: Sequence[float], rows: int, blocks: bool) -> Iterator[str]:
+    ramp = " ▁▂▃▄▅▆▇█" if blocks else " ...:::##"
+    labels = {rows - 1: "100%", rows // 2 - 1: "50%", 0: "0%"}
+    for row in reversed(range(rows)):
+        fills = (min(max(round((height * rows - row) * 8), 0), 8) for height in heights)
+        yield f"{labels.get(row, ''):>4} |{''.join(ramp[fill] for fill in fills)}".rstrip()
+
+
+def _mark(turns: Sequence[Turn], seat: int) -> str:
+    own = [turn for turn in turns if turn.seat == seat]
+    luck = sum(turn.luck for turn in own)
+    if any(turn.mistake for turn in own):
+        return "?"
+    return " " if abs(luck) < LUCKY else "+" if luck > 0 else "-"
+
+
+def _ledger(review: Review) -> Table:
+    ledger = review.ledger.to_digits(3)
+    table = Table(box=None, pad_edge=False)
+    table.add_column("Win chances, %")
+    for seat in range(1, review.final.players + 1):
+        table.add_column(f"p{seat}", justify="right")
+
+    def add(name: str, shares: Shares, sign: str = "+") -> None:
+        table.add_row(name, *(f"{100 * share:{sign}.1f}" for share in shares))
+
+    add("Start", ledger.start, "")
+    for seat, effect in enumerate(ledger.errors, 1):
+        add(f"Errors of p{seat}", effect)
+    add("Luck", ledger.luck)
+    add("Residue", ledger.residue)
+    add("Result" if review.final.winners is not None else "Last position", ledger.result, "")
+    return table

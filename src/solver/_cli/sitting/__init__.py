@@ -1,0 +1,1 @@
+"""Games played or followed at the terminal."""

@@ -1,0 +1,42 @@
+"""A search's advice in a few lines, to fit under the board."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from solver._analysis.report import Analysis, RankedMove
+from solver._cli.render import percent
+from solver._games.guide import guide_to
+
+
+def choice(report: Analysis) -> Iterator[Text]:
+    """The best move in words, and the runner-up."""
+    first, *others = report.moves
+    yield Text.assemble((f"Best ({_chances(first)}): ", "bold"), f"{first.move.words}.")
+    if others:
+        close = ", too close to call" if report.too_close else ""
+        yield Text(f"Next ({_chances(others[0])}{close}): {others[0].move.words}.")
+
+
+def outlook(report: Analysis) -> Iterator[Text]:
+    """What each rival threatens, and whether the game is about to end."""
+    position, best = report.position, report.moves[0]
+    game, state, mover = position._game, position._state, position.turn or 0
+    rivals = [(mover + step) % position.players for step in range(position.players - 1)]
+    threats = [(seat, guide_to(game).threat(state, seat)) for seat in rivals]
+    words = "; ".join(f"p{seat + 1} {threat}" for seat, threat in threats if threat)
+    replies = [move for move in best.line if game.rules.to_act(move._state) in rivals]
+    if words or replies:
+        yield Text(f"Threat: {words or f'the reply may be to {replies[0].words}'}.")
+    if game.last_round(state):
+        yield Text("This is the last round.", "bold")
+    elif game.last_round(game.rules.after(state, best.move._steps)):
+        yield Text("The best move makes this the last round.", "bold")
+    else:
+        yield Text("Not the last round yet.", "dim")
+
+
+def _chances(ranked: RankedMove) -> str:
+    if ranked.proven:
+        return "wins by force" if ranked.proven == "win" else "loses by force"
+    return f"{percent(min(max(ranked.win, 0.001), 0.999))} to win"

@@ -1,0 +1,105 @@
+"""`solver table`."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import click
+
+from solver._cli import options, render
+from solver._cli.sitting.flags import given, limits, refuse_with, save_option
+from solver._cli.sitting.journal import Journal, check_free
+from solver._cli.sitting.setup import ask_position
+from solver._cli.sitting.table import Follow
+from solver._cli.sitting.terminal import Terminal, Withdrawn
+from solver._errors import InputError
+from solver._games import DEFAULT_GAME, GAMES, game_class
+from solver._position import Position, new
+from solver._records import Record
+from solver._text import tidy, whole_number
+
+ADVICE_SECONDS = 0.7  # so that the board and the advice are up within a second
+ADVISED = "advice for"  # a tag, which also marks a record as this command's own
+
+
+@click.command()
+@click.argument("words", nargs=-1, metavar="[GAME | POSITION | RECORD]")
+@options.players_option
+@click.option("--seat", metavar="N", help="The seat to advise, or all.")
+@options.rules_option
+@options.components_option
+@save_option
+@options.seed_option
+@options.time_option
+@options.nodes_option
+@options.threads_option
+def table(
+    *,
+    words: Sequence[str],
+    players: int,
+    seat: str | None,
+    rules: str,
+    components: Path | None,
+    save: Path | None,
+    seed: int | None,
+    time: float | None,
+    nodes: int | None,
+    threads: int | None,
+) -> None:
+    """Follow a game played elsewhere, with advice. It is saved after every move.
+
+    Give a position, or a record to go on with. Otherwise the board is asked for, row by row.
+    """
+    brief = ADVICE_SECONDS if time is None and nodes is None else time
+    settings = limits(brief, nodes, threads, seed)
+    check_free(save)
+    terminal, source = Terminal(render.console()), " ".join(words) or DEFAULT_GAME
+    with suppress(EOFError, Withdrawn):
+        if source.lower() in GAMES:
+            blank = _blank(source, players, rules, components, terminal)
+            if seat is None and terminal.interactive and blank.players > 1:
+                question = "Your seat, counting from whoever began, or all"
+                seat = terminal.ask(question, partial(_checked_seat, blank.players), "all")
+            _advised(seat or "all", blank.players)
+            journal = Journal(Record(ask_position(blank, terminal)), save)
+        else:
+            refuse_with("a position", "players", "rules")
+            journal = _given(source, components, save)
+        record = journal.record
+        seat = seat or record.tags.get(ADVISED, "all")
+        advised = _advised(seat, record.start.players)
+        record.tags[ADVISED] = f"p{advised[0]}" if len(advised) == 1 else "all"
+        Follow(journal, terminal, settings, advised).run()
+
+
+def _blank(
+    game: str, players: int, rules: str, components: Path | None, terminal: Terminal
+) -> Position:
+    counts = game_class(game).seat_counts
+    if terminal.interactive and not given("players"):
+        read = partial(whole_number, field="players", least=counts[0], most=counts[-1])
+        players = terminal.ask("Players", read, str(players))
+    return new(game, players, 0, rules=rules, components=components)
+
+
+def _given(source: str, components: Path | None, save: Path | None) -> Journal:
+    """Only this command's own records are added to. Anything else is copied to a new one."""
+    if source == "-":
+        raise InputError("position: the moves come from standard input, so give it as an argument")
+    record = options.read_source(source, components)
+    if os.path.isfile(source) and ADVISED in record.tags and save is None:
+        return Journal.resume(Path(source), components)
+    return Journal(Record(record.start, record.entries), save)
+
+
+def _advised(seat: str, players: int) -> list[int]:
+    if tidy(seat, "seat") == "all":
+        return list(range(1, players + 1))
+    return [whole_number(tidy(seat).removeprefix("p"), "seat", 1, players)]
+
+
+def _checked_seat(players: int, seat: str) -> str:
+    _advised(seat, players)
+    return seat
