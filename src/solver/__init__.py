@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from solver._errors import IllegalMoveError, InputError, NotationError
 
+__version__ = "0.1.0"
 __all__ = [
     "Analysis",
     "IllegalMoveError",
@@ -32,18 +33,12 @@ if TYPE_CHECKING:
     from solver._analysis.report import Analysis
     from solver._analysis.run import analyse
     from solver._position import Move, Position, new, parse
-
-    __version__: str
 else:
 
     def __getattr__(name):
-        if name == "__version__":
-            found = import_module("importlib.metadata").version("splendor-solver")
-        elif name in _HOMES:
-            found = getattr(import_module(_HOMES[name]), name)
-        else:
+        if name not in _HOMES:
             raise AttributeError(f"module 'solver' has no attribute {name!r}")
-        globals()[name] = found
+        found = globals()[name] = getattr(import_module(_HOMES[name]), name)
         return found
 
     def __dir__():

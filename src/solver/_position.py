@@ -1,13 +1,16 @@
 """Positions and moves: the checked, immutable face of every game."""
 
+import atexit
 import os
 import random
+from functools import cache
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
 from solver._core.rules import NO_ACTOR
 from solver._errors import InputError, NotationError
+from solver._files import read_text
 from solver._games import DEFAULT_GAME, game_class
 from solver._games.contract import Game, Played, Steps
 from solver._games.luck import Deal, FreshLuck, Luck
@@ -151,7 +154,8 @@ class Position:
         custom = self._game.components
         if custom is None:
             return parse, (str(self),)
-        return _restore_custom, (str(self), os.path.abspath(custom), self._game.component_id)
+        # The set travels too, as its file may be gone, changed or on another machine by then.
+        return _restore_custom, (str(self), read_text(custom))
 
 
 def new(
@@ -200,11 +204,20 @@ def _path(components: Components) -> Path | None:
     return Path(components)
 
 
-def _restore_custom(text: str, components: str, component_id: str) -> Position:
-    position = parse(text, components=components)
-    if position._game.component_id != component_id:
-        raise InputError(f"components: {components} has changed since this position was saved")
-    return position
+def _restore_custom(text: str, components: str) -> Position:
+    return parse(text, components=_copy_of_set(components))
+
+
+@cache
+def _copy_of_set(components: str) -> Path:
+    """A file that holds the set for as long as this process runs."""
+    import tempfile
+
+    handle, name = tempfile.mkstemp(".toml", "solver-set-")
+    with open(handle, "w", encoding="utf-8") as file:
+        file.write(components)
+    atexit.register(Path(name).unlink, missing_ok=True)
+    return Path(name)
 
 
 def _restore_move(position: Position, text: str) -> Move:

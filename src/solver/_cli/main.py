@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 import click
 
-import solver
+from solver import __version__
 from solver._errors import InputError
 
 # name: (module, help). A module is imported only when its command runs.
@@ -77,26 +77,13 @@ def _fail(message: str) -> NoReturn:
     sys.exit(BAD_INPUT)
 
 
-def _print_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
-    if wanted:
-        click.echo(f"solver {solver.__version__}")
-        ctx.exit()
-
-
 @click.group(
     "solver",
     cls=LazyGroup,
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog='Try: solver analyse "$(solver new)"',
 )
-@click.option(
-    "--version",
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=_print_version,
-    help="Show the version and exit.",
-)
+@click.version_option(__version__, message="solver %(version)s")
 def cli() -> None:
     """An engine for Splendor, Lions of Lydia and City of Glass."""
 
