@@ -2,31 +2,33 @@
 
 import random
 import threading
+from collections import defaultdict
 from math import log
 from typing import NamedTuple
 
-from solver._analysis.report import RankedMove
+from solver._analysis.evaluators import choose_evaluator
 from solver._analysis.run import search
 from solver._analysis.settings import Settings, check_whole
 from solver._errors import InputError
+from solver._games.contract import Steps
 from solver._position import Move, Position
 
 
 class Handicap(NamedTuple):
     evaluator: str | None  # None is the best that the game has
-    nodes: int
-    # Each move's log-odds of winning is misjudged by up to this much, so only a move that is
-    # near the best can be chosen, however far ahead or behind the player is.
+    nodes: int = 0  # with none, a move is judged by the position right after it
+    # Then each move's log-odds of winning is overrated by up to this much. So only a move that
+    # is near the best can be chosen, however far ahead or behind the player is.
     blur: float = 0.0
 
 
 LADDER = {
-    1: Handicap("heuristic", 64, blur=0.6),
-    2: Handicap("heuristic", 64, blur=0.2),
-    3: Handicap("heuristic", 400),
-    4: Handicap(None, 64, blur=0.6),
-    5: Handicap(None, 30),
-    6: Handicap(None, 300),
+    1: Handicap("heuristic", blur=0.3),
+    2: Handicap("heuristic", 100),
+    3: Handicap(None, blur=1.0),
+    4: Handicap(None, blur=0.4),
+    5: Handicap(None, 10),
+    6: Handicap(None, 200),
     7: Handicap(None, 5_000),
 }
 FULL_STRENGTH = len(LADDER) + 1
@@ -48,18 +50,27 @@ def level_move(
     check_whole("level", level, LEVELS[0], LEVELS[-1])
     if position.turn is None:
         raise InputError("position: no seat is to move")
-    seed, blur = rng.getrandbits(63), 0.0
+    seed = rng.getrandbits(63)
     if level == FULL_STRENGTH:
         settings = Settings(time=time, nodes=nodes, threads=threads, seed=seed, thorough=False)
+    elif (handicap := LADDER[level]).nodes:
+        evaluator = handicap.evaluator
+        settings = Settings(nodes=handicap.nodes, evaluator=evaluator, seed=seed, thorough=False)
     else:
-        evaluator, nodes, blur = LADDER[level]
-        settings = Settings(nodes=nodes, evaluator=evaluator, seed=seed, thorough=blur > 0)
-    moves = search(position, settings, cancel=cancel).moves
-    if not blur:
-        return moves[0].move
-    return max(moves, key=lambda ranked: _log_odds(ranked) + rng.uniform(0, blur)).move
+        return _at_a_glance(position.view(position.turn), handicap, rng)
+    return search(position, settings, cancel=cancel).moves[0].move
 
 
-def _log_odds(ranked: RankedMove) -> float:
-    win = min(max(ranked.win, 1e-6), 1 - 1e-6)
-    return log(win / (1 - win))
+def _at_a_glance(view: Position, handicap: Handicap, rng: random.Random) -> Move:
+    game, state = view._game, view._state
+    evaluator, _ = choose_evaluator(game, state, handicap.evaluator)
+    seat = game.rules.to_act(state)
+    # The error belongs to a move's first step, so that an action with many ways to return tokens
+    # or to pay gets no more chances than another, and is finished sensibly.
+    errors: dict[int, float] = defaultdict(lambda: rng.uniform(0, handicap.blur))
+
+    def appeal(steps: Steps) -> float:
+        win = evaluator.shares(game.rules.after(state, steps))[seat]
+        return log((win + 1e-12) / (1 - win + 1e-12)) + errors[steps[0]]
+
+    return Move._of(game, state, max(game.rules.moves(state), key=appeal))

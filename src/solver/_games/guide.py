@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol, TypeAlias, TypeVar
 
 from solver._errors import InputError
 from solver._games.contract import Game, Played, Steps
-from solver._text import plural, quote, read_fields
+from solver._text import plural, quote, read_fields, whole_number
 
 T = TypeVar("T")
 Fields: TypeAlias = dict[str, str]  # of a position, in lower case
@@ -33,18 +33,21 @@ class Asker(Protocol):
 
 
 class Question(NamedTuple):
-    """One thing to ask when setting up a table. Answers to one field are joined with `/`."""
+    """One thing to ask when setting up a table."""
 
     field: str
     prompt: str
     read: Callable[[str], tuple[str, str]]  # the value's spelling, and what to echo
     default: str = ""
+    glue: str = "/"  # joins the answer to an earlier one for the same field
 
 
 class Guide:
     """Texts arrive tidied. A state is the mover's view, unless the move has been played."""
 
     short_forms = "Type a move, or just its first words. `moves` lists them."
+    # Fields of an opening that no question asks for, and that a real table must not inherit.
+    dealt_fields: tuple[str, ...] = ()
     preface = "Give each field of the position."  # to the questions about a real table
     fix_form = "`fix OLD NEW` replaces an item of the position, and `fix FIELD=VALUE` a field."
 
@@ -68,9 +71,16 @@ class Guide:
         """What to type for a move of the menu."""
         return self.game.spell(state, steps)
 
+    def clauses(self, text: str) -> list[str]:
+        """A line cut into the parts that are read in turn, each in the state left by the last."""
+        return [part.strip() for part in text.split(";") if part.strip()]
+
     def expand(self, state: bytes, text: str) -> str:
         """A short form of a move or a draw, written out. Anything else is left as it is."""
         return text
+
+    def is_draw(self, piece: str) -> bool:
+        return piece.partition(" ")[0] in ("draw", "roll")
 
     def finish(self, state: bytes, text: str, asker: Asker) -> Steps:
         """The move that was meant, after asking about whatever is still open."""
@@ -94,20 +104,12 @@ class Guide:
 
     # Following a real table.
 
-    def board_questions(self, state: bytes) -> list[Question]:
-        """What any position needs. The state is some opening for the same seats and rules."""
+    def questions(self, state: bytes, begun: bool) -> list[Question]:
+        """The answers replace fields of the state, some opening for the same seats and rules."""
         return [
-            Question(field, f"{field} (such as {value})", _as_typed)
+            Question(field, f"{field}, such as {value}", as_typed)
             for field, value in self.fields(state).items()
         ]
-
-    def midgame_questions(self, state: bytes) -> list[Question]:
-        """What else is needed once play has begun."""
-        return []
-
-    def assembled(self, answers: Fields) -> Fields:
-        """The fields that the answers stand for."""
-        return answers
 
     def draw_question(self, state: bytes) -> str:
         step, _ = self.game.rules.chances(state)[0]
@@ -157,10 +159,27 @@ class Guide:
         return before
 
 
-def _as_typed(text: str) -> tuple[str, str]:
+def as_typed(text: str) -> tuple[str, str]:
     if not text:
         raise InputError("give a value, or - for nothing")
-    return ",".join(text.replace(",", " ").split()), ""
+    return ",".join(items(text)) or "-", ""
+
+
+def items(text: str) -> list[str]:
+    """Those of a list typed with spaces or commas. `-` alone is an empty list."""
+    return [] if text in ("-", "none") else text.replace(",", " ").split()
+
+
+def seat_names(players: int) -> list[tuple[str, str]]:
+    """Each seat's field, and what a question calls it."""
+    return [(f"p{n}", f"p{n}" + " (who began)" * (n == 1 < players)) for n in range(1, players + 1)]
+
+
+def number_question(field: str, prompt: str, least: int, most: int) -> Question:
+    def read(text: str) -> tuple[str, str]:
+        return str(whole_number(text.removeprefix("p"), field, least, most)), ""
+
+    return Question(field, prompt, read, str(least))
 
 
 def guide_to(game: Game) -> Guide:

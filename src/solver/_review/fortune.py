@@ -6,9 +6,11 @@ or bad that evaluation is.
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
-from solver._analysis.run import glance, search
+from solver._analysis.evaluators import choose_evaluator
+from solver._analysis.run import search
 from solver._analysis.settings import Settings
 from solver._games.contract import Event, Game
 from solver._position import Position
@@ -50,19 +52,21 @@ def fortunes(before: Position, events: Sequence[Event], settings: Settings) -> l
     def searched(state: bytes) -> Shares:
         return search(Position._of(game, state), brief).win
 
-    def unsearched(state: bytes) -> Shares:
-        return glance(Position._of(game, state), brief)
+    def for_owner(seat: int, state: bytes) -> Shares:
+        """A search would take the next player's view, in which every secret looks the same."""
+        view = game.rules.seen_by(state, seat - 1)
+        return tuple(choose_evaluator(game, view, settings.evaluator)[0].shares(view))
 
     for index, event in enumerate(events):
         if event.seat is not None:
             continue
-        line = " ".join(earlier.text for earlier in events[:index])
+        line = " ".join(earlier.text for earlier in events[:index]).lower()
         if event.secret_of is None:
-            state = game.play(start, line.lower(), None).state if line else start
+            state = game.play(start, line, None).state if line else start
             found += _gain(_open_outcomes(game, state), event, searched)
         else:
-            # A search would take the next player's view, in which every secret looks the same.
-            found += _gain(_secret_outcomes(game, start, line.lower(), index), event, unsearched)
+            outcomes = _secret_outcomes(game, start, line, index)
+            found += _gain(outcomes, event, partial(for_owner, event.secret_of))
     return found
 
 
@@ -79,7 +83,9 @@ def _secret_outcomes(game: Game, state: bytes, line: str, place: int) -> list[Ou
     outcomes = []
     for index, weight in enumerate(survey.weights):
         text = game.play(state, line, _Probe(index)).events[place].text
-        outcomes.append(Outcome(text, weight, game.play(state, f"{line} {text}", None).state))
+        outcomes.append(
+            Outcome(text, weight, game.play(state, f"{line} {text}".lower(), None).state)
+        )
     return outcomes
 
 

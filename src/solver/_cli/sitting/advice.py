@@ -1,6 +1,7 @@
 """A search's advice in a few lines, to fit under the board."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from rich.text import Text
 
@@ -10,12 +11,16 @@ from solver._games.guide import guide_to
 
 
 def choice(report: Analysis) -> Iterator[Text]:
-    """The best move in words, and the runner-up."""
+    """The best move in words, the rest of its turn, and the runner-up."""
     first, *others = report.moves
     yield Text.assemble((f"Best ({_chances(first)}): ", "bold"), f"{first.move.words}.")
+    mover, rules = report.position.turn or 0, report.position._game.rules
+    rest = list(takewhile(lambda move: rules.to_act(move._state) == mover - 1, first.line[1:]))
+    if rest:
+        yield Text(f"Then: {', '.join(map(str, rest))}.")
     if others:
         close = ", too close to call" if report.too_close else ""
-        yield Text(f"Next ({_chances(others[0])}{close}): {others[0].move.words}.")
+        yield Text(f"Runner-up ({_chances(others[0])}{close}): {others[0].move.words}.")
 
 
 def outlook(report: Analysis) -> Iterator[Text]:

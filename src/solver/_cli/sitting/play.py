@@ -2,10 +2,13 @@
 
 import random
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
+
+from rich.console import Group
 
 from solver._analysis.run import search
 from solver._analysis.settings import Settings
+from solver._cli import render
 from solver._cli.sitting import advice
 from solver._cli.sitting.journal import Journal
 from solver._cli.sitting.sitting import Sitting
@@ -17,6 +20,7 @@ from solver._games.luck import Deal
 from solver._levels import level_move
 from solver._position import Move, Position
 from solver._records import Entry
+from solver._text import quote
 
 
 class _Fate(Deal):
@@ -79,7 +83,7 @@ class Play(Sitting):
         game, state = self.position._game, self.position._state
         played = game.settle(Played(state, ()), self._luck())
         self.record.entries.append(Entry(self.position, Position._of(game, played.state), played))
-        self._tell(self.record.entries[-1], "")
+        self.narrate(played.events)
 
     def _bot_turn(self, seat: int, level: int) -> None:
         rng = random.Random(f"{self.seed} move {len(self.record.entries)}")
@@ -93,34 +97,62 @@ class Play(Sitting):
                 nodes=limits.nodes,
                 threads=limits.threads,
             )
-        self._play(move, f"p{seat} (level {level})")
+        self._play(move)
 
     def _person_move(self, seat: int) -> None:
-        view, guide = self.view, self.guide
-        if self.draw_board():
-            if not self._welcomed:
-                self.terminal.say(f"{guide.short_forms} `help` lists the commands.")
-                self._welcomed = True
-            if prompt := guide.prompt(view._state):
-                self.terminal.say(prompt)
-        if not (text := self.read_line(f"p{seat}> ")):
-            return
-        if len(view._game.split(text)) > 1:
-            raise InputError("move: give one move alone; the game does the drawing")
-        # Read in the view, so that no error message can tell of a hidden card.
-        steps = guide.finish(view._state, text, self.terminal)
-        self._play(Move._of(view._game, view._state, steps), f"p{seat}")
+        if self.stale:
+            self._show_turn()
+        for clause in self.guide.clauses(self.read_line(f"p{seat}> ")):
+            for piece in self._pieces(clause):
+                if self.position.turn != seat:
+                    raise InputError(f"your turn was over, so {quote(piece)} was not played")
+                # Read in the view, so that no error message can tell of a hidden card.
+                view = self.view
+                steps = self.guide.finish(view._state, piece, self.terminal)
+                self._play(Move._of(view._game, view._state, steps))
 
-    def _play(self, move: Move, who: str) -> None:
-        entry = self.record.play(move, self._luck())
+    def _pieces(self, clause: str) -> list[str]:
+        """A clause's decisions. It may not say how chance falls, or even ask."""
+        view = self.view
+        pieces = view._game.split(self.guide.expand(view._state, clause))
+        if any(self.guide.is_draw(piece) for piece in pieces):
+            raise InputError("move: give only your decision, since the game does the drawing")
+        return pieces
+
+    def _show_turn(self) -> None:
+        """The board and what is asked. A tall board gets a reminder of what it scrolled away."""
+        under = [] if self._welcomed else [f"{self.guide.short_forms} `help` tells more."]
+        under += self.guide.prompt(self.view._state).splitlines()
+        console, news = self.terminal.console, self._news()
+        told = [event.words for entry in news if entry.played for event in entry.played.events]
+        screen = Group(*told, render.board(self.view), *under, "prompt")
+        if (
+            news
+            and self.terminal.interactive
+            and len(console.render_lines(screen)) > console.height
+        ):
+            under.insert(0, self._in_brief(news))
+        self.draw_board()
+        for line in under:
+            self.terminal.say(line)
+        self._welcomed = True
+
+    def _news(self) -> list[Entry]:
+        """The bots' moves since a person last moved."""
+        by_bots = takewhile(lambda e: e.before.turn not in self.people, self.record.entries[::-1])
+        return [entry for entry in by_bots if entry.played and entry.before.turn][::-1]
+
+    def _in_brief(self, news: list[Entry]) -> str:
+        return " ".join(
+            f"p{seat}: {', '.join(e.played.events[0].text for e in turn if e.played)}."
+            for seat, turn in groupby(news, key=lambda entry: entry.before.turn)
+        )
+
+    def _play(self, move: Move) -> None:
+        played = self.record.play(move, self._luck()).played
+        assert played
         self.keep()
-        self._tell(entry, who)
-
-    def _tell(self, entry: Entry, who: str) -> None:
-        assert entry.played
-        known = [e for e in entry.played.events if e.secret_of in (None, *self.people)]
-        self.narrate(known, who)
-        self.stale = True
+        self.narrate(event for event in played.events if event.secret_of in (None, *self.people))
 
     def hint(self, _: str) -> None:
         with self.terminal.busy("Thinking"):

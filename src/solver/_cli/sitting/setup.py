@@ -11,28 +11,26 @@ from solver._position import Position, parse
 
 
 def with_fields(position: Position, changes: Fields) -> Position:
+    """An empty value removes its field."""
     fields = guide_to(position._game).fields(position._state) | changes
-    text = " ".join([position.game, *(f"{key}={value}" for key, value in fields.items())])
+    text = " ".join([position.game, *(f"{key}={value}" for key, value in fields.items() if value)])
     return parse(text, components=position._game.components)
 
 
 def ask_position(blank: Position, terminal: Terminal) -> Position:
     """`blank` is any opening with the right seats and rules. The answers replace its deal."""
     guide = guide_to(blank._game)
-    questions = guide.board_questions(blank._state)
-    later = guide.midgame_questions(blank._state)
-    if later and _has_begun(terminal):
-        questions += later
+    questions = guide.questions(blank._state, _has_begun(terminal))
     terminal.say(f"{guide.preface} `back` asks the last question again.")
     answers: dict[int, str] = {}
     pending = list(range(len(questions)))
     while True:
         _ask_each(questions, pending, answers, terminal)
-        fields: dict[str, list[str]] = {}
-        for index, question in enumerate(questions):
-            fields.setdefault(question.field, []).append(answers[index])
+        fields = dict.fromkeys(guide.dealt_fields, "")
+        for index, (field, *_, glue) in enumerate(questions):
+            fields[field] = glue.join(filter(None, [fields.get(field), answers[index]]))
         try:
-            return with_fields(blank, guide.assembled({k: "/".join(v) for k, v in fields.items()}))
+            return with_fields(blank, fields)
         except InputError as error:
             terminal.complain(error)
             terminal.say("Correct what is wrong. Enter keeps an answer, and `back` goes further.")

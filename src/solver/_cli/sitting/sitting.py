@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from rich.table import Table
+from rich.text import Text
 
 from solver._analysis.settings import Settings
 from solver._cli import render
@@ -162,9 +163,13 @@ class Sitting(ABC):
     def _phrases(self) -> list[str]:
         return [*map(str, self.view.moves()), *self.commands]
 
-    def narrate(self, events: Iterable[Event], who: str) -> None:
-        words = "; ".join(event.words for event in events)
-        self.terminal.say(f"{who}: {words}." if who else f"{words[0].upper()}{words[1:]}.")
+    def narrate(self, events: Iterable[Event]) -> None:
+        for event in events:
+            if event.seat is None:
+                self.terminal.say(f"    {event.words[0].upper()}{event.words[1:]}.")
+            else:
+                self.terminal.say(Text.assemble((f"p{event.seat}: ", "bold"), f"{event.words}."))
+        self.stale = True
 
     def list_moves(self, _: str) -> None:
         view, guide = self.view, self.guide

@@ -36,21 +36,27 @@ class Follow(Sitting):
 
     def step(self) -> None:
         seat, guide, state = self.position.turn, self.guide, self.position._state
+        if not self._welcomed:
+            self.terminal.say("Type each move as it is made. `help` shows how.", "dim")
+            self._welcomed = True
         if seat is None:
-            if text := self.read_line(f"{guide.draw_question(state)}: "):
-                self._enter_draws(guide.expand(state, text))
-            return
-        if self.draw_board():
-            if seat in self.advised:
-                self.hint("")
-            elif prompt := guide.prompt(state):
-                self.terminal.say(prompt)
-            if not self._welcomed:
-                self.terminal.say("Type each move as it is made. `help` shows how.", "dim")
-                self._welcomed = True
-        you = " (you)" if seat in self.advised and len(self.advised) == 1 else ""
-        if text := self.read_line(f"p{seat}{you}> "):
-            self._enter_move(seat, text)
+            prompt = f"{guide.draw_question(state)}: "
+        else:
+            if self.draw_board():
+                self._brief(seat)
+            prompt = f"p{seat}{' (you)' * (list(self.advised) == [seat])}> "
+        for clause in guide.clauses(self.read_line(prompt)):
+            if seat := self.position.turn:
+                self._enter_move(seat, self.guide.expand(self.position._state, clause))
+            elif not self.over:
+                self._enter_draws(self.guide.expand(self.position._state, clause))
+            self.keep()
+
+    def _brief(self, seat: int) -> None:
+        if seat in self.advised:
+            self.hint("")
+        elif prompt := self.guide.prompt(self.position._state):
+            self.terminal.say(prompt)
 
     def _enter_move(self, seat: int, text: str) -> None:
         """Changes nothing unless the whole line is good."""
@@ -63,7 +69,7 @@ class Follow(Sitting):
         position.play(line)
         if position is not self.position:
             self.record.correct(position)
-        self._echo(self.record.play(line), f"p{seat}")
+        self._echo(self.record.play(line))
 
     def _whole_line(self, position: Position, seat: int, move: str, draws: list[str]) -> str:
         guide = guide_to(position._game)
@@ -84,16 +90,15 @@ class Follow(Sitting):
     def _enter_draws(self, text: str) -> None:
         """A draw joins the line of the move that it follows."""
         entry, entries = self.record.play(text), self.record.entries
-        self._echo(entry, "")
+        self._echo(entry)
         last = entries[-2] if len(entries) > 1 else None
         if last and last.played and entry.played:
             joined = Played(entry.played.state, last.played.events + entry.played.events)
             entries[-2:] = [Entry(last.before, entry.after, joined)]
 
-    def _echo(self, entry: Entry, who: str) -> None:
+    def _echo(self, entry: Entry) -> None:
         assert entry.played
-        self.narrate(entry.played.events, who)
-        self.stale = True
+        self.narrate(entry.played.events)
 
     def redraw(self, _: str) -> None:
         self.stale = True

@@ -35,11 +35,9 @@ class SplendorGuide(Guide):
     def finish(self, state: bytes, text: str, asker: Asker) -> Steps:
         return entry.finish(self.game, state, text, asker)
 
-    def board_questions(self, state: bytes) -> list[Question]:
-        return setup.board_questions(self.game.variant.seats)
-
-    def midgame_questions(self, state: bytes) -> list[Question]:
-        return setup.midgame_questions(self.game.variant.seats)
+    def questions(self, state: bytes, begun: bool) -> list[Question]:
+        later = setup.midgame_questions(self.game.variant.seats) if begun else []
+        return setup.board_questions() + later
 
     def draw_question(self, state: bytes) -> str:
         slot = self.game.table(state).market.index(core.WAITING)

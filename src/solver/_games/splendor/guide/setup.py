@@ -5,18 +5,17 @@ from functools import partial
 
 from solver._core.games.splendor import HIDDEN
 from solver._errors import InputError, NotationError
-from solver._games.guide import Question
+from solver._games.guide import Question, items, number_question, seat_names
 from solver._games.splendor import notation
 from solver._games.splendor.cards import CARDS, NAMES, NOBLES, card_words, read_card, read_noble
 from solver._games.splendor.gems import KEY, counted, in_words, read_gems
 from solver._games.splendor.table import UNKNOWN_CARD, Table, Variant
-from solver._text import whole_number
 
 _EXAMPLES = ("3k 1w2u1g1r 2u2g1k 3r", "5r3k 5u3g 3w3g2k 5g", "7g3r 3w5u3g3k 7w 3w7k")
 PREFACE = f"Name each card by its cost, as in `{_EXAMPLES[2]}`.\nGems: {KEY}."
 
 
-def board_questions(seats: int) -> list[Question]:
+def board_questions() -> list[Question]:
     rows = [
         Question(f"l{level + 1}", f"Level {level + 1}, four cards", partial(_read_row, level))
         for level in (2, 1, 0)
@@ -26,27 +25,19 @@ def board_questions(seats: int) -> list[Question]:
 
 def midgame_questions(seats: int) -> list[Question]:
     questions = []
-    for name in (f"p{seat}" for seat in range(1, seats + 1)):
-        who = f"{name}, who began the game" if name == "p1" else name
+    for name, who in seat_names(seats):
+        gems, hand = partial(_read_gems, name), partial(_read_hand, name)
         questions += [
-            Question(name, f"Tokens of {who}, such as 2w1k1y", partial(_read_gems, name), "-"),
-            Question(
-                name, f"Cards of {name} by colour, such as 2u1g", partial(_read_gems, name), "-"
-            ),
-            Question(name, f"Points of {name}, with nobles", partial(_read_points, name), "0"),
-            Question(
-                name, f"Reserved by {name} (h2: unseen, level 2)", partial(_read_hand, name), "-"
-            ),
+            Question(name, f"Tokens of {who}, such as 2w1k1y", gems, "-"),
+            Question(name, f"Cards of {name} by colour, such as 2u1g", gems, "-"),
+            number_question(name, f"Points of {name}, with nobles", 0, notation.MOST_POINTS),
+            Question(name, f"Reserved by {name} (h2 is an unseen level 2)", hand, "-"),
         ]
     return [
         *questions,
-        Question("turn", "Seat to move", partial(_read_turn, seats), "1"),
-        Question("gone", "Cards bought so far (optional: sharpens the odds)", _read_gone, "-"),
+        number_question("turn", "Seat to move", 1, seats),
+        Question("gone", "Cards bought so far (optional; sharpens the odds)", _read_gone, "-"),
     ]
-
-
-def _items(text: str) -> list[str]:
-    return [item for item in text.replace(",", " ").split() if item != "none"]
 
 
 def _faces(cards: list[int]) -> str:
@@ -54,11 +45,11 @@ def _faces(cards: list[int]) -> str:
 
 
 def _read_row(level: int, text: str) -> tuple[str, str]:
-    if len(_items(text)) != 4:
+    if len(items(text)) != 4:
         raise NotationError(
             f"L{level + 1}: give four costs, such as `{_EXAMPLES[level]}`, with - for an empty slot"
         )
-    slots = notation._read_row(",".join(_items(text)), level)
+    slots = notation._read_row(",".join(items(text)), level)
     cards = [slot for slot in slots if slot < len(CARDS)]
     if len(set(cards)) < len(cards):
         raise NotationError(f"L{level + 1}: {NAMES[max(cards, key=cards.count)]} is given twice")
@@ -68,7 +59,7 @@ def _read_row(level: int, text: str) -> tuple[str, str]:
 def read_nobles(text: str) -> tuple[str, str]:
     if not text:
         raise NotationError("nobles: give what each asks for, such as `4w4u 3g3r3k`, or - for none")
-    nobles = [read_noble(item, "nobles") for item in _items(text) if item != "-"]
+    nobles = [read_noble(item, "nobles") for item in items(text)]
     echo = [
         f"noble for {in_words(noble)}" + ("" if noble in NOBLES else " (not one of the usual ten)")
         for noble in nobles
@@ -89,20 +80,12 @@ def _read_gems(field: str, text: str) -> tuple[str, str]:
     return counted(gems), in_words(gems) if gems else ""
 
 
-def _read_points(field: str, text: str) -> tuple[str, str]:
-    return str(whole_number(text, f"{field}: points", 0, notation.MOST_POINTS)), ""
-
-
 def _read_hand(field: str, text: str) -> tuple[str, str]:
-    hand = notation._read_seat(f"-/-/0/{','.join(_items(text))}", field).reserved
+    hand = notation._read_seat(f"-/-/0/{','.join(items(text))}", field).reserved
     names = ",".join(notation.SPELLING[held] for held in hand)
     return names or "-", _faces([held % HIDDEN for held in hand if held < UNKNOWN_CARD])
 
 
-def _read_turn(seats: int, text: str) -> tuple[str, str]:
-    return str(whole_number(text.removeprefix("p"), "turn", 1, seats)), ""
-
-
 def _read_gone(text: str) -> tuple[str, str]:
-    cards = [read_card(item, "gone") for item in _items(text) if item != "-"]
+    cards = [read_card(item, "gone") for item in items(text)]
     return ",".join(NAMES[card] for card in cards) or "-", _faces(cards)
