@@ -6,7 +6,7 @@ from libc.string cimport memset
 from solver._core.bits cimport (
     Counts, Rng, bit, count, nth_bit, one, popcount, random_below, total
 )
-from solver._core.games.lydia_formula cimport best_step, fill_logits, rounds_left
+from solver._core.games.lydia_formula cimport TERMS, Formula, best_step, prospects, weigh
 from solver._core.games.lydia_inputs cimport BLOCKS, Grid, list_features
 from solver._core.games.lydia_policy cimport describe_step
 from solver._core.games.lydia_table cimport (
@@ -30,6 +30,32 @@ CARD_LIMIT = MOST_CARDS
 PAYMENT_LIMIT = MOST_PAYMENTS
 TRACK_LIMIT = MOST_TRACK
 STEP_LIMIT = MAX_STEPS
+
+# The formula's weights for each Term: at the deal, just before the trigger, and after it.
+# They were fitted to the results of greedy's two-player games against itself, on the stand-in set.
+cdef tuple WEIGHTS = (
+    (0.102, 0.315, 0.523),  # points that cannot be lost
+    (0.000, 0.157, 0.487),  # points for what is in the bag or in stock
+    (0.003, 0.515, 0.149),  # cards that count the bag; a developed card is two, here and below
+    (0.017, 0.834, 0.089),  # cards that count goods
+    (0.150, 0.001, 0.000),  # other purple cards
+    (0.097, 0.170, 0.148),  # points that developing would add
+    (0.043, 0.004, 0.000),  # goods that the cards can pay
+    (0.025, 0.000, 0.000),  # what they pay for the merchants in the bag
+    (0.143, 0.099, 0.014),  # resources
+    (0.011, 0.122, 0.122),  # resources above 2 in colours below the cap
+    (-0.155, -0.215, 0.000),  # colours at the cap, where income is lost
+    (0.154, 0.187, 0.292),  # coins
+    (0.000, 0.043, 0.000),  # coins, when the fountain bonus is near
+    (0.120, 0.083, 0.000),  # influence, up to the points
+    (0.035, 0.073, 0.000),  # room for cards, up to 2
+    (0.093, 0.000, 0.000),  # cards, up to the number that ends the game
+    (0.000, 0.269, 0.000),  # developed cards
+    (0.051, 0.120, 0.002),  # moving soon, in twelfths of a round
+    (0.286, 1.035, 1.570),  # bonuses still to choose
+    (0.032, 0.124, 0.000),  # resources that may be converted now
+    (0.028, 0.052, 0.001),  # goods in hand at the fountain
+)
 
 
 def feature_blocks(int designs, int track):
@@ -106,6 +132,7 @@ cdef inline void deal_gates(Table* table, Rng* rng) noexcept nogil:
 
 cdef class LydiaRules(Rules):
     cdef Box box
+    cdef Formula formula
     cdef Grid grids[<int>BLOCKS]
 
     def __init__(self, cards, track, int seats, options):
@@ -128,6 +155,10 @@ cdef class LydiaRules(Rules):
             ):
                 raise ValueError("too few cards to deal")
         self.lay_out(1 + max(card[2] for card in cards), len(track))
+        for term, (early, late, last) in enumerate(WEIGHTS):
+            self.formula.early[term] = early
+            self.formula.late[term] = late
+            self.formula.last[term] = last
         self.seats = seats
         self.size = sizeof(Table) - (MOST_SEATS - seats) * sizeof(Seat)
 
@@ -229,7 +260,11 @@ cdef class LydiaRules(Rules):
             shares[seat] = <float>(ranks[seat] == best) / winners
 
     cdef void estimate(self, const State* state, float* logits) noexcept nogil:
-        fill_logits(&self.box, <const Table*>state, logits)
+        cdef float weights[<int>TERMS]
+        cdef int seat
+        weigh(&self.formula, &self.box, <const Table*>state, weights)
+        for seat in range(self.seats):
+            logits[seat] = prospects(&self.box, <const Table*>state, seat, weights)
 
     cdef int features(self, const State* state, Feature* out) noexcept nogil:
         return list_features(&self.box, self.grids, <const Table*>state, out)
@@ -260,8 +295,9 @@ cdef class LydiaRules(Rules):
         )
 
     cdef Step greedy(self, const State* state, Rng* rng) noexcept nogil:
-        cdef const Table* table = <const Table*>state
-        return best_step(&self.box, table, rounds_left(&self.box, table), True, rng)
+        cdef float weights[<int>TERMS]
+        weigh(&self.formula, &self.box, <const Table*>state, weights)
+        return best_step(&self.box, <const Table*>state, weights, True, rng)
 
     cdef int playout(self, State* state, Rng* rng) noexcept nogil:
         cdef Table* table = <Table*>state
