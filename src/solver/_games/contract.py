@@ -98,6 +98,11 @@ class Game(ABC):
     def scores(self, state: bytes) -> Sequence[int]:
         """Each seat's points as they stand."""
 
+    @classmethod
+    def catalogue(cls) -> dict[str, Any]:
+        """Every piece in the box, in a scene's terms, for a board that lets people pick one."""
+        return {}
+
     def last_round(self, state: bytes) -> bool:
         return False
 

@@ -15,7 +15,7 @@ from solver._games.splendor.cards import CARDS, DECKS, NAMES, NOBLES, card_words
 from solver._games.splendor.gems import COLOURS, KEY, counts, lacking, one
 from solver._games.splendor.moves import spelled_alike_everywhere, turn_of, turn_words
 from solver._games.splendor.notation import format_table, read_house_rules, read_table, read_target
-from solver._games.splendor.scene import scene_of
+from solver._games.splendor.scene import catalogue, scene_of
 from solver._games.splendor.table import TARGET, UNKNOWN_CARD, Seat, Table, Variant
 from solver._text import plural
 
@@ -233,6 +233,10 @@ class Splendor(Game):
         shares = self.rules.standing(state) if over else []
         winners = [seat for seat, share in enumerate(shares, 1) if share]
         return scene_of(self.variant, self.table(state), winners or None, self.last_round(state))
+
+    @classmethod
+    def catalogue(cls) -> dict[str, Any]:
+        return catalogue()
 
     def scores(self, state: bytes) -> Sequence[int]:
         return [seat.points for seat in self.table(state).seats]

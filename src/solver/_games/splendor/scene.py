@@ -3,7 +3,7 @@
 from typing import Any
 
 from solver._core.games.splendor import EMPTY, HIDDEN, WAITING
-from solver._games.splendor.cards import CARDS, NAMES, NOBLE_POINTS, card_words
+from solver._games.splendor.cards import CARDS, NAMES, NOBLE_POINTS, NOBLES, card_words
 from solver._games.splendor.gems import LETTERS, Gems, counted, counts, lacking, total
 from solver._games.splendor.table import (
     TOKEN_LIMIT,
@@ -35,6 +35,14 @@ def scene_of(
     }
 
 
+def catalogue() -> dict[str, Any]:
+    nobody = Seat(0, 0, 0, ())
+    return {
+        "cards": [_card(card, nobody) for card in range(len(CARDS))],
+        "nobles": [_noble(noble, nobody) for noble in NOBLES],
+    }
+
+
 def _gems(gems: Gems) -> dict[str, int]:
     """By letter, with absent colours left out."""
     return {letter: count for letter, count in zip(LETTERS, counts(gems), strict=True) if count}
@@ -63,6 +71,7 @@ def _card(card: int, buyer: Seat) -> dict[str, Any]:
         "price": _gems(buyer.price(card)),  # after bonuses
         "missing": _gems(buyer.missing(card)),  # after tokens too, but before gold
         "short": buyer.short(card),  # after gold
+        "payment": _gems(buyer.payment(card)),  # with the least gold
         "affordable": buyer.short(card) == 0,
     }
 
