@@ -12,7 +12,7 @@ from solver._core.games.glass_choices cimport STEP_BLOCKS, committed_to, describ
 from solver._core.games.glass_features cimport (
     BLOCKS, DETAILED, PRIZES, STAGES, Grid, list_features,
 )
-from solver._core.games.glass_plan cimport USES, estimate_seats
+from solver._core.games.glass_plan cimport USES, estimate_seats, turns_after_taking
 from solver._core.games.glass_table cimport (
     Box, Deck, Pile, Seat, Table, actor_of, amount, list_steps, play_step, sample_outcome, step_of,
 )
@@ -344,6 +344,20 @@ cdef class GlassRules(Rules):
             if first + each * (later + (actions - 1) * self.seats) <= moves:
                 return True
         return False
+
+    cdef Step greedy(self, const State* state, Rng* rng) noexcept nogil:
+        """One step ahead, except that the dice on show are weighed against every next roll."""
+        cdef const Table* table = <const Table*>state
+        cdef int i, fewer = table.in_hand - 2
+        cdef float shown, gain = 0
+        if table.phase != glass.CHOOSING:
+            return Rules.greedy(self, state, rng)
+        shown = turns_after_taking(&self.box, table, table.dice)
+        for i in range(self.roll_count[fewer]):
+            gain += self.ways[fewer][i] * (
+                shown - turns_after_taking(&self.box, table, self.rolls[fewer][i] & 0xFFF)
+            )
+        return step_of(glass.REROLL if gain > 0 else glass.TAKE, 0)
 
     cdef int playout(self, State* state, Rng* rng) noexcept nogil:
         cdef Table* table = <Table*>state

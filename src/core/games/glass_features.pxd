@@ -34,11 +34,11 @@ cdef enum Block:
     OFFER
     BLOCKS
 
+# Six seats of the widest set have at most 294 features at once.
 cdef enum:
     STAGES = 13
     PRIZES = 4  # the values of prize_of()
     DETAILED = 3  # seats, from the mover's, whose nobles are described kind by kind
-    KIND_ROOM = 8  # such features a seat; six seats of the widest set then need 255 in all
 
 
 # A block's place among the features, and the lengths of its axes after the first.
@@ -173,7 +173,7 @@ cdef inline Feature* noble_features(
     cdef const Seat* own = &table.seats[seat]
     cdef Counts promised = 0, missing
     cdef uint32_t slots = own.bids
-    cdef int noble, prize, kinds, gap, room = KIND_ROOM if later < DETAILED else 0
+    cdef int noble, prize, kinds, gap
     while slots:
         promised += box.gain[table.slots[lowest_bit(slots)]]
         slots &= slots - 1
@@ -187,9 +187,8 @@ cdef inline Feature* noble_features(
             &grids[<int>NOBLE], later, prize, min(gap, 6), min(total(lacking(missing, promised)), 3)
         )
         out += 1
-        kinds = at_least(missing, 1) if gap <= 3 else 0
-        while kinds and room:
-            room -= 1
+        kinds = at_least(missing, 1) if later < DETAILED and gap <= 3 else 0
+        while kinds:
             out[0] = cell(
                 &grids[<int>NOBLE_KIND], later, prize, lowest_bit(kinds),
                 count(missing, lowest_bit(kinds)) - 1,

@@ -1,55 +1,83 @@
 # City of Glass: a seat's shortest way to the Fame it needs, and the hand formula built on it.
 from libc.stdint cimport uint32_t
 
-from solver._core.bits cimport Counts, bit, lacking, lowest_bit, popcount, total
+from solver._core.bits cimport Counts, lacking, lowest_bit, popcount, total
 from solver._core.games.glass_table cimport (
-    ACTING, BIDDING, CHOOSING, CLOCK, CONTRACT_ROW, DICE, NOBLE_ROW, PAYING, ROLLING, WORKERS,
+    ACTING, BIDDING, CHOOSING, CLOCK, CONTRACT_ROW, DICE, NOBLE_ROW, ROLLING, WORKERS,
     Box, Seat, Table, amount, gained, rival_bids, rolled,
 )
 
 cdef enum:
     USES = 5  # the values of use_of()
+    SHORTLIST = 4  # nobles whose every combination a plan considers
+    # Plans are priced in fifths of a turn.
+    TURN = 5
+    PER_EXPERIENCE = 6
 
 cdef struct Plan:
-    Counts next  # experience missing for the first noble that is not yet within reach
+    Counts next  # experience missing for the nearest noble that is not yet within reach
     Counts wanted  # experience missing for all the plan's nobles
     int nobles
     int unplanned  # Fame left to nobles that are still in the deck
-    int stranger  # the actions that each such Fame is thought to take
+    int price
+
+
+cdef inline int shortlist(
+    const Box* box, const Table* table, const Seat* seat, int* nobles
+) noexcept nogil:
+    """The nobles on show that take the fewest actions for each Fame."""
+    cdef uint32_t slots = table.shown & NOBLE_ROW
+    cdef bint crowded = popcount(slots) > SHORTLIST
+    cdef int rates[SHORTLIST + 1]
+    cdef int noble, rate, at, n = 0
+    while slots:
+        noble, at = table.slots[lowest_bit(slots)], n
+        if crowded:
+            rate = 60 * (1 + total(lacking(box.need[noble], seat.experience))) // box.fame[noble]
+            while at and rates[at - 1] > rate:
+                rates[at], nobles[at] = rates[at - 1], nobles[at - 1]
+                at -= 1
+            rates[at] = rate
+        nobles[at] = noble
+        n += n < SHORTLIST
+        slots &= slots - 1
+    return n
+
+
+cdef inline int unplanned_price(const Box* box, int fame, int experience) noexcept nogil:
+    """Fame from nobles not yet dealt. Unless experience is spent, they suit an expert sooner."""
+    if box.spend:
+        return fame * (TURN + PER_EXPERIENCE * (box.usual_need + 1))
+    return fame * (TURN + 2 * PER_EXPERIENCE) + 4 * (fame > 0) * max(
+        3 * box.usual_need - experience, 0
+    )
 
 
 cdef inline Plan plan_of(const Box* box, const Table* table, const Seat* seat) noexcept nogil:
-    """Picks nobles on show one by one, by the fewest actions for each Fame that counts."""
-    cdef Plan plan = Plan(0, 0, 0, box.target - seat.fame, 0)
-    cdef Counts held = seat.experience, missing
-    cdef uint32_t left = table.shown & NOBLE_ROW, slots
-    cdef int slot, actions, fame, best, best_actions, best_fame
-    cdef bint better
-    while plan.unplanned > 0:
-        # A noble on show must beat waiting for a new one, which suits an expert sooner.
-        plan.stranger = box.usual_need + 2
-        if not box.spend:
-            plan.stranger = max(3, plan.stranger + 2 - (amount(held) + 1) // 2)
-        best, best_actions, best_fame = 0, plan.stranger, 1
-        slots = left
-        while slots:
-            slot = lowest_bit(slots)
-            actions = 1 + total(lacking(box.need[table.slots[slot]], held))
-            fame = min(<int>box.fame[table.slots[slot]], plan.unplanned)
-            better = actions * best_fame < best_actions * fame
-            best = slot if better else best
-            best_actions = actions if better else best_actions
-            best_fame = fame if better else best_fame
-            slots &= slots - 1
-        if not best:
-            break
-        missing = lacking(box.need[table.slots[best]], held)
-        held += missing - (box.need[table.slots[best]] if box.spend else 0)
-        plan.next = plan.next if plan.next else missing
-        plan.wanted += missing
-        plan.nobles += 1
-        plan.unplanned -= best_fame
-        left ^= bit(best)
+    """The cheapest set of nobles. A set is one bit for each on the shortlist."""
+    cdef int nobles[SHORTLIST + 1]
+    cdef Counts needs[1 << SHORTLIST]
+    cdef int unplanned[1 << SHORTLIST]
+    cdef int n = shortlist(box, table, seat, nobles), held = amount(seat.experience)
+    cdef int chosen, rest, noble, gap, price, best
+    needs[0], unplanned[0] = 0, box.target - seat.fame
+    best = unplanned_price(box, unplanned[0], held) << SHORTLIST
+    for chosen in range(1, 1 << n):
+        rest, noble = chosen & (chosen - 1), nobles[lowest_bit(chosen)]
+        needs[chosen] = needs[rest] + lacking(box.need[noble], 0 if box.spend else needs[rest])
+        unplanned[chosen] = max(unplanned[rest] - box.fame[noble], 0)
+        gap = total(lacking(needs[chosen], seat.experience))
+        price = TURN * popcount(chosen) + PER_EXPERIENCE * gap
+        price += unplanned_price(box, unplanned[chosen], held + gap)
+        best = min(best, price << SHORTLIST | chosen)
+    chosen = best & ((1 << SHORTLIST) - 1)
+    cdef Counts wanted = lacking(needs[chosen], seat.experience), nearest = wanted, missing
+    cdef Plan plan = Plan(0, wanted, popcount(chosen), unplanned[chosen], best >> SHORTLIST)
+    while chosen:
+        missing = lacking(box.need[nobles[lowest_bit(chosen)]], seat.experience)
+        nearest = missing if missing and total(missing) < total(nearest) else nearest
+        chosen &= chosen - 1
+    plan.next = nearest
     return plan
 
 
@@ -78,23 +106,23 @@ cdef inline float head_start(
     cdef Counts materials = materials_of(table, seat), gain
     cdef uint32_t slots = table.shown & CONTRACT_ROW, bids = table.seats[seat].bids
     cdef uint32_t rivals = rival_bids(box, table, seat)
-    cdef float unbid = 0.85 if popcount(bids) < WORKERS else 0.65
+    cdef float unbid = 0.95 if popcount(bids) < WORKERS else 0.65
     cdef float first = 0, second = 0, third = 0, worth
     cdef int slot, lack
     while slots:
         slot = lowest_bit(slots)
         gain = box.gain[table.slots[slot]]
         lack = total(lacking(box.cost[table.slots[slot]], materials))
-        worth = 0.3 * total(gain) + 0.8 * towards(gain, plan.wanted)
-        worth += 0.2 * towards(gain, plan.next)
-        worth *= 0.55 / (1 + 0.3 * lack + 0.15 * lack * lack)
+        worth = 0.22 * total(gain) + 0.5 * towards(gain, plan.wanted)
+        worth += 0.3 * towards(gain, plan.next)
+        worth *= 0.42 / (1 + 0.25 * lack + 0.14 * lack * lack)
         worth *= 1 if bids >> slot & 1 else unbid
         worth *= 0.85 if rivals >> slot & 1 else 1
         third = max(third, min(second, worth))
         second = max(second, min(first, worth))
         first = max(first, worth)
         slots &= slots - 1
-    return first + 0.5 * second + 0.25 * third
+    return first + 0.3 * second + 0.15 * third
 
 
 cdef inline float turns_to_win(const Box* box, const Table* table, int seat) noexcept nogil:
@@ -102,12 +130,17 @@ cdef inline float turns_to_win(const Box* box, const Table* table, int seat) noe
     cdef Plan plan = plan_of(box, table, &table.seats[seat])
     cdef int experience = amount(table.seats[seat].experience)
     cdef int stock = amount(materials_of(table, seat)) - (table.owed if seat == table.turn else 0)
-    cdef float turns = plan.nobles + 1.2 * total(plan.wanted)
-    turns += plan.unplanned * (1.2 * plan.stranger - 0.2)
+    cdef float turns = <float>plan.price / TURN
     if plan.wanted or plan.unplanned:
-        turns += 2.5 - 0.2 * min(experience, 8) - 0.1 * min(stock, 12) - 0.01 * min(stock, 30)
+        turns += 2.2 - 0.15 * min(experience, 8) - 0.05 * min(stock, 12) - 0.01 * min(stock, 30)
         turns -= head_start(box, table, seat, &plan)
     return turns
+
+
+cdef inline float turns_after_taking(const Box* box, const Table* table, int dice) noexcept nogil:
+    cdef Table after = table[0]
+    after.dice = dice
+    return turns_to_win(box, &after, table.turn)
 
 
 cdef inline float turn_spent(const Table* table) noexcept nogil:
@@ -115,10 +148,10 @@ cdef inline float turn_spent(const Table* table) noexcept nogil:
     if table.phase == BIDDING:
         return 0
     if table.phase == ROLLING:
-        return 0.2 * (DICE - table.in_hand)
+        return 0.13 * (DICE - table.in_hand)
     if table.phase == CHOOSING or table.phase == ACTING:
-        return 0.6
-    return table.phase == PAYING
+        return 0.4
+    return 1 + 0.15 * table.owed  # the pieces still to pay may set its bids back
 
 
 cdef inline void estimate_seats(const Box* box, const Table* table, float* logits) noexcept nogil:
