@@ -1,7 +1,8 @@
 /* The network's integer arithmetic, once for each instruction set. All give the same bits.
  *
- * transform: sums one int16 row for each feature (wrapping), clips the sums to 0..1023, and
- *            multiplies each in a block's first half by its twin in the second, giving 0..127.
+ * transform: sums one int8 row for each feature, applies each column's gain and offset (all in
+ *            16 bits, wrapping), clips to 0..1023, and multiplies each column in a block's first
+ *            half by its twin in the second, giving 0..127.
  *            That range keeps the 8-bit multiplies of every instruction set from saturating.
  * affine:    UNITS sums over those bytes. Weights are laid out [input / 4][unit][input % 4].
  * score:     for each step, the sum of its three rows dotted with HEAD units.
@@ -13,22 +14,31 @@
 
 enum { BLOCK = 128, UNITS = 64, HEAD = 32, CEILING = 1023, MAX_KERNELS = 3 };
 
+/* The first layer. Reading its rows is most of an evaluation, which is why they are bytes. */
+typedef struct {
+    const int8_t *rows;
+    const int16_t *gains, *offsets;
+    int width;
+} Table;
+
 typedef struct {
     const char *name;
-    void (*transform)(const int16_t *rows, int width, const uint16_t *features, int count, uint8_t *out);
+    void (*transform)(const Table *table, const uint16_t *features, int count, uint8_t *out);
     void (*affine)(const int8_t *weights, const uint8_t *in, int inputs, int32_t *out);
     void (*score)(const int16_t *rows, const int16_t *units, const uint16_t *features, int count, int32_t *out);
 } Kernel;
 
 static inline int clip_sum(int16_t sum) { return sum < 0 ? 0 : sum > CEILING ? CEILING : sum; }
 
-static void transform_plain(const int16_t *rows, int width, const uint16_t *features, int count, uint8_t *out) {
-    for (int start = 0; start < width; start += BLOCK, out += BLOCK / 2) {
+static void transform_plain(const Table *table, const uint16_t *features, int count, uint8_t *out) {
+    for (int start = 0; start < table->width; start += BLOCK, out += BLOCK / 2) {
         uint16_t sums[BLOCK] = {0};
         for (int f = 0; f < count; f++) {
-            const int16_t *row = rows + (size_t)features[f] * width + start;
+            const int8_t *row = table->rows + (size_t)features[f] * table->width + start;
             for (int i = 0; i < BLOCK; i++) sums[i] += (uint16_t)row[i];
         }
+        for (int i = 0; i < BLOCK; i++)
+            sums[i] = (uint16_t)((int16_t)sums[i] * table->gains[start + i] + table->offsets[start + i]);
         for (int i = 0; i < BLOCK / 2; i++)
             out[i] = (uint8_t)(clip_sum((int16_t)sums[i]) * clip_sum((int16_t)sums[BLOCK / 2 + i]) >> 13);
     }

@@ -5,13 +5,15 @@ static inline int16x8_t clip_neon(int16x8_t sums) {
     return vminq_s16(vmaxq_s16(sums, vdupq_n_s16(0)), vdupq_n_s16(CEILING));
 }
 
-static void transform_neon(const int16_t *rows, int width, const uint16_t *features, int count, uint8_t *out) {
-    for (int start = 0; start < width; start += BLOCK, out += BLOCK / 2) {
+static void transform_neon(const Table *table, const uint16_t *features, int count, uint8_t *out) {
+    for (int start = 0; start < table->width; start += BLOCK, out += BLOCK / 2) {
         int16x8_t sums[16] = {0};
         for (int f = 0; f < count; f++) {
-            const int16_t *row = rows + (size_t)features[f] * width + start;
-            for (int i = 0; i < 16; i++) sums[i] = vaddq_s16(sums[i], vld1q_s16(row + 8 * i));
+            const int8_t *row = table->rows + (size_t)features[f] * table->width + start;
+            for (int i = 0; i < 16; i++) sums[i] = vaddw_s8(sums[i], vld1_s8(row + 8 * i));
         }
+        for (int i = 0; i < 16; i++)
+            sums[i] = vmlaq_s16(vld1q_s16(table->offsets + start + 8 * i), sums[i], vld1q_s16(table->gains + start + 8 * i));
         /* This multiply doubles its product, so the shift is one less than on x86. */
         for (int i = 0; i < 8; i++)
             vst1_u8(out + 8 * i, vqmovun_s16(vqdmulhq_s16(vshlq_n_s16(clip_neon(sums[i]), 2), clip_neon(sums[i + 8]))));

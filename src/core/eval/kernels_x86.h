@@ -19,12 +19,16 @@ AVX2 static inline __m256i product256(__m256i a, __m256i b) {
     return _mm256_mulhi_epu16(_mm256_slli_epi16(a, 3), b);
 }
 
-AVX2 static void transform_avx2(const int16_t *rows, int width, const uint16_t *features, int count, uint8_t *out) {
-    for (int start = 0; start < width; start += BLOCK, out += BLOCK / 2) {
+AVX2 static void transform_avx2(const Table *table, const uint16_t *features, int count, uint8_t *out) {
+    for (int start = 0; start < table->width; start += BLOCK, out += BLOCK / 2) {
         __m256i sums[8] = {0};
         for (int f = 0; f < count; f++) {
-            const int16_t *row = rows + (size_t)features[f] * width + start;
-            for (int i = 0; i < 8; i++) sums[i] = _mm256_add_epi16(sums[i], load256(row + 16 * i));
+            const __m128i *row = (const void *)(table->rows + (size_t)features[f] * table->width + start);
+            for (int i = 0; i < 8; i++) sums[i] = _mm256_add_epi16(sums[i], _mm256_cvtepi8_epi16(_mm_loadu_si128(row + i)));
+        }
+        for (int i = 0; i < 8; i++) {
+            sums[i] = _mm256_mullo_epi16(sums[i], load256(table->gains + start + 16 * i));
+            sums[i] = _mm256_add_epi16(sums[i], load256(table->offsets + start + 16 * i));
         }
         for (int i = 0; i < 4; i += 2) {
             __m256i bytes = _mm256_packus_epi16(product256(sums[i], sums[i + 4]), product256(sums[i + 1], sums[i + 5]));
@@ -67,22 +71,25 @@ AVX512 static inline __m256i product512(__m512i a, __m512i b) {
 }
 
 AVX512 static inline __attribute__((always_inline)) void transform_blocks(
-    const int16_t *rows, int width, const uint16_t *features, int count, uint8_t *out, int blocks
+    const Table *table, const uint16_t *features, int count, uint8_t *out, int start, int blocks
 ) {
     __m512i sums[8] = {0};
     for (int f = 0; f < count; f++) {
-        const int16_t *row = rows + (size_t)features[f] * width;
-        for (int i = 0; i < 4 * blocks; i++) sums[i] = _mm512_add_epi16(sums[i], _mm512_loadu_si512(row + 32 * i));
+        const int8_t *row = table->rows + (size_t)features[f] * table->width + start;
+        for (int i = 0; i < 4 * blocks; i++) sums[i] = _mm512_add_epi16(sums[i], _mm512_cvtepi8_epi16(load256(row + 32 * i)));
+    }
+    for (int i = 0; i < 4 * blocks; i++) {
+        sums[i] = _mm512_mullo_epi16(sums[i], _mm512_loadu_si512(table->gains + start + 32 * i));
+        sums[i] = _mm512_add_epi16(sums[i], _mm512_loadu_si512(table->offsets + start + 32 * i));
     }
     for (int i = 0; i < 2 * blocks; i++)
-        _mm256_storeu_si256((void *)(out + 32 * i), product512(sums[i + (i & 2)], sums[i + (i & 2) + 2]));
+        _mm256_storeu_si256((void *)(out + start / 2 + 32 * i), product512(sums[i + (i & 2)], sums[i + (i & 2) + 2]));
 }
 
-AVX512 static void transform_avx512(const int16_t *rows, int width, const uint16_t *features, int count, uint8_t *out) {
+AVX512 static void transform_avx512(const Table *table, const uint16_t *features, int count, uint8_t *out) {
     int start = 0;
-    for (; start + 2 * BLOCK <= width; start += 2 * BLOCK)
-        transform_blocks(rows + start, width, features, count, out + start / 2, 2);
-    if (start < width) transform_blocks(rows + start, width, features, count, out + start / 2, 1);
+    for (; start + 2 * BLOCK <= table->width; start += 2 * BLOCK) transform_blocks(table, features, count, out, start, 2);
+    if (start < table->width) transform_blocks(table, features, count, out, start, 1);
 }
 
 AVX512 static void affine_avx512(const int8_t *weights, const uint8_t *in, int inputs, int32_t *out) {

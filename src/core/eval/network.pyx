@@ -15,9 +15,15 @@ cdef extern from "eval/kernels.h" nogil:
     enum:
         BLOCK, UNITS, HEAD, MAX_KERNELS
 
+    ctypedef struct Table:
+        const int8_t* rows
+        const int16_t* gains
+        const int16_t* offsets
+        int width
+
     ctypedef struct Kernel:
         const char* name
-        void (*transform)(const int16_t*, int, const uint16_t*, int, uint8_t*) noexcept nogil
+        void (*transform)(const Table*, const uint16_t*, int, uint8_t*) noexcept nogil
         void (*affine)(const int8_t*, const uint8_t*, int, int32_t*) noexcept nogil
         void (*score)(const int16_t*, const int16_t*, const uint16_t*, int, int32_t*) noexcept nogil
 
@@ -25,7 +31,7 @@ cdef extern from "eval/kernels.h" nogil:
 
 cdef enum:
     MAX_WIDTH = 2048
-    ROW_ONE = 1024  # 1.0 in the rows of the first layer and of the heads
+    ROW_ONE = 1024  # 1.0 in the rows of the heads
     UNIT_ONE = 256  # 1.0 in the second layer's output
     UNIT_CEILING = 8 * UNIT_ONE - 1
 
@@ -35,31 +41,36 @@ KERNELS = tuple([usable[i].name.decode() for i in range(usable_kernels(usable))]
 
 cdef class Network(Evaluator):
     cdef Kernel kernel
-    cdef int width, bias_row
-    cdef const int16_t[:, ::1] rows, value, policy
+    cdef Table table
+    cdef tuple owners  # of the table's memory
+    cdef const int16_t[:, ::1] value, policy
     cdef const int8_t[:, :, ::1] weights
     cdef float scales[UNITS]
     cdef float biases[UNITS]
 
     def __cinit__(
         self, Rules rules not None,
-        const int16_t[:, ::1] rows not None, const int8_t[:, :, ::1] weights not None,
+        const int8_t[:, ::1] rows not None,
+        const int16_t[::1] gains not None, const int16_t[::1] offsets not None,
+        const int8_t[:, :, ::1] weights not None,
         const float[::1] scales not None, const float[::1] biases not None,
         const int16_t[:, ::1] value not None, const int16_t[:, ::1] policy not None,
         str kernel not None,
     ):
-        cdef int unit
-        self.width, self.bias_row = rows.shape[1], rows.shape[0] - 1
+        cdef int width = rows.shape[1], unit
         if not (
-            0 < self.width <= MAX_WIDTH and self.width % BLOCK == 0
-            and self.bias_row == sum([prod(shape) for _, shape in rules.feature_blocks])
-            and (weights.shape[0], weights.shape[1], weights.shape[2]) == (self.width // 8, UNITS, 4)
+            0 < width <= MAX_WIDTH and width % BLOCK == 0
+            and gains.shape[0] == offsets.shape[0] == width
+            and rows.shape[0] == sum([prod(shape) for _, shape in rules.feature_blocks])
+            and (weights.shape[0], weights.shape[1], weights.shape[2]) == (width // 8, UNITS, 4)
             and scales.shape[0] == biases.shape[0] == UNITS
             and value.shape[0] == MAX_SEATS and value.shape[1] == policy.shape[1] == HEAD
             and policy.shape[0] == sum([prod(shape) for _, shape in rules.step_blocks])
         ):
             raise ValueError("its layers have the wrong shapes")
-        self.rows, self.weights, self.value, self.policy = rows, weights, value, policy
+        self.table = Table(&rows[0, 0], &gains[0], &offsets[0], width)
+        self.owners = rows, gains, offsets
+        self.weights, self.value, self.policy = weights, value, policy
         for unit in range(UNITS):
             self.scales[unit], self.biases[unit] = scales[unit] * UNIT_ONE, biases[unit] * UNIT_ONE
         self.kernel = usable[<int>KERNELS.index(kernel)]
@@ -77,9 +88,8 @@ cdef class Network(Evaluator):
         cdef int seats = self.rules.seats, mover = self.rules.mover(state), i, k, dot
         cdef int active = self.rules.features(state, features)
 
-        features[active] = self.bias_row
-        self.kernel.transform(&self.rows[0, 0], self.width, features, active + 1, hidden)
-        self.kernel.affine(&self.weights[0, 0, 0], hidden, self.width // 2, sums)
+        self.kernel.transform(&self.table, features, active, hidden)
+        self.kernel.affine(&self.weights[0, 0, 0], hidden, self.table.width // 2, sums)
         for i in range(UNITS):
             level = sums[i] * self.scales[i] + self.biases[i] + <float>0.5
             level = level if level > 0 else 0

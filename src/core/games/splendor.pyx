@@ -387,7 +387,7 @@ cdef int list_cards(Box* box, cards) except -1:
     if [face[0] for face in cards] != [0] * 40 + [1] * 30 + [2] * 20:
         raise ValueError("the decks hold 40, 30 and 20 cards, in that order")
     for code in range(256):
-        box.cost[code] = 40 * 0x0101010101ULL
+        box.cost[code] = box.face[code] = 40 * 0x0101010101ULL
     for code in range(3):
         box.level[HIDDEN_CARD + UNKNOWN_CARD + code] = code
     shapes = [sorted([face[3] >> 8 * i & 255 for i in range(GOLD)]) for face in cards]
@@ -401,6 +401,7 @@ cdef int list_cards(Box* box, cards) except -1:
             box.cost[code], box.gain[code] = cost, one(colour) + <Counts>worth * one(POINTS)
             box.points[code], box.colour[code] = worth, colour
             box.level[code], box.rank[code] = level, ranks[colour]
+            box.face[code] = cost + (worth + (colour << 8) + (ranks[colour] << 16) << 40)
         ranks[colour] += 1
     for i, (_, card) in enumerate(sorted([(-cards[card][2], card) for card in range(CARDS)])):
         box.by_points[i] = card

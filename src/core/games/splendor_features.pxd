@@ -3,12 +3,16 @@
 from libc.stdint cimport uint64_t
 
 from solver._core.bits cimport (
-    Counts, at_least, count, lacking, lowest_bit, one, reaching, total
+    Counts, at_least, count, lacking, lowest_bit, one, popcount, reaching, total
 )
 from solver._core.games.splendor_table cimport (
-    BLIND_STEP, BUY_STEP, CARDS, GOLD, HAND, NO_CARD, NOBLE_POINTS, RESERVE_STEP, RETURN_STEP,
-    SLOTS, TAKE_STEP, TAKE_TWO_STEP, TOKEN_LIMIT, Box, Table, gems, hand_size, is_unknown,
-    points, top_score, wealth
+    BLIND_STEP, BUY_STEP, GOLD, HAND, NO_CARD, NOBLE_POINTS, RESERVE_STEP, RETURN_STEP, SLOTS,
+    TAKE_STEP, TAKE_TWO_STEP, TOKEN_LIMIT, Box, Table, gems, hand_size, is_unknown, points,
+    top_score, wealth
+)
+from solver._core.lanes cimport (
+    Lanes, beyond, capped, equal, halved, lanes_of, lanes_sum, lanes_top, larger, masked, plus,
+    smaller, splat, true_lanes, turn_words, unless, within
 )
 from solver._core.rules cimport Feature, Step
 
@@ -24,96 +28,137 @@ cdef struct Blocks:
 cdef struct StepBlocks:
     int take, opens, useful, reserve, contest, outlay, buy, payment, purpose, give, closes, other
 
-# How far a seat is from a card.
-cdef struct Distance:
-    Counts lack  # gems, before gold
-    int tokens  # short, after gold
-    int worst  # in one colour, before gold; at most 5
-    int turns  # of collecting, roughly; at most FAR
+# The cards that a seat could buy, one to a lane: the market's slots, then its hand.
+cdef struct Offer:
+    Lanes cost[5]
+    Lanes points, colour, rank
+
+# How far a seat is from each of them.
+cdef struct Distances:
+    Lanes lack[5]  # by colour, before gold
+    Lanes gems  # in all, before gold
+    Lanes tokens  # in all, after gold
+    Lanes worst  # in one colour, before gold; at most 5
+    Lanes turns  # of collecting, roughly; at most FAR
 
 
 cdef inline int clamp(int value, int least, int most) noexcept nogil:
     return min(max(value, least), most)
 
 
-cdef inline Distance distance(Counts cost, Counts means, int gold, Counts bank) noexcept nogil:
-    cdef Distance d
-    d.lack = lacking(cost, means)
-    d.tokens = max(total(d.lack) - gold, 0)
-    d.worst = (
-        (d.lack != 0) + (reaching(d.lack, 2) != 0) + (reaching(d.lack, 3) != 0)
-        + (reaching(d.lack, 4) != 0) + (reaching(d.lack, 5) != 0)
-    )
-    # Three tokens a turn, one of a colour, and a wait if the bank lacks them.
-    d.turns = max((d.tokens + 2) * 43 >> 7, d.worst - gold) + (total(lacking(d.lack, bank)) > gold)
-    d.turns = min(d.turns, FAR)
-    return d
+cdef inline int coarse(int amount) noexcept nogil:
+    """0 to 11, finer at the low end."""
+    return min(amount, 2 + (amount >> 1), 5 + (amount >> 2), 11)
 
 
 cdef inline int buyable(const Table* table, int seat, int place) noexcept nogil:
-    """The market's slots, then the seat's hand."""
     return table.market[place] if place < SLOTS else table.hands[seat][place - SLOTS]
 
 
-cdef inline Counts demand_of(Distance d, int worth) noexcept nogil:
-    """How much a card makes each colour worth taking."""
-    return reaching(d.lack, 1) * ((worth + 1) * (FAR - d.turns) >> 1)
-
-
-cdef inline int coarse(int amount) noexcept nogil:
-    """0 to 11, finer at the low end."""
-    return amount if amount < 4 else 2 + (amount >> 1) if amount < 12 else min(5 + (amount >> 2), 11)
-
-
-cdef inline void noble_distances(
-    const Box* box, const Table* table, int seat, int* nearest
+cdef inline void list_offer(
+    const Box* box, const Table* table, int seat, Offer* offer
 ) noexcept nogil:
-    """For each colour, the cards missing for the nearest noble that needs it."""
-    cdef int nobles = table.nobles, colour, missing
-    cdef Counts lack
+    cdef uint64_t faces[16]
+    cdef int place
+    for place in range(SLOTS + HAND):
+        faces[place] = box.face[buyable(table, seat, place)]
+    faces[SLOTS + HAND] = box.face[NO_CARD]
+    turn_words(faces, <Lanes*>offer)
+
+
+cdef inline void measure(
+    const Offer* offer, Counts tokens, Counts bonuses, Counts bank, Distances* to
+) noexcept nogil:
+    cdef Lanes gold = splat(count(tokens, GOLD)), unbanked = splat(0), turns = splat(0)
+    cdef int i
+    to.gems = to.worst = splat(0)
+    for i in range(GOLD):
+        to.lack[i] = beyond(offer.cost[i], splat(count(tokens + bonuses, i)))
+        to.gems, to.worst = plus(to.gems, to.lack[i]), larger(to.worst, to.lack[i])
+        unbanked = plus(unbanked, beyond(to.lack[i], splat(count(bank, i))))
+    to.tokens, to.worst = beyond(to.gems, gold), capped(to.worst, 5)
+    # Three tokens a turn, one of a colour, and a wait if the bank lacks them.
+    for i in range(FAR):
+        turns = plus(turns, capped(beyond(to.tokens, splat(3 * i)), 1))
+    turns = larger(turns, beyond(to.worst, gold))
+    to.turns = capped(plus(turns, capped(beyond(unbanked, gold), 1)), FAR)
+
+
+cdef inline Lanes prices(const Offer* offer, Counts bonuses) noexcept nogil:
+    cdef Lanes price = splat(0)
+    cdef int colour
     for colour in range(GOLD):
-        nearest[colour] = NO_NOBLE
+        price = plus(price, beyond(offer.cost[colour], splat(count(bonuses, colour))))
+    return price
+
+
+cdef inline Lanes appeal(const Offer* offer, const Distances* to) noexcept nogil:
+    """(points + 1) * (FAR - turns)."""
+    cdef Lanes worth = plus(offer.points, splat(1)), result = splat(0)
+    cdef int turns
+    for turns in range(FAR):
+        result = plus(result, masked(within(to.turns, turns), worth))
+    return result
+
+
+cdef inline int demand(const Distances* to, Lanes appeals, int colour) noexcept nogil:
+    """How much the cards that lack a colour make it worth taking."""
+    return lanes_sum(unless(equal(to.lack[colour], splat(0)), appeals))
+
+
+cdef inline Lanes noble_distances(const Box* box, const Table* table, int seat) noexcept nogil:
+    """For each colour, the cards missing for the nearest noble that needs it."""
+    cdef Lanes nearest = splat(NO_NOBLE)
+    cdef int nobles = table.nobles
+    cdef Counts lack
     while nobles:
         lack = lacking(box.nobles[lowest_bit(nobles)], table.bonuses[seat])
         nobles &= nobles - 1
-        missing = total(lack)
-        for colour in range(GOLD):
-            nearest[colour] = min(nearest[colour], missing if count(lack, colour) else NO_NOBLE)
+        nearest = smaller(nearest, larger(splat(total(lack)), equal(lanes_of(lack), splat(0))))
+    return nearest
+
+
+cdef inline int card_features(
+    const Blocks* at, const Offer* offer, const Distances* to, Counts bonuses, int after,
+    Feature* out,
+) noexcept nogil:
+    cdef Lanes tokens = capped(to.tokens, 7), worst = capped(to.worst, 4)
+    cdef Lanes price = capped(prices(offer, bonuses), 8)
+    cdef Feature by_card[16]
+    cdef Feature by_price[16]
+    cdef Feature cards = at.card + after * 5 * 18 * 8, priced = at.price + after * 2 * 6 * 9 * 5
+    cdef int real = true_lanes(within(offer.cost[0], 7)), n = 0, i
+    # A market card that is seven tokens away is not worth a second feature.
+    cdef int near = real & (true_lanes(within(tokens, 6)) | 7 << SLOTS)
+    for i in range(16):
+        by_card[i] = cards + offer.colour.at[i] * (18 * 8) + offer.rank.at[i] * 8 + tokens.at[i]
+        by_price[i] = priced + offer.points.at[i] * (9 * 5) + price.at[i] * 5 + worst.at[i]
+    for i in range(SLOTS + HAND):
+        out[n] = by_card[i]
+        out[n + 1] = by_price[i] + (i >= SLOTS) * 6 * 9 * 5
+        n += (real >> i & 1) + (near >> i & 1)
+    return n
 
 
 cdef inline int seat_features(
-    const Box* box, const Blocks* at, const Table* table, int after, int* turns, Feature* out
+    const Box* box, const Blocks* at, const Table* table, int after, Lanes* turns, Feature* out
 ) noexcept nogil:
-    """Of the seat that is `after` the mover. Also writes its turns to each market card."""
+    """Of the seat that is `after` the mover. Also gives its turns to each card."""
     cdef int seat = table.turn + after - box.seats * (table.turn + after >= box.seats)
-    cdef Counts tokens = table.tokens[seat], bonuses = gems(table.bonuses[seat])
-    cdef Counts means = wealth(table, seat), demand = 0, offered = 0, lack
+    cdef Counts tokens = table.tokens[seat], bonuses = gems(table.bonuses[seat]), lack
     cdef int gold = count(tokens, GOLD), held = hand_size(table, seat), nobles = table.nobles
-    cdef int n = 0, now = 0, soon = 0, place, card, worth, colour, value, needed
-    cdef int nearest[5]
-    cdef Distance d
-    noble_distances(box, table, seat, nearest)
-
-    for place in range(SLOTS + held):
-        card = buyable(table, seat, place)
-        if card & 127 >= CARDS:
-            turns[place] = FAR
-            out[n] = at.unknown + after * 3 + box.level[card]
-            n += is_unknown(card)
-            continue
-        d = distance(box.cost[card], means, gold, table.bank)
-        turns[place], worth, colour = d.turns, box.points[card], box.colour[card]
-        out[n] = at.card + ((after * 5 + colour) * 18 + box.rank[card]) * 8 + min(d.tokens, 7)
-        value = min(total(lacking(box.cost[card], bonuses)), 8)
-        out[n + 1] = at.price + (
-            (((after * 2 + (place >= SLOTS)) * 6 + worth) * 9 + value) * 5 + min(d.worst, 4)
-        )
-        n += 1 + (d.tokens < 7 or place >= SLOTS)
-        demand += demand_of(d, worth)
-        offered += one(colour) * (d.turns <= 1)
-        worth += NOBLE_POINTS * (nearest[colour] == 1)
-        now = max(now, worth * (d.turns == 0))
-        soon = max(soon, worth * (d.turns <= 1))
+    cdef int n, now, soon, place, card, colour, value, needed
+    cdef Lanes nearest = noble_distances(box, table, seat), gains, appeals, gives
+    cdef Offer offer
+    cdef Distances to
+    list_offer(box, table, seat, &offer)
+    measure(&offer, tokens, bonuses, table.bank, &to)
+    turns[0], gains, appeals = to.turns, offer.points, halved(appeal(&offer, &to))
+    n = card_features(at, &offer, &to, bonuses, after, out)
+    for place in range(HAND):
+        card = table.hands[seat][place]
+        out[n] = at.unknown + after * 3 + box.level[card]
+        n += is_unknown(card)
 
     # A count of nothing has no feature, which costs no information.
     for colour in range(GOLD):
@@ -124,14 +169,19 @@ cdef inline int seat_features(
         value = count(bonuses, colour)
         out[n] = at.bonuses + place * 8 + min(value, 7)
         n += value > 0
-        value = count(means, colour)
+        value = count(tokens + bonuses, colour)
         out[n] = at.wealth + place * 10 + min(value, 9)
         n += value > 0
-        value = count(demand, colour)
+        value = demand(&to, appeals, colour)
         out[n] = at.demand + place * 12 + coarse(value)
         n += value > 0
-        out[n] = at.wanted + (place * 6 + nearest[colour]) * 3 + min(count(offered, colour), 2)
-        n += nearest[colour] < NO_NOBLE
+        gives = equal(offer.colour, splat(colour))
+        value = popcount(true_lanes(masked(gives, within(to.turns, 1))))
+        out[n] = at.wanted + (place * 6 + nearest.at[colour]) * 3 + min(value, 2)
+        n += nearest.at[colour] < NO_NOBLE
+        gains = plus(gains, masked(gives, splat(NOBLE_POINTS * (nearest.at[colour] == 1))))
+    now = lanes_top(masked(within(to.turns, 0), gains))
+    soon = lanes_top(masked(within(to.turns, 1), gains))
     while nobles:
         lack = lacking(box.nobles[lowest_bit(nobles)], bonuses)
         nobles &= nobles - 1
@@ -159,18 +209,19 @@ cdef inline int seat_features(
 cdef inline int table_features(
     const Box* box, const Blocks* at, const Table* table, Feature* out
 ) noexcept nogil:
-    cdef int mine[SLOTS + HAND]
-    cdef int theirs[SLOTS + HAND]
-    cdef int nearest[SLOTS + HAND]
-    cdef int n = seat_features(box, at, table, 0, mine, out), after, slot, colour
-    n += seat_features(box, at, table, 1, nearest, out + n)
-    for after in range(2, box.seats):
-        n += seat_features(box, at, table, after, theirs, out + n)
-        for slot in range(SLOTS):
-            nearest[slot] = min(nearest[slot], theirs[slot])
+    cdef Lanes turns[4]
+    cdef Lanes rivals = splat(FAR)
+    cdef int n = 0, after, slot, colour, near
+    for after in range(box.seats):
+        n += seat_features(box, at, table, after, &turns[after], out + n)
+    for after in range(1, box.seats):
+        rivals = smaller(rivals, turns[after])
+    near = true_lanes(within(smaller(turns[0], rivals), FAR - 1))
     for slot in range(SLOTS):
-        out[n] = at.race + (box.points[table.market[slot]] * 5 + mine[slot]) * 5 + nearest[slot]
-        n += min(mine[slot], nearest[slot]) < FAR
+        out[n] = (
+            at.race + (box.points[table.market[slot]] * 5 + turns[0].at[slot]) * 5 + rivals.at[slot]
+        )
+        n += near >> slot & 1
     for colour in range(GOLD + 1):
         out[n + colour] = at.bank + ((box.seats - 2) * 6 + colour) * 8 + count(table.bank, colour)
     n += GOLD + 1
@@ -181,81 +232,79 @@ cdef inline int table_features(
     return n + 4
 
 
-cdef inline int rival_turns(const Box* box, const Table* table, int card) noexcept nogil:
-    cdef int seat, turns = FAR
-    for seat in range(box.seats):
-        if seat != table.turn:
-            turns = min(turns, distance(
-                box.cost[card], wealth(table, seat), count(table.tokens[seat], GOLD), table.bank
-            ).turns)
-    return turns
-
-
 cdef inline void give_features(
-    const Box* box, const StepBlocks* at, const Table* table, int colour, Feature* out
+    const StepBlocks* at, const Table* table, const Offer* offer, int colour, Feature* out
 ) noexcept nogil:
     cdef Counts tokens = table.tokens[table.turn] - one(colour)
-    cdef Counts means = gems(tokens + table.bonuses[table.turn])
-    cdef int gold = count(tokens, GOLD), best = 0, demand = 0, place, card
-    cdef Distance d
-    for place in range(SLOTS + HAND):
-        card = buyable(table, table.turn, place)
-        d = distance(box.cost[card], means, gold, table.bank + one(colour))
-        best = max(best, (box.points[card] + 1) * (d.tokens == 0))
-        demand += (box.points[card] + 1) * (FAR - d.turns) * (count(d.lack, colour) > 0)
-    out[0] = at.give + (colour * 3 + total(tokens) - TOKEN_LIMIT) * 4 + min(count(tokens, colour), 3)
-    out[1] = at.closes + best * 12 + coarse(demand >> 1)
+    cdef Distances to
+    measure(offer, tokens, table.bonuses[table.turn], table.bank + one(colour), &to)
+    cdef int best = lanes_top(masked(within(to.tokens, 0), plus(offer.points, splat(1))))
+    cdef int wanted = 0 if colour == GOLD else demand(&to, appeal(offer, &to), colour)
+    cdef int excess = total(tokens) - TOKEN_LIMIT
+    out[0] = at.give + (colour * 3 + excess) * 4 + min(count(tokens, colour), 3)
+    out[1] = at.closes + best * 12 + coarse(wanted >> 1)
     out[2] = at.other + RETURN_STEP * 4
+
+
+cdef inline void take_features(
+    const StepBlocks* at, const Offer* offer, const Distances* to,
+    Counts tokens, Counts taken, Counts demands, int kind, Feature* out,
+) noexcept nogil:
+    """The second and third features of a take."""
+    cdef Lanes left = splat(0), opened
+    cdef int excess = max(total(tokens + taken) - TOKEN_LIMIT, 0), colour, best
+    cdef int size = total(taken) - 1 if kind == TAKE_STEP else 3
+    for colour in range(GOLD):
+        left = plus(left, beyond(to.lack[colour], splat(count(taken, colour))))
+    opened = masked(equal(to.turns, splat(1)), within(left, count(tokens, GOLD)))
+    best = lanes_top(masked(opened, plus(offer.points, splat(1))))
+    out[1] = at.opens + (excess * 7 + best) * 4 + min(popcount(true_lanes(opened)), 3)
+    out[2] = at.useful + size * 12 + coarse(total(demands & reaching(taken, 1) * 255))
 
 
 cdef inline void describe_steps(
     const Box* box, const StepBlocks* at, const Table* table,
     const Step* steps, int step_count, Feature* out,
 ) noexcept nogil:
-    cdef Distance to[SLOTS + HAND]
-    cdef int nearest[5]
-    cdef Counts tokens = table.tokens[table.turn], means = wealth(table, table.turn)
-    cdef Counts demand = 0, taken
-    cdef int gold = count(tokens, GOLD), i, kind, slot, detail, card, worth, opened, price
-    cdef uint64_t near = 0, left
-    noble_distances(box, table, table.turn, nearest)
-    for slot in range(SLOTS + HAND):
-        card = buyable(table, table.turn, slot)
-        to[slot] = distance(box.cost[card], means, gold, table.bank)
-        demand += demand_of(to[slot], box.points[card])
-        near |= (to[slot].turns == 1) << slot
+    cdef Counts tokens = table.tokens[table.turn], bonuses = table.bonuses[table.turn]
+    cdef Counts demands = 0, taken
+    cdef Lanes nearest = noble_distances(box, table, table.turn), rivals = splat(FAR)
+    cdef Lanes price, appeals
+    cdef Offer offer
+    cdef Distances to
+    cdef int i, kind, slot, detail, race
+    list_offer(box, table, table.turn, &offer)
+    for i in range(box.seats):
+        if i != table.turn:
+            measure(&offer, table.tokens[i], table.bonuses[i], table.bank, &to)
+            rivals = smaller(rivals, to.turns)
+    measure(&offer, tokens, bonuses, table.bank, &to)
+    price, appeals = prices(&offer, bonuses), halved(appeal(&offer, &to))
+    for i in range(GOLD):
+        demands += (demand(&to, appeals, i) >> 1) * one(i)
 
     for i in range(step_count):
         kind, slot, detail = steps[i] >> 12, steps[i] >> 7 & 31, steps[i] & 127
         if kind == TAKE_STEP or kind == TAKE_TWO_STEP:
             taken = box.spread[detail] if kind == TAKE_STEP else 2 * one(detail)
-            worth, opened, left = 0, 0, near
-            while left:
-                slot = lowest_bit(left)
-                left &= left - 1
-                price = total(lacking(to[slot].lack, taken)) <= gold
-                opened += price
-                worth = max(worth, price * (1 + box.points[buyable(table, table.turn, slot)]))
-            price = max(total(tokens + taken) - TOKEN_LIMIT, 0)
             out[0] = at.take + detail + 32 * (kind == TAKE_TWO_STEP)
-            out[1] = at.opens + (price * 7 + worth) * 4 + min(opened, 3)
-            worth = total((demand & reaching(taken, 1) * 255) >> 1 & 0x3F3F3F3F3FULL)
-            out[2] = at.useful + (total(taken) - 1 if kind == TAKE_STEP else 3) * 12 + coarse(worth)
+            take_features(at, &offer, &to, tokens, taken, demands, kind, out)
         elif kind == RESERVE_STEP:
-            price = min(total(lacking(box.cost[detail], table.bonuses[table.turn])), 9)
-            worth = (box.points[detail] * 5 + to[slot].turns) * 5 + rival_turns(box, table, detail)
+            race = (box.points[detail] * 5 + to.turns.at[slot]) * 5 + rivals.at[slot]
             out[0] = at.reserve + box.colour[detail] * 18 + box.rank[detail]
-            out[1] = at.contest + worth * 2 + (to[slot].tokens == 1)
-            out[2] = at.outlay + (box.rank[detail] * 10 + price) * 6 + to[slot].worst
+            out[1] = at.contest + race * 2 + (to.tokens.at[slot] == 1)
+            out[2] = at.outlay + (
+                (box.rank[detail] * 10 + min(price.at[slot], 9)) * 6 + to.worst.at[slot]
+            )
         elif kind == BUY_STEP:
-            price = min(total(lacking(box.cost[detail], table.bonuses[table.turn])), 7)
-            worth = (box.points[detail] * 8 + price) * 3 + min(total(to[slot].lack), 2)
-            price = rival_turns(box, table, detail) if slot < SLOTS else FAR + 1
+            race = box.level[detail] * 6 + (rivals.at[slot] if slot < SLOTS else FAR + 1)
             out[0] = at.buy + box.colour[detail] * 18 + box.rank[detail]
-            out[1] = at.payment + worth
-            out[2] = at.purpose + (box.level[detail] * 6 + price) * 7 + nearest[box.colour[detail]]
+            out[1] = at.payment + (
+                (box.points[detail] * 8 + min(price.at[slot], 7)) * 3 + min(to.gems.at[slot], 2)
+            )
+            out[2] = at.purpose + race * 7 + nearest.at[box.colour[detail]]
         elif kind == RETURN_STEP:
-            give_features(box, at, table, detail, out)
+            give_features(at, table, &offer, detail, out)
         else:
             out[0] = at.other + kind * 4 + (detail + 1) * (kind == BLIND_STEP)
             out[1] = out[2] = at.other + kind * 4

@@ -59,6 +59,7 @@ cdef struct Table:
 # What never changes in a game. Card tables take any slot byte; a non-card costs too much to buy.
 cdef struct Box:
     Counts cost[256]
+    uint64_t face[256]  # the cost, then a byte each for points, colour and rank
     Counts gain[256]  # the bonus and the points
     uint8_t points[256]
     uint8_t colour[256]

@@ -20,8 +20,11 @@ from solver._games.contract import Game
 
 FORMAT = 1
 MAX_BYTES = 256 << 20  # unpacked
+HUGE_PAGE = 2 << 20
 LAYERS = {
-    "rows": np.int16,
+    "rows": np.int8,
+    "gains": np.int16,
+    "offsets": np.int16,
     "weights": np.int8,
     "scales": np.float32,
     "biases": np.float32,
@@ -131,9 +134,10 @@ def _read_layer(archive: zipfile.ZipFile, key: str) -> NDArray[Any]:
 
 
 def _aligned(layer: NDArray[Any]) -> NDArray[Any]:
-    """A copy that starts on a cache line: a vector load across two lines costs double."""
-    block = np.empty(layer.nbytes + 64, np.uint8)
-    start = -block.ctypes.data % 64
+    """A copy that starts on a cache line, or if large on a huge page, which NumPy asks for."""
+    page = HUGE_PAGE if layer.nbytes > HUGE_PAGE // 4 else 64
+    block = np.empty(layer.nbytes + 2 * page, np.uint8)
+    start = -block.ctypes.data % page
     copy = block[start : start + layer.nbytes].view(layer.dtype).reshape(layer.shape)
     copy[...] = layer
     return copy

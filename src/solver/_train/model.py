@@ -134,8 +134,12 @@ class Model(nn.Module):
         # The core rounds each product down, by half a step on average.
         biases = self.second.bias + weights.sum(1) / (2 * HIDDEN_ONE)
         packed = (weights / steps[:, None]).round().unflatten(1, (-1, 4)).transpose(0, 1)
+        rows = self.rows() * ROW_ONE
+        gains = (rows.abs().amax(0) / 127).ceil().clamp(min=1)
         return {
-            "rows": _rounded(torch.cat([self.rows(), self.bias[None]])),
+            "rows": (rows / gains).round().to(torch.int8).numpy(),
+            "gains": gains.to(torch.int16).numpy(),
+            "offsets": _rounded(self.bias),
             "weights": packed.to(torch.int8).contiguous().numpy(),
             "scales": (steps / HIDDEN_ONE).numpy(),
             "biases": torch.lerp(biases, self.constant, self.constant).numpy(),
@@ -147,8 +151,8 @@ class Model(nn.Module):
     def restore(self, layers: dict[str, NDArray[Any]]) -> None:
         """The reverse of quantised(), so that training can go on from any network file."""
         parts = {key: torch.from_numpy(layer.astype(np.float32)) for key, layer in layers.items()}
-        self.rows.assign(parts["rows"][:-1] / ROW_ONE)
-        self.bias.copy_(parts["rows"][-1] / ROW_ONE)
+        self.rows.assign(parts["rows"] * parts["gains"] / ROW_ONE)
+        self.bias.copy_(parts["offsets"] / ROW_ONE)
         weights = parts["weights"].transpose(0, 1).flatten(1) * parts["scales"][:, None]
         self.second.weight.copy_(weights * HIDDEN_ONE)
         self.second.bias.copy_(parts["biases"] - weights.sum(1) / 2)

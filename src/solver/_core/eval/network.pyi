@@ -12,7 +12,9 @@ class Network(Evaluator):
     def __init__(
         self,
         rules: Rules,
-        rows: NDArray[np.int16],
+        rows: NDArray[np.int8],
+        gains: NDArray[np.int16],
+        offsets: NDArray[np.int16],
         weights: NDArray[np.int8],
         scales: NDArray[np.float32],
         biases: NDArray[np.float32],

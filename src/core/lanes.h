@@ -1,0 +1,73 @@
+/* Sixteen bytes worked on at once. Every x86-64 processor has SSE2; elsewhere the loops are left
+ * to the compiler. A comparison gives 255 for true and 0 for false. */
+#pragma once
+#include <stdint.h>
+
+#if (defined(__SSE2__) || defined(_M_X64)) && !defined(PLAIN_LANES)
+#include <emmintrin.h>
+
+typedef union { __m128i all; uint8_t at[16]; } Lanes;
+
+#define LANES(name, vector, scalar) \
+    static inline Lanes name(Lanes x, Lanes y) { return (Lanes){vector(x.all, y.all)}; }
+
+static inline Lanes splat(int value) { return (Lanes){_mm_set1_epi8((char)value)}; }
+static inline Lanes lanes_of(uint64_t bytes) { return (Lanes){_mm_cvtsi64_si128((int64_t)bytes)}; }
+static inline Lanes halved(Lanes x) { return (Lanes){_mm_and_si128(_mm_srli_epi16(x.all, 1), _mm_set1_epi8(127))}; }
+static inline int true_lanes(Lanes x) { return _mm_movemask_epi8(x.all); }
+
+static inline int lanes_sum(Lanes x) {
+    __m128i halves = _mm_sad_epu8(x.all, _mm_setzero_si128());
+    return _mm_cvtsi128_si32(halves) + _mm_extract_epi16(halves, 4);
+}
+
+static inline int lanes_top(Lanes x) {
+    __m128i top = _mm_max_epu8(x.all, _mm_srli_si128(x.all, 8));
+    top = _mm_max_epu8(top, _mm_srli_si128(top, 4));
+    top = _mm_max_epu8(top, _mm_srli_si128(top, 2));
+    return _mm_cvtsi128_si32(_mm_max_epu8(top, _mm_srli_si128(top, 1))) & 255;
+}
+
+/* Lane i of out[k] becomes byte k of words[i]. Four perfect shuffles turn the 16 x 8 grid. */
+static inline void turn_words(const uint64_t *words, Lanes *out) {
+    __m128i rows[8], next[8];
+    for (int i = 0; i < 8; i++)
+        rows[i] = _mm_unpacklo_epi8(lanes_of(words[i]).all, lanes_of(words[i + 8]).all);
+    for (int pass = 0; pass < 3; pass++) {
+        for (int i = 0; i < 4; i++) {
+            next[2 * i] = _mm_unpacklo_epi8(rows[i], rows[i + 4]);
+            next[2 * i + 1] = _mm_unpackhi_epi8(rows[i], rows[i + 4]);
+        }
+        for (int i = 0; i < 8; i++) rows[i] = next[i];
+    }
+    for (int i = 0; i < 8; i++) out[i].all = rows[i];
+}
+
+#else
+
+typedef struct { uint8_t at[16]; } Lanes;
+
+#define EACH for (int i = 0; i < 16; i++)
+#define LANES(name, vector, scalar) \
+    static inline Lanes name(Lanes x, Lanes y) { EACH { uint8_t a = x.at[i], b = y.at[i]; x.at[i] = (uint8_t)(scalar); } return x; }
+
+static inline Lanes splat(int value) { Lanes x; EACH x.at[i] = (uint8_t)value; return x; }
+static inline Lanes lanes_of(uint64_t bytes) { Lanes x; EACH x.at[i] = i < 8 ? (uint8_t)(bytes >> 8 * i) : 0; return x; }
+static inline Lanes halved(Lanes x) { EACH x.at[i] >>= 1; return x; }
+static inline int true_lanes(Lanes x) { int bits = 0; EACH bits |= (x.at[i] >> 7) << i; return bits; }
+static inline int lanes_sum(Lanes x) { int sum = 0; EACH sum += x.at[i]; return sum; }
+static inline int lanes_top(Lanes x) { uint8_t top = 0; EACH top = x.at[i] > top ? x.at[i] : top; return top; }
+
+static inline void turn_words(const uint64_t *words, Lanes *out) {
+    for (int k = 0; k < 8; k++) EACH out[k].at[i] = (uint8_t)(words[i] >> 8 * k);
+}
+
+#endif
+
+LANES(plus, _mm_add_epi8, a + b)
+LANES(beyond, _mm_subs_epu8, a > b ? a - b : 0)
+LANES(larger, _mm_max_epu8, a > b ? a : b)
+LANES(smaller, _mm_min_epu8, a < b ? a : b)
+LANES(equal, _mm_cmpeq_epi8, -(a == b))
+LANES(masked, _mm_and_si128, a & b)
+LANES(unless, _mm_andnot_si128, ~a & b)
