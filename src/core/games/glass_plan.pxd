@@ -162,10 +162,10 @@ cdef inline void estimate_seats(const Box* box, const Table* table, float* logit
         turns = turns_to_win(box, table, seat)
         logits[seat] = turns + (<float>later / box.seats if later else turn_spent(table))
         least = min(least, logits[seat])
-    # A lead is safer the nearer the finish is.
-    cdef float scale = 3.0 / (2 + least)
+    # A lead is safer the nearer the finish is. The scales follow the results of greedy games.
+    cdef float scale = 3.8 / (2 + least)
     if box.seats == 1:
-        logits[0] = 2 * scale * (CLOCK + 0.5 - table.round - least)
+        logits[0] = 1.8 * scale * (CLOCK + 0.5 - table.round - (1.1 if box.spend else 0.9) * least)
         return
     for seat in range(box.seats):
         logits[seat] = scale * (least - logits[seat])

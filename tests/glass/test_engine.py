@@ -1,0 +1,199 @@
+"""What the searchers and the trainer rely on."""
+
+import random
+from collections import Counter
+from itertools import combinations_with_replacement, islice
+from math import prod
+
+import pytest
+from glass.tables import course, greedy, solo, table
+
+import solver
+from solver._core.eval.evaluator import Evaluator
+from solver._core.games import glass as core
+from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
+from solver._errors import InputError
+from solver._games.glass.game import Glass
+from solver._games.glass.table import Table
+from solver._games.luck import Deal
+
+
+def states(rules, seed, greed, moves=1500):
+    rng, state = random.Random(seed), rules.opening(seed)
+    while moves and (actor := rules.to_act(state)) != NO_ACTOR:
+        yield state
+        if actor == CHANCE_ACTOR:
+            move = rng.choices(*zip(*rules.chances(state), strict=True))
+        elif rng.random() < greed:
+            move = rules.greedy_move(state, rng.getrandbits(32))
+        else:
+            move = rng.choice(rules.moves(state))
+        state, moves = rules.after(state, move), moves - 1
+    yield state
+
+
+def usual(players, options=""):
+    return solver.new("glass", players, 1, rules=options)._game.rules
+
+
+def widest(players, spend):
+    """A set at every limit."""
+
+    def amounts(size):
+        picks = combinations_with_replacement(range(6), size)
+        return [[pick.count(sort) for sort in range(6)] for pick in picks]
+
+    costs = [*amounts(2), *islice(amounts(4), 95), *islice(amounts(core.MOST_COST // 5), 4)]
+    dear = [core.MOST_COST, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, core.MOST_GAIN]
+    contracts = [(1, [(cost, amounts(1)[n % 6]), dear]) for n, cost in enumerate(costs)]
+    nobles = [(1, 1 + n % 2, need) for n, need in enumerate(amounts(3))]
+    nobles.append((core.MOST_CARDS - len(nobles), core.MOST_FAME, [0] * 5 + [core.MOST_NEED]))
+    die = [n % 6 for n in range(core.MOST_DIE_FACES)]
+    return core.GlassRules(6, 6, die, contracts, nobles, players, max(players + 1, 5), spend)
+
+
+@pytest.mark.parametrize("players", [1, 2, 6])
+@pytest.mark.parametrize("make", [usual, lambda n: widest(n, False), lambda n: widest(n, True)])
+def test_features_stay_in_their_blocks(make, players):
+    rules = make(players)
+    owner = [name for name, shape in rules.feature_blocks for _ in range(prod(shape))]
+    step_features = sum(prod(shape) for _, shape in rules.step_blocks)
+    for state in list(states(rules, players, greed=0.6, moves=500))[:-1]:
+        active, of_steps = rules.inputs(state)
+        found = Counter(owner[feature] for feature in active)
+        nobles = sum(noble >= 0 for noble in Table.of(rules, state).nobles)
+        assert found["variant"] == found["stage"] == 1
+        assert found["fame"] == found["plan"] == found["bids"] == found["outs"] == players
+        assert (found["noble"], found["plan lead"]) == (players * nobles, players - 1)
+        assert len(active) <= 294
+        assert len(of_steps) == 3 * len(rules.moves(state))
+        assert max(of_steps, default=0) < step_features
+
+
+def test_one_layout_serves_every_variant_that_training_deals():
+    layouts, variants = set(), set()
+    for players in Glass.seat_counts:
+        for options in Glass.training_rules:
+            try:
+                rules = usual(players, options)
+            except InputError:
+                continue
+            layouts.add((rules.feature_blocks, rules.step_blocks))
+            variants.add((players, options))
+    assert (len(layouts), len(variants)) == (1, 5 * 2 + 6)
+
+
+def test_features_and_the_formula_count_seats_from_the_mover():
+    one, other = "2r1g/1R/1/1,2,7", "3s/2N/0/2,4"
+    first, second = table(p1=one, p2=other, dice="rs"), table(p1=other, p2=one, turn=2, dice="rs")
+    rules = first._game.rules
+    assert rules.inputs(first._state) == rules.inputs(second._state)
+    assert Evaluator(rules).shares(first._state) == Evaluator(rules).shares(second._state)[::-1]
+
+
+@pytest.mark.parametrize("players", [1, 3, 6])
+def test_pieces_are_conserved(players):
+    start = solver.new("glass", players, players)
+    variant = start._game._variant
+    costs, nobles = variant.parts.contracts.faces, variant.parts.nobles.faces
+    materials = experience = dealt = 0
+    for position, move in course(start, random.Random(1), 400):
+        now, verb = variant.table(position._state), str(move).split()[0]
+        assert sum(sum(seat.materials) for seat in now.seats) == materials
+        assert sum(sum(seat.experience) for seat in now.seats) == experience
+        assert len(now.contract_deck) == 60 - len(now.contracts) - dealt
+        left = now.noble_deck + now.bribed + [noble for noble in now.nobles if noble >= 0]
+        fame = sum(seat.fame for seat in now.seats)
+        assert fame + sum(nobles[noble].fame for noble in left) == 39
+        assert all(len(seat.bids) <= 3 for seat in now.seats)
+        assert all(now.contracts[slot] >= 0 for seat in now.seats for slot in seat.bids)
+        if verb == "complete":
+            (step,) = position._game.read(position._state, move)
+            cost, gain = costs[now.contracts[step & 31]]
+            materials, experience = materials - sum(cost), experience + sum(gain)
+        taken = verb == "take" or (verb == "roll" and now.progress.in_hand == 1)
+        materials += taken * now.progress.in_hand - (verb == "pay")
+        dealt += verb == "draw" and core.WAITING in now.contracts
+
+
+def test_a_seed_fixes_the_cards_their_faces_and_each_seats_dice():
+    def luck_of(greed):
+        luck, rng, found = Deal(5), random.Random(1), {"contracts": [], 1: [], 2: []}
+        position = solver._position.deal("glass", 2, "spend", None, luck)
+        while mover := position.turn:
+            move = greedy(position, 1) if rng.random() < greed else rng.choice(position.moves())
+            position, played = position._advance(move, luck)
+            for event in played.events[1:]:
+                if event.text.startswith("draw") and event.text.islower():
+                    found["contracts"].append(event.text)
+                elif event.text.startswith("roll"):
+                    found[mover].append(event.text)
+        return found
+
+    one, other = luck_of(1), luck_of(0.8)
+    assert one["contracts"][:4] == other["contracts"][:4]
+    assert len(set(one["contracts"][:4])) == 4
+    assert (one[1][0], one[2][0]) == (other[1][0], other[2][0])
+
+
+def test_the_core_deals_a_whole_table():
+    for players in Glass.seat_counts:
+        rules = usual(players)
+        dealt = Table.of(rules, rules.opening(players))
+        assert min(dealt.nobles + dealt.contracts) >= 0
+        assert rules.to_act(rules.opening(players)) == 0
+
+
+def test_random_playouts_stop_at_the_round_limit():
+    stuck = table(contracts="-" + ",-" * 8, nobles="-,-,-", p1="99r/-/0/-")
+    moves = stuck._game.rules.playouts(stuck._state, 1, 1)
+    assert 200 * 2 <= moves <= 200 * 3
+
+
+@pytest.mark.parametrize(
+    ("fields", "move"),
+    [
+        ({"p1": "1r1s/-/0/1,2,3", "dice": "1r2g"}, "take"),
+        ({"p1": "1r1s/2R/2/1", "dice": "3g"}, "reroll"),
+        ({"p1": "2r1s/-/0/1,2,3", "dice": "taken"}, "complete 2r1s"),
+        ({"p1": "2r1s/3R2N/1/1,2,3", "dice": "taken"}, "befriend 3R2N"),
+        ({"p1": "2g/-/0/1,2,3", "p2": "-/3R/2/-", "dice": "taken"}, "bribe 3R"),
+        ({"p1": "2r1s1g/-/0/1", "nobles": "3R,3N,x", "owes": 1}, "pay g"),
+        ({"p1": "2r3d/1R/0/2,3"}, "bid 2r3d"),
+    ],
+)
+def test_greedy_finds_the_plain_move(fields, move):
+    assert greedy(table(**fields), 1) == move
+
+
+def test_greedy_wins_solo_games_less_often_as_they_get_harder():
+    rates = []
+    for level in ("easy", "normal", "hard"):
+        rules = usual(1, level)
+        ends = (list(states(rules, seed, greed=1))[-1] for seed in range(150))
+        rates.append(sum(rules.standing(end)[0] for end in ends) / 150)
+    assert 0.7 > rates[0] > rates[1] > rates[2] > 0.08
+
+
+@pytest.mark.parametrize("searcher", ["mcts", "expectimax"])
+def test_a_win_two_actions_away_is_proved(searcher):
+    position = solo(p1="2r1s/2R/3/1,2,3", dice="taken", round=11)
+    analysis = solver.analyse(position, nodes=20_000, searcher=searcher).to_dict()
+    assert (analysis["best"], analysis["moves"][0]["proven"]) == ("complete 2r1s", "win")
+
+
+def test_the_core_refuses_a_table_that_it_cannot_hold():
+    rules = usual(2)
+    good = Table.of(rules, rules.opening(1))
+    seat = good.seats[0]
+    for fault in (
+        {"nobles": [99, 0, 1]},
+        {"contracts": good.contracts[1:]},
+        {"contracts": [core.WAITING] * 9, "contract_deck": []},
+        {"seats": [seat._replace(bids=[20]), seat]},
+        {"seats": [seat._replace(materials=(100,) * 6), seat]},
+        {"turn": 2},
+        {"progress": (4, 0, (), 2)},
+    ):
+        with pytest.raises(ValueError, match="cannot hold"):
+            rules.pack(good._replace(**fault))
