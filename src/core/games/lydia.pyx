@@ -33,6 +33,7 @@ STEP_LIMIT = MAX_STEPS
 
 # The formula's weights for each Term: at the deal, just before the trigger, and after it.
 # They were fitted to the results of greedy's two-player games against itself, on the stand-in set.
+# Goods and tempo were then marked down by about a third: at full worth, search puts off spending.
 cdef tuple WEIGHTS = (
     (0.102, 0.315, 0.523),  # points that cannot be lost
     (0.000, 0.157, 0.487),  # points for what is in the bag or in stock
@@ -42,16 +43,16 @@ cdef tuple WEIGHTS = (
     (0.097, 0.170, 0.148),  # points that developing would add
     (0.043, 0.004, 0.000),  # goods that the cards can pay
     (0.025, 0.000, 0.000),  # what they pay for the merchants in the bag
-    (0.143, 0.099, 0.014),  # resources
+    (0.086, 0.059, 0.014),  # resources
     (0.011, 0.122, 0.122),  # resources above 2 in colours below the cap
-    (-0.155, -0.215, 0.000),  # colours at the cap, where income is lost
-    (0.154, 0.187, 0.292),  # coins
+    (-0.093, -0.129, 0.000),  # colours at the cap, where income is lost
+    (0.092, 0.112, 0.292),  # coins
     (0.000, 0.043, 0.000),  # coins, when the fountain bonus is near
     (0.120, 0.083, 0.000),  # influence, up to the points
     (0.035, 0.073, 0.000),  # room for cards, up to 2
     (0.093, 0.000, 0.000),  # cards, up to the number that ends the game
     (0.000, 0.269, 0.000),  # developed cards
-    (0.051, 0.120, 0.002),  # moving soon, in twelfths of a round
+    (0.036, 0.084, 0.002),  # moving soon, in twelfths of a round
     (0.286, 1.035, 1.570),  # bonuses still to choose
     (0.032, 0.124, 0.000),  # resources that may be converted now
     (0.028, 0.052, 0.001),  # goods in hand at the fountain

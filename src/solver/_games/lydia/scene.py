@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from solver._games.lydia.cards import NO_LIMIT, Kind
+from solver._games.lydia.cards import NO_LIMIT, Card, Kind
 from solver._games.lydia.moves import spell_step
 from solver._games.lydia.pieces import (
     COIN,
@@ -45,7 +45,7 @@ def describe_scene(variant: Variant, state: bytes) -> dict[str, Any]:
             for gate, colour in enumerate(COLOURS)
         ],
         "fountain": _merchants(table.places[FOUNTAIN]),
-        "sides": [[_card(variant, state, n, None) for n in members(side)] for side in table.sides],
+        "sides": [[_card(variant.parts.cards[n]) for n in members(side)] for side in table.sides],
         "track": [
             {**vars(stage), "limit": stage.limit if stage.limit < NO_LIMIT else None}
             for stage in variant.parts.track
@@ -63,12 +63,8 @@ def _goods(goods: int) -> dict[str, int]:
     return {name: n for name, n in GOODS.named(goods).items() if n}
 
 
-def _card(variant: Variant, state: bytes, number: int, owner: int | None) -> dict[str, Any]:
+def _card(card: Card, times: int = 1, points: int | None = None) -> dict[str, Any]:
     """The side that is face up. An owned card's points are what it scores as things stand."""
-    card, times, points = variant.parts.cards[number], 1, None
-    if owner is not None:
-        times += variant.unpack(state).seats[owner].developed >> number & 1
-        points = times * variant.rules.card_points(state, owner, number)
     return {
         "name": card.name,
         "kind": card.kind.word,
@@ -79,7 +75,7 @@ def _card(variant: Variant, state: bytes, number: int, owner: int | None) -> dic
         "pays": _goods(times * card.pays),
         "points": card.points if points is None else points,
         "developed": times == 2,
-        "lydian": owner is None and card.kind is Kind.GOLD,
+        "lydian": points is None and card.kind is Kind.GOLD,
         "short": card_shorthand(card, times),
         "words": card_words(card, times),
     }
@@ -87,7 +83,11 @@ def _card(variant: Variant, state: bytes, number: int, owner: int | None) -> dic
 
 def _seat(variant: Variant, state: bytes, table: Table, index: int, score: int) -> dict[str, Any]:
     seat = table.seats[index]
-    cards = [_card(variant, state, number, index) for number in members(seat.cards)]
+    cards = []
+    for number in members(seat.cards):
+        times = 1 + (seat.developed >> number & 1)
+        points = times * variant.rules.card_points(state, index, number)
+        cards.append(_card(variant.parts.cards[number], times, points))
     stage = variant.parts.track[seat.influence]
     return {
         "colour": cards[0]["colour"],  # the start card comes first
