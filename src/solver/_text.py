@@ -15,6 +15,7 @@ _LOOKALIKES = {
     **dict.fromkeys([0xAB, 0xBB, *range(0x2018, 0x2020)], '"'),
 }
 _WRAPPING = " \"'`"
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _SPACED_SIGN = re.compile(r" ?([=,/:]) ?")
 _GLUED_FIELD = re.compile(r"[,;](?=[a-z]\w*=)")
 _BROKEN_VALUE = re.compile(r"(?<=\w)\r?\n(?=[^\s=]*\d[^\s=]*(?!\S)(?!\s*=))")
@@ -23,6 +24,8 @@ _BROKEN_VALUE = re.compile(r"(?<=\w)\r?\n(?=[^\s=]*\d[^\s=]*(?!\S)(?!\s*=))")
 def tidy(text: str, field: str = "move") -> str:
     """One line in lower case, with single spaces and no quotes around it."""
     check_text(text, field)
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
     return " ".join(text.lower().split()).strip(_WRAPPING)

@@ -5,10 +5,12 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import click
 
+from solver._analysis.report import Analysis
 from solver._analysis.run import search
 from solver._analysis.settings import Settings
 from solver._cli import options
@@ -88,14 +90,22 @@ def _show(position: Position, settings: Settings, top: int | None, cancel: threa
     from solver._cli import render
 
     console, shown = render.console(), top or render.DEFAULT_TOP
-    console.print(render.board(position), "", sep="\n", soft_wrap=True)
-    with Live(console=render.console(stderr=True), transient=True, auto_refresh=False) as live:
-        report = search(
-            position,
-            settings,
-            progress=(lambda so_far: live.update(render.analysis(so_far, shown), refresh=True))
-            if live.console.is_terminal
-            else None,
-            cancel=cancel,
-        )
+    live = Live(console=render.console(stderr=True), transient=True, auto_refresh=False)
+
+    # The board waits for the search to start, so that a refusal is all that gets printed.
+    @cache
+    def draw_board() -> None:
+        console.print(render.board(position), "", sep="\n", soft_wrap=True)
+
+    def update(so_far: Analysis) -> None:
+        draw_board()
+        if live.console.is_terminal and not live.console.is_dumb_terminal:
+            live.start()
+            live.update(render.analysis(so_far, shown), refresh=True)
+
+    try:
+        report = search(position, settings, progress=update, cancel=cancel)
+    finally:
+        live.stop()
+    draw_board()
     console.print(render.analysis(report, shown))

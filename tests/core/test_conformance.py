@@ -1,0 +1,161 @@
+"""What every game must satisfy, at every seat count and under every variant that is trained."""
+
+import json
+import pickle
+import random
+from functools import cache
+from math import prod
+
+import pytest
+
+import solver
+from solver._core.rules import ROUNDS
+from solver._games import GAMES, game_class
+from solver._games.luck import Deal
+from solver._perft import FirstLuck, perft
+from solver._records import Record, read_record
+
+SAMPLES = 5  # positions of a game that get the costly checks
+MOST_STEPS, MOST_IN_A_MOVE, MOST_FEATURES, STEP_FEATURES = 250, 12, 384, 3  # as in rules.pxd
+
+
+def variants(name):
+    """An option may suit only some seat counts, but must suit one. The plain game suits all."""
+    game = game_class(name)
+    for rules in dict.fromkeys(("", *game.training_rules)):
+        counts = [n for n in game.seat_counts if not rules or is_dealt(name, n, rules)]
+        yield from ((name, players, rules) for players in counts or game.seat_counts)
+
+
+def is_dealt(name, players, rules):
+    try:
+        solver.new(name, players, 1, rules=rules)
+    except solver.InputError:
+        return False
+    return True
+
+
+VARIANTS = [variant for name in GAMES for variant in variants(name)]
+pytestmark = pytest.mark.parametrize("variant", VARIANTS, ids=lambda v: "-".join(map(str, v)))
+
+
+@cache
+def played(variant):
+    """A random game in which chance moves on its own, and every position in it."""
+    name, players, rules = variant
+    rng = random.Random(str(variant))
+    record = Record(solver.new(name, players, 1, rules=rules))
+    while record.position.winners is None and len(record.entries) < 40 * ROUNDS * players:
+        position = record.position
+        if chances := position.chances():
+            record.play(rng.choices(*zip(*chances, strict=True))[0])
+        elif rng.random() < 0.5:
+            # Purely random players may shuffle pieces about for a very long time.
+            steps = position._game.rules.greedy_move(position._state, rng.getrandbits(32))
+            record.play(solver.Move._of(position._game, position._state, steps), Deal(1))
+        else:
+            record.play(rng.choice(position.moves()), Deal(1) if rng.random() < 0.5 else None)
+    return record, [record.start, *(entry.after for entry in record.entries)]
+
+
+def sampled(variant):
+    positions = played(variant)[1]
+    return [*random.Random(1).sample(positions, min(SAMPLES, len(positions))), positions[-1]]
+
+
+def test_a_seed_fixes_an_opening_in_which_someone_moves(variant):
+    name, players, rules = variant
+    opening = solver.new(name, players, 1, rules=rules)
+    assert opening == played(variant)[0].start
+    assert opening != solver.new(name, players, 2, rules=rules)
+    assert (opening.game, opening.players) == (name, players)
+    assert opening.turn in range(1, players + 1)
+
+
+def test_the_game_ends_with_its_win_shared_out(variant):
+    end = played(variant)[0].position
+    assert end.winners is not None
+    assert (end.turn, end.moves(), end.chances()) == (None, [], [])
+    shares = end._game.rules.standing(end._state)
+    assert sum(shares) == pytest.approx(1 if end.winners or end.players > 1 else 0)
+    assert len(end._game.scores(end._state)) == end.players
+
+
+def test_chance_sums_to_one(variant):
+    for position in played(variant)[1]:
+        chances = [chance for _, chance in position.chances()]
+        assert bool(chances) == (position.turn is None and position.winners is None)
+        assert not chances or (sum(chances) == pytest.approx(1) and min(chances) > 0)
+
+
+def test_the_notation_holds_the_whole_position(variant):
+    for position in played(variant)[1][::5]:
+        again = solver.parse(str(position))
+        assert (again, hash(again), again.turn) == (position, hash(position), position.turn)
+    for position in sampled(variant):
+        again = solver.parse(str(position).upper().replace(" ", "\n"))
+        assert set(again.moves()) == set(position.moves())
+        assert not set(str(position)) & set("\"'`$&|;<>()*?!#\\{}[]~\n"), "unsafe in a shell"
+
+
+def test_every_listed_move_reads_back(variant):
+    for position in sampled(variant):
+        game, state, moves = position._game, position._state, position.moves()
+        assert len(set(moves)) == len(moves)
+        for move in moves[:: len(moves) // 12 + 1]:
+            assert game.read(state, str(move).lower()) == move._steps
+            assert position.play(str(move))._state == game.rules.after(state, move._steps)
+            assert move.words
+
+
+def test_a_record_reads_back(variant):
+    record = played(variant)[0]
+    again = read_record(record.text())
+    assert [entry.after for entry in again.entries] == [entry.after for entry in record.entries]
+    assert again.text() == record.text()
+
+
+def test_declared_bounds_hold(variant):
+    for position in played(variant)[1]:
+        rules, state = position._game.rules, position._state
+        features, of_steps = rules.inputs(state)
+        assert len(features) <= MOST_FEATURES
+        assert len(of_steps) <= MOST_STEPS * STEP_FEATURES
+        for active, blocks in ((features, rules.feature_blocks), (of_steps, rules.step_blocks)):
+            assert max(active, default=0) < sum(prod(shape) for _, shape in blocks)
+        assert len(rules.chances(state)) <= MOST_STEPS
+        assert max(map(len, rules.moves(state)), default=0) <= MOST_IN_A_MOVE
+
+
+def test_boards_fit_80_columns_and_scenes_are_json(variant):
+    for position in sampled(variant):
+        game, state = position._game, position._state
+        assert max(len("".join(t for t, _ in line).rstrip()) for line in game.board(state)) <= 80
+        assert json.dumps(game.scene(state), allow_nan=False) != "{}"
+    assert max(map(len, game.summary.splitlines())) <= 80
+
+
+def test_a_view_forgets_once_and_keeps_the_movers_choices(variant):
+    for position in sampled(variant):
+        for seat in range(1, position.players + 1):
+            view = position.view(seat)
+            assert view.view(seat) == view == solver.parse(str(view))
+            assert (view.turn, view.winners) == (position.turn, position.winners)
+            if seat == position.turn:
+                assert view.moves() == position.moves()
+
+
+def test_positions_and_moves_survive_pickling(variant):
+    for position in sampled(variant):
+        moves = position.moves()[-2:]
+        again, moves_again = pickle.loads(pickle.dumps((position, moves)))
+        assert (again, moves_again) == (position, moves)
+        assert [move.words for move in moves_again] == [move.words for move in moves]
+
+
+def test_perft_counts_what_playing_the_moves_does(variant):
+    for position in [position for position in sampled(variant) if position.turn][:2]:
+        moves = position.moves()
+        after = [position._advance(move, FirstLuck())[0] for move in moves]
+        assert [perft(position, depth) for depth in (0, 1)] == [1, len(moves)]
+        assert perft(position, 2) == sum(len(child.moves()) for child in after)

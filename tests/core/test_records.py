@@ -1,0 +1,124 @@
+"""Game records, and the files that hold them."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import solver
+from solver._files import MAX_FILE, read_text, write_atomically
+from solver._records import Record, load_record, read_record
+
+SAMPLE = Path(__file__).parents[1] / "samples" / "record-1.txt"
+TEXT = SAMPLE.read_text(encoding="utf-8")
+START = TEXT.splitlines()[0]
+END = (
+    "splendor L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,4k "
+    "nobles=4r4k,3w3u3k,3w3u3g p1=-/1g/0/h5r p2=2w1u1g1k/-/0/- turn=2 gone=3r"
+)
+
+
+def test_format_1_opens():
+    record = load_record(SAMPLE)
+    assert str(record.position) == END
+    assert record.tags == {"p1": "caf\u00e9 table", "p2": "level 4", "result": "p2 resigned"}
+    assert [entry.line for entry in record.entries] == [6, 7, 8, 9, 10, 11]
+    assert [entry.played is None for entry in record.entries] == [0, 0, 0, 0, 1, 0]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_any_encoding_and_line_end_reads_the_same(tmp_path, encoding, end):
+    (tmp_path / "game.txt").write_bytes(TEXT.replace("\n", end).encode(encoding))
+    assert load_record(tmp_path / "game.txt").text() == read_record(TEXT).text()
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        "1. take rr\n2) reserve 7w draw 7k",
+        "1.take rr\n\n\n  2 reserve u4:7w\ndraw 7k",
+        "Take RR  # a pair\n# thinking\nreserve u4: 7w draw 7k\n",
+    ],
+)
+def test_moves_may_be_numbered_spaced_and_commented(moves):
+    expected = solver.parse(START).play("take rr").play("reserve 7w draw 7k")
+    assert read_record(f"# a game\nevent: final\n{START}\n{moves}").position == expected
+
+
+def test_a_blind_draw_may_stand_on_its_own_line():
+    record = read_record(f"{START}\nreserve L2\ndraw 5r")
+    assert [entry.played.line for entry in record.entries] == ["reserve L2 draw 5r"]
+
+
+def test_a_position_may_span_lines_and_a_second_corrects_it():
+    spread = START.removeprefix("splendor ").replace(" ", "\n")
+    record = read_record(f"{spread}\n{spread.replace('turn=1', 'turn=2')}\ntake wug")
+    assert [entry.before.turn for entry in record.entries] == [1, 2]
+
+
+def test_a_tag_cannot_break_its_line():
+    record = Record(solver.parse(START), tags={"p1": "bot #1\ntake wug"})
+    again = read_record(record.text())
+    assert (again.tags, again.entries) == ({"p1": "bot 1 take wug"}, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"{START}\n\ntake rr\ntake rr", "line 4: take: two red need"),
+        (f"take wug\n{START}", "line 1: a record begins with a position"),
+        (f"# new\n{START.replace('7w', '8w')}", "line 2: L3: no card costs 8w"),
+        (f"{START}\n{START} p3=-/-/0/-", "line 2: position: the record is of splendor for 2"),
+        (f"{START}\nformat: 2", "line 2: format: this release reads format 1"),
+        (f"{START}\np1: take wug", "line 2: a line with a colon is a tag"),
+        (f"{START}\ntake: wug", "line 2: a line with a colon is a tag"),
+        (f"{START}\n{'x' * 30_000}", "line 2: text: 30,000 characters"),
+        ("# nothing\n", "record: it holds no position"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_an_error_names_the_line(text, message):
+    with pytest.raises(solver.InputError, match=message):
+        read_record(text)
+
+
+NOISE = st.sampled_from(
+    ["", "1.", ":", "=", "turn=2", "3k,", "draw -", "p1:", "splendor", "\u2028"]
+)
+
+
+@given(st.lists(st.sampled_from(TEXT.splitlines()) | NOISE, max_size=6))
+def test_any_lines_are_refused_or_read_back(lines):
+    try:
+        record = read_record("\n".join([START, *lines]))
+    except solver.InputError as error:
+        assert str(error).startswith("line ")
+    else:
+        assert read_record(record.text()).position == record.position
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [(b"#" * (MAX_FILE + 1), "larger than the limit"), (b"PK\x03\x04\x14\0\x81", "not plain text")],
+    ids=["large", "binary"],
+)
+def test_a_file_that_cannot_be_a_record_is_refused(tmp_path, data, message):
+    (tmp_path / "game").write_bytes(data)
+    with pytest.raises(solver.InputError, match=message):
+        read_text(tmp_path / "game")
+
+
+def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    write_atomically(tmp_path / "game.txt", "old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match=r"game\.txt'"):
+        write_atomically(tmp_path / "game.txt", "new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
