@@ -1,16 +1,16 @@
 """A review for the terminal: the costliest decisions, a graph, and the ledger."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import fill
 
 from rich.console import Console
 from rich.table import Table
-from rich.text import Text
 
 from solver._cli import render
 from solver._review.report import Review, Shares, Turn
 from solver._text import plural
 
-GRAPH_WIDTH, GRAPH_ROWS = 72, 8
+WIDTH, GRAPH_WIDTH, GRAPH_ROWS = 80, 72, 8
 LUCKY = 0.05  # a draw worth this much is marked under the graph
 
 
@@ -18,9 +18,7 @@ def show(review: Review, console: Console) -> None:
     for seat in range(1, review.final.players + 1):
         console.print(_summary(review, seat), style="bold")
         for turn in review.costliest(seat):
-            console.print(_decision(turn))
-            # Unwrapped, so that it can be copied as one line.
-            console.print(f"  Retry: {turn.position}\n", style="dim", soft_wrap=True)
+            console.print("\n".join(_decision(turn)), soft_wrap=True)
     if any(turn.mistake for turn in review.turns):
         console.print('To retry one: solver play --from "POSITION"')
     if review.turns:
@@ -39,15 +37,14 @@ def _summary(review: Review, seat: int) -> str:
     return f"p{seat}: {counted}{'. The costliest:' if mistakes > 1 else '.'}"
 
 
-def _decision(turn: Turn) -> Table:
+def _decision(turn: Turn) -> Iterator[str]:
     place = f" (line {turn.line})" if turn.line else ""
-    rows = Table.grid(padding=(0, 1))
-    rows.title = f"  Move {turn.number}{place} cost {turn.loss:.1%} of win chance"
-    rows.title_justify, rows.title_style, rows.min_width = "left", "", len(rows.title)
-    rows.add_row("  Played:", turn.words)
-    rows.add_row("  Better:", Text.assemble(turn.best_words, (f" [{turn.best}]", "dim")))
-    rows.add_row("  Why:", turn.reason)
-    return rows
+    yield f"  Move {turn.number}{place} cost {turn.loss:.1%} of win chance"
+    better = f"{turn.best_words} [{turn.best}]"
+    for label, text in (("Played", turn.words), ("Better", better), ("Why", turn.reason)):
+        yield fill(f"  {label + ':':8}{text}", WIDTH, subsequent_indent=" " * 10)
+    yield f"  Retry:  {turn.position}"  # unwrapped, so that it can be copied as one line
+    yield ""
 
 
 def _graphs(review: Review, blocks: bool) -> Iterator[str]:

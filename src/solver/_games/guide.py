@@ -83,8 +83,7 @@ class Guide:
         return piece.partition(" ")[0] in ("draw", "roll")
 
     def finish(self, state: bytes, text: str, asker: Asker) -> Steps:
-        """The move that was meant, after asking about whatever is still open."""
-        text = self.expand(state, text)
+        """The move that an expanded text means, after asking about whatever is still open."""
         try:
             return self.game.read(state, text)
         except InputError:
@@ -144,6 +143,14 @@ class Guide:
     def threat(self, state: bytes, seat: int) -> str:
         """The most that a rival (from 0) could do next as things stand, starting with a verb."""
         return ""
+
+    def clock(self, state: bytes, best: Steps) -> str:
+        """Whether this is the last round, or the advised move makes it so."""
+        if self.game.last_round(state):
+            return "This is the last round."
+        if self.game.last_round(self.game.rules.after(state, best)):
+            return "The best move makes this the last round."
+        return "Not the last round yet."
 
     # Explaining a game.
 

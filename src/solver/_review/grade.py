@@ -174,7 +174,7 @@ def _reason(view: Position, better: RankedMove, played: RankedMove) -> str:
     if better.proven == "win":
         facts.insert(0, "it wins by force")
     elif played.proven == "loss":
-        facts.insert(0, f"{played.move} loses by force")
+        facts.insert(0, "the move played loses by force")
     if not facts and len(better.line) > 1:
         facts = [f"it leads to {', '.join(str(move) for move in better.line[1:4])}"]
     if not facts:

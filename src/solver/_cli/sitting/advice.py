@@ -13,14 +13,15 @@ from solver._games.guide import guide_to
 def choice(report: Analysis) -> Iterator[Text]:
     """The best move in words, the rest of its turn, and the runner-up."""
     first, *others = report.moves
-    yield Text.assemble((f"Best ({_chances(first)}): ", "bold"), f"{first.move.words}.")
+    best = f"Best ({_chances(first)}): "
+    yield Text.assemble((best, "bold"), first.move.words, (f" [{first.move}]", "dim"))
     mover, rules = report.position.turn or 0, report.position._game.rules
     rest = list(takewhile(lambda move: rules.to_act(move._state) == mover - 1, first.line[1:]))
     if rest:
-        yield Text(f"Then: {', '.join(map(str, rest))}.")
+        yield Text(f"Then: {', '.join(map(str, rest))}")
     if others:
         close = ", too close to call" if report.too_close else ""
-        yield Text(f"Runner-up ({_chances(others[0])}{close}): {others[0].move.words}.")
+        yield Text(f"Runner-up ({_chances(others[0])}{close}): {others[0].move.words}")
 
 
 def outlook(report: Analysis) -> Iterator[Text]:
@@ -33,12 +34,7 @@ def outlook(report: Analysis) -> Iterator[Text]:
     replies = [move for move in best.line if game.rules.to_act(move._state) in rivals]
     if words or replies:
         yield Text(f"Threat: {words or f'the reply may be to {replies[0].words}'}.")
-    if game.last_round(state):
-        yield Text("This is the last round.", "bold")
-    elif game.last_round(game.rules.after(state, best.move._steps)):
-        yield Text("The best move makes this the last round.", "bold")
-    else:
-        yield Text("Not the last round yet.", "dim")
+    yield Text(guide_to(game).clock(state, best.move._steps))
 
 
 def _chances(ranked: RankedMove) -> str:

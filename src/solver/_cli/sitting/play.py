@@ -121,7 +121,7 @@ class Play(Sitting):
 
     def _show_turn(self) -> None:
         """The board and what is asked. A tall board gets a reminder of what it scrolled away."""
-        under = [] if self._welcomed else [f"{self.guide.short_forms} `help` tells more."]
+        under = [] if self._welcomed else [f"{self.guide.short_forms} See `help`."]
         under += self.guide.prompt(self.view._state).splitlines()
         console, news = self.terminal.console, self._news()
         told = [event.words for entry in news if entry.played for event in entry.played.events]
@@ -159,7 +159,6 @@ class Play(Sitting):
             report = search(self.view, self.settings)
         for line in advice.choice(report):
             self.terminal.say(line)
-        self.terminal.say(f"To play the best, type `{report.best}`.", "dim")
 
     def undo(self, _: str) -> None:
         entries = self.record.entries

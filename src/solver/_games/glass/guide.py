@@ -22,7 +22,7 @@ from solver._games.guide import (
 )
 from solver._text import listing, plural
 
-_VERB = re.compile(rf"(?<![^ ,])(?=(?:{'|'.join(VERB_WORDS)})(?![^ ,]))")
+_VERB = re.compile(rf"(?<![^ ,;])(?=(?:{'|'.join(VERB_WORDS)})(?![^ ,;]))")
 _INITIALS = {"t": "take", "r": "reroll", "s": "stay", "p": "pass"}
 _CONTRACTS_A_ROW = 3
 
@@ -54,8 +54,8 @@ class GlassGuide(Guide):
             (f"n{slot + 1}", parts.kinds, self._unmet(table, table.mover, slot))
             for slot in shown(table.nobles)
         ]
-        return "; ".join(
-            f"{label} needs {sorts.spell(short)}" if any(short) else f"{label} is ready"
+        return "Needs  " + "  ".join(
+            f"{label}: {sorts.spell(short) if any(short) else 'nothing'}"
             for label, sorts, short in bids + nobles
         )
 
@@ -66,10 +66,9 @@ class GlassGuide(Guide):
         return lacking(self._parts.nobles.faces[table.nobles[slot]].need, seat.experience)
 
     def clauses(self, text: str) -> list[str]:
-        parts = (
-            part.strip(" ,") for clause in super().clauses(text) for part in _VERB.split(clause)
-        )
-        return [part for part in parts if part]
+        """A whole turn fits a line, as `stay roll 2r1g take pass` or just `s, rrg, t, p`."""
+        parts = _VERB.split(text) if _VERB.search(text) else text.split(",")
+        return super().clauses(";".join(part.strip(" ,") for part in parts))
 
     def expand(self, state: bytes, text: str) -> str:
         table = self._variant.table(state)
@@ -166,6 +165,12 @@ class GlassGuide(Guide):
             return f"can {ready[0]}"
         gap, name = self._nearest(table, table.seats[seat])
         return f"is {plural(gap, 'material')} short of {name}" if name else "has no bid"
+
+    def clock(self, state: bytes, best: Steps) -> str:
+        if self.game.rules.seats > 1:
+            return f"There is no last round: {self._variant.target} Fame wins at once."
+        left = SOLO_TURNS - 1 - self._variant.table(state).round
+        return f"{plural(left, 'turn')} to go after this." if left else "This is the last round."
 
     def reasons(self, state: bytes, better: Steps, played: Steps) -> list[str]:
         rules, seat = self.game.rules, self._variant.table(state).turn

@@ -1,6 +1,7 @@
 """Lions of Lydia at the terminal and in a review."""
 
 from functools import partial
+from itertools import groupby
 
 from solver._errors import NotationError
 from solver._games.contract import Steps
@@ -24,7 +25,6 @@ from solver._games.lydia.pieces import (
     MERCHANTS,
     Alphabet,
     count,
-    goods_words,
     members,
 )
 from solver._games.lydia.table import Phase, Seat, Step, Table, Verb
@@ -48,7 +48,7 @@ _IMPLIED = {
 class LydiaGuide(Guide):
     game: Lydia
 
-    short_forms = "The last word of a move will do: `g` for a gate, `f` for the fountain."
+    short_forms = "A move's last word will do: `g` for a gate, `f` for the fountain."
     preface = f"Merchants: {MERCHANTS.key()}. Cards go by their names in the component set."
     dealt_fields = ("phase", "drawn", "fountain")
 
@@ -56,16 +56,20 @@ class LydiaGuide(Guide):
         return self.game._variant.unpack(state)
 
     def prompt(self, state: bytes) -> str:
-        table = self._table(state)
-        offers = {self.heading(state, steps): steps for steps in self.menu(state)}
-        if table.phase is Phase.PLACE:
-            return ", ".join(f"{text}{self._income(state, offers[text])}" for text in offers)
-        return ", ".join(offers)
+        """The choices, with each gate's income."""
+        placing = self._table(state).phase is Phase.PLACE
+        offers = [
+            self.heading(state, s) + self._income(state, s) * placing for s in self.menu(state)
+        ]
+        groups = groupby((offer.partition(" ") for offer in offers), key=lambda parts: parts[0])
+        return "; ".join(
+            f"{verb} {', '.join(rest for _, _, rest in group)}".strip() for verb, group in groups
+        )
 
     def _income(self, state: bytes, steps: Steps) -> str:
         before, after = self._table(state), self._table(self.game.rules.after(state, steps))
         gained = after.seats[before.turn].goods - before.mover.goods
-        return f" +{GOODS.counted(gained)}" if gained else ""
+        return f" (+{GOODS.counted(gained)})" if gained else ""
 
     def menu(self, state: bytes) -> list[Steps]:
         return [steps for steps in super().menu(state) if " pay " not in self.heading(state, steps)]
@@ -173,7 +177,7 @@ class LydiaGuide(Guide):
         means = f"can afford {listing(names[:2] + more)}" if names else "can afford no card"
         if table.trigger:
             return means
-        return f"{means}, and is {left} developed from ending the game"
+        return f"{means}, and ends the game by developing {left} more"
 
     def _within_means(self, table: Table, seat: Seat) -> list[str]:
         """The cards that the seat could pay to buy or develop, dearest first."""
@@ -211,7 +215,7 @@ class LydiaGuide(Guide):
             bags = MERCHANTS.repeated(mine.bag), MERCHANTS.repeated(other.bag)
             facts.append(f"it makes the bag {bags[0]}, not {bags[1]}")
         if mine.goods != other.goods:
-            facts.append(f"it leaves {goods_words(mine.goods)}, not {goods_words(other.goods)}")
+            facts.append(f"it leaves {GOODS.counted(mine.goods)}, not {GOODS.counted(other.goods)}")
         return facts
 
 

@@ -50,10 +50,10 @@ class SplendorGuide(Guide):
         return text if entry.has_verb(text) else f"draw {text}"
 
     def disclosed(self, state: bytes, text: str) -> bytes:
-        return self.game._show_bought_card(state, self.expand(state, text))
+        return self.game._show_bought_card(state, text)
 
     def concession(self, state: bytes, text: str) -> tuple[str, Fields] | None:
-        if not entry.takes_short(self.game, state, self.expand(state, text)):
+        if not entry.takes_short(self.game, state, text):
             return None
         return (
             "The rulebook asks for three gems. Allow fewer from now on (rules=fewer)?",

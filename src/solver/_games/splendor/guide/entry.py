@@ -54,18 +54,17 @@ def expand(table: Table, text: str) -> str:
     return f"{'buy' if a_card and card is not None else 'take'} {text}" if gems else text
 
 
-def finish(game: Splendor, state: bytes, typed: str, asker: Asker) -> Steps:
+def finish(game: Splendor, state: bytes, text: str, asker: Asker) -> Steps:
     table = game.table(state)
-    text = expand(table, typed)
     clauses = referee.clauses_of(text)
     turns = _matching(game, state, clauses)
     if not turns:
-        return _unmatched(game, state, text, bare=text == f"buy {typed}")
+        return _unmatched(game, state, text)
     moves = list(turns)
     if len({turns[steps].paid for steps in moves}) > 1:
         # A script's `buy 7k` is a whole move, so its next line must not be taken for an answer.
         whole = not asker.interactive and text in [game.spell(state, steps) for steps in moves]
-        paid = None if whole and text == typed else _ask_payment(table, turns, asker)
+        paid = None if whole else _ask_payment(table, turns, asker)
         moves = [steps for steps in moves if turns[steps].paid == paid]
     if len({turns[steps].returned for steps in moves}) > 1:
         returned = _ask_return(game, table, turns[moves[0]], asker)
@@ -91,15 +90,14 @@ def _matching(game: Splendor, state: bytes, clauses: dict[str, str]) -> dict[Ste
     return found
 
 
-def _unmatched(game: Splendor, state: bytes, text: str, *, bare: bool) -> Steps:
-    """Raises the referee's error, but a card named alone and too dear may be meant as a reserve."""
+def _unmatched(game: Splendor, state: bytes, text: str) -> Steps:
+    """Raises the referee's error. A card that is too dear may have been meant as a reserve."""
     try:
         return game.read(state, text)
     except IllegalMoveError as error:
-        instead = text.replace("buy", "reserve", 1)
-        if bare and _matching(game, state, referee.clauses_of(instead)):
-            hint = f"; to reserve it, type `r {text.removeprefix('buy ')}`"
-            raise IllegalMoveError(f"{error}{hint}") from None
+        card = referee.clauses_of(text).get("buy")
+        if card and text == f"buy {card}" and _matching(game, state, {"reserve": card}):
+            raise IllegalMoveError(f"{error}; `r {card}` would reserve it") from None
         raise
 
 

@@ -105,9 +105,7 @@ def _afforded(
             if prospect.short:
                 fact = f"it leaves {prospect} {prospect.short} short, not {otherwise}"
             else:
-                fact = (
-                    f"it affords {prospect} next turn; the move played leaves it {otherwise} short"
-                )
+                fact = f"it affords {prospect} next turn, instead of being {otherwise} short"
             nearer.append(((prospect.points + 0.8) / (prospect.short + 1) ** 1.5, fact))
     yield from sorted(nearer, reverse=True)[:1]
 
