@@ -1,0 +1,42 @@
+"""`solver serve`."""
+
+import threading
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from solver._cli import options
+from solver._web.routes import open_server
+
+DEFAULT_PORT = 8765
+
+
+@click.command()
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=DEFAULT_PORT,
+    show_default=True,
+    metavar="N",
+    help="The port, on this machine only; 0 picks a free one.",
+)
+@click.option(
+    "--folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where games are saved.  [default: solver/games in your settings folder]",
+)
+@options.components_option
+@click.option("--no-browser", is_flag=True, help="Print the address without opening it.")
+def serve(port: int, folder: Path | None, components: Path | None, no_browser: bool) -> None:
+    """Open the board in a browser, to play, analyse and review. Ctrl-C stops it."""
+    folder = folder or Path(click.get_app_dir("solver"), "games")
+    with open_server(port, folder, components) as server, suppress(KeyboardInterrupt):
+        click.echo(server.url)
+        click.echo(f"Games are saved in {folder}. Ctrl-C stops the server.", err=True)
+        if not no_browser:
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        server.serve_forever()

@@ -1,0 +1,38 @@
+"""Who sits where, in the tags that `solver play` also writes."""
+
+from solver._levels import LEVELS
+from solver._records import Record
+from solver._text import shorten
+
+PERSON = "human"
+_LEVELS = {f"level {level}": level for level in LEVELS}
+
+
+def seat_tags(players: int, person: int, level: int) -> dict[str, str]:
+    seats = range(1, players + 1)
+    return {f"p{seat}": PERSON if seat == person else f"level {level}" for seat in seats}
+
+
+def _sitters(record: Record) -> list[str]:
+    return [record.tags.get(f"p{seat}", "") for seat in range(1, record.start.players + 1)]
+
+
+def level_of(record: Record, seat: int) -> int:
+    return _LEVELS[_sitters(record)[seat - 1]]
+
+
+def person_of(record: Record) -> int | None:
+    """The seat of the one person, if all the others are bots."""
+    others = [(seat, tag) for seat, tag in enumerate(_sitters(record), 1) if tag not in _LEVELS]
+    return others[0][0] if [tag for _, tag in others] == [PERSON] else None
+
+
+def seat_names(record: Record) -> list[str]:
+    def name(seat: int, tag: str) -> str:
+        if seat == person_of(record):
+            return "You"
+        if tag in _LEVELS:
+            return tag.capitalize() if record.start.players == 2 else f"Bot {seat}"
+        return f"Player {seat}" if tag in ("", PERSON) else shorten(tag)
+
+    return [name(seat, tag) for seat, tag in enumerate(_sitters(record), 1)]

@@ -1,0 +1,155 @@
+// The table and the prompt below it. A game's module draws the table and names its spots:
+//
+//   draw(view, names)       the table, with `data-spot` on whatever a move can touch
+//   spots(move, view)       the spots that a move touches
+//   emblem()                a small picture that stands for the game
+//
+// It may also supply:
+//
+//   sketch(choice, view)    a short label with pictures, for one of view.moves
+//   Chooser                 turns clicks into one of view.moves, in place of buttons
+//   builder(view, done)     sets up a position by hand
+//   withSecret(move, view)  asks what a move drew unseen, and gives the line to play
+//   options                 values of `rules` to offer beside those that the server lists
+
+import { ask } from "../api.js";
+import { attempt, note, warn } from "../controls.js";
+import { fill, h, refill } from "../dom.js";
+import { GAMES } from "../games/games.js";
+import { capital } from "../words.js";
+import { focusNeighbour } from "./arrows.js";
+import { ButtonChooser } from "./buttons.js";
+
+export class Board {
+  #table = h("section.table", { "aria-label": "Board", onclick: (event) => this.#click(event) });
+  #question = h("p", { role: "status" });
+  #answers = h("div");
+  #prompt = h("section.panel.prompt", { "aria-label": "Prompt", tabindex: -1 }, this.#question, this.#answers);
+  #notes = h("div.notes");
+  #chooser = null;
+  #onMove = null;
+
+  element = h("div.stack", { onkeydown: (event) => this.#key(event) }, this.#notes, this.#table, this.#prompt);
+  view = null;
+  names = [];
+
+  /** Draws a position. It takes no moves until offer() is called. */
+  show(view, names) {
+    const before = this.view?.game === view.game && new Set(this.#pieces().map(identity));
+    Object.assign(this, { view, names });
+    this.#withdraw();
+    this.#table.dataset.game = view.game;
+    this.#keepingFocus(() => refill(this.#table, GAMES[view.game].draw(view, names)));
+    for (const piece of before ? this.#pieces() : []) {
+      piece.classList.toggle("fresh", !before.has(identity(piece)));
+    }
+    fill(this.#notes, view.notes.map(note));
+  }
+
+  /** Lets the user choose a move, or say what chance did. `lead` opens the prompt. */
+  offer(lead, onMove) {
+    const Chooser = GAMES[this.view.game].Chooser ?? ButtonChooser;
+    this.#onMove = onMove;
+    this.#table.classList.add("live");
+    this.#chooser = new Chooser(this, lead);
+    this.#chooser.reset();
+  }
+
+  /** Takes no more moves, and shows a message instead. */
+  say(message, ...answers) {
+    this.#withdraw();
+    this.prompt(message, answers);
+  }
+
+  /** Lights up what a move touches, or nothing. */
+  point(move) {
+    this.mark("pointed", move ? this.spots(move) : []);
+  }
+
+  /** The attributes that make an element point at a move. */
+  pointing(move) {
+    const [on, off] = [() => this.point(move), () => this.point()];
+    return { onpointerenter: on, onfocus: on, onpointerleave: off, onblur: off };
+  }
+
+  spots(move) {
+    return GAMES[this.view.game].spots(move, this.view);
+  }
+
+  label(choice) {
+    return GAMES[this.view.game].sketch?.(choice, this.view) ?? capital(choice.words);
+  }
+
+  // The rest is for choosers.
+
+  /** False once the chooser has been withdrawn or replaced. */
+  heeds(chooser) {
+    return this.#chooser === chooser;
+  }
+
+  mark(name, spots) {
+    for (const element of this.#table.querySelectorAll("[data-spot]")) {
+      const marked = spots.includes(element.dataset.spot);
+      element.classList.toggle(name, marked);
+      if (name === "chosen" && element.matches("button")) element.ariaPressed = marked;
+    }
+  }
+
+  prompt(question, answers = [], { focus = false, many = false } = {}) {
+    fill(this.#question, question);
+    this.#answers.className = many ? "many" : "answers";
+    this.#keepingFocus(() => refill(this.#answers, answers));
+    if (focus) this.#answers.querySelector("button")?.focus({ preventScroll: true });
+  }
+
+  async play(move) {
+    const [chooser, onMove] = [this.#chooser, this.#onMove];
+    if (!chooser) return;
+    warn();
+    this.#withdraw();
+    try {
+      await onMove(move);
+    } catch (error) {
+      if (!this.#chooser && chooser.view === this.view) this.offer(chooser.lead, onMove);
+      throw error;
+    }
+  }
+
+  /** The server's reason why a move is illegal. */
+  async refusal(move) {
+    const tried = ask("apply", { position: this.view.text, move });
+    return tried.then(() => "", (error) => capital(error.message));
+  }
+
+  #withdraw() {
+    this.#chooser = null;
+    this.#table.classList.remove("live");
+    this.mark("chosen", []);
+  }
+
+  #pieces() {
+    return [...this.#table.querySelectorAll("[data-piece]")];
+  }
+
+  /** Focus on something that is about to vanish moves to the prompt, not to the top of the page. */
+  #keepingFocus(change) {
+    const had = this.element.contains(document.activeElement);
+    change();
+    if (had && !this.element.contains(document.activeElement)) {
+      this.#prompt.focus({ preventScroll: true });
+    }
+  }
+
+  #click({ target }) {
+    const spot = target.closest("button[data-spot]")?.dataset.spot;
+    if (spot) attempt(() => this.#chooser?.click(spot));
+  }
+
+  #key(event) {
+    if (!this.#chooser || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key === "Escape") this.#chooser.reset();
+    else if (focusNeighbour(this.element, event.key)) event.preventDefault();
+  }
+}
+
+const identity = (piece) => piece.dataset.piece;

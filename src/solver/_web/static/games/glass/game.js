@@ -1,0 +1,109 @@
+// City of Glass: nobles above contracts, the dice, and the players.
+
+import { gem } from "../../art/gems.js";
+import { portrait } from "../../art/scenes.js";
+import { badge, figure, playerPanel, spot } from "../../board/pieces.js";
+import { h, times } from "../../dom.js";
+import { capital, listed } from "../../words.js";
+import { experience, material, materials } from "./sorts.js";
+
+export const emblem = () => h("span.emblem", gem("cyan", "diamond"), gem("white", "round"), gem("gold", "hexagon"));
+
+/** A move's verb, and the contracts or the noble that it names. */
+function readMove(move, scene) {
+  const [verb, ...names] = move.split(" ");
+  const named = (cards, verbs) =>
+    verbs.includes(verb) ? names.flatMap((name) => cards.filter((card) => card.name === name)) : [];
+  return {
+    verb,
+    contracts: named(scene.contracts, ["bid", "move", "complete"]),
+    nobles: named(scene.nobles, ["befriend", "bribe"]),
+  };
+}
+
+export function spots(move, { scene }) {
+  const { verb, contracts, nobles } = readMove(move, scene);
+  return [
+    ...contracts.map(({ slot }) => `contract:${slot}`),
+    ...nobles.map(({ slot }) => `noble:${slot}`),
+    ...(verb === "take" || verb === "reroll" ? ["dice"] : []),
+  ];
+}
+
+export function sketch({ move, words }, { scene }) {
+  const { verb, contracts, nobles } = readMove(move, scene);
+  if (contracts.length + nobles.length === 0) return capital(words);
+  return figure(
+    "span.sketch",
+    capital(words),
+    {},
+    h("b", capital(verb)),
+    contracts.map(({ slot, cost }, at) => [at > 0 && "to", h("small", `#${slot}`), materials(scene, cost)]),
+    nobles.map(({ fame, need, bribe }) => ["★".repeat(fame), experience(scene, need), verb === "bribe" && `for ${bribe}`]),
+  );
+}
+
+export function draw(view, names) {
+  const { scene } = view;
+  const slots = (kind, cards, face) =>
+    h(`div.${kind}s`, cards.map((card) => (card.name ? face(card, scene) : blank(kind, card))));
+  return h(
+    "div.glass",
+    { class: scene.seats.length > 3 && "crowded", "--columns": scene.nobles.length },
+    h("div.workshop", slots("patron", scene.nobles, noble), slots("contract", scene.contracts, contract), tray(scene)),
+    h("div.players", scene.seats.map((seat, at) => player(seat, at + 1, view, names))),
+  );
+}
+
+const blank = (kind, { state }) =>
+  figure(`span.${kind}.gap`, state === "waiting" ? "Waiting for a card" : "An empty slot", {}, state === "waiting" && "?");
+
+const noble = ({ slot, name, words, need, fame, bribe }, scene) =>
+  spot(
+    "patron",
+    `noble:${slot}`,
+    `${capital(words)}; a bribe costs ${bribe}`,
+    { "data-piece": `${slot} ${name.split("@")[0]}` },
+    h("span.face", portrait(name.split("@")[0])),
+    h("span.fame", "★".repeat(fame)),
+    h("span.need", experience(scene, need)),
+  );
+
+const contract = ({ slot, name, words, cost, gain, bidders }, scene) =>
+  spot(
+    "contract",
+    `contract:${slot}`,
+    `${slot}: ${words}${bidders.length ? `; workers of ${listed(bidders.map((seat) => `player ${seat}`))}` : ""}`,
+    { "data-piece": `${slot} ${name.split("@")[0]}` },
+    h("span.bidders", h("small", `#${slot}`), bidders.map(badge)),
+    materials(scene, cost),
+    h("span.gain", experience(scene, gain)),
+  );
+
+function tray(scene) {
+  const { dice, round, rounds, decks } = scene;
+  const rolled = dice.map((letter) => scene.materials.find((sort) => sort.letter === letter).name);
+  const die = (at) => h("span.die", { class: !dice[at] && "gap" }, dice[at] && material(scene, dice[at]));
+  return h(
+    "div.tray",
+    figure("span.dice", `Dice: ${rolled.join(", ") || "not rolled"}`, { "data-spot": "dice" }, times(3, die)),
+    round && h("b", `Turn ${round} of ${rounds}`),
+    h("span", `Decks: ${decks.contracts} contracts, ${decks.nobles} nobles`),
+  );
+}
+
+function player({ materials: held, experience: earned, free_workers }, seat, view, names) {
+  const { scene } = view;
+  return playerPanel(
+    view,
+    names,
+    seat,
+    `/ ${scene.target} Fame`,
+    h("div.stores", materials(scene, held, true)),
+    h(
+      "div.row.spread",
+      experience(scene, earned, true),
+      figure("span.bidders", `${free_workers} free workers`, {}, times(free_workers, () => badge(seat))),
+    ),
+  );
+}

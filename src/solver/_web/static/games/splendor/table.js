@@ -1,0 +1,80 @@
+// Splendor's table: the players, the nobles, three rows of cards, and the bank.
+
+import { figure, playerPanel, spot } from "../../board/pieces.js";
+import { h, times } from "../../dom.js";
+import { plural } from "../../words.js";
+import { cardBack, cardFace, cardWords, chips, gemOf, nobleFace, nobleWords } from "./cards.js";
+import { COLOURS, inWords, LETTERS } from "./notation.js";
+
+const HAND = 3;
+
+export function draw(view, names) {
+  const { nobles, rows, bank, seats } = view.scene;
+  return h(
+    "div.splendor",
+    { class: seats.length > 2 && "crowded" },
+    h("div.market", h("div.nobles", nobles.map(noble)), rows.map((row) => cardRow(row, view))),
+    h("div.bank", { role: "group", "aria-label": "Bank" }, LETTERS.map((letter) => pile(letter, bank))),
+    h("div.players", seats.map((seat) => player(seat, view, names))),
+  );
+}
+
+const noble = (tile) => spot("noble", `noble:${tile.name}`, nobleWords(tile), {}, nobleFace(tile));
+
+function pile(letter, bank) {
+  const count = bank[letter] ?? 0;
+  return spot("pile", `gem:${letter}`, `${count} ${COLOURS[letter]} in the bank`, {}, chips(letter, count));
+}
+
+function cardRow({ level, deck, cards }, view) {
+  const label = `Deck ${level}, ${view.scene.decks_exact ? "" : "at most "}${plural(deck, "card")}`;
+  return h(
+    "div.cards",
+    { role: "group", "aria-label": `Level ${level}` },
+    deck ? spot("card", `deck:L${level}`, label, {}, cardBack(level, deck)) : gap("An empty deck"),
+    cards.map((slot) => {
+      if (slot.name) return card(slot, view);
+      return slot.waiting ? gap("Waiting for a card", "?") : gap("An empty slot");
+    }),
+  );
+}
+
+const gap = (label, text) => figure("span.card.gap", label, {}, text);
+
+function card(face, view, note = "") {
+  const buyable = view.moves.some(({ move }) => `${move} `.startsWith(`buy ${face.name} `));
+  return spot(
+    "card",
+    `card:${face.name}`,
+    `${cardWords(face)}${buyable ? "; can be bought" : ""}${note && `; ${note}`}`,
+    { "data-piece": face.name, "data-key": face.label ?? face.name },
+    cardFace(face),
+    buyable && h("span.flag.buyable", "✓"),
+    note && h("span.secret", note),
+  );
+}
+
+function player({ seat, tokens, token_count, bonuses, reserved }, view, names) {
+  const holding = (letter) =>
+    h(
+      `span.holding.${COLOURS[letter]}`,
+      { "data-spot": `held:${seat}:${letter}` },
+      letter === "y"
+        ? h("small.total", `${token_count}/${view.scene.token_limit}`)
+        : h("span.bonus", { class: !bonuses[letter] && "none" }, bonuses[letter] ?? 0),
+      h("span.held", { class: !tokens[letter] && "none" }, gemOf(letter), tokens[letter] ?? 0),
+    );
+  const inHand = (held) => {
+    if (!held) return h("span.card.gap");
+    if (held.name) return card(held, view, held.hidden ? "hidden" : "");
+    return figure("span.card", `An unseen level ${held.level} card`, {}, cardBack(held.level));
+  };
+  return playerPanel(
+    view,
+    names,
+    seat,
+    `/ ${view.scene.target}`,
+    figure("div.holdings", `Cards: ${inWords(bonuses)}. Tokens: ${inWords(tokens)}.`, {}, LETTERS.map(holding)),
+    h("div.hand", { role: "group", "aria-label": "Reserved" }, times(HAND, (place) => inHand(reserved[place]))),
+  );
+}

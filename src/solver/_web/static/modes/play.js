@@ -1,0 +1,44 @@
+// Play: the lobby, where a game is set up or taken off the shelf.
+
+import { go, standAt } from "../address.js";
+import { ask } from "../api.js";
+import { attempt, primary, problemLine, radios } from "../controls.js";
+import { fill, h, refill, times } from "../dom.js";
+import { recall, remember } from "../memory.js";
+import { savedGames } from "../panels/saved.js";
+import { variantFields } from "../panels/variant.js";
+import { Match } from "./match.js";
+
+export async function play({ root, subject: name, setup, left }) {
+  const problem = problemLine();
+  const state = name && (await attempt(() => ask("game", { name }, { signal: left }), problem));
+  if (state) return fill(root, new Match(name, state, setup, left).element);
+  const games = await ask("games", {}, { signal: left });
+  standAt("play");
+  fill(root, h("div.stack.narrow", lobby(setup, problem), savedGames("Your games", games, "play")));
+}
+
+function lobby(setup, problem) {
+  const choice = { players: 2, rules: "", seat: 1, level: setup.level, ...recall("lobby") };
+  const fields = h("div.stack.roomy");
+  const redraw = () => {
+    const variant = variantFields(setup, choice, redraw);
+    if (choice.seat > choice.players) choice.seat = 1;
+    const seats = [...times(choice.players, (at) => [at + 1, at + 1]), [0, "Any"]];
+    const levels = setup.levels.map((level) => [level, level]);
+    const rivals = h(
+      "div.fields",
+      radios("Your seat", seats, choice.seat, (seat) => (choice.seat = seat)),
+      radios(`Level (${setup.levels.at(-1)} is full strength)`, levels, choice.level, (level) => (choice.level = level)),
+    );
+    refill(fields, variant, choice.players > 1 && rivals);
+  };
+  redraw();
+  const start = async () => {
+    const name = await ask("start", choice);
+    remember("lobby", choice);
+    go("play", name);
+  };
+  const actions = h("div.row", primary("Start the game", () => attempt(start, problem)));
+  return h("section.panel", h("h2", "A new game"), fields, problem, actions);
+}

@@ -1,0 +1,88 @@
+// Review: takes a record, has it graded, and hands the result to the walk-through.
+
+import { standAt } from "../address.js";
+import { ask, think } from "../api.js";
+import { attempt, field, link, primary, problemLine, radios } from "../controls.js";
+import { fill, h } from "../dom.js";
+import { recall, remember } from "../memory.js";
+import { savedGames } from "../panels/saved.js";
+import { Walk } from "./walk.js";
+
+const DEPTHS = [[0.05, "Quick"], [0.2, "Normal"], [1, "Deep"]]; // seconds a search
+
+export async function review({ root, subject, left }) {
+  const last = recall("review");
+  if (subject === "last" && last) return fill(root, new Walk(last, left).element);
+  const form = new Form(root, left);
+  await form.listGames();
+  if (subject.startsWith("game/")) await form.grade({ name: subject.slice("game/".length) });
+}
+
+class Form {
+  #problem = problemLine();
+  #progress = h("div.stack.tight", { role: "status" });
+  #games = h("div");
+  #text = h("textarea", { rows: 8, spellcheck: "false" }, recall("record", ""));
+  #time = recall("depth", 0.2);
+
+  constructor(root, left) {
+    Object.assign(this, { root, left });
+    const file = h("input", { type: "file", onchange: () => this.#read(file) });
+    this.#text.addEventListener("input", () => remember("record", this.#text.value));
+    const form = h(
+      "section.panel",
+      h("h2", "Review a game"),
+      h("p.faint", "See where it was won and lost, what was skill and what was luck."),
+      field("A record: a position, then one move a line", this.#text),
+      h(
+        "div.fields",
+        field("Or a file", file),
+        radios("Depth", DEPTHS, this.#time, (time) => remember("depth", (this.#time = time))),
+      ),
+      this.#problem,
+      this.#progress,
+      h(
+        "div.row",
+        primary("Review", () => this.grade({ record: this.#text.value })),
+        recall("review") && link("Back to the last review", "#review/last"),
+      ),
+    );
+    fill(root, h("div.stack.narrow", form, this.#games));
+  }
+
+  async listGames() {
+    const games = await ask("games", {}, { signal: this.left });
+    const finished = games.filter((game) => game.result);
+    fill(this.#games, savedGames("Your finished games", finished, "review", "game/"));
+  }
+
+  grade(source) {
+    return attempt(async () => {
+      const show = ([done, all]) =>
+        fill(this.#progress, h("progress", { value: done, max: all }), `Graded ${done} of ${all} moves`);
+      try {
+        remember("review", (source = await think("review", { ...source, time: this.#time }, show)));
+      } finally {
+        fill(this.#progress);
+      }
+      remember("step", 0);
+      standAt("review", "last");
+      fill(this.root, new Walk(source, this.left).element);
+    }, this.#problem);
+  }
+
+  /** The server decodes the file, so that it reads just as it does for `solver review`. */
+  #read(input) {
+    const [file] = input.files;
+    if (!file) return;
+    attempt(async () => {
+      // The server refuses this much, so there is no need to read more.
+      const bytes = new Uint8Array(await file.slice(0, 1 << 20).arrayBuffer());
+      input.value = "";
+      const data = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+      this.#text.value = await ask("decode", { data: btoa(data) }, { signal: this.left });
+      remember("record", this.#text.value);
+      await this.grade({ record: this.#text.value });
+    }, this.#problem);
+  }
+}

@@ -1,0 +1,52 @@
+// Win chances through a game, with its mistakes and its swings of luck.
+
+import { badge } from "../board/pieces.js";
+import { h, svg } from "../dom.js";
+import { signed } from "../words.js";
+
+const NOTABLE_LUCK = 0.05;
+const DASHES = ["none", "7 4", "2 3", "10 3 2 3", "4 6", "14 5"];
+
+export const isLucky = (turn) => Math.abs(turn.luck) >= NOTABLE_LUCK;
+export const mistakeMark = () => h("span.mark.mistake", "?");
+export const luckMark = (luck) => h("span.mark.luck", h("span", luck < 0 ? "−" : "+"));
+
+const line = (seat, points) =>
+  svg(`polyline.seat-${seat + 1}`, { points, "stroke-dasharray": DASHES[seat] });
+
+/** Returns the element, and a function that moves its cursor to a step. */
+export function graph(review, names, onStep) {
+  const wins = [...review.turns.map((turn) => turn.win), review.ledger.result];
+  const last = Math.max(review.turns.length, 1);
+  const mark = (step, seat, title, symbol) =>
+    h("span.placed", { title, "--x": step / last, "--y": wins[step][seat - 1] }, symbol);
+  const marks = review.turns.map((turn, step) => [
+    isLucky(turn) && mark(step + 1, turn.seat, `Luck ${signed(turn.luck)}`, luckMark(turn.luck)),
+    turn.mistake && mark(step, turn.seat, `Mistake ${signed(-turn.loss)}`, mistakeMark()),
+  ]);
+  const cursor = h("div.cursor");
+  const onclick = ({ clientX }) => {
+    const { left, width } = plot.getBoundingClientRect();
+    onStep(Math.round(((clientX - left) / width) * last));
+  };
+  const plot = h(
+    "div.plot",
+    { role: "img", "aria-label": "Win chances, move by move", onclick },
+    svg(
+      "svg",
+      { viewBox: `0 0 ${last} 1`, preserveAspectRatio: "none" },
+      names.map((_, seat) => line(seat, wins.map((win, step) => `${step},${1 - win[seat]}`).join(" "))),
+    ),
+    cursor,
+    marks,
+  );
+  const key = (name, seat) =>
+    h("span", svg("svg", { viewBox: "0 0 24 8" }, line(seat, "0,4 24,4")), badge(seat + 1), name);
+  const element = h(
+    "section.panel.graph",
+    h("div.axis", h("small", "100%"), h("small", "50%"), h("small", "0%")),
+    plot,
+    h("div.legend", names.map(key), h("span", mistakeMark(), "mistake"), h("span", luckMark(1), "luck")),
+  );
+  return [element, (step) => cursor.style.setProperty("--x", step / last)];
+}

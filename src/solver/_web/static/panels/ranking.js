@@ -1,0 +1,87 @@
+// The engine's moves, best first. Pointing at one shows it on the board, and clicking plays it.
+
+import { attempt, button } from "../controls.js";
+import { fill, h, refill } from "../dom.js";
+import { capital, percent } from "../words.js";
+
+const SHORT_LIST = 6;
+
+export class Ranking {
+  #board;
+  #rows = new Map(); // by move: a row must outlive updates, or it could not be clicked
+  #moves = [];
+  #all = false;
+  #pressed = false;
+  #list = h("ol.ranking", {
+    "aria-label": "Ranked moves",
+    onpointerdown: () => this.#hold(),
+  });
+  #more = button("", () => this.#toggle(), { class: "quiet", hidden: true });
+  element = h("div.stack.tight", this.#list, this.#more);
+
+  constructor(board) {
+    this.#board = board;
+  }
+
+  clear() {
+    this.#rows.clear();
+    this.#pressed = false;
+    this.show([]);
+  }
+
+  show(moves) {
+    this.#moves = moves;
+    if (this.#pressed) return;
+    const rows = moves.slice(0, this.#all ? Infinity : SHORT_LIST).map((move) => this.#row(move));
+    const shown = [...this.#list.children];
+    if (rows.length !== shown.length || rows.some((row, at) => row !== shown[at])) {
+      refill(this.#list, rows);
+    }
+    this.#more.hidden = moves.length <= SHORT_LIST;
+    fill(this.#more, this.#all ? "Show fewer" : `Show all ${moves.length} moves`);
+  }
+
+  #toggle() {
+    this.#all = !this.#all;
+    this.show(this.#moves);
+  }
+
+  /** Rows stay where they are until the click has landed. */
+  #hold() {
+    this.#pressed = true;
+    const over = new AbortController();
+    const release = () => {
+      over.abort();
+      this.#pressed = false;
+      setTimeout(() => this.show(this.#moves));
+    };
+    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, release, over);
+  }
+
+  #row({ move, win, error, proven, line }) {
+    if (!this.#rows.has(move)) this.#rows.set(move, this.#newRow(move));
+    const row = this.#rows.get(move);
+    fill(row.querySelector(".win"), proven ? (proven === "win" ? "Wins" : "Loses") : percent(win, 1));
+    fill(row.querySelector(".error"), !proven && (error == null ? "rough" : `± ${(100 * error).toFixed(1)}`));
+    fill(row.querySelector("code"), line.join(" › "));
+    row.style.setProperty("--share", win);
+    return row;
+  }
+
+  #newRow(move) {
+    const board = this.#board;
+    const choice = board.view.moves.find((legal) => legal.move === move) ?? { move, words: move };
+    const onclick = () => attempt(() => board.play(move));
+    return h(
+      "li",
+      h(
+        "button",
+        { type: "button", "data-key": move, title: capital(choice.words), onclick, ...board.pointing(move) },
+        h("span.label", board.label(choice)),
+        h("b.win"),
+        h("code"),
+        h("small.error"),
+      ),
+    );
+  }
+}
