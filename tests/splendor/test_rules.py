@@ -184,6 +184,12 @@ def test_gone_that_contradicts_the_bonuses_is_pointed_out():
     assert exact._game.notes(exact._state) == []
 
 
+def test_a_card_dealt_again_for_want_of_gone_still_reads_back():
+    after = position(p1="-/9g3r/0/-", p2="-/9g/0/-").play("buy 3r draw 4k")
+    assert solver.parse(str(after)) == after
+    assert "19 green cards" in after._game.notes(after._state)[0]
+
+
 def test_only_another_target_is_new_to_a_network():
     longer = solver.new(seed=1, rules="cap, target=21")
     assert str(longer).endswith("turn=1 target=21 rules=cap")

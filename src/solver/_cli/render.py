@@ -95,7 +95,7 @@ def _ranking(moves: Iterable["RankedMove"]) -> Table:
     table.add_column("move, then the line expected")
     for rank, ranked in enumerate(moves, 1):
         if ranked.proven:
-            win, error = ranked.proven, "proven"
+            win, error = str(ranked.proven), "proven"
         else:
             win = percent(min(max(ranked.win, 0.001), 0.999))
             error = "?" if ranked.error is None else f"{100 * ranked.error:.1f}"

@@ -11,7 +11,7 @@ from solver._errors import IllegalMoveError, InputError, NotationError
 from solver._games.contract import Event, Game, Line, Played, Steps
 from solver._games.luck import Luck
 from solver._games.splendor import board, referee
-from solver._games.splendor.cards import CARDS, DECKS, NAMES, NOBLES, card_words
+from solver._games.splendor.cards import CARDS, CARDS_OF_A_COLOUR, DECKS, NAMES, NOBLES, card_words
 from solver._games.splendor.gems import COLOURS, KEY, counts, lacking, one
 from solver._games.splendor.moves import spelled_alike_everywhere, turn_of, turn_words
 from solver._games.splendor.notation import format_table, read_house_rules, read_table, read_target
@@ -250,10 +250,15 @@ class Splendor(Game):
             return []
         table, notes = self.table(state), []
         listed = sum(one(CARDS[card].bonus) for card in table.gone)
-        surplus = counts(lacking(listed, sum(seat.bonuses for seat in table.seats)))
+        owned = sum(seat.bonuses for seat in table.seats)
+        surplus = counts(lacking(listed, owned))
         if any(surplus):
             colour = COLOURS[surplus.index(max(surplus))]
             notes.append(f"`gone` lists more {colour} cards than the players own; check both.")
+        # Not refused: while `gone` is incomplete, random draws can deal a bought card again.
+        if (most := max(counts(owned))) > CARDS_OF_A_COLOUR:
+            colour = COLOURS[counts(owned).index(most)]
+            notes.append(f"The players own {most} {colour} cards, more than the box holds.")
         if table.unlisted > 0:
             notes.append(
                 f"Deck odds are approximate: `gone` leaves out "

@@ -166,6 +166,11 @@ def _read_seat(text: str, field: str) -> Seat:
         raise NotationError(f"{field}: {total(tokens)} tokens, and a hand holds {TOKEN_LIMIT}")
     if bonuses >> 8 * GOLD:
         raise NotationError(f"{field}: no card gives a gold bonus; gold goes with the tokens")
+    if (most := max(counts(bonuses))) > CARDS_OF_A_COLOUR:
+        raise NotationError(
+            f"{field}: {most} {COLOURS[counts(bonuses).index(most)]} bonuses, "
+            f"and the box has only {CARDS_OF_A_COLOUR} such cards"
+        )
     points = 0 if parts[2] == "-" else whole_number(parts[2], f"{field}: points", 0, MOST_POINTS)
     hand = [_HELD[name] if name in _HELD else _read_held(name, field) for name in _items(parts[3])]
     if len(hand) > HAND_LIMIT:
@@ -184,31 +189,21 @@ def _read_held(text: str, field: str) -> int:
 
 
 def _check_supply(table: Table) -> None:
-    """No more tokens, bonuses or points than there are."""
+    """No more tokens or points than there can be."""
     seats = table.seats
     tokens = counts(sum([seat.tokens for seat in seats]))
     for colour, supply in enumerate(counts(SUPPLY[len(seats)])):
         if tokens[colour] > supply:
+            holders = [_SEATS[n] for n, seat in enumerate(seats) if counts(seat.tokens)[colour]]
             raise NotationError(
-                f"{_holders([seat.tokens for seat in seats], colour)}: {tokens[colour]} "
-                f"{COLOURS[colour]} tokens, and a game for {len(seats)} has only {supply}"
+                f"{', '.join(holders)}: {tokens[colour]} {COLOURS[colour]} tokens, "
+                f"and a game for {len(seats)} has only {supply}"
             )
-    bonuses = counts(sum([seat.bonuses for seat in seats]))
-    if max(bonuses) > CARDS_OF_A_COLOUR:
-        colour = bonuses.index(max(bonuses))
-        raise NotationError(
-            f"{_holders([seat.bonuses for seat in seats], colour)}: {bonuses[colour]} "
-            f"{COLOURS[colour]} bonuses, and the box has only {CARDS_OF_A_COLOUR} such cards"
-        )
     for number in range(table.turn or len(seats), len(seats)):
         if seats[number].points > MOST_POINTS - BEST_TURN:
             raise NotationError(
                 f"{_SEATS[number]}: with {seats[number].points} points the game would have ended"
             )
-
-
-def _holders(handfuls: list[Gems], colour: int) -> str:
-    return ", ".join(_SEATS[seat] for seat, gems in enumerate(handfuls) if counts(gems)[colour])
 
 
 def _check_cards(table: Table) -> None:
