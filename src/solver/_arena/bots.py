@@ -16,7 +16,7 @@ from solver._errors import InputError
 MAX_REPLY = 4 << 20  # bytes
 LAST_WORDS = 300  # bytes of standard error quoted after a crash
 EXIT_SECONDS = 0.5  # for a bot to leave by itself once its input ends
-IDLE_SECONDS = 60.0  # a cluster's worker outlives a killed match, and is never told of it
+IDLE_SECONDS = 600.0  # a cluster's worker outlives a killed match, and is never told of it
 # Leads the bot's process group, and kills it when its input ends. That happens however this
 # process dies, so a hung bot and its children go too.
 WARDEN = ("/bin/sh", "-c", "read _; kill -s KILL 0")

@@ -31,6 +31,10 @@ class Entrant:
     command: tuple[str, ...] = ()
 
     @property
+    def searches(self) -> bool:
+        return self.kind not in ("random", "greedy", "cmd")
+
+    @property
     def network(self) -> Path | None:
         name = self.settings.evaluator
         return None if name is None or name in EVALUATORS else Path(name)
@@ -87,7 +91,8 @@ def _split_command(text: str) -> tuple[str, tuple[str, ...]]:
 
 def _read_options(kind: str, text: str) -> dict[str, Any]:
     found: dict[str, Any] = {}
-    for item in filter(str.strip, text.split(",")):
+    # A comma that starts no option may be part of a file's name.
+    for item in filter(None, re.split(r",(?=\s*\w+\s*=)", text.strip(", "))):
         key, _, value = (part.strip() for part in item.partition("="))
         key = key.lower()
         if key not in OPTIONS[kind]:

@@ -5,8 +5,9 @@ import os
 import signal
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
+from importlib import import_module
 from multiprocessing.connection import Connection
 
 from solver._analysis.settings import check_whole
@@ -71,20 +72,24 @@ def _start_worker(lifeline: Connection) -> None:
 @contextmanager
 def _cluster(address: str) -> Iterator[Executor]:
     try:
-        from distributed import Client
+        dask = import_module("distributed")
     except ImportError:
         raise InputError(
             "scheduler: Dask is not installed; run pip install 'splendor-solver[cluster]'"
         ) from None
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        dask.comm.get_address_host_port(address)  # a client given a malformed one hangs on closing
+        client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"scheduler: cannot use {address!r}: {error}") from None
     with client:
         pool = client.get_executor(pure=False)
         try:
             yield pool
+        except (dask.KilledWorker, CancelledError) as error:
+            raise BrokenExecutor(f"the cluster lost a task: {error!r}") from None
         finally:
-            pool.shutdown(wait=False)
-            with suppress(OSError):
-                client.run(dismiss_bots, on_error="ignore")
+            if client.status == "running":
+                pool.shutdown(wait=False)
+                with suppress(OSError):
+                    client.run(dismiss_bots, on_error="ignore")

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from time import perf_counter
 from typing import NamedTuple
 
+from solver._analysis.run import glance
 from solver._arena.bots import Forfeit
 from solver._arena.players import Player, seated
 from solver._arena.results import Effort, Outcome
@@ -45,6 +46,9 @@ def play_game(terms: Terms, number: int, recorded: bool) -> Refereed:
 def _play(terms: Terms, number: int, players: Sequence[Player]) -> tuple[Outcome, Record]:
     luck, sides, efforts = terms.luck(number), terms.sides(number), (Effort(), Effort())
     position = deal(terms.game, terms.players, terms.rules, terms.components, luck)
+    for entrant in terms.entrants:
+        if entrant.searches:
+            glance(position, entrant.settings)  # reads its network before any clock starts
     record, turns, last = Record(position), 0, position.turn
     while (seat := position.turn) is not None:
         turns += seat != last

@@ -68,4 +68,4 @@ def _effort(side: Side) -> str:
     seconds, nodes = side.effort.seconds_per_move, side.effort.nodes_per_move
     if seconds is None:
         return "no timed moves"
-    return f"{seconds * 1000:,.2f} ms{'' if nodes is None else f' and {nodes:,.0f} nodes'} a move"
+    return f"{seconds * 1000:,.3f} ms{'' if nodes is None else f' and {nodes:,.0f} nodes'} a move"

@@ -126,7 +126,7 @@ def match(jobs: int | None, scheduler: str | None, as_json: bool, **given: Any) 
         click.echo(f"\nStopped; {advice}.", err=True, nl=False)
         raise
     except BrokenExecutor:
-        raise click.ClickException(f"a worker died, perhaps for lack of memory; {advice}") from None
+        raise click.ClickException(f"a worker died or was lost; {advice}") from None
     click.echo(json.dumps(result.to_dict()) if as_json else summary(result))
 
 

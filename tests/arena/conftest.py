@@ -1,0 +1,49 @@
+import json
+import shlex
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from solver._arena.bots import dismiss_bots
+from solver._arena.match import run_match
+from solver._arena.terms import MatchSettings
+
+
+@pytest.fixture
+def play():
+    """Runs a seeded match in this process."""
+
+    def run(a, b, **settings):
+        with ThreadPoolExecutor(1) as pool:
+            return run_match(MatchSettings(a=a, b=b, **{"seed": 1, "games": 2, **settings}), pool)
+
+    yield run
+    dismiss_bots()
+
+
+class Scripted:
+    def __init__(self, log):
+        self._log = log
+
+    def player(self, fault="none", options=""):
+        script = Path(__file__).with_name("scripted_bot.py")
+        return (
+            f"cmd:{options}{shlex.join([sys.executable, '-S', str(script), str(self._log), fault])}"
+        )
+
+    def notes(self, key):
+        lines = self._log.read_text().split("\n")[:-1] if self._log.exists() else []
+        return [note for note in map(json.loads, lines) if key in note]
+
+    def requests(self):
+        return [note["request"] for note in self.notes("request")]
+
+    def pids(self):
+        return {note[key] for key in ("pid", "child") for note in self.notes(key)}
+
+
+@pytest.fixture
+def scripted(tmp_path):
+    return Scripted(tmp_path / "bot.log")

@@ -1,0 +1,100 @@
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from arena.processes import all_gone
+
+from solver._arena import bots
+from solver._errors import InputError
+from solver._position import parse
+from solver._records import load_record
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        ("crash", "RuntimeError: out of ideas"),
+        ("hang", "gave no answer"),
+        ("flood", "flooded its output"),
+        ("chatter", "not a JSON object"),
+        ("illegal", "illegal move 'take rrr'"),
+        ("draw", "without its draws"),
+        ("stale", "answered request 2 with id 1"),
+        ("mute", "no idea"),
+    ],
+)
+def test_a_fault_forfeits_one_game_and_the_bot_is_restarted(
+    play, scripted, tmp_path, fault, reason
+):
+    out, grace = tmp_path / "match", 2 if fault == "hang" else 60
+    result = play(scripted.player(fault), "random", out=out, grace=grace)
+    assert (result.games, [side.forfeits for side in result.sides]) == (2, [1, 0])
+    recorded = load_record(out / "game-000001.txt").tags["result"]
+    assert recorded.startswith("forfeit by A") and reason in recorded
+    assert len({note["pid"] for note in scripted.notes("pid")}) == 2
+    assert play(scripted.player(fault), "random", out=out, grace=grace).forfeits == 1
+    bots.dismiss_bots()
+    assert all_gone(scripted.pids())
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_a_forfeit_gives_the_other_side_the_whole_win(play, players):
+    quitter = "cmd:" + shlex.join([sys.executable, "-S", "-c", "pass"])
+    assert play(quitter, "random", players=players).score.value == 0
+    assert play("random", quitter, players=players).score.value == 1
+
+
+def test_a_bot_sees_its_own_view_the_legal_moves_and_no_seed(play, scripted):
+    play("greedy", scripted.player("blind"), players=3, nodes=5)
+    requests = scripted.requests()
+    assert {request["game"] for request in requests} == {1, 2, 3}
+    for request in requests:
+        assert set(request) == {"id", "game", "position", "legal", "nodes"}
+        position = parse(request["position"])
+        assert position == position.view(position.turn)
+        assert sorted(request["legal"]) == sorted(map(str, position.moves()))
+    assert any("h3," in request["position"] for request in requests)
+
+
+def test_each_copy_of_a_bot_is_one_process_for_the_whole_match(play, scripted):
+    play("greedy", scripted.player(), players=3, games=6)
+    seats = {}
+    for note in scripted.notes("request"):
+        request = note["request"]
+        seats.setdefault((note["pid"], request["game"]), set()).add(parse(request["position"]).turn)
+    assert len(scripted.pids()) == 2
+    assert all(len(held) == 1 for held in seats.values())
+
+
+def test_a_bot_has_its_own_limits_and_may_log_and_spell_freely(play, scripted):
+    result = play(scripted.player("shout", "nodes=9:"), "greedy", time=5)
+    assert result.forfeits == 0
+    assert result.sides[0].effort.nodes_per_move == 7
+    assert {(r.get("time"), r["nodes"]) for r in scripted.requests()} == {(None, 9)}
+
+
+def test_the_first_answer_has_its_own_allowance(play, scripted):
+    bot = scripted.player("slow-start")
+    patient = play(bot, "greedy", grace=1)
+    assert patient.forfeits == 0
+    assert patient.sides[0].effort.timed == len(scripted.requests()) - 1
+    assert play(bot, "greedy", time=0.01, grace=0.05, startup=0.1).forfeits == 2
+
+
+def test_a_bot_that_no_match_wants_is_stopped(play, scripted, monkeypatch):
+    monkeypatch.setattr(bots, "IDLE_SECONDS", 0.05)
+    play(scripted.player(), "greedy")
+    assert all_gone(scripted.pids())
+
+
+def test_a_missing_program_is_an_error_and_not_a_lost_match(play):
+    with pytest.raises(InputError, match="cannot run 'no-such-bot'"):
+        play("cmd:no-such-bot", "random")
+
+
+def test_the_example_bot_beats_random(play):
+    example = Path(__file__).parents[2] / "examples" / "bot.py"
+    result = play("cmd:" + shlex.join([sys.executable, str(example)]), "random", games=20, grace=60)
+    assert result.forfeits == 0
+    assert result.score.low > 0.5

@@ -1,0 +1,59 @@
+import json
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+from arena.processes import all_gone, eventually
+
+from solver._arena.executors import executor
+from solver._arena.match import run_match
+from solver._arena.terms import MatchSettings
+
+
+def untimed(result):
+    report = result.to_dict()
+    for side in "ab":
+        del report[side]["seconds_per_move"]
+    return report
+
+
+def test_a_seeded_match_is_the_same_on_processes_and_on_a_dask_cluster(scripted):
+    distributed = pytest.importorskip("distributed")
+    settings = MatchSettings(a="mcts", b="mcts:eval=rollout", nodes=20, games=8, seed=3)
+    with executor(2) as pool:
+        local = run_match(settings, pool)
+    with distributed.LocalCluster(
+        n_workers=1,
+        threads_per_worker=2,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    ) as cluster:
+        with executor(scheduler=cluster.scheduler_address) as pool:
+            assert untimed(run_match(settings, pool)) == untimed(local)
+            with_bot = MatchSettings(a=scripted.player(), b="greedy", games=2, grace=60)
+            assert run_match(with_bot, pool).forfeits == 0
+        assert all_gone(scripted.pids())
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_match_keeps_its_games_and_leaves_no_process(scripted, tmp_path, how):
+    out = tmp_path / "match"
+    command = [sys.executable, "-m", "solver", "match", scripted.player("hang-later"), "greedy"]
+    command += ["--out", str(out), "--jobs", "1", "--grace", "600", "--json"]
+    with subprocess.Popen([*command, "--games", "4"], stderr=subprocess.PIPE, text=True) as match:
+        try:
+            assert eventually(
+                lambda: scripted.notes("child") and (out / "game-000002.txt").exists()
+            )
+            family = {child.pid for child in psutil.Process(match.pid).children(recursive=True)}
+        finally:
+            match.send_signal(how)
+        assert "Traceback" not in match.communicate(timeout=60)[1]
+    assert all_gone(family | scripted.pids())
+    asked = len(scripted.requests())
+    resumed = subprocess.run([*command, "--games", "2"], capture_output=True, check=True)
+    assert json.loads(resumed.stdout)["games"] == 2
+    assert len(scripted.requests()) == asked

@@ -1,0 +1,109 @@
+import shutil
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+from solver._arena.match import run_match
+from solver._arena.terms import MatchSettings, Terms
+from solver._errors import InputError
+
+SAMPLE = Path(__file__).parents[1] / "samples" / "match-1"
+SAMPLE_PLAYERS = {"a": "greedy", "b": "mcts:nodes=50,eval=heuristic"}
+
+
+@pytest.fixture
+def sample(tmp_path):
+    return shutil.copytree(SAMPLE, tmp_path / "match")
+
+
+def reopen(folder, **changes):
+    """With no executor, since nothing is left to play."""
+    return run_match(
+        MatchSettings(**{**SAMPLE_PLAYERS, "games": 2, "out": folder, **changes}), None
+    )
+
+
+def edit(path, old, new):
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new))
+
+
+def test_the_first_format_opens(sample):
+    result = reopen(sample)
+    assert (result.games, result.terms.seed, result.score.value) == (2, 1, 1)
+    assert result.sides[1].effort.nodes_per_move > 0
+
+
+def test_a_resumed_match_plays_only_what_is_missing_and_ends_the_same(play, tmp_path):
+    whole = play("greedy", "greedy", games=12)
+    play("greedy", "greedy", games=8, out=tmp_path)
+    (tmp_path / "game-000003.txt").unlink()
+    (tmp_path / ".game-000009.txt.0a.tmp").write_text("splendor L3")
+    kept = {path: path.stat().st_ino for path in tmp_path.glob("game-*")}
+    resumed = play("greedy", "greedy", games=12, out=tmp_path, seed=None)
+    assert (resumed.games, resumed.score) == (12, whole.score)
+    assert len(list(tmp_path.glob("game-*"))) == 12
+    assert kept == {path: path.stat().st_ino for path in kept}
+
+
+@pytest.mark.parametrize(
+    "change", [{"a": "random"}, {"seed": 2}, {"rules": "cap"}, {"players": 3}, {"grace": 5}]
+)
+def test_other_settings_are_refused(sample, change):
+    with pytest.raises(InputError, match=f"whose '{next(iter(change))}' is"):
+        reopen(sample, **change)
+
+
+def test_a_file_that_changes_is_noticed(tmp_path):
+    network = tmp_path / "net.npz"
+    network.write_bytes(b"old")
+    terms = Terms.of(MatchSettings(a="random", b="random"), 1)
+    terms = replace(terms, digests={network: sha256(b"old").hexdigest()})
+    terms.check_files()
+    network.write_bytes(b"newer")
+    with pytest.raises(InputError, match="not the one the match began with"):
+        terms.check_files()
+    network.unlink()
+    with pytest.raises(InputError, match="every worker needs it"):
+        terms.check_files()
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("match.json", '"format": 1', '"format": 2', "reads format 1, not 2"),
+        ("match.json", '"seed": 1', '"seed": "one"', "seed: give a whole number"),
+        ("match.json", "}", "", "not valid JSON"),
+        ("game-000002.txt", "game: 2", "game: 1", "expected '2 of seed 1'"),
+        ("game-000002.txt", "effort a", "note", "effort a"),
+        ("game-000002.txt", "take", "tkae", r"line \d+.*delete the file"),
+    ],
+)
+def test_damage_is_named(sample, name, old, new, message):
+    edit(sample / name, old, new)
+    with pytest.raises(InputError, match=message):
+        reopen(sample)
+
+
+def test_a_record_cut_short_is_not_scored(sample):
+    path = sample / "game-000001.txt"
+    path.write_text("\n".join(path.read_text().splitlines()[:-4]))
+    with pytest.raises(InputError, match="the moves stop before the game ends"):
+        reopen(sample)
+
+
+def test_games_without_their_settings_are_left_alone(sample):
+    (sample / "match.json").unlink()
+    with pytest.raises(InputError, match=r"no match\.json"):
+        reopen(sample)
+
+
+def test_a_folder_saved_on_windows_and_annotated_reads_the_same(sample):
+    before = reopen(sample).to_dict()
+    edit(sample / "game-000001.txt", "effort a", "# a close one\nEffort A")
+    for path in sample.iterdir():
+        path.write_text(path.read_text(), encoding="utf-16", newline="\r\n")
+    assert reopen(sample).to_dict() == before
