@@ -2,34 +2,44 @@
 
 import random
 import threading
-from collections import defaultdict
 from math import log
 from typing import NamedTuple
 
 from solver._analysis.evaluators import choose_evaluator
 from solver._analysis.run import search
 from solver._analysis.settings import Settings, check_whole
+from solver._core.eval.evaluator import Evaluator
 from solver._errors import InputError
 from solver._games.contract import Steps
 from solver._position import Move, Position
 
 
 class Handicap(NamedTuple):
-    evaluator: str | None  # None is the best that the game has
-    nodes: int = 0  # with none, a move is judged by the position right after it
-    # Then each move's log-odds of winning is overrated by up to this much. So only a move that
-    # is near the best can be chosen, however far ahead or behind the player is.
-    blur: float = 0.0
+    """A level searches with the game's best evaluator, except when it moves at a glance."""
+
+    nodes: int = 1
+    glances: float = 0.0  # the share of its moves that it leaves to the greedy player
+    blur: float = 0.0  # moves this close in log-odds of winning look the same at a glance
 
 
 LADDER = {
-    1: Handicap("heuristic", blur=0.3),
-    2: Handicap("heuristic", 100),
-    3: Handicap(None, blur=1.0),
-    4: Handicap(None, blur=0.4),
-    5: Handicap(None, 10),
-    6: Handicap(None, 200),
-    7: Handicap(None, 5_000),
+    1: Handicap(glances=1, blur=0.2),
+    2: Handicap(8, glances=0.75),
+    3: Handicap(8, glances=0.3),
+    4: Handicap(10),
+    5: Handicap(60),
+    6: Handicap(400),
+    7: Handicap(5_000),
+}
+# Where no network fits, as with a custom set, so short a search would look random.
+LADDER_WITHOUT_NETWORK = {
+    1: LADDER[1],
+    2: Handicap(glances=1),
+    3: Handicap(8_000, glances=0.5),
+    4: Handicap(8_000),
+    5: Handicap(20_000),
+    6: Handicap(60_000),
+    7: Handicap(200_000),
 }
 FULL_STRENGTH = len(LADDER) + 1
 LEVELS = range(1, FULL_STRENGTH + 1)
@@ -53,24 +63,37 @@ def level_move(
     seed = rng.getrandbits(63)
     if level == FULL_STRENGTH:
         settings = Settings(time=time, nodes=nodes, threads=threads, seed=seed, thorough=False)
-    elif (handicap := LADDER[level]).nodes:
-        evaluator = handicap.evaluator
-        settings = Settings(nodes=handicap.nodes, evaluator=evaluator, seed=seed, thorough=False)
     else:
-        return _at_a_glance(position.view(position.turn), handicap, rng)
+        evaluator, _ = choose_evaluator(position._game, position._state, None)
+        handicap = (LADDER_WITHOUT_NETWORK if type(evaluator) is Evaluator else LADDER)[level]
+        if rng.random() < handicap.glances:
+            return _at_a_glance(position.view(position.turn), handicap.blur, rng)
+        settings = Settings(nodes=handicap.nodes, seed=seed, thorough=False)
     return search(position, settings, cancel=cancel).moves[0].move
 
 
-def _at_a_glance(view: Position, handicap: Handicap, rng: random.Random) -> Move:
+def _at_a_glance(view: Position, blur: float, rng: random.Random) -> Move:
+    """Greedy's move, or one of the same kind that scores as much and looks nearly as good.
+
+    So a weak player buys when it should, and errs only in which card or which gems.
+    """
     game, state = view._game, view._state
-    evaluator, _ = choose_evaluator(game, state, handicap.evaluator)
-    seat = game.rules.to_act(state)
-    # The error belongs to a move's first step, so that an action with many ways to return tokens
-    # or to pay gets no more chances than another, and is finished sensibly.
-    errors: dict[int, float] = defaultdict(lambda: rng.uniform(0, handicap.blur))
+    formula, seat = Evaluator(game.rules), game.rules.to_act(state)
+    greedy = game.rules.greedy_move(state, rng.getrandbits(63))
 
-    def appeal(steps: Steps) -> float:
-        win = evaluator.shares(game.rules.after(state, steps))[seat]
-        return log((win + 1e-12) / (1 - win + 1e-12)) + errors[steps[0]]
+    if not blur:
+        return Move._of(game, state, greedy)
 
-    return Move._of(game, state, max(game.rules.moves(state), key=appeal))
+    def log_odds(steps: Steps) -> float:
+        win = formula.shares(game.rules.after(state, steps))[seat]
+        return log((win + 1e-12) / (1 - win + 1e-12))
+
+    def kind(steps: Steps) -> tuple[str, int]:
+        points = game.scores(game.rules.after(state, steps))[seat]
+        return game.spell(state, steps).partition(" ")[0], points
+
+    # One move for each first step: the many ways to return tokens or to pay are not slips.
+    actions = {steps[0]: steps for steps in sorted(game.rules.moves(state), key=log_odds)}
+    value, wanted = log_odds(greedy), kind(greedy)
+    near = [s for s in actions.values() if abs(log_odds(s) - value) < blur and kind(s) == wanted]
+    return Move._of(game, state, rng.choice(near or [greedy]))
