@@ -106,23 +106,21 @@ cdef inline float head_start(
     cdef Counts materials = materials_of(table, seat), gain
     cdef uint32_t slots = table.shown & CONTRACT_ROW, bids = table.seats[seat].bids
     cdef uint32_t rivals = rival_bids(box, table, seat)
-    cdef float unbid = 0.95 if popcount(bids) < WORKERS else 0.65
+    cdef int unbid = 95 if popcount(bids) < WORKERS else 65  # percent, as are the other factors
+    cdef int slot, lack, prize, access
     cdef float first = 0, second = 0, third = 0, worth
-    cdef int slot, lack
     while slots:
         slot = lowest_bit(slots)
         gain = box.gain[table.slots[slot]]
         lack = total(lacking(box.cost[table.slots[slot]], materials))
-        worth = 0.22 * total(gain) + 0.5 * towards(gain, plan.wanted)
-        worth += 0.3 * towards(gain, plan.next)
-        worth *= 0.42 / (1 + 0.25 * lack + 0.14 * lack * lack)
-        worth *= 1 if bids >> slot & 1 else unbid
-        worth *= 0.85 if rivals >> slot & 1 else 1
+        prize = 22 * total(gain) + 50 * towards(gain, plan.wanted) + 30 * towards(gain, plan.next)
+        access = (unbid + (100 - unbid) * (bids >> slot & 1)) * (100 - 15 * (rivals >> slot & 1))
+        worth = <float>(prize * access) / (100 + 25 * lack + 14 * lack * lack)
         third = max(third, min(second, worth))
         second = max(second, min(first, worth))
         first = max(first, worth)
         slots &= slots - 1
-    return first + 0.3 * second + 0.15 * third
+    return 0.42e-4 * (first + 0.3 * second + 0.15 * third)
 
 
 cdef inline float turns_to_win(const Box* box, const Table* table, int seat) noexcept nogil:
