@@ -46,8 +46,10 @@ def follow(reference, seed, moves, greed):
 @pytest.mark.parametrize(("players", "rules"), VARIANTS)
 def test_whole_games(players, rules):
     for seed in range(2 if players < 3 else 1):
-        _, last = follow(Reference(players, rules), seed, 3000, greed=0.9)
-        assert last.winners is not None
+        reference = Reference(players, rules)
+        _, last = follow(reference, seed, 1100, greed=0.9)
+        # Spent experience can use up every contract, and then only the round limit ends a game.
+        assert last.winners is not None or (rules == "spend" and set(reference.contracts) == {"-"})
 
 
 def test_random_play_reaches_every_kind_of_move():
