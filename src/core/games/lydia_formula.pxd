@@ -2,7 +2,7 @@
 # A seat's logit is a weighted sum of a few terms. The weights slide as the end comes nearer.
 from solver._core.bits cimport Counts, Rng, count, lowest_bit, popcount, random_unit, total
 from solver._core.games.lydia_table cimport (
-    BAGGED, COIN, COLOURS, CONVERTING, CRAFTSMAN, DRAWING, ENDED, HELD, NOTHING, PLACING,
+    BAGGED, COIN, COLOURS, CONVERTING, CRAFTSMAN, DRAWING, ENDED, HELD, LYDIAN, NOTHING, PLACING,
     RESOURCE_CAP, SHOPPING, TAKING, Box, Card, Cards, Seat, Table, card_points,
     coins_needed, convertible, payouts, room, score
 )
@@ -14,8 +14,8 @@ from solver._core.rules cimport MAX_STEPS, ROUND_LIMIT, Step
 # lydia.pyx has the weights, with the meaning of each term.
 cdef enum Term:
     POINTS, LOOSE_POINTS, BAG_CARDS, GOODS_CARDS, GROWING_CARDS, BASIC_POINTS, PAYOUTS, BAG_FIT
-    RESOURCES, NEAR_BONUS, AT_CAP, COINS, ENDING_COINS, CLIMBED, ROOM
-    BOUGHT, BUILT, TEMPO, BONUSES, TO_CONVERT, TO_SPEND, TERMS
+    NEEDED_LYDIAN, RESOURCES, NEAR_BONUS, AT_CAP, COINS, ENDING_COINS, CLIMBED
+    ROOM, BOUGHT, BUILT, TEMPO, BONUSES, TO_CONVERT, TO_SPEND, TERMS
 
 cdef struct Formula:
     float late[<int>TERMS]  # two rounds before the trigger
@@ -99,6 +99,7 @@ cdef inline void count_pieces(const Box* box, const Seat* own, int* terms) noexc
         terms[<int>AT_CAP] += held == RESOURCE_CAP
         terms[<int>NEAR_BONUS] += max(held - 2, 0) * (held < RESOURCE_CAP)
     terms[<int>COINS] = count(own.goods, COIN)
+    terms[<int>NEEDED_LYDIAN] = terms[<int>AT_CAP] if count(own.bag, LYDIAN) else 0
     for merchant in range(CRAFTSMAN):
         best = 0
         for gate in range(COLOURS if count(own.bag, merchant) else 0):

@@ -1,0 +1,111 @@
+"""The packed rules against the plain reference, move for move."""
+
+import json
+import random
+from collections import Counter
+from itertools import combinations
+from math import prod
+
+import pytest
+from lydia.reference import Reference
+from lydia.tables import CUSTOM, STAND_IN, fields, legal, scores
+
+import solver
+
+OPTIONS = ("croesus", "courtyards", "guild", "pairs-first")
+EVERY_RULES = [",".join(some) for n in range(5) for some in combinations(OPTIONS, n)]
+
+
+def course(players, rules, seed, components=None, greed=0.5):
+    """Each position of a seeded game, with the reference kept in step."""
+    rng = random.Random(seed)
+    position = solver.new("lydia", players, seed, rules=rules, components=components)
+    reference = Reference(str(position), components or STAND_IN)
+    while True:
+        yield position, reference
+        if position.winners is not None:
+            return
+        game, state = position._game, position._state
+        if position.turn and rng.random() < greed:
+            move = game.spell(state, game.rules.greedy_move(state, seed))
+        else:
+            move = str(rng.choice(position.moves()))
+        position = position.play(move)
+        reference.play(move)
+
+
+def assert_agreement(position, reference):
+    assert sorted(map(str, position.moves())) == sorted(reference.offered), position
+    written, expected = fields(position), reference.fields()
+    assert {key: written.get(key) for key in expected} == expected
+    assert scores(position) == [reference.score(player) for player in reference.players]
+    assert position.winners == reference.winners()
+    for outcome, chance in position.chances():
+        assert chance == reference.mover.bag.count(str(outcome)[-1]) / 4
+
+
+@pytest.mark.parametrize("rules", EVERY_RULES)
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_stand_in_agrees_with_the_reference(players, rules):
+    for position, reference in course(players, rules, EVERY_RULES.index(rules) * 4 + players):
+        assert_agreement(position, reference)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_a_custom_set_agrees_with_the_reference(players):
+    lapsed = 0
+    for seed, rules in enumerate(["", ",".join(OPTIONS[:3])]):
+        for position, reference in course(players, rules, seed, CUSTOM, greed=0):
+            assert_agreement(position, reference)
+        lapsed += reference.seen["lapsed bonus"]
+    assert lapsed
+
+
+def pieces(position):
+    """The merchants, with the Lydians still to be freed, and the cards."""
+    written = fields(position)
+    seats = [written[f"p{n}"].split("/") for n in range(1, position.players + 1)]
+    market = ",".join(written[f"side{n}"] for n in (1, 2, 3, 4))
+    merchants = written["gates"] + written["fountain"] + written.get("drawn", "")
+    merchants += "".join(seat[0] + "".join(seat[4:]) + "L" * (seat[2] == "0") for seat in seats)
+    merchants += "L" * (market.count("mint") + market.count("lion"))
+    cards = ",".join([market, *(seat[3] for seat in seats)]).replace("+", "").split(",")
+    return Counter(filter(str.isalpha, merchants)), sorted(card for card in cards if card != "-")
+
+
+@pytest.mark.parametrize("rules", ["", "croesus,courtyards,guild", "guild,pairs-first"])
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_pieces_are_conserved_and_every_state_round_trips(players, rules):
+    positions = [position for position, _ in course(players, rules, 7)]
+    assert pieces(positions[0])[0]["L"] == 4 + players
+    for position in positions:
+        assert pieces(position) == pieces(positions[0])
+        assert solver.parse(str(position))._state == position._state
+
+
+@pytest.mark.parametrize("components", [None, CUSTOM])
+def test_every_move_reads_back_and_every_board_fits(components):
+    for position, _ in course(4, "croesus,courtyards,guild", 3, components):
+        game, state = position._game, position._state
+        for move in position.moves():
+            assert game.read(state, str(move).lower()) == move._steps
+        assert len({move.words for move in position.moves()}) == len(position.moves())
+        assert all(len("".join(text for text, _ in line)) <= 80 for line in game.board(state))
+        scene = json.loads(json.dumps(game.scene(state)))
+        assert {choice["move"] for choice in scene["choices"]} == legal(position)
+        assert [sum(seat["points"].values()) for seat in scene["seats"]] == scores(position)
+
+
+@pytest.mark.parametrize("components", [None, CUSTOM])
+@pytest.mark.parametrize("players", [2, 4])
+def test_network_inputs_stay_inside_one_layout(players, components):
+    plain = solver.new("lydia", 3, components=components)._game.rules
+    sizes = [sum(prod(shape) for _, shape in b) for b in (plain.feature_blocks, plain.step_blocks)]
+    for position, _ in course(players, "croesus,courtyards,guild", 5, components):
+        rules = position._game.rules
+        assert rules.feature_blocks == plain.feature_blocks
+        assert rules.step_blocks == plain.step_blocks
+        of_state, of_steps = rules.inputs(position._state)
+        assert all(feature < sizes[0] for feature in of_state)
+        assert all(feature < sizes[1] for feature in of_steps)
+        assert len(of_steps) == 3 * len(rules.moves(position._state))
