@@ -46,7 +46,7 @@ class _Probe:
 def fortunes(before: Position, events: Sequence[Event], settings: Settings) -> list[Shares]:
     """What each draw on one line of a record gave to each seat."""
     nodes = min(settings.nodes or LUCK_NODES, LUCK_NODES)
-    brief = replace(settings, time=None, nodes=nodes, threads=1, thorough=False)
+    brief = replace(settings, time=None, nodes=nodes, threads=1, thorough=False, seed=0)
     game, start, found = before._game, before._state, []
 
     def searched(state: bytes) -> Shares:

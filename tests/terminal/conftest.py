@@ -1,0 +1,22 @@
+import pytest
+
+from solver._records import load_record
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def sit(command):
+    """Types lines at `play` or `table`. Gives the screen, unwrapped, and the record saved."""
+
+    def run(arguments, *lines, save="game.txt"):
+        flags = ["--nodes", 50, "--seed", 1, *(["--save", save] if save else [])]
+        result = command(*arguments, *flags, input="".join(f"{line}\n" for line in lines))
+        assert result.exit_code == 0, result.output
+        return " ".join(result.stdout.split()), load_record(save or "game.txt")
+
+    return run

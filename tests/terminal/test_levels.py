@@ -1,0 +1,55 @@
+import json
+import random
+
+import pytest
+from splendor.tables import position
+
+import solver
+from solver._levels import LEVELS, level_move
+
+GAMES = ["splendor", "lydia", "glass"]
+
+
+def score(command, *arguments):
+    return json.loads(command("match", *arguments, "--seed", 1, "--jobs", 1, "--json").stdout)
+
+
+@pytest.mark.parametrize(("game", "games"), [("splendor", 200), ("lydia", 30), ("glass", 50)])
+def test_level_1_loses_to_greedy_but_beats_random(command, game, games):
+    assert score(command, "level1", "greedy", "--game", game, "--games", games)["score"] < 0.5
+    assert score(command, "level1", "random", "--game", game, "--games", 20)["score"] > 0.75
+
+
+def test_a_higher_level_beats_a_lower_one(command):
+    assert score(command, "level5", "level2", "--games", 20)["score"] > 0.7
+
+
+def test_level_1_varies_its_gems_but_never_passes_up_points():
+    def choices(table):
+        return {str(level_move(table, 1, random.Random(seed))) for seed in range(30)}
+
+    assert len(choices(position())) > 3
+    assert {move.split()[0] for move in choices(position())} == {"take"}
+    assert choices(position(p1="3w3k/4k/0/-")) == {"buy 3w7k"}
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_seed_fixes_a_legal_move(game, level):
+    opening = solver.new(game, seed=level)
+    first, second = (level_move(opening, level, random.Random(1), nodes=100) for _ in range(2))
+    assert first == second
+    assert first in opening.moves()
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_no_level_reads_a_hidden_card(level):
+    tables = [position(p1="2w2u/-/0/-", p2=f"4r1y/3r/0/h{card}") for card in ("7r", "7u")]
+    for seed in range(3):
+        assert len({level_move(t, level, random.Random(seed), nodes=100) for t in tables}) == 1
+
+
+@pytest.mark.parametrize("level", [0, 9, 2.0, "3"])
+def test_a_level_out_of_range_is_refused(level):
+    with pytest.raises(ValueError, match="level: give a whole number from 1 to 8"):
+        level_move(position(), level, random.Random(1))

@@ -1,0 +1,184 @@
+import pytest
+from splendor.tables import text
+from terminal.games import lines, self_play
+
+import solver
+from solver._games.guide import Guide
+from solver._records import load_record
+
+PEOPLE = ["--seats", "human,human"]
+
+
+def start(**fields):
+    return ["play", "--from", text(**fields)]
+
+
+def moves(record):
+    return [entry.played.events[0].text for entry in record.entries]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("wug", "take wug"),
+        ("R G K", "take grk"),
+        ("rr", "take rr"),
+        ("2 rubies", "take rr"),
+        ("t wug", "take wug"),
+        ("1.1", "buy 3k"),
+        ("b 1.1", "buy 3k"),
+        ("3k", "buy 3k"),
+        ("r.1", "buy 4k"),
+        ("r 3.3", "reserve 7w"),
+        ("r3.3", "reserve 7w"),
+        ("r 7w", "reserve 7w"),
+        ("L2", "reserve L2"),
+    ],
+)
+def test_short_forms(sit, typed, meant):
+    _, record = sit([*start(p1="-/4k/0/4k"), *PEOPLE], typed)
+    assert moves(record) == [meant]
+
+
+def test_a_return_is_asked_for_until_it_is_right(sit):
+    shown, record = sit([*start(p1="3w3u3k/-/0/-"), *PEOPLE], "wgr", "k", "yy", "k k")
+    assert "That makes 12 tokens (4w3u1g1r3k). Return 2:" in shown
+    assert "so cannot return 2 gold" in shown
+    assert moves(record) == ["take wgr return kk"]
+
+
+@pytest.mark.parametrize(("answer", "meant"), [("", "buy 3k"), ("2k1y", "buy 3k pay 2k1y")])
+def test_a_payment_is_asked_for(sit, answer, meant):
+    _, record = sit([*start(p1="3k1y/-/0/-"), *PEOPLE], "1.1", answer)
+    assert moves(record) == [meant]
+
+
+def test_a_whole_move_from_a_script_is_never_questioned(sit):
+    _, record = sit([*start(p1="3k1y/-/0/-"), *PEOPLE], "buy 3k", "take wug")
+    assert moves(record) == ["buy 3k", "take wug"]
+
+
+def test_a_noble_is_asked_for_and_back_leaves_the_question(sit):
+    shown, record = sit([*start(p1="-/3w2u3g3k/0/-"), *PEOPLE], "1.1", "back", "1.1", "2")
+    assert "Nothing was played" in shown
+    assert moves(record) == ["buy 3k noble 3w3u3g"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("1.1", "`r 1.1` would reserve it"),
+        ("wub", "could be blue or black"),
+        ("hnit", "did you mean hint?"),
+        ("reserve L2 draw 5r", "the game does the drawing"),
+        ("undo", "no move of yours"),
+        ("x" * 30_000, "the limit is 20,000"),
+        ("save no/such/folder.txt", "No such file"),
+        ("save a\0b", "null"),
+        ("\x1b[A;;", "must begin with"),
+    ],
+    ids=range(9),
+)
+def test_bad_input_is_explained_and_changes_nothing(sit, typed, message):
+    shown, record = sit(start(), typed)
+    assert message in shown
+    assert record.entries == []
+
+
+def test_nothing_shown_tells_of_a_hidden_card(sit):
+    typed = ["hint", "moves", "position", "board", "buy 7r", "reserve 7r", "help", "rules"]
+    screens = [
+        sit(start(p2=f"1y/-/0/h{card}"), *typed, save=f"{card}.txt")[0].replace(f"{card}.txt", "")
+        for card in ("7r", "7u")
+    ]
+    assert screens[0] == screens[1]
+    assert "Best (" in screens[0]
+
+
+def test_a_blind_reserve_is_told_to_a_person_but_never_for_a_bot(sit, monkeypatch):
+    def blind(view, *_, **__):
+        return next(move for move in view.moves() if str(move) == "reserve L3")
+
+    monkeypatch.setattr("solver._cli.sitting.play.level_move", blind)
+    shown, record = sit(start(), "L2")
+    own, hidden = (entry.played.events[1].words.removeprefix("draw") for entry in record.entries)
+    assert own in shown
+    assert "p2: reserve the top card of deck 3" in shown
+    assert hidden not in shown
+    assert f":{hidden.split()[0]} " not in shown
+
+
+def test_undo_takes_back_the_reply_too_and_cannot_roll_again(sit):
+    first = sit(["play", "glass"], "1 2 3", "t, p", save="once.txt")[1]
+    again = sit(["play", "glass"], "1 2 3", "undo", "3", "t, p", "undo", "p")[1]
+    assert lines(again) == lines(first)
+    assert {entry.before.turn for entry in first.entries} == {1, 2}
+
+
+def test_lydia_takes_last_words_and_whole_turns(sit):
+    _, record = sit(["play", "lydia", *PEOPLE], "g r", "place fountain stop take b")
+    assert moves(record) == ["place g", "take r", "place fountain", "stop", "take b"]
+
+
+def test_a_verb_alone_asks_which(sit):
+    shown, record = sit(["play", "lydia", *PEOPLE], "place", "fountain")
+    assert "at the blue gate for" in shown
+    assert moves(record) == ["place fountain"]
+
+
+@pytest.mark.parametrize("game", ["splendor", "lydia", "glass"])
+def test_the_default_guide_is_enough_to_play_and_follow(sit, monkeypatch, game):
+    for module in ("sitting", "table", "setup", "advice"):
+        monkeypatch.setattr(f"solver._cli.sitting.{module}.guide_to", Guide)
+    record = self_play(game, 1, moves=8)
+    assert (
+        len(sit(["play", game, *PEOPLE], "moves", moves(record)[0], save="a.txt")[1].entries) == 1
+    )
+    fields = [field.partition("=")[2] for field in str(solver.new(game, seed=0)).split()[1:]]
+    assert sit(["table", game], "no", *fields, save="b.txt")[1].start == solver.new(game, seed=0)
+
+
+@pytest.mark.parametrize("game", ["splendor", "lydia", "glass"])
+def test_bots_finish_a_game_and_narrate_every_open_draw(sit, game):
+    shown, record = sit(["play", game, "--seats", "1,level1,1"], "no")
+    assert record.position.winners
+    events = [event for entry in record.entries for event in entry.played.events]
+    assert all(event.words[1:] in shown for event in events if event.secret_of is None)
+
+
+def test_resigning_is_recorded_and_offers_the_review(sit):
+    shown, record = sit(["play", "--seat", 2, "--level", 1], "resign", "yes")
+    assert record.tags == {"p1": "level 1", "p2": "human", "result": "p2 resigned"}
+    assert "Residue" in shown
+
+
+def test_a_game_resumes_with_its_seats(sit):
+    before = sit(["play", "--players", 3, "--seat", 2, "--level", 1], "L1")[1]
+    after = sit(["play", "--resume", "game.txt"], "L2", save=None)[1]
+    assert (len(before.entries), len(after.entries)) == (4, 7)
+    assert lines(after)[:4] == lines(before)
+    assert after.tags == before.tags
+
+
+def test_a_position_that_waits_for_a_card_gets_one(sit):
+    _, record = sit(start(L1="3k,x,2u2g1k,3r"))
+    assert record.position.turn == 1
+    assert load_record("game.txt").position == record.position
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--seat", 3], "seat: give a whole number from 1 to 2"),
+        (["--seats", "human,9"], "seats: give human, bot or a level"),
+        (["--seats", "human,2", "--players", 3], "2 are named, and the game has 3"),
+        (["--players", 5], "for 2 to 4 players"),
+        (["--resume", "absent.txt"], "No such file"),
+        (["--resume", "absent.txt", "--rules", "cap"], "cannot be given together"),
+        (["--save", "no/game.txt"], "there is no folder"),
+    ],
+)
+def test_bad_options_are_refused_before_any_file_is_made(command, folder, arguments, message):
+    result = command("play", *arguments, input="")
+    assert (result.exit_code, list(folder.iterdir())) == (2, [])
+    assert message in result.stderr

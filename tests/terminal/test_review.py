@@ -1,0 +1,216 @@
+import json
+import random
+import threading
+from statistics import fmean, stdev
+
+import pytest
+from splendor.tables import position, text
+from terminal.games import lines, self_play
+
+import solver
+from solver._analysis.settings import Settings
+from solver._games.guide import guide_to
+from solver._records import Record, read_record
+from solver._review import review
+from solver._review.fortune import fortunes
+
+QUICK = Settings(nodes=20)
+CAREFUL = Settings(nodes=3000)
+
+
+def reviewed(start, *moves, settings=CAREFUL):
+    return review(read_record("\n".join([str(start), *moves])), settings)
+
+
+def luck_of(start, line, seat=0):
+    events = start._advance(line, None)[1].events
+    return sum(gain[seat] for gain in fortunes(start, events, QUICK))
+
+
+def test_missing_a_win_is_a_mistake_with_its_reason():
+    start = position(p1="-/5g/13/-", p2="3w3k/4k/10/-", turn=2)
+    found = reviewed(start, "take ugr")
+    (turn,) = found.costliest(2)
+    assert (turn.move, turn.best) == ("take ugr", "buy 3w7k")
+    assert turn.loss > 0.5
+    assert turn.reason.startswith("It wins by force; it scores 5 more points at once")
+    assert turn.position == start
+    assert found.costliest(1) == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_blunder_planted_in_an_engine_game_is_the_costliest(seed):
+    """The game is cut where it is still open and a move throws a quarter of it away."""
+    for game in range(10 * seed, 10 * seed + 10):
+        record = self_play("splendor", game, (6, 6), moves=30)
+        ranking = solver.analyse(record.position, nodes=6000, seed=99).moves
+        if ranking[0].win - ranking[-1].win > 0.25:
+            break
+    record.play(ranking[-1].move)
+    found = review(record, Settings(nodes=1500))
+    assert found.costliest(found.turns[-1].seat)[0].number == 31
+
+
+def test_few_moves_are_flagged_at_full_strength():
+    turns = [
+        turn
+        for seed in range(2)
+        for turn in review(self_play("splendor", seed, (8, 8), 40, nodes=4000), CAREFUL).turns
+    ]
+    assert sum(turn.mistake for turn in turns) <= len(turns) // 20
+    assert all(turn.loss >= 0 and (turn.loss > 0) == (turn.best != turn.move) for turn in turns)
+
+
+def test_a_search_too_short_to_state_its_error_flags_nothing():
+    found = review(self_play("splendor", 1, moves=12), Settings(nodes=4))
+    assert any(turn.loss for turn in found.turns)
+    assert not any(turn.mistake for turn in found.turns)
+
+
+@pytest.mark.parametrize("move", ["reserve 7w", "reserve L3"])
+def test_luck_over_every_card_sums_to_zero(move):
+    start = position(p1="3r3k/3r3k/4/-", p2="3u3g/3u3g/4/-")
+    cards = [str(draw) for draw in start.play("reserve 7w").moves()]
+    lucks = [luck_of(start, f"{move} {draw}") for draw in cards]
+    assert sum(lucks) == pytest.approx(0, abs=1e-9)
+    assert max(lucks) > 0.002
+
+
+def test_luck_counts_each_draw_of_a_line_and_weighs_the_dice():
+    start = solver.parse(
+        "glass nobles=1R2N,3C,1R2C contracts=3r2g,3s2g,2e1p,2r3g,1d2g,3r2d,3e2d,2r1s,2r3s "
+        "p1=2r1s/2C/1/2e1p,1d2g,2r1s p2=1e/-/0/3r2g,3s2g,2r3g turn=1 dice=taken"
+    )
+    dealt = "complete 2r1s draw 2p1s"
+    rolls = start.play(f"{dealt} stay").chances()
+    lucks = [(luck_of(start, f"{dealt} stay {roll}"), odds) for roll, odds in rolls]
+    assert len({round(luck, 6) for luck, _ in lucks}) > 3
+    assert sum(luck * odds for luck, odds in lucks) == pytest.approx(luck_of(start, dealt))
+
+
+def test_luck_averages_zero_over_many_games():
+    lucks = []
+    for seed in range(30):
+        record = self_play("lydia", seed, moves=60)
+        lucks += [
+            gain[0]
+            for entry in record.entries
+            for gain in fortunes(entry.before, entry.played.events, QUICK)
+        ]
+    assert stdev(lucks) > 0.001
+    assert abs(fmean(lucks)) < 3.5 * stdev(lucks) / len(lucks) ** 0.5
+
+
+def test_luck_is_zero_where_nothing_is_drawn_and_a_lone_draw_joins_its_move():
+    apart = reviewed(text(), "take wug", "reserve L1", "reserve 3r", "draw 4k", settings=QUICK)
+    joined = reviewed(text(), "take wug", "reserve L1", "reserve 3r draw 4k", settings=QUICK)
+    assert [turn.luck for turn in apart.turns][:2] == [0, 0]
+    assert apart.turns[2].luck == joined.turns[2].luck != 0
+
+
+@pytest.mark.parametrize(("game", "seats"), [("splendor", 3), ("lydia", 2), ("glass", 1)])
+def test_the_ledger_adds_up(game, seats):
+    found = review(self_play(game, 2, (1,) * seats, moves=24), QUICK)
+    report = json.loads(json.dumps(found.to_dict()))
+    for ledger in (report["ledger"], found.ledger.to_digits(3).to_dict()):
+        rows = [ledger["start"], *ledger["errors"], ledger["luck"], ledger["residue"]]
+        assert [sum(column) for column in zip(*rows, strict=True)] == pytest.approx(
+            ledger["result"], abs=1e-12
+        )
+    for seat, errors in enumerate(report["ledger"]["errors"]):
+        losses = sum(turn["loss"] for turn in report["turns"] if turn["seat"] == seat + 1)
+        assert errors[seat] == pytest.approx(-losses)
+        assert seats == 1 or sum(errors) == pytest.approx(0, abs=2e-4)
+
+
+def test_the_ledger_of_two_sums_their_luck_and_ends_at_the_result():
+    record = self_play("lydia", 1)
+    found = review(record, QUICK)
+    luck = sum(turn.luck if turn.seat == 1 else -turn.luck for turn in found.turns)
+    assert found.ledger.luck[0] == pytest.approx(luck, abs=1e-3)
+    assert [seat for seat in (1, 2) if found.result[seat - 1]] == list(record.position.winners)
+
+
+def test_a_card_learned_later_is_put_back_where_its_owner_knew_it():
+    moves = ["reserve L1", "take wug", "take rr", "take wug", "buy 4r"]
+    found = reviewed(text(p1="-/1r/0/-"), *moves, settings=QUICK)
+    assert ["/h4r" in str(turn.position) for turn in found.turns] == [False, *[True] * 4]
+    assert found.turns[0].luck == 0
+
+
+def test_a_line_of_several_decisions_is_graded_one_by_one():
+    start = solver.new("glass", seed=1)
+    found = reviewed(start, "bid 1 2 3 roll rrs take", settings=QUICK)
+    assert [turn.move.split()[0] for turn in found.turns] == ["bid", "bid", "bid", "take"]
+    assert [len(turn.draws) for turn in found.turns] == [0, 0, 1, 0]
+
+
+def test_a_cancelled_review_covers_the_moves_graded():
+    cancel, record = threading.Event(), self_play("splendor", 1, moves=8)
+    found = review(record, QUICK, lambda done, _: done == 3 and cancel.set(), cancel)
+    assert (len(found.turns), found.complete) == (3, False)
+    assert found.final == record.entries[3].before
+
+
+@pytest.mark.parametrize(
+    ("fields", "better", "played", "fact"),
+    [
+        (
+            {"p2": "4g/1g/0/-"},
+            "reserve 5g",
+            "take wur",
+            "takes away 5g (green, 2 points), which p2",
+        ),
+        ({"p1": "-/3g/0/-"}, "take gg", "take wur", "affords 5g (green, 2 points) next turn"),
+        ({"p1": "-/3w3u2g3r/0/-"}, "buy 3r", "take wur", "3 more points at once, with noble"),
+    ],
+)
+def test_reasons_say_what_is_denied_afforded_or_won(fields, better, played, fact):
+    table = position(**fields)
+    steps = [table._game.read(table._state, move) for move in (better, played)]
+    assert fact in guide_to(table._game).reasons(table._state, *steps)[0]
+
+
+@pytest.mark.parametrize("game", ["splendor", "lydia", "glass"])
+def test_any_two_moves_can_be_compared_and_any_rival_sized_up(game):
+    rng, said = random.Random(1), set()
+    for entry in self_play(game, 3, (1, 1, 1)).entries:
+        guide, state = guide_to(entry.before._game), entry.before._state
+        said.update(guide.reasons(state, *rng.choices(guide.game.rules.moves(state), k=2)))
+        assert guide.threat(state, entry.before.turn % 3).split()[0] in ("can", "is", "has")
+    assert len(said) > 5
+
+
+def test_the_report_leads_with_the_costliest_decisions(command, folder):
+    start = position(p1="-/5g/13/-", p2="3w3k/4k/10/-", turn=2)
+    (folder / "game.txt").write_text(f"{start}\ntake ugr\n")
+    shown = command("review", "game.txt", "--nodes", 500).stdout
+    marks = ["p2: 1 mistake", "[buy 3w7k]", f"Retry:  {start}\n", "Win chance of p1", "Residue"]
+    assert sorted(marks, key=shown.index) == marks
+    assert "The game is not played out" in shown
+
+
+def test_a_position_alone_is_reviewed(command, folder):
+    Record(position()).save("game.txt")
+    assert "0 mistakes in 0 moves" in command("review", "game.txt", "--nodes", 9).stdout
+
+
+def test_windows_records_and_move_numbers_read_as_clean_ones(command, folder):
+    record = self_play("splendor", 1, moves=6)
+    record.save("clean.txt")
+    typed = [str(record.start), *(f"{n}. {line}" for n, line in enumerate(lines(record), 1))]
+    (folder / "typed.txt").write_bytes("\r\n".join(typed).encode("utf-16"))
+    clean, other = (
+        json.loads(command("review", name, "--nodes", 20, "--json").stdout)["turns"]
+        for name in ("clean.txt", "typed.txt")
+    )
+    assert [turn | {"line": 0} for turn in clean] == [turn | {"line": 0} for turn in other]
+    assert clean[0].keys() >= {"seat", "move", "best", "loss", "luck"}
+
+
+def test_a_bad_record_names_the_line_and_the_cause(command, folder):
+    (folder / "game.txt").write_text(f"{text()}\ntake wug\nbuy 7w\n")
+    result = command("review", "game.txt")
+    assert result.exit_code == 2
+    assert "game.txt, line 3: buy: p2 cannot afford 7w" in result.stderr
+    assert "absent.txt: No such file" in command("review", "absent.txt").stderr

@@ -1,0 +1,135 @@
+import errno
+import os
+import select
+import signal
+import subprocess
+import sys
+
+import pytest
+from splendor.tables import position, text
+from terminal.games import lines
+
+from solver._cli.sitting.journal import Journal
+from solver._records import Record, load_record
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and pseudo-terminals")
+PLAY = ["play", "--from", text(), "--seats", "human,human"]
+TABLE = ["table", text(), "--nodes", "10"]
+
+
+def launch(arguments, **streams):
+    return subprocess.Popen(
+        [sys.executable, "-m", "solver", *arguments, "--save", "game.txt"],
+        env=os.environ | {"PYTHONUNBUFFERED": "1", "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"},
+        **streams,
+    )
+
+
+def await_text(descriptor, wanted):
+    seen = b""
+    while wanted not in seen:
+        assert select.select([descriptor], [], [], 60)[0], seen
+        more = os.read(descriptor, 4096)
+        assert more, seen
+        seen += more
+    return seen
+
+
+@posix
+@pytest.mark.parametrize(("arguments", "name"), [(PLAY, "SIGKILL"), (TABLE, "SIGINT")])
+def test_a_signal_loses_no_move(arguments, name):
+    with launch(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        os.write(process.stdin.fileno(), b"wug\nrr\n")
+        await_text(process.stdout.fileno(), b"p2: take 2 red")
+        process.send_signal(getattr(signal, name))
+        assert process.wait(60) in (-9, 130)
+    assert lines(load_record("game.txt")) == ["take wug", "take rr"]
+
+
+@posix
+def test_a_terminal_completes_clears_a_line_and_leaves_on_ctrl_d():
+    ours, theirs = os.openpty()
+    process = launch(PLAY, stdin=theirs, stdout=theirs, stderr=theirs)
+    try:
+        await_text(ours, b"p1>")
+        os.write(ours, b"nonsense\x03res\t")
+        await_text(ours, b"resign")
+        os.write(ours, b"e\t 3w7\t")
+        await_text(ours, b"3w7k")
+        os.write(ours, b"\r")
+        await_text(ours, b"p2>")
+        os.write(ours, b"\x04")
+        await_text(ours, b"--resume game.txt")
+        assert process.wait(60) == 0
+    finally:
+        process.kill()
+        process.wait()
+        os.close(ours)
+        os.close(theirs)
+    assert lines(load_record("game.txt"))[0].startswith("reserve 3w7k draw")
+
+
+def fail_writes(monkeypatch, numbers):
+    real, calls = os.fsync, iter(range(1, 1000))
+
+    def fsync(descriptor):
+        if next(calls) in numbers:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        real(descriptor)
+
+    monkeypatch.setattr(os, "fsync", fsync)
+
+
+def test_a_full_disk_keeps_the_moves_saved_and_warns_before_leaving(sit, monkeypatch, folder):
+    fail_writes(monkeypatch, range(3, 1000))
+    shown, record = sit(PLAY, "wug", "rr", "wug", "quit", "no", "quit", "yes")
+    assert shown.count("Cannot save game.txt: No space left on device") == 1
+    assert shown.count("Leave unsaved moves?") == 2
+    assert lines(record) == ["take wug"]
+    assert [path.name for path in folder.iterdir()] == ["game.txt"]
+
+
+@pytest.mark.parametrize("failing", [{1}, {3, 4}])
+def test_saving_catches_up_once_there_is_room(sit, monkeypatch, folder, failing):
+    fail_writes(monkeypatch, failing)
+    shown, record = sit(PLAY, "wug", "rr", "wug")
+    assert "works again" in shown
+    assert lines(record) == ["take wug", "take rr", "take wug"]
+    assert [path.name for path in folder.iterdir()] == ["game.txt"]
+
+
+def test_each_new_game_gets_a_file_of_its_own(command, folder):
+    for move in ("wug", "rr"):
+        command(*PLAY, input=f"{move}\n")
+    saved = sorted(lines(load_record(path)) for path in folder.iterdir())
+    assert saved == [["take rr"], ["take wug"]]
+
+
+def test_a_file_that_exists_is_never_saved_over(command, sit, folder):
+    other = folder / "other.txt"
+    other.write_text("precious")
+    for arguments in (PLAY, TABLE):
+        assert command(*arguments, "--save", other, input="").exit_code == 2
+    shown, record = sit(PLAY, "save other.txt", "save My Game.txt", "wug")
+    assert "never overwritten" in shown
+    assert other.read_text() == "precious"
+    assert (lines(record), lines(load_record("My Game.txt"))) == ([], ["take wug"])
+
+
+def test_two_sittings_of_one_game_keep_both_lines_of_play(folder):
+    Record(position()).save("game.txt")
+    first, second = (Journal.resume(folder / "game.txt", None) for _ in range(2))
+    for journal, move in ((first, "take wug"), (second, "take rr"), (first, "take kk")):
+        journal.record.play(move)
+        journal.save()
+    assert lines(load_record("game.txt")) == ["take wug", "take kk"]
+    assert lines(load_record("game-2.txt")) == ["take rr"]
+
+
+@pytest.mark.parametrize("extra", ["p1: human\np2: level 3", "advice for: p1 # my notes"])
+def test_table_leaves_alone_a_record_that_it_did_not_write(command, folder, extra):
+    (folder / "game.txt").write_text(original := f"{text()}\n{extra}\ntake wug\n")
+    command("table", "game.txt", "--nodes", 10, input="rr\n")
+    (copy,) = (path for path in folder.iterdir() if path.name != "game.txt")
+    assert (folder / "game.txt").read_text() == original
+    assert lines(load_record(copy)) == ["take wug", "take rr"]
