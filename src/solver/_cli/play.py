@@ -8,7 +8,7 @@ import click
 
 from solver._analysis.settings import check_whole
 from solver._cli import options, render
-from solver._cli.sitting.flags import given, limits, refuse_with, save_option
+from solver._cli.sitting.flags import given, limits, refuse_with, save_option, search_options
 from solver._cli.sitting.journal import Journal
 from solver._cli.sitting.play import Play
 from solver._cli.sitting.terminal import Terminal
@@ -41,10 +41,7 @@ PERSON = "human"
     "--resume", type=click.Path(path_type=Path), metavar="FILE", help="Go on with a game."
 )
 @save_option
-@options.seed_option
-@options.time_option
-@options.nodes_option
-@options.threads_option
+@search_options
 def play(
     *,
     level: int,

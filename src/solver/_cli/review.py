@@ -9,7 +9,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from solver._analysis.settings import Settings
 from solver._cli import options, render, review_text
-from solver._cli.sitting.flags import limits
+from solver._cli.sitting.flags import limits, search_options
 from solver._records import Record, load_record
 from solver._review import Review
 from solver._review import review as graded
@@ -17,10 +17,7 @@ from solver._review import review as graded
 
 @click.command()
 @click.argument("source", metavar="RECORD")
-@options.time_option
-@options.nodes_option
-@options.threads_option
-@options.seed_option
+@search_options
 @options.components_option
 @options.json_option
 def review(

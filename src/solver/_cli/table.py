@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from solver._cli import options, render
-from solver._cli.sitting.flags import given, limits, refuse_with, save_option
+from solver._cli.sitting.flags import given, limits, refuse_with, save_option, search_options
 from solver._cli.sitting.journal import Journal, check_free
 from solver._cli.sitting.setup import ask_position
 from solver._cli.sitting.table import Follow
@@ -31,10 +31,7 @@ ADVISED = "advice for"  # a tag, which also marks a record as this command's own
 @options.rules_option
 @options.components_option
 @save_option
-@options.seed_option
-@options.time_option
-@options.nodes_option
-@options.threads_option
+@search_options
 def table(
     *,
     words: Sequence[str],

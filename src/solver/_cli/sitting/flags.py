@@ -1,13 +1,17 @@
-"""Options that `play` and `table` share."""
+"""Options that `play`, `table` and `review` share."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import ParamSpec
 
 import click
 from click.core import ParameterSource
 
 from solver._analysis.settings import Settings
-from solver._cli.options import all_cores
+from solver._cli import options
 from solver._errors import InputError
+
+P = ParamSpec("P")
 
 save_option = click.option(
     "--save",
@@ -17,12 +21,19 @@ save_option = click.option(
 )
 
 
+def search_options(command: Callable[P, None]) -> Callable[P, None]:
+    """The options that limits() reads."""
+    for option in (options.seed_option, options.threads_option, options.nodes_option):
+        command = option(command)
+    return options.time_option(command)
+
+
 def limits(
     time: float | None, nodes: int | None, threads: int | None, seed: int | None
 ) -> Settings:
     """A node limit alone means one thread, so that a seeded run repeats."""
     if threads is None:
-        threads = all_cores() if nodes is None else 1
+        threads = options.all_cores() if nodes is None else 1
     return Settings(time=time, nodes=nodes, threads=threads, seed=seed)
 
 
