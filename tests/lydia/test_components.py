@@ -40,6 +40,7 @@ def test_spelling_and_order_do_not_change_a_set(edited):
     path = edited(
         *(rows[0], "", "]\n\n# At least 4", f"{rows[0]}]\n\n# At least 4"),
         *('"2r1g"', '"green, 2 Red"', '"any"', '"ygbr"', '"mint-b"', '"MINT-B"'),
+        *("format = 1", "format\N{NO-BREAK SPACE}= 1"),
         encoding="utf-16",
     )
     assert solver.new("lydia", seed=1, components=path) == solver.new("lydia", seed=1)

@@ -61,6 +61,21 @@ def test_a_custom_set_agrees_with_the_reference(players):
     assert lapsed
 
 
+def test_an_empty_fountain_agrees_with_the_reference():
+    """Few games empty it, so these players place at gates and avoid pairs."""
+    position = solver.new("lydia", seed=2)
+    reference, rng = Reference(str(position), STAND_IN), random.Random(2)
+    for _ in range(300):
+        moves, drawn = sorted(legal(position)), fields(position).get("drawn")
+        if drawn:
+            moves = [f"place {g}" for g, at in reference.gates.items() if drawn not in at] or moves
+        move = rng.choice(moves)
+        position = position.play(move)
+        reference.play(move)
+        assert_agreement(position, reference)
+    assert reference.seen["empty fountain"] > 5
+
+
 def pieces(position):
     """The merchants, with the Lydians still to be freed, and the cards."""
     written = fields(position)

@@ -53,23 +53,25 @@ cdef inline int best_harvest(
     const Box* box, const Table* table, const Seat* own, int merchant
 ) noexcept nogil:
     cdef int best = 0, gate, copies
-    for gate in range(COLOURS):
-        if merchant != CRAFTSMAN:
+    if merchant != CRAFTSMAN:
+        for gate in range(COLOURS):
             best = max(best, harvest(own.goods, after_income(box, table, own, merchant, gate)))
-            continue
+        return best
+    for gate in range(COLOURS):
         copies = at_least(table.places[gate], 1) & ~bit(CRAFTSMAN)
         while copies:
-            best = max(
-                best, harvest(own.goods, after_income(box, table, own, lowest_bit(copies), gate))
-            )
+            merchant = lowest_bit(copies)
+            best = max(best, harvest(own.goods, after_income(box, table, own, merchant, gate)))
             copies &= copies - 1
     return best
 
 
 cdef inline Cards affordable(const Box* box, Cards cards, Counts goods) noexcept nogil:
     cdef Cards found = 0
+    cdef int card
     while cards:
-        found |= cards & -cards if not shortfall(box.cards[lowest_bit(cards)].cost, goods) else 0
+        card = lowest_bit(cards)
+        found |= <Cards>(shortfall(box.cards[card].cost, goods) == 0) << card
         cards &= cards - 1
     return found
 
@@ -78,7 +80,7 @@ cdef inline Feature* add_turn(
     const Box* box, const Grid* grids, const Table* table, Feature* out
 ) noexcept nogil:
     cdef const Seat* own = &table.seats[table.turn]
-    cdef int i, gains, trade
+    cdef int i, gains, best, trade
     out[0] = cell2(grids + PHASE, box.seats - 2, table.phase)
     out[1] = cell1(grids + ROUND, min(table.round // 2, 19))
     out += 2
@@ -88,14 +90,15 @@ cdef inline Feature* add_turn(
     out[0] = cell1(grids + KING, table.king)
     out += box.options[<int>CROESUS]
     if table.phase == SWAPPING or table.phase == PLACING:
-        gains = best_harvest(box, table, own, table.drawn)
-        out[0] = cell3(grids + DRAWN, table.drawn, gains >> 3, gains & 7)
-        out += 1
+        best = best_harvest(box, table, own, CRAFTSMAN) if table.drawn == CRAFTSMAN else 0
         for i in range(COLOURS if table.drawn != CRAFTSMAN else 0):
             gains = harvest(own.goods, after_income(box, table, own, table.drawn, i))
             trade = table.drawn == LYDIAN or count(table.places[i], LYDIAN) > 0
             out[0] = cell4(grids + OFFER, i, trade, gains >> 3, gains & 7)
             out += 1
+            best = max(best, gains)
+        out[0] = cell3(grids + DRAWN, table.drawn, best >> 3, best & 7)
+        out += 1
     elif TRIBUTE <= table.phase <= CONVERTING:
         trade = convertible(own.goods, table.gate) if count(table.places[table.gate], LYDIAN) else 0
         out[0] = cell3(grids + AT_GATE, table.gate, min(table.bonuses, 3), trade)
@@ -125,24 +128,24 @@ cdef inline Feature* add_market(
     const Box* box, const Grid* grids, const Table* table, Cards* within_reach, Feature* out
 ) noexcept nogil:
     """Each card with the mover's shortfall, and whether a rival has the means for it."""
-    cdef Cards cards = market(table), closed = 0
-    cdef int card, seat, lack, able, contested
+    cdef Cards cards = market(table), closed = 0, contested = 0, reached = 0
+    cdef Counts goods = table.seats[table.turn].goods
+    cdef int card, seat, lack
     if table.side:
         closed = cards & ~table.sides[table.side - 1]
     for seat in range(box.seats):
-        within_reach[seat] = 0
+        if seat != table.turn:
+            within_reach[seat] = affordable(box, cards, table.seats[seat].goods)
+            contested |= within_reach[seat]
     while cards:
         card = lowest_bit(cards)
         cards &= cards - 1
-        contested = 0
-        for seat in range(box.seats):
-            able = shortfall(box.cards[card].cost, table.seats[seat].goods) == 0
-            within_reach[seat] |= <Cards>able << card
-            contested |= able & (seat != table.turn)
-        lack = min(shortfall(box.cards[card].cost, table.seats[table.turn].goods), 3)
+        lack = min(shortfall(box.cards[card].cost, goods), 3)
+        reached |= <Cards>(lack == 0) << card
         lack = 4 if (closed >> card) & 1 else lack
-        out[0] = card_cell(grids + ON_OFFER, contested, box.cards[card].look, lack)
+        out[0] = card_cell(grids + ON_OFFER, (contested >> card) & 1, box.cards[card].look, lack)
         out += 1
+    within_reach[table.turn] = reached
     return out
 
 

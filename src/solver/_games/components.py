@@ -185,7 +185,7 @@ def _stand_in(box: Box[T]) -> tuple[T, str]:
 @lru_cache(maxsize=16)
 def _read(box: Box[T], where: str, text: str) -> tuple[T, str]:
     try:
-        top = Entry(where, tomllib.loads(text))
+        top = Entry(where, tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " ")))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{where}: not a TOML file: {error}") from None
     if (version := top.integer("format", 1, 9999)) > FORMAT:

@@ -62,7 +62,8 @@ def _flow(cells: Iterable[Line], gap: int, label: str = "") -> Iterator[Line]:
         line = [(label, "bold"), *cell] if label else list(cell)
         if _width(line) > WIDTH:  # a custom card can be wordy
             *rows, last = wrap("".join(text for text, _ in line), WIDTH, subsequent_indent=margin)
-            yield from ([(row, "")] for row in rows)
+            for row in rows:
+                yield [(row, "")]
             line = [(last, "")]
         label = margin
     yield line

@@ -1,6 +1,7 @@
 """A component set: the cards and the influence track, and how its file is read."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -31,7 +32,10 @@ MOST_POINTS = 30  # printed on a card, or for each thing that it counts
 MOST_PAID = 3  # of one good by one card; a whole income must stay below 128
 COUNTABLE = ("cards", "silver", "gold", "purple", "bag", "goods", "influence", "developed")
 _NAME = re.compile(r"[a-z](?:[a-z0-9-]{0,8}[a-z0-9])?")
-_MOVE_WORDS = ("draw", "pay", "free", "none")
+_MOVE_WORDS = re.compile(
+    "draw|drew|keep|swap|place|accept|decline|king|influence|convert|buy|develop|stop|done|pass"
+    "|take|pay|copy|from|free|none"
+)
 
 
 class Kind(IntEnum):
@@ -82,7 +86,7 @@ class Card:
     def design(self) -> tuple[object, ...]:
         """Equal for cards that differ only by a turn of the colours."""
 
-        def turned(types: tuple[int, ...] | list[int]) -> tuple[int, ...]:
+        def turned(types: Sequence[int]) -> tuple[int, ...]:
             return tuple(sorted((t - (self.colour or 0)) % 4 if t < 4 else t for t in types))
 
         coloured = spread(self.cost), self.merchants, self.gates, spread(self.pays), self.of
@@ -142,7 +146,7 @@ def _read_card(entry: Entry, kind: Kind) -> Card:
     name = entry.text("name").lower()
     if not _NAME.fullmatch(name):
         raise entry.error("name", "use up to 10 letters, digits and hyphens, with a letter first")
-    if name in _MOVE_WORDS:
+    if _MOVE_WORDS.fullmatch(name):
         raise entry.error("name", "moves use this word")
     colour = None
     if kind is Kind.START or "colour" in entry:
@@ -152,7 +156,8 @@ def _read_card(entry: Entry, kind: Kind) -> Card:
         raise entry.error("cost", f"{total(cost)} goods, and the limit is {COIN_CAP}")
     points = entry.integer("points", 0, MOST_POINTS, 0)
     scoring = _read_scoring(entry) if kind is Kind.PURPLE else ("", (), 0, 1)
-    card = Card(kind, name, colour, cost, *_read_payout(entry), points, *scoring)
+    merchants, gates, pays = _read_payout(entry)
+    card = Card(kind, name, colour, cost, merchants, gates, pays, points, *scoring)
     if len(card.payments) > PAYMENT_LIMIT:
         cause = f"it can be paid in {len(card.payments)} ways, and the limit is {PAYMENT_LIMIT}"
         raise entry.error("cost", cause)

@@ -23,7 +23,9 @@ from solver._games.lydia.table import Phase, Step, Table, Variant, Verb
 from solver._games.lydia.words import task_words
 from solver._text import listing, plural, quote, suggestion, whole_number
 
-_VERBS = {verb.name.lower(): verb for verb in Verb if verb is not Verb.DEVELOP_FREE}
+_VERBS: dict[str, Verb] = {
+    verb.name.lower(): verb for verb in Verb if verb is not Verb.DEVELOP_FREE
+}
 _SYNONYMS = {
     **{"put": "place", "gate": "place", "advance": "influence", "upgrade": "develop"},
     **{"done": "stop", "pass": "stop", "drew": "draw", "croesus": "king"},
