@@ -1,5 +1,7 @@
 """`solver serve`."""
 
+import os
+import sys
 import threading
 import webbrowser
 from contextlib import suppress
@@ -36,7 +38,12 @@ def serve(port: int, folder: Path | None, components: Path | None, no_browser: b
     with open_server(port, folder, components) as server, suppress(KeyboardInterrupt):
         click.echo(server.url)
         click.echo(f"Games are saved in {folder}. Ctrl-C stops the server.", err=True)
-        if not no_browser:
+        if not no_browser and _has_screen():
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
         server.serve_forever()
+
+
+def _has_screen() -> bool:
+    """Without one, a text browser would take over the terminal, and it cannot run the page."""
+    return sys.platform != "linux" or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))

@@ -10,7 +10,7 @@ from solver._games.luck import Deal
 from solver._levels import LEVELS, level_move
 from solver._records import Record
 from solver._web.question import Question
-from solver._web.seats import level_of, person_of, seat_names, seat_tags
+from solver._web.seats import level_of, person_of, seat_names, seat_tags, sitters
 from solver._web.sets import Sets
 from solver._web.shelf import Shelf, is_over
 from solver._web.views import view_of
@@ -144,7 +144,7 @@ def _state(record: Record) -> dict[str, Any]:
         "view": view | {"notes": start._game.notes(start.view(person)._state)},
         "you": person,
         "names": seat_names(record),
-        "sitters": [record.tags[f"p{seat}"] for seat in range(1, start.players + 1)],
+        "sitters": sitters(record),
         "log": [_told(entry.played.events, person) for entry in record.entries if entry.played],
         "can_undo": _last_own_move(record) is not None,
         "result": _result(record),

@@ -6,6 +6,7 @@ from solver._text import shorten
 
 PERSON = "human"
 _LEVELS = {f"level {level}": level for level in LEVELS}
+_SPELLINGS = {tag.replace(" ", ""): tag for tag in (PERSON, *_LEVELS)}
 
 
 def seat_tags(players: int, person: int, level: int) -> dict[str, str]:
@@ -13,17 +14,19 @@ def seat_tags(players: int, person: int, level: int) -> dict[str, str]:
     return {f"p{seat}": PERSON if seat == person else f"level {level}" for seat in seats}
 
 
-def _sitters(record: Record) -> list[str]:
-    return [record.tags.get(f"p{seat}", "") for seat in range(1, record.start.players + 1)]
+def sitters(record: Record) -> list[str]:
+    """Each seat's tag. Ours are given their one spelling, and any other is kept as typed."""
+    tags = (record.tags.get(f"p{seat}", "") for seat in range(1, record.start.players + 1))
+    return [_SPELLINGS.get("".join(tag.lower().split()), tag) for tag in tags]
 
 
 def level_of(record: Record, seat: int) -> int:
-    return _LEVELS[_sitters(record)[seat - 1]]
+    return _LEVELS[sitters(record)[seat - 1]]
 
 
 def person_of(record: Record) -> int | None:
     """The seat of the one person, if all the others are bots."""
-    others = [(seat, tag) for seat, tag in enumerate(_sitters(record), 1) if tag not in _LEVELS]
+    others = [(seat, tag) for seat, tag in enumerate(sitters(record), 1) if tag not in _LEVELS]
     return others[0][0] if [tag for _, tag in others] == [PERSON] else None
 
 
@@ -35,4 +38,4 @@ def seat_names(record: Record) -> list[str]:
             return tag.capitalize() if record.start.players == 2 else f"Bot {seat}"
         return f"Player {seat}" if tag in ("", PERSON) else shorten(tag)
 
-    return [name(seat, tag) for seat, tag in enumerate(_sitters(record), 1)]
+    return [name(seat, tag) for seat, tag in enumerate(sitters(record), 1)]

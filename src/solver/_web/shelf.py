@@ -79,8 +79,9 @@ class Shelf:
         with self._lock:
             record = self.open(name)
             yield record
-            with self._saving():
-                self._save(name, record)
+            if record != self._read[name][1]:
+                with self._saving():
+                    self._save(name, record)
 
     def _parse(self, text: str, path: Path) -> Record:
         try:

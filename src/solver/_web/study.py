@@ -15,8 +15,8 @@ from solver._review import review
 from solver._review.grade import LEAST_MISTAKE
 from solver._text import quote
 from solver._web.question import Question
-from solver._web.sets import Sets
 from solver._web.seats import seat_names
+from solver._web.sets import Sets
 from solver._web.shelf import Shelf
 from solver._web.views import view_of
 

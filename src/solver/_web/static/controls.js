@@ -16,13 +16,22 @@ export async function attempt(action, problem) {
 }
 
 export function warn(message) {
-  const box = message && h("div", h("span", message), button("Close", () => warn()));
+  const box =
+    message &&
+    h(
+      "div",
+      h("span", message),
+      button("Close", () => warn()),
+    );
   fill(document.getElementById("alert"), box);
 }
 
 /** A warning from the engine, in which backticks mark things to type. */
 export const note = (text) =>
-  h("p.note", text.split("`").map((part, at) => (at % 2 ? h("code", part) : part)));
+  h(
+    "p.note",
+    text.split("`").map((part, at) => (at % 2 ? h("code", part) : part)),
+  );
 
 export const problemLine = () => h("p.problem", { role: "alert" });
 
@@ -41,7 +50,9 @@ export const field = (label, control) => h("label.field", h("span", label), cont
 /** `choices` are [value, label] pairs, here and in radios. */
 export function select(choices, current, onChange, attributes = {}) {
   const onchange = ({ target }) => attempt(() => onChange(choices[target.selectedIndex][0]));
-  const options = choices.map(([value, label]) => h("option", { selected: value === current }, label));
+  const options = choices.map(([value, label]) =>
+    h("option", { selected: value === current }, label),
+  );
   return h("select", { onchange, ...attributes }, options);
 }
 
@@ -51,7 +62,13 @@ export function radios(legend, choices, current, onChange) {
 
 /** `onChange` is told the value that was ticked or cleared. */
 export function ticks(legend, values, ticked, onChange) {
-  return keys("checkbox", legend, values.map((value) => [value, value]), ticked, onChange);
+  return keys(
+    "checkbox",
+    legend,
+    values.map((value) => [value, value]),
+    ticked,
+    onChange,
+  );
 }
 
 function keys(type, legend, choices, chosen, onChange) {

@@ -17,10 +17,29 @@ function mirrored(half) {
 
 // Corners run clockwise, within 10 of the centre.
 const OUTLINES = {
-  diamond: mirrored([[5.6, -8], [10, -2.6], [0, 9.6]]),
-  drop: mirrored([[0, -10], [4.6, -4.6], [7.4, 1.6], [6.4, 6.6], [2.6, 9.6]]),
-  oblong: mirrored([[4, -9.4], [7, -6.4], [7, 6.4], [4, 9.4]]),
-  triangle: mirrored([[1.4, -9], [10, 6], [8.6, 8.4]]),
+  diamond: mirrored([
+    [5.6, -8],
+    [10, -2.6],
+    [0, 9.6],
+  ]),
+  drop: mirrored([
+    [0, -10],
+    [4.6, -4.6],
+    [7.4, 1.6],
+    [6.4, 6.6],
+    [2.6, 9.6],
+  ]),
+  oblong: mirrored([
+    [4, -9.4],
+    [7, -6.4],
+    [7, 6.4],
+    [4, 9.4],
+  ]),
+  triangle: mirrored([
+    [1.4, -9],
+    [10, 6],
+    [8.6, 8.4],
+  ]),
   hexagon: ring(6, () => 9.8, 0.5),
   star: ring(10, (corner) => (corner % 2 ? 5.4 : 10.2)).map(([x, y]) => [x, y + 0.8]),
   round: ring(20, () => 8.8),

@@ -22,7 +22,10 @@ const LANDSCAPES = {
     ["sun", "M38 60a9 9 0 1 0 18 0a9 9 0 1 0-18 0"],
     ["far", "M0 90h10V78l6-7 6 7v14h10V82h14v58H0zM84 62l6-14 6 14v26h4v52H84z"],
     ["mid", "M46 92h4q0-19 15-23v-7l2-8 2 8v7q15 4 15 23h4v48H46z"],
-    ["sun", "M54 107v-7a2.5 2.5 0 0 1 5 0v7zM64.5 107v-7a2.5 2.5 0 0 1 5 0v7zM75 107v-7a2.5 2.5 0 0 1 5 0v7z"],
+    [
+      "sun",
+      "M54 107v-7a2.5 2.5 0 0 1 5 0v7zM64.5 107v-7a2.5 2.5 0 0 1 5 0v7zM75 107v-7a2.5 2.5 0 0 1 5 0v7z",
+    ],
     ["near", "M0 116l12-7 12 7v4h14v-6h62v26H89v-10a6 6 0 0 0-12 0v10h-7v-10a6 6 0 0 0-12 0v10H0z"],
   ],
 };
@@ -37,8 +40,17 @@ const ROBES = ["#6d2a5c", "#27467d", "#7d2630", "#235c48"];
 const SKINS = ["#e3b590", "#c58f6a", "#96623f"];
 
 function picture(name, viewBox, layers, paints = {}) {
-  const frame = { viewBox, preserveAspectRatio: "xMidYMax slice", "aria-hidden": "true", ...paints };
-  return svg(`svg.${name}`, frame, layers.map(([shade, d]) => svg(`path.${shade}`, { d })));
+  const frame = {
+    viewBox,
+    preserveAspectRatio: "xMidYMax slice",
+    "aria-hidden": "true",
+    ...paints,
+  };
+  return svg(
+    `svg.${name}`,
+    frame,
+    layers.map(([shade, d]) => svg(`path.${shade}`, { d })),
+  );
 }
 
 export const landscape = (name) => picture("landscape", "0 0 100 140", LANDSCAPES[name]);
@@ -53,5 +65,8 @@ export function portrait(name) {
     ["sun", "M17 42l7-4 6 5 6-5 7 4-13 11z"],
     ["crown", choose(HATS, 1)],
   ];
-  return picture("portrait", "0 0 60 60", layers, { "--robe": choose(ROBES, 3), "--skin": choose(SKINS, 12) });
+  return picture("portrait", "0 0 60 60", layers, {
+    "--robe": choose(ROBES, 3),
+    "--skin": choose(SKINS, 12),
+  });
 }

@@ -24,12 +24,23 @@ export class Board {
   #table = h("section.table", { "aria-label": "Board", onclick: (event) => this.#click(event) });
   #question = h("p", { role: "status" });
   #answers = h("div");
-  #prompt = h("section.panel.prompt", { "aria-label": "Prompt", tabindex: -1 }, this.#question, this.#answers);
+  #prompt = h(
+    "section.panel.prompt",
+    { "aria-label": "Prompt", tabindex: -1 },
+    this.#question,
+    this.#answers,
+  );
   #notes = h("div.notes");
   #chooser = null;
   #onMove = null;
 
-  element = h("div.stack", { onkeydown: (event) => this.#key(event) }, this.#notes, this.#table, this.#prompt);
+  element = h(
+    "div.stack",
+    { onkeydown: (event) => this.#key(event) },
+    this.#notes,
+    this.#table,
+    this.#prompt,
+  );
   view = null;
   names = [];
 
@@ -118,7 +129,10 @@ export class Board {
   /** The server's reason why a move is illegal. */
   async refusal(move) {
     const tried = ask("apply", { position: this.view.text, move });
-    return tried.then(() => "", (error) => capital(error.message));
+    return tried.then(
+      () => "",
+      (error) => capital(error.message),
+    );
   }
 
   #withdraw() {

@@ -24,7 +24,9 @@ export class ButtonChooser {
   }
 
   #touching(spots) {
-    return this.choices.filter(({ move }) => spots.every((spot) => this.board.spots(move).includes(spot)));
+    return this.choices.filter(({ move }) =>
+      spots.every((spot) => this.board.spots(move).includes(spot)),
+    );
   }
 
   #offer(picked) {
@@ -32,18 +34,28 @@ export class ButtonChooser {
     const offer = (choice) => {
       const { move, chance } = choice;
       const odds = chance != null && h("small", percent(chance, chance < 0.1 ? 1 : 0));
-      const attributes = { "data-move": move, "data-key": move, title: move, ...board.pointing(move) };
+      const attributes = {
+        "data-move": move,
+        "data-key": move,
+        title: move,
+        ...board.pointing(move),
+      };
       return button([board.label(choice), odds], () => board.play(move), attributes);
     };
     this.#picked = picked;
     board.mark("chosen", picked);
     const all = picked.length > 0 && button("Show all", () => this.reset(), { class: "quiet" });
     const answers = [this.#touching(picked).map(offer), all];
-    board.prompt([this.lead, " ", task(this.view)], answers, { many: true, focus: picked.length > 0 });
+    board.prompt([this.lead, " ", task(this.view)], answers, {
+      many: true,
+      focus: picked.length > 0,
+    });
   }
 }
 
 /** A scene's task, without the seat that opens it and the typed commands that close it. */
 function task({ scene }) {
-  return scene.task && h("span.faint", `${capital(scene.task.replace(/^p\d is to | \(.*\)$/g, ""))}.`);
+  return (
+    scene.task && h("span.faint", `${capital(scene.task.replace(/^p\d is to | \(.*\)$/g, ""))}.`)
+  );
 }

@@ -3,7 +3,16 @@
 import { address, go, standAt } from "../address.js";
 import { ask, stopThinking, think } from "../api.js";
 import { Board } from "../board/board.js";
-import { attempt, button, copyButton, dialog, note, primary, problemLine, select } from "../controls.js";
+import {
+  attempt,
+  button,
+  copyButton,
+  dialog,
+  note,
+  primary,
+  problemLine,
+  select,
+} from "../controls.js";
 import { fill, h, refill } from "../dom.js";
 import { GAMES } from "../games/games.js";
 import { recall, remember } from "../memory.js";
@@ -27,7 +36,7 @@ class Desk {
   #status = h("small");
   #notes = h("div.notes");
   #problem = problemLine();
-  #text = h("textarea", { rows: 5, spellcheck: "false", "aria-label": "Position text" });
+  #text = h("textarea", { rows: 3, spellcheck: "false", "aria-label": "Position text" });
   #stop = button("Stop", () => this.#halt());
   #back = button("‹ Back", () => this.#step(-1));
   #forward = button("Forward ›", () => this.#step(1));
@@ -39,8 +48,12 @@ class Desk {
 
   constructor(setup, left) {
     Object.assign(this, { setup, left });
-    const side = h("div.stack", this.#enginePanel(), this.#positionPanel());
-    this.element = h("div.split", this.#board.element, side);
+    this.element = h(
+      "div.split.desk",
+      this.#board.element,
+      this.#enginePanel(),
+      this.#positionPanel(),
+    );
   }
 
   /** Shows the linked position, or the last one seen. A bad link stays in the box to be mended. */
@@ -65,7 +78,11 @@ class Desk {
     return h(
       "section.panel",
       { "aria-label": "Analysis" },
-      h("div.row.spread", h("div", h("h2", "Best moves"), this.#status), h("div.row", this.#stop, time)),
+      h(
+        "div.row.spread",
+        h("div", h("h2", "Best moves"), this.#status),
+        h("div.row", this.#stop, time),
+      ),
       this.#winBar.element,
       this.#ranking.element,
       this.#notes,
@@ -82,7 +99,7 @@ class Desk {
     });
     return h(
       "section.panel",
-      h("div.row.spread", h("h2", "Position"), h("div.row", this.#back, this.#forward)),
+      { "aria-label": "Position" },
       this.#text,
       this.#problem,
       h(
@@ -92,6 +109,7 @@ class Desk {
         this.#build,
         copyButton("Copy", position),
         copyButton("Copy link", () => new URL(address("analyse", position()), location).href),
+        h("div.row.trail", this.#back, this.#forward),
       ),
     );
   }
@@ -144,7 +162,10 @@ class Desk {
       this.#winBar.show(win);
       this.#ranking.show(moves);
       const effort = `${nodes.toLocaleString("en")} nodes in ${seconds.toFixed(1)} s`;
-      fill(this.#status, view.turn ? effort : view.winners ? "The game is over" : "Waiting for chance");
+      fill(
+        this.#status,
+        view.turn ? effort : view.winners ? "The game is over" : "Waiting for chance",
+      );
       fill(this.#notes, notes.filter((text) => !view.notes.includes(text)).map(note));
     };
     this.#stop.hidden = false;

@@ -16,7 +16,12 @@ const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 export class Match {
   #board = new Board();
   #ranking = new Ranking(this.#board);
-  #hint = h("section.panel", { hidden: true, "aria-label": "Hint" }, h("h2", "Hint"), this.#ranking.element);
+  #hint = h(
+    "section.panel",
+    { hidden: true, "aria-label": "Hint" },
+    h("h2", "Hint"),
+    this.#ranking.element,
+  );
   #actions = h("div.row.small");
   #log = h("ol.log", { "aria-label": "Moves so far", tabindex: 0 });
   #state = null;
@@ -29,7 +34,11 @@ export class Match {
     const head = h(
       "div.row.spread",
       h("div", h("h2", title), h("small", level ? `Against ${level}` : "Solo")),
-      h("div.row.small", button("Rules", () => dialog(title, () => h("pre", summary))), link("New game", "#play")),
+      h(
+        "div.row.small",
+        button("Rules", () => dialog(title, () => h("pre", summary))),
+        link("New game", "#play"),
+      ),
     );
     const side = h(
       "div.stack",
@@ -50,11 +59,18 @@ export class Match {
     fill(this.#log, log.map(logLine).reverse());
     refill(this.#actions, this.#buttons());
     if (result) {
-      const review = h("a.button.primary", { href: address("review", `game/${this.name}`) }, "Review this game");
+      const review = h(
+        "a.button.primary",
+        { href: address("review", `game/${this.name}`) },
+        "Review this game",
+      );
       board.say(h("b", `${view.winners ? outcome(view.winners, names) : result}.`), review);
     } else if (view.turn === you) {
       const last = log.at(-1);
-      const told = last?.seat && last.seat !== you && h("span.told", `${names[last.seat - 1]}: ${last.words}. `);
+      const told =
+        last?.seat &&
+        last.seat !== you &&
+        h("span.told", `${names[last.seat - 1]}: ${last.words}. `);
       const lead = [told, h("b", view.last_round ? "Your move, in the last round." : "Your move.")];
       board.offer(lead, (move) => this.#change("move", { move, position: view.text }));
     } else {
@@ -90,7 +106,11 @@ export class Match {
   async #letBotMove() {
     const [board, epoch, { view, names, log }] = [this.#board, this.#epoch, this.#state];
     const wanted = () => epoch === this.#epoch && !this.left.aborted;
-    const stalled = (why) => board.say(why, primary("Go on", () => this.#change("game")));
+    const stalled = (why) =>
+      board.say(
+        why,
+        primary("Go on", () => this.#change("game")),
+      );
     if (!view.turn) return stalled("The saved game stops before a draw; add it to the file.");
     board.say(h("span.thinking", `${names[view.turn - 1]} is thinking`));
     const state = await attempt(() => think("bot", { name: this.name }));
@@ -125,7 +145,10 @@ export class Match {
         close();
         return this.#change("resign");
       };
-      return [h("p", "That ends it for good, and opens it for review."), h("div.row", primary("Yes, resign", resign))];
+      return [
+        h("p", "That ends it for good, and opens it for review."),
+        h("div.row", primary("Yes, resign", resign)),
+      ];
     });
   }
 

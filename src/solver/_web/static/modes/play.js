@@ -29,7 +29,12 @@ function lobby(setup, problem) {
     const rivals = h(
       "div.fields",
       radios("Your seat", seats, choice.seat, (seat) => (choice.seat = seat)),
-      radios(`Level (${setup.levels.at(-1)} is full strength)`, levels, choice.level, (level) => (choice.level = level)),
+      radios(
+        `Level (${setup.levels.at(-1)} is full strength)`,
+        levels,
+        choice.level,
+        (level) => (choice.level = level),
+      ),
     );
     refill(fields, variant, choice.players > 1 && rivals);
   };
@@ -39,6 +44,9 @@ function lobby(setup, problem) {
     remember("lobby", choice);
     go("play", name);
   };
-  const actions = h("div.row", primary("Start the game", () => attempt(start, problem)));
+  const actions = h(
+    "div.row",
+    primary("Start the game", () => attempt(start, problem)),
+  );
   return h("section.panel", h("h2", "A new game"), fields, problem, actions);
 }

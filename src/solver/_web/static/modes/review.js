@@ -8,7 +8,11 @@ import { recall, remember } from "../memory.js";
 import { savedGames } from "../panels/saved.js";
 import { Walk } from "./walk.js";
 
-const DEPTHS = [[0.05, "Quick"], [0.2, "Normal"], [1, "Deep"]]; // seconds a search
+const DEPTHS = [
+  [0.05, "Quick"],
+  [0.2, "Normal"],
+  [1, "Deep"],
+]; // seconds a search
 
 export async function review({ root, subject, left }) {
   const last = recall("review");
@@ -59,7 +63,11 @@ class Form {
   grade(source) {
     return attempt(async () => {
       const show = ([done, all]) =>
-        fill(this.#progress, h("progress", { value: done, max: all }), `Graded ${done} of ${all} moves`);
+        fill(
+          this.#progress,
+          h("progress", { value: done, max: all }),
+          `Graded ${done} of ${all} moves`,
+        );
       try {
         remember("review", (source = await think("review", { ...source, time: this.#time }, show)));
       } finally {

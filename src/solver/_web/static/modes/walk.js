@@ -38,10 +38,21 @@ export class Walk {
       "div.stack",
       h(
         "section.panel",
-        h("div.row.spread", h("h2", "Costliest decisions"), h("a", { href: "#review" }, "Another game")),
+        h(
+          "div.row.spread",
+          h("h2", "Costliest decisions"),
+          h("a", { href: "#review" }, "Another game"),
+        ),
         costliest(review, goTo),
       ),
-      h("section.panel", h("h2", "Moves"), h("ol.turns", this.#rows.map((row) => h("li", row)))),
+      h(
+        "section.panel",
+        h("h2", "Moves"),
+        h(
+          "ol.turns",
+          this.#rows.map((row) => h("li", row)),
+        ),
+      ),
       h(
         "section.panel",
         ledger(review.ledger, review.names),
@@ -71,7 +82,10 @@ export class Walk {
     if (step !== this.#step) return;
     this.#board.show(view, names);
     if (turn) this.#tell(turn);
-    else this.#say(h("b", view.winners ? `${outcome(view.winners, names)}.` : "The record ends here."));
+    else
+      this.#say(
+        h("b", view.winners ? `${outcome(view.winners, names)}.` : "The record ends here."),
+      );
   }
 
   #say(message, ...answers) {
@@ -80,7 +94,11 @@ export class Walk {
         "aria-label": name,
         disabled: this.#step + by < 0 || this.#step + by > this.review.turns.length,
       });
-    const steppers = h("div.row.steppers", stepper("‹", "Previous move", -1), stepper("›", "Next move", 1));
+    const steppers = h(
+      "div.row.steppers",
+      stepper("‹", "Previous move", -1),
+      stepper("›", "Next move", 1),
+    );
     const open = answers.length < 2 && link("Analyse", address("analyse", this.#board.view.text));
     this.#board.say(message, answers, open, steppers);
   }
@@ -95,7 +113,14 @@ export class Walk {
       const rival = turn.best !== turn.move && `About as good: ${turn.best_words}.`;
       this.#say([played, luck, h("span.faint", rival)]);
     } else if (this.#answered.has(turn.number)) {
-      this.#say([played, cost, luck, h("br"), h("b", praise, "Better: "), `${turn.best_words}. ${turn.reason}`]);
+      this.#say([
+        played,
+        cost,
+        luck,
+        h("br"),
+        h("b", praise, "Better: "),
+        `${turn.best_words}. ${turn.reason}`,
+      ]);
       return board.point(turn.best);
     } else {
       const retry = primary("Try again", () => this.#retry(turn, "Find a better move."));

@@ -35,7 +35,9 @@ export function graph(review, names, onStep) {
     svg(
       "svg",
       { viewBox: `0 0 ${last} 1`, preserveAspectRatio: "none" },
-      names.map((_, seat) => line(seat, wins.map((win, step) => `${step},${1 - win[seat]}`).join(" "))),
+      names.map((_, seat) =>
+        line(seat, wins.map((win, step) => `${step},${1 - win[seat]}`).join(" ")),
+      ),
     ),
     cursor,
     marks,
@@ -46,7 +48,12 @@ export function graph(review, names, onStep) {
     "section.panel.graph",
     h("div.axis", h("small", "100%"), h("small", "50%"), h("small", "0%")),
     plot,
-    h("div.legend", names.map(key), h("span", mistakeMark(), "mistake"), h("span", luckMark(1), "luck")),
+    h(
+      "div.legend",
+      names.map(key),
+      h("span", mistakeMark(), "mistake"),
+      h("span", luckMark(1), "luck"),
+    ),
   );
   return [element, (step) => cursor.style.setProperty("--x", step / last)];
 }

@@ -8,8 +8,14 @@ import { signed } from "../words.js";
 export function ledger({ start, errors, luck, residue, result }, names) {
   const plain = (share) => (100 * share).toFixed(1);
   const row = (title, shares, write = signed) =>
-    h("tr", h("th", { scope: "row" }, title), shares.map((share) => h("td", write(share))));
-  const seats = names.map((name, seat) => h("th", { scope: "col", "aria-label": name }, badge(seat + 1)));
+    h(
+      "tr",
+      h("th", { scope: "row" }, title),
+      shares.map((share) => h("td", write(share))),
+    );
+  const seats = names.map((name, seat) =>
+    h("th", { scope: "col", "aria-label": name }, badge(seat + 1)),
+  );
   return h(
     "table.ledger",
     h("thead", h("tr", h("th", { scope: "col" }, "Win chance, %"), seats)),
@@ -26,7 +32,9 @@ export function ledger({ start, errors, luck, residue, result }, names) {
 
 export function costliest(review, onStep) {
   const jump = (number) =>
-    button([`#${number}`, h("small", signed(-review.turns[number - 1].loss))], () => onStep(number - 1));
+    button([`#${number}`, h("small", signed(-review.turns[number - 1].loss))], () =>
+      onStep(number - 1),
+    );
   return review.costliest.map((numbers, seat) =>
     h("div.row.costliest", badge(seat + 1), numbers.length ? numbers.map(jump) : "No mistakes"),
   );

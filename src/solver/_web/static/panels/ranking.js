@@ -4,7 +4,7 @@ import { attempt, button } from "../controls.js";
 import { fill, h, refill } from "../dom.js";
 import { capital, percent } from "../words.js";
 
-const SHORT_LIST = 6;
+const SHORT_LIST = 10;
 
 export class Ranking {
   #board;
@@ -61,8 +61,14 @@ export class Ranking {
   #row({ move, win, error, proven, line }) {
     if (!this.#rows.has(move)) this.#rows.set(move, this.#newRow(move));
     const row = this.#rows.get(move);
-    fill(row.querySelector(".win"), proven ? (proven === "win" ? "Wins" : "Loses") : percent(win, 1));
-    fill(row.querySelector(".error"), !proven && (error == null ? "rough" : `± ${(100 * error).toFixed(1)}`));
+    fill(
+      row.querySelector(".win"),
+      proven ? (proven === "win" ? "Wins" : "Loses") : percent(win, 1),
+    );
+    fill(
+      row.querySelector(".error"),
+      !proven && (error == null ? "rough" : `± ${(100 * error).toFixed(1)}`),
+    );
     fill(row.querySelector("code"), line.join(" › "));
     row.style.setProperty("--share", win);
     return row;
@@ -76,7 +82,13 @@ export class Ranking {
       "li",
       h(
         "button",
-        { type: "button", "data-key": move, title: capital(choice.words), onclick, ...board.pointing(move) },
+        {
+          type: "button",
+          "data-key": move,
+          title: capital(choice.words),
+          onclick,
+          ...board.pointing(move),
+        },
         h("span.label", board.label(choice)),
         h("b.win"),
         h("code"),

@@ -18,7 +18,11 @@ export function savedGames(heading, games, mode, prefix = "") {
             "a",
             { href: address(mode, prefix + name) },
             GAMES[game].emblem(),
-            h("span", h("b", title), h("small", ` ${plural(players, "player")}, ${plural(moves, "move")}`)),
+            h(
+              "span",
+              h("b", title),
+              h("small", ` ${plural(players, "player")}, ${plural(moves, "move")}`),
+            ),
             h("span", result ?? "Continue"),
             h("small", when.format(saved * 1000)),
           ),

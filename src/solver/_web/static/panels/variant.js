@@ -20,7 +20,10 @@ export function variantFields(setup, choice, redraw) {
   const toggle = (option) =>
     change({ rules: options.filter((each) => ticked.includes(each) !== (each === option)).join() });
   return [
-    h("div.games", radios("Game", titles, game.name, (name) => change({ game: name, rules: "" }))),
+    h(
+      "div.games",
+      radios("Game", titles, game.name, (name) => change({ game: name, rules: "" })),
+    ),
     h(
       "div.fields",
       radios("Players", counts, choice.players, (players) => change({ players })),

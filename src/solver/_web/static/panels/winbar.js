@@ -7,14 +7,25 @@ import { percent } from "../words.js";
 export class WinBar {
   #bar = h("div.bar", { "aria-hidden": "true" });
   #figures = h("div.row.spread");
-  element = h("div.winbar", { role: "group", "aria-label": "Win chances" }, this.#bar, this.#figures);
+  element = h(
+    "div.winbar",
+    { role: "group", "aria-label": "Win chances" },
+    this.#bar,
+    this.#figures,
+  );
 
   show(shares) {
     // The parts are kept, so that their widths can slide.
     if (this.#bar.children.length !== shares.length) {
-      fill(this.#bar, shares.map((_, seat) => h(`div.seat-${seat + 1}`)));
+      fill(
+        this.#bar,
+        shares.map((_, seat) => h(`div.seat-${seat + 1}`)),
+      );
     }
     shares.forEach((share, seat) => this.#bar.children[seat].style.setProperty("--share", share));
-    fill(this.#figures, shares.map((share, seat) => h("b", badge(seat + 1), " ", percent(share))));
+    fill(
+      this.#figures,
+      shares.map((share, seat) => h("b", badge(seat + 1), " ", percent(share))),
+    );
   }
 }

@@ -7,7 +7,8 @@ import { h, times } from "../../dom.js";
 import { capital, listed } from "../../words.js";
 import { experience, material, materials } from "./sorts.js";
 
-export const emblem = () => h("span.emblem", gem("cyan", "diamond"), gem("white", "round"), gem("gold", "hexagon"));
+export const emblem = () =>
+  h("span.emblem", gem("cyan", "diamond"), gem("white", "round"), gem("gold", "hexagon"));
 
 /** A move's verb, and the contracts or the noble that it names. */
 function readMove(move, scene) {
@@ -38,25 +39,49 @@ export function sketch({ move, words }, { scene }) {
     capital(words),
     {},
     h("b", capital(verb)),
-    contracts.map(({ slot, cost }, at) => [at > 0 && "to", h("small", `#${slot}`), materials(scene, cost)]),
-    nobles.map(({ fame, need, bribe }) => ["★".repeat(fame), experience(scene, need), verb === "bribe" && `for ${bribe}`]),
+    contracts.map(({ slot, cost }, at) => [
+      at > 0 && "to",
+      h("small", `#${slot}`),
+      materials(scene, cost),
+    ]),
+    nobles.map(({ fame, need, bribe }) => [
+      "★".repeat(fame),
+      experience(scene, need),
+      verb === "bribe" && `for ${bribe}`,
+    ]),
   );
 }
 
 export function draw(view, names) {
   const { scene } = view;
   const slots = (kind, cards, face) =>
-    h(`div.${kind}s`, cards.map((card) => (card.name ? face(card, scene) : blank(kind, card))));
+    h(
+      `div.${kind}s`,
+      cards.map((card) => (card.name ? face(card, scene) : blank(kind, card))),
+    );
   return h(
     "div.glass",
     { class: scene.seats.length > 3 && "crowded", "--columns": scene.nobles.length },
-    h("div.workshop", slots("patron", scene.nobles, noble), slots("contract", scene.contracts, contract), tray(scene)),
-    h("div.players", scene.seats.map((seat, at) => player(seat, at + 1, view, names))),
+    h(
+      "div.workshop",
+      slots("patron", scene.nobles, noble),
+      slots("contract", scene.contracts, contract),
+      tray(scene),
+    ),
+    h(
+      "div.players",
+      scene.seats.map((seat, at) => player(seat, at + 1, view, names)),
+    ),
   );
 }
 
 const blank = (kind, { state }) =>
-  figure(`span.${kind}.gap`, state === "waiting" ? "Waiting for a card" : "An empty slot", {}, state === "waiting" && "?");
+  figure(
+    `span.${kind}.gap`,
+    state === "waiting" ? "Waiting for a card" : "An empty slot",
+    {},
+    state === "waiting" && "?",
+  );
 
 const noble = ({ slot, name, words, need, fame, bribe }, scene) =>
   spot(
@@ -83,10 +108,16 @@ const contract = ({ slot, name, words, cost, gain, bidders }, scene) =>
 function tray(scene) {
   const { dice, round, rounds, decks } = scene;
   const rolled = dice.map((letter) => scene.materials.find((sort) => sort.letter === letter).name);
-  const die = (at) => h("span.die", { class: !dice[at] && "gap" }, dice[at] && material(scene, dice[at]));
+  const die = (at) =>
+    h("span.die", { class: !dice[at] && "gap" }, dice[at] && material(scene, dice[at]));
   return h(
     "div.tray",
-    figure("span.dice", `Dice: ${rolled.join(", ") || "not rolled"}`, { "data-spot": "dice" }, times(3, die)),
+    figure(
+      "span.dice",
+      `Dice: ${rolled.join(", ") || "not rolled"}`,
+      { "data-spot": "dice" },
+      times(3, die),
+    ),
     round && h("b", `Turn ${round} of ${rounds}`),
     h("span", `Decks: ${decks.contracts} contracts, ${decks.nobles} nobles`),
   );
@@ -103,7 +134,12 @@ function player({ materials: held, experience: earned, free_workers }, seat, vie
     h(
       "div.row.spread",
       experience(scene, earned, true),
-      figure("span.bidders", `${free_workers} free workers`, {}, times(free_workers, () => badge(seat))),
+      figure(
+        "span.bidders",
+        `${free_workers} free workers`,
+        {},
+        times(free_workers, () => badge(seat)),
+      ),
     ),
   );
 }

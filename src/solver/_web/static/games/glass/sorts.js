@@ -7,7 +7,10 @@ import { h, svg } from "../../dom.js";
 const CUTS = ["triangle", "drop", "oblong", "diamond", "round", "hexagon"];
 const JEWELS = new Map([
   ["ring", "M11 7a7 7 0 1 0 .01 0zm0 2.8a4.2 4.2 0 1 1-.01 0zM8.5 1h5l2 2.5L11 7.5 6.5 3.5z"],
-  ["necklace", "M1.5 2h2.8q1 9 6.7 9t6.7-9h2.8q-.7 10-7.5 11.5l2.5 3.5-4.5 4.5L6.5 17 9 13.5Q2.2 12 1.5 2z"],
+  [
+    "necklace",
+    "M1.5 2h2.8q1 9 6.7 9t6.7-9h2.8q-.7 10-7.5 11.5l2.5 3.5-4.5 4.5L6.5 17 9 13.5Q2.2 12 1.5 2z",
+  ],
   ["crown", "M3 19L1 5l6 5 4-7.5 4 7.5 6-5-2 14z"],
 ]);
 

@@ -5,10 +5,16 @@ import { h, svg } from "../../dom.js";
 
 // An outline, then lines drawn over it.
 const GOODS = {
-  red: ["M19 3q4 6-2 10l-6 1.5-3 3q0 3.5-3 3l-.5-2.5L2 17.5q-.5-3 3-3l3-3L9.5 6q4-6 9.5-3z", "M8 11.5l3 3"],
+  red: [
+    "M19 3q4 6-2 10l-6 1.5-3 3q0 3.5-3 3l-.5-2.5L2 17.5q-.5-3 3-3l3-3L9.5 6q4-6 9.5-3z",
+    "M8 11.5l3 3",
+  ],
   blue: ["M11 1.5l9 4.5v10l-9 4.5L2 16V6z", "M2 6l9 4.5L20 6M11 10.5v10"],
   green: ["M7 1h8l-1.5 2v2q5 1.5 4.5 6t-5 8l1.5 2h-7L9 19q-4.5-3.5-5-8t4.5-6V3z", "M4.5 10h13"],
-  yellow: ["M11 .5l3 4.5 3.5-1q.5 3.5-2 5.5l3-.5q0 7-6.5 8.5v4h-2v-4Q3.5 16 3.5 9l3 .5Q4 7.5 4.5 4L8 5z", "M11 6v11M7 10l4 3 4-3"],
+  yellow: [
+    "M11 .5l3 4.5 3.5-1q.5 3.5-2 5.5l3-.5q0 7-6.5 8.5v4h-2v-4Q3.5 16 3.5 9l3 .5Q4 7.5 4.5 4L8 5z",
+    "M11 6v11M7 10l4 3 4-3",
+  ],
   coin: ["M2 11a9 9 0 1 0 18 0a9 9 0 1 0-18 0", "M8 8h6v6H8z"],
 };
 const PAWN = "M11 .8a3.7 3.7 0 0 1 2.6 6.3q5 2.5 5.9 14.1h-17Q3.4 9.6 8.4 7.1A3.7 3.7 0 0 1 11 .8z";
@@ -25,11 +31,15 @@ const initial = (name) => svg("text", { x: 11, y: 18.6 }, name[0].toUpperCase())
 export const good = (name) => icon(name, GOODS[name][0], svg("path.etched", { d: GOODS[name][1] }));
 
 export const goods = (counts) =>
-  h("span.amounts", Object.entries(counts).map(([name, count]) => amount(count, good(name), name)));
+  h(
+    "span.amounts",
+    Object.entries(counts).map(([name, count]) => amount(count, good(name), name)),
+  );
 
 export const pawn = (name) => icon(name, PAWN, initial(name));
 
-export const merchant = (name, attributes = {}) => figure("span.merchant", `${name} merchant`, attributes, pawn(name));
+export const merchant = (name, attributes = {}) =>
+  figure("span.merchant", `${name} merchant`, attributes, pawn(name));
 
 export const gate = (colour) => icon(colour, ARCH, initial(colour));
 

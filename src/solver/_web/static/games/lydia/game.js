@@ -7,7 +7,12 @@ import { crown, gate, good, goods, merchant, pawn } from "./art.js";
 export const emblem = () => h("span.emblem", ["red", "lydian", "blue"].map(pawn));
 
 export function spots(move, { scene, turn }) {
-  const { verb, place, merchant: who, card } = scene.choices.find((choice) => choice.move === move) ?? {};
+  const {
+    verb,
+    place,
+    merchant: who,
+    card,
+  } = scene.choices.find((choice) => choice.move === move) ?? {};
   return [
     place && `place:${place}`,
     verb === "take" && `merchant:${place}:${who}`,
@@ -19,18 +24,29 @@ export function spots(move, { scene, turn }) {
 export function draw(view, names) {
   const { scene } = view;
   const side = (cards, at) =>
-    h("div.side", { role: "group", "aria-label": `Market side ${at + 1}` }, h("b", at + 1), cards.map(card));
+    h(
+      "div.side",
+      { role: "group", "aria-label": `Market side ${at + 1}` },
+      h("b", at + 1),
+      cards.map(card),
+    );
   return h(
     "div.lydia",
     city(scene),
     h("div.sides", scene.sides.map(side)),
-    h("div.players", scene.seats.map((seat, at) => player(seat, at + 1, view, names))),
+    h(
+      "div.players",
+      scene.seats.map((seat, at) => player(seat, at + 1, view, names)),
+    ),
   );
 }
 
 function city({ gates, fountain, drawn, round }) {
   const crowd = (place, merchants) =>
-    h("span.crowd", merchants.map((who) => merchant(who, { "data-spot": `merchant:${place}:${who}` })));
+    h(
+      "span.crowd",
+      merchants.map((who) => merchant(who, { "data-spot": `merchant:${place}:${who}` })),
+    );
   const present = (merchants) => `merchants: ${merchants.join(", ") || "none"}`;
   const gateway = ({ colour, merchants, king }) =>
     spot(
@@ -44,14 +60,22 @@ function city({ gates, fountain, drawn, round }) {
   return h(
     "div.city",
     gates.map(gateway),
-    spot("fountain", "place:fountain", `The fountain; ${present(fountain)}`, {}, crowd("fountain", fountain)),
+    spot(
+      "fountain",
+      "place:fountain",
+      `The fountain; ${present(fountain)}`,
+      {},
+      crowd("fountain", fountain),
+    ),
     h("span.corner.round", `Round ${round}`),
     drawn && h("span.corner.drawn", "Drawn", merchant(drawn)),
   );
 }
 
 function card({ name, kind, cost, merchants, gates, pays, points, developed, lydian, words }) {
-  const price = Object.entries(cost).map(([what, count]) => `${count} ${what}`).join(", ");
+  const price = Object.entries(cost)
+    .map(([what, count]) => `${count} ${what}`)
+    .join(", ");
   const income = [
     h("span", merchants.map(pawn), " at ", gates.length === 4 ? "any" : gates.map(gate)),
     h("span", "pays ", goods(pays)),
@@ -67,9 +91,15 @@ function card({ name, kind, cost, merchants, gates, pays, points, developed, lyd
   );
 }
 
-function player({ goods: held, bag, courtyard, influence, limit, developed, cards }, seat, view, names) {
+function player(
+  { goods: held, bag, courtyard, influence, limit, developed, cards },
+  seat,
+  view,
+  names,
+) {
   const { track, target, trigger } = view.scene;
-  const stage = ({ points }, at) => h("span", { class: at === influence && "reached" }, points || "·");
+  const stage = ({ points }, at) =>
+    h("span", { class: at === influence && "reached" }, points || "·");
   const where = `Influence ${influence} of ${track.length - 1}, worth ${track[influence].points} points`;
   return playerPanel(
     view,
@@ -78,14 +108,28 @@ function player({ goods: held, bag, courtyard, influence, limit, developed, card
     "points",
     h(
       "div.row.spread.stock",
-      h("span.amounts", Object.entries(held).map(([name, count]) => amount(count, good(name), name))),
-      h("span", h("small", "Bag "), bag.map((who) => merchant(who))),
+      h(
+        "span.amounts",
+        Object.entries(held).map(([name, count]) => amount(count, good(name), name)),
+      ),
+      h(
+        "span",
+        h("small", "Bag "),
+        bag.map((who) => merchant(who)),
+      ),
       courtyard && h("span", h("small", "Yard "), merchant(courtyard)),
     ),
     h(
       "div.row.spread",
-      h("span.row", h("small", "Influence"), figure("span.track", where, { "data-spot": `track:${seat}` }, track.map(stage))),
-      h("small", `${cards.length}${limit ? `/${limit}` : ""} cards, ${developed}/${target} developed`),
+      h(
+        "span.row",
+        h("small", "Influence"),
+        figure("span.track", where, { "data-spot": `track:${seat}` }, track.map(stage)),
+      ),
+      h(
+        "small",
+        `${cards.length}${limit ? `/${limit}` : ""} cards, ${developed}/${target} developed`,
+      ),
       trigger === seat && h("span.tag", "coins score"),
     ),
     h("div.estates", cards.map(card)),

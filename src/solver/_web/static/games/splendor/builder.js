@@ -29,12 +29,22 @@ class Builder {
     const { draft } = this;
     const market = h(
       "div.market",
-      h("div.nobles", times(draft.seats.length + 1, (place) => this.#noble(place))),
+      h(
+        "div.nobles",
+        times(draft.seats.length + 1, (place) => this.#noble(place)),
+      ),
       draft.rows.map(({ level, cards }) =>
-        h("div.cards", h("span.card", cardBack(level)), times(4, (place) => this.#slot(cards, place, level))),
+        h(
+          "div.cards",
+          h("span.card", cardBack(level)),
+          times(4, (place) => this.#slot(cards, place, level)),
+        ),
       ),
     );
-    const players = h("div.players", draft.seats.map((seat, at) => this.#player(seat, at + 1)));
+    const players = h(
+      "div.players",
+      draft.seats.map((seat, at) => this.#player(seat, at + 1)),
+    );
     refill(this.element, h("section.table.live", h("div.splendor", market, players)), this.#side());
     this.#changed();
   }
@@ -63,9 +73,17 @@ class Builder {
     return h(
       "section.panel",
       h("h2", "Build a position"),
-      h("p.faint", "Click a card or a noble to change it. Points include nobles; the bank holds the rest of the tokens."),
+      h(
+        "p.faint",
+        "Click a card or a noble to change it. Points include nobles; the bank holds the rest of the tokens.",
+      ),
       radios("Players", numbers(2, 4), draft.seats.length, resize),
-      radios("To move", numbers(1, draft.seats.length), draft.turn, edit((turn) => (draft.turn = turn))),
+      radios(
+        "To move",
+        numbers(1, draft.seats.length),
+        draft.turn,
+        edit((turn) => (draft.turn = turn)),
+      ),
       this.#text,
       this.#problem,
       h(
@@ -95,7 +113,12 @@ class Builder {
     ];
     return h(
       "section.player",
-      h("header", badge(number), h("b", `Player ${number}`), field("Points", input("points", seat, "points"))),
+      h(
+        "header",
+        badge(number),
+        h("b", `Player ${number}`),
+        field("Points", input("points", seat, "points")),
+      ),
       h(
         "div.counts",
         h("span"),
@@ -103,7 +126,10 @@ class Builder {
         counts("tokens", seat.tokens, LETTERS),
         counts("cards", seat.bonuses, LETTERS.slice(0, -1)),
       ),
-      h("div.hand", times(3, (place) => this.#slot(seat.reserved, place, null, `Player ${number} reserved`))),
+      h(
+        "div.hand",
+        times(3, (place) => this.#slot(seat.reserved, place, null, `Player ${number} reserved`)),
+      ),
     );
   }
 
@@ -140,5 +166,11 @@ class Builder {
 
 function holder(kind, name, look, onclick) {
   const label = `${name}: ${look?.words ?? "empty"}`;
-  return spot(kind, name, label, { onclick, class: !look && "gap" }, look?.picture ?? "+");
+  return spot(
+    kind,
+    name,
+    label,
+    { onclick, class: !look && "gap" },
+    look?.picture ?? h("span.sign", "+"),
+  );
 }

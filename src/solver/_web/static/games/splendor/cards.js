@@ -17,12 +17,16 @@ export function amounts(gems) {
 }
 
 const costs = (gems) =>
-  h("span.costs", Object.entries(gems).map(([letter, count]) => h("span.cost", gemOf(letter), count)));
+  h(
+    "span.costs",
+    Object.entries(gems).map(([letter, count]) => h("span.cost", gemOf(letter), count)),
+  );
 
 export const cardWords = ({ level, bonus, points, cost }) =>
   `Level ${level} ${COLOURS[bonus]} card, ${plural(points, "point")}, costs ${inWords(cost)}`;
 
-export const nobleWords = ({ points, cost }) => `Noble, ${points} points, needs ${inWords(cost)} cards`;
+export const nobleWords = ({ points, cost }) =>
+  `Noble, ${points} points, needs ${inWords(cost)} cards`;
 
 export const cardFace = ({ level, bonus, points, cost }) =>
   h(

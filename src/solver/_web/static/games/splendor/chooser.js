@@ -28,7 +28,12 @@ export class Chooser {
     this.#onSpot = null;
     if (this.view.chances.length) return attempt(() => this.#askDraw());
     const pass = this.moves.filter(({ verb }) => verb === "pass");
-    if (pass.length) this.#ask([], [this.lead, " Nothing else is legal."], primary("Pass", () => this.#narrow(pass)));
+    if (pass.length)
+      this.#ask(
+        [],
+        [this.lead, " Nothing else is legal."],
+        primary("Pass", () => this.#narrow(pass)),
+      );
     else this.#ask([], [this.lead, h("span.faint", " Pick gems from the bank, or a card.")]);
   }
 
@@ -79,8 +84,11 @@ export class Chooser {
     };
     const buy = offer("buy", "Buy", primary);
     const reserve = offer("reserve", "Reserve", buy ? button : primary);
-    const subject = card ? h("span.sketch", cardInline(card)) : h("b", `The top card of deck ${name[1]}`);
-    const show = (note) => this.#ask([spot], [subject, " ", note], [buy, reserve, this.#cancel()], { focus: true });
+    const subject = card
+      ? h("span.sketch", cardInline(card))
+      : h("b", `The top card of deck ${name[1]}`);
+    const show = (note) =>
+      this.#ask([spot], [subject, " ", note], [buy, reserve, this.#cancel()], { focus: true });
     show(card?.short > 0 && h("span.faint", `${plural(card.short, "token")} short.`));
     if (!buy && !reserve) await this.#explain(`${card ? "buy" : "reserve"} ${name}`, show);
   }
@@ -93,7 +101,9 @@ export class Chooser {
 
   #tellNoble(name) {
     const { missing, short } = this.view.scene.nobles.find((noble) => noble.name === name);
-    const need = short ? ["Cards still needed for this noble: ", amounts(missing)] : "This noble is ready to visit.";
+    const need = short
+      ? ["Cards still needed for this noble: ", amounts(missing)]
+      : "This noble is ready to visit.";
     this.#ask([`noble:${name}`], need, this.#cancel());
   }
 
@@ -112,10 +122,14 @@ export class Chooser {
   }
 
   #askPayment(moves) {
-    const { name, payment } = cardsOn(this.view.scene).find((card) => card.name === moves[0].object);
+    const { name, payment } = cardsOn(this.view.scene).find(
+      (card) => card.name === moves[0].object,
+    );
     // The notation leaves out the payment that spends the least gold.
     const ways = new Set([undefined, ...moves.map((move) => move.pay)]);
-    const answers = [...ways].map((pay) => this.#choice(amounts(pay ? readGems(pay) : payment), moves, "pay", pay));
+    const answers = [...ways].map((pay) =>
+      this.#choice(amounts(pay ? readGems(pay) : payment), moves, "pay", pay),
+    );
     answers[0].classList.add("usual");
     this.#ask([`card:${name}`], h("b", "How will you pay?"), [answers, this.#cancel()], {
       focus: true,
@@ -130,20 +144,31 @@ export class Chooser {
     const answers = Object.entries(COLOURS).map(([letter, colour]) => {
       const fitting = moves.filter((move) => within(given + letter, move.return));
       const give = () => this.#askReturn(fitting, given + letter);
-      return fitting.length > 0 && button([gemOf(letter), colour], give, { "data-answer": `return ${letter}` });
+      return (
+        fitting.length > 0 &&
+        button([gemOf(letter), colour], give, { "data-answer": `return ${letter}` })
+      );
     });
     const question = [
       h("b", `Too many tokens. Return ${left}${given && " more"}:`),
       given && [" so far ", gemsInWords(given)],
     ];
-    this.#ask(this.board.spots(`${moves[0].verb} ${moves[0].object}`), question, [answers, this.#cancel()], {
-      focus: true,
-    });
+    this.#ask(
+      this.board.spots(`${moves[0].verb} ${moves[0].object}`),
+      question,
+      [answers, this.#cancel()],
+      {
+        focus: true,
+      },
+    );
   }
 
   #askNoble(moves) {
-    const answers = moves.map(({ noble }) => this.#choice(amounts(readGems(noble)), moves, "noble", noble));
-    this.#onSpot = (kind, name) => kind === "noble" && answers[moves.findIndex(({ noble }) => noble === name)]?.click();
+    const answers = moves.map(({ noble }) =>
+      this.#choice(amounts(readGems(noble)), moves, "noble", noble),
+    );
+    this.#onSpot = (kind, name) =>
+      kind === "noble" && answers[moves.findIndex(({ noble }) => noble === name)]?.click();
     const spots = moves.map(({ noble }) => `noble:${noble}`);
     this.#ask(spots, h("b", "Which noble visits?"), [answers, this.#cancel()], { focus: true });
   }
@@ -161,5 +186,10 @@ export class Chooser {
 }
 
 function gemsInWords(letters) {
-  return figure("span.sketch", [...letters].map((letter) => COLOURS[letter]).join(", "), {}, gemRow(letters));
+  return figure(
+    "span.sketch",
+    [...letters].map((letter) => COLOURS[letter]).join(", "),
+    {},
+    gemRow(letters),
+  );
 }

@@ -8,11 +8,18 @@ export function draftOf({ scene, text }) {
   const { rows, nobles, seats, turn } = structuredClone(scene);
   const fields = text.split(" ");
   return {
-    rows: rows.map(({ level, cards }) => ({ level, cards: cards.map((card) => (card.name ? card : null)) })),
+    rows: rows.map(({ level, cards }) => ({
+      level,
+      cards: cards.map((card) => (card.name ? card : null)),
+    })),
     nobles,
     seats,
     turn,
-    gone: fields.find((field) => field.startsWith("gone="))?.slice("gone=".length).split(",") ?? [],
+    gone:
+      fields
+        .find((field) => field.startsWith("gone="))
+        ?.slice("gone=".length)
+        .split(",") ?? [],
     kept: fields.filter((field) => /^(target|rules)=/.test(field)),
   };
 }
@@ -30,7 +37,9 @@ export function textOf(draft) {
   const gone = draft.gone.filter((name) => !used.has(name));
   return [
     "splendor",
-    ...draft.rows.map(({ level, cards }) => `L${level}=${[0, 1, 2, 3].map((at) => cards[at]?.name ?? "-")}`),
+    ...draft.rows.map(
+      ({ level, cards }) => `L${level}=${[0, 1, 2, 3].map((at) => cards[at]?.name ?? "-")}`,
+    ),
     `nobles=${list(draft.nobles, (noble) => noble.name)}`,
     ...draft.seats.map(
       ({ tokens, bonuses, points, reserved }, at) =>

@@ -12,7 +12,11 @@ export const cardLook = (card) =>
     ? { kind: "card", words: cardWords(card), picture: cardFace(card) }
     : { kind: "card", words: `An unseen level ${card.level} card`, picture: cardBack(card.level) };
 
-export const nobleLook = (noble) => ({ kind: "noble", words: nobleWords(noble), picture: nobleFace(noble) });
+export const nobleLook = (noble) => ({
+  kind: "noble",
+  words: nobleWords(noble),
+  picture: nobleFace(noble),
+});
 
 export function pieceButton(piece, look, action) {
   const { kind, words, picture } = look(piece);
@@ -40,7 +44,9 @@ export async function withSecret(move, view) {
   if (!isDeck(object)) return move;
   const draft = draftOf(view);
   const seen = new Set([...inUse(draft), ...draft.gone]);
-  const unseen = (await catalogue()).cards.filter(({ level, name }) => `L${level}` === object && !seen.has(name));
+  const unseen = (await catalogue()).cards.filter(
+    ({ level, name }) => `L${level}` === object && !seen.has(name),
+  );
   const card = await pick("Which card was it?", unseen, cardLook, "I did not see it");
   return card ? `${move} draw ${card.name}` : move;
 }

@@ -14,10 +14,15 @@ export function readGems(text = "") {
 
 const present = (gems) => LETTERS.filter((letter) => gems[letter]);
 
-export const counted = (gems) => present(gems).map((letter) => gems[letter] + letter).join("") || "-";
+export const counted = (gems) =>
+  present(gems)
+    .map((letter) => gems[letter] + letter)
+    .join("") || "-";
 
 export const inWords = (gems) =>
-  present(gems).map((letter) => `${gems[letter]} ${COLOURS[letter]}`).join(", ") || "none";
+  present(gems)
+    .map((letter) => `${gems[letter]} ${COLOURS[letter]}`)
+    .join(", ") || "none";
 
 /** Whether the letters of `part` are all among those of `whole`, counting repeats. */
 export function within(part, whole) {

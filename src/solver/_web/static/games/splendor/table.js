@@ -13,9 +13,20 @@ export function draw(view, names) {
   return h(
     "div.splendor",
     { class: seats.length > 2 && "crowded" },
-    h("div.market", h("div.nobles", nobles.map(noble)), rows.map((row) => cardRow(row, view))),
-    h("div.bank", { role: "group", "aria-label": "Bank" }, LETTERS.map((letter) => pile(letter, bank))),
-    h("div.players", seats.map((seat) => player(seat, view, names))),
+    h(
+      "div.market",
+      h("div.nobles", nobles.map(noble)),
+      rows.map((row) => cardRow(row, view)),
+    ),
+    h(
+      "div.bank",
+      { role: "group", "aria-label": "Bank" },
+      LETTERS.map((letter) => pile(letter, bank)),
+    ),
+    h(
+      "div.players",
+      seats.map((seat) => player(seat, view, names)),
+    ),
   );
 }
 
@@ -23,7 +34,13 @@ const noble = (tile) => spot("noble", `noble:${tile.name}`, nobleWords(tile), {}
 
 function pile(letter, bank) {
   const count = bank[letter] ?? 0;
-  return spot("pile", `gem:${letter}`, `${count} ${COLOURS[letter]} in the bank`, {}, chips(letter, count));
+  return spot(
+    "pile",
+    `gem:${letter}`,
+    `${count} ${COLOURS[letter]} in the bank`,
+    {},
+    chips(letter, count),
+  );
 }
 
 function cardRow({ level, deck, cards }, view) {
@@ -34,7 +51,7 @@ function cardRow({ level, deck, cards }, view) {
     deck ? spot("card", `deck:L${level}`, label, {}, cardBack(level, deck)) : gap("An empty deck"),
     cards.map((slot) => {
       if (slot.name) return card(slot, view);
-      return slot.waiting ? gap("Waiting for a card", "?") : gap("An empty slot");
+      return slot.waiting ? gap("Waiting for a card", h("span.sign", "?")) : gap("An empty slot");
     }),
   );
 }
@@ -74,7 +91,16 @@ function player({ seat, tokens, token_count, bonuses, reserved }, view, names) {
     names,
     seat,
     `/ ${view.scene.target}`,
-    figure("div.holdings", `Cards: ${inWords(bonuses)}. Tokens: ${inWords(tokens)}.`, {}, LETTERS.map(holding)),
-    h("div.hand", { role: "group", "aria-label": "Reserved" }, times(HAND, (place) => inHand(reserved[place]))),
+    figure(
+      "div.holdings",
+      `Cards: ${inWords(bonuses)}. Tokens: ${inWords(tokens)}.`,
+      {},
+      LETTERS.map(holding),
+    ),
+    h(
+      "div.hand",
+      { role: "group", "aria-label": "Reserved" },
+      times(HAND, (place) => inHand(reserved[place])),
+    ),
   );
 }

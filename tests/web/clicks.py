@@ -1,0 +1,35 @@
+"""What a person does on the page."""
+
+from urllib.parse import urljoin
+
+
+def visit(page, path):
+    page.goto(urljoin(page.url, path))
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def spot(page, name):
+    return page.locator(f'[data-spot="{name}"]')
+
+
+def prompt(page):
+    return page.locator(".prompt")
+
+
+def click_splendor_move(page, move):
+    verb, target, *rest = [*move.split(), ""]
+    clauses = dict(zip(rest[::2], rest[1::2], strict=False))
+    kind = "deck" if target.startswith("L") else "card"
+    for name in [f"gem:{gem}" for gem in target] if verb == "take" else [f"{kind}:{target}"]:
+        if verb != "pass":
+            spot(page, name).click()
+    press(page, verb.capitalize())
+    if page.get_by_text("How will you pay?").count():
+        page.click(f'[data-answer="pay {clauses.get("pay", "least")}"]')
+    for gem in clauses.get("return", ""):
+        page.click(f'[data-answer="return {gem}"]')
+    if "noble" in clauses:
+        spot(page, f"noble:{clauses['noble']}").click()

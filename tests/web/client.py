@@ -1,0 +1,58 @@
+"""Asks a test's own server as the page would."""
+
+import json
+import time
+from http.client import HTTPConnection
+
+from solver._web.server import PREFIX
+
+
+class Refused(Exception):
+    pass
+
+
+class Client:
+    def __init__(self, server):
+        self.server = server
+        self.heard = []  # every answer's text
+
+    def stop(self):
+        self.server.shutdown()
+        self.server.server_close()
+
+    def wait_until_idle(self):
+        """Fails well before a search of 60 seconds would have ended by itself."""
+        deadline = time.monotonic() + 40
+        while len(self.server.searches):
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+
+    def send(self, method, path, body=None, headers=None):
+        """A header given as None is left out."""
+        usual = {
+            "Host": self.server.hosts[0],
+            "Origin": self.server.url.rstrip("/"),
+            "Content-Type": "application/json",
+            "Content-Length": len(body or b""),
+        }
+        connection = HTTPConnection(*self.server.server_address, timeout=50)
+        connection.putrequest(method, path, skip_host=True)
+        for name, value in (usual | (headers or {})).items():
+            if value is not None:
+                connection.putheader(name, value)
+        connection.endheaders(body)
+        return connection.getresponse()
+
+    def begin(self, route, **fields):
+        return self.send("POST", PREFIX + route, json.dumps(fields).encode())
+
+    def finish(self, response):
+        with response:
+            self.heard.append(response.read().decode())
+        last = json.loads(self.heard[-1].splitlines()[-1])
+        if "error" in last:
+            raise Refused(last["error"])
+        return last["result"]
+
+    def ask(self, route, **fields):
+        return self.finish(self.begin(route, **fields))

@@ -1,0 +1,94 @@
+import os
+import shutil
+import threading
+
+import pytest
+
+from solver._web.routes import open_server
+from web.client import Client
+
+CHROMIUM_FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
+    *("--disable-component-update", "--disable-sync"),
+]
+SHORT_SEARCHES = """() => {
+    localStorage.clear();
+    Object.assign(localStorage, { "solver.1.seconds": 0.05, "solver.1.depth": 0.02 });
+}"""
+PATIENCE = 60_000  # milliseconds; only a failing test waits this long
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "games"
+
+
+@pytest.fixture
+def serve(folder):
+    """Starts a server on loopback, and gives a client for it."""
+    clients = []
+
+    def start(port=0, components=None):
+        server = open_server(port, folder, components, seed=1)
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        clients.append(Client(server))
+        return clients[-1]
+
+    yield start
+    for client in clients:
+        client.stop()
+
+
+@pytest.fixture
+def client(serve):
+    return serve()
+
+
+# Playwright keeps an event loop running in this thread, which other packages' tests must not meet.
+@pytest.fixture(scope="package")
+def tab():
+    """One for the whole run, since starting a renderer costs more than most tests."""
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+    if path is None:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("the browser tests need `chromium` on PATH (Debian: apt install chromium)")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        # Fewer pixels to paint without a GPU; the layout is the same.
+        yield launched.new_page(
+            device_scale_factor=0.25, permissions=["clipboard-read", "clipboard-write"]
+        )
+        launched.close()
+
+
+@pytest.fixture
+def page(tab, client):
+    """Fails the test on a script error, a breach of the content policy, or a foreign request."""
+    faults = []
+
+    def logged(message):
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            faults.append(message.text)
+
+    def failed(error):
+        faults.append(error.stack)
+
+    def sent(request):
+        if client.server.url not in request.url:
+            faults.append(request.url)
+
+    tab.set_default_timeout(PATIENCE)
+    tab.set_viewport_size({"width": 1280, "height": 800})
+    tab.emulate_media(color_scheme="light", reduced_motion="reduce")
+    tab.goto(client.server.url + "icon.svg")
+    tab.evaluate(SHORT_SEARCHES)
+    listeners = {"console": logged, "pageerror": failed, "request": sent}
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    yield tab
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert faults == []

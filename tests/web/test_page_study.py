@@ -1,0 +1,135 @@
+import re
+
+from playwright.sync_api import expect
+
+import solver
+from web.clicks import click_splendor_move, press, prompt, spot, visit
+from web.games import link, splendor
+
+MARKUP = "<img src=x onerror=alert(1)>"
+# Buying 3w7k wins at once. After anything else, the rival buys 7w and wins.
+WIN_IN_ONE = splendor(p1="-/7w/14/-", p2="3w4k/3k/11/-", turn=2)
+
+
+def text_box(page):
+    return page.get_by_label("Position text")
+
+
+def clipboard(page):
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def test_the_ranking_updates_while_the_engine_thinks(page, client):
+    visit(page, link(splendor()))
+    page.get_by_label("Thinking time").select_option("60 s")
+    status = page.get_by_text(re.compile(r"nodes in (0\.[2-9]|[1-9])"))
+    expect(status).not_to_have_text(status.inner_text())
+    expect(page.get_by_label("Win chances")).to_contain_text("%")
+    assert len(client.server.searches) >= 1
+    press(page, "Stop")
+    client.wait_until_idle()
+
+
+def test_a_ranked_move_is_shown_then_played_with_its_draw(page):
+    visit(page, link(splendor()))
+    page.get_by_role("button", name=re.compile("Show all")).click()
+    row = page.locator('.ranking [data-key="reserve 5g"]')
+    row.hover()
+    expect(page.locator(".pointed")).to_have_attribute("data-spot", "card:5g")
+    row.click()
+    expect(prompt(page)).to_contain_text("What came up?")
+    page.click('.prompt [data-name="6g"]')
+    after = str(solver.parse(splendor()).play("reserve 5g draw 6g"))
+    expect(text_box(page)).to_have_value(after)
+    page.reload()
+    expect(text_box(page)).to_have_value(after)
+    page.get_by_role("button", name="Back").click()
+    press(page, "Pick at random")
+    expect(prompt(page)).to_contain_text("Player 2 to move")
+
+
+def test_a_blind_reserve_asks_for_its_card(page):
+    visit(page, link(splendor()))
+    click_splendor_move(page, "reserve L2")
+    page.locator("dialog").get_by_role("button", name="Cancel").click()
+    click_splendor_move(page, "reserve L2")
+    page.click('dialog [data-name="6g"]')
+    expect(text_box(page)).to_have_value(re.compile("p1=1y/-/0/h6g "))
+    click_splendor_move(page, "reserve L3")
+    press(page, "I did not see it")
+    expect(text_box(page)).to_have_value(re.compile("p2=1y/-/0/h3 "))
+
+
+def test_a_position_is_pasted_and_copied_back_as_text_or_a_link(page):
+    visit(page, "/#analyse")
+    for game in ("glass", "lydia", "splendor"):
+        position = str(solver.new(game, 3, seed=2))
+        text_box(page).fill(f"  {position.upper()}\n")
+        press(page, "Load")
+        expect(text_box(page)).to_have_value(position)
+        page.locator(".ranking li").first.wait_for()
+    press(page, "Copy")
+    assert clipboard(page) == position
+    press(page, "Copy link")
+    address = clipboard(page)
+    page.evaluate("localStorage.clear()")
+    visit(page, "/icon.svg")
+    page.goto(address)
+    expect(text_box(page)).to_have_value(position)
+
+
+def test_a_position_is_built_by_picking_cards(page):
+    visit(page, link(splendor()))
+    press(page, "Build…")
+    for place, name in [("Level 2 card 4", "6g"), ("Player 2 reserved card 1", "5g")]:
+        spot(page, place).click()
+        page.click(f'dialog [data-name="{name}"]')
+    page.get_by_label("Player 1 red tokens").fill("9")
+    press(page, "Analyse it")
+    expect(page.locator(".problem")).to_contain_text("red")
+    page.get_by_label("Player 1 red tokens").fill("2")
+    press(page, "Analyse it")
+    wanted = splendor(p1="2r/-/0/-").replace(",5g ", ",6g ").replace("/0/- turn", "/0/5g turn")
+    expect(text_box(page)).to_have_value(wanted)
+
+
+def test_bad_input_is_named_and_kept_and_stays_text(page):
+    bad = splendor().replace("7g3r", "7g9r")
+    visit(page, link(bad))
+    expect(page.locator(".problem")).to_contain_text("L3: no card costs 7g9r")
+    expect(text_box(page)).to_have_value(bad)
+    text_box(page).fill(splendor().replace("turn=1", "turn=<i>x</i>"))
+    press(page, "Load")
+    expect(page.locator(".problem")).to_contain_text("<i>x</i>")
+    visit(page, "/#review")
+    page.get_by_label("A record").fill(f"{splendor()}\ntake wug\ntake yy")
+    press(page, "Review")
+    expect(page.locator(".problem")).to_contain_text("line 3")
+    page.get_by_label("A record").fill(f"{splendor()}\np1: {MARKUP}\nresult: {MARKUP}\ntake wug")
+    press(page, "Review")
+    expect(page.locator(".player b").first).to_have_text(MARKUP)
+    expect(page.locator(".note", has_text=MARKUP)).to_have_count(1)
+    assert page.locator("main img").count() == 0
+
+
+def test_a_mistake_is_marked_and_retried_before_the_answer_shows(page, tmp_path):
+    record = tmp_path / "record.txt"
+    record.write_text(f"{WIN_IN_ONE}\r\ntake ugr\r\nbuy 7w draw 7k\r\nbuy 3w7k\r\n", "utf-16")
+    visit(page, "/#review")
+    page.get_by_label("Or a file").set_input_files(record)
+    expect(page.locator(".turns li")).to_have_count(3)
+    expect(page.locator(".plot .mistake").first).to_be_visible()
+    expect(prompt(page)).not_to_contain_text("3w7k")
+    page.keyboard.press("End")
+    expect(prompt(page)).to_contain_text("Player 1 wins")
+    page.reload()
+    expect(prompt(page)).to_contain_text("Player 1 wins")
+    page.keyboard.press("Home")
+    press(page, "Try again")
+    click_splendor_move(page, "take ugr")
+    expect(prompt(page)).to_contain_text("the move that was played")
+    click_splendor_move(page, "take rr")
+    expect(prompt(page)).to_contain_text("That gives up")
+    click_splendor_move(page, "buy 3w7k")
+    expect(prompt(page)).to_contain_text("You found it")
+    expect(page.locator(".pointed")).to_have_attribute("data-spot", "card:3w7k")

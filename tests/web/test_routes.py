@@ -1,0 +1,196 @@
+import base64
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from http.client import HTTPConnection
+from pathlib import Path
+
+import pytest
+
+import solver
+from solver._games.glass.components import BOX
+from solver._records import Record
+from web.client import Refused
+from web.games import greedy, saved, shelve, splendor
+
+SAMPLE = Path(__file__).parents[1] / "samples" / "browser-game-1.txt"
+SECRET = "6g"  # a level 2 card whose name is part of no other here
+
+
+def move(client, text, name="game"):
+    position = client.ask("game", name=name)["view"]["text"]
+    return client.ask("move", name=name, move=text, position=position)
+
+
+def test_a_bots_hidden_card_is_in_no_answer_until_the_game_ends(client, folder):
+    shelve(folder, splendor(), "take wug", f"reserve L2 draw {SECRET}")
+    state = client.ask("game", name="game")
+    assert "/h2 " in state["view"]["text"]
+    assert state["log"][-1]["draws"] == []
+    client.ask("games")
+    client.ask("hint", name="game", position=state["view"]["text"], time=0.01)
+    move(client, "take wug")
+    client.ask("undo", name="game")
+    for route in ("record", "review"):
+        with pytest.raises(Refused, match="still being played"):
+            client.ask(route, name="game")
+    assert not any(re.search(rf"(?<![0-9a-gi-z]){SECRET}\b", text) for text in client.heard)
+    client.ask("resign", name="game")
+    assert f"draw {SECRET}" in client.ask("record", name="game")
+    with pytest.raises(Refused, match="undo"):
+        client.ask("undo", name="game")
+
+
+def test_a_refusal_is_the_same_whatever_the_bot_holds(client, folder):
+    refusals = []
+    for held in (SECRET, "6r"):
+        shelve(folder, splendor(), "take wug", f"reserve L2 draw {held}")
+        for line in (f"buy {SECRET}", f"reserve L2 draw {SECRET}"):
+            with pytest.raises(Refused) as refusal:
+                move(client, line)
+            refusals.append(str(refusal.value))
+    assert refusals[:2] == refusals[2:]
+
+
+def test_your_own_blind_card_is_told_and_undo_does_not_redraw_it(client, folder):
+    shelve(folder, splendor())
+    first = move(client, "reserve L1")
+    card = first["view"]["scene"]["seats"][0]["reserved"][0]["name"]
+    assert card in first["log"][0]["draws"][0]
+    client.ask("bot", name="game")
+    assert client.ask("undo", name="game")["log"] == []
+    assert move(client, "reserve L1") == first
+
+
+def test_a_move_for_a_position_that_has_passed_is_refused(client, folder):
+    shelve(folder, splendor(), "take wug", "take wug")
+    with pytest.raises(Refused, match="moved on"):
+        client.ask("move", name="game", move="take wug", position=splendor())
+
+
+def test_nobody_moves_for_the_other_side(client, folder):
+    shelve(folder, splendor())
+    assert client.ask("bot", name="game")["log"] == []
+    assert move(client, "take wug")["view"]["moves"] == []
+    with pytest.raises(Refused, match="not your turn"):
+        move(client, "take wug")
+
+
+@pytest.mark.parametrize(("game", "players"), [("splendor", 4), ("lydia", 3), ("glass", 6)])
+def test_a_restart_loses_no_game(serve, game, players):
+    client = serve()
+    name = client.ask("start", game=game, players=players, seat=2, level=1)
+    state = client.ask("bot", name=name)
+    assert len(state["log"]) == 1
+    client.stop()
+    client = serve()
+    assert client.ask("game", name=name) == state
+    assert [game["name"] for game in client.ask("games")] == [name]
+
+
+def test_a_new_game_never_takes_anothers_file(client, folder):
+    names = {client.ask("start", seat=0, level=1) for _ in range(3)}
+    assert {path.stem for path in folder.iterdir()} == names and len(names) == 3
+
+
+def test_a_move_that_cannot_be_saved_is_not_played(client, folder, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    shelve(folder, splendor())
+    monkeypatch.setattr(Record, "save", full)
+    with pytest.raises(Refused, match="No space left"):
+        move(client, "take wug")
+    with pytest.raises(Refused, match="No space left"):
+        client.ask("start", seat=1, level=1)
+    assert client.ask("game", name="game")["log"] == []
+    assert saved(folder).entries == []
+
+
+def test_a_damaged_game_is_reported_without_its_secrets_and_left_alone(client, folder):
+    shelve(folder, splendor(), "take wug", f"reserve L2 draw {SECRET}")
+    path = folder / "game.txt"
+    path.write_text(damaged := path.read_text() + f"buy {SECRET}\n")
+    shelve(folder, splendor(), name="sound")
+    problems = [game["problem"] for game in client.ask("games") if "problem" in game]
+    assert len(problems) == 1 and "line 7" in problems[0]
+    assert SECRET not in problems[0].removeprefix(str(path))
+    with pytest.raises(Refused, match="line 7"):
+        client.ask("resign", name="game")
+    assert path.read_text() == damaged
+
+
+def test_a_name_cannot_leave_the_folder(client, folder):
+    shelve(folder.parent, splendor(), name="outside")
+    shelve(folder, splendor())
+    with pytest.raises(Refused, match="no game"):
+        client.ask("game", name="../outside")
+
+
+def test_a_game_saved_by_the_first_release_opens_here_and_at_the_terminal(client, folder, command):
+    folder.mkdir()
+    path = shutil.copy(SAMPLE, folder / "game.txt")
+    state = client.ask("game", name="game")
+    assert (state["names"], len(state["log"])) == (["You", "Level 3"], 4)
+    assert command("play", "--resume", path, input="quit\n").exit_code == 0
+
+
+def test_a_saved_game_reads_the_same_after_an_editor_has_been_at_it(client, folder):
+    folder.mkdir()
+    shutil.copy(SAMPLE, folder / "clean.txt")
+    (folder / "edited.txt").write_text(SAMPLE.read_text().upper(), "utf-16", newline="\r\n")
+    assert client.ask("game", name="edited") == client.ask("game", name="clean")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_an_uploaded_record_may_have_any_encoding(client, encoding):
+    text = f"{splendor()}\np1: Zoë\ntake wug\n"
+    data = base64.b64encode(text.replace("\n", "\r\n").encode(encoding)).decode()
+    assert client.ask("decode", data=data) == text
+
+
+def test_a_custom_set_serves_its_own_game_and_leaves_the_others(serve, tmp_path):
+    custom = tmp_path / "mine.toml"
+    custom.write_text(BOX.stand_in.read_text().replace('"3R", fame = 1', '"4R", fame = 1'))
+    client = serve(components=custom)
+    view = client.ask("deal", game="glass")
+    assert "set=" in view["text"] and view["notes"] == []
+    first = greedy(solver.parse(view["text"], components=custom))
+    assert "set=" in client.ask("apply", position=view["text"], move=first)["text"]
+    assert "stand-in" in client.ask("position", position=str(solver.new("glass")))["notes"][0]
+    assert "stand-in" in client.ask("deal", game="lydia")["notes"][0]
+
+
+@pytest.mark.parametrize("text", ["game = ", "format = 1", 'game = "glass"', 'game = "chess"'])
+def test_a_bad_set_stops_the_command(command, tmp_path, text):
+    (path := tmp_path / "set.toml").write_text(text)
+    result = command("serve", "--port", 0, "--no-browser", "--components", path)
+    assert result.exit_code == 2 and result.stderr.startswith("Error: ")
+
+
+def test_a_busy_port_gets_a_clear_message(command, client):
+    result = command("serve", "--port", client.server.port, "--no-browser")
+    assert result.exit_code == 2
+    assert f"{client.server.port} is in use" in result.stderr and "--port 0" in result.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_the_command_prints_its_address_and_stops_on_ctrl_c(folder):
+    arguments = ["-m", "solver", "serve", "--port", "0", "--no-browser", "--folder", folder]
+    with subprocess.Popen(
+        [sys.executable, *arguments],
+        stdout=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            address = re.fullmatch(r"http://(127\.0\.0\.1:\d+)/\n", process.stdout.readline())
+            connection = HTTPConnection(address[1], timeout=50)
+            connection.request("GET", "/")
+            assert b"<title>" in connection.getresponse().read()
+            process.send_signal(signal.SIGINT)
+            assert process.wait(50) == 0
+        finally:
+            process.kill()
