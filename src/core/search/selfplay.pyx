@@ -19,7 +19,7 @@ cdef enum:
     LUCK_SAMPLES = 6
     MAX_GAME = 4000  # samples; a longer game is scored as it stands
 
-cdef float TRACE = 0.85  # lambda of TD(lambda), for each decision
+cdef float TRACE = 0.7  # lambda of TD(lambda), for each decision
 cdef float NOISE = 0.2  # the share of the root's priors that is random
 
 

@@ -22,10 +22,10 @@ FIXED = ("game", "players", "components", "width", "seed")  # for the life of a 
 @click.option("--players", metavar="LIST", help="Seat counts, such as 3,4.  [default: 2]")
 @click.option("--games", type=int, metavar="N", help="Games of self-play.  [default: 100000]")
 @click.option("--from", "start", metavar="FILE", help="Go on from a network file, or `shipped`.")
-@click.option("--nodes", type=int, metavar="N", help="Nodes for each decision.  [default: 200]")
+@click.option("--nodes", type=int, metavar="N", help="Nodes for each decision.  [default: 150]")
 @click.option("--round", type=int, metavar="N", help="Games between fittings.  [default: 1000]")
 @click.option("--width", type=int, metavar="N", help="Of a new network.  [default: 256]")
-@click.option("--rate", type=float, metavar="R", help="The first learning rate.  [default: 0.002]")
+@click.option("--rate", type=float, metavar="R", help="The first learning rate.  [default: 0.001]")
 @seed_option
 @components_option
 @click.option("--jobs", type=int, metavar="N", help="Workers.  [default: one for each core]")

@@ -9,6 +9,8 @@ from solver._core.rules import CHANCE_ACTOR, Rules
 from solver._games.luck import Luck
 
 Steps: TypeAlias = tuple[int, ...]
+# For each block of network features, for each axis that is a colour, what each index becomes.
+Rotation: TypeAlias = Mapping[str, Mapping[int, Sequence[int]]]
 Tint: TypeAlias = Literal[
     "", "bold", "dim", "good", "white", "blue", "green", "red", "black", "yellow", "purple", "cyan"
 ]
@@ -113,6 +115,10 @@ class Game(ABC):
     def untrained(self, state: bytes) -> str | None:
         """How the position differs from every game that self-play deals, if it does."""
         return None
+
+    def rotation(self) -> Rotation:
+        """A turn of the colours that leaves the game the same, or nearly. Training repeats it."""
+        return {}
 
     def self_play_rules(self) -> Rules:
         """Rules whose deal() can give any opening of this variant."""

@@ -7,15 +7,16 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from solver._core.rules import Rules
+from solver._games.contract import Game
 from solver._networks.weights import Weights
 from solver._train.model import VALUE_WEIGHT, Model
 from solver._train.samples import Pool
+from solver._train.symmetry import Symmetry
 
 BATCH = 4096
 FEWEST_STEPS = 40  # a small round takes smaller batches instead
 WARM_UP = 60  # steps
-DECAY = 0.03
+DECAY = 0.5  # of the first layer, which would otherwise learn games by heart
 AVERAGE_EVERY = 4  # steps
 AVERAGE_OVER = 200  # steps
 
@@ -23,17 +24,19 @@ AVERAGE_OVER = 200  # steps
 class Fitter:
     """What it exports is a running average of the weights, which plays better than the last."""
 
-    def __init__(self, rules: Rules, width: int, start: Weights | None, seed: int) -> None:
+    def __init__(self, game: Game, width: int, start: Weights | None, seed: int) -> None:
         torch.manual_seed(seed)
         torch.set_num_threads(1)  # self-play has the cores
         torch.set_flush_denormal(True)  # unused rows decay into them, and they are very slow
-        self._model = Model(rules, width if start is None else start.layers["rows"].shape[1])
+        self._model = Model(game.rules, width)
+        self._symmetry = Symmetry(game)
         if start is not None:
             self._model.restore(start.layers)
         self._average = deepcopy(self._model)
-        self._optimiser = torch.optim.AdamW(
-            self._model.parameters(), betas=(0.9, 0.99), eps=1e-6, weight_decay=DECAY, fused=True
-        )
+        rows = self._model.rows.parts
+        others = [weights for weights in self._model.parameters() if weights is not rows]
+        groups = [{"params": [rows], "weight_decay": DECAY}, {"params": others}]
+        self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), eps=1e-6, fused=True)
         self._steps = 0
 
     def fit(
@@ -42,10 +45,15 @@ class Fitter:
         """Returns the mean losses of the value and the policy."""
         size = min(BATCH, max(samples // FEWEST_STEPS, 64))
         losses = []
+        if not self._steps:
+            usual = self._symmetry.turned(pool.encode(pool.draw(4 * size, rng)), rng)
+            self._model.centre(usual)
+            self._average.centre(usual)
         for batch in pool.batches(pool.draw(samples, rng), size, rng):
             self._steps += 1
-            self._optimiser.param_groups[0]["lr"] = rate * min(self._steps / WARM_UP, 1)
-            value, policy = self._model.losses(pool.encode(batch))
+            for group in self._optimiser.param_groups:
+                group["lr"] = rate * min(self._steps / WARM_UP, 1)
+            value, policy = self._model.losses(self._symmetry.turned(pool.encode(batch), rng))
             self._optimiser.zero_grad()
             torch.autograd.backward(VALUE_WEIGHT * value + policy)
             self._optimiser.step()

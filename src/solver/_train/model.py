@@ -20,7 +20,7 @@ BLOCK, HEAD, OUTPUTS = 128, 32, 6
 ROW_ONE, HIDDEN_ONE, UNIT_CEILING = 1024, 128, 8.0
 ROW_LIMIT = 8.0  # three such rows still add up within 16 bits
 
-VALUE_WEIGHT = 5.0  # targets from search are close to predictions, so the value's gradient is small
+VALUE_WEIGHT = 8.0  # targets from search are close to predictions, so the value's gradient is small
 
 
 class Bags:
@@ -97,6 +97,7 @@ class Model(nn.Module):
         super().__init__()
         self.rows = SharedRows(rules.feature_blocks, width)
         self.bias = nn.Parameter(torch.full((width,), 0.3))
+        self.usual = torch.zeros(self.rows.size)  # how often each feature is active
         self.second = nn.Linear(width // 2, 2 * HEAD)
         self.value = nn.Parameter(torch.randn(OUTPUTS, HEAD) * 0.1)
         self.policy = SharedRows(rules.step_blocks, HEAD)
@@ -104,9 +105,21 @@ class Model(nn.Module):
         # Each head's first unit is always 1, which gives its rows a bias.
         self.constant = (torch.arange(2 * HEAD) % HEAD == 0).float()
 
+    @torch.no_grad()
+    def centre(self, batch: Batch) -> None:
+        """Measures each sum from its usual level, leaving the outputs as they are.
+
+        Otherwise a hundred rows all step the same way at once, and half the units die.
+        """
+        counts = np.bincount(batch.features, minlength=self.rows.size)
+        usual = torch.from_numpy(counts / len(batch.values)).float()
+        self.bias += (usual - self.usual) @ self.rows()
+        self.usual = usual
+
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """The logits of each sample's outputs, and of each step."""
-        sums = sum_rows(self.rows(), Bags(batch.features, batch.starts)) + self.bias
+        rows = self.rows()
+        sums = sum_rows(rows, Bags(batch.features, batch.starts)) + (self.bias - self.usual @ rows)
         first, second = functional.hardtanh(sums, 0, 1).unflatten(1, (-1, 2, BLOCK // 2)).unbind(2)
         units = functional.hardtanh(self.second((first * second).flatten(1)), 0, UNIT_CEILING)
         for_value, for_policy = torch.lerp(units, self.constant, self.constant).split(HEAD, dim=1)
@@ -139,7 +152,7 @@ class Model(nn.Module):
         return {
             "rows": (rows / gains).round().to(torch.int8).numpy(),
             "gains": gains.to(torch.int16).numpy(),
-            "offsets": _rounded(self.bias),
+            "offsets": _rounded(self.bias - self.usual @ self.rows()),
             "weights": packed.to(torch.int8).contiguous().numpy(),
             "scales": (steps / HIDDEN_ONE).numpy(),
             "biases": torch.lerp(biases, self.constant, self.constant).numpy(),

@@ -28,9 +28,9 @@ class Plan:
     components: str | None = None
     games: int = 100_000
     round: int = 1000  # games between fittings
-    nodes: int = 200
+    nodes: int = 150
     width: int = 256
-    rate: float = 0.002
+    rate: float = 0.001
     seed: int = 0
 
     def __post_init__(self) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from math import log10
 from time import monotonic
 
 import numpy as np
@@ -18,7 +17,7 @@ from solver._train.plan import play_games
 from solver._train.samples import Pool, Samples
 
 TASK_GAMES = 125
-REUSE = 4  # times that a sample is fitted, on average
+REUSE = 3  # times that a sample is fitted, on average
 MOST_SAMPLES = 8_000_000  # some 1.5 GB
 TRIAL_EVERY = 20  # rounds
 TRIAL_GAMES = 0.4  # as a share of a round's
@@ -37,7 +36,7 @@ class Trainer:
         if run.rounds or run.inherited:
             self.weights = load_weights(folder.latest)
             self.weights.evaluator(self.game)
-        self.fitter = Fitter(self.game.rules, run.plan.width, self.weights, run.plan.seed)
+        self.fitter = Fitter(self.game, run.plan.width, self.weights, run.plan.seed)
 
     def train(self, progress: Callable[[Run], None]) -> None:
         run, plan = self.run, self.run.plan
@@ -81,8 +80,8 @@ class Trainer:
         write_atomically(self.folder.latest, self.weights.to_bytes(compressed=False))
 
     def _forget_old_rounds(self) -> None:
-        """Keeps the newest third of all play."""
-        wanted = max((self.run.rounds + self.run.inherited // self.run.plan.round) // 3, 3)
+        """Keeps the newest half of all play."""
+        wanted = max((self.run.rounds + self.run.inherited // self.run.plan.round) // 2, 3)
         while len(self.pool.rounds) > 1 and (
             len(self.pool.rounds) > wanted or len(self.pool) > MOST_SAMPLES
         ):
@@ -104,9 +103,8 @@ class Trainer:
             nodes=plan.nodes,
             seed=(plan.seed + 1_000_003 * run.rounds) % 2**63,
         )
-        result = run_match(settings, self.executor).to_dict()
-        score, games = result["score"], result["games"]
-        gain = 400 * log10((score * games + 0.5) / ((1 - score) * games + 0.5) * max(seats - 1, 1))
+        result = run_match(settings, self.executor)
+        score, gain = result.score.value, result.elo.value
         kept = gain > 0 or not folder.best.exists()
         run.trials.append(Trial(run.games, seconds, score, run.elo + gain, kept))
         if kept:

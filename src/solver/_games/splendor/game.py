@@ -8,7 +8,7 @@ from typing import Any, Self
 from solver._core.games import splendor as core
 from solver._core.rules import CHANCE_ACTOR, NO_ACTOR, Rules
 from solver._errors import IllegalMoveError, InputError, NotationError
-from solver._games.contract import Event, Game, Line, Played, Steps
+from solver._games.contract import Event, Game, Line, Played, Rotation, Steps
 from solver._games.luck import Luck
 from solver._games.splendor import board, referee
 from solver._games.splendor.cards import CARDS, CARDS_OF_A_COLOUR, DECKS, NAMES, NOBLES, card_words
@@ -270,6 +270,22 @@ class Splendor(Game):
                 "listed, and analysis averages over what it may be."
             )
         return notes
+
+    def rotation(self) -> Rotation:
+        # It maps the nobles and level 3 onto themselves, and most other cards onto their like.
+        gems = (1, 2, 3, 4, 0)
+        tokens = (*gems, 5)
+        sets = [(colours << 1 | colours >> 4) & 31 for colours in range(32)]
+        by_gem = ("card", "bonuses", "wealth", "demand", "wanted")
+        return {block: {1: gems} for block in by_gem} | {
+            "tokens": {1: tokens},
+            "bank": {1: tokens},
+            "noble": {1: sets},
+            "take": {0: sets + [32 + colour for colour in gems]},
+            "reserve": {0: gems},
+            "buy": {0: gems},
+            "give": {0: tokens},
+        }
 
     def untrained(self, state: bytes) -> str | None:
         target = self.variant.target
