@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from solver._games.components import ComponentSet
-from solver._games.contract import Game, Line, Steps
+from solver._games.contract import Game, Line, Rotation, Steps
 from solver._games.luck import Luck
 from solver._games.lydia.board import draw_board
 from solver._games.lydia.cards import BOX, Parts
@@ -102,6 +102,21 @@ class Lydia(Game):
     def last_round(self, state: bytes) -> bool:
         table = self._variant.unpack(state)
         return bool(table.trigger) and table.phase is not Phase.OVER
+
+    def rotation(self) -> Rotation:
+        if self.components is not None:  # only the stand-in is known to treat the colours alike
+            return {}
+        colours = (1, 2, 3, 0)
+        merchants, places = (*colours, 4, 5), (*colours, 4)
+        return {
+            **{block: {0: colours} for block in ("king", "offer", "at gate", "holding")},
+            **{block: {2: colours} for block in ("market", "cards", "card")},
+            **{block: {0: merchants} for block in ("drawn", "fountain", "taken")},
+            **{block: {1: merchants} for block in ("bag", "courtyard")},
+            "resources": {1: colours},
+            "gates": {0: colours, 1: merchants},
+            "placed": {1: merchants, 2: places},
+        }
 
     def notes(self, state: bytes) -> list[str]:
         if not self._set.stand_in:
