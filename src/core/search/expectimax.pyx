@@ -10,13 +10,14 @@ from solver._core.bits cimport mix
 from solver._core.eval.evaluator cimport Evaluator
 from solver._core.rules cimport MAX_SEATS, Rules, State, Step
 from solver._core.search.budget cimport Budget
-from solver._core.search.expectimax_tree cimport (
-    MAX_PLY, UNIT, Lookahead, Path, Window, open_window
-)
+from solver._core.search.expectimax_tree cimport MAX_PLY, UNIT, Lookahead, Path
+from solver._core.search.expectimax_window cimport Window, open_window
 
 cdef enum:
     MAX_DEPTH = 60 * UNIT
+    DEPTH_STEP = UNIT // 2
 
+cdef float ROOT_REDUCTION = 0.65  # for each unit of a move's surprise
 cdef double NODES_A_SECOND = 1.5e6  # roughly; it only sizes the table
 cdef double NEVER_FASTER = 3e7
 
@@ -86,7 +87,7 @@ cdef class Deepening:
             self.tree.limit = self.tree.nodes + min(nodes, 1LL << 62)
             with nogil:
                 while self.depth <= MAX_DEPTH and self.iterate():
-                    self.depth += <int>self.tree.P[14] if self.tree.P[14] else 8
+                    self.depth += DEPTH_STEP
         finally:
             self.running = False
 
@@ -96,7 +97,7 @@ cdef class Deepening:
         cdef int i
         # The clock must not size the table of a search that its node limit will end.
         cdef double work = nodes if nodes <= seconds * NEVER_FASTER else seconds * NODES_A_SECOND
-        self.tree.reserve(max(work, 64), self.memory)
+        self.tree.reserve(max(work, 64), self.memory - self.count * sizeof(RootMove))
         for i in range(self.count):
             state = self.root
             for step in self.steps[i]:
@@ -107,10 +108,8 @@ cdef class Deepening:
 
     cdef bint iterate(self) noexcept nogil:
         """Searches every move once more, and says whether that was finished."""
-        cdef RootMove* move
         cdef int i
         for i in range(self.count):
-            move = &self.moves[self.order[i]]
             if self.thorough or i == 0 or self.depth == 0:
                 self.weigh(i)
             else:
@@ -129,7 +128,9 @@ cdef class Deepening:
         cdef float scale = 0.01 + 0.06 * sqrtf(max(best * (1 - best), 0))
         if rank < 2 or gap <= 0.5 * scale:
             return self.depth
-        return max(self.depth - <int>(2 * UNIT * logf(2 * gap / scale)), 0)
+        # One unlucky sample must not condemn a move that the evaluator likes.
+        cdef float most = UNIT + ROOT_REDUCTION * self.moves[self.order[rank]].surprise
+        return max(self.depth - <int>min(2 * UNIT * logf(2 * gap / scale), most), 0)
 
     cdef void weigh(self, int rank) noexcept nogil:
         """Finds a move's value, at more depth for as long as that value deserves more."""
@@ -166,7 +167,7 @@ cdef class Deepening:
         cdef RootMove* move = &self.moves[self.order[rank]]
         cdef float shares[MAX_SEATS]
         cdef int64_t start = self.tree.nodes
-        cdef int reduction = <int>(self.tree.P[15] * move.surprise)
+        cdef int reduction = <int>(ROOT_REDUCTION * move.surprise)
         if reduction >= self.depth:
             return
         cdef bint better = self.tree.challenge(
@@ -233,7 +234,8 @@ cdef class Deepening:
                     move.nodes,
                     tuple([move.line[i] for i in range(move.length)]),
                 ))
-            return self.order[0], found
+            place = self.order[0]
+        return place, found
 
 
 def exact_value(Evaluator evaluator not None, bytes packed, int moves, int entries):

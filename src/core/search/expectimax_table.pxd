@@ -6,12 +6,6 @@ from libc.string cimport memset
 cdef enum:
     RANKED = 17  # steps whose prior is kept; it makes a two-seat entry 64 bytes
 
-cdef enum Bound:
-    UNSEARCHED = 0
-    AT_LEAST = 1
-    AT_MOST = 2
-    EXACT = 3
-
 # The likeliest steps, as places in the rules' own list, so that a clash of keys can never lead
 # to an illegal step. A surprise is -log(prior), in units of depth.
 cdef struct Ranking:
@@ -24,7 +18,7 @@ cdef struct Entry:
     uint64_t key
     int16_t depth
     uint8_t bound  # with two seats, on the first seat's share
-    uint8_t best  # a place
+    uint8_t best  # 1 + the best step's place, or 0
     Ranking ranking
 
 cdef struct Table:

@@ -9,23 +9,34 @@ from solver._core.bits cimport bit, mix
 from solver._core.eval.evaluator cimport Evaluator
 from solver._core.rules cimport CHANCE, MAX_SEATS, MAX_STEPS, OVER, State, Step, state_hash
 from solver._core.search.expectimax_table cimport (
-    AT_LEAST, AT_MOST, EXACT, RANKED, UNSEARCHED, Entry, Ranking, Table, admit, entry_size, find,
-    judged, searched
+    RANKED, Entry, Ranking, Table, admit, entry_size, find, judged, searched
+)
+from solver._core.search.expectimax_window cimport (
+    AT_LEAST, AT_MOST, Window, bound_of, held_to, inverse, refutes, settles
 )
 
 cdef enum:
     CACHE_LINE = 64
     MOST_SURPRISE = 255
+    # The selective search, in units of depth. These and the weights below were tuned together.
+    MOVE_COST = 10
+    REACH = 8  # a step is skipped when its reduction passes the depth by more than this
+    ONE_DRAW = 16  # up to this depth, chance has one sampled outcome
+    DRAWS_DOUBLE = 24  # and the sample doubles with each such gain in depth
+    DOUBLING_COST = 11
 
+cdef float DOUBT_COST = 0.75  # of the likeliest step's surprise, paid by every step of the node
+cdef float REDUCTION = 1.25  # for each unit by which a step is more surprising than that
+cdef float OWN_WEIGHT = 0.125  # of a state's own evaluation; it damps the noise that max seeks out
+cdef float LUCK_WEIGHT = 0.3  # how much of a sample's measured luck is taken off
+cdef float MARGIN = 0.01, MARGIN_A_UNIT = 0.03 / UNIT  # how far a search may move an evaluation
 cdef float HAIR = 1e-6  # the width of a null window
-TUNE = [6, 0.5, 1.0, 8, 48, 16, 8, 1.0, 0.0, 0, 1.0, 0, 0, 0, 8, 1.0] + [0] * 8
 
 
 cdef class Lookahead:
     def __cinit__(self, Evaluator evaluator not None, uint64_t seed, bint exact):
         self.evaluator, self.rules, self.exact = evaluator, evaluator.rules, exact
         self.rng = mix(seed)
-        self.P = TUNE
 
     def __dealloc__(self):
         free(self.memory)
@@ -48,64 +59,52 @@ cdef class Lookahead:
         self, const State* state, Path path, Window window, float* shares
     ) noexcept nogil:
         """Writes the state's value. Outside the window it is only a bound."""
-        cdef int actor = self.rules.actor(state), seats = self.rules.seats, best = 0, seat
+        cdef int actor = self.rules.actor(state), best = 0
+        cdef size_t size = self.rules.seats * sizeof(float)
+
+        # Step 1. Keep to the limits, and score a finished game.
         if self.nodes >= self.limit or (self.nodes & 7 == 0 and self.budget.spent()):
             self.halted = True
         if self.halted:
-            memset(shares, 0, seats * sizeof(float))
+            memset(shares, 0, size)
             return
         self.nodes += 1
         if actor == OVER:
             self.rules.result(state, shares)
             return
 
-        # A move that has begun is always finished, so leaves are comparable.
-        cdef bint leaf = path.ply >= MAX_PLY or (path.depth <= 0 and not self.rules.midway(state))
-        cdef uint64_t key = state_hash(state, self.rules.size) | 1
+        # Step 2. Ask the table and the evaluator. A move that has begun is always finished.
+        cdef bint midway = self.rules.midway(state)
+        cdef bint leaf = path.ply >= MAX_PLY or (path.depth <= 0 and not midway)
+        cdef uint64_t key = self.key(state)
         cdef Entry* entry = self.judge(state, key, actor != CHANCE and not leaf)
         if entry.depth == path.depth or (entry.depth > path.depth and not self.exact):
             if settles(entry.bound, searched(&self.table, entry)[0], window):
-                memcpy(shares, searched(&self.table, entry), seats * sizeof(float))
+                memcpy(shares, searched(&self.table, entry), size)
                 return
-        cdef float first_look[MAX_SEATS]
-        memcpy(shares, judged(entry), seats * sizeof(float))
-        if leaf:
+        memcpy(shares, judged(entry), size)
+        if leaf or (not (self.exact or midway) and is_futile(shares[0], path.depth, window)):
             return
-        memcpy(first_look, shares, seats * sizeof(float))
 
-        cdef float own = 0 if self.exact or actor == CHANCE else self.P[8]
-        cdef Window inner = Window(
-            (window.low - own * first_look[0]) / (1 - own),
-            (window.high - own * first_look[0]) / (1 - own),
-        )
-        if self.P[9] and not self.exact and window.high - window.low < 0.001 and not self.rules.midway(state):
-            own = self.P[9] * path.depth / UNIT + self.P[11]
-            if first_look[0] - own >= window.high or first_look[0] + own <= window.low:
-                return
-            own = 0 if self.exact or actor == CHANCE else self.P[8]
+        # Step 3. Search the outcomes or the steps.
         if actor == CHANCE:
-            self.average(state, entry, path, window, shares)
+            self.average(state, path, window, shares)
         else:
-            best = self.decide(state, entry, path, inner, shares)
+            best = self.decide(state, entry, path, window, shares)
         if self.halted:
             return
-        cdef int bound = EXACT
-        if seats == 2:
-            bound = AT_MOST if shares[0] <= inner.low else AT_LEAST if shares[0] >= inner.high else EXACT
-        for seat in range(seats):
-            shares[seat] += own * (first_look[seat] - shares[seat])
-        if bound == AT_MOST:
-            shares[0] = min(shares[0], window.low)
-        if bound == AT_LEAST:
-            shares[0] = max(shares[0], window.high)
 
+        # Step 4. Store the result. The search below may have taken the entry.
         if entry.key != key:
             entry = self.judge(state, key, False)
+        entry.depth, entry.bound = path.depth, bound_of(shares[0], window)
+        memcpy(searched(&self.table, entry), shares, size)
         # When every step fell short, the highest bound says little about which is best.
-        if bound != (AT_MOST if actor == 0 else AT_LEAST):
+        if entry.bound != (AT_MOST if actor == 0 else AT_LEAST):
             entry.best = best + 1
-        entry.depth, entry.bound = path.depth, bound
-        memcpy(searched(&self.table, entry), shares, seats * sizeof(float))
+
+    cdef uint64_t key(self, const State* state) noexcept nogil:
+        return state_hash(state, self.rules.size) | 1  # 0 marks a free entry
 
     cdef int list_steps(self, const State* state, Step* out) noexcept nogil:
         return self.rules.steps(state, out) if self.exact else self.rules.candidates(state, out)
@@ -146,64 +145,71 @@ cdef class Lookahead:
     cdef int decide(
         self, const State* state, Entry* entry, Path path, Window window, float* shares
     ) noexcept nogil:
-        """Writes the value of the actor's best step, and returns that step's place."""
+        """Returns the best step's place. `shares` arrives holding the evaluator's."""
         cdef Choices choices
         cdef State after
         cdef Path below
+        cdef float best[MAX_SEATS]
         cdef float value[MAX_SEATS]
-        cdef int actor = self.rules.actor(state), seats = self.rules.seats, best = 0, i
+        cdef int actor = self.rules.actor(state), seats = self.rules.seats, chosen = 0, i
         cdef int reduction = 0
+        cdef float own = 0 if self.exact else OWN_WEIGHT
+        cdef Window inner = inverse(window, 1 - own, own * shares[0])
         self.list_choices(state, entry, &choices)
         for i in range(choices.count):
             if not self.exact:
-                reduction = <int>(self.P[2] * (choices.surprises[i] - choices.least) + self.P[12] * logf(i + 1))
-                if i > 0 and reduction > max(path.depth, 0) * self.P[10] + self.P[3]:
+                reduction = <int>(REDUCTION * (choices.surprises[i] - choices.least))
+                if i > 0 and reduction > max(path.depth, 0) + REACH:
                     break
-            after, below = state[0], path
-            below.ply += 1
+            after = state[0]
             self.rules.play(&after, choices.steps[i])
-            if not self.exact:
-                below.depth -= <int>(self.P[1] * choices.least)
-            if not self.rules.midway(&after):
-                below.depth -= UNIT if self.exact else <int>self.P[0]
-                below.luck = mix(path.luck + 1)
+            below = self.descend(&after, path, choices.least)
             if i == 0:
-                self.search(&after, below, window, shares)
-            elif self.challenge(&after, actor, below, reduction, window, shares, value):
-                memcpy(shares, value, seats * sizeof(float))
-                best = i
-            if self.halted or (seats == 2 and refutes(actor, shares[0], window)):
+                self.search(&after, below, inner, best)
+            elif self.challenge(&after, actor, below, reduction, inner, best, value):
+                memcpy(best, value, seats * sizeof(float))
+                chosen = i
+            if self.halted or (seats == 2 and refutes(actor, best[0], inner)):
                 break
-        return choices.places[best]
+        for i in range(seats):
+            shares[i] = own * shares[i] + (1 - own) * best[i]
+        shares[0] = held_to(bound_of(best[0], inner), shares[0], window)
+        return choices.places[chosen]
+
+    cdef Path descend(self, const State* after, Path path, int doubt) noexcept nogil:
+        path.ply += 1
+        if not self.exact:
+            path.depth -= <int>(DOUBT_COST * doubt)
+        if not self.rules.midway(after):
+            path.depth -= UNIT if self.exact else MOVE_COST
+            path.luck = mix(path.luck + 1)
+        return path
 
     cdef bint challenge(
         self, const State* after, int actor, Path path, int reduction, Window window,
         const float* best, float* shares,
     ) noexcept nogil:
         """Whether a step beats the actor's best so far. It must earn its full depth first."""
-        cdef Window trial = window
-        cdef Path reduced = path
-        cdef bint duel = self.rules.seats == 2
-        if duel and actor == 0:
+        cdef Path reduced = Path(path.depth - reduction, path.ply, path.luck)
+        cdef bint again = reduction > 0 and path.depth > 0
+        cdef Window trial
+        if self.rules.seats != 2:
+            self.search(after, reduced, window, shares)
+            if again and shares[actor] > best[actor]:
+                self.search(after, path, window, shares)
+            return shares[actor] > best[actor]
+        if actor == 0:
             window.low = max(window.low, best[0])
             trial = Window(window.low, min(window.low + HAIR, window.high))
-        elif duel:
+        else:
             window.high = min(window.high, best[0])
             trial = Window(max(window.high - HAIR, window.low), window.high)
-        reduced.depth -= reduction
-        while True:
-            self.search(after, reduced, trial, shares)
-            if not (refutes(actor, shares[0], trial) if duel else shares[actor] > best[actor]):
-                break
-            if reduced.depth < path.depth and path.depth > 0:
-                reduced.depth = min(max(reduced.depth, 0) + <int>self.P[13], path.depth) if self.P[13] else path.depth
-                continue
-            if duel and not refutes(actor, shares[0], window):
-                self.search(after, path, window, shares)
-            break
-        if duel:
-            return shares[0] > best[0] if actor == 0 else shares[0] < best[0]
-        return shares[actor] > best[actor]
+        self.search(after, reduced, trial, shares)
+        if again and refutes(actor, shares[0], trial):
+            self.search(after, path, trial, shares)
+        if refutes(actor, shares[0], trial) and not refutes(actor, shares[0], window):
+            self.search(after, path, window, shares)
+        return shares[0] > best[0] if actor == 0 else shares[0] < best[0]
 
     cdef void list_draws(self, const State* state, Path* path, Draws* out) noexcept nogil:
         """Every outcome if the depth pays for them, or else an evenly spread sample."""
@@ -211,7 +217,7 @@ cdef class Lookahead:
         cdef uint32_t weights[MAX_STEPS]
         cdef int count = self.rules.outcomes(state, outcomes, weights), i, at
         cdef double whole = 0, ticket
-        cdef float afforded = exp2f(min(max(path.depth - self.P[4], 0) / self.P[5], 8))
+        cdef float afforded = exp2f(min(<float>max(path.depth - ONE_DRAW, 0) / DRAWS_DOUBLE, 8))
         for i in range(count):
             whole += weights[i]
         out.sampled = not self.exact and afforded < count
@@ -226,60 +232,55 @@ cdef class Lookahead:
             else:
                 out.steps[i], out.weights[i] = outcomes[i], weights[i] / whole
         if not self.exact:
-            path.depth -= <int>(self.P[6] * log2f(min(afforded, count)))
+            path.depth -= <int>(DOUBLING_COST * log2f(min(afforded, count)))
 
     cdef void average(
-        self, const State* state, Entry* entry, Path path, Window window, float* shares
+        self, const State* state, Path path, Window window, float* shares
     ) noexcept nogil:
         """The value of a chance node. `shares` arrives holding the evaluator's."""
         cdef Draws draws
-        cdef State after
-        cdef float leanings[MAX_STEPS]
         cdef float value[MAX_SEATS]
-        cdef float mean[MAX_SEATS]
         cdef int seats = self.rules.seats, seat, i
+        cdef Window inner
         self.list_draws(state, &path, &draws)
-
-        # Step 1. The evaluator's view of each draw, against its view before the draw, measures
-        # how lucky a sample is. Taking that off leaves far less noise than the draws bring.
-        memset(mean, 0, sizeof(mean))
-        for i in range(draws.count):
-            after = state[0]
-            self.rules.play(&after, draws.steps[i])
-            if self.rules.actor(&after) == OVER:
-                self.rules.result(&after, value)
-            else:
-                entry = self.judge(
-                    &after, state_hash(&after, self.rules.size) | 1, self.rules.actor(&after) >= 0
-                )
-                memcpy(value, judged(entry), seats * sizeof(float))
-            leanings[i] = value[0]
-            for seat in range(seats):
-                mean[seat] += draws.weights[i] * value[seat]
+        # The evaluator's view of the draws, against its view before them, measures how lucky
+        # a sample is.
+        self.preview(state, &draws, value)
         for seat in range(seats):
-            shares[seat] = self.P[7] * (shares[seat] - mean[seat]) if draws.sampled else 0
-
-        # Step 2. Search the draws.
+            shares[seat] = LUCK_WEIGHT * (shares[seat] - value[seat]) if draws.sampled else 0
         if seats == 2:
-            for i in range(draws.count):
-                leanings[i] -= mean[0]
-            mean[0] = shares[0]
-            mean[1] = self.star(
-                state, &draws, leanings, path, Window(window.low - mean[0], window.high - mean[0])
-            )
-            shares[0] += mean[1]
-            if mean[1] <= window.low - mean[0]:
-                shares[0] = min(shares[0], window.low)
-            if mean[1] >= window.high - mean[0]:
-                shares[0] = max(shares[0], window.high)
+            inner = inverse(window, 1, shares[0])
+            value[0] = self.star(state, &draws, path, inner)
+            shares[0] = held_to(bound_of(value[0], inner), shares[0] + value[0], window)
             shares[1] = 1 - shares[0]
         else:
             for i in range(draws.count):
                 self.search_draw(state, &draws, i, path, window, value)
                 for seat in range(seats):
                     shares[seat] += draws.weights[i] * value[seat]
-        for seat in range(seats):
-            shares[seat] = min(max(shares[seat], 0), 1)
+        keep_shares(shares, seats)
+
+    cdef void preview(self, const State* state, Draws* draws, float* mean) noexcept nogil:
+        """Writes the evaluator's mean shares over the draws, and how each draw leans."""
+        cdef State after
+        cdef float final[MAX_SEATS]
+        cdef float* shares
+        cdef int actor, seat, i
+        memset(mean, 0, self.rules.seats * sizeof(float))
+        for i in range(draws.count):
+            after = state[0]
+            self.rules.play(&after, draws.steps[i])
+            actor = self.rules.actor(&after)
+            if actor == OVER:
+                shares = final
+                self.rules.result(&after, shares)
+            else:
+                shares = judged(self.judge(&after, self.key(&after), actor != CHANCE))
+            draws.leanings[i] = shares[0]
+            for seat in range(self.rules.seats):
+                mean[seat] += draws.weights[i] * shares[seat]
+        for i in range(draws.count):
+            draws.leanings[i] -= mean[0]
 
     cdef void search_draw(
         self, const State* state, const Draws* draws, int index, Path path, Window window,
@@ -294,8 +295,7 @@ cdef class Lookahead:
         self.search(&after, path, window, shares)
 
     cdef float star(
-        self, const State* state, const Draws* draws, const float* leanings, Path path,
-        Window window,
+        self, const State* state, const Draws* draws, Path path, Window window
     ) noexcept nogil:
         """The first seat's mean share over the draws, or a bound on it outside the window."""
         cdef float lows[MAX_STEPS]
@@ -317,7 +317,7 @@ cdef class Lookahead:
                     continue
                 weight = draws.weights[i]
                 if probing:
-                    own = Window(window.low + leanings[i], window.high + leanings[i])
+                    own = inverse(window, 1, -draws.leanings[i])
                 else:
                     own.low = highs[i] + (window.low - high) / weight
                     own.high = lows[i] + (window.high - low) / weight
@@ -337,9 +337,7 @@ cdef class Lookahead:
     cdef int surprise(self, const State* state, Step step) noexcept nogil:
         """How much less likely a legal step is than the likeliest, in units of depth."""
         cdef Step steps[MAX_STEPS]
-        cdef Ranking* ranking = &self.judge(
-            state, state_hash(state, self.rules.size) | 1, True
-        ).ranking
+        cdef Ranking* ranking = &self.judge(state, self.key(state), True).ranking
         cdef int count = self.list_steps(state, steps), i
         for i in range(ranking.count):
             if ranking.places[i] < count and steps[ranking.places[i]] == step:
@@ -356,7 +354,7 @@ cdef class Lookahead:
         cdef Entry* entry
         cdef int length = 0, ply
         for ply in range(MAX_PLY):
-            entry = find(&self.table, state_hash(&state, self.rules.size) | 1)
+            entry = find(&self.table, self.key(&state))
             if entry == NULL or self.rules.actor(&state) < 0:
                 break
             if not 0 < entry.best <= self.list_steps(&state, steps):
@@ -368,15 +366,24 @@ cdef class Lookahead:
         return length
 
 
-cdef inline bint settles(int bound, float value, Window window) noexcept nogil:
-    if bound == AT_LEAST:
-        return value >= window.high
-    return value <= window.low if bound == AT_MOST else bound != UNSEARCHED
+cdef inline bint is_futile(float share, int depth, Window window) noexcept nogil:
+    """Whether the share is so far from a null window that a search would hardly cross it."""
+    cdef float margin = MARGIN + MARGIN_A_UNIT * depth
+    if window.high - window.low > 1000 * HAIR:
+        return False
+    return share - margin >= window.high or share + margin <= window.low
 
 
-cdef inline bint refutes(int actor, float value, Window window) noexcept nogil:
-    """Whether the first seat's share is so good for the actor that its rival avoids it."""
-    return value >= window.high if actor == 0 else value <= window.low
+cdef inline void keep_shares(float* shares, int seats) noexcept nogil:
+    """Brings shares back between 0 and 1, where Star needs them."""
+    cdef float whole = 0
+    cdef int seat
+    for seat in range(seats):
+        shares[seat] = min(max(shares[seat], 0), 1)
+        whole += shares[seat]
+    if seats > 2 and whole > 1:
+        for seat in range(seats):
+            shares[seat] /= whole
 
 
 cdef inline double spread(uint64_t luck, int index) noexcept nogil:

@@ -1,7 +1,7 @@
 """The expectimax searcher. Each thread samples its own draws, and their values are averaged."""
 
 from collections.abc import Sequence
-from math import sqrt
+from math import pow, sqrt
 
 from solver._analysis.searcher import Finding
 from solver._core.eval.evaluator import Evaluator
@@ -56,7 +56,7 @@ class Expectimax:
         seat = self._seat
         best, results = search.results()
         leading = results[best][0] or self._evaluator.shares(self._state)
-        findings = []
+        findings, whole = [], search.nodes
         for place, (shares, unrest, nodes, line) in enumerate(results):
             if shares is None or (shares[seat] > leading[seat] and not self._thorough):
                 merit = leading[seat] - (shares is None and place != best)
@@ -65,13 +65,15 @@ class Expectimax:
                 merit = shares[seat]
             if place != best and not self._thorough:
                 merit -= VOTE
-            error = None if unrest is None else _error(shares[seat], unrest)
+            error = None if unrest is None else _error(shares[seat], unrest, nodes, whole)
             findings.append(Finding(merit, shares, error, nodes, line))
         return findings
 
 
-def _error(share: float, unrest: float) -> float:
-    return 0.002 + 0.03 * sqrt(max(share * (1 - share), 0)) + unrest
+def _error(share: float, unrest: float, nodes: int, whole: int) -> float:
+    """Fitted to reruns, from the move's own nodes and those of the whole search."""
+    noise = 2.1 * sqrt(max(share * (1 - share), 0)) * pow(max(nodes * whole, 1), -0.2)
+    return min(0.002 + noise + unrest / 2, 1)
 
 
 def _merged(findings: Sequence[Finding]) -> Finding:

@@ -1,0 +1,47 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from solver import _bench
+from solver._cli.main import cli
+from solver._games import GAMES
+
+# These change only on purpose: with a searcher, a game's steps or its hand formula.
+SIGNATURES = {
+    ("splendor", "mcts"): "e080ff4b",
+    ("splendor", "expectimax"): "863874ac",
+    ("lydia", "mcts"): "fd52c3f9",
+    ("lydia", "expectimax"): "ef688ee6",
+    ("glass", "mcts"): "24ecfa5e",
+    ("glass", "expectimax"): "0d28d93a",
+}
+
+
+@pytest.mark.parametrize("searcher", ["mcts", "expectimax"])
+@pytest.mark.parametrize("game", GAMES)
+def test_search_behaviour_is_unchanged(game, searcher):
+    settings = _bench.fixed_work(searcher, "heuristic", nodes=3_000)
+    signature = _bench.signature(_bench.searches(_bench.positions(game), settings))
+    assert signature == SIGNATURES[game, searcher]
+
+
+def bench(*arguments):
+    result = CliRunner().invoke(cli, ["bench", *arguments])
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def test_json_and_the_table_cover_every_game_with_one_signature(monkeypatch):
+    monkeypatch.setattr(_bench, "SPELL", 0.005)
+    figures, table = json.loads(bench("--json")), bench("splendor")
+    assert list(figures) == list(GAMES)
+    for speeds in figures.values():
+        rates = [
+            speeds[f"{name}_per_s"] for name in ("playout_turns", "mcts_nodes", "expectimax_nodes")
+        ]
+        assert min(rates) > 0
+        assert len(speeds) == 4
+    assert figures["splendor"]["signature"] in table
+    assert figures["lydia"]["signature"] not in table
+    assert max(map(len, table.splitlines())) <= 80
