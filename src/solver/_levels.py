@@ -24,12 +24,12 @@ class Handicap(NamedTuple):
 
 LADDER = {
     1: Handicap(glances=1, blur=0.2),
-    2: Handicap(8, glances=0.75),
-    3: Handicap(8, glances=0.3),
+    2: Handicap(8, glances=0.83),
+    3: Handicap(8, glances=0.36),
     4: Handicap(10),
-    5: Handicap(60),
+    5: Handicap(50),
     6: Handicap(400),
-    7: Handicap(5_000),
+    7: Handicap(10_000),
 }
 # Where no network fits, as with a custom set, so short a search would look random.
 LADDER_WITHOUT_NETWORK = {
