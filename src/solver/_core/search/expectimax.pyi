@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from typing_extensions import disjoint_base
 
@@ -11,15 +11,15 @@ _Result: TypeAlias = tuple[list[float] | None, float | None, int, tuple[int, ...
 
 @disjoint_base
 class Deepening:
-    def __init__(
-        self,
+    def __new__(
+        cls,
         evaluator: Evaluator,
         packed: bytes,
         moves: Iterable[Iterable[int]],
         seed: int,
         memory: float,
         thorough: bool,
-    ) -> None: ...
+    ) -> Self: ...
     @property
     def nodes(self) -> int: ...
     def run(self, budget: Budget, nodes: int) -> None: ...

@@ -1,7 +1,9 @@
+from typing import Self
+
 from typing_extensions import disjoint_base
 
 from solver._core.eval.evaluator import Evaluator
 
 @disjoint_base
 class Lookahead:
-    def __init__(self, evaluator: Evaluator, seed: int, exact: bool) -> None: ...
+    def __new__(cls, evaluator: Evaluator, seed: int, exact: bool) -> Self: ...

@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from typing import Self
 
 from typing_extensions import disjoint_base
 
@@ -7,7 +8,7 @@ from solver._core.search.budget import Budget
 
 @disjoint_base
 class Prover:
-    def __init__(self, rules: Rules, packed: bytes, moves: Iterable[Iterable[int]]) -> None: ...
+    def __new__(cls, rules: Rules, packed: bytes, moves: Iterable[Iterable[int]]) -> Self: ...
     @property
     def nodes(self) -> int: ...
     def run(
