@@ -3,7 +3,7 @@
 #pragma once
 #include <stdint.h>
 
-#if (defined(__SSE2__) || defined(_M_X64)) && !defined(PLAIN_LANES)
+#if defined(__x86_64__) || defined(_M_X64)
 #include <emmintrin.h>
 
 typedef union { __m128i all; uint8_t at[16]; } Lanes;

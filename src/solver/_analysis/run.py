@@ -182,7 +182,9 @@ class _Job:
         whole, shares = sum(weight for _, weight in outcomes), [0.0] * rules.seats
         for step, weight in outcomes:
             after = self.evaluator.shares(rules.after(self.state, (step,)), self.seed + step >> 1)
-            shares = [sum_ + share * weight / whole for sum_, share in zip(shares, after, strict=True)]
+            shares = [
+                sum_ + share * weight / whole for sum_, share in zip(shares, after, strict=True)
+            ]
         return self._analysis(shares, (), len(outcomes))
 
     def _analysis(

@@ -75,7 +75,8 @@ class Weights:
                         f"{name}: its format is version {version!r}, and this release reads "
                         f"{FORMAT}; upgrade solver"
                     )
-                about = About(**{**fields, "seats": tuple(map(int, fields["seats"]))})
+                fields.update(seats=tuple(map(int, fields["seats"])), games=int(fields["games"]))
+                about = About(**fields)
                 layers = {key: _read_layer(archive, key) for key in LAYERS}
         except InputError:
             raise

@@ -1,0 +1,132 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import solver
+from solver._games import GAMES, game_class
+from solver._networks import store
+from solver._networks.store import load_weights, shipped_weights
+from solver._networks.weights import Weights
+
+SAMPLE = Path(__file__).parents[1] / "samples/train-1/best.npz"
+SOLO = solver.new("glass", players=1, seed=1)
+
+
+def refusal(path, position=SOLO):
+    with pytest.raises(solver.InputError) as caught:
+        solver.analyse(position, nodes=10, evaluator=path)
+    assert str(path) in str(caught.value)
+    return str(caught.value)
+
+
+def rewritten(tmp_path, member, change):
+    path = tmp_path / "changed.npz"
+    with zipfile.ZipFile(SAMPLE) as old, zipfile.ZipFile(path, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)) if name == member else old.read(name))
+    return path
+
+
+def saved(array):
+    buffer = io.BytesIO()
+    np.save(buffer, array)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("game", "seats"), [(name, seats) for name in GAMES for seats in game_class(name).seat_counts]
+)
+def test_a_network_ships_for_every_game_and_seat_count(game, seats):
+    position = solver.new(game, players=seats, seed=1)
+    assert seats in shipped_weights(position._game).about.seats
+    assert not any("network" in note for note in solver.analyse(position, nodes=50).notes)
+
+
+def test_shipped_networks_are_under_four_megabytes():
+    sizes = [path.stat().st_size for path in Path(store.__file__).parent.glob("*.npz")]
+    assert 0 < max(sizes) < 4_000_000
+
+
+def test_analysis_says_when_a_position_is_outside_training():
+    notes = solver.analyse(solver.new(rules="target=21", seed=1), nodes=50).notes
+    assert any("not trained" in note and "21" in note for note in notes)
+    notes = solver.analyse(solver.new("glass", seed=1), nodes=50, evaluator=SAMPLE).notes
+    assert any("not trained" in note and "2 players" in note for note in notes)
+
+
+def test_format_1_opens_and_judges_as_it_did():
+    weights = load_weights(SAMPLE)
+    assert (weights.about.game, weights.about.seats, weights.about.games) == ("glass", (1,), 4)
+    assert weights.evaluator(SOLO._game).shares(SOLO._state) == pytest.approx([0.525468], abs=1e-5)
+
+
+def test_weights_survive_saving():
+    weights = load_weights(SAMPLE)
+    again = Weights.from_bytes(weights.to_bytes(), "copy")
+    assert again.about == weights.about
+    assert all(np.array_equal(again.layers[key], layer) for key, layer in weights.layers.items())
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: b"not a network",
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:5000] + bytes([data[5000] ^ 1]) + data[5001:],
+        lambda data: data.replace(b"\n", b"\r\n"),
+    ],
+)
+def test_a_damaged_file_is_refused(tmp_path, damage):
+    path = tmp_path / "damaged.npz"
+    path.write_bytes(damage(SAMPLE.read_bytes()))
+    assert "damaged" in refusal(path)
+
+
+@pytest.mark.parametrize(
+    ("member", "array", "cause"),
+    [
+        ("rows.npy", np.zeros((10, 128), np.int8), "wrong shapes"),
+        ("rows.npy", np.zeros(128, np.int8), "damaged"),
+        ("policy.npy", np.zeros((10, 32), np.int16), "wrong shapes"),
+        ("value.npy", np.zeros((6, 32), np.float32), "wrong kind of number"),
+        ("scales.npy", np.full(64, np.nan, np.float32), "wrong kind of number"),
+        ("rows.npy", np.array([print], object), "pickle"),
+    ],
+)
+def test_a_wrong_layer_is_refused(tmp_path, member, array, cause):
+    assert cause in refusal(rewritten(tmp_path, member, lambda _: saved(array)))
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"format": 2}, "version 2"),
+        ({"layout": "0123"}, "feature layout is 0123"),
+        ({"components": "other"}, "another component set"),
+        ({"game": "lydia"}, "for lydia, not for glass"),
+        ({"seats": 3}, "damaged"),
+        ({"games": "many"}, "damaged"),
+    ],
+)
+def test_a_mismatch_is_named(tmp_path, fields, cause):
+    path = rewritten(tmp_path, "about.json", lambda old: json.dumps(json.loads(old) | fields))
+    assert cause in refusal(path)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    assert "a file that exists" in refusal(tmp_path / "absent.npz")
+
+
+def test_a_replaced_file_is_read_again(tmp_path):
+    path, weights = tmp_path / "network.npz", load_weights(SAMPLE)
+    for games in 1, 1000:
+        path.write_bytes(
+            Weights(replace(weights.about, games=games), weights.layers, "").to_bytes()
+        )
+        assert load_weights(path).about.games == games

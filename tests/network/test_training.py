@@ -1,0 +1,179 @@
+import json
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import solver
+from solver._games import GAMES
+from solver._networks.store import load_weights, shipped_weights
+from solver._networks.weights import Weights
+from solver._train.folder import Folder, Run
+from solver._train.plan import Plan, play_games
+from solver._train.samples import Pool
+
+torch = pytest.importorskip("torch")
+
+from solver._train.model import Model  # noqa: E402
+from solver._train.symmetry import Symmetry  # noqa: E402
+from solver._train.trainer import Trainer  # noqa: E402
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+TINY = ("--nodes", 8, "--width", 128, "--round", 2, "--jobs", 1)
+
+
+def pool_of(plan):
+    return Pool([variant.self_play_rules() for variant in plan.variants()])
+
+
+def test_a_tiny_seeded_run_learns(tmp_path, command):
+    folder = Folder(tmp_path / "run")
+    run = Run(Plan(game="splendor", games=800, round=400, nodes=64, width=128, rate=0.003))
+    folder.save(run)
+    with ThreadPoolExecutor(2) as workers:
+        Trainer(folder, run, workers).train(lambda run: None)
+    players = f"mcts:eval={folder.best}", "mcts:eval=heuristic"
+    match = command("match", *players, "--nodes", 64, "--games", 100, "--seed", 5, "--json")
+    assert json.loads(match.stdout)["low"] > 0.6
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_self_play_repeats_and_its_targets_are_shares(game):
+    plan = Plan(game=game, players=(2, 3), nodes=12)
+    first, second = (play_games(plan, None, range(0, 40, 7)) for _ in range(2))
+    assert all(np.array_equal(a, b) for a, b in zip(first, second, strict=True))
+    assert first.values.sum(axis=1) == pytest.approx(1, abs=1e-3)
+    assert (first.counts == 0).any()
+    assert first.counts.sum() == len(first.visits)
+
+
+def test_self_play_samples_hold_no_rival_secret():
+    plan = Plan(game="splendor", nodes=2)
+    rules, secrets = plan.variants()[0].self_play_rules(), 0
+    for row in play_games(plan, None, range(9)).states:
+        _, _, seats, turn, _, _ = rules.unpack(row.tobytes())
+        hidden = [card for card in seats[1 - turn][3] if card >= 128]
+        assert all(card >= 128 + 90 for card in hidden)
+        secrets += len(hidden)
+    assert secrets
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_core_agrees_with_the_model_that_a_shipped_network_restores(game):
+    plan = Plan(game=game, nodes=8)
+    variant = plan.variants()[0]
+    weights, samples = shipped_weights(variant), play_games(plan, None, range(1))
+    batch = pool_of(plan).encode(samples)
+    model = Model(variant.rules, weights.layers["rows"].shape[1])
+    model.restore(weights.layers)
+    model.centre(batch)
+    fitted = model(batch)[0].softmax(1)[:, 0].detach().numpy()
+    rules = variant.self_play_rules()
+    for network in weights, Weights(weights.about, model.quantised(), "again"):
+        core = network.evaluator(variant, rules)
+        states = [row.tobytes() for row in samples.states]
+        played = np.array([core.shares(state)[rules.to_decide(state)] for state in states])
+        assert np.abs(played - fitted).mean() < 0.004
+
+
+def test_turning_the_colours_gives_the_features_of_the_turned_position():
+    rows = "L2=-,-,-,- L1=-,-,-,- turn=1"
+    before = solver.parse(f"L3=7k,3w7k,-,- {rows} nobles=4w4u p1=2w3k1y/1w2k/0/- p2=1g/1u/0/-")
+    after = solver.parse(f"L3=7w,7w3u,-,- {rows} nobles=4u4g p1=3w2u1y/2w1u/0/- p2=1r/1g/0/-")
+    symmetry = Symmetry(before._game)
+    (old, old_steps), (new, new_steps) = (p._game.rules.inputs(p._state) for p in (before, after))
+    assert len(symmetry._features) == 5
+    assert sorted(symmetry._features[1][old]) == sorted(new)
+    assert sorted(symmetry._steps[1][old_steps]) == sorted(new_steps)
+
+
+def test_a_killed_run_resumes(tmp_path, command):
+    arguments = ["train", "glass", "--out", tmp_path / "run", "--players", 1, *TINY]
+    process = subprocess.Popen(
+        [sys.executable, "-m", "solver", *map(str, arguments), "--games", "100000"],
+        stderr=subprocess.PIPE,
+    )
+    with process:
+        assert b"against the best" in process.stderr.readline()
+        process.kill()
+    folder = Folder(tmp_path / "run")
+    killed = folder.load()
+    assert command(*arguments, "--games", killed.games + 4).exit_code == 0
+    resumed = folder.load()
+    assert (resumed.games, resumed.rounds) == (killed.games + 4, killed.rounds + 2)
+    assert resumed.trials[: len(killed.trials)] == killed.trials
+    assert load_weights(folder.latest).about.games == resumed.games
+    assert folder.plot.read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_format_1_folder_goes_on(tmp_path, command):
+    shutil.copytree(SAMPLES / "train-1", tmp_path / "run")
+    assert command("train", "glass", "--out", tmp_path / "run", "--games", 6).exit_code == 0
+    run = Folder(tmp_path / "run").load()
+    assert (run.games, run.rounds, run.plan.nodes, len(run.trials)) == (6, 3, 8, 2)
+
+
+def test_training_goes_on_from_a_shipped_network(tmp_path, command):
+    result = command(
+        "train", "--out", tmp_path, "--from", "shipped", "--games", 2, "--nodes", 8, "--jobs", 1,
+        "--round", 2,
+    )  # fmt: skip
+    assert result.exit_code == 0
+    position = solver.new(seed=1)
+    shipped, grown = shipped_weights(position._game), load_weights(tmp_path / "latest.npz")
+    assert grown.about.games == shipped.about.games + 2
+    old, new = (w.evaluator(position._game).shares(position._state) for w in (shipped, grown))
+    assert new == pytest.approx(old, abs=0.05)
+
+
+def test_a_custom_set_can_be_learned(tmp_path, command):
+    custom = SAMPLES / "lydia-set-1.toml"
+    result = command(
+        "train", "lydia", "--out", tmp_path, "--components", custom, "--games", 2, *TINY
+    )
+    assert result.exit_code == 0
+    position = solver.new("lydia", seed=1, components=custom)
+    assert solver.analyse(position, nodes=20, evaluator=tmp_path / "best.npz").nodes == 20
+
+
+def test_self_play_on_a_cluster_gives_the_same_network(tmp_path, command):
+    distributed = pytest.importorskip("distributed")
+    arguments = ["train", "glass", "--players", 1, "--games", 4, *TINY[:-2]]
+    command(*arguments, "--out", tmp_path / "local", "--jobs", 1)
+    with distributed.LocalCluster(
+        n_workers=1,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    ) as cluster:
+        command(*arguments, "--out", tmp_path / "dask", "--scheduler", cluster.scheduler_address)
+    assert (tmp_path / "dask/best.npz").read_bytes() == (tmp_path / "local/best.npz").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("--width", 200), "width: give a multiple of 128"),
+        (("--players", "2,9"), "players: Splendor is for 2 to 4"),
+        (("--players", "two"), "players: give seat counts"),
+        (("--rate", "nan"), "rate:"),
+        (("--from", SAMPLES / "train-1/best.npz"), "for glass, not for splendor"),
+    ],
+)
+def test_bad_settings_are_refused_and_leave_nothing(tmp_path, command, arguments, cause):
+    result = command("train", "--out", tmp_path / "run", *arguments)
+    assert (result.exit_code, cause in result.stderr) == (2, True)
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_run_is_never_mixed_with_other_files_or_settings(tmp_path, command):
+    shutil.copytree(SAMPLES / "train-1", tmp_path / "run")
+    assert "has glass" in command("train", "lydia", "--out", tmp_path / "run").stderr
+    assert "holds other files" in command("train", "--out", tmp_path).stderr
+    (tmp_path / "run/run.json").write_text("{}")
+    assert "run.json" in command("train", "glass", "--out", tmp_path / "run").stderr

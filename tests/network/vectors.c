@@ -1,0 +1,71 @@
+/* Runs every usable kernel, and every lane operation, on the same inputs, ordinary and extreme.
+ * It prints a digest for each, which must not depend on the kernel or the processor. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "eval/kernels.h"
+#include "lanes.h"
+
+enum { ROWS = 64, WIDEST = 384, ACTIVE = 384, STEPS = 50, TRIALS = 120 };
+
+static uint64_t seed, digest;
+
+static uint32_t next(void) { return (seed = seed * 6364136223846793005u + 1442695040888963407u) >> 33; }
+
+static int number(int least, int most, int extreme) {
+    return extreme ? (next() & 1 ? least : most) : least + (int)(next() % (uint32_t)(most - least + 1));
+}
+
+static void absorb(const void *data, size_t size) {
+    for (size_t i = 0; i < size; i++) digest = (digest ^ ((const uint8_t *)data)[i]) * 1099511628211u;
+}
+
+static void try_kernel(const Kernel *kernel, int trial) {
+    static int8_t rows[ROWS * WIDEST], weights[WIDEST / 2 * UNITS];
+    static int16_t gains[WIDEST], offsets[WIDEST], policy[ROWS * HEAD], units[HEAD];
+    uint16_t features[ACTIVE];
+    uint8_t hidden[WIDEST / 2];
+    int32_t sums[UNITS];
+    int width = BLOCK * (1 + trial % 3), extreme = trial % 4 == 3, count = extreme ? ACTIVE : trial;
+    Table table = {rows, gains, offsets, width};
+    for (int i = 0; i < ROWS * width; i++) rows[i] = (int8_t)number(-128, 127, extreme);
+    for (int i = 0; i < width; i++) gains[i] = (int16_t)number(1, extreme ? 32767 : 3, extreme);
+    for (int i = 0; i < width; i++) offsets[i] = (int16_t)number(-200, 1200, extreme);
+    for (int i = 0; i < width / 2 * UNITS; i++) weights[i] = (int8_t)number(-128, 127, extreme);
+    for (int i = 0; i < ROWS * HEAD; i++) policy[i] = (int16_t)number(-32768, 32767, extreme);
+    for (int i = 0; i < HEAD; i++) units[i] = (int16_t)number(0, 2047, extreme);
+    for (int i = 0; i < ACTIVE; i++) features[i] = (uint16_t)number(0, ROWS - 1, 0);
+    kernel->transform(&table, features, count, hidden);
+    absorb(hidden, width / 2);
+    if (trial % 8 == 7) memset(hidden, 127, sizeof hidden);
+    kernel->affine(weights, hidden, width / 2, sums);
+    absorb(sums, sizeof sums);
+    kernel->score(policy, units, features, STEPS, sums);
+    absorb(sums, STEPS * sizeof *sums);
+}
+
+static void try_lanes(int trial) {
+    uint64_t words[16] = {0};
+    Lanes in[8];
+    for (int i = 0; i < 128; i++) words[i / 8] |= (uint64_t)number(0, 255, trial % 4 == 3) << i % 8 * 8;
+    turn_words(words, in);
+    Lanes a = in[trial % 8], b = in[(trial + 1) % 8];
+    Lanes out[] = {
+        plus(a, b), beyond(a, b), larger(a, b), smaller(a, b), equal(a, b), masked(a, b),
+        unless(a, b), halved(a), splat(trial), lanes_of(words[0]),
+    };
+    int numbers[] = {true_lanes(a), lanes_sum(a), lanes_top(a)};
+    absorb(in, sizeof in);
+    absorb(out, sizeof out);
+    absorb(numbers, sizeof numbers);
+}
+
+int main(void) {
+    Kernel kernels[MAX_KERNELS];
+    for (int k = 0, count = usable_kernels(kernels); k < count; k++) {
+        seed = digest = 1;
+        for (int trial = 0; trial < TRIALS; trial++) try_kernel(&kernels[k], trial), try_lanes(trial);
+        printf("%s %" PRIx64 "\n", kernels[k].name, digest);
+    }
+    return 0;
+}

@@ -1,0 +1,138 @@
+import random
+import threading
+
+import pytest
+
+import solver
+from solver._analysis.run import search
+from solver._analysis.settings import SEARCHERS, Settings
+from solver._core.eval.evaluator import Evaluator
+from solver._core.search.budget import Budget
+from solver._core.search.mcts import Tree
+from solver._games import GAMES, game_class
+
+BOARD = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3r nobles=4r4k"
+MIDDLE = solver.parse(f"{BOARD} p1=2w3u3g2r/1u/0/7k p2=1w1g1r/-/0/h2 turn=1")
+
+
+def findings(analysis):
+    return [(str(m.move), m.win, m.nodes, [str(move) for move in m.line]) for m in analysis.moves]
+
+
+def grown(position, nodes, memory=1 << 26, thorough=False):
+    rules = position._game.rules
+    moves = rules.moves(position._state)
+    tree = Tree(Evaluator(rules), memory)
+    tree.plant(position._state, moves, 1, thorough)
+    assert tree.grow(Budget(1e9), nodes) == nodes
+    return dict(zip(map(str, position.moves()), tree.tally(), strict=True))
+
+
+@pytest.mark.parametrize("evaluator", [None, "heuristic", "rollout"])
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_seed_and_a_node_limit_repeat_exactly(evaluator, threads):
+    first, again, other = (
+        solver.analyse(MIDDLE, nodes=2000, seed=seed, evaluator=evaluator, threads=threads)
+        for seed in (1, 1, 2)
+    )
+    assert first.nodes == 2000
+    assert findings(first) == findings(again) != findings(other)
+
+
+@pytest.mark.parametrize("searcher", SEARCHERS)
+def test_a_rivals_hidden_card_never_changes_the_search(searcher):
+    seen = [
+        findings(solver.analyse(position, nodes=3000, seed=1, searcher=searcher))
+        for card in ("h2", "h6w", "h2u2g3r")
+        for position in [solver.parse(str(MIDDLE).replace("h2", card))]
+    ]
+    assert seen[0] == seen[1] == seen[2]
+
+
+def test_analysis_gives_every_move_a_floor_and_compares_the_leaders():
+    analysis = solver.analyse(MIDDLE, nodes=60_000, seed=1)
+    assert {ranked.move for ranked in analysis.moves} == set(MIDDLE.moves())
+    assert min(m.nodes for m in analysis.moves) >= 60_000 // 7 // len(analysis.moves)
+    assert all(ranked.error > 0 for ranked in analysis.moves)
+    assert min(m.nodes for m in analysis.moves[:2]) > max(m.nodes for m in analysis.moves) / 4
+
+
+@pytest.mark.parametrize(
+    ("game", "seats"), [(name, seats) for name in GAMES for seats in game_class(name).seat_counts]
+)
+def test_reports_hold_together_through_a_game(game, seats):
+    position, rng = solver.new(game, players=seats, seed=seats), random.Random(1)
+    for _ in range(60):
+        if position.winners is not None:
+            break
+        analysis = search(position, Settings(nodes=60, seed=1, thorough=False))
+        assert analysis.win[position.turn - 1] == analysis.moves[0].win
+        assert seats == 1 or sum(analysis.win) == pytest.approx(1, abs=1e-4)
+        assert all(0 <= ranked.win <= 1 + 1e-6 for ranked in analysis.moves)
+        position = position.play(analysis.best, rng=rng)
+
+
+def test_a_line_is_playable_and_stops_at_chance():
+    for ranked in solver.analyse(solver.new(seed=2), nodes=20_000, seed=1).moves:
+        position = solver.new(seed=2)
+        for move in ranked.line:
+            assert position.turn is not None
+            position = position.play(move)
+
+
+def test_the_tree_solves_a_win_and_a_loss_by_itself():
+    rows = grown(solver.parse(f"{BOARD} p1=4r/3g/14/- p2=-/7w/14/- turn=2"), 500, thorough=True)
+    assert rows["buy 7w"][2:4] == (True, [0.0, 1.0])
+    rows = grown(solver.parse(f"{BOARD} p1=-/-/0/- p2=-/7w/14/- turn=1"), 20_000, thorough=True)
+    assert rows["take wug"][2:4] == (True, [0.0, 1.0])
+    assert not rows["reserve 7w"][2]
+
+
+def test_a_tree_that_runs_out_of_memory_keeps_searching_to_the_same_effect():
+    position = solver.new(seed=4)
+    roomy, tight = (grown(position, 150_000, memory) for memory in (1 << 26, 1 << 19))
+    assert roomy != tight
+    best = max(roomy, key=lambda move: roomy[move][0])
+    assert tight[best][3] == pytest.approx(roomy[best][3], abs=0.02)
+
+
+@pytest.mark.parametrize("searcher", SEARCHERS)
+def test_cancelling_returns_the_best_so_far(searcher):
+    cancel, reports = threading.Event(), []
+
+    def progress(analysis):
+        reports.append(analysis)
+        cancel.set()
+
+    settings = Settings(time=1e6, searcher=searcher, threads=2)
+    analysis = search(MIDDLE, settings, progress=progress, cancel=cancel)
+    assert analysis.best in MIDDLE.moves()
+    assert len(reports) == 1
+    assert analysis.nodes >= reports[0].nodes
+
+
+def test_a_position_without_moves_still_has_its_win():
+    waiting = solver.analyse(MIDDLE.play("reserve 7w return w"), nodes=100)
+    assert (waiting.best, waiting.moves) == (None, ())
+    assert sum(waiting.win) == pytest.approx(1, abs=1e-4)
+    assert solver.analyse(solver.parse(f"{BOARD} p1=-/-/9/- p2=-/-/15/- turn=1")).win == (0, 1)
+
+
+@pytest.mark.parametrize(
+    "limits",
+    [
+        {"time": 0},
+        {"time": float("nan")},
+        {"time": "1"},
+        {"nodes": -1},
+        {"nodes": 1.5},
+        {"threads": 0},
+        {"memory": 0},
+        {"seed": "x"},
+        {"searcher": "minimax"},
+        {"evaluator": 3},
+    ],
+)
+def test_a_bad_setting_is_named(limits):
+    with pytest.raises(solver.InputError, match=f"^{next(iter(limits))}:"):
+        solver.analyse(MIDDLE, **limits)
