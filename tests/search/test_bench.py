@@ -9,12 +9,12 @@ from solver._games import GAMES
 
 # These change only on purpose: with a searcher, a game's steps or its hand formula.
 SIGNATURES = {
-    ("splendor", "mcts"): "e080ff4b",
-    ("splendor", "expectimax"): "863874ac",
+    ("splendor", "mcts"): "4f02d6b0",
+    ("splendor", "expectimax"): "8ff23463",
     ("lydia", "mcts"): "fd52c3f9",
-    ("lydia", "expectimax"): "ef688ee6",
+    ("lydia", "expectimax"): "c1f7e3e9",
     ("glass", "mcts"): "24ecfa5e",
-    ("glass", "expectimax"): "0d28d93a",
+    ("glass", "expectimax"): "8f3dee48",
 }
 
 

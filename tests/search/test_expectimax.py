@@ -139,6 +139,17 @@ def test_a_thorough_search_values_every_move_and_the_leaders_most(middle):
     assert found[0].nodes > found[-1].nodes > 0
 
 
+def test_without_priors_the_first_pass_picks_the_best_looking_move(middle):
+    rules, state = middle
+    evaluator, seat = Evaluator(rules), rules.to_act(state)
+    looks = {move: evaluator.shares(rules.after(state, move))[seat] for move in rules.moves(state)}
+    moves = sorted(looks, key=looks.get)
+    search = Expectimax(evaluator, state, moves, threads=1, seed=1, memory=1 << 20, thorough=False)
+    search.run(0, Budget(1e9), len(moves))
+    merits = [finding.merit for finding in search.findings()]
+    assert looks[moves[merits.index(max(merits))]] == looks[moves[-1]] > looks[moves[0]]
+
+
 def test_a_full_table_keeps_searching(middle):
     search = searcher(*middle, memory=4_096)
     search.run(0, Budget(1e9), 50_000)

@@ -116,7 +116,7 @@ cdef class Deepening:
                 self.test(i)
             if self.tree.halted:
                 return False
-        self.sort(1)
+        self.sort(0 if self.depth == 0 else 1)
         return True
 
     cdef inline float share(self, int rank) noexcept nogil:
@@ -202,7 +202,7 @@ cdef class Deepening:
             self.order[0] = place
 
     cdef void sort(self, int first) noexcept nogil:
-        """Orders the moves from a rank on: by value in a thorough search, else by prior."""
+        """Orders the moves from a rank on: by value if thorough, else by prior and then value."""
         cdef int place, i, at
         with self.lock:
             for i in range(first, self.count):
@@ -213,9 +213,10 @@ cdef class Deepening:
                 self.order[at] = place
 
     cdef inline bint precedes(self, int one, int other) noexcept nogil:
-        if self.thorough and self.moves[one].depth >= 0:
+        cdef int surprise = self.moves[one].surprise - self.moves[other].surprise
+        if surprise == 0 or (self.thorough and self.moves[one].depth >= 0):
             return self.moves[one].shares[self.seat] > self.moves[other].shares[self.seat]
-        return self.moves[one].surprise < self.moves[other].surprise
+        return surprise < 0
 
     def results(self):
         """The best move's place, and (shares, unrest, nodes, line) for each move.
