@@ -82,10 +82,10 @@ def test_a_line_is_playable_and_stops_at_chance():
 
 def test_the_tree_solves_a_win_and_a_loss_by_itself():
     rows = grown(solver.parse(f"{BOARD} p1=4r/3g/14/- p2=-/7w/14/- turn=2"), 500, thorough=True)
-    assert rows["buy 7w"][2:4] == (True, [0.0, 1.0])
+    assert rows["buy 7w"][1:3] == (True, [0.0, 1.0])
     rows = grown(solver.parse(f"{BOARD} p1=-/-/0/- p2=-/7w/14/- turn=1"), 20_000, thorough=True)
-    assert rows["take wug"][2:4] == (True, [0.0, 1.0])
-    assert not rows["reserve 7w"][2]
+    assert rows["take wug"][1:3] == (True, [0.0, 1.0])
+    assert not rows["reserve 7w"][1]
 
 
 def test_a_tree_that_runs_out_of_memory_keeps_searching_to_the_same_effect():
@@ -93,7 +93,7 @@ def test_a_tree_that_runs_out_of_memory_keeps_searching_to_the_same_effect():
     roomy, tight = (grown(position, 150_000, memory) for memory in (1 << 26, 1 << 19))
     assert roomy != tight
     best = max(roomy, key=lambda move: roomy[move][0])
-    assert tight[best][3] == pytest.approx(roomy[best][3], abs=0.02)
+    assert tight[best][2] == pytest.approx(roomy[best][2], abs=0.02)
 
 
 @pytest.mark.parametrize("searcher", SEARCHERS)

@@ -9,7 +9,7 @@ from solver._core.rules cimport MAX_SEATS, OVER, Rules, State, Step
 cdef class Evaluator:
     """The game's hand formula, with no preference among steps."""
 
-    def __cinit__(self, Rules rules not None, *args):
+    def __cinit__(self, Rules rules not None, *args, **kwargs):
         self.rules = rules
 
     cdef void evaluate(

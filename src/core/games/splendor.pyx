@@ -11,12 +11,13 @@ from solver._core.games.splendor_features cimport (
     Blocks, StepBlocks, describe_steps, hand_formula, table_features
 )
 from solver._core.games.splendor_table cimport (
-    ACTING, BLIND_STEP, BUY_STEP, CARDS, CHOOSING_NOBLE, DRAW_STEP, DRAWING, ENDED, FIRST_TWO,
+    ACTING, BLIND_STEP, BUY_STEP, CARDS, DRAW_STEP, DRAWING, ENDED, FIRST_TWO,
     GOLD, GOLD_STEP, HAND, HIDDEN_CARD, MAX_NOBLES, NO_CARD, NOBLE_POINTS, NOBLE_STEP, PAID_STEP,
     PASS_STEP, PAYING, POINTS, RESERVE_STEP, RETURN_STEP, REVEAL_STEP, REVEALING, SLOTS, TAKE_STEP,
     TAKE_TWO_STEP, TOKEN_LIMIT, UNKNOWN_CARD, WAITING_SLOT, Box, Table, action_step,
-    begin_turn, chance_level, chance_step, choice_step, flip_unseen, gems, hand_size, is_unknown,
-    is_unseen, legal_actions, legal_choices, make_step, play_step, points, unseen_cards, wealth
+    begin_turn, chance_level, chance_step, choice_step, flip_unseen, gems, hand_size, in_mid_turn,
+    is_unknown, is_unseen, legal_actions, legal_choices, make_step, play_step, points,
+    unseen_cards, wealth
 )
 from solver._core.rules cimport CHANCE, OVER, ROUND_LIMIT, Feature, Rules, State, Step
 
@@ -151,7 +152,7 @@ cdef class SplendorRules(Rules):
         play_step(&self.box, <Table*>state, step)
 
     cdef bint midway(self, const State* state) noexcept nogil:
-        return PAYING <= (<const Table*>state).phase <= CHOOSING_NOBLE
+        return in_mid_turn(<const Table*>state)
 
     cdef void result(self, const State* state, float* shares) noexcept nogil:
         cdef const Table* table = <const Table*>state
@@ -172,9 +173,9 @@ cdef class SplendorRules(Rules):
         return table_features(&self.box, &BLOCKS, <const Table*>state, out)
 
     cdef void step_features(
-        self, const State* state, const Step* steps, int count, Feature* out
+        self, const State* state, const Step* steps, int length, Feature* out
     ) noexcept nogil:
-        describe_steps(&self.box, &OF_STEPS, <const Table*>state, steps, count, out)
+        describe_steps(&self.box, &OF_STEPS, <const Table*>state, steps, length, out)
 
     cdef void view(self, State* state, int seat) noexcept nogil:
         cdef Table* table = <Table*>state

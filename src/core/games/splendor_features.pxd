@@ -7,8 +7,8 @@ from solver._core.bits cimport (
 )
 from solver._core.games.splendor_table cimport (
     BLIND_STEP, BUY_STEP, GOLD, HAND, NO_CARD, NOBLE_POINTS, RESERVE_STEP, RETURN_STEP, SLOTS,
-    TAKE_STEP, TAKE_TWO_STEP, TOKEN_LIMIT, Box, Table, gems, hand_size, is_unknown, points,
-    top_score, wealth
+    TAKE_STEP, TAKE_TWO_STEP, TOKEN_LIMIT, Box, Table, gems, hand_size, in_mid_turn, is_unknown,
+    points, top_score, wealth
 )
 from solver._core.lanes cimport (
     Lanes, beyond, capped, equal, halved, lanes_of, lanes_sum, lanes_top, larger, masked, plus,
@@ -315,6 +315,7 @@ cdef inline void hand_formula(const Box* box, const Table* table, float* logits)
     """Points, plus what will turn into points, weighed more sharply as the end nears."""
     cdef float early = max(1 - <float>top_score(box, table) / box.target, 0), score, prospect
     cdef int seat, gold, place, card, nobles, missing
+    cdef int waiting = (table.turn + in_mid_turn(table)) % box.seats  # the next to take an action
     cdef Counts means
     for seat in range(box.seats):
         gold, means, prospect = count(table.tokens[seat], GOLD), wealth(table, seat), 0
@@ -332,4 +333,4 @@ cdef inline void hand_formula(const Box* box, const Table* table, float* logits)
             nobles &= nobles - 1
             score += 2.0 / (1 + missing)
         # A seat that has yet to play this round is half a turn behind in the count.
-        logits[seat] = (score + prospect + 0.4 * (seat >= table.turn)) * (0.8 - 0.5 * early)
+        logits[seat] = (score + prospect + 0.4 * (seat >= waiting)) * (0.8 - 0.5 * early)

@@ -91,6 +91,10 @@ cdef inline Counts wealth(const Table* table, int seat) noexcept nogil:
     return gems(table.tokens[seat] + table.bonuses[seat])
 
 
+cdef inline bint in_mid_turn(const Table* table) noexcept nogil:
+    return PAYING <= table.phase <= CHOOSING_NOBLE
+
+
 cdef inline bint is_unknown(int card) noexcept nogil:
     return card >= HIDDEN_CARD + UNKNOWN_CARD
 

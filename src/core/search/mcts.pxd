@@ -17,6 +17,7 @@ cdef struct Constants:
 # A move at the root, which may be several steps.
 cdef struct Branch:
     Node node
+    uint64_t key  # of the state after it
     float prior
     double shares[MAX_SEATS]  # summed over visits
     double squares  # of the mover's share

@@ -3,11 +3,13 @@
 from libc.math cimport sqrtf
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
-from libc.string cimport memcmp, memcpy, memset
+from libc.string cimport memcpy, memset
 
 from solver._core.bits cimport Rng, highest_bit, mix, random_below
 from solver._core.eval.evaluator cimport Evaluator
-from solver._core.rules cimport CHANCE, MAX_MOVE, MAX_SEATS, MAX_STEPS, OVER, State, Step
+from solver._core.rules cimport (
+    CHANCE, MAX_MOVE, MAX_SEATS, MAX_STEPS, OVER, State, Step, state_hash
+)
 from solver._core.search.budget cimport Budget
 from solver._core.search.tree cimport (
     CERTAIN, Arena, Edge, Node, add_child, children_of, claim, edge_words, edges_of, move_subtree,
@@ -22,7 +24,7 @@ cdef enum:
     HEADROOM = 4096  # words; more than one simulation can claim
     LEADERS = 3
 
-CONSTANTS = {"explore": 0.5, "growth": 0.08, "settled": 0.5, "first_play": 0.1, "widening": 0.6}
+CONSTANTS = {"explore": 0.45, "growth": 0.08, "settled": 0.5, "first_play": 0.03, "widening": 0.5}
 
 
 cdef class Tree:
@@ -55,12 +57,13 @@ cdef class Tree:
         self.arena.used = 1
 
     cdef int add_branch(self, const State* after, float prior) noexcept nogil:
+        cdef uint64_t key = state_hash(after, self.rules.size)
         cdef int i = 0
-        while i < self.count and memcmp(after, &self.starts[i], self.rules.size):
+        while i < self.count and self.branches[i].key != key:
             i += 1
         if i == self.count:
             memset(&self.branches[i], 0, sizeof(Branch))
-            self.starts[i] = after[0]
+            self.starts[i], self.branches[i].key = after[0], key
             self.count += 1
         self.branches[i].prior += prior
         self.twins[self.moves] = i
@@ -232,7 +235,8 @@ cdef class Tree:
         cdef int i, best = -1
         explore *= sqrtf(node.visits) * openness(&self.constants, node.own) / <float>CERTAIN
         if node.tried < node.count:
-            best_score = max(node.own - self.constants.first_play, <float>0) + explore * untried.prior
+            best_score = max(node.own - self.constants.first_play, <float>0)
+            best_score += explore * untried.prior
         for i in range(node.tried):
             score = explore * children[i].edge.prior / (1 + children[i].visits)
             score = -1 if children[i].solved else <float>children[i].mean + score
@@ -341,7 +345,7 @@ cdef class Tree:
         return self.visits
 
     def tally(self):
-        """For each move planted: visits, prior, solved, shares, the mover's variance, line."""
+        """For each move planted: visits, solved, shares, the mover's variance, line."""
         cdef Branch* branch
         cdef float shares[MAX_SEATS]
         cdef Rng rng = self.salt  # looking must not change the search
@@ -361,7 +365,7 @@ cdef class Tree:
             else:
                 self.evaluator.evaluate(&self.starts[self.twins[move]], &rng, shares, NULL, 0, NULL)
             rows.append((
-                branch.node.visits, branch.prior, branch.node.solved != 0,
+                branch.node.visits, branch.node.solved != 0,
                 [shares[seat] for seat in range(self.rules.seats)],
                 max(variance, 0), main_line(&self.arena, &branch.node),
             ))

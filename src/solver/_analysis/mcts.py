@@ -15,6 +15,7 @@ SLICE = 20_000  # simulations between chances to look at a tree
 # Upper bounds, by which a short search asks for little memory.
 BYTES_A_SIMULATION = 1024
 SIMULATIONS_A_SECOND = 2_000_000
+CAUTION = 0.3
 FEWEST_VISITS = 20  # to state an error
 
 
@@ -70,7 +71,7 @@ class Mcts:
         tallies = tallies or [self._plant(0, 0).tally()]
         rows = [_merged([Row(*row) for row in same]) for same in zip(*tallies, strict=True)]
         seat = self._evaluator.rules.to_act(self._state)
-        merits = (_by_value if self._thorough else _by_visits)(rows, seat)
+        merits = (_by_value if self._thorough else _by_caution)(rows, seat)
         return [
             Finding(merit, row.shares, _error(row, seat), row.visits, row.line)
             for merit, row in zip(merits, rows, strict=True)
@@ -96,11 +97,12 @@ def _merged(rows: Sequence[Row]) -> Row:
     return lead._replace(visits=visits, shares=shares)
 
 
-def _by_visits(rows: Sequence[Row], seat: int) -> list[float]:
-    """The most visited move is the safest choice, unless the tree has solved it or another."""
-    above = 2 + max(row.visits for row in rows)
+def _by_caution(rows: Sequence[Row], seat: int) -> list[float]:
+    """By win chance less a margin that shrinks with visits. Among sure losses, by visits."""
     return [
-        row.visits + row.prior + (above * (2 * row.shares[seat] - 1) if row.solved else 0)
+        (2 if row.shares[seat] else -9) + 1e-10 * row.visits
+        if row.solved
+        else row.shares[seat] - CAUTION / sqrt(row.visits + 0.01)
         for row in rows
     ]
 

@@ -128,7 +128,7 @@ class _Job:
                 raise InputError("legal: it holds no move that is legal here")
         self.nodes = int(settings.nodes or MAX_NODES)
         self.seconds = float(settings.time or (inf if settings.nodes else DEFAULT_SECONDS))
-        kept_back = min(REPORT_SECONDS * len(self.moves), self.seconds / 2)
+        kept_back = min(REPORT_SECONDS * len(self.moves), self.seconds * 0.8)
         self.budget = Budget(self.seconds - kept_back - (perf_counter() - self.began))
         self.proofs: dict[Steps, Proof] = {}
         self.open: list[Steps] = []

@@ -113,7 +113,7 @@ class Weights:
         if cause := self.misfit(game):
             raise InputError(f"{self.name}: {cause}")
         try:
-            return Network(rules or game.rules, *self.layers.values(), kernel)  # type: ignore[call-arg]
+            return Network(rules or game.rules, **self.layers, kernel=kernel)
         except ValueError as error:
             raise InputError(f"{self.name}: damaged ({error})") from None
 

@@ -113,16 +113,16 @@ class Model(nn.Module):
         """
         counts = np.bincount(batch.features, minlength=self.rows.size)
         usual = torch.from_numpy(counts / len(batch.values)).float()
-        self.bias += (usual - self.usual) @ self.rows()
+        self.bias.add_((usual - self.usual) @ self.rows())
         self.usual = usual
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """The logits of each sample's outputs, and of each step."""
         rows = self.rows()
         sums = sum_rows(rows, Bags(batch.features, batch.starts)) + (self.bias - self.usual @ rows)
-        first, second = functional.hardtanh(sums, 0, 1).unflatten(1, (-1, 2, BLOCK // 2)).unbind(2)
+        first, second = functional.hardtanh(sums, 0, 1).view(len(sums), -1, 2, BLOCK // 2).unbind(2)
         units = functional.hardtanh(self.second((first * second).flatten(1)), 0, UNIT_CEILING)
-        for_value, for_policy = torch.lerp(units, self.constant, self.constant).split(HEAD, dim=1)
+        for_value, for_policy = torch.lerp(units, self.constant, self.constant).chunk(2, dim=1)
         starts = np.arange(0, len(batch.step_features) + 1, 3, dtype=np.int32)
         steps = sum_rows(self.policy(), Bags(batch.step_features, starts))
         owners = Bags(batch.owners.astype(np.int32), np.arange(len(steps) + 1, dtype=np.int32))
@@ -146,7 +146,7 @@ class Model(nn.Module):
         steps = weights.abs().amax(1).clamp(min=1e-6) / 127
         # The core rounds each product down, by half a step on average.
         biases = self.second.bias + weights.sum(1) / (2 * HIDDEN_ONE)
-        packed = (weights / steps[:, None]).round().unflatten(1, (-1, 4)).transpose(0, 1)
+        packed = (weights / steps[:, None]).round().view(2 * HEAD, -1, 4).transpose(0, 1)
         rows = self.rows() * ROW_ONE
         gains = (rows.abs().amax(0) / 127).ceil().clamp(min=1)
         return {

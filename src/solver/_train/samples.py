@@ -92,7 +92,7 @@ class Pool:
             self._variants, samples.kinds, samples.states, len(samples.visits)
         )
         owners = np.repeat(np.arange(len(samples.kinds)), samples.counts)
-        visits = samples.visits.astype(np.float32) / 65535
+        visits = np.divide(samples.visits, 65535, dtype=np.float32)
         outputs = self._outputs[samples.kinds]
         return Batch(features, starts, outputs, samples.values, of_steps, owners, visits)
 
