@@ -21,7 +21,6 @@ FEWEST_VISITS = 20  # to state an error
 
 class Row(NamedTuple):
     visits: int
-    prior: float
     solved: bool
     shares: Sequence[float]
     variance: float
