@@ -1,7 +1,7 @@
 """The MCTS searcher. Each thread grows its own tree on its own draws, and the roots are merged."""
 
 from collections.abc import Sequence
-from math import sqrt
+from math import hypot, sqrt
 from threading import Lock
 from typing import NamedTuple
 
@@ -68,12 +68,13 @@ class Mcts:
                 with lock:
                     tallies.append(tree.tally())
         tallies = tallies or [self._plant(0, 0).tally()]
-        rows = [_merged([Row(*row) for row in same]) for same in zip(*tallies, strict=True)]
+        by_move = [[Row(*row) for row in same] for same in zip(*tallies, strict=True)]
+        rows = [_merged(same) for same in by_move]
         seat = self._evaluator.rules.to_act(self._state)
         merits = (_by_value if self._thorough else _by_caution)(rows, seat)
         return [
-            Finding(merit, row.shares, _error(row, seat), row.visits, row.line)
-            for merit, row in zip(merits, rows, strict=True)
+            Finding(merit, row.shares, _error(same), row.visits, row.line)
+            for merit, row, same in zip(merits, rows, by_move, strict=True)
         ]
 
     def _plant(self, thread: int, memory: int) -> Tree:
@@ -117,10 +118,20 @@ def _by_value(rows: Sequence[Row], seat: int) -> list[float]:
     ]
 
 
-def _error(row: Row, seat: int) -> float | None:
-    """Fitted to reruns. Visits share their draws, so it falls slower than 1 / sqrt(visits)."""
-    if row.solved:
+def _error(rows: Sequence[Row]) -> float | None:
+    """Of one move over all trees, whose noise is independent."""
+    if any(row.solved for row in rows):
         return 0.0
-    if row.visits < FEWEST_VISITS:
+    visits = sum(row.visits for row in rows)
+    if visits < FEWEST_VISITS:
         return None
-    return float(0.001 + 1.0 * sqrt(row.variance) * row.visits**-0.25)
+    return 0.001 + hypot(*(row.visits * _noise(row) for row in rows if row.visits)) / visits
+
+
+def _noise(row: Row) -> float:
+    """Fitted to reruns. Visits share their draws, so it falls slower than 1 / sqrt(visits).
+
+    A move that chance follows at once has no line, and its visits spread over the most draws.
+    """
+    scale = min(3.0 * row.visits**-0.33, 0.65) if row.line else 3.4 * row.visits**-0.41
+    return float(scale * sqrt(row.variance))
