@@ -107,6 +107,17 @@ def test_a_set_is_refused_beyond_the_limits_of_the_packed_state(edited):
         solver.new("lydia", components=with_cards(4, "3r3b3g"))
 
 
+def test_a_set_whose_income_could_overflow_a_holding_is_refused(edited):
+    def paying(kind, number):
+        card = 'cost = "-", merchant = "r", gates = "r", pays = "3c"'
+        cards = "".join(f'{{ name = "{kind}{n}", {card} }},' for n in range(number))
+        return f"{kind} = [", f"{kind} = [{cards}"
+
+    assert solver.new("lydia", 4, components=edited(*paying("silver", 12))).moves()
+    with pytest.raises(InputError, match=r"pays: .* 61c for one merchant, and the limit is 54"):
+        solver.new("lydia", components=edited(*paying("silver", 12), *paying("purple", 8)))
+
+
 @pytest.mark.parametrize("searcher", ["mcts", "expectimax"])
 def test_search_plays_a_custom_set_at_once_and_beats_chance(searcher):
     rng = random.Random(3)

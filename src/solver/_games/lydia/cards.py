@@ -1,7 +1,7 @@
 """A component set: the cards and the influence track, and how its file is read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import astuple, dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -29,12 +29,13 @@ from solver._games.lydia.pieces import (
 NO_LIMIT = CARD_LIMIT
 SIDES = 4
 MOST_POINTS = 30  # printed on a card, or for each thing that it counts
-MOST_PAID = 3  # of one good by one card; a whole income must stay below 128
+MOST_PAID = 3  # of one good by one card
+MOST_INCOME = 54  # by all cards; doubled, and added to a holding, it must stay below 128
 COUNTABLE = ("cards", "silver", "gold", "purple", "bag", "goods", "influence", "developed")
 _NAME = re.compile(r"[a-z](?:[a-z0-9-]{0,8}[a-z0-9])?")
 _MOVE_WORDS = re.compile(
     "draw|drew|keep|swap|place|accept|decline|king|influence|convert|buy|develop|stop|done|pass"
-    "|take|pay|copy|from|free|none"
+    "|take|pay|copy|from|free|none|put|gate|advance|upgrade|croesus"
 )
 
 
@@ -129,17 +130,35 @@ def _read_parts(top: Entry) -> Parts:
             cards[card.name] = card
     if len(cards) > CARD_LIMIT:
         raise top.error("", f"the set has {len(cards)} cards, and the limit is {CARD_LIMIT}")
-    ways = 0
-    for kind in Kind:
-        of_kind = sorted(len(card.payments) for card in cards.values() if card.kind is kind)
-        ways += sum(of_kind[-kind.in_play(4) :])
-    if ways >= STEP_LIMIT:
+    _check_deal(top, cards.values())
+    return Parts(tuple(sorted(cards.values(), key=lambda c: (c.kind, c.name))), _read_track(top))
+
+
+def _check_deal(top: Entry, cards: Collection[Card]) -> None:
+    """No deal may outgrow the core's list of steps, or the byte that holds a good."""
+    if (ways := _most_dealt((card.kind, len(card.payments)) for card in cards)) >= STEP_LIMIT:
         raise top.error(
             "cost",
             f"the cards of one deal could be paid for in {ways} ways, "
             f"and the limit is {STEP_LIMIT - 1}",
         )
-    return Parts(tuple(sorted(cards.values(), key=lambda c: (c.kind, c.name))), _read_track(top))
+    for merchant, gate, good in product(range(CRAFTSMAN), range(len(COLOURS)), range(COIN + 1)):
+        paying = [card for card in cards if merchant in card.merchants and gate in card.gates]
+        income = _most_dealt((card.kind, count(card.pays, good)) for card in paying)
+        if income > MOST_INCOME:
+            raise top.error(
+                "pays",
+                f"the cards of one deal could pay {income}{GOODS.letters[good]} for one merchant, "
+                f"and the limit is {MOST_INCOME}",
+            )
+
+
+def _most_dealt(amounts: Iterable[tuple[Kind, int]]) -> int:
+    """The greatest sum over the cards of one deal, given each card's kind and amount."""
+    ranked = sorted(amounts, reverse=True)
+    return sum(
+        sum([amount for of, amount in ranked if of is kind][: kind.in_play(4)]) for kind in Kind
+    )
 
 
 def _read_card(entry: Entry, kind: Kind) -> Card:

@@ -50,7 +50,7 @@ class Lydia(Game):
     )
 
     def __init__(self, variant: Variant, component_set: ComponentSet[Parts]) -> None:
-        self._variant, self._set = variant, component_set
+        self.variant, self._set = variant, component_set
         self.rules = variant.rules
         self.options = ",".join(variant.options)
         self.components = None if component_set.stand_in else component_set.path
@@ -71,19 +71,19 @@ class Lydia(Game):
         return cls(variant, component_set), state
 
     def format(self, state: bytes) -> str:
-        return format_position(self._variant, self._variant.unpack(state), self._set.field)
+        return format_position(self.variant, self.variant.unpack(state), self._set.field)
 
     def spell(self, state: bytes, steps: Steps) -> str:
-        return spell_step(self._variant, self._variant.unpack(state), Step.of(steps[0]))
+        return spell_step(self.variant, self.variant.unpack(state), Step.of(steps[0]))
 
     def describe(self, state: bytes, steps: Steps) -> str:
-        return step_words(self._variant, state, Step.of(steps[0]))
+        return step_words(self.variant, state, Step.of(steps[0]))
 
     def split(self, line: str) -> list[str]:
         return split_line(line)
 
     def read(self, state: bytes, text: str) -> Steps:
-        return (read_step(self._variant, state, text).number,)
+        return (read_step(self.variant, state, text).number,)
 
     def draw(self, state: bytes, luck: Luck) -> int:
         steps, weights = zip(*self.rules.chances(state), strict=True)
@@ -91,16 +91,16 @@ class Lydia(Game):
         return step
 
     def board(self, state: bytes) -> list[Line]:
-        return draw_board(self._variant, state)
+        return draw_board(self.variant, state)
 
     def scene(self, state: bytes) -> dict[str, Any]:
-        return {**describe_scene(self._variant, state), "stand_in": self._set.stand_in}
+        return {**describe_scene(self.variant, state), "stand_in": self._set.stand_in}
 
     def scores(self, state: bytes) -> Sequence[int]:
-        return self._variant.rules.scores(state)
+        return self.variant.rules.scores(state)
 
     def last_round(self, state: bytes) -> bool:
-        table = self._variant.unpack(state)
+        table = self.variant.unpack(state)
         return bool(table.trigger) and table.phase is not Phase.OVER
 
     def rotation(self) -> Rotation:

@@ -16,23 +16,23 @@ from solver._games.guide import (
 )
 from solver._games.lydia.cards import SIDES, Kind
 from solver._games.lydia.game import Lydia
+from solver._games.lydia.moves import VERB_WORDS
 from solver._games.lydia.notation import read_card
 from solver._games.lydia.pieces import (
     COLOURS,
-    FOUNTAIN,
     GATES,
     GOODS,
     MERCHANTS,
     Alphabet,
-    count,
+    covers,
     members,
 )
 from solver._games.lydia.table import Phase, Seat, Step, Table, Verb
 from solver._games.lydia.words import card_words
 from solver._text import listing, plural
 
-_ALONE = ("keep", "swap", "accept", "decline", "influence", "stop", "done", "pass")
-_VERBS = (*_ALONE, "draw", "place", "king", "convert", "buy", "develop", "take")
+_ALONE = (Verb.KEEP, Verb.SWAP, Verb.ACCEPT, Verb.DECLINE, Verb.INFLUENCE, Verb.STOP)
+_OPEN_VERBS = {word for word, verb in VERB_WORDS.items() if verb not in _ALONE}
 _TAILS = ("pay", "copy", "from")  # each takes the next word along
 # The verb that a word typed alone is given.
 _IMPLIED = {
@@ -53,7 +53,7 @@ class LydiaGuide(Guide):
     dealt_fields = ("phase", "drawn", "fountain")
 
     def _table(self, state: bytes) -> Table:
-        return self.game._variant.unpack(state)
+        return self.game.variant.unpack(state)
 
     def prompt(self, state: bytes) -> str:
         """The choices, with each gate's income."""
@@ -82,8 +82,8 @@ class LydiaGuide(Guide):
             for word in part.split():
                 last = found[-1].split() if len(found) > first else []
                 wants_more = bool(last) and (last[-1] in _TAILS or word in _TAILS)
-                open_verb = bool(last) and last[0] in _VERBS and last[0] not in _ALONE
-                if wants_more or (open_verb and word not in _VERBS):
+                begins = word in VERB_WORDS and word != "gate"  # as in `place at the red gate`
+                if wants_more or (last and last[0] in _OPEN_VERBS and not begins):
                     found[-1] += f" {word}"
                 else:
                     found.append(word)
@@ -91,10 +91,10 @@ class LydiaGuide(Guide):
 
     def expand(self, state: bytes, text: str) -> str:
         table, word = self._table(state), text.partition(" ")[0]
-        if word in _VERBS:
+        if word in VERB_WORDS:
             return text
         if table.phase is Phase.SHOP:
-            number = self.game._variant.parts.numbers.get(word)
+            number = self.game.variant.parts.numbers.get(word)
             if number is not None:
                 return f"{'develop' if table.mover.cards >> number & 1 else 'buy'} {text}"
         if word == "i" and table.phase is Phase.BONUS:
@@ -106,16 +106,16 @@ class LydiaGuide(Guide):
         verb, card, _ = Step.of(steps[0])
         if verb not in (Verb.BUY, Verb.DEVELOP) or " pay " in text or not asker.interactive:
             return steps
-        ways = [step for step in self.game._variant.legal(state) if step[:2] == (verb, card)]
+        ways = [step for step in self.game.variant.legal(state) if step[:2] == (verb, card)]
         if len(ways) == 1:
             return steps
-        payments = self.game._variant.parts.cards[card].payments
+        payments = self.game.variant.parts.cards[card].payments
         ways.sort(key=lambda way: way.detail)
         options = [GOODS.counted(payments[way.detail]) for way in ways]
         return (ways[asker.choose("Pay with", options, "1")].number,)
 
     def questions(self, state: bytes, begun: bool) -> list[Question]:
-        variant = self.game._variant
+        variant = self.game.variant
         questions = [
             Question("gates", f"Merchants at the {listing(COLOURS)} gates, as `b g y r`", _gates),
             *(
@@ -132,7 +132,7 @@ class LydiaGuide(Guide):
         return questions
 
     def _midgame_questions(self) -> list[Question]:
-        variant = self.game._variant
+        variant = self.game.variant
         questions = [Question("fountain", "Merchants at the fountain", partial(_some, MERCHANTS))]
         for name, who in seat_names(variant.players):
             questions += [
@@ -146,7 +146,7 @@ class LydiaGuide(Guide):
         return [*questions, number_question("turn", "Seat about to draw", 1, variant.players)]
 
     def _cards(self, owned: bool, text: str) -> tuple[str, str]:
-        parts, names, echo = self.game._variant.parts, [], []
+        parts, names, echo = self.game.variant.parts, [], []
         for item in items(as_typed(text)[0]):
             developed = owned and item.endswith("+")
             card = parts.cards[read_card(parts, item.removesuffix("+" * developed))]
@@ -156,7 +156,7 @@ class LydiaGuide(Guide):
         return ",".join(names) or "-", "\n".join(echo)
 
     def _opening_seat(self, text: str) -> tuple[str, str]:
-        variant = self.game._variant
+        variant = self.game.variant
         if "/" in text:  # an earlier answer, offered again
             return text, ""
         colour = GATES.read_one(text)
@@ -171,7 +171,7 @@ class LydiaGuide(Guide):
     def threat(self, state: bytes, seat: int) -> str:
         table = self._table(state)
         rival = table.seats[seat]
-        left = self.game._variant.target - rival.developed.bit_count()
+        left = self.game.variant.target - rival.developed.bit_count()
         names = self._within_means(table, rival)
         more = [plural(len(names) - 2, "other card")] if len(names) > 3 else names[2:]
         means = f"can afford {listing(names[:2] + more)}" if names else "can afford no card"
@@ -181,16 +181,13 @@ class LydiaGuide(Guide):
 
     def _within_means(self, table: Table, seat: Seat) -> list[str]:
         """The cards that the seat could pay to buy or develop, dearest first."""
-        parts = self.game._variant.parts
+        parts = self.game.variant.parts
         room = seat.cards.bit_count() < parts.track[seat.influence].limit
         open_cards = members((sum(table.sides) if room else 0) | seat.cards & ~seat.developed)
         cards = [
             parts.cards[number]
             for number in open_cards
-            if any(
-                all(count(seat.goods, good) >= count(paid, good) for good in range(FOUNTAIN + 1))
-                for paid in parts.cards[number].payments
-            )
+            if any(covers(seat.goods, paid) for paid in parts.cards[number].payments)
         ]
         return [card.name for card in sorted(cards, key=lambda card: -card.kind)]
 

@@ -14,6 +14,7 @@ from solver._games.lydia.pieces import (
     GOODS,
     MERCHANTS,
     count,
+    covers,
     goods_words,
     merchant_words,
     place_words,
@@ -30,6 +31,7 @@ _SYNONYMS = {
     **{"put": "place", "gate": "place", "advance": "influence", "upgrade": "develop"},
     **{"done": "stop", "pass": "stop", "drew": "draw", "croesus": "king"},
 }
+VERB_WORDS = _VERBS | {word: _VERBS[meaning] for word, meaning in _SYNONYMS.items()}
 _FILLER = re.compile(r"(?<!\S)(?:the|an?|at|to|gate|merchant)(?!\S)")
 _FORMS = {
     Phase.DRAW: "draw MERCHANT",
@@ -79,7 +81,7 @@ def read_step(variant: Variant, state: bytes, text: str) -> Step:
     if table.phase is Phase.OVER:
         raise IllegalMoveError("the game is over")
     word, _, rest = ("place fountain" if text == "fountain" else text).partition(" ")
-    verb = _VERBS.get(_SYNONYMS.get(word, word))
+    verb = VERB_WORDS.get(word)
     if verb is None:
         hint = suggestion(word, _VERBS) or f"; the choice now is {_FORMS[table.phase]}"
         raise NotationError(f"move: no move starts with {quote(word)}{hint}")
@@ -201,14 +203,10 @@ def _read_take(table: Table, text: str) -> Step:
     return Step(Verb.TAKE, where, merchant)
 
 
-def _covers(held: int, needed: int) -> bool:
-    return all(count(held, index) >= count(needed, index) for index in range(COIN + 1))
-
-
 def _thriftiest(variant: Variant, table: Table, number: int) -> int | None:
     """The mover's payment with the fewest coins."""
     ways = enumerate(variant.parts.cards[number].payments)
-    return next((way for way, paid in ways if _covers(table.mover.goods, paid)), None)
+    return next((way for way, paid in ways if covers(table.mover.goods, paid)), None)
 
 
 def _read_card_step(variant: Variant, table: Table, verb: Verb, text: str) -> Step:
@@ -238,7 +236,7 @@ def _read_card_step(variant: Variant, table: Table, verb: Verb, text: str) -> St
             f"{refusal} for {goods_words(paid)}: it costs {goods_words(card.cost)}; "
             "a coin replaces any one resource, and nothing replaces a coin"
         )
-    if not _covers(goods, paid):
+    if not covers(goods, paid):
         raise IllegalMoveError(f"{refusal} for {goods_words(paid)}: {means}")
     return Step(verb, number, card.payments.index(paid))
 

@@ -28,6 +28,10 @@ def total(counts: int) -> int:
     return sum(counts.to_bytes(8, "little"))
 
 
+def covers(held: int, needed: int) -> bool:
+    return all(count(held, index) >= count(needed, index) for index in range(COIN + 1))
+
+
 def spread(counts: int) -> list[int]:
     """Each piece's type, in order."""
     return [index for index, n in enumerate(counts.to_bytes(8, "little")) for _ in range(n)]
