@@ -94,7 +94,7 @@ def test_features_and_the_formula_count_seats_from_the_mover():
 @pytest.mark.parametrize("players", [1, 3, 6])
 def test_pieces_are_conserved(players):
     start = solver.new("glass", players, players)
-    variant = start._game._variant
+    variant = start._game.variant
     costs, nobles = variant.parts.contracts.faces, variant.parts.nobles.faces
     materials = experience = dealt = 0
     for position, move in course(start, random.Random(1), 400):

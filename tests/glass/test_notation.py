@@ -176,3 +176,16 @@ def test_words_say_what_a_card_gives():
         "for 1 ring and 1 necklace (against p2)"
     )
     assert fields_of(position)["p2"] == "-/-/0/2r3s"
+
+
+def test_a_deck_may_run_out_only_while_cards_are_unlisted():
+    emptied = table(p1="2r1s/2R/0/1,2", dice="taken").play("complete 1 draw -")
+    assert (emptied.turn, solver.parse(str(emptied))._state) == (2, emptied._state)
+    assert fields_of(emptied)["contracts"].startswith("-,")
+    friendly = {"p1": "-/3R/0/-", "dice": "taken"}
+    assert fields_of(table(**friendly).play("befriend 3R draw -"))["nobles"].startswith("-,")
+    with pytest.raises(InputError, match="every card is accounted for"):
+        table(p1="2r1s/-/0/1", dice="taken").play("complete 1 draw -")
+    for drawn in ("-", "3N"):
+        with pytest.raises(InputError, match="bribed=-"):
+            table(**friendly, bribed="3N").play(f"befriend 3R draw {drawn}")

@@ -1,8 +1,11 @@
 import pytest
+from glass import tables as glass
 from splendor.tables import field, position, text
 from terminal.games import lines, self_play
 
 import solver
+from solver._analysis.settings import Settings
+from solver._review import review
 
 ROWS = ["7g3r 3w5u3g3k 7w 3w7k", "5r3k, 5u3g, 3w3g2k, 5g", "kkk wuugr 2u2g1k 3r"]
 NOBLES = "4r4k 3w3u3k 3w3u3g"
@@ -70,6 +73,14 @@ def test_a_draw_is_asked_for_and_never_invented(sit):
     assert "is a level-2 card" in shown
     assert field(record.position, "L3") == "7g3r,3w5u3g3k,x,3w7k"
     assert lines(sit(["table", "game.txt"], "7u", save=None)[1]) == ["reserve 7w draw 7u"]
+
+
+def test_a_glass_deck_runs_out_at_a_table_joined_in_mid_game(sit):
+    joined = glass.text(p1="2r1s/2R/0/1", dice="taken")
+    _, record = sit(["table", joined], "1", "-")
+    assert lines(record) == ["complete 2r1s draw -"]
+    assert glass.fields_of(record.position)["contracts"].startswith("-,")
+    assert review(record, Settings(nodes=10)).turns[0].luck == 0
 
 
 def test_only_your_own_blind_card_is_asked_for_and_a_rivals_is_learned(sit):

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from solver._core.games.glass import WAITING
+from solver._core.games.glass import EMPTY, WAITING
 from solver._core.rules import NO_ACTOR
-from solver._games.contract import Game, Line, Played, Steps
+from solver._errors import IllegalMoveError
+from solver._games.contract import Event, Game, Line, Played, Steps
 from solver._games.glass.board import draw_board
 from solver._games.glass.cards import Contracts
 from solver._games.glass.components import BOX
-from solver._games.glass.moves import read_step, split_line
+from solver._games.glass.moves import RESHUFFLED, read_step, split_line
 from solver._games.glass.position import befriended, completed, format_position, parse_position
 from solver._games.glass.scene import draw_scene
 from solver._games.glass.table import Progress, Seat, Table, Verb, roll_step
@@ -45,7 +46,7 @@ class Glass(Game):
     training_rules = ("", "easy", "", "hard", "spend", "", "spend,easy", "", "spend,hard")
 
     def __init__(self, variant: Variant) -> None:
-        self._variant = variant
+        self.variant = variant
         self.rules = variant.rules
         self.options = variant.options
         self.components = variant.set.path
@@ -79,37 +80,57 @@ class Glass(Game):
         return cls(variant), state
 
     def format(self, state: bytes) -> str:
-        return format_position(self._variant, self._variant.table(state))
+        return format_position(self.variant, self.variant.table(state))
 
     def spell(self, state: bytes, steps: Steps) -> str:
-        return spell_step(self._variant, self._variant.table(state), steps[0])
+        return spell_step(self.variant, self.variant.table(state), steps[0])
 
     def describe(self, state: bytes, steps: Steps) -> str:
-        return describe_step(self._variant, self._variant.table(state), steps[0])
+        return describe_step(self.variant, self.variant.table(state), steps[0])
 
     def split(self, line: str) -> list[str]:
-        return split_line(self._variant.parts, line)
+        return split_line(self.variant.parts, line)
 
     def read(self, state: bytes, text: str) -> Steps:
-        return (read_step(self._variant, self._variant.table(state), text),)
+        return (read_step(self.variant, self.variant.table(state), text),)
 
     def play(self, state: bytes, line: str, luck: Luck | None) -> Played:
         """A finished game waits for no draw, so one given with the last move is dropped."""
         played = Played(state, ())
         for piece in self.split(line):
             ended = bool(played.events) and self.rules.to_act(played.state) == NO_ACTOR
-            if not (ended and piece.startswith("draw ")):
+            if ended and piece.startswith("draw "):
+                continue
+            if piece == "draw -" and self.variant.table(played.state).drawing:
+                played = self._run_out(played)
+            else:
                 played = self.extend(played, self.read(played.state, piece))
         return played if luck is None else self.settle(played, luck)
 
+    def _run_out(self, played: Played) -> Played:
+        """A real deck has run out, which a position that leaves cards unlisted cannot know."""
+        table = self.variant.table(played.state)
+        deck = drawn_deck(self.variant, table)
+        # Spent experience leaves no trace of the contracts that gave it.
+        if not (self.variant.spend or self._has_unlisted_cards(table)):
+            raise IllegalMoveError(f"draw: every card is accounted for, and a {deck.noun} is left")
+        if isinstance(deck, Contracts):
+            table = table._replace(contracts=_closed(table.contracts), contract_deck=[])
+        elif table.bribed:
+            raise IllegalMoveError(f"draw: bribed nobles refill an empty deck; {RESHUFFLED}")
+        else:
+            table = table._replace(nobles=_closed(table.nobles), noble_deck=[])
+        event = Event(None, "draw -", "draw nothing, as the deck has run out")
+        return Played(self.variant.rules.pack(table), (*played.events, event))
+
     def draw(self, state: bytes, luck: Luck) -> int:
-        table, parts = self._variant.table(state), self._variant.parts
+        table, parts = self.variant.table(state), self.variant.parts
         if not table.drawing:
             odds = parts.materials.tally(parts.die)
             dice = range(table.progress.in_hand)
             stream = f"dice of p{table.turn + 1}"
             return roll_step(parts.materials.tally(luck.roll(stream, odds) for _ in dice))
-        deck = drawn_deck(self._variant, table)
+        deck = drawn_deck(self.variant, table)
         pile = table.contract_deck if isinstance(deck, Contracts) else table.noble_deck
         faces = [
             deck.stride * design + side % len(deck.designs[design])
@@ -121,24 +142,24 @@ class Glass(Game):
         return Verb.DRAW.step(faces[luck.top(f"{len(pile)} {deck.noun}s", range(len(faces)))])
 
     def board(self, state: bytes) -> list[Line]:
-        return draw_board(self._variant, self._variant.table(state))
+        return draw_board(self.variant, self.variant.table(state))
 
     def scene(self, state: bytes) -> dict[str, Any]:
-        return draw_scene(self._variant, self._variant.table(state))
+        return draw_scene(self.variant, self.variant.table(state))
 
     def scores(self, state: bytes) -> list[int]:
-        return [seat.fame for seat in self._variant.table(state).seats]
+        return [seat.fame for seat in self.variant.table(state).seats]
 
     def notes(self, state: bytes) -> list[str]:
         notes = []
-        if self._variant.set.stand_in:
+        if self.variant.set.stand_in:
             notes.append("The stand-in set is in use: these are not the published cards or dice.")
-        if self._has_unlisted_cards(self._variant.table(state)):
+        if self._has_unlisted_cards(self.variant.table(state)):
             notes.append("Deck odds are approximate: `gone` or `befriended` is incomplete.")
         return notes
 
     def _has_unlisted_cards(self, table: Table) -> bool:
-        variant, parts = self._variant, self._variant.parts
+        variant, parts = self.variant, self.variant.parts
         experience = sum(
             max(sum(face.gain) for face in parts.contracts.designs[design])
             for design in completed(variant, table)
@@ -147,3 +168,7 @@ class Glass(Game):
         return experience < sum(sum(seat.experience) for seat in table.seats) or fame < sum(
             seat.fame for seat in table.seats
         )
+
+
+def _closed(row: list[int]) -> list[int]:
+    return [EMPTY if face == WAITING else face for face in row]

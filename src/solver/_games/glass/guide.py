@@ -23,6 +23,7 @@ from solver._games.guide import (
 from solver._text import listing, plural
 
 _VERB = re.compile(rf"(?<![^ ,;])(?=(?:{'|'.join(VERB_WORDS)})(?![^ ,;]))")
+_BARE_VERB = re.compile(r"(?:stay|take|reroll|pass) ?,")
 _INITIALS = {"t": "take", "r": "reroll", "s": "stay", "p": "pass"}
 _CONTRACTS_A_ROW = 3
 
@@ -37,7 +38,7 @@ class GlassGuide(Guide):
 
     def __init__(self, game: Glass) -> None:
         super().__init__(game)
-        self._variant, self._parts = game._variant, game._variant.parts
+        self.variant, self._parts = game.variant, game.variant.parts
         self.preface = (
             f"Name each card by what it asks for. Materials: {self._parts.materials.legend()}. "
             f"Experience: {self._parts.kinds.legend()}."
@@ -45,7 +46,7 @@ class GlassGuide(Guide):
 
     def prompt(self, state: bytes) -> str:
         """What the mover still lacks for each bid and each noble."""
-        table, parts = self._variant.table(state), self._parts
+        table, parts = self.variant.table(state), self._parts
         bids = [
             (str(n + 1), parts.materials, self._short(table, table.mover, n))
             for n in table.mover.bids
@@ -67,19 +68,27 @@ class GlassGuide(Guide):
 
     def clauses(self, text: str) -> list[str]:
         """A whole turn fits a line, as `stay roll 2r1g take pass` or just `s, rrg, t, p`."""
-        parts = _VERB.split(text) if _VERB.search(text) else text.split(",")
+        # Commas also part the items of a list, but only after a verb that has begun one.
+        parts = [
+            part if _VERB.match(part) and not _BARE_VERB.match(part) else part.replace(",", ";")
+            for part in _VERB.split(text)
+        ]
         return super().clauses(";".join(part.strip(" ,") for part in parts))
 
     def expand(self, state: bytes, text: str) -> str:
-        table = self._variant.table(state)
+        table = self.variant.table(state)
         phase = table.progress.phase
-        if text.partition(" ")[0] in VERB_WORDS:
+        word, _, rest = text.partition(" ")
+        if word in VERB_WORDS:
             return text
         if table.drawing or phase in (Phase.ROLLING, Phase.PAYING):
             verb = "draw" if table.drawing else "roll" if phase == Phase.ROLLING else "pay"
             return f"{verb} {text}"
-        if text in _INITIALS:
-            return _INITIALS[text]
+        if word in _INITIALS and rest:
+            after = self.game.play(state, _INITIALS[word], None).state
+            return f"{_INITIALS[word]} {self.expand(after, rest)}"
+        if word in _INITIALS:
+            return _INITIALS[word]
         if re.fullmatch(r"n[0-9]", text):
             return f"befriend {text[1:]}"
         if not text[0].isdigit() or phase == Phase.CHOOSING:
@@ -104,7 +113,7 @@ class GlassGuide(Guide):
             questions += [
                 Question(name, f"Materials of {who}", partial(_holding, parts.materials), "-"),
                 Question(name, f"Experience of {name}", partial(_holding, parts.kinds), "-"),
-                number_question(name, f"Fame of {name}", 0, self._variant.target - 1),
+                number_question(name, f"Fame of {name}", 0, self.variant.target - 1),
                 Question(name, f"Contracts with workers of {name}, by number", as_typed, "-"),
             ]
         if seats == 1:
@@ -112,14 +121,14 @@ class GlassGuide(Guide):
         return [*questions, number_question("turn", "Seat about to begin a turn", 1, seats)]
 
     def draw_question(self, state: bytes) -> str:
-        table = self._variant.table(state)
+        table = self.variant.table(state)
         if table.drawing:
-            return f"What the new {drawn_deck(self._variant, table).noun} asks for"
+            return f"What the new {drawn_deck(self.variant, table).noun} asks for (- if none)"
         return f"p{table.turn + 1} rolls {plural(table.progress.in_hand, 'material')}"
 
     def replaced(self, state: bytes, old: str, new: str) -> tuple[Fields, str]:
         """A contract by its number or name, or a noble as `n2` or by its name."""
-        table, fields = self._variant.table(state), self.fields(state)
+        table, fields = self.variant.table(state), self.fields(state)
         names = items(fields["contracts"]) + items(fields["nobles"])
         labels = [str(n + 1) for n in range(len(table.contracts))]
         labels += [f"n{n + 1}" for n in range(len(table.nobles))]
@@ -136,7 +145,7 @@ class GlassGuide(Guide):
         for number, seat in enumerate(table.seats, 1):
             bids = ",".join(str(slot + 1) for slot in seat.bids) or "-"
             changes[f"p{number}"] = f"{fields[f'p{number}'].rpartition('/')[0]}/{bids}"
-        return changes, f"{old} is now {echo}"
+        return changes, f"{old} is now {echo or 'empty'}"
 
     def _ready(self, table: Table, seat: Seat) -> list[str]:
         """What the seat could do with its action as things stand, the best first."""
@@ -147,7 +156,7 @@ class GlassGuide(Guide):
         friends.sort(key=lambda noble: -nobles.faces[noble].fame)
         ready = [
             f"befriend {nobles.names[noble]} for {nobles.faces[noble].fame} Fame"
-            + " and win" * (seat.fame + nobles.faces[noble].fame >= self._variant.target)
+            + " and win" * (seat.fame + nobles.faces[noble].fame >= self.variant.target)
             for noble in friends
         ]
         done = [table.contracts[n] for n in seat.bids if not any(self._short(table, seat, n))]
@@ -160,7 +169,7 @@ class GlassGuide(Guide):
         return min(gaps, default=(99, ""))
 
     def threat(self, state: bytes, seat: int) -> str:
-        table = self._variant.table(state)
+        table = self.variant.table(state)
         if ready := self._ready(table, table.seats[seat]):
             return f"can {ready[0]}"
         gap, name = self._nearest(table, table.seats[seat])
@@ -168,13 +177,13 @@ class GlassGuide(Guide):
 
     def clock(self, state: bytes, best: Steps) -> str:
         if self.game.rules.seats > 1:
-            return f"There is no last round: {self._variant.target} Fame wins at once."
-        left = SOLO_TURNS - 1 - self._variant.table(state).round
+            return f"There is no last round: {self.variant.target} Fame wins at once."
+        left = SOLO_TURNS - 1 - self.variant.table(state).round
         return f"{plural(left, 'turn')} to go after this." if left else "This is the last round."
 
     def reasons(self, state: bytes, better: Steps, played: Steps) -> list[str]:
-        rules, seat = self.game.rules, self._variant.table(state).turn
-        ours, theirs = (self._variant.table(rules.after(state, m)) for m in (better, played))
+        rules, seat = self.game.rules, self.variant.table(state).turn
+        ours, theirs = (self.variant.table(rules.after(state, m)) for m in (better, played))
         mine, other = ours.seats[seat], theirs.seats[seat]
         facts = [f"it gains {mine.fame - other.fame} more Fame"] * (mine.fame > other.fame)
         for number, (rival, freer) in enumerate(zip(ours.seats, theirs.seats, strict=True)):

@@ -15,6 +15,7 @@ from solver._games.glass.variant import Variant
 from solver._games.glass.words import drawn_deck, task
 from solver._text import listing, plural, quote, suggestion
 
+RESHUFFLED = "if they have been shuffled in, correct the position to `bribed=-`"
 _PHASE_VERBS: dict[int, tuple[Verb, ...]] = {
     Phase.BIDDING: (Verb.BID, Verb.MOVE, Verb.STAY),
     Phase.ROLLING: (Verb.ROLL,),
@@ -219,11 +220,12 @@ class _Reader:
         deck, table = drawn_deck(self._variant, self._table), self._table
         if not text:
             raise NotationError(f"name the {deck.noun} that was dealt")
-        if text == "-":
-            raise IllegalMoveError("if the deck has run out, give the position with - for the x")
         left = table.contract_deck if isinstance(deck, Contracts) else table.noble_deck
         faces = deck.find(text)
         possible = [face for face in faces if face // deck.stride in left]
+        if not possible and isinstance(deck, Nobles) and faces[0] in table.bribed:
+            name = deck.names[faces[0]]
+            raise IllegalMoveError(f"{name} is among the bribed nobles; {RESHUFFLED}")
         if not possible:
             raise IllegalMoveError(f"no {deck.noun} {deck.names[faces[0]]} is left in the deck")
         return deck.one_of(possible, text)[0]
