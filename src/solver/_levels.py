@@ -44,6 +44,12 @@ LADDER_WITHOUT_NETWORK = {
 FULL_STRENGTH = len(LADDER) + 1
 LEVELS = range(1, FULL_STRENGTH + 1)
 DEFAULT_LEVEL = 4
+PERSON = "human"
+
+
+def seat_tag(level: int | None) -> str:
+    """What a record says of a seat that a level fills, or a person."""
+    return PERSON if level is None else f"level {level}"
 
 
 def level_move(

@@ -120,6 +120,24 @@ def test_lydia_takes_last_words_and_whole_turns(sit):
     assert moves(record) == ["place g", "take r", "place fountain", "stop", "take b"]
 
 
+def test_lydia_takes_every_word_that_its_notation_does(sit):
+    _, record = sit(["play", "lydia", *PEOPLE], "put at the green gate take r", "gate b")
+    assert moves(record) == ["place g", "take r", "place b"]
+
+
+@pytest.mark.parametrize("typed", ["t p", "t, p", "take, p", "t pass", "take pass"])
+def test_glass_takes_initials_and_words_mixed(sit, typed):
+    _, record = sit(["play", "glass", *PEOPLE], "1 2 3", typed)
+    assert moves(record)[3:] == ["take", "pass"]
+
+
+def test_a_game_stopped_at_the_round_limit_names_its_winner(sit, monkeypatch):
+    monkeypatch.setattr("solver._cli.sitting.play.ROUNDS", 1)
+    shown, record = sit([*start(p2="-/-/3/-"), *PEOPLE], "wug", "wug", "wug", "no")
+    assert record.tags["result"] == "round limit"
+    assert "won by p2." in shown
+
+
 def test_a_verb_alone_asks_which(sit):
     shown, record = sit(["play", "lydia", *PEOPLE], "place", "fountain")
     assert "at the blue gate for" in shown

@@ -13,12 +13,10 @@ from solver._cli.sitting.journal import Journal
 from solver._cli.sitting.play import Play
 from solver._cli.sitting.terminal import Terminal
 from solver._errors import InputError
-from solver._levels import DEFAULT_LEVEL, LEVELS
+from solver._levels import DEFAULT_LEVEL, LEVELS, PERSON, seat_tag
 from solver._position import Position, new
 from solver._records import Record
 from solver._text import quote, tidy
-
-PERSON = "human"
 
 
 @click.command()
@@ -74,11 +72,11 @@ def play(
     else:
         levels = _seating(seats, seat, level, record.start.players)
     for number, one in enumerate(levels, 1):
-        record.tags[f"p{number}"] = PERSON if one is None else f"level {one}"
-    terminal = Terminal(render.console())
-    for note in render.notes(record.position._game.notes(record.position.view(1)._state)):
-        terminal.say(note)
-    Play(journal, terminal, settings, levels, seed).run()
+        record.tags[f"p{number}"] = seat_tag(one)
+    sitting = Play(journal, Terminal(render.console()), settings, levels, seed)
+    for note in render.notes(record.position._game.notes(sitting.view._state)):
+        sitting.terminal.say(note)
+    sitting.run()
 
 
 def _opening(

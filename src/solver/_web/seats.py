@@ -1,17 +1,16 @@
 """Who sits where, in the tags that `solver play` also writes."""
 
-from solver._levels import LEVELS
+from solver._levels import LEVELS, PERSON, seat_tag
 from solver._records import Record
 from solver._text import shorten
 
-PERSON = "human"
-_LEVELS = {f"level {level}": level for level in LEVELS}
+_LEVELS = {seat_tag(level): level for level in LEVELS}
 _SPELLINGS = {tag.replace(" ", ""): tag for tag in (PERSON, *_LEVELS)}
 
 
 def seat_tags(players: int, person: int, level: int) -> dict[str, str]:
     seats = range(1, players + 1)
-    return {f"p{seat}": PERSON if seat == person else f"level {level}" for seat in seats}
+    return {f"p{seat}": seat_tag(None if seat == person else level) for seat in seats}
 
 
 def sitters(record: Record) -> list[str]:

@@ -20,7 +20,9 @@ from solver._games.luck import Deal
 from solver._levels import level_move
 from solver._position import Move, Position
 from solver._records import Entry
-from solver._text import quote
+from solver._text import listing, quote
+
+ROUND_LIMIT = "round limit"  # as a result
 
 
 class _Fate(Deal):
@@ -64,11 +66,18 @@ class Play(Sitting):
         if turn is None:
             self._settle()
         elif self._turns() > ROUNDS * self.position.players:
-            self.record.tags["result"] = "round limit"
+            self.record.tags["result"] = ROUND_LIMIT
         elif level := self.levels[turn - 1]:
             self._bot_turn(turn, level)
         else:
             self._person_move(turn)
+
+    def verdict(self) -> str:
+        if self.record.tags.get("result") != ROUND_LIMIT:
+            return super().verdict()
+        shares = self.position._game.rules.standing(self.position._state)
+        leaders = listing(f"p{seat}" for seat, share in enumerate(shares, 1) if share)
+        return f"The game is scored after {ROUNDS} rounds, and won by {leaders or 'nobody'}."
 
     def _turns(self) -> int:
         return len(list(groupby(entry.before.turn for entry in self.record.entries)))

@@ -119,12 +119,14 @@ class Sitting(ABC):
         command = "solver review" if self.over else self.resume_command
         self.terminal.console.print(f"  {command} {name}{extra}", soft_wrap=True)
 
+    def verdict(self) -> str:
+        winners, result = self.position.winners, self.record.tags.get("result")
+        return f"The game is over: {result}." if winners is None else render.outcome(winners)
+
     def conclude(self) -> bool:
         """Shows the end and offers a review. False if the last move is taken back instead."""
         self.terminal.say(render.board(self.view))
-        winners, result = self.position.winners, self.record.tags.get("result")
-        verdict = f"The game is over: {result}." if winners is None else render.outcome(winners)
-        self.terminal.say(verdict, "bold")
+        self.terminal.say(self.verdict(), "bold")
         try:
             if self.record.entries and self.terminal.confirm("Review the game?", default=True):
                 limits = Settings(nodes=self.settings.nodes, threads=self.settings.threads)
