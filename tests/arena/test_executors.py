@@ -1,4 +1,6 @@
 import json
+import multiprocessing
+import os
 import signal
 import subprocess
 import sys
@@ -57,3 +59,12 @@ def test_a_stopped_match_keeps_its_games_and_leaves_no_process(scripted, tmp_pat
     resumed = subprocess.run([*command, "--games", "2"], capture_output=True, check=True)
     assert json.loads(resumed.stdout)["games"] == 2
     assert len(scripted.requests()) == asked
+
+
+def test_a_worker_that_is_still_starting_ignores_ctrl_c():
+    others = set(multiprocessing.active_children())
+    with executor(1) as pool:
+        answer = pool.submit(os.getpid)
+        (worker,) = set(multiprocessing.active_children()) - others
+        os.kill(worker.pid, signal.SIGINT)
+        assert answer.result() == worker.pid

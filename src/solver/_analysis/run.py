@@ -23,6 +23,10 @@ from solver._position import Move, Position
 SEARCHERS: dict[str, type[Searcher]] = {"mcts": Mcts, "expectimax": Expectimax}
 PROGRESS_SECONDS = 0.2
 POLL_SECONDS = 0.02
+# The calling thread is deaf to Ctrl-C while it searches, so it runs only a search this brief.
+BRIEF_SECONDS = 0.25
+BRIEF_NODES = 20_000
+THREADS_A_MEGABYTE = 2  # each needs some memory, however little it is allowed
 REPORT_SECONDS = 6e-6  # for each move, kept back from the time limit
 # What the prover may spend, when playing and when analysing.
 PROOF_TIME = {False: 0.1, True: 0.3}
@@ -87,8 +91,9 @@ def search(
     searcher = job.start()
     if searcher is None:
         return job.report()
-    threads = min(settings.threads, job.nodes)
-    if threads == 1 and progress is None and cancel is None:
+    threads = job.threads
+    brief = job.seconds <= BRIEF_SECONDS or job.nodes <= BRIEF_NODES
+    if threads == 1 and brief and progress is None and cancel is None:
         searcher.run(0, job.budget, job.nodes)
         return job.report()
     with ThreadPoolExecutor(threads) as pool:
@@ -126,7 +131,8 @@ class _Job:
             self.moves = [steps for steps in self.moves if steps in allowed]
             if not self.moves:
                 raise InputError("legal: it holds no move that is legal here")
-        self.nodes = int(settings.nodes or MAX_NODES)
+        self.threads = min(int(settings.threads), THREADS_A_MEGABYTE * int(settings.memory))
+        self.nodes = int(settings.nodes or MAX_NODES * self.threads)
         self.seconds = float(settings.time or (inf if settings.nodes else DEFAULT_SECONDS))
         kept_back = min(REPORT_SECONDS * len(self.moves), self.seconds * 0.8)
         self.budget = Budget(self.seconds - kept_back - (perf_counter() - self.began))
@@ -146,12 +152,13 @@ class _Job:
         won = any(proof.outcome == "win" for proof in self.proofs.values())
         if not thorough and (won or len(self.moves) == 1):
             self.nodes = min(self.nodes, 2 * len(self.moves))
+        self.threads = min(self.threads, self.nodes)
         if self.open:
             self.searcher = SEARCHERS[settings.searcher](
                 self.evaluator,
                 self.state,
                 self.open,
-                threads=min(int(settings.threads), self.nodes),
+                threads=self.threads,
                 seed=self.seed,
                 memory=int(settings.memory) << 20,
                 thorough=thorough,

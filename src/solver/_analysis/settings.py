@@ -1,5 +1,6 @@
 """How to search, checked once at the boundary."""
 
+import os
 from dataclasses import dataclass
 from math import isfinite
 from numbers import Integral, Real
@@ -40,6 +41,12 @@ class Settings:
         check_whole("memory", self.memory, 1, 2**20)
         if self.searcher not in SEARCHERS:
             raise InputError(f"searcher: choose {' or '.join(SEARCHERS)}, not {self.searcher!r}")
+
+
+def all_cores() -> int:
+    """Those that this process may use."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MAX_THREADS)
 
 
 def _is_duration(value: object) -> bool:

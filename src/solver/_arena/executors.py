@@ -4,25 +4,20 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
+from typing import Any
 
-from solver._analysis.settings import check_whole
+from solver._analysis.settings import all_cores, check_whole
 from solver._arena.bots import dismiss_bots
 from solver._errors import InputError
 
 MAX_JOBS = 1024
 CONNECT_SECONDS = 10
 LEAVE_SECONDS = 1.0  # idle workers leave by themselves in this time; busy ones are then cut off
-
-
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def executor(
@@ -37,9 +32,21 @@ def executor(
         if jobs is not None:
             raise InputError("jobs: a cluster uses all its workers; leave out --jobs")
         return _cluster(scheduler)
-    jobs = usable_cores() if jobs is None else jobs
+    jobs = all_cores() if jobs is None else jobs
     check_whole("jobs", jobs, 1, MAX_JOBS)
     return _processes(jobs)
+
+
+class _Workers(ProcessPoolExecutor):
+    def submit(self, task: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        """A worker that this starts inherits the mask, so Ctrl-C cannot catch it half awake."""
+        if not hasattr(signal, "pthread_sigmask"):
+            return super().submit(task, *args, **kwargs)
+        usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            return super().submit(task, *args, **kwargs)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
 @contextmanager
@@ -47,7 +54,7 @@ def _processes(jobs: int) -> Iterator[Executor]:
     # Forking is unsafe beside threads, and would hand every worker the held end of the lifeline.
     context = multiprocessing.get_context("spawn")
     lifeline, held = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(jobs, context, initializer=_start_worker, initargs=(lifeline,))
+    pool = _Workers(jobs, context, initializer=_start_worker, initargs=(lifeline,))
     cut = threading.Timer(LEAVE_SECONDS, held.close)
     with lifeline, held:
         try:
@@ -74,9 +81,7 @@ def _cluster(address: str) -> Iterator[Executor]:
     try:
         dask = import_module("distributed")
     except ImportError:
-        raise InputError(
-            "scheduler: Dask is not installed; run pip install 'splendor-solver[cluster]'"
-        ) from None
+        raise InputError('scheduler: Dask is not installed; run pip install ".[cluster]"') from None
     try:
         dask.comm.get_address_host_port(address)  # a client given a malformed one hangs on closing
         client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

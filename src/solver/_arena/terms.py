@@ -28,8 +28,8 @@ DEFAULT_STARTUP = 30.0
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class MatchSettings:
-    a: str  # as typed: "mcts:nodes=100,eval=new.npz"
-    b: str
+    a: str | Entrant  # as typed, such as "mcts:nodes=100,eval=new.npz", or with its own limits
+    b: str | Entrant
     game: str = DEFAULT_GAME
     players: int = 2
     rules: str = ""
@@ -62,8 +62,11 @@ class Terms:
 
     @classmethod
     def of(cls, settings: MatchSettings, seed: int) -> Self:
-        limits = settings.time, settings.nodes
-        entrants = read_entrant(settings.a, *limits), read_entrant(settings.b, *limits)
+        a, b = (
+            read_entrant(side, settings.time, settings.nodes) if isinstance(side, str) else side
+            for side in (settings.a, settings.b)
+        )
+        entrants = a, b
         games = settings.games
         if games is None:
             games = DEFAULT_SPRT_GAMES if settings.sprt else DEFAULT_GAMES

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import click
 
 from solver._arena.entrants import DEFAULT_TIME, read_entrant
-from solver._arena.executors import executor, usable_cores
+from solver._arena.executors import executor
 from solver._arena.match import run_match
 from solver._arena.players import GRACE_ON_NODES, GRACE_ON_TIME
 from solver._arena.ratings import Sprt
@@ -24,6 +23,7 @@ from solver._arena.terms import (
     MatchSettings,
 )
 from solver._cli import options
+from solver._cli.stopping import advised
 from solver._errors import InputError
 from solver._games import DEFAULT_GAME, GAMES
 from solver._text import quote
@@ -116,17 +116,11 @@ def match(jobs: int | None, scheduler: str | None, as_json: bool, **given: Any) 
     """
     settings = MatchSettings(**given)
     if jobs is None and scheduler is None:
-        threads = max(read_entrant(text).settings.threads for text in (settings.a, settings.b))
-        jobs = max(1, usable_cores() // threads)
+        threads = max(read_entrant(text).settings.threads for text in (given["a"], given["b"]))
+        jobs = max(1, options.all_cores() // threads)
     advice = "run the same command to resume" if settings.out else "--out makes a match resumable"
-    try:
-        with executor(jobs, scheduler) as pool, _progress() as progress:
-            result = run_match(settings, pool, progress)
-    except KeyboardInterrupt:
-        click.echo(f"\nStopped; {advice}.", err=True, nl=False)
-        raise
-    except BrokenExecutor:
-        raise click.ClickException(f"a worker died or was lost; {advice}") from None
+    with advised(advice), executor(jobs, scheduler) as pool, _progress() as progress:
+        result = run_match(settings, pool, progress)
     click.echo(json.dumps(result.to_dict()) if as_json else summary(result))
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from solver._analysis.settings import DEFAULT_MEMORY, SEARCHERS
+from solver._analysis.settings import all_cores as all_cores
 from solver._errors import InputError
 from solver._files import read_stream
 from solver._games import DEFAULT_GAME, GAMES
@@ -65,11 +66,6 @@ game_argument = click.argument(
 POSITION_HELP = "POSITION is the text, the path of a record, or - for standard input."
 # A position pasted without quotes arrives as several words.
 position_argument = click.argument("words", nargs=-1, required=True, metavar="POSITION")
-
-
-def all_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, 256)
 
 
 def read_position(words: str | Sequence[str], components: Path | None = None) -> Position:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from solver._cli.options import components_option, game_argument, seed_option
+from solver._cli.stopping import advised
 from solver._errors import InputError
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def train(
     from solver._train.folder import Folder
 
     folder = Folder(out or Path(f"train-{asked['game']}"))
-    with executor(jobs, scheduler) as workers:
+    with advised("run the same command to resume"), executor(jobs, scheduler) as workers:
         _show(folder, _open_run(folder, _read_plan(asked), start), workers)
     click.echo(folder.best)
 
@@ -76,6 +77,8 @@ def _open_run(folder: "Folder", given: dict[str, Any], start: str | None) -> "Ru
     run.plan = replace(run.plan, **given)
     game = run.plan.variants()[0]
     if start is not None and not (run.rounds or run.inherited):
+        if start != "shipped" and not Path(start).is_file():
+            raise InputError(f"from: {start} is neither a file nor `shipped`")
         weights = shipped_weights(game) if start == "shipped" else load_weights(Path(start))
         if weights is None:
             raise InputError("from: no shipped network fits this game")

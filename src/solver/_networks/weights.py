@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cache
+from tokenize import TokenError
 from typing import Any, Self
 
 import numpy as np
@@ -35,11 +36,14 @@ LAYERS = {
 DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
+    ArithmeticError,
     EOFError,
     LookupError,
     MemoryError,
     OSError,
     RuntimeError,
+    SyntaxError,
+    TokenError,
     TypeError,
     ValueError,
 )

@@ -3,12 +3,15 @@
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
+from solver._analysis.settings import check_whole
 from solver._errors import InputError
 from solver._files import read_text, write_atomically
-from solver._train.plan import Plan
+from solver._train.plan import MAX_GAMES, Plan
 
 FORMAT = 1
+LARGEST = 10**12  # of any figure in run.json
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,18 +55,12 @@ class Folder:
             return None
         text = read_text(self._run)
         try:
-            fields = json.loads(text)
-            if (version := fields.pop("format")) != FORMAT:
-                raise ValueError(f"its format is version {version!r}; this release reads {FORMAT}")
-            plan, trials = fields.pop("plan"), fields.pop("trials")
-            run = Run(Plan(**{**plan, "players": tuple(plan["players"])}), **fields)
-            run.trials = [Trial(**trial) for trial in trials]
-            if not all(type(count) is int for count in (run.inherited, run.rounds, run.games)):
-                raise ValueError("a count is not a whole number")
-            run.seconds = float(run.seconds)
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise InputError(f"{self._run}: not a training run that can go on: {error}") from None
-        return run
+            return _read_run(json.loads(text))
+        except KeyError as error:
+            cause = f"{error} is missing"
+        except (ValueError, TypeError, AttributeError, RecursionError) as error:
+            cause = str(error)
+        raise InputError(f"{self._run}: not a training run that can go on: {cause}")
 
     def save(self, run: Run) -> None:
         self.path.mkdir(parents=True, exist_ok=True)
@@ -72,3 +69,33 @@ class Folder:
 
     def round_file(self, number: int) -> Path:
         return self._samples / f"{number:06}.npz"
+
+    def saved_rounds(self) -> list[int]:
+        names = (path.stem for path in self._samples.glob("*.npz"))
+        numbers = {int(name) for name in names if name.isdecimal()}
+        return sorted(number for number in numbers if self.round_file(number).exists())
+
+
+def _read_run(fields: dict[str, Any]) -> Run:
+    if (version := fields.pop("format")) != FORMAT:
+        raise ValueError(f"its format is version {version!r}; this release reads {FORMAT}")
+    # A default in place of a lost field would change the run, or restart it over its own files.
+    plan = {key: fields["plan"][key] for key in Plan.__slots__}
+    run = Run(**{key: fields[key] for key in Run.__slots__})
+    run.plan = Plan(**{**plan, "players": tuple(plan["players"])})
+    run.trials = [Trial(**trial) for trial in fields["trials"]]
+    check_whole("inherited", run.inherited, 0, LARGEST)
+    check_whole("games", run.games, 0, MAX_GAMES)
+    check_whole("rounds", run.rounds, min(run.games, 1), run.games)
+    figures = [("seconds", run.seconds)]
+    if run.losses is not None:
+        value, policy = run.losses
+        figures += [("losses", value), ("losses", policy)]
+    for trial in run.trials:
+        if type(trial.kept) is not bool:
+            raise ValueError(f"kept: give true or false, not {trial.kept!r}")
+        figures += [(key, getattr(trial, key)) for key in ("games", "seconds", "score", "elo")]
+    for name, figure in figures:
+        if type(figure) not in (int, float) or not abs(figure) <= LARGEST:
+            raise ValueError(f"{name}: give a number, not {figure!r}")
+    return run

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from math import cos, isfinite, pi
+from math import cos, pi
 from pathlib import Path
 
 import numpy as np
@@ -11,13 +11,14 @@ from solver._analysis.settings import check_whole
 from solver._core.eval.evaluator import Evaluator
 from solver._core.search.selfplay import SelfPlay
 from solver._errors import InputError
-from solver._games import game_class
+from solver._games import GAMES, game_class
 from solver._games.contract import Game
 from solver._games.luck import Deal
 from solver._networks.weights import Weights
 from solver._position import deal
 from solver._train.samples import Samples
 
+MAX_GAMES = 10**9
 LAST_RATE = 0.1  # as a share of the first
 
 
@@ -34,15 +35,21 @@ class Plan:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        check_whole("games", self.games, 1, 10**9)
+        if self.game not in list(GAMES):
+            raise InputError(f"game: choose from {', '.join(GAMES)}, not {self.game!r}")
+        if not self.players or not all(type(seats) is int for seats in self.players):
+            raise InputError(f"players: give seat counts such as 3,4, not {self.players!r}")
+        if not isinstance(self.components, str | None):
+            raise InputError(f"components: give a file's path, not {self.components!r}")
+        check_whole("games", self.games, 1, MAX_GAMES)
         check_whole("round", self.round, 1, 100_000)
         check_whole("nodes", self.nodes, 2, 10**6)
         check_whole("width", self.width, 128, 2048)
         check_whole("seed", self.seed, 0, 2**63 - 1)
         if self.width % 128:
             raise InputError(f"width: give a multiple of 128, not {self.width}")
-        if not (isfinite(self.rate) and 0 < self.rate <= 0.1):
-            raise InputError(f"rate: give a number above 0 and at most 0.1, not {self.rate}")
+        if not (isinstance(self.rate, float) and 0 < self.rate <= 0.1):
+            raise InputError(f"rate: give a number above 0 and at most 0.1, not {self.rate!r}")
 
     def variants(self) -> list[Game]:
         """Self-play deals these in turn."""

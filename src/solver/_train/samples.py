@@ -36,17 +36,34 @@ class Samples(NamedTuple):
         return cls(*map(np.concatenate, zip(*even, strict=True)))
 
     @classmethod
-    def load(cls, path: Path) -> Self:
+    def load(cls, path: Path, origin: str, variants: Sequence[Rules]) -> Self:
+        """The core trusts the states that it encodes, so those of another run are refused."""
         try:
-            with np.load(path, allow_pickle=False) as arrays:
-                return cls(*(arrays[key] for key in cls._fields))
+            with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+                if (found := str(arrays.get("origin", origin))) != origin:
+                    raise ValueError(f"it holds games of {found}, not of {origin}")
+                samples = cls(*(arrays[key] for key in cls._fields))
+            if not samples._fit(variants):
+                raise ValueError("its arrays do not fit this run")
+            return samples
         except DAMAGE as error:
             raise InputError(f"{path}: damaged ({error}); delete it to go on without") from None
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, origin: str) -> None:
         buffer = io.BytesIO()
-        np.savez(buffer, **self._asdict())
+        np.savez(buffer, origin=origin, **self._asdict())
         write_atomically(path, buffer.getvalue())
+
+    def _fit(self, variants: Sequence[Rules]) -> bool:
+        rows, played = len(self.kinds), np.unique(self.kinds).tolist()
+        return (
+            [array.dtype for array in self] == [np.uint8, np.uint8, np.float32, np.uint8, np.uint16]
+            and [array.ndim for array in self] == [1, 2, 2, 1, 1]
+            and 0 < rows == len(self.states) == len(self.values) == len(self.counts)
+            and len(self.visits) == self.counts.sum()
+            and max(played) < len(variants)
+            and self.states.shape[1] == max(variants[kind].size for kind in played)
+        )
 
 
 class Batch(NamedTuple):

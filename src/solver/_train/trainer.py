@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
+from pathlib import Path
 from time import monotonic
 
 import numpy as np
 
+from solver._analysis.settings import Settings
+from solver._arena.entrants import Entrant
 from solver._arena.match import run_match
 from solver._arena.terms import MatchSettings
+from solver._errors import InputError
 from solver._files import write_atomically
 from solver._networks.store import load_weights
 from solver._networks.weights import About, Weights
@@ -28,15 +32,25 @@ class Trainer:
         self.folder, self.run, self.executor = folder, run, executor
         variants = run.plan.variants()
         self.game = variants[0]
-        self.pool = Pool([variant.self_play_rules() for variant in variants])
-        for number in range(run.rounds):
-            if folder.round_file(number).exists():
-                self.pool.add(number, Samples.load(folder.round_file(number)))
-        self.weights = None
-        if run.rounds or run.inherited:
-            self.weights = load_weights(folder.latest)
-            self.weights.evaluator(self.game)
+        self.weights = self._resume(folder.latest) if run.rounds or run.inherited else None
+        if folder.best.exists():  # or the fault would show only at the next trial
+            load_weights(folder.best).evaluator(self.game)
+        self.origin = f"{run.plan.game} for {','.join(map(str, run.plan.players))}"
+        rules = [variant.self_play_rules() for variant in variants]
+        self.pool = Pool(rules)
+        for number in folder.saved_rounds():
+            if number < run.rounds:
+                self.pool.add(number, Samples.load(folder.round_file(number), self.origin, rules))
         self.fitter = Fitter(self.game, run.plan.width, self.weights, run.plan.seed)
+
+    def _resume(self, path: Path) -> Weights:
+        if not path.exists():
+            raise InputError(f"{path}: missing; copy {self.folder.best.name} there to go on")
+        weights = load_weights(path)
+        weights.evaluator(self.game)
+        if (width := weights.layers["rows"].shape[1]) != self.run.plan.width:
+            raise InputError(f"{path}: it is {width} wide, and the run's is {self.run.plan.width}")
+        return weights
 
     def train(self, progress: Callable[[Run], None]) -> None:
         run, plan = self.run, self.run.plan
@@ -46,7 +60,7 @@ class Trainer:
             samples = Samples.join([task.result() for task in tasks])
             # The next round is played during this one's fitting, once there is a network to play.
             ahead = self._deal_round(games) if self.weights else None
-            samples.save(self.folder.round_file(run.rounds))
+            samples.save(self.folder.round_file(run.rounds), self.origin)
             self._fit(samples, games)
             run.rounds, run.games = run.rounds + 1, games
             if run.rounds % TRIAL_EVERY == 0 or run.rounds in (2, 8) or games >= plan.games:
@@ -93,14 +107,17 @@ class Trainer:
         run, plan, folder = self.run, self.run.plan, self.folder
         seats = min(plan.players, key=lambda count: (count == 1, count))
         rival = folder.best if folder.best.exists() else "heuristic"
+        a, b = (
+            Entrant("mcts", Settings(nodes=plan.nodes, evaluator=str(name), thorough=False))
+            for name in (folder.latest, rival)
+        )
         settings = MatchSettings(
-            a=f"mcts:eval={folder.latest}",
-            b=f"mcts:eval={rival}",
+            a=a,
+            b=b,
             game=plan.game,
             players=seats,
             components=plan.component_file,
             games=max(round(TRIAL_GAMES * plan.round), 20),
-            nodes=plan.nodes,
             seed=(plan.seed + 1_000_003 * run.rounds) % 2**63,
         )
         result = run_match(settings, self.executor)

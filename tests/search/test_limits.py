@@ -1,0 +1,52 @@
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import solver
+from solver._analysis import run
+from solver._analysis.settings import SEARCHERS
+
+LONG_SEARCH = """
+import sys, threading, solver
+position = solver.new(seed=1)
+solver.analyse(position, nodes=10, searcher=sys.argv[1])
+threading.Timer(0.2, print, ["searching"], {"flush": True}).start()
+try:
+    solver.analyse(position, time=600, searcher=sys.argv[1])
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal")
+@pytest.mark.parametrize("searcher", SEARCHERS)
+def test_ctrl_c_interrupts_a_long_search_on_one_thread(searcher):
+    with subprocess.Popen(
+        [sys.executable, "-c", LONG_SEARCH, searcher],
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            assert process.stdout.readline() == b"searching\n"
+            process.send_signal(signal.SIGINT)
+            assert process.communicate(timeout=20)[0] == b"interrupted\n"
+        finally:
+            process.kill()
+
+
+def test_each_thread_of_a_timed_search_may_count_as_far_as_one_alone(monkeypatch):
+    monkeypatch.setattr(run, "MAX_NODES", 500)
+    assert solver.analyse(solver.new(seed=1), time=600, threads=3).nodes == 1500
+
+
+@pytest.mark.parametrize("searcher", SEARCHERS)
+def test_no_more_threads_run_than_the_memory_cap_holds(searcher):
+    many, few = (
+        solver.analyse(
+            solver.new(seed=1), nodes=2000, searcher=searcher, threads=threads, memory=1, seed=1
+        )
+        for threads in (256, 2)
+    )
+    assert many.moves == few.moves
