@@ -11,11 +11,12 @@ from solver._core.search.budget import Budget
 from solver._core.search.mcts import Tree
 from solver._games.contract import Steps
 
-SLICE = 20_000  # simulations between chances to look at a tree
+SLICE = 4_000  # simulations between chances to look at a tree
 # Upper bounds, by which a short search asks for little memory.
 BYTES_A_SIMULATION = 1024
 SIMULATIONS_A_SECOND = 2_000_000
 CAUTION = 0.3
+LEAST_ERROR = 0.001  # only a proof is exact
 FEWEST_VISITS = 20  # to state an error
 
 
@@ -121,11 +122,11 @@ def _by_value(rows: Sequence[Row], seat: int) -> list[float]:
 def _error(rows: Sequence[Row]) -> float | None:
     """Of one move over all trees, whose noise is independent."""
     if any(row.solved for row in rows):
-        return 0.0
+        return LEAST_ERROR
     visits = sum(row.visits for row in rows)
     if visits < FEWEST_VISITS:
         return None
-    return 0.001 + hypot(*(row.visits * _noise(row) for row in rows if row.visits)) / visits
+    return LEAST_ERROR + hypot(*(row.visits * _noise(row) for row in rows if row.visits)) / visits
 
 
 def _noise(row: Row) -> float:
