@@ -15,6 +15,7 @@ from solver._position import Components, Move, Position, parse
 from solver._text import quote, tidy
 
 FORMAT = 1
+ROUND_LIMIT = "round limit"  # as a result
 
 # A key's later words are letters or a number, so that `buy w5:3w7k` stays a move.
 _TAG = re.compile(r"([a-z][\w.-]*(?: (?:[a-z]+|\d+|p\d)){0,3}) ?:", re.IGNORECASE)
@@ -44,6 +45,11 @@ class Record:
     @property
     def position(self) -> Position:
         return self.entries[-1].after if self.entries else self.start
+
+    @property
+    def over(self) -> bool:
+        """By the rules, or by a result that the moves do not show."""
+        return self.position.winners is not None or "result" in self.tags
 
     def play(self, move: Move | str, luck: Luck | None = None, line: int = 0) -> Entry:
         """Adds a move. An illegal one raises and changes nothing."""

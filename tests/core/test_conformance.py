@@ -98,6 +98,15 @@ def test_the_notation_holds_the_whole_position(variant):
         assert not set(str(position)) & set("\"'`$&|;<>()*?!#\\{}[]~\n"), "unsafe in a shell"
 
 
+def test_pieces_are_conserved(variant):
+    # Parsing counts the supply afresh from the box, and the core's features show the supply.
+    for position in played(variant)[1][::3]:
+        kept, counted = (
+            p._game.rules.inputs(p._state)[0] for p in (position, solver.parse(str(position)))
+        )
+        assert sorted(kept) == sorted(counted)
+
+
 def test_every_listed_move_reads_back(variant):
     for position in sampled(variant):
         game, state, moves = position._game, position._state, position.moves()

@@ -5,10 +5,9 @@ import re
 from solver._arena.results import Effort, Outcome
 from solver._arena.terms import SIDES, Terms
 from solver._errors import InputError
-from solver._records import Record
+from solver._records import ROUND_LIMIT, Record
 from solver._text import quote, tidy
 
-ROUND_LIMIT = "round limit"
 _FORFEIT = re.compile(r"forfeit by ([ab]), which (.*)", re.IGNORECASE)
 _EFFORT = re.compile(r"(\d+) moves in (\d+\.?\d*) s, (\d+) moves with (\d+) nodes")
 

@@ -12,7 +12,7 @@ from solver._records import Record
 from solver._web.question import Question
 from solver._web.seats import level_of, person_of, seat_names, seat_tags, sitters
 from solver._web.sets import Sets
-from solver._web.shelf import Shelf, is_over
+from solver._web.shelf import Shelf
 from solver._web.views import view_of
 
 LISTED_GAMES = 20
@@ -53,14 +53,14 @@ class Play:
         name, settings = question.text("name"), question.settings()
         record = self._shelf.open(name)
         position, seat = record.position, record.position.turn
-        if is_over(record) or seat is None or seat == person_of(record):
+        if record.over or seat is None or seat == person_of(record):
             return _state(record)
         rng = random.Random(f"{self._seed} bot {name} {len(record.entries)}")
         with question.searching() as cancel:
             level = level_of(record, seat)
             move = level_move(position.view(seat), level, rng, time=settings.time, cancel=cancel)
         with self._shelf.changing(name) as record:
-            if record.position == position and not is_over(record) and not cancel.is_set():
+            if record.position == position and not record.over and not cancel.is_set():
                 record.play(move, self._luck(name, record))
         return _state(record)
 
@@ -80,7 +80,7 @@ class Play:
 
     def resign(self, question: Question) -> dict[str, Any]:
         with self._shelf.changing(question.text("name")) as record:
-            if not is_over(record):
+            if not record.over:
                 record.tags["result"] = f"p{person_of(record)} resigned"
         return _state(record)
 
@@ -109,7 +109,7 @@ class Play:
 
 def _person_to_move(record: Record, question: Question) -> int:
     seat = record.position.turn
-    if is_over(record):
+    if record.over:
         raise InputError("move: the game is over")
     if question.text("position") != str(record.position.view(person_of(record) or 0)):
         raise InputError("position: the game has moved on, perhaps in another tab")
@@ -122,7 +122,7 @@ def _last_own_move(record: Record) -> int | None:
     """None once the game is over, since its record then shows every card."""
     person = person_of(record)
     own = [at for at, entry in enumerate(record.entries) if entry.before.turn == person]
-    return own[-1] if own and not is_over(record) else None
+    return own[-1] if own and not record.over else None
 
 
 def _result(record: Record) -> str | None:
@@ -136,7 +136,7 @@ def _result(record: Record) -> str | None:
 
 
 def _state(record: Record) -> dict[str, Any]:
-    person, over, start = person_of(record) or 0, is_over(record), record.start
+    person, over, start = person_of(record) or 0, record.over, record.start
     position = record.position.view(person)
     view = view_of(position, with_moves=position.turn == person and not over)
     return {

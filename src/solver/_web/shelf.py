@@ -19,10 +19,6 @@ from solver._web.sets import Sets
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}")
 
 
-def is_over(record: Record) -> bool:
-    return record.position.winners is not None or "result" in record.tags
-
-
 class Shelf:
     """The files are the truth. A change that cannot be saved has not happened."""
 
@@ -70,7 +66,7 @@ class Shelf:
     def finished(self, name: str) -> Record:
         """A game whose secrets may be told."""
         record = self.open(name)
-        if not is_over(record):
+        if not record.over:
             raise InputError("name: this game is still being played; finish or resign it first")
         return record
 

@@ -19,10 +19,8 @@ from solver._games.contract import Played
 from solver._games.luck import Deal
 from solver._levels import level_move
 from solver._position import Move, Position
-from solver._records import Entry
+from solver._records import ROUND_LIMIT, Entry
 from solver._text import listing, quote
-
-ROUND_LIMIT = "round limit"  # as a result
 
 
 class _Fate(Deal):

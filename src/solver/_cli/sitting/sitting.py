@@ -55,7 +55,7 @@ class Sitting(ABC):
 
     @property
     def over(self) -> bool:
-        return self.position.winners is not None or "result" in self.record.tags
+        return self.record.over
 
     @property
     @abstractmethod

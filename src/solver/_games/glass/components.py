@@ -107,4 +107,4 @@ def _meaning(parts: Parts) -> object:
     ]
 
 
-BOX = Box("glass", Path(__file__).with_name("stand_in.toml"), _read, _meaning)
+BOX = Box("glass", Path(__file__).with_name("stand-in.toml"), _read, _meaning)

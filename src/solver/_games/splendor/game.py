@@ -160,7 +160,7 @@ class Splendor(Game):
         played = Played(state, ())
         if not pieces[0].startswith("draw "):
             move = pieces.pop(0)
-            state = self._show_bought_card(state, move)
+            state = self.show_bought_card(state, move)
             steps = self.read(state, move)
             played = self.extend(Played(state, ()), steps)
             blind, level = steps[0] >> 12 == core.RESERVE_BLIND, steps[0] & 127
@@ -181,7 +181,7 @@ class Splendor(Game):
         took = steps[0] >> 12 in (core.BUY, core.RESERVE) and slot < 12
         return took and self.table(state).market[slot] == core.EMPTY
 
-    def _show_bought_card(self, state: bytes, move: str) -> bytes:
+    def show_bought_card(self, state: bytes, move: str) -> bytes:
         """Buying an unseen card tells what the mover's earliest unknown one of its level was."""
         if not move.startswith("buy") or self.rules.to_act(state) < 0:
             return state

@@ -71,8 +71,8 @@ def format_table(variant: Variant, table: Table) -> str:
 
 def read_table(fields: Mapping[str, str]) -> tuple[Variant, Table]:
     _check_names(fields)
-    market = [card for level in range(3) for card in _read_row(fields[f"l{level + 1}"], level)]
-    seats = [_read_seat(fields[field], field) for field in _SEATS if field in fields]
+    market = [card for level in range(3) for card in read_row(fields[f"l{level + 1}"], level)]
+    seats = [read_seat(fields[field], field) for field in _SEATS if field in fields]
     nobles = _read_nobles(fields["nobles"], len(seats))
     turn = whole_number(fields["turn"].removeprefix("p"), "turn", 1, len(seats)) - 1
     passes = whole_number(fields.get("passes", "0"), "passes", 0, len(seats))
@@ -123,7 +123,7 @@ def _check_names(fields: Mapping[str, str]) -> None:
         raise NotationError("p3: missing, though p4 is given; seats are numbered without gaps")
 
 
-def _read_row(text: str, level: int) -> list[int]:
+def read_row(text: str, level: int) -> list[int]:
     field, names, known = _ROWS[level], text.removesuffix(",").split(","), _SLOTS[level]
     if len(names) != 4:
         raise NotationError(
@@ -154,7 +154,7 @@ def _read_nobles(text: str, seats: int) -> tuple[Gems, ...]:
     return nobles
 
 
-def _read_seat(text: str, field: str) -> Seat:
+def read_seat(text: str, field: str) -> Seat:
     parts = text.split("/")
     if len(parts) != 4:
         raise NotationError(

@@ -50,7 +50,7 @@ class SplendorGuide(Guide):
         return text if entry.has_verb(text) else f"draw {text}"
 
     def disclosed(self, state: bytes, text: str) -> bytes:
-        return self.game._show_bought_card(state, text)
+        return self.game.show_bought_card(state, text)
 
     def concession(self, state: bytes, text: str) -> tuple[str, Fields] | None:
         if not entry.takes_short(self.game, state, text):

@@ -49,7 +49,7 @@ def _read_row(level: int, text: str) -> tuple[str, str]:
         raise NotationError(
             f"L{level + 1}: give four costs, such as `{_EXAMPLES[level]}`, with - for an empty slot"
         )
-    slots = notation._read_row(",".join(items(text)), level)
+    slots = notation.read_row(",".join(items(text)), level)
     cards = [slot for slot in slots if slot < len(CARDS)]
     if len(set(cards)) < len(cards):
         raise NotationError(f"L{level + 1}: {NAMES[max(cards, key=cards.count)]} is given twice")
@@ -81,7 +81,7 @@ def _read_gems(field: str, text: str) -> tuple[str, str]:
 
 
 def _read_hand(field: str, text: str) -> tuple[str, str]:
-    hand = notation._read_seat(f"-/-/0/{','.join(items(text))}", field).reserved
+    hand = notation.read_seat(f"-/-/0/{','.join(items(text))}", field).reserved
     names = ",".join(notation.SPELLING[held] for held in hand)
     return names or "-", _faces([held % HIDDEN for held in hand if held < UNKNOWN_CARD])
 
