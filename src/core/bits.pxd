@@ -53,14 +53,16 @@ cdef inline int at_least(Counts counts, int least) noexcept nogil:
 
 cdef inline int nth_bit(uint64_t bits, int n) noexcept nogil:
     """The place of the set bit that has n others below it. Branch-free, since n is random."""
-    cdef int at = 0, width = 32, low, skip
-    while width:
-        low = popcount((bits >> at) & (bit(width) - 1))
-        skip = -<int>(n >= low)
-        n -= low & skip
-        at += width & skip
-        width >>= 1
-    return at
+    cdef Counts below = bits - (bits >> 1 & 0x5555555555555555ULL)
+    cdef int at
+    # Running totals of set bits, by byte and then within the byte that passes n.
+    below = (below & 0x3333333333333333ULL) + (below >> 2 & 0x3333333333333333ULL)
+    below = (below + (below >> 4) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL
+    at = lowest_bit(reaching(below, n + 1))
+    n -= below << 8 >> at & 0xFF
+    below = (bits >> at & 0xFF) * 0x0101010101010101ULL & 0x8040201008040201ULL
+    below = (below + 0x7F7F7F7F7F7F7F7FULL) >> 7 & 0x0101010101010101ULL
+    return at + (lowest_bit(reaching(below * 0x0101010101010101ULL, n + 1)) >> 3)
 
 
 cdef inline uint64_t mix(uint64_t x) noexcept nogil:

@@ -28,6 +28,19 @@ static inline int lanes_top(Lanes x) {
     return _mm_cvtsi128_si32(_mm_max_epu8(top, _mm_srli_si128(top, 1))) & 255;
 }
 
+static inline Lanes lanes_at(const uint8_t *bytes) { return (Lanes){_mm_loadu_si128((const __m128i *)bytes)}; }
+
+/* Lane i becomes the sum of what each byte of words[i] has beyond that of `held`, up to 255. */
+static inline Lanes shortfalls(const uint64_t *words, uint64_t held) {
+    __m128i sums[8];
+    for (int i = 0; i < 8; i++) {
+        __m128i two = _mm_set_epi64x((int64_t)words[2 * i + 1], (int64_t)words[2 * i]);
+        sums[i] = _mm_sad_epu8(_mm_subs_epu8(two, _mm_set1_epi64x((int64_t)held)), _mm_setzero_si128());
+    }
+    for (int i = 0; i < 4; i++) sums[i] = _mm_packs_epi32(sums[2 * i], sums[2 * i + 1]);
+    return (Lanes){_mm_packus_epi16(_mm_packs_epi32(sums[0], sums[1]), _mm_packs_epi32(sums[2], sums[3]))};
+}
+
 /* Lane i of out[k] becomes byte k of words[i]. Four perfect shuffles turn the 16 x 8 grid. */
 static inline void turn_words(const uint64_t *words, Lanes *out) {
     __m128i rows[8], next[8];
@@ -57,6 +70,21 @@ static inline Lanes halved(Lanes x) { EACH x.at[i] >>= 1; return x; }
 static inline int true_lanes(Lanes x) { int bits = 0; EACH bits |= (x.at[i] >> 7) << i; return bits; }
 static inline int lanes_sum(Lanes x) { int sum = 0; EACH sum += x.at[i]; return sum; }
 static inline int lanes_top(Lanes x) { uint8_t top = 0; EACH top = x.at[i] > top ? x.at[i] : top; return top; }
+
+static inline Lanes lanes_at(const uint8_t *bytes) { Lanes x; EACH x.at[i] = bytes[i]; return x; }
+
+static inline Lanes shortfalls(const uint64_t *words, uint64_t held) {
+    Lanes x;
+    EACH {
+        int sum = 0;
+        for (int k = 0; k < 64; k += 8) {
+            int gap = (int)(words[i] >> k & 255) - (int)(held >> k & 255);
+            sum += gap > 0 ? gap : 0;
+        }
+        x.at[i] = (uint8_t)(sum < 255 ? sum : 255);
+    }
+    return x;
+}
 
 static inline void turn_words(const uint64_t *words, Lanes *out) {
     for (int k = 0; k < 8; k++) EACH out[k].at[i] = (uint8_t)(words[i] >> 8 * k);

@@ -6,6 +6,8 @@ cdef extern from "lanes.h" nogil:
 
     Lanes splat(int value)
     Lanes lanes_of(uint64_t word)  # its bytes, then zeros
+    Lanes lanes_at(const uint8_t* bytes)
+    Lanes shortfalls(const uint64_t* words, uint64_t held)  # total(lacking()) of 16 words
     void turn_words(const uint64_t* words, Lanes* out)  # 16 words in, a Lanes for each byte out
     Lanes plus(Lanes a, Lanes b)
     Lanes beyond(Lanes a, Lanes b)  # a - b, stopping at zero

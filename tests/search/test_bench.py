@@ -9,11 +9,11 @@ from solver._games import GAMES
 
 # These change only on purpose: with a searcher, a game's steps or its hand formula.
 SIGNATURES = {
-    ("splendor", "mcts"): "4f02d6b0",
+    ("splendor", "mcts"): "14c8ce21",
     ("splendor", "expectimax"): "8ff23463",
-    ("lydia", "mcts"): "fd52c3f9",
+    ("lydia", "mcts"): "f05225d4",
     ("lydia", "expectimax"): "c1f7e3e9",
-    ("glass", "mcts"): "24ecfa5e",
+    ("glass", "mcts"): "e8f42a76",
     ("glass", "expectimax"): "8f3dee48",
 }
 

@@ -4,6 +4,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from solver._core.bits cimport (
     Counts, at_least, bit, count, covers, lacking, lowest_bit, one, total
 )
+from solver._core.lanes cimport lanes_at, shortfalls, true_lanes, within
 from solver._core.rules cimport Step
 
 cdef enum:
@@ -144,21 +145,23 @@ cdef inline uint64_t legal_actions(const Box* box, const Table* table) noexcept 
     cdef Counts tokens = table.tokens[table.turn], means = wealth(table, table.turn)
     cdef const uint8_t* hand = table.hands[table.turn]
     cdef int gold = count(tokens, GOLD), slot
-    cdef uint64_t buys = 0, reserves = 0
+    cdef Counts costs[16]
+    cdef uint64_t buys, reserves
     cdef uint64_t actions = (
         box.takes[at_least(table.bank, 1) & 31] | (at_least(table.bank, 4) & 31) << FIRST_TWO
     )
     if box.cap:
         actions &= box.fitting[min(TOKEN_LIMIT - total(tokens), 3)]
     for slot in range(SLOTS):
-        buys |= <uint64_t>(total(lacking(box.cost[table.market[slot]], means)) <= gold) << slot
+        costs[slot] = box.cost[table.market[slot]]
     for slot in range(HAND):
-        buys |= <uint64_t>(total(lacking(box.cost[hand[slot]], means)) <= gold) << SLOTS + slot
-    if hand[HAND - 1] == NO_CARD:
-        for slot in range(3):
-            reserves |= <uint64_t>(table.stock[slot] > 0) << slot
-        for slot in range(SLOTS):
-            reserves |= <uint64_t>(table.market[slot] < CARDS) << 3 + slot
+        costs[SLOTS + slot] = box.cost[hand[slot]]
+    costs[SLOTS + HAND] = box.cost[NO_CARD]
+    buys = true_lanes(within(shortfalls(costs, means), gold))
+    reserves = (true_lanes(within(lanes_at(table.market), CARDS - 1)) & (1 << SLOTS) - 1) << 3
+    for slot in range(3):
+        reserves |= (table.stock[slot] > 0) << slot
+    reserves &= -<uint64_t>(hand[HAND - 1] == NO_CARD)
     return actions | reserves << FIRST_BLIND | buys << FIRST_BUY
 
 
