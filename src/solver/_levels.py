@@ -6,7 +6,7 @@ from math import log
 from typing import NamedTuple
 
 from solver._analysis.evaluators import choose_evaluator
-from solver._analysis.run import search
+from solver._analysis.run import choose
 from solver._analysis.settings import Settings, check_whole
 from solver._core.eval.evaluator import Evaluator
 from solver._errors import InputError
@@ -75,7 +75,7 @@ def level_move(
         if rng.random() < handicap.glances:
             return _at_a_glance(position.view(position.turn), handicap.blur, rng)
         settings = Settings(nodes=handicap.nodes, seed=seed, thorough=False)
-    return search(position, settings, cancel=cancel).moves[0].move
+    return choose(position, settings, cancel)[0]
 
 
 def _at_a_glance(view: Position, blur: float, rng: random.Random) -> Move:

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import solver
-from solver._analysis import run
+from solver._analysis import job
 from solver._analysis.settings import SEARCHERS
 
 LONG_SEARCH = """
@@ -37,7 +37,7 @@ def test_ctrl_c_interrupts_a_long_search_on_one_thread(searcher):
 
 
 def test_each_thread_of_a_timed_search_may_count_as_far_as_one_alone(monkeypatch):
-    monkeypatch.setattr(run, "MAX_NODES", 500)
+    monkeypatch.setattr(job, "MAX_NODES", 500)
     assert solver.analyse(solver.new(seed=1), time=600, threads=3).nodes == 1500
 
 

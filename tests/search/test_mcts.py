@@ -4,7 +4,7 @@ import threading
 import pytest
 
 import solver
-from solver._analysis.run import search
+from solver._analysis.run import choose, search
 from solver._analysis.settings import SEARCHERS, Settings
 from solver._core.eval.evaluator import Evaluator
 from solver._core.search.budget import Budget
@@ -65,7 +65,10 @@ def test_reports_hold_together_through_a_game(game, seats):
     for _ in range(60):
         if position.winners is not None:
             break
-        analysis = search(position, Settings(nodes=60, seed=1, thorough=False))
+        for searcher in SEARCHERS:
+            settings = Settings(nodes=60, seed=1, searcher=searcher, thorough=False)
+            analysis = search(position, settings)
+            assert choose(position, settings) == (analysis.best, analysis.nodes)
         assert analysis.win[position.turn - 1] == analysis.moves[0].win
         assert seats == 1 or sum(analysis.win) == pytest.approx(1, abs=1e-4)
         assert all(0 <= ranked.win <= 1 + 1e-6 for ranked in analysis.moves)

@@ -51,6 +51,10 @@ class Expectimax:
             return opinions[0]
         return [_merged(findings) for findings in zip(*opinions, strict=True)]
 
+    def choice(self) -> int:
+        merits = [finding.merit for finding in self.findings()]
+        return merits.index(max(merits))
+
     def _opinion(self, search: Deepening) -> list[Finding]:
         """What one thread has found."""
         seat = self._seat

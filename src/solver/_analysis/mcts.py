@@ -63,20 +63,28 @@ class Mcts:
         return sum(self._visits)
 
     def findings(self) -> list[Finding]:
+        tallies = self._tallies()
+        rows = _merge(tallies)
+        return [
+            Finding(merit, row.shares, _error(same), row.visits, row.line)
+            for merit, row, *same in zip(self._merits(rows), rows, *tallies, strict=True)
+        ]
+
+    def choice(self) -> int:
+        merits = self._merits(_merge(self._tallies()))
+        return merits.index(max(merits))
+
+    def _tallies(self) -> list[list[Row]]:
         tallies = []
         with self._turnstile:
             for _, (tree, lock) in sorted(self._trees.copy().items()):
                 with lock:
                     tallies.append(tree.tally())
-        tallies = tallies or [self._plant(0, 0).tally()]
-        by_move = [[Row(*row) for row in same] for same in zip(*tallies, strict=True)]
-        rows = [_merged(same) for same in by_move]
+        return [list(map(Row._make, tally)) for tally in tallies or [self._plant(0, 0).tally()]]
+
+    def _merits(self, rows: Sequence[Row]) -> list[float]:
         seat = self._evaluator.rules.to_act(self._state)
-        merits = (_by_value if self._thorough else _by_caution)(rows, seat)
-        return [
-            Finding(merit, row.shares, _error(same), row.visits, row.line)
-            for merit, row, same in zip(merits, rows, by_move, strict=True)
-        ]
+        return (_by_value if self._thorough else _by_caution)(rows, seat)
 
     def _plant(self, thread: int, memory: int) -> Tree:
         tree = Tree(self._evaluator, min(memory, self._memory))
@@ -84,9 +92,11 @@ class Mcts:
         return tree
 
 
+def _merge(tallies: Sequence[list[Row]]) -> list[Row]:
+    return tallies[0] if len(tallies) == 1 else list(map(_merged, zip(*tallies, strict=True)))
+
+
 def _merged(rows: Sequence[Row]) -> Row:
-    if len(rows) == 1:
-        return rows[0]
     visits = sum(row.visits for row in rows)
     lead = max(rows, key=lambda row: (row.solved, row.visits))
     if lead.solved or not visits:

@@ -39,5 +39,8 @@ class Searcher(Protocol):
     def findings(self) -> list[Finding]:
         """One for each root move, in order. Safe to call while threads run, or before."""
 
+    def choice(self) -> int:
+        """The place of the first move with the most merit."""
+
     @property
     def nodes(self) -> int: ...

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
-from solver._analysis.run import search
+from solver._analysis.run import choose
 from solver._analysis.settings import SEARCHERS
 from solver._arena.bots import Bot, Forfeit, hired
 from solver._arena.entrants import Entrant
@@ -45,8 +45,8 @@ class BuiltIn:
     def choose(self, view: Position) -> Choice:
         kind, settings, rules = self.entrant.kind, self.entrant.settings, view._game.rules
         if kind in SEARCHERS:
-            analysis = search(view, replace(settings, seed=self.rng.getrandbits(63)))
-            return Choice(analysis.moves[0].move._steps, analysis.nodes)
+            move, nodes = choose(view, replace(settings, seed=self.rng.getrandbits(63)))
+            return Choice(move._steps, nodes)
         if kind == "random":
             return Choice(self.rng.choice(rules.moves(view._state)))
         if kind == "greedy":
