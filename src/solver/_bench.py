@@ -15,6 +15,7 @@ from solver._position import Move, Position, deal
 
 NODES = 20_000  # for each position and searcher
 SPELL = 0.1  # seconds, for each measure that is not a fixed amount of work
+TURNS = 4  # that one thread and two take, so that a drifting clock speed meets both
 
 
 class Speeds(NamedTuple):
@@ -83,8 +84,8 @@ def perft_rate(position: Position) -> int:
 def speed_up(position: Position) -> float:
     """MCTS simulations a second on two threads, over those on one."""
     alone = Settings(time=2 * SPELL, seed=1, thorough=False)
-    one, two = (_node_rate([search(position, replace(alone, threads=n))]) for n in (1, 2))
-    return two / one
+    runs = [search(position, replace(alone, threads=n)) for _ in range(TURNS) for n in (1, 2)]
+    return _node_rate(runs[1::2]) / _node_rate(runs[::2])
 
 
 def _node_rate(analyses: Sequence[Analysis]) -> int:
