@@ -1,3 +1,5 @@
+from typing import Self
+
 import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import disjoint_base
@@ -9,8 +11,8 @@ KERNELS: tuple[str, ...]  # those that this processor can run, slowest first
 
 @disjoint_base
 class Network(Evaluator):
-    def __init__(
-        self,
+    def __new__(
+        cls,
         rules: Rules,
         rows: NDArray[np.int8],
         gains: NDArray[np.int16],
@@ -21,4 +23,4 @@ class Network(Evaluator):
         value: NDArray[np.int16],
         policy: NDArray[np.int16],
         kernel: str,
-    ) -> None: ...
+    ) -> Self: ...

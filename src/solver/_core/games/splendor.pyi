@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from typing_extensions import disjoint_base
 
@@ -35,14 +35,14 @@ REVEAL: int  # the mover's unknown card, within a search
 @disjoint_base
 class SplendorRules(Rules):
     # A card is (level, bonus colour, points, cost). There are at most 16 nobles.
-    def __init__(
-        self,
+    def __new__(
+        cls,
         cards: Sequence[tuple[int, int, int, int]],
         nobles: Sequence[int],
         seats: int,
         target: int,
         fewer: bool,
         cap: bool,
-    ) -> None: ...
-    def pack(self, table: _Table) -> bytes: ...
+    ) -> Self: ...
+    def pack(self, parts: _Table) -> bytes: ...
     def unpack(self, packed: bytes) -> _Table: ...

@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from typing import Self
 
 from typing_extensions import disjoint_base
 
@@ -9,9 +10,9 @@ CONSTANTS: dict[str, float]
 
 @disjoint_base
 class Tree:
-    def __init__(
-        self, evaluator: Evaluator, memory: int, constants: dict[str, float] = ...
-    ) -> None: ...
+    def __new__(
+        cls, evaluator: Evaluator, memory: int, constants: dict[str, float] = ...
+    ) -> Self: ...
     def plant(
         self, packed: bytes, moves: Iterable[tuple[int, ...]], seed: int, thorough: bool
     ) -> None: ...

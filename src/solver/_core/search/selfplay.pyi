@@ -1,3 +1,5 @@
+from typing import Self
+
 import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import disjoint_base
@@ -7,7 +9,7 @@ from solver._core.rules import Rules
 
 @disjoint_base
 class SelfPlay:
-    def __init__(self, evaluator: Evaluator, nodes: int) -> None: ...
+    def __new__(cls, evaluator: Evaluator, nodes: int) -> Self: ...
     def game(
         self, seed: int
     ) -> tuple[NDArray[np.uint8], NDArray[np.float32], NDArray[np.uint8], NDArray[np.uint16]]: ...
