@@ -91,7 +91,7 @@ def test_turning_the_colours_gives_the_features_of_the_turned_position():
     assert sorted(symmetry._steps[1][old_steps]) == sorted(new_steps)
 
 
-def test_a_killed_run_resumes(tmp_path, command):
+def test_a_run_keeps_others_out_and_resumes_after_a_kill(tmp_path, command):
     arguments = ["train", "glass", "--out", tmp_path / "run", "--players", 1, *TINY]
     process = subprocess.Popen(
         [sys.executable, "-m", "solver", *map(str, arguments), "--games", "100000"],
@@ -99,7 +99,9 @@ def test_a_killed_run_resumes(tmp_path, command):
     )
     with process:
         assert b"against the best" in process.stderr.readline()
+        second = command(*arguments, "--games", 2)
         process.kill()
+    assert (second.exit_code, "another run is training here" in second.stderr) == (2, True)
     folder = Folder(tmp_path / "run")
     killed = folder.load()
     assert command(*arguments, "--games", killed.games + 4).exit_code == 0

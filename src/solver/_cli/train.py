@@ -1,5 +1,6 @@
 """`solver train`."""
 
+from contextlib import closing
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -38,13 +39,17 @@ def train(
 
     The strongest network so far is DIR/best.npz, for --eval.
     """
-    if not (find_spec("torch") and find_spec("matplotlib")):
+    if not (all(map(find_spec, ("filelock", "matplotlib", "torch")))):
         raise InputError('train: it needs the optional libraries; run pip install ".[train]"')
     from solver._arena.executors import executor
     from solver._train.folder import Folder
 
     folder = Folder(out or Path(f"train-{asked['game']}"))
-    with advised("run the same command to resume"), executor(jobs, scheduler) as workers:
+    with (
+        advised("run the same command to resume"),
+        closing(folder),
+        executor(jobs, scheduler) as workers,
+    ):
         _show(folder, _open_run(folder, _read_plan(asked), start), workers)
     click.echo(folder.best)
 

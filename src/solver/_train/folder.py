@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from solver._analysis.settings import check_whole
 from solver._errors import InputError
 from solver._files import read_text, write_atomically
@@ -46,6 +48,10 @@ class Folder:
         self.latest, self.best = self.path / "latest.npz", self.path / "best.npz"
         self.plot = self.path / "strength.png"
         self._run, self._samples = self.path / "run.json", self.path / "samples"
+        self._lock = FileLock(self.path / ".lock", timeout=0)
+
+    def close(self) -> None:
+        self._lock.release(force=True)
 
     def load(self) -> Run | None:
         """None if no run has begun here."""
@@ -63,7 +69,14 @@ class Folder:
         raise InputError(f"{self._run}: not a training run that can go on: {cause}")
 
     def save(self, run: Run) -> None:
+        """Also claims the folder until close(), as two runs would spoil each other's rounds."""
         self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise InputError(
+                f"{self.path}: another run is training here; stop it, or choose another --out"
+            ) from None
         write_atomically(self._run, json.dumps({"format": FORMAT, **asdict(run)}, indent=1) + "\n")
         self._samples.mkdir(exist_ok=True)
 
