@@ -24,11 +24,11 @@ class Handicap(NamedTuple):
 
 LADDER = {
     1: Handicap(glances=1, blur=0.2),
-    2: Handicap(8, glances=0.83),
-    3: Handicap(8, glances=0.36),
-    4: Handicap(10),
-    5: Handicap(50),
-    6: Handicap(400),
+    2: Handicap(8, glances=0.86),
+    3: Handicap(8, glances=0.56),
+    4: Handicap(8, glances=0.26),
+    5: Handicap(8),
+    6: Handicap(300),
     7: Handicap(10_000),
 }
 # Where no network fits, as with a custom set, so short a search would look random.
