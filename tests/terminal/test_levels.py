@@ -24,6 +24,12 @@ def test_a_higher_level_beats_a_lower_one(command):
     assert score(command, "level5", "level2", "--games", 20)["score"] > 0.7
 
 
+def test_search_takes_more_than_its_share_at_a_full_table_of_glass(command):
+    # A network that undervalues having moved makes search put off the end of its turn.
+    result = score(command, "level6", "greedy", "--game", "glass", "--players", 6, "--games", 60)
+    assert result["score"] > result["even"]
+
+
 def test_level_1_varies_its_gems_but_never_passes_up_points():
     def choices(table):
         return {str(level_move(table, 1, random.Random(seed))) for seed in range(30)}
