@@ -19,7 +19,7 @@ POLL_SECONDS = 0.02
 BRIEF_SECONDS = 0.25
 BRIEF_NODES = 20_000
 # Kept back from a time limit for each legal move, to rank them all or to pick one.
-REPORT_SECONDS, CHOICE_SECONDS = 8e-6, 3e-6
+REPORT_SECONDS, CHOICE_SECONDS = 12e-6, 3e-6
 
 
 def analyse(
