@@ -55,8 +55,10 @@ def tab():
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=PATIENCE)
+    # Chromium hangs under the sanitizer that a checked run preloads.
+    plain = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        launched = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS, env=plain)
         # Fewer pixels to paint without a GPU; the layout is the same.
         yield launched.new_page(
             device_scale_factor=0.25, permissions=["clipboard-read", "clipboard-write"]
