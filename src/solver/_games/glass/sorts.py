@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from solver._errors import NotationError
@@ -33,7 +34,7 @@ class Sorts:
 
     def tally(self, sorts: Iterable[int]) -> Counts:
         found = list(sorts)
-        return tuple(found.count(sort) for sort in range(len(self)))
+        return tuple(map(found.count, range(len(self.each))))
 
     def spell(self, counts: Counts) -> str:
         return "".join(text for text, _ in self.tinted(counts))
@@ -48,8 +49,13 @@ class Sorts:
     def legend(self) -> str:
         return ", ".join(f"{sort.letter} {sort.name}" for sort in self.each)
 
+    @cached_property
+    def _names(self) -> dict[str, int]:
+        numbered = reversed(list(enumerate(self.each)))
+        return {name: index for index, sort in numbered for name in (sort.name, sort.plural)}
+
     def named(self, word: str) -> int | None:
-        return next((i for i, s in enumerate(self.each) if word in (s.name, s.plural)), None)
+        return self._names.get(word)
 
     def read(self, text: str) -> Counts:
         """Reads `2r1s`, `srr`, `2 rubies and a sapphire`, or `-` for nothing."""

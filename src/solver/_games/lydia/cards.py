@@ -113,8 +113,13 @@ class Parts:
     def numbers(self) -> dict[str, int]:
         return {card.name: number for number, card in enumerate(self.cards)}
 
+    @cached_property
+    def _by_kind(self) -> dict[Kind, int]:
+        numbered = list(enumerate(self.cards))
+        return {kind: bits_of(n for n, card in numbered if card.kind == kind) for kind in Kind}
+
     def of_kind(self, *kinds: Kind) -> int:
-        return bits_of(number for number, card in enumerate(self.cards) if card.kind in kinds)
+        return sum(self._by_kind[kind] for kind in set(kinds))
 
 
 def _read_parts(top: Entry) -> Parts:

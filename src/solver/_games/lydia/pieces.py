@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from solver._errors import NotationError
 from solver._text import listing, plural, quote
@@ -54,16 +55,20 @@ class Alphabet:
     names: tuple[str, ...]
     synonyms: Mapping[str, int]
 
-    def read(self, text: str) -> int:
-        if text in ("-", "0", "none", "nothing"):
-            return 0
+    @cached_property
+    def _spellings(self) -> tuple[dict[str, int], re.Pattern[str]]:
         known = {
             **{letter: index for index, letter in enumerate(self.letters.lower())},
             **{name.lower(): index for index, name in enumerate(self.names)},
             **self.synonyms,
         }
         words = "|".join(f"{w}s?" if len(w) > 1 else w for w in sorted(known, key=len)[::-1])
-        item = re.compile(rf"([1-9][0-9]?)? ?({words})(?:[ ,+]|and )*")
+        return known, re.compile(rf"([1-9][0-9]?)? ?({words})(?:[ ,+]|and )*")
+
+    def read(self, text: str) -> int:
+        if text in ("-", "0", "none", "nothing"):
+            return 0
+        known, item = self._spellings
         found, at = [0] * len(self.letters), 0
         while at < len(text) or not at:
             if not (match := item.match(text, at)):

@@ -96,14 +96,17 @@ class Variant:
         return 10 - self.players
 
     def unpack(self, state: bytes) -> Table:
-        places, sides, seats, phase, *rest = self.rules.unpack(state)
-        return Table(
-            tuple(places), tuple(sides), tuple(map(Seat._make, seats)), Phase(phase), *rest
-        )
+        return _unpack(self.rules, state)
 
     def legal(self, state: bytes) -> list[Step]:
         moves = self.rules.moves(state) or self.rules.chances(state)
         return [Step.of(move[0]) for move in moves]
+
+
+@lru_cache(maxsize=64)  # every move of a position is spelled from the same table
+def _unpack(rules: LydiaRules, state: bytes) -> Table:
+    places, sides, seats, phase, *rest = rules.unpack(state)
+    return Table(tuple(places), tuple(sides), tuple(map(Seat._make, seats)), Phase(phase), *rest)
 
 
 def read_options(text: str) -> tuple[str, ...]:
