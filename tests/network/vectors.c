@@ -21,14 +21,15 @@ static void absorb(const void *data, size_t size) {
 }
 
 static void try_kernel(const Kernel *kernel, int trial) {
-    static int8_t rows[ROWS * WIDEST], weights[WIDEST / 2 * UNITS];
+    static uint8_t rows[ROWS * WIDEST];
+    static int8_t weights[WIDEST / 2 * UNITS];
     static int16_t gains[WIDEST], offsets[WIDEST], policy[ROWS * HEAD], units[HEAD];
     uint16_t features[ACTIVE];
     uint8_t hidden[WIDEST / 2];
     int32_t sums[UNITS];
     int width = BLOCK * (1 + trial % 3), extreme = trial % 4 == 3, count = extreme ? ACTIVE : trial;
     Table table = {rows, gains, offsets, width};
-    for (int i = 0; i < ROWS * width; i++) rows[i] = (int8_t)number(-128, 127, extreme);
+    for (int i = 0; i < ROWS * width; i++) rows[i] = (uint8_t)number(0, 255, extreme);
     for (int i = 0; i < width; i++) gains[i] = (int16_t)number(1, extreme ? 32767 : 3, extreme);
     for (int i = 0; i < width; i++) offsets[i] = (int16_t)number(-200, 1200, extreme);
     for (int i = 0; i < width / 2 * UNITS; i++) weights[i] = (int8_t)number(-128, 127, extreme);

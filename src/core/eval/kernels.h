@@ -1,6 +1,6 @@
 /* The network's integer arithmetic, once for each instruction set. All give the same bits.
  *
- * transform: sums one int8 row for each feature, applies each column's gain and offset (all in
+ * transform: sums one 8-bit row for each feature, applies each column's gain and offset (all in
  *            16 bits, wrapping), clips to 0..1023, and multiplies each column in a block's first
  *            half by its twin in the second, giving 0..127.
  *            That range keeps the 8-bit multiplies of every instruction set from saturating.
@@ -16,7 +16,7 @@ enum { BLOCK = 128, UNITS = 64, HEAD = 32, CEILING = 1023, MAX_KERNELS = 3 };
 
 /* The first layer. Reading its rows is most of an evaluation, which is why they are bytes. */
 typedef struct {
-    const int8_t *rows;
+    const uint8_t *rows; /* each weight plus 128, since unsigned bytes are quicker to add */
     const int16_t *gains, *offsets;
     int width;
 } Table;
@@ -28,17 +28,19 @@ typedef struct {
     void (*score)(const int16_t *rows, const int16_t *units, const uint16_t *features, int count, int32_t *out);
 } Kernel;
 
+static inline uint16_t raised(int rows) { return (uint16_t)(128 * rows); }
+
 static inline int clip_sum(int16_t sum) { return sum < 0 ? 0 : sum > CEILING ? CEILING : sum; }
 
 static void transform_plain(const Table *table, const uint16_t *features, int count, uint8_t *out) {
     for (int start = 0; start < table->width; start += BLOCK, out += BLOCK / 2) {
         uint16_t sums[BLOCK] = {0};
         for (int f = 0; f < count; f++) {
-            const int8_t *row = table->rows + (size_t)features[f] * table->width + start;
-            for (int i = 0; i < BLOCK; i++) sums[i] += (uint16_t)row[i];
+            const uint8_t *row = table->rows + (size_t)features[f] * table->width + start;
+            for (int i = 0; i < BLOCK; i++) sums[i] += row[i];
         }
         for (int i = 0; i < BLOCK; i++)
-            sums[i] = (uint16_t)((int16_t)sums[i] * table->gains[start + i] + table->offsets[start + i]);
+            sums[i] = (uint16_t)((int16_t)(sums[i] - raised(count)) * table->gains[start + i] + table->offsets[start + i]);
         for (int i = 0; i < BLOCK / 2; i++)
             out[i] = (uint8_t)(clip_sum((int16_t)sums[i]) * clip_sum((int16_t)sums[BLOCK / 2 + i]) >> 13);
     }

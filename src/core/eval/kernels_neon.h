@@ -7,10 +7,12 @@ static inline int16x8_t clip_neon(int16x8_t sums) {
 
 static void transform_neon(const Table *table, const uint16_t *features, int count, uint8_t *out) {
     for (int start = 0; start < table->width; start += BLOCK, out += BLOCK / 2) {
-        int16x8_t sums[16] = {0};
+        int16x8_t sums[16];
+        for (int i = 0; i < 16; i++) sums[i] = vdupq_n_s16((int16_t)-raised(count));
         for (int f = 0; f < count; f++) {
-            const int8_t *row = table->rows + (size_t)features[f] * table->width + start;
-            for (int i = 0; i < 16; i++) sums[i] = vaddw_s8(sums[i], vld1_s8(row + 8 * i));
+            const uint8_t *row = table->rows + (size_t)features[f] * table->width + start;
+            for (int i = 0; i < 16; i++)
+                sums[i] = vreinterpretq_s16_u16(vaddw_u8(vreinterpretq_u16_s16(sums[i]), vld1_u8(row + 8 * i)));
         }
         for (int i = 0; i < 16; i++)
             sums[i] = vmlaq_s16(vld1q_s16(table->offsets + start + 8 * i), sums[i], vld1q_s16(table->gains + start + 8 * i));

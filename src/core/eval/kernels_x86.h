@@ -4,6 +4,10 @@
 #define AVX2 __attribute__((target("avx2")))
 #define AVX512 __attribute__((target("avx512bw,avx512vnni")))
 
+/* Running sums have these types, since GCC copies and spills a __m256i on every addition. */
+typedef uint16_t Shorts __attribute__((vector_size(32)));
+typedef int32_t Ints __attribute__((vector_size(32)));
+
 static inline int32_t four_bytes(const uint8_t *in) {
     int32_t word;
     memcpy(&word, in, 4);
@@ -19,13 +23,30 @@ AVX2 static inline __m256i product256(__m256i a, __m256i b) {
     return _mm256_mulhi_epu16(_mm256_slli_epi16(a, 3), b);
 }
 
+/* Bytes are added two to a word, unwidened. The odd columns' own sums then part them again. */
+AVX2 static inline void sum_block(const Table *table, const uint16_t *features, int count, int start, __m256i *sums) {
+    Shorts both[4] = {0}, odd[4] = {0};
+#pragma GCC unroll 4
+    for (int f = 0; f < count; f++) {
+        const uint8_t *row = table->rows + (size_t)features[f] * table->width + start;
+        for (int i = 0; i < 4; i++) {
+            Shorts words = (Shorts)load256(row + 32 * i);
+            __asm__("" : "+x"(words)); /* or it would be loaded twice */
+            both[i] += words, odd[i] += words >> 8;
+        }
+    }
+    for (int i = 0; i < 4; i++) {
+        __m256i evens = (__m256i)(both[i] - (odd[i] << 8) - raised(count)), odds = (__m256i)(odd[i] - raised(count));
+        __m256i low = _mm256_unpacklo_epi16(evens, odds), high = _mm256_unpackhi_epi16(evens, odds);
+        sums[2 * i] = _mm256_permute2x128_si256(low, high, 0x20);
+        sums[2 * i + 1] = _mm256_permute2x128_si256(low, high, 0x31);
+    }
+}
+
 AVX2 static void transform_avx2(const Table *table, const uint16_t *features, int count, uint8_t *out) {
     for (int start = 0; start < table->width; start += BLOCK, out += BLOCK / 2) {
-        __m256i sums[8] = {0};
-        for (int f = 0; f < count; f++) {
-            const __m128i *row = (const void *)(table->rows + (size_t)features[f] * table->width + start);
-            for (int i = 0; i < 8; i++) sums[i] = _mm256_add_epi16(sums[i], _mm256_cvtepi8_epi16(_mm_loadu_si128(row + i)));
-        }
+        __m256i sums[8];
+        sum_block(table, features, count, start, sums);
         for (int i = 0; i < 8; i++) {
             sums[i] = _mm256_mullo_epi16(sums[i], load256(table->gains + start + 16 * i));
             sums[i] = _mm256_add_epi16(sums[i], load256(table->offsets + start + 16 * i));
@@ -38,12 +59,12 @@ AVX2 static void transform_avx2(const Table *table, const uint16_t *features, in
 }
 
 AVX2 static void affine_avx2(const int8_t *weights, const uint8_t *in, int inputs, int32_t *out) {
-    __m256i sums[8] = {0};
+    Ints sums[8] = {0};
     for (int i = 0; i < inputs; i += 4, weights += 4 * UNITS) {
         __m256i four = _mm256_set1_epi32(four_bytes(in + i));
         for (int k = 0; k < 8; k++) {
             __m256i pairs = _mm256_maddubs_epi16(four, load256(weights + 32 * k));
-            sums[k] = _mm256_add_epi32(sums[k], _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+            sums[k] += (Ints)_mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
         }
     }
     memcpy(out, sums, sizeof sums);
@@ -75,10 +96,11 @@ AVX512 static inline __attribute__((always_inline)) void transform_blocks(
 ) {
     __m512i sums[8] = {0};
     for (int f = 0; f < count; f++) {
-        const int8_t *row = table->rows + (size_t)features[f] * table->width + start;
-        for (int i = 0; i < 4 * blocks; i++) sums[i] = _mm512_add_epi16(sums[i], _mm512_cvtepi8_epi16(load256(row + 32 * i)));
+        const uint8_t *row = table->rows + (size_t)features[f] * table->width + start;
+        for (int i = 0; i < 4 * blocks; i++) sums[i] = _mm512_add_epi16(sums[i], _mm512_cvtepu8_epi16(load256(row + 32 * i)));
     }
     for (int i = 0; i < 4 * blocks; i++) {
+        sums[i] = _mm512_sub_epi16(sums[i], _mm512_set1_epi16((int16_t)raised(count)));
         sums[i] = _mm512_mullo_epi16(sums[i], _mm512_loadu_si512(table->gains + start + 32 * i));
         sums[i] = _mm512_add_epi16(sums[i], _mm512_loadu_si512(table->offsets + start + 32 * i));
     }

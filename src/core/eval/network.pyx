@@ -16,7 +16,7 @@ cdef extern from "eval/kernels.h" nogil:
         BLOCK, UNITS, HEAD, MAX_KERNELS
 
     ctypedef struct Table:
-        const int8_t* rows
+        const uint8_t* rows
         const int16_t* gains
         const int16_t* offsets
         int width
@@ -50,7 +50,7 @@ cdef class Network(Evaluator):
 
     def __cinit__(
         self, Rules rules not None,
-        const int8_t[:, ::1] rows not None,
+        const uint8_t[:, ::1] rows not None,  # raised by 128
         const int16_t[::1] gains not None, const int16_t[::1] offsets not None,
         const int8_t[:, :, ::1] weights not None,
         const float[::1] scales not None, const float[::1] biases not None,

@@ -65,7 +65,9 @@ class About:
 class Weights:
     def __init__(self, about: About, layers: Mapping[str, NDArray[Any]], name: str) -> None:
         self.about, self.name = about, name
-        self.layers = {key: _aligned(layers[key]) for key in LAYERS}
+        self.layers = {key: layers[key] for key in LAYERS}
+        raised = {**self.layers, "rows": layers["rows"].view(np.uint8) ^ 128}
+        self._for_core = {key: _aligned(layer) for key, layer in raised.items()}
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str) -> Self:
@@ -117,7 +119,7 @@ class Weights:
         if cause := self.misfit(game):
             raise InputError(f"{self.name}: {cause}")
         try:
-            return Network(rules or game.rules, **self.layers, kernel=kernel)
+            return Network(rules or game.rules, **self._for_core, kernel=kernel)
         except ValueError as error:
             raise InputError(f"{self.name}: damaged ({error})") from None
 

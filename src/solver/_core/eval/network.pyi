@@ -14,7 +14,7 @@ class Network(Evaluator):
     def __new__(
         cls,
         rules: Rules,
-        rows: NDArray[np.int8],
+        rows: NDArray[np.uint8],  # raised by 128
         gains: NDArray[np.int16],
         offsets: NDArray[np.int16],
         weights: NDArray[np.int8],
