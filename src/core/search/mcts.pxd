@@ -13,6 +13,7 @@ cdef struct Constants:
     float settled  # how far it shrinks as a node's value nears 0 or 1
     float first_play  # an untried step starts this far below its parent
     float widening  # a chance node with n visits has this many times sqrt(n) outcomes
+    float discount  # how much of a draw's luck is taken off the results below it
 
 # A move at the root, which may be several steps.
 cdef struct Branch:
@@ -46,6 +47,7 @@ cdef class Tree:
     cdef int choose_branch(self, float explore) noexcept nogil
     cdef int neglected_branch(self) noexcept nogil
     cdef void simulate(self, int branch, float explore) noexcept nogil
+    cdef void discount_luck(self, const Node* before, Node* draw, float* shares) noexcept nogil
     cdef bint expand(self, Node* node, const State* state, float* shares) noexcept nogil
     cdef Node* select_step(self, Node* node, float explore) noexcept nogil
     cdef Node* select_outcome(self, Node* node, uint64_t salt) noexcept nogil

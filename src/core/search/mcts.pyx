@@ -24,7 +24,10 @@ cdef enum:
     HEADROOM = 4096  # words; more than one simulation can claim
     LEADERS = 3
 
-CONSTANTS = {"explore": 0.45, "growth": 0.08, "settled": 0.5, "first_play": 0.03, "widening": 0.5}
+CONSTANTS = {
+    "explore": 0.45, "growth": 0.08, "settled": 0.5, "first_play": 0.03, "widening": 0.5,
+    "discount": 0.6,
+}
 
 
 cdef class Tree:
@@ -176,12 +179,16 @@ cdef class Tree:
             node.visits += 1
             if node.actor >= 0:
                 node.own += (shares[node.actor] - node.own) / node.visits
+            elif node.visits == 1:
+                node.own = shares[self.seat]
             if node.solved and depth:
                 solve(&self.arena, path[depth - 1], node)
             if chooser >= 0 and node.solved:
                 node.mean = shares[chooser]
             elif chooser >= 0:
                 node.mean += (shares[chooser] - node.mean) / node.visits
+            else:
+                self.discount_luck(path[depth - 1], node, shares)
             depth -= 1
         self.visits += 1
         for seat in range(self.rules.seats):
@@ -190,6 +197,20 @@ cdef class Tree:
             else:
                 branch.shares[seat] += shares[seat]
         branch.squares += shares[self.seat] * shares[self.seat]
+
+    cdef void discount_luck(self, const Node* before, Node* draw, float* shares) noexcept nogil:
+        """A few draws stand for all, so what the evaluator saw as luck in one is taken off.
+
+        It works on the searcher's odds, which keeps shares in range and leaves sure results alone.
+        """
+        cdef float share = shares[self.seat], middle = (share + before.own) / 2, tilt
+        cdef int seat
+        if draw.visits == 1:
+            tilt = (share - before.own) / (middle * (1 - middle) + <float>0.01)
+            draw.mean = min(max(self.constants.discount * tilt, <float>-1), <float>1)
+        tilt = <float>draw.mean * (before.count - before.tried) / before.count
+        for seat in range(self.rules.seats):
+            shares[seat] -= tilt * shares[seat] * ((seat == self.seat) - share)
 
     cdef bint expand(self, Node* node, const State* state, float* shares) noexcept nogil:
         """True if that gave the shares; False if the simulation should go on through the node."""

@@ -15,6 +15,8 @@ from solver._core.search.mcts cimport Branch, Tree
 
 import numpy as np
 
+FULL_SHARE = 0.125  # of the decisions, when the others are quick
+
 cdef enum:
     LUCK_SAMPLES = 6
     MAX_GAME = 4000  # samples; a longer game is scored as it stands
@@ -24,24 +26,31 @@ cdef float NOISE = 0.2  # the share of the root's priors that is random
 
 
 cdef class SelfPlay:
-    """Each game yields a sample for every real decision and every chance event."""
+    """Each game yields a sample for every real decision and every chance event.
+
+    A `quick` search is enough to teach the value, which needs many games. The policy needs long
+    searches, so those samples have no steps.
+    """
 
     cdef Tree tree
     cdef Rules rules
     cdef Evaluator evaluator
     cdef Budget unlimited
     cdef Rng rng
-    cdef int nodes, samples, steps
+    cdef int nodes, quick, samples, steps
+    cdef float full_share
+    cdef bint drawn[MAX_GAME]
     cdef uint8_t[:, ::1] states
     cdef float[:, ::1] values  # by seat
     cdef float[:, ::1] expected  # after the step that was taken; at chance, its luck
     cdef uint8_t[::1] counts
     cdef uint16_t[::1] policies
 
-    def __cinit__(self, Evaluator evaluator not None, int nodes):
-        if nodes < 2:
+    def __cinit__(self, Evaluator evaluator not None, int nodes, int quick=0):
+        if min(nodes, quick or nodes) < 2:
             raise ValueError("self-play needs at least two nodes a move")
         self.evaluator, self.rules, self.nodes = evaluator, evaluator.rules, nodes
+        self.quick, self.full_share = quick, FULL_SHARE
         self.tree = Tree(evaluator, min(<size_t>nodes * 1024, 1 << 28))
         self.tree.make_room(MAX_STEPS)
         self.unlimited = Budget(float("inf"))
@@ -66,6 +75,7 @@ cdef class SelfPlay:
         cdef Step steps[MAX_STEPS]
         cdef float result[MAX_SEATS]
         cdef int actor, count, turns = 0, last = 0
+        cdef bint full
         memset(&state, 0, sizeof(State))
         self.rules.deal(&state, &self.rng)
         while self.samples < MAX_GAME and turns < ROUND_LIMIT * self.rules.seats:
@@ -79,13 +89,16 @@ cdef class SelfPlay:
                 self.rules.play(&state, steps[0])
                 continue
             memcpy(&self.states[self.samples, 0], &seen, self.rules.size)
-            self.counts[self.samples] = count
+            self.drawn[self.samples], self.counts[self.samples] = actor == CHANCE, 0
             if actor == CHANCE:
                 self.draw(&state)
             else:
                 turns += actor != last
                 last = actor
-                self.think(&seen, steps, count)
+                full = self.quick == 0 or random_unit(&self.rng) < self.full_share
+                self.think(&seen, steps, count, full)
+                if full:
+                    self.note_visits(count)
                 self.rules.play(&state, steps[self.choose(count)])
             self.samples += 1
         self.rules.result(&state, result)
@@ -108,11 +121,11 @@ cdef class SelfPlay:
             for seat in range(self.rules.seats):
                 luck[seat] += shares[seat] if i == LUCK_SAMPLES else -shares[seat] / LUCK_SAMPLES
 
-    cdef void think(self, const State* state, const Step* steps, int count) noexcept nogil:
+    cdef void think(self, const State* state, const Step* steps, int count, bint full) noexcept nogil:
         cdef float priors[MAX_STEPS]
         cdef float noise[MAX_STEPS]
         cdef float shares[MAX_SEATS]
-        cdef float priors_sum = 0, noise_sum = 0
+        cdef float priors_sum = 0, noise_sum = 0, noisy = NOISE * full
         cdef State after
         cdef int seat = self.rules.actor(state), i
         self.evaluator.evaluate(state, &self.rng, shares, steps, count, priors)
@@ -127,12 +140,23 @@ cdef class SelfPlay:
             after = state[0]
             self.rules.play(&after, steps[i])
             self.tree.add_branch(
-                &after, (1 - NOISE) * priors[i] / priors_sum + NOISE * noise[i] / noise_sum
+                &after, (1 - noisy) * priors[i] / priors_sum + noisy * noise[i] / noise_sum
             )
-        self.tree.search(self.unlimited, self.nodes)
+        self.tree.search(self.unlimited, self.nodes if full else self.quick)
+
+    cdef double support(self, int step) noexcept nogil:
+        """Its visits, less one that shows only that the noise asked for it."""
+        return max(<double>self.tree.branches[self.tree.twins[step]].node.visits - 0.9, 0)
+
+    cdef void note_visits(self, int count) noexcept nogil:
+        cdef int i
+        for i in range(count):
+            self.policies[self.steps + i] = <uint16_t>(65535 * self.support(i) / self.nodes)
+        self.counts[self.samples] = count
+        self.steps += count
 
     cdef int choose(self, int count) noexcept nogil:
-        """Writes the sample, and picks a step by its visits squared."""
+        """Writes the sample's values, and picks a step by its visits squared."""
         cdef Branch* branch
         cdef Branch* best = self.tree.branches
         cdef Branch* taken = best
@@ -142,13 +166,10 @@ cdef class SelfPlay:
             branch = &self.tree.branches[self.tree.twins[i]]
             if branch.node.visits > best.node.visits:
                 best = branch
-            # A single visit shows only that the noise asked for it.
-            weight = max(<double>branch.node.visits - 0.9, 0)
-            self.policies[self.steps + i] = <uint16_t>(65535 * weight / self.nodes)
-            whole += weight * weight
-            if random_unit(&self.rng) * whole < weight * weight:
+            weight = self.support(i) * self.support(i)
+            whole += weight
+            if random_unit(&self.rng) * whole < weight:
                 choice, taken = i, branch
-        self.steps += count
         for seat in range(self.rules.seats):
             self.values[self.samples, seat] = best.shares[seat] / best.node.visits
             self.expected[self.samples, seat] = taken.shares[seat] / taken.node.visits
@@ -161,7 +182,7 @@ cdef class SelfPlay:
         for i in range(self.samples - 1, -1, -1):
             for seat in range(seats):
                 later[seat] -= self.expected[i, seat]
-                if self.counts[i]:
+                if not self.drawn[i]:
                     later[seat] = self.values[i, seat] + TRACE * later[seat]
             memcpy(&state, &self.states[i, 0], self.rules.size)
             mover = self.rules.mover(&state)
@@ -171,12 +192,14 @@ cdef class SelfPlay:
                 self.values[i, 1] = 1 - later[0]
 
 
-def encode(list variants, const uint8_t[::1] kinds, const uint8_t[:, ::1] states, int steps):
+def encode(
+    list variants, const uint8_t[::1] kinds, const uint8_t[:, ::1] states, const uint8_t[::1] counts
+):
     """The features of states from game(), where each row's features start, and its steps'."""
     cdef int rows = states.shape[0], row, count, i, used = 0, steps_used = 0
     cdef int32_t[::1] features = np.empty(rows * MAX_FEATURES, np.int32)
     cdef int32_t[::1] starts = np.empty(rows + 1, np.int32)
-    cdef int32_t[::1] of_steps = np.empty(steps * STEP_FEATURES, np.int32)
+    cdef int32_t[::1] of_steps = np.empty(int(np.sum(counts)) * STEP_FEATURES, np.int32)
     cdef Feature found[MAX_STEPS * STEP_FEATURES + MAX_FEATURES]
     cdef Step candidates[MAX_STEPS]
     cdef State state
@@ -190,16 +213,14 @@ def encode(list variants, const uint8_t[::1] kinds, const uint8_t[:, ::1] states
         for i in range(count):
             features[used + i] = found[i]
         used += count
-        if rules.actor(&state) >= 0:
-            count = rules.candidates(&state, candidates)
-            if steps_used + count * STEP_FEATURES > of_steps.shape[0]:
+        if counts[row]:
+            count = rules.candidates(&state, candidates) if rules.actor(&state) >= 0 else 0
+            if count != counts[row]:
                 raise ValueError("the states were played under other rules")
             rules.step_features(&state, candidates, count, found)
             for i in range(count * STEP_FEATURES):
                 of_steps[steps_used + i] = found[i]
             steps_used += count * STEP_FEATURES
-    if steps_used != of_steps.shape[0]:
-        raise ValueError("the states were played under other rules")
     starts[rows] = used
     return np.asarray(features[:used]), np.asarray(starts), np.asarray(of_steps)
 

@@ -13,9 +13,9 @@ cdef struct Edge:
     uint16_t prior
 
 cdef struct Node:
-    double mean  # the share of the seat that chose this step
+    double mean  # the share of the seat that chose this step; for a draw, its luck
     uint32_t visits
-    float own  # the share of the seat that acts here
+    float own  # the share of the seat that acts here; before a draw, the searcher's at first sight
     uint32_t edges  # a place in the arena, or 0 until the node is expanded
     uint32_t children  # the first `tried` edges as Nodes, side by side for the cache's sake
     Edge edge

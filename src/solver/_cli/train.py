@@ -25,6 +25,7 @@ FIXED = ("game", "players", "components", "width", "seed")  # for the life of a 
 @click.option("--games", type=int, metavar="N", help="Games of self-play.  [default: 100000]")
 @click.option("--from", "start", metavar="FILE", help="Go on from a network file, or `shipped`.")
 @click.option("--nodes", type=int, metavar="N", help="Nodes for each decision.  [default: 150]")
+@click.option("--quick", type=int, metavar="N", help="Fewer nodes, for seven decisions in eight.")
 @click.option("--round", type=int, metavar="N", help="Games between fittings.  [default: 1000]")
 @click.option("--width", type=int, metavar="N", help="Of a new network.  [default: 256]")
 @click.option("--rate", type=float, metavar="R", help="The first learning rate.  [default: 0.001]")

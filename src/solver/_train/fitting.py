@@ -40,9 +40,13 @@ class Fitter:
         self._steps = 0
 
     def fit(
-        self, pool: Pool, samples: int, rate: float, rng: np.random.Generator
+        self, pool: Pool, samples: int, rate: float, rng: np.random.Generator, taught: float = 1.0
     ) -> tuple[float, float]:
-        """Returns the mean losses of the value and the policy."""
+        """Returns the mean losses of the value and the policy.
+
+        `taught` is the share of decisions with a policy target. Their weight makes up for only part
+        of their rarity, since all of it would let their noise drown the value.
+        """
         size = min(BATCH, max(samples // FEWEST_STEPS, 64))
         losses = []
         if not self._steps:
@@ -55,9 +59,9 @@ class Fitter:
                 group["lr"] = rate * min(self._steps / WARM_UP, 1)
             value, policy = self._model.losses(self._symmetry.turned(pool.encode(batch), rng))
             self._optimiser.zero_grad()
-            torch.autograd.backward(VALUE_WEIGHT * value + policy)
+            torch.autograd.backward(VALUE_WEIGHT * value + policy / taught**0.5)
             self._optimiser.step()
-            losses.append((value.item(), policy.item()))
+            losses.append((value.item(), policy.item() / taught))
             if self._steps % AVERAGE_EVERY == 0:
                 self._blend(AVERAGE_EVERY / min(AVERAGE_EVERY + self._steps / 8, AVERAGE_OVER))
         mean = np.mean(losses, axis=0)

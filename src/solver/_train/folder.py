@@ -12,7 +12,7 @@ from solver._errors import InputError
 from solver._files import read_text, write_atomically
 from solver._train.plan import MAX_GAMES, Plan
 
-FORMAT = 1
+FORMAT = 2
 LARGEST = 10**12  # of any figure in run.json
 
 
@@ -90,8 +90,10 @@ class Folder:
 
 
 def _read_run(fields: dict[str, Any]) -> Run:
-    if (version := fields.pop("format")) != FORMAT:
-        raise ValueError(f"its format is version {version!r}; this release reads {FORMAT}")
+    if (version := fields.pop("format")) not in (1, FORMAT):
+        raise ValueError(f"its format is version {version!r}; this release reads 1 to {FORMAT}")
+    if version == 1:
+        fields["plan"] = {**fields["plan"], "quick": 0}
     # A default in place of a lost field would change the run, or restart it over its own files.
     plan = {key: fields["plan"][key] for key in Plan.__slots__}
     run = Run(**{key: fields[key] for key in Run.__slots__})

@@ -20,6 +20,7 @@ BLOCK, HEAD, OUTPUTS = 128, 32, 6
 ROW_ONE, HIDDEN_ONE, UNIT_CEILING = 1024, 128, 8.0
 ROW_LIMIT = 8.0  # three such rows still add up within 16 bits
 
+SHARING_STEPS = 30
 VALUE_WEIGHT = 8.0  # targets from search are close to predictions, so the value's gradient is small
 
 
@@ -81,7 +82,19 @@ class SharedRows(nn.Module):
         return sum_rows(self.parts, self.bags)
 
     def assign(self, table: Tensor) -> None:
-        self.parts.data.zero_()[: self.size] = table
+        """Takes the smallest parts that add up to the table, found by conjugate gradients.
+
+        Weight decay would soon wipe out a rare feature that held all it knew in its own row.
+        """
+        users = Bags(*transpose(self.bags.rows, self.bags.starts, len(self.parts)))
+        parts, rest, way = self.parts.data.zero_(), table.clone(), table.clone()
+        for _ in range(SHARING_STEPS):
+            spread, size = users.sum(way), rest.square().sum(0).clamp(min=1e-20)
+            stride = size / spread.square().sum(0).clamp(min=1e-20)
+            parts += stride * spread
+            rest -= stride * self.bags.sum(spread)
+            way = rest + rest.square().sum(0) / size * way
+        parts[: self.size] += table - self.bags.sum(parts)
 
 
 def _shared_axes(axes: int) -> list[tuple[int, ...]]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from solver._analysis.settings import check_whole
 from solver._core.eval.evaluator import Evaluator
-from solver._core.search.selfplay import SelfPlay
+from solver._core.search.selfplay import FULL_SHARE, SelfPlay
 from solver._errors import InputError
 from solver._games import GAMES, game_class
 from solver._games.contract import Game
@@ -30,6 +30,7 @@ class Plan:
     games: int = 100_000
     round: int = 1000  # games between fittings
     nodes: int = 150
+    quick: int = 0  # nodes for most decisions; 0 gives them all the full number
     width: int = 256
     rate: float = 0.001
     seed: int = 0
@@ -44,6 +45,8 @@ class Plan:
         check_whole("games", self.games, 1, MAX_GAMES)
         check_whole("round", self.round, 1, 100_000)
         check_whole("nodes", self.nodes, 2, 10**6)
+        if self.quick != 0 or type(self.quick) is not int:
+            check_whole("quick", self.quick, 2, self.nodes)
         check_whole("width", self.width, 128, 2048)
         check_whole("seed", self.seed, 0, 2**63 - 1)
         if self.width % 128:
@@ -65,6 +68,11 @@ class Plan:
     def component_file(self) -> Path | None:
         return None if self.components is None else Path(self.components)
 
+    @property
+    def full_share(self) -> float:
+        """Of the decisions, those that get all the nodes and teach the policy."""
+        return FULL_SHARE if self.quick else 1.0
+
     def rate_after(self, games: int) -> float:
         falling = (1 + cos(pi * min(games / self.games, 1))) / 2
         return self.rate * (LAST_RATE + (1 - LAST_RATE) * falling)
@@ -77,9 +85,8 @@ def play_games(plan: Plan, network: bytes | None, numbers: range) -> Samples:
     games = []
     for kind, variant in enumerate(variants):
         rules = variant.self_play_rules()
-        player = SelfPlay(
-            Evaluator(rules) if weights is None else weights.evaluator(variant, rules), plan.nodes
-        )
+        evaluator = Evaluator(rules) if weights is None else weights.evaluator(variant, rules)
+        player = SelfPlay(evaluator, plan.nodes, plan.quick)
         for number in numbers:
             if number % len(variants) == kind:
                 arrays = player.game((plan.seed * 0x9E3779B97F4A7C15 + number) % 2**64)

@@ -21,7 +21,7 @@ class Samples(NamedTuple):
     kinds: NDArray[np.uint8]  # which variant each was played under
     states: NDArray[np.uint8]
     values: NDArray[np.float32]  # win shares, from the mover on
-    counts: NDArray[np.uint8]  # candidate steps; none at chance
+    counts: NDArray[np.uint8]  # candidate steps; none at chance or after a quick search
     visits: NDArray[np.uint16]  # of each candidate step, sample after sample
 
     @classmethod
@@ -106,7 +106,7 @@ class Pool:
 
     def encode(self, samples: Samples) -> Batch:
         features, starts, of_steps = encode(
-            self._variants, samples.kinds, samples.states, len(samples.visits)
+            self._variants, samples.kinds, samples.states, samples.counts
         )
         owners = np.repeat(np.arange(len(samples.kinds)), samples.counts)
         visits = np.divide(samples.visits, 65535, dtype=np.float32)

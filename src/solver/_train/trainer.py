@@ -21,10 +21,10 @@ from solver._train.plan import play_games
 from solver._train.samples import Pool, Samples
 
 TASK_GAMES = 125
-REUSE = 3  # times that a sample is fitted, on average
+REUSE, QUICK_REUSE = 3, 2  # times that a sample is fitted, on average
 MOST_SAMPLES = 8_000_000  # some 1.5 GB
 TRIAL_EVERY = 20  # rounds
-TRIAL_GAMES = 0.4  # as a share of a round's
+TRIAL_GAMES = 0.4  # as a share of a round's fully searched games
 
 
 class Trainer:
@@ -84,11 +84,12 @@ class Trainer:
     def _fit(self, samples: Samples, games: int) -> None:
         run, plan = self.run, self.run.plan
         self.pool.add(run.rounds, samples)
-        # A trained network would overfit the first few rounds, which are all that the pool holds.
-        reuse = min(REUSE, 1 + run.rounds // 3) if run.inherited else REUSE
+        reuse = QUICK_REUSE if plan.quick else REUSE
+        if run.inherited:  # a trained network would overfit the few rounds that the pool holds
+            reuse = min(reuse, 1 + run.rounds // 3)
         rng = np.random.default_rng([plan.seed, run.rounds])
         rate = plan.rate_after(run.games)
-        run.losses = self.fitter.fit(self.pool, reuse * len(samples.kinds), rate, rng)
+        run.losses = self.fitter.fit(self.pool, reuse * len(samples.kinds), rate, rng, plan.full_share)
         about = About.of(self.game, plan.players, run.inherited + games)
         self.weights = Weights(about, self.fitter.layers(), str(self.folder.latest))
         write_atomically(self.folder.latest, self.weights.to_bytes(compressed=False))
@@ -117,7 +118,7 @@ class Trainer:
             game=plan.game,
             players=seats,
             components=plan.component_file,
-            games=max(round(TRIAL_GAMES * plan.round), 20),
+            games=max(round(TRIAL_GAMES * plan.round * plan.full_share), 20),
             seed=(plan.seed + 1_000_003 * run.rounds) % 2**63,
         )
         result = run_match(settings, self.executor)
