@@ -1,4 +1,4 @@
-/* What C compilers and systems spell differently: bit counts, a clock and a stop flag. */
+/* What C compilers and systems spell differently: bit counts, a clock, a stop flag and a lock. */
 #pragma once
 #include <stdint.h>
 
@@ -10,6 +10,8 @@ static inline int highest_bit(uint64_t x) { unsigned long at; _BitScanReverse64(
 typedef struct { volatile long raised; } Flag;
 static inline int flag_raised(Flag *flag) { return flag->raised; }
 static inline void flag_raise(Flag *flag) { _InterlockedExchange(&flag->raised, 1); }
+static inline int flag_win(Flag *flag) { return !_InterlockedExchange(&flag->raised, 1); }
+static inline void flag_lower(Flag *flag) { _InterlockedExchange(&flag->raised, 0); }
 #else
 #include <stdatomic.h>
 static inline int popcount(uint64_t x) { return __builtin_popcountll(x); }
@@ -18,7 +20,25 @@ static inline int highest_bit(uint64_t x) { return 63 - __builtin_clzll(x); }
 typedef struct { atomic_int raised; } Flag;
 static inline int flag_raised(Flag *flag) { return atomic_load_explicit(&flag->raised, memory_order_relaxed); }
 static inline void flag_raise(Flag *flag) { atomic_store_explicit(&flag->raised, 1, memory_order_relaxed); }
+static inline int flag_win(Flag *flag) { return !atomic_exchange_explicit(&flag->raised, 1, memory_order_acquire); }
+static inline void flag_lower(Flag *flag) { atomic_store_explicit(&flag->raised, 0, memory_order_release); }
 #endif
+
+#ifdef _WIN32
+__declspec(dllimport) int __stdcall SwitchToThread(void);
+static inline void give_way(void) { SwitchToThread(); }
+#else
+#include <sched.h>
+static inline void give_way(void) { sched_yield(); }
+#endif
+
+/* It is held for a microsecond, and waking a sleeper takes fifty, so it spins. */
+typedef Flag Lock;
+static inline void lock_take(Lock *lock) {
+    for (unsigned spins = 1; flag_raised(lock) || !flag_win(lock); spins++)
+        if (spins % 4096 == 0) give_way();
+}
+static inline void lock_drop(Lock *lock) { flag_lower(lock); }
 
 #include <time.h>
 static inline double clock_seconds(void) {

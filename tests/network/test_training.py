@@ -18,7 +18,7 @@ from solver._train.samples import Pool
 
 torch = pytest.importorskip("torch")
 
-from solver._train.model import Model  # noqa: E402
+from solver._train.model import Model, SharedRows  # noqa: E402
 from solver._train.symmetry import Symmetry  # noqa: E402
 from solver._train.trainer import Trainer  # noqa: E402
 
@@ -49,6 +49,26 @@ def test_self_play_repeats_and_its_targets_are_shares(game):
     assert first.values.sum(axis=1) == pytest.approx(1, abs=1e-3)
     assert (first.counts == 0).any()
     assert first.counts.sum() == len(first.visits)
+
+
+def test_a_quick_search_teaches_the_value_and_not_the_policy():
+    full, mixed = (
+        play_games(Plan(game="splendor", nodes=40, quick=quick), None, range(30))
+        for quick in (0, 10)
+    )
+    assert (mixed.counts > 0).mean() / (full.counts > 0).mean() == pytest.approx(1 / 8, abs=0.03)
+    assert mixed.values.sum(axis=1) == pytest.approx(1, abs=1e-3)
+    batch = pool_of(Plan(game="splendor")).encode(mixed)
+    assert len(batch.step_features) == 3 * len(batch.visits) == 3 * mixed.counts.sum()
+    assert np.bincount(batch.owners, batch.visits)[np.unique(batch.owners)].min() > 0.3
+
+
+def test_a_restored_row_is_spread_over_the_rows_that_it_shares():
+    rows = SharedRows([("block", (3, 4, 5))], 8)
+    table = torch.randn(3, 1, 5, 8).expand(3, 4, 5, 8).reshape(60, 8)
+    rows.assign(table)
+    assert torch.allclose(rows(), table, atol=1e-5)
+    assert rows.parts.square().sum() < table.square().sum() / 4
 
 
 def test_self_play_samples_hold_no_rival_secret():
@@ -112,11 +132,13 @@ def test_a_run_keeps_others_out_and_resumes_after_a_kill(tmp_path, command):
     assert folder.plot.read_bytes().startswith(b"\x89PNG")
 
 
-def test_a_format_1_folder_goes_on(tmp_path, command):
-    shutil.copytree(SAMPLES / "train-1", tmp_path / "run")
+@pytest.mark.parametrize(("version", "quick"), [(1, 0), (2, 2)])
+def test_a_folder_of_each_format_goes_on(tmp_path, command, version, quick):
+    shutil.copytree(SAMPLES / f"train-{version}", tmp_path / "run")
     assert command("train", "glass", "--out", tmp_path / "run", "--games", 6).exit_code == 0
     run = Folder(tmp_path / "run").load()
     assert (run.games, run.rounds, run.plan.nodes, len(run.trials)) == (6, 3, 8, 2)
+    assert run.plan.quick == quick
 
 
 def test_training_goes_on_from_a_shipped_network(tmp_path, command):
@@ -163,6 +185,8 @@ def test_self_play_on_a_cluster_gives_the_same_network(tmp_path, command):
         (("--width", 200), "width: give a multiple of 128"),
         (("--players", "2,9"), "players: Splendor is for 2 to 4"),
         (("--players", "two"), "players: give seat counts"),
+        (("--quick", 1), "quick: give a whole number from 2 to 150"),
+        (("--quick", 9, "--nodes", 8), "quick: give a whole number from 2 to 8"),
         (("--rate", "nan"), "rate:"),
         (("--from", SAMPLES / "train-1/best.npz"), "for glass, not for splendor"),
     ],

@@ -9,11 +9,11 @@ from solver._games import GAMES
 
 # These change only on purpose: with a searcher, a game's steps or its hand formula.
 SIGNATURES = {
-    ("splendor", "mcts"): "14c8ce21",
+    ("splendor", "mcts"): "b6fbb4c0",
     ("splendor", "expectimax"): "8ff23463",
-    ("lydia", "mcts"): "f05225d4",
+    ("lydia", "mcts"): "3baefdc6",
     ("lydia", "expectimax"): "c1f7e3e9",
-    ("glass", "mcts"): "e8f42a76",
+    ("glass", "mcts"): "1525da7d",
     ("glass", "expectimax"): "8f3dee48",
 }
 

@@ -42,11 +42,13 @@ def test_each_thread_of_a_timed_search_may_count_as_far_as_one_alone(monkeypatch
 
 
 @pytest.mark.parametrize("searcher", SEARCHERS)
-def test_no_more_threads_run_than_the_memory_cap_holds(searcher):
-    many, few = (
-        solver.analyse(
-            solver.new(seed=1), nodes=2000, searcher=searcher, threads=threads, memory=1, seed=1
-        )
-        for threads in (256, 2)
-    )
-    assert many.moves == few.moves
+def test_no_more_threads_run_than_the_memory_cap_holds(searcher, monkeypatch):
+    started, run = [], job.SEARCHERS[searcher].run
+
+    def noted(self, thread, *limits):
+        started.append(thread)
+        run(self, thread, *limits)
+
+    monkeypatch.setattr(job.SEARCHERS[searcher], "run", noted)
+    solver.analyse(solver.new(seed=1), nodes=2000, searcher=searcher, threads=256, memory=1)
+    assert sorted(started) == [0, 1]

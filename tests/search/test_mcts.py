@@ -1,5 +1,6 @@
 import random
 import threading
+from statistics import fmean, stdev
 
 import pytest
 
@@ -8,8 +9,9 @@ from solver._analysis.run import choose, search
 from solver._analysis.settings import SEARCHERS, Settings
 from solver._core.eval.evaluator import Evaluator
 from solver._core.search.budget import Budget
-from solver._core.search.mcts import Tree
+from solver._core.search.mcts import CONSTANTS, Tree
 from solver._games import GAMES, game_class
+from solver._networks.store import shipped_weights
 
 BOARD = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3r nobles=4r4k"
 MIDDLE = solver.parse(f"{BOARD} p1=2w3u3g2r/1u/0/7k p2=1w1g1r/-/0/h2 turn=1")
@@ -29,11 +31,9 @@ def grown(position, nodes, memory=1 << 26, thorough=False):
 
 
 @pytest.mark.parametrize("evaluator", [None, "heuristic", "rollout"])
-@pytest.mark.parametrize("threads", [1, 3])
-def test_a_seed_and_a_node_limit_repeat_exactly(evaluator, threads):
+def test_a_seed_and_a_node_limit_repeat_exactly(evaluator):
     first, again, other = (
-        solver.analyse(MIDDLE, nodes=2000, seed=seed, evaluator=evaluator, threads=threads)
-        for seed in (1, 1, 2)
+        solver.analyse(MIDDLE, nodes=2000, seed=seed, evaluator=evaluator) for seed in (1, 1, 2)
     )
     assert first.nodes == 2000
     assert findings(first) == findings(again) != findings(other)
@@ -89,6 +89,22 @@ def test_the_tree_solves_a_win_and_a_loss_by_itself():
     rows = grown(solver.parse(f"{BOARD} p1=-/-/0/- p2=-/7w/14/- turn=1"), 20_000, thorough=True)
     assert rows["take wug"][1:3] == (True, [0.0, 1.0])
     assert not rows["reserve 7w"][1]
+
+
+def test_discounting_luck_steadies_a_move_that_draws_and_keeps_its_value():
+    position = solver.parse(f"{BOARD} p1=2w2u2g3r/1u1g1k/1/- p2=2w2u1r3k/1w1r1k/1/- turn=1")
+    game, move = position._game, next(m for m in position.moves() if str(m) == "buy 3r")
+    values = {}
+    for discount in 0, CONSTANTS["discount"]:
+        evaluator = shipped_weights(game).evaluator(game)
+        tree = Tree(evaluator, 1 << 20, constants={**CONSTANTS, "discount": discount})
+        values[discount > 0] = []
+        for seed in range(200):
+            tree.plant(position._state, [move._steps], seed, False)
+            tree.grow(Budget(1e9), 50)
+            values[discount > 0].append(tree.tally()[0][2][0])
+    assert stdev(values[True]) < 0.85 * stdev(values[False])
+    assert fmean(values[True]) == pytest.approx(fmean(values[False]), abs=0.02)
 
 
 def test_a_tree_that_runs_out_of_memory_keeps_searching_to_the_same_effect():

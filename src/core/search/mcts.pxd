@@ -1,54 +1,75 @@
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from solver._core.bits cimport Rng
 from solver._core.eval.evaluator cimport Evaluator
 from solver._core.rules cimport MAX_SEATS, Rules, State
 from solver._core.search.budget cimport Budget
 from solver._core.search.tree cimport Arena, Node
+from solver._core.search.walker cimport Walker
 
-# On a scale of win shares, 0 to 1.
-cdef struct Constants:
-    float explore  # PUCT's constant
-    float growth  # how much it rises with the root's visits
-    float settled  # how far it shrinks as a node's value nears 0 or 1
-    float first_play  # an untried step starts this far below its parent
-    float widening  # a chance node with n visits has this many times sqrt(n) outcomes
-    float discount  # how much of a draw's luck is taken off the results below it
+cdef extern from "machine.h" nogil:
+    ctypedef struct Lock:
+        pass
+
+cdef enum:
+    MAX_TRUNK = 64  # steps from a branch down to a lease
 
 # A move at the root, which may be several steps.
 cdef struct Branch:
     Node node
     uint64_t key  # of the state after it
     float prior
+    bint blocked  # the way down leads to a lease that is out
     double shares[MAX_SEATS]  # summed over visits
     double squares  # of the mover's share
 
+# A subtree that one thread has to itself for a few simulations.
+cdef struct Lease:
+    Node top  # a copy, and `trunk` holds numbers, because nodes move as their siblings are added
+    State state
+    uint64_t salt
+    int branch, depth, chooser
+    uint8_t trunk[MAX_TRUNK]
+    uint32_t granted, done  # simulations
+    float shares[MAX_SEATS]  # summed over those done
+    float squares
 
-# One thread's Monte Carlo tree search.
+
+# A Monte Carlo search tree. Any number of threads may grow it at once.
 cdef class Tree:
     cdef Evaluator evaluator
     cdef Rules rules
-    cdef Constants constants
-    cdef Arena arena
-    cdef uint32_t least_kept  # visits that spared a subtree when memory last ran out
-    cdef Branch* branches
+    cdef tuple walkers
+    cdef int threads
     cdef State* starts  # the state after each branch
     cdef int* twins  # for each move given, its branch; moves with the same effect share one
     cdef int room, count, moves, seat
     cdef bint thorough
     cdef float first_share  # the root's, before any search
-    cdef uint64_t visits, salt
+    cdef uint64_t salt
+
+    # The lock guards all that follows, and every node outside a lease.
+    cdef Lock lock
+    cdef Branch* branches
+    cdef Arena arena
+    cdef uint64_t era  # counts the times that walkers' stretches of the arena were taken back
     cdef Rng rng
+    cdef uint32_t least_kept  # visits that spared a subtree when memory last ran out
+    cdef uint32_t grain  # a node with fewer visits is leased whole
+    cdef uint64_t visits
+    cdef uint64_t regrain  # the visits at which the grain is next raised
+    cdef int leases  # that are out
+    cdef int readers  # that wait for those to end
+    cdef bint full
 
     cdef int make_room(self, int branches) except -1
     cdef void clear(self, int seat, uint64_t seed) noexcept nogil
     cdef int add_branch(self, const State* after, float prior) noexcept nogil
-    cdef void search(self, Budget budget, uint64_t simulations) noexcept nogil
-    cdef int choose_branch(self, float explore) noexcept nogil
+    cdef void search(self, Walker walker, Budget budget, uint64_t simulations) noexcept nogil
+    cdef bint ready(self, Walker walker) noexcept nogil
+    cdef bint grant(self, Walker walker, Lease* lease, uint64_t most) noexcept nogil
+    cdef void settle(self, Walker walker, Lease* lease) noexcept nogil
+    cdef int choose_branch(self, Walker walker) noexcept nogil
     cdef int neglected_branch(self) noexcept nogil
-    cdef void simulate(self, int branch, float explore) noexcept nogil
-    cdef void discount_luck(self, const Node* before, Node* draw, float* shares) noexcept nogil
-    cdef bint expand(self, Node* node, const State* state, float* shares) noexcept nogil
-    cdef Node* select_step(self, Node* node, float explore) noexcept nogil
-    cdef Node* select_outcome(self, Node* node, uint64_t salt) noexcept nogil
     cdef void collect(self) noexcept nogil
+    cdef list rows(self)

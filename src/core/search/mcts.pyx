@@ -1,28 +1,31 @@
 """Monte Carlo tree search, for any game and seat count. docs/search.md gives the reasons."""
 
 from libc.math cimport sqrtf
-from libc.stdint cimport uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
-from solver._core.bits cimport Rng, highest_bit, mix, random_below
+from solver._core.bits cimport Rng, highest_bit, mix, random_bits
 from solver._core.eval.evaluator cimport Evaluator
-from solver._core.rules cimport (
-    CHANCE, MAX_MOVE, MAX_SEATS, MAX_STEPS, OVER, State, Step, state_hash
-)
+from solver._core.rules cimport MAX_MOVE, MAX_SEATS, MAX_STEPS, OVER, State, Step, state_hash
 from solver._core.search.budget cimport Budget
-from solver._core.search.tree cimport (
-    CERTAIN, Arena, Edge, Node, add_child, children_of, claim, edge_words, edges_of, move_subtree,
-    words_kept
-)
+from solver._core.search.tree cimport Arena, Node, children_of, claim, move_subtree, words_kept
+from solver._core.search.walker cimport HEADROOM, Walker, openness
 
 cdef extern from "machine.h" nogil:
     void* allocate_large(size_t size)
+    void lock_take(Lock* lock)
+    void lock_drop(Lock* lock)
+    void give_way()
 
 cdef enum:
-    MAX_DEPTH = 200
-    HEADROOM = 4096  # words; more than one simulation can claim
     LEADERS = 3
+    LEASED = -3  # as a node's actor
+    LONGEST_LEASE = 32  # simulations
+    FIRST_GRAIN = 32
+    GRAINS_A_THREAD = 16  # enough that threads seldom want the same one
+
+cdef uint32_t MOST_VISITS = 0xFFFF0000  # of a node, with room for the leases that are out
 
 CONSTANTS = {
     "explore": 0.45, "growth": 0.08, "settled": 0.5, "first_play": 0.03, "widening": 0.5,
@@ -31,8 +34,13 @@ CONSTANTS = {
 
 
 cdef class Tree:
-    def __cinit__(self, Evaluator evaluator not None, size_t memory, constants=CONSTANTS):
-        self.evaluator, self.rules, self.constants = evaluator, evaluator.rules, constants
+    def __cinit__(
+        self, Evaluator evaluator not None, size_t memory, int threads=1, constants=CONSTANTS
+    ):
+        if threads < 1:
+            raise ValueError("a tree needs a thread")
+        self.evaluator, self.rules, self.threads = evaluator, evaluator.rules, threads
+        self.walkers = tuple([Walker(evaluator, constants) for _ in range(threads)])
         # An eighth is held back, for collect() to copy into.
         self.arena.size = min(max(memory // 8, 4 * HEADROOM), 0xFFFFFFFFULL) // 8 * 7
         self.arena.words = <uint64_t*>allocate_large(self.arena.size // 7 * 8 * 8)
@@ -42,6 +50,10 @@ cdef class Tree:
     def __dealloc__(self):
         free(self.arena.words)
         free(self.branches)
+
+    @property
+    def simulations(self):
+        return self.visits
 
     cdef int make_room(self, int branches) except -1:
         free(self.branches)
@@ -55,9 +67,12 @@ cdef class Tree:
         return 0
 
     cdef void clear(self, int seat, uint64_t seed) noexcept nogil:
-        self.seat, self.salt, self.rng = seat, mix(seed), mix(~seed)
+        self.seat, self.salt, self.rng, self.full = seat, mix(seed), mix(~seed), False
         self.count = self.moves = self.visits = self.least_kept = 0
-        self.arena.used = 1
+        self.arena.used, self.era = 1, self.era + 1
+        # A lone thread leases whole branches.
+        self.grain = FIRST_GRAIN if self.threads > 1 else MOST_VISITS
+        self.regrain = FIRST_GRAIN * GRAINS_A_THREAD * self.threads if self.threads > 1 else -1
 
     cdef int add_branch(self, const State* after, float prior) noexcept nogil:
         cdef uint64_t key = state_hash(after, self.rules.size)
@@ -73,38 +88,139 @@ cdef class Tree:
         self.moves += 1
         return i
 
-    cdef void search(self, Budget budget, uint64_t simulations) noexcept nogil:
-        cdef uint64_t end = min(self.visits + simulations, 0xFFFFFFFFULL), run
-        cdef int branch
-        cdef float explore
-        while self.visits < end:
-            explore = self.constants.explore * (
-                1 + self.constants.growth * highest_bit(1 + (self.visits >> 8))
-            )
-            branch = self.neglected_branch() if self.thorough else -1
-            if branch < 0:
-                branch = self.choose_branch(explore)
-            # Staying with a branch for a few visits keeps its nodes in the cache.
-            run = min(1 + (self.branches[branch].node.visits >> 6), 32, end - self.visits)
-            for _ in range(run):
-                if self.visits & 3 == 1 and budget.spent():
-                    return
-                if self.arena.used + HEADROOM > self.arena.size:
-                    self.collect()
-                self.simulate(branch, explore)
+    cdef void search(self, Walker walker, Budget budget, uint64_t simulations) noexcept nogil:
+        """The lock is held only between leases, so simulations run side by side."""
+        cdef Lease lease
+        cdef float shares[MAX_SEATS]
+        cdef uint64_t done = 0
+        cdef bint spent = False
+        cdef int seat
+        lock_take(&self.lock)
+        while done < simulations and not spent:
+            if not (self.ready(walker) and self.grant(walker, &lease, simulations - done)):
+                lock_drop(&self.lock)
+                give_way()
+                spent = budget.spent()
+                lock_take(&self.lock)
+                continue
+            spent = self.branches[lease.branch].node.visits >= MOST_VISITS
+            lock_drop(&self.lock)
+            while True:
+                walker.simulate(&lease.top, lease.chooser, &lease.state, lease.salt, shares)
+                for seat in range(self.rules.seats):
+                    lease.shares[seat] += shares[seat]
+                lease.squares += shares[walker.seat] * shares[walker.seat]
+                lease.done, done = lease.done + 1, done + 1
+                spent = spent or done & 3 == 1 and budget.spent()
+                if spent or lease.done == lease.granted or not has_room(&walker.arena):
+                    break
+            lock_take(&self.lock)
+            self.settle(walker, &lease)
+        lock_drop(&self.lock)
 
-    cdef int choose_branch(self, float explore) noexcept nogil:
+    cdef bint ready(self, Walker walker) noexcept nogil:
+        """Gives the walker memory. False while something waits for all leases to end."""
+        cdef size_t words
+        if not (walker.era == self.era and has_room(&walker.arena) or has_room(&self.arena)):
+            self.full = True
+        if self.readers or self.leases and (self.full or self.visits >= self.regrain):
+            return False
+        if self.full:
+            self.collect()
+        if self.visits >= self.regrain:
+            self.regrain *= 2
+            self.grain = min(2 * <uint64_t>self.grain, MOST_VISITS)
+        if walker.era != self.era:
+            walker.era, walker.arena = self.era, Arena(self.arena.words, 0, 0)
+            walker.seat, walker.rng = self.seat, random_bits(&self.rng)
+        if not has_room(&walker.arena):
+            words = max(self.arena.size // (8 * self.threads), 4 * HEADROOM)
+            words = min(words, self.arena.size - self.arena.used)
+            if walker.arena.size != self.arena.used:
+                walker.arena.used = self.arena.used
+            walker.arena.size = claim(&self.arena, words) + words
+        return True
+
+    cdef bint grant(self, Walker walker, Lease* lease, uint64_t most) noexcept nogil:
+        """Follows the search's own choices down to a subtree. False if every way is blocked."""
+        cdef Node* trunk[MAX_TRUNK]
+        cdef Node* node
+        cdef int i
+        walker.explore = walker.constants.explore * (
+            1 + walker.constants.growth * highest_bit(1 + (self.visits >> 8))
+        )
+        while True:
+            lease.branch = self.neglected_branch() if self.thorough else -1
+            if lease.branch < 0:
+                lease.branch = self.choose_branch(walker)
+            if lease.branch < 0:
+                return False
+            node, lease.state = &self.branches[lease.branch].node, self.starts[lease.branch]
+            lease.depth, lease.chooser, lease.salt = 0, self.seat, self.salt
+            while lease.depth < MAX_TRUNK and is_trunk(node, self.grain):
+                trunk[lease.depth], lease.chooser = node, node.actor
+                node = walker.descend(node, &lease.state, &lease.salt)
+                lease.trunk[lease.depth] = node - children_of(&self.arena, trunk[lease.depth])
+                lease.depth += 1
+            if node.actor != LEASED:
+                break
+            self.branches[lease.branch].blocked = True
+
+        # Staying with a subtree for a few visits keeps its nodes in the cache, and the lock free.
+        lease.granted = 1 + (node.visits >> (3 if self.threads > 1 else 6))
+        lease.granted = min(lease.granted, LONGEST_LEASE, most)
+        lease.top, lease.done, lease.squares = node[0], 0, 0
+        memset(lease.shares, 0, sizeof(lease.shares))
+        # Counting the visits at once turns other threads elsewhere.
+        node.actor = LEASED
+        node.visits += lease.granted
+        for i in range(lease.depth):
+            trunk[i].visits += lease.granted
+        self.leases += 1
+        return True
+
+    cdef void settle(self, Walker walker, Lease* lease) noexcept nogil:
+        """Puts the subtree back, and carries its mean result up to the root."""
+        cdef Branch* branch = &self.branches[lease.branch]
+        cdef Node* trunk[MAX_TRUNK + 1]
+        cdef float* shares = lease.shares
+        cdef int i, seat
+        trunk[0] = &branch.node
+        for i in range(lease.depth):
+            trunk[i].visits -= lease.granted
+            trunk[i + 1] = children_of(&self.arena, trunk[i]) + lease.trunk[i]
+        trunk[lease.depth][0] = lease.top
+        for seat in range(self.rules.seats):
+            shares[seat] /= lease.done
+        lease.squares -= lease.done * shares[self.seat] * shares[self.seat]
+        for i in range(lease.depth - 1, -1, -1):
+            walker.hand_up(trunk[i], trunk[i + 1], shares)
+            walker.record(trunk[i], trunk[i - 1].actor if i else self.seat, lease.done, shares)
+        for seat in range(self.rules.seats):
+            if branch.node.solved:
+                branch.shares[seat] = <double>(branch.node.solved == seat + 1) * branch.node.visits
+            else:
+                branch.shares[seat] += <double>shares[seat] * lease.done
+        branch.squares += lease.squares + lease.done * shares[self.seat] * shares[self.seat]
+        branch.blocked = False
+        self.visits += lease.done
+        self.leases -= 1
+
+    cdef int choose_branch(self, Walker walker) noexcept nogil:
+        """PUCT, among the branches that are not blocked; else -1."""
         cdef double whole = self.first_share
-        cdef float score, best_score = -9, own
-        cdef int i, best = 0
+        cdef float score, best_score = -9, own, explore = walker.explore
+        cdef int i, best = -1
         cdef Node* node
         for i in range(self.count):
             whole += self.branches[i].shares[self.seat]
         own = whole / (self.visits + 1)
-        explore *= sqrtf(self.visits + 1) * openness(&self.constants, own)
+        explore *= sqrtf(self.visits + 1) * openness(&walker.constants, own)
         for i in range(self.count):
+            if self.branches[i].blocked:
+                continue
             node = &self.branches[i].node
-            score = node.mean if node.visits else own - self.constants.first_play
+            score = node.mean if node.visits else own - walker.constants.first_play
             if node.solved == 0:
                 score += explore * self.branches[i].prior / (1 + node.visits)
             elif node.solved == self.seat + 1:
@@ -122,6 +238,8 @@ cdef class Tree:
         for i in range(self.count):
             node = &self.branches[i].node
             most = max(most, node.visits)
+            if self.branches[i].blocked:
+                continue
             if node.solved == 0 and <uint64_t>node.visits * self.count * 6 <= self.visits:
                 if self.visits >= <uint64_t>self.count:  # the smallest searches follow the priors
                     return i
@@ -139,164 +257,6 @@ cdef class Tree:
                 return leaders[rank]
         return -1
 
-    cdef void simulate(self, int index, float explore) noexcept nogil:
-        cdef Branch* branch = &self.branches[index]
-        cdef State state = self.starts[index]
-        cdef Node* path[MAX_DEPTH]
-        cdef Node* node = &branch.node
-        cdef Node* child
-        cdef float shares[MAX_SEATS]
-        cdef uint64_t salt = self.salt
-        cdef int depth = 0, seat, chooser
-
-        # 1. Descend to a node that is new, finished or solved.
-        while True:
-            path[depth] = node
-            if node.solved:
-                for seat in range(self.rules.seats):
-                    shares[seat] = node.solved == seat + 1
-                break
-            if depth == MAX_DEPTH - 1 and self.rules.actor(&state) != OVER:
-                node.actor = self.rules.actor(&state)
-                self.evaluator.evaluate(&state, &self.rng, shares, NULL, 0, NULL)
-                break
-            if node.edges == 0 and self.expand(node, &state, shares):
-                break
-            if node.actor == CHANCE:
-                child = self.select_outcome(node, salt)
-                # Only chance changes the salt, so sibling moves meet the same draws.
-                salt = mix(salt + 1 + (child - children_of(&self.arena, node)))
-            else:
-                child = self.select_step(node, explore)
-            self.rules.play(&state, child.edge.step)
-            node = child
-            depth += 1
-
-        # 2. Carry the shares, and any proof, back up.
-        while depth >= 0:
-            node = path[depth]
-            chooser = path[depth - 1].actor if depth else self.seat
-            node.visits += 1
-            if node.actor >= 0:
-                node.own += (shares[node.actor] - node.own) / node.visits
-            elif node.visits == 1:
-                node.own = shares[self.seat]
-            if node.solved and depth:
-                solve(&self.arena, path[depth - 1], node)
-            if chooser >= 0 and node.solved:
-                node.mean = shares[chooser]
-            elif chooser >= 0:
-                node.mean += (shares[chooser] - node.mean) / node.visits
-            else:
-                self.discount_luck(path[depth - 1], node, shares)
-            depth -= 1
-        self.visits += 1
-        for seat in range(self.rules.seats):
-            if node.solved:
-                branch.shares[seat] = <double>shares[seat] * node.visits
-            else:
-                branch.shares[seat] += shares[seat]
-        branch.squares += shares[self.seat] * shares[self.seat]
-
-    cdef void discount_luck(self, const Node* before, Node* draw, float* shares) noexcept nogil:
-        """A few draws stand for all, so what the evaluator saw as luck in one is taken off.
-
-        It works on the searcher's odds, which keeps shares in range and leaves sure results alone.
-        """
-        cdef float share = shares[self.seat], middle = (share + before.own) / 2, tilt
-        cdef int seat
-        if draw.visits == 1:
-            tilt = (share - before.own) / (middle * (1 - middle) + <float>0.01)
-            draw.mean = min(max(self.constants.discount * tilt, <float>-1), <float>1)
-        tilt = <float>draw.mean * (before.count - before.tried) / before.count
-        for seat in range(self.rules.seats):
-            shares[seat] -= tilt * shares[seat] * ((seat == self.seat) - share)
-
-    cdef bint expand(self, Node* node, const State* state, float* shares) noexcept nogil:
-        """True if that gave the shares; False if the simulation should go on through the node."""
-        cdef Step steps[MAX_STEPS]
-        cdef float priors[MAX_STEPS]
-        cdef uint32_t weights[MAX_STEPS]
-        cdef float whole = 0
-        cdef int count, i
-        cdef Edge* edges
-        node.actor = self.rules.actor(state)
-        if node.actor == OVER:
-            self.rules.result(state, shares)
-            node.solved = sole_winner(shares, self.rules.seats)
-            return True
-        if node.actor == CHANCE:
-            if node.visits == 0:  # a value from before the draw carries none of its luck
-                self.evaluator.evaluate(state, &self.rng, shares, NULL, 0, NULL)
-                return True
-            count = self.rules.outcomes(state, steps, weights)
-            for i in range(count):
-                whole += weights[i]
-            for i in range(count):
-                priors[i] = weights[i] / whole
-        else:
-            count = self.rules.candidates(state, steps)
-            priors[0] = 1
-            if count > 1:
-                self.evaluator.evaluate(state, &self.rng, shares, steps, count, priors)
-        node.count, node.edges = count, claim(&self.arena, edge_words(count))
-        edges = edges_of(&self.arena, node)
-        for i in range(count):
-            edges[i].step, edges[i].prior = steps[i], <uint16_t>(1 + priors[i] * (CERTAIN - 2))
-        if node.actor == CHANCE:
-            return False
-        promote_likeliest(edges, count)
-        return count > 1
-
-    cdef Node* select_step(self, Node* node, float explore) noexcept nogil:
-        """PUCT. Of the untried steps only the likeliest can win, and it is kept first."""
-        cdef Node* children = children_of(&self.arena, node)
-        cdef Edge* untried = edges_of(&self.arena, node) + node.tried
-        cdef float score, best_score = -9
-        cdef int i, best = -1
-        explore *= sqrtf(node.visits) * openness(&self.constants, node.own) / <float>CERTAIN
-        if node.tried < node.count:
-            best_score = max(node.own - self.constants.first_play, <float>0)
-            best_score += explore * untried.prior
-        for i in range(node.tried):
-            score = explore * children[i].edge.prior / (1 + children[i].visits)
-            score = -1 if children[i].solved else <float>children[i].mean + score
-            best = i if score > best_score else best
-            best_score = max(score, best_score)
-        if best >= 0:
-            return &children[best]
-        promote_likeliest(untried + 1, node.count - node.tried - 1)
-        return add_child(&self.arena, node)
-
-    cdef Node* select_outcome(self, Node* node, uint64_t salt) noexcept nogil:
-        """Widens by a weighted draw, or follows the outcome furthest behind its due."""
-        cdef Node* children = children_of(&self.arena, node)
-        cdef Edge* edges = edges_of(&self.arena, node)
-        cdef float load, least = 1e30, width = self.constants.widening * sqrtf(node.visits)
-        cdef bint complete = node.tried == node.count
-        cdef uint32_t ticket = 0
-        cdef Rng rng = salt + node.tried
-        cdef Edge drawn
-        cdef int i, best = 0
-        if not complete and (node.tried == 0 or node.tried < width):
-            for i in range(node.tried, node.count):
-                ticket += edges[i].prior
-            ticket, i = random_below(&rng, ticket), node.tried
-            while ticket >= edges[i].prior:
-                ticket -= edges[i].prior
-                i += 1
-            drawn, edges[i] = edges[i], edges[node.tried]
-            edges[node.tried] = drawn
-            return add_child(&self.arena, node)
-        # Until all are seen, the weights have already had their say, in the drawing.
-        for i in range(node.tried):
-            load = children[i].visits + <float>0.5
-            if complete:
-                load /= children[i].edge.prior
-            if load < least:
-                best, least = i, load
-        return &children[best]
-
     cdef void collect(self) noexcept nogil:
         """Frees memory by dropping the least visited subtrees."""
         cdef Arena spare = Arena(self.arena.words + self.arena.size, 1, self.arena.size // 7)
@@ -311,7 +271,7 @@ cdef class Tree:
         for i in range(self.count):
             move_subtree(&self.arena, &spare, &self.branches[i].node, self.least_kept)
         memcpy(self.arena.words, spare.words, 8 * spare.used)
-        self.arena.used = spare.used
+        self.arena.used, self.full, self.era = spare.used, False, self.era + 1
 
     def plant(self, bytes packed, moves, uint64_t seed, bint thorough):
         """Starts a search of these moves. A move's prior is the product of its steps' priors."""
@@ -358,15 +318,35 @@ cdef class Tree:
         for i in range(self.count):
             self.branches[i].prior /= whole
 
-    def grow(self, Budget budget not None, uint64_t simulations):
-        """Searches on, without the GIL. Nothing else may use the tree meanwhile."""
+    def grow(self, Budget budget not None, uint64_t simulations, int thread=0):
+        """Searches on, without the GIL. Threads that do so at once must give different numbers."""
+        if not 0 <= thread < self.threads:
+            raise ValueError("no such thread")
+        cdef Walker walker = self.walkers[thread]
         if self.count:
             with nogil:
-                self.search(budget, simulations)
+                self.search(walker, budget, simulations)
         return self.visits
 
     def tally(self):
         """For each move planted: visits, solved, shares, the mover's variance, line."""
+        with nogil:
+            lock_take(&self.lock)
+            self.readers += 1
+            while self.leases:
+                lock_drop(&self.lock)
+                give_way()
+                lock_take(&self.lock)
+            lock_drop(&self.lock)
+        try:
+            return self.rows()
+        finally:
+            with nogil:
+                lock_take(&self.lock)
+                self.readers -= 1
+                lock_drop(&self.lock)
+
+    cdef list rows(self):
         cdef Branch* branch
         cdef float shares[MAX_SEATS]
         cdef Rng rng = self.salt  # looking must not change the search
@@ -393,40 +373,13 @@ cdef class Tree:
         return rows
 
 
-cdef inline float openness(const Constants* constants, float share) noexcept nogil:
-    """Differences between steps shrink as the game is decided, and so must exploration."""
-    return 1 - constants.settled * (2 * share - 1) * (2 * share - 1)
+cdef inline bint has_room(const Arena* arena) noexcept nogil:
+    return arena.used + HEADROOM <= arena.size
 
 
-cdef inline void promote_likeliest(Edge* edges, int count) noexcept nogil:
-    cdef uint32_t best = 0
-    cdef int i
-    if count > 1:
-        for i in range(count):
-            best = max(best, <uint32_t>edges[i].prior << 8 | <uint32_t>(255 - i))
-        i = 255 - (best & 255)
-        edges[0], edges[i] = edges[i], edges[0]
-
-
-cdef inline int sole_winner(const float* shares, int seats) noexcept nogil:
-    """As Node.solved holds it."""
-    cdef int seat
-    for seat in range(seats):
-        if shares[seat] > 0:
-            return seat + 1 if shares[seat] == 1 else 0
-    return seats + 1
-
-
-cdef inline void solve(const Arena* arena, Node* node, const Node* child) noexcept nogil:
-    """A node is solved when its actor can win, or when all its steps have the same winner."""
-    cdef int i
-    if child.solved != node.actor + 1:
-        if node.tried < node.count:
-            return
-        for i in range(node.tried):
-            if children_of(arena, node)[i].solved != child.solved:
-                return
-    node.solved = child.solved
+cdef inline bint is_trunk(const Node* node, uint32_t grain) noexcept nogil:
+    """Only solving ends this while a lease is out below, and no simulation enters a solved node."""
+    return node.visits >= grain and node.edges and node.actor != LEASED and not node.solved
 
 
 cdef tuple main_line(const Arena* arena, const Node* node):

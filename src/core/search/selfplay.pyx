@@ -12,6 +12,7 @@ from solver._core.rules cimport (
 )
 from solver._core.search.budget cimport Budget
 from solver._core.search.mcts cimport Branch, Tree
+from solver._core.search.walker cimport Walker
 
 import numpy as np
 
@@ -33,6 +34,7 @@ cdef class SelfPlay:
     """
 
     cdef Tree tree
+    cdef Walker walker
     cdef Rules rules
     cdef Evaluator evaluator
     cdef Budget unlimited
@@ -53,6 +55,7 @@ cdef class SelfPlay:
         self.quick, self.full_share = quick, FULL_SHARE
         self.tree = Tree(evaluator, min(<size_t>nodes * 1024, 1 << 28))
         self.tree.make_room(MAX_STEPS)
+        self.walker = self.tree.walkers[0]
         self.unlimited = Budget(float("inf"))
         self.states = np.zeros((MAX_GAME, self.rules.size), np.uint8)
         self.values = np.zeros((MAX_GAME, MAX_SEATS), np.float32)
@@ -121,7 +124,9 @@ cdef class SelfPlay:
             for seat in range(self.rules.seats):
                 luck[seat] += shares[seat] if i == LUCK_SAMPLES else -shares[seat] / LUCK_SAMPLES
 
-    cdef void think(self, const State* state, const Step* steps, int count, bint full) noexcept nogil:
+    cdef void think(
+        self, const State* state, const Step* steps, int count, bint full
+    ) noexcept nogil:
         cdef float priors[MAX_STEPS]
         cdef float noise[MAX_STEPS]
         cdef float shares[MAX_SEATS]
@@ -142,7 +147,7 @@ cdef class SelfPlay:
             self.tree.add_branch(
                 &after, (1 - noisy) * priors[i] / priors_sum + noisy * noise[i] / noise_sum
             )
-        self.tree.search(self.unlimited, self.nodes if full else self.quick)
+        self.tree.search(self.walker, self.unlimited, self.nodes if full else self.quick)
 
     cdef double support(self, int step) noexcept nogil:
         """Its visits, less one that shows only that the noise asked for it."""

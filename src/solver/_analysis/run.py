@@ -1,8 +1,10 @@
 """The ways to ask for a search, and the threads that run it."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import cache
 from threading import Event
 from time import perf_counter
 
@@ -92,24 +94,28 @@ def _work(job: Job, progress: Callable[[Analysis], None] | None, cancel: Event |
     searcher = job.start()
     if searcher is None:
         return
-    threads = job.threads
+    quotas = [(job.nodes + thread) // job.threads for thread in range(job.threads)]
     brief = job.seconds <= BRIEF_SECONDS or job.nodes <= BRIEF_NODES
-    if threads == 1 and brief and progress is None and cancel is None:
-        searcher.run(0, job.budget, job.nodes)
-        return
-    with ThreadPoolExecutor(threads) as pool:
-        try:
-            runs = [
-                pool.submit(searcher.run, thread, job.budget, (job.nodes + thread) // threads)
-                for thread in range(threads)
-            ]
-            reported = perf_counter()
-            while wait(runs, POLL_SECONDS).not_done and not (cancel and cancel.is_set()):
-                due = perf_counter() - reported >= PROGRESS_SECONDS
-                if progress and due and job.budget.seconds_left > PROGRESS_SECONDS / 2:
-                    reported = perf_counter()
-                    progress(job.report())
-        finally:
-            job.budget.stop()
-    for run in runs:
-        run.result()
+    joins_in = brief and progress is None and cancel is None
+    runs: list[Future[None]] = []
+    try:
+        for thread in range(joins_in, job.threads):
+            runs.append(_pool(os.getpid()).submit(searcher.run, thread, job.budget, quotas[thread]))
+        if joins_in:
+            searcher.run(0, job.budget, quotas[0])
+        reported = perf_counter()
+        while runs and wait(runs, POLL_SECONDS).not_done and not (cancel and cancel.is_set()):
+            due = perf_counter() - reported >= PROGRESS_SECONDS
+            if progress and due and job.budget.seconds_left > PROGRESS_SECONDS / 2:
+                reported = perf_counter()
+                progress(job.report())
+    finally:
+        job.budget.stop()
+        for run in runs:
+            run.result()
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """Threads are kept between searches, and made as needed. A forked process gets its own."""
+    return ThreadPoolExecutor(sys.maxsize, "search")

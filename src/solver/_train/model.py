@@ -21,6 +21,7 @@ ROW_ONE, HIDDEN_ONE, UNIT_CEILING = 1024, 128, 8.0
 ROW_LIMIT = 8.0  # three such rows still add up within 16 bits
 
 SHARING_STEPS = 30
+SETTLED = 1e-12  # a squared error this small ends the steps
 VALUE_WEIGHT = 8.0  # targets from search are close to predictions, so the value's gradient is small
 
 
@@ -89,11 +90,11 @@ class SharedRows(nn.Module):
         users = Bags(*transpose(self.bags.rows, self.bags.starts, len(self.parts)))
         parts, rest, way = self.parts.data.zero_(), table.clone(), table.clone()
         for _ in range(SHARING_STEPS):
-            spread, size = users.sum(way), rest.square().sum(0).clamp(min=1e-20)
-            stride = size / spread.square().sum(0).clamp(min=1e-20)
+            spread, size = users.sum(way), rest.square().sum(0)
+            stride = size / (spread.square().sum(0) + SETTLED)
             parts += stride * spread
             rest -= stride * self.bags.sum(spread)
-            way = rest + rest.square().sum(0) / size * way
+            way = rest + rest.square().sum(0) / (size + SETTLED) * way
         parts[: self.size] += table - self.bags.sum(parts)
 
 

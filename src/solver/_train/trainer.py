@@ -89,7 +89,9 @@ class Trainer:
             reuse = min(reuse, 1 + run.rounds // 3)
         rng = np.random.default_rng([plan.seed, run.rounds])
         rate = plan.rate_after(run.games)
-        run.losses = self.fitter.fit(self.pool, reuse * len(samples.kinds), rate, rng, plan.full_share)
+        run.losses = self.fitter.fit(
+            self.pool, reuse * len(samples.kinds), rate, rng, plan.full_share
+        )
         about = About.of(self.game, plan.players, run.inherited + games)
         self.weights = Weights(about, self.fitter.layers(), str(self.folder.latest))
         write_atomically(self.folder.latest, self.weights.to_bytes(compressed=False))

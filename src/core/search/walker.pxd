@@ -1,0 +1,48 @@
+cimport cython
+from libc.stdint cimport uint32_t, uint64_t
+
+from solver._core.bits cimport Rng
+from solver._core.eval.evaluator cimport Evaluator
+from solver._core.rules cimport Rules, State
+from solver._core.search.tree cimport Arena, Node
+
+cdef enum:
+    HEADROOM = 4096  # words; more than one simulation can claim
+
+# On a scale of win shares, 0 to 1.
+cdef struct Constants:
+    float explore  # PUCT's constant
+    float growth  # how much it rises with the root's visits
+    float settled  # how far it shrinks as a node's value nears 0 or 1
+    float first_play  # an untried step starts this far below its parent
+    float widening  # a chance node with n visits has this many times sqrt(n) outcomes
+    float discount  # how much of a draw's luck is taken off the results below it
+
+
+# One thread's way through a tree. It takes no locks: the tree says which nodes it may touch.
+@cython.final
+cdef class Walker:
+    cdef Evaluator evaluator
+    cdef Rules rules
+    cdef Constants constants
+    cdef Arena arena  # the tree's words, with a stretch of them to claim from
+    cdef uint64_t era  # the tree's, when that stretch was given
+    cdef Rng rng
+    cdef int seat  # the searcher's
+    cdef float explore
+    cdef char apart[64]  # keeps the next walker off this one's cache lines
+
+    cdef void simulate(
+        self, Node* top, int chooser, const State* start, uint64_t salt, float* shares
+    ) noexcept nogil
+    cdef Node* descend(self, Node* node, State* state, uint64_t* salt) noexcept nogil
+    cdef void record(self, Node* node, int chooser, uint32_t visits, float* shares) noexcept nogil
+    cdef void hand_up(self, Node* parent, Node* node, float* shares) noexcept nogil
+    cdef bint expand(self, Node* node, const State* state, float* shares) noexcept nogil
+    cdef Node* select_step(self, Node* node) noexcept nogil
+    cdef Node* select_outcome(self, Node* node, uint64_t salt) noexcept nogil
+
+
+cdef inline float openness(const Constants* constants, float share) noexcept nogil:
+    """Differences between steps shrink as the game is decided, and so must exploration."""
+    return 1 - constants.settled * (2 * share - 1) * (2 * share - 1)

@@ -1,0 +1,88 @@
+import multiprocessing
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import solver
+from solver._core.eval.evaluator import Evaluator
+from solver._core.search.budget import Budget
+from solver._core.search.mcts import Tree
+from solver._games import GAMES
+
+BOARD = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3r nobles=4r4k"
+
+
+def planted(position, threads, memory=1 << 26):
+    rules = position._game.rules
+    tree = Tree(Evaluator(rules), memory, threads)
+    tree.plant(position._state, rules.moves(position._state), 1, True)
+    return tree
+
+
+def grown(position, nodes, threads, memory=1 << 26):
+    tree = planted(position, threads, memory)
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(lambda i: tree.grow(Budget(1e9), nodes // threads, i), range(threads)))
+    assert tree.simulations == nodes
+    return dict(zip(map(str, position.moves()), tree.tally(), strict=True))
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("memory", [1 << 26, 1 << 20])
+def test_threads_grow_the_tree_that_one_would(game, memory):
+    position = solver.new(game, players=3, seed=1)
+    alone, shared = (grown(position, 60_000, threads, memory) for threads in (1, 4))
+    assert sum(row[0] for row in shared.values()) == sum(row[0] for row in alone.values())
+    assert all(sum(row[2]) == pytest.approx(1, abs=1e-4) for row in shared.values())
+    best = max(alone, key=lambda move: alone[move][0])
+    assert shared[best][2] == pytest.approx(alone[best][2], abs=0.02)
+
+
+def test_threads_share_the_work_below_a_single_move():
+    position = solver.new(seed=1)
+    lines = []
+    for thread in (0, 0), (0, 1):
+        tree = Tree(Evaluator(position._game.rules), 1 << 24, 2)
+        tree.plant(position._state, [position.moves()[0]._steps], 1, False)
+        for number in thread:
+            tree.grow(Budget(1e9), 3000, number)
+        lines.append(tree.tally())
+    assert lines[0] == lines[1]
+    assert lines[0][0][0] == 6000
+
+
+def test_a_proof_found_by_one_thread_reaches_the_root():
+    rows = grown(solver.parse(f"{BOARD} p1=-/-/0/- p2=-/7w/14/- turn=1"), 40_000, 4)
+    assert rows["take wug"][1:3] == (True, [0.0, 1.0])
+    assert not rows["reserve 7w"][1]
+
+
+def test_a_tree_can_be_read_while_it_grows():
+    tree, budget = planted(solver.new(seed=1), 3, 1 << 21), Budget(60)
+    with ThreadPoolExecutor(3) as pool:
+        for thread in range(3):
+            pool.submit(tree.grow, budget, 2**62, thread)
+        try:
+            while tree.simulations < 50_000 and budget.seconds_left:
+                assert all(sum(row[2]) == pytest.approx(1, abs=1e-4) for row in tree.tally())
+        finally:
+            budget.stop()
+    assert sum(row[0] for row in tree.tally()) == tree.simulations >= 50_000
+
+
+def nodes_on_two_threads(seed):
+    return solver.analyse(solver.new(seed=seed), nodes=500, threads=2).nodes
+
+
+def test_searches_may_run_at_once():
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(nodes_on_two_threads, range(8))) == [500] * 8
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_process_does_not_wait_for_its_parents_threads():
+    assert nodes_on_two_threads(1) == 500
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(nodes_on_two_threads, [1]).get(60) == 500
