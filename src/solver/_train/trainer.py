@@ -21,7 +21,8 @@ from solver._train.plan import play_games
 from solver._train.samples import Pool, Samples
 
 TASK_GAMES = 125
-REUSE, QUICK_REUSE = 3, 2  # times that a sample is fitted, on average
+REUSE = 3  # times that a sample is fitted, on average
+QUICK_REUSE = 1  # quick games cost little, and a second look at one teaches it by heart
 MOST_SAMPLES = 8_000_000  # some 1.5 GB
 TRIAL_EVERY = 20  # rounds
 TRIAL_GAMES = 0.4  # as a share of a round's fully searched games
