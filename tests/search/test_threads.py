@@ -1,5 +1,6 @@
 import multiprocessing
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -78,6 +79,13 @@ def nodes_on_two_threads(seed):
 def test_searches_may_run_at_once():
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(nodes_on_two_threads, range(8))) == [500] * 8
+
+
+def test_threads_are_used_again():
+    position, before = solver.new(seed=1), threading.active_count()
+    for _ in range(200):
+        solver.analyse(position, nodes=100, threads=4)
+    assert threading.active_count() <= before + 3
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it forks")

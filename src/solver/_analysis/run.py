@@ -1,10 +1,9 @@
 """The ways to ask for a search, and the threads that run it."""
 
 import os
-import sys
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from functools import cache
+from concurrent.futures import Future, wait
+from functools import partial
 from threading import Event
 from time import perf_counter
 
@@ -12,6 +11,7 @@ from solver._analysis.evaluators import choose_evaluator
 from solver._analysis.job import Job, seed_of
 from solver._analysis.report import Analysis
 from solver._analysis.settings import DEFAULT_MEMORY, Settings
+from solver._analysis.threads import in_background
 from solver._errors import InputError
 from solver._position import Move, Position
 
@@ -100,7 +100,7 @@ def _work(job: Job, progress: Callable[[Analysis], None] | None, cancel: Event |
     runs: list[Future[None]] = []
     try:
         for thread in range(joins_in, job.threads):
-            runs.append(_pool(os.getpid()).submit(searcher.run, thread, job.budget, quotas[thread]))
+            runs.append(in_background(partial(searcher.run, thread, job.budget, quotas[thread])))
         if joins_in:
             searcher.run(0, job.budget, quotas[0])
         reported = perf_counter()
@@ -113,9 +113,3 @@ def _work(job: Job, progress: Callable[[Analysis], None] | None, cancel: Event |
         job.budget.stop()
         for run in runs:
             run.result()
-
-
-@cache
-def _pool(process: int) -> ThreadPoolExecutor:
-    """Threads are kept between searches, and made as needed. A forked process gets its own."""
-    return ThreadPoolExecutor(sys.maxsize, "search")
