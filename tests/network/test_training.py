@@ -200,6 +200,8 @@ def test_bad_settings_are_refused_and_leave_nothing(tmp_path, command, arguments
 def test_a_run_is_never_mixed_with_other_files_or_settings(tmp_path, command):
     shutil.copytree(SAMPLES / "train-1", tmp_path / "run")
     assert "has glass" in command("train", "lydia", "--out", tmp_path / "run").stderr
+    quick = command("train", "glass", "--out", tmp_path / "run", "--quick", 4)
+    assert (quick.exit_code, "quick: the run in" in quick.stderr) == (2, True)
     assert "holds other files" in command("train", "--out", tmp_path).stderr
     (tmp_path / "run/run.json").write_text("{}")
     assert "run.json" in command("train", "glass", "--out", tmp_path / "run").stderr

@@ -15,7 +15,7 @@ from solver._errors import InputError
 if TYPE_CHECKING:
     from solver._train.folder import Folder, Run
 
-FIXED = ("game", "players", "components", "width", "seed")  # for the life of a run
+FIXED = ("game", "players", "components", "quick", "width", "seed")  # for the life of a run
 
 
 @click.command()

@@ -25,7 +25,7 @@ REUSE = 3  # times that a sample is fitted, on average
 QUICK_REUSE = 1  # quick games cost little, and a second look at one teaches it by heart
 MOST_SAMPLES = 8_000_000  # some 1.5 GB
 TRIAL_EVERY = 20  # rounds
-TRIAL_GAMES = 0.4  # as a share of a round's fully searched games
+TRIAL_GAMES = 0.4  # as a share of a round's games
 
 
 class Trainer:
@@ -121,7 +121,7 @@ class Trainer:
             game=plan.game,
             players=seats,
             components=plan.component_file,
-            games=max(round(TRIAL_GAMES * plan.round * plan.full_share), 20),
+            games=max(round(TRIAL_GAMES * plan.round), 20),
             seed=(plan.seed + 1_000_003 * run.rounds) % 2**63,
         )
         result = run_match(settings, self.executor)
