@@ -14,15 +14,15 @@ from solver._games import GAMES
 BOARD = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3r nobles=4r4k"
 
 
-def planted(position, threads, memory=1 << 26):
+def planted(position, threads, memory=1 << 26, thorough=True):
     rules = position._game.rules
     tree = Tree(Evaluator(rules), memory, threads)
-    tree.plant(position._state, rules.moves(position._state), 1, True)
+    tree.plant(position._state, rules.moves(position._state), 1, thorough)
     return tree
 
 
-def grown(position, nodes, threads, memory=1 << 26):
-    tree = planted(position, threads, memory)
+def grown(position, nodes, threads, memory=1 << 26, thorough=True):
+    tree = planted(position, threads, memory, thorough)
     with ThreadPoolExecutor(threads) as pool:
         list(pool.map(lambda i: tree.grow(Budget(1e9), nodes // threads, i), range(threads)))
     assert tree.simulations == nodes
@@ -51,6 +51,14 @@ def test_threads_share_the_work_below_a_single_move():
         lines.append(tree.tally())
     assert lines[0] == lines[1]
     assert lines[0][0][0] == 6000
+
+
+def test_threads_wait_for_a_clearly_best_move_rather_than_search_poor_ones():
+    position = solver.parse(f"{BOARD} p1=3w/4w/9/- p2=3r/4w/9/- turn=1")
+    alone, shared = (grown(position, 40_000, threads, thorough=False) for threads in (1, 8))
+    best = max(alone, key=lambda move: alone[move][0])
+    assert alone[best][0] > 30_000
+    assert shared[best][0] > 0.9 * alone[best][0]
 
 
 def test_a_proof_found_by_one_thread_reaches_the_root():

@@ -7,7 +7,9 @@ from libc.string cimport memcpy, memset
 
 from solver._core.bits cimport Rng, highest_bit, mix, random_bits
 from solver._core.eval.evaluator cimport Evaluator
-from solver._core.rules cimport MAX_MOVE, MAX_SEATS, MAX_STEPS, OVER, State, Step, state_hash
+from solver._core.rules cimport (
+    CHANCE, MAX_MOVE, MAX_SEATS, MAX_STEPS, OVER, State, Step, state_hash
+)
 from solver._core.search.budget cimport Budget
 from solver._core.search.tree cimport Arena, Node, children_of, claim, move_subtree, words_kept
 from solver._core.search.walker cimport HEADROOM, Walker, openness
@@ -26,6 +28,7 @@ cdef enum:
     GRAINS_A_THREAD = 16  # enough that threads seldom want the same one
 
 cdef uint32_t MOST_VISITS = 0xFFFF0000  # of a node, with room for the leases that are out
+cdef float DETOUR = 0.01  # the score that a thread gives up rather than wait for a lease
 
 CONSTANTS = {
     "explore": 0.45, "growth": 0.08, "settled": 0.5, "first_play": 0.03, "widening": 0.5,
@@ -142,7 +145,7 @@ cdef class Tree:
         return True
 
     cdef bint grant(self, Walker walker, Lease* lease, uint64_t most) noexcept nogil:
-        """Follows the search's own choices down to a subtree. False if every way is blocked."""
+        """Follows the search's own choices down to a subtree. False if it must wait."""
         cdef Node* trunk[MAX_TRUNK]
         cdef Node* node
         cdef int i
@@ -176,6 +179,10 @@ cdef class Tree:
         node.visits += lease.granted
         for i in range(lease.depth):
             trunk[i].visits += lease.granted
+        if lease.chooser == CHANCE:
+            node.visits = MOST_VISITS  # any other draw is as good
+        elif lease.depth:
+            node.mean -= DETOUR
         self.leases += 1
         return True
 
@@ -207,9 +214,9 @@ cdef class Tree:
         self.leases -= 1
 
     cdef int choose_branch(self, Walker walker) noexcept nogil:
-        """PUCT, among the branches that are not blocked; else -1."""
+        """PUCT, among the branches that are not blocked; -1 if waiting is better."""
         cdef double whole = self.first_share
-        cdef float score, best_score = -9, own, explore = walker.explore
+        cdef float score, best_score = -9, blocked_score = -9, own, explore = walker.explore
         cdef int i, best = -1
         cdef Node* node
         for i in range(self.count):
@@ -217,17 +224,17 @@ cdef class Tree:
         own = whole / (self.visits + 1)
         explore *= sqrtf(self.visits + 1) * openness(&walker.constants, own)
         for i in range(self.count):
-            if self.branches[i].blocked:
-                continue
             node = &self.branches[i].node
             score = node.mean if node.visits else own - walker.constants.first_play
             if node.solved == 0:
                 score += explore * self.branches[i].prior / (1 + node.visits)
             elif node.solved == self.seat + 1:
-                return i
-            if score > best_score:
+                return -1 if self.branches[i].blocked else i
+            if self.branches[i].blocked:
+                blocked_score = max(blocked_score, score)
+            elif score > best_score:
                 best, best_score = i, score
-        return best
+        return best if best_score >= blocked_score - DETOUR else -1
 
     cdef int neglected_branch(self) noexcept nogil:
         """A move under the floor of visits, or a leader with too few to be compared; else -1."""
