@@ -107,6 +107,17 @@ def test_discounting_luck_steadies_a_move_that_draws_and_keeps_its_value():
     assert fmean(values[True]) == pytest.approx(fmean(values[False]), abs=0.02)
 
 
+def test_luck_is_discounted_only_with_two_seats():
+    position = solver.new(players=3, seed=1)
+    rules, rows = position._game.rules, []
+    for discount in 0, CONSTANTS["discount"]:
+        tree = Tree(Evaluator(rules), 1 << 22, constants={**CONSTANTS, "discount": discount})
+        tree.plant(position._state, rules.moves(position._state), 1, False)
+        tree.grow(Budget(1e9), 2000)
+        rows.append(tree.tally())
+    assert rows[0] == rows[1]
+
+
 def test_a_tree_that_runs_out_of_memory_keeps_searching_to_the_same_effect():
     position = solver.new(seed=4)
     roomy, tight = (grown(position, 150_000, memory) for memory in (1 << 26, 1 << 19))

@@ -19,6 +19,8 @@ cdef enum:
 cdef class Walker:
     def __cinit__(self, Evaluator evaluator not None, constants):
         self.evaluator, self.rules, self.constants = evaluator, evaluator.rules, constants
+        if self.rules.seats != 2:  # it lost a match of three players
+            self.constants.discount = 0
 
     cdef void simulate(
         self, Node* top, int chooser, const State* start, uint64_t salt, float* shares
