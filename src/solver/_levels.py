@@ -28,7 +28,7 @@ LADDER = {
     3: Handicap(8, glances=0.56),
     4: Handicap(8, glances=0.26),
     5: Handicap(8),
-    6: Handicap(300),
+    6: Handicap(100),
     7: Handicap(10_000),
 }
 # Where no network fits, as with a custom set, so short a search would look random.
