@@ -21,10 +21,10 @@ def findings(analysis):
     return [(str(m.move), m.win, m.nodes, [str(move) for move in m.line]) for m in analysis.moves]
 
 
-def grown(position, nodes, memory=1 << 26, thorough=False):
+def grown(position, nodes, memory=1 << 26, thorough=False, **changes):
     rules = position._game.rules
     moves = rules.moves(position._state)
-    tree = Tree(Evaluator(rules), memory)
+    tree = Tree(Evaluator(rules), memory, constants={**CONSTANTS, **changes})
     tree.plant(position._state, moves, 1, thorough)
     assert tree.grow(Budget(1e9), nodes) == nodes
     return dict(zip(map(str, position.moves()), tree.tally(), strict=True))
@@ -109,13 +109,7 @@ def test_discounting_luck_steadies_a_move_that_draws_and_keeps_its_value():
 
 def test_luck_is_discounted_only_with_two_seats():
     position = solver.new(players=3, seed=1)
-    rules, rows = position._game.rules, []
-    for discount in 0, CONSTANTS["discount"]:
-        tree = Tree(Evaluator(rules), 1 << 22, constants={**CONSTANTS, "discount": discount})
-        tree.plant(position._state, rules.moves(position._state), 1, False)
-        tree.grow(Budget(1e9), 2000)
-        rows.append(tree.tally())
-    assert rows[0] == rows[1]
+    assert grown(position, 2000, discount=0) == grown(position, 2000)
 
 
 def test_a_tree_that_runs_out_of_memory_keeps_searching_to_the_same_effect():
