@@ -63,6 +63,15 @@ def test_a_quick_search_teaches_the_value_and_not_the_policy():
     assert np.bincount(batch.owners, batch.visits)[np.unique(batch.owners)].min() > 0.3
 
 
+def test_a_pool_gives_every_sample_once_before_any_twice():
+    plan, rng = Plan(game="splendor", nodes=2), np.random.default_rng(1)
+    samples, pool = play_games(plan, None, range(1)), pool_of(plan)
+    size = len(samples.kinds)
+    pool.add(0, samples._replace(values=np.arange(size, dtype=np.float32)[:, None]))
+    drawn = np.concatenate([pool.draw(part, rng).values[:, 0] for part in (5, size, size - 5)])
+    assert np.bincount(drawn.astype(int)).tolist() == [2] * size
+
+
 def test_a_restored_row_is_spread_over_the_rows_that_it_shares():
     rows = SharedRows([("block", (3, 4, 5))], 8)
     table = torch.randn(3, 1, 5, 8).expand(3, 4, 5, 8).reshape(60, 8)

@@ -76,30 +76,39 @@ class Batch(NamedTuple):
     visits: NDArray[np.float32]
 
 
+class _Round:
+    def __init__(self, samples: Samples) -> None:
+        self.samples, self._starts = samples, _starts(samples)
+        self._waiting = np.empty(0, np.int64)
+
+    def draw(self, size: int, rng: np.random.Generator) -> Samples:
+        while len(self._waiting) < size:
+            self._waiting = np.append(self._waiting, rng.permutation(len(self._starts)))
+        rows, self._waiting = np.split(self._waiting, [size])
+        return _select(self.samples, self._starts, np.sort(rows))
+
+
 class Pool:
     """The rounds of self-play that fitting draws from."""
 
     def __init__(self, variants: Sequence[Rules]) -> None:
         self._variants = list(variants)
         self._outputs = np.array([max(rules.seats, 2) for rules in variants])
-        self.rounds: dict[int, tuple[Samples, NDArray[np.int64]]] = {}
+        self.rounds: dict[int, _Round] = {}
 
     def add(self, number: int, samples: Samples) -> None:
-        self.rounds[number] = samples, np.cumsum(samples.counts, dtype=np.int64) - samples.counts
+        self.rounds[number] = _Round(samples)
 
     def __len__(self) -> int:
-        return sum(len(samples.kinds) for samples, _ in self.rounds.values())
+        return sum(len(played.samples.kinds) for played in self.rounds.values())
 
     def draw(self, size: int, rng: np.random.Generator) -> Samples:
-        """About equally many from each round."""
-        parts = []
-        for samples, starts in self.rounds.values():
-            rows = np.sort(rng.integers(len(samples.kinds), size=-(-size // len(self.rounds))))
-            parts.append(_select(samples, starts, rows))
-        return Samples.join(parts)
+        """About equally many from each round, and none again until all of its round have been."""
+        share = -(-size // len(self.rounds))
+        return Samples.join([played.draw(share, rng) for played in self.rounds.values()])
 
     def batches(self, samples: Samples, size: int, rng: np.random.Generator) -> list[Samples]:
-        starts = np.cumsum(samples.counts, dtype=np.int64) - samples.counts
+        starts = _starts(samples)
         order = rng.permutation(len(samples.kinds))
         cuts = np.array_split(order, max(len(order) // size, 1))
         return [_select(samples, starts, rows) for rows in cuts]
@@ -112,6 +121,11 @@ class Pool:
         visits = np.divide(samples.visits, 65535, dtype=np.float32)
         outputs = self._outputs[samples.kinds]
         return Batch(features, starts, outputs, samples.values, of_steps, owners, visits)
+
+
+def _starts(samples: Samples) -> NDArray[np.int64]:
+    """Of each sample's visits."""
+    return np.cumsum(samples.counts, dtype=np.int64) - samples.counts
 
 
 def _select(samples: Samples, starts: NDArray[np.int64], rows: NDArray[np.int64]) -> Samples:
