@@ -14,6 +14,7 @@ typedef union { __m128i all; uint8_t at[16]; } Lanes;
 static inline Lanes splat(int value) { return (Lanes){_mm_set1_epi8((char)value)}; }
 static inline Lanes lanes_of(uint64_t bytes) { return (Lanes){_mm_cvtsi64_si128((int64_t)bytes)}; }
 static inline Lanes halved(Lanes x) { return (Lanes){_mm_and_si128(_mm_srli_epi16(x.all, 1), _mm_set1_epi8(127))}; }
+static inline Lanes divided_by_3(Lanes x) { return (Lanes){_mm_and_si128(_mm_srli_epi16(_mm_mullo_epi16(x.all, _mm_set1_epi16(11)), 5), _mm_set1_epi8(7))}; }
 static inline int true_lanes(Lanes x) { return _mm_movemask_epi8(x.all); }
 
 static inline int lanes_sum(Lanes x) {
@@ -67,6 +68,7 @@ typedef struct { uint8_t at[16]; } Lanes;
 static inline Lanes splat(int value) { Lanes x; EACH x.at[i] = (uint8_t)value; return x; }
 static inline Lanes lanes_of(uint64_t bytes) { Lanes x; EACH x.at[i] = i < 8 ? (uint8_t)(bytes >> 8 * i) : 0; return x; }
 static inline Lanes halved(Lanes x) { EACH x.at[i] >>= 1; return x; }
+static inline Lanes divided_by_3(Lanes x) { EACH x.at[i] /= 3; return x; }
 static inline int true_lanes(Lanes x) { int bits = 0; EACH bits |= (x.at[i] >> 7) << i; return bits; }
 static inline int lanes_sum(Lanes x) { int sum = 0; EACH sum += x.at[i]; return sum; }
 static inline int lanes_top(Lanes x) { uint8_t top = 0; EACH top = x.at[i] > top ? x.at[i] : top; return top; }

@@ -12,6 +12,7 @@ cdef extern from "lanes.h" nogil:
     Lanes plus(Lanes a, Lanes b)
     Lanes beyond(Lanes a, Lanes b)  # a - b, stopping at zero
     Lanes halved(Lanes a)
+    Lanes divided_by_3(Lanes x)  # of at most 23
     Lanes larger(Lanes a, Lanes b)
     Lanes smaller(Lanes a, Lanes b)
     Lanes equal(Lanes a, Lanes b)
@@ -28,3 +29,8 @@ cdef inline Lanes within(Lanes a, int most) noexcept nogil:
 
 cdef inline Lanes capped(Lanes a, int most) noexcept nogil:
     return smaller(a, splat(most))
+
+
+cdef inline Lanes thirds(Lanes x) noexcept nogil:
+    """Rounded up, and at most 7."""
+    return divided_by_3(plus(capped(x, 21), splat(2)))

@@ -65,6 +65,20 @@ def test_format_1_opens_and_judges_as_it_did():
     assert weights.evaluator(SOLO._game).shares(SOLO._state) == pytest.approx([0.525468], abs=1e-5)
 
 
+def test_a_network_from_before_the_plan_features_judges_as_it_did(tmp_path):
+    position, path = solver.new(players=3, seed=1), tmp_path / "old.npz"
+    shipped = shipped_weights(position._game)
+    layers = shipped.layers | {"rows": shipped.layers["rows"][:8524]}
+    path.write_bytes(Weights(replace(shipped.about, layout="596ca2b5ff5a"), layers, "").to_bytes())
+    old = load_weights(path)
+    assert old.fitted(position._game).to_bytes() == shipped.to_bytes()
+    for seats in 2, 3:
+        table = solver.new(players=seats, seed=1)
+        judged, due = (w.evaluator(table._game).shares(table._state) for w in (old, shipped))
+        assert judged == due
+    assert judged == pytest.approx([0.336033, 0.334900, 0.329066], abs=1e-5)
+
+
 def test_weights_survive_saving():
     weights = load_weights(SAMPLE)
     again = Weights.from_bytes(weights.to_bytes(), "copy")

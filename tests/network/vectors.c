@@ -54,6 +54,7 @@ static void try_lanes(int trial) {
     Lanes out[] = {
         plus(a, b), beyond(a, b), larger(a, b), smaller(a, b), equal(a, b), masked(a, b),
         unless(a, b), halved(a), splat(trial), lanes_of(words[0]), lanes_at(b.at),
+        divided_by_3(smaller(masked(a, splat(31)), splat(23))),
         shortfalls(words, words[1] | 0xC0C0C0C0C0C0C0C0u), shortfalls(words, words[2]),
     };
     int numbers[] = {true_lanes(a), lanes_sum(a), lanes_top(a)};

@@ -10,6 +10,7 @@ from solver._core.bits cimport (
 from solver._core.games.splendor_features cimport (
     Blocks, StepBlocks, describe_steps, hand_formula, table_features
 )
+from solver._core.games.splendor_plans cimport PlanBlocks, plan_features
 from solver._core.games.splendor_table cimport (
     ACTING, BLIND_STEP, BUY_STEP, CARDS, DRAW_STEP, DRAWING, ENDED, FIRST_TWO,
     GOLD, GOLD_STEP, HAND, HIDDEN_CARD, MAX_NOBLES, NO_CARD, NOBLE_POINTS, NOBLE_STEP, PAID_STEP,
@@ -52,6 +53,17 @@ cdef tuple FEATURE_BLOCKS = (
     ("house", (2, 2)),
     ("waiting", (4,)),
 )
+# With two seats only. A leading 2 is the seat, but in the last block.
+cdef tuple PLAN_BLOCKS = (
+    ("hindered", (2, 2, 6, 7, 3)),  # reserved, points, tokens short, by the bank or a full hand
+    ("threat", (2, 2, 9, 7)),  # reserved, points still needed after it, turns to it
+    ("stepping", (2, 2, 6, 7, 5)),  # reserved, points, turns to it, turns to it after another
+    ("use", (2, 3, 3, 12)),  # turns to it, price, the use of its bonus
+    ("courting", (2, 6, 12)),  # cards missing for a noble, turns to them
+    ("left", (2, 2, 6, 12)),  # has played this round, turns, points still needed after them
+    ("blocked", (2, 2, 7, 8)),  # the rival can reserve, turns to win, and without the key card
+    ("finish", (2, 8, 8)),  # the mover's seat, its turns to win, the rival's
+)
 cdef tuple STEP_BLOCKS = (
     ("take", (37,)),
     ("opens", (4, 7, 4)),  # tokens to return, the best card that it makes affordable, how many
@@ -67,6 +79,7 @@ cdef tuple STEP_BLOCKS = (
     ("other", (10, 4)),
 )
 cdef Blocks BLOCKS = block_starts(FEATURE_BLOCKS)
+cdef PlanBlocks PLANS = block_starts(FEATURE_BLOCKS + PLAN_BLOCKS)
 cdef StepBlocks OF_STEPS = block_starts(STEP_BLOCKS)
 cdef enum:
     MOST_POINTS = 119  # with a turn's gain, a count still stays below 128
@@ -80,7 +93,7 @@ cdef class SplendorRules(Rules):
         if not (2 <= seats <= 4 and 1 <= target <= MOST_POINTS and len(nobles) <= MAX_NOBLES):
             raise ValueError("no such variant of Splendor")
         self.seats, self.size = seats, sizeof(Table)
-        self.feature_blocks, self.step_blocks = FEATURE_BLOCKS, STEP_BLOCKS
+        self.feature_blocks, self.step_blocks = FEATURE_BLOCKS + PLAN_BLOCKS, STEP_BLOCKS
         self.box.seats, self.box.target, self.box.fewer, self.box.cap = seats, target, fewer, cap
         self.box.noble_count = len(nobles)
         for noble in range(len(nobles)):
@@ -170,7 +183,10 @@ cdef class SplendorRules(Rules):
         hand_formula(&self.box, <const Table*>state, logits)
 
     cdef int features(self, const State* state, Feature* out) noexcept nogil:
-        return table_features(&self.box, &BLOCKS, <const Table*>state, out)
+        cdef int n = table_features(&self.box, &BLOCKS, <const Table*>state, out)
+        if self.seats == 2:
+            n += plan_features(&self.box, &PLANS, <const Table*>state, out + n)
+        return n
 
     cdef void step_features(
         self, const State* state, const Step* steps, int length, Feature* out

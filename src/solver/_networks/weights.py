@@ -6,8 +6,9 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
+from math import prod
 from tokenize import TokenError
 from typing import Any, Self
 
@@ -32,6 +33,7 @@ LAYERS = {
     "value": np.int16,
     "policy": np.int16,
 }
+Blocks = tuple[tuple[str, tuple[int, ...]], ...]
 # What reading a damaged archive or array can raise.
 DAMAGE = (
     zipfile.BadZipFile,
@@ -68,6 +70,7 @@ class Weights:
         self.layers = {key: layers[key] for key in LAYERS}
         raised = {**self.layers, "rows": layers["rows"].view(np.uint8) ^ 128}
         self._for_core = {key: _aligned(layer) for key, layer in raised.items()}
+        self._extended: Weights | None = None
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str) -> Self:
@@ -109,23 +112,45 @@ class Weights:
             return f"it is a network for {self.about.game}, not for {game.name}"
         if self.about.components != game.component_id:
             return "it was trained on another component set"
-        if self.about.layout != layout_hash(game):
+        if self.about.layout not in _layouts(game.rules.feature_blocks, game.rules.step_blocks):
             return f"its feature layout is {self.about.layout}, not {layout_hash(game)}"
         return None
 
     def evaluator(
         self, game: Game, rules: Rules | None = None, kernel: str = KERNELS[-1]
     ) -> Network:
-        if cause := self.misfit(game):
-            raise InputError(f"{self.name}: {cause}")
+        layers = self.fitted(game)._for_core
         try:
-            return Network(rules or game.rules, **self._for_core, kernel=kernel)
+            return Network(rules or game.rules, **layers, kernel=kernel)
         except ValueError as error:
             raise InputError(f"{self.name}: damaged ({error})") from None
+
+    def fitted(self, game: Game) -> "Weights":
+        """With rows of zeros for the features that the game has gained since, so it plays alike."""
+        if cause := self.misfit(game):
+            raise InputError(f"{self.name}: {cause}")
+        if self.about.layout == layout_hash(game):
+            return self
+        if self._extended is None:
+            added = _layouts(game.rules.feature_blocks, game.rules.step_blocks)[self.about.layout]
+            rows = self.layers["rows"]
+            rows = np.concatenate([rows, np.zeros((added, *rows.shape[1:]), rows.dtype)])
+            about = replace(self.about, layout=layout_hash(game))
+            self._extended = Weights(about, {**self.layers, "rows": rows}, self.name)
+        return self._extended
 
 
 def layout_hash(game: Game) -> str:
     return _hash_blocks(game.rules.feature_blocks, game.rules.step_blocks)
+
+
+@cache
+def _layouts(features: Blocks, steps: Blocks) -> dict[str, int]:
+    """Blocks are only ever added at the end. For each earlier hash, the features added since."""
+    return {
+        _hash_blocks(features[:kept], steps): sum(prod(shape) for _, shape in features[kept:])
+        for kept in range(1, len(features) + 1)
+    }
 
 
 @cache
