@@ -12,7 +12,7 @@ from solver._core.games.splendor_table cimport (
 )
 from solver._core.lanes cimport (
     Lanes, beyond, capped, equal, halved, lanes_of, lanes_sum, lanes_top, larger, masked, plus,
-    smaller, splat, true_lanes, turn_words, unless, within
+    smaller, splat, thirds, true_lanes, turn_words, unless, within
 )
 from solver._core.rules cimport Feature, Step
 
@@ -69,7 +69,7 @@ cdef inline void list_offer(
 cdef inline void measure(
     const Offer* offer, Counts tokens, Counts bonuses, Counts bank, Distances* to
 ) noexcept nogil:
-    cdef Lanes gold = splat(count(tokens, GOLD)), unbanked = splat(0), turns = splat(0)
+    cdef Lanes gold = splat(count(tokens, GOLD)), unbanked = splat(0), turns
     cdef int i
     to.gems = to.worst = splat(0)
     for i in range(GOLD):
@@ -78,9 +78,7 @@ cdef inline void measure(
         unbanked = plus(unbanked, beyond(to.lack[i], splat(count(bank, i))))
     to.tokens, to.worst = beyond(to.gems, gold), capped(to.worst, 5)
     # Three tokens a turn, one of a colour, and a wait if the bank lacks them.
-    for i in range(FAR):
-        turns = plus(turns, capped(beyond(to.tokens, splat(3 * i)), 1))
-    turns = larger(turns, beyond(to.worst, gold))
+    turns = larger(thirds(to.tokens), beyond(to.worst, gold))
     to.turns = capped(plus(turns, capped(beyond(unbanked, gold), 1)), FAR)
 
 

@@ -153,11 +153,9 @@ cdef inline Lanes turns_to_win(Lanes turns, Lanes gains, int needed) noexcept no
     return larger(capped(turns, NEVER), masked(within(gains, needed - 1), splat(NEVER)))
 
 
-cdef inline int quickest_win(
-    const Prospects* to, const Plans* plans, int needed, int without
-) noexcept nogil:
+cdef inline int quickest_win(const Plans* plans, Lanes alone, int without) noexcept nogil:
     """Turns to reach the target if the card at one place is taken away."""
-    cdef Lanes turns = turns_to_win(plus(to.turns, splat(1)), to.gains[ALONE], needed)
+    cdef Lanes turns = alone
     cdef int firsts = plans.firsts & ~(1 << without)
     while firsts:
         turns = smaller(turns, plans.wins[lowest_bit(firsts)])
@@ -179,7 +177,7 @@ cdef inline int slowest_after_block(
         firsts &= firsts - 1
     cards = (cards & -cards | first) & (1 << SLOTS) - 1
     while cards:
-        slowest = max(slowest, quickest_win(to, plans, needed, lowest_bit(cards)))
+        slowest = max(slowest, quickest_win(plans, alone, lowest_bit(cards)))
         cards &= cards - 1
     return slowest
 
