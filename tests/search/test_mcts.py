@@ -112,6 +112,30 @@ def test_luck_is_discounted_only_with_two_seats():
     assert grown(position, 2000, discount=0) == grown(position, 2000)
 
 
+def test_less_trust_in_the_policy_gives_more_moves_a_visit():
+    game, visited = MIDDLE._game, []
+    for trust in 1, 0.3:
+        evaluator = shipped_weights(game).evaluator(game)
+        tree = Tree(evaluator, 1 << 22, constants={**CONSTANTS, "trust": trust})
+        tree.plant(MIDDLE._state, game.rules.moves(MIDDLE._state), 1, False)
+        tree.grow(Budget(1e9), 2000)
+        visited.append(sum(row[0] > 0 for row in tree.tally()))
+    assert visited[0] < visited[1]
+
+
+@pytest.mark.parametrize(
+    ("seats", "evaluator", "tuned"),
+    [(2, "network", True), (2, "heuristic", False), (3, "network", False)],
+)
+def test_tuned_constants_serve_only_where_they_won(seats, evaluator, tuned, monkeypatch):
+    position = solver.new(players=seats, seed=1)
+    assert position._game.tuning().keys() <= CONSTANTS.keys()
+    usual = solver.analyse(position, nodes=2000, seed=1, evaluator=evaluator)
+    monkeypatch.setattr(type(position._game), "tuning", lambda _: {})
+    general = solver.analyse(position, nodes=2000, seed=1, evaluator=evaluator)
+    assert (findings(usual) != findings(general)) == tuned
+
+
 def test_a_tree_that_runs_out_of_memory_keeps_searching_to_the_same_effect():
     position = solver.new(seed=4)
     roomy, tight = (grown(position, 150_000, memory) for memory in (1 << 26, 1 << 19))

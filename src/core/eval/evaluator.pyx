@@ -12,6 +12,11 @@ cdef class Evaluator:
     def __cinit__(self, Rules rules not None, *args, **kwargs):
         self.rules = rules
 
+    @property
+    def tuning(self):
+        """The MCTS constants that suit this evaluator better than the general ones."""
+        return {}
+
     cdef void evaluate(
         self, const State* state, Rng* rng, float* shares,
         const Step* steps, int count, float* priors,

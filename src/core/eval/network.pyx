@@ -40,6 +40,7 @@ KERNELS = tuple([usable[i].name.decode() for i in range(usable_kernels(usable))]
 
 
 cdef class Network(Evaluator):
+    cdef readonly dict tuning
     cdef Kernel kernel
     cdef Table table
     cdef tuple owners  # of the table's memory
@@ -55,7 +56,7 @@ cdef class Network(Evaluator):
         const int8_t[:, :, ::1] weights not None,
         const float[::1] scales not None, const float[::1] biases not None,
         const int16_t[:, ::1] value not None, const int16_t[:, ::1] policy not None,
-        str kernel not None,
+        str kernel not None, dict tuning not None,
     ):
         cdef int width = rows.shape[1], unit
         if not (
@@ -69,7 +70,7 @@ cdef class Network(Evaluator):
         ):
             raise ValueError("its layers have the wrong shapes")
         self.table = Table(&rows[0, 0], &gains[0], &offsets[0], width)
-        self.owners = rows, gains, offsets
+        self.owners, self.tuning = (rows, gains, offsets), tuning
         self.weights, self.value, self.policy = weights, value, policy
         for unit in range(UNITS):
             self.scales[unit], self.biases[unit] = scales[unit] * UNIT_ONE, biases[unit] * UNIT_ONE

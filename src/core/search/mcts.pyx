@@ -1,6 +1,6 @@
 """Monte Carlo tree search, for any game and seat count. docs/search.md gives the reasons."""
 
-from libc.math cimport sqrtf
+from libc.math cimport powf, sqrtf
 from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
@@ -32,7 +32,7 @@ cdef float DETOUR = 0.01  # the score that a thread gives up rather than wait fo
 
 CONSTANTS = {
     "explore": 0.45, "growth": 0.08, "settled": 0.5, "first_play": 0.03, "widening": 0.5,
-    "discount": 0.6,
+    "discount": 0.6, "trust": 1,
 }
 
 
@@ -291,6 +291,7 @@ cdef class Tree:
         cdef int depth, known, i
         cdef Step step
         cdef tuple move, last = ()
+        cdef Walker walker = self.walkers[0]
         self.rules.load(packed, &root)
         moves = list(moves)
         if self.rules.actor(&root) < 0 or not moves:
@@ -321,7 +322,9 @@ cdef class Tree:
                     prior *= 0.01  # a step that the tree itself would skip
                 self.rules.play(&state, step)
             self.add_branch(&state, prior + 1e-9)
-            whole += prior + 1e-9
+        for i in range(self.count):
+            self.branches[i].prior = powf(self.branches[i].prior, walker.constants.trust)
+            whole += self.branches[i].prior
         for i in range(self.count):
             self.branches[i].prior /= whole
 

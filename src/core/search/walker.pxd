@@ -17,6 +17,7 @@ cdef struct Constants:
     float first_play  # an untried step starts this far below its parent
     float widening  # a chance node with n visits has this many times sqrt(n) outcomes
     float discount  # how much of a draw's luck is taken off the results below it
+    float trust  # the power of the root's priors; below 1, more moves get a hearing
 
 
 # One thread's way through a tree. It takes no locks: the tree says which nodes it may touch.

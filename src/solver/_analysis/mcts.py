@@ -8,7 +8,7 @@ from typing import NamedTuple
 from solver._analysis.searcher import Finding
 from solver._core.eval.evaluator import Evaluator
 from solver._core.search.budget import Budget
-from solver._core.search.mcts import Tree
+from solver._core.search.mcts import CONSTANTS, Tree
 from solver._games.contract import Steps
 
 # Upper bounds, by which a short search asks for little memory.
@@ -75,9 +75,8 @@ class Mcts:
         return (_by_value if self._thorough else _by_caution)(rows, seat)
 
     def _plant(self, bytes_a_thread: int) -> Tree:
-        tree = Tree(
-            self._evaluator, min(bytes_a_thread * self._threads, self._memory), self._threads
-        )
+        memory = min(bytes_a_thread * self._threads, self._memory)
+        tree = Tree(self._evaluator, memory, self._threads, CONSTANTS | self._evaluator.tuning)
         tree.plant(self._state, self._moves, self._seed % 2**64, self._thorough)
         return tree
 

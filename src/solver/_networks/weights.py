@@ -121,7 +121,7 @@ class Weights:
     ) -> Network:
         layers = self.fitted(game)._for_core
         try:
-            return Network(rules or game.rules, **layers, kernel=kernel)
+            return Network(rules or game.rules, **layers, kernel=kernel, tuning=game.tuning())
         except ValueError as error:
             raise InputError(f"{self.name}: damaged ({error})") from None
 

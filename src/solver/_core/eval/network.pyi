@@ -23,4 +23,5 @@ class Network(Evaluator):
         value: NDArray[np.int16],
         policy: NDArray[np.int16],
         kernel: str,
+        tuning: dict[str, float],
     ) -> Self: ...
