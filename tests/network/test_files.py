@@ -11,7 +11,7 @@ import solver
 from solver._games import GAMES, game_class
 from solver._networks import store
 from solver._networks.store import load_weights, shipped_weights
-from solver._networks.weights import Weights
+from solver._networks.weights import About, Weights
 
 SAMPLE = Path(__file__).parents[1] / "samples/train-1/best.npz"
 SOLO = solver.new("glass", players=1, seed=1)
@@ -65,18 +65,36 @@ def test_format_1_opens_and_judges_as_it_did():
     assert weights.evaluator(SOLO._game).shares(SOLO._state) == pytest.approx([0.525468], abs=1e-5)
 
 
-def test_a_network_from_before_the_plan_features_judges_as_it_did(tmp_path):
-    position, path = solver.new(players=3, seed=1), tmp_path / "old.npz"
-    shipped = shipped_weights(position._game)
-    layers = shipped.layers | {"rows": shipped.layers["rows"][:8524]}
-    path.write_bytes(Weights(replace(shipped.about, layout="596ca2b5ff5a"), layers, "").to_bytes())
+def patterned(shape, most, dtype):
+    """Arbitrary numbers within `most` of zero, the same in every NumPy."""
+    places = np.arange(np.prod(shape), dtype=np.int64).reshape(shape)
+    return (places * places % 10_007 % (2 * most + 1) - most).astype(dtype)
+
+
+def splendor_network_without_plans():
+    layers = {
+        "rows": patterned((8524, 128), 20, np.int8),
+        "gains": np.full(128, 8, np.int16),
+        "offsets": np.full(128, 1000, np.int16),
+        "weights": patterned((16, 64, 4), 60, np.int8),
+        "scales": np.full(64, 3e-5, np.float32),
+        "biases": np.full(64, 0.3, np.float32),
+        "value": patterned((6, 32), 400, np.int16),
+        "policy": patterned((2223, 32), 400, np.int16),
+    }
+    return Weights(About("splendor", "596ca2b5ff5a", "", (2, 3), 1), layers, "old")
+
+
+# The shares are those that the engine gave when its Splendor features ended before the plans.
+@pytest.mark.parametrize("shares", [[0.139945, 0.860055], [0.070643, 0.787678, 0.141680]])
+def test_a_network_from_before_the_plan_features_judges_as_it_did(tmp_path, shares):
+    table, path = solver.new(players=len(shares), seed=1), tmp_path / "old.npz"
+    path.write_bytes(splendor_network_without_plans().to_bytes())
     old = load_weights(path)
-    assert old.fitted(position._game).to_bytes() == shipped.to_bytes()
-    for seats in 2, 3:
-        table = solver.new(players=seats, seed=1)
-        judged, due = (w.evaluator(table._game).shares(table._state) for w in (old, shipped))
-        assert judged == due
-    assert judged == pytest.approx([0.336033, 0.334900, 0.329066], abs=1e-5)
+    assert old.evaluator(table._game).shares(table._state) == pytest.approx(shares, abs=1e-5)
+    kept, added = np.split(old.fitted(table._game).layers["rows"], [8524])
+    assert np.array_equal(kept, old.layers["rows"])
+    assert added.size and not added.any()
 
 
 def test_weights_survive_saving():
