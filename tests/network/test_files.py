@@ -11,7 +11,7 @@ import solver
 from solver._games import GAMES, game_class
 from solver._networks import store
 from solver._networks.store import load_weights, shipped_weights
-from solver._networks.weights import About, Weights
+from solver._networks.weights import About, Weights, layout_hash
 
 SAMPLE = Path(__file__).parents[1] / "samples/train-1/best.npz"
 SOLO = solver.new("glass", players=1, seed=1)
@@ -92,9 +92,13 @@ def test_a_network_from_before_the_plan_features_judges_as_it_did(tmp_path, shar
     path.write_bytes(splendor_network_without_plans().to_bytes())
     old = load_weights(path)
     assert old.evaluator(table._game).shares(table._state) == pytest.approx(shares, abs=1e-5)
-    kept, added = np.split(old.fitted(table._game).layers["rows"], [8524])
+    fitted = old.fitted(table._game)
+    kept, added = np.split(fitted.layers["rows"], [8524])
     assert np.array_equal(kept, old.layers["rows"])
     assert added.size and not added.any()
+    about = replace(old.about, layout=layout_hash(table._game))
+    due = Weights(about, old.layers | {"rows": fitted.layers["rows"]}, "")
+    assert fitted.to_bytes() == due.to_bytes()
 
 
 def test_weights_survive_saving():
