@@ -9,8 +9,8 @@ import random
 import click
 
 import solver
-from solver._analysis.run import search
-from solver._analysis.settings import Settings
+from solver._engine.run import search
+from solver._engine.settings import Settings
 
 
 def self_play(game, players, seed, nodes):

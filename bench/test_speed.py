@@ -2,10 +2,10 @@
 
 import pytest
 
-from solver import _bench
-from solver._analysis.settings import SEARCHERS
+from solver._engine import bench as _bench
+from solver._engine.perft import perft
+from solver._engine.settings import SEARCHERS
 from solver._games import GAMES
-from solver._perft import perft
 
 pytestmark = pytest.mark.benchmark(max_time=0.3, min_rounds=3)
 

@@ -21,18 +21,19 @@ __all__ = [
 
 # Each name is imported on first use, so that the command starts quickly.
 _HOMES = {
-    "Analysis": "solver._analysis.report",
-    "Move": "solver._position",
-    "Position": "solver._position",
-    "analyse": "solver._analysis.run",
-    "new": "solver._position",
-    "parse": "solver._position",
+    "Analysis": "solver._engine.report",
+    "Move": "solver._model.position",
+    "Position": "solver._model.position",
+    "analyse": "solver._engine.run",
+    "new": "solver._model.position",
+    "parse": "solver._formats.records",
 }
 
 if TYPE_CHECKING:
-    from solver._analysis.report import Analysis
-    from solver._analysis.run import analyse
-    from solver._position import Move, Position, new, parse
+    from solver._engine.report import Analysis
+    from solver._engine.run import analyse
+    from solver._formats.records import parse
+    from solver._model.position import Move, Position, new
 else:
 
     def __getattr__(name):

@@ -7,8 +7,8 @@ from arena.processes import all_gone
 
 from solver._arena import bots
 from solver._errors import InputError
-from solver._position import parse
-from solver._records import load_record
+from solver._formats.records import load_record
+from solver._model.position import read_position as parse
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 from solver._arena.protocol import MAX_REQUEST, serve
 from solver._games import GAMES
-from solver._position import new
+from solver._model.position import new
 
 OPENING = new("splendor", seed=1)
 GOOD = {"id": "good", "position": str(OPENING), "nodes": 50, "seed": 1}

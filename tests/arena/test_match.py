@@ -14,9 +14,9 @@ from solver._arena.summary import summary
 from solver._arena.terms import MatchSettings
 from solver._cli.main import cli
 from solver._errors import InputError
+from solver._formats.records import load_record
 from solver._games import GAMES, game_class
 from solver._games.splendor.cards import DECKS, NAMES
-from solver._records import load_record
 
 
 def records(folder):
@@ -127,7 +127,7 @@ def test_a_players_own_limit_replaces_the_matchs(text, resolved):
 
 def test_a_network_file_plays_as_the_shipped_one_does(play, tmp_path):
     copy = tmp_path / "run 1,b.npz"
-    copy.write_bytes(files("solver._networks").joinpath("splendor-2.npz").read_bytes())
+    copy.write_bytes(files("solver._engine.networks").joinpath("splendor-2.npz").read_bytes())
     for name, player in ("file", f"mcts:eval={copy},nodes=20"), ("shipped", "mcts:nodes=20"):
         play(player, "greedy", out=tmp_path / name)
     assert records(tmp_path / "file")[0].position == records(tmp_path / "shipped")[0].position

@@ -10,10 +10,11 @@ import pytest
 
 import solver
 from solver._core.rules import ROUNDS
+from solver._engine.perft import FirstChance, perft
+from solver._formats.records import Record, read_record
 from solver._games import GAMES, game_class
-from solver._games.luck import Deal
-from solver._perft import FirstLuck, perft
-from solver._records import Record, read_record
+from solver._games.chance import Deal
+from solver._model.position import advance
 
 SAMPLES = 5  # positions of a game that get the costly checks
 MOST_STEPS, MOST_IN_A_MOVE, MOST_FEATURES, STEP_FEATURES = 250, 12, 384, 3  # as in rules.pxd
@@ -52,7 +53,7 @@ def played(variant):
         elif rng.random() < 0.5:
             # Purely random players may shuffle pieces about for a very long time.
             steps = position._game.rules.greedy_move(position._state, rng.getrandbits(32))
-            record.play(solver.Move._of(position._game, position._state, steps), Deal(1))
+            record.play(solver.move_of(position._game, position._state, steps), Deal(1))
         else:
             record.play(rng.choice(position.moves()), Deal(1) if rng.random() < 0.5 else None)
     return record, [record.start, *(entry.after for entry in record.entries)]
@@ -139,8 +140,8 @@ def test_declared_bounds_hold(variant):
 def test_boards_fit_80_columns_and_scenes_are_json(variant):
     for position in sampled(variant):
         game, state = position._game, position._state
-        assert max(len("".join(t for t, _ in line).rstrip()) for line in game.board(state)) <= 80
-        assert json.dumps(game.scene(state), allow_nan=False) != "{}"
+        assert max(len("".join(t for t, _ in line).rstrip()) for line in game.lines(state)) <= 80
+        assert json.dumps(game.board(state), allow_nan=False) != "{}"
     assert max(map(len, game.summary.splitlines())) <= 80
 
 
@@ -165,6 +166,6 @@ def test_positions_and_moves_survive_pickling(variant):
 def test_perft_counts_what_playing_the_moves_does(variant):
     for position in [position for position in sampled(variant) if position.turn][:2]:
         moves = position.moves()
-        after = [position._advance(move, FirstLuck())[0] for move in moves]
+        after = [advance(position, move, FirstChance())[0] for move in moves]
         assert [perft(position, depth) for depth in (0, 1)] == [1, len(moves)]
         assert perft(position, 2) == sum(len(child.moves()) for child in after)

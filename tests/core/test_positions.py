@@ -9,7 +9,8 @@ from importlib.resources import files
 import pytest
 
 import solver
-from solver._perft import FirstLuck, perft
+from solver._engine.perft import FirstChance, perft
+from solver._model.position import advance
 
 OPENING = solver.new(seed=1)
 
@@ -78,7 +79,7 @@ def test_perft_gives_a_blind_reserve_its_card_before_later_draws():
     def slowly(position, depth):
         if depth == 1:
             return len(position.moves())
-        after = (position._advance(move, FirstLuck())[0] for move in position.moves())
+        after = (advance(position, move, FirstChance())[0] for move in position.moves())
         return sum(slowly(child, depth - 1) for child in after)
 
     # The first unseen card, 2r1k, is one that p1 could buy.

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import solver
 from solver._files import MAX_FILE, read_text, write_atomically
-from solver._records import Record, load_record, read_record
+from solver._formats.records import Record, load_record, read_record
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "record-1.txt"
 TEXT = SAMPLE.read_text(encoding="utf-8")

@@ -13,9 +13,10 @@ from solver._core.eval.evaluator import Evaluator
 from solver._core.games import glass as core
 from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
 from solver._errors import InputError
+from solver._games.chance import Deal
 from solver._games.glass.game import Glass
 from solver._games.glass.table import Table
-from solver._games.luck import Deal
+from solver._model.position import advance
 
 
 def states(rules, seed, greed, moves=1500):
@@ -119,10 +120,10 @@ def test_pieces_are_conserved(players):
 def test_a_seed_fixes_the_cards_their_faces_and_each_seats_dice():
     def luck_of(greed):
         luck, rng, found = Deal(5), random.Random(1), {"contracts": [], 1: [], 2: []}
-        position = solver._position.deal("glass", 2, "spend", None, luck)
+        position = solver._model.position.deal("glass", 2, "spend", None, luck)
         while mover := position.turn:
             move = greedy(position, 1) if rng.random() < greed else rng.choice(position.moves())
-            position, played = position._advance(move, luck)
+            position, played = advance(position, move, luck)
             for event in played.events[1:]:
                 if event.text.startswith("draw") and event.text.islower():
                     found["contracts"].append(event.text)

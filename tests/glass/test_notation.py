@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import solver
 from solver._errors import InputError, NotationError
+from solver._model.position import advance
 
 TWINS = CONTRACTS.replace("2r3s", "2r1s")
 BUSY = text(p1="2r1s/3R/1/2r1s,2e1d", p2="1g/-/0/2e1d", dice="taken", gone="2s1d", bribed="3N")
@@ -40,7 +41,7 @@ def test_a_position_has_one_spelling():
     ],
 )
 def test_forgiving_moves(fields, typed, clean):
-    assert table(**fields)._advance(typed, None)[1].line == clean
+    assert advance(table(**fields), typed, None)[1].line == clean
 
 
 @pytest.mark.parametrize(
@@ -133,7 +134,7 @@ WORDS = st.sampled_from(["to", "and", "-", "1", "4", "2r1s", "3R", "r", "rs", "@
 def test_any_text_is_a_legal_move_or_an_input_error(position, words):
     for verb in {move.split()[0] for move in legal(position)} | {""}:
         try:
-            _, played = position._advance(" ".join([verb, *words]), None)
+            _, played = advance(position, " ".join([verb, *words]), None)
         except InputError:
             continue
         assert played.events[0].text in legal(position)
@@ -143,10 +144,10 @@ def test_any_text_is_a_legal_move_or_an_input_error(position, words):
 def test_the_board_fits_a_terminal_and_the_scene_names_the_cards_as_moves_do(players):
     for position, _ in course(solver.new("glass", players, 3), random.Random(3), 250):
         game, state = position._game, position._state
-        lines = ["".join(text for text, _ in line) for line in game.board(state)]
+        lines = ["".join(text for text, _ in line) for line in game.lines(state)]
         assert len(lines) <= 22
         assert max(map(len, lines)) <= 80
-        scene = json.loads(json.dumps(game.scene(state)))
+        scene = json.loads(json.dumps(game.board(state)))
         names = {card.get("name") for card in scene["contracts"] + scene["nobles"]}
         for verb, *rest in map(str.split, legal(position)):
             assert verb in ("roll", "draw", "pay") or set(rest) - {"to"} <= names
@@ -154,7 +155,7 @@ def test_the_board_fits_a_terminal_and_the_scene_names_the_cards_as_moves_do(pla
 
 def test_the_board_shows_bidders_and_what_comes_next():
     position = solver.parse(BUSY)
-    lines = ["".join(text for text, _ in line) for line in position._game.board(position._state)]
+    lines = ["".join(text for text, _ in line) for line in position._game.lines(position._state)]
     assert "3 2e1d > 1C [12]" in lines[4]
     assert lines[-1] == "p1 is to take an action (complete, befriend, bribe, pass)"
 

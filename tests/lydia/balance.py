@@ -7,10 +7,10 @@ from statistics import mean, stdev
 
 import click
 
-from solver._analysis.run import search
-from solver._analysis.settings import Settings
-from solver._games.luck import Deal
-from solver._position import deal
+from solver._engine.run import search
+from solver._engine.settings import Settings
+from solver._games.chance import Deal
+from solver._model.position import advance, deal
 
 
 def prefer(wanted):
@@ -73,11 +73,11 @@ def play(players, rules, components, seed, nodes, tricks):
     while position.turn:
         moves = position.moves()
         if position.turn in tricks and len(moves) > 1:
-            scene = position._game.scene(position._state)
+            scene = position._game.board(position._state)
             allowed = {choice["move"] for choice in tricks[position.turn](scene["choices"], scene)}
             moves = [move for move in moves if str(move) in allowed]
         move = search(position, settings, only=moves).best if len(moves) > 1 else moves[0]
-        position = position._advance(move, luck)[0]
+        position = advance(position, move, luck)[0]
     return position
 
 
@@ -92,7 +92,7 @@ def share(position, seat):
 def main(components, games, nodes):
     for players, rules in ((2, ""), (3, ""), (4, ""), (2, "croesus,courtyards,guild")):
         ends = [play(players, rules, components, seed, nodes, {}) for seed in range(games)]
-        scenes = [end._game.scene(end._state) for end in ends]
+        scenes = [end._game.board(end._state) for end in ends]
         rounds = [scene["round"] - (scene["trigger"] == 1) for scene in scenes]
         click.echo(
             f"{players} players {rules}: {sum(bool(s['trigger']) for s in scenes)} of {games} "

@@ -29,7 +29,7 @@ def last_state(game, seed, greedy_seats):
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_greedy_ends_games_by_the_trigger(players, rules, components):
     game = solver.new("lydia", players, rules=rules, components=components)._game
-    assert all(game.scene(last_state(game, seed, range(4)))["trigger"] for seed in range(20))
+    assert all(game.board(last_state(game, seed, range(4)))["trigger"] for seed in range(20))
 
 
 def test_greedy_beats_random_play():
@@ -60,4 +60,4 @@ def test_the_last_turn_is_proved():
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_an_opening_board_fits_a_small_terminal(players):
     position = solver.new("lydia", players, 1, rules="croesus,courtyards,guild")
-    assert len(position._game.board(position._state)) <= 23
+    assert len(position._game.lines(position._state)) <= 23

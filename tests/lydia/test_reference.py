@@ -105,8 +105,8 @@ def test_every_move_reads_back_and_every_board_fits(components):
         for move in position.moves():
             assert game.read(state, str(move).lower()) == move._steps
         assert len({move.words for move in position.moves()}) == len(position.moves())
-        assert all(len("".join(text for text, _ in line)) <= 80 for line in game.board(state))
-        scene = json.loads(json.dumps(game.scene(state)))
+        assert all(len("".join(text for text, _ in line)) <= 80 for line in game.lines(state))
+        scene = json.loads(json.dumps(game.board(state)))
         assert {choice["move"] for choice in scene["choices"]} == legal(position)
         assert [sum(seat["points"].values()) for seat in scene["seats"]] == scores(position)
 

@@ -22,7 +22,7 @@ def test_setup(players, silver):
     for seed in range(10):
         dealt = solver.new("lydia", players, seed)
         game = dealt._game
-        for scene in map(game.scene, (dealt._state, game.rules.opening(seed))):
+        for scene in map(game.board, (dealt._state, game.rules.opening(seed))):
             assert scene["fountain"] == ["red", "blue", "green", "yellow"]
             assert sorted(m for g in scene["gates"] for m in g["merchants"]) == sorted(
                 scene["fountain"]

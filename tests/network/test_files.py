@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import solver
+from solver._engine.networks import store
+from solver._engine.networks.store import load_weights, shipped_weights
+from solver._engine.networks.weights import About, Weights, layout_hash
 from solver._games import GAMES, game_class
-from solver._networks import store
-from solver._networks.store import load_weights, shipped_weights
-from solver._networks.weights import About, Weights, layout_hash
 
 SAMPLE = Path(__file__).parents[1] / "samples/train-1/best.npz"
 SOLO = solver.new("glass", players=1, seed=1)

@@ -11,7 +11,7 @@ import solver
 from solver._core.eval.network import KERNELS
 from solver._core.search.budget import Budget
 from solver._core.search.mcts import Tree
-from solver._networks.store import shipped_weights
+from solver._engine.networks.store import shipped_weights
 
 HERE = Path(__file__).parent
 # A preloaded sanitizer is for the interpreter, not for compilers and emulators.
@@ -74,7 +74,7 @@ def test_a_search_is_the_same_with_every_kernel():
     tallies = []
     for kernel in KERNELS:
         tree = Tree(shipped_weights(game).evaluator(game, kernel=kernel), 1 << 20)
-        tree.plant(state, game.rules.moves(state), 1, True)
-        assert tree.grow(Budget(1e9), 2000) == 2000
+        tree.set_root(state, game.rules.moves(state), 1, True)
+        assert tree.run(Budget(1e9), 2000) == 2000
         tallies.append(tree.tally())
     assert all(tally == tallies[0] for tally in tallies)

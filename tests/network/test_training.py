@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import solver
+from solver._engine.networks.store import load_weights, shipped_weights
+from solver._engine.networks.weights import Weights
 from solver._games import GAMES
-from solver._networks.store import load_weights, shipped_weights
-from solver._networks.weights import Weights
 from solver._train.folder import Folder, Run
 from solver._train.plan import Plan, play_games
 from solver._train.samples import Pool

@@ -3,8 +3,8 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from solver import _bench
 from solver._cli.main import cli
+from solver._engine import bench as _bench
 from solver._games import GAMES
 
 # These change only on purpose: with a searcher, a game's steps or its hand formula.

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 import solver
-from solver._analysis import job
-from solver._analysis.settings import SEARCHERS
+from solver._engine import job
+from solver._engine.settings import SEARCHERS
 
 LONG_SEARCH = """
 import sys, threading, solver

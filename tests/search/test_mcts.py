@@ -5,13 +5,13 @@ from statistics import fmean, stdev
 import pytest
 
 import solver
-from solver._analysis.run import choose, search
-from solver._analysis.settings import SEARCHERS, Settings
 from solver._core.eval.evaluator import Evaluator
 from solver._core.search.budget import Budget
 from solver._core.search.mcts import CONSTANTS, Tree
+from solver._engine.networks.store import shipped_weights
+from solver._engine.run import choose, search
+from solver._engine.settings import SEARCHERS, Settings
 from solver._games import GAMES, game_class
-from solver._networks.store import shipped_weights
 
 BOARD = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3r nobles=4r4k"
 MIDDLE = solver.parse(f"{BOARD} p1=2w3u3g2r/1u/0/7k p2=1w1g1r/-/0/h2 turn=1")
@@ -25,8 +25,8 @@ def grown(position, nodes, memory=1 << 26, thorough=False, **changes):
     rules = position._game.rules
     moves = rules.moves(position._state)
     tree = Tree(Evaluator(rules), memory, constants={**CONSTANTS, **changes})
-    tree.plant(position._state, moves, 1, thorough)
-    assert tree.grow(Budget(1e9), nodes) == nodes
+    tree.set_root(position._state, moves, 1, thorough)
+    assert tree.run(Budget(1e9), nodes) == nodes
     return dict(zip(map(str, position.moves()), tree.tally(), strict=True))
 
 
@@ -100,8 +100,8 @@ def test_discounting_luck_steadies_a_move_that_draws_and_keeps_its_value():
         tree = Tree(evaluator, 1 << 20, constants={**CONSTANTS, "discount": discount})
         values[discount > 0] = []
         for seed in range(200):
-            tree.plant(position._state, [move._steps], seed, False)
-            tree.grow(Budget(1e9), 50)
+            tree.set_root(position._state, [move._steps], seed, False)
+            tree.run(Budget(1e9), 50)
             values[discount > 0].append(tree.tally()[0][2][0])
     assert stdev(values[True]) < 0.85 * stdev(values[False])
     assert fmean(values[True]) == pytest.approx(fmean(values[False]), abs=0.02)
@@ -117,8 +117,8 @@ def test_less_trust_in_the_policy_gives_more_moves_a_visit():
     for trust in 1, 0.3:
         evaluator = shipped_weights(game).evaluator(game)
         tree = Tree(evaluator, 1 << 22, constants={**CONSTANTS, "trust": trust})
-        tree.plant(MIDDLE._state, game.rules.moves(MIDDLE._state), 1, False)
-        tree.grow(Budget(1e9), 2000)
+        tree.set_root(MIDDLE._state, game.rules.moves(MIDDLE._state), 1, False)
+        tree.run(Budget(1e9), 2000)
         visited.append(sum(row[0] > 0 for row in tree.tally()))
     assert visited[0] < visited[1]
 

@@ -7,10 +7,10 @@ import pytest
 from search.samples import VARIANTS, random_game
 
 import solver
-from solver._analysis.proof import prove
 from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
 from solver._core.search.budget import Budget
 from solver._core.search.proof import Prover
+from solver._engine.proof import prove
 
 CASES = [
     json.loads(line)

@@ -17,14 +17,14 @@ BOARD = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3
 def planted(position, threads, memory=1 << 26, thorough=True):
     rules = position._game.rules
     tree = Tree(Evaluator(rules), memory, threads)
-    tree.plant(position._state, rules.moves(position._state), 1, thorough)
+    tree.set_root(position._state, rules.moves(position._state), 1, thorough)
     return tree
 
 
 def grown(position, nodes, threads, memory=1 << 26, thorough=True):
     tree = planted(position, threads, memory, thorough)
     with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(lambda i: tree.grow(Budget(1e9), nodes // threads, i), range(threads)))
+        list(pool.map(lambda i: tree.run(Budget(1e9), nodes // threads, i), range(threads)))
     assert tree.simulations == nodes
     return dict(zip(map(str, position.moves()), tree.tally(), strict=True))
 
@@ -45,9 +45,9 @@ def test_threads_share_the_work_below_a_single_move():
     lines = []
     for thread in (0, 0), (0, 1):
         tree = Tree(Evaluator(position._game.rules), 1 << 24, 2)
-        tree.plant(position._state, [position.moves()[0]._steps], 1, False)
+        tree.set_root(position._state, [position.moves()[0]._steps], 1, False)
         for number in thread:
-            tree.grow(Budget(1e9), 3000, number)
+            tree.run(Budget(1e9), 3000, number)
         lines.append(tree.tally())
     assert lines[0] == lines[1]
     assert lines[0][0][0] == 6000
@@ -71,7 +71,7 @@ def test_a_tree_can_be_read_while_it_grows():
     tree, budget = planted(solver.new(seed=1), 3, 1 << 21), Budget(60)
     with ThreadPoolExecutor(3) as pool:
         for thread in range(3):
-            pool.submit(tree.grow, budget, 2**62, thread)
+            pool.submit(tree.run, budget, 2**62, thread)
         try:
             while tree.simulations < 50_000 and budget.seconds_left:
                 assert all(sum(row[2]) == pytest.approx(1, abs=1e-4) for row in tree.tally())

@@ -28,7 +28,7 @@ def test_long_names_still_fit_80_columns():
 
 def test_the_scene_prices_cards_for_the_mover():
     current = position(**HOLDING)
-    card = current._game.scene(current._state)["rows"][2]["cards"][1]
+    card = current._game.board(current._state)["rows"][2]["cards"][1]
     assert (card["name"], card["label"], card["bonus"]) == ("1w2u1g1r", "1.2", "k")
     assert card["price"] == {"w": 1, "u": 1, "g": 1, "r": 1}
     assert (card["missing"], card["short"], card["affordable"]) == ({"u": 1, "g": 1}, 1, False)

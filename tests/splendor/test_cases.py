@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import solver
-from solver._perft import perft
+from solver._engine.perft import perft
 
 CASES = [
     json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text().splitlines()

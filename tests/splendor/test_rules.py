@@ -6,8 +6,8 @@ import pytest
 from splendor.tables import field, legal, position, rest_of_deck
 
 import solver
-from solver._games.luck import Deal
-from solver._position import deal
+from solver._games.chance import Deal
+from solver._model.position import advance, deal
 
 FULL = "2w2u2g2r2k"
 
@@ -15,7 +15,7 @@ FULL = "2w2u2g2r2k"
 @pytest.mark.parametrize(("players", "gems"), [(2, 4), (3, 5), (4, 7)])
 def test_setup_follows_the_seat_count(players, gems):
     opening = solver.new(players=players, seed=1)
-    scene = opening._game.scene(opening._state)
+    scene = opening._game.board(opening._state)
     assert scene["bank"] == dict.fromkeys("wugrk", gems) | {"y": 5}
     assert len(scene["nobles"]) == players + 1
     assert [row["deck"] for row in scene["rows"]] == [16, 26, 36]
@@ -139,7 +139,7 @@ def test_a_blind_reserve_never_waits_for_chance():
 
 
 def test_only_its_owner_sees_a_blind_card():
-    after, played = position()._advance("reserve l2 draw 5r", None)
+    after, played = advance(position(), "reserve l2 draw 5r", None)
     assert [field(after.view(seat), "p1") for seat in (1, 2)] == ["1y/-/0/h5r", "1y/-/0/h2"]
     assert [event.secret_of for event in played.events] == [None, 1]
     assert after.view(2) == position().play("reserve L2")
@@ -171,7 +171,7 @@ def test_a_deal_fixes_the_order_of_each_deck_whatever_is_played():
         luck = Deal(5)
         current = deal("splendor", 2, "", None, luck)
         for move in moves:
-            current, played = current._advance(move, luck)
+            current, played = advance(current, move, luck)
         return played.events[-1].text
 
     assert next_card("reserve L2") == next_card("reserve 1.1", "reserve 2.4")

@@ -1,6 +1,6 @@
 import pytest
 
-from solver._records import load_record
+from solver._formats.records import load_record
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ import pytest
 from splendor.tables import position
 
 import solver
-from solver._levels import LEVELS, level_move
+from solver._engine.levels import LEVELS, level_move
 
 GAMES = ["splendor", "lydia", "glass"]
 

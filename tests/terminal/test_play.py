@@ -3,8 +3,8 @@ from splendor.tables import text
 from terminal.games import lines, self_play
 
 import solver
+from solver._formats.records import load_record
 from solver._games.guide import Guide
-from solver._records import load_record
 
 PEOPLE = ["--seats", "human,human"]
 
@@ -99,7 +99,7 @@ def test_a_blind_reserve_is_told_to_a_person_but_never_for_a_bot(sit, monkeypatc
     def blind(view, *_, **__):
         return next(move for move in view.moves() if str(move) == "reserve L3")
 
-    monkeypatch.setattr("solver._cli.sitting.play.level_move", blind)
+    monkeypatch.setattr("solver._cli.interactive.play.level_move", blind)
     shown, record = sit(start(), "L2")
     own, hidden = (entry.played.events[1].words.removeprefix("draw") for entry in record.entries)
     assert own in shown
@@ -132,7 +132,7 @@ def test_glass_takes_initials_and_words_mixed(sit, typed):
 
 
 def test_a_game_stopped_at_the_round_limit_names_its_winner(sit, monkeypatch):
-    monkeypatch.setattr("solver._cli.sitting.play.ROUNDS", 1)
+    monkeypatch.setattr("solver._cli.interactive.play.ROUNDS", 1)
     shown, record = sit([*start(p2="-/-/3/-"), *PEOPLE], "wug", "wug", "wug", "no")
     assert record.tags["result"] == "round limit"
     assert "won by p2." in shown
@@ -147,7 +147,7 @@ def test_a_verb_alone_asks_which(sit):
 @pytest.mark.parametrize("game", ["splendor", "lydia", "glass"])
 def test_the_default_guide_is_enough_to_play_and_follow(sit, monkeypatch, game):
     for module in ("sitting", "table", "setup", "advice"):
-        monkeypatch.setattr(f"solver._cli.sitting.{module}.guide_to", Guide)
+        monkeypatch.setattr(f"solver._cli.interactive.{module}.guide_to", Guide)
     record = self_play(game, 1, moves=8)
     assert (
         len(sit(["play", game, *PEOPLE], "moves", moves(record)[0], save="a.txt")[1].entries) == 1

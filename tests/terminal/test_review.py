@@ -8,11 +8,12 @@ from splendor.tables import position, text
 from terminal.games import lines, self_play
 
 import solver
-from solver._analysis.settings import Settings
+from solver._coach import review
+from solver._coach.luck import fortunes
+from solver._engine.settings import Settings
+from solver._formats.records import Record, read_record
 from solver._games.guide import guide_to
-from solver._records import Record, read_record
-from solver._review import review
-from solver._review.fortune import fortunes
+from solver._model.position import advance
 
 QUICK = Settings(nodes=20)
 CAREFUL = Settings(nodes=3000)
@@ -23,7 +24,7 @@ def reviewed(start, *moves, settings=CAREFUL):
 
 
 def luck_of(start, line, seat=0):
-    events = start._advance(line, None)[1].events
+    events = advance(start, line, None)[1].events
     return sum(gain[seat] for gain in fortunes(start, events, QUICK))
 
 

@@ -9,8 +9,8 @@ import pytest
 from splendor.tables import position, text
 from terminal.games import lines
 
-from solver._cli.sitting.journal import Journal
-from solver._records import Record, load_record
+from solver._cli.interactive.journal import Journal
+from solver._formats.records import Record, load_record
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and pseudo-terminals")
 PLAY = ["play", "--from", text(), "--seats", "human,human"]

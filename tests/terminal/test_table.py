@@ -4,8 +4,8 @@ from splendor.tables import field, position, text
 from terminal.games import lines, self_play
 
 import solver
-from solver._analysis.settings import Settings
-from solver._review import review
+from solver._coach import review
+from solver._engine.settings import Settings
 
 ROWS = ["7g3r 3w5u3g3k 7w 3w7k", "5r3k, 5u3g, 3w3g2k, 5g", "kkk wuugr 2u2g1k 3r"]
 NOBLES = "4r4k 3w3u3k 3w3u3g"

@@ -3,8 +3,8 @@
 from urllib.parse import quote
 
 import solver
-from solver._position import Move
-from solver._records import Record, load_record
+from solver._formats.records import Record, load_record
+from solver._model.position import move_of
 
 ROWS = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3r"
 
@@ -35,4 +35,4 @@ def saved(folder):
 
 def greedy(position):
     game, state = position._game, position._state
-    return str(Move._of(game, state, game.rules.greedy_move(state, 1)))
+    return str(move_of(game, state, game.rules.greedy_move(state, 1)))

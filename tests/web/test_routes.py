@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import solver
+from solver._formats.records import Record
 from solver._games.glass.components import BOX
-from solver._records import Record
 from web.client import Refused
 from web.games import greedy, saved, shelve, splendor
 

@@ -201,7 +201,7 @@ cdef class Tree:
             shares[seat] /= lease.done
         lease.squares -= lease.done * shares[self.seat] * shares[self.seat]
         for i in range(lease.depth - 1, -1, -1):
-            walker.hand_up(trunk[i], trunk[i + 1], shares)
+            walker.backpropagate(trunk[i], trunk[i + 1], shares)
             walker.record(trunk[i], trunk[i - 1].actor if i else self.seat, lease.done, shares)
         for seat in range(self.rules.seats):
             if branch.node.solved:
@@ -280,7 +280,7 @@ cdef class Tree:
         memcpy(self.arena.words, spare.words, 8 * spare.used)
         self.arena.used, self.full, self.era = spare.used, False, self.era + 1
 
-    def plant(self, bytes packed, moves, uint64_t seed, bint thorough):
+    def set_root(self, bytes packed, moves, uint64_t seed, bint thorough):
         """Starts a search of these moves. A move's prior is the product of its steps' priors."""
         cdef State root, state
         cdef Step steps[MAX_MOVE][MAX_STEPS]
@@ -328,7 +328,7 @@ cdef class Tree:
         for i in range(self.count):
             self.branches[i].prior /= whole
 
-    def grow(self, Budget budget not None, uint64_t simulations, int thread=0):
+    def run(self, Budget budget not None, uint64_t simulations, int thread=0):
         """Searches on, without the GIL. Threads that do so at once must give different numbers."""
         if not 0 <= thread < self.threads:
             raise ValueError("no such thread")

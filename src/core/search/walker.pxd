@@ -38,7 +38,7 @@ cdef class Walker:
     ) noexcept nogil
     cdef Node* descend(self, Node* node, State* state, uint64_t* salt) noexcept nogil
     cdef void record(self, Node* node, int chooser, uint32_t visits, float* shares) noexcept nogil
-    cdef void hand_up(self, Node* parent, Node* node, float* shares) noexcept nogil
+    cdef void backpropagate(self, Node* parent, Node* node, float* shares) noexcept nogil
     cdef bint expand(self, Node* node, const State* state, float* shares) noexcept nogil
     cdef Node* select_step(self, Node* node) noexcept nogil
     cdef Node* select_outcome(self, Node* node, uint64_t salt) noexcept nogil

@@ -43,7 +43,7 @@ cdef class Walker:
         while depth:
             depth -= 1
             self.record(node, path[depth].actor, 1, shares)
-            self.hand_up(path[depth], node, shares)
+            self.backpropagate(path[depth], node, shares)
             node = path[depth]
         self.record(top, chooser, 1, shares)
 
@@ -75,7 +75,7 @@ cdef class Walker:
         elif chooser >= 0:
             node.mean += (shares[chooser] - node.mean) * visits / node.visits
 
-    cdef void hand_up(self, Node* parent, Node* node, float* shares) noexcept nogil:
+    cdef void backpropagate(self, Node* parent, Node* node, float* shares) noexcept nogil:
         """Passes on a proof. From a draw, it takes off what the evaluator saw as luck.
 
         That works on the searcher's odds, which keeps shares in range and sure results sure.

@@ -1,1 +1,1 @@
-"""Ranks the moves of a position."""
+"""Kept for the pickles that name it."""

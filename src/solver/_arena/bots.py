@@ -46,7 +46,7 @@ class Bot:
             )
         except OSError as error:
             self._kill_group()
-            raise InputError(f"cmd: cannot run {command[0]!r}: {error.strerror}") from None
+            raise InputError("cmd", f"cannot run {command[0]!r}: {error.strerror}") from None
         # Either pipe can block for ever, so the referee only waits on a queue.
         threading.Thread(target=self._relay, daemon=True).start()
         self._listener = threading.Thread(target=self._listen, daemon=True)

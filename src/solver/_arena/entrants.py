@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from solver._analysis.settings import EVALUATORS, SEARCHERS, Settings
+from solver._engine.levels import FULL_STRENGTH, LEVELS
+from solver._engine.settings import EVALUATORS, SEARCHERS, Settings
 from solver._errors import InputError
-from solver._levels import FULL_STRENGTH, LEVELS
 
 DEFAULT_TIME = 0.1
 LIMITS = ("time", "nodes", "threads")
@@ -60,8 +60,9 @@ def read_entrant(text: str, time: float | None = None, nodes: int | None = None)
     kind = kind.strip().lower()
     if kind not in OPTIONS:
         raise InputError(
-            f"player: none is called {kind!r}; choose random, greedy, level{LEVELS[0]} to "
-            f"level{LEVELS[-1]}, {', '.join(SEARCHERS)} or cmd:COMMAND"
+            "player",
+            f"none is called {kind!r}; choose random, greedy, level{LEVELS[0]} to "
+            f"level{LEVELS[-1]}, {', '.join(SEARCHERS)} or cmd:COMMAND",
         )
     Settings(time=time, nodes=nodes)  # a bad limit is an error even if no player uses it
     try:
@@ -100,7 +101,7 @@ def _read_options(kind: str, text: str) -> dict[str, Any]:
             raise InputError(f"{key!r} is not an option of {kind}, which takes {known}")
         field = "evaluator" if key == "eval" else key
         if field in found:
-            raise InputError(f"{key}: given twice")
+            raise InputError(key, "given twice")
         found[field] = _read_evaluator(value) if key == "eval" else _read_number(key, value)
     return found
 
@@ -110,7 +111,7 @@ def _read_number(key: str, text: str) -> float:
         return float(text) if key == "time" else int(text)
     except ValueError:
         wanted = "a number of seconds" if key == "time" else "a whole number"
-        raise InputError(f"{key}: give {wanted}, not {text!r}") from None
+        raise InputError(key, f"give {wanted}, not {text!r}") from None
 
 
 def _read_evaluator(text: str) -> str:
@@ -118,5 +119,5 @@ def _read_evaluator(text: str) -> str:
         return text.lower()
     path = os.path.abspath(os.path.expanduser(text))
     if not os.path.isfile(path):
-        raise InputError(f"eval: {text!r} is neither a file nor one of {', '.join(EVALUATORS)}")
+        raise InputError("eval", f"{text!r} is neither a file nor one of {', '.join(EVALUATORS)}")
     return path

@@ -11,9 +11,9 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any
 
-from solver._analysis.settings import all_cores, check_whole
 from solver._arena.bots import dismiss_bots
-from solver._errors import InputError
+from solver._engine.settings import all_cores
+from solver._errors import InputError, check_whole
 
 MAX_JOBS = 1024
 CONNECT_SECONDS = 10
@@ -30,7 +30,7 @@ def executor(
     """
     if scheduler is not None:
         if jobs is not None:
-            raise InputError("jobs: a cluster uses all its workers; leave out --jobs")
+            raise InputError("jobs", "a cluster uses all its workers; leave out --jobs")
         return _cluster(scheduler)
     jobs = all_cores() if jobs is None else jobs
     check_whole("jobs", jobs, 1, MAX_JOBS)
@@ -86,7 +86,7 @@ def _cluster(address: str) -> Iterator[Executor]:
         dask.comm.get_address_host_port(address)  # a client given a malformed one hangs on closing
         client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise InputError(f"scheduler: cannot use {address!r}: {error}") from None
+        raise InputError("scheduler", f"cannot use {address!r}: {error}") from None
     with client:
         pool = client.get_executor(pure=False)
         try:

@@ -15,7 +15,7 @@ from solver._arena.tags import read_outcome
 from solver._arena.terms import Terms
 from solver._errors import InputError
 from solver._files import read_text, write_atomically
-from solver._records import load_record
+from solver._formats.records import load_record
 
 FORMAT = 1
 SETTINGS = "match.json"
@@ -25,7 +25,7 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self._path = path
         if path.exists() and not path.is_dir():
-            raise InputError(f"out: {path} is a file; give a folder")
+            raise InputError("out", f"{path} is a file; give a folder")
         self._saved = _read_settings(path / SETTINGS) if (path / SETTINGS).exists() else None
 
     @property
@@ -38,7 +38,7 @@ class Folder:
         if self._saved is not None and numbers:
             self._check(self._saved, terms.to_dict())
         elif numbers:
-            raise InputError(f"out: {self._path} holds games but no {SETTINGS}; use a new folder")
+            raise InputError("out", f"{self._path} holds games but no {SETTINGS}; use a new folder")
         else:
             self._path.mkdir(parents=True, exist_ok=True)
             content = {"format": FORMAT, "settings": terms.to_dict()}
@@ -59,9 +59,10 @@ class Folder:
         for key, value in wanted.items():
             if saved.get(key) != value:
                 raise InputError(
-                    f"out: {self._path} holds a match whose {key!r} is "
+                    "out",
+                    f"{self._path} holds a match whose {key!r} is "
                     f"{json.dumps(saved.get(key))}, not {json.dumps(value)}; "
-                    "repeat its settings, or use a new folder"
+                    "repeat its settings, or use a new folder",
                 )
 
     def _load(self, number: int, terms: Terms) -> Outcome:

@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
-from solver._analysis.run import choose
-from solver._analysis.settings import SEARCHERS
 from solver._arena.bots import Bot, Forfeit, hired
 from solver._arena.entrants import Entrant
 from solver._arena.protocol import read_move
+from solver._engine.levels import level_move
+from solver._engine.run import choose
+from solver._engine.settings import SEARCHERS
 from solver._errors import InputError
 from solver._games.contract import Steps
-from solver._levels import level_move
-from solver._position import Position
+from solver._model.position import Position
 
 GRACE_ON_TIME = 1.0
 GRACE_ON_NODES = 30.0

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from solver._analysis.run import search
-from solver._analysis.settings import Settings
+from solver._engine.run import search
+from solver._engine.settings import Settings
 from solver._errors import InputError, NotationError
-from solver._position import Move, Position, parse
-from solver._text import tidy
+from solver._model.position import Move, Position, move_of
+from solver._model.position import read_position as parse
+from solver.text import tidy
 
 MAX_REQUEST = 4 << 20  # bytes
 SEARCH_KEYS = ("time", "nodes", "searcher", "threads", "seed", "thorough")
@@ -38,7 +39,7 @@ def read_move(position: Position, text: str) -> Move:
     pieces = game.split(tidy(text))
     if len(pieces) != 1:
         raise NotationError("give one move, without its draws")
-    return Move._of(game, state, game.read(state, pieces[0]))
+    return move_of(game, state, game.read(state, pieces[0]))
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:
@@ -53,27 +54,27 @@ def _lines(stream: BinaryIO) -> Iterator[bytes]:
 
 def _read_request(line: bytes) -> dict[str, Any]:
     if len(line) >= MAX_REQUEST:
-        raise InputError(f"request: a line must be shorter than {MAX_REQUEST >> 20} MB")
+        raise InputError("request", f"a line must be shorter than {MAX_REQUEST >> 20} MB")
     try:
         request = json.loads(line)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"request: not valid JSON ({error})") from None
+        raise InputError("request", f"not valid JSON ({error})") from None
     if not isinstance(request, dict):
         raise InputError('request: give an object, as in {"id": 1, "position": "..."}')
     try:
         json.dumps([[request.get("id")]], allow_nan=False)
     except (ValueError, RecursionError):
-        raise InputError("id: give a finite number or a string") from None
+        raise InputError("id", "give a finite number or a string") from None
     return request
 
 
 def _analyse(request: dict[str, Any], components: Path | None) -> dict[str, Any]:
     text = request.get("position")
     if not isinstance(text, str):
-        raise InputError("position: give the position's text, as `solver new` prints it")
+        raise InputError("position", "give the position's text, as `solver new` prints it")
     given = {key: request[key] for key in SEARCH_KEYS if request.get(key) is not None}
     if not isinstance(given.setdefault("thorough", False), bool):
-        raise InputError(f"thorough: give true or false, not {given['thorough']!r}")
+        raise InputError("thorough", f"give true or false, not {given['thorough']!r}")
     for key in "nodes", "threads", "seed":
         # JSON has one kind of number, and some languages write every one as 1e3 or 1000.0.
         if isinstance(given.get(key), float) and given[key].is_integer():
@@ -91,10 +92,10 @@ def _allowed(position: Position, legal: object) -> list[Move] | None:
         raise InputError('legal: give a list of moves, as in ["take wug"]')
     if position.turn is None:
         if legal:
-            raise InputError("legal: no seat is to move in this position")
+            raise InputError("legal", "no seat is to move in this position")
         return None
     if not legal:
-        raise InputError("legal: the list is empty; leave it out to allow every move")
+        raise InputError("legal", "the list is empty; leave it out to allow every move")
     moves = {str(move): move for move in position.moves()}
     if moves.keys() == set(legal):
         return None
@@ -103,6 +104,6 @@ def _allowed(position: Position, legal: object) -> list[Move] | None:
         try:
             move = moves.get(text) or read_move(position, text)
         except InputError as error:
-            raise InputError(f"legal: {text!r:.80}: {error}") from None
+            raise InputError("legal", f"{text!r:.80}: {error}") from None
         allowed[move._steps] = move
     return list(allowed.values())

@@ -76,9 +76,9 @@ class Sprt:
 
     def __post_init__(self) -> None:
         if not all(isfinite(elo) and abs(elo) <= MAX_ELO for elo in (self.elo0, self.elo1)):
-            raise InputError(f"sprt: give Elo differences from -{MAX_ELO} to {MAX_ELO}")
+            raise InputError("sprt", f"give Elo differences from -{MAX_ELO} to {MAX_ELO}")
         if self.elo0 >= self.elo1:
-            raise InputError("sprt: the first Elo difference must be below the second")
+            raise InputError("sprt", "the first Elo difference must be below the second")
 
     def llr(self, tally: Tally, rivals: int) -> float:
         """The log-likelihood ratio of H1 to H0, taking the total score as normal."""

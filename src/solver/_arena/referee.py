@@ -5,15 +5,15 @@ from contextlib import ExitStack
 from time import perf_counter
 from typing import NamedTuple
 
-from solver._analysis.run import glance
 from solver._arena.bots import Forfeit
 from solver._arena.players import Player, seated
 from solver._arena.results import Effort, Outcome
 from solver._arena.tags import outcome_tags
 from solver._arena.terms import Terms
 from solver._core.rules import ROUNDS
-from solver._position import Move, deal
-from solver._records import Record
+from solver._engine.run import glance
+from solver._formats.records import Record
+from solver._model.position import deal, move_of
 
 
 class Refereed(NamedTuple):
@@ -61,5 +61,5 @@ def _play(terms: Terms, number: int, players: Sequence[Player]) -> tuple[Outcome
         except Forfeit as forfeit:
             return Outcome.forfeited(terms, number, efforts, side, str(forfeit)), record
         efforts[side].note(perf_counter() - began if choice.timed else None, choice.nodes)
-        position = record.play(Move._of(position._game, position._state, choice.steps), luck).after
+        position = record.play(move_of(position._game, position._state, choice.steps), luck).after
     return Outcome.scored(terms, number, efforts, position), record

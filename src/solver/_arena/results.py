@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from solver._arena.ratings import BOUND, Estimate, Tally, elo_estimate, verdict
 from solver._arena.terms import SIDES, Terms
-from solver._position import Position
+from solver._model.position import Position
 
 
 @dataclass(slots=True)

@@ -3,7 +3,7 @@
 from solver._arena.ratings import BOUND, Estimate, verdict
 from solver._arena.results import MatchResult, Side
 from solver._arena.terms import SIDES
-from solver._text import plural
+from solver.text import plural
 
 
 def summary(result: MatchResult) -> str:

@@ -5,8 +5,8 @@ import re
 from solver._arena.results import Effort, Outcome
 from solver._arena.terms import SIDES, Terms
 from solver._errors import InputError
-from solver._records import ROUND_LIMIT, Record
-from solver._text import quote, tidy
+from solver._formats.records import ROUND_LIMIT, Record
+from solver.text import quote, tidy
 
 _FORFEIT = re.compile(r"forfeit by ([ab]), which (.*)", re.IGNORECASE)
 _EFFORT = re.compile(r"(\d+) moves in (\d+\.?\d*) s, (\d+) moves with (\d+) nodes")
@@ -39,7 +39,7 @@ def read_outcome(record: Record, terms: Terms, number: int) -> Outcome:
         side = SIDES.index(forfeit[1].upper())
         return Outcome.forfeited(terms, number, efforts, side, forfeit[2])
     if record.position.winners is None and result.lower() != ROUND_LIMIT:
-        raise InputError("result: the moves stop before the game ends")
+        raise InputError("result", "the moves stop before the game ends")
     return Outcome.scored(terms, number, efforts, record.position)
 
 
@@ -50,7 +50,5 @@ def _identity(terms: Terms, number: int) -> str:
 def _read_effort(record: Record, key: str) -> Effort:
     found = _EFFORT.fullmatch(tidy(record.tags.get(key, "")))
     if not found:
-        raise InputError(
-            f"{key}: expected a line such as '9 moves in 0.9 s, 9 moves with 90 nodes'"
-        )
+        raise InputError(key, "expected a line such as '9 moves in 0.9 s, 9 moves with 90 nodes'")
     return Effort(int(found[1]), float(found[2]), int(found[3]), int(found[4]))

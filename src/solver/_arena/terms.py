@@ -9,15 +9,14 @@ from math import isfinite
 from pathlib import Path
 from typing import Any, Self
 
-from solver._analysis.run import glance
-from solver._analysis.settings import check_whole
 from solver._arena.entrants import Entrant, read_entrant
 from solver._arena.players import Allowance
 from solver._arena.ratings import Sprt
-from solver._errors import InputError
+from solver._engine.run import glance
+from solver._errors import InputError, check_whole
 from solver._games import DEFAULT_GAME
-from solver._games.luck import Deal
-from solver._position import deal
+from solver._games.chance import Deal
+from solver._model.position import deal
 
 SIDES = "AB"
 DEFAULT_GAMES = 200

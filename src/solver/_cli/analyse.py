@@ -10,11 +10,11 @@ from pathlib import Path
 
 import click
 
-from solver._analysis.report import Analysis
-from solver._analysis.run import search
-from solver._analysis.settings import Settings
 from solver._cli import options
-from solver._position import Position
+from solver._engine.report import Analysis
+from solver._engine.run import search
+from solver._engine.settings import Settings
+from solver._model.position import Position
 
 
 @click.command(epilog=options.POSITION_HELP)

@@ -18,7 +18,7 @@ def bench(games: tuple[str, ...], as_json: bool) -> None:
 
     The signature changes only when the searchers, the rules or the networks do.
     """
-    from solver import _bench
+    from solver._engine import bench as _bench
 
     places = {game: _bench.positions(game) for game in games or GAMES}
     if as_json:

@@ -41,7 +41,7 @@ class LazyGroup(click.Group):
         if name not in COMMANDS:
             if ctx.resilient_parsing:
                 return None
-            from solver._text import quote, suggestion
+            from solver.text import quote, suggestion
 
             ctx.fail(f"no command is called {quote(name)}{suggestion(name, COMMANDS)}")
         command: click.Command = getattr(import_module(f"solver._cli.{COMMANDS[name][0]}"), name)

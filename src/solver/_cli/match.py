@@ -26,7 +26,7 @@ from solver._cli import options
 from solver._cli.stopping import advised
 from solver._errors import InputError
 from solver._games import DEFAULT_GAME, GAMES
-from solver._text import quote
+from solver.text import quote
 
 FORFEITS_SHOWN = 10
 
@@ -38,8 +38,9 @@ def _read_sprt(ctx: click.Context, _: click.Parameter, text: str | None) -> Sprt
         elo0, elo1 = map(float, text.split(","))
     except ValueError:
         raise InputError(
-            f"sprt: give two Elo differences such as 0,10, not {quote(text)}; "
-            "a bare --sprt goes after the players"
+            "sprt",
+            f"give two Elo differences such as 0,10, not {quote(text)}; "
+            "a bare --sprt goes after the players",
         ) from None
     return Sprt(elo0, elo1)
 

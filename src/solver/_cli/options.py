@@ -7,14 +7,15 @@ from pathlib import Path
 
 import click
 
-from solver._analysis.settings import DEFAULT_MEMORY, SEARCHERS
-from solver._analysis.settings import all_cores as all_cores
+from solver._engine.settings import DEFAULT_MEMORY, SEARCHERS
+from solver._engine.settings import all_cores as all_cores
 from solver._errors import InputError
 from solver._files import read_stream
+from solver._formats.records import Record, load_record, read_record
 from solver._games import DEFAULT_GAME, GAMES
-from solver._position import Position, parse
-from solver._records import Record, load_record, read_record
-from solver._text import quote, suggestion
+from solver._model.position import Position
+from solver._model.position import read_position as parse
+from solver.text import quote, suggestion
 
 # Values are checked where they are used, so that the command and the library say the same.
 time_option = click.option("--time", type=float, metavar="S", help="Seconds to think.")
@@ -82,8 +83,9 @@ def read_source(words: str | Sequence[str], components: Path | None = None) -> R
         return load_record(text, components)
     if "=" not in text and text.strip():
         raise InputError(
-            f"position: {quote(text)} is not a file, and has no name=value fields"
-            + (suggestion(text, os.listdir()) or "; `solver new` prints a position to start from")
+            "position",
+            f"{quote(text)} is not a file, and has no name=value fields"
+            + (suggestion(text, os.listdir()) or "; `solver new` prints a position to start from"),
         )
     if "\n" in text.strip():
         return read_record(text, components)

@@ -6,17 +6,16 @@ from typing import Any
 
 import click
 
-from solver._analysis.settings import check_whole
 from solver._cli import options, render
-from solver._cli.sitting.flags import given, limits, refuse_with, save_option, search_options
-from solver._cli.sitting.journal import Journal
-from solver._cli.sitting.play import Play
-from solver._cli.sitting.terminal import Terminal
-from solver._errors import InputError
-from solver._levels import DEFAULT_LEVEL, LEVELS, PERSON, seat_tag
-from solver._position import Position, new
-from solver._records import Record
-from solver._text import quote, tidy
+from solver._cli.interactive.flags import given, limits, refuse_with, save_option, search_options
+from solver._cli.interactive.journal import Journal
+from solver._cli.interactive.play import Play
+from solver._cli.interactive.terminal import Terminal
+from solver._engine.levels import DEFAULT_LEVEL, LEVELS, PERSON, seat_tag
+from solver._errors import InputError, check_whole
+from solver._formats.records import Record
+from solver._model.position import Position, new
+from solver.text import quote, tidy
 
 
 @click.command()
@@ -98,7 +97,7 @@ def _seating(seats: str | None, seat: int, level: int, players: int) -> list[int
         return [None if number == seat else level for number in range(1, players + 1)]
     refuse_with("--seats", "seat")
     if len(_names(seats)) != players:
-        raise InputError(f"seats: {len(_names(seats))} are named, and the game has {players}")
+        raise InputError("seats", f"{len(_names(seats))} are named, and the game has {players}")
     return [_level_of(name, level) for name in _names(seats)]
 
 
@@ -109,8 +108,8 @@ def _level_of(name: str, default: int) -> int | None:
         return default
     if name.removeprefix("level") not in map(str, LEVELS):
         raise InputError(
-            f"seats: give {PERSON}, bot or a level from {LEVELS[0]} to {LEVELS[-1]}, "
-            f"not {quote(name)}"
+            "seats",
+            f"give {PERSON}, bot or a level from {LEVELS[0]} to {LEVELS[-1]}, not {quote(name)}",
         )
     return int(name.removeprefix("level"))
 
@@ -122,7 +121,8 @@ def _resumed(record: Record, level: int | None, path: Path) -> list[int | None]:
         levels = [_level_of(tidy(name).replace(" ", ""), DEFAULT_LEVEL) for name in tagged]
     except InputError:
         raise InputError(
-            f"resume: {path} does not say who sat where, as a game of `solver play` does; "
-            "use --from to start a new game at its last position"
+            "resume",
+            f"{path} does not say who sat where, as a game of `solver play` does; "
+            "use --from to start a new game at its last position",
         ) from None
     return [one and (level or one) for one in levels]

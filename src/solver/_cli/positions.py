@@ -6,12 +6,12 @@ from pathlib import Path
 
 import click
 
-from solver import _position
 from solver._cli import options
 from solver._errors import InputError
 from solver._games import GAMES
-from solver._position import Position
-from solver._text import quote, whole_number
+from solver._model import position as _position
+from solver._model.position import Position
+from solver.text import quote, whole_number
 
 LONGEST_MOVE = 16  # arguments, when its words come without quotes
 
@@ -86,7 +86,7 @@ def _play_next(position: Position, words: Sequence[str]) -> tuple[Position, int]
 @options.components_option
 def perft(words: tuple[str, ...], depth: str, components: Path | None) -> None:
     """Count the sequences of DEPTH moves. Chance always gives its first outcome."""
-    from solver import _perft
+    from solver._engine import perft as _perft
 
     moves_deep = whole_number(depth, "depth", 0, _perft.MAX_DEPTH)
     click.echo(_perft.perft(options.read_position(words, components), moves_deep))

@@ -8,11 +8,11 @@ from rich.table import Table
 from rich.text import Text
 
 from solver._games.contract import Line, Tint
-from solver._position import Position
-from solver._text import listing
+from solver._model.position import Position
+from solver.text import listing
 
 if TYPE_CHECKING:
-    from solver._analysis.report import Analysis, RankedMove
+    from solver._engine.report import Analysis, RankedMove
 
 DEFAULT_TOP = 5
 LINE_MOVES = 4  # shown after the move itself
@@ -49,7 +49,7 @@ def styled(lines: Iterable[Line]) -> Text:
 
 def board(position: Position) -> Text:
     """The position exactly as given: pass a view to keep secrets."""
-    return styled(position._game.board(position._state))
+    return styled(position._game.lines(position._state))
 
 
 def notes(warnings: Iterable[str]) -> list[Text]:

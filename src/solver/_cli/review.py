@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from solver._analysis.settings import Settings
 from solver._cli import options, render, review_text
-from solver._cli.sitting.flags import limits, search_options
-from solver._records import Record, load_record
-from solver._review import Review
-from solver._review import review as graded
+from solver._cli.interactive.flags import limits, search_options
+from solver._coach import Review
+from solver._coach import review as graded
+from solver._engine.settings import Settings
+from solver._formats.records import Record, load_record
 
 
 @click.command()

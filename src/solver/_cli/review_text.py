@@ -7,8 +7,8 @@ from rich.console import Console
 from rich.table import Table
 
 from solver._cli import render
-from solver._review.report import Review, Shares, Turn
-from solver._text import plural
+from solver._coach.report import Review, Shares, Turn
+from solver.text import plural
 
 WIDTH, GRAPH_WIDTH, GRAPH_ROWS = 80, 72, 8
 LUCKY = 0.05  # a draw worth this much is marked under the graph

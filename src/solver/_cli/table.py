@@ -9,16 +9,16 @@ from pathlib import Path
 import click
 
 from solver._cli import options, render
-from solver._cli.sitting.flags import given, limits, refuse_with, save_option, search_options
-from solver._cli.sitting.journal import Journal, check_free
-from solver._cli.sitting.setup import ask_position
-from solver._cli.sitting.table import Follow
-from solver._cli.sitting.terminal import Terminal, Withdrawn
+from solver._cli.interactive.flags import given, limits, refuse_with, save_option, search_options
+from solver._cli.interactive.journal import Journal, check_free
+from solver._cli.interactive.setup import ask_position
+from solver._cli.interactive.table import Follow
+from solver._cli.interactive.terminal import Terminal, Withdrawn
 from solver._errors import InputError
+from solver._formats.records import Record
 from solver._games import DEFAULT_GAME, GAMES, game_class
-from solver._position import Position, new
-from solver._records import Record
-from solver._text import tidy, whole_number
+from solver._model.position import Position, new
+from solver.text import tidy, whole_number
 
 ADVICE_SECONDS = 0.7  # so that the board and the advice are up within a second
 ADVISED = "advice for"  # a tag, which also marks a record as this command's own
@@ -84,7 +84,9 @@ def _blank(
 def _given(source: str, components: Path | None, save: Path | None) -> Journal:
     """Only this command's own records are added to. Anything else is copied to a new one."""
     if source == "-":
-        raise InputError("position: the moves come from standard input, so give it as an argument")
+        raise InputError(
+            "position", "the moves come from standard input, so give it as an argument"
+        )
     record = options.read_source(source, components)
     if os.path.isfile(source) and ADVISED in record.tags and save is None:
         return Journal.resume(Path(source), components)

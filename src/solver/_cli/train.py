@@ -62,14 +62,14 @@ def _read_plan(asked: dict[str, Any]) -> dict[str, Any]:
     if "players" in given:
         counts = given["players"].replace(",", " ").split()
         if not counts or not all(count.isdecimal() and len(count) < 4 for count in counts):
-            raise InputError(f"players: give seat counts such as 3,4, not {given['players']!r}")
+            raise InputError("players", f"give seat counts such as 3,4, not {given['players']!r}")
         given["players"] = tuple(sorted(set(map(int, counts))))
     return given
 
 
 def _open_run(folder: "Folder", given: dict[str, Any], start: str | None) -> "Run":
+    from solver._engine.networks.store import load_weights, shipped_weights
     from solver._files import write_atomically
-    from solver._networks.store import load_weights, shipped_weights
     from solver._train.folder import Run
     from solver._train.plan import Plan
 
@@ -77,21 +77,22 @@ def _open_run(folder: "Folder", given: dict[str, Any], start: str | None) -> "Ru
     for key in FIXED:
         if key in given and given[key] != getattr(run.plan, key):
             raise InputError(
-                f"{key}: the run in {folder.path} has {getattr(run.plan, key)}; "
-                "leave it as it is, or choose another --out"
+                key,
+                f"the run in {folder.path} has {getattr(run.plan, key)}; "
+                "leave it as it is, or choose another --out",
             )
     run.plan = replace(run.plan, **given)
     game = run.plan.variants()[0]
     if start is not None and not (run.rounds or run.inherited):
         if start != "shipped" and not Path(start).is_file():
-            raise InputError(f"from: {start} is neither a file nor `shipped`")
+            raise InputError("from", f"{start} is neither a file nor `shipped`")
         weights = shipped_weights(game) if start == "shipped" else load_weights(Path(start))
         if weights is None:
-            raise InputError("from: no shipped network fits this game")
+            raise InputError("from", "no shipped network fits this game")
         weights.evaluator(game)
         width = weights.layers["rows"].shape[1]
         if given.get("width", width) != width:
-            raise InputError(f"width: {weights.name} is {width} wide, and that cannot change")
+            raise InputError("width", f"{weights.name} is {width} wide, and that cannot change")
         folder.save(run)
         for path in folder.latest, folder.best:
             write_atomically(path, weights.to_bytes())

@@ -20,6 +20,6 @@ DEFAULT_GAME = "splendor"
 def game_class(name: str) -> "type[Game]":
     key = str(name).strip().lower()
     if key not in GAMES:
-        raise NotationError(f"game: no game is called {name!r}; choose from {', '.join(GAMES)}")
+        raise NotationError("game", f"no game is called {name!r}; choose from {', '.join(GAMES)}")
     found: type[Game] = getattr(import_module(f"{__name__}.{key}.game"), GAMES[key])
     return found

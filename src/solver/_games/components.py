@@ -32,7 +32,7 @@ class Entry:
         return key in self._table
 
     def error(self, key: str, cause: str) -> InputError:
-        return InputError(": ".join(part for part in (self.where, key, cause) if part))
+        return InputError([key] if key else [], cause, source=self.where)
 
     def integer(self, key: str, low: int, high: int, default: int | None = None) -> int:
         return self._integer(key, self._get(key, default), low, high)
@@ -164,16 +164,18 @@ class Box(Generic[T]):
             return found
         if wanted is None:
             raise NotationError(
-                f"set: a position without this field uses the stand-in set, but {path} holds "
-                f"another; add {found.field} to the position, or leave the file out"
+                "set",
+                f"a position without this field uses the stand-in set, but {path} holds "
+                f"another; add {found.field} to the position, or leave the file out",
             )
         if path is None:
             raise NotationError(
-                f"set: this position uses the custom set {_shown(wanted)}; "
-                "give its file with --components"
+                "set",
+                f"this position uses the custom set {_shown(wanted)}; "
+                "give its file with --components",
             )
         raise NotationError(
-            f"set: this position uses the set {_shown(wanted)}, but {path} holds {found.id!r}"
+            "set", f"this position uses the set {_shown(wanted)}, but {path} holds {found.id!r}"
         )
 
 

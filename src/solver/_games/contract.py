@@ -3,10 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self, TypeAlias
 
 from solver._core.rules import CHANCE_ACTOR, Rules
-from solver._games.luck import Luck
+from solver._games.chance import Chance
+
+if TYPE_CHECKING:
+    from solver._games.boards import Board, Parts
 
 Steps: TypeAlias = tuple[int, ...]
 # For each block of network features, for each axis that is a colour, what each index becomes.
@@ -19,12 +22,37 @@ Line: TypeAlias = list[tuple[str, Tint]]
 
 
 class Event(NamedTuple):
-    """One move or one chance outcome, as it happened."""
+    """One move or one chance outcome, and the state that it was made in."""
 
-    seat: int | None  # from 1; None for chance
-    text: str  # its notation
-    words: str
-    secret_of: int | None = None  # the only seat that may be told
+    game: "Game"
+    state: bytes
+    steps: Steps
+
+    @property
+    def seat(self) -> int | None:
+        """Who made it, from 1; None for chance."""
+        actor = self.game.rules.to_act(self.state)
+        return None if actor < 0 or self.secret_of else actor + 1
+
+    @property
+    def secret_of(self) -> int | None:
+        return self.game.secret_of(self.state, self.steps)
+
+    @property
+    def text(self) -> str:
+        return self.game.spell(self.state, self.steps)
+
+    @property
+    def words(self) -> str:
+        return self.game.describe(self.state, self.steps)
+
+
+class Outcome(NamedTuple):
+    """One way that a draw could fall."""
+
+    steps: Steps
+    weight: int
+    state: bytes  # after it
 
 
 class Played(NamedTuple):
@@ -55,7 +83,7 @@ class Game(ABC):
     @classmethod
     @abstractmethod
     def new(
-        cls, players: int, options: str, components: Path | None, luck: Luck
+        cls, players: int, options: str, components: Path | None, chance: Chance
     ) -> tuple[Self, bytes]:
         """An opening. Chance may still have to act."""
 
@@ -85,16 +113,20 @@ class Game(ABC):
         """One piece from split(). An illegal one raises an error that teaches the rule."""
 
     @abstractmethod
-    def draw(self, state: bytes, luck: Luck) -> int:
+    def draw(self, state: bytes, chance: Chance) -> int:
         """The step that chance takes."""
 
     @abstractmethod
-    def board(self, state: bytes) -> list[Line]:
+    def lines(self, state: bytes) -> list[Line]:
         """The terminal board, at most 80 columns wide."""
 
     @abstractmethod
-    def scene(self, state: bytes) -> dict[str, Any]:
-        """Everything that a drawn board shows, ready for JSON."""
+    def board(self, state: bytes) -> "Board":
+        """The position as data."""
+
+    @abstractmethod
+    def parts(self, state: bytes, steps: Steps) -> "Parts":
+        """A move or a chance outcome as data."""
 
     @abstractmethod
     def scores(self, state: bytes) -> Sequence[int]:
@@ -102,7 +134,7 @@ class Game(ABC):
 
     @classmethod
     def catalogue(cls) -> dict[str, Any]:
-        """Every piece in the box, in a scene's terms, for a board that lets people pick one."""
+        """Every piece in the box, in a board's terms, for a page that lets people pick one."""
         return {}
 
     def last_round(self, state: bytes) -> bool:
@@ -128,25 +160,38 @@ class Game(ABC):
         """Rules whose deal() can give any opening of this variant."""
         return self.rules
 
-    def draw_secrets(self, state: bytes, first_step: int, luck: Luck) -> bytes:
+    def draw_secrets(self, state: bytes, first_step: int, chance: Chance) -> bytes:
         """Names what the move that led here drew in secret, which the core leaves unknown."""
         return state
 
-    def play(self, state: bytes, line: str, luck: Luck | None) -> Played:
-        """Plays a move and any outcomes given with it. With luck, settles the rest of chance."""
+    def secret_of(self, state: bytes, steps: Steps) -> int | None:
+        """For a draw that only one seat sees, that seat, from 1."""
+        return None
+
+    def outcomes(self, state: bytes, steps: Steps) -> list[Outcome]:
+        """All that could have come in place of this draw."""
+        rules = self.rules
+        return [
+            Outcome((s,), weight, rules.after(state, (s,))) for s, weight in rules.chances(state)
+        ]
+
+    def play(self, state: bytes, line: str, chance: Chance | None) -> Played:
+        """Plays a move and any outcomes given with it. With `chance`, draws the rest."""
         played = Played(state, ())
         for piece in self.split(line):
             played = self.extend(played, self.read(played.state, piece))
-        return played if luck is None else self.settle(played, luck)
+        return self.settle(played, chance)
 
-    def settle(self, played: Played, luck: Luck) -> Played:
-        while self.rules.to_act(played.state) == CHANCE_ACTOR:
-            played = self.extend(played, (self.draw(played.state, luck),))
+    def apply(self, state: bytes, steps: Steps, chance: Chance | None) -> Played:
+        """The same for a move or an outcome that the core has listed."""
+        return self.settle(self.extend(Played(state, ()), steps), chance)
+
+    def settle(self, played: Played, chance: Chance | None) -> Played:
+        while chance is not None and self.rules.to_act(played.state) == CHANCE_ACTOR:
+            played = self.extend(played, (self.draw(played.state, chance),))
         return played
 
-    def extend(self, played: Played, steps: Steps) -> Played:
-        state = played.state
-        actor = self.rules.to_act(state)
-        seat = None if actor == CHANCE_ACTOR else actor + 1
-        event = Event(seat, self.spell(state, steps), self.describe(state, steps))
-        return Played(self.rules.after(state, steps), (*played.events, event))
+    def extend(self, played: Played, steps: Steps, after: bytes | None = None) -> Played:
+        """`after` is for a draw at a real table that is no step of the core."""
+        event = Event(self, played.state, steps)
+        return Played(after or self.rules.after(played.state, steps), (*played.events, event))

@@ -12,7 +12,8 @@ from typing import NamedTuple, Protocol, TypeAlias, TypeVar
 
 from solver._errors import InputError
 from solver._games.contract import Game, Played, Steps
-from solver._text import plural, quote, read_fields, whole_number
+from solver._games.fields import read_fields
+from solver.text import plural, quote, whole_number
 
 T = TypeVar("T")
 Fields: TypeAlias = dict[str, str]  # of a position, in lower case
@@ -136,7 +137,7 @@ class Guide:
         found = [(k, v) for k, v in self.fields(state).items() for _ in item.findall(v)]
         if len(found) != 1:
             count = "is not" if not found else "stands more than once"
-            raise InputError(f"fix: {quote(old)} {count} in the position; use `fix FIELD=VALUE`")
+            raise InputError("fix", f"{quote(old)} {count} in the position; use `fix FIELD=VALUE`")
         field, value = found[0]
         return {field: item.sub(lambda _: new, value)}, f"{old} is now {new}"
 

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from solver._engine.networks.weights import Weights
 from solver._games.contract import Game
-from solver._networks.weights import Weights
 from solver._train.model import VALUE_WEIGHT, Model
 from solver._train.samples import Pool
 from solver._train.symmetry import Symmetry

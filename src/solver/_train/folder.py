@@ -7,8 +7,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from solver._analysis.settings import check_whole
-from solver._errors import InputError
+from solver._errors import InputError, check_whole
 from solver._files import read_text, write_atomically
 from solver._train.plan import MAX_GAMES, Plan
 

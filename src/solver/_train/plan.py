@@ -7,15 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from solver._analysis.settings import check_whole
 from solver._core.eval.evaluator import Evaluator
 from solver._core.search.selfplay import FULL_SHARE, SelfPlay
-from solver._errors import InputError
+from solver._engine.networks.weights import Weights
+from solver._errors import InputError, check_whole
 from solver._games import GAMES, game_class
+from solver._games.chance import Deal
 from solver._games.contract import Game
-from solver._games.luck import Deal
-from solver._networks.weights import Weights
-from solver._position import deal
+from solver._model.position import deal
 from solver._train.samples import Samples
 
 MAX_GAMES = 10**9
@@ -37,11 +36,11 @@ class Plan:
 
     def __post_init__(self) -> None:
         if self.game not in list(GAMES):
-            raise InputError(f"game: choose from {', '.join(GAMES)}, not {self.game!r}")
+            raise InputError("game", f"choose from {', '.join(GAMES)}, not {self.game!r}")
         if not self.players or not all(type(seats) is int for seats in self.players):
-            raise InputError(f"players: give seat counts such as 3,4, not {self.players!r}")
+            raise InputError("players", f"give seat counts such as 3,4, not {self.players!r}")
         if not isinstance(self.components, str | None):
-            raise InputError(f"components: give a file's path, not {self.components!r}")
+            raise InputError("components", f"give a file's path, not {self.components!r}")
         check_whole("games", self.games, 1, MAX_GAMES)
         check_whole("round", self.round, 1, 100_000)
         check_whole("nodes", self.nodes, 2, 10**6)
@@ -50,9 +49,9 @@ class Plan:
         check_whole("width", self.width, 128, 2048)
         check_whole("seed", self.seed, 0, 2**63 - 1)
         if self.width % 128:
-            raise InputError(f"width: give a multiple of 128, not {self.width}")
+            raise InputError("width", f"give a multiple of 128, not {self.width}")
         if not (isinstance(self.rate, float) and 0 < self.rate <= 0.1):
-            raise InputError(f"rate: give a number above 0 and at most 0.1, not {self.rate!r}")
+            raise InputError("rate", f"give a number above 0 and at most 0.1, not {self.rate!r}")
 
     def variants(self) -> list[Game]:
         """Self-play deals these in turn."""

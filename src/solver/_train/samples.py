@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from solver._core.rules import Rules
 from solver._core.search.selfplay import encode
+from solver._engine.networks.weights import DAMAGE
 from solver._errors import InputError
 from solver._files import write_atomically
-from solver._networks.weights import DAMAGE
 
 
 class Samples(NamedTuple):

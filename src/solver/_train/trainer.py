@@ -7,14 +7,14 @@ from time import monotonic
 
 import numpy as np
 
-from solver._analysis.settings import Settings
 from solver._arena.entrants import Entrant
 from solver._arena.match import run_match
 from solver._arena.terms import MatchSettings
+from solver._engine.networks.store import load_weights
+from solver._engine.networks.weights import About, Weights
+from solver._engine.settings import Settings
 from solver._errors import InputError
 from solver._files import write_atomically
-from solver._networks.store import load_weights
-from solver._networks.weights import About, Weights
 from solver._train.fitting import Fitter
 from solver._train.folder import Folder, Run, Trial
 from solver._train.plan import play_games

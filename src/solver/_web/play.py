@@ -3,12 +3,12 @@
 import random
 from typing import Any
 
-from solver._analysis.run import search
+from solver._engine.levels import LEVELS, level_move
+from solver._engine.run import search
 from solver._errors import InputError
+from solver._formats.records import Record
+from solver._games.chance import Deal
 from solver._games.contract import Event
-from solver._games.luck import Deal
-from solver._levels import LEVELS, level_move
-from solver._records import Record
 from solver._web.question import Question
 from solver._web.seats import level_of, person_of, seat_names, seat_tags, sitters
 from solver._web.sets import Sets
@@ -44,7 +44,7 @@ class Play:
             # Only a listed move will do: a line could also choose its own draw.
             if text not in map(str, view.moves()):
                 view.play(text)
-                raise InputError("move: give one listed move alone; the game does the drawing")
+                raise InputError("move", "give one listed move alone; the game does the drawing")
             record.play(text, self._luck(name, record))
         return _state(record)
 
@@ -74,7 +74,7 @@ class Play:
         with self._shelf.changing(question.text("name")) as record:
             last = _last_own_move(record)
             if last is None:
-                raise InputError("undo: there is no move of yours to take back")
+                raise InputError("undo", "there is no move of yours to take back")
             del record.entries[last:]
         return _state(record)
 
@@ -110,11 +110,11 @@ class Play:
 def _person_to_move(record: Record, question: Question) -> int:
     seat = record.position.turn
     if record.over:
-        raise InputError("move: the game is over")
+        raise InputError("move", "the game is over")
     if question.text("position") != str(record.position.view(person_of(record) or 0)):
-        raise InputError("position: the game has moved on, perhaps in another tab")
+        raise InputError("position", "the game has moved on, perhaps in another tab")
     if seat is None or seat != person_of(record):
-        raise InputError("move: it is not your turn")
+        raise InputError("move", "it is not your turn")
     return seat
 
 

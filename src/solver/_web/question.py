@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
-from solver._analysis.settings import DEFAULT_SECONDS, Settings, check_whole
-from solver._errors import InputError
+from solver._engine.settings import DEFAULT_SECONDS, Settings
+from solver._errors import InputError, check_whole
 from solver._web.searches import Searches
 
 MAX_SECONDS = 60
@@ -20,7 +20,7 @@ class Question:
         except (ValueError, RecursionError):
             fields = None
         if not isinstance(fields, dict):
-            raise InputError("request: send one JSON object")
+            raise InputError("request", "send one JSON object")
         self._fields: dict[str, Any] = fields
         self._searches = searches
         self._send = send
@@ -32,7 +32,7 @@ class Question:
     def text(self, field: str, default: str | None = None) -> str:
         value = self._fields.get(field, default)
         if not isinstance(value, str):
-            raise InputError(f"{field}: give it as text")
+            raise InputError(field, "give it as text")
         return value
 
     def whole(self, field: str, least: int, most: int, default: int | None = None) -> int:
@@ -44,7 +44,7 @@ class Question:
         """A search on one thread, for the `time` asked. More than `most` seconds is refused."""
         time = Settings(time=self._fields.get("time")).time or DEFAULT_SECONDS
         if time > most:
-            raise InputError(f"time: give at most {most:g} s")
+            raise InputError("time", f"give at most {most:g} s")
         return Settings(time=min(time, cut_to))
 
     @contextmanager

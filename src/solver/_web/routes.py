@@ -3,7 +3,7 @@
 import secrets
 from pathlib import Path
 
-from solver._web import study, views
+from solver._web import games, study
 from solver._web.play import Play
 from solver._web.question import Route
 from solver._web.server import Server
@@ -20,7 +20,7 @@ def open_server(
     desk = study.Study(sets, shelf)
     play = Play(sets, shelf, secrets.randbits(128) if seed is None else seed)
     routes: list[Route] = [
-        *(views.setup, views.catalogue, study.decode, study.stop),
+        *(games.setup, games.catalogue, study.decode, study.stop),
         *(desk.deal, desk.position, desk.apply, desk.analyse, desk.review, desk.retry),
         *(play.games, play.start, play.game, play.move, play.bot, play.hint),
         *(play.undo, play.resign, play.record),

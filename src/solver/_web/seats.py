@@ -1,8 +1,8 @@
 """Who sits where, in the tags that `solver play` also writes."""
 
-from solver._levels import LEVELS, PERSON, seat_tag
-from solver._records import Record
-from solver._text import shorten
+from solver._engine.levels import LEVELS, PERSON, seat_tag
+from solver._formats.records import Record
+from solver.text import shorten
 
 _LEVELS = {seat_tag(level): level for level in LEVELS}
 _SPELLINGS = {tag.replace(" ", ""): tag for tag in (PERSON, *_LEVELS)}

@@ -58,7 +58,7 @@ class Server(socketserver.ThreadingTCPServer):
         except OSError as error:
             cause = "is in use" if error.errno == errno.EADDRINUSE else f"fails: {error.strerror}"
             raise InputError(
-                f"port: {port} {cause}; give another with --port, or --port 0 for any free one"
+                "port", f"{port} {cause}; give another with --port, or --port 0 for any free one"
             ) from None
         self.port: int = self.server_address[1]
         suffix = "" if self.port == 80 else f":{self.port}"

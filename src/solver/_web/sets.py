@@ -6,9 +6,10 @@ from pathlib import Path
 
 from solver._errors import InputError
 from solver._files import read_text
+from solver._formats.records import Record, read_record
 from solver._games import DEFAULT_GAME, game_class
-from solver._position import Position, new, parse
-from solver._records import Record, read_record
+from solver._model.position import Position, new
+from solver._model.position import read_position as parse
 from solver._web.question import Question
 
 _NAMES_A_SET = re.compile(r"\bset\s*=", re.IGNORECASE)

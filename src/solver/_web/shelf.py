@@ -11,10 +11,10 @@ from pathlib import Path
 
 from solver._errors import InputError
 from solver._files import read_text
-from solver._records import Record
-from solver._text import quote
+from solver._formats.records import Record
 from solver._web.seats import person_of
 from solver._web.sets import Sets
+from solver.text import quote
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}")
 
@@ -56,7 +56,7 @@ class Shelf:
         path = self._path(name)
         with self._lock:
             if not path.is_file():
-                raise InputError(f"name: no game in {self.folder} is called {quote(name)}")
+                raise InputError("name", f"no game in {self.folder} is called {quote(name)}")
             text = read_text(path)
             if name not in self._read or self._read[name][0] != text:
                 self._read[name] = text, self._parse(text, path)
@@ -67,7 +67,7 @@ class Shelf:
         """A game whose secrets may be told."""
         record = self.open(name)
         if not record.over:
-            raise InputError("name: this game is still being played; finish or resign it first")
+            raise InputError("name", "this game is still being played; finish or resign it first")
         return record
 
     @contextmanager
@@ -94,7 +94,7 @@ class Shelf:
 
     def _path(self, name: str) -> Path:
         if not _NAME.fullmatch(name):
-            raise InputError(f"name: no game is called {quote(name)}")
+            raise InputError("name", f"no game is called {quote(name)}")
         return self.folder / f"{name}.txt"
 
     def _save(self, name: str, record: Record) -> None:
@@ -107,5 +107,5 @@ class Shelf:
             yield
         except OSError as error:
             raise InputError(
-                f"save: {self.folder}: {error.strerror or error}; nothing was changed"
+                "save", f"{self.folder}: {error.strerror or error}; nothing was changed"
             ) from None

@@ -5,20 +5,20 @@ import io
 import random
 from typing import Any
 
-from solver._analysis.report import Analysis
-from solver._analysis.run import search
+from solver._coach import review
+from solver._coach.grade import LEAST_MISTAKE
+from solver._engine.report import Analysis
+from solver._engine.run import search
 from solver._errors import InputError
 from solver._files import read_stream
-from solver._position import Move, Position
-from solver._records import Record
-from solver._review import review
-from solver._review.grade import LEAST_MISTAKE
-from solver._text import quote
+from solver._formats.records import Record
+from solver._model.position import Move, Position
 from solver._web.question import Question
 from solver._web.seats import seat_names
 from solver._web.sets import Sets
 from solver._web.shelf import Shelf
 from solver._web.views import view_of
+from solver.text import quote
 
 REVIEW_SEARCH_SECONDS = 1.0
 REVIEW_SECONDS = 300.0  # for all the searches of a review
@@ -70,7 +70,7 @@ class Study:
     def review(self, question: Question) -> dict[str, Any]:
         record = self._record(question)
         if not any(entry.played for entry in record.entries):
-            raise InputError("record: it holds a position but no moves; open it in Analyse")
+            raise InputError("record", "it holds a position but no moves; open it in Analyse")
         # A move takes two searches at most.
         events = sum(len(entry.played.events) for entry in record.entries if entry.played)
         settings = question.settings(REVIEW_SEARCH_SECONDS, cut_to=REVIEW_SECONDS / (2 * events))
@@ -91,7 +91,7 @@ def _legal(position: Position, question: Question, field: str) -> Move:
     text = question.text(field)
     move = next((move for move in position.moves() if str(move) == text), None)
     if move is None or position.turn is None:
-        raise InputError(f"{field}: {quote(text)} is not a legal move here")
+        raise InputError(field, f"{quote(text)} is not a legal move here")
     return move
 
 
@@ -101,7 +101,7 @@ def decode(question: Question) -> str:
     try:
         data = base64.b64decode(encoded, validate=True)
     except ValueError:
-        raise InputError("data: give the file in base 64") from None
+        raise InputError("data", "give the file in base 64") from None
     return read_stream(io.BytesIO(data), "file")
 
 

@@ -1,121 +1,91 @@
-"""The terminal board."""
+"""All that a drawn board shows. Seats and slots count from 1; amounts are keyed by letter."""
+
+from typing import Any
 
 from solver._core.games.glass import EMPTY, SOLO_TURNS
-from solver._games.contract import Line
-from solver._games.glass.sorts import Sorts, lacking
-from solver._games.glass.table import WORKERS, Phase, Table
+from solver._games.glass.slots import slot_name
+from solver._games.glass.sorts import Counts, Sorts
+from solver._games.glass.table import WORKERS, Phase, Seat, Table
 from solver._games.glass.variant import Variant
 from solver._games.glass.words import task
 
-_WIDTH = 80
-_GAP = 2
+Board = dict[str, Any]
 
 
-def draw_board(variant: Variant, table: Table) -> list[Line]:
-    parts, doing = variant.parts, task(variant, table)
-    nobles = [_noble(variant, table, slot) for slot in range(len(table.nobles))]
-    contracts = [_contract(variant, table, slot) for slot in range(len(table.contracts))]
-    return [
-        _heading(variant, table),
-        [("Nobles", "bold"), (f"  {len(table.noble_deck)} in the deck{_bribed(table)}", "dim")],
-        *_grid(nobles, 4),
-        [
-            ("Contracts", "bold"),
-            (f"  {len(table.contract_deck)} in the deck; cost > experience [bidders]", "dim"),
-        ],
-        *_grid(contracts, 3),
-        *_seats(variant, table),
-        *_legend(parts.materials),
-        *_legend(parts.kinds),
-        [(doing if doing[1].isdigit() else doing[0].upper() + doing[1:], "bold")],
-    ]
+def board_of(variant: Variant, table: Table) -> dict[str, Any]:
+    parts, progress = variant.parts, table.progress
+    solo = len(table.seats) == 1
+    dice = _amounts(parts.materials, progress.dice)
+    return {
+        "materials": [sort._asdict() for sort in parts.materials.each],
+        "kinds": [sort._asdict() for sort in parts.kinds.each],
+        "die": [parts.materials.each[material].letter for material in parts.die],
+        "target": variant.target,
+        "spend": variant.spend,
+        "round": min(table.round + 1, SOLO_TURNS) if solo else None,
+        "rounds": SOLO_TURNS if solo else None,
+        "turn": table.turn + 1,
+        "phase": "drawing" if table.drawing else Phase(progress.phase).name.lower(),
+        "task": task(variant, table),
+        "dice": [letter for letter, count in dice.items() for _ in range(count)],
+        "dice_in_hand": progress.in_hand,
+        "owes": progress.owed,
+        "nobles": [_noble(variant, table, slot) for slot in range(len(table.nobles))],
+        "contracts": [_contract(variant, table, slot) for slot in range(len(table.contracts))],
+        "decks": {
+            "nobles": len(table.noble_deck),
+            "bribed": len(table.bribed),
+            "contracts": len(table.contract_deck),
+        },
+        "seats": [_seat(variant, seat) for seat in table.seats],
+    }
 
 
-def _heading(variant: Variant, table: Table) -> Line:
-    facts = [f"{variant.target} Fame wins"]
-    if len(table.seats) == 1:
-        facts.append(f"turn {min(table.round + 1, SOLO_TURNS)} of {SOLO_TURNS}")
-    if variant.spend:
-        facts.append("nobles use up experience")
-    return [("City of Glass", "bold"), (f"  {', '.join(facts)}", "")]
+def _amounts(sorts: Sorts, counts: Counts) -> dict[str, int]:
+    return {sort.letter: count for sort, count in zip(sorts.each, counts, strict=True) if count}
 
 
-def _bribed(table: Table) -> str:
-    return f", {len(table.bribed)} bribed" if table.bribed else ""
+def _blank(slot: int, face: int) -> dict[str, Any]:
+    return {"slot": slot + 1, "state": "empty" if face == EMPTY else "waiting"}
 
 
-def _blank(slot: int, face: int) -> Line:
-    return [(f"{slot + 1:>3} {'(empty)' if face == EMPTY else '(to be dealt)'}", "dim")]
+def _noble(variant: Variant, table: Table, slot: int) -> dict[str, Any]:
+    nobles, face = variant.parts.nobles, table.nobles[slot]
+    if face not in nobles.faces:
+        return _blank(slot, face)
+    need, fame = nobles.faces[face]
+    return {
+        "slot": slot + 1,
+        "state": "shown",
+        "name": slot_name(nobles, table.nobles, slot),  # as moves spell it
+        "words": nobles.words(face),
+        "need": _amounts(nobles.asks, need),
+        "fame": fame,
+        "bribe": 2 * fame,
+    }
 
 
-def _noble(variant: Variant, table: Table, slot: int) -> Line:
-    noble = variant.parts.nobles.faces.get(table.nobles[slot])
-    if noble is None:
-        return _blank(slot, table.nobles[slot])
-    near = not any(lacking(noble.need, table.mover.experience))
-    return [
-        (f"{slot + 1:>3} ", "dim"),
-        *variant.parts.kinds.tinted(noble.need),
-        (f" {noble.fame} Fame", "good" if near else "bold"),
-    ]
+def _contract(variant: Variant, table: Table, slot: int) -> dict[str, Any]:
+    contracts, face = variant.parts.contracts, table.contracts[slot]
+    if face not in contracts.faces:
+        return _blank(slot, face)
+    cost, gain = contracts.faces[face]
+    return {
+        "slot": slot + 1,
+        "state": "shown",
+        "name": slot_name(contracts, table.contracts, slot),
+        "words": contracts.words(face),
+        "cost": _amounts(contracts.asks, cost),
+        "gain": _amounts(variant.parts.kinds, gain),
+        "bidders": [seat + 1 for seat in table.bidders(slot)],
+    }
 
 
-def _contract(variant: Variant, table: Table, slot: int) -> Line:
-    parts = variant.parts
-    contract = parts.contracts.faces.get(table.contracts[slot])
-    if contract is None:
-        return _blank(slot, table.contracts[slot])
-    bidders = "".join(str(seat + 1) for seat in table.bidders(slot))
-    ready = slot in table.mover.bids and not any(lacking(contract.cost, table.mover.materials))
-    return [
-        (f"{slot + 1:>3} ", "dim"),
-        *parts.materials.tinted(contract.cost),
-        (" > ", "dim"),
-        *parts.kinds.tinted(contract.gain),
-        (f" [{bidders}]" if bidders else "", "good" if ready else "bold"),
-    ]
-
-
-def _seats(variant: Variant, table: Table) -> list[Line]:
-    rows: list[list[Line]] = [
-        [[(title, "dim")] for title in ("", "Fame", "Materials", "Experience", "Workers")]
-    ]
-    for number, seat in enumerate(table.seats):
-        moving = number == table.turn and table.progress.phase != Phase.ENDED
-        workers = [str(slot + 1) for slot in seat.bids] + ["free"] * (WORKERS - len(seat.bids))
-        rows.append(
-            [
-                [(f"{'>' if moving else ' '} p{number + 1}", "bold" if moving else "")],
-                [(str(seat.fame), "bold")],
-                variant.parts.materials.tinted(seat.materials),
-                variant.parts.kinds.tinted(seat.experience),
-                [(" ".join(workers), "")],
-            ]
-        )
-    widths = [max(map(_length, column)) + _GAP for column in zip(*rows, strict=True)]
-    return [_joined(row, widths) for row in rows]
-
-
-def _legend(sorts: Sorts) -> list[Line]:
-    cells: list[Line] = [
-        [(sort.letter, sort.colour), (f" {sort.name}", "dim")] for sort in sorts.each
-    ]
-    return _grid(cells, len(cells), least=0)
-
-
-def _grid(cells: list[Line], most: int, least: int = 20) -> list[Line]:
-    width = max(least, *(_length(cell) + _GAP for cell in cells))
-    columns = max(1, min(most, (_WIDTH + _GAP) // width))
-    starts = range(0, len(cells), columns)
-    return [_joined(cells[start : start + columns], [width] * columns) for start in starts]
-
-
-def _joined(cells: list[Line], widths: list[int]) -> Line:
-    line: Line = []
-    for cell, width in zip(cells, widths, strict=False):
-        line += [*cell, (" " * (width - _length(cell)), "")]
-    return [span for span in line[:-1] if span[0]]
-
-
-def _length(line: Line) -> int:
-    return sum(len(text) for text, _ in line)
+def _seat(variant: Variant, seat: Seat) -> dict[str, Any]:
+    return {
+        "materials": _amounts(variant.parts.materials, seat.materials),
+        "experience": _amounts(variant.parts.kinds, seat.experience),
+        "fame": seat.fame,
+        "bids": [slot + 1 for slot in seat.bids],
+        "free_workers": WORKERS - len(seat.bids),
+    }

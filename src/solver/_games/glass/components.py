@@ -12,7 +12,7 @@ from solver._games.contract import Tint
 from solver._games.glass.cards import Contract, Contracts, Noble, Nobles, face_order
 from solver._games.glass.sorts import Counts, Sort, Sorts
 from solver._games.glass.table import VERB_WORDS
-from solver._text import quote
+from solver.text import quote
 
 _COLOURS = ("white", "blue", "green", "red", "black", "yellow", "purple", "cyan")
 

@@ -2,22 +2,24 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from solver._core.games.glass import EMPTY, WAITING
 from solver._core.rules import NO_ACTOR
 from solver._errors import IllegalMoveError
-from solver._games.contract import Event, Game, Line, Played, Steps
-from solver._games.glass.board import draw_board
+from solver._games.chance import Chance
+from solver._games.contract import Game, Line, Played, Steps
+from solver._games.glass.board import Board, board_of
 from solver._games.glass.cards import Contracts
 from solver._games.glass.components import BOX
 from solver._games.glass.moves import RESHUFFLED, read_step, split_line
+from solver._games.glass.parts import Parts as MoveParts
+from solver._games.glass.parts import parts_of
 from solver._games.glass.position import befriended, completed, format_position, parse_position
-from solver._games.glass.scene import draw_scene
-from solver._games.glass.table import Progress, Seat, Table, Verb, roll_step
+from solver._games.glass.table import RUN_OUT, Progress, Seat, Table, Verb, roll_step
+from solver._games.glass.terminal import draw_board
 from solver._games.glass.variant import Variant, variant_of
 from solver._games.glass.words import describe_step, drawn_deck, spell_step
-from solver._games.luck import Luck
 
 _SUMMARY = """\
 Complete contracts for experience, and befriend nobles with it for Fame. The
@@ -54,7 +56,7 @@ class Glass(Game):
 
     @classmethod
     def new(
-        cls, players: int, options: str, components: Path | None, luck: Luck
+        cls, players: int, options: str, components: Path | None, chance: Chance
     ) -> tuple[Self, bytes]:
         variant = variant_of(BOX.open(components), players, options)
         game, parts = cls(variant), variant.parts
@@ -71,7 +73,7 @@ class Glass(Game):
         )
         state = variant.rules.pack(table)
         for _ in table.nobles + table.contracts:
-            state = game.rules.after(state, (game.draw(state, luck),))
+            state = game.rules.after(state, (game.draw(state, chance),))
         return game, state
 
     @classmethod
@@ -94,7 +96,7 @@ class Glass(Game):
     def read(self, state: bytes, text: str) -> Steps:
         return (read_step(self.variant, self.variant.table(state), text),)
 
-    def play(self, state: bytes, line: str, luck: Luck | None) -> Played:
+    def play(self, state: bytes, line: str, chance: Chance | None) -> Played:
         """A finished game waits for no draw, so one given with the last move is dropped."""
         played = Played(state, ())
         for piece in self.split(line):
@@ -105,7 +107,7 @@ class Glass(Game):
                 played = self._run_out(played)
             else:
                 played = self.extend(played, self.read(played.state, piece))
-        return played if luck is None else self.settle(played, luck)
+        return self.settle(played, chance)
 
     def _run_out(self, played: Played) -> Played:
         """A real deck has run out, which a position that leaves cards unlisted cannot know."""
@@ -113,23 +115,24 @@ class Glass(Game):
         deck = drawn_deck(self.variant, table)
         # Spent experience leaves no trace of the contracts that gave it.
         if not (self.variant.spend or self._has_unlisted_cards(table)):
-            raise IllegalMoveError(f"draw: every card is accounted for, and a {deck.noun} is left")
+            raise IllegalMoveError(
+                "draw", f"every card is accounted for, and a {deck.noun} is left"
+            )
         if isinstance(deck, Contracts):
             table = table._replace(contracts=_closed(table.contracts), contract_deck=[])
         elif table.bribed:
-            raise IllegalMoveError(f"draw: bribed nobles refill an empty deck; {RESHUFFLED}")
+            raise IllegalMoveError("draw", f"bribed nobles refill an empty deck; {RESHUFFLED}")
         else:
             table = table._replace(nobles=_closed(table.nobles), noble_deck=[])
-        event = Event(None, "draw -", "draw nothing, as the deck has run out")
-        return Played(self.variant.rules.pack(table), (*played.events, event))
+        return self.extend(played, (RUN_OUT,), self.variant.rules.pack(table))
 
-    def draw(self, state: bytes, luck: Luck) -> int:
+    def draw(self, state: bytes, chance: Chance) -> int:
         table, parts = self.variant.table(state), self.variant.parts
         if not table.drawing:
             odds = parts.materials.tally(parts.die)
             dice = range(table.progress.in_hand)
             stream = f"dice of p{table.turn + 1}"
-            return roll_step(parts.materials.tally(luck.roll(stream, odds) for _ in dice))
+            return roll_step(parts.materials.tally(chance.roll(stream, odds) for _ in dice))
         deck = drawn_deck(self.variant, table)
         pile = table.contract_deck if isinstance(deck, Contracts) else table.noble_deck
         faces = [
@@ -139,13 +142,16 @@ class Glass(Game):
         ]
         # The state cannot tell copies apart, so each depth of the deck has a shuffle of its own.
         # Cards leave only from the top, so a seed still fixes their order and their faces.
-        return Verb.DRAW.step(faces[luck.top(f"{len(pile)} {deck.noun}s", range(len(faces)))])
+        return Verb.DRAW.step(faces[chance.top(f"{len(pile)} {deck.noun}s", range(len(faces)))])
 
-    def board(self, state: bytes) -> list[Line]:
+    def lines(self, state: bytes) -> list[Line]:
         return draw_board(self.variant, self.variant.table(state))
 
-    def scene(self, state: bytes) -> dict[str, Any]:
-        return draw_scene(self.variant, self.variant.table(state))
+    def parts(self, state: bytes, steps: Steps) -> MoveParts:
+        return parts_of(self.variant, self.variant.table(state), steps[0])
+
+    def board(self, state: bytes) -> Board:
+        return board_of(self.variant, self.variant.table(state))
 
     def scores(self, state: bytes) -> list[int]:
         return [seat.fame for seat in self.variant.table(state).seats]

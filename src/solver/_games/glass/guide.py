@@ -20,7 +20,7 @@ from solver._games.guide import (
     number_question,
     seat_names,
 )
-from solver._text import listing, plural
+from solver.text import listing, plural
 
 _VERB = re.compile(rf"(?<![^ ,;])(?=(?:{'|'.join(VERB_WORDS)})(?![^ ,;]))")
 _BARE_VERB = re.compile(r"(?:stay|take|reroll|pass) ?,")
@@ -133,7 +133,9 @@ class GlassGuide(Guide):
         labels = [str(n + 1) for n in range(len(table.contracts))]
         labels += [f"n{n + 1}" for n in range(len(table.nobles))]
         if old not in labels and names.count(old) != 1:
-            raise NotationError("fix: give a contract's number, or a noble's as n2, then the card")
+            raise NotationError(
+                "fix", "give a contract's number, or a noble's as n2, then the card"
+            )
         place = labels.index(old) if old in labels else names.index(old)
         deck = self._parts.contracts if place < len(table.contracts) else self._parts.nobles
         names[place], echo = _row(deck, 1, new)
@@ -208,7 +210,7 @@ def _row(deck: Contracts | Nobles, length: int, text: str) -> tuple[str, str]:
     names = text.replace(",", " ").split()
     if len(names) != length:
         raise NotationError(
-            f"{deck.noun}s: give {length}, with spaces between them and - for an empty slot"
+            f"{deck.noun}s", f"give {length}, with spaces between them and - for an empty slot"
         )
     faces = {name: deck.one_of(deck.find(name), name)[0] for name in names if name != "-"}
     return ",".join(names), "\n".join(deck.words(faces[name]) for name in names if name in faces)

@@ -13,7 +13,7 @@ from solver._games.glass.sorts import lacking
 from solver._games.glass.table import VERB_WORDS, WORKERS, Phase, Table, Verb, roll_step, shown
 from solver._games.glass.variant import Variant
 from solver._games.glass.words import drawn_deck, task
-from solver._text import listing, plural, quote, suggestion
+from solver.text import listing, plural, quote, suggestion
 
 RESHUFFLED = "if they have been shuffled in, correct the position to `bribed=-`"
 _PHASE_VERBS: dict[int, tuple[Verb, ...]] = {
@@ -62,7 +62,7 @@ def read_step(variant: Variant, table: Table, piece: str) -> int:
     word, _, text = piece.partition(" ")
     if word not in VERB_WORDS:
         hint = suggestion(word, VERB_WORDS) or f"; {task(variant, table)}"
-        raise NotationError(f"move: {quote(word)} is no move in City of Glass{hint}")
+        raise NotationError("move", f"{quote(word)} is no move in City of Glass{hint}")
     verb = VERB_WORDS[word]
     with within(verb.name.lower()):
         if table.progress.phase == Phase.ENDED:

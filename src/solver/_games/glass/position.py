@@ -12,7 +12,7 @@ from solver._games.glass.slots import ambiguous, find_slots, slot_name, within
 from solver._games.glass.sorts import Counts, Sorts
 from solver._games.glass.table import DICE, WORKERS, Phase, Progress, Seat, Table, shown
 from solver._games.glass.variant import Variant, variant_of
-from solver._text import plural, quote, shorten, suggestion, whole_number
+from solver.text import plural, quote, shorten, suggestion, whole_number
 
 _SEATS = tuple(f"p{number}" for number in range(1, 7))
 _FIELDS = (
@@ -95,7 +95,7 @@ def _read_table(fields: Mapping[str, str], components: Path | None) -> tuple[Var
     noble_pile.designs("befriended")
     bribed = noble_pile.designs("bribed")
     if bribed and EMPTY in nobles:
-        raise NotationError("nobles: a slot stays empty only when no bribed noble can be dealt")
+        raise NotationError("nobles", "a slot stays empty only when no bribed noble can be dealt")
     seats = [_read_seat(variant, contracts, key, fields[key]) for key in _SEATS[:players]]
     turn = whole_number(fields.get("turn", "1"), "turn", 1, players) - 1
     round_ = whole_number(fields.get("round", "1"), "round", 1, SOLO_TURNS + 1) - 1
@@ -109,13 +109,13 @@ def _check_fields(fields: Mapping[str, str]) -> int:
     for key in fields:
         if key not in _FIELDS:
             hint = suggestion(key, _FIELDS) or f"; its fields are {', '.join(_FIELDS)}"
-            raise NotationError(f"{shorten(key)}: City of Glass has no such field{hint}")
+            raise NotationError(shorten(key), f"City of Glass has no such field{hint}")
     players = max((n for n, key in enumerate(_SEATS, 1) if key in fields), default=1)
     for key in ("nobles", "contracts", *_SEATS[:players], "turn" if players > 1 else "round"):
         if key not in fields:
-            raise NotationError(f"{key}: the field is missing")
+            raise NotationError(key, "the field is missing")
     if players > 1 and "round" in fields:
-        raise NotationError("round: only a solo game has a clock")
+        raise NotationError("round", "only a solo game has a clock")
     return players
 
 
@@ -214,7 +214,7 @@ def _with_progress(variant: Variant, table: Table, fields: Mapping[str, str]) ->
             "but the first to reach it wins at once"
         )
     if winners and late:
-        raise NotationError(f"round: a solo game is won by round {SOLO_TURNS}, or not at all")
+        raise NotationError("round", f"a solo game is won by round {SOLO_TURNS}, or not at all")
     given = [key for key in ("dice", "owes") if fields.get(key, "") not in ("", "-", "0")]
     if given and (winners or late):
         raise NotationError(f"{given[0]}: the game is over, so no turn is under way")
@@ -230,11 +230,11 @@ def _read_debt(variant: Variant, table: Table, fields: Mapping[str, str]) -> Pro
     dearest = 2 * max(noble.fame for noble in variant.parts.nobles.faces.values())
     owed = whole_number(fields["owes"], "owes", 1, dearest)
     if fields.get("dice", "") not in ("", "-", "taken"):
-        raise NotationError("owes: a bribe comes after the dice are taken; leave `dice` out")
+        raise NotationError("owes", "a bribe comes after the dice are taken; leave `dice` out")
     if WAITING not in table.nobles:
-        raise NotationError("owes: write x in the slot of the noble that is being bribed")
+        raise NotationError("owes", "write x in the slot of the noble that is being bribed")
     if owed > (purse := sum(table.mover.materials)):
-        raise NotationError(f"owes: p{table.turn + 1} holds only {plural(purse, 'material')}")
+        raise NotationError("owes", f"p{table.turn + 1} holds only {plural(purse, 'material')}")
     return Progress(Phase.PAYING, owed=owed)
 
 

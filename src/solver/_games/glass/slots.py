@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from solver._errors import IllegalMoveError, NotationError
 from solver._games.glass.cards import Contracts, Nobles
 from solver._games.glass.table import shown
-from solver._text import quote, whole_number
+from solver.text import quote, whole_number
 
 
 @contextmanager
@@ -15,7 +15,7 @@ def within(field: str) -> Iterator[None]:
     try:
         yield
     except (NotationError, IllegalMoveError) as error:
-        raise type(error)(f"{field}: {error}") from None
+        raise error.within(field) from None
 
 
 def slot_name(deck: Contracts | Nobles, row: list[int], slot: int) -> str:

@@ -37,6 +37,7 @@ class Verb(IntEnum):
         return self << 12 | detail
 
 
+RUN_OUT = Verb.DRAW.step(0xFFF)  # no step of the core, which counts its decks
 VERB_WORDS = {verb.name.lower(): verb for verb in Verb} | {
     "place": Verb.BID,
     "leave": Verb.STAY,

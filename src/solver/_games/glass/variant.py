@@ -8,7 +8,7 @@ from solver._errors import InputError, NotationError
 from solver._games.components import ComponentSet
 from solver._games.glass.components import Parts
 from solver._games.glass.table import Table
-from solver._text import quote, suggestion
+from solver.text import quote, suggestion
 
 _SOLO_FAME = {"easy": 3, "normal": 4, "hard": 5}
 _OPTIONS = ("spend", *_SOLO_FAME)
@@ -46,16 +46,17 @@ def _read_options(text: str, seats: int) -> list[str]:
     for word in given:
         if word not in _OPTIONS:
             raise NotationError(
-                f"rules: City of Glass has no option {quote(word)}; it has spend, and for solo "
-                f"play easy, normal or hard (3, 4 or 5 Fame){suggestion(word, _OPTIONS)}"
+                "rules",
+                f"City of Glass has no option {quote(word)}; it has spend, and for solo "
+                f"play easy, normal or hard (3, 4 or 5 Fame){suggestion(word, _OPTIONS)}",
             )
     levels = [level for level in _SOLO_FAME if level in given]
     if levels and seats > 1:
         raise NotationError(
-            f"rules: {levels[0]} is for solo play; {seats} players race to {seats + 1} Fame"
+            "rules", f"{levels[0]} is for solo play; {seats} players race to {seats + 1} Fame"
         )
     if len(levels) > 1:
-        raise NotationError(f"rules: choose one difficulty, not {' and '.join(levels)}")
+        raise NotationError("rules", f"choose one difficulty, not {' and '.join(levels)}")
     return [option for option in _OPTIONS if option in given]
 
 
@@ -64,8 +65,9 @@ def _compile(parts: Parts, seats: int, target: int, spend: bool) -> GlassRules:
     for deck, laid_out in ((nobles, seats + 1), (contracts, 3 * (seats + 1))):
         if sum(deck.copies) < laid_out:
             raise InputError(
-                f"players: a game for {seats} lays out {laid_out} {deck.noun}s, "
-                f"and this set has {sum(deck.copies)}"
+                "players",
+                f"a game for {seats} lays out {laid_out} {deck.noun}s, "
+                f"and this set has {sum(deck.copies)}",
             )
     return GlassRules(
         len(parts.materials),

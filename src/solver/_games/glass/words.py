@@ -3,9 +3,9 @@
 from solver._core.games.glass import NOBLE_SLOT, SOLO_TURNS, WAITING
 from solver._games.glass.cards import Contracts, Nobles
 from solver._games.glass.slots import slot_name
-from solver._games.glass.table import WORKERS, Phase, Table, Verb, dice_of, split_step
+from solver._games.glass.table import RUN_OUT, WORKERS, Phase, Table, Verb, dice_of, split_step
 from solver._games.glass.variant import Variant
-from solver._text import listing, plural
+from solver.text import listing, plural
 
 
 def drawn_deck(variant: Variant, table: Table) -> Contracts | Nobles:
@@ -28,7 +28,7 @@ def spell_step(variant: Variant, table: Table, step: int) -> str:
         case Verb.ROLL:
             what = parts.materials.spell(dice_of(detail, len(parts.materials)))
         case Verb.DRAW:
-            what = drawn_deck(variant, table).names[detail]
+            what = "-" if step == RUN_OUT else drawn_deck(variant, table).names[detail]
         case _:
             what = ""
     return f"{verb.name.lower()} {what}".rstrip()
@@ -61,6 +61,8 @@ def describe_step(variant: Variant, table: Table, step: int) -> str:
             return f"pay 1 {parts.materials.each[detail].name} of the bribe"
         case Verb.ROLL:
             return f"roll {parts.materials.words(dice_of(detail, len(parts.materials)))}"
+        case Verb.DRAW if step == RUN_OUT:
+            return "draw nothing, as the deck has run out"
         case Verb.DRAW:
             return f"deal {drawn_deck(variant, table).words(detail)}"
         case Verb.PASS:

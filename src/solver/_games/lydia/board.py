@@ -1,115 +1,127 @@
-"""The terminal board."""
+"""All that a drawn board shows. Seats and sides count from 1, and pieces go by their names."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from textwrap import wrap
+from typing import Any
 
-from solver._games.contract import Line, Tint
 from solver._games.lydia.cards import NO_LIMIT, Card, Kind
+from solver._games.lydia.moves import spell_step
 from solver._games.lydia.pieces import (
     COIN,
+    COIN_CAP,
     COLOURS,
     FOUNTAIN,
     GOODS,
     MERCHANTS,
+    RESOURCE_CAP,
     count,
     members,
-    one,
     spread,
 )
-from solver._games.lydia.table import Phase, Table, Variant
-from solver._games.lydia.words import card_shorthand, task_words
-from solver._text import plural
+from solver._games.lydia.table import AT_GATE, HOLDING, Phase, Step, Table, Variant, Verb
+from solver._games.lydia.words import card_shorthand, card_words, task_words
 
-WIDTH = 80
-_COLUMN = 39  # two cards to a row, after the side's number
-_TINTS: tuple[Tint, ...] = ("red", "blue", "green", "yellow", "cyan", "white")
-_KIND_TINTS: tuple[Tint, ...] = ("white", "white", "yellow", "purple")
+_MERCHANTS = tuple(name.lower() for name in MERCHANTS.names)
+_PLACES = (*COLOURS, "fountain")
+Board = dict[str, Any]
 
 
-def draw_board(variant: Variant, state: bytes) -> list[Line]:
+def board_of(variant: Variant, state: bytes, stand_in: bool) -> dict[str, Any]:
     table = variant.unpack(state)
-    task = "Game over" if table.phase is Phase.OVER else task_words(table)
-    title: list[Line] = [[(f"Lions of Lydia, round {table.round}.", "bold")]]
-    if table.trigger and table.phase is not Phase.OVER:
-        title.append([("Last turns.", "bold")])
-    lines = [*_flow([*title, [(f"{task}.", "")]], 1)]
-    lines += _flow(_places(variant, table), 3)
-    for number, side in enumerate(table.sides, 1):
-        cells = [_market_cell(variant.parts.cards[card]) for card in members(side)]
-        lines += _flow(cells or [[("sold out", "dim")]], 0, f"{number} ")
-    for seat, score in enumerate(variant.rules.scores(state)):
-        lines += _flow(_holdings(variant, table, seat, score), 2)
-        lines += _flow(_owned(variant, table, seat), 2, "     ")
-    return lines
+    scores = variant.rules.scores(state)
+    king = table.king if "croesus" in variant.options else None
+    return {
+        "stand_in": stand_in,
+        "rules": list(variant.options),
+        "round": table.round,
+        "turn": None if table.phase is Phase.OVER else table.turn + 1,
+        "phase": table.phase.name.lower(),
+        "task": task_words(table),
+        "drawn": _MERCHANTS[table.drawn] if table.phase in HOLDING else None,
+        "at": COLOURS[table.gate] if table.phase in AT_GATE else None,
+        "bonuses": table.bonuses,
+        "bought": table.side or None,
+        "trigger": table.trigger or None,
+        "target": variant.target,
+        "caps": {"resource": RESOURCE_CAP, "coin": COIN_CAP},
+        "gates": [
+            {"colour": colour, "merchants": _merchants(table.places[gate]), "king": gate == king}
+            for gate, colour in enumerate(COLOURS)
+        ],
+        "fountain": _merchants(table.places[FOUNTAIN]),
+        "sides": [[_card(variant.parts.cards[n]) for n in members(side)] for side in table.sides],
+        "track": [
+            {**vars(stage), "limit": stage.limit if stage.limit < NO_LIMIT else None}
+            for stage in variant.parts.track
+        ],
+        "seats": [_seat(variant, state, table, index, score) for index, score in enumerate(scores)],
+        "choices": [_choice(variant, table, step) for step in variant.legal(state)],
+    }
 
 
-def _width(line: Line) -> int:
-    return sum(len(text) for text, _ in line)
+def _merchants(merchants: int) -> list[str]:
+    return [_MERCHANTS[merchant] for merchant in spread(merchants)]
 
 
-def _flow(cells: Iterable[Line], gap: int, label: str = "") -> Iterator[Line]:
-    """Fills lines with whole cells. Without a gap, they stand in two columns."""
-    line: Line = []
-    margin = " " * len(label)
-    for cell in cells:
-        space = gap or max(len(label) + _COLUMN - _width(line), 1)
-        if line and _width(line) + space + _width(cell) <= WIDTH:
-            line += [(" " * space, ""), *cell]
-            continue
-        if line:
-            yield line
-        line = [(label, "bold"), *cell] if label else list(cell)
-        if _width(line) > WIDTH:  # a custom card can be wordy
-            *rows, last = wrap("".join(text for text, _ in line), WIDTH, subsequent_indent=margin)
-            for row in rows:
-                yield [(row, "")]
-            line = [(last, "")]
-        label = margin
-    yield line
+def _goods(goods: int) -> dict[str, int]:
+    return {name: n for name, n in GOODS.named(goods).items() if n}
 
 
-def _merchants(merchants: int) -> Line:
-    return [(MERCHANTS.letters[each], _TINTS[each]) for each in spread(merchants)] or [("-", "dim")]
+def _card(card: Card, times: int = 1, points: int | None = None) -> dict[str, Any]:
+    """The side that is face up. An owned card's points are what it scores as things stand."""
+    return {
+        "name": card.name,
+        "kind": card.kind.word,
+        "colour": None if card.colour is None else COLOURS[card.colour],
+        "cost": _goods(card.cost),
+        "merchants": [_MERCHANTS[merchant] for merchant in card.merchants],
+        "gates": [COLOURS[gate] for gate in card.gates],
+        "pays": _goods(times * card.pays),
+        "points": card.points if points is None else points,
+        "developed": times == 2,
+        "lydian": points is None and card.kind is Kind.GOLD,
+        "short": card_shorthand(card, times),
+        "words": card_words(card, times),
+    }
 
 
-def _places(variant: Variant, table: Table) -> Iterator[Line]:
-    for gate, colour in enumerate(COLOURS):
-        king = " +king" * ("croesus" in variant.options and table.king == gate)
-        heading = f"{'Gates: ' * (gate == 0)}{colour} "
-        yield [(heading, "dim"), *_merchants(table.places[gate]), (king, "bold")]
-    yield [("Fountain: ", "dim"), *_merchants(table.places[FOUNTAIN])]
-
-
-def _market_cell(card: Card) -> Line:
-    lydian = " +L" * (card.kind is Kind.GOLD)
-    face = f" {GOODS.counted(card.cost):<6} {card_shorthand(card, 1)}{lydian}"
-    return [(f"{card.name:<8}", _KIND_TINTS[card.kind]), (face, "")]
-
-
-def _holdings(variant: Variant, table: Table, index: int, score: int) -> Iterator[Line]:
+def _seat(variant: Variant, state: bytes, table: Table, index: int, score: int) -> dict[str, Any]:
     seat = table.seats[index]
-    moving = index == table.turn and table.phase is not Phase.OVER
-    yield [(f"{'>' if moving else ' '} p{index + 1} {plural(score, 'pt')}", "bold")]
-    goods: Line = [
-        (f"{' ' * (good > 0)}{count(seat.goods, good)}{GOODS.letters[good]}", _TINTS[good])
-        for good in range(COIN + 1)
-    ]
-    yield goods
-    yard = [("/", "dim"), *_merchants(one(seat.courtyard))] * ("courtyards" in variant.options)
-    yield [("bag/yard " if yard else "bag ", "dim"), *_merchants(seat.bag), *yard]
-    limit = variant.parts.track[seat.influence].limit
-    yield [("influence ", "dim"), (str(seat.influence), "")]
-    yield [("cards ", "dim"), (f"{seat.cards.bit_count()}{f'/{limit}' * (limit < NO_LIMIT)}", "")]
-    yield [("dev ", "dim"), (f"{seat.developed.bit_count()}/{variant.target}", "")]
-    if table.trigger == index + 1:
-        yield [("fountain bonus", "good")]
-
-
-def _owned(variant: Variant, table: Table, index: int) -> Iterator[Line]:
-    seat = table.seats[index]
+    cards = []
     for number in members(seat.cards):
-        card, developed = variant.parts.cards[number], seat.developed >> number & 1
-        name = card.name + "+" * developed
-        face = card_shorthand(replace(card, points=0), 1 + developed)  # the score has the points
-        yield [(name, _KIND_TINTS[card.kind]), (f" ({face})" if face else "", "dim")]
+        times = 1 + (seat.developed >> number & 1)
+        points = times * variant.rules.card_points(state, index, number)
+        cards.append(_card(variant.parts.cards[number], times, points))
+    stage = variant.parts.track[seat.influence]
+    return {
+        "colour": cards[0]["colour"],  # the start card comes first
+        "score": score,
+        "points": {
+            "cards": sum(card["points"] for card in cards),
+            "influence": stage.points,
+            "coins": count(seat.goods, COIN) if table.trigger == index + 1 else 0,
+        },
+        "bag": _merchants(seat.bag),
+        "courtyard": _MERCHANTS[seat.courtyard] if "courtyards" in variant.options else None,
+        "goods": GOODS.named(seat.goods),
+        "influence": seat.influence,
+        "limit": stage.limit if stage.limit < NO_LIMIT else None,
+        "developed": seat.developed.bit_count(),
+        "cards": cards,
+    }
+
+
+def _choice(variant: Variant, table: Table, step: Step) -> dict[str, Any]:
+    """A legal move or draw, with the things on the board that it names."""
+    verb, subject, detail = step
+    move = spell_step(variant, table, step)
+    choice: dict[str, Any] = {"move": move, "verb": move.split()[0]}
+    if verb in (Verb.PLACE, Verb.TAKE, Verb.KING):
+        choice["place"] = _PLACES[subject]
+    if verb in (Verb.PLACE, Verb.TAKE, Verb.DRAW):
+        choice["merchant"] = _MERCHANTS[subject if verb is Verb.DRAW else detail]
+    if verb in (Verb.BUY, Verb.DEVELOP, Verb.DEVELOP_FREE):
+        card = variant.parts.cards[subject]
+        choice["card"] = card.name
+        choice["pay"] = {} if verb is Verb.DEVELOP_FREE else _goods(card.payments[detail])
+    if verb is Verb.CONVERT:
+        choice["amount"] = subject
+    return choice

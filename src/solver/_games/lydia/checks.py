@@ -23,7 +23,7 @@ from solver._games.lydia.pieces import (
     total,
 )
 from solver._games.lydia.table import AT_GATE, HOLDING, Phase, Table, Variant
-from solver._text import plural
+from solver.text import plural
 
 
 def check_cards(variant: Variant, table: Table) -> None:
@@ -33,28 +33,30 @@ def check_cards(variant: Variant, table: Table) -> None:
     for key, cards in (sides | {f"p{n}": s.cards for n, s in enumerate(table.seats, 1)}).items():
         for number in members(cards):
             if seen.setdefault(number, key) != key:
-                raise NotationError(f"{key}: {parts.cards[number].name} is in {seen[number]} too")
+                raise NotationError(key, f"{parts.cards[number].name} is in {seen[number]} too")
     for kind in Kind:
         of_kind, noun = parts.of_kind(kind), f"{kind.word} card"
         for key, side in sides.items():
             if (found := (side & of_kind).bit_count()) > kind.per_side(players):
                 raise NotationError(
-                    f"{key}: {plural(found, noun)}, and with {players} players a side is dealt "
-                    f"{kind.per_side(players) or 'none'}"
+                    key,
+                    f"{plural(found, noun)}, and with {players} players a side is dealt "
+                    f"{kind.per_side(players) or 'none'}",
                 )
         found = sum(of_kind >> number & 1 for number in seen)
         if kind is not Kind.START and found > kind.in_play(players):
             raise NotationError(
-                f"cards: the market and the players have {plural(found, noun)}, "
-                f"and {players} players are dealt {kind.in_play(players)}"
+                "cards",
+                f"the market and the players have {plural(found, noun)}, "
+                f"and {players} players are dealt {kind.in_play(players)}",
             )
     for n, seat in enumerate(table.seats, 1):
         if (starts := (seat.cards & parts.of_kind(Kind.START)).bit_count()) != 1:
-            raise NotationError(f"p{n}: {starts} start cards, and each player has one")
+            raise NotationError(f"p{n}", f"{starts} start cards, and each player has one")
         if seat.cards.bit_count() > (limit := parts.track[seat.influence].limit):
             raise NotationError(
-                f"p{n}: {seat.cards.bit_count()} cards, "
-                f"and influence {seat.influence} allows {limit}"
+                f"p{n}",
+                f"{seat.cards.bit_count()} cards, and influence {seat.influence} allows {limit}",
             )
 
 
@@ -94,8 +96,9 @@ def check_merchants(variant: Variant, table: Table) -> None:
     for merchant, (found, due) in enumerate(_tally(variant, table)):
         if found != due:
             raise NotationError(
-                f"merchants: the position has {found} of type {MERCHANTS.letters[merchant]} "
-                f"({MERCHANTS.names[merchant]}), and {reasons.get(merchant, 'the game has')} {due}"
+                "merchants",
+                f"the position has {found} of type {MERCHANTS.letters[merchant]} "
+                f"({MERCHANTS.names[merchant]}), and {reasons.get(merchant, 'the game has')} {due}",
             )
     _check_pairs(variant, table)
 
@@ -110,13 +113,13 @@ def _check_pairs(variant: Variant, table: Table) -> None:
             table.copied == CRAFTSMAN or not count(merchants, table.copied)
         ):
             raise NotationError(
-                f"copy: {place_words(gate)} has no {merchant_words(table.copied)} to copy"
+                "copy", f"{place_words(gate)} has no {merchant_words(table.copied)} to copy"
             )
         if not (pairs := len(acting) - len(set(acting))):
             continue
         if pairs > 1 or not allowed or (table.phase in AT_GATE and gate != table.gate):
             raise NotationError(
-                f"gates: {place_words(gate)} holds a pair, which would have gone to the fountain"
+                "gates", f"{place_words(gate)} holds a pair, which would have gone to the fountain"
             )
         allowed = False
 
@@ -128,28 +131,32 @@ def check_turn(variant: Variant, table: Table) -> None:
         if table.trigger
         else phase is not Phase.OVER or table.turn
     ):
-        raise NotationError(f"round: a game is scored after round {ROUNDS}")
+        raise NotationError("round", f"a game is scored after round {ROUNDS}")
     if phase is Phase.SWAP and "courtyards" not in variant.options:
-        raise NotationError("phase: swap needs rules=courtyards")
+        raise NotationError("phase", "swap needs rules=courtyards")
     if phase in (Phase.TRIBUTE, Phase.KING):
         if "croesus" not in variant.options:
-            raise NotationError(f"phase: {phase.name.lower()} needs rules=croesus")
+            raise NotationError("phase", f"{phase.name.lower()} needs rules=croesus")
         if table.gate != table.king:
-            raise NotationError(f"at: the king is at {place_words(table.king)}")
+            raise NotationError("at", f"the king is at {place_words(table.king)}")
     if phase in AT_GATE and not table.places[table.gate]:
-        raise NotationError(f"at: {place_words(table.gate)} is empty, so nothing was placed there")
+        raise NotationError(
+            "at", f"{place_words(table.gate)} is empty, so nothing was placed there"
+        )
     if phase is Phase.SHOP and not table.places[FOUNTAIN]:
-        raise NotationError("fountain: it is empty, so nothing was placed there")
+        raise NotationError("fountain", "it is empty, so nothing was placed there")
     if table.bonuses > sum(count(mover.goods, i) == RESOURCE_CAP for i in range(len(COLOURS))):
-        raise NotationError(f"bonuses: each needs a resource that has just reached {RESOURCE_CAP}")
+        raise NotationError(
+            "bonuses", f"each needs a resource that has just reached {RESOURCE_CAP}"
+        )
     at_top = mover.influence == len(variant.parts.track) - 1
     if phase is Phase.BONUS and at_top and mover.cards == mover.developed:
-        raise NotationError("phase: a bonus lapses with no step to climb and no card to develop")
+        raise NotationError("phase", "a bonus lapses with no step to climb and no card to develop")
     if phase is Phase.CONVERT and not (
         count(table.places[table.gate], LYDIAN)
         and count(mover.goods, table.gate)
         and count(mover.goods, COIN) < COIN_CAP
     ):
         raise NotationError(
-            "phase: convert needs a Lydian at the gate, some of its colour and room for a coin"
+            "phase", "convert needs a Lydian at the gate, some of its colour and room for a coin"
         )

@@ -2,18 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
+from solver._games.chance import Chance
 from solver._games.components import ComponentSet
 from solver._games.contract import Game, Line, Rotation, Steps
-from solver._games.luck import Luck
-from solver._games.lydia.board import draw_board
+from solver._games.lydia.board import Board, board_of
 from solver._games.lydia.cards import BOX, Parts
 from solver._games.lydia.moves import read_step, spell_step, split_line
 from solver._games.lydia.notation import format_position, parse_position
 from solver._games.lydia.opening import set_up
-from solver._games.lydia.scene import describe_scene
+from solver._games.lydia.parts import Parts as MoveParts
+from solver._games.lydia.parts import parts_of
 from solver._games.lydia.table import Phase, Step, Variant, read_options, variant_of
+from solver._games.lydia.terminal import draw_board
 from solver._games.lydia.words import step_words
 
 SUMMARY = """\
@@ -58,11 +60,11 @@ class Lydia(Game):
 
     @classmethod
     def new(
-        cls, players: int, options: str, components: Path | None, luck: Luck
+        cls, players: int, options: str, components: Path | None, chance: Chance
     ) -> tuple[Self, bytes]:
         component_set = BOX.open(components)
         variant = variant_of(component_set.parts, players, read_options(options))
-        return cls(variant, component_set), variant.rules.pack(set_up(variant, luck))
+        return cls(variant, component_set), variant.rules.pack(set_up(variant, chance))
 
     @classmethod
     def parse(cls, fields: Mapping[str, str], components: Path | None) -> tuple[Self, bytes]:
@@ -85,16 +87,19 @@ class Lydia(Game):
     def read(self, state: bytes, text: str) -> Steps:
         return (read_step(self.variant, state, text).number,)
 
-    def draw(self, state: bytes, luck: Luck) -> int:
+    def draw(self, state: bytes, chance: Chance) -> int:
         steps, weights = zip(*self.rules.chances(state), strict=True)
-        step: int = steps[luck.roll(f"bag {self.rules.to_decide(state) + 1}", weights)]
+        step: int = steps[chance.roll(f"bag {self.rules.to_decide(state) + 1}", weights)]
         return step
 
-    def board(self, state: bytes) -> list[Line]:
+    def lines(self, state: bytes) -> list[Line]:
         return draw_board(self.variant, state)
 
-    def scene(self, state: bytes) -> dict[str, Any]:
-        return {**describe_scene(self.variant, state), "stand_in": self._set.stand_in}
+    def parts(self, state: bytes, steps: Steps) -> MoveParts:
+        return parts_of(self.variant, self.variant.unpack(state), Step.of(steps[0]))
+
+    def board(self, state: bytes) -> Board:
+        return board_of(self.variant, state, self._set.stand_in)
 
     def scores(self, state: bytes) -> Sequence[int]:
         return self.variant.rules.scores(state)

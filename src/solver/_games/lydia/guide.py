@@ -29,7 +29,7 @@ from solver._games.lydia.pieces import (
 )
 from solver._games.lydia.table import Phase, Seat, Step, Table, Verb
 from solver._games.lydia.words import card_words
-from solver._text import listing, plural
+from solver.text import listing, plural
 
 _ALONE = (Verb.KEEP, Verb.SWAP, Verb.ACCEPT, Verb.DECLINE, Verb.INFLUENCE, Verb.STOP)
 _OPEN_VERBS = {word for word, verb in VERB_WORDS.items() if verb not in _ALONE}
@@ -219,7 +219,7 @@ class LydiaGuide(Guide):
 def _gates(text: str) -> tuple[str, str]:
     gates = [MERCHANTS.read(item) for item in items(text)]
     if len(gates) != len(COLOURS):
-        raise NotationError("gates: give four groups, with - for an empty gate, as in `b gL - r`")
+        raise NotationError("gates", "give four groups, with - for an empty gate, as in `b gL - r`")
     spelled = [MERCHANTS.repeated(gate) for gate in gates]
     echo = (f"{colour} gate: {who}" for colour, who in zip(COLOURS, spelled, strict=True))
     return ",".join(spelled), "\n".join(echo)

@@ -22,7 +22,7 @@ from solver._games.lydia.pieces import (
 )
 from solver._games.lydia.table import Phase, Step, Table, Variant, Verb
 from solver._games.lydia.words import task_words
-from solver._text import listing, plural, quote, suggestion, whole_number
+from solver.text import listing, plural, quote, suggestion, whole_number
 
 _VERBS: dict[str, Verb] = {
     verb.name.lower(): verb for verb in Verb if verb is not Verb.DEVELOP_FREE
@@ -84,9 +84,9 @@ def read_step(variant: Variant, state: bytes, text: str) -> Step:
     verb = VERB_WORDS.get(word)
     if verb is None:
         hint = suggestion(word, _VERBS) or f"; the choice now is {_FORMS[table.phase]}"
-        raise NotationError(f"move: no move starts with {quote(word)}{hint}")
+        raise NotationError("move", f"no move starts with {quote(word)}{hint}")
     if later := [each for each in rest.split()[1:] if each in _VERBS and each != "influence"]:
-        raise NotationError(f"move: a move is one decision, so give {quote(later[0])} on its own")
+        raise NotationError("move", f"a move is one decision, so give {quote(later[0])} on its own")
     if verb is Verb.DEVELOP and table.phase is Phase.BONUS:
         verb = Verb.DEVELOP_FREE
     if verb.name.lower().removesuffix("_free") not in re.findall("[a-z]+", _FORMS[table.phase]):
@@ -94,7 +94,7 @@ def read_step(variant: Variant, state: bytes, text: str) -> Step:
     try:
         return _read_rest(variant, table, verb, rest)
     except NotationError as error:
-        raise NotationError(f"{word}: {error}") from None
+        raise error.within(word) from None
 
 
 def _read_rest(variant: Variant, table: Table, verb: Verb, rest: str) -> Step:

@@ -33,7 +33,7 @@ from solver._games.lydia.table import (
     read_options,
     variant_of,
 )
-from solver._text import listing, quote, shorten, suggestion, whole_number
+from solver.text import listing, quote, shorten, suggestion, whole_number
 
 T = TypeVar("T")
 
@@ -95,11 +95,11 @@ def parse_position(fields: Mapping[str, str], parts: Parts) -> tuple[Variant, by
     for key in fields:
         if key not in _FIELDS:
             hint = suggestion(key, _FIELDS) or f"; the fields are {listing(_FIELDS)}"
-            raise NotationError(f"{shorten(key)}: Lions of Lydia has no such field{hint}")
+            raise NotationError(shorten(key), f"Lions of Lydia has no such field{hint}")
     players = max([2, *(n for n, key in enumerate(_SEAT_FIELDS, 1) if key in fields)])
     variant = variant_of(parts, players, read_options(fields.get("rules", "")))
     if "king" in fields and "croesus" not in variant.options:
-        raise NotationError("king: he is in play only with rules=croesus")
+        raise NotationError("king", "he is in play only with rules=croesus")
     table = Table(
         places=(
             *_field(fields, "gates", _read_gates),
@@ -127,14 +127,12 @@ def _field(
 ) -> T:
     if key not in fields:
         if default is None:
-            raise NotationError(
-                f"{key}: the field is missing; `solver new lydia` prints an example"
-            )
+            raise NotationError(key, "the field is missing; `solver new lydia` prints an example")
         return default
     try:
         return reader(fields[key])
     except NotationError as error:
-        raise NotationError(f"{key}: {error}") from None
+        raise error.within(key) from None
 
 
 def _read_gates(text: str) -> list[int]:
@@ -212,12 +210,12 @@ def _with_trigger(variant: Variant, table: Table, fields: Mapping[str, str]) -> 
     if "trigger" not in fields:
         if len(there) > 1:
             raise NotationError(
-                f"trigger: say which seat was the first to develop {variant.target} cards"
+                "trigger", f"say which seat was the first to develop {variant.target} cards"
             )
         return table._replace(trigger=there[0] if there else 0)
     trigger = whole_number(fields["trigger"].removeprefix("p"), "trigger", 1, variant.players)
     if trigger not in there:
-        raise NotationError(f"trigger: p{trigger} has not developed {variant.target} cards")
+        raise NotationError("trigger", f"p{trigger} has not developed {variant.target} cards")
     return table._replace(trigger=trigger)
 
 
@@ -234,7 +232,7 @@ def _implied_phase(variant: Variant, table: Table, fields: Mapping[str, str]) ->
     if "bought" in fields:
         return Phase.SHOP
     if fields.keys() & {"at", "bonuses", "copy"} or total(table.mover.bag) == BAG_SIZE - 1:
-        raise NotationError("phase: the turn has begun, so give the merchant drawn or the phase")
+        raise NotationError("phase", "the turn has begun, so give the merchant drawn or the phase")
     return Phase.DRAW
 
 
@@ -247,7 +245,7 @@ def _with_turn(variant: Variant, table: Table, fields: Mapping[str, str]) -> Tab
     for key, phases in _PHASES_OF.items():
         if key in fields and phase not in phases:
             names = listing((each.name.lower() for each in phases), "or")
-            raise NotationError(f"{key}: it belongs to phase={names}, not {phase.name.lower()}")
+            raise NotationError(key, f"it belongs to phase={names}, not {phase.name.lower()}")
     if phase in HOLDING:
         table = _with_drawn(table, _field(fields, "drawn", MERCHANTS.read_one))
         if phase is Phase.SWAP and "courtyards" in variant.options:
@@ -260,13 +258,13 @@ def _with_turn(variant: Variant, table: Table, fields: Mapping[str, str]) -> Tab
     side = whole_number(fields["bought"], "bought", 1, SIDES) if "bought" in fields else 0
     if any(count(gate, CRAFTSMAN) for gate in table.places[:FOUNTAIN]):
         if "copy" not in fields:
-            raise NotationError("copy: say which merchant the craftsman at a gate copies")
+            raise NotationError("copy", "say which merchant the craftsman at a gate copies")
         table = table._replace(copied=_field(fields, "copy", MERCHANTS.read_one))
     elif "copy" in fields:
-        raise NotationError("copy: no craftsman is at a gate")
+        raise NotationError("copy", "no craftsman is at a gate")
     ended = table.trigger == table.turn + 1 if table.trigger else table.round > ROUNDS
     if phase is Phase.OVER and not ended:
-        raise NotationError("phase: the game ends only when the turn comes back to its trigger")
+        raise NotationError("phase", "the game ends only when the turn comes back to its trigger")
     phase = Phase.OVER if ended and phase is Phase.DRAW else phase
     return table._replace(phase=phase, bonuses=bonuses, side=side)
 

@@ -10,7 +10,7 @@ from solver._core.games.lydia import LydiaRules
 from solver._errors import NotationError
 from solver._games.lydia.cards import Card, Kind, Parts
 from solver._games.lydia.pieces import bits_of, members, one
-from solver._text import listing, quote, suggestion
+from solver.text import listing, quote, suggestion
 
 if TYPE_CHECKING:
     from solver._core.games.lydia import _Card
@@ -115,8 +115,9 @@ def read_options(text: str) -> tuple[str, ...]:
         option = _OPTION_SYNONYMS.get(word, word)
         if option not in (*OPTIONS, "", "-", "none"):
             raise NotationError(
-                f"rules: {quote(word)} is no option of Lions of Lydia, which has {listing(OPTIONS)}"
-                + suggestion(word, OPTIONS)
+                "rules",
+                f"{quote(word)} is no option of Lions of Lydia, which has {listing(OPTIONS)}"
+                + suggestion(word, OPTIONS),
             )
         chosen.add(option)
     return tuple(option for option in OPTIONS if option in chosen)

@@ -1,138 +1,111 @@
-"""The terminal board, drawn from the scene. Two players need at most 18 rows."""
+"""Everything that a drawn board shows, ready for JSON. Needs are those of the seat to move."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
-from solver._games.contract import Line, Tint
-from solver._games.splendor.gems import GOLD, KEY, LETTERS
-from solver._text import listing, plural
+from solver._core.games.splendor import EMPTY, HIDDEN, WAITING
+from solver._games.splendor.cards import CARDS, NAMES, NOBLE_POINTS, NOBLES, card_words
+from solver._games.splendor.gems import LETTERS, Gems, counted, counts, lacking, total
+from solver._games.splendor.table import (
+    TOKEN_LIMIT,
+    UNKNOWN_CARD,
+    Seat,
+    Table,
+    Variant,
+    slot_label,
+)
 
-Part: TypeAlias = Mapping[str, Any]  # of a scene
-
-WIDTH, MARGIN, CARD_WIDTH, NOBLE_WIDTH = 80, 8, 18, 14
-TINTS: dict[str, Tint] = {
-    "w": "white",
-    "u": "blue",
-    "g": "green",
-    "r": "red",
-    "k": "black",
-    "y": "yellow",
-}
+Board = dict[str, Any]
 
 
-def lines(scene: Part) -> list[Line]:
-    playing = scene["winners"] is None
-    board = [_heading(scene), *_nobles(scene["nobles"], playing)]
-    for row in scene["rows"]:
-        deck = f"{'' if scene['decks_exact'] or not row['deck'] else '~'}{row['deck']}"
-        board += _cards(
-            [(f"L{row['level']}", "bold"), (f" ({deck})", "dim")], row["cards"], playing
+def board_of(
+    variant: Variant, table: Table, winners: list[int] | None, last_round: bool
+) -> dict[str, Any]:
+    return {
+        "game": "splendor",
+        "turn": table.turn + 1,
+        "waiting": WAITING in table.market and winners is None,
+        "winners": winners,
+        "last_round": last_round,
+        "target": variant.target,
+        "rules": variant.options,
+        "token_limit": TOKEN_LIMIT,
+        "bank": _gems(table.bank),
+        "nobles": [_noble(variant.nobles[place], table.mover) for place in table.nobles],
+        "decks_exact": table.unlisted <= 0,
+        "rows": [_row(table, level) for level in (2, 1, 0)],
+        "seats": [_seat(table, number) for number in range(len(table.seats))],
+    }
+
+
+def catalogue() -> dict[str, Any]:
+    nobody = Seat(0, 0, 0, ())
+    return {
+        "cards": [_card(card, nobody) for card in range(len(CARDS))],
+        "nobles": [_noble(noble, nobody) for noble in NOBLES],
+    }
+
+
+def _gems(gems: Gems) -> dict[str, int]:
+    """By letter, with absent colours left out."""
+    return {letter: count for letter, count in zip(LETTERS, counts(gems), strict=True) if count}
+
+
+def _noble(noble: Gems, mover: Seat) -> dict[str, Any]:
+    missing = lacking(noble, mover.bonuses)
+    return {
+        "name": counted(noble),
+        "cost": _gems(noble),
+        "points": NOBLE_POINTS,
+        "missing": _gems(missing),
+        "short": total(missing),
+    }
+
+
+def _card(card: int, buyer: Seat) -> dict[str, Any]:
+    level, bonus, points, cost = CARDS[card]
+    return {
+        "name": NAMES[card],
+        "words": card_words(card),
+        "level": level + 1,
+        "bonus": LETTERS[bonus],
+        "points": points,
+        "cost": _gems(cost),
+        "price": _gems(buyer.price(card)),  # after bonuses
+        "missing": _gems(buyer.missing(card)),  # after tokens too, but before gold
+        "short": buyer.short(card),  # after gold
+        "payment": _gems(buyer.payment(card)),  # with the least gold
+        "affordable": buyer.short(card) == 0,
+    }
+
+
+def _row(table: Table, level: int) -> dict[str, Any]:
+    """A slot without a card has no name."""
+    cards = [
+        {"label": slot_label(slot), "waiting": card == WAITING}
+        | ({"name": None} if card in (EMPTY, WAITING) else _card(card, table.mover))
+        for slot, card in enumerate(table.row(level), 4 * level)
+    ]
+    return {"level": level + 1, "deck": table.stock(level), "cards": cards}
+
+
+def _seat(table: Table, number: int) -> dict[str, Any]:
+    """A reserved card is priced for its owner. An unknown one has a level and no name."""
+    seat = table.seats[number]
+    reserved = [
+        {"label": slot_label(slot) if number == table.turn else None, "hidden": held >= HIDDEN}
+        | (
+            _card(held % HIDDEN, seat)
+            if held < UNKNOWN_CARD
+            else {"name": None, "level": held - UNKNOWN_CARD + 1}
         )
-    board.append([*_cell([("Bank", "bold")], 16), *_grid(scene["bank"], LETTERS)])
-    board[-1].append((f"{'':10}bonuses", "dim"))
-    for seat in scene["seats"]:
-        moving = playing and seat["seat"] == scene["turn"]
-        board.append(_seat(seat, moving, scene["token_limit"]))
-        if seat["reserved"]:
-            board += _cards([("  holds", "dim")], seat["reserved"], moving)
-    board.append([("w5:3w7k is a white bonus, 5 points, cost 3w7k. * affordable, h hidden", "dim")])
-    board.append([(KEY, "dim")])
-    return board
-
-
-def _heading(scene: Part) -> Line:
-    winners = scene["winners"]
-    if winners:
-        names = listing(f"p{seat}" for seat in winners)
-        status = f"{names} {'wins' if len(winners) == 1 else 'share the win'}"
-    else:
-        status = f"{'a draw, then ' * scene['waiting']}p{scene['turn']} to move"
-        status += ", last round" * scene["last_round"]
-    rules = f", rules {scene['rules']}" if scene["rules"] else ""
-    return [(f"Splendor to {plural(scene['target'], 'point')}{rules}: ", ""), (status, "bold")]
-
-
-def _width(parts: Line) -> int:
-    return sum(len(text) for text, _ in parts)
-
-
-def _cell(parts: Line, width: int) -> Line:
-    return [*parts, (" " * (width - _width(parts)), "")]
-
-
-def _row(margin: Line, cells: Iterable[Line], width: int) -> Line:
-    return [*_cell(margin, MARGIN), *(part for cell in cells for part in _cell(cell, width))]
-
-
-def _gems(gems: Mapping[str, int]) -> Line:
-    return [(f"{count}{letter}", TINTS[letter]) for letter, count in gems.items()]
-
-
-def _grid(gems: Mapping[str, int], letters: str) -> Line:
-    """A column for each colour."""
-    line: Line = []
-    for letter in letters:
-        text = f"{gems[letter]}{letter}" if letter in gems else "."
-        line += [(" " * (4 - len(text)), ""), (text, TINTS[letter] if letter in gems else "dim")]
-    return line
-
-
-def _nobles(nobles: list[Part], with_needs: bool) -> list[Line]:
-    if not nobles:
-        return [_row([("Nobles", "bold")], [[("none left", "dim")]], NOBLE_WIDTH)]
-    width = max(NOBLE_WIDTH, *(len(noble["name"]) + 1 for noble in nobles))
-    across = (WIDTH - MARGIN) // width
-    rows = []
-    for start in range(0, len(nobles), across):
-        some = nobles[start : start + across]
-        rows.append(_row([("Nobles", "bold")], (_gems(noble["cost"]) for noble in some), width))
-        if with_needs:
-            needs = (_gems(noble["missing"]) or [("nothing", "good")] for noble in some)
-            rows.append(_row([("  needs", "dim")], needs, width))
-    return rows
-
-
-def _cards(margin: Line, cards: list[Part], with_needs: bool) -> list[Line]:
-    rows = [_row(margin, (_face(card, with_needs) for card in cards), CARD_WIDTH)]
-    if with_needs and any(card["name"] for card in cards):
-        rows.append(_row([("  needs", "dim")], map(_needs, cards), CARD_WIDTH))
-    return rows
-
-
-def _face(card: Part, marked: bool) -> Line:
-    label: Line = [(f"{card['label'] or '':3} ", "dim")]
-    if card["name"] is None and "level" in card:
-        return [*label, (f"h{card['level']} (unknown)", "")]
-    if card["name"] is None:
-        return [*label, ("x (to draw)", "bold") if card["waiting"] else ("- (empty)", "dim")]
-    return [
-        *label,
-        ("h" * card.get("hidden", False), ""),
-        (f"{card['bonus']}{card['points']}", TINTS[card["bonus"]]),
-        (":", "dim"),
-        *_gems(card["cost"]),
-        ("*" * (marked and card["affordable"]), "good"),
+        for slot, held in enumerate(seat.reserved, 12)
     ]
-
-
-def _needs(card: Part) -> Line:
-    """With gold in hand, `3 of 2w2k` says that any three of those will do."""
-    if card["name"] is None:
-        return []
-    if card["affordable"]:
-        return [("    can buy", "good")]
-    missing = _gems(card["missing"])
-    if card["short"] < sum(card["missing"].values()):
-        missing.insert(0, (f"{card['short']} of ", ""))
-    return [(" " * min(4, CARD_WIDTH - 1 - _width(missing)), ""), *missing]
-
-
-def _seat(seat: Part, moving: bool, limit: int) -> Line:
-    name = f"{'>' if moving else ' '}p{seat['seat']} {plural(seat['points'], 'point')}"
-    return [
-        *_cell([(name, "bold" if moving else "")], 16),
-        *_grid(seat["tokens"], LETTERS),
-        (f"{seat['token_count']:4}/{limit} ", ""),
-        *_grid(seat["bonuses"], LETTERS[:GOLD]),
-        (f"  {plural(seat['card_count'], 'card')}", "dim"),
-    ]
+    return {
+        "seat": number + 1,
+        "points": seat.points,
+        "tokens": _gems(seat.tokens),
+        "token_count": total(seat.tokens),
+        "bonuses": _gems(seat.bonuses),
+        "card_count": total(seat.bonuses),
+        "reserved": reserved,
+    }

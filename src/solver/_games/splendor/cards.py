@@ -16,7 +16,7 @@ from solver._games.splendor.gems import (
     handful,
     read_gems,
 )
-from solver._text import listing, plural, quote
+from solver.text import listing, plural, quote
 
 CARDS_OF_A_COLOUR = 18
 NOBLE_POINTS = 3
@@ -63,11 +63,11 @@ def read_card(text: str, field: str, likely: tuple[int, ...] = ()) -> int:
     shown, _, price = (part.strip() for part in text.rpartition(":"))
     cost = read_gems(price, field)
     if not cost:
-        raise NotationError(f"{field}: a card is missing; name it by its cost, such as 3w7k")
+        raise NotationError(field, "a card is missing; name it by its cost, such as 3w7k")
     card = BY_NAME.get(counted(cost))
     if card is None:
         near = listing(map(card_words, _nearest(cost, likely)), "or")
-        raise NotationError(f"{field}: no card costs {counted(cost)}; did you mean {near}?")
+        raise NotationError(field, f"no card costs {counted(cost)}; did you mean {near}?")
     if shown:
         _check_face(shown, card, field)
     return card
@@ -89,12 +89,12 @@ def _check_face(shown: str, card: int, field: str) -> None:
     match = _FACE.fullmatch(shown)
     if not match:
         raise NotationError(
-            f"{field}: {quote(shown)} is no face; write the bonus, then the points: {face(card)}"
+            field, f"{quote(shown)} is no face; write the bonus, then the points: {face(card)}"
         )
     points = CARDS[card].points if match[2] is None else int(match[2])
     if (read_gems(match[1], field), points) != (1 << 8 * CARDS[card].bonus, CARDS[card].points):
         raise NotationError(
-            f"{field}: the card {card_words(card)} has the face {face(card)}, not {quote(shown)}"
+            field, f"the card {card_words(card)} has the face {face(card)}, not {quote(shown)}"
         )
 
 
@@ -103,6 +103,6 @@ def read_noble(text: str, field: str) -> Gems:
     noble = read_gems(text, field)
     if not noble or counts(noble)[GOLD] or max(counts(noble)) > CARDS_OF_A_COLOUR:
         raise NotationError(
-            f"{field}: no noble could ask for {quote(text)}; name the bonuses needed, such as 4w4u"
+            field, f"no noble could ask for {quote(text)}; name the bonuses needed, such as 4w4u"
         )
     return noble

@@ -8,16 +8,17 @@ from typing import Any, Self
 from solver._core.games import splendor as core
 from solver._core.rules import CHANCE_ACTOR, NO_ACTOR, Rules
 from solver._errors import IllegalMoveError, InputError, NotationError
-from solver._games.contract import Event, Game, Line, Played, Rotation, Steps
-from solver._games.luck import Luck
-from solver._games.splendor import board, referee
-from solver._games.splendor.cards import CARDS, CARDS_OF_A_COLOUR, DECKS, NAMES, NOBLES, card_words
+from solver._games.chance import Chance
+from solver._games.contract import Game, Line, Outcome, Played, Rotation, Steps
+from solver._games.splendor import referee, terminal
+from solver._games.splendor.board import Board, board_of, catalogue
+from solver._games.splendor.cards import CARDS, CARDS_OF_A_COLOUR, DECKS, NAMES, NOBLES
 from solver._games.splendor.gems import COLOURS, KEY, counts, lacking, one
 from solver._games.splendor.moves import spelled_alike_everywhere, turn_of, turn_words
 from solver._games.splendor.notation import format_table, read_house_rules, read_table, read_target
-from solver._games.splendor.scene import catalogue, scene_of
+from solver._games.splendor.parts import Parts, parts_of
 from solver._games.splendor.table import TARGET, UNKNOWN_CARD, Seat, Table, Variant
-from solver._text import plural
+from solver.text import plural
 
 _SUMMARY = f"""\
 Collect gems, buy cards and attract nobles. Once someone has 15 points the round
@@ -45,7 +46,8 @@ _TWO_SEAT_TUNING = {
     "discount": 0.8,
     "trust": 0.65,
 }
-_SPELLINGS: dict[Steps, str] = {}
+RUN_OUT = (core.DRAW << 12 | core.EMPTY,)  # no step of the core, which counts its decks
+_SPELLINGS: dict[Steps, str] = {RUN_OUT: "draw -"}
 
 
 class Splendor(Game):
@@ -69,7 +71,7 @@ class Splendor(Game):
 
     @classmethod
     def new(
-        cls, players: int, options: str, components: Path | None, luck: Luck
+        cls, players: int, options: str, components: Path | None, chance: Chance
     ) -> tuple[Self, bytes]:
         """`options` may hold `target=21` beside the house rules."""
         _refuse_components(components)
@@ -80,8 +82,8 @@ class Splendor(Game):
             else:
                 house.append(option)
         fewer, cap = read_house_rules(",".join(house))
-        market = [card for level in range(3) for card in _deal(luck, level, DECKS[level], 4)]
-        nobles = tuple(NOBLES[n] for n in _deal(luck, None, range(len(NOBLES)), players + 1))
+        market = [card for level in range(3) for card in _deal(chance, level, DECKS[level], 4)]
+        nobles = tuple(NOBLES[n] for n in _deal(chance, None, range(len(NOBLES)), players + 1))
         game = cls.of(Variant(nobles, players, target, fewer, cap))
         seats = [Seat(0, 0, 0, ())] * players
         return game, game.rules.pack((market, range(len(nobles)), seats, 0, 0, ()))
@@ -101,7 +103,7 @@ class Splendor(Game):
         try:
             return self.rules.pack(table)
         except ValueError as error:
-            raise NotationError(f"position: {error}") from None
+            raise NotationError("position", f"{error}") from None
 
     def format(self, state: bytes) -> str:
         return format_table(self.variant, self.table(state))
@@ -115,6 +117,8 @@ class Splendor(Game):
         return text
 
     def describe(self, state: bytes, steps: Steps) -> str:
+        if steps == RUN_OUT:
+            return "draw nothing, as the deck has run out"
         table = self.table(state)
         return turn_words(self.variant, table, turn_of(self.variant, table, steps))
 
@@ -124,11 +128,11 @@ class Splendor(Game):
     def read(self, state: bytes, text: str) -> Steps:
         actor = self.rules.to_act(state)
         if actor == NO_ACTOR:
-            raise IllegalMoveError("move: the game is over")
+            raise IllegalMoveError("move", "the game is over")
         if actor == CHANCE_ACTOR or text.startswith("draw "):
             card = self._read_refill(self.table(state), text)
             if card == core.EMPTY:
-                raise IllegalMoveError("draw: name a card")
+                raise IllegalMoveError("draw", "name a card")
             return (core.DRAW << 12 | card,)
         legal = self.rules.moves(state)
         steps = self._find(state, legal, text.replace(" l", " L"))
@@ -137,8 +141,9 @@ class Splendor(Game):
             steps = self._find(state, legal, turn.spelled())
         if steps is None:
             raise IllegalMoveError(
-                "pass: a player may pass only when nothing else is legal, "
-                f"and `{self.spell(state, legal[0])}` is"
+                "pass",
+                "a player may pass only when nothing else is legal, "
+                f"and `{self.spell(state, legal[0])}` is",
             )
         return steps
 
@@ -148,22 +153,24 @@ class Splendor(Game):
     def _read_refill(self, table: Table, text: str) -> int:
         if core.WAITING not in table.market:
             raise IllegalMoveError(
-                "draw: no slot waits for a card; a draw follows a face-up card's leaving, "
-                "or stands on the same line as a blind reserve"
+                "draw",
+                "no slot waits for a card; a draw follows a face-up card's leaving, "
+                "or stands on the same line as a blind reserve",
             )
         level = table.market.index(core.WAITING) // 4
         if not text.startswith("draw "):
             raise IllegalMoveError(
-                f"move: L{level + 1} waits for a card, so first say which came, "
-                f"as in `draw {NAMES[table.unseen(level)[0]]}`"
+                "move",
+                f"L{level + 1} waits for a card, so first say which came, "
+                f"as in `draw {NAMES[table.unseen(level)[0]]}`",
             )
         return referee.read_draw(table, text, level)
 
-    def draw(self, state: bytes, luck: Luck) -> int:
+    def draw(self, state: bytes, chance: Chance) -> int:
         cards = [step & 127 for step, _ in self.rules.chances(state)]
-        return core.DRAW << 12 | _deal(luck, CARDS[cards[0]].level, cards, 1)[0]
+        return core.DRAW << 12 | _deal(chance, CARDS[cards[0]].level, cards, 1)[0]
 
-    def play(self, state: bytes, line: str, luck: Luck | None) -> Played:
+    def play(self, state: bytes, line: str, chance: Chance | None) -> Played:
         pieces = self.split(line)
         played = Played(state, ())
         if not pieces[0].startswith("draw "):
@@ -175,13 +182,33 @@ class Splendor(Game):
             if blind and pieces:
                 card = self._blind_card(played.state, level, pieces.pop(0))
                 played = self._name_blind_card(played, card)
-            elif blind and luck is not None:
-                played = self._name_blind_card(played, self._top_card(played.state, level, luck))
+            elif blind:
+                return self.apply(state, steps, chance)
             elif pieces == ["draw -"] and self._left_a_gap(played.state, steps):
                 pieces.clear()
         for piece in pieces:
             played = self._refill(played, piece)
-        return played if luck is None else self.settle(played, luck)
+        return self.settle(played, chance)
+
+    def apply(self, state: bytes, steps: Steps, chance: Chance | None) -> Played:
+        played = self.extend(Played(state, ()), steps)
+        if chance is not None and steps[0] >> 12 == core.RESERVE_BLIND:
+            card = self._top_card(played.state, steps[0] & 127, chance)
+            played = self._name_blind_card(played, card)
+        return self.settle(played, chance)
+
+    def secret_of(self, state: bytes, steps: Steps) -> int | None:
+        """A draw that no slot waits for is that of the blind reserve just made."""
+        if steps[0] >> 12 != core.DRAW or core.WAITING in (table := self.table(state)).market:
+            return None
+        return (table.turn - 1) % len(table.seats) + 1
+
+    def outcomes(self, state: bytes, steps: Steps) -> list[Outcome]:
+        if not self.secret_of(state, steps):
+            return super().outcomes(state, steps)
+        cards = self.table(state).unseen(CARDS[steps[0] & 127].level)
+        named = (self._name_blind_card(Played(state, ()), card) for card in cards)
+        return [Outcome(played.events[0].steps, 1, played.state) for played in named]
 
     def _left_a_gap(self, state: bytes, steps: Steps) -> bool:
         """Whether the move took a face-up card whose deck was already known to be empty."""
@@ -203,44 +230,44 @@ class Splendor(Game):
             return state
         return self._pack(table.revealed(table.turn, hand.index(unknown), card))
 
-    def draw_secrets(self, state: bytes, first_step: int, luck: Luck) -> bytes:
+    def draw_secrets(self, state: bytes, first_step: int, chance: Chance) -> bytes:
         if first_step >> 12 != core.RESERVE_BLIND:
             return state
-        card = self._top_card(state, first_step & 127, luck)
+        card = self._top_card(state, first_step & 127, chance)
         return self._name_blind_card(Played(state, ()), card).state
 
-    def _top_card(self, state: bytes, level: int, luck: Luck) -> int:
-        return _deal(luck, level, self.table(state).unseen(level), 1)[0]
+    def _top_card(self, state: bytes, level: int, chance: Chance) -> int:
+        return _deal(chance, level, self.table(state).unseen(level), 1)[0]
 
     def _blind_card(self, state: bytes, level: int, text: str) -> int:
         if text == "draw -":
-            raise IllegalMoveError("draw: a blind reserve needs a card, so its deck is not empty")
+            raise IllegalMoveError("draw", "a blind reserve needs a card, so its deck is not empty")
         return referee.read_draw(self.table(state), text, level)
 
     def _name_blind_card(self, played: Played, card: int) -> Played:
         table = self.table(played.state)
         seat = (table.turn - 1) % len(table.seats)
-        event = Event(None, f"draw {NAMES[card]}", f"draw {card_words(card)}", seat + 1)
-        return Played(self._pack(table.revealed(seat, -1, card)), (*played.events, event))
+        return self.extend(
+            played, (core.DRAW << 12 | card,), self._pack(table.revealed(seat, -1, card))
+        )
 
     def _refill(self, played: Played, text: str) -> Played:
         """Unlike a step of the core, this works after the end and for a deck that ran out."""
         table = self.table(played.state)
         card = self._read_refill(table, text)
-        if card == core.EMPTY:
-            event = Event(None, "draw -", "draw nothing, as the deck has run out")
-        else:
-            event = Event(None, f"draw {NAMES[card]}", f"draw {card_words(card)}")
-        return Played(self._pack(table.filled(card)), (*played.events, event))
+        return self.extend(played, (core.DRAW << 12 | card,), self._pack(table.filled(card)))
 
-    def board(self, state: bytes) -> list[Line]:
-        return board.lines(self.scene(state))
+    def lines(self, state: bytes) -> list[Line]:
+        return terminal.lines(self.board(state))
 
-    def scene(self, state: bytes) -> dict[str, Any]:
+    def parts(self, state: bytes, steps: Steps) -> Parts:
+        return parts_of(self.variant, self.table(state), steps)
+
+    def board(self, state: bytes) -> Board:
         over = self.rules.to_act(state) == NO_ACTOR
         shares = self.rules.standing(state) if over else []
         winners = [seat for seat, share in enumerate(shares, 1) if share]
-        return scene_of(self.variant, self.table(state), winners or None, self.last_round(state))
+        return board_of(self.variant, self.table(state), winners or None, self.last_round(state))
 
     @classmethod
     def catalogue(cls) -> dict[str, Any]:
@@ -306,15 +333,15 @@ class Splendor(Game):
         return self.of(self.variant._replace(nobles=NOBLES)).rules
 
 
-def _deal(luck: Luck, level: int | None, cards: Sequence[int], count: int) -> list[int]:
+def _deal(chance: Chance, level: int | None, cards: Sequence[int], count: int) -> list[int]:
     """The top cards of a deck, or with no level, of the pile of nobles."""
     left, dealt = list(cards), []
     for _ in range(count):
-        dealt.append(luck.top("nobles" if level is None else f"L{level + 1}", left))
+        dealt.append(chance.top("nobles" if level is None else f"L{level + 1}", left))
         left.remove(dealt[-1])
     return dealt
 
 
 def _refuse_components(components: Path | None) -> None:
     if components is not None:
-        raise InputError("components: Splendor has one set of cards, so it takes no custom set")
+        raise InputError("components", "Splendor has one set of cards, so it takes no custom set")

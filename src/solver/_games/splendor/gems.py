@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from solver._errors import NotationError
-from solver._text import listing, quote, suggestion
+from solver.text import listing, quote, suggestion
 
 Gems: TypeAlias = int
 
@@ -80,13 +80,13 @@ def read_gems(text: str, field: str) -> Gems:
     for count, letter in _pairs(text, field):
         colour = LETTERS.index(letter)
         if colour in numbered and count is not None and count > 1:
-            raise NotationError(f"{field}: {quote(text)} counts {COLOURS[colour]} twice")
+            raise NotationError(field, f"{quote(text)} counts {COLOURS[colour]} twice")
         if count is not None:
             numbered.add(colour)
         found[colour] += 1 if count is None else count
         if found[colour] > 30:
             raise NotationError(
-                f"{field}: {quote(text)} is more {COLOURS[colour]} than the box holds"
+                field, f"{quote(text)} is more {COLOURS[colour]} than the box holds"
             )
     return handful(found)
 
@@ -113,11 +113,11 @@ def _letters(atom: str, text: str, field: str) -> str:
     strange = set(atom) - set(LETTERS)
     if strange == {"b"}:
         raise NotationError(
-            f"{field}: b in {quote(text)} could be blue or black; write u for blue, k for black"
+            field, f"b in {quote(text)} could be blue or black; write u for blue, k for black"
         )
     if strange:
         raise NotationError(
-            f"{field}: {quote(atom)} names no gem{suggestion(atom, _WORDS) or f'; use {KEY}'}"
+            field, f"{quote(atom)} names no gem{suggestion(atom, _WORDS) or f'; use {KEY}'}"
         )
     return atom
 
@@ -125,5 +125,5 @@ def _letters(atom: str, text: str, field: str) -> str:
 def _dangling(text: str, field: str) -> NotationError:
     if re.fullmatch(r"([wugrky][0-9]{1,2}){1,6}", text):
         turned = re.sub(r"([a-z])([0-9]+)", r"\2\1", text)
-        return NotationError(f"{field}: a count stands before its letter: {turned}, not {text}")
-    return NotationError(f"{field}: a count in {quote(text)} has no colour after it, as in 2w1k")
+        return NotationError(field, f"a count stands before its letter: {turned}, not {text}")
+    return NotationError(field, f"a count in {quote(text)} has no colour after it, as in 2w1k")

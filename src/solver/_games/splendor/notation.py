@@ -26,7 +26,7 @@ from solver._games.splendor.table import (
     Table,
     Variant,
 )
-from solver._text import quote, shorten, suggestion, whole_number
+from solver.text import quote, shorten, suggestion, whole_number
 
 MOST_POINTS = 119  # what the core holds
 BEST_TURN = 8  # a 5-point card and a noble
@@ -97,8 +97,9 @@ def read_house_rules(text: str) -> tuple[bool, bool]:
     for name in names:
         if name not in HOUSE_RULES:
             raise NotationError(
-                f"rules: Splendor has no house rule {quote(name)}, only fewer and cap"
-                + suggestion(name, HOUSE_RULES)
+                "rules",
+                f"Splendor has no house rule {quote(name)}, only fewer and cap"
+                + suggestion(name, HOUSE_RULES),
             )
     return "fewer" in names, "cap" in names
 
@@ -111,24 +112,25 @@ def _check_names(fields: Mapping[str, str]) -> None:
     if not _KEYS.issuperset(fields):
         key = next(key for key in fields if key not in _KEYS)
         if key[0] == "p" and key[1:].isdigit():
-            raise NotationError(f"{shorten(key)}: Splendor seats 2 to 4 players, p1 to p4")
+            raise NotationError(shorten(key), "Splendor seats 2 to 4 players, p1 to p4")
         hint = suggestion(key, _FIELDS) or f"; it has {', '.join(_FIELDS)}"
-        raise NotationError(f"{shorten(key)}: a Splendor position has no such field{hint}")
+        raise NotationError(shorten(key), f"a Splendor position has no such field{hint}")
     if not _REQUIRED_KEYS.issubset(fields):
         missing = [name for name in _REQUIRED if name.lower() not in fields]
         raise NotationError(
             f"{', '.join(missing)}: missing; a position needs {', '.join(_REQUIRED)}"
         )
     if "p4" in fields and "p3" not in fields:
-        raise NotationError("p3: missing, though p4 is given; seats are numbered without gaps")
+        raise NotationError("p3", "missing, though p4 is given; seats are numbered without gaps")
 
 
 def read_row(text: str, level: int) -> list[int]:
     field, names, known = _ROWS[level], text.removesuffix(",").split(","), _SLOTS[level]
     if len(names) != 4:
         raise NotationError(
-            f"{field}: a row has 4 slots, not {len(names)}; put commas between cards, "
-            "and - for an empty slot"
+            field,
+            f"a row has 4 slots, not {len(names)}; put commas between cards, "
+            "and - for an empty slot",
         )
     return [known[name] if name in known else _read_slot(name, level) for name in names]
 
@@ -147,10 +149,10 @@ def _read_nobles(text: str, seats: int) -> tuple[Gems, ...]:
     nobles = tuple([read_noble(name, "nobles") for name in _items(text)])
     if len(nobles) > seats + 1:
         raise NotationError(
-            f"nobles: {len(nobles)} nobles, and a game for {seats} starts with {seats + 1}"
+            "nobles", f"{len(nobles)} nobles, and a game for {seats} starts with {seats + 1}"
         )
     if len(set(nobles)) < len(nobles):
-        raise NotationError(f"nobles: {counted(max(nobles, key=nobles.count))} is listed twice")
+        raise NotationError("nobles", f"{counted(max(nobles, key=nobles.count))} is listed twice")
     return nobles
 
 
@@ -158,23 +160,24 @@ def read_seat(text: str, field: str) -> Seat:
     parts = text.split("/")
     if len(parts) != 4:
         raise NotationError(
-            f"{field}: a seat is tokens/bonuses/points/reserved, such as 2w1y/1u/0/-, "
-            f"not {quote(text)}"
+            field,
+            f"a seat is tokens/bonuses/points/reserved, such as 2w1y/1u/0/-, not {quote(text)}",
         )
     tokens, bonuses = read_gems(parts[0], field), read_gems(parts[1], field)
     if total(tokens) > TOKEN_LIMIT:
-        raise NotationError(f"{field}: {total(tokens)} tokens, and a hand holds {TOKEN_LIMIT}")
+        raise NotationError(field, f"{total(tokens)} tokens, and a hand holds {TOKEN_LIMIT}")
     if bonuses >> 8 * GOLD:
-        raise NotationError(f"{field}: no card gives a gold bonus; gold goes with the tokens")
+        raise NotationError(field, "no card gives a gold bonus; gold goes with the tokens")
     if (most := max(counts(bonuses))) > CARDS_OF_A_COLOUR:
         raise NotationError(
-            f"{field}: {most} {COLOURS[counts(bonuses).index(most)]} bonuses, "
-            f"and the box has only {CARDS_OF_A_COLOUR} such cards"
+            field,
+            f"{most} {COLOURS[counts(bonuses).index(most)]} bonuses, "
+            f"and the box has only {CARDS_OF_A_COLOUR} such cards",
         )
     points = 0 if parts[2] == "-" else whole_number(parts[2], f"{field}: points", 0, MOST_POINTS)
     hand = [_HELD[name] if name in _HELD else _read_held(name, field) for name in _items(parts[3])]
     if len(hand) > HAND_LIMIT:
-        raise NotationError(f"{field}: {len(hand)} reserved cards, and a hand holds {HAND_LIMIT}")
+        raise NotationError(field, f"{len(hand)} reserved cards, and a hand holds {HAND_LIMIT}")
     return Seat(tokens, bonuses, points, hand)
 
 
@@ -183,7 +186,7 @@ def _read_held(text: str, field: str) -> int:
         return read_card(text, field)
     if text == "h" or text[1:].isdigit():
         raise NotationError(
-            f"{field}: an unknown card is h1, h2 or h3, by its level, not {quote(text)}"
+            field, f"an unknown card is h1, h2 or h3, by its level, not {quote(text)}"
         )
     return HIDDEN + read_card(text[1:], field)
 
@@ -225,7 +228,7 @@ def _check_cards(table: Table) -> None:
         for level in {code - UNKNOWN_CARD for code in seat.reserved if code >= UNKNOWN_CARD}:
             if table.unknown(level) > len(table.unseen(level)):
                 raise NotationError(
-                    f"{field}: h{level + 1} can be no card, as too few of that level are unseen"
+                    field, f"h{level + 1} can be no card, as too few of that level are unseen"
                 )
 
 

@@ -26,7 +26,7 @@ from solver._games.splendor.table import (
     Variant,
     slot_label,
 )
-from solver._text import listing, plural, quote, suggestion
+from solver.text import listing, plural, quote, suggestion
 
 ACTIONS = ("take", "reserve", "buy", "pass")
 
@@ -53,16 +53,17 @@ def clauses_of(text: str) -> dict[str, str]:
     if before.strip(_PUNCTUATION) or not words:
         first = (before.split() or [""])[0]
         raise NotationError(
-            f"move: {quote(text)} must begin with {listing(ACTIONS, 'or')}"
-            + (suggestion(first, (*ACTIONS, "draw")) or ", as in `take wug` or `buy 7k`")
+            "move",
+            f"{quote(text)} must begin with {listing(ACTIONS, 'or')}"
+            + (suggestion(first, (*ACTIONS, "draw")) or ", as in `take wug` or `buy 7k`"),
         )
     actions = [word for word in words if word in ACTIONS]
     if len(actions) > 1:
-        raise IllegalMoveError(f"move: a turn is one action, not {listing(actions[:3])}")
+        raise IllegalMoveError("move", f"a turn is one action, not {listing(actions[:3])}")
     if words[0] not in ACTIONS:
-        raise NotationError(f"move: `{words[0]}` comes after the action, on the same line")
+        raise NotationError("move", f"`{words[0]}` comes after the action, on the same line")
     if len(set(words)) < len(words):
-        raise NotationError(f"move: `{max(words, key=words.count)}` is given twice")
+        raise NotationError("move", f"`{max(words, key=words.count)}` is given twice")
     return {word: rest.strip(_PUNCTUATION) for word, rest in zip(words, parts[1::2], strict=True)}
 
 
@@ -82,9 +83,9 @@ def read_turn(variant: Variant, table: Table, text: str) -> Turn:
         if "pay" in clauses:
             turn.paid = _read_payment(table, turn.card, clauses["pay"])
     elif rest:
-        raise NotationError(f"pass: nothing follows it, but here {quote(rest)} does")
+        raise NotationError("pass", f"nothing follows it, but here {quote(rest)} does")
     if "pay" in clauses and turn.verb != "buy":
-        raise IllegalMoveError("pay: only a card that is bought is paid for")
+        raise IllegalMoveError("pay", "only a card that is bought is paid for")
     turn.returned = read_gems(clauses.get("return", ""), "return")
     _check_return(variant, table, turn)
     turn.noble = _chosen_noble(variant, table, turn, clauses.get("noble"))
@@ -97,11 +98,11 @@ def named_card(table: Table, text: str, field: str) -> int:
         places = [*table.market, *table.mover.reserved, *[EMPTY] * HAND_LIMIT]
         held = places[_LABELS[text]]
         if held in (EMPTY, WAITING):
-            raise IllegalMoveError(f"{field}: there is no card at {text}")
+            raise IllegalMoveError(field, f"there is no card at {text}")
         if held < UNKNOWN_CARD:
             return held % HIDDEN
     if text in _LABELS or text in ("h1", "h2", "h3"):
-        raise NotationError(f"{field}: the card {text} is unknown here, so name it by its cost")
+        raise NotationError(field, f"the card {text} is unknown here, so name it by its cost")
     return read_card(text.removeprefix("h"), field, (*table.face_up, *table.mover.known))
 
 
@@ -111,51 +112,55 @@ def read_draw(table: Table, text: str, level: int) -> int:
     if name == "-":
         if table.unlisted <= 0:
             raise IllegalMoveError(
-                f"draw: deck {level + 1} has not run out; "
-                f"it still holds {plural(table.stock(level), 'card')}"
+                "draw",
+                f"deck {level + 1} has not run out; "
+                f"it still holds {plural(table.stock(level), 'card')}",
             )
         return EMPTY
     card = read_card(name, "draw", DECKS[level])
     if CARDS[card].level != level:
         raise IllegalMoveError(
-            f"draw: {card_words(card)} is a level-{CARDS[card].level + 1} card, "
-            f"and this draw is from deck {level + 1}"
+            "draw",
+            f"{card_words(card)} is a level-{CARDS[card].level + 1} card, "
+            f"and this draw is from deck {level + 1}",
         )
     if place := table.place_of(card):
-        raise IllegalMoveError(f"draw: {card_words(card)} is {place}, so it is not in the deck")
+        raise IllegalMoveError("draw", f"{card_words(card)} is {place}, so it is not in the deck")
     return card
 
 
 def _check_take(variant: Variant, table: Table, taken: Gems) -> None:
     wanted, bank = counts(taken), counts(table.bank)
     if not taken:
-        raise NotationError("take: name the gems, as in `take wug` or `take rr`")
+        raise NotationError("take", "name the gems, as in `take wug` or `take rr`")
     if wanted[GOLD]:
-        raise IllegalMoveError("take: gold is never taken; it comes only with a reserved card")
+        raise IllegalMoveError("take", "gold is never taken; it comes only with a reserved card")
     if sum(wanted) > 3 or (max(wanted) > 1 and sum(wanted) > 2):
         raise IllegalMoveError(
-            f"take: take three different gems or two of one colour, not {in_words(taken)}"
+            "take", f"take three different gems or two of one colour, not {in_words(taken)}"
         )
     for colour, count in enumerate(wanted):
         if count == 2 and bank[colour] < 4:
             raise IllegalMoveError(
-                f"take: two {COLOURS[colour]} need a pile of at least 4, "
-                f"and it holds {bank[colour]}"
+                "take",
+                f"two {COLOURS[colour]} need a pile of at least 4, and it holds {bank[colour]}",
             )
         if count > bank[colour]:
-            raise IllegalMoveError(f"take: the bank has no {COLOURS[colour]} left")
+            raise IllegalMoveError("take", f"the bank has no {COLOURS[colour]} left")
     piles = sum(count > 0 for count in bank[:GOLD])
     if max(wanted) == 1 and sum(wanted) < min(piles, 3) and not variant.fewer:
         duty = "three different gems" if piles >= 3 else "one of each"
         raise IllegalMoveError(
-            f"take: the bank has {piles} colours, so take {duty}; "
-            "taking fewer by choice is the house rule rules=fewer"
+            "take",
+            f"the bank has {piles} colours, so take {duty}; "
+            "taking fewer by choice is the house rule rules=fewer",
         )
     held = total(table.mover.tokens)
     if variant.cap and held + sum(wanted) > TOKEN_LIMIT:
         raise IllegalMoveError(
-            f"take: that would make {held + sum(wanted)} tokens, "
-            f"and with rules=cap a take may not pass {TOKEN_LIMIT}"
+            "take",
+            f"that would make {held + sum(wanted)} tokens, "
+            f"and with rules=cap a take may not pass {TOKEN_LIMIT}",
         )
 
 
@@ -163,22 +168,24 @@ def _read_reserve(table: Table, turn: Turn, text: str) -> None:
     if deck := _DECK.fullmatch(text):
         turn.deck = int(deck[1]) - 1
         if turn.deck not in range(3):
-            raise NotationError(f"reserve: the decks are L1, L2 and L3, not {quote(text)}")
+            raise NotationError("reserve", f"the decks are L1, L2 and L3, not {quote(text)}")
         if table.stock(turn.deck) == 0:
-            raise IllegalMoveError(f"reserve: deck {turn.deck + 1} is empty")
+            raise IllegalMoveError("reserve", f"deck {turn.deck + 1} is empty")
     elif text.removeprefix("h") in ("", "1", "2", "3"):
-        raise NotationError("reserve: name a card by its cost (7k), or a deck (L1, L2 or L3)")
+        raise NotationError("reserve", "name a card by its cost (7k), or a deck (L1, L2 or L3)")
     else:
         turn.card = named_card(table, text, "reserve")
         if turn.card not in table.market:
             raise IllegalMoveError(
-                f"reserve: {_out_of_reach(table, turn.card)}; "
-                "only a face-up card or the top of a deck can be reserved"
+                "reserve",
+                f"{_out_of_reach(table, turn.card)}; "
+                "only a face-up card or the top of a deck can be reserved",
             )
     if len(table.mover.reserved) == HAND_LIMIT:
         raise IllegalMoveError(
-            f"reserve: p{table.turn + 1} already holds {HAND_LIMIT} reserved cards, the limit; "
-            "one leaves the hand only when it is bought"
+            "reserve",
+            f"p{table.turn + 1} already holds {HAND_LIMIT} reserved cards, the limit; "
+            "one leaves the hand only when it is bought",
         )
 
 
@@ -193,33 +200,37 @@ def _check_buy(table: Table, card: int) -> None:
     mover = table.mover
     if card not in table.market and card not in mover.known:
         raise IllegalMoveError(
-            f"buy: {_out_of_reach(table, card)}; "
-            "only a face-up card or one's own reserved card can be bought"
+            "buy",
+            f"{_out_of_reach(table, card)}; "
+            "only a face-up card or one's own reserved card can be bought",
         )
     if mover.short(card):
         gold = counts(mover.tokens)[GOLD]
         raise IllegalMoveError(
-            f"buy: p{table.turn + 1} cannot afford {card_words(card)}: after bonuses and tokens "
+            "buy",
+            f"p{table.turn + 1} cannot afford {card_words(card)}: after bonuses and tokens "
             f"it still needs {in_words(mover.missing(card))}, "
-            + (f"and gold covers only {gold}" if gold else "with no gold to stand in")
+            + (f"and gold covers only {gold}" if gold else "with no gold to stand in"),
         )
 
 
 def _read_payment(table: Table, card: int, text: str) -> Gems | None:
     """None for the payment that goes without saying."""
     if not text:
-        raise NotationError("pay: name every token paid, as in `pay 5k2y`")
+        raise NotationError("pay", "name every token paid, as in `pay 5k2y`")
     mover, paid = table.mover, read_gems(text, "pay")
     price = mover.price(card)
     if total(paid) != total(price) or any(counts(lacking(paid, price))[:GOLD]):
         raise IllegalMoveError(
-            f"pay: after bonuses {NAMES[card]} costs {in_words(price)}, not {in_words(paid)}; "
-            "name every token paid, with one gold for each gem left out"
+            "pay",
+            f"after bonuses {NAMES[card]} costs {in_words(price)}, not {in_words(paid)}; "
+            "name every token paid, with one gold for each gem left out",
         )
     if lacking(paid, mover.tokens):
         raise IllegalMoveError(
-            f"pay: p{table.turn + 1} holds {counted(mover.tokens)}, "
-            f"which is {in_words(lacking(paid, mover.tokens))} short of {counted(paid)}"
+            "pay",
+            f"p{table.turn + 1} holds {counted(mover.tokens)}, "
+            f"which is {in_words(lacking(paid, mover.tokens))} short of {counted(paid)}",
         )
     return None if paid == mover.payment(card) else paid
 
@@ -229,21 +240,24 @@ def _check_return(variant: Variant, table: Table, turn: Turn) -> None:
     excess = max(total(held) - TOKEN_LIMIT, 0)
     if turn.returned and not excess:
         raise IllegalMoveError(
-            f"return: tokens go back only from a hand of more than {TOKEN_LIMIT}, "
-            "and this move does not make one"
+            "return",
+            f"tokens go back only from a hand of more than {TOKEN_LIMIT}, "
+            "and this move does not make one",
         )
     if total(turn.returned) != excess:
         raise IllegalMoveError(
-            f"return: that makes {total(held)} tokens ({counted(held)}) and a hand holds "
+            "return",
+            f"that makes {total(held)} tokens ({counted(held)}) and a hand holds "
             f"{TOKEN_LIMIT}, so return exactly {excess}, as in "
             f"`{Turn(turn.verb, turn.taken, turn.card, turn.deck).spelled()} "
-            f"return {repeated(held)[:excess]}`"
+            f"return {repeated(held)[:excess]}`",
         )
     for colour, count in enumerate(counts(turn.returned)):
         if count > counts(held)[colour]:
             raise IllegalMoveError(
-                f"return: p{table.turn + 1} would hold {counted(held)}, "
-                f"so cannot return {count} {COLOURS[colour]}"
+                "return",
+                f"p{table.turn + 1} would hold {counted(held)}, "
+                f"so cannot return {count} {COLOURS[colour]}",
             )
 
 
@@ -253,14 +267,15 @@ def _chosen_noble(variant: Variant, table: Table, turn: Turn, text: str | None) 
     if text is None:
         if len(willing) > 1:
             choices = listing((f"`noble {counted(noble)}`" for noble in willing), "or")
-            raise IllegalMoveError(f"noble: only one visits in a turn, so choose: add {choices}")
+            raise IllegalMoveError("noble", f"only one visits in a turn, so choose: add {choices}")
         return 0
     noble = read_noble(text, "noble")
     if noble not in [variant.nobles[place] for place in table.nobles]:
-        raise IllegalMoveError(f"noble: {counted(noble)} is not among the nobles on the table")
+        raise IllegalMoveError("noble", f"{counted(noble)} is not among the nobles on the table")
     if noble not in willing:
         raise IllegalMoveError(
-            f"noble: {counted(noble)} visits only a player with those bonuses, "
-            f"and p{table.turn + 1} lacks some; tokens do not count"
+            "noble",
+            f"{counted(noble)} visits only a player with those bonuses, "
+            f"and p{table.turn + 1} lacks some; tokens do not count",
         )
     return noble if len(willing) > 1 else 0

@@ -68,8 +68,9 @@ class SplendorGuide(Guide):
         wrong, right = referee.named_card(table, old, "fix"), referee.named_card(table, new, "fix")
         if wrong in table.gone or not table.place_of(wrong):
             raise InputError(
-                f"fix: {card_words(wrong)} is neither face up nor reserved; to change what a "
-                "player owns, undo or use `fix p1=tokens/bonuses/points/reserved`"
+                "fix",
+                f"{card_words(wrong)} is neither face up nor reserved; to change what a "
+                "player owns, undo or use `fix p1=tokens/bonuses/points/reserved`",
             )
         hidden = "h" * any(core.HIDDEN + wrong in seat.reserved for seat in table.seats)
         fields, _ = super().replaced(state, hidden + NAMES[wrong], hidden + NAMES[right])

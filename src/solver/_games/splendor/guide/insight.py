@@ -6,7 +6,7 @@ from typing import NamedTuple
 from solver._games.splendor.cards import CARDS, NOBLE_POINTS, card_words
 from solver._games.splendor.gems import GOLD, Gems, counted, counts, lacking, one, total
 from solver._games.splendor.table import UNKNOWN_CARD, Table, Variant
-from solver._text import plural
+from solver.text import plural
 
 
 class Prospect(NamedTuple):

@@ -47,18 +47,21 @@ def _faces(cards: list[int]) -> str:
 def _read_row(level: int, text: str) -> tuple[str, str]:
     if len(items(text)) != 4:
         raise NotationError(
-            f"L{level + 1}: give four costs, such as `{_EXAMPLES[level]}`, with - for an empty slot"
+            f"L{level + 1}",
+            f"give four costs, such as `{_EXAMPLES[level]}`, with - for an empty slot",
         )
     slots = notation.read_row(",".join(items(text)), level)
     cards = [slot for slot in slots if slot < len(CARDS)]
     if len(set(cards)) < len(cards):
-        raise NotationError(f"L{level + 1}: {NAMES[max(cards, key=cards.count)]} is given twice")
+        raise NotationError(f"L{level + 1}", f"{NAMES[max(cards, key=cards.count)]} is given twice")
     return ",".join(notation.SPELLING[slot] for slot in slots), _faces(cards)
 
 
 def read_nobles(text: str) -> tuple[str, str]:
     if not text:
-        raise NotationError("nobles: give what each asks for, such as `4w4u 3g3r3k`, or - for none")
+        raise NotationError(
+            "nobles", "give what each asks for, such as `4w4u 3g3r3k`, or - for none"
+        )
     nobles = [read_noble(item, "nobles") for item in items(text)]
     echo = [
         f"noble for {in_words(noble)}" + ("" if noble in NOBLES else " (not one of the usual ten)")

@@ -1,0 +1,136 @@
+"""Asks and tells: with completion and history on a terminal, in plain lines when piped."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import TypeVar
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.shortcuts import CompleteStyle
+from rich.columns import Columns
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from solver._errors import InputError
+from solver.text import MAX_TEXT, quote, tidy
+
+T = TypeVar("T")
+
+
+class Withdrawn(Exception):
+    """The person typed `back` to leave a question unanswered."""
+
+
+class _Phrases(Completer):
+    """Completes a whole line, one word at a time."""
+
+    def __init__(self) -> None:
+        self.phrases: list[str] = []
+
+    def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
+        *done, begun = document.text_before_cursor.lower().lstrip().split(" ")
+        offers = {
+            words[len(done)]: None
+            for words in map(str.split, self.phrases)
+            if len(words) > len(done) and [word.lower() for word in words[: len(done)]] == done
+        }
+        for word in offers:
+            if word.lower().startswith(begun):
+                yield Completion(word, -len(begun))
+
+
+class Terminal:
+    """Ctrl-D, or the end of piped input, raises EOFError; Ctrl-C raises KeyboardInterrupt."""
+
+    def __init__(self, console: Console) -> None:
+        self.console = console
+        self.interactive = sys.stdin.isatty() and sys.stdout.isatty()
+        self._completer = _Phrases()
+        self._session = self._open_session() if self.interactive else None
+
+    def _open_session(self) -> PromptSession[str]:
+        keys = KeyBindings()
+
+        @keys.add("c-c", filter=Condition(lambda: bool(session.default_buffer.text)))
+        def clear_line(event: KeyPressEvent) -> None:
+            event.current_buffer.reset()
+
+        # A menu would keep rows free below the prompt, and the board needs them.
+        session: PromptSession[str] = PromptSession(
+            completer=self._completer,
+            complete_style=CompleteStyle.READLINE_LIKE,
+            reserve_space_for_menu=0,
+            key_bindings=keys,
+        )
+        return session
+
+    def say(self, text: RenderableType = "", style: str = "") -> None:
+        self.console.print(text, style=style or None)
+
+    def complain(self, error: object) -> None:
+        self.say(str(error), "red")
+
+    def busy(self, text: str) -> AbstractContextManager[object]:
+        return self.console.status(text) if self.interactive else nullcontext()
+
+    def line(self, prompt: str, phrases: Callable[[], list[str]] = list) -> str:
+        """What was typed, untouched but for the space around it."""
+        if self._session:
+            self._completer.phrases = phrases()
+            return self._session.prompt(prompt).strip()
+        self.console.print(prompt, end="", soft_wrap=True)
+        typed = self._piped_line()
+        shown = "".join(letter for letter in typed[:200] if letter.isprintable())
+        self.console.print("" if sys.stdin.isatty() else shown, soft_wrap=True)
+        return typed
+
+    def _piped_line(self) -> str:
+        typed = part = sys.stdin.readline(MAX_TEXT + 1)
+        if not typed:
+            self.say()
+            raise EOFError
+        while len(part) > MAX_TEXT and not part.endswith("\n"):  # tidy() refuses such a line
+            part = sys.stdin.readline(MAX_TEXT + 1)
+        return typed.strip()
+
+    def ask(self, prompt: str, read: Callable[[str], T], default: str = "") -> T:
+        """Asks until `read` accepts the answer, which it gets tidied."""
+        while True:
+            try:
+                typed = tidy(self.line(f"{prompt} [{default}]: " if default else f"{prompt}: "))
+                if typed == "quit":
+                    raise EOFError
+                if typed in ("back", "undo"):
+                    raise Withdrawn
+                return read(typed or default)
+            except InputError as error:
+                self.complain(error)
+
+    def confirm(self, question: str, default: bool) -> bool:
+        return self.ask(f"{question} (yes or no)", _yes_or_no, "yes" if default else "no")
+
+    def choose(self, question: str, options: Sequence[str], default: str = "") -> int:
+        """Takes an option's number, or a word that only one option has."""
+
+        def read(text: str) -> int:
+            if text in map(str, range(1, len(options) + 1)):
+                return int(text) - 1
+            named = [n for n, option in enumerate(options) if f" {text} " in f" {option.lower()} "]
+            if len(named) != 1:
+                raise InputError(f"give a number from 1 to {len(options)}, or `back`")
+            return named[0]
+
+        numbered = [f"{number:2}. {option}" for number, option in enumerate(options, 1)]
+        self.say(Columns(map(Text, numbered), padding=(0, 2), column_first=True))
+        return self.ask(question, read, default)
+
+
+def _yes_or_no(text: str) -> bool:
+    answers: Mapping[str, bool] = {"y": True, "yes": True, "n": False, "no": False}
+    if text not in answers:
+        raise InputError(f"answer yes or no, not {quote(text)}")
+    return answers[text]

@@ -1,0 +1,146 @@
+"""What a review found, for the terminal, JSON and the web page alike."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from solver._model.position import Position
+
+Shares: TypeAlias = tuple[float, ...]  # one a seat
+
+DIGITS = 4  # every figure is rounded before it is summed, so that the sums can be checked
+COSTLIEST = 3
+
+
+def rounded(shares: Iterable[float], digits: int = DIGITS) -> Shares:
+    return tuple(round(share, digits) + 0.0 for share in shares)  # + 0.0 clears a minus zero
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Turn:
+    """One decision, and the draws that followed it."""
+
+    number: int  # from 1
+    line: int  # in the record
+    position: Position  # before the move
+    seat: int
+    move: str
+    words: str
+    draws: tuple[str, ...]
+    best: str
+    best_words: str
+    win: Shares  # before the move, with best play
+    loss: float
+    noise: float  # a loss up to this is no mistake
+    fortune: Shares  # what the draws gave each seat
+    reason: str | None  # for a mistake only
+
+    @property
+    def mistake(self) -> bool:
+        return self.loss > self.noise
+
+    @property
+    def luck(self) -> float:
+        return self.fortune[self.seat - 1]
+
+    @property
+    def effect(self) -> Shares:
+        """What the loss did to each seat. Rivals share it in proportion to their chances."""
+        stakes = [
+            0.0 if seat == self.seat else share + 1e-9 for seat, share in enumerate(self.win, 1)
+        ]
+        return tuple(self.loss * stake / sum(stakes) if stake else -self.loss for stake in stakes)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "number": self.number,
+            "line": self.line,
+            "position": str(self.position),
+            "seat": self.seat,
+            "move": self.move,
+            "words": self.words,
+            "draws": list(self.draws),
+            "best": self.best,
+            "best_words": self.best_words,
+            "win": list(self.win),
+            "loss": self.loss,
+            "luck": self.luck,
+            "mistake": self.mistake,
+            "reason": self.reason,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Ledger:
+    """For each seat, start + everyone's errors + luck + residue = result."""
+
+    start: Shares
+    errors: tuple[Shares, ...]  # errors[a][b] is what seat a's losses did to seat b
+    luck: Shares
+    result: Shares
+    digits: int = DIGITS
+
+    @property
+    def residue(self) -> Shares:
+        """What the engine learned only as the game went on, and any corrections."""
+        explained = totals([self.start, *self.errors, self.luck], len(self.start))
+        return rounded((a - b for a, b in zip(self.result, explained, strict=True)), self.digits)
+
+    def to_digits(self, digits: int) -> "Ledger":
+        """A coarser ledger that still adds up."""
+        start, luck, result = (rounded(row, digits) for row in (self.start, self.luck, self.result))
+        errors = tuple(rounded(row, digits) for row in self.errors)
+        return Ledger(start, errors, luck, result, digits)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "start": list(self.start),
+            "errors": [list(row) for row in self.errors],
+            "luck": list(self.luck),
+            "residue": list(self.residue),
+            "result": list(self.result),
+        }
+
+
+def totals(rows: Sequence[Shares], seats: int) -> Shares:
+    return rounded(sum(row[seat] for row in rows) for seat in range(seats))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Review:
+    turns: tuple[Turn, ...]
+    start: Shares
+    opening_luck: Shares  # of draws before the first decision
+    final: Position
+    result: Shares  # the win shares where the review ends; an estimate if the game goes on
+    complete: bool  # false if the review was cancelled
+    notes: tuple[str, ...]
+
+    def costliest(self, seat: int) -> list[Turn]:
+        mistakes = [turn for turn in self.turns if turn.seat == seat and turn.mistake]
+        return sorted(mistakes, key=lambda turn: -turn.loss)[:COSTLIEST]
+
+    @property
+    def ledger(self) -> Ledger:
+        seats = self.final.players
+        errors = tuple(
+            totals([turn.effect for turn in self.turns if turn.seat == seat], seats)
+            for seat in range(1, seats + 1)
+        )
+        luck = totals([self.opening_luck, *(turn.fortune for turn in self.turns)], seats)
+        return Ledger(self.start, errors, luck, self.result)
+
+    def to_dict(self) -> dict[str, Any]:
+        winners = self.final.winners
+        return {
+            "turns": [turn.to_dict() for turn in self.turns],
+            "costliest": [
+                [turn.number for turn in self.costliest(seat)]
+                for seat in range(1, self.final.players + 1)
+            ],
+            "ledger": self.ledger.to_dict(),
+            "final": str(self.final),
+            "winners": None if winners is None else list(winners),
+            "complete": self.complete,
+            "notes": list(self.notes),
+        }

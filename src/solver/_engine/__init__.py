@@ -1,0 +1,1 @@
+"""Ranks the moves of a position."""

@@ -1,0 +1,152 @@
+"""One position's search: its limits, its proofs, the searcher for the rest, and its report."""
+
+import random
+from collections.abc import Iterable, Sequence
+from math import inf
+from time import perf_counter
+
+from solver._core.search.budget import Budget
+from solver._engine.evaluators import choose_evaluator
+from solver._engine.expectimax import Expectimax
+from solver._engine.mcts import Mcts
+from solver._engine.proof import Proof, prove
+from solver._engine.report import Analysis, RankedMove
+from solver._engine.searcher import Finding, Searcher
+from solver._engine.settings import DEFAULT_SECONDS, MAX_NODES, Settings
+from solver._errors import InputError
+from solver._games.contract import Steps
+from solver._model.position import Move, Position, move_of
+
+SEARCHERS: dict[str, type[Searcher]] = {"mcts": Mcts, "expectimax": Expectimax}
+THREADS_A_MEGABYTE = 2  # each needs some memory, however little it is allowed
+# What the prover may spend, when playing and when analysing.
+PROOF_TIME = {False: 0.1, True: 0.3}
+PROOF_NODES = {False: 0, True: 300_000}
+PROOF_NODES_A_NODE = 5
+LONGEST_PROOF = 0.5  # seconds; it reports no progress and cannot be cancelled
+MOST_PROOF_NODES = 10_000_000
+
+
+class Job:
+    """`upkeep` is the time to keep back for each legal move."""
+
+    def __init__(
+        self, position: Position, settings: Settings, only: Iterable[Move] | None, upkeep: float
+    ) -> None:
+        self.position, self.settings, self.game = position, settings, position._game
+        rules = self.game.rules
+        self.seat = rules.to_decide(position._state)
+        self.state = rules.seen_by(position._state, self.seat)
+        self.evaluator, self.warnings = choose_evaluator(self.game, self.state, settings.evaluator)
+        self.began = perf_counter()  # a network is read once, and not on the clock
+        self.seed = seed_of(settings)
+        self.moves = rules.moves(self.state)
+        if only is not None and self.moves:
+            allowed = {move._steps for move in only}
+            self.moves = [steps for steps in self.moves if steps in allowed]
+            if not self.moves:
+                raise InputError("legal", "it holds no move that is legal here")
+        self.threads = min(int(settings.threads), THREADS_A_MEGABYTE * int(settings.memory))
+        self.nodes = int(settings.nodes or MAX_NODES * self.threads)
+        self.seconds = float(settings.time or (inf if settings.nodes else DEFAULT_SECONDS))
+        kept_back = min(upkeep * len(self.moves), self.seconds * 0.8)
+        self.budget = Budget(self.seconds - kept_back - (perf_counter() - self.began))
+        self.proofs: dict[Steps, Proof] = {}
+        self.open: list[Steps] = []
+        self.searcher: Searcher | None = None
+
+    def start(self) -> Searcher | None:
+        """Proves what it can, and returns the searcher for the other moves, if any are left."""
+        settings, thorough = self.settings, self.settings.thorough
+        seconds = min(self.seconds * PROOF_TIME[thorough], LONGEST_PROOF)
+        nodes = min(max(PROOF_NODES_A_NODE * self.nodes, PROOF_NODES[thorough]), MOST_PROOF_NODES)
+        budget = Budget(inf if self.seconds == inf else seconds)
+        proofs = prove(self.game.rules, self.state, self.moves, budget, nodes)
+        self.proofs = {steps: p for steps, p in zip(self.moves, proofs, strict=True) if p}
+        self.open = [steps for steps in self.moves if steps not in self.proofs]
+        won = any(proof.outcome == "win" for proof in self.proofs.values())
+        if not thorough and (won or len(self.moves) == 1):
+            self.nodes = min(self.nodes, 2 * len(self.moves))
+        self.threads = min(self.threads, self.nodes)
+        if self.open:
+            self.searcher = SEARCHERS[settings.searcher](
+                self.evaluator,
+                self.state,
+                self.open,
+                threads=self.threads,
+                seed=self.seed,
+                memory=int(settings.memory) << 20,
+                thorough=thorough,
+            )
+        return self.searcher
+
+    @property
+    def searched(self) -> int:
+        return self.searcher.nodes if self.searcher else 0
+
+    def proven_ranks(self) -> dict[Steps, tuple[float, ...]]:
+        """Keys that sort wins above open moves, which start with 0, and losses below."""
+        return {
+            steps: (1, -proof.moves) if proof.outcome == "win" else (-1, proof.slack, proof.moves)
+            for steps, proof in self.proofs.items()
+        }
+
+    def report(self) -> Analysis:
+        findings = self.searcher.findings() if self.searcher else []
+        entries: list[tuple[tuple[float, ...], Steps, Finding]] = [
+            ((0, finding.merit), steps, finding)
+            for steps, finding in zip(self.open, findings, strict=True)
+        ]
+        for steps, rank in self.proven_ranks().items():
+            proof = self.proofs[steps]
+            finding = Finding(0, self._proven_shares(steps, proof), 0.0, 0, proof.line)
+            entries.append((rank, steps, finding))
+        entries.sort(key=lambda entry: entry[0], reverse=True)
+        moves = tuple(self._ranked(steps, finding) for _, steps, finding in entries)
+        return self._analysis(entries[0][2].shares, moves, self.searched)
+
+    def without_moves(self) -> Analysis:
+        """A finished game has its result. Before a draw, the outcomes are averaged."""
+        rules = self.game.rules
+        outcomes = rules.chances(self.state)
+        if not outcomes:
+            return self._analysis(rules.standing(self.state), (), 0)
+        whole, shares = sum(weight for _, weight in outcomes), [0.0] * rules.seats
+        for step, weight in outcomes:
+            after = self.evaluator.shares(rules.after(self.state, (step,)), self.seed + step >> 1)
+            shares = [
+                sum_ + share * weight / whole for sum_, share in zip(shares, after, strict=True)
+            ]
+        return self._analysis(shares, (), len(outcomes))
+
+    def _analysis(
+        self, shares: Sequence[float], moves: tuple[RankedMove, ...], nodes: int
+    ) -> Analysis:
+        notes = (*self.game.notes(self.state), *self.warnings)
+        seconds = perf_counter() - self.began
+        return Analysis(self.position, tuple(shares), moves, nodes, seconds, notes)
+
+    def _proven_shares(self, steps: Steps, proof: Proof) -> list[float]:
+        seats = self.game.rules.seats
+        if proof.outcome == "win":
+            return [float(seat == self.seat) for seat in range(seats)]
+        shares = self.evaluator.shares(self.game.rules.after(self.state, steps), self.seed)
+        shares = [0.0 if seat == self.seat else share + 1e-12 for seat, share in enumerate(shares)]
+        return [share and share / sum(shares) for share in shares]
+
+    def _ranked(self, steps: Steps, finding: Finding) -> RankedMove:
+        game, proof = self.game, self.proofs.get(steps)
+        pieces = [(self.state, steps)]
+        if finding.line:
+            pieces = game.rules.cut(self.state, steps + finding.line)
+        line = tuple([move_of(game, *piece) for piece in pieces])
+        proven = proof.outcome if proof else None
+        win = finding.shares[self.seat]
+        return RankedMove(line[0], win, finding.error, proven, line, finding.nodes)
+
+
+def seed_of(settings: Settings) -> int:
+    return _SEEDS.getrandbits(64) if settings.seed is None else int(settings.seed) % 2**64
+
+
+_SEEDS = random.SystemRandom()  # leaves the caller's global generator alone

@@ -1,0 +1,105 @@
+"""Eight strengths of play. All but the top one are the same on every machine."""
+
+import random
+import threading
+from math import log
+from typing import NamedTuple
+
+from solver._core.eval.evaluator import Evaluator
+from solver._engine.evaluators import choose_evaluator
+from solver._engine.run import choose
+from solver._engine.settings import Settings
+from solver._errors import InputError, check_whole
+from solver._games.contract import Steps
+from solver._model.position import Move, Position, move_of
+
+
+class Handicap(NamedTuple):
+    """A level searches with the game's best evaluator, except when it moves at a glance."""
+
+    nodes: int = 1
+    glances: float = 0.0  # the share of its moves that it leaves to the greedy player
+    blur: float = 0.0  # moves this close in log-odds of winning look the same at a glance
+
+
+LADDER = {
+    1: Handicap(glances=1, blur=0.2),
+    2: Handicap(8, glances=0.86),
+    3: Handicap(8, glances=0.56),
+    4: Handicap(8, glances=0.26),
+    5: Handicap(8),
+    6: Handicap(100),
+    7: Handicap(10_000),
+}
+# Where no network fits, as with a custom set, so short a search would look random.
+LADDER_WITHOUT_NETWORK = {
+    1: LADDER[1],
+    2: Handicap(glances=1),
+    3: Handicap(8_000, glances=0.5),
+    4: Handicap(8_000),
+    5: Handicap(20_000),
+    6: Handicap(60_000),
+    7: Handicap(200_000),
+}
+FULL_STRENGTH = len(LADDER) + 1
+LEVELS = range(1, FULL_STRENGTH + 1)
+DEFAULT_LEVEL = 4
+PERSON = "human"
+
+
+def seat_tag(level: int | None) -> str:
+    """What a record says of a seat that a level fills, or a person."""
+    return PERSON if level is None else f"level {level}"
+
+
+def level_move(
+    position: Position,
+    level: int,
+    rng: random.Random,
+    *,
+    time: float | None = None,
+    nodes: int | None = None,
+    threads: int = 1,
+    cancel: threading.Event | None = None,
+) -> Move:
+    """The move that a level plays. The limits bear on full strength only."""
+    check_whole("level", level, LEVELS[0], LEVELS[-1])
+    if position.turn is None:
+        raise InputError("position", "no seat is to move")
+    seed = rng.getrandbits(63)
+    if level == FULL_STRENGTH:
+        settings = Settings(time=time, nodes=nodes, threads=threads, seed=seed, thorough=False)
+    else:
+        evaluator, _ = choose_evaluator(position._game, position._state, None)
+        handicap = (LADDER_WITHOUT_NETWORK if type(evaluator) is Evaluator else LADDER)[level]
+        if rng.random() < handicap.glances:
+            return _at_a_glance(position.view(position.turn), handicap.blur, rng)
+        settings = Settings(nodes=handicap.nodes, seed=seed, thorough=False)
+    return choose(position, settings, cancel)[0]
+
+
+def _at_a_glance(view: Position, blur: float, rng: random.Random) -> Move:
+    """Greedy's move, or one of the same kind that scores as much and looks nearly as good.
+
+    So a weak player buys when it should, and errs only in which card or which gems.
+    """
+    game, state = view._game, view._state
+    formula, seat = Evaluator(game.rules), game.rules.to_act(state)
+    greedy = game.rules.greedy_move(state, rng.getrandbits(63))
+
+    if not blur:
+        return move_of(game, state, greedy)
+
+    def log_odds(steps: Steps) -> float:
+        win = formula.shares(game.rules.after(state, steps))[seat]
+        return log((win + 1e-12) / (1 - win + 1e-12))
+
+    def kind(steps: Steps) -> tuple[str, int]:
+        points = game.scores(game.rules.after(state, steps))[seat]
+        return game.spell(state, steps).partition(" ")[0], points
+
+    # One move for each first step: the many ways to return tokens or to pay are not slips.
+    actions = {steps[0]: steps for steps in sorted(game.rules.moves(state), key=log_odds)}
+    value, wanted = log_odds(greedy), kind(greedy)
+    near = [s for s in actions.values() if abs(log_odds(s) - value) < blur and kind(s) == wanted]
+    return move_of(game, state, rng.choice(near or [greedy]))

@@ -1,0 +1,68 @@
+"""The one report that the terminal, JSON and the web page all show."""
+
+from dataclasses import dataclass
+from math import hypot
+from typing import Any, Literal
+
+from solver._model.position import Move, Position
+
+
+@dataclass(frozen=True, slots=True)
+class RankedMove:
+    """A move and what the search made of it, from the mover's side."""
+
+    move: Move
+    win: float
+    error: float | None  # a rerun lands this close nine times in ten; None if barely searched
+    proven: Literal["win", "loss"] | None
+    line: tuple[Move, ...]  # starts with the move, and stops at the first chance event
+    nodes: int
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "move": str(self.move),
+            "win": round(self.win, 4),
+            "error": None if self.error is None else round(self.error, 4),
+            "proven": self.proven,
+            "line": [str(move) for move in self.line],
+            "nodes": self.nodes,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """A position's moves, best first, and each seat's share of the win."""
+
+    position: Position
+    win: tuple[float, ...]
+    moves: tuple[RankedMove, ...]
+    nodes: int
+    seconds: float
+    notes: tuple[str, ...] = ()
+
+    @property
+    def best(self) -> Move | None:
+        return self.moves[0].move if self.moves else None
+
+    @property
+    def too_close(self) -> bool:
+        """Whether another run might well swap the two leading moves."""
+        if len(self.moves) < 2:
+            return False
+        first, second = self.moves[:2]
+        if first.proven or second.proven:
+            return False
+        if first.error is None or second.error is None:
+            return True
+        return first.win - second.win <= hypot(first.error, second.error)
+
+    def to_dict(self, top: int | None = None) -> dict[str, Any]:
+        return {
+            "position": str(self.position),
+            "best": None if self.best is None else str(self.best),
+            "win": [round(share, 4) for share in self.win],
+            "nodes": self.nodes,
+            "seconds": round(self.seconds, 6),
+            "moves": [move.to_dict() for move in self.moves[:top]],
+            "notes": list(self.notes),
+        }

@@ -1,0 +1,362 @@
+"""Positions and moves: the checked, immutable face of every game.
+
+The rest of the library crosses between these and the core's bytes by the functions at the end.
+"""
+
+import atexit
+import os
+import random
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from solver._core.rules import NO_ACTOR
+from solver._errors import InputError, NotationError, is_whole
+from solver._files import read_text
+from solver._games import DEFAULT_GAME, game_class
+from solver._games.chance import Chance, Deal, RandomChance
+from solver._games.contract import Event, Game, Line, Played, Steps
+from solver._games.fields import read_fields
+from solver.text import tidy
+
+if TYPE_CHECKING:
+    from solver._games.boards import Board, Parts
+
+Components: TypeAlias = str | os.PathLike[str] | None
+
+
+class Move:
+    """A move or a chance outcome. `str(move)` is its notation, by which moves compare."""
+
+    __slots__ = ("_game", "_listed", "_state", "_steps", "_text")
+    _game: Game
+    _state: bytes
+    _steps: Steps
+    _text: str | None
+    _listed: bool  # by the core; a draw in a record may be none of its steps
+
+    def __init__(self) -> None:
+        raise TypeError("moves come from Position.moves(); Position.play() also takes text")
+
+    @property
+    def position(self) -> "Position":
+        """The one that it is made in."""
+        return position_of(self._game, self._state)
+
+    @property
+    def seat(self) -> int | None:
+        """Who makes it, from 1; None for chance."""
+        return event_of(self).seat
+
+    @property
+    def parts(self) -> "Parts":
+        """Its action, and the card, gems, payment or noble that go with it."""
+        return self._game.parts(self._state, self._steps)
+
+    @property
+    def words(self) -> str:
+        """The move in plain words."""
+        return self._game.describe(self._state, self._steps)
+
+    def to_dict(self) -> dict[str, Any]:
+        from solver._games.boards import as_json
+
+        return {"move": str(self), "words": self.words, "parts": as_json(self.parts)}
+
+    def __str__(self) -> str:
+        if self._text is None:
+            self._text = self._game.spell(self._state, self._steps)
+        return self._text
+
+    def __repr__(self) -> str:
+        return f"<Move {self}>"
+
+    def __eq__(self, other: object) -> bool:
+        return str(self) == str(other) if isinstance(other, Move) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._listed:
+            return _restore_move, (self.position, str(self))
+        return _restore_draw, (self.position, self._steps)
+
+
+class Position:
+    """A moment of a game. `str(position)` is its notation, by which positions compare."""
+
+    __slots__ = ("_game", "_state", "_text")
+    _game: Game
+    _state: bytes
+    _text: str | None
+
+    def __init__(self) -> None:
+        raise TypeError("positions come from solver.new() and solver.parse()")
+
+    @property
+    def game(self) -> str:
+        """The game's name, as the notation spells it."""
+        return self._game.name
+
+    @property
+    def players(self) -> int:
+        return self._game.rules.seats
+
+    @property
+    def rules(self) -> str:
+        """The house rules, modules or options in force, with commas."""
+        return self._game.options
+
+    @property
+    def components(self) -> Path | None:
+        """The file of its custom set, if it has one."""
+        return self._game.components
+
+    @property
+    def turn(self) -> int | None:
+        """The seat to move, from 1; None when chance moves or the game is over."""
+        actor = self._game.rules.to_act(self._state)
+        return actor + 1 if actor >= 0 else None
+
+    @property
+    def winners(self) -> tuple[int, ...] | None:
+        """None until the end, then the seats that won: none at all in a lost solo game."""
+        return leaders(self) if self._game.rules.to_act(self._state) == NO_ACTOR else None
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """Each seat's points as they stand."""
+        return tuple(self._game.scores(self._state))
+
+    @property
+    def last_round(self) -> bool:
+        return self._game.last_round(self._state)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a reader of this position should be warned of."""
+        return tuple(self._game.notes(self._state))
+
+    @property
+    def board(self) -> "Board":
+        """All that is on the table, as immutable data."""
+        return self._game.board(self._state)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The board as JSON, with the notation."""
+        from solver._games.boards import as_json
+
+        return {"game": self.game, "position": str(self), **as_json(self.board)}
+
+    def diagram(self) -> list[Line]:
+        """The board for a terminal: lines of (text, tint) pairs, at most 80 columns wide."""
+        return self._game.lines(self._state)
+
+    def _repr_svg_(self) -> str:
+        from solver._games.drawing import draw
+
+        return draw(self.game, self.board)
+
+    def moves(self) -> list[Move]:
+        """Every legal move, or every chance outcome."""
+        game, state = self._game, self._state
+        found = game.rules.moves(state) or [(step,) for step, _ in game.rules.chances(state)]
+        return [move_of(game, state, steps) for steps in found]
+
+    def chances(self) -> list[tuple[Move, float]]:
+        """Each chance outcome with its probability; empty unless chance moves."""
+        game, state = self._game, self._state
+        outcomes = game.rules.chances(state)
+        whole = sum(weight for _, weight in outcomes)
+        return [(move_of(game, state, (step,)), weight / whole) for step, weight in outcomes]
+
+    def parse_move(self, move: Move | str) -> Move:
+        """One legal move in any accepted spelling, without the draws that follow it."""
+        game, state = self._game, self._state
+        if isinstance(move, Move) and self._lists(move):
+            return move_of(game, state, move._steps)
+        pieces = game.split(_line(move))
+        if len(pieces) != 1:
+            raise NotationError("move", "give one move, without its draws")
+        return move_of(game, state, game.read(state, pieces[0]))
+
+    def play(self, move: Move | str, rng: random.Random | None = None) -> "Position":
+        """The position after a move. With `rng`, all chance that follows is settled too."""
+        game = self._game
+        if rng is None and isinstance(move, Move) and self._lists(move):
+            return position_of(game, game.rules.after(self._state, move._steps))
+        if rng is not None and not isinstance(rng, random.Random):
+            raise InputError("rng", f"give a random.Random, not {type(rng).__name__}")
+        return advance(self, move, None if rng is None else RandomChance(rng))[0]
+
+    def _lists(self, move: Move) -> bool:
+        """Whether the move was listed for this position, or for the mover's view of it."""
+        rules, state = self._game.rules, self._state
+        if not move._listed or move._game.rules is not rules:
+            return False
+        if move._state == state:
+            return True
+        actor = rules.to_act(state)
+        return actor >= 0 and move._state == rules.seen_by(state, actor)
+
+    def view(self, seat: int) -> "Position":
+        """The position without what that seat cannot know."""
+        if not is_whole(seat) or not 1 <= seat <= self.players:
+            raise InputError("seat", f"give a number from 1 to {self.players}, not {seat!r}")
+        return position_of(self._game, self._game.rules.seen_by(self._state, int(seat) - 1))
+
+    def __str__(self) -> str:
+        if self._text is None:
+            self._text = self._game.format(self._state)
+        return self._text
+
+    def __repr__(self) -> str:
+        custom = self._game.components
+        suffix = "" if custom is None else f", components={str(custom)!r}"
+        return f"solver.parse({str(self)!r}{suffix})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Position):
+            return NotImplemented
+        return str(self) == str(other) and self._game.component_id == other._game.component_id
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        custom = self._game.components
+        if custom is None:
+            return _restore, (str(self),)
+        # The set travels too, as its file may be gone, changed or on another machine by then.
+        return _restore_custom, (str(self), read_text(custom))
+
+
+def new(
+    game: str = DEFAULT_GAME,
+    players: int = 2,
+    seed: int | None = None,
+    *,
+    rules: str = "",
+    components: Components = None,
+) -> Position:
+    """An opening position, with someone ready to move. A seed gives the same one each time."""
+    if seed is not None and not is_whole(seed):
+        raise InputError("seed", f"give a whole number, not {seed!r}")
+    chance = RandomChance(random.Random()) if seed is None else Deal(int(seed))
+    return deal(game, players, rules, components, chance)
+
+
+def deal(game: str, players: int, rules: str, components: Components, chance: Chance) -> Position:
+    """An opening that the given chance deals."""
+    kind = game_class(game)
+    counts = kind.seat_counts
+    if not is_whole(players) or players not in counts:
+        raise InputError(
+            "players", f"{kind.title} is for {counts[0]} to {counts[-1]} players, not {players!r}"
+        )
+    options = ",".join(tidy(rules, "rules").replace(" = ", "=").replace(",", " ").split())
+    variant, state = kind.new(int(players), options, _path(components), chance)
+    return position_of(variant, variant.settle(Played(state, ()), chance).state)
+
+
+def read_position(text: str, components: Components = None) -> Position:
+    name, fields = read_fields(text)
+    return position_of(*game_class(name).parse(fields, _path(components)))
+
+
+def with_fields(position: Position, changes: Mapping[str, str]) -> Position:
+    """The position with some fields as a person typed them. An empty value removes its field."""
+    fields = read_fields(str(position))[1] | dict(changes)
+    given = {key: value for key, value in fields.items() if value}
+    return position_of(*position._game.parse(given, position.components))
+
+
+def advance(position: Position, move: Move | str, chance: Chance | None) -> tuple[Position, Played]:
+    """Plays a move and any draws given with it. With `chance`, draws the rest."""
+    game, state = unpacked(position)
+    if isinstance(move, Move) and position._lists(move):
+        played = game.apply(state, move._steps, chance)
+    else:
+        played = game.play(state, _line(move), chance)
+    return position_of(game, played.state), played
+
+
+def standing(position: Position) -> Sequence[float]:
+    """Each seat's share of the win, if the game were scored now."""
+    return position._game.rules.standing(position._state)
+
+
+def leaders(position: Position) -> tuple[int, ...]:
+    return tuple(seat for seat, share in enumerate(standing(position), 1) if share)
+
+
+def position_of(game: Game, state: bytes) -> Position:
+    position = object.__new__(Position)
+    position._game, position._state, position._text = game, state, None
+    return position
+
+
+def unpacked(position: Position) -> tuple[Game, bytes]:
+    return position._game, position._state
+
+
+def move_of(game: Game, state: bytes, steps: Steps, listed: bool = True) -> Move:
+    move = object.__new__(Move)
+    move._game, move._state, move._steps = game, state, steps
+    move._text, move._listed = None, listed
+    return move
+
+
+def event_of(move: Move) -> Event:
+    return Event(move._game, move._state, move._steps)
+
+
+def _line(move: Move | str) -> str:
+    line = tidy(str(move) if isinstance(move, Move) else move)
+    if not line:
+        raise NotationError("move", "it is empty")
+    return line
+
+
+def _path(components: Components) -> Path | None:
+    if components is None:
+        return None
+    if not isinstance(components, str | os.PathLike):
+        raise InputError("components", f"give a file's path, not {type(components).__name__}")
+    return Path(components)
+
+
+@cache
+def _copy_of_set(components: str) -> Path:
+    """A file that holds the set for as long as this process runs."""
+    import tempfile
+
+    handle, name = tempfile.mkstemp(".toml", "solver-set-")
+    with open(handle, "w", encoding="utf-8") as file:
+        file.write(components)
+    atexit.register(Path(name).unlink, missing_ok=True)
+    return Path(name)
+
+
+def _restore(text: str) -> Position:
+    return read_position(text)
+
+
+def _restore_custom(text: str, components: str) -> Position:
+    return read_position(text, _copy_of_set(components))
+
+
+def _restore_move(position: Position, text: str) -> Move:
+    game, state = unpacked(position)
+    return move_of(game, state, game.read(state, tidy(text)))
+
+
+def _restore_draw(position: Position, steps: Steps) -> Move:
+    return move_of(*unpacked(position), steps, listed=False)
+
+
+# Pickles name the one module that is promised to stay.
+for _function in _restore, _restore_custom, _restore_move, _restore_draw:
+    _function.__module__ = "solver._position"

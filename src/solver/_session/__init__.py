@@ -1,0 +1,1 @@
+"""Games in progress, and the folder where they are saved."""

@@ -1,0 +1,79 @@
+"""For front ends: tidies what people type, and words a message."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from solver._errors import NotationError
+
+__all__ = [
+    "MAX_TEXT",
+    "listing",
+    "plural",
+    "quote",
+    "shorten",
+    "suggestion",
+    "tidy",
+    "whole_number",
+]
+
+MAX_TEXT = 20_000  # characters in a position or a move
+
+_LOOKALIKES = {
+    **dict.fromkeys([0xAD, 0xFEFF, 0x2060, *range(0x200B, 0x2010)], ""),  # invisible
+    **dict.fromkeys([0x2212, *range(0x2010, 0x2016)], "-"),
+    **dict.fromkeys([0xAB, 0xBB, *range(0x2018, 0x2020)], '"'),
+}
+_WRAPPING = " \"'`"
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def tidy(text: str, field: str = "move") -> str:
+    """One line in lower case, with single spaces and no quotes around it."""
+    check_text(text, field)
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
+    return " ".join(text.lower().split()).strip(_WRAPPING)
+
+
+def check_text(text: object, field: str) -> None:
+    if not isinstance(text, str):
+        raise NotationError(field, f"give text, not {type(text).__name__}")
+    if len(text) > MAX_TEXT:
+        raise NotationError(field, f"{len(text):,} characters, and the limit is {MAX_TEXT:,}")
+
+
+def whole_number(text: str, field: str, least: int, most: int) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 20 and least <= int(text) <= most):
+        raise NotationError(field, f"give a whole number from {least} to {most}, not {quote(text)}")
+    return int(text)
+
+
+def shorten(text: str) -> str:
+    """Input made fit to repeat in a message: brief, and free of control characters."""
+    brief = text if len(text) <= 40 else text[:37] + "..."
+    return "".join(letter if letter.isprintable() else "?" for letter in brief)
+
+
+def quote(text: str) -> str:
+    return f"'{shorten(text)}'"
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """The end of a message that offers the nearest choice, if one is near."""
+    from difflib import get_close_matches
+
+    near = get_close_matches(word[:40], list(choices), n=1, cutoff=0.7)
+    return f"; did you mean {near[0]}?" if near else ""
+
+
+def listing(items: Iterable[str], last: str = "and") -> str:
+    """As a sentence lists them: "white, blue and green"."""
+    *head, tail = list(items) or [""]
+    return f"{', '.join(head)} {last} {tail}" if head else tail
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
