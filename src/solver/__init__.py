@@ -4,43 +4,111 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from solver._errors import IllegalMoveError, InputError, NotationError
+from solver._games import GAMES
 
 __version__ = "0.1.0"
 __all__ = [
+    "GAMES",
     "Analysis",
+    "Engine",
+    "Estimate",
+    "GameInfo",
+    "GameStore",
+    "Grade",
     "IllegalMoveError",
     "InputError",
+    "Ledger",
+    "MatchResult",
     "Move",
+    "Node",
     "NotationError",
+    "Outcome",
+    "Outlook",
     "Position",
+    "RankedMove",
+    "Record",
+    "Review",
+    "SavedGame",
+    "Session",
+    "Training",
+    "Trial",
+    "Turn",
+    "Unplayed",
     "__version__",
     "analyse",
+    "answer_requests",
+    "bench",
+    "game_info",
+    "grade",
+    "load",
+    "loads",
+    "match",
     "new",
+    "outlook",
     "parse",
+    "perft",
+    "review",
+    "train",
 ]
 
 # Each name is imported on first use, so that the command starts quickly.
 _HOMES = {
-    "Analysis": "solver._engine.report",
-    "Move": "solver._model.position",
-    "Position": "solver._model.position",
-    "analyse": "solver._engine.run",
-    "new": "solver._model.position",
-    "parse": "solver._formats.records",
+    "_arena.match": ["match"],
+    "_arena.protocol": ["answer_requests"],
+    "_arena.ratings": ["Estimate"],
+    "_arena.results": ["MatchResult", "Outcome"],
+    "_coach.grade": ["grade"],
+    "_coach.outlook": ["Outlook", "outlook"],
+    "_coach.report": ["Grade", "Ledger", "Review", "Turn"],
+    "_coach.review": ["review"],
+    "_engine.bench": ["bench"],
+    "_engine.engine": ["Engine", "analyse"],
+    "_engine.perft": ["perft"],
+    "_engine.report": ["Analysis", "RankedMove"],
+    "_formats.records": ["load", "loads", "parse"],
+    "_model.about": ["GameInfo", "game_info"],
+    "_model.nodes": ["Node", "Unplayed"],
+    "_model.position": ["Move", "Position", "new"],
+    "_model.record": ["Record"],
+    "_session.session": ["Session"],
+    "_session.store": ["GameStore", "SavedGame"],
+    "_train.progress": ["Training", "Trial"],
+    "_train.train": ["train"],
 }
+_MODULES = ("defaults", "dialogue", "text", *GAMES)
 
 if TYPE_CHECKING:
-    from solver._engine.report import Analysis
-    from solver._engine.run import analyse
-    from solver._formats.records import parse
+    from solver._arena.match import match
+    from solver._arena.protocol import answer_requests
+    from solver._arena.ratings import Estimate
+    from solver._arena.results import MatchResult, Outcome
+    from solver._coach.grade import grade
+    from solver._coach.outlook import Outlook, outlook
+    from solver._coach.report import Grade, Ledger, Review, Turn
+    from solver._coach.review import review
+    from solver._engine.bench import bench
+    from solver._engine.engine import Engine, analyse
+    from solver._engine.perft import perft
+    from solver._engine.report import Analysis, RankedMove
+    from solver._formats.records import load, loads, parse
+    from solver._model.about import GameInfo, game_info
+    from solver._model.nodes import Node, Unplayed
     from solver._model.position import Move, Position, new
+    from solver._model.record import Record
+    from solver._session.session import Session
+    from solver._session.store import GameStore, SavedGame
+    from solver._train.progress import Training, Trial
+    from solver._train.train import train
 else:
 
     def __getattr__(name):
-        if name not in _HOMES:
-            raise AttributeError(f"module 'solver' has no attribute {name!r}")
-        found = globals()[name] = getattr(import_module(_HOMES[name]), name)
-        return found
+        if name in _MODULES:
+            return import_module(f"solver.{name}")
+        for home, names in _HOMES.items():
+            if name in names:
+                found = globals()[name] = getattr(import_module(f"solver.{home}"), name)
+                return found
+        raise AttributeError(f"module 'solver' has no attribute {name!r}")
 
     def __dir__():
         return list(__all__)

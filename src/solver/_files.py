@@ -1,58 +1,65 @@
-"""Reads text however it was saved, and writes files that are never left half done."""
+"""Reads text files, and writes files that are never left half done."""
 
-import codecs
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 from solver._errors import InputError
+from solver.text import MAX_FILE as MAX_FILE
+from solver.text import decode
 
-MAX_FILE = 1_000_000  # bytes
+LOCK_SECONDS = 10.0
 
-# UTF-32 comes first, since its mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+T = TypeVar("T")
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
-    """A file's text with plain line ends: UTF-8, UTF-16, UTF-32 or Windows-1252."""
     try:
         with open(path, "rb") as file:
             return read_stream(file, os.fspath(path))
     except OSError as error:
-        raise InputError(f"{os.fspath(path)}: {error.strerror or error}") from None
+        raise InputError(error.strerror or str(error), source=os.fspath(path)) from None
 
 
 def read_stream(stream: IO[bytes], name: str) -> str:
-    data = stream.read(MAX_FILE + 1)
-    if len(data) > MAX_FILE:
-        raise InputError(f"{name}: larger than the limit of {MAX_FILE:,} bytes")
-    try:
-        text = _decode(data)
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise InputError(f"{name}: this is not plain text; save it as UTF-8")
-    # Old Windows tools end a file with Ctrl-Z.
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    return decode(stream.read(MAX_FILE + 1), name)
 
 
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    if data.count(0) > len(data) // 4:
-        little = data[1::2].count(0) > data[::2].count(0)
-        return data.decode("utf-16-le" if little else "utf-16-be")
+def read_json(path: Path, kind: type[T], fault: str) -> T:
+    """`fault` says what a file of another shape is not."""
+    import msgspec
+
     try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252")
+        return msgspec.json.decode(read_text(path), type=kind)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{fault}: {error}", source=path) from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"not valid JSON ({error})", source=path) from None
+
+
+@contextmanager
+def locked(path: Path, seconds: float = LOCK_SECONDS) -> Iterator[None]:
+    """Keeps other writers, in this process or another, away from a file."""
+    from filelock import FileLock, Timeout
+
+    target = Path(os.path.realpath(path))
+    lock = FileLock(target.with_name(f".{target.name[:100]}.lock"))
+    try:
+        target.parent.stat()  # the lock would make a missing folder
+        lock.acquire(seconds)
+    except Timeout:
+        raise InputError("another program is writing to it", source=path) from None
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    try:
+        yield
+    finally:
+        # Safe while it is held: whoever then gets the deleted file's lock notices, and tries again.
+        with suppress(OSError):
+            os.unlink(lock.lock_file)
+        lock.release()
 
 
 def write_atomically(path: str | os.PathLike[str], data: str | bytes) -> None:

@@ -5,11 +5,11 @@ import json
 import os
 import subprocess
 import threading
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from io import BufferedReader
 from queue import Empty, SimpleQueue
-from typing import Any, cast
+from typing import Any, TypeAlias, cast
 
 from solver._errors import InputError
 
@@ -121,12 +121,14 @@ def _read_reply(line: bytes, number: int) -> dict[str, Any]:
     return reply
 
 
-_idle: dict[Bot, tuple[Hashable, threading.Timer]] = {}
+Role: TypeAlias = tuple[str, int]  # a match's token, and a side
+
+_idle: dict[Bot, tuple[Role, threading.Timer]] = {}
 _lock = threading.Lock()
 
 
 @contextmanager
-def hired(command: Sequence[str], role: Hashable) -> Iterator[Bot]:
+def hired(command: Sequence[str], role: Role) -> Iterator[Bot]:
     """A bot for one seat of one game: one that last had this role if it is free, or a new one."""
     with _lock:
         bot = next((bot for bot, (last, _) in _idle.items() if last == role), None)
@@ -155,7 +157,8 @@ def _dismiss(bot: Bot) -> None:
 
 
 @atexit.register
-def dismiss_bots() -> None:
-    """Stops this process's bots that are between games."""
-    for bot in list(_idle):
-        _dismiss(bot)
+def dismiss_bots(match: str | None = None) -> None:
+    """Stops this process's bots that are between games: those of one match, or all."""
+    for bot, (role, _) in list(_idle.items()):
+        if match in (None, role[0]):
+            _dismiss(bot)

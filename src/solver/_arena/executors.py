@@ -12,8 +12,8 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from solver._arena.bots import dismiss_bots
-from solver._engine.settings import all_cores
 from solver._errors import InputError, check_whole
+from solver.defaults import all_cores
 
 MAX_JOBS = 1024
 CONNECT_SECONDS = 10
@@ -81,7 +81,9 @@ def _cluster(address: str) -> Iterator[Executor]:
     try:
         dask = import_module("distributed")
     except ImportError:
-        raise InputError('scheduler: Dask is not installed; run pip install ".[cluster]"') from None
+        raise InputError(
+            "scheduler", 'Dask is not installed; run pip install ".[cluster]"'
+        ) from None
     try:
         dask.comm.get_address_host_port(address)  # a client given a malformed one hangs on closing
         client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

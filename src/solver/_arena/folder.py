@@ -7,18 +7,26 @@ a killed match can neither lose a game that it kept nor count one twice.
 import json
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
+from solver._arena.config import MatchConfig
 from solver._arena.results import Outcome
 from solver._arena.tags import read_outcome
-from solver._arena.terms import Terms
 from solver._errors import InputError
-from solver._files import read_text, write_atomically
-from solver._formats.records import load_record
+from solver._files import locked, read_json, write_atomically
+from solver._formats.records import load
 
 FORMAT = 1
 SETTINGS = "match.json"
+
+
+class _File(msgspec.Struct):
+    format: int
+    settings: dict[str, Any]
 
 
 class Folder:
@@ -26,24 +34,39 @@ class Folder:
         self._path = path
         if path.exists() and not path.is_dir():
             raise InputError("out", f"{path} is a file; give a folder")
-        self._saved = _read_settings(path / SETTINGS) if (path / SETTINGS).exists() else None
 
     @property
     def seed(self) -> int | None:
-        return None if self._saved is None else int(self._saved["seed"])
+        saved = self._read()
+        return None if saved is None else int(saved["seed"])
 
-    def resume(self, terms: Terms) -> Iterator[Outcome]:
-        """The games already played, in order. An unused folder is claimed for these terms."""
-        numbers = self._numbers()
-        if self._saved is not None and numbers:
-            self._check(self._saved, terms.to_dict())
-        elif numbers:
-            raise InputError("out", f"{self._path} holds games but no {SETTINGS}; use a new folder")
-        else:
-            self._path.mkdir(parents=True, exist_ok=True)
-            content = {"format": FORMAT, "settings": terms.to_dict()}
-            write_atomically(self._path / SETTINGS, json.dumps(content, indent=2) + "\n")
-        return (self._load(number, terms) for number in numbers if number < terms.games)
+    @contextmanager
+    def resumed(self, config: MatchConfig) -> Iterator[Iterator[Outcome]]:
+        """The games already played, in order. No other match may write here meanwhile."""
+        self._path.mkdir(parents=True, exist_ok=True)
+        with locked(self._path / SETTINGS, seconds=0):
+            saved, numbers = self._read(), self._numbers()
+            if saved is not None and numbers:
+                self._check(saved, config.to_dict())
+            elif numbers:
+                cause = f"{self._path} holds games but no {SETTINGS}; use a new folder"
+                raise InputError("out", cause)
+            else:
+                content = {"format": FORMAT, "settings": config.to_dict()}
+                write_atomically(self._path / SETTINGS, json.dumps(content, indent=2) + "\n")
+            yield (self._load(number, config) for number in numbers if number < config.games)
+
+    def _read(self) -> dict[str, Any] | None:
+        path = self._path / SETTINGS
+        if not path.exists():
+            return None
+        found = read_json(path, _File, "these are not the settings of a match")
+        if found.format != FORMAT:
+            cause = f"this release reads format {FORMAT}, not {found.format}"
+            raise InputError("format", cause, source=path)
+        if type(seed := found.settings.get("seed")) is not int:
+            raise InputError("seed", f"give a whole number, not {seed!r}", source=path)
+        return found.settings
 
     def keep(self, number: int, record: str) -> None:
         write_atomically(self._file(number), record)
@@ -65,32 +88,10 @@ class Folder:
                     "repeat its settings, or use a new folder",
                 )
 
-    def _load(self, number: int, terms: Terms) -> Outcome:
+    def _load(self, number: int, config: MatchConfig) -> Outcome:
         path = self._file(number)
-        advice = "delete the file to have this game played again"
         try:
-            record = load_record(path, terms.components)
+            return read_outcome(load(path, components=config.components), config, number)
         except InputError as error:
-            raise InputError(f"{error}; {advice}") from None
-        try:
-            return read_outcome(record, terms, number)
-        except InputError as error:
-            raise InputError(f"{path}: {error}; {advice}") from None
-
-
-def _read_settings(path: Path) -> dict[str, Any]:
-    text = read_text(path)
-    try:
-        content = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid JSON ({error})") from None
-    if not isinstance(content, dict) or not isinstance(content.get("settings"), dict):
-        raise InputError(f"{path}: these are not the settings of a match; use a new folder")
-    if content.get("format") != FORMAT:
-        raise InputError(
-            f"{path}: format: this release reads format {FORMAT}, not {content.get('format')!r}"
-        )
-    settings: dict[str, Any] = content["settings"]
-    if type(settings.get("seed")) is not int:
-        raise InputError(f"{path}: seed: give a whole number, not {settings.get('seed')!r}")
-    return settings
+            cause = f"{error.cause}; delete the file to have this game played again"
+            raise InputError(error.fields, cause, source=path, line=error.line) from None

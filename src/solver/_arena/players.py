@@ -1,104 +1,136 @@
-"""The players. Each is shown its own view of the position, and nothing else."""
+"""Reads a player's description, such as `mcts:nodes=1000,eval=rollout`."""
 
-import random
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+import os
+import re
+import shlex
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Protocol
+from pathlib import Path
+from typing import Any, TypeAlias
 
-from solver._arena.bots import Bot, Forfeit, hired
-from solver._arena.entrants import Entrant
-from solver._arena.protocol import read_move
-from solver._engine.levels import level_move
-from solver._engine.run import choose
-from solver._engine.settings import SEARCHERS
+from solver._engine.levels import FULL_STRENGTH
+from solver._engine.settings import Settings
 from solver._errors import InputError
-from solver._games.contract import Steps
-from solver._model.position import Position
+from solver._model.position import Move, Position
+from solver.defaults import EVALUATORS, LEVELS, MATCH_SECONDS, SEARCHERS
 
-GRACE_ON_TIME = 1.0
-GRACE_ON_NODES = 30.0
+Function: TypeAlias = Callable[[Position], Move | str]
 
-
-class Choice(NamedTuple):
-    steps: Steps
-    nodes: int | None = None  # if the player counts them
-    timed: bool = True  # False if the answer had to wait for a program to start
-
-
-class Player(Protocol):
-    def choose(self, view: Position) -> Choice: ...
-
-
-class Allowance(NamedTuple):
-    """Seconds that a program may take beyond its time limit."""
-
-    startup: float  # for its first answer
-    grace: float | None  # for any other; None suits the kind of limit
+LIMITS = ("time", "nodes", "threads")
+OPTIONS: dict[str, tuple[str, ...]] = {
+    "random": (),
+    "greedy": (),
+    **{f"level{level}": LIMITS if level == FULL_STRENGTH else () for level in LEVELS},
+    **dict.fromkeys(SEARCHERS, (*LIMITS, "memory", "eval")),
+    "cmd": LIMITS,
+}
 
 
 @dataclass(frozen=True, slots=True)
-class BuiltIn:
-    entrant: Entrant
-    rng: random.Random
+class Player:
+    """One side of a match."""
 
-    def choose(self, view: Position) -> Choice:
-        kind, settings, rules = self.entrant.kind, self.entrant.settings, view._game.rules
-        if kind in SEARCHERS:
-            move, nodes = choose(view, replace(settings, seed=self.rng.getrandbits(63)))
-            return Choice(move._steps, nodes)
-        if kind == "random":
-            return Choice(self.rng.choice(rules.moves(view._state)))
-        if kind == "greedy":
-            return Choice(rules.greedy_move(view._state, self.rng.getrandbits(63)))
-        level = int(kind.removeprefix("level"))
-        return Choice(level_move(view, level, self.rng, **self.entrant.options)._steps)
+    kind: str  # a key of OPTIONS, or "python"
+    settings: Settings
+    command: tuple[str, ...] = ()
+    function: Function | None = None
+
+    @property
+    def searches(self) -> bool:
+        return self.kind not in ("random", "greedy", "cmd", "python")
+
+    @property
+    def network(self) -> Path | None:
+        name = self.settings.evaluator
+        return None if name is None or name in EVALUATORS else Path(name)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those that bear on this kind of player and are not at their default."""
+        fields = {key: "evaluator" if key == "eval" else key for key in OPTIONS.get(self.kind, ())}
+        return {
+            key: getattr(self.settings, field)
+            for key, field in fields.items()
+            if getattr(self.settings, field) != getattr(Settings(), field)
+        }
+
+    def __str__(self) -> str:
+        if self.function:
+            return f"python:{getattr(self.function, '__name__', type(self.function).__name__)}"
+        options = ",".join(f"{key}={value}" for key, value in self.options.items())
+        return ":".join(filter(None, (self.kind, options, shlex.join(self.command))))
 
 
-class External:
-    def __init__(self, entrant: Entrant, bot: Bot, game: int, allowance: Allowance) -> None:
-        time, grace = entrant.settings.time, allowance.grace
-        if grace is None:
-            grace = GRACE_ON_NODES if time is None else GRACE_ON_TIME
-        self._bot = bot
-        self._terms = {"game": game, **entrant.options}
-        self._seconds = (time or 0) + grace
-        self._first_seconds = (time or 0) + max(grace, allowance.startup)
-
-    def choose(self, view: Position) -> Choice:
-        try:
-            return self._ask(view)
-        except Forfeit:
-            self._bot.stop()
-            raise
-
-    def _ask(self, view: Position) -> Choice:
-        legal = {str(move): move._steps for move in view.moves()}
-        started = self._bot.answered > 0
-        reply = self._bot.ask(
-            {**self._terms, "position": str(view), "legal": list(legal)},
-            self._seconds if started else self._first_seconds,
+def read_player(
+    text: str | Function, time: float | None = None, nodes: int | None = None
+) -> Player:
+    """The match's limits apply unless the player has one of its own."""
+    Settings(time=time, nodes=nodes)  # a bad limit is an error even if no player uses it
+    if callable(text):
+        return Player("python", Settings(), function=text)
+    if not isinstance(text, str):
+        raise InputError("player", f'give a function, or a name such as "level5", not {text!r:.60}')
+    kind, _, rest = text.strip().partition(":")
+    kind = kind.strip().lower()
+    if kind not in OPTIONS:
+        raise InputError(
+            "player",
+            f"none is called {kind!r}; choose random, greedy, level{LEVELS[0]} to "
+            f"level{LEVELS[-1]}, {', '.join(SEARCHERS)} or cmd:COMMAND",
         )
-        best, nodes = reply.get("best"), reply.get("nodes")
-        if not isinstance(best, str):
-            raise Forfeit(f"named no move in its reply {reply!r:.200}")
-        try:
-            steps = legal.get(best) or read_move(view, best)._steps
-        except InputError as error:
-            raise Forfeit(f"played the illegal move {best!r:.80}: {error!s:.200}") from None
-        if steps not in legal.values():
-            raise Forfeit(f"played {best!r:.80}, which is not in the legal list")
-        counted = type(nodes) is int and 0 <= nodes < 2**63
-        return Choice(steps, nodes if counted else None, timed=started)
+    try:
+        rest, command = _split_command(rest) if kind == "cmd" else (rest, ())
+        settings = Settings(thorough=False, **_read_options(kind, rest))
+    except InputError as error:
+        raise error.within(f"player {text!r}") from None
+    if kind in SEARCHERS:
+        settings = replace(settings, searcher=kind)
+    if settings.time is None and settings.nodes is None:
+        time = MATCH_SECONDS if time is None and nodes is None else time
+        settings = replace(settings, time=time, nodes=nodes)
+    return Player(kind, settings, command)
 
 
-@contextmanager
-def seated(
-    entrant: Entrant, *, rng: random.Random, game: int, role: Hashable, allowance: Allowance
-) -> Iterator[Player]:
-    """A player for one seat of one game. Copies of a program never share a process."""
-    if not entrant.command:
-        yield BuiltIn(entrant, rng)
-        return
-    with hired(entrant.command, role) as bot:
-        yield External(entrant, bot, game, allowance)
+def _split_command(text: str) -> tuple[str, tuple[str, ...]]:
+    limited = re.fullmatch(r"(\s*\w+=[^:]*):(.*)", text, re.DOTALL)
+    options, line = limited.groups() if limited else ("", text)
+    try:
+        command = shlex.split(line.replace("\\", "\\\\") if os.name == "nt" else line)
+    except ValueError as error:
+        raise InputError(f"cannot split the command into words: {str(error).lower()}") from None
+    if not command:
+        raise InputError("give a command, as in 'cmd:python bot.py'")
+    return options, tuple(os.path.expanduser(word) for word in command)
+
+
+def _read_options(kind: str, text: str) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    # A comma that starts no option may be part of a file's name.
+    for item in filter(None, re.split(r",(?=\s*\w+\s*=)", text.strip(", "))):
+        key, _, value = (part.strip() for part in item.partition("="))
+        key = key.lower()
+        if key not in OPTIONS[kind]:
+            known = ", ".join(OPTIONS[kind]) or "none"
+            raise InputError(f"{key!r} is not an option of {kind}, which takes {known}")
+        field = "evaluator" if key == "eval" else key
+        if field in found:
+            raise InputError(key, "given twice")
+        found[field] = _read_evaluator(value) if key == "eval" else _read_number(key, value)
+    return found
+
+
+def _read_number(key: str, text: str) -> float:
+    try:
+        return float(text) if key == "time" else int(text)
+    except ValueError:
+        wanted = "a number of seconds" if key == "time" else "a whole number"
+        raise InputError(key, f"give {wanted}, not {text!r}") from None
+
+
+def _read_evaluator(text: str) -> str:
+    if text.lower() in EVALUATORS:
+        return text.lower()
+    path = os.path.abspath(os.path.expanduser(text))
+    if not os.path.isfile(path):
+        raise InputError("eval", f"{text!r} is neither a file nor one of {', '.join(EVALUATORS)}")
+    return path

@@ -2,44 +2,47 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
+from functools import lru_cache
 from typing import Any, BinaryIO
 
-from solver._engine.run import search
+from solver._engine.engine import Engine
 from solver._engine.settings import Settings
-from solver._errors import InputError, NotationError
-from solver._model.position import Move, Position, move_of
-from solver._model.position import read_position as parse
-from solver.text import tidy
+from solver._errors import InputError
+from solver._model.position import Move, Position, read_position
+from solver._model.sets import Components
 
 MAX_REQUEST = 4 << 20  # bytes
 SEARCH_KEYS = ("time", "nodes", "searcher", "threads", "seed", "thorough")
 
 
-def serve(requests: BinaryIO, replies: BinaryIO, components: Path | None = None) -> None:
+def answer_requests(
+    requests: BinaryIO, replies: BinaryIO, *, components: Components = None
+) -> None:
+    """Speaks the protocol of `solver engine` until the requests end."""
+    engine_for = lru_cache(maxsize=1)(Engine)
     for line in _lines(requests):
-        replies.write(json.dumps(answer(line, components)).encode() + b"\n")
+        request: dict[str, Any] = {}
+        try:
+            request = _read_request(line)
+            position, asked, moves = _read_search(request, components)
+            reply = (
+                engine_for(searcher=asked.searcher, threads=asked.threads)
+                .analyse(
+                    position,
+                    asked.time,
+                    asked.nodes,
+                    moves=moves,
+                    seed=asked.seed,
+                    thorough=asked.thorough,
+                )
+                .to_dict()
+            )
+        except InputError as error:
+            reply = {"error": str(error)}
+        except Exception as error:  # the requests that follow still deserve their answers
+            reply = {"error": f"the engine failed: {error!r}"}
+        replies.write(json.dumps({"id": request.get("id"), **reply}).encode() + b"\n")
         replies.flush()
-
-
-def answer(line: bytes, components: Path | None = None) -> dict[str, Any]:
-    request: dict[str, Any] = {}
-    try:
-        request = _read_request(line)
-        return {"id": request.get("id"), **_analyse(request, components)}
-    except InputError as error:
-        return {"id": request.get("id"), "error": str(error)}
-    except Exception as error:  # the requests that follow still deserve their answers
-        return {"id": request.get("id"), "error": f"the engine failed: {error!r}"}
-
-
-def read_move(position: Position, text: str) -> Move:
-    """A move in any accepted spelling, without the draws that only a referee may choose."""
-    game, state = position._game, position._state
-    pieces = game.split(tidy(text))
-    if len(pieces) != 1:
-        raise NotationError("give one move, without its draws")
-    return move_of(game, state, game.read(state, pieces[0]))
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:
@@ -60,7 +63,7 @@ def _read_request(line: bytes) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise InputError("request", f"not valid JSON ({error})") from None
     if not isinstance(request, dict):
-        raise InputError('request: give an object, as in {"id": 1, "position": "..."}')
+        raise InputError("request", 'give an object, as in {"id": 1, "position": "..."}')
     try:
         json.dumps([[request.get("id")]], allow_nan=False)
     except (ValueError, RecursionError):
@@ -68,7 +71,9 @@ def _read_request(line: bytes) -> dict[str, Any]:
     return request
 
 
-def _analyse(request: dict[str, Any], components: Path | None) -> dict[str, Any]:
+def _read_search(
+    request: dict[str, Any], components: Components
+) -> tuple[Position, Settings, list[Move] | None]:
     text = request.get("position")
     if not isinstance(text, str):
         raise InputError("position", "give the position's text, as `solver new` prints it")
@@ -80,8 +85,8 @@ def _analyse(request: dict[str, Any], components: Path | None) -> dict[str, Any]
         if isinstance(given.get(key), float) and given[key].is_integer():
             given[key] = int(given[key])
     settings = Settings(**given)
-    position = parse(text, components=components)
-    return search(position, settings, only=_allowed(position, request.get("legal"))).to_dict()
+    position = read_position(text, components)
+    return position, settings, _allowed(position, request.get("legal"))
 
 
 def _allowed(position: Position, legal: object) -> list[Move] | None:
@@ -89,7 +94,7 @@ def _allowed(position: Position, legal: object) -> list[Move] | None:
     if legal is None:
         return None
     if not isinstance(legal, list) or not all(isinstance(text, str) for text in legal):
-        raise InputError('legal: give a list of moves, as in ["take wug"]')
+        raise InputError("legal", 'give a list of moves, as in ["take wug"]')
     if position.turn is None:
         if legal:
             raise InputError("legal", "no seat is to move in this position")
@@ -99,11 +104,10 @@ def _allowed(position: Position, legal: object) -> list[Move] | None:
     moves = {str(move): move for move in position.moves()}
     if moves.keys() == set(legal):
         return None
-    allowed = {}
+    allowed = []
     for text in legal:
         try:
-            move = moves.get(text) or read_move(position, text)
+            allowed.append(moves.get(text) or position.parse_move(text))
         except InputError as error:
             raise InputError("legal", f"{text!r:.80}: {error}") from None
-        allowed[move._steps] = move
-    return list(allowed.values())
+    return allowed

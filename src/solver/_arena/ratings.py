@@ -62,7 +62,7 @@ def expected_score(elo: float, rivals: int) -> float:
 
 def elo_estimate(score: Estimate, rivals: int, games: int) -> Estimate:
     """The inverse of expected_score. A sweep counts as half a game short, to stay finite."""
-    margin = 0.5 / (games + 1)
+    margin = 0.5 / (max(games, 1) + 1)
     held = (min(max(share, margin), 1 - margin) for share in score)
     return Estimate(*(400 * log10(rivals * share / (1 - share)) for share in held))
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from solver._arena.config import SIDES, MatchConfig
 from solver._arena.ratings import BOUND, Estimate, Tally, elo_estimate, verdict
-from solver._arena.terms import SIDES, Terms
-from solver._model.position import Position
+from solver._model.position import Position, standing
 
 
 @dataclass(slots=True)
@@ -50,17 +50,22 @@ class Outcome(NamedTuple):
 
     @classmethod
     def scored(
-        cls, terms: Terms, number: int, efforts: tuple[Effort, Effort], last: Position
+        cls, config: MatchConfig, number: int, efforts: tuple[Effort, Effort], last: Position
     ) -> "Outcome":
-        share = last._game.rules.standing(last._state)[number % terms.players]
+        share = standing(last)[number % config.players]
         return cls(number, share, efforts, round_limit=last.winners is None)
 
     @classmethod
     def forfeited(
-        cls, terms: Terms, number: int, efforts: tuple[Effort, Effort], side: int, reason: str
+        cls,
+        config: MatchConfig,
+        number: int,
+        efforts: tuple[Effort, Effort],
+        side: int,
+        reason: str,
     ) -> "Outcome":
         """The other side takes the whole win, however many seats there are."""
-        return cls(number, float(side == 1 and terms.players > 1), efforts, (side, reason))
+        return cls(number, float(side == 1 and config.players > 1), efforts, (side, reason))
 
 
 @dataclass(slots=True)
@@ -73,15 +78,15 @@ class Side:
 class MatchResult:
     """The whole deals of a match so far."""
 
-    def __init__(self, terms: Terms) -> None:
-        self.terms = terms
+    def __init__(self, config: MatchConfig) -> None:
+        self.config = config
         self.sides = Side(), Side()
         self.round_limits = 0
         self._tally = Tally()
 
     def add_deal(self, outcomes: Sequence[Outcome]) -> None:
         shares = [outcome.share for outcome in outcomes]
-        if self.terms.players == 1:
+        if self.config.players == 1:
             for side, share in zip(self.sides, shares, strict=True):
                 side.solo.add(share)
             shares[1] = 1 - shares[1]
@@ -94,12 +99,17 @@ class MatchResult:
                 side.effort.add(effort)
 
     @property
+    def planned(self) -> int:
+        """The games that it will have, unless it stops early."""
+        return self.config.games
+
+    @property
     def deals(self) -> int:
         return self._tally.deals
 
     @property
     def games(self) -> int:
-        return self.deals * self.terms.rotation
+        return self.deals * self.config.rotation
 
     @property
     def forfeits(self) -> int:
@@ -108,36 +118,45 @@ class MatchResult:
     @property
     def score(self) -> Estimate:
         """A's share of the wins. Solo, a deal scores 1 if only A wins it and 0 if only B does."""
-        return self._tally.estimate()
+        return self._tally.estimate() if self.deals else Estimate(1 / self.config.rotation, 0, 1)
 
     @property
     def elo(self) -> Estimate:
-        return elo_estimate(self.score, self.terms.rivals, self.games)
+        return elo_estimate(self.score, self.config.rivals, self.games)
 
     @property
-    def llr(self) -> float:
-        sprt = self.terms.sprt
-        return sprt.llr(self._tally, self.terms.rivals) if sprt and self.deals else 0.0
+    def llr(self) -> float | None:
+        """The log-likelihood ratio of a sequential test, if the match is one."""
+        sprt = self.config.sprt
+        if sprt is None:
+            return None
+        return sprt.llr(self._tally, self.config.rivals) if self.deals else 0.0
 
     @property
     def finished(self) -> bool:
-        return self.games >= self.terms.games or verdict(self.llr) is not None
+        return self.games >= self.config.games or verdict(self.llr or 0) is not None
+
+    def __str__(self) -> str:
+        from solver._arena.summary import summary
+
+        return summary(self)
+
+    __repr__ = __str__
 
     def to_dict(self) -> dict[str, Any]:
         score, elo = self.score, self.elo
         report = {
             **_rounded(score, ("score", "low", "high"), 6),
-            "even": round(1 / self.terms.rotation, 6),
+            "even": round(1 / self.config.rotation, 6),
             **_rounded(elo, ("elo", "elo_low", "elo_high"), 1),
             "games": self.games,
             "deals": self.deals,
             "forfeits": self.forfeits,
             "round_limits": self.round_limits,
             **{name.lower(): _side(side) for name, side in zip(SIDES, self.sides, strict=True)},
-            "settings": self.terms.to_dict(),
+            "settings": self.config.to_dict(),
         }
-        if self.terms.sprt:
-            llr = self.llr
+        if (llr := self.llr) is not None:
             test = {"llr": round(llr, 3), "bound": round(BOUND, 3), "accepted": verdict(llr)}
             return {**report, "sprt": test}
         return report

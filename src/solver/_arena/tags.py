@@ -2,24 +2,23 @@
 
 import re
 
+from solver._arena.config import SIDES, MatchConfig
 from solver._arena.results import Effort, Outcome
-from solver._arena.terms import SIDES, Terms
 from solver._errors import InputError
-from solver._formats.records import ROUND_LIMIT, Record
+from solver._model.record import Record
+from solver._session.session import ROUND_LIMIT
 from solver.text import quote, tidy
 
 _FORFEIT = re.compile(r"forfeit by ([ab]), which (.*)", re.IGNORECASE)
 _EFFORT = re.compile(r"(\d+) moves in (\d+\.?\d*) s, (\d+) moves with (\d+) nodes")
 
 
-def outcome_tags(outcome: Outcome, terms: Terms) -> dict[str, str]:
-    tags = {"match game": _identity(terms, outcome.number)}
-    for seat, side in enumerate(terms.sides(outcome.number), 1):
-        tags[f"p{seat}"] = f"{SIDES[side]} ({terms.entrants[side]})"
+def outcome_tags(outcome: Outcome, config: MatchConfig) -> dict[str, str]:
+    tags = {"match game": _identity(config, outcome.number)}
+    for seat, side in enumerate(config.seating(outcome.number), 1):
+        tags[f"p{seat}"] = f"{SIDES[side]} ({config.sides[side]})"
     if outcome.forfeit:
         tags["result"] = f"forfeit by {SIDES[outcome.forfeit[0]]}, which {outcome.forfeit[1]}"
-    elif outcome.round_limit:
-        tags["result"] = ROUND_LIMIT
     for name, effort in zip(SIDES.lower(), outcome.efforts, strict=True):
         tags[f"effort {name}"] = (
             f"{effort.timed} moves in {effort.seconds:.6f} s, "
@@ -28,23 +27,23 @@ def outcome_tags(outcome: Outcome, terms: Terms) -> dict[str, str]:
     return tags
 
 
-def read_outcome(record: Record, terms: Terms, number: int) -> Outcome:
+def read_outcome(record: Record, config: MatchConfig, number: int) -> Outcome:
     """Unless the game was forfeited, its share comes from its moves."""
-    identity, found = _identity(terms, number), tidy(record.tags.get("match game", ""))
+    identity, found = _identity(config, number), tidy(record.tags.get("match game", ""))
     if found != identity:
-        raise InputError(f"match game: expected {quote(identity)}, not {quote(found)}")
+        raise InputError("match game", f"expected {quote(identity)}, not {quote(found)}")
     efforts = _read_effort(record, "effort a"), _read_effort(record, "effort b")
     result = " ".join(record.tags.get("result", "").split())
     if forfeit := _FORFEIT.fullmatch(result):
         side = SIDES.index(forfeit[1].upper())
-        return Outcome.forfeited(terms, number, efforts, side, forfeit[2])
+        return Outcome.forfeited(config, number, efforts, side, forfeit[2])
     if record.position.winners is None and result.lower() != ROUND_LIMIT:
         raise InputError("result", "the moves stop before the game ends")
-    return Outcome.scored(terms, number, efforts, record.position)
+    return Outcome.scored(config, number, efforts, record.position)
 
 
-def _identity(terms: Terms, number: int) -> str:
-    return f"{number + 1} of seed {terms.seed}"
+def _identity(config: MatchConfig, number: int) -> str:
+    return f"{number + 1} of seed {config.seed}"
 
 
 def _read_effort(record: Record, key: str) -> Effort:

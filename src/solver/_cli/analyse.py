@@ -3,18 +3,15 @@
 import json
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import click
 
+from solver import Analysis, Engine, Position, defaults
 from solver._cli import options
-from solver._engine.report import Analysis
-from solver._engine.run import search
-from solver._engine.settings import Settings
-from solver._model.position import Position
 
 
 @click.command(epilog=options.POSITION_HELP)
@@ -51,21 +48,17 @@ def analyse(
 
     It thinks for one second unless given --time or --nodes. Ctrl-C prints the best so far.
     """
-    settings = Settings(
-        time=time,
-        nodes=nodes,
-        searcher=searcher,
-        threads=options.all_cores() if threads is None else threads,
-        seed=seed,
-        memory=memory,
-        evaluator=evaluator,
+    threads = defaults.all_cores() if threads is None else threads
+    engine = Engine(
+        searcher=searcher, threads=threads, seed=seed, memory=memory, evaluator=evaluator
     )
     position = options.read_position(words, components)
     with _stopped_by_ctrl_c() as cancel:
+        search = partial(engine.analyse, position, time, nodes, cancel=cancel)
         if as_json:
-            click.echo(json.dumps(search(position, settings, cancel=cancel).to_dict(top)))
+            click.echo(json.dumps(search().to_dict(top)))
         else:
-            _show(position, settings, top, cancel)
+            _show(position, search, top)
 
 
 @contextmanager
@@ -84,7 +77,7 @@ def _stopped_by_ctrl_c() -> Iterator[threading.Event]:
         signal.signal(signal.SIGINT, usual)
 
 
-def _show(position: Position, settings: Settings, top: int | None, cancel: threading.Event) -> None:
+def _show(position: Position, search: Callable[..., Analysis], top: int | None) -> None:
     from rich.live import Live
 
     from solver._cli import render
@@ -104,7 +97,7 @@ def _show(position: Position, settings: Settings, top: int | None, cancel: threa
             live.update(render.analysis(so_far, shown), refresh=True)
 
     try:
-        report = search(position, settings, progress=update, cancel=cancel)
+        report = search(progress=update)
     finally:
         live.stop()
     draw_board()

@@ -4,13 +4,24 @@ import json
 
 import click
 
+import solver
+from solver import GAMES
 from solver._cli import options
-from solver._games import GAMES
+
+ROWS = {
+    "moves_listed_per_s": ("Moves listed for Python", "{:,}"),
+    "perft_sequences_per_s": ("Perft sequences", "{:,}"),
+    "playout_turns_per_s": ("Playout turns", "{:,}"),
+    "mcts_nodes_per_s": ("MCTS simulations", "{:,}"),
+    "expectimax_nodes_per_s": ("Expectimax nodes", "{:,}"),
+    "two_thread_speed_up": ("MCTS on two threads", "{:.2f}x"),
+    "signature": ("Signature", "{}"),
+}
 
 
 @click.command()
 @click.argument(
-    "games", nargs=-1, type=click.Choice(list(GAMES), case_sensitive=False), metavar="[GAME]..."
+    "games", nargs=-1, type=click.Choice(GAMES, case_sensitive=False), metavar="[GAME]..."
 )
 @options.json_option
 def bench(games: tuple[str, ...], as_json: bool) -> None:
@@ -18,26 +29,12 @@ def bench(games: tuple[str, ...], as_json: bool) -> None:
 
     The signature changes only when the searchers, the rules or the networks do.
     """
-    from solver._engine import bench as _bench
-
-    places = {game: _bench.positions(game) for game in games or GAMES}
+    figures = {game: solver.bench(game, full=not as_json) for game in games or GAMES}
     if as_json:
-        click.echo(json.dumps({game: _bench.measure(places[game])._asdict() for game in places}))
+        click.echo(json.dumps(figures))
         return
-    columns = []
-    for game, positions in places.items():
-        speeds = _bench.measure(positions)
-        columns.append(
-            {
-                "A second, on one thread": game,
-                "Moves listed for Python": f"{_bench.listing_rate(positions):,}",
-                "Perft sequences": f"{_bench.perft_rate(positions[0]):,}",
-                "Playout turns": f"{speeds.playout_turns_per_s:,}",
-                "MCTS simulations": f"{speeds.mcts_nodes_per_s:,}",
-                "Expectimax nodes": f"{speeds.expectimax_nodes_per_s:,}",
-                "MCTS on two threads": f"{_bench.speed_up(positions[0]):.2f}x",
-                "Signature": speeds.signature,
-            }
-        )
-    for label in columns[0]:
-        click.echo(f"{label:<24}" + "".join(f"{column[label]:>15}" for column in columns))
+    rows = {"A second, on one thread": list(figures)}
+    for key, (label, form) in ROWS.items():
+        rows[label] = [form.format(column[key]) for column in figures.values()]
+    for label, cells in rows.items():
+        click.echo(f"{label:<24}" + "".join(f"{cell:>15}" for cell in cells))

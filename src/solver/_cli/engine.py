@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+import solver
 from solver._cli import options
 
 
@@ -20,6 +21,4 @@ def engine(components: Path | None) -> None:
     A request may also carry nodes, searcher, threads, seed, thorough (judge every move, not just
     the best) and legal (the moves to choose from). A bad one gets {"id": 1, "error": "..."}.
     """
-    from solver._arena.protocol import serve
-
-    serve(sys.stdin.buffer, sys.stdout.buffer, components)
+    solver.answer_requests(sys.stdin.buffer, sys.stdout.buffer, components=components)

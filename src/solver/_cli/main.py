@@ -8,8 +8,7 @@ from typing import Any, NoReturn
 
 import click
 
-from solver import __version__
-from solver._errors import InputError
+from solver import InputError, __version__
 
 # name: (module, help). A module is imported only when its command runs.
 COMMANDS = {

@@ -8,30 +8,18 @@ from typing import Any
 
 import click
 
-from solver._arena.entrants import DEFAULT_TIME, read_entrant
-from solver._arena.executors import executor
-from solver._arena.match import run_match
-from solver._arena.players import GRACE_ON_NODES, GRACE_ON_TIME
-from solver._arena.ratings import Sprt
-from solver._arena.results import MatchResult, Outcome
-from solver._arena.summary import standing, summary
-from solver._arena.terms import (
-    DEFAULT_GAMES,
-    DEFAULT_SPRT_GAMES,
-    DEFAULT_STARTUP,
-    SIDES,
-    MatchSettings,
-)
+import solver
+from solver import GAMES, InputError, MatchResult, Outcome, defaults
 from solver._cli import options
 from solver._cli.stopping import advised
-from solver._errors import InputError
-from solver._games import DEFAULT_GAME, GAMES
 from solver.text import quote
 
 FORFEITS_SHOWN = 10
 
 
-def _read_sprt(ctx: click.Context, _: click.Parameter, text: str | None) -> Sprt | None:
+def _read_sprt(
+    ctx: click.Context, _: click.Parameter, text: str | None
+) -> tuple[float, float] | None:
     if text is None:
         return None
     try:
@@ -42,7 +30,7 @@ def _read_sprt(ctx: click.Context, _: click.Parameter, text: str | None) -> Sprt
             f"give two Elo differences such as 0,10, not {quote(text)}; "
             "a bare --sprt goes after the players",
         ) from None
-    return Sprt(elo0, elo1)
+    return elo0, elo1
 
 
 @click.command()
@@ -50,8 +38,8 @@ def _read_sprt(ctx: click.Context, _: click.Parameter, text: str | None) -> Sprt
 @click.argument("b")
 @click.option(
     "--game",
-    type=click.Choice(list(GAMES), case_sensitive=False),
-    default=DEFAULT_GAME,
+    type=click.Choice(GAMES, case_sensitive=False),
+    default=defaults.GAME,
     show_default=True,
 )
 @options.players_option
@@ -62,13 +50,13 @@ def _read_sprt(ctx: click.Context, _: click.Parameter, text: str | None) -> Sprt
     type=int,
     metavar="N",
     help="Games, rounded up to whole rotations of the seats.  "
-    f"[default: {DEFAULT_GAMES}; with --sprt, up to {DEFAULT_SPRT_GAMES:,}]",
+    f"[default: {defaults.MATCH_GAMES}; with --sprt, up to {defaults.SPRT_GAMES:,}]",
 )
 @click.option(
     "--time",
     type=float,
     metavar="S",
-    help=f"Seconds a move.  [default: {DEFAULT_TIME}, unless --nodes is given]",
+    help=f"Seconds a move.  [default: {defaults.MATCH_SECONDS}, unless --nodes is given]",
 )
 @click.option("--nodes", type=int, metavar="N", help="Nodes a move.")
 @options.seed_option
@@ -83,7 +71,7 @@ def _read_sprt(ctx: click.Context, _: click.Parameter, text: str | None) -> Sprt
 @click.option(
     "--startup",
     type=float,
-    default=DEFAULT_STARTUP,
+    default=defaults.STARTUP_SECONDS,
     show_default=True,
     metavar="S",
     help="Extra seconds for a program's first answer.",
@@ -93,7 +81,8 @@ def _read_sprt(ctx: click.Context, _: click.Parameter, text: str | None) -> Sprt
     type=float,
     metavar="S",
     help="Extra seconds for its other answers, before it forfeits.  "
-    f"[default: {GRACE_ON_TIME:g}; {GRACE_ON_NODES:g} if it has no time limit]",
+    f"[default: {defaults.GRACE_SECONDS:g}; "
+    f"{defaults.UNTIMED_GRACE_SECONDS:g} if it has no time limit]",
 )
 @click.option(
     "--out",
@@ -104,7 +93,7 @@ def _read_sprt(ctx: click.Context, _: click.Parameter, text: str | None) -> Sprt
 @click.option("--jobs", type=int, metavar="N", help="Games at once.  [default: fill the cores]")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
 @options.json_option
-def match(jobs: int | None, scheduler: str | None, as_json: bool, **given: Any) -> None:
+def match(jobs: int | None, as_json: bool, **given: Any) -> None:
     """Play a rated match: A against B, with each deal played from every seat.
 
     \b
@@ -115,14 +104,10 @@ def match(jobs: int | None, scheduler: str | None, as_json: bool, **given: Any) 
       cmd:COMMAND         a program that speaks the protocol of `solver engine`;
                           with its own limit: "cmd:time=0.5:python bot.py"
     """
-    settings = MatchSettings(**given)
-    if jobs is None and scheduler is None:
-        threads = max(read_entrant(text).settings.threads for text in (given["a"], given["b"]))
-        jobs = max(1, options.all_cores() // threads)
-    advice = "run the same command to resume" if settings.out else "--out makes a match resumable"
-    with advised(advice), executor(jobs, scheduler) as pool, _progress() as progress:
-        result = run_match(settings, pool, progress)
-    click.echo(json.dumps(result.to_dict()) if as_json else summary(result))
+    advice = "run the same command to resume" if given["out"] else "--out makes a match resumable"
+    with advised(advice), _progress() as progress:
+        result = solver.match(jobs="auto" if jobs is None else jobs, progress=progress, **given)
+    click.echo(json.dumps(result.to_dict()) if as_json else result)
 
 
 @contextmanager
@@ -144,10 +129,18 @@ def _progress() -> Iterator[Callable[[MatchResult, Outcome], None]]:
 
     def update(result: MatchResult, outcome: Outcome) -> None:
         nonlocal forfeits
-        bar.update(task, advance=1, total=result.terms.games, description=standing(result))
+        bar.update(task, advance=1, total=result.planned, description=_standing(result))
         if outcome.forfeit and (forfeits := forfeits + 1) <= FORFEITS_SHOWN:
             side, reason = outcome.forfeit
-            console.print(f"Game {outcome.number + 1}: {SIDES[side]} forfeits: it {reason}")
+            console.print(f"Game {outcome.number + 1}: {'AB'[side]} forfeits: it {reason}")
 
     with bar:
         yield update
+
+
+def _standing(result: MatchResult) -> str:
+    if not result.deals:
+        return ""
+    if result.llr is not None:
+        return f"{result.score.value:.1%} LLR {result.llr:+.2f}"
+    return "{:.1%} (95%: {:.1%} to {:.1%})".format(*result.score)

@@ -3,19 +3,14 @@
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from solver._engine.settings import DEFAULT_MEMORY, SEARCHERS
-from solver._engine.settings import all_cores as all_cores
-from solver._errors import InputError
-from solver._files import read_stream
-from solver._formats.records import Record, load_record, read_record
-from solver._games import DEFAULT_GAME, GAMES
-from solver._model.position import Position
-from solver._model.position import read_position as parse
-from solver.text import quote, suggestion
+import solver
+from solver import GAMES, InputError, defaults
+from solver.text import MAX_FILE, decode, quote, suggestion
 
 # Values are checked where they are used, so that the command and the library say the same.
 time_option = click.option("--time", type=float, metavar="S", help="Seconds to think.")
@@ -27,15 +22,15 @@ threads_option = click.option(
 )
 searcher_option = click.option(
     "--searcher",
-    type=click.Choice(SEARCHERS, case_sensitive=False),
-    default=SEARCHERS[0],
+    type=click.Choice(defaults.SEARCHERS, case_sensitive=False),
+    default=defaults.SEARCHERS[0],
     show_default=True,
     help="How to search.",
 )
 memory_option = click.option(
     "--memory",
     type=int,
-    default=DEFAULT_MEMORY,
+    default=defaults.MEMORY,
     show_default=True,
     metavar="MB",
     help="The most memory that a search may use.",
@@ -60,8 +55,8 @@ components_option = click.option(
 )
 game_argument = click.argument(
     "game",
-    type=click.Choice(list(GAMES), case_sensitive=False),
-    default=DEFAULT_GAME,
+    type=click.Choice(GAMES, case_sensitive=False),
+    default=defaults.GAME,
     metavar="[GAME]",
 )
 POSITION_HELP = "POSITION is the text, the path of a record, or - for standard input."
@@ -69,18 +64,28 @@ POSITION_HELP = "POSITION is the text, the path of a record, or - for standard i
 position_argument = click.argument("words", nargs=-1, required=True, metavar="POSITION")
 
 
-def read_position(words: str | Sequence[str], components: Path | None = None) -> Position:
+def saved_game(name: str | Path) -> Path:
+    """A file, or else the saved game of that name."""
+    if not os.path.exists(name):
+        with suppress(InputError):
+            return solver.GameStore().path(str(name).removesuffix(".txt"))
+    return Path(name)
+
+
+def read_position(words: str | Sequence[str], components: Path | None = None) -> "solver.Position":
     """POSITION: the text, a record's path (its last position), or - for standard input."""
     return read_source(words, components).position
 
 
-def read_source(words: str | Sequence[str], components: Path | None = None) -> Record:
+def read_source(words: str | Sequence[str], components: Path | None = None) -> "solver.Record":
     """The record that POSITION stands for. A position alone is one without moves."""
     text = words if isinstance(words, str) else " ".join(words)
     if text == "-":
-        return read_record(read_stream(sys.stdin.buffer, "standard input"), components)
-    if os.path.exists(text):
-        return load_record(text, components)
+        return solver.loads(
+            decode(sys.stdin.buffer.read(MAX_FILE + 1), "standard input"), components=components
+        )
+    if os.path.exists(text) or (text and "=" not in text and os.path.exists(saved_game(text))):
+        return solver.load(saved_game(text), components=components)
     if "=" not in text and text.strip():
         raise InputError(
             "position",
@@ -88,5 +93,5 @@ def read_source(words: str | Sequence[str], components: Path | None = None) -> R
             + (suggestion(text, os.listdir()) or "; `solver new` prints a position to start from"),
         )
     if "\n" in text.strip():
-        return read_record(text, components)
-    return Record(parse(text.partition("#")[0], components=components))
+        return solver.loads(text, components=components)
+    return solver.Record(solver.parse(text.partition("#")[0], components=components))

@@ -1,21 +1,21 @@
 """`solver play`."""
 
-import random
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
+import solver
+from solver import GameStore, InputError, Position, Session, defaults
 from solver._cli import options, render
 from solver._cli.interactive.flags import given, limits, refuse_with, save_option, search_options
-from solver._cli.interactive.journal import Journal
 from solver._cli.interactive.play import Play
 from solver._cli.interactive.terminal import Terminal
-from solver._engine.levels import DEFAULT_LEVEL, LEVELS, PERSON, seat_tag
-from solver._errors import InputError, check_whole
-from solver._formats.records import Record
-from solver._model.position import Position, new
+from solver.defaults import LEVELS
 from solver.text import quote, tidy
+
+PERSON = "human"
 
 
 @click.command()
@@ -23,7 +23,7 @@ from solver.text import quote, tidy
 @click.option(
     "--level",
     type=click.IntRange(LEVELS[0], LEVELS[-1]),
-    default=DEFAULT_LEVEL,
+    default=defaults.LEVEL,
     show_default=True,
     metavar="N",
     help="The strength of the bots.",
@@ -56,33 +56,35 @@ def play(
 
     The limits on time, nodes and threads bear on hints and on level 8.
     """
-    settings = limits(time, nodes, threads, seed)
-    seed = random.getrandbits(63) if seed is None else seed
+    asked = limits(time, nodes, threads, seed)
     if resume:
         refuse_with("--resume", "game", "players", "rules", "source", "save", "seat", "seats")
-        journal = Journal.resume(resume, game["components"])
+        path = options.saved_game(resume)
+        session = Session.open(path, seed=seed, components=game["components"], autosave=False)
+        session.seats = _resumed(session, level if given("level") else None)
     else:
         if seats and not given("players"):
             game["players"] = len(_names(seats))
-        journal = Journal.begin(Record(_opening(seed, **game)), save)
-    record = journal.record
-    if resume:
-        levels = _resumed(record, level if given("level") else None, resume)
-    else:
-        levels = _seating(seats, seat, level, record.start.players)
-    for number, one in enumerate(levels, 1):
-        record.tags[f"p{number}"] = seat_tag(one)
-    sitting = Play(journal, Terminal(render.console()), settings, levels, seed)
-    for note in render.notes(record.position._game.notes(sitting.view._state)):
-        sitting.terminal.say(note)
-    sitting.run()
+        start = _opening(seed, **game)
+        seating = _seating(seats, seat, level, start.players)
+        path = save or GameStore().new_path(start.game)
+        session = Session(start, seating, seed=seed, path=path, autosave=False)
+    terminal = Terminal(render.console())
+    for note in render.notes(session.view().notes):
+        terminal.say(note)
+    Play(session, terminal, asked).run()
 
 
 def _opening(
-    seed: int, game: str, players: int, rules: str, components: Path | None, source: str | None
+    seed: int | None,
+    game: str,
+    players: int,
+    rules: str,
+    components: Path | None,
+    source: str | None,
 ) -> Position:
     if source is None:
-        return new(game, players, seed, rules=rules, components=components)
+        return solver.new(game, players, seed, rules=rules, components=components)
     refuse_with("--from", "game", "players", "rules")
     return options.read_position(source, components)
 
@@ -91,19 +93,18 @@ def _names(seats: str) -> list[str]:
     return tidy(seats, "seats").replace("level ", "level").replace(",", " ").split()
 
 
-def _seating(seats: str | None, seat: int, level: int, players: int) -> list[int | None]:
-    if seats is None:
-        check_whole("seat", seat, 1, players)
-        return [None if number == seat else level for number in range(1, players + 1)]
-    refuse_with("--seats", "seat")
-    if len(_names(seats)) != players:
-        raise InputError("seats", f"{len(_names(seats))} are named, and the game has {players}")
-    return [_level_of(name, level) for name in _names(seats)]
+def _seating(seats: str | None, seat: int, level: int, players: int) -> list[int | str]:
+    if seats is not None:
+        refuse_with("--seats", "seat")
+        return [_seated(name, level) for name in _names(seats)]
+    if not 1 <= seat <= players:
+        raise InputError("seat", f"give a whole number from 1 to {players}, not {seat}")
+    return [PERSON if number == seat else level for number in range(1, players + 1)]
 
 
-def _level_of(name: str, default: int) -> int | None:
+def _seated(name: str, default: int) -> int | str:
     if name in (PERSON, "me", "you"):
-        return None
+        return PERSON
     if name == "bot":
         return default
     if name.removeprefix("level") not in map(str, LEVELS):
@@ -114,15 +115,12 @@ def _level_of(name: str, default: int) -> int | None:
     return int(name.removeprefix("level"))
 
 
-def _resumed(record: Record, level: int | None, path: Path) -> list[int | None]:
+def _resumed(session: Session, level: int | None) -> Sequence[int | str]:
     """The seats as the record gives them, with the bots at another level if one is given."""
-    tagged = [record.tags.get(f"p{seat}", "") for seat in range(1, record.start.players + 1)]
-    try:
-        levels = [_level_of(tidy(name).replace(" ", ""), DEFAULT_LEVEL) for name in tagged]
-    except InputError:
+    if not session.dealt or "match game" in session.record.tags:
         raise InputError(
             "resume",
-            f"{path} does not say who sat where, as a game of `solver play` does; "
+            f"{session.path} does not say who sat where, as a game of `solver play` does; "
             "use --from to start a new game at its last position",
-        ) from None
-    return [one and (level or one) for one in levels]
+        )
+    return [level if level and isinstance(seat, int) else seat for seat in session.seats]

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 import click
 
+import solver
+from solver import GAMES, InputError, Position
 from solver._cli import options
-from solver._errors import InputError
-from solver._games import GAMES
-from solver._model import position as _position
-from solver._model.position import Position
-from solver.text import quote, whole_number
+from solver.text import quote, shorten
 
 LONGEST_MOVE = 16  # arguments, when its words come without quotes
 
@@ -24,7 +23,7 @@ LONGEST_MOVE = 16  # arguments, when its words come without quotes
 @options.components_option
 def new(game: str, players: int, seed: int | None, rules: str, components: Path | None) -> None:
     """Print an opening position of GAME: splendor (the default), lydia or glass."""
-    click.echo(_position.new(game, players, seed, rules=rules, components=components))
+    click.echo(solver.new(game, players, seed, rules=rules, components=components))
 
 
 @click.command(epilog=options.POSITION_HELP)
@@ -37,7 +36,7 @@ def show(words: tuple[str, ...], components: Path | None) -> None:
     position = options.read_position(words, components)
     console = render.console()
     console.print(render.board(position), soft_wrap=True)
-    for note in render.notes(position._game.notes(position._state)):
+    for note in render.notes(position.notes):
         console.print(note)
 
 
@@ -86,7 +85,5 @@ def _play_next(position: Position, words: Sequence[str]) -> tuple[Position, int]
 @options.components_option
 def perft(words: tuple[str, ...], depth: str, components: Path | None) -> None:
     """Count the sequences of DEPTH moves. Chance always gives its first outcome."""
-    from solver._engine import perft as _perft
-
-    moves_deep = whole_number(depth, "depth", 0, _perft.MAX_DEPTH)
-    click.echo(_perft.perft(options.read_position(words, components), moves_deep))
+    moves_deep: Any = int(depth) if depth.isdecimal() and len(depth) < 20 else shorten(depth)
+    click.echo(solver.perft(options.read_position(words, components), moves_deep))

@@ -7,19 +7,18 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from solver._games.contract import Line, Tint
-from solver._model.position import Position
-from solver.text import listing
+from solver import Position
+from solver.text import listing, percent
 
 if TYPE_CHECKING:
-    from solver._engine.report import Analysis, RankedMove
+    from solver import Analysis, RankedMove
 
 DEFAULT_TOP = 5
 LINE_MOVES = 4  # shown after the move itself
 
 # White and black bring their own background, and the rest are mid-tones, so that all of them
 # show on light and dark terminals.
-STYLES: dict[Tint, str] = {
+STYLES = {
     "": "",
     "bold": "bold",
     "dim": "dim",
@@ -40,25 +39,17 @@ def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
-def styled(lines: Iterable[Line]) -> Text:
+def board(position: Position) -> Text:
+    """The position exactly as given: pass a view to keep secrets."""
+    lines = position.diagram()
     rows = [Text.assemble(*((text, STYLES[tint]) for text, tint in line)) for line in lines]
     for row in rows:
         row.rstrip()
     return Text("\n").join(rows)
 
 
-def board(position: Position) -> Text:
-    """The position exactly as given: pass a view to keep secrets."""
-    return styled(position._game.lines(position._state))
-
-
 def notes(warnings: Iterable[str]) -> list[Text]:
     return [Text(f"Note: {note}") for note in warnings]
-
-
-def percent(share: float) -> str:
-    """Never rounds an open game to a certainty."""
-    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
 
 
 def outcome(winners: tuple[int, ...]) -> str:

@@ -6,8 +6,8 @@ from textwrap import fill
 from rich.console import Console
 from rich.table import Table
 
+from solver import Review, Turn
 from solver._cli import render
-from solver._coach.report import Review, Shares, Turn
 from solver.text import plural
 
 WIDTH, GRAPH_WIDTH, GRAPH_ROWS = 80, 72, 8
@@ -40,8 +40,8 @@ def _summary(review: Review, seat: int) -> str:
 def _decision(turn: Turn) -> Iterator[str]:
     place = f" (line {turn.line})" if turn.line else ""
     yield f"  Move {turn.number}{place} cost {turn.loss:.1%} of win chance"
-    better = f"{turn.best_words} [{turn.best}]"
-    for label, text in (("Played", turn.words), ("Better", better), ("Why", turn.reason)):
+    better = f"{turn.best.words} [{turn.best}]"
+    for label, text in (("Played", turn.move.words), ("Better", better), ("Why", turn.reason)):
         yield fill(f"  {label + ':':8}{text}", WIDTH, subsequent_indent=" " * 10)
     yield f"  Retry:  {turn.position}"  # unwrapped, so that it can be copied as one line
     yield ""
@@ -50,7 +50,7 @@ def _decision(turn: Turn) -> Iterator[str]:
 def _graphs(review: Review, blocks: bool) -> Iterator[str]:
     """One graph says it all for two seats. With more, each seat gets a lower one."""
     seats, turns = review.final.players, review.turns
-    series = [*(turn.win for turn in turns), review.result]
+    series = review.win_chances
     span = -(-len(series) // GRAPH_WIDTH)  # moves to a column
     columns = [
         range(start, min(start + span, len(series))) for start in range(0, len(series), span)
@@ -90,7 +90,7 @@ def _ledger(review: Review) -> Table:
     for seat in range(1, review.final.players + 1):
         table.add_column(f"p{seat}", justify="right")
 
-    def add(name: str, shares: Shares, sign: str = "+") -> None:
+    def add(name: str, shares: Sequence[float], sign: str = "+") -> None:
         table.add_row(name, *(f"{100 * share:{sign}.1f}" for share in shares))
 
     add("Start", ledger.start, "")

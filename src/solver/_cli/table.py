@@ -8,16 +8,13 @@ from pathlib import Path
 
 import click
 
+import solver
+from solver import GAMES, GameStore, InputError, Position, Record, Session, defaults
 from solver._cli import options, render
 from solver._cli.interactive.flags import given, limits, refuse_with, save_option, search_options
-from solver._cli.interactive.journal import Journal, check_free
-from solver._cli.interactive.setup import ask_position
 from solver._cli.interactive.table import Follow
-from solver._cli.interactive.terminal import Terminal, Withdrawn
-from solver._errors import InputError
-from solver._formats.records import Record
-from solver._games import DEFAULT_GAME, GAMES, game_class
-from solver._model.position import Position, new
+from solver._cli.interactive.terminal import Terminal
+from solver.dialogue import Withdrawn, ask_position
 from solver.text import tidy, whole_number
 
 ADVICE_SECONDS = 0.7  # so that the board and the advice are up within a second
@@ -50,47 +47,56 @@ def table(
     Give a position, or a record to go on with. Otherwise the board is asked for, row by row.
     """
     brief = ADVICE_SECONDS if time is None and nodes is None else time
-    settings = limits(brief, nodes, threads, seed)
-    check_free(save)
-    terminal, source = Terminal(render.console()), " ".join(words) or DEFAULT_GAME
+    asked = limits(brief, nodes, threads, seed)
+    terminal, source = Terminal(render.console()), " ".join(words) or defaults.GAME
     with suppress(EOFError, Withdrawn):
         if source.lower() in GAMES:
             blank = _blank(source, players, rules, components, terminal)
+            _begin(Record(blank), save)  # refuses a file that is taken, before any typing
             if seat is None and terminal.interactive and blank.players > 1:
                 question = "Your seat, counting from whoever began, or all"
                 seat = terminal.ask(question, partial(_checked_seat, blank.players), "all")
             _advised(seat or "all", blank.players)
-            journal = Journal(Record(ask_position(blank, terminal)), save)
+            session = _begin(Record(ask_position(blank, terminal)), save)
         else:
             refuse_with("a position", "players", "rules")
-            journal = _given(source, components, save)
-        record = journal.record
-        seat = seat or record.tags.get(ADVISED, "all")
-        advised = _advised(seat, record.start.players)
-        record.tags[ADVISED] = f"p{advised[0]}" if len(advised) == 1 else "all"
-        Follow(journal, terminal, settings, advised).run()
+            session = _given(source, components, save)
+        tags = session.record.tags
+        advised = _advised(seat or tags.get(ADVISED, "all"), session.position.players)
+        tags[ADVISED] = f"p{advised[0]}" if len(advised) == 1 else "all"
+        Follow(session, terminal, asked, advised).run()
+
+
+def _begin(record: Record, save: Path | None) -> Session:
+    path = save or GameStore().new_path(record.start.game)
+    return Session(record, dealt=False, path=path, autosave=False)
 
 
 def _blank(
     game: str, players: int, rules: str, components: Path | None, terminal: Terminal
 ) -> Position:
-    counts = game_class(game).seat_counts
+    counts = solver.game_info(game).players
     if terminal.interactive and not given("players"):
         read = partial(whole_number, field="players", least=counts[0], most=counts[-1])
         players = terminal.ask("Players", read, str(players))
-    return new(game, players, 0, rules=rules, components=components)
+    return solver.new(game, players, 0, rules=rules, components=components)
 
 
-def _given(source: str, components: Path | None, save: Path | None) -> Journal:
+def _given(source: str, components: Path | None, save: Path | None) -> Session:
     """Only this command's own records are added to. Anything else is copied to a new one."""
     if source == "-":
         raise InputError(
             "position", "the moves come from standard input, so give it as an argument"
         )
     record = options.read_source(source, components)
-    if os.path.isfile(source) and ADVISED in record.tags and save is None:
-        return Journal.resume(Path(source), components)
-    return Journal(Record(record.start, record.entries), save)
+    if (
+        ADVISED in record.tags
+        and save is None
+        and os.path.isfile(path := options.saved_game(source))
+    ):
+        return Session.open(path, components=components, autosave=False)
+    record.tags.clear()
+    return _begin(record, save)
 
 
 def _advised(seat: str, players: int) -> list[int]:

@@ -1,21 +1,13 @@
 """`solver train`."""
 
-from contextlib import closing
-from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import solver
 from solver._cli.options import components_option, game_argument, seed_option
 from solver._cli.stopping import advised
-from solver._errors import InputError
-
-if TYPE_CHECKING:
-    from solver._train.folder import Folder, Run
-
-FIXED = ("game", "players", "components", "quick", "width", "seed")  # for the life of a run
 
 
 @click.command()
@@ -33,95 +25,44 @@ FIXED = ("game", "players", "components", "quick", "width", "seed")  # for the l
 @components_option
 @click.option("--jobs", type=int, metavar="N", help="Workers.  [default: one for each core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
-def train(
-    out: Path | None, start: str | None, jobs: int | None, scheduler: str | None, **asked: Any
-) -> None:
+def train(players: str | None, **given: Any) -> None:
     """Learn a network by self-play. Run it again to resume.
 
     The strongest network so far is DIR/best.npz, for --eval.
     """
-    if not (all(map(find_spec, ("filelock", "matplotlib", "torch")))):
-        raise InputError('train: it needs the optional libraries; run pip install ".[train]"')
-    from solver._arena.executors import executor
-    from solver._train.folder import Folder
-
-    folder = Folder(out or Path(f"train-{asked['game']}"))
-    with (
-        advised("run the same command to resume"),
-        closing(folder),
-        executor(jobs, scheduler) as workers,
-    ):
-        _show(folder, _open_run(folder, _read_plan(asked), start), workers)
-    click.echo(folder.best)
-
-
-def _read_plan(asked: dict[str, Any]) -> dict[str, Any]:
-    given = {key: value for key, value in asked.items() if value is not None}
-    if "components" in given:
-        given["components"] = str(given["components"].absolute())
-    if "players" in given:
-        counts = given["players"].replace(",", " ").split()
-        if not counts or not all(count.isdecimal() and len(count) < 4 for count in counts):
-            raise InputError("players", f"give seat counts such as 3,4, not {given['players']!r}")
-        given["players"] = tuple(sorted(set(map(int, counts))))
-    return given
-
-
-def _open_run(folder: "Folder", given: dict[str, Any], start: str | None) -> "Run":
-    from solver._engine.networks.store import load_weights, shipped_weights
-    from solver._files import write_atomically
-    from solver._train.folder import Run
-    from solver._train.plan import Plan
-
-    run = folder.load() or Run(Plan(**given))
-    for key in FIXED:
-        if key in given and given[key] != getattr(run.plan, key):
-            raise InputError(
-                key,
-                f"the run in {folder.path} has {getattr(run.plan, key)}; "
-                "leave it as it is, or choose another --out",
-            )
-    run.plan = replace(run.plan, **given)
-    game = run.plan.variants()[0]
-    if start is not None and not (run.rounds or run.inherited):
-        if start != "shipped" and not Path(start).is_file():
-            raise InputError("from", f"{start} is neither a file nor `shipped`")
-        weights = shipped_weights(game) if start == "shipped" else load_weights(Path(start))
-        if weights is None:
-            raise InputError("from", "no shipped network fits this game")
-        weights.evaluator(game)
-        width = weights.layers["rows"].shape[1]
-        if given.get("width", width) != width:
-            raise InputError("width", f"{weights.name} is {width} wide, and that cannot change")
-        folder.save(run)
-        for path in folder.latest, folder.best:
-            write_atomically(path, weights.to_bytes())
-        run.plan, run.inherited = replace(run.plan, width=width), max(weights.about.games, 1)
-    folder.save(run)
-    return run
-
-
-def _show(folder: "Folder", run: "Run", workers: Any) -> None:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from solver._train.plot import plot_strength
-    from solver._train.trainer import Trainer
+    console = Console(stderr=True, highlight=False)
+    told: int | None = None  # the trials reported, once the run has begun
+    bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console)
+    task = bar.add_task("self-play")
 
-    console, told = Console(stderr=True, highlight=False), len(run.trials)
-    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as bar:
-        task = bar.add_task("self-play", total=run.plan.games, completed=run.games)
+    def report(run: solver.Training) -> None:
+        nonlocal told
+        bar.start()
+        losses = "losses {:.3f} {:.3f}".format(*run.losses) if run.losses else None
+        bar.update(task, total=run.planned, completed=run.games, description=losses)
+        for trial in run.trials[len(run.trials) if told is None else told :]:
+            console.print(
+                f"{trial.games:,} games, {trial.seconds / 60:.1f} min: {trial.score:.1%} "
+                f"against the best, {trial.elo:+.0f} Elo in all{', kept' * trial.kept}"
+            )
+        told = len(run.trials)
 
-        def report(run: "Run") -> None:
-            nonlocal told
-            value, policy = run.losses or (0, 0)
-            bar.update(task, completed=run.games, description=f"losses {value:.3f} {policy:.3f}")
-            for trial in run.trials[told:]:
-                console.print(
-                    f"{trial.games:,} games, {trial.seconds / 60:.1f} min: {trial.score:.1%} "
-                    f"against the best, {trial.elo:+.0f} Elo in all{', kept' * trial.kept}"
-                )
-                plot_strength(run, folder.plot)
-            told = len(run.trials)
+    with advised("run the same command to resume"):
+        try:
+            run = solver.train(players=_read_counts(players), progress=report, **given)
+        finally:
+            if told is not None:
+                bar.stop()
+    click.echo(run.best)
 
-        Trainer(folder, run, workers).train(report)
+
+def _read_counts(text: str | None) -> list[int] | None:
+    if text is None:
+        return None
+    counts = text.replace(",", " ").split()
+    if not counts or not all(count.isdecimal() and len(count) < 4 for count in counts):
+        raise solver.InputError("players", f"give seat counts such as 3,4, not {text!r}")
+    return list(map(int, counts))

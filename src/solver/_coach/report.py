@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from solver._model.position import Position
+from solver._model.position import Move, Position
+from solver.text import plural
 
 Shares: TypeAlias = tuple[float, ...]  # one a seat
 
@@ -16,32 +17,41 @@ def rounded(shares: Iterable[float], digits: int = DIGITS) -> Shares:
     return tuple(round(share, digits) + 0.0 for share in shares)  # + 0.0 clears a minus zero
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Turn:
-    """One decision, and the draws that followed it."""
+@dataclass(frozen=True, slots=True)
+class Grade:
+    """A move weighed against the best. One that holds up is its own `best`."""
 
-    number: int  # from 1
-    line: int  # in the record
-    position: Position  # before the move
-    seat: int
-    move: str
-    words: str
-    draws: tuple[str, ...]
-    best: str
-    best_words: str
-    win: Shares  # before the move, with best play
-    loss: float
-    noise: float  # a loss up to this is no mistake
-    fortune: Shares  # what the draws gave each seat
-    reason: str | None  # for a mistake only
+    move: Move
+    best: Move
+    loss: float  # of the mover's win chance
+    noise: float  # how far the loss may be off; infinite where that is not known
+    why: str  # what favours the best move
 
     @property
     def mistake(self) -> bool:
         return self.loss > self.noise
 
     @property
+    def reason(self) -> str | None:
+        """For a mistake only: a smaller gap may well be none."""
+        return self.why if self.mistake else None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Turn(Grade):
+    """One decision, and the draws that followed it."""
+
+    number: int  # from 1
+    line: int  # in the record
+    position: Position  # before the move
+    seat: int
+    draws: tuple[Move, ...]
+    win: Shares  # before the move, with best play
+    lucks: Shares  # what the draws gave each seat
+
+    @property
     def luck(self) -> float:
-        return self.fortune[self.seat - 1]
+        return self.lucks[self.seat - 1]
 
     @property
     def effect(self) -> Shares:
@@ -57,11 +67,11 @@ class Turn:
             "line": self.line,
             "position": str(self.position),
             "seat": self.seat,
-            "move": self.move,
-            "words": self.words,
-            "draws": list(self.draws),
-            "best": self.best,
-            "best_words": self.best_words,
+            "move": str(self.move),
+            "words": self.move.words,
+            "draws": [str(draw) for draw in self.draws],
+            "best": str(self.best),
+            "best_words": self.best.words,
             "win": list(self.win),
             "loss": self.loss,
             "luck": self.luck,
@@ -106,7 +116,7 @@ def totals(rows: Sequence[Shares], seats: int) -> Shares:
     return rounded(sum(row[seat] for row in rows) for seat in range(seats))
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Review:
     turns: tuple[Turn, ...]
     start: Shares
@@ -115,6 +125,15 @@ class Review:
     result: Shares  # the win shares where the review ends; an estimate if the game goes on
     complete: bool  # false if the review was cancelled
     notes: tuple[str, ...]
+
+    @property
+    def win_chances(self) -> list[Shares]:
+        """A row of the seats' chances before each move, then one for the end: ready to plot."""
+        return [*(turn.win for turn in self.turns), self.result]
+
+    def __repr__(self) -> str:
+        mistakes = plural(sum(turn.mistake for turn in self.turns), "mistake")
+        return f"<Review: {mistakes} in {plural(len(self.turns), 'move')}>"
 
     def costliest(self, seat: int) -> list[Turn]:
         mistakes = [turn for turn in self.turns if turn.seat == seat and turn.mistake]
@@ -127,7 +146,7 @@ class Review:
             totals([turn.effect for turn in self.turns if turn.seat == seat], seats)
             for seat in range(1, seats + 1)
         )
-        luck = totals([self.opening_luck, *(turn.fortune for turn in self.turns)], seats)
+        luck = totals([self.opening_luck, *(turn.lucks for turn in self.turns)], seats)
         return Ledger(self.start, errors, luck, self.result)
 
     def to_dict(self) -> dict[str, Any]:

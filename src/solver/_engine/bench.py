@@ -1,17 +1,16 @@
 """The speed of the core on fixed positions, and a signature of how it searches them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from time import perf_counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zlib import crc32
 
+from solver import defaults
+from solver._engine.engine import Engine
 from solver._engine.perft import perft
 from solver._engine.report import Analysis
-from solver._engine.run import search
-from solver._engine.settings import SEARCHERS, Settings
 from solver._games.chance import Deal
-from solver._model.position import Position, advance, deal, move_of
+from solver._model.position import Position, advance, deal, event_of, move_of, unpacked
 
 NODES = 20_000  # for each position and searcher
 SPELL = 0.1  # seconds, for each measure that is not a fixed amount of work
@@ -27,39 +26,49 @@ class Speeds(NamedTuple):
     signature: str
 
 
-def positions(game: str) -> list[Position]:
+def bench(game: str = defaults.GAME, *, full: bool = False) -> dict[str, Any]:
+    """A game's speeds and signature. `full` adds move listing, perft and a second thread."""
+    places = positions(game)
+    figures = measure(places)._asdict()
+    if full:
+        figures["moves_listed_per_s"] = listing_rate(places)
+        figures["perft_sequences_per_s"] = perft_rate(places[0])
+        figures["two_thread_speed_up"] = speed_up(places[0])
+    return figures
+
+
+def positions(name: str) -> list[Position]:
     """A two-player opening, and where the hand formula has taken it after 10 and 20 moves."""
     chance = Deal(1)
-    position = deal(game, 2, "", None, chance)
+    position = deal(name, 2, "", None, chance)
     found = [position]
     for count in range(1, 21):
-        steps = position._game.rules.greedy_move(position._state, count)
-        position, _ = advance(position, move_of(position._game, position._state, steps), chance)
+        game, state = unpacked(position)
+        greedy = move_of(game, state, game.rules.greedy_move(state, count))
+        position, _ = advance(position, greedy, chance)
         if count % 10 == 0:
             found.append(position)
     return found
 
 
-def searches(places: Sequence[Position], settings: Settings) -> list[Analysis]:
-    return [search(position, settings) for position in places]
-
-
-def fixed_work(searcher: str, evaluator: str | None = None, nodes: int = NODES) -> Settings:
-    return Settings(nodes=nodes, searcher=searcher, seed=1, evaluator=evaluator, thorough=False)
+def searches(
+    places: Sequence[Position], searcher: str, evaluator: str | None = None, nodes: int = NODES
+) -> list[Analysis]:
+    with Engine(searcher=searcher, evaluator=evaluator, seed=1) as engine:
+        return [engine.analyse(position, nodes=nodes, thorough=False) for position in places]
 
 
 def signature(analyses: Sequence[Analysis]) -> str:
     """A checksum of where the nodes went, which any change to a search disturbs."""
-    spent = [[(move.move._steps, move.nodes) for move in analysis.moves] for analysis in analyses]
+    spent = [[(event_of(one.move).steps, one.nodes) for one in found.moves] for found in analyses]
     return f"{crc32(repr(spent).encode()):08x}"
 
 
 def measure(places: Sequence[Position]) -> Speeds:
-    rules, opening = places[0]._game.rules, places[0]._state
-    search(places[0], fixed_work("mcts", nodes=1))  # loads the network
-    found = {searcher: searches(places, fixed_work(searcher)) for searcher in SEARCHERS}
+    game, opening = unpacked(places[0])
+    found = {searcher: searches(places, searcher) for searcher in defaults.SEARCHERS}
     return Speeds(
-        _rate(lambda seed: rules.playouts(opening, 100, seed)),
+        _rate(lambda seed: game.rules.playouts(opening, 100, seed)),
         _node_rate(found["mcts"]),
         _node_rate(found["expectimax"]),
         signature([*found["mcts"], *found["expectimax"]]),
@@ -68,7 +77,8 @@ def measure(places: Sequence[Position]) -> Speeds:
 
 def listing_rate(places: Sequence[Position]) -> int:
     """Whole legal moves handed to Python in a second."""
-    return _rate(lambda _: sum(len(place._game.rules.moves(place._state)) for place in places))
+    states = [unpacked(place) for place in places]
+    return _rate(lambda _: sum(len(game.rules.moves(state)) for game, state in states))
 
 
 def perft_depth(position: Position) -> int:
@@ -83,8 +93,9 @@ def perft_rate(position: Position) -> int:
 
 def speed_up(position: Position) -> float:
     """MCTS simulations a second on two threads, over those on one."""
-    alone = Settings(time=2 * SPELL, seed=1, thorough=False)
-    runs = [search(position, replace(alone, threads=n)) for _ in range(TURNS) for n in (1, 2)]
+    with Engine(seed=1) as one, Engine(threads=2, seed=1) as two:
+        turns = [one, two] * TURNS
+        runs = [engine.analyse(position, 2 * SPELL, thorough=False) for engine in turns]
     return _node_rate(runs[1::2]) / _node_rate(runs[::2])
 
 

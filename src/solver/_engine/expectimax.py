@@ -7,6 +7,7 @@ from solver._core.eval.evaluator import Evaluator
 from solver._core.search.budget import Budget
 from solver._core.search.expectimax import Deepening
 from solver._engine.searcher import Finding
+from solver._engine.workspace import Workspace
 from solver._games.contract import Steps
 
 # A thread knows only that its other moves are no better than its choice, so it counts them this
@@ -25,6 +26,7 @@ class Expectimax:
         seed: int,
         memory: int,
         thorough: bool,
+        workspace: Workspace,
     ) -> None:
         self._evaluator = evaluator
         self._state = state
@@ -39,6 +41,9 @@ class Expectimax:
 
     def run(self, thread: int, budget: Budget, nodes: int) -> None:
         self._searches[thread].run(budget, nodes)
+
+    def close(self) -> None:
+        """Its tables belong to one seed's draws, so nothing is kept."""
 
     @property
     def nodes(self) -> int:

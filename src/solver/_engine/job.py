@@ -5,17 +5,17 @@ from collections.abc import Iterable, Sequence
 from math import inf
 from time import perf_counter
 
+from solver import defaults
 from solver._core.search.budget import Budget
-from solver._engine.evaluators import choose_evaluator
 from solver._engine.expectimax import Expectimax
 from solver._engine.mcts import Mcts
 from solver._engine.proof import Proof, prove
 from solver._engine.report import Analysis, RankedMove
 from solver._engine.searcher import Finding, Searcher
-from solver._engine.settings import DEFAULT_SECONDS, MAX_NODES, Settings
-from solver._errors import InputError
+from solver._engine.settings import MAX_NODES, Settings
+from solver._engine.workspace import Workspace
 from solver._games.contract import Steps
-from solver._model.position import Move, Position, move_of
+from solver._model.position import Move, Position, event_of, move_of, unpacked
 
 SEARCHERS: dict[str, type[Searcher]] = {"mcts": Mcts, "expectimax": Expectimax}
 THREADS_A_MEGABYTE = 2  # each needs some memory, however little it is allowed
@@ -31,24 +31,28 @@ class Job:
     """`upkeep` is the time to keep back for each legal move."""
 
     def __init__(
-        self, position: Position, settings: Settings, only: Iterable[Move] | None, upkeep: float
+        self,
+        position: Position,
+        settings: Settings,
+        workspace: Workspace,
+        only: Iterable[Move] | None,
+        upkeep: float,
     ) -> None:
-        self.position, self.settings, self.game = position, settings, position._game
+        self.position, self.settings, self.workspace = position, settings, workspace
+        self.game, state = unpacked(position)
         rules = self.game.rules
-        self.seat = rules.to_decide(position._state)
-        self.state = rules.seen_by(position._state, self.seat)
-        self.evaluator, self.warnings = choose_evaluator(self.game, self.state, settings.evaluator)
+        self.seat = rules.to_decide(state)
+        self.state = rules.seen_by(state, self.seat)
+        self.evaluator = workspace.evaluator(self.game, settings.evaluator)
         self.began = perf_counter()  # a network is read once, and not on the clock
         self.seed = seed_of(settings)
         self.moves = rules.moves(self.state)
         if only is not None and self.moves:
-            allowed = {move._steps for move in only}
+            allowed = {event_of(move).steps for move in only}
             self.moves = [steps for steps in self.moves if steps in allowed]
-            if not self.moves:
-                raise InputError("legal", "it holds no move that is legal here")
         self.threads = min(int(settings.threads), THREADS_A_MEGABYTE * int(settings.memory))
         self.nodes = int(settings.nodes or MAX_NODES * self.threads)
-        self.seconds = float(settings.time or (inf if settings.nodes else DEFAULT_SECONDS))
+        self.seconds = float(settings.time or (inf if settings.nodes else defaults.SECONDS))
         kept_back = min(upkeep * len(self.moves), self.seconds * 0.8)
         self.budget = Budget(self.seconds - kept_back - (perf_counter() - self.began))
         self.proofs: dict[Steps, Proof] = {}
@@ -77,8 +81,13 @@ class Job:
                 seed=self.seed,
                 memory=int(settings.memory) << 20,
                 thorough=thorough,
+                workspace=self.workspace,
             )
         return self.searcher
+
+    def close(self) -> None:
+        if self.searcher:
+            self.searcher.close()
 
     @property
     def searched(self) -> int:
@@ -122,7 +131,8 @@ class Job:
     def _analysis(
         self, shares: Sequence[float], moves: tuple[RankedMove, ...], nodes: int
     ) -> Analysis:
-        notes = (*self.game.notes(self.state), *self.warnings)
+        warnings = self.workspace.warnings(self.game, self.state, self.settings.evaluator)
+        notes = (*self.game.notes(self.state), *warnings)
         seconds = perf_counter() - self.began
         return Analysis(self.position, tuple(shares), moves, nodes, seconds, notes)
 

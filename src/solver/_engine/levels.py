@@ -2,16 +2,18 @@
 
 import random
 import threading
+from dataclasses import replace
 from math import log
 from typing import NamedTuple
 
 from solver._core.eval.evaluator import Evaluator
-from solver._engine.evaluators import choose_evaluator
 from solver._engine.run import choose
 from solver._engine.settings import Settings
+from solver._engine.workspace import Workspace
 from solver._errors import InputError, check_whole
 from solver._games.contract import Steps
-from solver._model.position import Move, Position, move_of
+from solver._model.position import Move, Position, move_of, unpacked
+from solver.defaults import LEVELS
 
 
 class Handicap(NamedTuple):
@@ -41,41 +43,31 @@ LADDER_WITHOUT_NETWORK = {
     6: Handicap(60_000),
     7: Handicap(200_000),
 }
-FULL_STRENGTH = len(LADDER) + 1
-LEVELS = range(1, FULL_STRENGTH + 1)
-DEFAULT_LEVEL = 4
-PERSON = "human"
-
-
-def seat_tag(level: int | None) -> str:
-    """What a record says of a seat that a level fills, or a person."""
-    return PERSON if level is None else f"level {level}"
+FULL_STRENGTH = LEVELS[-1]
 
 
 def level_move(
     position: Position,
     level: int,
     rng: random.Random,
-    *,
-    time: float | None = None,
-    nodes: int | None = None,
-    threads: int = 1,
+    settings: Settings,
+    workspace: Workspace,
     cancel: threading.Event | None = None,
 ) -> Move:
-    """The move that a level plays. The limits bear on full strength only."""
+    """The move that a level plays. The settings bear on full strength only."""
     check_whole("level", level, LEVELS[0], LEVELS[-1])
     if position.turn is None:
         raise InputError("position", "no seat is to move")
     seed = rng.getrandbits(63)
     if level == FULL_STRENGTH:
-        settings = Settings(time=time, nodes=nodes, threads=threads, seed=seed, thorough=False)
+        settings = replace(settings, seed=seed, thorough=False)
     else:
-        evaluator, _ = choose_evaluator(position._game, position._state, None)
+        evaluator = workspace.evaluator(unpacked(position)[0], None)
         handicap = (LADDER_WITHOUT_NETWORK if type(evaluator) is Evaluator else LADDER)[level]
         if rng.random() < handicap.glances:
             return _at_a_glance(position.view(position.turn), handicap.blur, rng)
         settings = Settings(nodes=handicap.nodes, seed=seed, thorough=False)
-    return choose(position, settings, cancel)[0]
+    return choose(position, settings, workspace, cancel)[0]
 
 
 def _at_a_glance(view: Position, blur: float, rng: random.Random) -> Move:
@@ -83,7 +75,7 @@ def _at_a_glance(view: Position, blur: float, rng: random.Random) -> Move:
 
     So a weak player buys when it should, and errs only in which card or which gems.
     """
-    game, state = view._game, view._state
+    game, state = unpacked(view)
     formula, seat = Evaluator(game.rules), game.rules.to_act(state)
     greedy = game.rules.greedy_move(state, rng.getrandbits(63))
 
@@ -96,7 +88,7 @@ def _at_a_glance(view: Position, blur: float, rng: random.Random) -> Move:
 
     def kind(steps: Steps) -> tuple[str, int]:
         points = game.scores(game.rules.after(state, steps))[seat]
-        return game.spell(state, steps).partition(" ")[0], points
+        return game.parts(state, steps).action, points
 
     # One move for each first step: the many ways to return tokens or to pay are not slips.
     actions = {steps[0]: steps for steps in sorted(game.rules.moves(state), key=log_odds)}

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from solver._core.eval.evaluator import Evaluator
 from solver._core.search.budget import Budget
-from solver._core.search.mcts import CONSTANTS, Tree
+from solver._core.search.mcts import Tree
 from solver._engine.searcher import Finding
+from solver._engine.workspace import Allocation, Workspace
 from solver._games.contract import Steps
 
 # Upper bounds, by which a short search asks for little memory.
@@ -39,22 +40,25 @@ class Mcts:
         seed: int,
         memory: int,
         thorough: bool,
+        workspace: Workspace,
     ) -> None:
         self._evaluator, self._state, self._moves = evaluator, state, moves
         self._threads, self._seed, self._memory, self._thorough = threads, seed, memory, thorough
-        self._tree: Tree | None = None
-        self._planting = Lock()
+        self._workspace = workspace
+        self._held: Allocation | None = None
+        self._rooting = Lock()
 
     def run(self, thread: int, budget: Budget, nodes: int) -> None:
-        with self._planting:
-            if self._tree is None:
-                most = int(min(nodes, budget.seconds_left * SIMULATIONS_A_SECOND))
-                self._tree = self._plant(max(most * BYTES_A_SIMULATION, BYTES_A_THREAD))
-        self._tree.run(budget, nodes, thread)
+        most = int(min(nodes, budget.seconds_left * SIMULATIONS_A_SECOND))
+        self._tree(most).run(budget, nodes, thread)
+
+    def close(self) -> None:
+        if self._held:
+            self._workspace.keep_tree(self._held)
 
     @property
     def nodes(self) -> int:
-        return self._tree.simulations if self._tree else 0
+        return self._held.tree.simulations if self._held else 0
 
     def findings(self) -> list[Finding]:
         rows = self._rows()
@@ -68,17 +72,22 @@ class Mcts:
         return merits.index(max(merits))
 
     def _rows(self) -> list[Row]:
-        return list(map(Row._make, (self._tree or self._plant(0)).tally()))
+        return list(map(Row._make, self._tree(SIMULATIONS_A_SECOND).tally()))
 
     def _merits(self, rows: Sequence[Row]) -> list[float]:
         seat = self._evaluator.rules.to_act(self._state)
         return (_by_value if self._thorough else _by_caution)(rows, seat)
 
-    def _plant(self, bytes_a_thread: int) -> Tree:
-        memory = min(bytes_a_thread * self._threads, self._memory)
-        tree = Tree(self._evaluator, memory, self._threads, CONSTANTS | self._evaluator.tuning)
-        tree.set_root(self._state, self._moves, self._seed % 2**64, self._thorough)
-        return tree
+    def _tree(self, simulations: int) -> Tree:
+        """Whichever thread comes first sets it up, with room for so many on each."""
+        with self._rooting:
+            if self._held is None:
+                each = max(simulations * BYTES_A_SIMULATION, BYTES_A_THREAD)
+                memory = min(each * self._threads, self._memory)
+                held = self._workspace.take_tree(self._evaluator, memory, self._threads)
+                held.tree.set_root(self._state, self._moves, self._seed % 2**64, self._thorough)
+                self._held = held
+        return self._held.tree
 
 
 def _by_caution(rows: Sequence[Row], seat: int) -> list[float]:

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from solver._core.search.perft import MAX_DEPTH as MAX_DEPTH
-from solver._core.search.perft import count_sequences
+from solver._core.search.perft import MAX_DEPTH, count_sequences
 from solver._errors import check_whole
-from solver._model.position import Position
+from solver._model.position import Position, check_position, unpacked
 
 
 class FirstChance:
@@ -19,11 +18,13 @@ class FirstChance:
 
 
 def perft(position: Position, depth: int) -> int:
+    """The number of sequences of so many moves, where chance always gives its first outcome."""
+    check_position("position", position)
     check_whole("depth", depth, 0, MAX_DEPTH)
-    game, chance = position._game, FirstChance()
+    (game, root), chance = unpacked(position), FirstChance()
     return count_sequences(
         game.rules,
-        position._state,
+        root,
         depth,
         lambda state, step: game.draw_secrets(state, step, chance),
     )

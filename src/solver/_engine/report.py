@@ -5,6 +5,9 @@ from math import hypot
 from typing import Any, Literal
 
 from solver._model.position import Move, Position
+from solver.text import percent
+
+DRAWN_MOVES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +20,12 @@ class RankedMove:
     proven: Literal["win", "loss"] | None
     line: tuple[Move, ...]  # starts with the move, and stops at the first chance event
     nodes: int
+
+    def __str__(self) -> str:
+        if self.proven:
+            return f"{self.move}: a proven {self.proven}"
+        error = "barely searched" if self.error is None else f"+/- {100 * self.error:.1f}"
+        return f"{self.move}: {percent(min(max(self.win, 0.001), 0.999))} ({error})"
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -55,6 +64,15 @@ class Analysis:
         if first.error is None or second.error is None:
             return True
         return first.win - second.win <= hypot(first.error, second.error)
+
+    def _repr_svg_(self) -> str:
+        from solver._games.drawing import draw
+
+        shares = ", ".join(f"p{seat} {percent(share)}" for seat, share in enumerate(self.win, 1))
+        lines = [f"{rank}. {one}" for rank, one in enumerate(self.moves[:DRAWN_MOVES], 1)]
+        lines.append(f"Win chances: {shares}, from {self.nodes:,} nodes")
+        mark = None if self.best is None else self.best.parts
+        return draw(self.position.game, self.position.board, mark, [*lines, *self.notes])
 
     def to_dict(self, top: int | None = None) -> dict[str, Any]:
         return {

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from solver._core.eval.evaluator import Evaluator
 from solver._core.search.budget import Budget
+from solver._engine.workspace import Workspace
 from solver._games.contract import Steps
 
 
@@ -31,6 +32,7 @@ class Searcher(Protocol):
         seed: int,
         memory: int,  # bytes
         thorough: bool,
+        workspace: Workspace,
     ) -> None: ...
 
     def run(self, thread: int, budget: Budget, nodes: int) -> None:
@@ -41,6 +43,9 @@ class Searcher(Protocol):
 
     def choice(self) -> int:
         """The place of the first move with the most merit."""
+
+    def close(self) -> None:
+        """Gives back what the next search can use. No thread may be running."""
 
     @property
     def nodes(self) -> int: ...

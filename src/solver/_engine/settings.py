@@ -1,31 +1,27 @@
 """How to search, checked once at the boundary."""
 
-import os
 from dataclasses import dataclass
 from math import isfinite
 from numbers import Real
 
 from solver._errors import InputError, check_whole
+from solver.defaults import MEMORY, SEARCHERS
 
-SEARCHERS = ("mcts", "expectimax")
-EVALUATORS = ("network", "heuristic", "rollout")
-DEFAULT_SECONDS = 1.0
-DEFAULT_MEMORY = 512
 MAX_NODES = 4_000_000_000  # visits are counted in 32 bits
 MAX_THREADS = 256
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Settings:
-    """A search ends at the first of its limits, or after DEFAULT_SECONDS if it has neither."""
+    """A search ends at the first of its limits, or after the default time if it has neither."""
 
     time: float | None = None
     nodes: int | None = None
     searcher: str = "mcts"
     threads: int = 1
     seed: int | None = None
-    memory: int = DEFAULT_MEMORY  # megabytes, for all threads together
-    # One of EVALUATORS, or a network file. None takes the shipped network if one fits.
+    memory: int = MEMORY  # megabytes, for all threads together
+    # One of the evaluators' names, or a network file. None takes the shipped network if one fits.
     evaluator: str | None = None
     # Judge every move, and the leaders closely. Off, the search only looks for the best one.
     thorough: bool = True
@@ -41,12 +37,6 @@ class Settings:
         check_whole("memory", self.memory, 1, 2**20)
         if self.searcher not in SEARCHERS:
             raise InputError("searcher", f"choose {' or '.join(SEARCHERS)}, not {self.searcher!r}")
-
-
-def all_cores() -> int:
-    """Those that this process may use."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MAX_THREADS)
 
 
 def _is_duration(value: object) -> bool:

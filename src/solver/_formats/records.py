@@ -1,145 +1,223 @@
-"""Game records: a position, then one move a line, with tags, comments and corrections."""
+"""Reads records: a position, then one move a line, with tags, comments and variations."""
 
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import IO, Literal, NamedTuple
 
 from solver._errors import InputError, NotationError
-from solver._files import MAX_FILE, read_text, write_atomically
+from solver._files import MAX_FILE, read_stream, read_text
 from solver._games import GAMES
-from solver._games.chance import Chance
-from solver._games.contract import Played
-from solver._model.position import (
-    Components,
-    Move,
-    Position,
-    advance,
-    read_position,
-)
+from solver._model.nodes import Node, Unplayed, attach, nodes_of, set_by_hand
+from solver._model.position import Position, read_position
+from solver._model.record import FORMAT, TAG_KEY, UNDONE, UNPLAYED, Record
+from solver._model.sets import Components
 from solver.text import quote, tidy
 
-FORMAT = 1
-ROUND_LIMIT = "round limit"  # as a result
-
-# A key's later words are letters or a number, so that `buy w5:3w7k` stays a move.
-_TAG = re.compile(r"([a-z][\w.-]*(?: (?:[a-z]+|\d+|p\d)){0,3}) ?:", re.IGNORECASE)
+_TAG = re.compile(rf"{TAG_KEY.pattern} ?:", re.IGNORECASE)
 _SEAT = re.compile(r"(?:p|seat ?|player ?)\d")
 _MOVE_NUMBER = re.compile(r"\d+ ?[.):]+ ?|\d+ |[-*\u2022] ")
 _FIELD_NAME = re.compile(r"(\w+) ?=")
 _LOOSE_VALUE = re.compile(r"(?=.*\d)[\w/:-]*(?:, ?[\w/:-]*)*")
 
 
-class Entry(NamedTuple):
-    """A move with its draws, a draw alone, or a correction."""
-
-    before: Position
-    after: Position
-    played: Played | None  # None for a correction
-    line: int = 0  # where it was read, from 1
-
-
-@dataclass
-class Record:
-    """A game so far. Tags have keys in lower case, and carry what the moves do not show."""
-
-    start: Position
-    entries: list[Entry] = field(default_factory=list)
-    tags: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def position(self) -> Position:
-        return self.entries[-1].after if self.entries else self.start
-
-    @property
-    def over(self) -> bool:
-        """By the rules, or by a result that the moves do not show."""
-        return self.position.winners is not None or "result" in self.tags
-
-    def play(self, move: Move | str, chance: Chance | None = None, line: int = 0) -> Entry:
-        """Adds a move. An illegal one raises and changes nothing."""
-        entry = Entry(self.position, *advance(self.position, move, chance), line)
-        self.entries.append(entry)
-        return entry
-
-    def correct(self, position: Position, line: int = 0) -> Entry:
-        """Replaces the current position with another of the same game and seats."""
-        if (position.game, position.players) != (self.start.game, self.start.players):
-            raise InputError(
-                "position",
-                f"the record is of {self.start.game} for {self.start.players}, "
-                f"and this is {position.game} for {position.players}",
-            )
-        entry = Entry(self.position, position, None, line)
-        self.entries.append(entry)
-        return entry
-
-    def text(self) -> str:
-        tags = {"format": str(FORMAT), **self.tags}
-        lines = [str(self.start)]
-        # A line break or a # would cut a value short.
-        lines += [f"{key}: {' '.join(tags[key].replace('#', ' ').split())}" for key in tags]
-        lines += [entry.played.line if entry.played else str(entry.after) for entry in self.entries]
-        return "\n".join(lines) + "\n"
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        write_atomically(path, self.text())
-
-
 class _Statement(NamedTuple):
     line: int
     text: str
-    kind: str  # "position", "tag" or "move"
+    kind: Literal["position", "tag", "move", "comment"]
 
 
 def parse(text: str, *, components: Components = None) -> Position:
-    return read_position(text, components)
+    """Reads a position. `components` is the file of a custom set."""
+    try:
+        return read_position(text, components)
+    except NotationError:
+        if _is_record(text, components):
+            raise NotationError(
+                "position",
+                "this is a game record; read it with solver.loads(text), "
+                "whose .position is the last one",
+            ) from None
+        raise
 
 
-def load_record(path: str | os.PathLike[str], components: Components = None) -> Record:
-    return read_record(read_text(path), components, os.fspath(path))
+def _is_record(text: object, components: Components) -> bool:
+    """Whether a good position is followed by more, even if that has faults of its own."""
+    if not isinstance(text, str) or len(text) > MAX_FILE:
+        return False
+    try:
+        first, *rest = (one for one in _statements(text, "") if one.kind in ("position", "move"))
+        read_position(first.text, components)
+    except ValueError:
+        return False
+    return bool(rest) or first.text != text.strip()
+
+
+def load(
+    file: str | os.PathLike[str] | IO[str] | IO[bytes], *, components: Components = None
+) -> Record:
+    """Reads a record, or a position alone, from a path or an open file."""
+    if isinstance(file, str) and ("\n" in file or " p1=" in file) and not os.path.exists(file):
+        raise InputError("file", "this is a record's text, not a path; use solver.loads(text)")
+    if isinstance(file, str | os.PathLike):
+        return read_record(read_text(file), components, os.fspath(file))
+    if not hasattr(file, "read"):
+        raise InputError("file", f"give a path or an open file, not {type(file).__name__}")
+    name = getattr(file, "name", None)
+    name = name if isinstance(name, str) and not name.startswith("<") else ""
+    # Its bytes, where they can be had: `open(path)` only guesses how the file was saved.
+    stream = file.buffer if _is_unread(file) and hasattr(file, "buffer") else file
+    if isinstance(stream.read(0), bytes):
+        return read_record(read_stream(stream, name or "file"), components, name)  # type: ignore[arg-type]
+    return read_record(str(stream.read(MAX_FILE + 1)), components, name)
+
+
+def _is_unread(file: IO[str] | IO[bytes]) -> bool:
+    try:
+        return file.tell() == 0
+    except (OSError, AttributeError):
+        return False
+
+
+def loads(text: str, *, components: Components = None) -> Record:
+    """Reads a record, or a position alone, from its text."""
+    if not isinstance(text, str):
+        raise InputError("text", f"give text, not {type(text).__name__}; load() reads a file")
+    return read_record(text, components)
 
 
 def read_record(text: str, components: Components = None, name: str = "") -> Record:
-    """Reads a record, or a position alone. An error names the line, after `name` if given."""
+    """An error gives its line, and `name` as its source."""
     if len(text) > MAX_FILE:
-        raise InputError(f"{name or 'record'}: longer than the limit of {MAX_FILE:,} characters")
-    record: Record | None = None
+        cause = f"longer than the limit of {MAX_FILE:,} characters"
+        raise InputError(cause, source=name or "record")
+    statements = _statements(text, name)
     tags: dict[str, str] = {}
-    for statement in _statements(text, name):
+    comments, reader = [], None
+    for statement in statements:
         try:
-            if statement.kind == "tag":
-                _read_tag(statement.text, tags, record)
-            elif statement.kind == "move":
-                _read_move(statement, record)
-            elif record is None:
-                record = Record(parse(statement.text, components=components), tags=tags)
+            if reader:
+                reader.read(statement)
+            elif statement.kind == "comment":
+                comments.append(statement.text)
+            elif statement.kind == "tag":
+                tags |= _tag(statement.text, None)
+            elif statement.kind == "position":
+                reader = _Reader(
+                    Record(read_position(statement.text, components), tags), components
+                )
+                reader.record.root.comment = "\n".join(comments).strip()
             else:
-                record.correct(parse(statement.text, components=components), statement.line)
+                raise NotationError(
+                    f"a record begins with a position, not {quote(statement.text)}; "
+                    "# starts a comment"
+                )
         except InputError as error:
-            raise _located(error, name, statement.line) from None
-    if record is None:
-        raise NotationError(f"{name or 'record'}: it holds no position")
-    return record
+            raise error.at(name, statement.line) from None
+    if reader is None:
+        raise NotationError("it holds no position", source=name or "record")
+    if reader.outer:
+        cause = "this variation is never closed; end it with a line of `)`"
+        raise NotationError(cause, source=name, line=reader.outer[-1][0])
+    return reader.record
 
 
-def _located(error: InputError, name: str, line: int) -> InputError:
-    return error.at(name, line)
+@dataclass(frozen=True, slots=True)
+class _Place:
+    node: Node  # the last one played
+    last: Node | Unplayed  # the last line read
+    before: "_Place | None" = None  # where an alternative to that line starts
+
+
+class _Reader:
+    """Reads what follows the first position."""
+
+    def __init__(self, record: Record, components: Components) -> None:
+        self.record, self.components = record, components
+        self.place = _Place(record.root, record.root)
+        self.outer: list[tuple[int, _Place]] = []  # for each open variation, its line and way back
+
+    def read(self, statement: _Statement) -> None:
+        line, text, kind = statement
+        last = self.place.last
+        if kind == "comment":
+            last.comment = f"{last.comment}\n{text}" if last.comment else text
+        elif kind == "tag":
+            self._read_tag(statement)
+        elif kind == "position":
+            position = read_position(text, self.components)
+            self._add([set_by_hand(self.place.node, position, line)])
+        elif text == "(":
+            if self.place.before is None:
+                raise NotationError("a variation follows the move that it is in place of")
+            self.outer.append((line, self.place))
+            self.place = _Place(self.place.before.node, self.place.before.last)
+        elif text == ")":
+            if not self.outer:
+                raise NotationError("no variation is open")
+            self.place = self.outer.pop()[1]
+        else:
+            self._read_move(line, text)
+
+    def _read_tag(self, statement: _Statement) -> None:
+        place = self.place
+        for key, value in _tag(statement.text, place.node.position).items():
+            if key not in (UNPLAYED, UNDONE):
+                self.record.tags[key] = value
+                continue
+            line = Unplayed(value, key == UNDONE, line=statement.line)
+            place.last.children.append(line)
+            self.place = _Place(place.node, line, place)
+
+    def _read_move(self, line: int, text: str) -> None:
+        number, node = _MOVE_NUMBER.match(text), self.place.node
+        move = text[number.end() :] if number else text
+        try:
+            self._add(nodes_of(node, move, None, line))
+        except InputError:
+            # A draw that nothing waits for, such as a blind reserve's, belongs to the line above.
+            whole = f"{node} {move}"
+            if not (node.parent and node.moves and not node.children):
+                raise
+            if not _is_legal(node.parent.position, whole):
+                raise
+            first, *rest = nodes_of(node.parent, whole, None, line)
+            node.position, node.draws = first.position, first.draws
+            if rest:
+                self._read_move(line, " ".join(map(str, rest)))
+
+    def _add(self, nodes: list[Node]) -> None:
+        parent, place = self.place.node, self.place
+        last = attach(parent, nodes)
+        if last is parent:
+            return
+        if place.last is not parent:
+            # Someone has typed on below unplayed lines. Their move leads, and a redo is void.
+            kept = [
+                one for one in parent.children if not (isinstance(one, Unplayed) and one.undone)
+            ]
+            parent.children = [kept[-1], *kept[:-1]]
+        assert last.parent
+        self.place = _Place(last, last, _Place(last.parent, last.parent))
 
 
 def _statements(text: str, name: str) -> Iterator[_Statement]:
     """The lines that say something, with a position that spans several joined into one."""
     held: list[str] = []  # the lines of an unfinished position
     names: set[str] = set()
+    comments: list[_Statement] = []  # they come after what they are about
     first = 0
     for number, whole in enumerate(re.split(r"\r\n|\r|\n", text), 1):
-        raw = whole.partition("#")[0].strip().lstrip("\ufeff")
+        raw, sign, comment = whole.partition("#")
+        raw = raw.strip().lstrip("\ufeff")
         try:
             line = tidy(raw, "text")
         except InputError as error:
-            raise _located(error, name, number) from None
+            raise error.at(name, number) from None
+        remarks = [_Statement(number, comment.strip(), "comment")] if sign else []
         if not line:
+            comments += remarks
             continue
         titled, given = line.split()[0] in GAMES, set(_FIELD_NAME.findall(line))
         tagged = _TAG.match(line) and not (held and _LOOSE_VALUE.fullmatch(line) and "," in line)
@@ -147,10 +225,12 @@ def _statements(text: str, name: str) -> Iterator[_Statement]:
         if more and ("=" in line or _LOOSE_VALUE.fullmatch(line) or held[-1][-1] in ",=/"):
             held.append(raw)
             names |= given
+            comments += remarks
             continue
         if held:
             yield _Statement(first, "\n".join(held), "position")
-            held = []
+        yield from comments
+        held, comments = [], remarks
         if tagged:
             yield _Statement(number, raw, "tag")
         elif titled or given:
@@ -159,22 +239,23 @@ def _statements(text: str, name: str) -> Iterator[_Statement]:
             yield _Statement(number, line, "move")
     if held:
         yield _Statement(first, "\n".join(held), "position")
+    yield from comments
 
 
-def _read_tag(text: str, tags: dict[str, str], record: Record | None) -> None:
+def _tag(text: str, position: Position | None) -> dict[str, str]:
+    """The tag that a line gives. The format is checked, and is no tag."""
     key, _, value = text.replace("\uff1a", ":").partition(":")
     key, value = tidy(key), value.strip()
     if key == "format":
-        if value != str(FORMAT):
-            raise InputError(
-                "format", f"this release reads format {FORMAT}, not {quote(value)}; upgrade solver"
-            )
-        return
+        if value not in map(str, range(1, FORMAT + 1)):
+            cause = f"this release reads formats 1 to {FORMAT}, not {quote(value)}; upgrade solver"
+            raise InputError("format", cause)
+        return {}
     # A move dressed as a tag must not be skipped in silence.
     move = value if _SEAT.fullmatch(key) else f"{key} {value}"
-    if record is not None and _is_legal(record.position, move):
+    if position is not None and _is_legal(position, move):
         raise NotationError(f"a line with a colon is a tag; write the move alone: {quote(move)}")
-    tags[key] = value
+    return {key: value}
 
 
 def _is_legal(position: Position, move: str) -> bool:
@@ -183,21 +264,3 @@ def _is_legal(position: Position, move: str) -> bool:
     except InputError:
         return False
     return True
-
-
-def _read_move(statement: _Statement, record: Record | None) -> None:
-    if record is None:
-        raise NotationError(
-            f"a record begins with a position, not {quote(statement.text)}; # starts a comment"
-        )
-    number = _MOVE_NUMBER.match(statement.text)
-    move = statement.text[number.end() :] if number else statement.text
-    try:
-        record.play(move, line=statement.line)
-    except InputError:
-        # A draw that nothing waits for, such as a blind reserve's, belongs to the line above.
-        last = record.entries[-1] if record.entries else None
-        if not (last and last.played and _is_legal(last.before, f"{last.played.line} {move}")):
-            raise
-        record.entries.pop()
-        record.play(f"{last.played.line} {move}", line=last.line)

@@ -4,12 +4,12 @@ The rest of the library crosses between these and the core's bytes by the functi
 """
 
 import atexit
-import os
 import random
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from solver._core.rules import NO_ACTOR
 from solver._errors import InputError, NotationError, is_whole
@@ -18,12 +18,11 @@ from solver._games import DEFAULT_GAME, game_class
 from solver._games.chance import Chance, Deal, RandomChance
 from solver._games.contract import Event, Game, Line, Played, Steps
 from solver._games.fields import read_fields
+from solver._model.sets import Components, file_for, files_to_try
 from solver.text import tidy
 
 if TYPE_CHECKING:
     from solver._games.boards import Board, Parts
-
-Components: TypeAlias = str | os.PathLike[str] | None
 
 
 class Move:
@@ -48,6 +47,11 @@ class Move:
     def seat(self) -> int | None:
         """Who makes it, from 1; None for chance."""
         return event_of(self).seat
+
+    @property
+    def secret_of(self) -> int | None:
+        """For a draw that only one seat sees, that seat."""
+        return event_of(self).secret_of
 
     @property
     def parts(self) -> "Parts":
@@ -187,9 +191,7 @@ class Position:
         game = self._game
         if rng is None and isinstance(move, Move) and self._lists(move):
             return position_of(game, game.rules.after(self._state, move._steps))
-        if rng is not None and not isinstance(rng, random.Random):
-            raise InputError("rng", f"give a random.Random, not {type(rng).__name__}")
-        return advance(self, move, None if rng is None else RandomChance(rng))[0]
+        return advance(self, move, chance_of(rng))[0]
 
     def _lists(self, move: Move) -> bool:
         """Whether the move was listed for this position, or for the mover's view of it."""
@@ -257,20 +259,37 @@ def deal(game: str, players: int, rules: str, components: Components, chance: Ch
             "players", f"{kind.title} is for {counts[0]} to {counts[-1]} players, not {players!r}"
         )
     options = ",".join(tidy(rules, "rules").replace(" = ", "=").replace(",", " ").split())
-    variant, state = kind.new(int(players), options, _path(components), chance)
+    variant, state = kind.new(int(players), options, file_for(kind.name, components), chance)
     return position_of(variant, variant.settle(Played(state, ()), chance).state)
 
 
 def read_position(text: str, components: Components = None) -> Position:
     name, fields = read_fields(text)
-    return position_of(*game_class(name).parse(fields, _path(components)))
+    *others, last = files_to_try("set" in fields, components)
+    for path in others:
+        with suppress(InputError):
+            return position_of(*game_class(name).parse(fields, path))
+    return position_of(*game_class(name).parse(fields, last))
+
+
+def check_position(field: str, value: object) -> None:
+    if not isinstance(value, Position):
+        raise InputError(field, f"give a Position, as from parse(), not {value!r:.60}")
+
+
+def chance_of(rng: random.Random | Chance | None) -> Chance | None:
+    if isinstance(rng, random.Random):
+        return RandomChance(rng)
+    if not isinstance(rng, Deal | None):
+        raise InputError("rng", f"give a random.Random, not {type(rng).__name__}")
+    return rng
 
 
 def with_fields(position: Position, changes: Mapping[str, str]) -> Position:
     """The position with some fields as a person typed them. An empty value removes its field."""
     fields = read_fields(str(position))[1] | dict(changes)
-    given = {key: value for key, value in fields.items() if value}
-    return position_of(*position._game.parse(given, position.components))
+    given = [f"{key}={value}" for key, value in fields.items() if value]
+    return read_position(" ".join([position.game, *given]), position.components)
 
 
 def advance(position: Position, move: Move | str, chance: Chance | None) -> tuple[Position, Played]:
@@ -318,14 +337,6 @@ def _line(move: Move | str) -> str:
     if not line:
         raise NotationError("move", "it is empty")
     return line
-
-
-def _path(components: Components) -> Path | None:
-    if components is None:
-        return None
-    if not isinstance(components, str | os.PathLike):
-        raise InputError("components", f"give a file's path, not {type(components).__name__}")
-    return Path(components)
 
 
 @cache

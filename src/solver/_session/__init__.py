@@ -1,1 +1,1 @@
-"""Games in progress, and the folder where they are saved."""
+"""Games in progress, and the folder that keeps them."""

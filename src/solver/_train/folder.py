@@ -5,25 +5,16 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from filelock import FileLock, Timeout
 
 from solver._errors import InputError, check_whole
-from solver._files import read_text, write_atomically
+from solver._files import read_json, write_atomically
 from solver._train.plan import MAX_GAMES, Plan
+from solver._train.progress import Trial
 
 FORMAT = 2
-LARGEST = 10**12  # of any figure in run.json
-
-
-@dataclass(frozen=True, slots=True)
-class Trial:
-    """A match of the latest network against the best so far."""
-
-    games: int
-    seconds: float
-    score: float
-    elo: float  # above the run's first player, summed over the trials that were won
-    kept: bool
+LARGEST = 10**12  # of the games that a network may claim
 
 
 @dataclass(slots=True)
@@ -56,16 +47,14 @@ class Folder:
         """None if no run has begun here."""
         if not self._run.exists():
             if self.path.exists() and any(not p.name.startswith(".") for p in self.path.iterdir()):
-                raise InputError(f"{self.path}: it holds other files; choose an empty folder")
+                raise InputError("it holds other files; choose an empty folder", source=self.path)
             return None
-        text = read_text(self._run)
+        fault = "not a training run that can go on"
+        fields = read_json(self._run, dict[str, Any], fault)
         try:
-            return _read_run(json.loads(text))
-        except KeyError as error:
-            cause = f"{error} is missing"
-        except (ValueError, TypeError, AttributeError, RecursionError) as error:
-            cause = str(error)
-        raise InputError(f"{self._run}: not a training run that can go on: {cause}")
+            return _read_run(fields)
+        except (ValueError, TypeError) as error:
+            raise InputError(f"{fault}: {error}", source=self._run) from None
 
     def save(self, run: Run) -> None:
         """Also claims the folder until close(), as two runs would spoil each other's rounds."""
@@ -74,7 +63,8 @@ class Folder:
             self._lock.acquire()
         except Timeout:
             raise InputError(
-                f"{self.path}: another run is training here; stop it, or choose another --out"
+                "another run is training here; stop it, or choose another --out",
+                source=self.path,
             ) from None
         write_atomically(self._run, json.dumps({"format": FORMAT, **asdict(run)}, indent=1) + "\n")
         self._samples.mkdir(exist_ok=True)
@@ -89,27 +79,15 @@ class Folder:
 
 
 def _read_run(fields: dict[str, Any]) -> Run:
-    if (version := fields.pop("format")) not in (1, FORMAT):
+    if (version := fields.get("format")) not in (1, FORMAT):
         raise ValueError(f"its format is version {version!r}; this release reads 1 to {FORMAT}")
     if version == 1:
-        fields["plan"] = {**fields["plan"], "quick": 0}
+        fields["plan"] = {**fields.get("plan", {}), "quick": 0}
+    run = msgspec.convert(fields, Run)
     # A default in place of a lost field would change the run, or restart it over its own files.
-    plan = {key: fields["plan"][key] for key in Plan.__slots__}
-    run = Run(**{key: fields[key] for key in Run.__slots__})
-    run.plan = Plan(**{**plan, "players": tuple(plan["players"])})
-    run.trials = [Trial(**trial) for trial in fields["trials"]]
+    for key in sorted({*Run.__slots__} - {*fields} | {*Plan.__slots__} - {*fields["plan"]}):
+        raise ValueError(f"{key!r} is missing")
     check_whole("inherited", run.inherited, 0, LARGEST)
     check_whole("games", run.games, 0, MAX_GAMES)
     check_whole("rounds", run.rounds, min(run.games, 1), run.games)
-    figures = [("seconds", run.seconds)]
-    if run.losses is not None:
-        value, policy = run.losses
-        figures += [("losses", value), ("losses", policy)]
-    for trial in run.trials:
-        if type(trial.kept) is not bool:
-            raise ValueError(f"kept: give true or false, not {trial.kept!r}")
-        figures += [(key, getattr(trial, key)) for key in ("games", "seconds", "score", "elo")]
-    for name, figure in figures:
-        if type(figure) not in (int, float) or not abs(figure) <= LARGEST:
-            raise ValueError(f"{name}: give a number, not {figure!r}")
     return run

@@ -14,7 +14,7 @@ from solver._errors import InputError, check_whole
 from solver._games import GAMES, game_class
 from solver._games.chance import Deal
 from solver._games.contract import Game
-from solver._model.position import deal
+from solver._model.position import deal, unpacked
 from solver._train.samples import Samples
 
 MAX_GAMES = 10**9
@@ -60,7 +60,8 @@ class Plan:
             deal(self.game, seats, "", self.components, Deal(0))  # a fault here is the user's
             for options in game_class(self.game).training_rules:
                 with suppress(InputError):  # some options suit only some seat counts
-                    found.append(deal(self.game, seats, options, self.components, Deal(0))._game)
+                    opening = deal(self.game, seats, options, self.components, Deal(0))
+                    found.append(unpacked(opening)[0])
         return found
 
     @property

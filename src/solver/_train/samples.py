@@ -47,7 +47,9 @@ class Samples(NamedTuple):
                 raise ValueError("its arrays do not fit this run")
             return samples
         except DAMAGE as error:
-            raise InputError(f"{path}: damaged ({error}); delete it to go on without") from None
+            raise InputError(
+                f"damaged ({error}); delete it to go on without", source=path
+            ) from None
 
     def save(self, path: Path, origin: str) -> None:
         buffer = io.BytesIO()

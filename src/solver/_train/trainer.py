@@ -1,23 +1,25 @@
 """The training loop: self-play, fitting, and now and then a match against the best so far."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from concurrent.futures import Executor, Future
 from pathlib import Path
 from time import monotonic
 
 import numpy as np
 
-from solver._arena.entrants import Entrant
+from solver._arena.config import MatchConfig
 from solver._arena.match import run_match
-from solver._arena.terms import MatchSettings
+from solver._arena.players import Player
 from solver._engine.networks.store import load_weights
 from solver._engine.networks.weights import About, Weights
 from solver._engine.settings import Settings
 from solver._errors import InputError
 from solver._files import write_atomically
+from solver._model.position import new
 from solver._train.fitting import Fitter
-from solver._train.folder import Folder, Run, Trial
+from solver._train.folder import Folder, Run
 from solver._train.plan import play_games
+from solver._train.progress import Trial
 from solver._train.samples import Pool, Samples
 
 TASK_GAMES = 125
@@ -46,14 +48,17 @@ class Trainer:
 
     def _resume(self, path: Path) -> Weights:
         if not path.exists():
-            raise InputError(f"{path}: missing; copy {self.folder.best.name} there to go on")
+            raise InputError(f"missing; copy {self.folder.best.name} there to go on", source=path)
         weights = load_weights(path)
         weights.evaluator(self.game)
         if (width := weights.layers["rows"].shape[1]) != self.run.plan.width:
-            raise InputError(f"{path}: it is {width} wide, and the run's is {self.run.plan.width}")
+            raise InputError(
+                f"it is {width} wide, and the run's is {self.run.plan.width}", source=path
+            )
         return weights
 
-    def train(self, progress: Callable[[Run], None]) -> None:
+    def rounds(self) -> Iterator[None]:
+        """Trains to the end, and pauses after each round is saved."""
         run, plan = self.run, self.run.plan
         began = monotonic() - run.seconds
         games, tasks = self._deal_round(run.games)
@@ -69,7 +74,7 @@ class Trainer:
             run.seconds = monotonic() - began
             self.folder.save(run)
             self._forget_old_rounds()
-            progress(run)
+            yield
             games, tasks = ahead or self._deal_round(games)
 
     def _deal_round(self, played: int) -> tuple[int, list[Future[Samples]]]:
@@ -112,19 +117,14 @@ class Trainer:
         seats = min(plan.players, key=lambda count: (count == 1, count))
         rival = folder.best if folder.best.exists() else "heuristic"
         a, b = (
-            Entrant("mcts", Settings(nodes=plan.nodes, evaluator=str(name), thorough=False))
+            Player("mcts", Settings(nodes=plan.nodes, evaluator=str(name), thorough=False))
             for name in (folder.latest, rival)
         )
-        settings = MatchSettings(
-            a=a,
-            b=b,
-            game=plan.game,
-            players=seats,
-            components=plan.component_file,
-            games=max(round(TRIAL_GAMES * plan.round), 20),
-            seed=(plan.seed + 1_000_003 * run.rounds) % 2**63,
-        )
-        result = run_match(settings, self.executor)
+        games = max(round(TRIAL_GAMES * plan.round), 20)
+        seed = (plan.seed + 1_000_003 * run.rounds) % 2**63
+        opening = new(plan.game, seats, 0, components=plan.component_file)
+        config = MatchConfig.of((a, b), opening, plan.component_file, games, seed)
+        result = run_match(config, self.executor)
         score, gain = result.score.value, result.elo.value
         kept = gain > 0 or not folder.best.exists()
         run.trials.append(Trial(run.games, seconds, score, run.elo + gain, kept))

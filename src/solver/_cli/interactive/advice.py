@@ -5,9 +5,9 @@ from itertools import takewhile
 
 from rich.text import Text
 
-from solver._cli.render import percent
-from solver._engine.report import Analysis, RankedMove
-from solver._games.guide import guide_to
+import solver
+from solver import Analysis, RankedMove
+from solver.text import percent
 
 
 def choice(report: Analysis) -> Iterator[Text]:
@@ -15,8 +15,7 @@ def choice(report: Analysis) -> Iterator[Text]:
     first, *others = report.moves
     best = f"Best ({_chances(first)}): "
     yield Text.assemble((best, "bold"), first.move.words, (f" [{first.move}]", "dim"))
-    mover, rules = report.position.turn or 0, report.position._game.rules
-    rest = list(takewhile(lambda move: rules.to_act(move._state) == mover - 1, first.line[1:]))
+    rest = list(takewhile(lambda move: move.seat == first.move.seat, first.line[1:]))
     if rest:
         yield Text(f"Then: {', '.join(map(str, rest))}")
     if others:
@@ -26,15 +25,12 @@ def choice(report: Analysis) -> Iterator[Text]:
 
 def outlook(report: Analysis) -> Iterator[Text]:
     """What each rival threatens, and whether the game is about to end."""
-    position, best = report.position, report.moves[0]
-    game, state, mover = position._game, position._state, position.turn or 0
-    rivals = [(mover + step) % position.players for step in range(position.players - 1)]
-    threats = [(seat, guide_to(game).threat(state, seat)) for seat in rivals]
-    words = "; ".join(f"p{seat + 1} {threat}" for seat, threat in threats if threat)
-    replies = [move for move in best.line if game.rules.to_act(move._state) in rivals]
-    if words or replies:
-        yield Text(f"Threat: {words or f'the reply may be to {replies[0].words}'}.")
-    yield Text(guide_to(game).clock(state, best.move._steps))
+    threats, reply, clock = solver.outlook(report)
+    if threats:
+        yield Text(f"Threat: {'; '.join(f'p{seat} {threats[seat]}' for seat in threats)}.")
+    elif reply:
+        yield Text(f"Threat: the reply may be to {reply.words}.")
+    yield Text(clock)
 
 
 def _chances(ranked: RankedMove) -> str:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import ParamSpec
+from threading import Event
+from typing import NamedTuple, ParamSpec
 
 import click
 from click.core import ParameterSource
 
+import solver
+from solver import InputError, defaults
 from solver._cli import options
-from solver._engine.settings import Settings
-from solver._errors import InputError
 
 P = ParamSpec("P")
 
@@ -17,7 +18,7 @@ save_option = click.option(
     "--save",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="A new file for the record.  [default: GAME-DATE.txt]",
+    help="A new file for the record.  [default: one in your data folder]",
 )
 
 
@@ -28,13 +29,31 @@ def search_options(command: Callable[P, None]) -> Callable[P, None]:
     return options.time_option(command)
 
 
-def limits(
-    time: float | None, nodes: int | None, threads: int | None, seed: int | None
-) -> Settings:
+class Limits(NamedTuple):
+    time: float | None
+    nodes: int | None
+    threads: int
+    seed: int | None
+
+
+def limits(time: float | None, nodes: int | None, threads: int | None, seed: int | None) -> Limits:
     """A node limit alone means one thread, so that a seeded run repeats."""
     if threads is None:
-        threads = options.all_cores() if nodes is None else 1
-    return Settings(time=time, nodes=nodes, threads=threads, seed=seed)
+        threads = defaults.all_cores() if nodes is None else 1
+    # A search that is cancelled at once refuses a bad limit now, and not in the middle of a game.
+    cancel = Event()
+    cancel.set()
+    solver.analyse(
+        solver.new(),
+        time,
+        nodes,
+        threads=threads,
+        seed=seed,
+        memory=1,
+        evaluator="heuristic",
+        cancel=cancel,
+    )
+    return Limits(time, nodes, threads, seed)
 
 
 def given(name: str) -> bool:

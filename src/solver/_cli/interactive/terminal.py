@@ -13,16 +13,14 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.shortcuts import CompleteStyle
 from rich.columns import Columns
 from rich.console import Console, RenderableType
+from rich.padding import Padding
 from rich.text import Text
 
-from solver._errors import InputError
+from solver import InputError
+from solver.dialogue import Withdrawn
 from solver.text import MAX_TEXT, quote, tidy
 
 T = TypeVar("T")
-
-
-class Withdrawn(Exception):
-    """The person typed `back` to leave a question unanswered."""
 
 
 class _Phrases(Completer):
@@ -73,6 +71,9 @@ class Terminal:
 
     def complain(self, error: object) -> None:
         self.say(str(error), "red")
+
+    def echo(self, items: Sequence[str]) -> None:
+        self.say(Padding(Columns(map(Text, items), padding=(0, 3)), (0, 2), expand=False))
 
     def busy(self, text: str) -> AbstractContextManager[object]:
         return self.console.status(text) if self.interactive else nullcontext()

@@ -17,7 +17,7 @@ def load_weights(path: Path) -> Weights:
             "eval", f"{path} is not network, heuristic, rollout, or a file that exists"
         ) from None
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+        raise InputError(str(error.strerror), source=path) from None
 
 
 def shipped_weights(game: Game) -> Weights | None:

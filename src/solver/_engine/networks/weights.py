@@ -81,8 +81,9 @@ class Weights:
                 fields = json.loads(archive.read("about.json"))
                 if (version := fields.pop("format")) != FORMAT:
                     raise InputError(
-                        f"{name}: its format is version {version!r}, and this release reads "
-                        f"{FORMAT}; upgrade solver"
+                        f"its format is version {version!r}, and this release reads "
+                        f"{FORMAT}; upgrade solver",
+                        source=name,
                     )
                 fields.update(seats=tuple(map(int, fields["seats"])), games=int(fields["games"]))
                 about = About(**fields)
@@ -90,7 +91,7 @@ class Weights:
         except InputError:
             raise
         except (*DAMAGE, AttributeError) as error:
-            raise InputError(f"{name}: damaged, or not a network file ({error})") from None
+            raise InputError(f"damaged, or not a network file ({error})", source=name) from None
         return cls(about, layers, name)
 
     def to_bytes(self, *, compressed: bool = True) -> bytes:
@@ -123,12 +124,12 @@ class Weights:
         try:
             return Network(rules or game.rules, **layers, kernel=kernel, tuning=game.tuning())
         except ValueError as error:
-            raise InputError(f"{self.name}: damaged ({error})") from None
+            raise InputError(f"damaged ({error})", source=self.name) from None
 
     def fitted(self, game: Game) -> "Weights":
         """With rows of zeros for the features that the game has gained since, so it plays alike."""
         if cause := self.misfit(game):
-            raise InputError(f"{self.name}: {cause}")
+            raise InputError(cause, source=self.name)
         if self.about.layout == layout_hash(game):
             return self
         if self._extended is None:

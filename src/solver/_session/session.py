@@ -1,0 +1,376 @@
+"""The one game loop. Front ends differ only in who is asked for a move."""
+
+import os
+import random
+import secrets
+from collections.abc import Sequence
+from copy import deepcopy
+from itertools import groupby
+from pathlib import Path
+from threading import Event
+from typing import Self
+
+from solver import defaults
+from solver._core.rules import CHANCE_ACTOR, ROUNDS
+from solver._engine.engine import Engine
+from solver._errors import IllegalMoveError, InputError, check_whole
+from solver._files import read_text
+from solver._formats.records import read_record
+from solver._games.chance import Deal
+from solver._games.prompter import prompter_for
+from solver._model.nodes import Node, Unplayed
+from solver._model.position import Move, Position, deal, event_of, leaders, move_of, new, unpacked
+from solver._model.record import Record
+from solver._model.sets import Components, File
+from solver._session.file import GameFile, check_free, taken
+from solver._session.seats import PERSON, seat_tags, seats_of
+from solver.text import quote, tidy
+
+SEED, NO_SEED = "deal seed", "none"  # a tag, and its value at a real table
+ROUND_LIMIT = "round limit"  # as a result
+
+
+class Session:
+    """A game in progress: its seats, a deal fixed once, undo and redo, and a file.
+
+    A seat is a bot's level or a person's name. With `dealt=False` the game is on a real table:
+    nothing is drawn here, and each move or a later line says what came. A session with a `path`
+    saves after every change, unless `autosave` is off.
+    """
+
+    def __init__(
+        self,
+        start: Position | Record,
+        seats: Sequence[int | str] | None = None,
+        *,
+        seed: int | None = None,
+        dealt: bool = True,
+        path: File | None = None,
+        autosave: bool = True,
+    ) -> None:
+        self.record = start if isinstance(start, Record) else Record(start)
+        self.autosave = autosave
+        self._file: GameFile | None = None
+        self._saved = ""  # the record's text, when its file last held it
+        self._engine = Engine()
+        self._uncorrected: list[tuple[int, Record]] = []  # with the moves played after correcting
+        if path is not None:
+            check_free(Path(path))
+            self._file = GameFile(Path(path))
+        if seats is not None or (dealt and not any(self.seats)):
+            self.seats = [PERSON] * self.position.players if seats is None else seats
+        self.seed = _seed_of(self.record, seed) if dealt else None
+        self.record.tags[SEED] = NO_SEED if self.seed is None else str(self.seed)
+        self._deal = self._dealt_so_far()
+        self._settle()
+        self._changed()
+
+    @classmethod
+    def new(
+        cls,
+        game: str = defaults.GAME,
+        players: int | None = None,
+        seed: int | None = None,
+        *,
+        seats: Sequence[int | str] | None = None,
+        rules: str = "",
+        components: Components = None,
+        path: File | None = None,
+        autosave: bool = True,
+    ) -> Self:
+        """Deals a game. Its opening is the one that `solver.new` gives for the seed."""
+        seed = secrets.randbits(63) if seed is None else seed
+        if players is None:
+            players = len(seats) if isinstance(seats, list | tuple) else 2
+        start = new(game, players, seed, rules=rules, components=components)
+        return cls(start, seats, seed=seed, path=path, autosave=autosave)
+
+    @classmethod
+    def open(
+        cls,
+        path: File,
+        *,
+        seed: int | None = None,
+        components: Components = None,
+        autosave: bool = True,
+    ) -> Self:
+        """Goes on with a saved game. `seed` is for one that was saved without its deal."""
+        text = read_text(path)
+        record = read_record(text, components, os.fspath(path))
+        # The first release saved no deal, and named the seats only in games that it dealt.
+        seated = all(seat == PERSON or isinstance(seat, int) for seat in seats_of(record))
+        seated = seated and "advice for" not in record.tags
+        dealt = record.tags.get(SEED, "" if seated else NO_SEED).lower() != NO_SEED
+        position = record.position
+        session = cls(record, seed=None if SEED in record.tags else seed, dealt=dealt)
+        session._file, session.autosave = GameFile(Path(path), text), autosave
+        session._saved = str(record) if record.position == position else ""
+        session._changed()
+        return session
+
+    @property
+    def position(self) -> Position:
+        """Hidden cards and all. Show people a view."""
+        return self.record.position
+
+    @property
+    def dealt(self) -> bool:
+        return self.seed is not None
+
+    @property
+    def seats(self) -> Sequence[int | str]:
+        return seats_of(self.record)
+
+    @seats.setter
+    def seats(self, seats: Sequence[int | str]) -> None:
+        self.record.tags |= seat_tags(seats, self.record.start.players)
+
+    @property
+    def people(self) -> tuple[int, ...]:
+        """The seats that no bot fills."""
+        return tuple(n for n, seat in enumerate(self.seats, 1) if isinstance(seat, str))
+
+    @property
+    def turn(self) -> int | None:
+        """The seat to move; None once the game is over, or while a real table has to draw."""
+        return None if self.over else self.position.turn
+
+    @property
+    def over(self) -> bool:
+        return self.record.over
+
+    @property
+    def resigned(self) -> int | None:
+        seats = range(1, self.position.players + 1)
+        return next((n for n in seats if self.record.tags.get("result") == f"p{n} resigned"), None)
+
+    @property
+    def at_round_limit(self) -> bool:
+        return self.record.tags.get("result") == ROUND_LIMIT
+
+    @property
+    def winners(self) -> tuple[int, ...] | None:
+        """By the rules; at the round limit, the leaders; after a resignation, all the others."""
+        if resigned := self.resigned:
+            return tuple(n for n in range(1, self.position.players + 1) if n != resigned)
+        return leaders(self.position) if self.at_round_limit else self.position.winners
+
+    def view(self, seat: int | None = None) -> Position:
+        """What a seat may see. By default, the person to move, else the only person, or nobody."""
+        view, people = self.position, self.people
+        if seat is not None or not self.dealt:
+            return view if seat is None else view.view(seat)
+        if (turn := self.turn) and turn in people:
+            return view.view(turn)
+        for seat in people if len(people) == 1 else range(1, view.players + 1):
+            view = view.view(seat)
+        return view
+
+    def play(self, move: Move | str) -> Node:
+        """Plays for the seat to move. An illegal move raises, and changes nothing."""
+        if self.over:
+            raise IllegalMoveError("move", "the game is over")
+        if self._deal is None:
+            node = self.record.play(move)
+        else:
+            for decision in self._decisions(move):
+                node = self.record.play(decision, self._deal)
+            self._check_round_limit()
+        self._changed()
+        return node
+
+    def _decisions(self, move: Move | str) -> list[Move]:
+        """Read in the mover's view, so that no error can tell of a hidden card."""
+        seat = self.position.turn
+        assert seat
+        view, found = self.position.view(seat), []
+        if isinstance(move, Move):
+            return [view.parse_move(move)]
+        game = unpacked(view)[0]
+        pieces = game.split(line) if (line := tidy(move)) else [line]
+        if any(map(prompter_for(game).is_draw, pieces)):
+            raise InputError("move", "give only your decision, since the game does the drawing")
+        for piece in pieces:
+            if view.turn != seat:
+                raise InputError("move", f"a draw or a rival's turn comes before {quote(piece)}")
+            found.append(view.parse_move(piece))
+            view = view.play(found[-1])
+        return found
+
+    def bot_move(
+        self,
+        time: float | None = None,
+        nodes: int | None = None,
+        *,
+        engine: Engine | None = None,
+        cancel: Event | None = None,
+    ) -> Move:
+        """What the bot to move would play. The limits and the engine bear on level 8 only."""
+        position, seat = self.position, self.turn
+        if seat is None or not isinstance(level := self.seats[seat - 1], int):
+            raise InputError("move", "no bot is to move")
+        rng = random.Random(f"{self.seed} move {self.record.end.ply}")
+        return (engine or self._engine).choose(
+            position.view(seat), time, nodes, level=level, rng=rng, cancel=cancel
+        )
+
+    def play_bots(
+        self, time: float | None = None, nodes: int | None = None, *, engine: Engine | None = None
+    ) -> list[Node]:
+        """Lets the bots play until it is a person's turn, or the game is over."""
+        played = []
+        while self.turn not in (None, *self.people):
+            played.append(self.play(self.bot_move(time, nodes, engine=engine)))
+        return played
+
+    def resign(self, seat: int | None = None) -> None:
+        """By default for the only person, or else for the seat to move."""
+        if self.over:
+            raise IllegalMoveError("resign", "the game is over")
+        if seat is None:
+            seat = self.people[0] if len(self.people) == 1 else self.turn
+        check_whole("seat", seat, 1, self.position.players)
+        self.record.tags["result"] = f"p{seat} resigned"
+        self._changed()
+
+    @property
+    def can_undo(self) -> bool:
+        return bool("result" in self.record.tags or self._uncorrected or self._last_own())
+
+    def undo(self) -> Node | None:
+        """Takes back a person's last move and all that followed, and gives its node.
+
+        A resignation or a correction that came later is taken back instead, which gives None.
+        """
+        if not self.can_undo:
+            cause = "there is no move of yours" if self.dealt else "no move has been entered"
+            raise InputError("undo", f"{cause} to take back")
+        node = None
+        if self.record.tags.pop("result", ROUND_LIMIT) != ROUND_LIMIT:
+            pass
+        elif self._uncorrected and self._uncorrected[-1][0] >= self.record.end.ply:
+            earlier = self._uncorrected.pop()[1]
+            earlier.tags = self.record.tags
+            vars(self.record).update(vars(earlier))  # in place, since others hold the record
+        elif node := self._last_own():
+            self.record.undo(node)
+            self._deal = self._dealt_so_far()
+        self._changed()
+        return node
+
+    def _last_own(self) -> Node | None:
+        nodes, people = self.record.mainline(), self.people
+        own = [n for n in nodes if not self.dealt or n.seat in people or (n.seat and not people)]
+        return own[-1] if own else None
+
+    @property
+    def can_redo(self) -> bool:
+        following = self.record.end.children[:1]
+        return not self.over and any(isinstance(n, Unplayed) and n.undone for n in following)
+
+    def redo(self) -> list[Node]:
+        """Plays again what one undo took back."""
+        if not self.can_redo:
+            raise InputError("redo", "no move has been taken back")
+        played: list[Node] = []
+        while not played or (self.people and self.turn not in (None, *self.people)):
+            if not (node := self.record.redo()):
+                break
+            played.append(node)
+        self._deal = self._dealt_so_far()
+        self._settle()
+        self._check_round_limit()
+        self._changed()
+        return played
+
+    def correct(self, old: str, new: str) -> str:
+        """At a real table, as `Record.correct` does."""
+        self._check_real("correct")
+        earlier = deepcopy(self.record)
+        words = self.record.correct(old, new)
+        self._uncorrected.append((self.record.end.ply, earlier))
+        self._changed()
+        return words
+
+    def set_position(self, position: Position) -> Node:
+        """At a real table, goes on from another position."""
+        self._check_real("position")
+        node = self.record.set_position(position)
+        self._changed()
+        return node
+
+    def _check_real(self, field: str) -> None:
+        if self.dealt:
+            raise InputError(field, "the session deals this game, so it has nothing to correct")
+
+    def _dealt_so_far(self) -> Deal | None:
+        """The deal as the opening and the main line have left it."""
+        if self.seed is None:
+            return None
+        start, chance = self.record.start, Deal(self.seed)
+        deal(start.game, start.players, start.rules, start.components, chance)
+        for node in self.record.mainline():
+            for game, state, _ in map(event_of, node.draws):
+                if game.rules.to_act(state) == CHANCE_ACTOR:
+                    game.draw(state, chance)
+        return chance
+
+    def _settle(self) -> None:
+        """For a game that was handed over while chance was to act."""
+        game, state = unpacked(self.position)
+        if self._deal and not self.over and game.rules.to_act(state) == CHANCE_ACTOR:
+            self.record.play(move_of(game, state, (game.draw(state, self._deal),)), self._deal)
+
+    def _check_round_limit(self) -> None:
+        limit, seat = ROUNDS * self.position.players, self.position.turn
+        if self.dealt and seat and self.record.end.ply >= limit:
+            movers = [*filter(None, (node.seat for node in self.record.mainline())), seat]
+            if len(list(groupby(movers))) > limit:
+                self.record.tags["result"] = ROUND_LIMIT
+
+    @property
+    def path(self) -> Path | None:
+        return self._file.path if self._file else None
+
+    @property
+    def saved(self) -> bool:
+        """Whether its file holds the game as it stands."""
+        return self._saved == str(self.record)
+
+    def save(self, path: File | None = None, *, renumber: bool = False) -> None:
+        """Saves to its file, or moves on to a new one. Nobody else's text is ever overwritten.
+
+        If the file is not as this session left it, that is an error; with `renumber`, the game
+        moves on to a free name beside it.
+        """
+        file = self._file
+        if path is not None and not (
+            file and os.path.realpath(path) == os.path.realpath(file.path)
+        ):
+            file = GameFile(Path(path))
+        elif file is None:
+            raise InputError("save", "give a path, as the session has no file yet")
+        elif self.saved:
+            return
+        if not file.write(self.record):
+            if not renumber:
+                cause = f"{file.path} was changed elsewhere; open it again, or save to a new file"
+                raise InputError("save", cause) if file is self._file else taken(file.path)
+            file = next(other for other in file.successors() if other.write(self.record))
+        self._file, self._saved = file, str(self.record)
+
+    def _changed(self) -> None:
+        if self._file and self.autosave:
+            self.save()
+
+
+def _seed_of(record: Record, given: int | None) -> int:
+    tag = record.tags.get(SEED, NO_SEED)
+    if given is not None:
+        check_whole("seed", given, -(2**63), 2**64 - 1)
+        return int(given)
+    if tag.lower() == NO_SEED:
+        return secrets.randbits(63)
+    if not (tag.removeprefix("-").isdecimal() and len(tag) <= 20):
+        raise InputError(SEED, f"give a whole number or {NO_SEED}, not {quote(tag)}")
+    return int(tag)

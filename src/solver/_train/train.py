@@ -1,0 +1,107 @@
+"""Starts or resumes a training run."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from solver import defaults
+from solver._arena.executors import executor
+from solver._engine.networks.store import load_weights, shipped_weights
+from solver._errors import InputError
+from solver._files import write_atomically
+from solver._train.folder import Folder, Run
+from solver._train.plan import Plan
+from solver._train.progress import Training
+
+FIXED = ("game", "players", "components", "quick", "width", "seed")  # for the life of a run
+
+
+def train(
+    game: str = defaults.GAME,
+    out: str | os.PathLike[str] | None = None,
+    *,
+    players: Sequence[int] | None = None,
+    games: int | None = None,
+    start: str | os.PathLike[str] | None = None,
+    nodes: int | None = None,
+    quick: int | None = None,
+    round: int | None = None,
+    width: int | None = None,
+    rate: float | None = None,
+    seed: int | None = None,
+    components: str | os.PathLike[str] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[Training], object] | None = None,
+    cancel: Event | None = None,
+) -> Training:
+    """Learns a network by self-play, in the folder `out`. A run resumes with its own settings.
+
+    `start` is a network file, or "shipped". `progress` is called at the start and after each
+    round, and `cancel` stops the run after the round under way.
+    """
+    if not all(map(find_spec, ("matplotlib", "torch"))):
+        raise InputError("train", 'it needs the optional libraries; run pip install ".[train]"')
+    asked: dict[str, Any] = {
+        "game": game,
+        "players": None if players is None else tuple(sorted(set(players))),
+        "components": components and str(Path(components).absolute()),
+        **{"games": games, "nodes": nodes, "quick": quick, "round": round},
+        **{"width": width, "rate": rate, "seed": seed},
+    }
+    folder = Folder(Path(out or f"train-{game}"))
+    with closing(folder), executor(jobs, scheduler) as workers:
+        run = _open_run(folder, {k: v for k, v in asked.items() if v is not None}, start)
+
+        def standing() -> Training:
+            return Training(folder.best, run.games, run.plan.games, run.losses, tuple(run.trials))
+
+        if progress:
+            progress(standing())
+        from solver._train.plot import plot_strength  # these two are slow to import
+        from solver._train.trainer import Trainer
+
+        plotted = len(run.trials)
+        for _ in Trainer(folder, run, workers).rounds():
+            if len(run.trials) > plotted:
+                plotted = len(run.trials)
+                plot_strength(run, folder.plot)
+            if progress:
+                progress(standing())
+            if cancel and cancel.is_set():
+                break
+    return standing()
+
+
+def _open_run(folder: Folder, given: dict[str, Any], start: str | os.PathLike[str] | None) -> Run:
+    run = folder.load() or Run(Plan(**given))
+    for key in FIXED:
+        if key in given and given[key] != getattr(run.plan, key):
+            raise InputError(
+                key,
+                f"the run in {folder.path} has {getattr(run.plan, key)}; "
+                "leave it as it is, or choose another --out",
+            )
+    run.plan = replace(run.plan, **given)
+    game = run.plan.variants()[0]
+    if start is not None and not (run.rounds or run.inherited):
+        if start != "shipped" and not Path(start).is_file():
+            raise InputError("from", f"{start} is neither a file nor `shipped`")
+        weights = shipped_weights(game) if start == "shipped" else load_weights(Path(start))
+        if weights is None:
+            raise InputError("from", "no shipped network fits this game")
+        weights.evaluator(game)
+        width = weights.layers["rows"].shape[1]
+        if given.get("width", width) != width:
+            raise InputError("width", f"{weights.name} is {width} wide, and that cannot change")
+        folder.save(run)
+        for path in folder.latest, folder.best:
+            write_atomically(path, weights.to_bytes())
+        run.plan, run.inherited = replace(run.plan, width=width), max(weights.about.games, 1)
+    folder.save(run)
+    return run
