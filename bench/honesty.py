@@ -9,15 +9,15 @@ import random
 import click
 
 import solver
-from solver._engine.run import search
-from solver._engine.settings import Settings
 
 
 def self_play(game, players, seed, nodes):
     """Each position of a game with the mover's predicted share, and the shares at the end."""
     position, rng, seen = solver.new(game, players, seed), random.Random(seed), []
     while position.winners is None and len(seen) < 1000 * players:
-        analysis = search(position, Settings(nodes=nodes, seed=rng.getrandbits(32), thorough=False))
+        analysis = solver.Engine(seed=rng.getrandbits(32)).analyse(
+            position, nodes=nodes, thorough=False
+        )
         seen.append((position, analysis.win))
         position = position.play(analysis.best, rng=rng)
     return seen, position._game.rules.standing(position._state)

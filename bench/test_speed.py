@@ -4,8 +4,8 @@ import pytest
 
 from solver._engine import bench as _bench
 from solver._engine.perft import perft
-from solver._engine.settings import SEARCHERS
 from solver._games import GAMES
+from solver.defaults import SEARCHERS
 
 pytestmark = pytest.mark.benchmark(max_time=0.3, min_rounds=3)
 
@@ -36,8 +36,14 @@ def test_perft(benchmark, positions):
 @pytest.mark.parametrize("evaluator", [None, "heuristic"], ids=["default", "heuristic"])
 @pytest.mark.parametrize("searcher", SEARCHERS)
 def test_search(benchmark, positions, searcher, evaluator):
-    settings = _bench.fixed_work(searcher, evaluator)
-    first = _bench.signature(_bench.searches(positions, settings))
-    analyses = benchmark(_bench.searches, positions, settings)
+    first = _bench.signature(_bench.searches(positions, searcher, evaluator))
+    analyses = benchmark(_bench.searches, positions, searcher, evaluator)
     benchmark.extra_info.update(nodes=sum(a.nodes for a in analyses), signature=first)
     assert _bench.signature(analyses) == first
+
+
+@pytest.mark.parametrize("form", [str, lambda move: move], ids=["text", "move"])
+def test_play(benchmark, positions, form):
+    plays = [(position, form(move)) for position in positions for move in position.moves()]
+    benchmark.extra_info["moves"] = len(plays)
+    assert len(benchmark(lambda: [position.play(move) for position, move in plays])) == len(plays)

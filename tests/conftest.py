@@ -20,6 +20,17 @@ settings.load_profile("steady")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test may save a game among the user's own."""
+    folder = tmp_path_factory.mktemp("home")
+    for name in "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA":
+        monkeypatch.setenv(name, str(folder / "data"))
+    for name in "XDG_CONFIG_HOME", "WIN_PD_OVERRIDE_APPDATA":
+        monkeypatch.setenv(name, str(folder / "settings"))
+    return folder
+
+
 @pytest.fixture
 def command():
     """Runs `solver` in this process. A traceback fails the test."""

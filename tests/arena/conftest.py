@@ -1,26 +1,17 @@
 import json
 import shlex
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from solver._arena.bots import dismiss_bots
-from solver._arena.match import run_match
-from solver._arena.terms import MatchSettings
+import solver
 
 
 @pytest.fixture
 def play():
     """Runs a seeded match in this process."""
-
-    def run(a, b, **settings):
-        with ThreadPoolExecutor(1) as pool:
-            return run_match(MatchSettings(a=a, b=b, **{"seed": 1, "games": 2, **settings}), pool)
-
-    yield run
-    dismiss_bots()
+    return lambda a, b, **settings: solver.match(a, b, **{"seed": 1, "games": 2, **settings})
 
 
 class Scripted:

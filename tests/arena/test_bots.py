@@ -5,10 +5,9 @@ from pathlib import Path
 import pytest
 from arena.processes import all_gone
 
+from solver import load, parse
 from solver._arena import bots
 from solver._errors import InputError
-from solver._formats.records import load_record
-from solver._model.position import read_position as parse
 
 
 @pytest.mark.parametrize(
@@ -30,11 +29,10 @@ def test_a_fault_forfeits_one_game_and_the_bot_is_restarted(
     out, grace = tmp_path / "match", 2 if fault == "hang" else 60
     result = play(scripted.player(fault), "random", out=out, grace=grace)
     assert (result.games, [side.forfeits for side in result.sides]) == (2, [1, 0])
-    recorded = load_record(out / "game-000001.txt").tags["result"]
+    recorded = load(out / "game-000001.txt").tags["result"]
     assert recorded.startswith("forfeit by A") and reason in recorded
     assert len({note["pid"] for note in scripted.notes("pid")}) == 2
     assert play(scripted.player(fault), "random", out=out, grace=grace).forfeits == 1
-    bots.dismiss_bots()
     assert all_gone(scripted.pids())
 
 
@@ -84,6 +82,7 @@ def test_the_first_answer_has_its_own_allowance(play, scripted):
 
 def test_a_bot_that_no_match_wants_is_stopped(play, scripted, monkeypatch):
     monkeypatch.setattr(bots, "IDLE_SECONDS", 0.05)
+    monkeypatch.setattr("solver._arena.match.dismiss_bots", lambda token: None)
     play(scripted.player(), "greedy")
     assert all_gone(scripted.pids())
 

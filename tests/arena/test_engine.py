@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from solver._arena.protocol import MAX_REQUEST, serve
+from solver._arena.protocol import MAX_REQUEST, answer_requests
 from solver._games import GAMES
 from solver._model.position import new
 
@@ -16,7 +16,7 @@ GOOD = {"id": "good", "position": str(OPENING), "nodes": 50, "seed": 1}
 def replies(*requests):
     lines = [r if isinstance(r, bytes) else json.dumps(r).encode() for r in requests]
     out = io.BytesIO()
-    serve(io.BytesIO(b"\n".join(lines)), out)
+    answer_requests(io.BytesIO(b"\n".join(lines)), out)
     return [json.loads(line, parse_constant=pytest.fail) for line in out.getvalue().splitlines()]
 
 

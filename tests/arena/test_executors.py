@@ -9,9 +9,8 @@ import psutil
 import pytest
 from arena.processes import all_gone, eventually
 
+import solver
 from solver._arena.executors import executor
-from solver._arena.match import run_match
-from solver._arena.terms import MatchSettings
 
 
 def untimed(result):
@@ -23,9 +22,9 @@ def untimed(result):
 
 def test_a_seeded_match_is_the_same_on_processes_and_on_a_dask_cluster(scripted):
     distributed = pytest.importorskip("distributed")
-    settings = MatchSettings(a="mcts", b="mcts:eval=rollout", nodes=20, games=8, seed=3)
-    with executor(2) as pool:
-        local = run_match(settings, pool)
+    settings = {"a": "mcts", "b": "mcts:eval=rollout", "nodes": 20, "games": 8, "seed": 3}
+    local = untimed(solver.match(**settings, jobs=2))
+    assert untimed(solver.match(**settings)) == local
     with distributed.LocalCluster(
         n_workers=1,
         threads_per_worker=2,
@@ -33,10 +32,10 @@ def test_a_seeded_match_is_the_same_on_processes_and_on_a_dask_cluster(scripted)
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
     ) as cluster:
-        with executor(scheduler=cluster.scheduler_address) as pool:
-            assert untimed(run_match(settings, pool)) == untimed(local)
-            with_bot = MatchSettings(a=scripted.player(), b="greedy", games=2, grace=60)
-            assert run_match(with_bot, pool).forfeits == 0
+        there = {"scheduler": cluster.scheduler_address}
+        assert untimed(solver.match(**settings, **there)) == local
+        assert solver.match(scripted.player(), "greedy", games=2, grace=60, **there).forfeits == 0
+        assert solver.match(lambda view: view.moves()[0], "greedy", games=2, **there).games == 2
         assert all_gone(scripted.pids())
 
 

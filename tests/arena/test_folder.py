@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from solver._arena.match import run_match
-from solver._arena.terms import MatchSettings, Terms
+import solver
 from solver._errors import InputError
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "match-1"
@@ -19,10 +18,12 @@ def sample(tmp_path):
 
 
 def reopen(folder, **changes):
-    """With no executor, since nothing is left to play."""
-    return run_match(
-        MatchSettings(**{**SAMPLE_PLAYERS, "games": 2, "out": folder, **changes}), None
-    )
+    def unasked(*_):
+        raise AssertionError("nothing is left to play")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("solver._arena.match.play_game", unasked)
+        return solver.match(**{**SAMPLE_PLAYERS, "games": 2, "out": folder, **changes})
 
 
 def edit(path, old, new):
@@ -33,7 +34,7 @@ def edit(path, old, new):
 
 def test_the_first_format_opens(sample):
     result = reopen(sample)
-    assert (result.games, result.terms.seed, result.score.value) == (2, 1, 1)
+    assert (result.games, result.to_dict()["settings"]["seed"], result.score.value) == (2, 1, 1)
     assert result.sides[1].effort.nodes_per_move > 0
 
 
@@ -60,15 +61,15 @@ def test_other_settings_are_refused(sample, change):
 def test_a_file_that_changes_is_noticed(tmp_path):
     network = tmp_path / "net.npz"
     network.write_bytes(b"old")
-    terms = Terms.of(MatchSettings(a="random", b="random"), 1)
-    terms = replace(terms, digests={network: sha256(b"old").hexdigest()})
-    terms.check_files()
+    config = solver.match("random", "random", games=2).config
+    config = replace(config, digests={network: sha256(b"old").hexdigest()})
+    config.check_files()
     network.write_bytes(b"newer")
     with pytest.raises(InputError, match="not the one the match began with"):
-        terms.check_files()
+        config.check_files()
     network.unlink()
     with pytest.raises(InputError, match="every worker needs it"):
-        terms.check_files()
+        config.check_files()
 
 
 @pytest.mark.parametrize(
@@ -107,3 +108,12 @@ def test_a_folder_saved_on_windows_and_annotated_reads_the_same(sample):
     for path in sample.iterdir():
         path.write_text(path.read_text(), encoding="utf-16", newline="\r\n")
     assert reopen(sample).to_dict() == before
+
+
+def test_a_second_match_is_kept_out_of_a_folder_in_use(play, tmp_path):
+    def intrude(result, outcome):
+        with pytest.raises(InputError, match="another program is writing"):
+            play("random", "greedy", out=tmp_path)
+
+    assert play("greedy", "random", out=tmp_path, progress=intrude).score.value == 1
+    assert sorted(path.suffix for path in tmp_path.iterdir()) == [".json", ".txt", ".txt"]

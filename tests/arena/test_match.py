@@ -6,27 +6,26 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from solver._arena import referee
-from solver._arena.entrants import read_entrant
+import solver
+from solver import load
+from solver._arena.config import MatchConfig
 from solver._arena.match import run_match
+from solver._arena.players import read_player
 from solver._arena.ratings import Sprt
-from solver._arena.summary import summary
-from solver._arena.terms import MatchSettings
 from solver._cli.main import cli
 from solver._errors import InputError
-from solver._formats.records import load_record
 from solver._games import GAMES, game_class
 from solver._games.splendor.cards import DECKS, NAMES
 
 
 def records(folder):
-    return [load_record(path) for path in sorted(folder.glob("game-*.txt"))]
+    return [load(path) for path in sorted(folder.glob("game-*.txt"))]
 
 
 def drawn(record, level):
     """The cards that left one deck, in order."""
     deck = {f"draw {NAMES[card]}" for card in DECKS[level]}
-    return [e.text for entry in record.entries for e in entry.played.events if e.text in deck]
+    return [str(draw) for node in record.mainline() for draw in node.draws if str(draw) in deck]
 
 
 @pytest.mark.parametrize(
@@ -68,7 +67,7 @@ def test_the_score_is_a_share_of_the_recorded_wins(play, tmp_path):
         for index, game in enumerate(records(tmp_path))
     ]
     assert result.score.value == pytest.approx(sum(shares) / 12)
-    assert "an equal share is 33.3%" in summary(result)
+    assert "an equal share is 33.3%" in str(result)
 
 
 def test_solo_players_each_play_the_same_deals(play, tmp_path):
@@ -84,10 +83,10 @@ def test_solo_players_each_play_the_same_deals(play, tmp_path):
 
 
 def test_a_game_is_scored_as_it_stands_at_the_round_limit(play, tmp_path, monkeypatch):
-    monkeypatch.setattr(referee, "ROUNDS", 20)
+    monkeypatch.setattr("solver._session.session.ROUNDS", 20)
     result = play("greedy", "random", out=tmp_path)
     assert (result.round_limits, result.score.value) == (2, 1)
-    assert [(len(g.entries), g.tags["result"]) for g in records(tmp_path)] == [
+    assert [(len(g.mainline()), g.tags["result"]) for g in records(tmp_path)] == [
         (40, "round limit")
     ] * 2
     assert play("greedy", "random", out=tmp_path).round_limits == 2
@@ -99,10 +98,11 @@ def test_players_that_search_beat_random(play, player):
 
 
 def test_a_sequential_test_stops_at_the_same_deal_however_games_finish(play):
-    settings = {"sprt": Sprt(0, 100), "games": 1000, "seed": 1}
+    settings = {"sprt": (0, 100), "games": 1000, "seed": 1}
     alone = play("greedy", "random", **settings)
     with ThreadPoolExecutor(4) as pool:
-        crowded = run_match(MatchSettings(a="greedy", b="random", **settings), pool)
+        sides = read_player("greedy"), read_player("random")
+        crowded = run_match(MatchConfig.of(sides, solver.new(), None, 1000, 1, Sprt(0, 100)), pool)
     assert alone.games == crowded.games < 50
     assert alone.to_dict()["sprt"]["accepted"] == "H1"
     assert play("random", "greedy", **settings).to_dict()["sprt"]["accepted"] == "H0"
@@ -120,9 +120,9 @@ def test_a_sequential_test_stops_at_the_same_deal_however_games_finish(play):
     ],
 )
 def test_a_players_own_limit_replaces_the_matchs(text, resolved):
-    entrant = read_entrant(text, time=2, nodes=7)
-    assert str(entrant) == resolved
-    assert not entrant.settings.thorough
+    player = read_player(text, time=2, nodes=7)
+    assert str(player) == resolved
+    assert not player.settings.thorough
 
 
 def test_a_network_file_plays_as_the_shipped_one_does(play, tmp_path):

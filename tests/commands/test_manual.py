@@ -10,7 +10,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from solver._formats.records import read_record
+from solver import loads
 
 ROOT = Path(__file__).parents[2]
 DOCS, README = ROOT / "docs", ROOT / "README.md"
@@ -30,7 +30,7 @@ def shell(tmp_path):
     return {"shell": True, "text": True, "cwd": tmp_path, "env": os.environ | home | {"PATH": path}}
 
 
-@pytest.mark.parametrize("page", [README, DOCS / "commands.md"], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [README, DOCS / "api.md"], ids=lambda page: page.name)
 def test_the_python_example_runs(page):
     failed, attempted = doctest.testfile(str(page), module_relative=False)
     assert (failed, attempted > 0) == (0, True)
@@ -77,6 +77,6 @@ def test_links_lead_somewhere(page):
 
 def test_the_splendor_examples_read():
     blocks = re.findall(r"```text\n(splendor .*?)```", (DOCS / "splendor.md").read_text(), re.S)
-    position, record = map(read_record, blocks)
+    position, record = map(loads, blocks)
     assert str(position.start) == blocks[0].strip()
-    assert (len(record.entries), record.tags["result"]) == (3, "p2 resigned")
+    assert (len(record.mainline()), record.tags["result"]) == (3, "p2 resigned")

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import solver
+from solver import Record, load, loads
 from solver._files import MAX_FILE, read_text, write_atomically
-from solver._formats.records import Record, load_record, read_record
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "record-1.txt"
 TEXT = SAMPLE.read_text(encoding="utf-8")
@@ -21,11 +21,11 @@ END = (
 
 
 def test_format_1_opens():
-    record = load_record(SAMPLE)
+    record = load(SAMPLE)
     assert str(record.position) == END
     assert record.tags == {"p1": "caf\u00e9 table", "p2": "level 4", "result": "p2 resigned"}
-    assert [entry.line for entry in record.entries] == [6, 7, 8, 9, 10, 11]
-    assert [entry.played is None for entry in record.entries] == [0, 0, 0, 0, 1, 0]
+    assert [node.line for node in record.mainline()] == [6, 7, 8, 9, 10, 11]
+    assert [not node.moves for node in record.mainline()] == [0, 0, 0, 0, 1, 0]
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
@@ -34,7 +34,7 @@ def test_format_1_opens():
 )
 def test_any_encoding_and_line_end_reads_the_same(tmp_path, encoding, end):
     (tmp_path / "game.txt").write_bytes(TEXT.replace("\n", end).encode(encoding))
-    assert load_record(tmp_path / "game.txt").text() == read_record(TEXT).text()
+    assert load(tmp_path / "game.txt") == loads(TEXT)
 
 
 @pytest.mark.parametrize(
@@ -47,24 +47,24 @@ def test_any_encoding_and_line_end_reads_the_same(tmp_path, encoding, end):
 )
 def test_moves_may_be_numbered_spaced_and_commented(moves):
     expected = solver.parse(START).play("take rr").play("reserve 7w draw 7k")
-    assert read_record(f"# a game\nevent: final\n{START}\n{moves}").position == expected
+    assert loads(f"# a game\nevent: final\n{START}\n{moves}").position == expected
 
 
 def test_a_blind_draw_may_stand_on_its_own_line():
-    record = read_record(f"{START}\nreserve L2\ndraw 5r")
-    assert [entry.played.line for entry in record.entries] == ["reserve L2 draw 5r"]
+    record = loads(f"{START}\nreserve L2\ndraw 5r")
+    assert [str(node) for node in record.mainline()] == ["reserve L2 draw 5r"]
 
 
 def test_a_position_may_span_lines_and_a_second_corrects_it():
     spread = START.removeprefix("splendor ").replace(" ", "\n")
-    record = read_record(f"{spread}\n{spread.replace('turn=1', 'turn=2')}\ntake wug")
-    assert [entry.before.turn for entry in record.entries] == [1, 2]
+    record = loads(f"{spread}\n{spread.replace('turn=1', 'turn=2')}\ntake wug")
+    assert [position.turn for position in record.positions()] == [1, 2, 1]
 
 
 def test_a_tag_cannot_break_its_line():
     record = Record(solver.parse(START), tags={"p1": "bot #1\ntake wug"})
-    again = read_record(record.text())
-    assert (again.tags, again.entries) == ({"p1": "bot 1 take wug"}, [])
+    again = loads(str(record))
+    assert (again.tags, again.mainline()) == ({"p1": "bot 1 take wug"}, [])
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_a_tag_cannot_break_its_line():
         (f"take wug\n{START}", "line 1: a record begins with a position"),
         (f"# new\n{START.replace('7w', '8w')}", "line 2: L3: no card costs 8w"),
         (f"{START}\n{START} p3=-/-/0/-", "line 2: position: the record is of splendor for 2"),
-        (f"{START}\nformat: 2", "line 2: format: this release reads format 1"),
+        (f"{START}\nformat: 3", "line 2: format: this release reads formats 1 to 2"),
         (f"{START}\np1: take wug", "line 2: a line with a colon is a tag"),
         (f"{START}\ntake: wug", "line 2: a line with a colon is a tag"),
         (f"{START}\n{'x' * 30_000}", "line 2: text: 30,000 characters"),
@@ -84,22 +84,38 @@ def test_a_tag_cannot_break_its_line():
 )
 def test_an_error_names_the_line(text, message):
     with pytest.raises(solver.InputError, match=message):
-        read_record(text)
+        loads(text)
 
 
 NOISE = st.sampled_from(
-    ["", "1.", ":", "=", "turn=2", "3k,", "draw -", "p1:", "splendor", "\u2028"]
+    [
+        "",
+        "1.",
+        ":",
+        "=",
+        "turn=2",
+        "3k,",
+        "draw -",
+        "p1:",
+        "splendor",
+        "\u2028",
+        "(",
+        ")",
+        "undone: take rr",
+        "unplayed: x",
+    ]
 )
 
 
 @given(st.lists(st.sampled_from(TEXT.splitlines()) | NOISE, max_size=6))
 def test_any_lines_are_refused_or_read_back(lines):
     try:
-        record = read_record("\n".join([START, *lines]))
+        record = loads("\n".join([START, *lines]))
     except solver.InputError as error:
         assert str(error).startswith("line ")
     else:
-        assert read_record(record.text()).position == record.position
+        again = loads(str(record))
+        assert (again.position, str(again)) == (record.position, str(record))
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,7 @@ from statistics import mean, stdev
 
 import click
 
-from solver._engine.run import search
-from solver._engine.settings import Settings
+from solver import Engine
 from solver._games.chance import Deal
 from solver._model.position import advance, deal
 
@@ -67,17 +66,16 @@ def play(players, rules, components, seed, nodes, tricks):
     """The last position of a game in which some seats keep to a trick."""
     luck = Deal(seed)
     position = deal("lydia", players, rules, components, luck)
-    settings = Settings(
-        nodes=nodes, seed=seed, searcher="expectimax", evaluator="heuristic", thorough=False
-    )
+    engine = Engine(seed=seed, searcher="expectimax", evaluator="heuristic")
     while position.turn:
         moves = position.moves()
         if position.turn in tricks and len(moves) > 1:
             scene = position._game.board(position._state)
             allowed = {choice["move"] for choice in tricks[position.turn](scene["choices"], scene)}
             moves = [move for move in moves if str(move) in allowed]
-        move = search(position, settings, only=moves).best if len(moves) > 1 else moves[0]
-        position = advance(position, move, luck)[0]
+        if len(moves) > 1:
+            moves = [engine.analyse(position, nodes=nodes, moves=moves, thorough=False).best]
+        position = advance(position, moves[0], luck)[0]
     return position
 
 

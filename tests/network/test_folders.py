@@ -114,5 +114,5 @@ def test_a_folder_may_be_named_after_its_settings(tmp_path):
     run = Run(Plan(game="splendor", games=2, nodes=4, width=128))
     folder.save(run)
     with ThreadPoolExecutor(1) as workers:
-        Trainer(folder, run, workers).train(lambda run: None)
+        list(Trainer(folder, run, workers).rounds())
     assert [trial.kept for trial in folder.load().trials] == [True]

@@ -6,7 +6,7 @@ import pytest
 
 import solver
 from solver._engine import job
-from solver._engine.settings import SEARCHERS
+from solver.defaults import SEARCHERS
 
 LONG_SEARCH = """
 import sys, threading, solver

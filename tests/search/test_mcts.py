@@ -10,8 +10,10 @@ from solver._core.search.budget import Budget
 from solver._core.search.mcts import CONSTANTS, Tree
 from solver._engine.networks.store import shipped_weights
 from solver._engine.run import choose, search
-from solver._engine.settings import SEARCHERS, Settings
+from solver._engine.settings import Settings
+from solver._engine.workspace import Workspace
 from solver._games import GAMES, game_class
+from solver.defaults import SEARCHERS
 
 BOARD = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3r nobles=4r4k"
 MIDDLE = solver.parse(f"{BOARD} p1=2w3u3g2r/1u/0/7k p2=1w1g1r/-/0/h2 turn=1")
@@ -67,8 +69,8 @@ def test_reports_hold_together_through_a_game(game, seats):
             break
         for searcher in SEARCHERS:
             settings = Settings(nodes=60, seed=1, searcher=searcher, thorough=False)
-            analysis = search(position, settings)
-            assert choose(position, settings) == (analysis.best, analysis.nodes)
+            analysis = search(position, settings, Workspace())
+            assert choose(position, settings, Workspace()) == (analysis.best, analysis.nodes)
         assert analysis.win[position.turn - 1] == analysis.moves[0].win
         assert seats == 1 or sum(analysis.win) == pytest.approx(1, abs=1e-4)
         assert all(0 <= ranked.win <= 1 + 1e-6 for ranked in analysis.moves)
@@ -152,8 +154,9 @@ def test_cancelling_returns_the_best_so_far(searcher):
         reports.append(analysis)
         cancel.set()
 
-    settings = Settings(time=1e6, searcher=searcher, threads=2)
-    analysis = search(MIDDLE, settings, progress=progress, cancel=cancel)
+    analysis = solver.analyse(
+        MIDDLE, 1e6, searcher=searcher, threads=2, progress=progress, cancel=cancel
+    )
     assert analysis.best in MIDDLE.moves()
     assert len(reports) == 1
     assert analysis.nodes >= reports[0].nodes

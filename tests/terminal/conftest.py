@@ -1,6 +1,6 @@
 import pytest
 
-from solver._formats.records import load_record
+from solver import load
 
 
 @pytest.fixture(autouse=True)
@@ -17,6 +17,6 @@ def sit(command):
         flags = ["--nodes", 50, "--seed", 1, *(["--save", save] if save else [])]
         result = command(*arguments, *flags, input="".join(f"{line}\n" for line in lines))
         assert result.exit_code == 0, result.output
-        return " ".join(result.stdout.split()), load_record(save or "game.txt")
+        return " ".join(result.stdout.split()), load(save or "game.txt")
 
     return run

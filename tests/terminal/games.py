@@ -3,18 +3,15 @@
 import random
 
 import solver
-from solver._engine.levels import level_move
-from solver._formats.records import Record
-from solver._games.chance import RandomChance
 
 
 def self_play(game, seed, levels=(1, 1), moves=1000, **limits):
-    rng = random.Random(seed)
-    record = Record(solver.new(game, len(levels), seed))
-    while (seat := record.position.turn) and len(record.entries) < moves:
-        record.play(level_move(record.position, levels[seat - 1], rng, **limits), RandomChance(rng))
+    rng, engine = random.Random(seed), solver.Engine()
+    record = solver.Record(solver.new(game, len(levels), seed))
+    while (seat := record.position.turn) and record.end.ply < moves:
+        record.play(engine.choose(record.position, level=levels[seat - 1], rng=rng, **limits), rng)
     return record
 
 
 def lines(record):
-    return [entry.played.line for entry in record.entries if entry.played]
+    return [str(node) for node in record.mainline() if node.moves]

@@ -5,9 +5,12 @@ import pytest
 from splendor.tables import position
 
 import solver
-from solver._engine.levels import LEVELS, level_move
+from solver import GAMES
+from solver.defaults import LEVELS
 
-GAMES = ["splendor", "lydia", "glass"]
+
+def level_move(position, level, rng, **limits):
+    return solver.Engine().choose(position, level=level, rng=rng, **limits)
 
 
 def score(command, *arguments):

@@ -3,8 +3,9 @@ from splendor.tables import text
 from terminal.games import lines, self_play
 
 import solver
-from solver._formats.records import load_record
-from solver._games.guide import Guide
+from solver import load
+from solver._games.explainer import Explainer
+from solver._games.prompter import Prompter
 
 PEOPLE = ["--seats", "human,human"]
 
@@ -14,7 +15,7 @@ def start(**fields):
 
 
 def moves(record):
-    return [entry.played.events[0].text for entry in record.entries]
+    return [str(node.move) for node in record.mainline()]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +83,7 @@ def test_a_noble_is_asked_for_and_back_leaves_the_question(sit):
 def test_bad_input_is_explained_and_changes_nothing(sit, typed, message):
     shown, record = sit(start(), typed)
     assert message in shown
-    assert record.entries == []
+    assert record.mainline() == []
 
 
 def test_nothing_shown_tells_of_a_hidden_card(sit):
@@ -96,12 +97,12 @@ def test_nothing_shown_tells_of_a_hidden_card(sit):
 
 
 def test_a_blind_reserve_is_told_to_a_person_but_never_for_a_bot(sit, monkeypatch):
-    def blind(view, *_, **__):
+    def blind(engine, view, *_, **__):
         return next(move for move in view.moves() if str(move) == "reserve L3")
 
-    monkeypatch.setattr("solver._cli.interactive.play.level_move", blind)
+    monkeypatch.setattr("solver.Engine.choose", blind)
     shown, record = sit(start(), "L2")
-    own, hidden = (entry.played.events[1].words.removeprefix("draw") for entry in record.entries)
+    own, hidden = (node.draws[0].words.removeprefix("draw") for node in record.mainline())
     assert own in shown
     assert "p2: reserve the top card of deck 3" in shown
     assert hidden not in shown
@@ -112,7 +113,7 @@ def test_undo_takes_back_the_reply_too_and_cannot_roll_again(sit):
     first = sit(["play", "glass"], "1 2 3", "t, p", save="once.txt")[1]
     again = sit(["play", "glass"], "1 2 3", "undo", "3", "t, p", "undo", "p")[1]
     assert lines(again) == lines(first)
-    assert {entry.before.turn for entry in first.entries} == {1, 2}
+    assert {node.seat for node in first.mainline()} == {1, 2}
 
 
 def test_lydia_takes_last_words_and_whole_turns(sit):
@@ -132,7 +133,7 @@ def test_glass_takes_initials_and_words_mixed(sit, typed):
 
 
 def test_a_game_stopped_at_the_round_limit_names_its_winner(sit, monkeypatch):
-    monkeypatch.setattr("solver._cli.interactive.play.ROUNDS", 1)
+    monkeypatch.setattr("solver._session.session.ROUNDS", 1)
     shown, record = sit([*start(p2="-/-/3/-"), *PEOPLE], "wug", "wug", "wug", "no")
     assert record.tags["result"] == "round limit"
     assert "won by p2." in shown
@@ -145,12 +146,13 @@ def test_a_verb_alone_asks_which(sit):
 
 
 @pytest.mark.parametrize("game", ["splendor", "lydia", "glass"])
-def test_the_default_guide_is_enough_to_play_and_follow(sit, monkeypatch, game):
-    for module in ("sitting", "table", "setup", "advice"):
-        monkeypatch.setattr(f"solver._cli.interactive.{module}.guide_to", Guide)
+def test_the_default_prompter_is_enough_to_play_and_follow(sit, monkeypatch, game):
+    monkeypatch.setattr("solver.dialogue.prompter_for", Prompter)
+    monkeypatch.setattr("solver._coach.outlook.explainer_for", Explainer)
     record = self_play(game, 1, moves=8)
     assert (
-        len(sit(["play", game, *PEOPLE], "moves", moves(record)[0], save="a.txt")[1].entries) == 1
+        len(sit(["play", game, *PEOPLE], "moves", moves(record)[0], save="a.txt")[1].mainline())
+        == 1
     )
     fields = [field.partition("=")[2] for field in str(solver.new(game, seed=0)).split()[1:]]
     assert sit(["table", game], "no", *fields, save="b.txt")[1].start == solver.new(game, seed=0)
@@ -160,20 +162,25 @@ def test_the_default_guide_is_enough_to_play_and_follow(sit, monkeypatch, game):
 def test_bots_finish_a_game_and_narrate_every_open_draw(sit, game):
     shown, record = sit(["play", game, "--seats", "1,level1,1"], "no")
     assert record.position.winners
-    events = [event for entry in record.entries for event in entry.played.events]
+    events = [move for node in record.mainline() for move in node.moves]
     assert all(event.words[1:] in shown for event in events if event.secret_of is None)
 
 
 def test_resigning_is_recorded_and_offers_the_review(sit):
     shown, record = sit(["play", "--seat", 2, "--level", 1], "resign", "yes")
-    assert record.tags == {"p1": "level 1", "p2": "human", "result": "p2 resigned"}
+    assert record.tags == {
+        "p1": "level 1",
+        "p2": "human",
+        "result": "p2 resigned",
+        "deal seed": "1",
+    }
     assert "Residue" in shown
 
 
 def test_a_game_resumes_with_its_seats(sit):
     before = sit(["play", "--players", 3, "--seat", 2, "--level", 1], "L1")[1]
     after = sit(["play", "--resume", "game.txt"], "L2", save=None)[1]
-    assert (len(before.entries), len(after.entries)) == (4, 7)
+    assert (len(before.mainline()), len(after.mainline())) == (4, 7)
     assert lines(after)[:4] == lines(before)
     assert after.tags == before.tags
 
@@ -181,7 +188,7 @@ def test_a_game_resumes_with_its_seats(sit):
 def test_a_position_that_waits_for_a_card_gets_one(sit):
     _, record = sit(start(L1="3k,x,2u2g1k,3r"))
     assert record.position.turn == 1
-    assert load_record("game.txt").position == record.position
+    assert load("game.txt").position == record.position
 
 
 @pytest.mark.parametrize(
@@ -200,3 +207,15 @@ def test_bad_options_are_refused_before_any_file_is_made(command, folder, argume
     result = command("play", *arguments, input="")
     assert (result.exit_code, list(folder.iterdir())) == (2, [])
     assert message in result.stderr
+
+
+@pytest.mark.parametrize(("game", "typed"), [("splendor", ["r 1.1"]), ("glass", ["1 2 3", "r"])])
+def test_undo_and_redo_outlast_a_restart_with_another_seed(sit, command, game, typed):
+    first = sit(["play", game], *typed)[1]
+    again = ["play", "--resume", "game.txt", "--seed", 99]
+    command(*again, input="undo\n")
+    assert len(lines(load("game.txt"))) < len(lines(first))
+    command(*again, input="redo\n")
+    assert lines(load("game.txt")) == lines(first)
+    command(*again, input=f"undo\n{typed[-1]}\n")
+    assert lines(load("game.txt")) == lines(first)

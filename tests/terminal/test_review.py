@@ -8,31 +8,30 @@ from splendor.tables import position, text
 from terminal.games import lines, self_play
 
 import solver
-from solver._coach import review
-from solver._coach.luck import fortunes
-from solver._engine.settings import Settings
-from solver._formats.records import Record, read_record
-from solver._games.guide import guide_to
-from solver._model.position import advance
+from solver import Record, loads, review
+from solver._coach.luck import luck_of as gains_of
+from solver._games.explainer import explainer_for
 
-QUICK = Settings(nodes=20)
-CAREFUL = Settings(nodes=3000)
+QUICK, CAREFUL = 20, 3000  # nodes
 
 
-def reviewed(start, *moves, settings=CAREFUL):
-    return review(read_record("\n".join([str(start), *moves])), settings)
+def reviewed(start, *moves, nodes=CAREFUL):
+    return review(loads("\n".join([str(start), *moves])), nodes=nodes)
 
 
-def luck_of(start, line, seat=0):
-    events = advance(start, line, None)[1].events
-    return sum(gain[seat] for gain in fortunes(start, events, QUICK))
+def lucks_in(record):
+    return [gain[0] for node in record.mainline() for gain in gains_of(node.draws, QUICK)]
+
+
+def luck_of(start, line):
+    return sum(lucks_in(loads(f"{start}\n{line}")))
 
 
 def test_missing_a_win_is_a_mistake_with_its_reason():
     start = position(p1="-/5g/13/-", p2="3w3k/4k/10/-", turn=2)
     found = reviewed(start, "take ugr")
     (turn,) = found.costliest(2)
-    assert (turn.move, turn.best) == ("take ugr", "buy 3w7k")
+    assert (str(turn.move), str(turn.best)) == ("take ugr", "buy 3w7k")
     assert turn.loss > 0.5
     assert turn.reason.startswith("It wins by force; it scores 5 more points at once")
     assert turn.position == start
@@ -48,7 +47,7 @@ def test_a_blunder_planted_in_an_engine_game_is_among_the_costliest(seed):
         if ranking[0].win - ranking[-1].win > 0.25:
             break
     record.play(ranking[-1].move)
-    found = review(record, Settings(nodes=1500))
+    found = review(record, nodes=1500)
     assert 31 in [turn.number for turn in found.costliest(found.turns[-1].seat)]
 
 
@@ -56,14 +55,14 @@ def test_few_moves_are_flagged_at_full_strength():
     turns = [
         turn
         for seed in range(2)
-        for turn in review(self_play("splendor", seed, (8, 8), 40, nodes=4000), CAREFUL).turns
+        for turn in review(self_play("splendor", seed, (8, 8), 40, nodes=4000), nodes=CAREFUL).turns
     ]
     assert sum(turn.mistake for turn in turns) <= len(turns) // 20
     assert all(turn.loss >= 0 and (turn.loss > 0) == (turn.best != turn.move) for turn in turns)
 
 
 def test_a_search_too_short_to_state_its_error_flags_nothing():
-    found = review(self_play("splendor", 1, moves=12), Settings(nodes=4))
+    found = review(self_play("splendor", 1, moves=12), nodes=4)
     assert any(turn.loss for turn in found.turns)
     assert not any(turn.mistake for turn in found.turns)
 
@@ -93,25 +92,21 @@ def test_luck_averages_zero_over_many_games():
     lucks = []
     for seed in range(30):
         record = self_play("lydia", seed, moves=60)
-        lucks += [
-            gain[0]
-            for entry in record.entries
-            for gain in fortunes(entry.before, entry.played.events, QUICK)
-        ]
+        lucks += lucks_in(record)
     assert stdev(lucks) > 0.001
     assert abs(fmean(lucks)) < 3.5 * stdev(lucks) / len(lucks) ** 0.5
 
 
 def test_luck_is_zero_where_nothing_is_drawn_and_a_lone_draw_joins_its_move():
-    apart = reviewed(text(), "take wug", "reserve L1", "reserve 3r", "draw 4k", settings=QUICK)
-    joined = reviewed(text(), "take wug", "reserve L1", "reserve 3r draw 4k", settings=QUICK)
+    apart = reviewed(text(), "take wug", "reserve L1", "reserve 3r", "draw 4k", nodes=QUICK)
+    joined = reviewed(text(), "take wug", "reserve L1", "reserve 3r draw 4k", nodes=QUICK)
     assert [turn.luck for turn in apart.turns][:2] == [0, 0]
     assert apart.turns[2].luck == joined.turns[2].luck != 0
 
 
 @pytest.mark.parametrize(("game", "seats"), [("splendor", 3), ("lydia", 2), ("glass", 1)])
 def test_the_ledger_adds_up(game, seats):
-    found = review(self_play(game, 2, (1,) * seats, moves=24), QUICK)
+    found = review(self_play(game, 2, (1,) * seats, moves=24), nodes=QUICK)
     report = json.loads(json.dumps(found.to_dict()))
     for ledger in (report["ledger"], found.ledger.to_digits(3).to_dict()):
         rows = [ledger["start"], *ledger["errors"], ledger["luck"], ledger["residue"]]
@@ -126,7 +121,7 @@ def test_the_ledger_adds_up(game, seats):
 
 def test_the_ledger_of_two_sums_their_luck_and_ends_at_the_result():
     record = self_play("lydia", 1)
-    found = review(record, QUICK)
+    found = review(record, nodes=QUICK)
     luck = sum(turn.luck if turn.seat == 1 else -turn.luck for turn in found.turns)
     assert found.ledger.luck[0] == pytest.approx(luck, abs=1e-3)
     assert [seat for seat in (1, 2) if found.result[seat - 1]] == list(record.position.winners)
@@ -134,23 +129,25 @@ def test_the_ledger_of_two_sums_their_luck_and_ends_at_the_result():
 
 def test_a_card_learned_later_is_put_back_where_its_owner_knew_it():
     moves = ["reserve L1", "take wug", "take rr", "take wug", "buy 4r"]
-    found = reviewed(text(p1="-/1r/0/-"), *moves, settings=QUICK)
+    found = reviewed(text(p1="-/1r/0/-"), *moves, nodes=QUICK)
     assert ["/h4r" in str(turn.position) for turn in found.turns] == [False, *[True] * 4]
     assert found.turns[0].luck == 0
 
 
 def test_a_line_of_several_decisions_is_graded_one_by_one():
     start = solver.new("glass", seed=1)
-    found = reviewed(start, "bid 1 2 3 roll rrs take", settings=QUICK)
-    assert [turn.move.split()[0] for turn in found.turns] == ["bid", "bid", "bid", "take"]
+    found = reviewed(start, "bid 1 2 3 roll rrs take", nodes=QUICK)
+    assert [turn.move.parts.action for turn in found.turns] == ["bid", "bid", "bid", "take"]
     assert [len(turn.draws) for turn in found.turns] == [0, 0, 1, 0]
 
 
 def test_a_cancelled_review_covers_the_moves_graded():
     cancel, record = threading.Event(), self_play("splendor", 1, moves=8)
-    found = review(record, QUICK, lambda done, _: done == 3 and cancel.set(), cancel)
+    found = review(
+        record, nodes=QUICK, progress=lambda done, _: done == 3 and cancel.set(), cancel=cancel
+    )
     assert (len(found.turns), found.complete) == (3, False)
-    assert found.final == record.entries[3].before
+    assert found.final == record.positions()[3]
 
 
 @pytest.mark.parametrize(
@@ -169,16 +166,16 @@ def test_a_cancelled_review_covers_the_moves_graded():
 def test_reasons_say_what_is_denied_afforded_or_won(fields, better, played, fact):
     table = position(**fields)
     steps = [table._game.read(table._state, move) for move in (better, played)]
-    assert fact in guide_to(table._game).reasons(table._state, *steps)[0]
+    assert fact in explainer_for(table._game).reasons(table._state, *steps)[0]
 
 
 @pytest.mark.parametrize("game", ["splendor", "lydia", "glass"])
 def test_any_two_moves_can_be_compared_and_any_rival_sized_up(game):
     rng, said = random.Random(1), set()
-    for entry in self_play(game, 3, (1, 1, 1)).entries:
-        guide, state = guide_to(entry.before._game), entry.before._state
-        said.update(guide.reasons(state, *rng.choices(guide.game.rules.moves(state), k=2)))
-        assert guide.threat(state, entry.before.turn % 3).split()[0] in ("can", "is", "has")
+    for table in self_play(game, 3, (1, 1, 1)).positions()[:-1]:
+        explainer, state = explainer_for(table._game), table._state
+        said.update(explainer.reasons(state, *rng.choices(explainer.game.rules.moves(state), k=2)))
+        assert explainer.threat(state, table.turn % 3).split()[0] in ("can", "is", "has")
     assert len(said) > 5
 
 

@@ -9,8 +9,7 @@ import pytest
 from splendor.tables import position, text
 from terminal.games import lines
 
-from solver._cli.interactive.journal import Journal
-from solver._formats.records import Record, load_record
+from solver import GameStore, Session, load
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and pseudo-terminals")
 PLAY = ["play", "--from", text(), "--seats", "human,human"]
@@ -43,7 +42,7 @@ def test_a_signal_loses_no_move(arguments, name):
         await_text(process.stdout.fileno(), b"p2: take 2 red")
         process.send_signal(getattr(signal, name))
         assert process.wait(60) in (-9, 130)
-    assert lines(load_record("game.txt")) == ["take wug", "take rr"]
+    assert lines(load("game.txt")) == ["take wug", "take rr"]
 
 
 @posix
@@ -66,7 +65,7 @@ def test_a_terminal_completes_clears_a_line_and_leaves_on_ctrl_d():
         process.wait()
         os.close(ours)
         os.close(theirs)
-    assert lines(load_record("game.txt"))[0].startswith("reserve 3w7k draw")
+    assert lines(load("game.txt"))[0].startswith("reserve 3w7k draw")
 
 
 def fail_writes(monkeypatch, numbers):
@@ -98,10 +97,10 @@ def test_saving_catches_up_once_there_is_room(sit, monkeypatch, folder, failing)
     assert [path.name for path in folder.iterdir()] == ["game.txt"]
 
 
-def test_each_new_game_gets_a_file_of_its_own(command, folder):
+def test_each_new_game_gets_a_file_of_its_own_in_the_data_folder(command, home):
     for move in ("wug", "rr"):
         command(*PLAY, input=f"{move}\n")
-    saved = sorted(lines(load_record(path)) for path in folder.iterdir())
+    saved = sorted(lines(load(path)) for path in (home / "data/solver/games").iterdir())
     assert saved == [["take rr"], ["take wug"]]
 
 
@@ -113,23 +112,46 @@ def test_a_file_that_exists_is_never_saved_over(command, sit, folder):
     shown, record = sit(PLAY, "save other.txt", "save My Game.txt", "wug")
     assert "never overwritten" in shown
     assert other.read_text() == "precious"
-    assert (lines(record), lines(load_record("My Game.txt"))) == ([], ["take wug"])
+    assert (lines(record), lines(load("My Game.txt"))) == ([], ["take wug"])
 
 
-def test_two_sittings_of_one_game_keep_both_lines_of_play(folder):
-    Record(position()).save("game.txt")
-    first, second = (Journal.resume(folder / "game.txt", None) for _ in range(2))
-    for journal, move in ((first, "take wug"), (second, "take rr"), (first, "take kk")):
-        journal.record.play(move)
-        journal.save()
-    assert lines(load_record("game.txt")) == ["take wug", "take kk"]
-    assert lines(load_record("game-2.txt")) == ["take rr"]
+def test_a_saved_game_resumes_by_its_name_alone(command):
+    command(*PLAY, input="wug\n")
+    (game,) = GameStore().games()
+    command("play", "--resume", game.name, input="rr\n")
+    assert lines(load(game.path)) == ["take wug", "take rr"]
+    assert "1 move" in command("review", game.path.name, "--nodes", 9).stdout
 
 
-@pytest.mark.parametrize("extra", ["p1: human\np2: level 3", "advice for: p1 # my notes"])
-def test_table_leaves_alone_a_record_that_it_did_not_write(command, folder, extra):
-    (folder / "game.txt").write_text(original := f"{text()}\n{extra}\ntake wug\n")
+def test_a_game_changed_elsewhere_goes_on_in_a_new_file(command, monkeypatch):
+    Session(position(), path="game.txt")
+    real = Session.play
+
+    def overtaken(session, move):
+        real(Session.open("game.txt"), "take kk")
+        return real(session, move)
+
+    monkeypatch.setattr(Session, "play", overtaken)
+    assert (
+        "now saving to game-2.txt" in command("play", "--resume", "game.txt", input="rr\n").stdout
+    )
+    assert (lines(load("game.txt")), lines(load("game-2.txt"))) == (["take kk"], ["take rr"])
+
+
+def test_table_leaves_alone_a_record_that_it_did_not_write(command, folder):
+    (folder / "game.txt").write_text(original := f"{text()}\np1: human\np2: level 3\ntake wug\n")
     command("table", "game.txt", "--nodes", 10, input="rr\n")
-    (copy,) = (path for path in folder.iterdir() if path.name != "game.txt")
+    (copy,) = GameStore().games()
     assert (folder / "game.txt").read_text() == original
-    assert lines(load_record(copy)) == ["take wug", "take rr"]
+    assert lines(load(copy.path)) == ["take wug", "take rr"]
+
+
+def test_comments_outlast_more_moves(command, folder):
+    (folder / "game.txt").write_text(f"# Friday\n{text()}\nadvice for: p1\ntake wug # my notes\n")
+    command("table", "game.txt", "--nodes", 10, input="rr\n")
+    record = load("game.txt")
+    assert [node.comment for node in (record.root, *record.mainline())] == [
+        "Friday",
+        "my notes",
+        "",
+    ]

@@ -4,8 +4,6 @@ from splendor.tables import field, position, text
 from terminal.games import lines, self_play
 
 import solver
-from solver._coach import review
-from solver._engine.settings import Settings
 
 ROWS = ["7g3r 3w5u3g3k 7w 3w7k", "5r3k, 5u3g, 3w3g2k, 5g", "kkk wuugr 2u2g1k 3r"]
 NOBLES = "4r4k 3w3u3k 3w3u3g"
@@ -80,7 +78,7 @@ def test_a_glass_deck_runs_out_at_a_table_joined_in_mid_game(sit):
     _, record = sit(["table", joined], "1", "-")
     assert lines(record) == ["complete 2r1s draw -"]
     assert glass.fields_of(record.position)["contracts"].startswith("-,")
-    assert review(record, Settings(nodes=10)).turns[0].luck == 0
+    assert solver.review(record, nodes=10).turns[0].luck == 0
 
 
 def test_only_your_own_blind_card_is_asked_for_and_a_rivals_is_learned(sit):
@@ -120,3 +118,30 @@ def test_a_card_or_a_noble_is_corrected_and_undo_takes_that_back(sit):
 def test_the_last_move_can_be_taken_back_after_the_end(sit):
     _, record = sit(follow(p2="3w3k/4k/10/-", turn=2), "3.4", "undo", "ugr")
     assert lines(record) == ["take ugr"]
+
+
+def test_a_card_since_bought_is_corrected_and_the_later_moves_stand(sit):
+    typed = ["1.1", "4k", "ugr", "wug", "fix 3k 3w"]
+    shown, record = sit(follow(p1="3w3k/-/0/-"), *typed)
+    assert "3k is now 3w" in shown
+    assert lines(record) == ["buy 3w draw 4k", "take ugr", "take wug"]
+    assert field(record.start, "L1").startswith("3w,")
+
+
+def test_moves_that_a_correction_breaks_are_shown_and_come_back(sit):
+    typed = ["1.1", "4k", "wug", "rr", "fix 3k 3u"]
+    shown, record = sit(follow(p1="3k/-/0/-"), *typed)
+    assert "`buy 3u draw 4k` is no longer legal" in shown
+    assert (lines(record), record.unplayed) == ([], ["buy 3u draw 4k", "take wug", "take rr"])
+    _, record = sit(["table", "game.txt"], "r 1.1", "4k", save=None)
+    assert (lines(record), record.unplayed) == (["reserve 3u draw 4k", "take wug", "take rr"], [])
+
+
+def test_undo_takes_back_a_correction_and_all_it_did(sit):
+    _, record = sit(follow(p1="3k/-/0/-"), "1.1", "4k", "wug", "fix 3k 3u", "undo")
+    assert lines(record) == ["buy 3k draw 4k", "take wug"]
+
+
+def test_a_roll_is_corrected(sit):
+    _, record = sit(["table", glass.text()], "1 2 3", "rrs", "t", "fix roll 2r1s 3g")
+    assert lines(record)[2:] == ["bid 2e1d roll 3g", "take"]
