@@ -8,7 +8,11 @@ import sysconfig
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
+
+import solver
 
 from solver import loads
 
@@ -75,8 +79,30 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"\W+", "-", heading.lower()) for heading in headings], link
 
 
-def test_the_splendor_examples_read():
-    blocks = re.findall(r"```text\n(splendor .*?)```", (DOCS / "splendor.md").read_text(), re.S)
-    position, record = map(loads, blocks)
-    assert str(position.start) == blocks[0].strip()
-    assert (len(record.mainline()), record.tags["result"]) == (3, "p2 resigned")
+def example(page):
+    return re.search(r"```text\n(splendor .*?)```", (DOCS / page).read_text(), re.S)[1]
+
+
+def test_the_examples_of_notation_read_and_are_written_as_shown():
+    assert str(loads(example("splendor.md")).start) == example("splendor.md").strip()
+    record = loads(example("records.md"))
+    assert (record.end.ply, str(record)) == (3, example("records.md"))
+
+
+def test_every_public_name_is_on_the_api_page():
+    words = set(re.findall(r"\w+", (DOCS / "api.md").read_text()))
+    assert set(solver.__all__) - words == {"__version__"}
+
+
+def test_the_notebook_runs_and_draws(tmp_path):
+    notebook = nbformat.read(ROOT / "examples" / "tour.ipynb", as_version=4)
+    assert not any(re.search(r"[. ]_[a-z]", cell.source) for cell in notebook.cells)
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    kinds = [
+        kind
+        for cell in notebook.cells
+        for output in cell.get("outputs", [])
+        for kind in output.get("data", {})
+    ]
+    assert kinds.count("image/svg+xml") >= 3
+    assert "image/png" in kinds
