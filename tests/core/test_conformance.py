@@ -141,7 +141,7 @@ def test_boards_fit_80_columns_and_scenes_are_json(variant):
     for position in sampled(variant):
         game, state = position._game, position._state
         assert max(len("".join(t for t, _ in line).rstrip()) for line in game.lines(state)) <= 80
-        assert json.dumps(game.board(state), allow_nan=False) != "{}"
+        assert json.loads(json.dumps(position.to_dict(), allow_nan=False))["players"]
     assert max(map(len, game.summary.splitlines())) <= 80
 
 

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import solver
 from solver._errors import InputError, NotationError
 from solver._model.position import advance
+from solver._web.views import view_of
 
 TWINS = CONTRACTS.replace("2r3s", "2r1s")
 BUSY = text(p1="2r1s/3R/1/2r1s,2e1d", p2="1g/-/0/2e1d", dice="taken", gone="2s1d", bribed="3N")
@@ -147,7 +148,7 @@ def test_the_board_fits_a_terminal_and_the_scene_names_the_cards_as_moves_do(pla
         lines = ["".join(text for text, _ in line) for line in game.lines(state)]
         assert len(lines) <= 22
         assert max(map(len, lines)) <= 80
-        scene = json.loads(json.dumps(game.board(state)))
+        scene = json.loads(json.dumps(view_of(position)["scene"]))
         names = {card.get("name") for card in scene["contracts"] + scene["nobles"]}
         for verb, *rest in map(str.split, legal(position)):
             assert verb in ("roll", "draw", "pay") or set(rest) - {"to"} <= names

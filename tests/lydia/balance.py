@@ -11,6 +11,7 @@ from solver._engine.run import search
 from solver._engine.settings import Settings
 from solver._games.chance import Deal
 from solver._model.position import advance, deal
+from solver._web.views import view_of
 
 
 def prefer(wanted):
@@ -73,7 +74,7 @@ def play(players, rules, components, seed, nodes, tricks):
     while position.turn:
         moves = position.moves()
         if position.turn in tricks and len(moves) > 1:
-            scene = position._game.board(position._state)
+            scene = view_of(position)["scene"]
             allowed = {choice["move"] for choice in tricks[position.turn](scene["choices"], scene)}
             moves = [move for move in moves if str(move) in allowed]
         move = search(position, settings, only=moves).best if len(moves) > 1 else moves[0]
@@ -92,7 +93,7 @@ def share(position, seat):
 def main(components, games, nodes):
     for players, rules in ((2, ""), (3, ""), (4, ""), (2, "croesus,courtyards,guild")):
         ends = [play(players, rules, components, seed, nodes, {}) for seed in range(games)]
-        scenes = [end._game.board(end._state) for end in ends]
+        scenes = [view_of(end)["scene"] for end in ends]
         rounds = [scene["round"] - (scene["trigger"] == 1) for scene in scenes]
         click.echo(
             f"{players} players {rules}: {sum(bool(s['trigger']) for s in scenes)} of {games} "

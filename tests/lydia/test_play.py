@@ -29,7 +29,7 @@ def last_state(game, seed, greedy_seats):
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_greedy_ends_games_by_the_trigger(players, rules, components):
     game = solver.new("lydia", players, rules=rules, components=components)._game
-    assert all(game.board(last_state(game, seed, range(4)))["trigger"] for seed in range(20))
+    assert all(game.board(last_state(game, seed, range(4))).trigger for seed in range(20))
 
 
 def test_greedy_beats_random_play():

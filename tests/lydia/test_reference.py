@@ -11,6 +11,7 @@ from lydia.reference import Reference
 from lydia.tables import CUSTOM, STAND_IN, fields, legal, scores
 
 import solver
+from solver._web.views import view_of
 
 OPTIONS = ("croesus", "courtyards", "guild", "pairs-first")
 EVERY_RULES = [",".join(some) for n in range(5) for some in combinations(OPTIONS, n)]
@@ -106,7 +107,7 @@ def test_every_move_reads_back_and_every_board_fits(components):
             assert game.read(state, str(move).lower()) == move._steps
         assert len({move.words for move in position.moves()}) == len(position.moves())
         assert all(len("".join(text for text, _ in line)) <= 80 for line in game.lines(state))
-        scene = json.loads(json.dumps(game.board(state)))
+        scene = json.loads(json.dumps(view_of(position)["scene"]))
         assert {choice["move"] for choice in scene["choices"]} == legal(position)
         assert [sum(seat["points"].values()) for seat in scene["seats"]] == scores(position)
 

@@ -22,18 +22,16 @@ def test_setup(players, silver):
     for seed in range(10):
         dealt = solver.new("lydia", players, seed)
         game = dealt._game
-        for scene in map(game.board, (dealt._state, game.rules.opening(seed))):
-            assert scene["fountain"] == ["red", "blue", "green", "yellow"]
-            assert sorted(m for g in scene["gates"] for m in g["merchants"]) == sorted(
-                scene["fountain"]
-            )
-            assert all(gate["merchants"] != [gate["colour"]] for gate in scene["gates"])
-            for side in scene["sides"]:
-                assert [c["kind"] for c in side] == ["silver"] * silver + ["gold"] + ["purple"] * 2
-            assert len({seat["colour"] for seat in scene["seats"]}) == players
-            for seat in scene["seats"]:
-                assert [card["kind"] for card in seat["cards"]] == ["start"]
-                assert seat["influence"] == sum(seat["goods"].values()) == 0
+        for board in map(game.board, (dealt._state, game.rules.opening(seed))):
+            assert board.fountain == ("red", "blue", "green", "yellow")
+            assert sorted(m for g in board.gates for m in g.merchants) == sorted(board.fountain)
+            assert all(gate.merchants != (gate.colour,) for gate in board.gates)
+            for side in board.market:
+                assert [c.kind for c in side] == ["silver"] * silver + ["gold"] + ["purple"] * 2
+            assert len({seat.colour for seat in board.players}) == players
+            for seat in board.players:
+                assert [card.kind for card in seat.cards] == ["start"]
+                assert seat.influence == seat.goods.total == 0
 
 
 def test_the_core_deals_every_order_of_gates_and_every_module():

@@ -1,6 +1,7 @@
 from splendor.tables import position
 
 from solver._cli import render
+from solver.splendor import Card, Gems, Reserved
 
 HOLDING = {"p1": "2w2r1y/1u/0/7k,h5r,h1", "p2": "1g/-/0/h2,7r,7u"}
 
@@ -26,9 +27,18 @@ def test_long_names_still_fit_80_columns():
     assert max(map(len, render.board(crowded).plain.splitlines())) <= 80
 
 
-def test_the_scene_prices_cards_for_the_mover():
-    current = position(**HOLDING)
-    card = current._game.board(current._state)["rows"][2]["cards"][1]
-    assert (card["name"], card["label"], card["bonus"]) == ("1w2u1g1r", "1.2", "k")
-    assert card["price"] == {"w": 1, "u": 1, "g": 1, "r": 1}
-    assert (card["missing"], card["short"], card["affordable"]) == ({"u": 1, "g": 1}, 1, False)
+def test_a_player_prices_a_card():
+    board = position(**HOLDING).board
+    card, player = board.market[0][1], board.players[0]
+    assert card == Card("1w2u1g1r", 1, 0, "black", Gems(white=1, blue=2, green=1, red=1))
+    assert player.price(card) == Gems(white=1, blue=1, green=1, red=1)
+    assert (player.missing(card), player.shortfall(card)) == (Gems(blue=1, green=1), 1)
+    assert player.payment(board.market[0][3]) == Gems(red=2, gold=1)
+
+
+def test_a_hidden_card_shows_only_what_the_position_holds():
+    held = position(**HOLDING)
+    seen, hidden, unknown = held.board.players[0].reserved
+    assert (seen.hidden, hidden.hidden, hidden.card.name) == (False, True, "5r")
+    assert unknown == Reserved(None, 1, hidden=True)
+    assert held.view(2).board.players[0].reserved == (seen, Reserved(None, 2, True), unknown)

@@ -15,10 +15,10 @@ FULL = "2w2u2g2r2k"
 @pytest.mark.parametrize(("players", "gems"), [(2, 4), (3, 5), (4, 7)])
 def test_setup_follows_the_seat_count(players, gems):
     opening = solver.new(players=players, seed=1)
-    scene = opening._game.board(opening._state)
-    assert scene["bank"] == dict.fromkeys("wugrk", gems) | {"y": 5}
-    assert len(scene["nobles"]) == players + 1
-    assert [row["deck"] for row in scene["rows"]] == [16, 26, 36]
+    board = opening.board
+    assert list(board.bank.values()) == [gems] * 5 + [5]
+    assert len(board.nobles) == players + 1
+    assert board.decks == (36, 26, 16)
 
 
 def test_taking_two_needs_four_in_the_pile():

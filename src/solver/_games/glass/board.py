@@ -1,91 +1,172 @@
-"""All that a drawn board shows. Seats and slots count from 1; amounts are keyed by letter."""
+"""A position as data. Seats and slots count from 1, and materials go by their names in the set."""
 
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
 
-from solver._core.games.glass import EMPTY, SOLO_TURNS
-from solver._games.glass.slots import slot_name
-from solver._games.glass.sorts import Counts, Sorts
-from solver._games.glass.table import WORKERS, Phase, Seat, Table
+from solver._core.games.glass import SOLO_TURNS, WAITING
+from solver._games.counts import Counts
+from solver._games.glass.sorts import Sorts
+from solver._games.glass.table import WORKERS, Seat, Table
 from solver._games.glass.variant import Variant
 from solver._games.glass.words import task
 
-Board = dict[str, Any]
+# In the order of their numbers in the core, which has none for the last.
+Phase: TypeAlias = Literal["bidding", "rolling", "choosing", "acting", "paying", "ended", "drawing"]
 
 
-def board_of(variant: Variant, table: Table) -> dict[str, Any]:
-    parts, progress = variant.parts, table.progress
-    solo = len(table.seats) == 1
-    dice = _amounts(parts.materials, progress.dice)
-    return {
-        "materials": [sort._asdict() for sort in parts.materials.each],
-        "kinds": [sort._asdict() for sort in parts.kinds.each],
-        "die": [parts.materials.each[material].letter for material in parts.die],
-        "target": variant.target,
-        "spend": variant.spend,
-        "round": min(table.round + 1, SOLO_TURNS) if solo else None,
-        "rounds": SOLO_TURNS if solo else None,
-        "turn": table.turn + 1,
-        "phase": "drawing" if table.drawing else Phase(progress.phase).name.lower(),
-        "task": task(variant, table),
-        "dice": [letter for letter, count in dice.items() for _ in range(count)],
-        "dice_in_hand": progress.in_hand,
-        "owes": progress.owed,
-        "nobles": [_noble(variant, table, slot) for slot in range(len(table.nobles))],
-        "contracts": [_contract(variant, table, slot) for slot in range(len(table.contracts))],
-        "decks": {
-            "nobles": len(table.noble_deck),
-            "bribed": len(table.bribed),
-            "contracts": len(table.contract_deck),
-        },
-        "seats": [_seat(variant, seat) for seat in table.seats],
-    }
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Amounts(Counts):
+    """Materials or experience, by name: `amounts["ruby"]`."""
+
+    _pairs: tuple[tuple[str, int], ...]
+
+    def __getitem__(self, name: str) -> int:
+        return dict(self._pairs)[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name, _ in self._pairs)
+
+    def __repr__(self) -> str:
+        return f"Amounts({self._pairs})"
 
 
-def _amounts(sorts: Sorts, counts: Counts) -> dict[str, int]:
-    return {sort.letter: count for sort, count in zip(sorts.each, counts, strict=True) if count}
+@dataclass(frozen=True, slots=True)
+class Kind:
+    """A material, or a kind of experience."""
+
+    letter: str
+    name: str
+    plural: str
+    colour: str  # empty if the set gives none
 
 
-def _blank(slot: int, face: int) -> dict[str, Any]:
-    return {"slot": slot + 1, "state": "empty" if face == EMPTY else "waiting"}
+@dataclass(frozen=True, slots=True)
+class Contract:
+    name: str
+    cost: Amounts
+    experience: Amounts
+    words: str
 
 
-def _noble(variant: Variant, table: Table, slot: int) -> dict[str, Any]:
-    nobles, face = variant.parts.nobles, table.nobles[slot]
-    if face not in nobles.faces:
-        return _blank(slot, face)
-    need, fame = nobles.faces[face]
-    return {
-        "slot": slot + 1,
-        "state": "shown",
-        "name": slot_name(nobles, table.nobles, slot),  # as moves spell it
-        "words": nobles.words(face),
-        "need": _amounts(nobles.asks, need),
-        "fame": fame,
-        "bribe": 2 * fame,
-    }
+@dataclass(frozen=True, slots=True)
+class Noble:
+    name: str
+    needs: Amounts
+    fame: int
+    bribe: int
+    words: str
 
 
-def _contract(variant: Variant, table: Table, slot: int) -> dict[str, Any]:
-    contracts, face = variant.parts.contracts, table.contracts[slot]
-    if face not in contracts.faces:
-        return _blank(slot, face)
-    cost, gain = contracts.faces[face]
-    return {
-        "slot": slot + 1,
-        "state": "shown",
-        "name": slot_name(contracts, table.contracts, slot),
-        "words": contracts.words(face),
-        "cost": _amounts(contracts.asks, cost),
-        "gain": _amounts(variant.parts.kinds, gain),
-        "bidders": [seat + 1 for seat in table.bidders(slot)],
-    }
+@dataclass(frozen=True, slots=True)
+class Decks:
+    nobles: int
+    bribed: int
+    contracts: int
 
 
-def _seat(variant: Variant, seat: Seat) -> dict[str, Any]:
-    return {
-        "materials": _amounts(variant.parts.materials, seat.materials),
-        "experience": _amounts(variant.parts.kinds, seat.experience),
-        "fame": seat.fame,
-        "bids": [slot + 1 for slot in seat.bids],
-        "free_workers": WORKERS - len(seat.bids),
-    }
+@dataclass(frozen=True, slots=True)
+class Player:
+    seat: int
+    points: int  # Fame
+    materials: Amounts
+    experience: Amounts
+    bids: tuple[int, ...]  # slots
+    free_workers: int
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    nobles: tuple[Noble | None, ...]
+    contracts: tuple[Contract | None, ...]
+    waiting_nobles: tuple[int, ...]  # the slots that wait for a draw
+    waiting_contracts: tuple[int, ...]
+    decks: Decks
+    players: tuple[Player, ...]
+    turn: int | None
+    mover: int  # whose turn it is or comes next, even while chance acts
+    winners: tuple[int, ...] | None
+    round: int | None  # only a solo game counts them
+    rounds: int | None
+    phase: Phase
+    task: str
+    dice: tuple[str, ...]
+    dice_in_hand: int
+    owes: int  # of a bribe
+    target: int
+    rules: tuple[str, ...]
+    stand_in: bool
+    materials: tuple[Kind, ...]
+    experience: tuple[Kind, ...]
+    die: tuple[str, ...]
+
+    def bidders(self, slot: int) -> tuple[int, ...]:
+        """The seats that have a worker on a contract."""
+        return tuple(player.seat for player in self.players if slot in player.bids)
+
+
+def board_of(variant: Variant, table: Table) -> Board:
+    parts, progress, solo = variant.parts, table.progress, len(table.seats) == 1
+    phase: Phase = "drawing" if table.drawing else get_args(Phase)[progress.phase]
+    players = tuple(_player(variant, number, seat) for number, seat in enumerate(table.seats, 1))
+    winners = tuple(player.seat for player in players if player.points >= variant.target)
+    return Board(
+        nobles=tuple(noble_of(variant, face) for face in table.nobles),
+        contracts=tuple(contract_of(variant, face) for face in table.contracts),
+        waiting_nobles=_waiting(table.nobles),
+        waiting_contracts=_waiting(table.contracts),
+        decks=Decks(len(table.noble_deck), len(table.bribed), len(table.contract_deck)),
+        players=players,
+        turn=None if phase in ("drawing", "rolling", "ended") else table.turn + 1,
+        mover=table.turn + 1,
+        winners=winners if phase == "ended" else None,
+        round=min(table.round + 1, SOLO_TURNS) if solo else None,
+        rounds=SOLO_TURNS if solo else None,
+        phase=phase,
+        task=task(variant, table),
+        dice=named_dice(parts.materials, progress.dice),
+        dice_in_hand=progress.in_hand,
+        owes=progress.owed,
+        target=variant.target,
+        rules=tuple(filter(None, variant.options.split(","))),
+        stand_in=variant.set.stand_in,
+        materials=tuple(Kind(*sort) for sort in parts.materials.each),
+        experience=tuple(Kind(*sort) for sort in parts.kinds.each),
+        die=tuple(parts.materials.each[material].name for material in parts.die),
+    )
+
+
+def amounts_of(sorts: Sorts, counts: tuple[int, ...]) -> Amounts:
+    return Amounts(tuple(zip([sort.name for sort in sorts.each], counts, strict=True)))
+
+
+def named_dice(materials: Sorts, counts: tuple[int, ...]) -> tuple[str, ...]:
+    return tuple(materials.each[sort].name for sort, n in enumerate(counts) for _ in range(n))
+
+
+def noble_of(variant: Variant, face: int) -> Noble | None:
+    deck = variant.parts.nobles
+    if face not in deck.faces:
+        return None
+    need, fame = deck.faces[face]
+    return Noble(deck.names[face], amounts_of(deck.asks, need), fame, 2 * fame, deck.words(face))
+
+
+def contract_of(variant: Variant, face: int) -> Contract | None:
+    deck = variant.parts.contracts
+    if face not in deck.faces:
+        return None
+    cost, gain = deck.faces[face]
+    experience = amounts_of(variant.parts.kinds, gain)
+    return Contract(deck.names[face], amounts_of(deck.asks, cost), experience, deck.words(face))
+
+
+def _waiting(row: list[int]) -> tuple[int, ...]:
+    return tuple(slot for slot, face in enumerate(row, 1) if face == WAITING)
+
+
+def _player(variant: Variant, number: int, seat: Seat) -> Player:
+    materials = amounts_of(variant.parts.materials, seat.materials)
+    experience = amounts_of(variant.parts.kinds, seat.experience)
+    bids = tuple(slot + 1 for slot in seat.bids)
+    return Player(number, seat.fame, materials, experience, bids, WORKERS - len(bids))

@@ -1,127 +1,194 @@
-"""All that a drawn board shows. Seats and sides count from 1, and pieces go by their names."""
+"""A position as data. Seats and sides count from 1."""
 
-from typing import Any
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, TypeAlias, get_args
 
-from solver._games.lydia.cards import NO_LIMIT, Card, Kind
-from solver._games.lydia.moves import spell_step
-from solver._games.lydia.pieces import (
-    COIN,
-    COIN_CAP,
-    COLOURS,
-    FOUNTAIN,
-    GOODS,
-    MERCHANTS,
-    RESOURCE_CAP,
-    count,
-    members,
-    spread,
-)
-from solver._games.lydia.table import AT_GATE, HOLDING, Phase, Step, Table, Variant, Verb
+from solver._games.counts import Counts
+from solver._games.lydia import cards
+from solver._games.lydia.pieces import COIN, COIN_CAP, FOUNTAIN, RESOURCE_CAP, members, spread
+from solver._games.lydia.table import AT_GATE, HOLDING, Table, Variant
 from solver._games.lydia.words import card_shorthand, card_words, task_words
 
-_MERCHANTS = tuple(name.lower() for name in MERCHANTS.names)
-_PLACES = (*COLOURS, "fountain")
-Board = dict[str, Any]
+# Each lists its values in the order of their numbers in the core.
+Colour: TypeAlias = Literal["red", "blue", "green", "yellow"]
+Merchant: TypeAlias = Literal[Colour, "lydian", "craftsman"]
+Kind: TypeAlias = Literal["start", "silver", "gold", "purple"]
+Phase: TypeAlias = Literal[
+    "draw", "swap", "place", "tribute", "king", "bonus", "convert", "shop", "take", "over"
+]
+COLOURS: tuple[Colour, ...] = get_args(Colour)
+MERCHANTS: tuple[Merchant, ...] = get_args(Merchant)
 
 
-def board_of(variant: Variant, state: bytes, stand_in: bool) -> dict[str, Any]:
-    table = variant.unpack(state)
-    scores = variant.rules.scores(state)
+@dataclass(frozen=True, slots=True, eq=False)
+class Goods(Counts):
+    red: int = 0
+    blue: int = 0
+    green: int = 0
+    yellow: int = 0
+    coin: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Scoring:
+    """A purple card scores `value` for each `every` of what it counts."""
+
+    counts: str
+    of: tuple[str, ...]
+    value: int
+    every: int
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """The side that is face up. It pays when one of its merchants is placed at one of its gates."""
+
+    name: str
+    kind: Kind
+    colour: Colour | None
+    cost: Goods
+    merchants: tuple[Merchant, ...]
+    gates: tuple[Colour, ...]
+    pays: Goods
+    points: int
+    scoring: Scoring | None
+    developed: bool
+    words: str
+    shorthand: str
+
+
+@dataclass(frozen=True, slots=True)
+class Gate:
+    colour: Colour
+    merchants: tuple[Merchant, ...]
+    king: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    """One step of the influence track."""
+
+    limit: int | None  # of cards
+    coins: int
+    lydian: bool
+    points: int
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    seat: int
+    colour: Colour
+    points: int
+    goods: Goods
+    bag: tuple[Merchant, ...]
+    courtyard: Merchant | None
+    influence: int  # a place on the track, from 0
+    cards: tuple[Card, ...]
+    card_points: tuple[int, ...]  # what each card scores as things stand
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    gates: tuple[Gate, ...]
+    fountain: tuple[Merchant, ...]
+    market: tuple[tuple[Card, ...], ...]  # by side
+    track: tuple[Stage, ...]
+    players: tuple[Player, ...]
+    turn: int | None
+    mover: int  # whose turn it is, even while chance acts
+    winners: tuple[int, ...] | None
+    round: int
+    phase: Phase
+    task: str
+    drawn: Merchant | None
+    gate: Colour | None  # the one being resolved
+    bonuses: int  # still to choose
+    side: int | None  # the one already bought from
+    trigger: int | None  # the seat that triggered the end
+    target: int
+    resource_limit: int
+    coin_limit: int
+    rules: tuple[str, ...]
+    stand_in: bool
+
+
+def board_of(variant: Variant, state: bytes, stand_in: bool) -> Board:
+    table, parts = variant.unpack(state), variant.parts
+    phase: Phase = get_args(Phase)[table.phase]
     king = table.king if "croesus" in variant.options else None
-    return {
-        "stand_in": stand_in,
-        "rules": list(variant.options),
-        "round": table.round,
-        "turn": None if table.phase is Phase.OVER else table.turn + 1,
-        "phase": table.phase.name.lower(),
-        "task": task_words(table),
-        "drawn": _MERCHANTS[table.drawn] if table.phase in HOLDING else None,
-        "at": COLOURS[table.gate] if table.phase in AT_GATE else None,
-        "bonuses": table.bonuses,
-        "bought": table.side or None,
-        "trigger": table.trigger or None,
-        "target": variant.target,
-        "caps": {"resource": RESOURCE_CAP, "coin": COIN_CAP},
-        "gates": [
-            {"colour": colour, "merchants": _merchants(table.places[gate]), "king": gate == king}
+    shares = enumerate(variant.rules.standing(state), 1)
+    return Board(
+        gates=tuple(
+            Gate(colour, _merchants(table.places[gate]), gate == king)
             for gate, colour in enumerate(COLOURS)
-        ],
-        "fountain": _merchants(table.places[FOUNTAIN]),
-        "sides": [[_card(variant.parts.cards[n]) for n in members(side)] for side in table.sides],
-        "track": [
-            {**vars(stage), "limit": stage.limit if stage.limit < NO_LIMIT else None}
-            for stage in variant.parts.track
-        ],
-        "seats": [_seat(variant, state, table, index, score) for index, score in enumerate(scores)],
-        "choices": [_choice(variant, table, step) for step in variant.legal(state)],
-    }
+        ),
+        fountain=_merchants(table.places[FOUNTAIN]),
+        market=tuple(tuple(card_of(parts.cards[n]) for n in members(side)) for side in table.sides),
+        track=tuple(
+            Stage(s.limit if s.limit < cards.NO_LIMIT else None, s.coins, s.lydian, s.points)
+            for s in parts.track
+        ),
+        players=tuple(_player(variant, state, table, index) for index in range(variant.players)),
+        turn=None if phase in ("draw", "over") else table.turn + 1,
+        mover=table.turn + 1,
+        winners=tuple(seat for seat, share in shares if share) if phase == "over" else None,
+        round=table.round,
+        phase=phase,
+        task=task_words(table),
+        drawn=MERCHANTS[table.drawn] if table.phase in HOLDING else None,
+        gate=COLOURS[table.gate] if table.phase in AT_GATE else None,
+        bonuses=table.bonuses,
+        side=table.side or None,
+        trigger=table.trigger or None,
+        target=variant.target,
+        resource_limit=RESOURCE_CAP,
+        coin_limit=COIN_CAP,
+        rules=variant.options,
+        stand_in=stand_in,
+    )
 
 
-def _merchants(merchants: int) -> list[str]:
-    return [_MERCHANTS[merchant] for merchant in spread(merchants)]
+def goods_of(goods: int) -> Goods:
+    return Goods(*goods.to_bytes(COIN + 1, "little"))
 
 
-def _goods(goods: int) -> dict[str, int]:
-    return {name: n for name, n in GOODS.named(goods).items() if n}
+@lru_cache(maxsize=1024)
+def card_of(card: cards.Card, developed: bool = False) -> Card:
+    times = 1 + developed
+    names = MERCHANTS if card.counts == "bag" else tuple(Goods())
+    of = tuple(names[index] for index in card.of)
+    return Card(
+        name=card.name,
+        kind=get_args(Kind)[card.kind],
+        colour=None if card.colour is None else COLOURS[card.colour],
+        cost=goods_of(card.cost),
+        merchants=tuple(MERCHANTS[merchant] for merchant in card.merchants),
+        gates=tuple(COLOURS[gate] for gate in card.gates),
+        pays=goods_of(times * card.pays),
+        points=times * card.points,
+        scoring=Scoring(card.counts, of, times * card.value, card.every) if card.counts else None,
+        developed=developed,
+        words=card_words(card, times),
+        shorthand=card_shorthand(card, times),
+    )
 
 
-def _card(card: Card, times: int = 1, points: int | None = None) -> dict[str, Any]:
-    """The side that is face up. An owned card's points are what it scores as things stand."""
-    return {
-        "name": card.name,
-        "kind": card.kind.word,
-        "colour": None if card.colour is None else COLOURS[card.colour],
-        "cost": _goods(card.cost),
-        "merchants": [_MERCHANTS[merchant] for merchant in card.merchants],
-        "gates": [COLOURS[gate] for gate in card.gates],
-        "pays": _goods(times * card.pays),
-        "points": card.points if points is None else points,
-        "developed": times == 2,
-        "lydian": points is None and card.kind is Kind.GOLD,
-        "short": card_shorthand(card, times),
-        "words": card_words(card, times),
-    }
+def _merchants(merchants: int) -> tuple[Merchant, ...]:
+    return tuple(MERCHANTS[merchant] for merchant in spread(merchants))
 
 
-def _seat(variant: Variant, state: bytes, table: Table, index: int, score: int) -> dict[str, Any]:
-    seat = table.seats[index]
-    cards = []
-    for number in members(seat.cards):
-        times = 1 + (seat.developed >> number & 1)
-        points = times * variant.rules.card_points(state, index, number)
-        cards.append(_card(variant.parts.cards[number], times, points))
-    stage = variant.parts.track[seat.influence]
-    return {
-        "colour": cards[0]["colour"],  # the start card comes first
-        "score": score,
-        "points": {
-            "cards": sum(card["points"] for card in cards),
-            "influence": stage.points,
-            "coins": count(seat.goods, COIN) if table.trigger == index + 1 else 0,
-        },
-        "bag": _merchants(seat.bag),
-        "courtyard": _MERCHANTS[seat.courtyard] if "courtyards" in variant.options else None,
-        "goods": GOODS.named(seat.goods),
-        "influence": seat.influence,
-        "limit": stage.limit if stage.limit < NO_LIMIT else None,
-        "developed": seat.developed.bit_count(),
-        "cards": cards,
-    }
-
-
-def _choice(variant: Variant, table: Table, step: Step) -> dict[str, Any]:
-    """A legal move or draw, with the things on the board that it names."""
-    verb, subject, detail = step
-    move = spell_step(variant, table, step)
-    choice: dict[str, Any] = {"move": move, "verb": move.split()[0]}
-    if verb in (Verb.PLACE, Verb.TAKE, Verb.KING):
-        choice["place"] = _PLACES[subject]
-    if verb in (Verb.PLACE, Verb.TAKE, Verb.DRAW):
-        choice["merchant"] = _MERCHANTS[subject if verb is Verb.DRAW else detail]
-    if verb in (Verb.BUY, Verb.DEVELOP, Verb.DEVELOP_FREE):
-        card = variant.parts.cards[subject]
-        choice["card"] = card.name
-        choice["pay"] = {} if verb is Verb.DEVELOP_FREE else _goods(card.payments[detail])
-    if verb is Verb.CONVERT:
-        choice["amount"] = subject
-    return choice
+def _player(variant: Variant, state: bytes, table: Table, index: int) -> Player:
+    seat, rules, box = table.seats[index], variant.rules, variant.parts.cards
+    owned = {number: bool(seat.developed >> number & 1) for number in members(seat.cards)}
+    return Player(
+        seat=index + 1,
+        colour=COLOURS[box[min(owned)].colour or 0],  # the start card comes first
+        points=rules.scores(state)[index],
+        goods=goods_of(seat.goods),
+        bag=_merchants(seat.bag),
+        courtyard=MERCHANTS[seat.courtyard] if "courtyards" in variant.options else None,
+        influence=seat.influence,
+        cards=tuple(card_of(box[number], owned[number]) for number in owned),
+        card_points=tuple((1 + owned[n]) * rules.card_points(state, index, n) for n in owned),
+    )
