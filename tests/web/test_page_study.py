@@ -93,6 +93,23 @@ def test_a_position_is_built_by_picking_cards(page):
     expect(text_box(page)).to_have_value(wanted)
 
 
+def test_building_keeps_the_bought_cards_the_target_and_the_house_rules(page):
+    position = str(solver.parse(splendor(p1="-/1w/1/-") + " gone=4g target=21 rules=fewer,cap"))
+    visit(page, link(position))
+    press(page, "Build…")
+    expect(page.locator(".draft")).to_have_text(position)
+
+
+def test_pointing_at_a_workers_move_lights_both_its_contracts(page):
+    position = solver.new("glass", 1, seed=1).play("bid 1 2 3 roll rrr take pass")
+    move = position.parse_move("move 2 to 5")
+    visit(page, link(str(position)))
+    expect(prompt(page)).to_contain_text("Move one worker or leave them.")
+    page.hover(f'[data-move="{move}"]')
+    lit = page.locator(".pointed").evaluate_all("all => all.map((one) => one.dataset.spot)")
+    assert lit == ["contract:2", "contract:5"]
+
+
 def test_bad_input_is_named_and_kept_and_stays_text(page):
     bad = splendor().replace("7g3r", "7g9r")
     visit(page, link(bad))

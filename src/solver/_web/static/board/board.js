@@ -1,15 +1,16 @@
 // The table and the prompt below it. A game's module draws the table and names its spots:
 //
 //   draw(view, names)       the table, with `data-spot` on whatever a move can touch
-//   spots(move, view)       the spots that a move touches
+//   spots(parts, view)      the spots that a move touches
 //   emblem()                a small picture that stands for the game
 //
 // It may also supply:
 //
 //   sketch(choice, view)    a short label with pictures, for one of view.moves
+//   task(scene)             what the mover is to do, above the buttons
 //   Chooser                 turns clicks into one of view.moves, in place of buttons
 //   builder(view, done)     sets up a position by hand
-//   withSecret(move, view)  asks what a move drew unseen, and gives the line to play
+//   secretDraw(parts, view) asks what a move drew unseen, and gives that draw's text
 //   options                 values of `rules` to offer beside those that the server lists
 
 import { ask } from "../api.js";
@@ -72,9 +73,15 @@ export class Board {
     this.prompt(message, answers);
   }
 
-  /** Lights up what a move touches, or nothing. */
-  point(move) {
-    this.mark("pointed", move ? this.spots(move) : []);
+  /** The entry for a move's text among the view's moves or chances. */
+  choice(move, view = this.view) {
+    return [...view.moves, ...view.chances].find((choice) => choice.move === move);
+  }
+
+  /** Lights up what a move touches, or nothing. `view` is one that lists the move. */
+  point(move, view = this.view) {
+    const choice = this.choice(move, view);
+    this.mark("pointed", choice ? this.spots(choice) : []);
   }
 
   /** The attributes that make an element point at a move. */
@@ -83,12 +90,17 @@ export class Board {
     return { onpointerenter: on, onfocus: on, onpointerleave: off, onblur: off };
   }
 
-  spots(move) {
-    return GAMES[this.view.game].spots(move, this.view);
+  spots({ parts }) {
+    return GAMES[this.view.game].spots(parts, this.view);
   }
 
   label(choice) {
-    return GAMES[this.view.game].sketch?.(choice, this.view) ?? capital(choice.words);
+    const sketch = choice.parts && GAMES[this.view.game].sketch?.(choice, this.view);
+    return sketch ?? capital(choice.words);
+  }
+
+  task() {
+    return GAMES[this.view.game].task?.(this.view.scene);
   }
 
   // The rest is for choosers.

@@ -2,7 +2,7 @@
 
 import { button } from "../controls.js";
 import { h } from "../dom.js";
-import { capital, percent } from "../words.js";
+import { percent } from "../words.js";
 
 export class ButtonChooser {
   #picked = []; // the spots clicked so far
@@ -24,8 +24,8 @@ export class ButtonChooser {
   }
 
   #touching(spots) {
-    return this.choices.filter(({ move }) =>
-      spots.every((spot) => this.board.spots(move).includes(spot)),
+    return this.choices.filter((choice) =>
+      spots.every((spot) => this.board.spots(choice).includes(spot)),
     );
   }
 
@@ -46,16 +46,9 @@ export class ButtonChooser {
     board.mark("chosen", picked);
     const all = picked.length > 0 && button("Show all", () => this.reset(), { class: "quiet" });
     const answers = [this.#touching(picked).map(offer), all];
-    board.prompt([this.lead, " ", task(this.view)], answers, {
+    board.prompt([this.lead, " ", h("span.faint", board.task())], answers, {
       many: true,
       focus: picked.length > 0,
     });
   }
-}
-
-/** A scene's task, without the seat that opens it and the typed commands that close it. */
-function task({ scene }) {
-  return (
-    scene.task && h("span.faint", `${capital(scene.task.replace(/^p\d is to | \(.*\)$/g, ""))}.`)
-  );
 }

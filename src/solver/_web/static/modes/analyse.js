@@ -146,7 +146,9 @@ class Desk {
     this.#ranking.clear();
     if (view.winners) return board.say(h("b", `${outcome(view.winners, names)}.`));
     const play = async (chosen) => {
-      const move = (await GAMES[view.game].withSecret?.(chosen, view)) ?? chosen;
+      const parts = board.choice(chosen)?.parts;
+      const draw = parts && (await GAMES[view.game].secretDraw?.(parts, view));
+      const move = draw ? `${chosen} ${draw}` : chosen;
       fill(this.#problem);
       await this.#visit("apply", { position: view.text, move });
     };

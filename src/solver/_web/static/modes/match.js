@@ -118,7 +118,10 @@ export class Match {
     if (!state) return stalled("The bot could not move.");
     const move = state.log[log.length];
     if (move && !STILL.matches) {
-      board.point(move.move);
+      // On a bot's turn the view lists no moves, so their parts are asked for.
+      const listing = await ask("position", { position: view.text }).catch(() => view);
+      if (!wanted()) return;
+      board.point(move.move, listing);
       board.say([h("b", `${names[view.turn - 1]}: `), `${move.words}.`]);
       const look = log.at(-1)?.seat === move.seat ? LATER_LOOK : FIRST_LOOK;
       await new Promise((resolve) => setTimeout(resolve, look));

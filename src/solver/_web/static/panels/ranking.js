@@ -76,7 +76,7 @@ export class Ranking {
 
   #newRow(move) {
     const board = this.#board;
-    const choice = board.view.moves.find((legal) => legal.move === move) ?? { move, words: move };
+    const choice = board.choice(move) ?? { move, words: move };
     const onclick = () => attempt(() => board.play(move));
     return h(
       "li",

@@ -4,41 +4,49 @@ import { gem } from "../../art/gems.js";
 import { portrait } from "../../art/scenes.js";
 import { badge, figure, playerPanel, spot } from "../../board/pieces.js";
 import { h, times } from "../../dom.js";
-import { capital, listed } from "../../words.js";
+import { capital, listed, plural } from "../../words.js";
 import { experience, material, materials } from "./sorts.js";
 
 export const emblem = () =>
   h("span.emblem", gem("cyan", "diamond"), gem("white", "round"), gem("gold", "hexagon"));
 
-/** A move's verb, and the contracts or the noble that it names. */
-function readMove(move, scene) {
-  const [verb, ...names] = move.split(" ");
-  const named = (cards, verbs) =>
-    verbs.includes(verb) ? names.flatMap((name) => cards.filter((card) => card.name === name)) : [];
-  return {
-    verb,
-    contracts: named(scene.contracts, ["bid", "move", "complete"]),
-    nobles: named(scene.nobles, ["befriend", "bribe"]),
-  };
+/** The contracts or the noble on the table that a move names. */
+function named({ action, row, slot, from_slot }, scene) {
+  const slots = action === "draw" ? [] : [from_slot, slot].filter(Boolean);
+  const cards = (key) => (key === row ? slots.map((at) => scene[key][at - 1]) : []);
+  return { contracts: cards("contracts"), nobles: cards("nobles") };
 }
 
-export function spots(move, { scene }) {
-  const { verb, contracts, nobles } = readMove(move, scene);
+export function spots(parts, { scene }) {
+  const { contracts, nobles } = named(parts, scene);
   return [
     ...contracts.map(({ slot }) => `contract:${slot}`),
     ...nobles.map(({ slot }) => `noble:${slot}`),
-    ...(verb === "take" || verb === "reroll" ? ["dice"] : []),
+    ...(["take", "reroll"].includes(parts.action) ? ["dice"] : []),
   ];
 }
 
-export function sketch({ move, words }, { scene }) {
-  const { verb, contracts, nobles } = readMove(move, scene);
+export function task({ phase, turn, seats, contracts, dice_in_hand: dice, owes }) {
+  const free = seats[turn - 1].free_workers;
+  const card = contracts.some(({ state }) => state === "waiting") ? "contract" : "noble";
+  return {
+    bidding: free ? `Place ${plural(free, "worker")}.` : "Move one worker or leave them.",
+    rolling: `Roll ${dice} ${dice === 1 ? "die" : "dice"}.`,
+    choosing: "Take what the dice show, or give up a die.",
+    acting: "Take an action.",
+    paying: `Pay ${plural(owes, "more material")} of a bribe.`,
+    drawing: `A ${card} is to be dealt.`,
+  }[phase];
+}
+
+export function sketch({ parts, words }, { scene }) {
+  const { contracts, nobles } = named(parts, scene);
   if (contracts.length + nobles.length === 0) return capital(words);
   return figure(
     "span.sketch",
     capital(words),
     {},
-    h("b", capital(verb)),
+    h("b", capital(parts.action)),
     contracts.map(({ slot, cost }, at) => [
       at > 0 && "to",
       h("small", `#${slot}`),
@@ -47,7 +55,7 @@ export function sketch({ move, words }, { scene }) {
     nobles.map(({ fame, need, bribe }) => [
       "★".repeat(fame),
       experience(scene, need),
-      verb === "bribe" && `for ${bribe}`,
+      parts.action === "bribe" && `for ${bribe}`,
     ]),
   );
 }
@@ -83,23 +91,23 @@ const blank = (kind, { state }) =>
     state === "waiting" && "?",
   );
 
-const noble = ({ slot, name, words, need, fame, bribe }, scene) =>
+const noble = ({ slot, face, words, need, fame, bribe }, scene) =>
   spot(
     "patron",
     `noble:${slot}`,
     `${capital(words)}; a bribe costs ${bribe}`,
-    { "data-piece": `${slot} ${name.split("@")[0]}` },
-    h("span.face", portrait(name.split("@")[0])),
+    { "data-piece": `${slot} ${face}` },
+    h("span.face", portrait(face)),
     h("span.fame", "★".repeat(fame)),
     h("span.need", experience(scene, need)),
   );
 
-const contract = ({ slot, name, words, cost, gain, bidders }, scene) =>
+const contract = ({ slot, face, words, cost, gain, bidders }, scene) =>
   spot(
     "contract",
     `contract:${slot}`,
     `${slot}: ${words}${bidders.length ? `; workers of ${listed(bidders.map((seat) => `player ${seat}`))}` : ""}`,
-    { "data-piece": `${slot} ${name.split("@")[0]}` },
+    { "data-piece": `${slot} ${face}` },
     h("span.bidders", h("small", `#${slot}`), bidders.map(badge)),
     materials(scene, cost),
     h("span.gain", experience(scene, gain)),

@@ -6,19 +6,28 @@ import { crown, gate, good, goods, merchant, pawn } from "./art.js";
 
 export const emblem = () => h("span.emblem", ["red", "lydian", "blue"].map(pawn));
 
-export function spots(move, { scene, turn }) {
-  const {
-    verb,
-    place,
-    merchant: who,
-    card,
-  } = scene.choices.find((choice) => choice.move === move) ?? {};
+export function spots({ action, place, merchant: who, card }, { turn }) {
   return [
     place && `place:${place}`,
-    verb === "take" && `merchant:${place}:${who}`,
-    card && `card:${card}`,
-    verb === "influence" && `track:${turn}`,
+    action === "take" && `merchant:${place}:${who}`,
+    card && `card:${card.name}`,
+    action === "influence" && `track:${turn}`,
   ].filter(Boolean);
+}
+
+export function task({ phase, drawn, at, bonuses, bought, fountain }) {
+  const held = { lydian: "Lydian merchant", craftsman: "craftsman" }[drawn] ?? `${drawn} merchant`;
+  return {
+    draw: "Draw a merchant.",
+    swap: `Keep the ${held} or swap it.`,
+    place: `Place a ${held}.`,
+    tribute: `Accept or decline the king's 1 ${at}.`,
+    king: "Move the king.",
+    bonus: `Choose ${bonuses === 1 ? "a bonus" : `${bonuses} bonuses`}.`,
+    convert: `Choose how much ${at} becomes coins.`,
+    shop: `Buy${bought ? ` from side ${bought}` : ""}, develop or stop.`,
+    take: `Take a merchant from ${fountain.length ? "the fountain" : "a gate"}.`,
+  }[phase];
 }
 
 export function draw(view, names) {

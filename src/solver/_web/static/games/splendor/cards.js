@@ -57,4 +57,4 @@ export const cardInline = ({ bonus, points, cost }) => [
   amounts(cost),
 ];
 
-export const gemRow = (letters) => h("span", [...letters].map(gemOf));
+export const gemRow = (letters) => h("span", letters.map(gemOf));

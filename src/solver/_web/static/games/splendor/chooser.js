@@ -1,33 +1,32 @@
 // Turns clicks on gems and cards into one of the server's legal moves.
 //
-// Clicks pick the action. While several moves share it, the prompt asks about the first clause
+// Clicks pick the action. While several moves share it, the prompt asks about the first part
 // in which they differ.
 
 import { figure } from "../../board/pieces.js";
-import { attempt, button, primary } from "../../controls.js";
+import { button, primary } from "../../controls.js";
 import { h } from "../../dom.js";
 import { plural } from "../../words.js";
 import { amounts, cardInline, gemOf, gemRow } from "./cards.js";
-import { catalogue } from "./catalogue.js";
 import { cardLook, pieceButton } from "./gallery.js";
-import { cardsOn } from "./moves.js";
-import { COLOURS, readGems, readMove, within } from "./notation.js";
+import { cardsOn, faceOf, targets } from "./moves.js";
+import { byLetter, COLOURS, counted, tokens, within } from "./notation.js";
 
 export class Chooser {
-  #taken = ""; // the letters picked from the bank
-  #onSpot = null; // while a clause is open, what a click on the table means
+  #taken = []; // the letters picked from the bank
+  #onSpot = null; // while a part is open, what a click on the table means
   #asked = 0; // counts prompts, so that a late answer does not replace a newer one
 
   constructor(board, lead) {
     Object.assign(this, { board, lead, view: board.view });
-    this.moves = this.view.moves.map(({ move }) => readMove(move));
+    this.moves = this.view.moves.map(({ move, parts }) => ({ move, ...parts }));
   }
 
   reset() {
-    this.#taken = "";
+    this.#taken = [];
     this.#onSpot = null;
-    if (this.view.chances.length) return attempt(() => this.#askDraw());
-    const pass = this.moves.filter(({ verb }) => verb === "pass");
+    if (this.view.chances.length) return this.#askDraw();
+    const pass = this.moves.filter(({ action }) => action === "pass");
     if (pass.length)
       this.#ask(
         [],
@@ -41,7 +40,7 @@ export class Chooser {
     const [kind, name] = spot.split(":");
     if (this.#onSpot) return this.#onSpot(kind, name);
     if (kind === "gem") return this.#pickGem(name);
-    this.#taken = "";
+    this.#taken = [];
     return kind === "noble" ? this.#tellNoble(name) : this.#pickCard(spot, name);
   }
 
@@ -56,30 +55,29 @@ export class Chooser {
   }
 
   async #pickGem(letter) {
-    const takes = this.moves.filter(({ verb }) => verb === "take");
-    const leadsOn = (letters) => takes.filter(({ object }) => within(letters, object));
-    const more = this.#taken + letter;
+    const takes = this.moves.filter(({ action }) => action === "take");
+    const leadsOn = (letters) => takes.filter(({ gems }) => within(letters, gems));
+    const [more, less] = [[...this.#taken, letter], this.#taken.filter((each) => each !== letter)];
     const refused = leadsOn(more).length === 0 && !this.#taken.includes(letter);
-    if (!refused) this.#taken = leadsOn(more).length ? more : this.#taken.replaceAll(letter, "");
-    const taken = this.#taken;
-    if (!taken && !refused) return this.reset();
-    const whole = leadsOn(taken).filter(({ object }) => object.length === taken.length);
+    const taken = (this.#taken = leadsOn(more).length ? more : less);
+    if (!taken.length && !refused) return this.reset();
+    const whole = leadsOn(taken).filter(({ gems }) => tokens(gems).length === taken.length);
     const complete = whole.length > 0 && whole.length === leadsOn(taken).length;
     const show = (note) =>
       this.#ask(
-        [...taken].map((each) => `gem:${each}`),
-        [taken && h("b", "Take ", gemsInWords(taken)), " ", note],
+        taken.map((each) => `gem:${each}`),
+        [taken.length > 0 && h("b", "Take ", gemsInWords(taken)), " ", note],
         [whole.length > 0 && primary("Take", () => this.#narrow(whole)), this.#cancel()],
         { focus: complete },
       );
     show(!complete && h("span.faint", "Pick more."));
-    if (refused) await this.#explain(`take ${more}`, show);
+    if (refused) await this.#explain(`take ${more.join("")}`, show);
   }
 
   async #pickCard(spot, name) {
     const card = cardsOn(this.view.scene).find((each) => each.name === name);
-    const offer = (verb, label, make) => {
-      const moves = this.moves.filter((move) => move.verb === verb && move.object === name);
+    const offer = (action, label, make) => {
+      const moves = this.moves.filter((move) => move.action === action && targets(move)[0] === spot);
       return moves.length > 0 && make(label, () => this.#narrow(moves));
     };
     const buy = offer("buy", "Buy", primary);
@@ -108,87 +106,78 @@ export class Chooser {
   }
 
   #narrow(moves) {
-    const differ = (clause) => moves.some((move) => move[clause] !== moves[0][clause]);
+    const differ = (part) => kinds(moves, part).length > 1;
     this.#onSpot = () => {};
-    if (differ("pay")) return this.#askPayment(moves);
-    if (differ("return")) return this.#askReturn(moves, "");
+    if (differ("payment")) return this.#askPayment(moves);
+    if (differ("returned")) return this.#askReturn(moves, []);
     if (differ("noble")) return this.#askNoble(moves);
     return this.board.play(moves[0].move);
   }
 
-  #choice(label, moves, clause, value) {
-    const narrow = () => this.#narrow(moves.filter((move) => move[clause] === value));
-    return button(label, narrow, { "data-answer": `${clause} ${value ?? "least"}` });
+  #choice(gems, moves, answer) {
+    return button(amounts(byLetter(gems)), () => this.#narrow(moves), { "data-answer": answer });
   }
 
   #askPayment(moves) {
-    const { name, payment } = cardsOn(this.view.scene).find(
-      (card) => card.name === moves[0].object,
-    );
-    // The notation leaves out the payment that spends the least gold.
-    const ways = new Set([undefined, ...moves.map((move) => move.pay)]);
-    const answers = [...ways].map((pay) =>
-      this.#choice(amounts(pay ? readGems(pay) : payment), moves, "pay", pay),
-    );
+    const ways = kinds(moves, "payment").sort(([a], [b]) => a.payment.gold - b.payment.gold);
+    const answers = ways.map((alike, at) => {
+      const { payment } = alike[0];
+      return this.#choice(payment, alike, `pay ${at ? counted(byLetter(payment)) : "least"}`);
+    });
     answers[0].classList.add("usual");
-    this.#ask([`card:${name}`], h("b", "How will you pay?"), [answers, this.#cancel()], {
+    this.#ask(targets(moves[0]), h("b", "How will you pay?"), [answers, this.#cancel()], {
       focus: true,
-      many: ways.size > 4,
+      many: ways.length > 4,
     });
   }
 
   /** One token at a time, since three can go back in dozens of ways. */
   #askReturn(moves, given) {
-    const left = moves[0].return.length - given.length;
+    const left = tokens(moves[0].returned).length - given.length;
     if (left === 0) return this.#narrow(moves);
     const answers = Object.entries(COLOURS).map(([letter, colour]) => {
-      const fitting = moves.filter((move) => within(given + letter, move.return));
-      const give = () => this.#askReturn(fitting, given + letter);
+      const fitting = moves.filter((move) => within([...given, letter], move.returned));
+      const give = () => this.#askReturn(fitting, [...given, letter]);
       return (
         fitting.length > 0 &&
         button([gemOf(letter), colour], give, { "data-answer": `return ${letter}` })
       );
     });
     const question = [
-      h("b", `Too many tokens. Return ${left}${given && " more"}:`),
-      given && [" so far ", gemsInWords(given)],
+      h("b", `Too many tokens. Return ${left}${given.length ? " more" : ""}:`),
+      given.length > 0 && [" so far ", gemsInWords(given)],
     ];
-    this.#ask(
-      this.board.spots(`${moves[0].verb} ${moves[0].object}`),
-      question,
-      [answers, this.#cancel()],
-      {
-        focus: true,
-      },
-    );
+    this.#ask(targets(moves[0]), question, [answers, this.#cancel()], { focus: true });
   }
 
   #askNoble(moves) {
-    const answers = moves.map(({ noble }) =>
-      this.#choice(amounts(readGems(noble)), moves, "noble", noble),
+    const answers = moves.map((move) =>
+      this.#choice(move.noble.needs, [move], `noble ${move.noble.name}`),
     );
     this.#onSpot = (kind, name) =>
-      kind === "noble" && answers[moves.findIndex(({ noble }) => noble === name)]?.click();
-    const spots = moves.map(({ noble }) => `noble:${noble}`);
+      kind === "noble" && answers[moves.findIndex(({ noble }) => noble.name === name)]?.click();
+    const spots = moves.map(({ noble }) => `noble:${noble.name}`);
     this.#ask(spots, h("b", "Which noble visits?"), [answers, this.#cancel()], { focus: true });
   }
 
-  async #askDraw() {
+  #askDraw() {
     this.#onSpot = () => {};
-    const { cards } = await catalogue();
-    if (!this.board.heeds(this)) return;
-    const answers = this.view.chances.map(({ move }) => {
-      const card = cards.find(({ name }) => name === readMove(move).object);
-      return pieceButton(card, cardLook, () => this.board.play(move));
-    });
+    const answers = this.view.chances.map(({ move, parts }) =>
+      pieceButton(faceOf(parts.card), cardLook, () => this.board.play(move)),
+    );
     this.#ask([], this.lead, answers, { many: true });
   }
 }
 
+/** The moves in groups that agree on one of their parts. */
+const kinds = (moves, part) => [
+  ...Map.groupBy(moves, (move) => JSON.stringify(move[part])).values(),
+];
+
 function gemsInWords(letters) {
   return figure(
     "span.sketch",
-    [...letters].map((letter) => COLOURS[letter]).join(", "),
+    letters.map((letter) => COLOURS[letter]).join(", "),
     {},
     gemRow(letters),
   );

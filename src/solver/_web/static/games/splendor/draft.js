@@ -4,9 +4,8 @@ import { counted } from "./notation.js";
 
 export const emptySeat = () => ({ tokens: {}, bonuses: {}, points: 0, reserved: [] });
 
-export function draftOf({ scene, text }) {
-  const { rows, nobles, seats, turn } = structuredClone(scene);
-  const fields = text.split(" ");
+export function draftOf({ scene }) {
+  const { rows, nobles, seats, turn, gone, target, rules } = structuredClone(scene);
   return {
     rows: rows.map(({ level, cards }) => ({
       level,
@@ -15,12 +14,9 @@ export function draftOf({ scene, text }) {
     nobles,
     seats,
     turn,
-    gone:
-      fields
-        .find((field) => field.startsWith("gone="))
-        ?.slice("gone=".length)
-        .split(",") ?? [],
-    kept: fields.filter((field) => /^(target|rules)=/.test(field)),
+    gone,
+    target,
+    rules,
   };
 }
 
@@ -47,6 +43,7 @@ export function textOf(draft) {
     ),
     `turn=${draft.turn}`,
     ...(gone.length ? [`gone=${gone}`] : []),
-    ...draft.kept,
+    `target=${draft.target}`,
+    ...(draft.rules ? [`rules=${draft.rules}`] : []),
   ].join(" ");
 }

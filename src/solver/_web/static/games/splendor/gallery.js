@@ -5,7 +5,6 @@ import { h } from "../../dom.js";
 import { cardBack, cardFace, cardWords, nobleFace, nobleWords } from "./cards.js";
 import { catalogue } from "./catalogue.js";
 import { draftOf, inUse } from "./draft.js";
-import { isDeck, readMove } from "./notation.js";
 
 export const cardLook = (card) =>
   card.name
@@ -39,14 +38,13 @@ export function pick(title, pieces, look, none) {
 }
 
 /** A blind reserve never waits for chance, so its card is asked for before it is played. */
-export async function withSecret(move, view) {
-  const { object } = readMove(move);
-  if (!isDeck(object)) return move;
+export async function secretDraw(parts, view) {
+  if (parts.action !== "reserve" || parts.source !== "deck") return null;
   const draft = draftOf(view);
   const seen = new Set([...inUse(draft), ...draft.gone]);
   const unseen = (await catalogue()).cards.filter(
-    ({ level, name }) => `L${level}` === object && !seen.has(name),
+    ({ level, name }) => level === parts.level && !seen.has(name),
   );
   const card = await pick("Which card was it?", unseen, cardLook, "I did not see it");
-  return card ? `${move} draw ${card.name}` : move;
+  return card && `draw ${card.name}`;
 }

@@ -3,7 +3,7 @@ import { gemOf } from "./cards.js";
 
 export { builder } from "./builder.js";
 export { Chooser } from "./chooser.js";
-export { withSecret } from "./gallery.js";
+export { secretDraw } from "./gallery.js";
 export { sketch, spots } from "./moves.js";
 export { draw } from "./table.js";
 

@@ -1,16 +1,17 @@
-// Reads the one spelling that the server gives to gems and moves. Gems are counts by letter.
+// Spells gems. A scene counts them by letter, and a move's parts by colour.
 
 export const COLOURS = { w: "white", u: "blue", g: "green", r: "red", k: "black", y: "gold" };
 export const LETTERS = Object.keys(COLOURS);
 
-/** "2w1y" and "wwy" are the same gems. */
-export function readGems(text = "") {
-  const gems = {};
-  for (const [, count, letter] of text.matchAll(/(\d*)([a-z])/g)) {
-    gems[letter] = (gems[letter] ?? 0) + Number(count || 1);
-  }
-  return gems;
-}
+export const letterOf = (colour) => LETTERS.find((letter) => COLOURS[letter] === colour);
+
+/** A move's gems as a scene has them: by letter, and without zeros. */
+export const byLetter = (gems) =>
+  Object.fromEntries(LETTERS.map((letter) => [letter, gems[COLOURS[letter]]]).filter(([, n]) => n));
+
+/** A move's gems, with a letter for each token. */
+export const tokens = (gems) =>
+  LETTERS.flatMap((letter) => Array(gems[COLOURS[letter]]).fill(letter));
 
 const present = (gems) => LETTERS.filter((letter) => gems[letter]);
 
@@ -24,18 +25,6 @@ export const inWords = (gems) =>
     .map((letter) => `${gems[letter]} ${COLOURS[letter]}`)
     .join(", ") || "none";
 
-/** Whether the letters of `part` are all among those of `whole`, counting repeats. */
-export function within(part, whole) {
-  const held = readGems(whole);
-  return Object.entries(readGems(part)).every(([letter, count]) => count <= (held[letter] ?? 0));
-}
-
-/** "buy 7k pay 5k2y" is { verb: "buy", object: "7k", pay: "5k2y" }, with `return` and `noble` alike. */
-export function readMove(move) {
-  const [verb, object = "", ...clauses] = move.split(" ");
-  const parts = { move, verb, object };
-  for (let at = 0; at < clauses.length; at += 2) parts[clauses[at]] = clauses[at + 1];
-  return parts;
-}
-
-export const isDeck = (object) => /^L\d$/.test(object);
+/** Whether a move's gems have a token for each of the letters. */
+export const within = (letters, gems) =>
+  letters.every((letter) => letters.filter((l) => l === letter).length <= gems[COLOURS[letter]]);

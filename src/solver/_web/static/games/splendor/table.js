@@ -59,7 +59,9 @@ function cardRow({ level, deck, cards }, view) {
 const gap = (label, text) => figure("span.card.gap", label, {}, text);
 
 function card(face, view, note = "") {
-  const buyable = view.moves.some(({ move }) => `${move} `.startsWith(`buy ${face.name} `));
+  const buyable = view.moves.some(
+    ({ parts }) => parts.action === "buy" && parts.card.name === face.name,
+  );
   return spot(
     "card",
     `card:${face.name}`,
