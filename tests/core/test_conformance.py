@@ -3,6 +3,7 @@
 import json
 import pickle
 import random
+from collections import Counter
 from functools import cache
 from math import prod
 
@@ -14,10 +15,55 @@ from solver._engine.perft import FirstChance, perft
 from solver._formats.records import Record, read_record
 from solver._games import GAMES, game_class
 from solver._games.chance import Deal
-from solver._model.position import advance
+from solver._model.position import advance, move_of
 
 SAMPLES = 5  # positions of a game that get the costly checks
 MOST_STEPS, MOST_IN_A_MOVE, MOST_FEATURES, STEP_FEATURES = 250, 12, 384, 3  # as in rules.pxd
+
+# The blocks with a fixed number of active features: in all, or in each seat's row.
+IN_ALL = {
+    "splendor": {"bank": 6, "phase": 1, "order": 1, "house": 1, "waiting": 1},
+    "lydia": {"phase": 1, "round": 1},
+    "glass": {"variant": 1, "stage": 1, "supply": 3},
+}
+FOR_EACH_SEAT = {
+    "splendor": {"needed": 1, "reach": 2, "hand": 1, "cards": 1},
+    "lydia": {"resources": 4, "wanted": 2}
+    | dict.fromkeys(("score", "lead", "progress", "influence", "space", "coins", "basket"), 1),
+    "glass": {"fame": 1, "plan": 1, "stock": 1, "experience": 3, "bids": 1, "outs": 1},
+}
+# The blocks that the three features of one step may come from.
+OF_A_STEP = {
+    "splendor": {
+        ("take", "opens", "useful"),
+        ("reserve", "contest", "outlay"),
+        ("buy", "payment", "purpose"),
+        ("give", "closes", "other"),
+        ("other", "other", "other"),
+    },
+    "lydia": {
+        ("placed", "yield", "left"),
+        ("placed", "choice", "wealth"),
+        ("card", "gained", "paid"),
+        ("card", "gained", "climb"),
+        ("taken", "yield", "fit"),
+        ("trade", "holding", "coins"),
+        ("plain", "yield", "fit"),
+        ("plain", "choice", "wealth"),
+        ("plain", "climb", "coins"),
+        ("plain", "plain", "holding"),
+    },
+    "glass": {
+        ("target", "target fit", "target kind"),
+        ("target", "target fit", "source"),
+        ("bribe price", "court", "court rival"),
+        ("verb", "best bid", "best bid"),
+        ("verb", "dice help", "dice gap"),
+        ("verb", "finish", "finish price"),
+        ("verb", "court", "court rival"),
+        ("verb", "piece", "piece loss"),
+    },
+}
 
 
 def variants(name):
@@ -53,7 +99,7 @@ def played(variant):
         elif rng.random() < 0.5:
             # Purely random players may shuffle pieces about for a very long time.
             steps = position._game.rules.greedy_move(position._state, rng.getrandbits(32))
-            record.play(solver.move_of(position._game, position._state, steps), Deal(1))
+            record.play(move_of(position._game, position._state, steps), Deal(1))
         else:
             record.play(rng.choice(position.moves()), Deal(1) if rng.random() < 0.5 else None)
     return record, [record.start, *(entry.after for entry in record.entries)]
@@ -131,10 +177,36 @@ def test_declared_bounds_hold(variant):
         features, of_steps = rules.inputs(state)
         assert len(features) <= MOST_FEATURES
         assert len(of_steps) <= MOST_STEPS * STEP_FEATURES
-        for active, blocks in ((features, rules.feature_blocks), (of_steps, rules.step_blocks)):
-            assert max(active, default=0) < sum(prod(shape) for _, shape in blocks)
         assert len(rules.chances(state)) <= MOST_STEPS
         assert max(map(len, rules.moves(state)), default=0) <= MOST_IN_A_MOVE
+
+
+@cache
+def cells(blocks):
+    """For each feature, the name of its block and its place along the block's first axis."""
+    return [
+        (name, row)
+        for name, shape in blocks
+        for row in range(shape[0])
+        for _ in range(prod(shape[1:]))
+    ]
+
+
+def test_features_stay_in_their_blocks(variant):
+    # A value too large for its axis is still a feature: one of the next row, or the next block.
+    name, players, _ = variant
+    in_all, each = IN_ALL[name], FOR_EACH_SEAT[name]
+    by_seat = {(block, seat): each[block] for block in each for seat in range(players)}
+    for position in played(variant)[1][:-1]:
+        rules = position._game.rules
+        features, of_steps = rules.inputs(position._state)
+        table, step_table = cells(rules.feature_blocks), cells(rules.step_blocks)
+        active = [table[feature] for feature in features]
+        assert Counter(block for block, _ in active if block in in_all) == in_all
+        assert Counter((block, row) for block, row in active if block in each) == by_seat
+        blocks = [step_table[feature][0] for feature in of_steps]
+        assert bool(blocks) == bool(position.turn)
+        assert set(zip(blocks[::3], blocks[1::3], blocks[2::3], strict=True)) <= OF_A_STEP[name]
 
 
 def test_boards_fit_80_columns_and_scenes_are_json(variant):
