@@ -1,9 +1,7 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
-from solver._cli.main import cli
 from solver._engine import bench as _bench
 from solver._games import GAMES
 
@@ -16,25 +14,30 @@ SIGNATURES = {
     ("glass", "mcts"): "1525da7d",
     ("glass", "expectimax"): "8f3dee48",
 }
+# What `solver bench` prints. These also change with a two-player network, its features or tuning.
+WITH_NETWORKS = {"splendor": "abba320f", "lydia": "5846af0a", "glass": "9d9cd71e"}
 
 
 @pytest.mark.parametrize("searcher", ["mcts", "expectimax"])
 @pytest.mark.parametrize("game", GAMES)
-def test_search_behaviour_is_unchanged(game, searcher):
+def test_search_by_the_hand_formula_is_unchanged(game, searcher):
     settings = _bench.fixed_work(searcher, "heuristic", nodes=3_000)
     signature = _bench.signature(_bench.searches(_bench.positions(game), settings))
     assert signature == SIGNATURES[game, searcher]
 
 
-def bench(*arguments):
-    result = CliRunner().invoke(cli, ["bench", *arguments])
-    assert result.exit_code == 0, result.output
-    return result.stdout
+@pytest.mark.parametrize("game", GAMES)
+def test_search_with_the_shipped_network_is_unchanged(command, game):
+    figures = json.loads(command("bench", game, "--json").stdout)
+    assert figures[game]["signature"] == WITH_NETWORKS[game]
 
 
-def test_json_and_the_table_cover_every_game_with_one_signature(monkeypatch):
+def test_json_and_the_table_cover_every_game_with_one_signature(command, monkeypatch):
     monkeypatch.setattr(_bench, "SPELL", 0.005)
-    figures, table = json.loads(bench("--json")), bench("splendor")
+    figures, table = (
+        json.loads(command("bench", "--json").stdout),
+        command("bench", "splendor").stdout,
+    )
     assert list(figures) == list(GAMES)
     for speeds in figures.values():
         rates = [
