@@ -1,8 +1,12 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
+import warnings
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +20,19 @@ from solver._train.folder import Folder, Run
 from solver._train.plan import Plan, play_games
 from solver._train.samples import Pool
 
-torch = pytest.importorskip("torch")
+
+def need(module, extra):
+    """Imports what an extra installs. Without it the tests are skipped aloud, or fail in CI."""
+    if find_spec(module) is None:
+        reason = f'training tests that need {module} did not run: pip install -e ".[test,{extra}]"'
+        if os.environ.get("CI"):
+            pytest.fail(reason, pytrace=False)
+        warnings.warn(reason, stacklevel=2)  # pytest shows a skip's reason only when asked
+        pytest.skip(reason, allow_module_level=True)
+    return import_module(module)
+
+
+torch = need("torch", "train")
 
 from solver._train.model import Model, SharedRows  # noqa: E402
 from solver._train.symmetry import Symmetry  # noqa: E402
@@ -174,7 +190,7 @@ def test_a_custom_set_can_be_learned(tmp_path, command):
 
 
 def test_self_play_on_a_cluster_gives_the_same_network(tmp_path, command):
-    distributed = pytest.importorskip("distributed")
+    distributed = need("distributed", "train,cluster")
     arguments = ["train", "glass", "--players", 1, "--games", 4, *TINY[:-2]]
     command(*arguments, "--out", tmp_path / "local", "--jobs", 1)
     with distributed.LocalCluster(
