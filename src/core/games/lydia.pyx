@@ -32,8 +32,8 @@ TRACK_LIMIT = MOST_TRACK
 STEP_LIMIT = MAX_STEPS
 
 # The formula's weights for each Term: at the deal, just before the trigger, and after it.
-# They were fitted to the results of greedy's two-player games against itself, on the stand-in set.
-# Goods and tempo were then marked down by about a third: at full worth, search puts off spending.
+# They predict the results of greedy's two-player games against itself, on the stand-in set, but
+# goods and tempo count for about a third less: at full worth, search puts off spending.
 cdef tuple WEIGHTS = (
     (0.102, 0.315, 0.523),  # points that cannot be lost
     (0.000, 0.157, 0.487),  # points for what is in the bag or in stock

@@ -18,7 +18,7 @@ from solver._core.search.expectimax_window cimport (
 cdef enum:
     CACHE_LINE = 64
     MOST_SURPRISE = 255
-    # The selective search, in units of depth. These and the weights below were tuned together.
+    # The selective search, in units of depth. Tune these and the weights below together.
     MOVE_COST = 10
     REACH = 8  # a step is skipped when its reduction passes the depth by more than this
     ONE_DRAW = 16  # up to this depth, chance has one sampled outcome

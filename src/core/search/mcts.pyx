@@ -339,7 +339,7 @@ cdef class Tree:
         return self.visits
 
     def tally(self):
-        """For each move planted: visits, solved, shares, the mover's variance, line."""
+        """For each move at the root: visits, solved, shares, the mover's variance, line."""
         with nogil:
             lock_take(&self.lock)
             self.readers += 1

@@ -19,7 +19,7 @@ cdef enum:
 cdef class Walker:
     def __cinit__(self, Evaluator evaluator not None, constants):
         self.evaluator, self.rules, self.constants = evaluator, evaluator.rules, constants
-        if self.rules.seats != 2:  # it lost a match of three players
+        if self.rules.seats != 2:  # the discount helps only with two seats
             self.constants.discount = 0
 
     cdef void simulate(
