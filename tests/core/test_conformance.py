@@ -10,9 +10,9 @@ from math import prod
 import pytest
 
 import solver
+from solver import Record
 from solver._core.rules import ROUNDS
 from solver._engine.perft import FirstChance, perft
-from solver._formats.records import Record, read_record
 from solver._games import GAMES, game_class
 from solver._games.chance import Deal
 from solver._model.position import advance, move_of
@@ -92,8 +92,9 @@ def played(variant):
     name, players, rules = variant
     rng = random.Random(str(variant))
     record = Record(solver.new(name, players, 1, rules=rules))
-    while record.position.winners is None and len(record.entries) < 40 * ROUNDS * players:
-        position = record.position
+    positions = []  # also those that wait for a draw, which a record does not keep
+    while record.position.winners is None and len(positions) < 40 * ROUNDS * players:
+        positions.append(position := record.position)
         if chances := position.chances():
             record.play(rng.choices(*zip(*chances, strict=True))[0])
         elif rng.random() < 0.5:
@@ -102,7 +103,7 @@ def played(variant):
             record.play(move_of(position._game, position._state, steps), Deal(1))
         else:
             record.play(rng.choice(position.moves()), Deal(1) if rng.random() < 0.5 else None)
-    return record, [record.start, *(entry.after for entry in record.entries)]
+    return record, [*positions, record.position]
 
 
 def sampled(variant):
@@ -166,9 +167,9 @@ def test_every_listed_move_reads_back(variant):
 
 def test_a_record_reads_back(variant):
     record = played(variant)[0]
-    again = read_record(record.text())
-    assert [entry.after for entry in again.entries] == [entry.after for entry in record.entries]
-    assert again.text() == record.text()
+    again = solver.loads(str(record))
+    assert again.positions() == record.positions()
+    assert str(again) == str(record)
 
 
 def test_declared_bounds_hold(variant):

@@ -247,7 +247,7 @@ def test_a_lydia_card_is_corrected_after_it_was_bought():
 
 def test_a_glass_contract_is_corrected_after_it_was_completed():
     start = glass.text(p1="2r1s1g/-/0/1,2,3", dice="taken")
-    record = loads(f"{start}\ncomplete 1 draw 2p1s\nbid 1")
+    record = loads(f"{start}\ncomplete 1 draw 1s2p\nbid 1")
     record.correct("2r1s", "2r1g")
-    assert lines(record) == ["complete 2r1g draw 2p1s", "bid 2p1s"]
+    assert lines(record) == ["complete 2r1g draw 1s2p", "bid 1s2p"]
     assert glass.fields_of(record.position)["p1"].startswith("1s/")

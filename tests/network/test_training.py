@@ -51,7 +51,7 @@ def test_a_tiny_seeded_run_learns(tmp_path, command):
     run = Run(Plan(game="splendor", games=800, round=400, nodes=64, width=128, rate=0.003))
     folder.save(run)
     with ThreadPoolExecutor(2) as workers:
-        Trainer(folder, run, workers).train(lambda run: None)
+        list(Trainer(folder, run, workers).rounds())
     players = f"mcts:eval={folder.best}", "mcts:eval=heuristic"
     match = command("match", *players, "--nodes", 64, "--games", 100, "--seed", 5, "--json")
     assert json.loads(match.stdout)["low"] > 0.6

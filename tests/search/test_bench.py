@@ -21,8 +21,9 @@ WITH_NETWORKS = {"splendor": "abba320f", "lydia": "5846af0a", "glass": "9d9cd71e
 @pytest.mark.parametrize("searcher", ["mcts", "expectimax"])
 @pytest.mark.parametrize("game", GAMES)
 def test_search_by_the_hand_formula_is_unchanged(game, searcher):
-    settings = _bench.fixed_work(searcher, "heuristic", nodes=3_000)
-    signature = _bench.signature(_bench.searches(_bench.positions(game), settings))
+    signature = _bench.signature(
+        _bench.searches(_bench.positions(game), searcher, "heuristic", 3_000)
+    )
     assert signature == SIGNATURES[game, searcher]
 
 

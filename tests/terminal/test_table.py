@@ -49,8 +49,8 @@ def test_glass_is_asked_for_and_a_turn_fits_a_line(sit):
     typed = ["s, rrs, t", "fix 1 2r1g", "4"]
     shown, record = sit(["table", "glass", "--players", 1], "yes", *cards, *seat, *typed)
     assert str(record.start) == (
-        "glass nobles=1R2N,3C contracts=3r2g,3s2g,2e1p,2r1s,1d2g,3r2d "
-        "p1=2r/3C/1/3r2g,3s2g,2r1s turn=1 round=12"
+        "glass nobles=1R2N,3C contracts=2r1g,3s2g,2e1p,2r1s,1d2g,3r2d "
+        "p1=2r/3C/1/2r1g,3s2g,2r1s turn=1 round=12"
     )
     assert lines(record) == ["stay roll 2r1s", "take", "complete 2r1s"]
     assert field(record.position, "p1") == "2r/1R3C/1/2r1g,3s2g"
