@@ -165,6 +165,7 @@ def serving(*arguments, env=None):
 
         try:
             host = urlsplit(server.stdout.readline().strip()).netloc
+            assert host.startswith("127.0.0.1:"), "the server did not start"
             yield ask
         finally:
             server.terminate()
