@@ -252,12 +252,16 @@ cdef class GlassRules(Rules):
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
         cdef Table* table = <Table*>state
+        self.set_up(state)
+        while self.size and table.waiting:
+            play_step(&self.box, table, sample_outcome(&self.box, table, rng))
+
+    cdef void set_up(self, State* state) noexcept nogil:
+        cdef Table* table = <Table*>state
         cdef int nobles = self.seats + 1
         memset(state, 0, sizeof(State))
         table.contracts, table.nobles = self.box.contracts.whole, self.box.nobles.whole
         table.waiting = (bit(3 * nobles) - 1) | (bit(nobles) - 1) << glass.FIRST_NOBLE
-        while self.size and table.waiting:
-            play_step(&self.box, table, sample_outcome(&self.box, table, rng))
 
     cdef int actor(self, const State* state) noexcept nogil:
         return actor_of(<const Table*>state)
@@ -375,6 +379,11 @@ cdef class GlassRules(Rules):
             turns += table.turn != last
             actor = actor_of(table)
         return moves
+
+    def undealt(self):
+        cdef State state
+        self.set_up(&state)
+        return self.dump(&state)
 
     def pack(self, layout):
         cdef State state

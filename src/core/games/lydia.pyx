@@ -3,9 +3,8 @@
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
-from solver._core.bits cimport (
-    Counts, Rng, bit, count, nth_bit, one, popcount, random_below, total
-)
+from solver._core.bits cimport Counts, Rng, bit, count, one, popcount, random_below, total
+from solver._core.games.dealer cimport Dealer, pick
 from solver._core.games.lydia_formula cimport TERMS, Formula, best_step, prospects, weigh
 from solver._core.games.lydia_inputs cimport BLOCKS, Grid, list_features
 from solver._core.games.lydia_policy cimport describe_step
@@ -26,6 +25,12 @@ from math import prod
 
 from solver._core.rules import block_starts
 
+# Piles to deal from, after those of each Kind of card.
+cdef enum:
+    GATES = 4
+    KING = 5
+
+GATE_PILE, KING_PILE = GATES, KING
 CARD_LIMIT = MOST_CARDS
 PAYMENT_LIMIT = MOST_PAYMENTS
 TRACK_LIMIT = MOST_TRACK
@@ -112,13 +117,17 @@ def step_blocks(int designs, int track):
     )
 
 
-cdef inline int draw_card(Cards* deck, Rng* rng) noexcept nogil:
-    cdef int card = nth_bit(deck[0], random_below(rng, popcount(deck[0])))
+def cards_on_side(int kind, int seats):
+    return 0 if kind == START else dealt_to_side(kind, seats)
+
+
+cdef inline int draw_card(Dealer dealer, int pile, Cards* deck) except -1 nogil:
+    cdef int card = pick(dealer, pile, deck[0], 0)
     deck[0] ^= bit(card)
     return card
 
 
-cdef inline void deal_gates(Table* table, Rng* rng) noexcept nogil:
+cdef inline int deal_gates(Table* table, Dealer dealer) except -1 nogil:
     """One merchant of each colour, and none at its own gate."""
     cdef Cards colours = 0
     cdef int gate = COLOURS, merchant = 0
@@ -126,10 +135,11 @@ cdef inline void deal_gates(Table* table, Rng* rng) noexcept nogil:
         if gate == COLOURS:
             colours = bit(COLOURS) - 1
         gate -= 1
-        merchant = draw_card(&colours, rng)
+        merchant = draw_card(dealer, GATES, &colours)
         table.places[gate] = one(merchant)
         if merchant == gate:
             gate = COLOURS
+    return 0
 
 
 cdef class LydiaRules(Rules):
@@ -200,7 +210,9 @@ cdef class LydiaRules(Rules):
         return 0
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
-        cdef Table* table = <Table*>state
+        self.set_up(<Table*>state, Dealer(rng, NULL))
+
+    cdef int set_up(self, Table* table, Dealer dealer) except -1 nogil:
         cdef const Box* box = &self.box
         cdef Counts one_of_each = 0x01010101
         cdef Cards deck = box.of_kind[<int>START]
@@ -208,18 +220,19 @@ cdef class LydiaRules(Rules):
         memset(table, 0, sizeof(Table))
         table.round = 1
         table.places[FOUNTAIN] = one_of_each + box.options[<int>GUILD] * box.seats * one(CRAFTSMAN)
-        deal_gates(table, rng)
+        deal_gates(table, dealer)
         for seat in range(box.seats):
-            card = draw_card(&deck, rng)
+            card = draw_card(dealer, START, &deck)
             table.seats[seat].bag, table.seats[seat].cards = one_of_each, bit(card)
             if box.options[<int>COURTYARDS]:
                 table.courtyard[seat] = box.cards[card].colour
         for kind in range(<int>SILVER, <int>KINDS):
             deck = box.of_kind[kind]
             for slot in range(SIDES * dealt_to_side(kind, box.seats)):
-                table.sides[slot % SIDES] |= bit(draw_card(&deck, rng))
+                table.sides[slot % SIDES] |= bit(draw_card(dealer, kind, &deck))
         if box.options[<int>CROESUS]:
-            table.king = random_below(rng, COLOURS)
+            table.king = pick(dealer, KING, bit(COLOURS) - 1, 0)
+        return 0
 
     cdef int actor(self, const State* state) noexcept nogil:
         cdef const Table* table = <const Table*>state
@@ -359,6 +372,11 @@ cdef class LydiaRules(Rules):
             merchants != 0 and not in_play & ~known and held == popcount(in_play)
             and held <= SIDES * 6 + MOST_SEATS and ways < MAX_STEPS
         )
+
+    def opening_by(self, choose):
+        cdef State state
+        self.set_up(<Table*>&state, Dealer(NULL, <void*>choose))
+        return self.dump(&state)
 
     def pack(self, fields):
         """The state that unpack() describes in this way."""

@@ -7,6 +7,7 @@ from solver._core.bits cimport (
     Counts, Rng, bit, count, covers, lacking, lowest_bit, nth_bit, one, popcount, random_below,
     total
 )
+from solver._core.games.dealer cimport Dealer, pick
 from solver._core.games.splendor_features cimport (
     Blocks, StepBlocks, describe_steps, hand_formula, table_features
 )
@@ -28,6 +29,7 @@ EMPTY, WAITING, HIDDEN, UNKNOWN = NO_CARD, WAITING_SLOT, HIDDEN_CARD, UNKNOWN_CA
 TAKE, TAKE_TWO, RESERVE, RESERVE_BLIND = TAKE_STEP, TAKE_TWO_STEP, RESERVE_STEP, BLIND_STEP
 BUY, PASS, RETURN, GOLD_FOR, PAID = BUY_STEP, PASS_STEP, RETURN_STEP, GOLD_STEP, PAID_STEP
 NOBLE, DRAW, REVEAL = NOBLE_STEP, DRAW_STEP, REVEAL_STEP
+NOBLE_PILE = NOBLES
 
 # A leading 4 is the seat, counted from the mover.
 cdef tuple FEATURE_BLOCKS = (
@@ -83,6 +85,7 @@ cdef PlanBlocks PLANS = block_starts(FEATURE_BLOCKS + PLAN_BLOCKS)
 cdef StepBlocks OF_STEPS = block_starts(STEP_BLOCKS)
 cdef enum:
     MOST_POINTS = 119  # with a turn's gain, a count still stays below 128
+    NOBLES = 3  # as a pile to deal from; the decks have the numbers of their levels
 
 
 cdef class SplendorRules(Rules):
@@ -102,16 +105,7 @@ cdef class SplendorRules(Rules):
         list_actions(&self.box)
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
-        cdef Table* table = <Table*>state
-        cdef int slot, left
-        clear_table(&self.box, table)
-        table.stock[0], table.stock[1], table.stock[2] = 40, 30, 20
-        for slot in range(SLOTS):
-            table.gap, table.phase = slot + 1, DRAWING
-            play_step(&self.box, table, random_card(table, rng))
-        for _ in range(min(self.seats + 1, self.box.noble_count)):
-            left = (1 << self.box.noble_count) - 1 - table.nobles
-            table.nobles |= 1 << random_member(left, rng)
+        set_up(&self.box, <Table*>state, Dealer(rng, NULL))
 
     cdef int actor(self, const State* state) noexcept nogil:
         cdef const Table* table = <const Table*>state
@@ -245,6 +239,18 @@ cdef class SplendorRules(Rules):
         (<Table*>state)[0], rng[0] = table, random
         return turns
 
+    def opening_by(self, choose):
+        cdef State state
+        set_up(&self.box, <Table*>&state, Dealer(NULL, <void*>choose))
+        return self.dump(&state)
+
+    def unseen(self, bytes packed, int level):
+        cdef State state
+        cdef int i
+        self.load(packed, &state)
+        cdef uint64_t cards = unseen_cards(<Table*>&state, level)
+        return [i + 40 * (level > 0) for i in range(64) if cards >> i & 1]
+
     def pack(self, parts):
         """Checks only what keeps the core safe; the notation explains faults to users."""
         cdef State state
@@ -307,6 +313,20 @@ cdef inline int random_member(uint64_t members, Rng* rng) noexcept nogil:
 cdef inline Step random_card(const Table* table, Rng* rng) noexcept nogil:
     cdef int level = chance_level(table)
     return chance_step(table, level, random_member(unseen_cards(table, level), rng))
+
+
+cdef int set_up(const Box* box, Table* table, Dealer dealer) except -1 nogil:
+    cdef int slot, level, index, left
+    clear_table(box, table)
+    table.stock[0], table.stock[1], table.stock[2] = 40, 30, 20
+    for slot in range(SLOTS):
+        table.gap, table.phase, level = slot + 1, DRAWING, slot >> 2
+        index = pick(dealer, level, unseen_cards(table, level), 40 * (level > 0))
+        play_step(box, table, chance_step(table, level, index))
+    for _ in range(min(box.seats + 1, box.noble_count)):
+        left = (1 << box.noble_count) - 1 - table.nobles
+        table.nobles |= 1 << pick(dealer, NOBLES, left, 0)
+    return 0
 
 
 cdef bint may_score(

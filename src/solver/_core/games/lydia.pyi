@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from typing_extensions import disjoint_base
@@ -18,11 +18,14 @@ _Table: TypeAlias = tuple[
     Sequence[int], Sequence[int], Sequence[_Seat], int, int, int, int, int, int, int, int, int, int
 ]
 
+GATE_PILE: int  # the merchants for the gates, the last gate first
+KING_PILE: int  # the gates, for the king
 CARD_LIMIT: int
 PAYMENT_LIMIT: int
 TRACK_LIMIT: int
 STEP_LIMIT: int
 
+def cards_on_side(kind: int, seats: int) -> int: ...
 def feature_blocks(designs: int, track: int) -> _Blocks: ...
 def step_blocks(designs: int, track: int) -> _Blocks: ...
 
@@ -37,6 +40,8 @@ class LydiaRules(Rules):
         seats: int,
         options: Sequence[bool],
     ) -> None: ...
+    # `choose` picks from what is left of a pile: a kind of card, GATE_PILE or KING_PILE.
+    def opening_by(self, choose: Callable[[int, Sequence[int]], int]) -> bytes: ...
     def pack(self, fields: _Table) -> bytes: ...
     def unpack(self, packed: bytes) -> _Table: ...
     def scores(self, packed: bytes) -> list[int]: ...

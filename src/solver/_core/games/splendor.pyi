@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Self, TypeAlias
 
 from typing_extensions import disjoint_base
@@ -17,6 +17,7 @@ EMPTY: int  # a slot whose deck has run out
 WAITING: int  # a slot that waits for a draw
 HIDDEN: int  # added to a reserved card that came from a deck
 UNKNOWN: int  # HIDDEN + UNKNOWN + level is such a card that the writer does not know
+NOBLE_PILE: int
 
 # A step is kind << 12 | slot << 7 | detail. The details are:
 TAKE: int  # a set of colours, one bit each
@@ -44,5 +45,9 @@ class SplendorRules(Rules):
         fewer: bool,
         cap: bool,
     ) -> Self: ...
+    # `choose` picks from what is left of a pile: a level, or NOBLE_PILE.
+    def opening_by(self, choose: Callable[[int, Sequence[int]], int]) -> bytes: ...
+    # What a draw from the level may bring, even where chances() lists nothing.
+    def unseen(self, packed: bytes, level: int) -> list[int]: ...
     def pack(self, parts: _Table) -> bytes: ...
     def unpack(self, packed: bytes) -> _Table: ...

@@ -16,7 +16,7 @@ from solver._games.glass.moves import RESHUFFLED, read_step, split_line
 from solver._games.glass.parts import Parts as MoveParts
 from solver._games.glass.parts import parts_of
 from solver._games.glass.position import befriended, completed, format_position, parse_position
-from solver._games.glass.table import RUN_OUT, Progress, Seat, Table, Verb, roll_step
+from solver._games.glass.table import RUN_OUT, Table, Verb, roll_step
 from solver._games.glass.terminal import draw_board
 from solver._games.glass.variant import Variant, variant_of
 from solver._games.glass.words import describe_step, drawn_deck, spell_step
@@ -58,23 +58,8 @@ class Glass(Game):
     def new(
         cls, players: int, options: str, components: Path | None, chance: Chance
     ) -> tuple[Self, bytes]:
-        variant = variant_of(BOX.open(components), players, options)
-        game, parts = cls(variant), variant.parts
-        table = Table(
-            nobles=[WAITING] * (players + 1),
-            contracts=[WAITING] * 3 * (players + 1),
-            noble_deck=list(parts.nobles.whole().elements()),
-            bribed=[],
-            contract_deck=list(parts.contracts.whole().elements()),
-            seats=[Seat(parts.materials.tally(()), parts.kinds.tally(()), 0, [])] * players,
-            turn=0,
-            round=0,
-            progress=Progress(),
-        )
-        state = variant.rules.pack(table)
-        for _ in table.nobles + table.contracts:
-            state = game.rules.after(state, (game.draw(state, chance),))
-        return game, state
+        game = cls(variant_of(BOX.open(components), players, options))
+        return game, game.settle(Played(game.variant.rules.undealt(), ()), chance).state
 
     @classmethod
     def parse(cls, fields: Mapping[str, str], components: Path | None) -> tuple[Self, bytes]:

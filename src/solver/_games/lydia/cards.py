@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import product
 from pathlib import Path
 
+from solver._core.games import lydia as core
 from solver._core.games.lydia import CARD_LIMIT, PAYMENT_LIMIT, STEP_LIMIT, TRACK_LIMIT
 from solver._games.components import Box, Entry
 from solver._games.lydia.pieces import (
@@ -49,12 +50,8 @@ class Kind(IntEnum):
     def word(self) -> str:
         return self.name.lower()
 
-    def per_side(self, players: int) -> int:
-        """How many a side of the market is dealt."""
-        return (0, 2 if players == 2 else 3, 1, 2)[self]
-
     def in_play(self, players: int) -> int:
-        return players if self is Kind.START else SIDES * self.per_side(players)
+        return players if self is Kind.START else SIDES * core.cards_on_side(self, players)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Refuses positions that the rules cannot produce, naming the field at fault."""
 
+from solver._core.games.lydia import cards_on_side
 from solver._core.rules import ROUNDS
 from solver._errors import NotationError
 from solver._games.lydia.cards import Kind
@@ -37,11 +38,11 @@ def check_cards(variant: Variant, table: Table) -> None:
     for kind in Kind:
         of_kind, noun = parts.of_kind(kind), f"{kind.word} card"
         for key, side in sides.items():
-            if (found := (side & of_kind).bit_count()) > kind.per_side(players):
+            if (found := (side & of_kind).bit_count()) > (most := cards_on_side(kind, players)):
                 raise NotationError(
                     key,
                     f"{plural(found, noun)}, and with {players} players a side is dealt "
-                    f"{kind.per_side(players) or 'none'}",
+                    f"{most or 'none'}",
                 )
         found = sum(of_kind >> number & 1 for number in seen)
         if kind is not Kind.START and found > kind.in_play(players):

@@ -11,7 +11,7 @@ from solver._games.lydia.board import Board, board_of
 from solver._games.lydia.cards import BOX, Parts
 from solver._games.lydia.moves import read_step, spell_step, split_line
 from solver._games.lydia.notation import format_position, parse_position
-from solver._games.lydia.opening import set_up
+from solver._games.lydia.opening import opening
 from solver._games.lydia.parts import Parts as MoveParts
 from solver._games.lydia.parts import parts_of
 from solver._games.lydia.table import Phase, Step, Variant, read_options, variant_of
@@ -64,7 +64,7 @@ class Lydia(Game):
     ) -> tuple[Self, bytes]:
         component_set = BOX.open(components)
         variant = variant_of(component_set.parts, players, read_options(options))
-        return cls(variant, component_set), variant.rules.pack(set_up(variant, chance))
+        return cls(variant, component_set), opening(variant.rules, chance)
 
     @classmethod
     def parse(cls, fields: Mapping[str, str], components: Path | None) -> tuple[Self, bytes]:

@@ -12,7 +12,7 @@ from solver._games.chance import Chance
 from solver._games.contract import Game, Line, Outcome, Played, Rotation, Steps
 from solver._games.splendor import referee, terminal
 from solver._games.splendor.board import Board, board_of, catalogue
-from solver._games.splendor.cards import CARDS, CARDS_OF_A_COLOUR, DECKS, NAMES, NOBLES
+from solver._games.splendor.cards import CARDS, CARDS_OF_A_COLOUR, NAMES, NOBLES
 from solver._games.splendor.gems import COLOURS, KEY, counts, lacking, one
 from solver._games.splendor.moves import spelled_alike_everywhere, turn_of, turn_words
 from solver._games.splendor.notation import format_table, read_house_rules, read_table, read_target
@@ -81,12 +81,19 @@ class Splendor(Game):
                 target = read_target(option.removeprefix("target="))
             else:
                 house.append(option)
-        fewer, cap = read_house_rules(",".join(house))
-        market = [card for level in range(3) for card in _deal(chance, level, DECKS[level], 4)]
-        nobles = tuple(NOBLES[n] for n in _deal(chance, None, range(len(NOBLES)), players + 1))
-        game = cls.of(Variant(nobles, players, target, fewer, cap))
-        seats = [Seat(0, 0, 0, ())] * players
-        return game, game.rules.pack((market, range(len(nobles)), seats, 0, 0, ()))
+        variant = Variant(NOBLES, players, target, *read_house_rules(",".join(house)))
+        whole, nobles = cls.of(variant), []
+
+        def choose(pile: int, left: Sequence[int]) -> int:
+            if pile != core.NOBLE_PILE:
+                return _top(chance, pile, left)
+            nobles.append(chance.top("nobles", left))
+            return nobles[-1]
+
+        table = whole.table(whole.rules.opening_by(choose))
+        # A game knows only its own nobles, in the order dealt.
+        game = cls.of(variant._replace(nobles=tuple(NOBLES[n] for n in nobles)))
+        return game, game.rules.pack(table._replace(nobles=range(len(nobles))))
 
     @classmethod
     def parse(cls, fields: Mapping[str, str], components: Path | None) -> tuple[Self, bytes]:
@@ -168,7 +175,7 @@ class Splendor(Game):
 
     def draw(self, state: bytes, chance: Chance) -> int:
         cards = [step & 127 for step, _ in self.rules.chances(state)]
-        return core.DRAW << 12 | _deal(chance, CARDS[cards[0]].level, cards, 1)[0]
+        return core.DRAW << 12 | _top(chance, CARDS[cards[0]].level, cards)
 
     def play(self, state: bytes, line: str, chance: Chance | None) -> Played:
         pieces = self.split(line)
@@ -206,7 +213,7 @@ class Splendor(Game):
     def outcomes(self, state: bytes, steps: Steps) -> list[Outcome]:
         if not self.secret_of(state, steps):
             return super().outcomes(state, steps)
-        cards = self.table(state).unseen(CARDS[steps[0] & 127].level)
+        cards = self.rules.unseen(state, CARDS[steps[0] & 127].level)
         named = (self._name_blind_card(Played(state, ()), card) for card in cards)
         return [Outcome(played.events[0].steps, 1, played.state) for played in named]
 
@@ -237,7 +244,7 @@ class Splendor(Game):
         return self._name_blind_card(Played(state, ()), card).state
 
     def _top_card(self, state: bytes, level: int, chance: Chance) -> int:
-        return _deal(chance, level, self.table(state).unseen(level), 1)[0]
+        return _top(chance, level, self.rules.unseen(state, level))
 
     def _blind_card(self, state: bytes, level: int, text: str) -> int:
         if text == "draw -":
@@ -333,13 +340,8 @@ class Splendor(Game):
         return self.of(self.variant._replace(nobles=NOBLES)).rules
 
 
-def _deal(chance: Chance, level: int | None, cards: Sequence[int], count: int) -> list[int]:
-    """The top cards of a deck, or with no level, of the pile of nobles."""
-    left, dealt = list(cards), []
-    for _ in range(count):
-        dealt.append(chance.top("nobles" if level is None else f"L{level + 1}", left))
-        left.remove(dealt[-1])
-    return dealt
+def _top(chance: Chance, level: int, cards: Sequence[int]) -> int:
+    return chance.top(f"L{level + 1}", cards)
 
 
 def _refuse_components(components: Path | None) -> None:
