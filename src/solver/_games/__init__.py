@@ -1,7 +1,8 @@
 """The games. A new one needs a folder here, a module in the core, and a line in GAMES."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, TypeVar
 
 from solver._errors import NotationError
 
@@ -16,6 +17,8 @@ GAMES = {
 }
 DEFAULT_GAME = "splendor"
 
+T = TypeVar("T")
+
 
 def game_class(name: str) -> "type[Game]":
     key = str(name).strip().lower()
@@ -23,3 +26,9 @@ def game_class(name: str) -> "type[Game]":
         raise NotationError("game", f"no game is called {name!r}; choose from {', '.join(GAMES)}")
     found: type[Game] = getattr(import_module(f"{__name__}.{key}.game"), GAMES[key])
     return found
+
+
+def own_kind(name: str, default: type[T]) -> type[T]:
+    """A game's subclass of the default, if it has one: LydiaPrompter in lydia/prompter.py."""
+    module, kind = f"{__name__}.{name}.{default.__name__.lower()}", default.__name__
+    return getattr(import_module(module), GAMES[name] + kind) if find_spec(module) else default

@@ -1,5 +1,164 @@
-from solver._games.guide import Asker, Fields, Question
-from solver._games.guide import Guide as Prompter
-from solver._games.guide import guide_to as prompter_for
+"""Short forms of moves, menus, and the questions about a real table."""
 
-__all__ = ["Asker", "Fields", "Prompter", "Question", "prompter_for"]
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol, TypeAlias, TypeVar
+
+from solver._errors import InputError
+from solver._games import own_kind
+from solver._games.contract import Game, Steps
+from solver._games.fields import read_fields
+from solver.text import quote, whole_number
+
+T = TypeVar("T")
+Fields: TypeAlias = dict[str, str]  # of a position, in lower case
+
+
+class Asker(Protocol):
+    """The person at the keyboard, who may also back out of a question by an exception."""
+
+    interactive: bool
+
+    def ask(self, prompt: str, read: Callable[[str], T], default: str = "") -> T:
+        """Asks until `read` takes the answer without an InputError."""
+
+    def confirm(self, question: str, default: bool) -> bool: ...
+
+    def choose(self, question: str, options: Sequence[str], default: str = "") -> int:
+        """The index of the option chosen."""
+
+
+class Question(NamedTuple):
+    """One thing to ask when setting up a table."""
+
+    field: str
+    prompt: str
+    read: Callable[[str], tuple[str, str]]  # the value's spelling, and what to echo
+    default: str = ""
+    glue: str = "/"  # joins the answer to an earlier one for the same field
+
+
+class Prompter:
+    """The defaults work for any game. Texts arrive tidied, and a state is the mover's view."""
+
+    short_forms = "Type a move, or just its first words. `moves` lists them."
+    # Fields of an opening that no question asks for, and that a real table must not inherit.
+    dealt_fields: tuple[str, ...] = ()
+    preface = "Give each field of the position."  # to the questions about a real table
+    fix_form = "`fix OLD NEW` replaces an item of the position, and `fix FIELD=VALUE` a field."
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    def fields(self, state: bytes) -> Fields:
+        return read_fields(self.game.format(state))[1]
+
+    # Entering moves.
+
+    def prompt(self, state: bytes) -> str:
+        """What the mover has to decide, in a line, if the board leaves that unclear."""
+        return ""
+
+    def menu(self, state: bytes) -> list[Steps]:
+        """The moves to list. Those that only settle a question may be left out."""
+        return self.game.rules.moves(state)
+
+    def heading(self, state: bytes, steps: Steps) -> str:
+        """What to type for a move of the menu."""
+        return self.game.spell(state, steps)
+
+    def clauses(self, text: str) -> list[str]:
+        """A line cut into the parts that are read in turn, each in the state left by the last."""
+        return [part.strip() for part in text.split(";") if part.strip()]
+
+    def expand(self, state: bytes, text: str) -> str:
+        """A short form of a move or a draw, written out. Anything else is left as it is."""
+        return text
+
+    def is_draw(self, piece: str) -> bool:
+        return piece.partition(" ")[0] in ("draw", "roll")
+
+    def finish(self, state: bytes, text: str, asker: Asker) -> Steps:
+        """The move that an expanded text means, after asking about whatever is still open."""
+        try:
+            return self.game.read(state, text)
+        except InputError:
+            begun = [
+                steps
+                for steps in self.game.rules.moves(state)
+                if f"{self.game.spell(state, steps).lower()} ".startswith(f"{text} ")
+            ]
+            if not begun:
+                raise
+        return self.pick(state, begun, "Which", asker)
+
+    def pick(self, state: bytes, moves: Sequence[Steps], question: str, asker: Asker) -> Steps:
+        if len(moves) == 1:
+            return moves[0]
+        return moves[asker.choose(question, [self.game.describe(state, one) for one in moves])]
+
+    # Following a real table.
+
+    def questions(self, state: bytes, begun: bool) -> list[Question]:
+        """The answers replace fields of the state, some opening for the same seats and rules."""
+        return [
+            Question(field, f"{field}, such as {value}", as_typed)
+            for field, value in self.fields(state).items()
+        ]
+
+    def draw_question(self, state: bytes) -> str:
+        step, _ = self.game.rules.chances(state)[0]
+        return f"What came? (such as `{self.game.spell(state, (step,))}`)"
+
+    def secret_question(self, state: bytes, steps: Steps) -> str:
+        """What to ask a mover who draws something in secret with this move."""
+        return ""
+
+    def secret_draw(self, text: str) -> str:
+        """The notation for an answer to that question."""
+        return text
+
+    def disclosed(self, state: bytes, text: str) -> bytes:
+        """The state with any secret that this move gives away."""
+        return state
+
+    def concession(self, state: bytes, text: str) -> tuple[str, Fields] | None:
+        """An offer to change the rules so that a move is legal, and the fields to change."""
+        return None
+
+    def replaced(self, state: bytes, old: str, new: str) -> tuple[Fields, str]:
+        """The fields that change when one item was entered for another, and what to echo."""
+        item = re.compile(rf"(?<![^,/]){re.escape(old)}(?![^,/])")
+        found = [(k, v) for k, v in self.fields(state).items() for _ in item.findall(v)]
+        if len(found) != 1:
+            count = "is not" if not found else "stands more than once"
+            raise InputError("fix", f"{quote(old)} {count} in the position; use `fix FIELD=VALUE`")
+        field, value = found[0]
+        return {field: item.sub(lambda _: new, value)}, f"{old} is now {new}"
+
+
+def as_typed(text: str) -> tuple[str, str]:
+    if not text:
+        raise InputError("give a value, or - for nothing")
+    return ",".join(items(text)) or "-", ""
+
+
+def items(text: str) -> list[str]:
+    """Those of a list typed with spaces or commas. `-` alone is an empty list."""
+    return [] if text in ("-", "none") else text.replace(",", " ").split()
+
+
+def seat_names(players: int) -> list[tuple[str, str]]:
+    """Each seat's field, and what a question calls it."""
+    return [(f"p{n}", f"p{n}" + " (who began)" * (n == 1 < players)) for n in range(1, players + 1)]
+
+
+def number_question(field: str, prompt: str, least: int, most: int) -> Question:
+    def read(text: str) -> tuple[str, str]:
+        return str(whole_number(text.removeprefix("p"), field, least, most)), ""
+
+    return Question(field, prompt, read, str(least))
+
+
+def prompter_for(game: Game) -> Prompter:
+    return own_kind(game.name, Prompter)(game)

@@ -7,7 +7,8 @@ from solver._core.games.glass import GlassRules
 from solver._errors import InputError, NotationError
 from solver._games.components import ComponentSet
 from solver._games.glass.components import Parts
-from solver._games.glass.table import Table
+from solver._games.glass.sorts import Counts, lacking
+from solver._games.glass.table import Seat, Table
 from solver.text import quote, suggestion
 
 _SOLO_FAME = {"easy": 3, "normal": 4, "hard": 5}
@@ -28,6 +29,14 @@ class Variant:
 
     def table(self, state: bytes) -> Table:
         return Table.of(self.rules, state)
+
+    def short(self, table: Table, seat: Seat, slot: int) -> Counts:
+        """The materials that the seat lacks for a contract."""
+        return lacking(self.parts.contracts.faces[table.contracts[slot]].cost, seat.materials)
+
+    def unmet(self, table: Table, seat: Seat, slot: int) -> Counts:
+        """The experience that the seat lacks for a noble."""
+        return lacking(self.parts.nobles.faces[table.nobles[slot]].need, seat.experience)
 
 
 @lru_cache(maxsize=64)

@@ -224,18 +224,14 @@ class Splendor(Game):
         return took and self.table(state).market[slot] == core.EMPTY
 
     def show_bought_card(self, state: bytes, move: str) -> bytes:
-        """Buying an unseen card tells what the mover's earliest unknown one of its level was."""
+        """The state with the mover's unknown card named, if the typed move buys one."""
         if not move.startswith("buy") or self.rules.to_act(state) < 0:
             return state
         table = self.table(state)
-        hand = table.mover.reserved
-        if max(hand, default=0) < UNKNOWN_CARD:
+        if max(table.mover.reserved, default=0) < UNKNOWN_CARD:
             return state
         card = referee.named_card(table, referee.clauses_of(move)["buy"], "buy")
-        unknown = UNKNOWN_CARD + CARDS[card].level
-        if unknown not in hand or table.place_of(card):
-            return state
-        return self._pack(table.revealed(table.turn, hand.index(unknown), card))
+        return self._pack(table.showing(card))
 
     def draw_secrets(self, state: bytes, first_step: int, chance: Chance) -> bytes:
         if first_step >> 12 != core.RESERVE_BLIND:

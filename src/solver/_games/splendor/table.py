@@ -117,6 +117,13 @@ class Table(NamedTuple):
         seats[seat] = seats[seat]._replace(reserved=hand)
         return self._replace(seats=seats)
 
+    def showing(self, card: int) -> Self:
+        """Buying an unseen card tells what the mover's earliest unknown one of its level was."""
+        unknown, hand = UNKNOWN_CARD + CARDS[card].level, self.mover.reserved
+        if unknown not in hand or self.place_of(card):
+            return self
+        return self.revealed(self.turn, hand.index(unknown), card)
+
 
 def slot_label(slot: int) -> str:
     """`2.3` is the third card of level 2, and `r.1` the mover's first reserved card."""

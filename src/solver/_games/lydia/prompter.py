@@ -1,35 +1,27 @@
-"""Lions of Lydia at the terminal and in a review."""
+"""The short forms, menus and questions of Lions of Lydia."""
 
 from functools import partial
 from itertools import groupby
 
 from solver._errors import NotationError
 from solver._games.contract import Steps
-from solver._games.guide import (
+from solver._games.lydia.cards import SIDES, Kind
+from solver._games.lydia.game import Lydia
+from solver._games.lydia.moves import VERB_WORDS
+from solver._games.lydia.notation import read_card
+from solver._games.lydia.pieces import COLOURS, GATES, GOODS, MERCHANTS, Alphabet
+from solver._games.lydia.table import Phase, Step, Table, Verb
+from solver._games.lydia.words import card_words
+from solver._games.prompter import (
     Asker,
-    Guide,
+    Prompter,
     Question,
     as_typed,
     items,
     number_question,
     seat_names,
 )
-from solver._games.lydia.cards import SIDES, Kind
-from solver._games.lydia.game import Lydia
-from solver._games.lydia.moves import VERB_WORDS
-from solver._games.lydia.notation import read_card
-from solver._games.lydia.pieces import (
-    COLOURS,
-    GATES,
-    GOODS,
-    MERCHANTS,
-    Alphabet,
-    covers,
-    members,
-)
-from solver._games.lydia.table import Phase, Seat, Step, Table, Verb
-from solver._games.lydia.words import card_words
-from solver.text import listing, plural
+from solver.text import listing
 
 _ALONE = (Verb.KEEP, Verb.SWAP, Verb.ACCEPT, Verb.DECLINE, Verb.INFLUENCE, Verb.STOP)
 _OPEN_VERBS = {word for word, verb in VERB_WORDS.items() if verb not in _ALONE}
@@ -45,7 +37,7 @@ _IMPLIED = {
 }
 
 
-class LydiaGuide(Guide):
+class LydiaPrompter(Prompter):
     game: Lydia
 
     short_forms = "A move's last word will do: `g` for a gate, `f` for the fountain."
@@ -168,53 +160,6 @@ class LydiaGuide(Guide):
         table = self._table(state)
         return f"p{table.turn + 1} draws from {MERCHANTS.repeated(table.mover.bag)}"
 
-    def threat(self, state: bytes, seat: int) -> str:
-        table = self._table(state)
-        rival = table.seats[seat]
-        left = self.game.variant.target - rival.developed.bit_count()
-        names = self._within_means(table, rival)
-        more = [plural(len(names) - 2, "other card")] if len(names) > 3 else names[2:]
-        means = f"can afford {listing(names[:2] + more)}" if names else "can afford no card"
-        if table.trigger:
-            return means
-        return f"{means}, and ends the game by developing {left} more"
-
-    def _within_means(self, table: Table, seat: Seat) -> list[str]:
-        """The cards that the seat could pay to buy or develop, dearest first."""
-        parts = self.game.variant.parts
-        room = seat.cards.bit_count() < parts.track[seat.influence].limit
-        open_cards = members((sum(table.sides) if room else 0) | seat.cards & ~seat.developed)
-        cards = [
-            parts.cards[number]
-            for number in open_cards
-            if any(covers(seat.goods, paid) for paid in parts.cards[number].payments)
-        ]
-        return [card.name for card in sorted(cards, key=lambda card: -card.kind)]
-
-    def reasons(self, state: bytes, better: Steps, played: Steps) -> list[str]:
-        seat = self._table(state).turn
-        ours, theirs = (self._table(self.game.rules.after(state, m)) for m in (better, played))
-        mine, other = ours.seats[seat], theirs.seats[seat]
-        facts = super().reasons(state, better, played)
-        if ours.trigger != theirs.trigger:
-            facts.append("it triggers the end" if ours.trigger else "it does not end the game yet")
-        if Step.of(better[0]).verb in (Verb.PLACE, Verb.ACCEPT) and ours.bonuses > theirs.bonuses:
-            facts.append("it brings a resource to 6, for a bonus")
-        if ours.phase is Phase.SHOP and theirs.phase is not Phase.SHOP:
-            facts += [f"it allows buying or developing {n}" for n in self._within_means(ours, mine)]
-        if mine.developed.bit_count() > other.developed.bit_count():
-            facts.append(f"it makes {plural(mine.developed.bit_count(), 'developed card')}")
-        if mine.influence > other.influence:
-            facts.append(f"it reaches influence {mine.influence}")
-        lost = self._within_means(theirs, other)
-        facts += [f"it affords {n}" for n in self._within_means(ours, mine) if n not in lost][:1]
-        if mine.bag != other.bag:
-            bags = MERCHANTS.repeated(mine.bag), MERCHANTS.repeated(other.bag)
-            facts.append(f"it makes the bag {bags[0]}, not {bags[1]}")
-        if mine.goods != other.goods:
-            facts.append(f"it leaves {GOODS.counted(mine.goods)}, not {GOODS.counted(other.goods)}")
-        return facts
-
 
 def _gates(text: str) -> tuple[str, str]:
     gates = [MERCHANTS.read(item) for item in items(text)]
@@ -234,6 +179,3 @@ def _some(alphabet: Alphabet, text: str) -> tuple[str, str]:
 def _one(alphabet: Alphabet, text: str) -> tuple[str, str]:
     index = alphabet.read_one(text)
     return alphabet.letters[index], alphabet.names[index]
-
-
-GUIDE = LydiaGuide

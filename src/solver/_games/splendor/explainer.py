@@ -3,7 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from solver._core.games import splendor as core
+from solver._games.contract import Played, Steps
+from solver._games.explainer import Explainer
 from solver._games.splendor.cards import CARDS, NOBLE_POINTS, card_words
+from solver._games.splendor.game import Splendor
 from solver._games.splendor.gems import GOLD, Gems, counted, counts, lacking, one, total
 from solver._games.splendor.table import UNKNOWN_CARD, Table, Variant
 from solver.text import plural
@@ -22,6 +26,54 @@ class Prospect(NamedTuple):
         return card_words(self.card) + (f" with noble {counted(self.noble)}" if self.noble else "")
 
 
+class SplendorExplainer(Explainer):
+    game: Splendor
+
+    def threat(self, state: bytes, seat: int) -> str:
+        variant, table = self.game.variant, self.game.table(state)
+        player, prospects = table.seats[seat], _prospects(variant, table, seat)
+        best = next((p for p in prospects if not p.short), None)
+        near = next((p for p in prospects if p.points and 0 < p.short <= 2), None)
+        if best and player.points + best.points >= variant.target:
+            words = f"can reach {player.points + best.points} points by buying {best}"
+        elif near and not (best and best.points):
+            words = f"is {plural(near.short, 'token')} short of {near}"
+        else:
+            words = f"can buy {best}" if best else "can buy nothing in sight"
+        unseen = sum(held >= UNKNOWN_CARD for held in player.reserved)
+        return f"{words}, and holds {plural(unseen, 'unseen card')}" if unseen else words
+
+    def reasons(self, state: bytes, better: Steps, played: Steps) -> list[str]:
+        game, before = self.game, self.game.table(state)
+        ours, theirs = (game.table(game.rules.after(state, move)) for move in (better, played))
+        weighed = [
+            *_won(game.variant, before, ours, theirs),
+            *_denied(game.variant, before.turn, ours, theirs),
+            *_afforded(game.variant, before.turn, ours, theirs),
+            *_kept(before.turn, ours, theirs),
+        ]
+        return [fact for _, fact in sorted(weighed, key=lambda pair: -pair[0])]
+
+    def recall(self, before: bytes, played: Played | None, later: bytes) -> bytes:
+        first = played.events[0].steps[0] if played else 0
+        bought = first & 127 if first >> 12 == core.BUY else None
+        table = self.game.table(before)
+        table = table if bought is None else table.showing(bought)
+        for seat, then in enumerate(self.game.table(later).seats):
+            hand = table.seats[seat].reserved
+            kept = [
+                place
+                for place, held in enumerate(hand)
+                if held >= UNKNOWN_CARD or held % core.HIDDEN != bought
+            ]
+            for place, held in zip(kept, then.reserved, strict=False):
+                card = held % core.HIDDEN
+                named = core.HIDDEN <= held < UNKNOWN_CARD and not table.place_of(card)
+                if named and hand[place] == UNKNOWN_CARD + CARDS[card].level:
+                    table = table.revealed(seat, place, card)
+        return self.game.rules.pack(table)
+
+
 def _prospects(variant: Variant, table: Table, seat: int) -> list[Prospect]:
     player, found = table.seats[seat], []
     for card in (*table.face_up, *player.known):
@@ -31,35 +83,6 @@ def _prospects(variant: Variant, table: Table, seat: int) -> list[Prospect]:
         points = CARDS[card].points + NOBLE_POINTS * bool(noble)
         found.append(Prospect(points, total(CARDS[card].cost), card, noble, player.short(card)))
     return sorted(found, reverse=True)
-
-
-def _affordable(variant: Variant, table: Table, seat: int) -> list[Prospect]:
-    return [prospect for prospect in _prospects(variant, table, seat) if not prospect.short]
-
-
-def threat(variant: Variant, table: Table, seat: int) -> str:
-    player, prospects = table.seats[seat], _prospects(variant, table, seat)
-    best = next(iter(_affordable(variant, table, seat)), None)
-    near = next((p for p in prospects if p.points and 0 < p.short <= 2), None)
-    if best and player.points + best.points >= variant.target:
-        words = f"can reach {player.points + best.points} points by buying {best}"
-    elif near and not (best and best.points):
-        words = f"is {plural(near.short, 'token')} short of {near}"
-    else:
-        words = f"can buy {best}" if best else "can buy nothing in sight"
-    unseen = sum(held >= UNKNOWN_CARD for held in player.reserved)
-    return f"{words}, and holds {plural(unseen, 'unseen card')}" if unseen else words
-
-
-def reasons(variant: Variant, before: Table, ours: Table, theirs: Table) -> list[str]:
-    """Compares the tables after the better move (ours) and after the one played (theirs)."""
-    weighed = [
-        *_won(variant, before, ours, theirs),
-        *_denied(variant, before.turn, ours, theirs),
-        *_afforded(variant, before.turn, ours, theirs),
-        *_kept(before.turn, ours, theirs),
-    ]
-    return [fact for _, fact in sorted(weighed, key=lambda pair: -pair[0])]
 
 
 def _won(

@@ -5,7 +5,7 @@ from functools import partial
 
 from solver._core.games.splendor import HIDDEN
 from solver._errors import InputError, NotationError
-from solver._games.guide import Question, items, number_question, seat_names
+from solver._games.prompter import Question, items, number_question, seat_names
 from solver._games.splendor import notation
 from solver._games.splendor.cards import CARDS, NAMES, NOBLES, card_words, read_card, read_noble
 from solver._games.splendor.gems import KEY, counted, in_words, read_gems

@@ -1,26 +1,25 @@
-"""City of Glass at the terminal and in a review."""
+"""The short forms, menus and questions of City of Glass."""
 
 import re
 from functools import partial
 
 from solver._core.games.glass import SOLO_TURNS
 from solver._errors import NotationError
-from solver._games.contract import Steps
 from solver._games.glass.cards import Contracts, Nobles
 from solver._games.glass.game import Glass
-from solver._games.glass.sorts import Sorts, lacking
-from solver._games.glass.table import VERB_WORDS, WORKERS, Phase, Seat, Table, shown
+from solver._games.glass.sorts import Sorts
+from solver._games.glass.table import VERB_WORDS, WORKERS, Phase, shown
 from solver._games.glass.words import drawn_deck
-from solver._games.guide import (
+from solver._games.prompter import (
     Fields,
-    Guide,
+    Prompter,
     Question,
     as_typed,
     items,
     number_question,
     seat_names,
 )
-from solver.text import listing, plural
+from solver.text import plural
 
 _VERB = re.compile(rf"(?<![^ ,;])(?=(?:{'|'.join(VERB_WORDS)})(?![^ ,;]))")
 _BARE_VERB = re.compile(r"(?:stay|take|reroll|pass) ?,")
@@ -28,7 +27,7 @@ _INITIALS = {"t": "take", "r": "reroll", "s": "stay", "p": "pass"}
 _CONTRACTS_A_ROW = 3
 
 
-class GlassGuide(Guide):
+class GlassPrompter(Prompter):
     game: Glass
 
     short_forms = (
@@ -47,24 +46,13 @@ class GlassGuide(Guide):
     def prompt(self, state: bytes) -> str:
         """What the mover still lacks for each bid and each noble."""
         table, parts = self.variant.table(state), self._parts
-        bids = [
-            (str(n + 1), parts.materials, self._short(table, table.mover, n))
-            for n in table.mover.bids
-        ]
-        nobles = [
-            (f"n{slot + 1}", parts.kinds, self._unmet(table, table.mover, slot))
-            for slot in shown(table.nobles)
-        ]
+        short, unmet, mover = self.variant.short, self.variant.unmet, table.mover
+        bids = [(f"{n + 1}", parts.materials, short(table, mover, n)) for n in mover.bids]
+        nobles = [(f"n{n + 1}", parts.kinds, unmet(table, mover, n)) for n in shown(table.nobles)]
         return "Needs  " + "  ".join(
-            f"{label}: {sorts.spell(short) if any(short) else 'nothing'}"
-            for label, sorts, short in bids + nobles
+            f"{label}: {sorts.spell(gap) if any(gap) else 'nothing'}"
+            for label, sorts, gap in bids + nobles
         )
-
-    def _short(self, table: Table, seat: Seat, slot: int) -> tuple[int, ...]:
-        return lacking(self._parts.contracts.faces[table.contracts[slot]].cost, seat.materials)
-
-    def _unmet(self, table: Table, seat: Seat, slot: int) -> tuple[int, ...]:
-        return lacking(self._parts.nobles.faces[table.nobles[slot]].need, seat.experience)
 
     def clauses(self, text: str) -> list[str]:
         """A whole turn fits a line, as `stay roll 2r1g take pass` or just `s, rrg, t, p`."""
@@ -149,62 +137,6 @@ class GlassGuide(Guide):
             changes[f"p{number}"] = f"{fields[f'p{number}'].rpartition('/')[0]}/{bids}"
         return changes, f"{old} is now {echo or 'empty'}"
 
-    def _ready(self, table: Table, seat: Seat) -> list[str]:
-        """What the seat could do with its action as things stand, the best first."""
-        nobles, contracts = self._parts.nobles, self._parts.contracts
-        friends = [
-            table.nobles[n] for n in shown(table.nobles) if not any(self._unmet(table, seat, n))
-        ]
-        friends.sort(key=lambda noble: -nobles.faces[noble].fame)
-        ready = [
-            f"befriend {nobles.names[noble]} for {nobles.faces[noble].fame} Fame"
-            + " and win" * (seat.fame + nobles.faces[noble].fame >= self.variant.target)
-            for noble in friends
-        ]
-        done = [table.contracts[n] for n in seat.bids if not any(self._short(table, seat, n))]
-        return ready + [f"complete {contracts.names[contract]}" for contract in done]
-
-    def _nearest(self, table: Table, seat: Seat) -> tuple[int, str]:
-        """The bid that lacks the fewest materials."""
-        names = self._parts.contracts.names
-        gaps = [(sum(self._short(table, seat, n)), names[table.contracts[n]]) for n in seat.bids]
-        return min(gaps, default=(99, ""))
-
-    def threat(self, state: bytes, seat: int) -> str:
-        table = self.variant.table(state)
-        if ready := self._ready(table, table.seats[seat]):
-            return f"can {ready[0]}"
-        gap, name = self._nearest(table, table.seats[seat])
-        return f"is {plural(gap, 'material')} short of {name}" if name else "has no bid"
-
-    def clock(self, state: bytes, best: Steps) -> str:
-        if self.game.rules.seats > 1:
-            return f"There is no last round: {self.variant.target} Fame wins at once."
-        left = SOLO_TURNS - 1 - self.variant.table(state).round
-        return f"{plural(left, 'turn')} to go after this." if left else "This is the last round."
-
-    def reasons(self, state: bytes, better: Steps, played: Steps) -> list[str]:
-        rules, seat = self.game.rules, self.variant.table(state).turn
-        ours, theirs = (self.variant.table(rules.after(state, m)) for m in (better, played))
-        mine, other = ours.seats[seat], theirs.seats[seat]
-        facts = [f"it gains {mine.fame - other.fame} more Fame"] * (mine.fame > other.fame)
-        for number, (rival, freer) in enumerate(zip(ours.seats, theirs.seats, strict=True)):
-            if number != seat:
-                denied = [
-                    a for a in self._ready(theirs, freer) if a not in self._ready(ours, rival)
-                ]
-                facts += [f"p{number + 1} can then no longer {act}" for act in denied[:1]]
-        gained = [act for act in self._ready(ours, mine) if act not in self._ready(theirs, other)]
-        facts += [f"it allows p{seat + 1} to {listing(gained[:2], 'or')}"] * bool(gained)
-        if any(more := lacking(mine.experience, other.experience)):
-            facts.append(f"it gains {self._parts.kinds.words(more)} of experience")
-        (gap, name), (wider, _) = self._nearest(ours, mine), self._nearest(theirs, other)
-        if 0 < gap < wider:
-            facts.append(f"it leaves {name} only {plural(gap, 'material')} short")
-        if (kept := sum(mine.materials) - sum(other.materials)) > 0:
-            facts.append(f"it ends with {plural(kept, 'more material')}")
-        return facts
-
 
 def _row(deck: Contracts | Nobles, length: int, text: str) -> tuple[str, str]:
     names = text.replace(",", " ").split()
@@ -219,6 +151,3 @@ def _row(deck: Contracts | Nobles, length: int, text: str) -> tuple[str, str]:
 def _holding(sorts: Sorts, text: str) -> tuple[str, str]:
     counts = sorts.read(text)
     return sorts.spell(counts), sorts.words(counts) if any(counts) else ""
-
-
-GUIDE = GlassGuide

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from solver._errors import IllegalMoveError, InputError
 from solver._games.contract import Steps
-from solver._games.guide import Asker
+from solver._games.prompter import Asker
 from solver._games.splendor import referee
 from solver._games.splendor.cards import BY_NAME, NAMES
 from solver._games.splendor.game import Splendor

@@ -1,25 +1,23 @@
-"""Splendor at the terminal and in a review."""
+"""Splendor's short forms, menus and questions."""
 
 from solver._core.games import splendor as core
 from solver._errors import InputError
-from solver._games.contract import Played, Steps
-from solver._games.guide import Asker, Fields, Guide, Question
-from solver._games.splendor import referee
-from solver._games.splendor.cards import CARDS, NAMES, card_words
+from solver._games.contract import Steps
+from solver._games.prompter import Asker, Fields, Prompter, Question
+from solver._games.splendor import entry, questions, referee
+from solver._games.splendor.cards import NAMES, card_words
 from solver._games.splendor.game import Splendor
-from solver._games.splendor.guide import entry, insight, setup
-from solver._games.splendor.moves import turn_of
-from solver._games.splendor.table import UNKNOWN_CARD, slot_label
+from solver._games.splendor.table import slot_label
 
 
-class SplendorGuide(Guide):
+class SplendorPrompter(Prompter):
     game: Splendor
 
     short_forms = (
         "Type `wug` or `rr` to take gems, a card's label such as `1.2` to buy it, "
         "`r 1.2` to reserve it, or `L2` to reserve from a deck."
     )
-    preface = setup.PREFACE
+    preface = questions.PREFACE
     fix_form = "`fix 2.3 5r` or `fix 6r 5r` corrects a card or noble, `fix FIELD=VALUE` a field."
 
     def menu(self, state: bytes) -> list[Steps]:
@@ -36,8 +34,8 @@ class SplendorGuide(Guide):
         return entry.finish(self.game, state, text, asker)
 
     def questions(self, state: bytes, begun: bool) -> list[Question]:
-        later = setup.midgame_questions(self.game.variant.seats) if begun else []
-        return setup.board_questions() + later
+        later = questions.midgame_questions(self.game.variant.seats) if begun else []
+        return questions.board_questions() + later
 
     def draw_question(self, state: bytes) -> str:
         slot = self.game.table(state).market.index(core.WAITING)
@@ -62,9 +60,9 @@ class SplendorGuide(Guide):
 
     def replaced(self, state: bytes, old: str, new: str) -> tuple[Fields, str]:
         table = self.game.table(state)
-        noble = setup.noble_named(self.game.variant, table, old)
+        noble = questions.noble_named(self.game.variant, table, old)
         if noble:
-            return super().replaced(state, noble, setup.read_nobles(new)[0])
+            return super().replaced(state, noble, questions.read_nobles(new)[0])
         wrong, right = referee.named_card(table, old, "fix"), referee.named_card(table, new, "fix")
         if wrong in table.gone or not table.place_of(wrong):
             raise InputError(
@@ -75,35 +73,3 @@ class SplendorGuide(Guide):
         hidden = "h" * any(core.HIDDEN + wrong in seat.reserved for seat in table.seats)
         fields, _ = super().replaced(state, hidden + NAMES[wrong], hidden + NAMES[right])
         return fields, f"{NAMES[wrong]} is now {card_words(right)}"
-
-    def threat(self, state: bytes, seat: int) -> str:
-        return insight.threat(self.game.variant, self.game.table(state), seat)
-
-    def reasons(self, state: bytes, better: Steps, played: Steps) -> list[str]:
-        game, table = self.game, self.game.table(state)
-        ours, theirs = (game.table(game.rules.after(state, move)) for move in (better, played))
-        return insight.reasons(game.variant, table, ours, theirs)
-
-    def recall(self, before: bytes, played: Played | None, later: bytes) -> bytes:
-        table, bought = self.game.table(before), None
-        if played and played.events[0].text.startswith("buy"):
-            before = self.disclosed(before, played.events[0].text)
-            table = self.game.table(before)
-            steps = self.game.read(before, played.events[0].text)
-            bought = turn_of(self.game.variant, table, steps).card
-        for seat, then in enumerate(self.game.table(later).seats):
-            hand = table.seats[seat].reserved
-            kept = [
-                place
-                for place, held in enumerate(hand)
-                if held >= UNKNOWN_CARD or held % core.HIDDEN != bought
-            ]
-            for place, held in zip(kept, then.reserved, strict=False):
-                card = held % core.HIDDEN
-                named = core.HIDDEN <= held < UNKNOWN_CARD and not table.place_of(card)
-                if named and hand[place] == UNKNOWN_CARD + CARDS[card].level:
-                    table = table.revealed(seat, place, card)
-        return self.game.rules.pack(table)
-
-
-GUIDE = SplendorGuide
