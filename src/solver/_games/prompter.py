@@ -41,7 +41,7 @@ class Question(NamedTuple):
 class Prompter:
     """The defaults work for any game. Texts arrive tidied, and a state is the mover's view."""
 
-    short_forms = "Type a move, or just its first words. `moves` lists them."
+    short_forms = "Type a move. `moves` lists them."
     # Fields of an opening that no question asks for, and that a real table must not inherit.
     dealt_fields: tuple[str, ...] = ()
     preface = "Give each field of the position."  # to the questions about a real table
@@ -83,19 +83,15 @@ class Prompter:
         try:
             return self.game.read(state, text)
         except InputError:
-            begun = [
-                steps
-                for steps in self.game.rules.moves(state)
-                if f"{self.game.spell(state, steps).lower()} ".startswith(f"{text} ")
-            ]
-            if not begun:
+            if not (moves := self.completions(state, text)):
                 raise
-        return self.pick(state, begun, "Which", asker)
-
-    def pick(self, state: bytes, moves: Sequence[Steps], question: str, asker: Asker) -> Steps:
         if len(moves) == 1:
             return moves[0]
-        return moves[asker.choose(question, [self.game.describe(state, one) for one in moves])]
+        return moves[asker.choose("Which", [self.game.describe(state, one) for one in moves])]
+
+    def completions(self, state: bytes, text: str) -> list[Steps]:
+        """The legal moves that an unfinished text could be the start of."""
+        return []
 
     # Following a real table.
 

@@ -12,10 +12,11 @@ from solver._games.contract import Game, Line, Played, Steps
 from solver._games.glass.board import Board, board_of
 from solver._games.glass.cards import Contracts
 from solver._games.glass.components import BOX
-from solver._games.glass.moves import RESHUFFLED, read_step, split_line
 from solver._games.glass.parts import Parts as MoveParts
 from solver._games.glass.parts import parts_of
 from solver._games.glass.position import befriended, completed, format_position, parse_position
+from solver._games.glass.referee import read_step, split_line
+from solver._games.glass.refusals import RESHUFFLED
 from solver._games.glass.table import RUN_OUT, Table, Verb, roll_step
 from solver._games.glass.terminal import draw_board
 from solver._games.glass.variant import Variant, variant_of
@@ -79,7 +80,7 @@ class Glass(Game):
         return split_line(self.variant.parts, line)
 
     def read(self, state: bytes, text: str) -> Steps:
-        return (read_step(self.variant, self.variant.table(state), text),)
+        return (read_step(self.variant, state, text),)
 
     def play(self, state: bytes, line: str, chance: Chance | None) -> Played:
         """A finished game waits for no draw, so one given with the last move is dropped."""

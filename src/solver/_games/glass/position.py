@@ -8,6 +8,7 @@ from solver._core.games.glass import EMPTY, MOST_HELD, SOLO_TURNS, WAITING
 from solver._errors import IllegalMoveError, NotationError
 from solver._games.glass.cards import Contracts, Nobles
 from solver._games.glass.components import BOX
+from solver._games.glass.refusals import missing_faces
 from solver._games.glass.slots import ambiguous, find_slots, slot_name, within
 from solver._games.glass.sorts import Counts, Sorts
 from solver._games.glass.table import DICE, WORKERS, Phase, Progress, Seat, Table, shown
@@ -243,21 +244,12 @@ def _read_dice(variant: Variant, text: str) -> Progress:
         return Progress(Phase.ACTING)
     if text in ("x", "xx", "xxx"):
         return Progress(Phase.ROLLING, len(text))
-    dice = read_roll(variant, text)
+    dice = variant.parts.materials.read(text)
+    if fault := next(missing_faces(variant, dice), None):
+        raise NotationError(fault)
     if not 2 <= sum(dice) <= DICE:
         raise NotationError(
             "give the 2 or 3 materials rolled, an x for each die still to roll, or `taken` "
             f"before the main action, not {quote(text)}"
         )
     return Progress(Phase.CHOOSING, sum(dice), dice)
-
-
-def read_roll(variant: Variant, text: str) -> Counts:
-    parts = variant.parts
-    dice = parts.materials.read(text)
-    for material, count in enumerate(dice):
-        if count and material not in parts.die:
-            raise IllegalMoveError(
-                f"no face of a die shows {parts.materials.each[material].plural}"
-            )
-    return dice

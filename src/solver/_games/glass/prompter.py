@@ -4,11 +4,14 @@ import re
 from functools import partial
 
 from solver._core.games.glass import SOLO_TURNS
-from solver._errors import NotationError
+from solver._errors import InputError, NotationError
+from solver._games.contract import Steps
 from solver._games.glass.cards import Contracts, Nobles
 from solver._games.glass.game import Glass
+from solver._games.glass.referee import listed
+from solver._games.glass.slots import find_slots
 from solver._games.glass.sorts import Sorts
-from solver._games.glass.table import VERB_WORDS, WORKERS, Phase, shown
+from solver._games.glass.table import VERB_WORDS, WORKERS, Phase, Verb, shown
 from solver._games.glass.words import drawn_deck
 from solver._games.prompter import (
     Fields,
@@ -84,6 +87,20 @@ class GlassPrompter(Prompter):
         if phase == Phase.ACTING:
             return f"complete {text}"
         return f"{'bid' if len(table.mover.bids) < WORKERS else 'move'} {text}"
+
+    def completions(self, state: bytes, text: str) -> list[Steps]:
+        """For a verb alone, or `move` with only the contract to leave."""
+        word, _, rest = text.partition(" ")
+        if (verb := VERB_WORDS.get(word)) is None or (rest and verb != Verb.MOVE):
+            return []
+        details, row = listed(self.variant, state, verb), self.variant.table(state).contracts
+        if rest:
+            try:
+                slots = find_slots(self._parts.contracts, row, rest.removesuffix(" to"))
+            except InputError:
+                return []
+            details = [detail for detail in details if detail >> 5 in slots]
+        return [(verb.step(detail),) for detail in details]
 
     def questions(self, state: bytes, begun: bool) -> list[Question]:
         rows = self.game.rules.seats + 1

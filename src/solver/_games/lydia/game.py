@@ -9,11 +9,12 @@ from solver._games.components import ComponentSet
 from solver._games.contract import Game, Line, Rotation, Steps
 from solver._games.lydia.board import Board, board_of
 from solver._games.lydia.cards import BOX, Parts
-from solver._games.lydia.moves import read_step, spell_step, split_line
+from solver._games.lydia.moves import spell_step
 from solver._games.lydia.notation import format_position, parse_position
 from solver._games.lydia.opening import opening
 from solver._games.lydia.parts import Parts as MoveParts
 from solver._games.lydia.parts import parts_of
+from solver._games.lydia.referee import read_step, split_line
 from solver._games.lydia.table import Phase, Step, Variant, read_options, variant_of
 from solver._games.lydia.terminal import draw_board
 from solver._games.lydia.words import step_words

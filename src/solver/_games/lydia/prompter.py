@@ -1,5 +1,6 @@
 """The short forms, menus and questions of Lions of Lydia."""
 
+import re
 from functools import partial
 from itertools import groupby
 
@@ -7,9 +8,10 @@ from solver._errors import NotationError
 from solver._games.contract import Steps
 from solver._games.lydia.cards import SIDES, Kind
 from solver._games.lydia.game import Lydia
-from solver._games.lydia.moves import VERB_WORDS
+from solver._games.lydia.moves import ALONE, PAID, operand, spends_extra, word_of
 from solver._games.lydia.notation import read_card
 from solver._games.lydia.pieces import COLOURS, GATES, GOODS, MERCHANTS, Alphabet
+from solver._games.lydia.referee import VERB_WORDS, matching, read_request
 from solver._games.lydia.table import Phase, Step, Table, Verb
 from solver._games.lydia.words import card_words
 from solver._games.prompter import (
@@ -23,9 +25,9 @@ from solver._games.prompter import (
 )
 from solver.text import listing
 
-_ALONE = (Verb.KEEP, Verb.SWAP, Verb.ACCEPT, Verb.DECLINE, Verb.INFLUENCE, Verb.STOP)
-_OPEN_VERBS = {word for word, verb in VERB_WORDS.items() if verb not in _ALONE}
+_OPEN_VERBS = {word for word, verb in VERB_WORDS.items() if verb not in ALONE}
 _TAILS = ("pay", "copy", "from")  # each takes the next word along
+_LOOSE_TAIL = re.compile(rf"^(\S+ \S+) (?:{'|'.join(_TAILS)})$")
 # The verb that a word typed alone is given.
 _IMPLIED = {
     Phase.DRAW: "draw",
@@ -49,22 +51,20 @@ class LydiaPrompter(Prompter):
 
     def prompt(self, state: bytes) -> str:
         """The choices, with each gate's income."""
-        placing = self._table(state).phase is Phase.PLACE
-        offers = [
-            self.heading(state, s) + self._income(state, s) * placing for s in self.menu(state)
-        ]
-        groups = groupby((offer.partition(" ") for offer in offers), key=lambda parts: parts[0])
-        return "; ".join(
-            f"{verb} {', '.join(rest for _, _, rest in group)}".strip() for verb, group in groups
-        )
+        variant, table, offers = self.game.variant, self._table(state), []
+        for verb, steps in groupby((Step.of(s[0]) for s in self.menu(state)), lambda s: s.verb):
+            rests = (operand(variant, table, step) + self._income(state, step) for step in steps)
+            offers.append(f"{word_of(verb)} {', '.join(rests)}".strip())
+        return "; ".join(offers)
 
-    def _income(self, state: bytes, steps: Steps) -> str:
-        before, after = self._table(state), self._table(self.game.rules.after(state, steps))
+    def _income(self, state: bytes, step: Step) -> str:
+        before, after = self._table(state), self._table(self.game.rules.after(state, [step.number]))
         gained = after.seats[before.turn].goods - before.mover.goods
-        return f" (+{GOODS.counted(gained)})" if gained else ""
+        return f" (+{GOODS.counted(gained)})" if gained and step.verb is Verb.PLACE else ""
 
     def menu(self, state: bytes) -> list[Steps]:
-        return [steps for steps in super().menu(state) if " pay " not in self.heading(state, steps)]
+        costly = partial(spends_extra, self.game.variant, self._table(state))
+        return [steps for steps in super().menu(state) if not costly(Step.of(steps[0]))]
 
     def clauses(self, text: str) -> list[str]:
         """A whole turn fits a line, as `draw r place g take b` or just `r g b`."""
@@ -94,17 +94,17 @@ class LydiaPrompter(Prompter):
         return f"{_IMPLIED[table.phase]} {text}" if table.phase in _IMPLIED else text
 
     def finish(self, state: bytes, text: str, asker: Asker) -> Steps:
-        steps = super().finish(state, text, asker)
-        verb, card, _ = Step.of(steps[0])
-        if verb not in (Verb.BUY, Verb.DEVELOP) or " pay " in text or not asker.interactive:
-            return steps
-        ways = [step for step in self.game.variant.legal(state) if step[:2] == (verb, card)]
-        if len(ways) == 1:
-            return steps
-        payments = self.game.variant.parts.cards[card].payments
-        ways.sort(key=lambda way: way.detail)
+        ways = [Step.of(steps[0]) for steps in self.completions(state, text)]
+        cards = {way.subject for way in ways if way.verb in PAID}
+        if len(cards) != 1 or len(ways) == 1 or not asker.interactive:
+            return super().finish(state, text, asker)
+        payments = self.game.variant.parts.cards[cards.pop()].payments
         options = [GOODS.counted(payments[way.detail]) for way in ways]
         return (ways[asker.choose("Pay with", options, "1")].number,)
+
+    def completions(self, state: bytes, text: str) -> list[Steps]:
+        request = read_request(self.game.variant, state, _LOOSE_TAIL.sub(r"\1", text))
+        return [(step.number,) for step in matching(self.game.variant, state, request)]
 
     def questions(self, state: bytes, begun: bool) -> list[Question]:
         variant = self.game.variant

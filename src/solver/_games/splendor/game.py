@@ -137,27 +137,15 @@ class Splendor(Game):
         if actor == NO_ACTOR:
             raise IllegalMoveError("move", "the game is over")
         if actor == CHANCE_ACTOR or text.startswith("draw "):
-            card = self._read_refill(self.table(state), text)
+            card = self._read_refill(state, text)
             if card == core.EMPTY:
                 raise IllegalMoveError("draw", "name a card")
             return (core.DRAW << 12 | card,)
-        legal = self.rules.moves(state)
-        steps = self._find(state, legal, text.replace(" l", " L"))
-        if steps is None:
-            turn = referee.read_turn(self.variant, self.table(state), text)
-            steps = self._find(state, legal, turn.spelled())
-        if steps is None:
-            raise IllegalMoveError(
-                "pass",
-                "a player may pass only when nothing else is legal, "
-                f"and `{self.spell(state, legal[0])}` is",
-            )
-        return steps
+        table = self.table(state)
+        return referee.find_move(self, state, table, referee.read_request(table, text))
 
-    def _find(self, state: bytes, legal: list[Steps], text: str) -> Steps | None:
-        return next((steps for steps in legal if self.spell(state, steps) == text), None)
-
-    def _read_refill(self, table: Table, text: str) -> int:
+    def _read_refill(self, state: bytes, text: str) -> int:
+        table = self.table(state)
         if core.WAITING not in table.market:
             raise IllegalMoveError(
                 "draw",
@@ -171,7 +159,7 @@ class Splendor(Game):
                 f"L{level + 1} waits for a card, so first say which came, "
                 f"as in `draw {NAMES[table.unseen(level)[0]]}`",
             )
-        return referee.read_draw(table, text, level)
+        return referee.read_draw(self, state, text, level)
 
     def draw(self, state: bytes, chance: Chance) -> int:
         cards = [step & 127 for step, _ in self.rules.chances(state)]
@@ -245,7 +233,7 @@ class Splendor(Game):
     def _blind_card(self, state: bytes, level: int, text: str) -> int:
         if text == "draw -":
             raise IllegalMoveError("draw", "a blind reserve needs a card, so its deck is not empty")
-        return referee.read_draw(self.table(state), text, level)
+        return referee.read_draw(self, state, text, level)
 
     def _name_blind_card(self, played: Played, card: int) -> Played:
         table = self.table(played.state)
@@ -256,8 +244,7 @@ class Splendor(Game):
 
     def _refill(self, played: Played, text: str) -> Played:
         """Unlike a step of the core, this works after the end and for a deck that ran out."""
-        table = self.table(played.state)
-        card = self._read_refill(table, text)
+        table, card = self.table(played.state), self._read_refill(played.state, text)
         return self.extend(played, (core.DRAW << 12 | card,), self._pack(table.filled(card)))
 
     def lines(self, state: bytes) -> list[Line]:

@@ -1,6 +1,7 @@
 """Whole turns, and how the core's steps are spelled and described."""
 
-from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 from solver._core.games import splendor as core
 from solver._games.contract import Steps
@@ -19,8 +20,7 @@ from solver._games.splendor.gems import (
 from solver._games.splendor.table import TOKEN_LIMIT, Table, Variant
 
 
-@dataclass(slots=True)
-class Turn:
+class Turn(NamedTuple):
     """A move or a draw, taken apart."""
 
     verb: str = "pass"
@@ -30,6 +30,12 @@ class Turn:
     paid: Gems | None = None  # only if it spends more gold than needed
     returned: Gems = 0
     noble: Gems = 0  # only if it was chosen
+
+    def payment(self, table: Table) -> Gems | None:
+        """Every token paid; None unless a card is bought."""
+        if self.verb != "buy" or self.card is None:
+            return None
+        return self.paid or table.mover.payment(self.card)
 
     def spelled(self) -> str:
         parts = [self.verb]
@@ -48,27 +54,40 @@ class Turn:
         return " ".join(parts)
 
 
+class Request(NamedTuple):
+    """What a typed move asks for. A part that it leaves open is None."""
+
+    action: Turn  # without a payment, a return or a noble
+    paid: Gems | None = None
+    returned: Gems | None = None
+    noble: Gems | None = None
+
+
 _CARD_VERBS = {core.RESERVE: "reserve", core.BUY: "buy", core.DRAW: "draw", core.REVEAL: "draw"}
 
 
+@cache
+def action_of(step: int) -> Turn:
+    kind, detail = step >> 12, step & 127
+    if kind in _CARD_VERBS:
+        return Turn(_CARD_VERBS[kind], card=detail)
+    if kind == core.TAKE:
+        return Turn("take", handful(detail >> colour & 1 for colour in range(GOLD)))
+    if kind == core.TAKE_TWO:
+        return Turn("take", 2 * one(detail))
+    return Turn("reserve", deck=detail) if kind == core.RESERVE_BLIND else Turn("pass")
+
+
 def turn_of(variant: Variant, table: Table, steps: Steps) -> Turn:
-    turn = Turn()
-    for step in steps:
+    turn = action_of(steps[0])
+    for step in steps[1:]:
         kind, detail = step >> 12, step & 127
-        if kind in _CARD_VERBS:
-            turn.verb, turn.card = _CARD_VERBS[kind], detail
-        elif kind == core.TAKE:
-            turn.verb, turn.taken = "take", handful(detail >> colour & 1 for colour in range(GOLD))
-        elif kind == core.TAKE_TWO:
-            turn.verb, turn.taken = "take", 2 * one(detail)
-        elif kind == core.RESERVE_BLIND:
-            turn.verb, turn.deck = "reserve", detail
-        elif kind == core.RETURN:
-            turn.returned += one(detail)
-        elif kind == core.GOLD_FOR and turn.card is not None:
-            turn.paid = (turn.paid or table.mover.payment(turn.card)) - one(detail) + one(GOLD)
+        if kind == core.RETURN:
+            turn = turn._replace(returned=turn.returned + one(detail))
+        elif kind == core.GOLD_FOR:
+            turn = turn._replace(paid=(turn.payment(table) or 0) - one(detail) + one(GOLD))
         elif kind == core.NOBLE:
-            turn.noble = variant.nobles[detail]
+            turn = turn._replace(noble=variant.nobles[detail])
     return turn
 
 
@@ -102,8 +121,8 @@ def turn_words(variant: Variant, table: Table, turn: Turn) -> str:
         words = f"take {in_words(turn.taken)}" if turn.taken else "pass"
     if turn.verb == "draw":
         return words
-    if turn.verb == "buy" and turn.card is not None:
-        words += f" for {in_words(turn.paid or table.mover.payment(turn.card))}"
+    if (paid := turn.payment(table)) is not None:
+        words += f" for {in_words(paid)}"
     if turn.verb == "reserve":
         words += " and take 1 gold" if gained(variant, table, turn) else ", without gold"
     if turn.returned:
