@@ -131,7 +131,7 @@ class ComponentSet(Generic[T]):
     id: str
     path: Path | None  # None for the stand-in
     stand_in: bool  # true of a copy of it too
-    field: str  # "set=ID" as positions print it; empty for the stand-in
+    field: str  # the value of a position's `set`; empty for the stand-in
 
 
 @dataclass(frozen=True)
@@ -154,7 +154,7 @@ class Box(Generic[T]):
         if path is not None:
             own_parts, own_id = _read(self, str(path), read_text(path))
             if own_id != set_id:
-                return ComponentSet(own_parts, own_id, path, False, f"set={own_id}")
+                return ComponentSet(own_parts, own_id, path, False, own_id)
         return ComponentSet(parts, set_id, path, True, "")
 
     def open_for(self, wanted: str | None, path: Path | None) -> ComponentSet[T]:
@@ -166,7 +166,7 @@ class Box(Generic[T]):
             raise NotationError(
                 "set",
                 f"a position without this field uses the stand-in set, but {path} holds "
-                f"another; add {found.field} to the position, or leave the file out",
+                f"another; add set={found.id} to the position, or leave the file out",
             )
         if path is None:
             raise NotationError(
@@ -189,7 +189,7 @@ def _read(box: Box[T], where: str, text: str) -> tuple[T, str]:
     try:
         top = Entry(where, tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " ")))
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{where}: not a TOML file: {error}") from None
+        raise InputError(f"not a TOML file: {error}", source=where) from None
     if (version := top.integer("format", 1, 9999)) > FORMAT:
         raise top.error("format", f"{version} needs a later release; this one reads {FORMAT}")
     if (game := top.text("game").lower()) != box.game:

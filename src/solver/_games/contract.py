@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self, Type
 
 from solver._core.rules import CHANCE_ACTOR, Rules
 from solver._games.chance import Chance
+from solver._games.fields import write_fields
 
 if TYPE_CHECKING:
     from solver._games.boards import Board, Parts
@@ -93,8 +94,12 @@ class Game(ABC):
         """Reads a position's fields, which arrive in lower case and without spaces."""
 
     @abstractmethod
+    def fields(self, state: bytes) -> Mapping[str, object]:
+        """The position's fields as they print, in order. A false value leaves its field out."""
+
     def format(self, state: bytes) -> str:
         """The position's one spelling, starting with the game's name."""
+        return write_fields(self.name, self.fields(state))
 
     @abstractmethod
     def spell(self, state: bytes, steps: Steps) -> str:

@@ -1,8 +1,10 @@
-"""Cuts the text of a position, as people type and paste it, into its fields."""
+"""A position's fields, and their text as people type and paste it."""
 
 import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
-from solver._errors import NotationError
+from solver._errors import IllegalMoveError, NotationError
 from solver._games import DEFAULT_GAME, GAMES
 from solver.text import check_text, quote, shorten, suggestion, tidy
 
@@ -38,6 +40,19 @@ def read_fields(text: str) -> tuple[str, dict[str, str]]:
     if not fields:
         raise NotationError("position", "it has no fields; `solver new` prints one to start from")
     return game or DEFAULT_GAME, fields
+
+
+def write_fields(game: str, fields: Mapping[str, object]) -> str:
+    return " ".join([game, *(f"{key}={value}" for key, value in fields.items() if value)])
+
+
+@contextmanager
+def within(field: str) -> Iterator[None]:
+    """Makes the errors raised inside name the field."""
+    try:
+        yield
+    except (NotationError, IllegalMoveError) as error:
+        raise error.within(field) from None
 
 
 def _stray(word: str, last: str) -> NotationError:

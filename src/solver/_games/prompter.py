@@ -7,7 +7,6 @@ from typing import NamedTuple, Protocol, TypeAlias, TypeVar
 from solver._errors import InputError
 from solver._games import own_kind
 from solver._games.contract import Game, Steps
-from solver._games.fields import read_fields
 from solver.text import quote, whole_number
 
 T = TypeVar("T")
@@ -51,7 +50,7 @@ class Prompter:
         self.game = game
 
     def fields(self, state: bytes) -> Fields:
-        return read_fields(self.game.format(state))[1]
+        return {key.lower(): str(v).lower() for key, v in self.game.fields(state).items() if v}
 
     # Entering moves.
 

@@ -14,7 +14,7 @@ from solver._games.glass.cards import Contracts
 from solver._games.glass.components import BOX
 from solver._games.glass.parts import Parts as MoveParts
 from solver._games.glass.parts import parts_of
-from solver._games.glass.position import befriended, completed, format_position, parse_position
+from solver._games.glass.position import befriended, completed, fields_of, parse_position
 from solver._games.glass.referee import read_step, split_line
 from solver._games.glass.refusals import RESHUFFLED
 from solver._games.glass.table import RUN_OUT, Table, Verb, roll_step
@@ -67,8 +67,8 @@ class Glass(Game):
         variant, state = parse_position(fields, components)
         return cls(variant), state
 
-    def format(self, state: bytes) -> str:
-        return format_position(self.variant, self.variant.table(state))
+    def fields(self, state: bytes) -> Mapping[str, object]:
+        return fields_of(self.variant, self.variant.table(state))
 
     def spell(self, state: bytes, steps: Steps) -> str:
         return spell_step(self.variant, self.variant.table(state), steps[0])

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from solver._core.games.glass import EMPTY, MOST_HELD, SOLO_TURNS, WAITING
 from solver._errors import IllegalMoveError, NotationError
+from solver._games.errors import ClashError
+from solver._games.fields import within
 from solver._games.glass.cards import Contracts, Nobles
 from solver._games.glass.components import BOX
 from solver._games.glass.refusals import missing_faces
-from solver._games.glass.slots import ambiguous, find_slots, slot_name, within
+from solver._games.glass.slots import ambiguous, find_slots, slot_name
 from solver._games.glass.sorts import Counts, Sorts
 from solver._games.glass.table import DICE, WORKERS, Phase, Progress, Seat, Table, shown
 from solver._games.glass.variant import Variant, variant_of
@@ -37,9 +39,9 @@ def _missing(deck: Contracts | Nobles, row: list[int], piles: list[int]) -> list
     return list((deck.whole() - present).elements())
 
 
-def format_position(variant: Variant, table: Table) -> str:
+def fields_of(variant: Variant, table: Table) -> dict[str, object]:
     parts = variant.parts
-    fields = {
+    return {
         "nobles": _spell_row(parts.nobles, table.nobles),
         "contracts": _spell_row(parts.contracts, table.contracts),
         **{_SEATS[n]: _spell_seat(variant, table, seat) for n, seat in enumerate(table.seats)},
@@ -51,9 +53,8 @@ def format_position(variant: Variant, table: Table) -> str:
         "befriended": _spell_row(parts.nobles, befriended(variant, table)),
         "bribed": _spell_row(parts.nobles, table.bribed),
         "rules": variant.options,
+        "set": variant.set.field,
     }
-    words = [f"{key}={value}" for key, value in fields.items() if value]
-    return " ".join(["glass", *words, variant.set.field]).rstrip()
 
 
 def _spell_row(deck: Contracts | Nobles, row: list[int]) -> str:
@@ -80,7 +81,7 @@ def parse_position(fields: Mapping[str, str], components: Path | None) -> tuple[
     try:
         variant, table = _read_table(fields, components)
     except IllegalMoveError as error:
-        raise NotationError(str(error)) from None
+        raise NotationError(error.fields, error.cause) from None
     return variant, variant.rules.pack(table)
 
 
@@ -96,7 +97,9 @@ def _read_table(fields: Mapping[str, str], components: Path | None) -> tuple[Var
     noble_pile.designs("befriended")
     bribed = noble_pile.designs("bribed")
     if bribed and EMPTY in nobles:
-        raise NotationError("nobles", "a slot stays empty only when no bribed noble can be dealt")
+        raise ClashError(
+            ["nobles", "bribed"], "a slot stays empty only when no bribed noble can be dealt"
+        )
     seats = [_read_seat(variant, contracts, key, fields[key]) for key in _SEATS[:players]]
     turn = whole_number(fields.get("turn", "1"), "turn", 1, players) - 1
     round_ = whole_number(fields.get("round", "1"), "round", 1, SOLO_TURNS + 1) - 1
@@ -125,42 +128,43 @@ class _Pile:
 
     def __init__(self, deck: Contracts | Nobles, fields: Mapping[str, str]) -> None:
         self._deck, self._fields, self._left = deck, fields, deck.whole()
+        self._takers: list[tuple[int, str]] = []  # each card taken, with its field
 
     def row(self, key: str, length: int) -> list[int]:
         items = _items(self._fields[key])
-        with within(key):
-            if len(items) != length:
-                raise NotationError(
-                    f"{plural(len(items), 'slot')}, and this many players have {length}; "
-                    "- is an empty slot and x waits for a draw"
-                )
-            return [_BLANKS[item] if item in _BLANKS else self._take(item) for item in items]
+        if len(items) != length:
+            cause = f"{plural(len(items), 'slot')}, and this many players have {length}"
+            raise NotationError(key, f"{cause}; - is an empty slot and x waits for a draw")
+        return [_BLANKS[item] if item in _BLANKS else self._take(key, item) for item in items]
 
     def designs(self, key: str) -> list[int]:
         items = _items(self._fields.get(key, ""))
-        with within(key):
-            return [self._take(item) // self._deck.stride for item in items if item != "-"]
+        return [self._take(key, item) // self._deck.stride for item in items if item != "-"]
 
     def rest(self, row: list[int]) -> list[int]:
         """The cards still to be dealt. An empty slot shows that there are none."""
         deck = [] if EMPTY in row else list(self._left.elements())
         if row.count(WAITING) > len(deck):
-            raise NotationError(
-                f"{self._deck.noun}s: x waits for a draw, but no card is left for it; write -"
-            )
+            cause = "x waits for a draw, but no card is left for it; write -"
+            raise NotationError(f"{self._deck.noun}s", cause)
         return deck
 
-    def _take(self, name: str) -> int:
+    def _take(self, key: str, name: str) -> int:
         deck = self._deck
-        faces = deck.one_of(deck.find(name), name)
-        for face in faces:
-            if self._left[face // deck.stride]:
-                self._left[face // deck.stride] -= 1
+        with within(key):
+            faces = deck.one_of(deck.find(name), name)
+        designs = [face // deck.stride for face in faces]
+        for face, design in zip(faces, designs, strict=True):
+            if self._left[design]:
+                self._left[design] -= 1
+                self._takers.append((design, key))
                 return face
-        copies = sum(deck.copies[face // deck.stride] for face in faces)
-        raise NotationError(
+        copies = sum(deck.copies[design] for design in designs)
+        keys = [field for design, field in self._takers if design in designs]
+        raise ClashError(
+            list(dict.fromkeys([key, *keys])),
             f"one {deck.names[faces[0]]} too many: the set has {plural(copies, 'such card')}"
-            + (", counting either face" if isinstance(deck, Contracts) else "")
+            + (", counting either face" if isinstance(deck, Contracts) else ""),
         )
 
 
@@ -210,15 +214,14 @@ def _with_progress(variant: Variant, table: Table, fields: Mapping[str, str]) ->
     winners = [n for n, seat in enumerate(table.seats) if seat.fame >= variant.target]
     late = table.round == SOLO_TURNS
     if len(winners) > 1:
-        raise NotationError(
-            f"p{winners[1] + 1}: p{winners[0] + 1} has {variant.target} Fame too, "
-            "but the first to reach it wins at once"
-        )
+        first, second = (_SEATS[n] for n in winners[:2])
+        cause = f"{first} has {variant.target} Fame too, but the first to reach it wins at once"
+        raise ClashError([second, first], cause)
     if winners and late:
         raise NotationError("round", f"a solo game is won by round {SOLO_TURNS}, or not at all")
     given = [key for key in ("dice", "owes") if fields.get(key, "") not in ("", "-", "0")]
     if given and (winners or late):
-        raise NotationError(f"{given[0]}: the game is over, so no turn is under way")
+        raise NotationError(given[0], "the game is over, so no turn is under way")
     if "owes" in given:
         return table._replace(progress=_read_debt(variant, table, fields))
     if given:
@@ -231,11 +234,16 @@ def _read_debt(variant: Variant, table: Table, fields: Mapping[str, str]) -> Pro
     dearest = 2 * max(noble.fame for noble in variant.parts.nobles.faces.values())
     owed = whole_number(fields["owes"], "owes", 1, dearest)
     if fields.get("dice", "") not in ("", "-", "taken"):
-        raise NotationError("owes", "a bribe comes after the dice are taken; leave `dice` out")
+        raise ClashError(
+            ["owes", "dice"], "a bribe comes after the dice are taken; leave `dice` out"
+        )
     if WAITING not in table.nobles:
-        raise NotationError("owes", "write x in the slot of the noble that is being bribed")
+        raise ClashError(
+            ["owes", "nobles"], "write x in the slot of the noble that is being bribed"
+        )
     if owed > (purse := sum(table.mover.materials)):
-        raise NotationError("owes", f"p{table.turn + 1} holds only {plural(purse, 'material')}")
+        seat = _SEATS[table.turn]
+        raise ClashError(["owes", seat], f"{seat} holds only {plural(purse, 'material')}")
     return Progress(Phase.PAYING, owed=owed)
 
 

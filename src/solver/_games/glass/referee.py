@@ -4,9 +4,10 @@ import re
 
 from solver._core.games.glass import NOBLE_SLOT
 from solver._errors import IllegalMoveError, NotationError
+from solver._games.fields import within
 from solver._games.glass.components import Parts
 from solver._games.glass.refusals import refusal, refuse_out_of_phase
-from solver._games.glass.slots import ambiguous, find_slots, within
+from solver._games.glass.slots import ambiguous, find_slots
 from solver._games.glass.sorts import Counts
 from solver._games.glass.table import DICE, VERB_WORDS, Table, Verb, roll_step, split_step
 from solver._games.glass.variant import Variant

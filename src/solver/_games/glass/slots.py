@@ -1,21 +1,9 @@
 """Pointing at a card on show: by its name, by its slot from 1, or by both as `NAME@SLOT`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from solver._errors import IllegalMoveError, NotationError
 from solver._games.glass.cards import Contracts, Nobles
 from solver._games.glass.table import shown
 from solver.text import quote, whole_number
-
-
-@contextmanager
-def within(field: str) -> Iterator[None]:
-    """Makes the errors raised inside name the field."""
-    try:
-        yield
-    except (NotationError, IllegalMoveError) as error:
-        raise error.within(field) from None
 
 
 def slot_name(deck: Contracts | Nobles, row: list[int], slot: int) -> str:

@@ -3,6 +3,7 @@
 from solver._core.games.lydia import cards_on_side
 from solver._core.rules import ROUNDS
 from solver._errors import NotationError
+from solver._games.errors import ClashError
 from solver._games.lydia.cards import Kind
 from solver._games.lydia.pieces import (
     BAG_SIZE,
@@ -33,8 +34,8 @@ def check_cards(variant: Variant, table: Table) -> None:
     seen: dict[int, str] = {}
     for key, cards in (sides | {f"p{n}": s.cards for n, s in enumerate(table.seats, 1)}).items():
         for number in members(cards):
-            if seen.setdefault(number, key) != key:
-                raise NotationError(key, f"{parts.cards[number].name} is in {seen[number]} too")
+            if (first := seen.setdefault(number, key)) != key:
+                raise ClashError([key, first], f"{parts.cards[number].name} is in {first} too")
     for kind in Kind:
         of_kind, noun = parts.of_kind(kind), f"{kind.word} card"
         for key, side in sides.items():
@@ -86,10 +87,9 @@ def check_merchants(variant: Variant, table: Table) -> None:
     for n, seat in enumerate(table.seats):
         drew = begun and n == table.turn
         if total(seat.bag) != BAG_SIZE - drew:
-            raise NotationError(
-                f"p{n + 1}: {plural(total(seat.bag), 'merchant')} in the bag, which holds "
-                + (f"{BAG_SIZE - 1} after the draw" if drew else str(BAG_SIZE))
-            )
+            size = f"{BAG_SIZE - 1} after the draw" if drew else BAG_SIZE
+            held = plural(total(seat.bag), "merchant")
+            raise NotationError(f"p{n + 1}", f"{held} in the bag, which holds {size}")
     reasons = {
         LYDIAN: "the gold cards bought and the influence gained have freed",
         CRAFTSMAN: "the game has" if "guild" in variant.options else "without rules=guild it has",
@@ -139,7 +139,7 @@ def check_turn(variant: Variant, table: Table) -> None:
         if "croesus" not in variant.options:
             raise NotationError("phase", f"{phase.name.lower()} needs rules=croesus")
         if table.gate != table.king:
-            raise NotationError("at", f"the king is at {place_words(table.king)}")
+            raise ClashError(["at", "king"], f"the king is at {place_words(table.king)}")
     if phase in AT_GATE and not table.places[table.gate]:
         raise NotationError(
             "at", f"{place_words(table.gate)} is empty, so nothing was placed there"

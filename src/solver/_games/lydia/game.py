@@ -10,7 +10,7 @@ from solver._games.contract import Game, Line, Rotation, Steps
 from solver._games.lydia.board import Board, board_of
 from solver._games.lydia.cards import BOX, Parts
 from solver._games.lydia.moves import spell_step
-from solver._games.lydia.notation import format_position, parse_position
+from solver._games.lydia.notation import fields_of, parse_position
 from solver._games.lydia.opening import opening
 from solver._games.lydia.parts import Parts as MoveParts
 from solver._games.lydia.parts import parts_of
@@ -73,8 +73,8 @@ class Lydia(Game):
         variant, state = parse_position(fields, component_set.parts)
         return cls(variant, component_set), state
 
-    def format(self, state: bytes) -> str:
-        return format_position(self.variant, self.variant.unpack(state), self._set.field)
+    def fields(self, state: bytes) -> Mapping[str, object]:
+        return fields_of(self.variant, self.variant.unpack(state), self._set.field)
 
     def spell(self, state: bytes, steps: Steps) -> str:
         return spell_step(self.variant, self.variant.unpack(state), Step.of(steps[0]))

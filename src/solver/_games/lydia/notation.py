@@ -5,6 +5,8 @@ from typing import TypeVar
 
 from solver._core.rules import ROUNDS
 from solver._errors import NotationError
+from solver._games.errors import ClashError
+from solver._games.fields import within
 from solver._games.lydia.cards import SIDES, Parts
 from solver._games.lydia.checks import check_cards, check_merchants, check_turn, missing_merchants
 from solver._games.lydia.pieces import (
@@ -52,10 +54,10 @@ _PHASES_OF = {
 }
 
 
-def format_position(variant: Variant, table: Table, set_field: str) -> str:
+def fields_of(variant: Variant, table: Table, set_field: str) -> dict[str, object]:
     parts, phase = variant.parts, table.phase
     gates = table.places[:FOUNTAIN]
-    fields: dict[str, object] = {
+    return {
         "gates": ",".join(map(MERCHANTS.repeated, gates)),
         "fountain": MERCHANTS.repeated(table.places[FOUNTAIN]),
         "king": "croesus" in variant.options and GATES.letters[table.king],
@@ -74,9 +76,8 @@ def format_position(variant: Variant, table: Table, set_field: str) -> str:
         "trigger": table.trigger,
         "round": table.round > 1 and table.round,
         "rules": ",".join(variant.options),
+        "set": set_field,
     }
-    written = " ".join(f"{key}={value}" for key, value in fields.items() if value)
-    return f"lydia {written} {set_field}".rstrip()
 
 
 def _cards_text(parts: Parts, cards: int, developed: int) -> str:
@@ -129,10 +130,8 @@ def _field(
         if default is None:
             raise NotationError(key, "the field is missing; `solver new lydia` prints an example")
         return default
-    try:
+    with within(key):
         return reader(fields[key])
-    except NotationError as error:
-        raise error.within(key) from None
 
 
 def _read_gates(text: str) -> list[int]:
@@ -215,7 +214,8 @@ def _with_trigger(variant: Variant, table: Table, fields: Mapping[str, str]) -> 
         return table._replace(trigger=there[0] if there else 0)
     trigger = whole_number(fields["trigger"].removeprefix("p"), "trigger", 1, variant.players)
     if trigger not in there:
-        raise NotationError("trigger", f"p{trigger} has not developed {variant.target} cards")
+        seat = f"p{trigger}"
+        raise ClashError(["trigger", seat], f"{seat} has not developed {variant.target} cards")
     return table._replace(trigger=trigger)
 
 
@@ -245,7 +245,9 @@ def _with_turn(variant: Variant, table: Table, fields: Mapping[str, str]) -> Tab
     for key, phases in _PHASES_OF.items():
         if key in fields and phase not in phases:
             names = listing((each.name.lower() for each in phases), "or")
-            raise NotationError(key, f"it belongs to phase={names}, not {phase.name.lower()}")
+            raise ClashError(
+                [key, "phase"], f"it belongs to phase={names}, not {phase.name.lower()}"
+            )
     if phase in HOLDING:
         table = _with_drawn(table, _field(fields, "drawn", MERCHANTS.read_one))
         if phase is Phase.SWAP and "courtyards" in variant.options:

@@ -4,6 +4,7 @@ import re
 
 from solver._errors import NotationError
 from solver._games.errors import RefusalError
+from solver._games.fields import within
 from solver._games.lydia.moves import ALONE, PAID, Request, forms, request_for, word_of
 from solver._games.lydia.notation import read_card
 from solver._games.lydia.pieces import FOUNTAIN, GATES, GOODS, MERCHANTS, total
@@ -70,12 +71,10 @@ def read_request(variant: Variant, state: bytes, text: str) -> Request:
         verb = Verb.DEVELOP_FREE
     if all(step.verb is not verb for step in legal):
         refuse_out_of_phase(table, verb, word)
-    try:
+    with within(word):
         if verb in (*PAID, Verb.DEVELOP_FREE):
             return _read_card_request(variant, verb, rest)
         return _read_rest(verb, " ".join(_FILLER.sub("", rest).split()), legal)
-    except NotationError as error:
-        raise error.within(word) from None
 
 
 def _read_card_request(variant: Variant, verb: Verb, text: str) -> Request:

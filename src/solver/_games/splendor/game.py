@@ -15,7 +15,7 @@ from solver._games.splendor.board import Board, board_of, catalogue
 from solver._games.splendor.cards import CARDS, CARDS_OF_A_COLOUR, NAMES, NOBLES
 from solver._games.splendor.gems import COLOURS, KEY, counts, lacking, one
 from solver._games.splendor.moves import spelled_alike_everywhere, turn_of, turn_words
-from solver._games.splendor.notation import format_table, read_house_rules, read_table, read_target
+from solver._games.splendor.notation import fields_of, read_house_rules, read_table, read_target
 from solver._games.splendor.parts import Parts, parts_of
 from solver._games.splendor.table import TARGET, UNKNOWN_CARD, Seat, Table, Variant
 from solver.text import plural
@@ -112,8 +112,8 @@ class Splendor(Game):
         except ValueError as error:
             raise NotationError("position", f"{error}") from None
 
-    def format(self, state: bytes) -> str:
-        return format_table(self.variant, self.table(state))
+    def fields(self, state: bytes) -> Mapping[str, object]:
+        return fields_of(self.variant, self.table(state))
 
     def spell(self, state: bytes, steps: Steps) -> str:
         text = _SPELLINGS.get(steps)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from solver._core.games.splendor import EMPTY, HIDDEN, WAITING
 from solver._errors import NotationError
+from solver._games.errors import ClashError
+from solver._games.fields import within, write_fields
 from solver._games.splendor.cards import (
     BY_NAME,
     CARDS,
@@ -50,23 +52,21 @@ SPELLING = {code: name for name, code in _HELD.items()} | {EMPTY: "-", WAITING: 
 
 
 def format_table(variant: Variant, table: Table) -> str:
+    return write_fields("splendor", fields_of(variant, table))
+
+
+def fields_of(variant: Variant, table: Table) -> dict[str, object]:
     name = SPELLING.__getitem__
-    parts = ["splendor"]
-    parts += [f"{_ROWS[level]}={','.join(map(name, table.row(level)))}" for level in (2, 1, 0)]
-    parts.append(f"nobles={','.join([counted(variant.nobles[n]) for n in table.nobles]) or '-'}")
+    fields: dict[str, object] = {_ROWS[n]: ",".join(map(name, table.row(n))) for n in (2, 1, 0)}
+    fields["nobles"] = ",".join([counted(variant.nobles[n]) for n in table.nobles]) or "-"
     for field, (tokens, bonuses, points, reserved) in zip(_SEATS, table.seats, strict=False):
         hand = ",".join(map(name, reserved)) or "-"
-        parts.append(f"{field}={counted(tokens)}/{counted(bonuses)}/{points}/{hand}")
-    parts.append(f"turn={table.turn + 1}")
-    if table.gone:
-        parts.append(f"gone={','.join(map(name, table.gone))}")
-    if table.passes:
-        parts.append(f"passes={table.passes}")
-    if variant.target != TARGET:
-        parts.append(f"target={variant.target}")
-    if variant.fewer or variant.cap:
-        parts.append(f"rules={variant.options}")
-    return " ".join(parts)
+        fields[field] = f"{counted(tokens)}/{counted(bonuses)}/{points}/{hand}"
+    fields.update(turn=table.turn + 1, gone=",".join(map(name, table.gone)), passes=table.passes)
+    return fields | {
+        "target": variant.target != TARGET and variant.target,
+        "rules": variant.options,
+    }
 
 
 def read_table(fields: Mapping[str, str]) -> tuple[Variant, Table]:
@@ -117,9 +117,7 @@ def _check_names(fields: Mapping[str, str]) -> None:
         raise NotationError(shorten(key), f"a Splendor position has no such field{hint}")
     if not _REQUIRED_KEYS.issubset(fields):
         missing = [name for name in _REQUIRED if name.lower() not in fields]
-        raise NotationError(
-            f"{', '.join(missing)}: missing; a position needs {', '.join(_REQUIRED)}"
-        )
+        raise NotationError(missing, f"missing; a position needs {', '.join(_REQUIRED)}")
     if "p4" in fields and "p3" not in fields:
         raise NotationError("p3", "missing, though p4 is given; seats are numbered without gaps")
 
@@ -137,11 +135,9 @@ def read_row(text: str, level: int) -> list[int]:
 
 def _read_slot(text: str, level: int) -> int:
     card = read_card(text, _ROWS[level], DECKS[level])
-    if CARDS[card].level != level:
-        raise NotationError(
-            f"{_ROWS[level]}: {card_words(card)} is a level-{CARDS[card].level + 1} card, "
-            f"so it belongs in {_ROWS[CARDS[card].level]}"
-        )
+    if (own := CARDS[card].level) != level:
+        cause = f"{card_words(card)} is a level-{own + 1} card, so it belongs in {_ROWS[own]}"
+        raise NotationError(_ROWS[level], cause)
     return card
 
 
@@ -174,11 +170,16 @@ def read_seat(text: str, field: str) -> Seat:
             f"{most} {COLOURS[counts(bonuses).index(most)]} bonuses, "
             f"and the box has only {CARDS_OF_A_COLOUR} such cards",
         )
-    points = 0 if parts[2] == "-" else whole_number(parts[2], f"{field}: points", 0, MOST_POINTS)
-    hand = [_HELD[name] if name in _HELD else _read_held(name, field) for name in _items(parts[3])]
+    with within(field):
+        points = 0 if parts[2] == "-" else whole_number(parts[2], "points", 0, MOST_POINTS)
+    return Seat(tokens, bonuses, points, read_hand(_items(parts[3]), field))
+
+
+def read_hand(names: list[str], field: str) -> list[int]:
+    hand = [_HELD[name] if name in _HELD else _read_held(name, field) for name in names]
     if len(hand) > HAND_LIMIT:
         raise NotationError(field, f"{len(hand)} reserved cards, and a hand holds {HAND_LIMIT}")
-    return Seat(tokens, bonuses, points, hand)
+    return hand
 
 
 def _read_held(text: str, field: str) -> int:
@@ -198,15 +199,11 @@ def _check_supply(table: Table) -> None:
     for colour, supply in enumerate(counts(SUPPLY[len(seats)])):
         if tokens[colour] > supply:
             holders = [_SEATS[n] for n, seat in enumerate(seats) if counts(seat.tokens)[colour]]
-            raise NotationError(
-                f"{', '.join(holders)}: {tokens[colour]} {COLOURS[colour]} tokens, "
-                f"and a game for {len(seats)} has only {supply}"
-            )
+            held = f"{tokens[colour]} {COLOURS[colour]} tokens"
+            raise NotationError(holders, f"{held}, and a game for {len(seats)} has only {supply}")
     for number in range(table.turn or len(seats), len(seats)):
-        if seats[number].points > MOST_POINTS - BEST_TURN:
-            raise NotationError(
-                f"{_SEATS[number]}: with {seats[number].points} points the game would have ended"
-            )
+        if (points := seats[number].points) > MOST_POINTS - BEST_TURN:
+            raise NotationError(_SEATS[number], f"with {points} points the game would have ended")
 
 
 def _check_cards(table: Table) -> None:
@@ -216,14 +213,11 @@ def _check_cards(table: Table) -> None:
     if len(set(named)) < len(named):
         raise _in_two_places(table, max(named, key=named.count))
     if table.market.count(WAITING) > 1:
-        rows = ", ".join(_ROWS[level] for level in (2, 1, 0) if WAITING in table.row(level))
-        raise NotationError(f"{rows}: only one slot can wait for a draw (x)")
-    if WAITING in table.market:
-        level = table.market.index(WAITING) // 4
-        if table.stock(level) <= 0:
-            raise NotationError(
-                f"{_ROWS[level]}: x waits for a draw, but this deck is empty; write - instead"
-            )
+        rows = [_ROWS[level] for level in (2, 1, 0) if WAITING in table.row(level)]
+        raise NotationError(rows, "only one slot can wait for a draw (x)")
+    if WAITING in table.market and table.stock(level := table.market.index(WAITING) // 4) <= 0:
+        cause = "x waits for a draw, but this deck is empty; write - instead"
+        raise NotationError(_ROWS[level], cause)
     for field, seat in zip(_SEATS, table.seats, strict=False):
         for level in {code - UNKNOWN_CARD for code in seat.reserved if code >= UNKNOWN_CARD}:
             if table.unknown(level) > len(table.unseen(level)):
@@ -238,4 +232,5 @@ def _in_two_places(table: Table, card: int) -> NotationError:
         places += [field] * seat.known.count(card)
     places += ["gone"] * table.gone.count(card)
     where = "twice" if places[0] == places[1] else f"in {places[0]} too"
-    return NotationError(f"{places[1]}: {card_words(card)} is listed {where}, and the box has one")
+    cause = f"{card_words(card)} is listed {where}, and the box has one"
+    return ClashError(list(dict.fromkeys([places[1], *places])), cause)

@@ -84,7 +84,7 @@ def _read_gems(field: str, text: str) -> tuple[str, str]:
 
 
 def _read_hand(field: str, text: str) -> tuple[str, str]:
-    hand = notation.read_seat(f"-/-/0/{','.join(items(text))}", field).reserved
+    hand = notation.read_hand(items(text), field)
     names = ",".join(notation.SPELLING[held] for held in hand)
     return names or "-", _faces([held % HIDDEN for held in hand if held < UNKNOWN_CARD])
 
