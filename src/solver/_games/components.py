@@ -35,10 +35,11 @@ class Entry:
         return InputError([key] if key else [], cause, source=self.where)
 
     def integer(self, key: str, low: int, high: int, default: int | None = None) -> int:
-        return self._integer(key, self._get(key, default), low, high)
-
-    def integers(self, key: str, low: int, high: int, least: int, most: int) -> tuple[int, ...]:
-        return tuple(self._integer(key, item, low, high) for item in self._list(key, least, most))
+        value = self._get(key, default)
+        if type(value) is not int or not low <= value <= high:
+            cause = f"expected a whole number from {low} to {high}, not {_shown(value)}"
+            raise self.error(key, cause)
+        return value
 
     def flag(self, key: str, default: bool = False) -> bool:
         value = self._get(key, default)
@@ -66,10 +67,6 @@ class Entry:
             return reader(text)
         except InputError as error:
             raise self.error(key, str(error)) from None
-
-    def entry(self, key: str) -> "Entry":
-        """The table `[key]`."""
-        return self._child(key, self._get(key, None))
 
     def entries(self, key: str, least: int, most: int) -> list["Entry"]:
         """The tables `[[key]]`, each named by its number and by its `name`, if it has one."""
@@ -100,12 +97,6 @@ class Entry:
         if not least <= len(value) <= most:
             wanted = str(most) if least == most else f"{least} to {most}"
             raise self.error(key, f"expected {wanted} entries, not {len(value)}")
-        return value
-
-    def _integer(self, key: str, value: object, low: int, high: int) -> int:
-        if type(value) is not int or not low <= value <= high:
-            cause = f"expected a whole number from {low} to {high}, not {_shown(value)}"
-            raise self.error(key, cause)
         return value
 
     def _text(self, key: str, value: object) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 from solver._errors import InputError
 from solver._games import own_kind
@@ -35,6 +35,13 @@ class Question(NamedTuple):
     read: Callable[[str], tuple[str, str]]  # the value's spelling, and what to echo
     default: str = ""
     glue: str = "/"  # joins the answer to an earlier one for the same field
+
+    @classmethod
+    def number(cls, field: str, prompt: str, least: int, most: int) -> Self:
+        def read(text: str) -> tuple[str, str]:
+            return str(whole_number(text.removeprefix("p"), field, least, most)), ""
+
+        return cls(field, prompt, read, str(least))
 
 
 class Prompter:
@@ -146,13 +153,6 @@ def items(text: str) -> list[str]:
 def seat_names(players: int) -> list[tuple[str, str]]:
     """Each seat's field, and what a question calls it."""
     return [(f"p{n}", f"p{n}" + " (who began)" * (n == 1 < players)) for n in range(1, players + 1)]
-
-
-def number_question(field: str, prompt: str, least: int, most: int) -> Question:
-    def read(text: str) -> tuple[str, str]:
-        return str(whole_number(text.removeprefix("p"), field, least, most)), ""
-
-    return Question(field, prompt, read, str(least))
 
 
 def prompter_for(game: Game) -> Prompter:

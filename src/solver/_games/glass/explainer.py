@@ -16,28 +16,21 @@ class GlassExplainer(Explainer):
     def _ready(self, table: Table, seat: Seat) -> list[str]:
         """What the seat could do with its action as things stand, the best first."""
         nobles, contracts = self.variant.parts.nobles, self.variant.parts.contracts
-        friends = [
-            table.nobles[n]
-            for n in shown(table.nobles)
-            if not any(self.variant.unmet(table, seat, n))
-        ]
+        short, unmet = self.variant.short, self.variant.unmet
+        friends = [table.nobles[n] for n in shown(table.nobles) if not any(unmet(table, seat, n))]
         friends.sort(key=lambda noble: -nobles.faces[noble].fame)
         ready = [
             f"befriend {nobles.names[noble]} for {nobles.faces[noble].fame} Fame"
             + " and win" * (seat.fame + nobles.faces[noble].fame >= self.variant.target)
             for noble in friends
         ]
-        done = [
-            table.contracts[n] for n in seat.bids if not any(self.variant.short(table, seat, n))
-        ]
+        done = [table.contracts[n] for n in seat.bids if not any(short(table, seat, n))]
         return ready + [f"complete {contracts.names[contract]}" for contract in done]
 
     def _nearest(self, table: Table, seat: Seat) -> tuple[int, str]:
         """The bid that lacks the fewest materials."""
-        names = self.variant.parts.contracts.names
-        gaps = [
-            (sum(self.variant.short(table, seat, n)), names[table.contracts[n]]) for n in seat.bids
-        ]
+        names, short = self.variant.parts.contracts.names, self.variant.short
+        gaps = [(sum(short(table, seat, n)), names[table.contracts[n]]) for n in seat.bids]
         return min(gaps, default=(99, ""))
 
     def threat(self, state: bytes, seat: int) -> str:

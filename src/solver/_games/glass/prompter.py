@@ -13,15 +13,7 @@ from solver._games.glass.slots import find_slots
 from solver._games.glass.sorts import Sorts
 from solver._games.glass.table import VERB_WORDS, WORKERS, Phase, Verb, shown
 from solver._games.glass.words import drawn_deck
-from solver._games.prompter import (
-    Fields,
-    Prompter,
-    Question,
-    as_typed,
-    items,
-    number_question,
-    seat_names,
-)
+from solver._games.prompter import Fields, Prompter, Question, as_typed, items, seat_names
 from solver.text import plural
 
 _VERB = re.compile(rf"(?<![^ ,;])(?=(?:{'|'.join(VERB_WORDS)})(?![^ ,;]))")
@@ -118,12 +110,12 @@ class GlassPrompter(Prompter):
             questions += [
                 Question(name, f"Materials of {who}", partial(_holding, parts.materials), "-"),
                 Question(name, f"Experience of {name}", partial(_holding, parts.kinds), "-"),
-                number_question(name, f"Fame of {name}", 0, self.variant.target - 1),
+                Question.number(name, f"Fame of {name}", 0, self.variant.target - 1),
                 Question(name, f"Contracts with workers of {name}, by number", as_typed, "-"),
             ]
         if seats == 1:
-            return [*questions, number_question("round", "The turn about to begin", 1, SOLO_TURNS)]
-        return [*questions, number_question("turn", "Seat about to begin a turn", 1, seats)]
+            return [*questions, Question.number("round", "The turn about to begin", 1, SOLO_TURNS)]
+        return [*questions, Question.number("turn", "Seat about to begin a turn", 1, seats)]
 
     def draw_question(self, state: bytes) -> str:
         table = self.variant.table(state)

@@ -1,17 +1,18 @@
 """Lions of Lydia, as the rest of the engine sees it."""
 
 from collections.abc import Mapping, Sequence
+from itertools import permutations
 from pathlib import Path
 from typing import Self
 
+from solver._core.games.lydia import GATE_PILE, KING_PILE
 from solver._games.chance import Chance
 from solver._games.components import ComponentSet
 from solver._games.contract import Game, Line, Rotation, Steps
 from solver._games.lydia.board import Board, board_of
-from solver._games.lydia.cards import BOX, Parts
+from solver._games.lydia.cards import BOX, Kind, Parts
 from solver._games.lydia.moves import spell_step
 from solver._games.lydia.notation import fields_of, parse_position
-from solver._games.lydia.opening import opening
 from solver._games.lydia.parts import Parts as MoveParts
 from solver._games.lydia.parts import parts_of
 from solver._games.lydia.referee import read_step, split_line
@@ -39,6 +40,9 @@ and gives each rival one last turn. The most points win.
   keep, swap                 rules=courtyards: with your courtyard's merchant
   place r copy g             rules=guild: a craftsman (C) copies a merchant"""
 
+# The core deals the gates again until none has its own colour. A seed picks such an order at once.
+_GATE_ORDERS = [o for o in permutations(range(4)) if all(m != gate for gate, m in enumerate(o))]
+
 
 class Lydia(Game):
     name = "lydia"
@@ -65,7 +69,14 @@ class Lydia(Game):
     ) -> tuple[Self, bytes]:
         component_set = BOX.open(components)
         variant = variant_of(component_set.parts, players, read_options(options))
-        return cls(variant, component_set), opening(variant.rules, chance)
+        gates = list(_GATE_ORDERS[chance.roll("gates", [1] * len(_GATE_ORDERS))])
+
+        def choose(pile: int, left: Sequence[int]) -> int:
+            if pile == KING_PILE:
+                return chance.roll("king", [1] * len(left))
+            return gates.pop() if pile == GATE_PILE else chance.top(Kind(pile).word, left)
+
+        return cls(variant, component_set), variant.rules.opening_by(choose)
 
     @classmethod
     def parse(cls, fields: Mapping[str, str], components: Path | None) -> tuple[Self, bytes]:

@@ -8,35 +8,18 @@ from solver._errors import NotationError
 from solver._games.contract import Steps
 from solver._games.lydia.cards import SIDES, Kind
 from solver._games.lydia.game import Lydia
-from solver._games.lydia.moves import ALONE, PAID, operand, spends_extra, word_of
+from solver._games.lydia.moves import ALONE, FORMS, PAID, operand, spends_extra, word_of
 from solver._games.lydia.notation import read_card
 from solver._games.lydia.pieces import COLOURS, GATES, GOODS, MERCHANTS, Alphabet
 from solver._games.lydia.referee import VERB_WORDS, matching, read_request
 from solver._games.lydia.table import Phase, Step, Table, Verb
 from solver._games.lydia.words import card_words
-from solver._games.prompter import (
-    Asker,
-    Prompter,
-    Question,
-    as_typed,
-    items,
-    number_question,
-    seat_names,
-)
+from solver._games.prompter import Asker, Prompter, Question, as_typed, items, seat_names
 from solver.text import listing
 
 _OPEN_VERBS = {word for word, verb in VERB_WORDS.items() if verb not in ALONE}
 _TAILS = ("pay", "copy", "from")  # each takes the next word along
 _LOOSE_TAIL = re.compile(rf"^(\S+ \S+) (?:{'|'.join(_TAILS)})$")
-# The verb that a word typed alone is given.
-_IMPLIED = {
-    Phase.DRAW: "draw",
-    Phase.PLACE: "place",
-    Phase.KING: "king",
-    Phase.BONUS: "develop",
-    Phase.CONVERT: "convert",
-    Phase.TAKE: "take",
-}
 
 
 class LydiaPrompter(Prompter):
@@ -91,7 +74,8 @@ class LydiaPrompter(Prompter):
                 return f"{'develop' if table.mover.cards >> number & 1 else 'buy'} {text}"
         if word == "i" and table.phase is Phase.BONUS:
             return "influence"
-        return f"{_IMPLIED[table.phase]} {text}" if table.phase in _IMPLIED else text
+        verbs = [verb for verb, rest in FORMS.get(table.phase, {}).items() if rest]
+        return f"{word_of(verbs[0])} {text}" if len(verbs) == 1 else text
 
     def finish(self, state: bytes, text: str, asker: Asker) -> Steps:
         ways = [Step.of(steps[0]) for steps in self.completions(state, text)]
@@ -130,12 +114,12 @@ class LydiaPrompter(Prompter):
             questions += [
                 Question(name, f"Bag of {who}, all four", partial(_some, MERCHANTS)),
                 Question(name, f"Goods of {name}, such as 2r1c", partial(_some, GOODS), "-"),
-                number_question(name, f"Influence of {name}", 0, len(variant.parts.track) - 1),
+                Question.number(name, f"Influence of {name}", 0, len(variant.parts.track) - 1),
                 Question(name, f"Cards of {name}, + if developed", partial(self._cards, True)),
             ]
             if "courtyards" in variant.options:
                 questions.append(Question(name, f"Courtyard of {name}", partial(_one, MERCHANTS)))
-        return [*questions, number_question("turn", "Seat about to draw", 1, variant.players)]
+        return [*questions, Question.number("turn", "Seat about to draw", 1, variant.players)]
 
     def _cards(self, owned: bool, text: str) -> tuple[str, str]:
         parts, names, echo = self.game.variant.parts, [], []

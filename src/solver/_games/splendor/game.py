@@ -12,12 +12,12 @@ from solver._games.chance import Chance
 from solver._games.contract import Game, Line, Outcome, Played, Rotation, Steps
 from solver._games.splendor import referee, terminal
 from solver._games.splendor.board import Board, board_of, catalogue
-from solver._games.splendor.cards import CARDS, CARDS_OF_A_COLOUR, NAMES, NOBLES
+from solver._games.splendor.cards import CARDS, CARDS_OF_A_COLOUR, NOBLES
 from solver._games.splendor.gems import COLOURS, KEY, counts, lacking, one
-from solver._games.splendor.moves import spelled_alike_everywhere, turn_of, turn_words
+from solver._games.splendor.moves import turn_of, turn_words
 from solver._games.splendor.notation import fields_of, read_house_rules, read_table, read_target
 from solver._games.splendor.parts import Parts, parts_of
-from solver._games.splendor.table import TARGET, UNKNOWN_CARD, Seat, Table, Variant
+from solver._games.splendor.table import TARGET, UNKNOWN_CARD, Table, Variant, unpack
 from solver.text import plural
 
 _SUMMARY = f"""\
@@ -47,7 +47,6 @@ _TWO_SEAT_TUNING = {
     "trust": 0.65,
 }
 RUN_OUT = (core.DRAW << 12 | core.EMPTY,)  # no step of the core, which counts its decks
-_SPELLINGS: dict[Steps, str] = {RUN_OUT: "draw -"}
 
 
 class Splendor(Game):
@@ -103,8 +102,7 @@ class Splendor(Game):
         return game, game._pack(table)
 
     def table(self, state: bytes) -> Table:
-        market, nobles, seats, turn, passes, gone = self.rules.unpack(state)
-        return Table(market, nobles, [Seat._make(seat) for seat in seats], turn, passes, gone)
+        return unpack(self.rules, state)
 
     def _pack(self, table: Table) -> bytes:
         try:
@@ -116,12 +114,9 @@ class Splendor(Game):
         return fields_of(self.variant, self.table(state))
 
     def spell(self, state: bytes, steps: Steps) -> str:
-        text = _SPELLINGS.get(steps)
-        if text is None:
-            text = turn_of(self.variant, self.table(state), steps).spelled()
-            if spelled_alike_everywhere(steps):
-                _SPELLINGS[steps] = text
-        return text
+        if steps == RUN_OUT:
+            return "draw -"
+        return turn_of(self.variant, self.table(state), steps).spelled()
 
     def describe(self, state: bytes, steps: Steps) -> str:
         if steps == RUN_OUT:
@@ -137,29 +132,10 @@ class Splendor(Game):
         if actor == NO_ACTOR:
             raise IllegalMoveError("move", "the game is over")
         if actor == CHANCE_ACTOR or text.startswith("draw "):
-            card = self._read_refill(state, text)
-            if card == core.EMPTY:
+            if (card := referee.read_draw(self, state, text)) == core.EMPTY:
                 raise IllegalMoveError("draw", "name a card")
             return (core.DRAW << 12 | card,)
-        table = self.table(state)
-        return referee.find_move(self, state, table, referee.read_request(table, text))
-
-    def _read_refill(self, state: bytes, text: str) -> int:
-        table = self.table(state)
-        if core.WAITING not in table.market:
-            raise IllegalMoveError(
-                "draw",
-                "no slot waits for a card; a draw follows a face-up card's leaving, "
-                "or stands on the same line as a blind reserve",
-            )
-        level = table.market.index(core.WAITING) // 4
-        if not text.startswith("draw "):
-            raise IllegalMoveError(
-                "move",
-                f"L{level + 1} waits for a card, so first say which came, "
-                f"as in `draw {NAMES[table.unseen(level)[0]]}`",
-            )
-        return referee.read_draw(self, state, text, level)
+        return referee.find_move(self, state, referee.read_request(self.table(state), text))
 
     def draw(self, state: bytes, chance: Chance) -> int:
         cards = [step & 127 for step, _ in self.rules.chances(state)]
@@ -173,9 +149,9 @@ class Splendor(Game):
             state = self.show_bought_card(state, move)
             steps = self.read(state, move)
             played = self.extend(Played(state, ()), steps)
-            blind, level = steps[0] >> 12 == core.RESERVE_BLIND, steps[0] & 127
+            blind = steps[0] >> 12 == core.RESERVE_BLIND
             if blind and pieces:
-                card = self._blind_card(played.state, level, pieces.pop(0))
+                card = referee.read_draw(self, played.state, pieces.pop(0), steps[0] & 127)
                 played = self._name_blind_card(played, card)
             elif blind:
                 return self.apply(state, steps, chance)
@@ -187,10 +163,7 @@ class Splendor(Game):
 
     def apply(self, state: bytes, steps: Steps, chance: Chance | None) -> Played:
         played = self.extend(Played(state, ()), steps)
-        if chance is not None and steps[0] >> 12 == core.RESERVE_BLIND:
-            card = self._top_card(played.state, steps[0] & 127, chance)
-            played = self._name_blind_card(played, card)
-        return self.settle(played, chance)
+        return self.settle(self._draw_blind(played, steps[0], chance), chance)
 
     def secret_of(self, state: bytes, steps: Steps) -> int | None:
         """A draw that no slot waits for is that of the blind reserve just made."""
@@ -222,18 +195,13 @@ class Splendor(Game):
         return self._pack(table.showing(card))
 
     def draw_secrets(self, state: bytes, first_step: int, chance: Chance) -> bytes:
-        if first_step >> 12 != core.RESERVE_BLIND:
-            return state
-        card = self._top_card(state, first_step & 127, chance)
-        return self._name_blind_card(Played(state, ()), card).state
+        return self._draw_blind(Played(state, ()), first_step, chance).state
 
-    def _top_card(self, state: bytes, level: int, chance: Chance) -> int:
-        return _top(chance, level, self.rules.unseen(state, level))
-
-    def _blind_card(self, state: bytes, level: int, text: str) -> int:
-        if text == "draw -":
-            raise IllegalMoveError("draw", "a blind reserve needs a card, so its deck is not empty")
-        return referee.read_draw(self, state, text, level)
+    def _draw_blind(self, played: Played, step: int, chance: Chance | None) -> Played:
+        if chance is None or step >> 12 != core.RESERVE_BLIND:
+            return played
+        cards = self.rules.unseen(played.state, step & 127)
+        return self._name_blind_card(played, _top(chance, step & 127, cards))
 
     def _name_blind_card(self, played: Played, card: int) -> Played:
         table = self.table(played.state)
@@ -244,7 +212,7 @@ class Splendor(Game):
 
     def _refill(self, played: Played, text: str) -> Played:
         """Unlike a step of the core, this works after the end and for a deck that ran out."""
-        table, card = self.table(played.state), self._read_refill(played.state, text)
+        table, card = self.table(played.state), referee.read_draw(self, played.state, text)
         return self.extend(played, (core.DRAW << 12 | card,), self._pack(table.filled(card)))
 
     def lines(self, state: bytes) -> list[Line]:
@@ -285,10 +253,8 @@ class Splendor(Game):
             colour = COLOURS[counts(owned).index(most)]
             notes.append(f"The players own {most} {colour} cards, more than the box holds.")
         if table.unlisted > 0:
-            notes.append(
-                f"Deck odds are approximate: `gone` leaves out "
-                f"{plural(table.unlisted, 'bought card')}."
-            )
+            unlisted = plural(table.unlisted, "bought card")
+            notes.append(f"Deck odds are approximate: `gone` leaves out {unlisted}.")
         if max(table.mover.reserved, default=0) >= UNKNOWN_CARD:
             notes.append(
                 f"p{table.turn + 1} holds an unknown card. Buying it is not among the moves "

@@ -91,10 +91,6 @@ def turn_of(variant: Variant, table: Table, steps: Steps) -> Turn:
     return turn
 
 
-def spelled_alike_everywhere(steps: Steps) -> bool:
-    return not any(step >> 12 in (core.GOLD_FOR, core.NOBLE) for step in steps)
-
-
 def gained(variant: Variant, table: Table, turn: Turn) -> Gems:
     """The tokens that the action brings."""
     if turn.verb != "reserve":

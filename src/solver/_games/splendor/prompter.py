@@ -2,17 +2,18 @@
 
 import re
 from contextlib import suppress
+from functools import partial
 
 from solver._core.games import splendor as core
-from solver._errors import IllegalMoveError, InputError
+from solver._errors import IllegalMoveError, InputError, NotationError
 from solver._games.contract import Steps
-from solver._games.prompter import Asker, Fields, Prompter, Question
-from solver._games.splendor import questions, referee
-from solver._games.splendor.cards import BY_NAME, NAMES, card_words
+from solver._games.prompter import Asker, Fields, Prompter, Question, items, seat_names
+from solver._games.splendor import notation, referee
+from solver._games.splendor.cards import BY_NAME, NAMES, NOBLES, card_words, read_card, read_noble
 from solver._games.splendor.game import Splendor
-from solver._games.splendor.gems import counted, in_words, read_gems, total
+from solver._games.splendor.gems import KEY, counted, in_words, read_gems, total
 from solver._games.splendor.moves import Request, Turn, action_of, gained
-from solver._games.splendor.table import Table, slot_label
+from solver._games.splendor.table import UNKNOWN_CARD, Table, slot_label
 
 _VERB = re.compile(r"(take|reserve|buy|pass|draw)\b")
 _REST = re.compile(r"\b(?=(?:pay|return|noble)\b)")
@@ -20,6 +21,7 @@ _INITIAL = re.compile(r"([tbr]) (.*)|([br])([123]\.[1-4])")
 _VERBS = {"t": "take", "b": "buy", "r": "reserve"}
 _LABEL = re.compile(r"[123r]\.[0-9]")
 _DECK = re.compile(r"l[0-9]")
+_EXAMPLES = ("3k 1w2u1g1r 2u2g1k 3r", "5r3k 5u3g 3w3g2k 5g", "7g3r 3w5u3g3k 7w 3w7k")
 
 
 class SplendorPrompter(Prompter):
@@ -29,7 +31,7 @@ class SplendorPrompter(Prompter):
         "Type `wug` or `rr` to take gems, a card's label such as `1.2` to buy it, "
         "`r 1.2` to reserve it, or `L2` to reserve from a deck."
     )
-    preface = questions.PREFACE
+    preface = f"Name each card by its cost, as in `{_EXAMPLES[2]}`.\nGems: {KEY}."
     fix_form = "`fix 2.3 5r` or `fix 6r 5r` corrects a card or noble, `fix FIELD=VALUE` a field."
 
     def menu(self, state: bytes) -> list[Steps]:
@@ -46,7 +48,7 @@ class SplendorPrompter(Prompter):
     def finish(self, state: bytes, text: str, asker: Asker) -> Steps:
         game, table = self.game, self.game.table(state)
         request = referee.read_request(table, text)
-        turns = dict(referee.matching(game, state, table, request))
+        turns = dict(referee.matching(game, state, request))
         if not turns:
             return self._refuse(state, text, request)
         if len({turn.paid for turn in turns.values()}) > 1:
@@ -72,7 +74,7 @@ class SplendorPrompter(Prompter):
         except IllegalMoveError as error:
             reserve = Request(request.action._replace(verb="reserve"))
             plain = request == Request(request.action) and request.action.verb == "buy"
-            if not (plain and _allows(self.game, state, reserve)):
+            if not (plain and any(referee.matching(self.game, state, reserve))):
                 raise
             hint = f"`r {referee.clauses_of(text)['buy']}` would reserve it"
             raise IllegalMoveError(error.fields, f"{error.cause}; {hint}") from None
@@ -84,15 +86,19 @@ class SplendorPrompter(Prompter):
         def read(text: str) -> int:
             gems = read_gems(text.removeprefix("return"), "return")
             whole = request._replace(returned=gems, noble=turn.noble or None)
-            referee.find_move(self.game, state, table, whole)
+            referee.find_move(self.game, state, whole)
             return gems
 
         question = f"That makes {total(held)} tokens ({counted(held)})."
         return asker.ask(f"{question} Return {total(turn.returned)}", read)
 
     def questions(self, state: bytes, begun: bool) -> list[Question]:
-        later = questions.midgame_questions(self.game.variant.seats) if begun else []
-        return questions.board_questions() + later
+        questions = [
+            Question(f"l{level + 1}", f"Level {level + 1}, four cards", partial(_read_row, level))
+            for level in (2, 1, 0)
+        ]
+        questions.append(Question("nobles", "Nobles on the table, such as 4w4u", _read_nobles))
+        return questions + (_midgame_questions(self.game.variant.seats) if begun else [])
 
     def draw_question(self, state: bytes) -> str:
         slot = self.game.table(state).market.index(core.WAITING)
@@ -111,16 +117,18 @@ class SplendorPrompter(Prompter):
         lenient = Splendor.of(self.game.variant._replace(fewer=True))
         with suppress(InputError):
             request = referee.read_request(self.game.table(state), text)
-            if _allows(lenient, state, request) and not _allows(self.game, state, request):
+            allowed, now = (any(referee.matching(g, state, request)) for g in (lenient, self.game))
+            if allowed and not now:
                 offer = "The rulebook asks for three gems. Allow fewer from now on (rules=fewer)?"
                 return offer, {"rules": lenient.options}
         return None
 
     def replaced(self, state: bytes, old: str, new: str) -> tuple[Fields, str]:
-        table = self.game.table(state)
-        noble = questions.noble_named(self.game.variant, table, old)
-        if noble:
-            return super().replaced(state, noble, questions.read_nobles(new)[0])
+        table, noble = self.game.table(state), 0
+        with suppress(InputError):
+            noble = read_noble(old, "fix")
+        if noble in [self.game.variant.nobles[place] for place in table.nobles]:
+            return super().replaced(state, counted(noble), _read_nobles(new)[0])
         wrong, right = referee.named_card(table, old, "fix"), referee.named_card(table, new, "fix")
         if wrong in table.gone or not table.place_of(wrong):
             raise InputError(
@@ -131,10 +139,6 @@ class SplendorPrompter(Prompter):
         hidden = "h" * any(core.HIDDEN + wrong in seat.reserved for seat in table.seats)
         fields, _ = super().replaced(state, hidden + NAMES[wrong], hidden + NAMES[right])
         return fields, f"{NAMES[wrong]} is now {card_words(right)}"
-
-
-def _allows(game: Splendor, state: bytes, request: Request) -> bool:
-    return any(referee.matching(game, state, game.table(state), request))
 
 
 def _expand(table: Table, text: str) -> str:
@@ -155,3 +159,66 @@ def _expand(table: Table, text: str) -> str:
     card = BY_NAME.get(counted(gems))
     a_card = card in (*table.face_up, *table.mover.known) or (total(gems) > 2 and head[0].isdigit())
     return f"{'buy' if a_card and card is not None else 'take'} {text}" if gems else text
+
+
+def _midgame_questions(seats: int) -> list[Question]:
+    questions = []
+    for name, who in seat_names(seats):
+        gems, hand = partial(_read_gems, name), partial(_read_hand, name)
+        questions += [
+            Question(name, f"Tokens of {who}, such as 2w1k1y", gems, "-"),
+            Question(name, f"Cards of {name} by colour, such as 2u1g", gems, "-"),
+            Question.number(name, f"Points of {name}, with nobles", 0, notation.MOST_POINTS),
+            Question(name, f"Reserved by {name} (h2 is an unseen level 2)", hand, "-"),
+        ]
+    return [
+        *questions,
+        Question.number("turn", "Seat to move", 1, seats),
+        Question("gone", "Cards bought so far (optional; sharpens the odds)", _read_gone, "-"),
+    ]
+
+
+def _faces(cards: list[int]) -> str:
+    return "\n".join(card_words(card) for card in cards)
+
+
+def _read_row(level: int, text: str) -> tuple[str, str]:
+    if len(items(text)) != 4:
+        raise NotationError(
+            f"L{level + 1}",
+            f"give four costs, such as `{_EXAMPLES[level]}`, with - for an empty slot",
+        )
+    slots = notation.read_row(",".join(items(text)), level)
+    cards = [slot for slot in slots if slot < len(NAMES)]
+    if len(set(cards)) < len(cards):
+        raise NotationError(f"L{level + 1}", f"{NAMES[max(cards, key=cards.count)]} is given twice")
+    return ",".join(notation.SPELLING[slot] for slot in slots), _faces(cards)
+
+
+def _read_nobles(text: str) -> tuple[str, str]:
+    if not text:
+        raise NotationError(
+            "nobles", "give what each asks for, such as `4w4u 3g3r3k`, or - for none"
+        )
+    nobles = [read_noble(item, "nobles") for item in items(text)]
+    echo = [
+        f"noble for {in_words(noble)}" + ("" if noble in NOBLES else " (not one of the usual ten)")
+        for noble in nobles
+    ]
+    return ",".join(map(counted, nobles)) or "-", "\n".join(echo)
+
+
+def _read_gems(field: str, text: str) -> tuple[str, str]:
+    gems = read_gems(text, field)
+    return counted(gems), in_words(gems) if gems else ""
+
+
+def _read_hand(field: str, text: str) -> tuple[str, str]:
+    hand = notation.read_hand(items(text), field)
+    names = ",".join(notation.SPELLING[held] for held in hand)
+    return names or "-", _faces([held % core.HIDDEN for held in hand if held < UNKNOWN_CARD])
+
+
+def _read_gone(text: str) -> tuple[str, str]:
+    cards = [read_card(item, "gone") for item in items(text)]
+    return ",".join(NAMES[card] for card in cards) or "-", _faces(cards)

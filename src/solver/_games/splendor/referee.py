@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from solver._core.games.splendor import EMPTY, HIDDEN, WAITING
 from solver._errors import IllegalMoveError, NotationError
 from solver._games.contract import Steps
-from solver._games.splendor.cards import DECKS, read_card, read_noble
+from solver._games.splendor.cards import DECKS, NAMES, read_card, read_noble
 from solver._games.splendor.gems import read_gems
 from solver._games.splendor.moves import Request, Turn, action_of, turn_of
 from solver._games.splendor.refusals import refuse, refuse_draw
@@ -101,10 +101,9 @@ def named_card(table: Table, text: str, field: str) -> int:
     return read_card(text.removeprefix("h"), field, (*table.face_up, *table.mover.known))
 
 
-def matching(
-    game: "Splendor", state: bytes, table: Table, request: Request
-) -> Iterator[tuple[Steps, Turn]]:
+def matching(game: "Splendor", state: bytes, request: Request) -> Iterator[tuple[Steps, Turn]]:
     """The legal moves that agree with every part that is asked for."""
+    table = game.table(state)
     for steps in game.rules.moves(state):
         if action_of(steps[0]) != request.action:
             continue
@@ -120,19 +119,29 @@ def matching(
         yield steps, turn
 
 
-def find_move(game: "Splendor", state: bytes, table: Table, request: Request) -> Steps:
+def find_move(game: "Splendor", state: bytes, request: Request) -> Steps:
     """A part left open stands for the least gold, no return, and no choice of noble."""
-    for steps, turn in matching(game, state, table, request):
+    for steps, turn in matching(game, state, request):
         chosen = zip(request[1:], (turn.paid, turn.returned, turn.noble), strict=True)
         if all(asked is not None for asked, part in chosen if part):
             return steps
+    table = game.table(state)
     refuse(game.variant, table, request, turn_of(game.variant, table, game.rules.moves(state)[0]))
 
 
-def read_draw(game: "Splendor", state: bytes, text: str, level: int) -> int:
-    """The card that came from a deck, or EMPTY if the deck had run out."""
+def read_draw(game: "Splendor", state: bytes, text: str, blind: int | None = None) -> int:
+    """The card for the waiting slot or a blind reserve's level; EMPTY if the deck had run out."""
     table, name = game.table(state), text.removeprefix("draw").strip()
+    if blind is None and WAITING not in table.market:
+        rule = "follows a face-up card's leaving, or stands on the same line as a blind reserve"
+        raise IllegalMoveError("draw", f"no slot waits for a card; a draw {rule}")
+    level = table.market.index(WAITING) // 4 if blind is None else blind
+    if not text.startswith("draw "):
+        advice = f"first say which came, as in `draw {NAMES[table.unseen(level)[0]]}`"
+        raise IllegalMoveError("move", f"L{level + 1} waits for a card, so {advice}")
     if name == "-":  # no outcome of the core, which cannot know of cards that `gone` leaves out
+        if blind is not None:
+            raise IllegalMoveError("draw", "a blind reserve needs a card, so its deck is not empty")
         if table.unlisted <= 0:
             left = plural(table.stock(level), "card")
             raise IllegalMoveError(

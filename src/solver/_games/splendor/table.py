@@ -1,9 +1,10 @@
 """A position taken apart, and what follows from its parts."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple, Self
 
-from solver._core.games.splendor import EMPTY, HIDDEN, UNKNOWN, WAITING
+from solver._core.games.splendor import EMPTY, HIDDEN, UNKNOWN, WAITING, SplendorRules
 from solver._games.splendor.cards import CARDS, DECKS
 from solver._games.splendor.gems import GOLD, Gems, counts, handful, lacking, total
 
@@ -123,6 +124,12 @@ class Table(NamedTuple):
         if unknown not in hand or self.place_of(card):
             return self
         return self.revealed(self.turn, hand.index(unknown), card)
+
+
+@lru_cache(maxsize=64)  # every move of a position is spelled from the same table
+def unpack(rules: SplendorRules, state: bytes) -> Table:
+    market, nobles, seats, turn, passes, gone = rules.unpack(state)
+    return Table(market, nobles, [Seat._make(seat) for seat in seats], turn, passes, gone)
 
 
 def slot_label(slot: int) -> str:
