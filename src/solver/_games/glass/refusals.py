@@ -84,10 +84,11 @@ def _reasons(
         case Verb.DRAW:
             deck = drawn_deck(variant, table)
             nobles = isinstance(deck, Nobles)
+            if detail // deck.stride in (table.noble_deck if nobles else table.contract_deck):
+                return
             if nobles and detail in table.bribed:
                 yield f"{deck.names[detail]} is among the bribed nobles; {RESHUFFLED}"
-            if detail // deck.stride not in (table.noble_deck if nobles else table.contract_deck):
-                yield f"no {deck.noun} {deck.names[detail]} is left in the deck"
+            yield f"no {deck.noun} {deck.names[detail]} is left in the deck"
 
 
 def missing_faces(variant: Variant, dice: Counts) -> Iterator[str]:
