@@ -35,10 +35,11 @@ class Entry:
         return InputError([key] if key else [], cause, source=self.where)
 
     def integer(self, key: str, low: int, high: int, default: int | None = None) -> int:
-        return self._integer(key, self._get(key, default), low, high)
-
-    def integers(self, key: str, low: int, high: int, least: int, most: int) -> tuple[int, ...]:
-        return tuple(self._integer(key, item, low, high) for item in self._list(key, least, most))
+        value = self._get(key, default)
+        if type(value) is not int or not low <= value <= high:
+            cause = f"expected a whole number from {low} to {high}, not {_shown(value)}"
+            raise self.error(key, cause)
+        return value
 
     def flag(self, key: str, default: bool = False) -> bool:
         value = self._get(key, default)
@@ -66,10 +67,6 @@ class Entry:
             return reader(text)
         except InputError as error:
             raise self.error(key, str(error)) from None
-
-    def entry(self, key: str) -> "Entry":
-        """The table `[key]`."""
-        return self._child(key, self._get(key, None))
 
     def entries(self, key: str, least: int, most: int) -> list["Entry"]:
         """The tables `[[key]]`, each named by its number and by its `name`, if it has one."""
@@ -102,12 +99,6 @@ class Entry:
             raise self.error(key, f"expected {wanted} entries, not {len(value)}")
         return value
 
-    def _integer(self, key: str, value: object, low: int, high: int) -> int:
-        if type(value) is not int or not low <= value <= high:
-            cause = f"expected a whole number from {low} to {high}, not {_shown(value)}"
-            raise self.error(key, cause)
-        return value
-
     def _text(self, key: str, value: object) -> str:
         if not isinstance(value, str):
             raise self.error(key, f"expected text in quotes, not {_shown(value)}")
@@ -131,7 +122,7 @@ class ComponentSet(Generic[T]):
     id: str
     path: Path | None  # None for the stand-in
     stand_in: bool  # true of a copy of it too
-    field: str  # "set=ID" as positions print it; empty for the stand-in
+    field: str  # the value of a position's `set`; empty for the stand-in
 
 
 @dataclass(frozen=True)
@@ -154,7 +145,7 @@ class Box(Generic[T]):
         if path is not None:
             own_parts, own_id = _read(self, str(path), read_text(path))
             if own_id != set_id:
-                return ComponentSet(own_parts, own_id, path, False, f"set={own_id}")
+                return ComponentSet(own_parts, own_id, path, False, own_id)
         return ComponentSet(parts, set_id, path, True, "")
 
     def open_for(self, wanted: str | None, path: Path | None) -> ComponentSet[T]:
@@ -166,7 +157,7 @@ class Box(Generic[T]):
             raise NotationError(
                 "set",
                 f"a position without this field uses the stand-in set, but {path} holds "
-                f"another; add {found.field} to the position, or leave the file out",
+                f"another; add set={found.id} to the position, or leave the file out",
             )
         if path is None:
             raise NotationError(
@@ -189,7 +180,7 @@ def _read(box: Box[T], where: str, text: str) -> tuple[T, str]:
     try:
         top = Entry(where, tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " ")))
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{where}: not a TOML file: {error}") from None
+        raise InputError(f"not a TOML file: {error}", source=where) from None
     if (version := top.integer("format", 1, 9999)) > FORMAT:
         raise top.error("format", f"{version} needs a later release; this one reads {FORMAT}")
     if (game := top.text("game").lower()) != box.game:

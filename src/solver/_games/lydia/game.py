@@ -1,19 +1,21 @@
 """Lions of Lydia, as the rest of the engine sees it."""
 
 from collections.abc import Mapping, Sequence
+from itertools import permutations
 from pathlib import Path
 from typing import Self
 
+from solver._core.games.lydia import GATE_PILE, KING_PILE
 from solver._games.chance import Chance
 from solver._games.components import ComponentSet
 from solver._games.contract import Game, Line, Rotation, Steps
 from solver._games.lydia.board import Board, board_of
-from solver._games.lydia.cards import BOX, Parts
-from solver._games.lydia.moves import read_step, spell_step, split_line
-from solver._games.lydia.notation import format_position, parse_position
-from solver._games.lydia.opening import set_up
+from solver._games.lydia.cards import BOX, Kind, Parts
+from solver._games.lydia.moves import spell_step
+from solver._games.lydia.notation import fields_of, parse_position
 from solver._games.lydia.parts import Parts as MoveParts
 from solver._games.lydia.parts import parts_of
+from solver._games.lydia.referee import read_step, split_line
 from solver._games.lydia.table import Phase, Step, Variant, read_options, variant_of
 from solver._games.lydia.terminal import draw_board
 from solver._games.lydia.words import step_words
@@ -37,6 +39,9 @@ and gives each rival one last turn. The most points win.
   accept, decline, king b    rules=croesus: his resource, then his next gate
   keep, swap                 rules=courtyards: with your courtyard's merchant
   place r copy g             rules=guild: a craftsman (C) copies a merchant"""
+
+# The core deals the gates again until none has its own colour. A seed picks such an order at once.
+_GATE_ORDERS = [o for o in permutations(range(4)) if all(m != gate for gate, m in enumerate(o))]
 
 
 class Lydia(Game):
@@ -64,7 +69,14 @@ class Lydia(Game):
     ) -> tuple[Self, bytes]:
         component_set = BOX.open(components)
         variant = variant_of(component_set.parts, players, read_options(options))
-        return cls(variant, component_set), variant.rules.pack(set_up(variant, chance))
+        gates = list(_GATE_ORDERS[chance.roll("gates", [1] * len(_GATE_ORDERS))])
+
+        def choose(pile: int, left: Sequence[int]) -> int:
+            if pile == KING_PILE:
+                return chance.roll("king", [1] * len(left))
+            return gates.pop() if pile == GATE_PILE else chance.top(Kind(pile).word, left)
+
+        return cls(variant, component_set), variant.rules.opening_by(choose)
 
     @classmethod
     def parse(cls, fields: Mapping[str, str], components: Path | None) -> tuple[Self, bytes]:
@@ -72,8 +84,8 @@ class Lydia(Game):
         variant, state = parse_position(fields, component_set.parts)
         return cls(variant, component_set), state
 
-    def format(self, state: bytes) -> str:
-        return format_position(self.variant, self.variant.unpack(state), self._set.field)
+    def fields(self, state: bytes) -> Mapping[str, object]:
+        return fields_of(self.variant, self.variant.unpack(state), self._set.field)
 
     def spell(self, state: bytes, steps: Steps) -> str:
         return spell_step(self.variant, self.variant.unpack(state), Step.of(steps[0]))

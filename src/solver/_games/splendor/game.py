@@ -12,12 +12,12 @@ from solver._games.chance import Chance
 from solver._games.contract import Game, Line, Outcome, Played, Rotation, Steps
 from solver._games.splendor import referee, terminal
 from solver._games.splendor.board import Board, board_of, catalogue
-from solver._games.splendor.cards import CARDS, CARDS_OF_A_COLOUR, DECKS, NAMES, NOBLES
+from solver._games.splendor.cards import CARDS, CARDS_OF_A_COLOUR, NOBLES
 from solver._games.splendor.gems import COLOURS, KEY, counts, lacking, one
-from solver._games.splendor.moves import spelled_alike_everywhere, turn_of, turn_words
-from solver._games.splendor.notation import format_table, read_house_rules, read_table, read_target
+from solver._games.splendor.moves import turn_of, turn_words
+from solver._games.splendor.notation import fields_of, read_house_rules, read_table, read_target
 from solver._games.splendor.parts import Parts, parts_of
-from solver._games.splendor.table import TARGET, UNKNOWN_CARD, Seat, Table, Variant
+from solver._games.splendor.table import TARGET, UNKNOWN_CARD, Table, Variant, unpack
 from solver.text import plural
 
 _SUMMARY = f"""\
@@ -47,7 +47,6 @@ _TWO_SEAT_TUNING = {
     "trust": 0.65,
 }
 RUN_OUT = (core.DRAW << 12 | core.EMPTY,)  # no step of the core, which counts its decks
-_SPELLINGS: dict[Steps, str] = {RUN_OUT: "draw -"}
 
 
 class Splendor(Game):
@@ -81,12 +80,19 @@ class Splendor(Game):
                 target = read_target(option.removeprefix("target="))
             else:
                 house.append(option)
-        fewer, cap = read_house_rules(",".join(house))
-        market = [card for level in range(3) for card in _deal(chance, level, DECKS[level], 4)]
-        nobles = tuple(NOBLES[n] for n in _deal(chance, None, range(len(NOBLES)), players + 1))
-        game = cls.of(Variant(nobles, players, target, fewer, cap))
-        seats = [Seat(0, 0, 0, ())] * players
-        return game, game.rules.pack((market, range(len(nobles)), seats, 0, 0, ()))
+        variant = Variant(NOBLES, players, target, *read_house_rules(",".join(house)))
+        whole, nobles = cls.of(variant), []
+
+        def choose(pile: int, left: Sequence[int]) -> int:
+            if pile != core.NOBLE_PILE:
+                return _top(chance, pile, left)
+            nobles.append(chance.top("nobles", left))
+            return nobles[-1]
+
+        table = whole.table(whole.rules.opening_by(choose))
+        # A game knows only its own nobles, in the order dealt.
+        game = cls.of(variant._replace(nobles=tuple(NOBLES[n] for n in nobles)))
+        return game, game.rules.pack(table._replace(nobles=range(len(nobles))))
 
     @classmethod
     def parse(cls, fields: Mapping[str, str], components: Path | None) -> tuple[Self, bytes]:
@@ -96,8 +102,7 @@ class Splendor(Game):
         return game, game._pack(table)
 
     def table(self, state: bytes) -> Table:
-        market, nobles, seats, turn, passes, gone = self.rules.unpack(state)
-        return Table(market, nobles, [Seat._make(seat) for seat in seats], turn, passes, gone)
+        return unpack(self.rules, state)
 
     def _pack(self, table: Table) -> bytes:
         try:
@@ -105,16 +110,13 @@ class Splendor(Game):
         except ValueError as error:
             raise NotationError("position", f"{error}") from None
 
-    def format(self, state: bytes) -> str:
-        return format_table(self.variant, self.table(state))
+    def fields(self, state: bytes) -> Mapping[str, object]:
+        return fields_of(self.variant, self.table(state))
 
     def spell(self, state: bytes, steps: Steps) -> str:
-        text = _SPELLINGS.get(steps)
-        if text is None:
-            text = turn_of(self.variant, self.table(state), steps).spelled()
-            if spelled_alike_everywhere(steps):
-                _SPELLINGS[steps] = text
-        return text
+        if steps == RUN_OUT:
+            return "draw -"
+        return turn_of(self.variant, self.table(state), steps).spelled()
 
     def describe(self, state: bytes, steps: Steps) -> str:
         if steps == RUN_OUT:
@@ -130,45 +132,14 @@ class Splendor(Game):
         if actor == NO_ACTOR:
             raise IllegalMoveError("move", "the game is over")
         if actor == CHANCE_ACTOR or text.startswith("draw "):
-            card = self._read_refill(self.table(state), text)
-            if card == core.EMPTY:
+            if (card := referee.read_draw(self, state, text)) == core.EMPTY:
                 raise IllegalMoveError("draw", "name a card")
             return (core.DRAW << 12 | card,)
-        legal = self.rules.moves(state)
-        steps = self._find(state, legal, text.replace(" l", " L"))
-        if steps is None:
-            turn = referee.read_turn(self.variant, self.table(state), text)
-            steps = self._find(state, legal, turn.spelled())
-        if steps is None:
-            raise IllegalMoveError(
-                "pass",
-                "a player may pass only when nothing else is legal, "
-                f"and `{self.spell(state, legal[0])}` is",
-            )
-        return steps
-
-    def _find(self, state: bytes, legal: list[Steps], text: str) -> Steps | None:
-        return next((steps for steps in legal if self.spell(state, steps) == text), None)
-
-    def _read_refill(self, table: Table, text: str) -> int:
-        if core.WAITING not in table.market:
-            raise IllegalMoveError(
-                "draw",
-                "no slot waits for a card; a draw follows a face-up card's leaving, "
-                "or stands on the same line as a blind reserve",
-            )
-        level = table.market.index(core.WAITING) // 4
-        if not text.startswith("draw "):
-            raise IllegalMoveError(
-                "move",
-                f"L{level + 1} waits for a card, so first say which came, "
-                f"as in `draw {NAMES[table.unseen(level)[0]]}`",
-            )
-        return referee.read_draw(table, text, level)
+        return referee.find_move(self, state, referee.read_request(self.table(state), text))
 
     def draw(self, state: bytes, chance: Chance) -> int:
         cards = [step & 127 for step, _ in self.rules.chances(state)]
-        return core.DRAW << 12 | _deal(chance, CARDS[cards[0]].level, cards, 1)[0]
+        return core.DRAW << 12 | _top(chance, CARDS[cards[0]].level, cards)
 
     def play(self, state: bytes, line: str, chance: Chance | None) -> Played:
         pieces = self.split(line)
@@ -178,9 +149,9 @@ class Splendor(Game):
             state = self.show_bought_card(state, move)
             steps = self.read(state, move)
             played = self.extend(Played(state, ()), steps)
-            blind, level = steps[0] >> 12 == core.RESERVE_BLIND, steps[0] & 127
+            blind = steps[0] >> 12 == core.RESERVE_BLIND
             if blind and pieces:
-                card = self._blind_card(played.state, level, pieces.pop(0))
+                card = referee.read_draw(self, played.state, pieces.pop(0), steps[0] & 127)
                 played = self._name_blind_card(played, card)
             elif blind:
                 return self.apply(state, steps, chance)
@@ -192,10 +163,7 @@ class Splendor(Game):
 
     def apply(self, state: bytes, steps: Steps, chance: Chance | None) -> Played:
         played = self.extend(Played(state, ()), steps)
-        if chance is not None and steps[0] >> 12 == core.RESERVE_BLIND:
-            card = self._top_card(played.state, steps[0] & 127, chance)
-            played = self._name_blind_card(played, card)
-        return self.settle(played, chance)
+        return self.settle(self._draw_blind(played, steps[0], chance), chance)
 
     def secret_of(self, state: bytes, steps: Steps) -> int | None:
         """A draw that no slot waits for is that of the blind reserve just made."""
@@ -206,7 +174,7 @@ class Splendor(Game):
     def outcomes(self, state: bytes, steps: Steps) -> list[Outcome]:
         if not self.secret_of(state, steps):
             return super().outcomes(state, steps)
-        cards = self.table(state).unseen(CARDS[steps[0] & 127].level)
+        cards = self.rules.unseen(state, CARDS[steps[0] & 127].level)
         named = (self._name_blind_card(Played(state, ()), card) for card in cards)
         return [Outcome(played.events[0].steps, 1, played.state) for played in named]
 
@@ -217,32 +185,23 @@ class Splendor(Game):
         return took and self.table(state).market[slot] == core.EMPTY
 
     def show_bought_card(self, state: bytes, move: str) -> bytes:
-        """Buying an unseen card tells what the mover's earliest unknown one of its level was."""
+        """The state with the mover's unknown card named, if the typed move buys one."""
         if not move.startswith("buy") or self.rules.to_act(state) < 0:
             return state
         table = self.table(state)
-        hand = table.mover.reserved
-        if max(hand, default=0) < UNKNOWN_CARD:
+        if max(table.mover.reserved, default=0) < UNKNOWN_CARD:
             return state
         card = referee.named_card(table, referee.clauses_of(move)["buy"], "buy")
-        unknown = UNKNOWN_CARD + CARDS[card].level
-        if unknown not in hand or table.place_of(card):
-            return state
-        return self._pack(table.revealed(table.turn, hand.index(unknown), card))
+        return self._pack(table.showing(card))
 
     def draw_secrets(self, state: bytes, first_step: int, chance: Chance) -> bytes:
-        if first_step >> 12 != core.RESERVE_BLIND:
-            return state
-        card = self._top_card(state, first_step & 127, chance)
-        return self._name_blind_card(Played(state, ()), card).state
+        return self._draw_blind(Played(state, ()), first_step, chance).state
 
-    def _top_card(self, state: bytes, level: int, chance: Chance) -> int:
-        return _deal(chance, level, self.table(state).unseen(level), 1)[0]
-
-    def _blind_card(self, state: bytes, level: int, text: str) -> int:
-        if text == "draw -":
-            raise IllegalMoveError("draw", "a blind reserve needs a card, so its deck is not empty")
-        return referee.read_draw(self.table(state), text, level)
+    def _draw_blind(self, played: Played, step: int, chance: Chance | None) -> Played:
+        if chance is None or step >> 12 != core.RESERVE_BLIND:
+            return played
+        cards = self.rules.unseen(played.state, step & 127)
+        return self._name_blind_card(played, _top(chance, step & 127, cards))
 
     def _name_blind_card(self, played: Played, card: int) -> Played:
         table = self.table(played.state)
@@ -253,8 +212,7 @@ class Splendor(Game):
 
     def _refill(self, played: Played, text: str) -> Played:
         """Unlike a step of the core, this works after the end and for a deck that ran out."""
-        table = self.table(played.state)
-        card = self._read_refill(table, text)
+        table, card = self.table(played.state), referee.read_draw(self, played.state, text)
         return self.extend(played, (core.DRAW << 12 | card,), self._pack(table.filled(card)))
 
     def lines(self, state: bytes) -> list[Line]:
@@ -295,10 +253,8 @@ class Splendor(Game):
             colour = COLOURS[counts(owned).index(most)]
             notes.append(f"The players own {most} {colour} cards, more than the box holds.")
         if table.unlisted > 0:
-            notes.append(
-                f"Deck odds are approximate: `gone` leaves out "
-                f"{plural(table.unlisted, 'bought card')}."
-            )
+            unlisted = plural(table.unlisted, "bought card")
+            notes.append(f"Deck odds are approximate: `gone` leaves out {unlisted}.")
         if max(table.mover.reserved, default=0) >= UNKNOWN_CARD:
             notes.append(
                 f"p{table.turn + 1} holds an unknown card. Buying it is not among the moves "
@@ -333,13 +289,8 @@ class Splendor(Game):
         return self.of(self.variant._replace(nobles=NOBLES)).rules
 
 
-def _deal(chance: Chance, level: int | None, cards: Sequence[int], count: int) -> list[int]:
-    """The top cards of a deck, or with no level, of the pile of nobles."""
-    left, dealt = list(cards), []
-    for _ in range(count):
-        dealt.append(chance.top("nobles" if level is None else f"L{level + 1}", left))
-        left.remove(dealt[-1])
-    return dealt
+def _top(chance: Chance, level: int, cards: Sequence[int]) -> int:
+    return chance.top(f"L{level + 1}", cards)
 
 
 def _refuse_components(components: Path | None) -> None:
