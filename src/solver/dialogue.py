@@ -9,7 +9,7 @@ from solver._errors import InputError
 from solver._games.fields import read_fields
 from solver._games.prompter import Prompter, Question, prompter_for
 from solver._model.corrections import DRAW_VERBS
-from solver._model.position import Move, Position, move_of, unpacked, with_fields
+from solver._model.position import Move, Position, fields_of, move_of, unpacked, with_fields
 from solver._session.session import Session
 from solver.text import quote, tidy
 
@@ -161,7 +161,7 @@ class Dialogue:
 def _replaced(position: Position, old: str, new: str) -> dict[str, str]:
     """The field that changes, if the item stands just once in the position."""
     item = re.compile(rf"(?<![^,/]){re.escape(old)}(?![^,/])")
-    fields = read_fields(str(position))[1]
+    fields = fields_of(position)
     found = [key for key, value in fields.items() for _ in item.findall(value)]
     return {key: item.sub(lambda _: new, fields[key]) for key in found if len(found) == 1}
 

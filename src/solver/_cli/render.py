@@ -89,7 +89,7 @@ def _ranking(moves: Iterable["RankedMove"]) -> Table:
             win, error = str(ranked.proven), "proven"
         else:
             win = percent(min(max(ranked.win, 0.001), 0.999))
-            error = "?" if ranked.error is None else f"{100 * ranked.error:.1f}"
+            error = f"{100 * ranked.margin:.1f}"
         line = " > ".join(str(move) for move in ranked.line[: 1 + LINE_MOVES] or [ranked.move])
         words = ranked.move.words
         text = Text.assemble((words[:1].upper() + words[1:], "bold" if rank == 1 else ""), "\n")

@@ -6,12 +6,12 @@ from math import hypot, inf
 from threading import Event
 from typing import TypeAlias
 
+from solver._coach.reasons import reason
 from solver._coach.report import DIGITS, Grade
 from solver._engine.engine import Engine
 from solver._engine.report import Analysis, RankedMove
 from solver._errors import InputError
-from solver._games.explainer import explainer_for
-from solver._model.position import Move, Position, check_position, event_of
+from solver._model.position import Move, Position, check_position
 
 # A search's own error leaves out what its evaluator misjudges on every run alike.
 LEAST_MISTAKE = 0.04
@@ -53,25 +53,10 @@ def weigh(played: Move, best: Move, search: Search, seed: int) -> Grade:
         better, chosen = found[best], found[played]
         if better.win > chosen.win:
             loss = round(better.win - chosen.win, DIGITS)
-            return Grade(played, better.move, loss, _noise(better, chosen), _reason(better, chosen))
+            return Grade(played, better.move, loss, _noise(better, chosen), reason(better, chosen))
     return Grade(played, played, 0.0, inf, "")
 
 
 def _noise(*moves: RankedMove) -> float:
     errors = (0.0 if one.proven else inf if one.error is None else one.error for one in moves)
     return hypot(LEAST_MISTAKE, *errors)
-
-
-def _reason(better: RankedMove, played: RankedMove) -> str:
-    game, view, steps = event_of(better.move)
-    facts = explainer_for(game).reasons(view, steps, event_of(played.move).steps)
-    if better.proven == "win":
-        facts.insert(0, "it wins by force")
-    elif played.proven == "loss":
-        facts.insert(0, "the move played loses by force")
-    if not facts and len(better.line) > 1:
-        facts = [f"it leads to {', '.join(str(move) for move in better.line[1:4])}"]
-    if not facts:
-        facts = [f"search gives it {better.win:.0%} against {played.win:.0%}"]
-    sentence = "; ".join(facts[:2])
-    return f"{sentence[0].upper()}{sentence[1:]}."

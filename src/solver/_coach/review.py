@@ -58,7 +58,7 @@ def review(
         if progress:
             progress(len(turns), len(decisions))
         # A finished position has nothing to warn of, so ask about the first.
-        warnings = engine.analyse(record.start, nodes=1).notes
+        warnings = engine.analyse(record.start, nodes=1, thorough=False).notes
         return Review(
             turns=tuple(turns),
             start=rounded(search(record.start).win) if opening or not turns else turns[0].win,

@@ -8,6 +8,7 @@ from time import perf_counter
 from solver import defaults
 from solver._core.search.budget import Budget
 from solver._engine.expectimax import Expectimax
+from solver._engine.margin import FITS, margin_of
 from solver._engine.mcts import Mcts
 from solver._engine.proof import Proof, prove
 from solver._engine.report import Analysis, RankedMove
@@ -21,8 +22,9 @@ SEARCHERS: dict[str, type[Searcher]] = {"mcts": Mcts, "expectimax": Expectimax}
 THREADS_A_MEGABYTE = 2  # each needs some memory, however little it is allowed
 # What the prover may spend, when playing and when analysing.
 PROOF_TIME = {False: 0.1, True: 0.3}
-PROOF_NODES = {False: 0, True: 300_000}
 PROOF_NODES_A_NODE = 5
+# An analysis gives it more, up to enough for any three-move win.
+ANALYSIS_PROOF_NODES, ANALYSIS_PROOF_NODES_A_NODE = 300_000, 100
 LONGEST_PROOF = 0.5  # seconds; it reports no progress and cannot be cancelled
 MOST_PROOF_NODES = 10_000_000
 
@@ -63,7 +65,8 @@ class Job:
         """Proves what it can, and returns the searcher for the other moves, if any are left."""
         settings, thorough = self.settings, self.settings.thorough
         seconds = min(self.seconds * PROOF_TIME[thorough], LONGEST_PROOF)
-        nodes = min(max(PROOF_NODES_A_NODE * self.nodes, PROOF_NODES[thorough]), MOST_PROOF_NODES)
+        least = thorough * min(ANALYSIS_PROOF_NODES_A_NODE * self.nodes, ANALYSIS_PROOF_NODES)
+        nodes = min(max(PROOF_NODES_A_NODE * self.nodes, least), MOST_PROOF_NODES)
         budget = Budget(inf if self.seconds == inf else seconds)
         proofs = prove(self.game.rules, self.state, self.moves, budget, nodes)
         self.proofs = {steps: p for steps, p in zip(self.moves, proofs, strict=True) if p}
@@ -132,6 +135,8 @@ class Job:
         self, shares: Sequence[float], moves: tuple[RankedMove, ...], nodes: int
     ) -> Analysis:
         warnings = self.workspace.warnings(self.game, self.state, self.settings.evaluator)
+        if self.settings.thorough and moves and moves[0].error is None:
+            warnings.append("The search was too short to judge even its best move.")
         notes = (*self.game.notes(self.state), *warnings)
         seconds = perf_counter() - self.began
         return Analysis(self.position, tuple(shares), moves, nodes, seconds, notes)
@@ -152,7 +157,8 @@ class Job:
         line = tuple([move_of(game, *piece) for piece in pieces])
         proven = proof.outcome if proof else None
         win = finding.shares[self.seat]
-        return RankedMove(line[0], win, finding.error, proven, line, finding.nodes)
+        margin = 0.0 if proof else margin_of(FITS[game.name], win, finding.error, finding.nodes)
+        return RankedMove(line[0], win, finding.error, proven, line, finding.nodes, margin)
 
 
 def seed_of(settings: Settings) -> int:

@@ -20,18 +20,25 @@ class RankedMove:
     proven: Literal["win", "loss"] | None
     line: tuple[Move, ...]  # starts with the move, and stops at the first chance event
     nodes: int
+    margin: float = 1.0  # a far deeper search lands this close nine times in ten
+
+    def __setstate__(self, state: list[Any]) -> None:
+        """A pickle of the first release has no margin, so any result is possible."""
+        for name, value in zip(self.__slots__, [*state, 1.0], strict=False):
+            object.__setattr__(self, name, value)
 
     def __str__(self) -> str:
         if self.proven:
             return f"{self.move}: a proven {self.proven}"
-        error = "barely searched" if self.error is None else f"+/- {100 * self.error:.1f}"
-        return f"{self.move}: {percent(min(max(self.win, 0.001), 0.999))} ({error})"
+        win = percent(min(max(self.win, 0.001), 0.999))
+        return f"{self.move}: {win} +/- {100 * self.margin:.1f}"
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "move": str(self.move),
             "win": round(self.win, 4),
             "error": None if self.error is None else round(self.error, 4),
+            "margin": round(self.margin, 4),
             "proven": self.proven,
             "line": [str(move) for move in self.line],
             "nodes": self.nodes,

@@ -29,4 +29,4 @@ def game_class(name: str) -> "type[Game]":
 def own_kind(name: str, default: type[T]) -> type[T]:
     """A game's subclass of the default, if it has one: LydiaPrompter in lydia/prompter.py."""
     module, kind = f"{__name__}.{name}.{default.__name__.lower()}", default.__name__
-    return getattr(import_module(module), GAMES[name] + kind) if find_spec(module) else default
+    return getattr(import_module(module), name.title() + kind) if find_spec(module) else default

@@ -172,7 +172,7 @@ class Box(Generic[T]):
 
 @lru_cache
 def _stand_in(box: Box[T]) -> tuple[T, str]:
-    return _read(box, box.stand_in.name, read_text(box.stand_in))
+    return _read(box, box.stand_in.name, box.stand_in.read_text("utf-8"))
 
 
 @lru_cache(maxsize=16)

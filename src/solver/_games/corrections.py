@@ -16,7 +16,7 @@ class Correction(Protocol):
     def holds(self, game: Any, state: bytes) -> bool:
         """Whether the position has the wrong card."""
 
-    def fields(self, game: Any, state: bytes) -> Mapping[str, str]:
+    def fields(self, game: Any, state: bytes) -> Mapping[str, object]:
         """Those of such a position, with the right card in its place."""
 
     def spell(self, game: Any, event: Event, first: bool) -> str:

@@ -42,6 +42,11 @@ def read_fields(text: str) -> tuple[str, dict[str, str]]:
     return game or DEFAULT_GAME, fields
 
 
+def as_read(fields: Mapping[str, object]) -> dict[str, str]:
+    """Fields as a game's parser takes them. A false value leaves its field out."""
+    return {key.lower(): "".join(str(v).lower().split()) for key, v in fields.items() if v}
+
+
 def write_fields(game: str, fields: Mapping[str, object]) -> str:
     return " ".join([game, *(f"{key}={value}" for key, value in fields.items() if value)])
 

@@ -1,13 +1,13 @@
 """Short forms of moves, menus, and the questions about a real table."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 from solver._errors import InputError
 from solver._games import own_kind
 from solver._games.contract import Game, Steps
-from solver.text import quote, whole_number
+from solver._games.fields import as_read
+from solver.text import whole_number
 
 T = TypeVar("T")
 Fields: TypeAlias = dict[str, str]  # of a position, in lower case
@@ -51,13 +51,13 @@ class Prompter:
     # Fields of an opening that no question asks for, and that a real table must not inherit.
     dealt_fields: tuple[str, ...] = ()
     preface = "Give each field of the position."  # to the questions about a real table
-    fix_form = "`fix OLD NEW` replaces an item of the position, and `fix FIELD=VALUE` a field."
+    fix_form = "`fix OLD NEW` corrects a card or a draw, and `fix FIELD=VALUE` a field."
 
     def __init__(self, game: Game) -> None:
         self.game = game
 
     def fields(self, state: bytes) -> Fields:
-        return {key.lower(): str(v).lower() for key, v in self.game.fields(state).items() if v}
+        return as_read(self.game.fields(state))
 
     # Entering moves.
 
@@ -127,16 +127,6 @@ class Prompter:
     def concession(self, state: bytes, text: str) -> tuple[str, Fields] | None:
         """An offer to change the rules so that a move is legal, and the fields to change."""
         return None
-
-    def replaced(self, state: bytes, old: str, new: str) -> tuple[Fields, str]:
-        """The fields that change when one item was entered for another, and what to echo."""
-        item = re.compile(rf"(?<![^,/]){re.escape(old)}(?![^,/])")
-        found = [(k, v) for k, v in self.fields(state).items() for _ in item.findall(v)]
-        if len(found) != 1:
-            count = "is not" if not found else "stands more than once"
-            raise InputError("fix", f"{quote(old)} {count} in the position; use `fix FIELD=VALUE`")
-        field, value = found[0]
-        return {field: item.sub(lambda _: new, value)}, f"{old} is now {new}"
 
 
 def as_typed(text: str) -> tuple[str, str]:

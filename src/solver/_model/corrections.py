@@ -7,9 +7,8 @@ from typing import NamedTuple
 from solver._errors import InputError
 from solver._games.contract import Event
 from solver._games.corrections import Correction, correction_of
-from solver._games.fields import read_fields
 from solver._model.nodes import Node, Unplayed, lifted
-from solver._model.position import Position, event_of, unpacked, with_fields
+from solver._model.position import Position, event_of, fields_of, unpacked, with_fields
 from solver.text import quote, tidy
 
 DRAW_VERBS = ("draw", "roll")
@@ -84,10 +83,10 @@ def _written(
     """A position set by hand keeps only what it changed, so that it undoes no correction."""
     if node.moves or node.parent is None:
         return Unplayed(" ".join(spell(event_of(move)) for move in node.moves))
-    before, after = (read_fields(str(one.position))[1] for one in (node.parent, node))
+    before, after = fields_of(node.parent.position), fields_of(node.position)
     position = node.position
     with suppress(InputError):
         position = corrected(position)
-    fields = read_fields(str(position))[1]
+    fields = fields_of(position)
     changed = [key for key in before | after if before.get(key) != after.get(key)]
     return Unplayed(str(position), changes={key: fields.get(key, "") for key in changed})

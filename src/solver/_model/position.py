@@ -17,7 +17,7 @@ from solver._files import read_text
 from solver._games import DEFAULT_GAME, game_class
 from solver._games.chance import Chance, Deal, RandomChance
 from solver._games.contract import Event, Game, Line, Played, Steps
-from solver._games.fields import read_fields
+from solver._games.fields import as_read, read_fields
 from solver._model.sets import Components, file_for, files_to_try
 from solver.text import tidy
 
@@ -285,11 +285,14 @@ def chance_of(rng: random.Random | Chance | None) -> Chance | None:
     return rng
 
 
-def with_fields(position: Position, changes: Mapping[str, str]) -> Position:
-    """The position with some fields as a person typed them. An empty value removes its field."""
-    fields = read_fields(str(position))[1] | dict(changes)
-    given = [f"{key}={value}" for key, value in fields.items() if value]
-    return read_position(" ".join([position.game, *given]), position.components)
+def fields_of(position: Position) -> dict[str, str]:
+    return as_read(position._game.fields(position._state))
+
+
+def with_fields(position: Position, changes: Mapping[str, object]) -> Position:
+    """The position with some fields changed, and checked again. An empty value removes a field."""
+    fields = as_read(fields_of(position) | {key.lower(): changes[key] for key in changes})
+    return position_of(*position._game.parse(fields, position.components))
 
 
 def advance(position: Position, move: Move | str, chance: Chance | None) -> tuple[Position, Played]:

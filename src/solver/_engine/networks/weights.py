@@ -69,7 +69,7 @@ class Weights:
         self.about, self.name = about, name
         self.layers = {key: layers[key] for key in LAYERS}
         raised = {**self.layers, "rows": layers["rows"].view(np.uint8) ^ 128}
-        self._for_core = {key: _aligned(layer) for key, layer in raised.items()}
+        self.aligned = {key: _aligned(layer) for key, layer in raised.items()}
         self._extended: Weights | None = None
 
     @classmethod
@@ -120,7 +120,7 @@ class Weights:
     def evaluator(
         self, game: Game, rules: Rules | None = None, kernel: str = KERNELS[-1]
     ) -> Network:
-        layers = self.fitted(game)._for_core
+        layers = self.fitted(game).aligned
         try:
             return Network(rules or game.rules, **layers, kernel=kernel, tuning=game.tuning())
         except ValueError as error:

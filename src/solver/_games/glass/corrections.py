@@ -6,7 +6,7 @@ from typing import NamedTuple
 from solver._core.games.glass import EMPTY, NOBLE_SLOT, WAITING
 from solver._errors import InputError, NotationError
 from solver._games.contract import Event
-from solver._games.fields import read_fields
+from solver._games.fields import as_read
 from solver._games.glass.cards import Contracts, Nobles
 from solver._games.glass.game import Glass
 from solver._games.glass.table import Table, Verb, split_step
@@ -33,7 +33,7 @@ class Card(NamedTuple):
         return _row(self.deck, game.variant.table(state))[self.slot] == self.wrong
 
     def fields(self, game: Glass, state: bytes) -> dict[str, str]:
-        fields, key = read_fields(game.format(state))[1], f"{self.deck.noun}s"
+        fields, key = as_read(game.fields(state)), f"{self.deck.noun}s"
         names = fields[key].split(",")
         names[self.slot] = self.name.lower()
         fields[key] = ",".join(names)

@@ -13,7 +13,7 @@ from solver._games.glass.slots import find_slots
 from solver._games.glass.sorts import Sorts
 from solver._games.glass.table import VERB_WORDS, WORKERS, Phase, Verb, shown
 from solver._games.glass.words import drawn_deck
-from solver._games.prompter import Fields, Prompter, Question, as_typed, items, seat_names
+from solver._games.prompter import Prompter, Question, as_typed, seat_names
 from solver.text import plural
 
 _VERB = re.compile(rf"(?<![^ ,;])(?=(?:{'|'.join(VERB_WORDS)})(?![^ ,;]))")
@@ -122,29 +122,6 @@ class GlassPrompter(Prompter):
         if table.drawing:
             return f"What the new {drawn_deck(self.variant, table).noun} asks for (- if none)"
         return f"p{table.turn + 1} rolls {plural(table.progress.in_hand, 'material')}"
-
-    def replaced(self, state: bytes, old: str, new: str) -> tuple[Fields, str]:
-        """A contract by its number or name, or a noble as `n2` or by its name."""
-        table, fields = self.variant.table(state), self.fields(state)
-        names = items(fields["contracts"]) + items(fields["nobles"])
-        labels = [str(n + 1) for n in range(len(table.contracts))]
-        labels += [f"n{n + 1}" for n in range(len(table.nobles))]
-        if old not in labels and names.count(old) != 1:
-            raise NotationError(
-                "fix", "give a contract's number, or a noble's as n2, then the card"
-            )
-        place = labels.index(old) if old in labels else names.index(old)
-        deck = self._parts.contracts if place < len(table.contracts) else self._parts.nobles
-        names[place], echo = _row(deck, 1, new)
-        changes = {
-            "contracts": ",".join(names[: len(table.contracts)]),
-            "nobles": ",".join(names[len(table.contracts) :]),
-        }
-        # Bids are spelled by name, so they are given again by number.
-        for number, seat in enumerate(table.seats, 1):
-            bids = ",".join(str(slot + 1) for slot in seat.bids) or "-"
-            changes[f"p{number}"] = f"{fields[f'p{number}'].rpartition('/')[0]}/{bids}"
-        return changes, f"{old} is now {echo or 'empty'}"
 
 
 def _row(deck: Contracts | Nobles, length: int, text: str) -> tuple[str, str]:

@@ -1,10 +1,10 @@
 """A card that was entered for another."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from solver._errors import InputError, NotationError
 from solver._games.contract import Event
-from solver._games.fields import read_fields
 from solver._games.lydia.cards import Parts
 from solver._games.lydia.game import Lydia
 from solver._games.lydia.notation import read_card
@@ -23,7 +23,7 @@ class Card(NamedTuple):
     def holds(self, game: Lydia, state: bytes) -> bool:
         return _holds(game.variant.unpack(state), self.wrong)
 
-    def fields(self, game: Lydia, state: bytes) -> dict[str, str]:
+    def fields(self, game: Lydia, state: bytes) -> Mapping[str, object]:
         table = game.variant.unpack(state)
         if self.right != self.wrong and _holds(table, self.right):
             raise NotationError("new", f"{self.parts.cards[self.right].name} is in play already")
@@ -32,7 +32,7 @@ class Card(NamedTuple):
             for seat in table.seats
         ]
         table = table._replace(sides=tuple(map(self._swap, table.sides)), seats=tuple(seats))
-        return read_fields(game.format(game.variant.rules.pack(table)))[1]
+        return game.fields(game.variant.rules.pack(table))
 
     def _swap(self, cards: int) -> int:
         return cards & ~(1 << self.wrong) | (cards >> self.wrong & 1) << self.right

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from solver._core.games.splendor import HIDDEN
 from solver._errors import InputError
 from solver._games.contract import Event
-from solver._games.fields import read_fields
 from solver._games.splendor.cards import NAMES, card_words, read_noble
 from solver._games.splendor.game import Splendor
 from solver._games.splendor.gems import Gems, counted
 from solver._games.splendor.moves import turn_of
-from solver._games.splendor.notation import format_table
+from solver._games.splendor.notation import fields_of
 from solver._games.splendor.referee import named_card
 
 
@@ -26,7 +25,7 @@ class Card(NamedTuple):
     def holds(self, game: Splendor, state: bytes) -> bool:
         return game.table(state).place_of(self.wrong) is not None
 
-    def fields(self, game: Splendor, state: bytes) -> dict[str, str]:
+    def fields(self, game: Splendor, state: bytes) -> dict[str, object]:
         table = game.table(state)
         swaps = {self.wrong: self.right, HIDDEN + self.wrong: HIDDEN + self.right}
         table = table._replace(
@@ -37,14 +36,11 @@ class Card(NamedTuple):
                 for seat in table.seats
             ],
         )
-        return read_fields(format_table(game.variant, table))[1]
+        return fields_of(game.variant, table)
 
     def spell(self, game: Splendor, event: Event, first: bool) -> str:
         turn = turn_of(game.variant, game.table(event.state), event.steps)
-        if turn.card != self.wrong:
-            return event.text
-        turn.card = self.right
-        return turn.spelled()
+        return turn._replace(card=self.right).spelled() if turn.card == self.wrong else event.text
 
 
 class Noble(NamedTuple):
@@ -64,10 +60,7 @@ class Noble(NamedTuple):
 
     def spell(self, game: Splendor, event: Event, first: bool) -> str:
         turn = turn_of(game.variant, game.table(event.state), event.steps)
-        if turn.noble != self.wrong:
-            return event.text
-        turn.noble = self.right
-        return turn.spelled()
+        return turn._replace(noble=self.right).spelled() if turn.noble == self.wrong else event.text
 
 
 def find(game: Splendor, state: bytes, old: str, new: str) -> Card | Noble | None:

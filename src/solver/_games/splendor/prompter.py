@@ -123,23 +123,6 @@ class SplendorPrompter(Prompter):
                 return offer, {"rules": lenient.options}
         return None
 
-    def replaced(self, state: bytes, old: str, new: str) -> tuple[Fields, str]:
-        table, noble = self.game.table(state), 0
-        with suppress(InputError):
-            noble = read_noble(old, "fix")
-        if noble in [self.game.variant.nobles[place] for place in table.nobles]:
-            return super().replaced(state, counted(noble), _read_nobles(new)[0])
-        wrong, right = referee.named_card(table, old, "fix"), referee.named_card(table, new, "fix")
-        if wrong in table.gone or not table.place_of(wrong):
-            raise InputError(
-                "fix",
-                f"{card_words(wrong)} is neither face up nor reserved; to change what a "
-                "player owns, undo or use `fix p1=tokens/bonuses/points/reserved`",
-            )
-        hidden = "h" * any(core.HIDDEN + wrong in seat.reserved for seat in table.seats)
-        fields, _ = super().replaced(state, hidden + NAMES[wrong], hidden + NAMES[right])
-        return fields, f"{NAMES[wrong]} is now {card_words(right)}"
-
 
 def _expand(table: Table, text: str) -> str:
     head = _REST.split(text)[0].strip()
