@@ -8,6 +8,7 @@ from typing import IO, Literal, NamedTuple
 
 from solver._errors import InputError, NotationError
 from solver._files import MAX_FILE, read_stream, read_text
+from solver._formats.imports import imported
 from solver._games import GAMES
 from solver._model.nodes import Node, Unplayed, attach, nodes_of, set_by_hand
 from solver._model.position import Position, read_position
@@ -92,6 +93,11 @@ def read_record(text: str, components: Components = None, name: str = "") -> Rec
     if len(text) > MAX_FILE:
         cause = f"longer than the limit of {MAX_FILE:,} characters"
         raise InputError(cause, source=name or "record")
+    try:
+        if record := imported(text):
+            return record
+    except InputError as error:
+        raise error.at(name) from None
     statements = _statements(text, name)
     tags: dict[str, str] = {}
     comments, reader = [], None

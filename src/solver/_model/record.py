@@ -39,6 +39,7 @@ class Record:
         check_position("start", start)
         self.root = Node(None, start)
         self.tags = dict(tags or {})
+        self.notes: list[str] = []  # warnings from reading it; they are not saved
         self._known = self.root  # on the main line, and near its end
 
     @property
