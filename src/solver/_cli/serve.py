@@ -1,6 +1,7 @@
 """`solver serve`."""
 
 import os
+import random
 import sys
 import threading
 import webbrowser
@@ -10,7 +11,6 @@ from pathlib import Path
 import click
 
 from solver._cli import options
-from solver._web.routes import open_server
 
 DEFAULT_PORT = 8765
 
@@ -28,20 +28,26 @@ DEFAULT_PORT = 8765
     "--folder",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
-    help="Where games are saved.  [default: solver/games in your settings folder]",
+    help="Where games are saved.  [default: solver/games in your data folder]",
 )
 @options.components_option
 @click.option("--no-browser", is_flag=True, help="Print the address without opening it.")
 def serve(port: int, folder: Path | None, components: Path | None, no_browser: bool) -> None:
     """Open the board in a browser, to play, analyse and review. Ctrl-C stops it."""
-    folder = folder or Path(click.get_app_dir("solver"), "games")
-    with open_server(port, folder, components) as server, suppress(KeyboardInterrupt):
+    # Starlette and uvicorn are slow to import, and --help needs neither.
+    from solver._web.routes import Routes
+    from solver._web.server import Server
+
+    routes = Routes(folder, [components] if components else [], random.SystemRandom())
+    server = Server(port, routes)
+    with server.socket, suppress(KeyboardInterrupt):
         click.echo(server.url)
+        folder = routes.saved.store.folder
         click.echo(f"Games are saved in {folder}. Ctrl-C stops the server.", err=True)
         if not no_browser and _has_screen():
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
-        server.serve_forever()
+        server.run([server.socket])
 
 
 def _has_screen() -> bool:

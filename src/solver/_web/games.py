@@ -2,26 +2,18 @@
 
 from typing import Any
 
-from solver._engine.levels import DEFAULT_LEVEL, LEVELS
-from solver._games import GAMES, game_class
-from solver._web.question import Question
+from solver import GAMES, defaults, game_info
+from solver._web.requests import GameRequest, Request
 
 
-def setup(_: Question) -> dict[str, Any]:
+def setup(request: Request) -> dict[str, Any]:
     games = [
-        {
-            "name": game.name,
-            "title": game.title,
-            "players": list(game.seat_counts),
-            "summary": game.summary,
-            "options": sorted(
-                {name for rules in game.training_rules for name in rules.split(",") if name}
-            ),
-        }
-        for game in map(game_class, GAMES)
+        {"name": game.name, "title": game.title, "players": list(game.players)}
+        | {"summary": game.summary, "options": game.options}
+        for game in map(game_info, GAMES)
     ]
-    return {"games": games, "levels": list(LEVELS), "level": DEFAULT_LEVEL}
+    return {"games": games, "levels": list(defaults.LEVELS), "level": defaults.LEVEL}
 
 
-def catalogue(question: Question) -> dict[str, Any]:
-    return game_class(question.text("game")).catalogue()
+def catalogue(request: GameRequest) -> dict[str, Any]:
+    return game_info(request.game).catalogue()

@@ -1,157 +1,134 @@
 """The routes behind Play. The page is only ever given the person's view of a game."""
 
 import random
+from functools import lru_cache
 from typing import Any
 
-from solver._engine.levels import LEVELS, level_move
-from solver._engine.run import search
-from solver._errors import InputError
-from solver._formats.records import Record
-from solver._games.chance import Deal
-from solver._games.contract import Event
-from solver._web.question import Question
-from solver._web.seats import level_of, person_of, seat_names, seat_tags, sitters
-from solver._web.sets import Sets
-from solver._web.shelf import Shelf
+import solver
+from solver import Engine, InputError, Move, Position, SavedGame, Session
+from solver._web import requests
+from solver._web.saved import SavedGames
+from solver._web.searches import Hooks
+from solver._web.seats import PERSON, person_of, result_of, seat_names
 from solver._web.views import view_of
 
 LISTED_GAMES = 20
 
 
 class Play:
-    def __init__(self, sets: Sets, shelf: Shelf, seed: int) -> None:
-        """The seed settles all chance, so it must never reach the page."""
-        self._sets, self._shelf, self._seed = sets, shelf, seed
-        self._dealer = random.Random(seed)
+    def __init__(self, saved: SavedGames, engine: Engine, rng: random.Random) -> None:
+        self._saved, self._engine, self._rng = saved, engine, rng
+        # Spares replaying every file for each list. A SavedGame includes the time of saving.
+        self._summary = lru_cache(2 * LISTED_GAMES)(self._summarise)
 
-    def games(self, _: Question) -> list[dict[str, Any]]:
-        return [self._listing(*game) for game in self._shelf.names()[:LISTED_GAMES]]
+    def games(self, request: requests.Request) -> list[dict[str, Any]]:
+        return [self._listing(game) for game in self._saved.store.games()[:LISTED_GAMES]]
 
-    def start(self, question: Question) -> str:
-        """Seat 0 is any seat."""
-        start = self._sets.deal(question, self._dealer.getrandbits(63))
-        seat = question.whole("seat", 0, start.players) or self._dealer.randint(1, start.players)
-        level = question.whole("level", LEVELS[0], LEVELS[-1])
-        return self._shelf.add(Record(start, tags=seat_tags(start.players, seat, level)))
+    def start(self, request: requests.StartRequest) -> str:
+        seed, players, sets = self._rng.getrandbits(63), request.players, self._saved.components
+        start = solver.new(request.game, players, seed, rules=request.rules, components=sets)
+        if request.seat > players:
+            raise InputError("seat", f"give a whole number from 0 to {players}")
+        seats: list[int | str] = [request.level] * players
+        seats[(request.seat or self._rng.randint(1, players)) - 1] = PERSON
+        return self._saved.add(Session(start, seats, seed=seed))
 
-    def game(self, question: Question) -> dict[str, Any]:
-        return _state(self._shelf.open(question.text("name")))
+    def game(self, request: requests.SavedRequest) -> dict[str, Any]:
+        return _state(self._saved.open(request.name))
 
-    def move(self, question: Question) -> dict[str, Any]:
-        name, text = question.text("name"), question.text("move")
-        with self._shelf.changing(name) as record:
-            view = record.position.view(_person_to_move(record, question))
-            # Only a listed move will do: a line could also choose its own draw.
-            if text not in map(str, view.moves()):
-                view.play(text)
+    def move(self, request: requests.MoveRequest) -> dict[str, Any]:
+        with self._saved.changing(request.name) as session:
+            view = _view_to_move(session, request.position)
+            if request.move not in map(str, view.moves()):
+                view.play(request.move)  # raises the rule that it breaks, if any
                 raise InputError("move", "give one listed move alone; the game does the drawing")
-            record.play(text, self._luck(name, record))
-        return _state(record)
+            session.play(request.move)
+        return _state(session)
 
-    def bot(self, question: Question) -> dict[str, Any]:
+    def bot(self, request: requests.BotRequest, hooks: Hooks) -> dict[str, Any]:
         """Plays one move, if a bot is to move. A search that was cut short plays nothing."""
-        name, settings = question.text("name"), question.settings()
-        record = self._shelf.open(name)
-        position, seat = record.position, record.position.turn
-        if record.over or seat is None or seat == person_of(record):
-            return _state(record)
-        rng = random.Random(f"{self._seed} bot {name} {len(record.entries)}")
-        with question.searching() as cancel:
-            level = level_of(record, seat)
-            move = level_move(position.view(seat), level, rng, time=settings.time, cancel=cancel)
-        with self._shelf.changing(name) as record:
-            if record.position == position and not record.over and not cancel.is_set():
-                record.play(move, self._luck(name, record))
-        return _state(record)
+        before = self._saved.open(request.name)
+        if before.turn in (None, *before.people):
+            return _state(before)
+        move = before.bot_move(request.time, engine=self._engine, cancel=hooks.cancel)
+        with self._saved.changing(request.name) as session:
+            if session.position == before.position and not (session.over or hooks.cancel.is_set()):
+                session.play(move)
+        return _state(session)
 
-    def hint(self, question: Question) -> dict[str, Any]:
-        record, settings = self._shelf.open(question.text("name")), question.settings()
-        view = record.position.view(_person_to_move(record, question))
-        with question.searching() as cancel:
-            return search(view, settings, cancel=cancel).to_dict(top=3)
+    def hint(self, request: requests.HintRequest, hooks: Hooks) -> dict[str, Any]:
+        view = _view_to_move(self._saved.open(request.name), request.position)
+        return self._engine.analyse(view, request.time, cancel=hooks.cancel).to_dict(top=3)
 
-    def undo(self, question: Question) -> dict[str, Any]:
-        with self._shelf.changing(question.text("name")) as record:
-            last = _last_own_move(record)
-            if last is None:
-                raise InputError("undo", "there is no move of yours to take back")
-            del record.entries[last:]
-        return _state(record)
+    def undo(self, request: requests.SavedRequest) -> dict[str, Any]:
+        with self._saved.changing(request.name) as session:
+            if session.over:  # its record has been open to the person, hidden cards and all
+                raise InputError("undo", "the game is over")
+            session.undo()
+        return _state(session)
 
-    def resign(self, question: Question) -> dict[str, Any]:
-        with self._shelf.changing(question.text("name")) as record:
-            if not record.over:
-                record.tags["result"] = f"p{person_of(record)} resigned"
-        return _state(record)
+    def redo(self, request: requests.SavedRequest) -> dict[str, Any]:
+        with self._saved.changing(request.name) as session:
+            try:
+                session.redo()
+            except InputError:  # the cause could quote a line that was taken back
+                raise InputError("redo", "there is no move that can be played again") from None
+        return _state(session)
 
-    def record(self, question: Question) -> str:
-        return self._shelf.finished(question.text("name")).text()
+    def resign(self, request: requests.SavedRequest) -> dict[str, Any]:
+        with self._saved.changing(request.name) as session:
+            if not session.over:
+                session.resign()
+        return _state(session)
 
-    def _luck(self, name: str, record: Record) -> Deal:
-        """Fixed for each move of a game, so that undo cannot draw again."""
-        return Deal(random.Random(f"{self._seed} {name} {len(record.entries)}").getrandbits(63))
+    def record(self, request: requests.SavedRequest) -> str:
+        return str(self._saved.finished(request.name))
 
-    def _listing(self, name: str, saved: float) -> dict[str, Any]:
+    def _listing(self, game: SavedGame) -> dict[str, Any]:
         try:
-            record = self._shelf.open(name)
+            return self._summary(game)
         except InputError as error:
             return {"problem": str(error)}
+
+    def _summarise(self, game: SavedGame) -> dict[str, Any]:
+        session = self._saved.open(game.name)
         return {
-            "name": name,
-            "game": record.start.game,
-            "title": record.start._game.title,
-            "players": record.start.players,
-            "moves": len(record.entries),
-            "result": _result(record),
-            "saved": saved,
+            "name": game.name,
+            "game": session.position.game,
+            "title": solver.game_info(session.position.game).title,
+            "players": session.position.players,
+            "moves": session.record.end.ply,
+            "result": result_of(session),
+            "saved": game.saved,
         }
 
 
-def _person_to_move(record: Record, question: Question) -> int:
-    seat = record.position.turn
-    if record.over:
+def _view_to_move(session: Session, seen: str) -> Position:
+    if session.over:
         raise InputError("move", "the game is over")
-    if question.text("position") != str(record.position.view(person_of(record) or 0)):
+    if seen != str(session.view()):
         raise InputError("position", "the game has moved on, perhaps in another tab")
-    if seat is None or seat != person_of(record):
+    if session.turn != person_of(session):
         raise InputError("move", "it is not your turn")
-    return seat
+    return session.view()
 
 
-def _last_own_move(record: Record) -> int | None:
-    """None once the game is over, since its record then shows every card."""
-    person = person_of(record)
-    own = [at for at, entry in enumerate(record.entries) if entry.before.turn == person]
-    return own[-1] if own and not record.over else None
-
-
-def _result(record: Record) -> str | None:
-    winners, person = record.position.winners, person_of(record)
-    if winners is None:
-        result = record.tags.get("result")
-        return "You resigned" if result == f"p{person} resigned" else result
-    if person not in winners:
-        return "You lost"
-    return "You won" if len(winners) == 1 else "You shared the win"
-
-
-def _state(record: Record) -> dict[str, Any]:
-    person, over, start = person_of(record) or 0, record.over, record.start
-    position = record.position.view(person)
-    view = view_of(position, with_moves=position.turn == person and not over)
+def _state(session: Session) -> dict[str, Any]:
+    you, record = person_of(session), session.record
+    view = view_of(session.view(), with_moves=session.turn == you)
+    known = ([m for m in node.moves if m.secret_of in (None, you)] for node in record.mainline())
     return {
         # Later notes are about cards that the view leaves out, which is no news to a player.
-        "view": view | {"notes": start._game.notes(start.view(person)._state)},
-        "you": person,
+        "view": view | {"notes": (record.start.view(you) if you else record.start).notes},
+        "you": you,
         "names": seat_names(record),
-        "sitters": sitters(record),
-        "log": [_told(entry.played.events, person) for entry in record.entries if entry.played],
-        "can_undo": _last_own_move(record) is not None,
-        "result": _result(record),
+        "sitters": [f"level {seat}" if isinstance(seat, int) else seat for seat in session.seats],
+        "log": [_log_entry(*moves) for moves in known if moves],
+        "can_undo": session.can_undo and not session.over,
+        "can_redo": session.can_redo,
+        "result": result_of(session),
     }
 
 
-def _told(events: tuple[Event, ...], person: int) -> dict[str, Any]:
-    move, *draws = events
-    known = [draw.words for draw in draws if draw.secret_of in (None, person)]
-    return {"seat": move.seat, "move": move.text, "words": move.words, "draws": known}
+def _log_entry(move: Move, *draws: Move) -> dict[str, Any]:
+    return move.to_dict() | {"seat": move.seat, "draws": [draw.words for draw in draws]}

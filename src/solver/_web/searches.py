@@ -1,48 +1,40 @@
 """Keeps searches from piling up: a page has one, and its next request cancels it."""
 
-import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import Event, Lock
+from typing import NamedTuple
 
 MAX_SEARCHES = 4  # for all pages together; one more cancels the oldest
-_STOP_SECONDS = 5.0
+
+
+class Hooks(NamedTuple):
+    """A search's link to the page that asked for it."""
+
+    progress: Callable[[object], object]
+    cancel: Event
 
 
 class Searches:
     def __init__(self) -> None:
-        self._changed = threading.Condition()
-        # (page, serial, cancel), oldest first.
-        self._running: list[tuple[str, int, threading.Event]] = []
+        self._lock = Lock()
+        self._running: dict[Event, tuple[str, int]] = {}  # page and serial, oldest first
 
     def __len__(self) -> int:
         return len(self._running)
 
     @contextmanager
-    def begin(self, page: str, serial: int) -> Iterator[threading.Event]:
-        """Yields the event that cancels this search.
-
-        Requests can overtake one another, so the page numbers them, and the highest survives.
-        """
-        cancel = threading.Event()
-        search = page, serial, cancel
-        with self._changed:
-            for other_page, other_serial, other in self._running:
+    def begin(self, page: str, serial: int, cancel: Event) -> Iterator[None]:
+        """Requests can overtake one another, so the page numbers them, and the highest survives."""
+        with self._lock:
+            for other, (other_page, other_serial) in self._running.items():
                 if other_page == page:
                     (other if other_serial <= serial else cancel).set()
-            self._running.append(search)
-            live = [event for _, _, event in self._running if not event.is_set()]
-            for event in live[:-MAX_SEARCHES]:
+            self._running[cancel] = page, serial
+            for event in [one for one in self._running if not one.is_set()][:-MAX_SEARCHES]:
                 event.set()
         try:
-            yield cancel
+            yield
         finally:
-            with self._changed:
-                self._running.remove(search)
-                self._changed.notify_all()
-
-    def stop(self) -> None:
-        """Cancels every search, and waits for native code to return."""
-        with self._changed:
-            for _, _, cancel in self._running:
-                cancel.set()
-            self._changed.wait_for(lambda: not self._running, _STOP_SECONDS)
+            with self._lock:
+                del self._running[cancel]

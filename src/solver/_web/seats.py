@@ -1,40 +1,40 @@
-"""Who sits where, in the tags that `solver play` also writes."""
+"""What the page calls the players, and the result."""
 
-from solver._engine.levels import LEVELS, PERSON, seat_tag
-from solver._formats.records import Record
-from solver.text import shorten
+from solver import Record, Session
+from solver.text import listing, shorten
 
-_LEVELS = {seat_tag(level): level for level in LEVELS}
-_SPELLINGS = {tag.replace(" ", ""): tag for tag in (PERSON, *_LEVELS)}
+PERSON = "human"
 
 
-def seat_tags(players: int, person: int, level: int) -> dict[str, str]:
-    seats = range(1, players + 1)
-    return {f"p{seat}": seat_tag(None if seat == person else level) for seat in seats}
-
-
-def sitters(record: Record) -> list[str]:
-    """Each seat's tag. Ours are given their one spelling, and any other is kept as typed."""
-    tags = (record.tags.get(f"p{seat}", "") for seat in range(1, record.start.players + 1))
-    return [_SPELLINGS.get("".join(tag.lower().split()), tag) for tag in tags]
-
-
-def level_of(record: Record, seat: int) -> int:
-    return _LEVELS[sitters(record)[seat - 1]]
-
-
-def person_of(record: Record) -> int | None:
-    """The seat of the one person, if all the others are bots."""
-    others = [(seat, tag) for seat, tag in enumerate(sitters(record), 1) if tag not in _LEVELS]
-    return others[0][0] if [tag for _, tag in others] == [PERSON] else None
+def person_of(session: Session) -> int:
+    """The seat that the page plays: that of the only person in a dealt game, or else 0."""
+    return session.people[0] if session.dealt and len(session.people) == 1 else 0
 
 
 def seat_names(record: Record) -> list[str]:
-    def name(seat: int, tag: str) -> str:
-        if seat == person_of(record):
-            return "You"
-        if tag in _LEVELS:
-            return tag.capitalize() if record.start.players == 2 else f"Bot {seat}"
-        return f"Player {seat}" if tag in ("", PERSON) else shorten(tag)
+    # A session adds a tag to its record, so it gets a copy.
+    seats = Session(Record(record.start, record.tags), dealt=False).seats
+    people = [seat for seat in seats if isinstance(seat, str)]
 
-    return [name(seat, tag) for seat, tag in enumerate(sitters(record), 1)]
+    def name(number: int, seat: int | str) -> str:
+        if isinstance(seat, int):
+            return f"Level {seat}" if len(seats) == 2 else f"Bot {number}"
+        if people == [PERSON]:
+            return "You"
+        return f"Player {number}" if seat in ("", PERSON) else shorten(seat)
+
+    return [name(number, seat) for number, seat in enumerate(seats, 1)]
+
+
+def result_of(session: Session) -> str | None:
+    you, winners, names = person_of(session), session.winners, seat_names(session.record)
+    if winners is None:
+        return session.record.tags.get("result")
+    if session.resigned:
+        return f"{'You' if session.resigned == you else names[session.resigned - 1]} resigned"
+    verb = "won" if len(winners) == 1 else "shared the win"
+    if you:
+        result = f"You {verb if you in winners else 'lost'}"
+    else:
+        result = f"{listing(names[seat - 1] for seat in winners)} {verb}" if winners else "Lost"
+    return f"{result} at the round limit" if session.at_round_limit else result
