@@ -1,10 +1,12 @@
 """Asks a test's own server as the page would."""
 
 import json
+import threading
 import time
 from http.client import HTTPConnection
 
-from solver._web.server import PREFIX
+from solver._web.app import PREFIX
+from solver._web.server import Server
 
 
 class Refused(Exception):
@@ -12,13 +14,18 @@ class Refused(Exception):
 
 
 class Client:
-    def __init__(self, server):
-        self.server = server
+    def __init__(self, port, routes):
+        self.routes, self.server = routes, Server(port, routes)
+        self.address = self.server.socket.getsockname()
         self.heard = []  # every answer's text
+        sockets = [self.server.socket]
+        self._thread = threading.Thread(target=self.server.run, args=[sockets], daemon=True)
+        self._thread.start()
 
     def stop(self):
-        self.server.shutdown()
-        self.server.server_close()
+        self.server.should_exit = True
+        self._thread.join(40)
+        assert not self._thread.is_alive()
 
     def wait_until_idle(self):
         """Fails well before a search of 60 seconds would have ended by itself."""
@@ -35,7 +42,7 @@ class Client:
             "Content-Type": "application/json",
             "Content-Length": len(body or b""),
         }
-        connection = HTTPConnection(*self.server.server_address, timeout=50)
+        connection = HTTPConnection(*self.address, timeout=50)
         connection.putrequest(method, path, skip_host=True)
         for name, value in (usual | (headers or {})).items():
             if value is not None:
@@ -56,3 +63,7 @@ class Client:
 
     def ask(self, route, **fields):
         return self.finish(self.begin(route, **fields))
+
+    def move(self, text, name="game"):
+        position = self.ask("game", name=name)["view"]["text"]
+        return self.ask("move", name=name, move=text, position=position)

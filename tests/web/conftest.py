@@ -1,10 +1,10 @@
 import os
+import random
 import shutil
-import threading
 
 import pytest
 
-from solver._web.routes import open_server
+from solver._web.routes import Routes
 from web.client import Client
 
 CHROMIUM_FLAGS = [
@@ -18,6 +18,13 @@ SHORT_SEARCHES = """() => {
 PATIENCE = 60_000  # milliseconds; only a failing test waits this long
 
 
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    """Keeps the default store away from the user's games."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+
+
 @pytest.fixture
 def folder(tmp_path):
     return tmp_path / "games"
@@ -28,10 +35,8 @@ def serve(folder):
     """Starts a server on loopback, and gives a client for it."""
     clients = []
 
-    def start(port=0, components=None):
-        server = open_server(port, folder, components, seed=1)
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        clients.append(Client(server))
+    def start(port=0, components=(), folder=folder):
+        clients.append(Client(port, Routes(folder, components, random.Random(1 + len(clients)))))
         return clients[-1]
 
     yield start

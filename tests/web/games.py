@@ -1,10 +1,11 @@
 """Positions and saved games for the tests."""
 
+from types import SimpleNamespace
 from urllib.parse import quote
 
 import solver
-from solver._formats.records import Record, load_record
-from solver._model.position import move_of
+from solver import Record
+from solver._model.position import event_of, move_of, unpacked
 
 ROWS = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3r"
 
@@ -17,22 +18,41 @@ def link(position):
     return f"/#analyse/{quote(str(position))}"
 
 
-def shelve(folder, position, *moves, name="game", level=1):
+def shelve(folder, position, *moves, name="game", level=1, seed=1):
     """Saves a game with the person in seat 1."""
     record = Record(solver.parse(str(position)))
     seats = range(2, record.start.players + 1)
     record.tags = {"p1": "human"} | {f"p{seat}": f"level {level}" for seat in seats}
+    record.tags["deal seed"] = str(seed)
     for move in moves:
         record.play(move)
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     record.save(folder / f"{name}.txt")
+
+
+class FlatRecord(Record):
+    """A record whose main line can also be read as a list of entries, as the page's tests do."""
+
+    text = Record.__str__
+
+    @property
+    def entries(self):
+        return [
+            SimpleNamespace(
+                before=node.parent.position,
+                played=SimpleNamespace(line=str(node), events=list(map(event_of, node.moves))),
+            )
+            for node in self.mainline()
+        ]
 
 
 def saved(folder):
     (path,) = folder.glob("*.txt")
-    return load_record(path)
+    record = solver.load(path)
+    record.__class__ = FlatRecord
+    return record
 
 
 def greedy(position):
-    game, state = position._game, position._state
+    game, state = unpacked(position)
     return str(move_of(game, state, game.rules.greedy_move(state, 1)))

@@ -1,27 +1,18 @@
 import base64
 import re
 import shutil
-import signal
-import subprocess
-import sys
-from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
 
 import solver
-from solver._formats.records import Record
+from solver import Record
 from solver._games.glass.components import BOX
 from web.client import Refused
 from web.games import greedy, saved, shelve, splendor
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "browser-game-1.txt"
 SECRET = "6g"  # a level 2 card whose name is part of no other here
-
-
-def move(client, text, name="game"):
-    position = client.ask("game", name=name)["view"]["text"]
-    return client.ask("move", name=name, move=text, position=position)
 
 
 def test_a_bots_hidden_card_is_in_no_answer_until_the_game_ends(client, folder):
@@ -31,7 +22,7 @@ def test_a_bots_hidden_card_is_in_no_answer_until_the_game_ends(client, folder):
     assert state["log"][-1]["draws"] == []
     client.ask("games")
     client.ask("hint", name="game", position=state["view"]["text"], time=0.01)
-    move(client, "take wug")
+    client.move("take wug")
     client.ask("undo", name="game")
     for route in ("record", "review"):
         with pytest.raises(Refused, match="still being played"):
@@ -49,19 +40,19 @@ def test_a_refusal_is_the_same_whatever_the_bot_holds(client, folder):
         shelve(folder, splendor(), "take wug", f"reserve L2 draw {held}")
         for line in (f"buy {SECRET}", f"reserve L2 draw {SECRET}"):
             with pytest.raises(Refused) as refusal:
-                move(client, line)
+                client.move(line)
             refusals.append(str(refusal.value))
     assert refusals[:2] == refusals[2:]
 
 
 def test_your_own_blind_card_is_told_and_undo_does_not_redraw_it(client, folder):
     shelve(folder, splendor())
-    first = move(client, "reserve L1")
+    first = client.move("reserve L1")
     card = first["view"]["scene"]["seats"][0]["reserved"][0]["name"]
     assert card in first["log"][0]["draws"][0]
     client.ask("bot", name="game")
     assert client.ask("undo", name="game")["log"] == []
-    assert move(client, "reserve L1") == first
+    assert client.move("reserve L1") == first | {"can_redo": True}  # the bot's reply
 
 
 def test_a_move_for_a_position_that_has_passed_is_refused(client, folder):
@@ -73,9 +64,9 @@ def test_a_move_for_a_position_that_has_passed_is_refused(client, folder):
 def test_nobody_moves_for_the_other_side(client, folder):
     shelve(folder, splendor())
     assert client.ask("bot", name="game")["log"] == []
-    assert move(client, "take wug")["view"]["moves"] == []
+    assert client.move("take wug")["view"]["moves"] == []
     with pytest.raises(Refused, match="not your turn"):
-        move(client, "take wug")
+        client.move("take wug")
 
 
 @pytest.mark.parametrize(("game", "players"), [("splendor", 4), ("lydia", 3), ("glass", 6)])
@@ -102,11 +93,11 @@ def test_a_move_that_cannot_be_saved_is_not_played(client, folder, monkeypatch):
     shelve(folder, splendor())
     monkeypatch.setattr(Record, "save", full)
     with pytest.raises(Refused, match="No space left"):
-        move(client, "take wug")
+        client.move("take wug")
     with pytest.raises(Refused, match="No space left"):
         client.ask("start", seat=1, level=1)
     assert client.ask("game", name="game")["log"] == []
-    assert saved(folder).entries == []
+    assert saved(folder).mainline() == []
 
 
 def test_a_damaged_game_is_reported_without_its_secrets_and_left_alone(client, folder):
@@ -115,9 +106,9 @@ def test_a_damaged_game_is_reported_without_its_secrets_and_left_alone(client, f
     path.write_text(damaged := path.read_text() + f"buy {SECRET}\n")
     shelve(folder, splendor(), name="sound")
     problems = [game["problem"] for game in client.ask("games") if "problem" in game]
-    assert len(problems) == 1 and "line 7" in problems[0]
+    assert len(problems) == 1 and "line 8" in problems[0]
     assert SECRET not in problems[0].removeprefix(str(path))
-    with pytest.raises(Refused, match="line 7"):
+    with pytest.raises(Refused, match="line 8"):
         client.ask("resign", name="game")
     assert path.read_text() == damaged
 
@@ -154,43 +145,29 @@ def test_an_uploaded_record_may_have_any_encoding(client, encoding):
 def test_a_custom_set_serves_its_own_game_and_leaves_the_others(serve, tmp_path):
     custom = tmp_path / "mine.toml"
     custom.write_text(BOX.stand_in.read_text().replace('"3R", fame = 1', '"4R", fame = 1'))
-    client = serve(components=custom)
+    client = serve(components=[custom])
     view = client.ask("deal", game="glass")
     assert "set=" in view["text"] and view["notes"] == []
     first = greedy(solver.parse(view["text"], components=custom))
     assert "set=" in client.ask("apply", position=view["text"], move=first)["text"]
     assert "stand-in" in client.ask("position", position=str(solver.new("glass")))["notes"][0]
     assert "stand-in" in client.ask("deal", game="lydia")["notes"][0]
+    name = client.ask("start", game="glass", seat=1, level=1)
+    assert "set=" in client.ask("game", name=name)["view"]["text"]
 
 
-@pytest.mark.parametrize("text", ["game = ", "format = 1", 'game = "glass"', 'game = "chess"'])
-def test_a_bad_set_stops_the_command(command, tmp_path, text):
-    (path := tmp_path / "set.toml").write_text(text)
-    result = command("serve", "--port", 0, "--no-browser", "--components", path)
-    assert result.exit_code == 2 and result.stderr.startswith("Error: ")
+def test_the_log_gives_each_move_its_parts(client, folder):
+    shelve(folder, splendor())
+    parts = solver.parse(splendor()).parse_move("reserve 5g").to_dict()["parts"]
+    (entry,) = client.move("reserve 5g")["log"]
+    assert entry.keys() == {"seat", "move", "words", "draws", "parts"}
+    assert (entry["seat"], entry["move"], entry["parts"]) == (1, "reserve 5g", parts)
 
 
-def test_a_busy_port_gets_a_clear_message(command, client):
-    result = command("serve", "--port", client.server.port, "--no-browser")
-    assert result.exit_code == 2
-    assert f"{client.server.port} is in use" in result.stderr and "--port 0" in result.stderr
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
-def test_the_command_prints_its_address_and_stops_on_ctrl_c(folder):
-    arguments = ["-m", "solver", "serve", "--port", "0", "--no-browser", "--folder", folder]
-    with subprocess.Popen(
-        [sys.executable, *arguments],
-        stdout=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        try:
-            address = re.fullmatch(r"http://(127\.0\.0\.1:\d+)/\n", process.stdout.readline())
-            connection = HTTPConnection(address[1], timeout=50)
-            connection.request("GET", "/")
-            assert b"<title>" in connection.getresponse().read()
-            process.send_signal(signal.SIGINT)
-            assert process.wait(50) == 0
-        finally:
-            process.kill()
+def test_a_second_try_is_sound_unless_it_is_a_mistake(client):
+    # Buying 3w7k wins at once. After anything else, the rival buys 7w and wins.
+    position = splendor(p1="-/7w/14/-", p2="3w4k/3k/11/-", turn=2)
+    asked = {"position": position, "best": "buy 3w7k", "time": 0.2}
+    assert client.ask("retry", move="buy 3w7k", **asked) == {"loss": 0, "sound": True}
+    worse = client.ask("retry", move="take rr", **asked)
+    assert worse["loss"] > 0.5 and not worse["sound"]

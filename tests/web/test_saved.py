@@ -1,0 +1,209 @@
+"""Saved games: their deal, their end, their folders, and the others who write to them."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+import solver
+from solver import Session
+from web.client import Refused
+from web.games import greedy, saved, shelve, splendor
+
+SAMPLE = Path(__file__).parents[1] / "samples" / "browser-game-1.txt"
+SEED = 987654321987
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="sets XDG variables")
+
+
+def test_a_deck_gives_the_same_card_after_undo_and_a_restart_by_another_order_of_moves(serve):
+    client = serve()
+    name = client.ask("start", seat=1, level=1)
+    client.move("reserve L3", name)
+    path = client.routes.saved.store.path(name)
+    (card,) = solver.load(path).end.draws
+    client.ask("undo", name=name)
+    client.stop()
+    client = serve()
+    client.move("take wug", name)
+    Session.open(path).play("take wug")  # a bot might draw the card itself
+    client.move("reserve L3", name)
+    assert solver.load(path).end.draws == (card,)
+
+
+def test_the_dice_are_the_same_after_undo_and_a_restart_by_other_moves(serve):
+    def first_roll(pick):
+        while not (draws := [line["draws"] for line in state()["log"] if line["draws"]]):
+            client.move(state()["view"]["moves"][pick]["move"], name)
+        return draws[0]
+
+    def state():
+        return client.ask("game", name=name)
+
+    client = serve()
+    name = client.ask("start", game="glass", players=1, seat=1, level=1)
+    roll, log = first_roll(0), state()["log"]
+    while state()["can_undo"]:
+        client.ask("undo", name=name)
+    client.stop()
+    client = serve()
+    assert first_roll(1) == roll and state()["log"] != log
+
+
+def test_redo_gives_back_your_move_and_the_reply_after_a_restart(serve, folder):
+    shelve(folder, splendor())
+    client = serve()
+    client.move("reserve L1")
+    before = client.ask("bot", name="game")
+    assert not before["can_redo"] and client.ask("undo", name="game")["can_redo"]
+    client.stop()
+    client = serve()
+    assert client.ask("redo", name="game") == before
+    client.ask("undo", name="game")
+    assert not client.move("take wug")["can_redo"]
+    with pytest.raises(Refused, match=r"^redo: "):
+        client.ask("redo", name="game")
+
+
+def test_the_round_limit_ends_the_game_for_good(client, folder):
+    # With ten tokens each, the players can put back what they take for ever.
+    idle = "take wug return wug"
+    shelve(folder, splendor("2w2u2g2r2k/-/0/-", "1w1u1g2r2k3y/1w/1/-", turn=2), *[idle] * 198)
+    Session.open(folder / "game.txt").play(idle)
+    assert client.ask("game", name="game")["result"] is None
+    state = client.move(idle)
+    assert state["result"] == "You lost at the round limit"
+    assert (state["view"]["moves"], state["can_undo"]) == ([], False)
+    assert client.ask("games")[0]["result"] == state["result"]
+    assert client.ask("bot", name="game") == state
+    with pytest.raises(Refused, match="over"):
+        client.ask("undo", name="game")
+    assert "result: round limit" in client.ask("record", name="game")
+
+
+def test_the_seed_and_the_undone_lines_are_in_no_answer_until_the_game_ends(client, folder):
+    shelve(folder, splendor(), "take wug", "reserve L2 draw 6g", seed=SEED)
+    state = client.ask("undo", name="game")
+    client.ask("games")
+    client.ask("hint", name="game", position=state["view"]["text"], time=0.01)
+    client.ask("redo", name="game")
+    client.ask("undo", name="game")
+    path = folder / "game.txt"
+    text = path.read_text()
+    assert "undone: reserve L2 draw 6g" in text
+    for damaged, routes in [
+        (text, ["record", "review"]),
+        (text.replace("reserve L2 draw 6g", "buy 6g"), ["redo"]),
+        (text.replace(str(SEED), f"{SEED}x"), ["game", "resign"]),
+        (text.replace("deal seed:", "deal seed"), ["game", "record", "review"]),
+    ]:
+        path.write_text(damaged)
+        client.ask("games")
+        for route in routes:
+            with pytest.raises(Refused):
+                client.ask(route, name="game")
+        assert path.read_text() == damaged
+    heard = "".join(client.heard).replace(str(folder), "")
+    assert not re.search(rf"{SEED}|undone|(?<![0-9a-gi-z])6g\b", heard)
+    path.write_text(text)
+    client.ask("resign", name="game")
+    assert f"deal seed: {SEED}" in client.ask("record", name="game")
+
+
+def test_a_finished_game_without_a_seed_is_given_none(client, folder):
+    folder.mkdir()
+    (folder / "game.txt").write_text(SAMPLE.read_text() + "result: p1 resigned\n")
+    assert client.ask("game", name="game")["result"] == "You resigned"
+    assert "seed" not in client.ask("record", name="game")
+
+
+def test_comments_outlast_a_move(client, folder):
+    shelve(folder, splendor(), "take wug", "take wug")
+    path = folder / "game.txt"
+    path.write_text(path.read_text() + "# my plan\n")
+    client.move("take rr")
+    assert saved(folder).mainline()[1].comment == "my plan"
+
+
+@linux_only
+def test_games_in_the_settings_folder_appear_and_new_ones_go_to_the_data_folder(serve, tmp_path):
+    old, new = (tmp_path / home / "solver" / "games" for home in ("config", "data"))
+    old.mkdir(parents=True)
+    (old / "game.txt").write_text(SAMPLE.read_text())
+    client = serve(folder=None)
+    name = client.ask("start", seat=1, level=1)
+    assert {game["name"] for game in client.ask("games")} == {name, "game"}
+    client.move("take wug")
+    assert len(saved(old).mainline()) == 5 and "deal seed" in saved(old).tags
+    assert [path.stem for path in new.iterdir()] == [name]
+
+
+def test_two_servers_take_turns_on_one_game(serve, folder):
+    shelve(folder, splendor())
+    one, other = serve(), serve()
+    seen = other.ask("game", name="game")["view"]["text"]
+    assert other.ask("games")[0]["moves"] == 0
+    one.move("take wug")
+    with pytest.raises(Refused, match="moved on"):
+        other.ask("move", name="game", move="take rr", position=seen)
+    assert other.ask("bot", name="game") == one.ask("game", name="game")
+    assert other.ask("games")[0]["moves"] == 2
+
+
+def test_a_move_saved_elsewhere_at_the_same_moment_stands(client, folder, monkeypatch):
+    def overtaken(session, move):
+        monkeypatch.undo()
+        Session.open(folder / "game.txt").play("take rr")
+        return session.play(move)
+
+    shelve(folder, splendor())
+    monkeypatch.setattr(Session, "play", overtaken)
+    with pytest.raises(Refused, match=r"^save: .* changed elsewhere"):
+        client.move("take wug")
+    assert [line["move"] for line in client.ask("game", name="game")["log"]] == ["take rr"]
+    assert list(map(str, saved(folder).mainline())) == ["take rr"]
+
+
+def test_a_bot_plays_nothing_if_the_game_changed_while_it_thought(client, folder, monkeypatch):
+    def overtaken(session, *_, **__):
+        client.ask("undo", name="game")
+        return session.position.parse_move("take wug")
+
+    shelve(folder, splendor(), "take rr")
+    monkeypatch.setattr(Session, "bot_move", overtaken)
+    assert client.ask("bot", name="game")["log"] == saved(folder).mainline() == []
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"dealt": False}, ["table"]),
+        ({"seats": ["human", "human"]}, ["play", "--resume"]),
+        ({"seats": [1, 1]}, ["play", "--resume"]),
+    ],
+)
+def test_a_game_for_the_terminal_names_its_command_and_is_reviewed_once_over(
+    client, folder, command, options, words
+):
+    folder.mkdir()
+    path = folder / "game.txt"
+    session = Session(solver.parse(splendor(p1="3w4k/3k/11/-")), path=path, **options)
+    if not session.dealt:
+        session.record.tags["advice for"] = "all"
+        session.save()
+    text = path.read_text()
+    (listed,) = client.ask("games")
+    line = shlex.split(re.search("`solver (.*)`", listed["problem"])[1])
+    assert line == [*words, str(path)]
+    for route in ("game", "bot", "undo", "resign", "record"):
+        with pytest.raises(Refused):
+            client.ask(route, name="game")
+    assert path.read_text() == text
+    session.play(greedy(session.position))
+    session.resign(2)
+    assert re.fullmatch("(Player 2|Level 1) resigned", client.ask("games")[0]["result"])
+    assert client.ask("game", name="game")["view"]["moves"] == []
+    assert len(client.ask("review", name="game", time=0.01)["turns"]) == 1
+    path.write_text(text)
+    assert command(*line, "--nodes", 10, input="quit\n").exit_code == 0
