@@ -29,6 +29,7 @@ __all__ = [
     "Record",
     "Review",
     "SavedGame",
+    "ScoreSheet",
     "Session",
     "Training",
     "Trial",
@@ -48,6 +49,7 @@ __all__ = [
     "parse",
     "perft",
     "review",
+    "score_sheet",
     "train",
 ]
 
@@ -61,6 +63,7 @@ _HOMES = {
     "_coach.outlook": ["Outlook", "outlook"],
     "_coach.report": ["Grade", "Ledger", "Review", "Turn"],
     "_coach.review": ["review"],
+    "_coach.scores": ["ScoreSheet", "score_sheet"],
     "_engine.bench": ["bench"],
     "_engine.engine": ["Engine", "analyse"],
     "_engine.perft": ["perft"],
@@ -86,6 +89,7 @@ if TYPE_CHECKING:
     from solver._coach.outlook import Outlook, outlook
     from solver._coach.report import Grade, Ledger, Review, Turn
     from solver._coach.review import review
+    from solver._coach.scores import ScoreSheet, score_sheet
     from solver._engine.bench import bench
     from solver._engine.engine import Engine, analyse
     from solver._engine.perft import perft

@@ -13,7 +13,6 @@ import pytest
 from nbclient import NotebookClient
 
 import solver
-
 from solver import loads
 
 ROOT = Path(__file__).parents[2]

@@ -1,11 +1,10 @@
 """Positions and saved games for the tests."""
 
-from types import SimpleNamespace
 from urllib.parse import quote
 
 import solver
 from solver import Record
-from solver._model.position import event_of, move_of, unpacked
+from solver._model.position import move_of, unpacked
 
 ROWS = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3r"
 
@@ -30,27 +29,9 @@ def shelve(folder, position, *moves, name="game", level=1, seed=1):
     record.save(folder / f"{name}.txt")
 
 
-class FlatRecord(Record):
-    """A record whose main line can also be read as a list of entries, as the page's tests do."""
-
-    text = Record.__str__
-
-    @property
-    def entries(self):
-        return [
-            SimpleNamespace(
-                before=node.parent.position,
-                played=SimpleNamespace(line=str(node), events=list(map(event_of, node.moves))),
-            )
-            for node in self.mainline()
-        ]
-
-
 def saved(folder):
     (path,) = folder.glob("*.txt")
-    record = solver.load(path)
-    record.__class__ = FlatRecord
-    return record
+    return solver.load(path)
 
 
 def greedy(position):

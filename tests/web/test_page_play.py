@@ -34,10 +34,10 @@ def play_on(page, folder, click, decisions=500):
     for _ in range(decisions):
         if record.position.winners is not None:
             break
-        move, played = greedy(record.position), len(record.entries)
+        move, played = greedy(record.position), len(record.mainline())
         click(page, move)
         record = next_turn(page, folder, played + 1)
-        assert record.entries[played].played.events[0].text == move
+        assert str(record.mainline()[played].move) == move
     return record
 
 
@@ -48,10 +48,10 @@ def test_a_whole_game_of_splendor_by_clicks_and_then_its_review(page, folder):
     expect(prompt(page)).to_contain_text(verdicts[record.position.winners])
     with page.expect_download() as download:
         press(page, "Save the record")
-    assert download.value.path().read_text() == record.text()
+    assert download.value.path().read_text() == str(record)
     page.evaluate("localStorage['solver.1.depth'] = 0.001")
     page.get_by_role("link", name="Review this game").click()
-    expect(page.locator(".turns li")).to_have_count(len(record.entries))
+    expect(page.locator(".turns li")).to_have_count(len(record.mainline()))
 
 
 def test_a_whole_solo_game_of_glass_by_its_buttons(page, folder):
@@ -69,7 +69,7 @@ def test_lydia_is_played_by_buttons_that_the_board_narrows(page, folder):
     expect(page.locator("[data-move]")).to_have_text([re.compile("at the blue gate")])
     press(page, "Show all")
     record = play_on(page, folder, click_button, decisions=6)
-    assert {entry.before.turn for entry in record.entries} == {1, 2}
+    assert {node.seat for node in record.mainline()} == {1, 2}
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_the_page_asks_for_what_is_still_open(page, folder, p1, move):
     shelve(folder, splendor(p1))
     visit(page, "/#play/game")
     click_splendor_move(page, move)
-    assert next_turn(page, folder, 1).entries[0].played.events[0].text == move
+    assert str(next_turn(page, folder, 1).mainline()[0].move) == move
 
 
 def test_an_illegal_choice_is_answered_with_its_rule(page, folder):
@@ -105,13 +105,17 @@ def test_hint_undo_and_resign(page, folder):
     press(page, "Hint")
     page.locator(".pointed").first.wait_for()
     page.locator(".ranking button").first.click()
-    assert len(next_turn(page, folder, 1).entries) == 2
+    assert len(next_turn(page, folder, 1).mainline()) == 2
+    press(page, "Undo")
+    expect(page.locator(".log li")).to_have_count(0)
+    press(page, "Redo")
+    expect(page.locator(".log li")).to_have_count(2)
     press(page, "Undo")
     expect(page.locator(".log li")).to_have_count(0)
     press(page, "Resign")
     press(page, "Yes, resign")
     expect(prompt(page)).to_contain_text("You resigned")
-    assert saved(folder).entries == []
+    assert saved(folder).mainline() == []
 
 
 def test_a_bots_move_is_lit_and_its_new_card_dealt(page, folder):
@@ -124,7 +128,7 @@ def test_a_bots_move_is_lit_and_its_new_card_dealt(page, folder):
     expect(page.locator(".pointed")).to_have_attribute("data-spot", "card:3k")
     page.evaluate("endPause()")
     expect(spot(page, "card:3k")).to_have_count(0)
-    drawn = saved(folder).entries[0].played.line.split()[-1]
+    drawn = str(saved(folder).mainline()[0]).split()[-1]
     expect(page.locator(".fresh")).to_have_attribute("data-spot", f"card:{drawn}")
 
 
@@ -138,7 +142,7 @@ def test_neither_a_reload_nor_a_restart_loses_the_game(page, folder, client, ser
     expect(page.locator("#alert")).to_contain_text("does not answer")
     serve(client.server.port)
     click_splendor_move(page, "take rr")
-    assert len(next_turn(page, folder, 3).entries) == 4
+    assert len(next_turn(page, folder, 3).mainline()) == 4
 
 
 def test_the_keyboard_is_enough(page, folder):
@@ -164,7 +168,7 @@ def test_the_keyboard_is_enough(page, folder):
     keys("Enter", "ArrowDown", "Space", "ArrowDown", "ArrowDown", "Enter")
     expect(page.get_by_role("button", name="Take", exact=True)).to_be_focused()
     keys("Enter")
-    assert next_turn(page, folder, 1).entries[0].played.line == "take wur"
+    assert str(next_turn(page, folder, 1).mainline()[0]) == "take wur"
     keys("ArrowUp")
     expect(page.locator(".table :focus")).to_have_count(1)
 

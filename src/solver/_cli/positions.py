@@ -31,11 +31,13 @@ def new(game: str, players: int, seed: int | None, rules: str, components: Path 
 @options.components_option
 def show(words: tuple[str, ...], components: Path | None) -> None:
     """Draw a position."""
-    from solver._cli import render
+    from solver._cli import render, scores
 
-    position = options.read_position(words, components)
-    console = render.console()
+    record = options.read_source(words, components)
+    position, console = record.position, render.console()
     console.print(render.board(position), soft_wrap=True)
+    for line in scores.under_board(record):
+        console.print(line)
     for note in render.notes(position.notes):
         console.print(note)
 

@@ -137,6 +137,18 @@ class Game(ABC):
     def scores(self, state: bytes) -> Sequence[int]:
         """Each seat's points as they stand."""
 
+    def score_parts(self, state: bytes, seat: int) -> Mapping[str, int]:
+        """What a seat's points (from 0) are made of, in a game whose position shows that."""
+        return {}
+
+    def noble_won(self, state: bytes, steps: Steps) -> tuple[str, int] | None:
+        """The name and the points of the noble that a move wins."""
+        return None
+
+    def tie_breaks(self, state: bytes) -> Mapping[str, Sequence[int]]:
+        """Each rule in order, with what it counts for each seat."""
+        return {}
+
     @classmethod
     def catalogue(cls) -> dict[str, Any]:
         """Every piece in the box, in a board's terms, for a page that lets people pick one."""

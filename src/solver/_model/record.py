@@ -21,6 +21,7 @@ from solver._model.nodes import (
     set_by_hand,
 )
 from solver._model.position import Move, Position, chance_of, check_position, read_position
+from solver._model.seats import seats_of
 from solver.text import quote, tidy
 
 FORMAT = 2  # 1 has no variations, and is written wherever it will do
@@ -62,6 +63,11 @@ class Record:
     def over(self) -> bool:
         """By the rules, or by a result that the moves do not show."""
         return self.position.winners is not None or "result" in self.tags
+
+    @property
+    def seats(self) -> tuple[int | str, ...]:
+        """Who sat where, by its tags: a bot's level, "human" or a name. Empty where not given."""
+        return seats_of(self.tags, self.start.players)
 
     def mainline(self) -> list[Node]:
         """Its nodes in order, without the root."""

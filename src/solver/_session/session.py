@@ -21,9 +21,9 @@ from solver._games.prompter import prompter_for
 from solver._model.nodes import Node, Unplayed
 from solver._model.position import Move, Position, deal, event_of, leaders, move_of, new, unpacked
 from solver._model.record import Record
+from solver._model.seats import PERSON, seat_tags
 from solver._model.sets import Components, File
 from solver._session.file import GameFile, check_free, taken
-from solver._session.seats import PERSON, seat_tags, seats_of
 from solver.text import quote, tidy
 
 SEED, NO_SEED = "deal seed", "none"  # a tag, and its value at a real table
@@ -98,7 +98,7 @@ class Session:
         text = read_text(path)
         record = read_record(text, components, os.fspath(path))
         # The first release saved no deal, and named the seats only in games that it dealt.
-        seated = all(seat == PERSON or isinstance(seat, int) for seat in seats_of(record))
+        seated = all(seat == PERSON or isinstance(seat, int) for seat in record.seats)
         seated = seated and "advice for" not in record.tags
         dealt = record.tags.get(SEED, "" if seated else NO_SEED).lower() != NO_SEED
         position = record.position
@@ -119,7 +119,7 @@ class Session:
 
     @property
     def seats(self) -> Sequence[int | str]:
-        return seats_of(self.record)
+        return self.record.seats
 
     @seats.setter
     def seats(self, seats: Sequence[int | str]) -> None:

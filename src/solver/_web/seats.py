@@ -12,8 +12,7 @@ def person_of(session: Session) -> int:
 
 
 def seat_names(record: Record) -> list[str]:
-    # A session adds a tag to its record, so it gets a copy.
-    seats = Session(Record(record.start, record.tags), dealt=False).seats
+    seats = record.seats
     people = [seat for seat in seats if isinstance(seat, str)]
 
     def name(number: int, seat: int | str) -> str:

@@ -12,7 +12,7 @@ from rich.text import Text
 
 import solver
 from solver import Analysis, Engine, InputError, Move, Session
-from solver._cli import render
+from solver._cli import render, scores
 from solver._cli.interactive.flags import Limits
 from solver._cli.interactive.terminal import Terminal
 from solver._cli.review import show_review
@@ -116,7 +116,7 @@ class Shell(ABC):
     def conclude(self) -> bool:
         """Shows the end and offers a review. False if the last move is taken back instead."""
         record = self.session.record
-        self.terminal.say(render.board(self.session.view()))
+        self._show_board()
         self.terminal.say(self.verdict(), "bold")
         try:
             if record.end.ply and self.terminal.confirm("Review the game?", default=True):
@@ -130,8 +130,13 @@ class Shell(ABC):
         """Draws the board unless the screen shows it already, and says whether it did."""
         stale, self.stale = self.stale, False
         if stale:
-            self.terminal.say(render.board(self.session.view()))
+            self._show_board()
         return stale
+
+    def _show_board(self) -> None:
+        self.terminal.say(render.board(self.session.view()))
+        for line in scores.under_board(self.session.record):
+            self.terminal.say(line)
 
     def read_line(self, prompt: str) -> str:
         """The next line, tidied; empty if it was a command, which has then been carried out."""

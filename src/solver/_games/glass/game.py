@@ -142,6 +142,11 @@ class Glass(Game):
     def scores(self, state: bytes) -> list[int]:
         return [seat.fame for seat in self.variant.table(state).seats]
 
+    def noble_won(self, state: bytes, steps: Steps) -> tuple[str, int] | None:
+        parts = self.parts(state, steps)
+        noble = parts.noble if parts.action == "befriend" else None
+        return (noble.name, noble.fame) if noble else None
+
     def notes(self, state: bytes) -> list[str]:
         notes = []
         if self.variant.set.stand_in:

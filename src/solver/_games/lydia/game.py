@@ -116,6 +116,19 @@ class Lydia(Game):
     def scores(self, state: bytes) -> Sequence[int]:
         return self.variant.rules.scores(state)
 
+    def score_parts(self, state: bytes, seat: int) -> Mapping[str, int]:
+        board = self.board(state)
+        player = board.players[seat]
+        cards, influence = sum(player.card_points), board.track[player.influence].points
+        return {"cards": cards, "influence": influence, "coins": player.points - cards - influence}
+
+    def tie_breaks(self, state: bytes) -> Mapping[str, Sequence[int]]:
+        players = self.board(state).players
+        return {
+            "the most influence": [player.influence for player in players],
+            "the most resources and coins": [player.goods.total for player in players],
+        }
+
     def last_round(self, state: bytes) -> bool:
         table = self.variant.unpack(state)
         return bool(table.trigger) and table.phase is not Phase.OVER

@@ -234,6 +234,13 @@ class Splendor(Game):
     def scores(self, state: bytes) -> Sequence[int]:
         return [seat.points for seat in self.table(state).seats]
 
+    def noble_won(self, state: bytes, steps: Steps) -> tuple[str, int] | None:
+        noble = self.parts(state, steps).noble
+        return (noble.name, noble.points) if noble else None
+
+    def tie_breaks(self, state: bytes) -> Mapping[str, Sequence[int]]:
+        return {"the fewest cards": [seat.bonuses.total for seat in self.board(state).players]}
+
     def last_round(self, state: bytes) -> bool:
         over = self.rules.to_act(state) == NO_ACTOR
         return not over and max(self.scores(state)) >= self.variant.target

@@ -79,12 +79,13 @@ export class Match {
   }
 
   #buttons() {
-    const { view, you, result, can_undo } = this.#state;
+    const { view, you, result, can_undo, can_redo } = this.#state;
     const analyse = link("Analyse", address("analyse", view.text));
     if (result) return [button("Save the record", () => this.#download()), analyse];
     return [
       button("Hint", () => this.#askHint(), { disabled: view.turn !== you }),
       button("Undo", () => this.#change("undo"), { disabled: !can_undo }),
+      can_redo && button("Redo", () => this.#change("redo")),
       button("Resign", () => this.#confirmResignation()),
       analyse,
     ];
@@ -118,10 +119,8 @@ export class Match {
     if (!state) return stalled("The bot could not move.");
     const move = state.log[log.length];
     if (move && !STILL.matches) {
-      // On a bot's turn the view lists no moves, so their parts are asked for.
-      const listing = await ask("position", { position: view.text }).catch(() => view);
-      if (!wanted()) return;
-      board.point(move.move, listing);
+      // On a bot's turn the view lists no moves.
+      board.point(move.move, { ...view, moves: [move] });
       board.say([h("b", `${names[view.turn - 1]}: `), `${move.words}.`]);
       const look = log.at(-1)?.seat === move.seat ? LATER_LOOK : FIRST_LOOK;
       await new Promise((resolve) => setTimeout(resolve, look));

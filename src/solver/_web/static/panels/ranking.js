@@ -58,17 +58,14 @@ export class Ranking {
     for (const end of ["pointerup", "pointercancel"]) addEventListener(end, release, over);
   }
 
-  #row({ move, win, error, proven, line }) {
+  #row({ move, win, margin, proven, line }) {
     if (!this.#rows.has(move)) this.#rows.set(move, this.#newRow(move));
     const row = this.#rows.get(move);
     fill(
       row.querySelector(".win"),
       proven ? (proven === "win" ? "Wins" : "Loses") : percent(win, 1),
     );
-    fill(
-      row.querySelector(".error"),
-      !proven && (error == null ? "rough" : `± ${(100 * error).toFixed(1)}`),
-    );
+    fill(row.querySelector(".error"), !proven && `± ${(100 * margin).toFixed(1)}`);
     fill(row.querySelector("code"), line.join(" › "));
     row.style.setProperty("--share", win);
     return row;

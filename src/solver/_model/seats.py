@@ -1,9 +1,8 @@
 """Who sits where, as the tags `p1`, `p2` and so on give it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from solver._errors import InputError, check_whole, is_whole
-from solver._model.record import Record
 from solver.defaults import LEVEL, LEVELS
 
 PERSON = "human"
@@ -25,7 +24,7 @@ def seat_tags(seats: Sequence[int | str], players: int) -> dict[str, str]:
     return {f"p{n}": f"level {s}" if is_whole(s) else str(s) for n, s in enumerate(seats, 1)}
 
 
-def seats_of(record: Record) -> tuple[int | str, ...]:
+def seats_of(tags: Mapping[str, str], players: int) -> tuple[int | str, ...]:
     """A level, or a name: empty where the record gives none."""
-    tags = (record.tags.get(f"p{seat}", "") for seat in range(1, record.start.players + 1))
-    return tuple(_SPELLINGS.get("".join(tag.lower().split()), tag) for tag in tags)
+    given = (tags.get(f"p{seat}", "") for seat in range(1, players + 1))
+    return tuple(_SPELLINGS.get("".join(tag.lower().split()), tag) for tag in given)

@@ -1,0 +1,76 @@
+"""Where each seat's points came from. A position forgets who won a noble, and a record does not."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from solver._errors import InputError
+from solver._model.position import Position, event_of, leaders, unpacked
+from solver._model.record import Record
+
+EARLIER = "before the record"  # or set by hand
+
+
+class Score(NamedTuple):
+    points: int
+    parts: dict[str, int]  # those that are not 0; they add up to the points
+    nobles: tuple[str, ...]  # won in the record's moves
+
+
+class TieBreak(NamedTuple):
+    rule: str  # such as "the fewest cards"
+    counts: dict[int, int]  # for each seat that was still level
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreSheet:
+    scores: tuple[Score, ...]  # by seat
+    tie_breaks: tuple[TieBreak, ...]  # those that the leaders need, in the order applied
+    leaders: tuple[int, ...]  # who wins, if the game is scored now
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "scores": [score._asdict() | {"nobles": list(score.nobles)} for score in self.scores],
+            "tie_breaks": [
+                {"rule": rule, "seats": list(counts), "counts": list(counts.values())}
+                for rule, counts in self.tie_breaks
+            ],
+            "leaders": list(self.leaders),
+        }
+
+
+def score_sheet(record: Record) -> ScoreSheet:
+    """The scores at the end of the main line."""
+    if not isinstance(record, Record):
+        raise InputError("record", f"give a Record, as from load(), not {record!r:.60}")
+    end = record.position
+    scores = tuple(_score(record, seat) for seat in range(1, end.players + 1))
+    return ScoreSheet(scores, _tie_breaks(end), leaders(end))
+
+
+def _score(record: Record, seat: int) -> Score:
+    game, state = unpacked(record.position)
+    points, nobles = record.position.scores[seat - 1], []
+    parts = Counter(game.score_parts(state, seat - 1))
+    for node in [] if parts else record.mainline():
+        if node.seat != seat or not (node.move and node.parent):
+            continue
+        if gain := node.position.scores[seat - 1] - node.parent.position.scores[seat - 1]:
+            played = event_of(node.move)
+            name, worth = played.game.noble_won(played.state, played.steps) or ("", 0)
+            nobles += [name] * bool(name)
+            parts.update({"cards": gain - worth, "nobles": worth})
+    parts[EARLIER] = points - parts.total()
+    return Score(points, {name: value for name, value in parts.items() if value}, tuple(nobles))
+
+
+def _tie_breaks(position: Position) -> tuple[TieBreak, ...]:
+    game, state = unpacked(position)
+    scores, found = position.scores, []
+    level = [seat for seat, points in enumerate(scores, 1) if points == max(scores)]
+    for rule, counts in game.tie_breaks(state).items():
+        if len(level) > 1:
+            found.append(TieBreak(rule, {seat: counts[seat - 1] for seat in level}))
+            # The core has decided who leads; this only finds who stayed level with them.
+            level = [seat for seat in level if counts[seat - 1] == counts[leaders(position)[0] - 1]]
+    return tuple(found)

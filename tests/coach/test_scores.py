@@ -1,0 +1,37 @@
+import json
+
+import pytest
+from splendor.tables import text
+from terminal.games import self_play
+
+import solver
+
+
+@pytest.mark.parametrize("game", solver.GAMES)
+@pytest.mark.parametrize("seed", range(3))
+def test_the_parts_of_a_whole_game_add_up(game, seed):
+    record = self_play(game, seed, (3, 3, 3))
+    sheet = solver.score_sheet(record)
+    assert sheet.leaders == record.position.winners
+    assert [sum(score.parts.values()) for score in sheet.scores] == list(record.position.scores)
+    assert all("before the record" not in score.parts for score in sheet.scores)
+    assert json.loads(json.dumps(sheet.to_dict())) == sheet.to_dict()
+    if game == "splendor":
+        won = {name for score in sheet.scores for name in score.nobles}
+        assert won == {
+            n.name for n in set(record.start.board.nobles) - set(record.position.board.nobles)
+        }
+    if game == "glass":
+        assert all(set(score.parts) <= {"nobles"} for score in sheet.scores)
+
+
+def test_a_board_shows_the_nobles_won(command):
+    record = f"{text(p1='-/3w3u2g3r/0/-')}\nbuy 3r draw 4k\n"
+    assert "p1 has won noble 3w3u3g." in command("show", "-", input=record).stdout
+
+
+def test_the_end_gives_the_parts_and_the_tie_break(command):
+    record = f"{text(p1='-/3w3u2g3r/12/-', p2='3w3k/4k/10/-')}\nbuy 3r draw 4k\nbuy 3w7k\n"
+    shown = command("show", "-", input=record).stdout
+    assert "p1: 15 points: 3 from noble 3w3u3g, 12 from before the record." in shown
+    assert "Tie-break, the fewest cards: p1 12, p2 5." in shown
