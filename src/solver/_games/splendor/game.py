@@ -47,6 +47,7 @@ _TWO_SEAT_TUNING = {
     "trust": 0.65,
 }
 RUN_OUT = (core.DRAW << 12 | core.EMPTY,)  # no step of the core, which counts its decks
+_SPELLINGS: dict[Steps, str] = {RUN_OUT: "draw -"}  # of moves that read the same on any table
 
 
 class Splendor(Game):
@@ -99,12 +100,12 @@ class Splendor(Game):
         _refuse_components(components)
         variant, table = read_table(fields)
         game = cls.of(variant)
-        return game, game._pack(table)
+        return game, game.pack(table)
 
     def table(self, state: bytes) -> Table:
         return unpack(self.rules, state)
 
-    def _pack(self, table: Table) -> bytes:
+    def pack(self, table: Table) -> bytes:
         try:
             return self.rules.pack(table)
         except ValueError as error:
@@ -114,9 +115,12 @@ class Splendor(Game):
         return fields_of(self.variant, self.table(state))
 
     def spell(self, state: bytes, steps: Steps) -> str:
-        if steps == RUN_OUT:
-            return "draw -"
-        return turn_of(self.variant, self.table(state), steps).spelled()
+        if (text := _SPELLINGS.get(steps)) is None:
+            turn = turn_of(self.variant, self.table(state), steps)
+            text = turn.spelled()
+            if not (turn.paid or turn.noble):
+                _SPELLINGS[steps] = text
+        return text
 
     def describe(self, state: bytes, steps: Steps) -> str:
         if steps == RUN_OUT:
@@ -192,7 +196,7 @@ class Splendor(Game):
         if max(table.mover.reserved, default=0) < UNKNOWN_CARD:
             return state
         card = referee.named_card(table, referee.clauses_of(move)["buy"], "buy")
-        return self._pack(table.showing(card))
+        return self.pack(table.showing(card))
 
     def draw_secrets(self, state: bytes, first_step: int, chance: Chance) -> bytes:
         return self._draw_blind(Played(state, ()), first_step, chance).state
@@ -207,13 +211,13 @@ class Splendor(Game):
         table = self.table(played.state)
         seat = (table.turn - 1) % len(table.seats)
         return self.extend(
-            played, (core.DRAW << 12 | card,), self._pack(table.revealed(seat, -1, card))
+            played, (core.DRAW << 12 | card,), self.pack(table.revealed(seat, -1, card))
         )
 
     def _refill(self, played: Played, text: str) -> Played:
         """Unlike a step of the core, this works after the end and for a deck that ran out."""
         table, card = self.table(played.state), referee.read_draw(self, played.state, text)
-        return self.extend(played, (core.DRAW << 12 | card,), self._pack(table.filled(card)))
+        return self.extend(played, (core.DRAW << 12 | card,), self.pack(table.filled(card)))
 
     def lines(self, state: bytes) -> list[Line]:
         return terminal.lines(self.board(state))

@@ -57,7 +57,6 @@ def counted(gems: Gems) -> str:
     return "".join(f"{n}{LETTERS[colour]}" for colour, n in enumerate(counts(gems)) if n) or "-"
 
 
-@lru_cache(maxsize=8192)
 def repeated(gems: Gems) -> str:
     """As `wwky`."""
     return "".join(LETTERS[colour] * n for colour, n in enumerate(counts(gems)))
