@@ -47,6 +47,7 @@ _TWO_SEAT_TUNING = {
     "trust": 0.65,
 }
 RUN_OUT = (core.DRAW << 12 | core.EMPTY,)  # no step of the core, which counts its decks
+_SPELLINGS: dict[Steps, str] = {RUN_OUT: "draw -"}  # of moves that read the same on any table
 
 
 class Splendor(Game):
@@ -114,9 +115,12 @@ class Splendor(Game):
         return fields_of(self.variant, self.table(state))
 
     def spell(self, state: bytes, steps: Steps) -> str:
-        if steps == RUN_OUT:
-            return "draw -"
-        return turn_of(self.variant, self.table(state), steps).spelled()
+        if (text := _SPELLINGS.get(steps)) is None:
+            turn = turn_of(self.variant, self.table(state), steps)
+            text = turn.spelled()
+            if not (turn.paid or turn.noble):
+                _SPELLINGS[steps] = text
+        return text
 
     def describe(self, state: bytes, steps: Steps) -> str:
         if steps == RUN_OUT:
