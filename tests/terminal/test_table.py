@@ -145,3 +145,9 @@ def test_undo_takes_back_a_correction_and_all_it_did(sit):
 def test_a_roll_is_corrected(sit):
     _, record = sit(["table", glass.text()], "1 2 3", "rrs", "t", "fix roll 2r1s 3g")
     assert lines(record)[2:] == ["bid 2e1d roll 3g", "take"]
+
+
+def test_an_earlier_move_is_mended_without_losing_the_later_ones(sit):
+    typed = ["wgk", "rr", "1.1", "4k", "ugk", *["undo"] * 4, "wug", *["redo"] * 3, "fix 3k 3u"]
+    _, record = sit(follow(p1="2u3k/-/0/-"), *typed)
+    assert lines(record) == ["take wug", "take rr", "buy 3u draw 4k", "take ugk"]

@@ -23,6 +23,7 @@ from solver._arena.referee import Refereed, play_game
 from solver._arena.results import MatchResult, Outcome
 from solver._errors import InputError
 from solver._model.position import new
+from solver._model.sets import Components
 
 IN_FLIGHT = 512  # games handed to the executor at once
 POLL_SECONDS = 0.1
@@ -37,7 +38,7 @@ def match(
     game: str = defaults.GAME,
     players: int = 2,
     rules: str = "",
-    components: str | os.PathLike[str] | None = None,
+    components: Components = None,
     games: int | None = None,
     time: float | None = None,
     nodes: int | None = None,
@@ -64,7 +65,8 @@ def match(
     folder = None if out is None else Folder(Path(out))
     if seed is None:
         seed = folder.seed if folder and folder.seed is not None else random.randrange(2**32)
-    file = Path(components).absolute() if components else None
+    used = components if isinstance(components, str | os.PathLike) else opening.components
+    file = Path(used).absolute() if used else None
     test, allowance = sprt and Sprt(*sprt), Allowance(startup, grace)
     config = MatchConfig.of(sides, opening, file, games, seed, test, allowance)
     if jobs is None and scheduler is None:

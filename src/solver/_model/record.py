@@ -91,8 +91,9 @@ class Record:
     ) -> Node:
         """Adds a move after a node, or at the end. An illegal one raises and changes nothing.
 
-        Where a move follows already, this one is a variation. Where an unplayed one follows, this
-        takes its place. With `rng`, the chance that follows is settled too.
+        Where a move follows already, this one is a variation. Where one that is unplayed or undone
+        follows, this takes its place and the rest are kept. With `rng`, the chance that follows
+        is settled too.
         """
         parent = self.end if at is None else self._path(at)[-1]
         return self._add(parent, nodes_of(parent, move, chance_of(rng)))
@@ -112,10 +113,8 @@ class Record:
         waiting = parent.children[0] if parent.children else None
         last = attach(parent, nodes)
         if isinstance(waiting, Unplayed) and last is not parent:
-            first = parent.children[0] = parent.children.pop()
-            # What was taken back is kept for as long as the game goes the same way.
-            if not waiting.undone or f"{waiting.text} ".startswith(f"{first} "):
-                last.comment, last.children = waiting.comment, list(waiting.children)
+            parent.children[0] = parent.children.pop()
+            last.comment, last.children = waiting.comment, list(waiting.children)
         resume(last)
         return last
 
@@ -174,6 +173,7 @@ class Record:
             return None
         nodes = replayed(parent, line)
         parent.children[0] = nodes[0]
+        resume(nodes[-1])
         return nodes[-1]
 
     def _path(self, node: Node | None) -> list[Node]:

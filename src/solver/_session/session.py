@@ -174,7 +174,10 @@ class Session:
             node = self.record.play(move)
         else:
             for decision in self._decisions(move):
+                undone = self.record.end.children[:1]
                 node = self.record.play(decision, self._deal)
+                if undone and str(undone[0]) != str(node):  # what followed it is void
+                    node.comment, node.children = "", []
             self._check_round_limit()
         self._changed()
         return node
@@ -272,16 +275,14 @@ class Session:
         """Plays again what one undo took back."""
         if not self.can_redo:
             raise InputError("redo", "no move has been taken back")
-        played: list[Node] = []
-        while not played or (self.people and self.turn not in (None, *self.people)):
-            if not (node := self.record.redo()):
-                break
-            played.append(node)
+        before = self.record.end.ply
+        while self.record.redo() and self.people and self.turn not in (None, *self.people):
+            pass
         self._deal = self._dealt_so_far()
         self._settle()
         self._check_round_limit()
         self._changed()
-        return played
+        return self.record.mainline()[before:]
 
     def correct(self, old: str, new: str) -> str:
         """At a real table, as `Record.correct` does."""

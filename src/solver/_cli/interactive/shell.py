@@ -17,7 +17,7 @@ from solver._cli.interactive.flags import Limits
 from solver._cli.interactive.terminal import Terminal
 from solver._cli.review import show_review
 from solver.dialogue import Dialogue, Withdrawn
-from solver.text import listing, suggestion, tidy
+from solver.text import listing, shorten, suggestion, tidy
 
 DESCRIBED_MOVES = 16  # more than this many are listed without their words
 
@@ -109,7 +109,7 @@ class Shell(ABC):
         if (winners := session.position.winners) is not None:
             return render.outcome(winners)
         if not session.at_round_limit:
-            return f"The game is over: {session.record.tags['result']}."
+            return f"The game is over: {shorten(session.record.tags['result'])}."
         leaders = listing(f"p{seat}" for seat in session.winners or ())
         return f"The game is scored at the round limit, and won by {leaders or 'nobody'}."
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from solver._core.games.splendor import EMPTY, HIDDEN, WAITING
 from solver._errors import NotationError
 from solver._games.errors import ClashError
-from solver._games.fields import within, write_fields
+from solver._games.fields import within
 from solver._games.splendor.cards import (
     BY_NAME,
     CARDS,
@@ -49,10 +49,6 @@ _HELD = (
     | {f"h{level + 1}": UNKNOWN_CARD + level for level in range(3)}
 )
 SPELLING = {code: name for name, code in _HELD.items()} | {EMPTY: "-", WAITING: "x"}
-
-
-def format_table(variant: Variant, table: Table) -> str:
-    return write_fields("splendor", fields_of(variant, table))
 
 
 def fields_of(variant: Variant, table: Table) -> dict[str, object]:
