@@ -226,7 +226,10 @@ def test_a_half_played_match_resumes(command, tmp_path, name):
 
 
 def test_a_network_file_judges_as_it_did():
-    for text, then in EXPECTED["network"].items():
+    # A position that the release proved lost shows nothing of the network.
+    judged = {text: then for text, then in EXPECTED["network"].items() if any(then.values())}
+    assert len(judged) >= 5
+    for text, then in judged.items():
         now = probes.network_opinion(solver.parse(text), SAMPLES / "network.npz")
         assert now == pytest.approx(then, abs=0.002)
 

@@ -52,3 +52,25 @@ def test_no_more_threads_run_than_the_memory_cap_holds(searcher, monkeypatch):
     monkeypatch.setattr(job.SEARCHERS[searcher], "run", noted)
     solver.analyse(solver.new(seed=1), nodes=2000, searcher=searcher, threads=256, memory=1)
     assert sorted(started) == [0, 1]
+
+
+def test_a_small_node_limit_bounds_the_proof_search(monkeypatch):
+    given = []
+
+    def prove(rules, state, moves, budget, nodes):
+        given.append(nodes)
+        return [None] * len(moves)
+
+    monkeypatch.setattr("solver._engine.job.prove", prove)
+    for nodes in 50, 5000:
+        solver.analyse(solver.new(seed=1), nodes=nodes)
+    assert given[0] <= 5_000 < 44_000 <= given[1]
+
+
+@pytest.mark.parametrize("searcher", SEARCHERS)
+def test_a_tiny_search_warns_and_has_a_wider_margin(searcher):
+    tiny, long = (
+        solver.analyse(solver.new(seed=1), nodes=n, seed=1, searcher=searcher) for n in (2, 20_000)
+    )
+    assert ["too short" in " ".join(found.notes) for found in (tiny, long)] == [True, False]
+    assert tiny.moves[0].margin > 2 * long.moves[0].margin > 0

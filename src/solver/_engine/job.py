@@ -23,8 +23,9 @@ THREADS_A_MEGABYTE = 2  # each needs some memory, however little it is allowed
 # What the prover may spend, when playing and when analysing.
 PROOF_TIME = {False: 0.1, True: 0.3}
 PROOF_NODES_A_NODE = 5
-# An analysis gives it more, up to enough for any three-move win.
-ANALYSIS_PROOF_NODES, ANALYSIS_PROOF_NODES_A_NODE = 300_000, 100
+# An analysis gives it more: from enough for the plainest ends, up to enough for any three-move win.
+ANALYSIS_PROOF_NODES_A_NODE = 100
+ANALYSIS_PROOF_NODES = 3_000, 300_000
 LONGEST_PROOF = 0.5  # seconds; it reports no progress and cannot be cancelled
 MOST_PROOF_NODES = 10_000_000
 
@@ -65,7 +66,8 @@ class Job:
         """Proves what it can, and returns the searcher for the other moves, if any are left."""
         settings, thorough = self.settings, self.settings.thorough
         seconds = min(self.seconds * PROOF_TIME[thorough], LONGEST_PROOF)
-        least = thorough * min(ANALYSIS_PROOF_NODES_A_NODE * self.nodes, ANALYSIS_PROOF_NODES)
+        low, high = ANALYSIS_PROOF_NODES
+        least = thorough * min(max(ANALYSIS_PROOF_NODES_A_NODE * self.nodes, low), high)
         nodes = min(max(PROOF_NODES_A_NODE * self.nodes, least), MOST_PROOF_NODES)
         budget = Budget(inf if self.seconds == inf else seconds)
         proofs = prove(self.game.rules, self.state, self.moves, budget, nodes)
