@@ -1,0 +1,1 @@
+"""Board Game Arena's saved pages."""
