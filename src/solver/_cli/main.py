@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from keyword import iskeyword
 from typing import Any, NoReturn
 
 import click
@@ -16,6 +17,7 @@ COMMANDS = {
     "play": ("play", "Play a game against bots."),
     "table": ("table", "Follow a game played elsewhere, with advice."),
     "review": ("review", "Grade the moves of a recorded game."),
+    "import": ("import_", "Print another site's game as a record."),
     "serve": ("serve", "Open the board in a browser."),
     "new": ("positions", "Print an opening position."),
     "show": ("positions", "Draw a position."),
@@ -43,7 +45,8 @@ class LazyGroup(click.Group):
             from solver.text import quote, suggestion
 
             ctx.fail(f"no command is called {quote(name)}{suggestion(name, COMMANDS)}")
-        command: click.Command = getattr(import_module(f"solver._cli.{COMMANDS[name][0]}"), name)
+        module = import_module(f"solver._cli.{COMMANDS[name][0]}")
+        command: click.Command = getattr(module, f"{name}_" if iskeyword(name) else name)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -1,6 +1,7 @@
 """Options that several commands share, and the reading of POSITION."""
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -63,6 +64,12 @@ POSITION_HELP = "POSITION is the text, the path of a record, or - for standard i
 # A position pasted without quotes arrives as several words.
 position_argument = click.argument("words", nargs=-1, required=True, metavar="POSITION")
 
+# A link, a page or JSON given as an argument: `solver.loads` reads it, or says what it is.
+_FOREIGN = re.compile(
+    r"\s*(?:[<{]|(?:view-source:)?https?://|(?:\w+\.)?boardgamearena\.com/)", re.I
+)
+_SAFARI = {".webloc": "a link, and solver never contacts a site", ".webarchive": "a web archive"}
+
 
 def saved_game(name: str | Path) -> Path:
     """A file, or else the saved game of that name."""
@@ -81,17 +88,46 @@ def read_source(words: str | Sequence[str], components: Path | None = None) -> "
     """The record that POSITION stands for. A position alone is one without moves."""
     text = words if isinstance(words, str) else " ".join(words)
     if text == "-":
-        return solver.loads(
-            decode(sys.stdin.buffer.read(MAX_FILE + 1), "standard input"), components=components
-        )
-    if os.path.exists(text) or (text and "=" not in text and os.path.exists(saved_game(text))):
-        return solver.load(saved_game(text), components=components)
-    if "=" not in text and text.strip():
+        data = sys.stdin.buffer.read(MAX_FILE + 1)
+        record = solver.loads(decode(data, "standard input"), components=components)
+    elif os.path.exists(text) or (text and "=" not in text and os.path.exists(saved_game(text))):
+        record = _load(saved_game(text), components)
+    elif _FOREIGN.match(text) or ("=" in text and "\n" in text.strip()):
+        record = solver.loads(text, components=components)
+    elif "=" in text or not text.strip():
+        record = solver.Record(solver.parse(text.partition("#")[0], components=components))
+    else:
         raise InputError(
             "position",
             f"{quote(text)} is not a file, and has no name=value fields"
             + (suggestion(text, os.listdir()) or "; `solver new` prints a position to start from"),
         )
-    if "\n" in text.strip():
-        return solver.loads(text, components=components)
-    return solver.Record(solver.parse(text.partition("#")[0], components=components))
+    print_notes(record)
+    return record
+
+
+def read_record(source: str | Path, components: Path | None = None) -> "solver.Record":
+    """RECORD: as POSITION, but a plain word that names no file is a missing file."""
+    text = str(source)
+    if text == "-" or "=" in text or _FOREIGN.match(text):
+        return read_source(text, components)
+    record = _load(saved_game(text), components)
+    print_notes(record)
+    return record
+
+
+def print_notes(record: "solver.Record", source: object = None) -> None:
+    """The warnings from reading a record, each once. `source` names its file, among several."""
+    for note in dict.fromkeys(record.notes):
+        click.echo(f"Note: {source}: {note}" if source else f"Note: {note}", err=True)
+
+
+def _load(path: Path, components: Path | None) -> "solver.Record":
+    try:
+        return solver.load(path, components=components)
+    except InputError:
+        # Safari's files are seldom text, so the library cannot tell what they are.
+        if path.is_file() and (kind := _SAFARI.get(path.suffix.lower())):
+            advice = "save the finished game's replay with the format Page Source, and give that"
+            raise InputError("file", f"this is {kind}; {advice}", source=path) from None
+        raise
