@@ -11,6 +11,7 @@ from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
 from solver._core.search.budget import Budget
 from solver._core.search.expectimax import exact_value
 from solver._engine.expectimax import Expectimax
+from solver._engine.workspace import Workspace
 
 
 class OutOfReachError(Exception):
@@ -95,9 +96,13 @@ def test_pruning_and_the_table_save_work_and_agree_three_moves_deep():
     assert nodes < plain.nodes / 2
 
 
+def settings(**changes):
+    usual = {"threads": 1, "seed": 1, "memory": 1 << 22, "thorough": True}
+    return usual | {"workspace": Workspace()} | changes
+
+
 def searcher(rules, state, evaluator=Evaluator, **options):
-    options = {"threads": 1, "seed": 1, "memory": 1 << 22, "thorough": True} | options
-    return Expectimax(evaluator(rules), state, rules.moves(state), **options)
+    return Expectimax(evaluator(rules), state, rules.moves(state), **settings(**options))
 
 
 def findings(rules, state, nodes, **options):
@@ -144,7 +149,7 @@ def test_without_priors_the_first_pass_picks_the_best_looking_move(middle):
     evaluator, seat = Evaluator(rules), rules.to_act(state)
     looks = {move: evaluator.shares(rules.after(state, move))[seat] for move in rules.moves(state)}
     moves = sorted(looks, key=looks.get)
-    search = Expectimax(evaluator, state, moves, threads=1, seed=1, memory=1 << 20, thorough=False)
+    search = Expectimax(evaluator, state, moves, **settings(memory=1 << 20, thorough=False))
     search.run(0, Budget(1e9), len(moves))
     merits = [finding.merit for finding in search.findings()]
     assert looks[moves[merits.index(max(merits))]] == looks[moves[-1]] > looks[moves[0]]
@@ -175,7 +180,6 @@ def test_findings_can_be_read_while_threads_run_and_a_stop_ends_them(middle):
 
 def test_bad_arguments_raise(middle):
     rules, state = middle
-    options = {"threads": 1, "seed": 1, "memory": 1 << 20, "thorough": False}
     for packed, moves in [(b"", rules.moves(state)), (state, []), (state, [(65_535,)])]:
         with pytest.raises(ValueError):
-            Expectimax(Evaluator(rules), packed, moves, **options)
+            Expectimax(Evaluator(rules), packed, moves, **settings())
