@@ -40,16 +40,25 @@ static inline void lock_take(Lock *lock) {
 }
 static inline void lock_drop(Lock *lock) { flag_lower(lock); }
 
+/* Never the time of day, which may be set back or forward in the middle of a search. */
+#ifdef _WIN32
+union _LARGE_INTEGER;
+__declspec(dllimport) int __stdcall QueryPerformanceCounter(union _LARGE_INTEGER *);
+__declspec(dllimport) int __stdcall QueryPerformanceFrequency(union _LARGE_INTEGER *);
+static inline double clock_seconds(void) {
+    int64_t ticks, rate;
+    QueryPerformanceCounter((union _LARGE_INTEGER *)&ticks);
+    QueryPerformanceFrequency((union _LARGE_INTEGER *)&rate);
+    return (double)ticks / (double)rate;
+}
+#else
 #include <time.h>
 static inline double clock_seconds(void) {
     struct timespec now;
-#ifdef _WIN32
-    timespec_get(&now, TIME_UTC);
-#else
     clock_gettime(CLOCK_MONOTONIC, &now);
-#endif
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
+#endif
 
 /* Memory for a search, released by free(). Huge pages spare it most page faults and TLB misses. */
 #include <stdlib.h>

@@ -1,9 +1,10 @@
 """Reads text files, and writes files that are never left half done."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from time import monotonic, sleep
 from typing import IO, TypeVar
 
 from solver._errors import InputError
@@ -11,6 +12,8 @@ from solver.text import MAX_FILE as MAX_FILE
 from solver.text import decode
 
 LOCK_SECONDS = 10.0
+BUSY_SECONDS = 2.0  # for a reader, a virus scanner or an indexer to let go of a file
+BUSY_ERRORS = 5, 32  # Windows: access denied, and sharing violation
 
 T = TypeVar("T")
 
@@ -77,9 +80,29 @@ def write_atomically(path: str | os.PathLike[str], data: str | bytes) -> None:
             os.fsync(file.fileno())
         if target.exists():
             draft.chmod(target.stat().st_mode)
-        os.replace(draft, target)
+        _when_free(lambda: os.replace(draft, target), path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
-        if os.path.exists(draft):
+        with suppress(OSError):  # it is gone, unless there is an error to report already
+            draft.chmod(0o600)  # Windows deletes no read-only file
             draft.unlink()
+
+
+def remove(path: Path) -> None:
+    _when_free(lambda: path.unlink(missing_ok=True), path)
+
+
+def _when_free(change: Callable[[], None], path: str | os.PathLike[str]) -> None:
+    """Windows neither replaces nor deletes a file while another program has it open."""
+    deadline = monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            return change()
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in BUSY_ERRORS:
+                raise
+            if monotonic() > deadline:
+                cause = "another program has it open, or it is read-only"
+                raise PermissionError(error.errno, cause, os.fspath(path)) from None
+        sleep(0.02)

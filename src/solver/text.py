@@ -1,6 +1,8 @@
 """For front ends: decodes and tidies what people type, and words a message."""
 
 import re
+import shlex
+import sys
 import unicodedata
 from collections.abc import Iterable
 
@@ -9,6 +11,7 @@ from solver._errors import InputError, NotationError
 __all__ = [
     "MAX_FILE",
     "MAX_TEXT",
+    "command_line",
     "decode",
     "listing",
     "percent",
@@ -80,6 +83,15 @@ def shorten(text: str) -> str:
 
 def quote(text: str) -> str:
     return f"'{shorten(text)}'"
+
+
+def command_line(words: Iterable[str]) -> str:
+    """Words quoted for this system's shell, to be copied and run."""
+    if sys.platform == "win32":
+        import mslex
+
+        return mslex.join(list(words))
+    return shlex.join(words)
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

@@ -1,11 +1,11 @@
 import json
-import shlex
 import sys
 from pathlib import Path
 
 import pytest
 
 import solver
+from solver._arena.programs import join_command
 
 
 @pytest.fixture
@@ -20,9 +20,7 @@ class Scripted:
 
     def player(self, fault="none", options=""):
         script = Path(__file__).with_name("scripted_bot.py")
-        return (
-            f"cmd:{options}{shlex.join([sys.executable, '-S', str(script), str(self._log), fault])}"
-        )
+        return f"cmd:{options}{join_command([sys.executable, '-S', str(script), str(self._log), fault])}"
 
     def notes(self, key):
         lines = self._log.read_text().split("\n")[:-1] if self._log.exists() else []

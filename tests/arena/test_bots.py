@@ -1,4 +1,3 @@
-import shlex
 import sys
 from pathlib import Path
 
@@ -7,6 +6,7 @@ from arena.processes import all_gone
 
 from solver import load, parse
 from solver._arena import bots
+from solver._arena.programs import join_command
 from solver._errors import InputError
 
 
@@ -38,7 +38,7 @@ def test_a_fault_forfeits_one_game_and_the_bot_is_restarted(
 
 @pytest.mark.parametrize("players", [2, 3])
 def test_a_forfeit_gives_the_other_side_the_whole_win(play, players):
-    quitter = "cmd:" + shlex.join([sys.executable, "-S", "-c", "pass"])
+    quitter = "cmd:" + join_command([sys.executable, "-S", "-c", "pass"])
     assert play(quitter, "random", players=players).score.value == 0
     assert play("random", quitter, players=players).score.value == 1
 
@@ -94,6 +94,8 @@ def test_a_missing_program_is_an_error_and_not_a_lost_match(play):
 
 def test_the_example_bot_beats_random(play):
     example = Path(__file__).parents[2] / "examples" / "bot.py"
-    result = play("cmd:" + shlex.join([sys.executable, str(example)]), "random", games=20, grace=60)
+    result = play(
+        "cmd:" + join_command([sys.executable, str(example)]), "random", games=20, grace=60
+    )
     assert result.forfeits == 0
     assert result.score.low > 0.5

@@ -1,10 +1,10 @@
 import io
 import json
-import shlex
 import sys
 
 import pytest
 
+from solver._arena.programs import join_command
 from solver._arena.protocol import MAX_REQUEST, answer_requests
 from solver._games import GAMES
 from solver._model.position import new
@@ -82,7 +82,7 @@ def test_the_search_is_thorough_only_on_request():
 
 
 def test_the_engine_plays_a_match_as_a_program(play):
-    engine = "cmd:" + shlex.join([sys.executable, "-m", "solver", "engine"])
+    engine = "cmd:" + join_command([sys.executable, "-m", "solver", "engine"])
     result = play(engine, "random", nodes=100)
     assert result.forfeits == 0
     assert 0 < result.sides[0].effort.nodes_per_move <= 100

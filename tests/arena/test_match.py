@@ -11,6 +11,7 @@ from solver import load
 from solver._arena.config import MatchConfig
 from solver._arena.match import run_match
 from solver._arena.players import read_player
+from solver._arena.programs import join_command
 from solver._arena.ratings import Sprt
 from solver._cli.main import cli
 from solver._errors import InputError
@@ -115,7 +116,7 @@ def test_a_sequential_test_stops_at_the_same_deal_however_games_finish(play):
         ("mcts: nodes = 1_000 , eval=Rollout", "mcts:nodes=1000,eval=rollout"),
         ("expectimax:threads=2,memory=8", "expectimax:time=2,nodes=7,threads=2,memory=8"),
         ("level3", "level3"),
-        ("cmd:bot --x=a:b 'two words'", "cmd:time=2,nodes=7:bot --x=a:b 'two words'"),
+        ('cmd:bot --x=a:b "a b"', f"cmd:time=2,nodes=7:bot --x=a:b {join_command(['a b'])}"),
         ("cmd:time=0.5:bot a:b", "cmd:time=0.5:bot a:b"),
     ],
 )

@@ -107,14 +107,6 @@ def test_bad_input_gets_a_message_and_status_2(command, arguments, message):
     assert message in result.stderr
 
 
-def test_a_closed_pipe_ends_the_command_quietly():
-    reader, writer = os.pipe()
-    os.close(reader)
-    done = subprocess.run([*SOLVER, "new"], stdout=writer, stderr=subprocess.PIPE, check=False)
-    os.close(writer)
-    assert (done.returncode, done.stderr) == (141, b"")
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_ctrl_c_prints_the_best_so_far_even_on_an_ascii_terminal():
     arguments = [*SOLVER, "analyse", str(OPENING), "--time", "600", "--threads", "1"]

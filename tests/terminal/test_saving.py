@@ -81,11 +81,18 @@ def fail_writes(monkeypatch, numbers):
 
 def test_a_full_disk_keeps_the_moves_saved_and_warns_before_leaving(sit, monkeypatch, folder):
     fail_writes(monkeypatch, range(3, 1000))
-    shown, record = sit(PLAY, "wug", "rr", "wug", "quit", "no", "quit", "yes")
+    shown, record = sit(PLAY, "wug", "rr", "wug", "quit", "no", "quit", "yes", status=2)
     assert shown.count("Cannot save game.txt: No space left on device") == 1
     assert shown.count("Leave unsaved moves?") == 2
     assert lines(record) == ["take wug"]
     assert [path.name for path in folder.iterdir()] == ["game.txt"]
+
+
+@pytest.mark.parametrize("arguments", [PLAY, TABLE])
+def test_input_that_ends_with_moves_unsaved_is_a_failure(command, monkeypatch, arguments):
+    fail_writes(monkeypatch, range(1, 1000))
+    result = command(*arguments, input="wug\n")
+    assert (result.exit_code, "could not be saved" in result.output) == (2, True)
 
 
 @pytest.mark.parametrize("failing", [{1}, {3, 4}])

@@ -1,7 +1,6 @@
 """Saved games: their deal, their end, their folders, and the others who write to them."""
 
 import re
-import shlex
 import sys
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import pytest
 
 import solver
 from solver import Session
+from solver._arena.programs import split_command
 from web.client import Refused
 from web.games import greedy, saved, shelve, splendor
 
@@ -194,7 +194,7 @@ def test_a_game_for_the_terminal_names_its_command_and_is_reviewed_once_over(
         session.save()
     text = path.read_text()
     (listed,) = client.ask("games")
-    line = shlex.split(re.search("`solver (.*)`", listed["problem"])[1])
+    line = split_command(re.search("`solver (.*)`", listed["problem"])[1])
     assert line == [*words, str(path)]
     for route in ("game", "bot", "undo", "resign", "record"):
         with pytest.raises(Refused):

@@ -2,7 +2,6 @@
 
 import atexit
 import json
-import os
 import subprocess
 import threading
 from collections.abc import Iterator, Sequence
@@ -11,15 +10,14 @@ from io import BufferedReader
 from queue import Empty, SimpleQueue
 from typing import Any, TypeAlias, cast
 
+from solver._arena.programs import ProcessGroup
+from solver._arena.waiting import take
 from solver._errors import InputError
 
 MAX_REPLY = 4 << 20  # bytes
 LAST_WORDS = 300  # bytes of standard error quoted after a crash
 EXIT_SECONDS = 0.5  # for a bot to leave by itself once its input ends
 IDLE_SECONDS = 600.0  # a cluster's worker outlives a killed match, and is never told of it
-# Leads the bot's process group, and kills it when its input ends. That happens however this
-# process dies, so a hung bot and its children go too.
-WARDEN = ("/bin/sh", "-c", "read _; kill -s KILL 0")
 
 
 class Forfeit(Exception):
@@ -35,17 +33,11 @@ class Bot:
         self._last_words = b""
         self._requests: SimpleQueue[bytes] = SimpleQueue()
         self._replies: SimpleQueue[bytes] = SimpleQueue()
-        pipe = subprocess.PIPE
-        self._warden = (
-            subprocess.Popen(WARDEN, stdin=pipe, process_group=0) if os.name == "posix" else None
-        )
-        group = self._warden.pid if self._warden else None
+        self._group = ProcessGroup()
         try:
-            self._process = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, process_group=group
-            )
+            self._process = self._group.start(command)
         except OSError as error:
-            self._kill_group()
+            self._group.kill()
             raise InputError("cmd", f"cannot run {command[0]!r}: {error.strerror}") from None
         # Either pipe can block for ever, so the referee only waits on a queue.
         threading.Thread(target=self._relay, daemon=True).start()
@@ -57,7 +49,7 @@ class Bot:
         number = self.answered + 1
         self._requests.put(json.dumps({"id": number, **request}).encode() + b"\n")
         try:
-            line = self._replies.get(timeout=min(seconds, threading.TIMEOUT_MAX))
+            line = take(self._replies, seconds)
         except Empty:
             option = "--grace" if self.answered else "--startup"
             raise Forfeit(f"gave no answer in {seconds:g} s ({option} allows more)") from None
@@ -72,13 +64,9 @@ class Bot:
         self._requests.put(b"")
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(patience)
-        self._kill_group()
+        self._group.kill()
         self._process.kill()
         self._process.wait()
-
-    def _kill_group(self) -> None:
-        if self._warden and self._warden.returncode is None:
-            self._warden.communicate()
 
     def _relay(self) -> None:
         stdin, stdout = self._process.stdin, self._process.stdout

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
@@ -15,7 +16,7 @@ from solver._arena.bots import dismiss_bots
 from solver._errors import InputError, check_whole
 from solver.defaults import all_cores
 
-MAX_JOBS = 1024
+MAX_JOBS = 61 if sys.platform == "win32" else 1024  # Windows waits on at most 63 handles
 CONNECT_SECONDS = 10
 LEAVE_SECONDS = 1.0  # idle workers leave by themselves in this time; busy ones are then cut off
 
@@ -32,9 +33,14 @@ def executor(
         if jobs is not None:
             raise InputError("jobs", "a cluster uses all its workers; leave out --jobs")
         return _cluster(scheduler)
-    jobs = all_cores() if jobs is None else jobs
+    jobs = jobs_for(threads=1) if jobs is None else jobs
     check_whole("jobs", jobs, 1, MAX_JOBS)
     return _processes(jobs)
+
+
+def jobs_for(threads: int) -> int:
+    """As many as fill the cores, if each runs this many threads."""
+    return min(max(1, all_cores() // threads), MAX_JOBS)
 
 
 class _Workers(ProcessPoolExecutor):
@@ -73,6 +79,8 @@ def _start_worker(lifeline: Connection) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 
 

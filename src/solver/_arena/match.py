@@ -15,18 +15,18 @@ from typing import Literal, TypeAlias
 from solver import defaults
 from solver._arena.bots import dismiss_bots
 from solver._arena.config import Allowance, MatchConfig
-from solver._arena.executors import executor
+from solver._arena.executors import executor, jobs_for
 from solver._arena.folder import Folder
 from solver._arena.players import Function, Player, read_player
 from solver._arena.ratings import Sprt
 from solver._arena.referee import Refereed, play_game
 from solver._arena.results import MatchResult, Outcome
+from solver._arena.waiting import POLL_SECONDS
 from solver._errors import InputError
 from solver._model.position import new
 from solver._model.sets import Components
 
 IN_FLIGHT = 512  # games handed to the executor at once
-POLL_SECONDS = 0.1
 
 Progress: TypeAlias = Callable[[MatchResult, Outcome], object]
 
@@ -78,7 +78,7 @@ def match(
         _check_it_can_travel(player, scheduler)
     if jobs == "auto":
         threads = max(player.settings.threads for player in sides)
-        jobs = None if scheduler else max(1, defaults.all_cores() // threads)
+        jobs = None if scheduler else jobs_for(threads)
     with executor(jobs, scheduler) as workers:
         return run_match(config, workers, folder, progress, cancel)
 

@@ -2,12 +2,12 @@
 
 import os
 import re
-import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from solver._arena.programs import join_command, split_command
 from solver._engine.levels import FULL_STRENGTH
 from solver._engine.settings import Settings
 from solver._errors import InputError
@@ -58,7 +58,7 @@ class Player:
         if self.function:
             return f"python:{getattr(self.function, '__name__', type(self.function).__name__)}"
         options = ",".join(f"{key}={value}" for key, value in self.options.items())
-        return ":".join(filter(None, (self.kind, options, shlex.join(self.command))))
+        return ":".join(filter(None, (self.kind, options, join_command(self.command))))
 
 
 def read_player(
@@ -95,11 +95,11 @@ def _split_command(text: str) -> tuple[str, tuple[str, ...]]:
     limited = re.fullmatch(r"(\s*\w+=[^:]*):(.*)", text, re.DOTALL)
     options, line = limited.groups() if limited else ("", text)
     try:
-        command = shlex.split(line.replace("\\", "\\\\") if os.name == "nt" else line)
+        command = split_command(line)
     except ValueError as error:
         raise InputError(f"cannot split the command into words: {str(error).lower()}") from None
     if not command:
-        raise InputError("give a command, as in 'cmd:python bot.py'")
+        raise InputError('give a command, as in "cmd:python bot.py"')
     return options, tuple(os.path.expanduser(word) for word in command)
 
 

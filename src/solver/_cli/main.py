@@ -1,8 +1,8 @@
 """The `solver` command: finds a subcommand, and turns failures into messages."""
 
-import io
-import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from keyword import iskeyword
 from typing import Any, NoReturn
@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 import click
 
 from solver import InputError, __version__
+from solver._cli.streams import prepare_streams
 
 # name: (module, help). A module is imported only when its command runs.
 COMMANDS = {
@@ -30,7 +31,7 @@ COMMANDS = {
     "train": ("train", "Learn a network by self-play."),
 }
 SPELLINGS = {"analyze": "analyse"}
-BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+BAD_INPUT, INTERRUPTED = 2, 130
 
 
 class LazyGroup(click.Group):
@@ -53,25 +54,30 @@ class LazyGroup(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _explained():  # --help and --version print from here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            result = super().invoke(ctx)
-            sys.stdout.flush()
-        except BrokenPipeError:
-            # Python flushes once more on leaving, which must not fail again.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            sys.exit(PIPE_CLOSED)
-        except InputError as error:
-            _fail(str(error))
-        except OSError as error:
-            place = "" if error.filename is None else f"{error.filename}: "
-            _fail(f"{place}{error.strerror or error}")
-        except MemoryError:
-            _fail("memory: the machine has too little free; ask for less with --memory")
-        except KeyboardInterrupt:
-            click.echo(err=True)
-            sys.exit(INTERRUPTED)
-        return result
+        with _explained():
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+        sys.stdout.flush()
+    except InputError as error:
+        _fail(str(error))
+    except OSError as error:
+        place = "" if error.filename is None else f"{error.filename}: "
+        _fail(f"{place}{error.strerror or error}")
+    except MemoryError:
+        _fail("memory: the machine has too little free; ask for less with --memory")
+    except KeyboardInterrupt:
+        click.echo(err=True)
+        sys.exit(INTERRUPTED)
 
 
 def _fail(message: str) -> NoReturn:
@@ -83,7 +89,7 @@ def _fail(message: str) -> NoReturn:
     "solver",
     cls=LazyGroup,
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog='Try: solver analyse "$(solver new)"',
+    epilog="Try: solver new | solver analyse -",
 )
 @click.version_option(__version__, message="solver %(version)s")
 def cli() -> None:
@@ -91,7 +97,5 @@ def cli() -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a terminal may lack some characters
+    prepare_streams()
     cli(prog_name="solver")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -69,12 +69,15 @@ def train(
         plotted = len(run.trials)
         for _ in Trainer(folder, run, workers).rounds():
             if len(run.trials) > plotted:
-                plotted = len(run.trials)
-                plot_strength(run, folder.plot)
+                with suppress(PermissionError):  # a viewer has it open; the next round tries again
+                    plot_strength(run, folder.plot)
+                    plotted = len(run.trials)
             if progress:
                 progress(standing())
             if cancel and cancel.is_set():
                 break
+        if len(run.trials) > plotted:
+            plot_strength(run, folder.plot)
     return standing()
 
 

@@ -10,11 +10,12 @@ import numpy as np
 from solver._arena.config import MatchConfig
 from solver._arena.match import run_match
 from solver._arena.players import Player
+from solver._arena.waiting import result_of
 from solver._engine.networks.store import load_weights
 from solver._engine.networks.weights import About, Weights
 from solver._engine.settings import Settings
 from solver._errors import InputError
-from solver._files import write_atomically
+from solver._files import remove, write_atomically
 from solver._model.position import new
 from solver._train.fitting import Fitter
 from solver._train.folder import Folder, Run
@@ -63,7 +64,7 @@ class Trainer:
         began = monotonic() - run.seconds
         games, tasks = self._deal_round(run.games)
         while tasks:
-            samples = Samples.join([task.result() for task in tasks])
+            samples = Samples.join([result_of(task) for task in tasks])
             # The next round is played during this one's fitting, once there is a network to play.
             ahead = self._deal_round(games) if self.weights else None
             samples.save(self.folder.round_file(run.rounds), self.origin)
@@ -110,7 +111,7 @@ class Trainer:
         ):
             oldest = min(self.pool.rounds)
             del self.pool.rounds[oldest]
-            self.folder.round_file(oldest).unlink(missing_ok=True)
+            remove(self.folder.round_file(oldest))
 
     def _hold_trial(self, seconds: float) -> None:
         run, plan, folder = self.run, self.run.plan, self.folder

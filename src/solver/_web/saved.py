@@ -3,7 +3,6 @@
 No session outlives its request, so a change that was not saved has not happened.
 """
 
-import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +11,7 @@ from threading import Lock
 import solver
 from solver import GameStore, InputError, Record, Session
 from solver._web.seats import person_of
+from solver.text import command_line
 
 
 class SavedGames:
@@ -36,7 +36,7 @@ class SavedGames:
             kind, command = "follows a real table", ["table", str(path)]
         if custom := session.position.components:
             command += ["--components", str(custom)]
-        raise InputError(f"{name} {kind}; go on with `solver {shlex.join(command)}`")
+        raise InputError(f"{name} {kind}; go on with `solver {command_line(command)}`")
 
     def finished(self, name: str) -> Record:
         """A game whose secrets may be told. A session would give a seed to one that has none."""

@@ -1,6 +1,5 @@
 """What `play` and `table` have in common: the prompt, its commands, and saving."""
 
-import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable
 from itertools import groupby
@@ -15,9 +14,10 @@ from solver import Analysis, Engine, InputError, Move, Session
 from solver._cli import render, scores
 from solver._cli.interactive.flags import Limits
 from solver._cli.interactive.terminal import Terminal
+from solver._cli.main import BAD_INPUT
 from solver._cli.review import show_review
 from solver.dialogue import Dialogue, Withdrawn
-from solver.text import listing, shorten, suggestion, tidy
+from solver.text import command_line, listing, shorten, suggestion, tidy
 
 DESCRIBED_MOVES = 16  # more than this many are listed without their words
 
@@ -72,6 +72,8 @@ class Shell(ABC):
         finally:
             self.keep()
             self._say_where_saved()
+        if not self.session.saved:
+            raise SystemExit(BAD_INPUT)
 
     def keep(self) -> None:
         """Saves the game. A failure is told once, and the next move tries again."""
@@ -102,7 +104,7 @@ class Shell(ABC):
         words = [str(session.path), *(["--components", str(custom)] if custom else [])]
         self.terminal.say(f"Saved in {session.path}. To {'review' if session.over else 'go on'}:")
         command = "solver review" if session.over else self.resume_command
-        self.terminal.console.print(f"  {command} {shlex.join(words)}", soft_wrap=True)
+        self.terminal.console.print(f"  {command} {command_line(words)}", soft_wrap=True)
 
     def verdict(self) -> str:
         session = self.session
