@@ -20,7 +20,8 @@ class Scripted:
 
     def player(self, fault="none", options=""):
         script = Path(__file__).with_name("scripted_bot.py")
-        return f"cmd:{options}{join_command([sys.executable, '-S', str(script), str(self._log), fault])}"
+        command = [sys.executable, "-S", str(script), str(self._log), fault]
+        return f"cmd:{options}{join_command(command)}"
 
     def notes(self, key):
         lines = self._log.read_text().split("\n")[:-1] if self._log.exists() else []

@@ -10,6 +10,7 @@ from io import BufferedReader
 from queue import Empty, SimpleQueue
 from typing import Any, TypeAlias, cast
 
+from solver._arena.forfeits import Forfeit
 from solver._arena.programs import ProcessGroup
 from solver._arena.waiting import take
 from solver._errors import InputError
@@ -18,10 +19,6 @@ MAX_REPLY = 4 << 20  # bytes
 LAST_WORDS = 300  # bytes of standard error quoted after a crash
 EXIT_SECONDS = 0.5  # for a bot to leave by itself once its input ends
 IDLE_SECONDS = 600.0  # a cluster's worker outlives a killed match, and is never told of it
-
-
-class Forfeit(Exception):
-    """A player loses the game by its conduct. The message completes "The player ..."."""
 
 
 class Bot:
@@ -52,9 +49,10 @@ class Bot:
             line = take(self._replies, seconds)
         except Empty:
             option = "--grace" if self.answered else "--startup"
-            raise Forfeit(f"gave no answer in {seconds:g} s ({option} allows more)") from None
+            reason = f"gave no answer in {seconds:g} s ({option} allows more)"
+            raise Forfeit("timeout", reason) from None
         if not line:
-            raise Forfeit(self._obituary())
+            raise Forfeit("exit", self._obituary())
         reply = _read_reply(line, number)
         self.answered = number
         return reply
@@ -96,16 +94,17 @@ class Bot:
 
 def _read_reply(line: bytes, number: int) -> dict[str, Any]:
     if len(line) >= MAX_REPLY:
-        raise Forfeit(f"flooded its output with a line of over {MAX_REPLY >> 20} MB")
+        raise Forfeit("bad reply", f"flooded its output with a line of over {MAX_REPLY >> 20} MB")
     try:
         reply = json.loads(line)
     except (ValueError, RecursionError):
         reply = None
     if not isinstance(reply, dict):
         text = line.decode(errors="replace").strip()
-        raise Forfeit(f"printed {text!r:.80}, not a JSON object (logs belong on standard error)")
+        reason = f"printed {text!r:.80}, not a JSON object (logs belong on standard error)"
+        raise Forfeit("bad reply", reason)
     if reply.get("id") != number:
-        raise Forfeit(f"answered request {number} with id {reply.get('id')!r:.40}")
+        raise Forfeit("bad reply", f"answered request {number} with id {reply.get('id')!r:.40}")
     return reply
 
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
-from solver._arena.bots import Bot, Forfeit, hired
+from solver._arena.bots import Bot, hired
 from solver._arena.config import Allowance, MatchConfig
+from solver._arena.forfeits import Forfeit
 from solver._arena.players import Function, Player
 from solver._engine.levels import level_move
 from solver._engine.run import choose, glance
@@ -28,9 +29,10 @@ Chooser: TypeAlias = Callable[[Position], Choice]
 
 
 @contextmanager
-def seated(config: MatchConfig, number: int, seat: int, opening: Position) -> Iterator[Chooser]:
+def seated(
+    config: MatchConfig, number: int, seat: int, side: int, opening: Position
+) -> Iterator[Chooser]:
     """For one seat, from 0, of one game. Copies of a program never share a process."""
-    side = config.seating(number)[seat]
     player = config.sides[side]
     if player.function:
         yield partial(_call, player.function)
@@ -60,7 +62,7 @@ def _call(function: Function, view: Position) -> Choice:
     """An exception is the caller's own bug, so it stops the match with its traceback."""
     answer = function(view)
     if not isinstance(answer, Move | str):
-        raise Forfeit(f"returned {answer!r:.80}, not a Move or its text")
+        raise Forfeit("bad reply", f"returned {answer!r:.80}, not a Move or its text")
     return Choice(_legal(view, answer))
 
 
@@ -68,7 +70,8 @@ def _legal(view: Position, move: Move | str) -> Move:
     try:
         return view.parse_move(move)
     except InputError as error:
-        raise Forfeit(f"played the illegal move {str(move)!r:.80}: {error!s:.200}") from None
+        reason = f"played the illegal move {str(move)!r:.80}: {error!s:.200}"
+        raise Forfeit("illegal move", reason) from None
 
 
 class _External:
@@ -97,6 +100,6 @@ class _External:
         )
         best, nodes = reply.get("best"), reply.get("nodes")
         if not isinstance(best, str):
-            raise Forfeit(f"named no move in its reply {reply!r:.200}")
+            raise Forfeit("bad reply", f"named no move in its reply {reply!r:.200}")
         counted = type(nodes) is int and 0 <= nodes < 2**63
         return Choice(legal.get(best) or _legal(view, best), nodes if counted else None, started)

@@ -3,7 +3,8 @@
 import hashlib
 import random
 import secrets
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from math import isfinite
 from pathlib import Path
@@ -15,7 +16,7 @@ from solver._arena.ratings import Sprt
 from solver._engine.run import glance
 from solver._engine.workspace import Workspace
 from solver._errors import InputError, check_whole
-from solver._model.position import Position
+from solver._model.position import Position, new, read_position
 
 SIDES = "AB"
 MAX_GAMES = 100_000_000
@@ -42,6 +43,7 @@ class MatchConfig:
     sprt: Sprt | None
     allowance: Allowance
     digests: dict[Path, str]  # of the files that the games depend on
+    starts: tuple[str, ...] = ()  # positions that the deals take in turn; none means openings
     token: str = field(default_factory=secrets.token_hex)  # keeps bots to their own match
 
     @classmethod
@@ -54,9 +56,12 @@ class MatchConfig:
         seed: int,
         sprt: Sprt | None = None,
         allowance: Allowance = Allowance(),  # noqa: B008
+        starts: Sequence[Position] = (),
     ) -> Self:
         if games is None:
             games = defaults.SPRT_GAMES if sprt else defaults.MATCH_GAMES
+            if starts:  # each counts the same
+                games += -games % (len(starts) * max(2, opening.players))
         check_whole("games", games, 1, MAX_GAMES)
         check_whole("seed", seed, -(2**63), 2**64 - 1)
         for name, seconds in zip(allowance._fields, allowance, strict=True):
@@ -76,7 +81,8 @@ class MatchConfig:
             seed=seed,
             sprt=sprt,
             allowance=allowance,
-            digests={path: _digest(path) for path in files if path},
+            digests={path: digest(path) for path in files if path},
+            starts=tuple(map(str, starts)),
         )
 
     @property
@@ -95,16 +101,30 @@ class MatchConfig:
     def deal_seed(self, index: int) -> int:
         return random.Random(f"{self.seed} deal {index // self.rotation}").getrandbits(64)
 
+    def start(self, index: int) -> Position:
+        if self.starts:
+            return read_position(self._start_text(index), self.components)
+        seed = self.deal_seed(index)
+        return new(self.game, self.players, seed, rules=self.rules, components=self.components)
+
+    def _start_text(self, index: int) -> str:
+        return self.starts[index // self.rotation % len(self.starts)]
+
+    def for_game(self, index: int) -> Self:
+        """What a worker needs, which is not every starting position."""
+        return replace(self, starts=(self._start_text(index),)) if self.starts else self
+
     def search_stream(self, index: int, seat: int) -> random.Random:
         return random.Random(f"{self.seed} search {index} {seat}")
 
     def check_files(self) -> None:
-        for path, digest in self.digests.items():
-            if _digest(path) != digest:
+        for path, first in self.digests.items():
+            if digest(path) != first:
                 raise InputError("a worker's file is not the one the match began with", source=path)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything that bears on a result, but for the number of games."""
+        starts = hashlib.sha256("\n".join(self.starts).encode()).hexdigest()
         return {
             "a": str(self.sides[0]),
             "b": str(self.sides[1]),
@@ -112,15 +132,16 @@ class MatchConfig:
             "players": self.players,
             "rules": self.rules,
             "components": self.components and str(self.components),
+            "from": {"positions": len(self.starts), "sha256": starts} if self.starts else None,
             "seed": self.seed,
             "sprt": self.sprt and [self.sprt.elo0, self.sprt.elo1],
             "startup": self.allowance.startup,
             "grace": self.allowance.grace,
-            "sha256": {str(path): digest for path, digest in self.digests.items()},
+            "sha256": {str(path): sha256 for path, sha256 in self.digests.items()},
         }
 
 
-def _digest(path: Path) -> str:
+def digest(path: Path) -> str:
     try:
         status = path.stat()
         return _digest_of_version(path, status.st_mtime_ns, status.st_size)

@@ -6,18 +6,17 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, contextmanager, suppress
-from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any
 
-from solver._arena.bots import dismiss_bots
+from solver._arena.cluster import cluster
 from solver._errors import InputError, check_whole
 from solver.defaults import all_cores
 
 MAX_JOBS = 61 if sys.platform == "win32" else 1024  # Windows waits on at most 63 handles
-CONNECT_SECONDS = 10
 LEAVE_SECONDS = 1.0  # idle workers leave by themselves in this time; busy ones are then cut off
 
 
@@ -32,7 +31,7 @@ def executor(
     if scheduler is not None:
         if jobs is not None:
             raise InputError("jobs", "a cluster uses all its workers; leave out --jobs")
-        return _cluster(scheduler)
+        return cluster(scheduler)
     jobs = jobs_for(threads=1) if jobs is None else jobs
     check_whole("jobs", jobs, 1, MAX_JOBS)
     return _processes(jobs)
@@ -65,6 +64,8 @@ def _processes(jobs: int) -> Iterator[Executor]:
     with lifeline, held:
         try:
             yield pool
+        except BrokenProcessPool:
+            raise BrokenProcessPool("a worker died or was lost") from None
         finally:
             cut.start()
             pool.shutdown(cancel_futures=True)
@@ -82,29 +83,3 @@ def _start_worker(lifeline: Connection) -> None:
     if sys.platform == "win32":
         signal.signal(signal.SIGBREAK, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
-
-
-@contextmanager
-def _cluster(address: str) -> Iterator[Executor]:
-    try:
-        dask = import_module("distributed")
-    except ImportError:
-        raise InputError(
-            "scheduler", 'Dask is not installed; run pip install ".[cluster]"'
-        ) from None
-    try:
-        dask.comm.get_address_host_port(address)  # a client given a malformed one hangs on closing
-        client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError("scheduler", f"cannot use {address!r}: {error}") from None
-    with client:
-        pool = client.get_executor(pure=False)
-        try:
-            yield pool
-        except (dask.KilledWorker, CancelledError) as error:
-            raise BrokenExecutor(f"the cluster lost a task: {error!r}") from None
-        finally:
-            if client.status == "running":
-                pool.shutdown(wait=False)
-                with suppress(OSError):
-                    client.run(dismiss_bots, on_error="ignore")

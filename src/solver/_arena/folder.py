@@ -14,6 +14,7 @@ from typing import Any
 import msgspec
 
 from solver._arena.config import MatchConfig
+from solver._arena.origins import Origin
 from solver._arena.results import Outcome
 from solver._arena.tags import read_outcome
 from solver._errors import InputError
@@ -27,6 +28,7 @@ SETTINGS = "match.json"
 class _File(msgspec.Struct):
     format: int
     settings: dict[str, Any]
+    origins: list[Origin] = msgspec.field(default_factory=lambda: [Origin()])
 
 
 class Folder:
@@ -38,25 +40,29 @@ class Folder:
     @property
     def seed(self) -> int | None:
         saved = self._read()
-        return None if saved is None else int(saved["seed"])
+        return None if saved is None else int(saved.settings["seed"])
 
     @contextmanager
-    def resumed(self, config: MatchConfig) -> Iterator[Iterator[Outcome]]:
-        """The games already played, in order. No other match may write here meanwhile."""
+    def resumed(self, config: MatchConfig) -> Iterator[tuple[list[Origin], Iterator[Outcome]]]:
+        """What has played here, and its games in order. No other match may write meanwhile."""
         self._path.mkdir(parents=True, exist_ok=True)
         with locked(self._path / SETTINGS, seconds=0):
             saved, numbers = self._read(), self._numbers()
             if saved is not None and numbers:
-                self._check(saved, config.to_dict())
+                self._check(saved.settings, config.to_dict())
             elif numbers:
                 cause = f"{self._path} holds games but no {SETTINGS}; use a new folder"
                 raise InputError("out", cause)
             else:
-                content = {"format": FORMAT, "settings": config.to_dict()}
-                write_atomically(self._path / SETTINGS, json.dumps(content, indent=2) + "\n")
-            yield (self._load(number, config) for number in numbers if number < config.games)
+                self.describe(config, [])
+            games = (self._load(number, config) for number in numbers if number < config.games)
+            yield saved.origins if saved and numbers else [], games
 
-    def _read(self) -> dict[str, Any] | None:
+    def describe(self, config: MatchConfig, origins: list[Origin]) -> None:
+        content = msgspec.to_builtins(_File(FORMAT, config.to_dict(), origins))
+        write_atomically(self._path / SETTINGS, json.dumps(content, indent=2) + "\n")
+
+    def _read(self) -> _File | None:
         path = self._path / SETTINGS
         if not path.exists():
             return None
@@ -66,7 +72,7 @@ class Folder:
             raise InputError("format", cause, source=path)
         if type(seed := found.settings.get("seed")) is not int:
             raise InputError("seed", f"give a whole number, not {seed!r}", source=path)
-        return found.settings
+        return found
 
     def keep(self, number: int, record: str) -> None:
         write_atomically(self._file(number), record)

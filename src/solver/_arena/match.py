@@ -6,21 +6,24 @@ import random
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Event
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeVar
 
 from solver import defaults
 from solver._arena.bots import dismiss_bots
 from solver._arena.config import Allowance, MatchConfig
 from solver._arena.executors import executor, jobs_for
 from solver._arena.folder import Folder
+from solver._arena.origins import Origin, check_same_networks
 from solver._arena.players import Function, Player, read_player
 from solver._arena.ratings import Sprt
-from solver._arena.referee import Refereed, play_game
+from solver._arena.referee import TRIAL, Refereed, play_game, try_program
 from solver._arena.results import MatchResult, Outcome
+from solver._arena.starts import Starts, read_starts
 from solver._arena.waiting import POLL_SECONDS
 from solver._errors import InputError
 from solver._model.position import new
@@ -29,16 +32,18 @@ from solver._model.sets import Components
 IN_FLIGHT = 512  # games handed to the executor at once
 
 Progress: TypeAlias = Callable[[MatchResult, Outcome], object]
+T = TypeVar("T")
 
 
 def match(
     a: str | Function,
     b: str | Function,
     *,
-    game: str = defaults.GAME,
-    players: int = 2,
-    rules: str = "",
+    game: str | None = None,
+    players: int | None = None,
+    rules: str | None = None,
     components: Components = None,
+    start: Starts | None = None,
     games: int | None = None,
     time: float | None = None,
     nodes: int | None = None,
@@ -56,19 +61,25 @@ def match(
 
     A player is a name as the command takes it, or a function that is given the mover's view and
     returns a Move or its text. Games run in this process unless `jobs` or `scheduler` is given.
+    `start` is positions, or their file, for the deals to start from. They then say what is played,
+    which is otherwise Splendor for two.
     `progress` hears of every game, and once `cancel` is set the whole deals so far are returned.
     """
     sides = read_player(a, time, nodes), read_player(b, time, nodes)
     if sprt is not None and not (isinstance(sprt, Sequence) and len(sprt) == 2):
         raise InputError("sprt", f"give two Elo differences such as (0, 10), not {sprt!r:.60}")
-    opening = new(game, players, 0, rules=rules, components=components)
+    starts = [] if start is None else read_starts(start, components, game, players, rules)
+    game, players = defaults.GAME if game is None else game, 2 if players is None else players
+    opening = (
+        starts[0] if starts else new(game, players, 0, rules=rules or "", components=components)
+    )
     folder = None if out is None else Folder(Path(out))
     if seed is None:
         seed = folder.seed if folder and folder.seed is not None else random.randrange(2**32)
     used = components if isinstance(components, str | os.PathLike) else opening.components
     file = Path(used).absolute() if used else None
     test, allowance = sprt and Sprt(*sprt), Allowance(startup, grace)
-    config = MatchConfig.of(sides, opening, file, games, seed, test, allowance)
+    config = MatchConfig.of(sides, opening, file, games, seed, test, allowance, starts)
     if jobs is None and scheduler is None:
         try:
             return run_match(config, None, folder, progress, cancel)
@@ -112,7 +123,7 @@ def run_match(
     """
     result = MatchResult(config)
     waiting: dict[int, Outcome] = {}
-    with closing(_outcomes(config, workers, folder, cancel or Event())) as outcomes:
+    with closing(_outcomes(result, workers, folder, cancel or Event())) as outcomes:
         for outcome in outcomes:
             waiting[outcome.number] = outcome
             while not result.finished:
@@ -128,39 +139,55 @@ def run_match(
 
 
 def _outcomes(
-    config: MatchConfig, workers: Executor | None, folder: Folder | None, cancel: Event
+    result: MatchResult, workers: Executor | None, folder: Folder | None, cancel: Event
 ) -> Generator[Outcome, None, None]:
-    """The games on disk, then the others as they finish."""
+    """The games on disk, then the others as they finish. Notes in the result where they are from."""
+    config, kept, forfeits = result.config, set(), 0
     with ExitStack() as stack:
-        kept = set()
-        for outcome in stack.enter_context(folder.resumed(config)) if folder else ():
-            kept.add(outcome.number)
-            yield outcome
+        if folder:
+            result.origins, outcomes = stack.enter_context(folder.resumed(config))
+            for outcome in outcomes:
+                kept.add(outcome.number)
+                result.resumed += 1
+                forfeits += outcome.forfeit is not None
+                yield outcome
+        # The first release let a program that never starts forfeit every game, and such a folder
+        # still resumes.
+        if not (Origin() in result.origins and forfeits == len(kept) > 0):
+            programs = (side for side, player in enumerate(config.sides) if player.command)
+            trials = (partial(try_program, config.for_game(TRIAL), side) for side in programs)
+            list(_finished(trials, workers, cancel))
         unplayed = (number for number in range(config.games) if number not in kept)
-        games = _played(config, unplayed, folder is not None, workers, cancel)
-        for outcome, record in stack.enter_context(closing(games)):
-            if folder:
-                folder.keep(outcome.number, record)
-            yield outcome
+        tasks = (partial(play_game, config.for_game(n), n, folder is not None) for n in unplayed)
+        for game in stack.enter_context(closing(_finished(tasks, workers, cancel))):
+            _keep(game, result, folder)
+            yield game.outcome
 
 
-def _played(
-    config: MatchConfig,
-    numbers: Iterator[int],
-    recorded: bool,
-    workers: Executor | None,
-    cancel: Event,
-) -> Generator[Refereed, None, None]:
+def _keep(game: Refereed, result: MatchResult, folder: Folder | None) -> None:
+    if game.origin not in result.origins:
+        check_same_networks(game.origin, result.origins)
+        result.origins.append(game.origin)
+        if folder:
+            folder.describe(result.config, result.origins)
+    if folder:
+        folder.keep(game.outcome.number, game.record)
+
+
+def _finished(
+    tasks: Iterator[partial[T]], workers: Executor | None, cancel: Event
+) -> Generator[T, None, None]:
+    """Their results, in the order in which they come."""
     if workers is None:
-        while not cancel.is_set() and (number := next(numbers, None)) is not None:
-            yield play_game(config, number, recorded)
+        while not cancel.is_set() and (task := next(tasks, None)):
+            yield task()
         return
-    running: set[Future[Refereed]] = set()
-    done: SimpleQueue[Future[Refereed]] = SimpleQueue()
+    running: set[Future[T]] = set()
+    done: SimpleQueue[Future[T]] = SimpleQueue()
     try:
         while not cancel.is_set():
-            for number in islice(numbers, IN_FLIGHT - len(running)):
-                future = workers.submit(play_game, config, number, recorded)
+            for task in islice(tasks, IN_FLIGHT - len(running)):
+                future = workers.submit(task.func, *task.args)
                 running.add(future)
                 future.add_done_callback(done.put)
             if not running:

@@ -3,7 +3,7 @@
 The games of one deal share their luck, so the unit of evidence is the deal: one score from 0 to 1.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import isfinite, log, log10, sqrt
 from typing import Literal, NamedTuple
 
@@ -15,6 +15,7 @@ CAUTION = 0.5
 ERROR_RATE = 0.05  # of the sequential test, each way
 BOUND = log((1 - ERROR_RATE) / ERROR_RATE)
 MAX_ELO = 1000
+DOUBT = 0.2  # holds luck's weight near 0 until the squares of the deals' luck add up to this
 
 
 class Estimate(NamedTuple):
@@ -41,18 +42,50 @@ class Tally:
         return self.total / self.deals
 
     @property
+    def share(self) -> float:
+        """The mean, which only luck taken off can push out of this range."""
+        return min(max(self.mean, 0.0), 1.0)
+
+    @property
     def dispersion(self) -> float:
         """The variance of a deal, as a part of the most that its mean allows. Never 0."""
         spread = self.squares - self.total * self.mean
-        most = (self.deals - 1) * self.mean * (1 - self.mean)
+        most = (self.deals - 1) * self.share * (1 - self.share)
         return min(1.0, (spread + CAUTION) / (most + CAUTION))
 
     def estimate(self) -> Estimate:
         """Wilson's interval, over as many coin tosses as would tell what these deals do."""
-        mean, pull = self.mean, Z * Z * self.dispersion / self.deals
+        mean, pull = self.share, Z * Z * self.dispersion / self.deals
         centre = (mean + pull / 2) / (1 + pull)
         reach = sqrt(pull * mean * (1 - mean) + pull * pull / 4) / (1 + pull)
         return Estimate(mean, max(0.0, centre - reach), min(1.0, centre + reach))
+
+
+@dataclass(slots=True)
+class AdjustedTally:
+    """The deals' scores less their luck: a control variate.
+
+    Luck averages zero, and its weight is fitted to earlier deals only, so the mean is unbiased.
+    The weight falls to 0 where luck changes no result, as between very unequal players.
+    """
+
+    adjusted: Tally = field(default_factory=Tally)
+    scores: Tally = field(default_factory=Tally)
+    lucks: Tally = field(default_factory=Tally)
+    products: float = 0.0
+
+    @property
+    def weight(self) -> float:
+        if not self.scores.deals:
+            return 0.0
+        covariance = self.products - self.scores.mean * self.lucks.total
+        return max(0.0, covariance / (self.lucks.squares + DOUBT))
+
+    def add(self, score: float, luck: float) -> None:
+        self.adjusted.add(score - self.weight * luck)
+        self.scores.add(score)
+        self.lucks.add(luck)
+        self.products += score * luck
 
 
 def expected_score(elo: float, rivals: int) -> float:

@@ -1,12 +1,17 @@
 """What games came to, and the report that is made of them."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from solver._arena.config import SIDES, MatchConfig
-from solver._arena.ratings import BOUND, Estimate, Tally, elo_estimate, verdict
-from solver._model.position import Position, standing
+from solver._arena.forfeits import CAUSES, Cause, Forfeit
+from solver._arena.luck import luck_in
+from solver._arena.origins import Network, Origin, shipped_network
+from solver._arena.ratings import BOUND, AdjustedTally, Estimate, Tally, elo_estimate, verdict
+from solver._model.position import standing
+from solver._model.record import Record
 
 
 @dataclass(slots=True)
@@ -47,13 +52,16 @@ class Outcome(NamedTuple):
     efforts: tuple[Effort, Effort]
     forfeit: tuple[int, str] | None = None  # the side, and what it did
     round_limit: bool = False
+    cause: Cause | None = None  # of the forfeit
+    luck: float = 0.0  # what the draws added to the share
 
     @classmethod
     def scored(
-        cls, config: MatchConfig, number: int, efforts: tuple[Effort, Effort], last: Position
+        cls, config: MatchConfig, number: int, efforts: tuple[Effort, Effort], record: Record
     ) -> "Outcome":
-        share = standing(last)[number % config.players]
-        return cls(number, share, efforts, round_limit=last.winners is None)
+        seat, last = number % config.players, record.position
+        share, luck = standing(last)[seat], luck_in(record, seat)
+        return cls(number, share, efforts, round_limit=last.winners is None, luck=luck)
 
     @classmethod
     def forfeited(
@@ -61,18 +69,26 @@ class Outcome(NamedTuple):
         config: MatchConfig,
         number: int,
         efforts: tuple[Effort, Effort],
+        record: Record,
         side: int,
-        reason: str,
+        forfeit: Forfeit,
     ) -> "Outcome":
         """The other side takes the whole win, however many seats there are."""
-        return cls(number, float(side == 1 and config.players > 1), efforts, (side, reason))
+        share = float(side == 1 and config.players > 1)
+        # Leaving its luck out would bias the sum, as a program may fail more when it is losing.
+        luck = luck_in(record, number % config.players)
+        return cls(number, share, efforts, (side, forfeit.reason), cause=forfeit.cause, luck=luck)
 
 
 @dataclass(slots=True)
 class Side:
     effort: Effort = field(default_factory=Effort)
-    forfeits: int = 0
+    causes: Counter[Cause] = field(default_factory=Counter)  # of its forfeits
     solo: Tally = field(default_factory=Tally)
+
+    @property
+    def forfeits(self) -> int:
+        return self.causes.total()
 
 
 class MatchResult:
@@ -82,19 +98,22 @@ class MatchResult:
         self.config = config
         self.sides = Side(), Side()
         self.round_limits = 0
-        self._tally = Tally()
+        self.resumed = 0  # games that were read from the folder
+        self.origins: list[Origin] = []
+        self._luck = AdjustedTally()
+        self._tally = self._luck.scores
 
     def add_deal(self, outcomes: Sequence[Outcome]) -> None:
-        shares = [outcome.share for outcome in outcomes]
+        shares, lucks = [one.share for one in outcomes], [one.luck for one in outcomes]
         if self.config.players == 1:
             for side, share in zip(self.sides, shares, strict=True):
                 side.solo.add(share)
-            shares[1] = 1 - shares[1]
-        self._tally.add(sum(shares) / len(shares))
+            shares[1], lucks[1] = 1 - shares[1], -lucks[1]
+        self._luck.add(sum(shares) / len(shares), sum(lucks) / len(lucks))
         for outcome in outcomes:
             self.round_limits += outcome.round_limit
-            if outcome.forfeit:
-                self.sides[outcome.forfeit[0]].forfeits += 1
+            if outcome.forfeit and outcome.cause:
+                self.sides[outcome.forfeit[0]].causes[outcome.cause] += 1
             for side, effort in zip(self.sides, outcome.efforts, strict=True):
                 side.effort.add(effort)
 
@@ -116,6 +135,23 @@ class MatchResult:
         return sum(side.forfeits for side in self.sides)
 
     @property
+    def forfeit_causes(self) -> dict[str, int]:
+        return {cause: sum(side.causes[cause] for side in self.sides) for cause in CAUSES}
+
+    @property
+    def decided_by_forfeits(self) -> bool:
+        """Whether the rating would say something else, had a side won the games it forfeited.
+
+        Either the score would leave its interval, or the leader's lead would no longer be clear.
+        """
+        if not self.forfeits:
+            return False
+        (score, low, high), even = self.score, 1 / self.config.rotation
+        up, down = (side.forfeits / self.games for side in self.sides)
+        moved = score + up > high or score - down < low
+        return moved or low > even >= low - down or high < even <= high + up
+
+    @property
     def score(self) -> Estimate:
         """A's share of the wins. Solo, a deal scores 1 if only A wins it and 0 if only B does."""
         return self._tally.estimate() if self.deals else Estimate(1 / self.config.rotation, 0, 1)
@@ -123,6 +159,20 @@ class MatchResult:
     @property
     def elo(self) -> Estimate:
         return elo_estimate(self.score, self.config.rivals, self.games)
+
+    @property
+    def adjusted_score(self) -> Estimate:
+        """The same quantity as the score, measured with the luck of the draws taken off."""
+        return self._luck.adjusted.estimate() if self.deals else self.score
+
+    @property
+    def adjusted_elo(self) -> Estimate:
+        return elo_estimate(self.adjusted_score, self.config.rivals, self.games)
+
+    @property
+    def luck_network(self) -> Network | None:
+        """What judges the draws; None for the hand formula."""
+        return shipped_network(self.config.start(0))
 
     @property
     def llr(self) -> float | None:
@@ -144,22 +194,35 @@ class MatchResult:
     __repr__ = __str__
 
     def to_dict(self) -> dict[str, Any]:
-        score, elo = self.score, self.elo
+        judge = self.luck_network
         report = {
-            **_rounded(score, ("score", "low", "high"), 6),
+            **_rating(self.score, self.elo),
             "even": round(1 / self.config.rotation, 6),
-            **_rounded(elo, ("elo", "elo_low", "elo_high"), 1),
+            "adjusted": {
+                **_rating(self.adjusted_score, self.adjusted_elo),
+                "network": judge and asdict(judge),
+            },
             "games": self.games,
             "deals": self.deals,
             "forfeits": self.forfeits,
+            "forfeit_causes": self.forfeit_causes,
+            "decided_by_forfeits": self.decided_by_forfeits,
             "round_limits": self.round_limits,
             **{name.lower(): _side(side) for name, side in zip(SIDES, self.sides, strict=True)},
             "settings": self.config.to_dict(),
+            "origins": list(map(asdict, self.origins)),
         }
         if (llr := self.llr) is not None:
             test = {"llr": round(llr, 3), "bound": round(BOUND, 3), "accepted": verdict(llr)}
             return {**report, "sprt": test}
         return report
+
+
+def _rating(score: Estimate, elo: Estimate) -> dict[str, float]:
+    return {
+        **_rounded(score, ("score", "low", "high"), 6),
+        **_rounded(elo, ("elo", "elo_low", "elo_high"), 1),
+    }
 
 
 def _rounded(estimate: Estimate, keys: Sequence[str], digits: int) -> dict[str, float]:
@@ -172,5 +235,6 @@ def _side(side: Side) -> dict[str, Any]:
         "seconds_per_move": side.effort.seconds_per_move,
         "nodes_per_move": side.effort.nodes_per_move,
         "forfeits": side.forfeits,
+        "forfeit_causes": {cause: side.causes[cause] for cause in CAUSES},
         **(_rounded(solo.estimate(), ("win", "low", "high"), 6) if solo.deals else {}),
     }

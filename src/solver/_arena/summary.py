@@ -1,13 +1,14 @@
 """A match result in words."""
 
 from solver._arena.config import SIDES
+from solver._arena.origins import Origin
 from solver._arena.ratings import BOUND, Estimate, verdict
 from solver._arena.results import MatchResult, Side
-from solver.text import plural
+from solver.text import listing, plural
 
 
 def summary(result: MatchResult) -> str:
-    config, elo = result.config, result.elo
+    config = result.config
     rows = [(name, str(player)) for name, player in zip(SIDES, config.sides, strict=True)]
     rows += [("Game", _variant(result)), ("Games", _games(result))]
     score = f"{_percent(result.score)} for A"
@@ -18,21 +19,52 @@ def summary(result: MatchResult) -> str:
     elif config.players > 2:
         score += f" against {config.rivals} copies of B; an equal share is {1 / config.players:.1%}"
     rows.append(("Score", score))
-    rows.append(("Elo", "{:+} (95%: {:+} to {:+})".format(*map(round, elo))))
+    caveat = ", decided by forfeits" * result.decided_by_forfeits
+    rows.append(("Elo", _elo(result.elo) + caveat))
+    adjusted = f"{_percent(result.adjusted_score)}, Elo {_elo(result.adjusted_elo)}"
+    rows.append(("Less luck", adjusted))
     if config.sprt and (llr := result.llr) is not None:
         accepted = {"H0": "accepts H0", "H1": "accepts H1", None: "undecided"}[verdict(llr)]
         hypotheses = f"H0 is {config.sprt.elo0:+g} Elo, H1 is {config.sprt.elo1:+g}"
         bounds = f"LLR {llr:+.2f}, decided at +/-{BOUND:.2f}"
-        rows.append(("SPRT", f"{accepted} ({hypotheses}; {bounds})"))
+        rows.append(("SPRT", f"{accepted} ({hypotheses}; {bounds}){caveat}"))
     for name, side in zip(SIDES, result.sides, strict=True):
         rows.append((f"{name} used", _effort(side)))
-    a, b = (side.forfeits for side in result.sides)
-    rows.append(("Forfeits", f"{a:,} by A, {b:,} by B" if result.forfeits else "none"))
+    rows.append(("Forfeits", _forfeits(result)))
+    rows.append(("Networks", _networks(result)))
+    rows += [("Played by", _origin(origin)) for origin in result.origins]
     return "\n".join(f"{label:<9} {text}" for label, text in rows)
 
 
 def _percent(estimate: Estimate) -> str:
     return "{:.1%} (95%: {:.1%} to {:.1%})".format(*estimate)
+
+
+def _elo(estimate: Estimate) -> str:
+    return "{:+} (95%: {:+} to {:+})".format(*map(round, estimate))
+
+
+def _forfeits(result: MatchResult) -> str:
+    counts = []
+    for name, side in zip(SIDES, result.sides, strict=True):
+        causes = ", ".join(f"{cause}: {count:,}" for cause, count in side.causes.most_common())
+        counts.append(f"{side.forfeits:,} by {name}{causes and f' ({causes})'}")
+    return ", ".join(counts) if result.forfeits else "none"
+
+
+def _networks(result: MatchResult) -> str:
+    known = next((origin.networks for origin in result.origins if origin.networks), {})
+    uses = {side.upper(): network for side, network in known.items() if network}
+    users: dict[str, list[str]] = {}
+    for user, network in {**uses, "luck": result.luck_network or "the hand formula"}.items():
+        users.setdefault(str(network), []).append(user)
+    return "; ".join(f"{network} for {listing(names)}" for network, names in users.items())
+
+
+def _origin(origin: Origin) -> str:
+    if origin.version is None:
+        return "an earlier release, which kept no note of its networks or machine"
+    return f"solver {origin.version} on {origin.machine}"
 
 
 def _variant(result: MatchResult) -> str:
@@ -47,6 +79,11 @@ def _games(result: MatchResult) -> str:
     text = (
         f"{result.games:,}: {plural(result.deals, 'deal')} played {how}, seed {result.config.seed}"
     )
+    if given := len(result.config.starts):
+        some = f"the first {result.deals:,} of " if result.deals < given else ""
+        text += f"; from {some}{plural(given, 'given position')}"
+    if result.resumed:
+        text += f"; {result.resumed:,} read from the folder"
     if result.round_limits:
         text += f"; {result.round_limits:,} scored at the round limit"
     return text

@@ -1,12 +1,14 @@
 """`solver match`"""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 import solver
 from solver import GAMES, InputError, MatchResult, Outcome, defaults
@@ -15,6 +17,17 @@ from solver._cli.stopping import advised
 from solver.text import quote
 
 FORFEITS_SHOWN = 10
+BARE_SPRT = "0,20"
+
+
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Click would take the -10,0 of an optional value for another option."""
+        words = [
+            f"--sprt={BARE_SPRT}" if word == "--sprt" and re.match(r"-[^\d.]", following) else word
+            for word, following in zip(args, [*args[1:], "--"], strict=False)
+        ]
+        return super().parse_args(ctx, words)
 
 
 def _read_sprt(
@@ -33,7 +46,7 @@ def _read_sprt(
     return elo0, elo1
 
 
-@click.command()
+@click.command(cls=_Command)
 @click.argument("a")
 @click.argument("b")
 @click.option(
@@ -45,6 +58,13 @@ def _read_sprt(
 @options.players_option
 @options.rules_option
 @options.components_option
+@click.option(
+    "--from",
+    "start",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Start the deals from these positions, one a line.",
+)
 @click.option(
     "--games",
     type=int,
@@ -62,11 +82,9 @@ def _read_sprt(
 @options.seed_option
 @click.option(
     "--sprt",
-    is_flag=False,
-    flag_value="0,20",
     callback=_read_sprt,
     metavar="[ELO0,ELO1]",
-    help="Stop once it is clear which of two leads A has.  [if bare: 0,20]",
+    help=f"Stop once it is clear which of two leads A has.  [if bare: {BARE_SPRT}]",
 )
 @click.option(
     "--startup",
@@ -104,6 +122,9 @@ def match(jobs: int | None, as_json: bool, **given: Any) -> None:
       cmd:COMMAND         a program that speaks the protocol of `solver engine`;
                           with its own limit: "cmd:time=0.5:python bot.py"
     """
+    for key in "game", "players", "rules":  # given positions say these themselves
+        if click.get_current_context().get_parameter_source(key) == ParameterSource.DEFAULT:
+            del given[key]
     advice = "run the same command to resume" if given["out"] else "--out makes a match resumable"
     with advised(advice), _progress() as progress:
         result = solver.match(jobs="auto" if jobs is None else jobs, progress=progress, **given)

@@ -26,7 +26,7 @@ def _terminate(number: int, _: object) -> NoReturn:
 
 @contextmanager
 def advised(advice: str) -> Iterator[None]:
-    """Gives the advice after Ctrl-C, SIGTERM, or the loss of a worker."""
+    """Gives the advice after Ctrl-C, SIGTERM, or the loss of a worker or the scheduler."""
     usual = {number: signal.signal(number, _terminate) for number in REQUESTS}
     try:
         yield
@@ -36,8 +36,8 @@ def advised(advice: str) -> Iterator[None]:
     except KeyboardInterrupt:
         click.echo(f"\nStopped; {advice}.", err=True, nl=False)
         raise
-    except BrokenExecutor:
-        raise click.ClickException(f"a worker died or was lost; {advice}") from None
+    except BrokenExecutor as error:
+        raise click.ClickException(f"{error}; {advice}") from None
     finally:
         for number, handler in usual.items():
             signal.signal(number, handler)
