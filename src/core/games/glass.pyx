@@ -20,6 +20,8 @@ from solver._core.rules cimport (
     CHANCE, MAX_SEATS, MAX_STEPS, OVER, ROUND_LIMIT, Feature, Rules, State, Step,
 )
 
+from bisect import bisect
+
 from solver._core.rules import block_starts
 
 EMPTY, WAITING = -1, -2
@@ -31,6 +33,7 @@ MOST_DIE_FACES = glass.DIE_FACES
 MOST_COST, MOST_GAIN, MOST_NEED, MOST_FAME = 30, 6, 18, 9
 SOLO_TURNS = glass.CLOCK
 NOBLE_SLOT = glass.FIRST_NOBLE
+cdef tuple ODDS_BANDS = (0.11, 0.15, 0.19, 0.27, 0.4)  # that part a material's general looks
 
 
 def table_blocks(materials, kinds):
@@ -62,6 +65,13 @@ def table_blocks(materials, kinds):
     )
 
 
+def general_blocks():
+    return (
+        ("set", (4, 8)),  # its materials, kinds, usual need and usual cost
+        ("wait", (DETAILED, 16, USES)),
+    )
+
+
 def choice_blocks(materials, kinds):
     """In the order of StepBlock."""
     return (
@@ -83,12 +93,11 @@ def choice_blocks(materials, kinds):
     )
 
 
-cdef int lay_out(Grid* grids, int length, tuple blocks) except -1:
+cdef int lay_out(Grid* grids, tuple blocks) except -1:
     starts = block_starts(blocks)
-    for i in range(length):
-        name, shape = blocks[i]
+    for i, (name, shape) in enumerate(blocks):
         second, third, fourth = (*shape, 1, 1, 1)[1:4]
-        grids[i] = Grid(starts[name], second, third, fourth)
+        grids[<int>i] = Grid(starts[name], second, third, fourth)
     return 0
 
 
@@ -182,21 +191,25 @@ cdef class GlassRules(Rules):
     cdef Step rolls[glass.DICE][56]
     cdef uint32_t ways[glass.DICE][56]
 
-    def __init__(self, materials, kinds, die, contracts, nobles, seats, target, spend):
+    def __init__(
+        self, materials, kinds, die, contracts, nobles, seats, target, spend, general=False
+    ):
         require(self.size == 0, "a second set of components")
         require(1 <= seats <= MAX_SEATS and 1 <= target <= 7, "the seats or the target")
         require(1 <= materials <= glass.SORTS and 1 <= kinds <= glass.SORTS, "too many sorts")
         require(len(contracts) > 0 and len(nobles) > 0, "an empty deck")
         memset(&self.box, 0, sizeof(Box))
         self.box.seats, self.box.target, self.box.spend = seats, target, spend
-        self.box.materials, self.box.kinds = materials, kinds
+        self.box.materials, self.box.kinds, self.box.general = materials, kinds, general
         self.add_die(die)
         self.add_contracts(contracts)
         self.add_nobles(nobles)
-        self.feature_blocks = table_blocks(materials, kinds)
+        if general:
+            materials = kinds = glass.SORTS
+        self.feature_blocks = table_blocks(materials, kinds) + general_blocks() * self.box.general
         self.step_blocks = choice_blocks(materials, kinds)
-        lay_out(self.grids, BLOCKS, self.feature_blocks)
-        lay_out(self.step_grids, STEP_BLOCKS, self.step_blocks)
+        lay_out(self.grids, self.feature_blocks)
+        lay_out(self.step_grids, self.step_blocks)
         require(glass.pile_size(&self.box.contracts.whole) >= 3 * (seats + 1), "few contracts")
         require(glass.pile_size(&self.box.nobles.whole) >= seats + 1, "too few nobles")
         self.seats = seats
@@ -209,6 +222,10 @@ cdef class GlassRules(Rules):
             require(0 <= material < self.box.materials, "an unknown material")
             self.box.die[i] = material
         self.box.die_faces = len(die)
+        for i in range(self.box.materials):
+            odds = max(die.count(i) / len(die), 0.01)
+            self.box.looks[i] = bisect(ODDS_BANDS, odds) if self.box.general else i
+            self.box.rolls_for[i] = round(4 / (glass.DICE * odds))
         ways = {0: 1}
         for dice in range(glass.DICE):
             fewer, ways = ways, {}
@@ -224,14 +241,17 @@ cdef class GlassRules(Rules):
 
     cdef int add_contracts(self, contracts) except -1:
         cdef Box* box = &self.box
-        cdef int face
+        cdef int face, all_cost = 0, all_gain = 0
         for copies, faces in contracts:
             face = 2 * add_design(&box.contracts, copies, len(faces))
             for cost, gain in faces:
                 box.cost[face] = pack_counts(cost, box.materials, 1, MOST_COST)
                 box.gain[face] = pack_counts(gain, box.kinds, 1, MOST_GAIN)
                 box.most_gain = max(box.most_gain, total(box.gain[face]))
+                all_cost += copies * sum(cost)
+                all_gain += copies * sum(gain)
                 face += 1
+        box.usual_cost = (all_cost + all_gain // 2) // all_gain
         return 0
 
     cdef int add_nobles(self, nobles) except -1:

@@ -161,7 +161,9 @@ cdef inline void describe_piece(
 ) noexcept nogil:
     cdef const Seat* seat = mover.seat
     cdef int after = nearest_bid(box, table, &mover.plan, seat.bids, seat.materials - one(material))
-    out[1] = cell(&grids[<int>PIECE], material, min(count(seat.materials, material), 5) - 1, 0, 0)
+    out[1] = cell(
+        &grids[<int>PIECE], box.looks[material], min(count(seat.materials, material), 5) - 1, 0, 0
+    )
     out[2] = cell(
         &grids[<int>PIECE_LOSS], setback(box, table, seat.bids, one(material)),
         after >> 3 > mover.nearest, min(count(mover.committed, material), 3), 0,

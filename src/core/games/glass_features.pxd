@@ -32,9 +32,11 @@ cdef enum Block:
     BIDS
     OUTS
     OFFER
+    SET
+    WAIT
     BLOCKS
 
-# Six seats of the widest set have at most 294 features at once.
+# Six seats of the widest set have at most 307 features at once.
 cdef enum:
     STAGES = 13
     PRIZES = 4  # the values of prize_of()
@@ -128,7 +130,7 @@ cdef inline Feature* dice_features(
     cdef uint32_t slots = mover.bids
     cdef int material, face
     for material in range(box.materials):
-        out[0] = cell(&grids[<int>DIE], material, max(count(dice, material) - 1, 0), 0, 0)
+        out[0] = cell(&grids[<int>DIE], box.looks[material], max(count(dice, material) - 1, 0), 0, 0)
         out += count(dice, material) > 0
     while slots:
         face = table.slots[lowest_bit(slots)]
@@ -157,7 +159,7 @@ cdef inline Feature* holding_features(
     out[2] = cell(&grids[<int>STOCK], later, min(stock, 15), 0, 0)
     out += 3
     for i in range(box.materials):
-        out[0] = cell(&grids[<int>MATERIAL], later, i, min(count(materials, i), 5), 0)
+        out[0] = cell(&grids[<int>MATERIAL], later, box.looks[i], min(count(materials, i), 5), 0)
         out += count(materials, i) > 0
     for i in range(box.kinds):
         out[0] = cell(&grids[<int>EXPERIENCE], later, i, min(count(own.experience, i), 6), 0)
@@ -253,6 +255,33 @@ cdef inline Feature* offer_features(
     return out
 
 
+cdef inline Feature* set_features(const Box* box, const Grid* grid, Feature* out) noexcept nogil:
+    out[0] = cell(grid, 0, box.materials, 0, 0)
+    out[1] = cell(grid, 1, box.kinds, 0, 0)
+    out[2] = cell(grid, 2, min(box.usual_need, 7), 0, 0)
+    out[3] = cell(grid, 3, min(box.usual_cost, 7), 0, 0)
+    return out + 4
+
+
+cdef inline Feature* wait_features(
+    const Box* box, const Grid* grid, const Table* table, int seat, int later, const Plan* plan,
+    Feature* out,
+) noexcept nogil:
+    """For each bid, about how many half turns the dice take to bring its slowest material."""
+    cdef Counts materials = materials_of(table, seat), lack
+    cdef uint32_t slots = table.seats[seat].bids
+    cdef int face, wait, i
+    while slots:
+        face, wait = table.slots[lowest_bit(slots)], 0
+        lack = lacking(box.cost[face], materials)
+        for i in range(box.materials):
+            wait = max(wait, count(lack, i) * box.rolls_for[i])
+        out[0] = cell(grid, later, min((wait + 1) // 2, 15), use_of(plan, box.gain[face]), 0)
+        out += 1
+        slots &= slots - 1
+    return out
+
+
 cdef inline int list_features(
     const Box* box, const Grid* grids, const Table* table, Feature* first
 ) noexcept nogil:
@@ -267,6 +296,8 @@ cdef inline int list_features(
         out = bid_features(box, grids, table, seat, later, &plan, out)
         if later < DETAILED:
             out = offer_features(box, grids, table, seat, later, &plan, out)
+            if box.general:
+                out = wait_features(box, &grids[<int>WAIT], table, seat, later, &plan, out)
         if later:
             out[0] = cell(
                 &grids[<int>PLAN_LEAD], later - 1, min(max(actions - own_actions, -4), 4) + 4,
@@ -282,4 +313,6 @@ cdef inline int list_features(
         out[0] = cell(&grids[<int>CLOCK_FAME], left, box.target - table.seats[0].fame - 1, 0, 0)
         out[1] = cell(&grids[<int>CLOCK_PLAN], left, min(own_actions - 1, 13), 0, 0)
         out += 2
+    if box.general:
+        out = set_features(box, &grids[<int>SET], out)
     return out - first

@@ -88,6 +88,10 @@ cdef struct Box:
     uint8_t fame[CARDS]
     int most_fame, least_need, most_gain  # over all cards
     int usual_need  # experience for each Fame, over all nobles
+    int usual_cost  # materials for each experience, over all contracts
+    bint general  # a material's look is how often it is rolled, so one network can play any set
+    uint8_t looks[SORTS]  # by material
+    uint8_t rolls_for[SORTS]  # quarters of a turn that it takes to roll one
 
 
 cdef inline Step step_of(int verb, int detail) noexcept nogil:

@@ -6,7 +6,7 @@ from libc.string cimport memset
 from solver._core.bits cimport Counts, Rng, bit, count, one, popcount, random_below, total
 from solver._core.games.dealer cimport Dealer, pick
 from solver._core.games.lydia_formula cimport TERMS, Formula, best_step, prospects, weigh
-from solver._core.games.lydia_inputs cimport BLOCKS, Grid, list_features
+from solver._core.games.lydia_inputs cimport BLOCKS, PLAIN, Grid, list_features
 from solver._core.games.lydia_policy cimport describe_step
 from solver._core.games.lydia_table cimport (
     BAG_SIZE, BONUS, COLOURS, COURTYARDS, CRAFTSMAN, CROESUS, DEVELOPED, DRAWING, ENDED,
@@ -96,6 +96,11 @@ def feature_blocks(int designs, int track):
     )
 
 
+def general_blocks():
+    price = (3, 7, 8)  # shortfall, cost, points
+    return (("bargain", (2, *price)), ("growth", (MOST_SEATS, *price)))
+
+
 def step_blocks(int designs, int track):
     merchant, colour, action = 6, 4, 3  # an action is to buy, to develop, or to develop free
     return (
@@ -147,7 +152,7 @@ cdef class LydiaRules(Rules):
     cdef Formula formula
     cdef Grid grids[<int>BLOCKS]
 
-    def __init__(self, cards, track, int seats, options):
+    def __init__(self, cards, track, int seats, options, general=None):
         if self.size:
             raise TypeError("rules cannot be changed")
         if not (2 <= seats <= MOST_SEATS and len(cards) <= MOST_CARDS):
@@ -157,16 +162,22 @@ cdef class LydiaRules(Rules):
         memset(&self.box, 0, sizeof(Box))
         self.box.seats, self.box.target, self.box.top = seats, 10 - seats, len(track) - 1
         self.box.options = [bool(option) for option in options]
-        for index, (limit, coins, lydians, points) in enumerate(track):
-            self.box.track[index] = Stage(limit, coins, lydians, points)
+        self.box.general = general is not None
+        designs, looks = general or (1 + max(card[2] for card in cards), len(track))
+        for index, (limit, coins, lydians, points, look) in enumerate(track):
+            if not 0 <= look < looks <= MOST_CARDS:
+                raise ValueError(f"step {index} of the track is outside the limits")
+            self.box.track[index] = Stage(limit, coins, lydians, points, look)
         for index, card in enumerate(cards):
+            if not card[2] < designs <= MOST_CARDS:
+                raise ValueError(f"card {index} is outside the limits")
             self.add_card(index, card)
         for kind in range(<int>KINDS):
             if popcount(self.box.of_kind[kind]) < (
                 COLOURS if kind == START else SIDES * dealt_to_side(kind, seats)
             ):
                 raise ValueError("too few cards to deal")
-        self.lay_out(1 + max(card[2] for card in cards), len(track))
+        self.lay_out(designs, looks)
         for term, (early, late, last) in enumerate(WEIGHTS):
             self.formula.early[term] = early
             self.formula.late[term] = late
@@ -197,11 +208,11 @@ cdef class LydiaRules(Rules):
         return 0
 
     cdef int lay_out(self, int designs, int track) except -1:
-        cdef Grid* grid = self.grids
-        self.feature_blocks = feature_blocks(designs, track)
+        cdef Grid* grid
+        self.feature_blocks = feature_blocks(designs, track) + general_blocks() * self.box.general
         self.step_blocks = step_blocks(designs, track)
-        for blocks in (self.feature_blocks, self.step_blocks):
-            starts = block_starts(blocks)
+        for first, blocks in ((0, self.feature_blocks), (PLAIN, self.step_blocks)):
+            grid, starts = self.grids + <int>first, block_starts(blocks)
             for name, shape in blocks:
                 grid.start = starts[name]
                 for axis in range(1, len(shape)):

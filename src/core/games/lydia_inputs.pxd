@@ -12,7 +12,7 @@ from solver._core.rules cimport Feature
 cdef enum Block:
     PHASE, OPTION, ROUND, KING, DRAWN, OFFER, AT_GATE, GATES, POOL, ON_OFFER
     SCORE, LEAD, ENDING, PROGRESS, TRACK, SPACE, STOCK, PURSE, BAG, YARD, CARDS, UPSIDE, INCOME
-    WANTED, BASKET
+    WANTED, BASKET, BARGAIN, GROWTH
     # These describe steps.
     PLAIN, PLACED, YIELD, LEFT, CHOICE, WEALTH, CARD, GAINED, PAID, TAKEN, FIT, TRADE, COINS
     CLIMB, HOLDING, BLOCKS
@@ -156,7 +156,7 @@ cdef inline Feature* add_holdings(
     cdef int i, gains, types = at_least(own.bag, 1)
     for i in range(COLOURS):
         out[i] = cell3(grids + STOCK, order, i, count(own.goods, i))
-    out[4] = cell2(grids + TRACK, order, table.influence[seat])
+    out[4] = cell2(grids + TRACK, order, box.track[table.influence[seat]].look)
     out[5] = cell3(
         grids + SPACE, order, min(room(box, table, seat), 3), min(popcount(basic(own)), 5)
     )
@@ -208,6 +208,26 @@ cdef inline Feature* add_cards(
         best = max(best, popcount(within_reach & table.sides[side]))
     out[2] = cell3(grids + BASKET, order, min(best, min(room(box, table, seat), 3)), min(ready, 3))
     return out + 3
+
+
+cdef inline Feature* add_prices(
+    const Box* box, const Grid* grids, const Table* table, int seat, int order, Feature* out
+) noexcept nogil:
+    """What a general look leaves out: cost and points, of basic cards and of those in reach."""
+    cdef const Seat* own = &table.seats[seat]
+    cdef Cards cards = basic(own) | (market(table) if order < 2 else 0)
+    cdef int card, lack, owned
+    while cards:
+        card = lowest_bit(cards)
+        cards &= cards - 1
+        owned = (own.cards >> card) & 1
+        lack = shortfall(box.cards[card].cost, own.goods)
+        out[0] = cell4(
+            grids + GROWTH if owned else grids + BARGAIN, order, min(lack, 2),
+            min(total(box.cards[card].cost), 6), min(card_points(box, table, seat, card), 7)
+        )
+        out += owned | (lack < 2)
+    return out
 
 
 cdef inline int lead_band(int lead) noexcept nogil:
@@ -264,5 +284,7 @@ cdef inline int list_features(
     for order in range(box.seats):
         out = add_holdings(box, grids, table, seat, order, out)
         out = add_cards(box, grids, table, seat, order, within_reach[seat], out)
+        if box.general:
+            out = add_prices(box, grids, table, seat, order, out)
         seat = seat_after(box, seat)
     return out - first

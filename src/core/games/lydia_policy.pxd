@@ -59,7 +59,7 @@ cdef inline void describe_card(
     out[0] = cell2(grids + CARD, action, 0) + look
     out[1] = cell3(grids + GAINED, action, ends, min(card_points(box, table, table.turn, card), 11))
     if verb == DEVELOP_FREE:
-        out[2] = cell2(grids + CLIMB, 4, table.influence[table.turn])
+        out[2] = cell2(grids + CLIMB, 4, box.track[table.influence[table.turn]].look)
         return
     cdef Counts paid = box.payments[card][detail_of(step)]
     cdef int spare = count(paid, COIN) - coins_needed(box.cards[card].cost, own.goods)
@@ -112,7 +112,8 @@ cdef inline void describe_step(
     elif verb == ADVANCE:
         out[0] = cell2(grids + PLAIN, verb, min(popcount(basic(own)), 5))
         out[1] = cell2(
-            grids + CLIMB, min(room(box, table, table.turn), 3), table.influence[table.turn]
+            grids + CLIMB, min(room(box, table, table.turn), 3),
+            box.track[table.influence[table.turn]].look
         )
         out[2] = cell1(grids + COINS, count(own.goods, COIN))
     else:  # the king's: his gate, and what the mover and the next seat hold of its colour

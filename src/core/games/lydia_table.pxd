@@ -45,11 +45,12 @@ cdef struct Card:
     int measure, value, every  # it scores `value` for `every` so many
     int points
     int colour
-    int look  # design * COLOURS + colour; cards of one design differ by a turn of the colours
+    int look  # design * COLOURS + colour; a network cannot tell cards of one look apart
     int ways  # how many payments it has
 
 cdef struct Stage:  # one step of the influence track
     int limit, coins, lydians, points
+    int look
 
 # All that is fixed for a game.
 cdef struct Box:
@@ -57,6 +58,7 @@ cdef struct Box:
     int target  # developed cards that trigger the end
     int top  # the last step of the track
     bint options[OPTIONS]
+    bint general  # looks say what things do, so one network can play any set
     Cards of_kind[KINDS]
     Cards triggered[CRAFTSMAN][COLOURS]  # by merchant and gate
     Stage track[MOST_TRACK]

@@ -23,6 +23,7 @@ from solver._cli.stopping import advised
 @click.option("--rate", type=float, metavar="R", help="The first learning rate.  [default: 0.001]")
 @seed_option
 @components_option
+@click.option("--sets", type=int, metavar="N", help="Learn any set, from so many random ones.")
 @click.option("--jobs", type=int, metavar="N", help="Workers.  [default: one for each core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
 def train(players: str | None, **given: Any) -> None:

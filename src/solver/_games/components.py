@@ -148,6 +148,11 @@ class Box(Generic[T]):
                 return ComponentSet(own_parts, own_id, path, False, own_id)
         return ComponentSet(parts, set_id, path, True, "")
 
+    def invented(self, tables: Mapping[str, Any]) -> ComponentSet[T]:
+        """A set that no file holds."""
+        parts, set_id = _read_tables(self, Entry("a random set", tables))
+        return ComponentSet(parts, set_id, None, False, set_id)
+
     def open_for(self, wanted: str | None, path: Path | None) -> ComponentSet[T]:
         """The set of a position whose `set` field is `wanted`. Any other file is refused."""
         found = self.open(path)
@@ -185,6 +190,10 @@ def _read(box: Box[T], where: str, text: str) -> tuple[T, str]:
         raise top.error("format", f"{version} needs a later release; this one reads {FORMAT}")
     if (game := top.text("game").lower()) != box.game:
         raise top.error("game", f"the file is for {_shown(game)}, not {box.game!r}")
+    return _read_tables(box, top)
+
+
+def _read_tables(box: Box[T], top: Entry) -> tuple[T, str]:
     parts = box.read(top)
     top.refuse_unread()
     meaning = json.dumps([box.game, box.meaning(parts)], sort_keys=True)

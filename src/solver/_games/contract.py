@@ -2,15 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from copy import copy
 from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self, TypeAlias
 
 from solver._core.rules import CHANCE_ACTOR, Rules
+from solver._errors import InputError
 from solver._games.chance import Chance
 from solver._games.fields import write_fields
 
 if TYPE_CHECKING:
     from solver._games.boards import Board, Parts
+
+ANY_SET = "any"  # as the id of a component set
 
 Steps: TypeAlias = tuple[int, ...]
 # For each block of network features, for each axis that is a colour, what each index becomes.
@@ -79,7 +84,7 @@ class Game(ABC):
     rules: Rules
     options: str  # the `rules=` value as it prints; empty by default
     components: Path | None = None  # the file of a custom set
-    component_id: str = ""  # tells one set from another; a network fits one set only
+    component_id: str = ""  # tells one set from another
 
     @classmethod
     @abstractmethod
@@ -172,6 +177,19 @@ class Game(ABC):
     def rotation(self) -> Rotation:
         """A turn of the colours that leaves the game the same, or nearly. Training repeats it."""
         return {}
+
+    def general(self) -> Self:
+        """As a network for any set sees it: components go by what they do, not by name."""
+        twin = copy(self)
+        twin.rules, twin.component_id = self.general_rules(), ANY_SET
+        return twin
+
+    def general_rules(self) -> Rules:
+        return self.rules
+
+    @classmethod
+    def with_random_set(cls, players: int, options: str, rng: Random) -> Self:
+        raise InputError("sets", f"{cls.title} has only one set of components")
 
     def self_play_rules(self) -> Rules:
         """Rules whose deal() can give any opening of this variant."""

@@ -13,7 +13,7 @@ from solver._files import read_json, write_atomically
 from solver._train.plan import MAX_GAMES, Plan
 from solver._train.progress import Trial
 
-FORMAT = 2
+FORMAT = 3
 LARGEST = 10**12  # of the games that a network may claim
 
 
@@ -79,10 +79,12 @@ class Folder:
 
 
 def _read_run(fields: dict[str, Any]) -> Run:
-    if (version := fields.get("format")) not in (1, FORMAT):
+    if (version := fields.get("format")) not in (1, 2, FORMAT):
         raise ValueError(f"its format is version {version!r}; this release reads 1 to {FORMAT}")
     if version == 1:
         fields["plan"] = {**fields.get("plan", {}), "quick": 0}
+    if version < 3:
+        fields["plan"] = {**fields.get("plan", {}), "sets": 0}
     run = msgspec.convert(fields, Run)
     # A default in place of a lost field would change the run, or restart it over its own files.
     for key in sorted({*Run.__slots__} - {*fields} | {*Plan.__slots__} - {*fields["plan"]}):

@@ -2,8 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import cycle, islice
 from math import cos, pi
 from pathlib import Path
+from random import Random
 
 import numpy as np
 
@@ -18,6 +21,7 @@ from solver._model.position import deal, unpacked
 from solver._train.samples import Samples
 
 MAX_GAMES = 10**9
+MAX_SETS = 256  # a sample names its variant in a byte
 LAST_RATE = 0.1  # as a share of the first
 
 
@@ -26,6 +30,7 @@ class Plan:
     game: str
     players: tuple[int, ...] = (2,)
     components: str | None = None
+    sets: int = 0  # random component sets, to learn a network for any set
     games: int = 100_000
     round: int = 1000  # games between fittings
     nodes: int = 150
@@ -41,6 +46,9 @@ class Plan:
             raise InputError("players", f"give seat counts such as 3,4, not {self.players!r}")
         if not isinstance(self.components, str | None):
             raise InputError("components", f"give a file's path, not {self.components!r}")
+        check_whole("sets", self.sets, 0, MAX_SETS)
+        if self.sets and self.components is not None:
+            raise InputError("sets", "give random sets or a component file, not both")
         check_whole("games", self.games, 1, MAX_GAMES)
         check_whole("round", self.round, 1, 100_000)
         check_whole("nodes", self.nodes, 2, 10**6)
@@ -62,7 +70,10 @@ class Plan:
                 with suppress(InputError):  # some options suit only some seat counts
                     opening = deal(self.game, seats, options, self.components, Deal(0))
                     found.append(unpacked(opening)[0])
-        return found
+        if not self.sets:
+            return found
+        tables = tuple((game.rules.seats, game.options) for game in found)
+        return _with_random_sets(self.game, tables, self.sets, self.seed)
 
     @property
     def component_file(self) -> Path | None:
@@ -78,12 +89,25 @@ class Plan:
         return self.rate * (LAST_RATE + (1 - LAST_RATE) * falling)
 
 
+@lru_cache(maxsize=1)
+def _with_random_sets(
+    game: str, tables: tuple[tuple[int, str], ...], sets: int, seed: int
+) -> list[Game]:
+    """Seat counts and options come round in turn, each time with a new set."""
+    rng = Random(f"{seed} sets")
+    return [
+        game_class(game).with_random_set(seats, options, rng).general()
+        for seats, options in islice(cycle(rng.sample(tables, len(tables))), sets)
+    ]
+
+
 def play_games(plan: Plan, network: bytes | None, numbers: range) -> Samples:
     """A worker's task. Without a network, the game's hand formula guides the search."""
     variants = plan.variants()
     weights = None if network is None else Weights.from_bytes(network, "the latest network")
     games = []
-    for kind, variant in enumerate(variants):
+    for kind in sorted({number % len(variants) for number in numbers}):
+        variant = weights.view(variants[kind]) if weights else variants[kind]
         rules = variant.self_play_rules()
         evaluator = Evaluator(rules) if weights is None else weights.evaluator(variant, rules)
         player = SelfPlay(evaluator, plan.nodes, plan.quick)

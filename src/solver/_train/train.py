@@ -18,7 +18,8 @@ from solver._train.folder import Folder, Run
 from solver._train.plan import Plan
 from solver._train.progress import Training
 
-FIXED = ("game", "players", "components", "quick", "width", "seed")  # for the life of a run
+# For the life of a run.
+FIXED = ("game", "players", "components", "sets", "quick", "width", "seed")
 
 
 def train(
@@ -35,6 +36,7 @@ def train(
     rate: float | None = None,
     seed: int | None = None,
     components: str | os.PathLike[str] | None = None,
+    sets: int | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[Training], object] | None = None,
@@ -42,8 +44,9 @@ def train(
 ) -> Training:
     """Learns a network by self-play, in the folder `out`. A run resumes with its own settings.
 
-    `start` is a network file, or "shipped". `progress` is called at the start and after each
-    round, and `cancel` stops the run after the round under way.
+    `start` is a network file, or "shipped", which is where a run on `components` starts unless it
+    is given a `width`. With `sets`, it learns any set from that many random ones. `progress` is
+    called at the start and after each round, and `cancel` stops the run after the round under way.
     """
     if not all(map(find_spec, ("matplotlib", "torch"))):
         raise InputError("train", 'it needs the optional libraries; run pip install ".[train]"')
@@ -52,7 +55,7 @@ def train(
         "players": None if players is None else tuple(sorted(set(players))),
         "components": components and str(Path(components).absolute()),
         **{"games": games, "nodes": nodes, "quick": quick, "round": round},
-        **{"width": width, "rate": rate, "seed": seed},
+        **{"width": width, "rate": rate, "seed": seed, "sets": sets},
     }
     folder = Folder(Path(out or f"train-{game}"))
     with closing(folder), executor(jobs, scheduler) as workers:
@@ -82,7 +85,8 @@ def train(
 
 
 def _open_run(folder: Folder, given: dict[str, Any], start: str | os.PathLike[str] | None) -> Run:
-    run = folder.load() or Run(Plan(**given))
+    begun = folder.load()
+    run = begun or Run(Plan(**given))
     for key in FIXED:
         if key in given and given[key] != getattr(run.plan, key):
             raise InputError(
@@ -92,6 +96,8 @@ def _open_run(folder: Folder, given: dict[str, Any], start: str | os.PathLike[st
             )
     run.plan = replace(run.plan, **given)
     game = run.plan.variants()[0]
+    if not (begun or start or "width" in given) and run.plan.components:
+        start = "shipped"
     if start is not None and not (run.rounds or run.inherited):
         if start != "shipped" and not Path(start).is_file():
             raise InputError("from", f"{start} is neither a file nor `shipped`")

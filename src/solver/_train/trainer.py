@@ -37,6 +37,9 @@ class Trainer:
         variants = run.plan.variants()
         self.game = variants[0]
         self.weights = self._resume(folder.latest) if run.rounds or run.inherited else None
+        if self.weights:
+            variants = list(map(self.weights.view, variants))
+            self.game = variants[0]
         if folder.best.exists():  # or the fault would show only at the next trial
             load_weights(folder.best).evaluator(self.game)
         self.origin = f"{run.plan.game} for {','.join(map(str, run.plan.players))}"

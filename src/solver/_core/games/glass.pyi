@@ -20,6 +20,7 @@ MOST_NEED: int
 MOST_FAME: int
 
 def table_blocks(materials: int, kinds: int) -> _Blocks: ...
+def general_blocks() -> _Blocks: ...
 def choice_blocks(materials: int, kinds: int) -> _Blocks: ...
 
 @final
@@ -34,6 +35,7 @@ class GlassRules(Rules):
         seats: int,
         target: int,
         spend: bool,
+        general: bool = False,  # features that are the same for every set
     ) -> None: ...
     def undealt(self) -> bytes: ...  # an opening whose every slot waits for a draw
     # The layout is that of solver._games.glass.table.Table.

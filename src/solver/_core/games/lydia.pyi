@@ -27,18 +27,21 @@ STEP_LIMIT: int
 
 def cards_on_side(kind: int, seats: int) -> int: ...
 def feature_blocks(designs: int, track: int) -> _Blocks: ...
+def general_blocks() -> _Blocks: ...
 def step_blocks(designs: int, track: int) -> _Blocks: ...
 
 @disjoint_base
 class LydiaRules(Rules):
-    # A step of the track is (limit, coins, lydians, points). The options are King Croesus,
-    # Courtyards, Craftsmen's Guild and pairs first.
+    # A step of the track is (limit, coins, lydians, points, look). The options are King Croesus,
+    # Courtyards, Craftsmen's Guild and pairs first. `general` counts the designs and the track's
+    # looks, where those are the same for every set.
     def __init__(
         self,
         cards: Sequence[_Card],
-        track: Sequence[tuple[int, int, int, int]],
+        track: Sequence[tuple[int, int, int, int, int]],
         seats: int,
         options: Sequence[bool],
+        general: tuple[int, int] | None = None,
     ) -> None: ...
     # `choose` picks from what is left of a pile: a kind of card, GATE_PILE or KING_PILE.
     def opening_by(self, choose: Callable[[int, Sequence[int]], int]) -> bytes: ...

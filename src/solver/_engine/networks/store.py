@@ -5,7 +5,7 @@ from pathlib import Path
 
 from solver._engine.networks.weights import MAX_BYTES, Weights
 from solver._errors import InputError
-from solver._games.contract import Game
+from solver._games.contract import ANY_SET, Game
 
 
 def load_weights(path: Path) -> Weights:
@@ -21,16 +21,21 @@ def load_weights(path: Path) -> Weights:
 
 
 def shipped_weights(game: Game) -> Weights | None:
-    weights = _shipped(game.name, game.rules.seats)
-    return None if weights is None or weights.misfit(game) else weights
+    """One that was trained on this very set comes before one for any set."""
+    candidates = map(_shipped, _files(game.name, game.rules.seats))
+    return next((weights for weights in candidates if not weights.misfit(game)), None)
 
 
 @cache
-def _shipped(game: str, seats: int) -> Weights | None:
-    for path in Path(__file__).parent.glob(f"{game}-*.npz"):
-        if str(seats) in path.stem.split("-"):
-            return load_weights(path)
-    return None
+def _files(game: str, seats: int) -> list[Path]:
+    paths = Path(__file__).parent.glob(f"{game}-*.npz")
+    fitting = (path for path in paths if str(seats) in path.stem.split("-"))
+    return sorted(fitting, key=lambda path: ANY_SET in path.stem)
+
+
+@cache
+def _shipped(path: Path) -> Weights:
+    return load_weights(path)
 
 
 @lru_cache(maxsize=4)

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from solver._core.eval.network import KERNELS, Network
 from solver._core.rules import Rules
 from solver._errors import InputError
-from solver._games.contract import Game
+from solver._games.contract import ANY_SET, Game
 
 FORMAT = 1
 MAX_BYTES = 256 << 20  # unpacked
@@ -107,10 +107,15 @@ class Weights:
                 archive.writestr(zipfile.ZipInfo(f"{key}.npy"), array.getvalue(), method)
         return buffer.getvalue()
 
+    def view(self, game: Game) -> Game:
+        """The game with the features that this network takes."""
+        return game.general() if self.about.components == ANY_SET else game
+
     def misfit(self, game: Game) -> str | None:
         """Why it cannot play this game, if it cannot."""
         if self.about.game != game.name:
             return f"it is a network for {self.about.game}, not for {game.name}"
+        game = self.view(game)
         if self.about.components != game.component_id:
             return "it was trained on another component set"
         if self.about.layout not in _layouts(game.rules.feature_blocks, game.rules.step_blocks):
@@ -120,6 +125,7 @@ class Weights:
     def evaluator(
         self, game: Game, rules: Rules | None = None, kernel: str = KERNELS[-1]
     ) -> Network:
+        game = self.view(game)
         layers = self.fitted(game).aligned
         try:
             return Network(rules or game.rules, **layers, kernel=kernel, tuning=game.tuning())
@@ -130,6 +136,7 @@ class Weights:
         """With rows of zeros for the features that the game has gained since, so it plays alike."""
         if cause := self.misfit(game):
             raise InputError(cause, source=self.name)
+        game = self.view(game)
         if self.about.layout == layout_hash(game):
             return self
         if self._extended is None:

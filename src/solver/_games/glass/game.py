@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from random import Random
 from typing import Self
 
 from solver._core.games.glass import EMPTY, WAITING
-from solver._core.rules import NO_ACTOR
+from solver._core.rules import NO_ACTOR, Rules
 from solver._errors import IllegalMoveError
 from solver._games.chance import Chance
 from solver._games.contract import Game, Line, Played, Steps
@@ -15,6 +16,7 @@ from solver._games.glass.components import BOX
 from solver._games.glass.parts import Parts as MoveParts
 from solver._games.glass.parts import parts_of
 from solver._games.glass.position import befriended, completed, fields_of, parse_position
+from solver._games.glass.random_set import random_set
 from solver._games.glass.referee import read_step, split_line
 from solver._games.glass.refusals import RESHUFFLED
 from solver._games.glass.table import RUN_OUT, Table, Verb, roll_step
@@ -146,6 +148,13 @@ class Glass(Game):
         parts = self.parts(state, steps)
         noble = parts.noble if parts.action == "befriend" else None
         return (noble.name, noble.fame) if noble else None
+
+    def general_rules(self) -> Rules:
+        return self.variant.general_rules
+
+    @classmethod
+    def with_random_set(cls, players: int, options: str, rng: Random) -> Self:
+        return cls(variant_of(BOX.invented(random_set(rng)), players, options))
 
     def notes(self, state: bytes) -> list[str]:
         notes = []

@@ -1,7 +1,7 @@
 """One way to play: the seat count, the options and the component set."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from solver._core.games.glass import GlassRules
 from solver._errors import InputError, NotationError
@@ -26,6 +26,10 @@ class Variant:
     @property
     def parts(self) -> Parts:
         return self.set.parts
+
+    @cached_property
+    def general_rules(self) -> GlassRules:
+        return _compile(self.parts, self.rules.seats, self.target, self.spend, general=True)
 
     def table(self, state: bytes) -> Table:
         return Table.of(self.rules, state)
@@ -69,7 +73,7 @@ def _read_options(text: str, seats: int) -> list[str]:
     return [option for option in _OPTIONS if option in given]
 
 
-def _compile(parts: Parts, seats: int, target: int, spend: bool) -> GlassRules:
+def _compile(parts: Parts, seats: int, target: int, spend: bool, general: bool = False) -> GlassRules:
     contracts, nobles = parts.contracts, parts.nobles
     for deck, laid_out in ((nobles, seats + 1), (contracts, 3 * (seats + 1))):
         if sum(deck.copies) < laid_out:
@@ -87,4 +91,5 @@ def _compile(parts: Parts, seats: int, target: int, spend: bool) -> GlassRules:
         seats,
         target,
         spend,
+        general,
     )

@@ -3,18 +3,21 @@
 from collections.abc import Mapping, Sequence
 from itertools import permutations
 from pathlib import Path
+from random import Random
 from typing import Self
 
 from solver._core.games.lydia import GATE_PILE, KING_PILE
+from solver._core.rules import Rules
 from solver._games.chance import Chance
 from solver._games.components import ComponentSet
-from solver._games.contract import Game, Line, Rotation, Steps
+from solver._games.contract import ANY_SET, Game, Line, Rotation, Steps
 from solver._games.lydia.board import Board, board_of
 from solver._games.lydia.cards import BOX, Kind, Parts
 from solver._games.lydia.moves import spell_step
 from solver._games.lydia.notation import fields_of, parse_position
 from solver._games.lydia.parts import Parts as MoveParts
 from solver._games.lydia.parts import parts_of
+from solver._games.lydia.random_set import random_set
 from solver._games.lydia.referee import read_step, split_line
 from solver._games.lydia.table import Phase, Step, Variant, read_options, variant_of
 from solver._games.lydia.terminal import draw_board
@@ -133,8 +136,17 @@ class Lydia(Game):
         table = self.variant.unpack(state)
         return bool(table.trigger) and table.phase is not Phase.OVER
 
+    def general_rules(self) -> Rules:
+        return self.variant.general_rules
+
+    @classmethod
+    def with_random_set(cls, players: int, options: str, rng: Random) -> Self:
+        invented = BOX.invented(random_set(rng))
+        return cls(variant_of(invented.parts, players, read_options(options)), invented)
+
     def rotation(self) -> Rotation:
-        if self.components is not None:  # only the stand-in is known to treat the colours alike
+        # The stand-in treats the colours alike, and any set with its colours turned is a set too.
+        if not (self._set.stand_in or self.component_id == ANY_SET):
             return {}
         colours = (1, 2, 3, 0)
         merchants, places = (*colours, 4, 5), (*colours, 4)

@@ -1,14 +1,16 @@
 """The packed state and its steps in Python's terms, and the variant that they belong to."""
 
-from dataclasses import astuple, dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from solver._core.games.lydia import LydiaRules
 from solver._errors import NotationError
 from solver._games.lydia.cards import Card, Kind, Parts
+from solver._games.lydia.looks import DESIGNS, TRACK_LOOKS, card_look, step_look
 from solver._games.lydia.pieces import bits_of, members, one
 from solver.text import listing, quote, suggestion
 
@@ -95,6 +97,13 @@ class Variant:
         """The developed cards that trigger the end."""
         return 10 - self.players
 
+    @cached_property
+    def general_rules(self) -> LydiaRules:
+        parts, sizes = self.parts, (DESIGNS, TRACK_LOOKS)
+        cards = [card_look(card) for card in parts.cards]
+        steps = [step_look(parts.track, step) for step in range(len(parts.track))]
+        return _compile(parts, self.players, self.options, cards, steps, sizes)
+
     def unpack(self, state: bytes) -> Table:
         return _unpack(self.rules, state)
 
@@ -126,22 +135,37 @@ def read_options(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=64)
 def variant_of(parts: Parts, players: int, options: tuple[str, ...]) -> Variant:
     designs = list(dict.fromkeys(card.design for card in parts.cards))
+    cards = [(designs.index(card.design), card.colour or 0) for card in parts.cards]
+    rules = _compile(parts, players, options, cards, range(len(parts.track)), None)
+    return Variant(parts, players, options, rules)
+
+
+def _compile(
+    parts: Parts,
+    players: int,
+    options: tuple[str, ...],
+    card_looks: Sequence[tuple[int, int]],
+    step_looks: Sequence[int],
+    general: tuple[int, int] | None,
+) -> LydiaRules:
     cards: list[_Card] = [
         (
             card.kind,
-            card.colour or 0,
-            designs.index(card.design),
+            colour,
+            design,
             card.payments,
             list(product(card.merchants, card.gates)),
             card.pays,
             card.points,
             (*_measure(parts, card), card.value, card.every),
         )
-        for card in parts.cards
+        for card, (design, colour) in zip(parts.cards, card_looks, strict=True)
     ]
-    track = [astuple(stage) for stage in parts.track]
-    rules = LydiaRules(cards, track, players, [option in options for option in OPTIONS])
-    return Variant(parts, players, options, rules)
+    track = [
+        (stage.limit, stage.coins, stage.lydian, stage.points, look)
+        for stage, look in zip(parts.track, step_looks, strict=True)
+    ]
+    return LydiaRules(cards, track, players, [option in options for option in OPTIONS], general)
 
 
 def _measure(parts: Parts, card: Card) -> tuple[int, int]:
