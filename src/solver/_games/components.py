@@ -4,6 +4,7 @@ import hashlib
 import json
 import tomllib
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
@@ -14,6 +15,7 @@ from solver._errors import InputError, NotationError
 from solver._files import read_text
 
 FORMAT = 1
+INVENTIONS = 20  # tries at a random set
 
 T = TypeVar("T")
 
@@ -148,8 +150,14 @@ class Box(Generic[T]):
                 return ComponentSet(own_parts, own_id, path, False, own_id)
         return ComponentSet(parts, set_id, path, True, "")
 
-    def invented(self, tables: Mapping[str, Any]) -> ComponentSet[T]:
-        """A set that no file holds."""
+    def invented(self, invent: Callable[[], Mapping[str, Any]]) -> ComponentSet[T]:
+        """A set that no file holds. The odd one that breaks a limit is passed over."""
+        for _ in range(INVENTIONS - 1):
+            with suppress(InputError):
+                return self._invented(invent())
+        return self._invented(invent())
+
+    def _invented(self, tables: Mapping[str, Any]) -> ComponentSet[T]:
         parts, set_id = _read_tables(self, Entry("a random set", tables))
         return ComponentSet(parts, set_id, None, False, set_id)
 

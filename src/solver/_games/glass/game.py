@@ -154,7 +154,7 @@ class Glass(Game):
 
     @classmethod
     def with_random_set(cls, players: int, options: str, rng: Random) -> Self:
-        return cls(variant_of(BOX.invented(random_set(rng)), players, options))
+        return cls(variant_of(BOX.invented(lambda: random_set(rng)), players, options))
 
     def notes(self, state: bytes) -> list[str]:
         notes = []

@@ -141,7 +141,7 @@ class Lydia(Game):
 
     @classmethod
     def with_random_set(cls, players: int, options: str, rng: Random) -> Self:
-        invented = BOX.invented(random_set(rng))
+        invented = BOX.invented(lambda: random_set(rng))
         return cls(variant_of(invented.parts, players, read_options(options)), invented)
 
     def rotation(self) -> Rotation:
