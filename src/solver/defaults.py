@@ -11,6 +11,7 @@ __all__ = [
     "MATCH_GAMES",
     "MATCH_SECONDS",
     "MEMORY",
+    "PONDER_SECONDS",
     "SEARCHERS",
     "SECONDS",
     "SPRT_GAMES",
@@ -23,6 +24,7 @@ GAME = "splendor"
 SEARCHERS = ("mcts", "expectimax")
 EVALUATORS = ("network", "heuristic", "rollout")
 SECONDS = 1.0  # for a search that is given no limit
+PONDER_SECONDS = 60.0  # at most, so that a game left open does not keep the cores busy
 MEMORY = 512  # megabytes
 LEVELS = range(1, 9)
 LEVEL = 4

@@ -34,6 +34,7 @@ def need(module, extra):
 
 torch = need("torch", "train")
 
+from solver._train.fitting import Fitter  # noqa: E402
 from solver._train.model import Model, SharedRows  # noqa: E402
 from solver._train.symmetry import Symmetry  # noqa: E402
 from solver._train.trainer import Trainer  # noqa: E402
@@ -177,6 +178,34 @@ def test_training_goes_on_from_a_shipped_network(tmp_path, command):
     assert grown.about.games == shipped.about.games + 2
     old, new = (w.evaluator(position._game).shares(position._state) for w in (shipped, grown))
     assert new == pytest.approx(old, abs=0.05)
+
+
+def test_training_on_a_custom_set_sharpens_the_network_for_any_set(tmp_path):
+    custom = SAMPLES / "lydia-set-1.toml"
+    solver.train("lydia", tmp_path, components=custom, games=2, nodes=8, round=2, jobs=1)
+    shipped = shipped_weights(solver.new("lydia", components=custom)._game)
+    assert load_weights(tmp_path / "latest.npz").about.games == shipped.about.games + 2
+
+
+def test_random_sets_teach_a_network_that_plays_another(tmp_path, command):
+    assert (
+        command("train", "glass", "--out", tmp_path, "--sets", 3, "--games", 2, *TINY).exit_code
+        == 0
+    )
+    position = solver.new("glass", seed=1, components=SAMPLES / "glass-set-1.toml")
+    assert solver.analyse(position, nodes=20, evaluator=tmp_path / "best.npz").best
+
+
+def test_a_network_whose_sums_could_wrap_is_not_exported():
+    plan, rng = Plan(game="splendor", nodes=2), np.random.default_rng(1)
+    game, pool = plan.variants()[0], pool_of(plan)
+    pool.add(0, play_games(plan, None, range(1)))
+    fitter = Fitter(game, 256, shipped_weights(game), 1)
+    fitter.fit(pool, 64, 1e-6, rng)
+    assert fitter.layers()["rows"].any()
+    fitter._average.rows.parts.data *= 30
+    with pytest.raises(solver.InputError, match="could overflow"):
+        fitter.layers()
 
 
 def test_a_custom_set_can_be_learned(tmp_path, command):

@@ -21,7 +21,9 @@ cdef struct Branch:
     float prior
     bint blocked  # the way down leads to a lease that is out
     double shares[MAX_SEATS]  # summed over visits
-    double squares  # of the mover's share
+    double squares  # of the mover's share, over the visits that were not inherited
+    uint32_t inherited  # visits from the last tree
+    double legacy  # the mover's share, summed over those
 
 # A subtree that one thread has to itself for a few simulations.
 cdef struct Lease:
@@ -34,6 +36,15 @@ cdef struct Lease:
     float shares[MAX_SEATS]  # summed over those done
     float squares
 
+# The last search's root, whose nodes are still in the arena.
+cdef struct Past:
+    Branch* branches
+    State* starts
+    int count, seat
+    bint pondering
+    size_t used
+    uint64_t visits
+
 
 # A Monte Carlo search tree. Any number of threads may grow it at once.
 cdef class Tree:
@@ -45,6 +56,7 @@ cdef class Tree:
     cdef int* twins  # for each move given, its branch; moves with the same effect share one
     cdef int room, count, moves, seat
     cdef bint thorough
+    cdef readonly bint pondering
     cdef float first_share  # the root's, before any search
     cdef uint64_t salt
 
@@ -56,7 +68,7 @@ cdef class Tree:
     cdef Rng rng
     cdef uint32_t least_kept  # visits that spared a subtree when memory last ran out
     cdef uint32_t grain  # a node with fewer visits is leased whole
-    cdef uint64_t visits
+    cdef uint64_t visits, inherited
     cdef uint64_t regrain  # the visits at which the grain is next raised
     cdef int leases  # that are out
     cdef int readers  # that wait for those to end
@@ -65,6 +77,12 @@ cdef class Tree:
     cdef int make_room(self, int branches) except -1
     cdef void clear(self, int seat, uint64_t seed) noexcept nogil
     cdef int add_branch(self, const State* after, float prior) noexcept nogil
+    cdef int add_moves(self, const State* root, list moves) except -1
+    cdef void inherit(self, Past* past) noexcept nogil
+    cdef void graft(
+        self, const Node* node, int chooser, const State* state, uint32_t least, int depth
+    ) noexcept nogil
+    cdef Past set_aside(self, int branches) except *
     cdef void search(self, Walker walker, Budget budget, uint64_t simulations) noexcept nogil
     cdef bint ready(self, Walker walker) noexcept nogil
     cdef bint grant(self, Walker walker, Lease* lease, uint64_t most) noexcept nogil

@@ -25,6 +25,8 @@ cdef enum:
     LEASED = -3  # as a node's actor
     LONGEST_LEASE = 32  # simulations
     FIRST_GRAIN = 32
+    FEWEST_SQUARES = 32  # to tell a variance from
+    DEEPEST_GRAFT = 64  # steps below the last root
     GRAINS_A_THREAD = 16  # enough that threads seldom want the same one
 
 cdef uint32_t MOST_VISITS = 0xFFFF0000  # of a node, with room for the leases that are out
@@ -56,7 +58,7 @@ cdef class Tree:
 
     @property
     def simulations(self):
-        return self.visits
+        return self.visits - self.inherited
 
     cdef int make_room(self, int branches) except -1:
         free(self.branches)
@@ -71,7 +73,8 @@ cdef class Tree:
 
     cdef void clear(self, int seat, uint64_t seed) noexcept nogil:
         self.seat, self.salt, self.rng, self.full = seat, mix(seed), mix(~seed), False
-        self.count = self.moves = self.visits = self.least_kept = 0
+        self.pondering = False
+        self.count = self.moves = self.visits = self.inherited = self.least_kept = 0
         self.arena.used, self.era = 1, self.era + 1
         # A lone thread leases whole branches.
         self.grain = FIRST_GRAIN if self.threads > 1 else MOST_VISITS
@@ -90,6 +93,69 @@ cdef class Tree:
         self.twins[self.moves] = i
         self.moves += 1
         return i
+
+    cdef Past set_aside(self, int branches) except *:
+        """The caller frees its branches."""
+        cdef Past past = Past(
+            self.branches, self.starts, self.count, self.seat, self.pondering, self.arena.used,
+            self.visits
+        )
+        self.branches = NULL
+        try:
+            self.make_room(branches)
+        except MemoryError:
+            free(past.branches)
+            raise
+        return past
+
+    cdef void inherit(self, Past* past) noexcept nogil:
+        """Gives each branch the subtree that the last search grew for its state, if there is one.
+
+        Values and luck are the searcher's, so another seat's tree is of no use.
+        """
+        cdef uint32_t least = 4 + (past.visits >> 12)
+        cdef float shares[MAX_SEATS]
+        cdef Branch* branch
+        cdef int i, seat, chooser = CHANCE if past.pondering else self.seat
+        for i in range(past.count if past.seat == self.seat else 0):
+            self.graft(&past.branches[i].node, chooser, &past.starts[i], least, DEEPEST_GRAFT)
+        for i in range(self.count):
+            branch = &self.branches[i]
+            if branch.node.visits == 0:
+                continue
+            branch.inherited = branch.node.visits
+            branch.legacy = branch.node.mean * branch.inherited
+            self.inherited += branch.inherited
+            # A node holds only its chooser's share. The evaluator parts the rest among the rivals.
+            self.evaluator.evaluate(&self.starts[i], &self.rng, shares, NULL, 0, NULL)
+            share_out(shares, self.rules.seats, self.seat, &branch.node)
+            for seat in range(self.rules.seats):
+                branch.shares[seat] = <double>shares[seat] * branch.inherited
+        if self.inherited:
+            self.visits, self.arena.used, self.era = self.inherited, past.used, self.era - 1
+
+    cdef void graft(
+        self, const Node* node, int chooser, const State* state, uint32_t least, int depth
+    ) noexcept nogil:
+        """It never looks below a match, so no two branches share a node."""
+        cdef const Node* children = children_of(&self.arena, node)
+        cdef uint64_t key
+        cdef State after
+        cdef int i
+        if node.visits < least or node.edges == 0 or node.visits >= MOST_VISITS // 2:
+            return
+        # A branch's mean must be the searcher's share. Nobody reads that of a pondered root.
+        if chooser == self.seat or self.pondering:
+            key = state_hash(state, self.rules.size)
+            for i in range(self.count):
+                if self.branches[i].key == key:
+                    if node.visits > self.branches[i].node.visits:
+                        self.branches[i].node = node[0]
+                    return
+        for i in range(node.tried if depth else 0):
+            after = state[0]
+            self.rules.play(&after, children[i].edge.step)
+            self.graft(&children[i], node.actor, &after, least, depth - 1)
 
     cdef void search(self, Walker walker, Budget budget, uint64_t simulations) noexcept nogil:
         """The lock is held only between leases, so simulations run side by side."""
@@ -280,9 +346,39 @@ cdef class Tree:
         memcpy(self.arena.words, spare.words, 8 * spare.used)
         self.arena.used, self.full, self.era = spare.used, False, self.era + 1
 
-    def set_root(self, bytes packed, moves, uint64_t seed, bint thorough):
-        """Starts a search of these moves. A move's prior is the product of its steps' priors."""
-        cdef State root, state
+    def set_root(self, bytes packed, moves, uint64_t seed, bint thorough, bint reuse=False):
+        """Starts a search of these moves. With `reuse`, it goes on from the last one's nodes."""
+        cdef State root
+        self.rules.load(packed, &root)
+        moves = list(moves)
+        if self.rules.actor(&root) < 0 or not moves:
+            raise ValueError("there is no move to search")
+        cdef Past past = self.set_aside(len(moves))
+        try:
+            self.clear(self.rules.actor(&root), seed)
+            self.thorough = thorough
+            self.add_moves(&root, moves)
+            if reuse:
+                self.inherit(&past)
+        finally:
+            free(past.branches)
+
+    def ponder(self, bytes packed, int seat, uint64_t seed):
+        """Starts a search for a seat that is not to move, in its view. The root is one branch."""
+        cdef State root
+        self.rules.load(packed, &root)
+        if not 0 <= seat < self.rules.seats:
+            raise ValueError("no such seat")
+        cdef Past past = self.set_aside(1)
+        self.clear(seat, seed)
+        self.thorough, self.pondering, self.first_share = False, True, 0.5
+        self.add_branch(&root, 1)
+        self.inherit(&past)
+        free(past.branches)
+
+    cdef int add_moves(self, const State* root, list moves) except -1:
+        """A move's prior is the product of its steps' priors."""
+        cdef State state
         cdef Step steps[MAX_MOVE][MAX_STEPS]
         cdef float priors[MAX_MOVE][MAX_STEPS]
         cdef int counts[MAX_MOVE]
@@ -292,22 +388,15 @@ cdef class Tree:
         cdef Step step
         cdef tuple move, last = ()
         cdef Walker walker = self.walkers[0]
-        self.rules.load(packed, &root)
-        moves = list(moves)
-        if self.rules.actor(&root) < 0 or not moves:
-            raise ValueError("there is no move to search")
-        self.make_room(len(moves))
-        self.clear(self.rules.actor(&root), seed)
-        self.thorough = thorough
-        self.evaluator.evaluate(&root, &self.rng, shares, NULL, 0, NULL)
+        self.evaluator.evaluate(root, &self.rng, shares, NULL, 0, NULL)
         self.first_share = shares[self.seat]
         for move in moves:
-            state, prior, known = root, 1, 0
+            state, prior, known = root[0], 1, 0
             self.rules.follow(&state, move)
             # Moves that begin alike come together, so each state on the way is judged once.
             while known < len(last) and last[:known] == move[:known]:
                 known += 1
-            state, last = root, move
+            state, last = root[0], move
             for depth, step in enumerate(move[:MAX_MOVE]):
                 if depth >= known:
                     counts[depth] = self.rules.candidates(&state, steps[depth])
@@ -327,6 +416,7 @@ cdef class Tree:
             whole += self.branches[i].prior
         for i in range(self.count):
             self.branches[i].prior /= whole
+        return 0
 
     def run(self, Budget budget not None, uint64_t simulations, int thread=0):
         """Searches on, without the GIL. Threads that do so at once must give different numbers."""
@@ -336,7 +426,7 @@ cdef class Tree:
         if self.count:
             with nogil:
                 self.search(walker, budget, simulations)
-        return self.visits
+        return self.simulations
 
     def tally(self):
         """For each move at the root: visits, solved, shares, the mover's variance, line."""
@@ -370,7 +460,7 @@ cdef class Tree:
                 for seat in range(self.rules.seats):
                     shares[seat] = branch.shares[seat] / branch.node.visits
                 if branch.node.solved == 0:
-                    variance = branch.squares / branch.node.visits - branch.node.mean ** 2
+                    variance = variance_of(branch, self.seat)
             elif self.rules.actor(&self.starts[self.twins[move]]) == OVER:
                 self.rules.result(&self.starts[self.twins[move]], shares)
             else:
@@ -381,6 +471,30 @@ cdef class Tree:
                 max(variance, 0), main_line(&self.arena, &branch.node),
             ))
         return rows
+
+
+cdef inline void share_out(float* shares, int seats, int seat, const Node* node) noexcept nogil:
+    """Gives the seat the node's mean, and its rivals the rest in the proportions that they have."""
+    cdef float rivals = 0
+    cdef int rival
+    for rival in range(seats):
+        shares[rival] = 0 if rival == seat else shares[rival] + <float>1e-6
+        rivals += shares[rival]
+    for rival in range(seats):
+        if node.solved:
+            shares[rival] = node.solved == rival + 1
+        else:
+            shares[rival] = node.mean if rival == seat else (1 - node.mean) * shares[rival] / rivals
+
+
+cdef inline double variance_of(const Branch* branch, int seat) noexcept nogil:
+    """Inherited visits left no squares. With few others, it is the most that it could be."""
+    cdef double mean = branch.node.mean, fresh = branch.node.visits - branch.inherited
+    if branch.inherited:
+        if fresh < FEWEST_SQUARES:
+            return mean * (1 - mean)
+        mean = (branch.shares[seat] - branch.legacy) / fresh
+    return branch.squares / fresh - mean ** 2
 
 
 cdef inline bint has_room(const Arena* arena) noexcept nogil:

@@ -4,16 +4,18 @@ import os
 import random
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from threading import Event
+from threading import Event, Lock
 from typing import Self
 
 from solver import defaults
+from solver._core.search.budget import Budget
 from solver._engine.levels import level_move
+from solver._engine.ponder import ponder
 from solver._engine.report import Analysis
 from solver._engine.run import search
 from solver._engine.settings import Settings
 from solver._engine.workspace import Workspace
-from solver._errors import InputError
+from solver._errors import InputError, check_whole
 from solver._model.position import Move, Position, check_position
 
 
@@ -21,7 +23,7 @@ class Engine:
     """Searches any number of positions, and keeps its threads, memory and network between them.
 
     `memory` is in megabytes. `evaluator` is "network", "heuristic", "rollout" or a network file.
-    A result never depends on what was searched before.
+    A search by the clock may go on from the last tree. One with a limit on nodes never does.
     """
 
     def __init__(
@@ -40,6 +42,7 @@ class Engine:
             searcher=searcher, threads=threads, seed=seed, memory=memory, evaluator=name
         )
         self._workspace = Workspace()
+        self._pondering, self._ponder_budget = Lock(), Budget(0)
 
     def analyse(
         self,
@@ -63,6 +66,7 @@ class Engine:
         seed = self._settings.seed if seed is None else seed
         settings = replace(self._settings, time=time, nodes=nodes, seed=seed, thorough=thorough)
         only = None if moves is None else _read_moves(position, moves)
+        self._stop_pondering()
         return search(
             position, settings, self._workspace, only=only, progress=progress, cancel=cancel
         )
@@ -81,10 +85,41 @@ class Engine:
         check_position("position", position)
         settings = replace(self._settings, time=time, nodes=nodes)
         rng = rng or random.Random(settings.seed)
+        self._stop_pondering()
         return level_move(position, level, rng, settings, self._workspace, cancel)
+
+    def ponder(
+        self,
+        position: Position,
+        seat: int,
+        time: float = defaults.PONDER_SECONDS,
+        *,
+        cancel: Event | None = None,
+    ) -> int:
+        """Thinks ahead for a seat, from what it can know, and returns the nodes searched.
+
+        Run it on a thread while a rival decides. It ends at `time`, once `cancel` is set, or when
+        the engine is given other work. The seat's next search by the clock goes on from it.
+        """
+        check_position("position", position)
+        check_whole("seat", seat, 1, position.players)
+        settings = replace(self._settings, time=time)
+        if settings.searcher != "mcts" or position.winners is not None:
+            return 0
+        budget = Budget(float(time))
+        earlier, self._ponder_budget = self._ponder_budget, budget
+        earlier.stop()
+        with self._pondering:
+            return ponder(position.view(seat), seat - 1, settings, self._workspace, budget, cancel)
+
+    def _stop_pondering(self) -> None:
+        self._ponder_budget.stop()
+        with self._pondering:  # until the tree is put back
+            pass
 
     def close(self) -> None:
         """Frees its threads and memory now. A later search takes new ones."""
+        self._stop_pondering()
         self._workspace.close()
 
     def __enter__(self) -> Self:

@@ -27,6 +27,7 @@ class Expectimax:
         memory: int,
         thorough: bool,
         workspace: Workspace,
+        reuse: bool = False,
     ) -> None:
         self._evaluator = evaluator
         self._state = state

@@ -53,7 +53,7 @@ class Job:
         if only is not None and self.moves:
             allowed = {event_of(move).steps for move in only}
             self.moves = [steps for steps in self.moves if steps in allowed]
-        self.threads = min(int(settings.threads), THREADS_A_MEGABYTE * int(settings.memory))
+        self.threads = threads_of(settings)
         self.nodes = int(settings.nodes or MAX_NODES * self.threads)
         self.seconds = float(settings.time or (inf if settings.nodes else defaults.SECONDS))
         kept_back = min(upkeep * len(self.moves), self.seconds * 0.8)
@@ -87,6 +87,7 @@ class Job:
                 memory=int(settings.memory) << 20,
                 thorough=thorough,
                 workspace=self.workspace,
+                reuse=settings.nodes is None,  # a search by nodes must repeat
             )
         return self.searcher
 
@@ -161,6 +162,10 @@ class Job:
         win = finding.shares[self.seat]
         margin = 0.0 if proof else margin_of(FITS[game.name], win, finding.error, finding.nodes)
         return RankedMove(line[0], win, finding.error, proven, line, finding.nodes, margin)
+
+
+def threads_of(settings: Settings) -> int:
+    return min(int(settings.threads), THREADS_A_MEGABYTE * int(settings.memory))
 
 
 def seed_of(settings: Settings) -> int:

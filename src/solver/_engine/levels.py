@@ -33,16 +33,6 @@ LADDER = {
     6: Handicap(100),
     7: Handicap(10_000),
 }
-# Where no network fits, as with a custom set, so short a search would look random.
-LADDER_WITHOUT_NETWORK = {
-    1: LADDER[1],
-    2: Handicap(glances=1),
-    3: Handicap(8_000, glances=0.5),
-    4: Handicap(8_000),
-    5: Handicap(20_000),
-    6: Handicap(60_000),
-    7: Handicap(200_000),
-}
 FULL_STRENGTH = LEVELS[-1]
 
 
@@ -62,8 +52,7 @@ def level_move(
     if level == FULL_STRENGTH:
         settings = replace(settings, seed=seed, thorough=False)
     else:
-        evaluator = workspace.evaluator(unpacked(position)[0], None)
-        handicap = (LADDER_WITHOUT_NETWORK if type(evaluator) is Evaluator else LADDER)[level]
+        handicap = LADDER[level]
         if rng.random() < handicap.glances:
             return _at_a_glance(position.view(position.turn), handicap.blur, rng)
         settings = Settings(nodes=handicap.nodes, seed=seed, thorough=False)

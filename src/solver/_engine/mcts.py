@@ -41,10 +41,11 @@ class Mcts:
         memory: int,
         thorough: bool,
         workspace: Workspace,
+        reuse: bool = False,
     ) -> None:
         self._evaluator, self._state, self._moves = evaluator, state, moves
         self._threads, self._seed, self._memory, self._thorough = threads, seed, memory, thorough
-        self._workspace = workspace
+        self._workspace, self._reuse = workspace, reuse
         self._held: Allocation | None = None
         self._rooting = Lock()
 
@@ -85,7 +86,10 @@ class Mcts:
                 each = max(simulations * BYTES_A_SIMULATION, BYTES_A_THREAD)
                 memory = min(each * self._threads, self._memory)
                 held = self._workspace.take_tree(self._evaluator, memory, self._threads)
-                held.tree.set_root(self._state, self._moves, self._seed % 2**64, self._thorough)
+                # Two analyses of a position stay independent, unless the caller chose to ponder.
+                reuse = self._reuse and (held.tree.pondering or not self._thorough)
+                seed = self._seed % 2**64
+                held.tree.set_root(self._state, self._moves, seed, self._thorough, reuse)
                 self._held = held
         return self._held.tree
 

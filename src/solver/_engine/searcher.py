@@ -33,6 +33,7 @@ class Searcher(Protocol):
         memory: int,  # bytes
         thorough: bool,
         workspace: Workspace,
+        reuse: bool = False,  # it may go on from the last search
     ) -> None: ...
 
     def run(self, thread: int, budget: Budget, nodes: int) -> None:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from solver._core.eval.evaluator import Evaluator, Rollout
 from solver._core.search.mcts import CONSTANTS, Tree
-from solver._errors import InputError
 from solver._games.contract import Game
 
 if TYPE_CHECKING:
@@ -32,7 +31,7 @@ class Workspace:
         self._files: dict[str, Weights] = {}
         self._last: tuple[object, Evaluator] | None = None
 
-    def start(self, task: Callable[[], None]) -> Future[None]:
+    def start(self, task: Callable[[], object]) -> Future[None]:
         """Starts the task at once, on an idle thread or a new one."""
         if self._process != os.getpid():  # a forked process has none of its parent's threads
             self._process, self._idle = os.getpid(), []
@@ -78,8 +77,7 @@ class Workspace:
         """What a reader should know of how well the evaluator fits."""
         weights = self._weights(game, name)
         if weights is None:
-            cause = f"A hand formula guides this search, since {_misfit(game)}."
-            return [] if name else [f"{cause} `solver train` can learn one."]
+            return []
         gap = game.untrained(state)
         if game.rules.seats not in weights.about.seats:
             gap = f"there are {game.rules.seats} players"
@@ -95,16 +93,9 @@ class Workspace:
             if name not in self._files:
                 self._files[name] = store.load_weights(Path(name))
             return self._files[name]
-        weights = store.shipped_weights(game)
-        if weights is None and name:
-            raise InputError("eval", f"{_misfit(game)}; `solver train` can learn one")
-        return weights
+        return store.shipped_weights(game)
 
     def close(self) -> None:
         idle, self._idle, self._spare = self._idle, [], []
         for thread in idle if self._process == os.getpid() else ():
             thread.shutdown()
-
-
-def _misfit(game: Game) -> str:
-    return f"no shipped network fits this {game.title} game"

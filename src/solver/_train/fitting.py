@@ -8,9 +8,10 @@ import torch
 from numpy.typing import NDArray
 
 from solver._engine.networks.weights import Weights
+from solver._errors import InputError
 from solver._games.contract import Game
-from solver._train.model import VALUE_WEIGHT, Model
-from solver._train.samples import Pool
+from solver._train.model import VALUE_WEIGHT, Model, widest_sum
+from solver._train.samples import Batch, Pool
 from solver._train.symmetry import Symmetry
 
 BATCH = 4096
@@ -19,6 +20,7 @@ WARM_UP = 60  # steps
 DECAY = 0.5  # of the first layer, which would otherwise learn games by heart
 AVERAGE_EVERY = 4  # steps
 AVERAGE_OVER = 200  # steps
+SAFE_SUM = 24_000  # of the 32,767 that 16 bits hold; the rest is for positions that were not seen
 
 
 class Fitter:
@@ -38,6 +40,7 @@ class Fitter:
         self._optimiser = torch.optim.AdamW(others, betas=(0.9, 0.99), eps=1e-6, fused=True)
         self._optimiser.add_param_group({"params": [rows], "weight_decay": DECAY})
         self._steps = 0
+        self._seen: Batch | None = None
 
     def fit(
         self, pool: Pool, samples: int, rate: float, rng: np.random.Generator, taught: float = 1.0
@@ -57,7 +60,8 @@ class Fitter:
             self._steps += 1
             for group in self._optimiser.param_groups:
                 group["lr"] = rate * min(self._steps / WARM_UP, 1)
-            value, policy = self._model.losses(self._symmetry.turned(pool.encode(batch), rng))
+            self._seen = self._symmetry.turned(pool.encode(batch), rng)
+            value, policy = self._model.losses(self._seen)
             self._optimiser.zero_grad()
             torch.autograd.backward(VALUE_WEIGHT * value + policy / taught**0.5)
             self._optimiser.step()
@@ -68,7 +72,15 @@ class Fitter:
         return float(mean[0]), float(mean[1])
 
     def layers(self) -> dict[str, NDArray[Any]]:
-        return self._average.quantised()
+        """Refused if the core's 16-bit sums come near to wrapping."""
+        layers = self._average.quantised()
+        if self._seen is not None and (widest := widest_sum(layers, self._seen)) > SAFE_SUM:
+            raise InputError(
+                "rate",
+                f"the network's sums have grown to {widest:,}, and could overflow; "
+                "the last round is kept, so go on with a lower rate",
+            )
+        return layers
 
     @torch.no_grad()
     def _blend(self, weight: float) -> None:

@@ -187,5 +187,12 @@ class Model(nn.Module):
         self.policy.assign(parts["policy"] / ROW_ONE)
 
 
+def widest_sum(layers: dict[str, NDArray[Any]], batch: Batch) -> int:
+    """The first layer's sum that is furthest from 0 on these samples, were it never to wrap."""
+    rows = torch.from_numpy(layers["rows"].astype(np.float32) * layers["gains"])
+    sums = Bags(batch.features, batch.starts).sum(rows) + torch.from_numpy(layers["offsets"])
+    return int(sums.abs().max())
+
+
 def _rounded(rows: Tensor) -> NDArray[Any]:
     return (rows.clamp(-ROW_LIMIT, ROW_LIMIT) * ROW_ONE).round().to(torch.int16).numpy()

@@ -102,8 +102,6 @@ def _open_run(folder: Folder, given: dict[str, Any], start: str | os.PathLike[st
         if start != "shipped" and not Path(start).is_file():
             raise InputError("from", f"{start} is neither a file nor `shipped`")
         weights = shipped_weights(game) if start == "shipped" else load_weights(Path(start))
-        if weights is None:
-            raise InputError("from", "no shipped network fits this game")
         weights.evaluator(game)
         width = weights.layers["rows"].shape[1]
         if given.get("width", width) != width:

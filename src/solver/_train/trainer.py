@@ -130,7 +130,8 @@ class Trainer:
         config = MatchConfig.of((a, b), opening, plan.component_file, games, seed)
         result = run_match(config, self.executor)
         score, gain = result.score.value, result.elo.value
-        kept = gain > 0 or not folder.best.exists()
+        # The match is on the stand-in set, which says too little of a network for every set.
+        kept = gain > 0 or bool(plan.sets) or not folder.best.exists()
         run.trials.append(Trial(run.games, seconds, score, run.elo + gain, kept))
         if kept:
             write_atomically(folder.best, load_weights(folder.latest).to_bytes())

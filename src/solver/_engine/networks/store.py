@@ -20,10 +20,13 @@ def load_weights(path: Path) -> Weights:
         raise InputError(str(error.strerror), source=path) from None
 
 
-def shipped_weights(game: Game) -> Weights | None:
+def shipped_weights(game: Game) -> Weights:
     """One that was trained on this very set comes before one for any set."""
     candidates = map(_shipped, _files(game.name, game.rules.seats))
-    return next((weights for weights in candidates if not weights.misfit(game)), None)
+    for weights in candidates:
+        if not weights.misfit(game):
+            return weights
+    raise InputError("eval", f"the network for {game.title} is missing; install solver again")
 
 
 @cache

@@ -73,7 +73,9 @@ def _read_options(text: str, seats: int) -> list[str]:
     return [option for option in _OPTIONS if option in given]
 
 
-def _compile(parts: Parts, seats: int, target: int, spend: bool, general: bool = False) -> GlassRules:
+def _compile(
+    parts: Parts, seats: int, target: int, spend: bool, general: bool = False
+) -> GlassRules:
     contracts, nobles = parts.contracts, parts.nobles
     for deck, laid_out in ((nobles, seats + 1), (contracts, 3 * (seats + 1))):
         if sum(deck.copies) < laid_out:
