@@ -10,6 +10,7 @@ __version__ = "0.1.0"
 __all__ = [
     "GAMES",
     "Analysis",
+    "Comparison",
     "Engine",
     "Estimate",
     "GameInfo",
@@ -24,12 +25,16 @@ __all__ = [
     "NotationError",
     "Outcome",
     "Outlook",
+    "Plan",
     "Position",
+    "Prospect",
     "RankedMove",
     "Record",
     "Review",
+    "Rollout",
     "SavedGame",
     "Session",
+    "Threat",
     "Training",
     "Trial",
     "Turn",
@@ -38,6 +43,8 @@ __all__ = [
     "analyse",
     "answer_requests",
     "bench",
+    "choices",
+    "compare",
     "game_info",
     "grade",
     "load",
@@ -57,10 +64,14 @@ _HOMES = {
     "_arena.protocol": ["answer_requests"],
     "_arena.ratings": ["Estimate"],
     "_arena.results": ["MatchResult", "Outcome"],
+    "_coach.compare": ["Comparison", "compare"],
     "_coach.grade": ["grade"],
-    "_coach.outlook": ["Outlook", "outlook"],
+    "_coach.outlook": ["Outlook", "choices", "outlook"],
+    "_coach.plans": ["Plan", "Prospect"],
     "_coach.report": ["Grade", "Ledger", "Review", "Turn"],
     "_coach.review": ["review"],
+    "_coach.rollouts": ["Rollout"],
+    "_coach.threats": ["Threat"],
     "_engine.bench": ["bench"],
     "_engine.engine": ["Engine", "analyse"],
     "_engine.perft": ["perft"],
@@ -82,10 +93,14 @@ if TYPE_CHECKING:
     from solver._arena.protocol import answer_requests
     from solver._arena.ratings import Estimate
     from solver._arena.results import MatchResult, Outcome
+    from solver._coach.compare import Comparison, compare
     from solver._coach.grade import grade
-    from solver._coach.outlook import Outlook, outlook
+    from solver._coach.outlook import Outlook, choices, outlook
+    from solver._coach.plans import Plan, Prospect
     from solver._coach.report import Grade, Ledger, Review, Turn
     from solver._coach.review import review
+    from solver._coach.rollouts import Rollout
+    from solver._coach.threats import Threat
     from solver._engine.bench import bench
     from solver._engine.engine import Engine, analyse
     from solver._engine.perft import perft

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import click
 
-from solver import Analysis, Engine, Position, defaults
+import solver
+from solver import Analysis, Engine, Outlook, Position, defaults
 from solver._cli import options
 
 
@@ -44,7 +45,7 @@ def analyse(
     evaluator: str | None,
     components: Path | None,
 ) -> None:
-    """Rank the moves of a position.
+    """Rank the moves of a position, and say why the best is best.
 
     It thinks for one second unless given --time or --nodes. Ctrl-C prints the best so far.
     """
@@ -53,16 +54,21 @@ def analyse(
         searcher=searcher, threads=threads, seed=seed, memory=memory, evaluator=evaluator
     )
     position = options.read_position(words, components)
-    with _stopped_by_ctrl_c() as cancel:
+
+    def explain(report: Analysis) -> Outlook | None:
+        return solver.outlook(report, seed=seed or 0, evaluator=evaluator) if report.moves else None
+
+    with stopped_by_ctrl_c() as cancel:
         search = partial(engine.analyse, position, time, nodes, cancel=cancel)
         if as_json:
-            click.echo(json.dumps(search().to_dict(top)))
+            outlook = explain(report := search())
+            click.echo(json.dumps(report.to_dict(top) | (outlook.to_dict() if outlook else {})))
         else:
-            _show(position, search, top)
+            _show(position, search, explain, top)
 
 
 @contextmanager
-def _stopped_by_ctrl_c() -> Iterator[threading.Event]:
+def stopped_by_ctrl_c() -> Iterator[threading.Event]:
     """The first Ctrl-C sets the event, and a second one interrupts as usual."""
     cancel = threading.Event()
 
@@ -77,7 +83,12 @@ def _stopped_by_ctrl_c() -> Iterator[threading.Event]:
         signal.signal(signal.SIGINT, usual)
 
 
-def _show(position: Position, search: Callable[..., Analysis], top: int | None) -> None:
+def _show(
+    position: Position,
+    search: Callable[..., Analysis],
+    explain: Callable[[Analysis], Outlook | None],
+    top: int | None,
+) -> None:
     from rich.live import Live
 
     from solver._cli import render
@@ -98,7 +109,8 @@ def _show(position: Position, search: Callable[..., Analysis], top: int | None) 
 
     try:
         report = search(progress=update)
+        outlook = explain(report)
     finally:
         live.stop()
     draw_board()
-    console.print(render.analysis(report, shown))
+    console.print(render.analysis(report, shown, outlook))

@@ -13,6 +13,7 @@ from solver import InputError, __version__
 # name: (module, help). A module is imported only when its command runs.
 COMMANDS = {
     "analyse": ("analyse", "Rank the moves of a position."),
+    "compare": ("compare", "Weigh moves against each other, and say why."),
     "play": ("play", "Play a game against bots."),
     "table": ("table", "Follow a game played elsewhere, with advice."),
     "review": ("review", "Grade the moves of a recorded game."),

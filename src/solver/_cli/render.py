@@ -1,17 +1,18 @@
 """Boards and analyses for the terminal. Colour only decorates."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+import solver
 from solver import Position
-from solver.text import listing, percent
+from solver.text import listing, percent, plural
 
 if TYPE_CHECKING:
-    from solver import Analysis, RankedMove
+    from solver import Analysis, Comparison, Outlook, RankedMove
 
 DEFAULT_TOP = 5
 LINE_MOVES = 4  # shown after the move itself
@@ -59,53 +60,110 @@ def outcome(winners: tuple[int, ...]) -> str:
     return f"The game is over: {names} {'wins' if len(winners) == 1 else 'share the win'}."
 
 
-def analysis(report: "Analysis", top: int | None = DEFAULT_TOP) -> Group:
-    """The best moves with win chance, uncertainty and line, then the verdict."""
+def analysis(
+    report: "Analysis", top: int | None = DEFAULT_TOP, outlook: "Outlook | None" = None
+) -> Group:
+    """The best moves with win chance, uncertainty and line. The verdict needs the outlook."""
     parts: list[RenderableType] = []
-    winners = report.position.winners
+    winners, rows = report.position.winners, solver.choices(report)[:top]
     if winners is not None:
         return Group(Text(outcome(winners), "bold"))
-    if report.moves:
-        parts += [_ranking(report.moves[:top]), Text(), Text(_verdict(report), "bold")]
+    if rows:
+        parts += [_ranking(rows), Text()]
     else:
         example = report.position.moves()[0]
         parts.append(Text(f"Chance acts next. Play its outcome, such as `{example}`, for advice."))
+    if outlook:
+        verdict = _verdict(rows[0][0], outlook, len(report.moves))
+        parts += [Text(verdict, "bold"), *map(topic, [*why(outlook), *outlook.lines()])]
     shares = ", ".join(f"p{seat} {percent(share)}" for seat, share in enumerate(report.win, 1))
     parts.append(Text(f"Win chances: {shares}"))
-    if report.moves:
-        shown = len(report.moves[:top])
+    if rows:
+        shown = sum(map(len, rows))
         effort = f"{report.nodes:,} nodes in {report.seconds:.2f} s"
         parts.append(Text(f"{shown} of {len(report.moves)} moves shown; {effort}", "dim"))
     return Group(*parts, *notes(report.notes))
 
 
-def _ranking(moves: Iterable["RankedMove"]) -> Table:
+def comparison(found: "Comparison") -> Group:
+    """The moves in the order named, the gap between the first two, and why."""
+    (first, second, *_), outlook = found.moves, found.outlook
+    best = next(ranked for ranked in found.moves if ranked.move == found.best)
+    gap = f"{100 * found.gap:+.1f} +/- {100 * found.margin:.1f}"
+    lines = [f"Gap: {gap} points of win chance for {first.move} over {second.move}."]
+    if rollout := found.rollout:
+        wins = listing((percent(win) for win in rollout.wins))
+        span = f"95%: {100 * rollout.low:+.1f} to {100 * rollout.high:+.1f}"
+        leader = first if rollout.gap > 0 else second
+        undecided = rollout.low <= 0 <= rollout.high
+        lines.append(
+            f"Rollouts: {100 * rollout.gap:+.1f} ({span}), which "
+            f"{'does not tell them apart' if undecided else f'favours {leader.move}'}. "
+            f"The moves won {wins} of {plural(rollout.games, 'game')} each, luck taken off."
+        )
+    verdict = "The moves are the same."
+    if outlook.runner_up:
+        verdict = _verdict(best, outlook, len(found.moves), "Best by search")
+    return Group(
+        _ranking([ranked] for ranked in found.moves),
+        Text(),
+        Text(verdict, "bold"),
+        *map(topic, [*lines, *why(outlook), *outlook.lines()]),
+        Text(f"{found.nodes:,} nodes, shared equally", "dim"),
+        *notes(found.notes),
+    )
+
+
+def why(outlook: "Outlook", named: bool = True) -> list[str]:
+    """The reason, if there is one. Between moves that are too close, it is only a difference."""
+    if not outlook.runner_up:
+        return []
+    other = outlook.runner_up.move
+    if outlook.too_close:
+        return [f"{f'How it differs from {other}' if named else 'Difference'}: {outlook.reason}"]
+    return [f"{f'Why it beats {other}' if named else 'Why'}: {outlook.reason}"]
+
+
+def topic(line: str) -> Text:
+    """A line of advice, with its heading in bold."""
+    heading, colon, rest = line.partition(": ")
+    return Text.assemble((heading + colon, "bold" * bool(colon)), rest)
+
+
+def _ranking(rows: Iterable[Sequence["RankedMove"]]) -> Table:
     table = Table(box=None, pad_edge=False, padding=(0, 1), header_style="dim")
     for heading in ("", "win", "+/-"):
         table.add_column(heading, justify="right", no_wrap=True)
     table.add_column("move, then the line expected")
-    for rank, ranked in enumerate(moves, 1):
+    for rank, (ranked, *others) in enumerate(rows, 1):
         if ranked.proven:
             win, error = str(ranked.proven), "proven"
         else:
-            win = percent(min(max(ranked.win, 0.001), 0.999))
-            error = f"{100 * ranked.margin:.1f}"
+            win, error = _win(ranked), f"{100 * ranked.margin:.1f}"
         line = " > ".join(str(move) for move in ranked.line[: 1 + LINE_MOVES] or [ranked.move])
         words = ranked.move.words
         text = Text.assemble((words[:1].upper() + words[1:], "bold" if rank == 1 else ""), "\n")
         text.append(line, "dim")
+        if others:
+            nearest = f"{others[0].move} ({others[0].proven or _win(others[0])})"
+            more = f", and {plural(len(others) - 1, 'more way')}" * (len(others) > 1)
+            text.append(f"\nor {nearest}{more}", "dim")
         table.add_row(f"{rank}.", win, error, text)
     return table
 
 
-def _verdict(report: "Analysis") -> str:
-    first = report.moves[0]
+def _win(ranked: "RankedMove") -> str:
+    return percent(min(max(ranked.win, 0.001), 0.999))
+
+
+def _verdict(first: "RankedMove", outlook: "Outlook", moves: int, heading: str = "Best") -> str:
+    best = f"{heading}: {first.move}"
     if first.proven == "win":
-        return f"Best: {first.move}. It wins by force."
+        return f"{best}. It wins by force."
     if first.proven == "loss":
-        return f"Best: {first.move}. It loses against best play."
-    if len(report.moves) == 1:
-        return f"Best: {first.move}. It is the only move."
-    if report.too_close:
-        return f"Best: {first.move}, but too close to call against {report.moves[1].move}."
-    return f"Best: {first.move}."
+        return f"{best}. It loses against best play."
+    if moves == 1:
+        return f"{best}. It is the only move."
+    if outlook.runner_up and outlook.too_close:
+        return f"{best}, but too close to call against {outlook.runner_up.move}."
+    return f"{best}."

@@ -1,18 +1,70 @@
-"""What advice and reviews say about a position, in facts that can be checked on the board."""
+"""What advice and reviews need to know of a game: its prizes, and facts to check on the board.
+
+Seats count from 0 here, and a state is always the mover's view.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
 
 from solver._games import own_kind
 from solver._games.contract import Game, Played, Steps
-from solver.text import plural
+
+# One step of a game played out: the seat, which of its turns from 1, the step, the state before.
+Decision: TypeAlias = tuple[int, int, int, bytes]
+
+
+class Prize(NamedTuple):
+    """Something now in sight that a seat may come to own."""
+
+    kind: str  # card, noble, contract or development
+    name: str  # in notation
+    label: str  # as a sentence names it
+    detail: str  # what it gives, if the label leaves that out
+    worth: float  # roughly in points, to tell which to mention first
+    unit: str  # what a seat can be short of for it
+
+    def __str__(self) -> str:
+        return f"{self.label} ({self.detail})" if self.detail else self.label
 
 
 class Explainer:
     """The defaults work for any game."""
 
+    personal = range(0)  # the outcomes that come from the mover's own dice or bag
+    score_unit = "point"
+
     def __init__(self, game: Game) -> None:
         self.game = game
 
-    def threat(self, state: bytes, seat: int) -> str:
-        """The most that a rival (from 0) could do next as things stand, starting with a verb."""
+    def choice(self, steps: Steps) -> Hashable:
+        """Equal for moves that differ only in what is paid or given back."""
+        return steps
+
+    def prizes(self, state: bytes) -> dict[int, Prize]:
+        """By numbers that claims() and shortfall() share."""
+        return {}
+
+    def claims(self, decisions: Sequence[Decision], end: bytes) -> Iterator[tuple[int, Decision]]:
+        """What was won in a game played out, and by which decision. It may name later cards too."""
+        return iter(())
+
+    def shortfall(self, state: bytes, seat: int, prize: int) -> int | None:
+        """The units that the seat lacks for a prize; None if it cannot have it as things stand."""
+        return None
+
+    def turn_of(self, first: Decision, decision: Decision) -> int:
+        """Which of its seat's turns the decision is in, counted from the first decision."""
+        return decision[1]
+
+    def is_opening(self, state: bytes) -> bool:
+        return False
+
+    def passed(self, state: bytes) -> bytes | None:
+        """The state if the mover did nothing with the rest of its turn."""
+        return None
+
+    def deed(self, state: bytes, steps: Steps) -> str:
+        """A rival's move in words that follow "can"; empty if it is only a part of a turn."""
         return ""
 
     def clock(self, state: bytes, best: Steps) -> str:
@@ -23,12 +75,9 @@ class Explainer:
             return "The best move makes this the last round."
         return "Not the last round yet."
 
-    def reasons(self, state: bytes, better: Steps, played: Steps) -> list[str]:
-        """Facts that favour one move over another, best first."""
-        rules, seat = self.game.rules, self.game.rules.to_act(state)
-        ours, theirs = (self.game.scores(rules.after(state, move)) for move in (better, played))
-        gain = ours[seat] - theirs[seat]
-        return [f"it scores {plural(gain, 'more point')} at once"] if gain > 0 else []
+    def contrasts(self, state: bytes, better: Steps, played: Steps) -> list[str]:
+        """How the two moves leave the mover's holdings, the most telling first."""
+        return []
 
     def recall(self, before: bytes, played: Played | None, later: bytes) -> bytes:
         """A state with the secrets that its move, or the state after that, gives away."""

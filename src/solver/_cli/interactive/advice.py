@@ -2,38 +2,68 @@
 
 from collections.abc import Iterator
 from itertools import takewhile
+from typing import NamedTuple
 
+from rich.console import Console
 from rich.text import Text
 
 import solver
-from solver import Analysis, RankedMove
+from solver import Analysis, Outlook, Position, RankedMove
+from solver._cli import render
+from solver._cli.interactive.terminal import Terminal
 from solver.text import percent
 
+GAINS = 4  # named in the plan, for all seats together
 
-def choice(report: Analysis) -> Iterator[Text]:
+
+class Room(NamedTuple):
+    """What a screen has left between the board and the prompt."""
+
+    console: Console
+    rows: int
+
+    def holds(self, lines: list[Text]) -> bool:
+        return sum(len(line.wrap(self.console, self.console.width)) for line in lines) <= self.rows
+
+
+def room(terminal: Terminal, view: Position) -> Room | None:
+    """None for a pipe, which has no height."""
+    rows = terminal.console.height - len(view.diagram()) - 1
+    return Room(terminal.console, rows) if terminal.interactive else None
+
+
+def lines(report: Analysis, room: Room | None = None) -> list[Text]:
+    """The best move, the runner-up and the outlook, less what the room cannot hold."""
+    outlook = solver.outlook(report)
+    choice = list(_choice(report.moves[0], outlook))
+    ahead = outlook.lines(max(GAINS // report.position.players, 1))
+    why = [render.topic(line) for line in render.why(outlook, named=False)]
+    rest = [render.topic(line) for line in ahead]
+    if room is None or room.holds(choice + why + rest):
+        return choice + why + rest
+    # The threat leads the outlook, and always stays. A mere difference is the first to go.
+    kept, more = rest[:1], Text("`hint` says more.", "dim")
+    for line in rest[1:] + why if outlook.too_close else why + rest[1:]:
+        if room.holds([*choice, *kept, line, more]):
+            kept.append(line)
+    shown = choice + [line for line in why + rest if line in kept]
+    return [*shown, more] if room.holds([*shown, more]) else shown
+
+
+def _choice(first: RankedMove, outlook: Outlook) -> Iterator[Text]:
     """The best move in words, the rest of its turn, and the runner-up."""
-    first, *others = report.moves
     best = f"Best ({_chances(first)}): "
     yield Text.assemble((best, "bold"), first.move.words, (f" [{first.move}]", "dim"))
     rest = list(takewhile(lambda move: move.seat == first.move.seat, first.line[1:]))
     if rest:
         yield Text(f"Then: {', '.join(map(str, rest))}")
-    if others:
-        close = ", too close to call" if report.too_close else ""
-        yield Text(f"Runner-up ({_chances(others[0])}{close}): {others[0].move.words}")
-
-
-def outlook(report: Analysis) -> Iterator[Text]:
-    """What each rival threatens, and whether the game is about to end."""
-    threats, reply, clock = solver.outlook(report)
-    if threats:
-        yield Text(f"Threat: {'; '.join(f'p{seat} {threats[seat]}' for seat in threats)}.")
-    elif reply:
-        yield Text(f"Threat: the reply may be to {reply.words}.")
-    yield Text(clock)
+    if second := outlook.runner_up:
+        close = ", too close to call" if outlook.too_close else ""
+        yield Text(f"Runner-up ({_chances(second)}{close}): {second.move.words}")
 
 
 def _chances(ranked: RankedMove) -> str:
     if ranked.proven:
         return "wins by force" if ranked.proven == "win" else "loses by force"
-    return f"{percent(min(max(ranked.win, 0.001), 0.999))} to win"
+    win = percent(min(max(ranked.win, 0.001), 0.999))
+    return f"{win} +/- {max(100 * ranked.margin, 1):.0f} to win"

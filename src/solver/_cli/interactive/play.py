@@ -56,7 +56,7 @@ class Play(Shell):
         return [n for n in takewhile(lambda n: n.seat not in self.own, latest) if n.seat][::-1]
 
     def hint(self, _: str) -> None:
-        for line in advice.choice(self.think()):
+        for line in advice.lines(self.think()):
             self.terminal.say(line)
 
     def resign(self, _: str) -> None:

@@ -42,7 +42,7 @@ class Follow(Shell):
             )
             self.terminal.echo([shorten(line) for line in waiting])
         elif seat in self.own:
-            self.hint("")
+            self._advise(advice.room(self.terminal, self.session.view()))
         elif self.dialogue.prompt:
             self.terminal.say(self.dialogue.prompt)
 
@@ -54,10 +54,13 @@ class Follow(Shell):
     def hint(self, _: str) -> None:
         if self.session.turn is None:
             raise InputError("hint", "first say what was drawn")
+        self._advise(None)
+
+    def _advise(self, room: advice.Room | None) -> None:
         report = self.think()
         fresh = [note for note in report.notes if note not in self._told]
         self._told.update(fresh)
-        for line in (*render.notes(fresh), *advice.choice(report), *advice.outlook(report)):
+        for line in (*render.notes(fresh), *advice.lines(report, room)):
             self.terminal.say(line)
 
     def fix(self, typed: str) -> None:

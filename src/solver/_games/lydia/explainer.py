@@ -1,59 +1,87 @@
-"""Facts about a position of Lions of Lydia."""
+"""The prizes of Lions of Lydia, and facts about a position."""
+
+from collections.abc import Hashable, Iterator, Sequence
 
 from solver._games.contract import Steps
-from solver._games.explainer import Explainer
+from solver._games.explainer import Decision, Explainer, Prize
+from solver._games.lydia.cards import Kind
 from solver._games.lydia.game import Lydia
-from solver._games.lydia.pieces import GOODS, MERCHANTS, covers, members
-from solver._games.lydia.table import Phase, Seat, Step, Table, Verb
-from solver.text import listing, plural
+from solver._games.lydia.pieces import COIN, FOUNTAIN, GOODS, MERCHANTS, count, members
+from solver._games.lydia.table import Phase, Step, Verb
+
+DEVELOPED = 64  # added to a card's number, for its development as a prize
+_CLAIMS = {Verb.BUY: 0, Verb.DEVELOP: DEVELOPED, Verb.DEVELOP_FREE: DEVELOPED}
+_OFFSETS = {verb.value: offset for verb, offset in _CLAIMS.items()}
+_WORTH = {Kind.START: 1.0, Kind.SILVER: 1.5, Kind.GOLD: 3.0, Kind.PURPLE: 4.0}
 
 
 class LydiaExplainer(Explainer):
     game: Lydia
 
-    def threat(self, state: bytes, seat: int) -> str:
-        table = self.game.variant.unpack(state)
-        rival = table.seats[seat]
-        left = self.game.variant.target - rival.developed.bit_count()
-        names = self._within_means(table, rival)
-        more = [plural(len(names) - 2, "other card")] if len(names) > 3 else names[2:]
-        means = f"can afford {listing(names[:2] + more)}" if names else "can afford no card"
-        if table.trigger:
-            return means
-        return f"{means}, and ends the game by developing {left} more"
+    personal = range(Step(Verb.DRAW).number, Step(Verb.KEEP).number)
 
-    def _within_means(self, table: Table, seat: Seat) -> list[str]:
-        """The cards that the seat could pay to buy or develop, dearest first."""
-        parts = self.game.variant.parts
-        room = seat.cards.bit_count() < parts.track[seat.influence].limit
-        open_cards = members((sum(table.sides) if room else 0) | seat.cards & ~seat.developed)
-        cards = [
-            parts.cards[number]
-            for number in open_cards
-            if any(covers(seat.goods, paid) for paid in parts.cards[number].payments)
+    def choice(self, steps: Steps) -> Hashable:
+        step = Step.of(steps[0])
+        return step._replace(detail=0) if step.verb in _CLAIMS else step
+
+    def prizes(self, state: bytes) -> dict[int, Prize]:
+        """Only a card that is owned already counts for its development too."""
+        table, cards, found = self.game.variant.unpack(state), self.game.variant.parts.cards, {}
+        for number in members(sum(table.sides)):
+            name, kind = cards[number].name, cards[number].kind
+            found[number] = Prize("card", name, name, "", _WORTH[kind], "good")
+        for number in members(sum(seat.cards & ~seat.developed for seat in table.seats)):
+            name, worth = cards[number].name, _WORTH[cards[number].kind]
+            prize = Prize("development", name, f"{name} developed", "", worth, "good")
+            found[DEVELOPED + number] = prize
+        return found
+
+    def claims(self, decisions: Sequence[Decision], end: bytes) -> Iterator[tuple[int, Decision]]:
+        for decision in decisions:
+            if (offset := _OFFSETS.get(decision[2] >> 12)) is not None:
+                yield offset + (decision[2] & 63), decision
+
+    def shortfall(self, state: bytes, seat: int, prize: int) -> int | None:
+        table, (developing, number) = self.game.variant.unpack(state), divmod(prize, DEVELOPED)
+        player, cost = table.seats[seat], self.game.variant.parts.cards[number].cost
+        if not (player.cards & ~player.developed if developing else sum(table.sides)) >> number & 1:
+            return None
+        gaps = [count(cost, good) - count(player.goods, good) for good in range(COIN + 1)]
+        return max(sum(max(gap, 0) for gap in gaps[:COIN]) + gaps[COIN], 0)
+
+    def is_opening(self, state: bytes) -> bool:
+        seats = self.game.variant.unpack(state).seats
+        return not any(seat.cards.bit_count() > 1 or seat.developed for seat in seats)
+
+    def passed(self, state: bytes) -> bytes:
+        """A turn cannot be dropped halfway, since the bag must be refilled. It is spent idly."""
+        variant, rules = self.game.variant, self.game.rules
+        start = table = variant.unpack(state)
+        idle = [
+            *map(Step, (Verb.KEEP, Verb.DECLINE, Verb.CONVERT, Verb.STOP)),
+            Step(Verb.PLACE, FOUNTAIN),
+            Step(Verb.TAKE, FOUNTAIN, start.drawn),
         ]
-        return [card.name for card in sorted(cards, key=lambda card: -card.kind)]
+        while table.turn == start.turn and table.phase is not Phase.OVER:
+            steps = [(step.number,) for step in variant.legal(state) if step in idle]
+            state = rules.after(state, steps[0] if steps else rules.greedy_move(state, 0))
+            table = variant.unpack(state)
+        return state
 
-    def reasons(self, state: bytes, better: Steps, played: Steps) -> list[str]:
+    def contrasts(self, state: bytes, better: Steps, played: Steps) -> list[str]:
         unpack, seat = self.game.variant.unpack, self.game.rules.to_act(state)
         ours, theirs = (unpack(self.game.rules.after(state, m)) for m in (better, played))
-        mine, other = ours.seats[seat], theirs.seats[seat]
-        facts = super().reasons(state, better, played)
+        mine, other, facts = ours.seats[seat], theirs.seats[seat], []
         if ours.trigger != theirs.trigger:
             facts.append("it triggers the end" if ours.trigger else "it does not end the game yet")
         if Step.of(better[0]).verb in (Verb.PLACE, Verb.ACCEPT) and ours.bonuses > theirs.bonuses:
             facts.append("it brings a resource to 6, for a bonus")
-        if ours.phase is Phase.SHOP and theirs.phase is not Phase.SHOP:
-            facts += [f"it allows buying or developing {n}" for n in self._within_means(ours, mine)]
-        if mine.developed.bit_count() > other.developed.bit_count():
-            facts.append(f"it makes {plural(mine.developed.bit_count(), 'developed card')}")
         if mine.influence > other.influence:
             facts.append(f"it reaches influence {mine.influence}")
-        lost = self._within_means(theirs, other)
-        facts += [f"it affords {n}" for n in self._within_means(ours, mine) if n not in lost][:1]
         if mine.bag != other.bag:
             bags = MERCHANTS.repeated(mine.bag), MERCHANTS.repeated(other.bag)
             facts.append(f"it makes the bag {bags[0]}, not {bags[1]}")
         if mine.goods != other.goods:
-            facts.append(f"it leaves {GOODS.counted(mine.goods)}, not {GOODS.counted(other.goods)}")
+            goods = [GOODS.counted(one.goods) if one.goods else "nothing" for one in (mine, other)]
+            facts.append(f"it leaves {goods[0]} in hand, not {goods[1]}")
         return facts
