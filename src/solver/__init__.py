@@ -33,6 +33,7 @@ __all__ = [
     "Review",
     "Rollout",
     "SavedGame",
+    "ScoreSheet",
     "Session",
     "Threat",
     "Training",
@@ -55,6 +56,7 @@ __all__ = [
     "parse",
     "perft",
     "review",
+    "score_sheet",
     "train",
 ]
 
@@ -71,6 +73,7 @@ _HOMES = {
     "_coach.report": ["Grade", "Ledger", "Review", "Turn"],
     "_coach.review": ["review"],
     "_coach.rollouts": ["Rollout"],
+    "_coach.scores": ["ScoreSheet", "score_sheet"],
     "_coach.threats": ["Threat"],
     "_engine.bench": ["bench"],
     "_engine.engine": ["Engine", "analyse"],
@@ -100,6 +103,7 @@ if TYPE_CHECKING:
     from solver._coach.report import Grade, Ledger, Review, Turn
     from solver._coach.review import review
     from solver._coach.rollouts import Rollout
+    from solver._coach.scores import ScoreSheet, score_sheet
     from solver._coach.threats import Threat
     from solver._engine.bench import bench
     from solver._engine.engine import Engine, analyse

@@ -3,8 +3,8 @@
 from urllib.parse import quote
 
 import solver
-from solver._formats.records import Record, load_record
-from solver._model.position import move_of
+from solver import Record
+from solver._model.position import move_of, unpacked
 
 ROWS = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3r"
 
@@ -17,22 +17,23 @@ def link(position):
     return f"/#analyse/{quote(str(position))}"
 
 
-def shelve(folder, position, *moves, name="game", level=1):
+def shelve(folder, position, *moves, name="game", level=1, seed=1):
     """Saves a game with the person in seat 1."""
     record = Record(solver.parse(str(position)))
     seats = range(2, record.start.players + 1)
     record.tags = {"p1": "human"} | {f"p{seat}": f"level {level}" for seat in seats}
+    record.tags["deal seed"] = str(seed)
     for move in moves:
         record.play(move)
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     record.save(folder / f"{name}.txt")
 
 
 def saved(folder):
     (path,) = folder.glob("*.txt")
-    return load_record(path)
+    return solver.load(path)
 
 
 def greedy(position):
-    game, state = position._game, position._state
+    game, state = unpacked(position)
     return str(move_of(game, state, game.rules.greedy_move(state, 1)))
