@@ -13,6 +13,7 @@ __all__ = [
     "Comparison",
     "Engine",
     "Estimate",
+    "Fact",
     "GameInfo",
     "GameStore",
     "Grade",
@@ -27,6 +28,7 @@ __all__ = [
     "Outlook",
     "Plan",
     "Position",
+    "Prize",
     "Prospect",
     "RankedMove",
     "Record",
@@ -34,7 +36,9 @@ __all__ = [
     "Rollout",
     "SavedGame",
     "ScoreSheet",
+    "Sentence",
     "Session",
+    "Span",
     "Threat",
     "Training",
     "Trial",
@@ -44,7 +48,6 @@ __all__ = [
     "analyse",
     "answer_requests",
     "bench",
-    "choices",
     "compare",
     "game_info",
     "grade",
@@ -68,16 +71,19 @@ _HOMES = {
     "_arena.results": ["MatchResult", "Outcome"],
     "_coach.compare": ["Comparison", "compare"],
     "_coach.grade": ["grade"],
-    "_coach.outlook": ["Outlook", "choices", "outlook"],
+    "_coach.outlook": ["Outlook", "outlook"],
     "_coach.plans": ["Plan", "Prospect"],
+    "_coach.reasons": ["Fact"],
     "_coach.report": ["Grade", "Ledger", "Review", "Turn"],
     "_coach.review": ["review"],
     "_coach.rollouts": ["Rollout"],
     "_coach.scores": ["ScoreSheet", "score_sheet"],
+    "_coach.sentences": ["Sentence", "Span"],
     "_coach.threats": ["Threat"],
     "_engine.bench": ["bench"],
     "_engine.engine": ["Engine", "analyse"],
     "_engine.perft": ["perft"],
+    "_games.explainer": ["Prize"],
     "_engine.report": ["Analysis", "RankedMove"],
     "_formats.records": ["load", "loads", "parse"],
     "_model.about": ["GameInfo", "game_info"],
@@ -98,18 +104,21 @@ if TYPE_CHECKING:
     from solver._arena.results import MatchResult, Outcome
     from solver._coach.compare import Comparison, compare
     from solver._coach.grade import grade
-    from solver._coach.outlook import Outlook, choices, outlook
+    from solver._coach.outlook import Outlook, outlook
     from solver._coach.plans import Plan, Prospect
+    from solver._coach.reasons import Fact
     from solver._coach.report import Grade, Ledger, Review, Turn
     from solver._coach.review import review
     from solver._coach.rollouts import Rollout
     from solver._coach.scores import ScoreSheet, score_sheet
+    from solver._coach.sentences import Sentence, Span
     from solver._coach.threats import Threat
     from solver._engine.bench import bench
     from solver._engine.engine import Engine, analyse
     from solver._engine.perft import perft
     from solver._engine.report import Analysis, RankedMove
     from solver._formats.records import load, loads, parse
+    from solver._games.explainer import Prize
     from solver._model.about import GameInfo, game_info
     from solver._model.nodes import Node, Unplayed
     from solver._model.position import Move, Position, new

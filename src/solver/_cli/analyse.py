@@ -62,7 +62,9 @@ def analyse(
         search = partial(engine.analyse, position, time, nodes, cancel=cancel)
         if as_json:
             outlook = explain(report := search())
-            click.echo(json.dumps(report.to_dict(top) | (outlook.to_dict() if outlook else {})))
+            rows = [[str(ranked.move) for ranked in ways] for ways in report.choices[:top]]
+            more = {"choices": rows} | (outlook.to_dict() if outlook else {})
+            click.echo(json.dumps(report.to_dict(top) | more))
         else:
             _show(position, search, explain, top)
 

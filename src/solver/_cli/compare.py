@@ -10,10 +10,10 @@ from typing import NoReturn
 import click
 
 import solver
-from solver import GAMES, InputError, Move, Position, defaults
+from solver import InputError, Move, Position, defaults
 from solver._cli import options
 from solver._cli.analyse import stopped_by_ctrl_c
-from solver._cli.positions import LONGEST_MOVE
+from solver._cli.positions import LONGEST_MOVE, read_leading_position
 from solver.dialogue import Dialogue
 from solver.text import listing, quote
 
@@ -27,6 +27,7 @@ from solver.text import listing, quote
 )
 @options.threads_option
 @options.seed_option
+@options.eval_option
 @options.json_option
 @options.components_option
 def compare(
@@ -36,6 +37,7 @@ def compare(
     rollouts: int,
     threads: int | None,
     seed: int | None,
+    evaluator: str | None,
     as_json: bool,
     components: Path | None,
 ) -> None:
@@ -44,13 +46,10 @@ def compare(
     The moves share one second of search, or --time or --nodes, equally. The short forms of `play`
     work too. Ctrl-C prints what it has.
     """
-    # A position without quotes runs on for as long as its fields do.
-    bare = " " not in words[0] and (words[0].lower() in GAMES or "=" in words[0])
-    length = 1 + (len(list(takewhile(lambda word: "=" in word, words[1:]))) if bare else 0)
-    position = options.read_position(words[:length], components)
-    moves = list(_read_moves(position.view(position.turn), words[length:])) if position.turn else []
+    position, rest = read_leading_position(words, components)
+    moves = list(_read_moves(position.view(position.turn), rest)) if position.turn else []
     threads = defaults.all_cores() if threads is None else threads
-    with stopped_by_ctrl_c() as cancel, _progress_bar(rollouts) as progress:
+    with stopped_by_ctrl_c() as cancel, _progress_bar() as progress:
         found = solver.compare(
             position,
             moves,
@@ -59,6 +58,7 @@ def compare(
             rollouts=rollouts,
             threads=threads,
             seed=seed,
+            evaluator=evaluator,
             progress=progress,
             cancel=cancel,
         )
@@ -131,13 +131,12 @@ class _Script:
 
 
 @contextmanager
-def _progress_bar(rollouts: int) -> Iterator[Callable[[int, int], None]]:
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
     from rich.progress import Progress
 
     from solver._cli import render
 
     console = render.console(stderr=True)
-    hidden = not (rollouts and console.is_terminal)
-    with Progress(console=console, transient=True, disable=hidden) as bar:
-        task = bar.add_task("Playing out", total=rollouts)
-        yield lambda done, _: bar.update(task, completed=done)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Comparing")
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -56,14 +56,20 @@ def moves(words: tuple[str, ...], components: Path | None) -> None:
 @options.components_option
 def apply(words: tuple[str, ...], components: Path | None) -> None:
     """Print the position after some moves. Nothing is drawn unless a move says what came."""
-    # A position without quotes runs on for as long as its fields do.
-    bare = " " not in words[0] and (words[0].lower() in GAMES or "=" in words[0])
-    length = 1 + (len(list(takewhile(lambda word: "=" in word, words[1:]))) if bare else 0)
-    position, rest = options.read_position(words[:length], components), words[length:]
+    position, rest = read_leading_position(words, components)
     while rest:
         position, used = _play_next(position, rest)
         rest = rest[used:]
     click.echo(position)
+
+
+def read_leading_position(
+    words: Sequence[str], components: Path | None
+) -> tuple[Position, Sequence[str]]:
+    """POSITION, and the arguments after it. Without quotes it runs on as long as its fields do."""
+    bare = " " not in words[0] and (words[0].lower() in GAMES or "=" in words[0])
+    length = 1 + (len(list(takewhile(lambda word: "=" in word, words[1:]))) if bare else 0)
+    return options.read_position(words[:length], components), words[length:]
 
 
 def _play_next(position: Position, words: Sequence[str]) -> tuple[Position, int]:

@@ -7,7 +7,6 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-import solver
 from solver import Position
 from solver.text import listing, percent, plural
 
@@ -65,7 +64,7 @@ def analysis(
 ) -> Group:
     """The best moves with win chance, uncertainty and line. The verdict needs the outlook."""
     parts: list[RenderableType] = []
-    winners, rows = report.position.winners, solver.choices(report)[:top]
+    winners, rows = report.position.winners, report.choices[:top]
     if winners is not None:
         return Group(Text(outcome(winners), "bold"))
     if rows:
@@ -75,7 +74,7 @@ def analysis(
         parts.append(Text(f"Chance acts next. Play its outcome, such as `{example}`, for advice."))
     if outlook:
         verdict = _verdict(rows[0][0], outlook, len(report.moves))
-        parts += [Text(verdict, "bold"), *map(topic, [*why(outlook), *outlook.lines()])]
+        parts += [Text(verdict, "bold"), *why(outlook), *ahead(outlook)]
     shares = ", ".join(f"p{seat} {percent(share)}" for seat, share in enumerate(report.win, 1))
     parts.append(Text(f"Win chances: {shares}"))
     if rows:
@@ -90,16 +89,16 @@ def comparison(found: "Comparison") -> Group:
     (first, second, *_), outlook = found.moves, found.outlook
     best = next(ranked for ranked in found.moves if ranked.move == found.best)
     gap = f"{100 * found.gap:+.1f} +/- {100 * found.margin:.1f}"
-    lines = [f"Gap: {gap} points of win chance for {first.move} over {second.move}."]
+    lines = [topic("Gap", f"{gap} points of win chance for {first.move} over {second.move}.")]
     if rollout := found.rollout:
-        wins = listing((percent(win) for win in rollout.wins))
+        wins = listing(percent(win) for win in rollout.wins)
         span = f"95%: {100 * rollout.low:+.1f} to {100 * rollout.high:+.1f}"
-        leader = first if rollout.gap > 0 else second
-        undecided = rollout.low <= 0 <= rollout.high
+        result = f"favours {(first if rollout.gap > 0 else second).move}"
+        if rollout.low <= 0 <= rollout.high:
+            result = "does not tell them apart"
+        each = f"The moves won {wins} of {plural(rollout.games, 'game')} each, luck taken off."
         lines.append(
-            f"Rollouts: {100 * rollout.gap:+.1f} ({span}), which "
-            f"{'does not tell them apart' if undecided else f'favours {leader.move}'}. "
-            f"The moves won {wins} of {plural(rollout.games, 'game')} each, luck taken off."
+            topic("Rollouts", f"{100 * rollout.gap:+.1f} ({span}), which {result}. {each}")
         )
     verdict = "The moves are the same."
     if outlook.runner_up:
@@ -108,26 +107,30 @@ def comparison(found: "Comparison") -> Group:
         _ranking([ranked] for ranked in found.moves),
         Text(),
         Text(verdict, "bold"),
-        *map(topic, [*lines, *why(outlook), *outlook.lines()]),
+        *lines,
+        *why(outlook),
+        *ahead(outlook),
         Text(f"{found.nodes:,} nodes, shared equally", "dim"),
         *notes(found.notes),
     )
 
 
-def why(outlook: "Outlook", named: bool = True) -> list[str]:
+def why(outlook: "Outlook", named: bool = True) -> list[Text]:
     """The reason, if there is one. Between moves that are too close, it is only a difference."""
     if not outlook.runner_up:
         return []
     other = outlook.runner_up.move
     if outlook.too_close:
-        return [f"{f'How it differs from {other}' if named else 'Difference'}: {outlook.reason}"]
-    return [f"{f'Why it beats {other}' if named else 'Why'}: {outlook.reason}"]
+        return [topic(f"How it differs from {other}" if named else "Difference", outlook.reason)]
+    return [topic(f"Why it beats {other}" if named else "Why", outlook.reason)]
 
 
-def topic(line: str) -> Text:
-    """A line of advice, with its heading in bold."""
-    heading, colon, rest = line.partition(": ")
-    return Text.assemble((heading + colon, "bold" * bool(colon)), rest)
+def ahead(outlook: "Outlook", most: int = 3) -> list[Text]:
+    return [topic(sentence.heading, str(sentence)) for sentence in outlook.sentences(most)]
+
+
+def topic(heading: str, text: str) -> Text:
+    return Text.assemble((f"{heading}: " * bool(heading), "bold"), text)
 
 
 def _ranking(rows: Iterable[Sequence["RankedMove"]]) -> Table:

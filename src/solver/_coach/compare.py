@@ -1,5 +1,6 @@
 """Weighs named moves against each other."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
@@ -10,9 +11,9 @@ from time import perf_counter
 from typing import Any
 
 from solver import defaults
-from solver._coach.outlook import DECISIONS, Outlook, effort_for, outlook_of
+from solver._coach.outlook import DECISIONS, Outlook, evaluator_name, outlook_of
 from solver._coach.plans import Plan, plan_of
-from solver._coach.playouts import Futures
+from solver._coach.playouts import Futures, effort_for
 from solver._coach.rollouts import Rollout, play_out, rollout_of
 from solver._core.search.budget import Budget
 from solver._engine.job import Job, seed_of
@@ -20,10 +21,11 @@ from solver._engine.report import Analysis, RankedMove
 from solver._engine.settings import Settings
 from solver._engine.workspace import Workspace
 from solver._errors import InputError, check_whole
-from solver._model.position import Move, Position, check_position, event_of, unpacked
+from solver._model.position import Move, Position, check_position, event_of
 
 MOST_ROLLOUTS = 1_000_000
 FIRST_ROUND, LONGEST_ROUND = 32, 2048  # nodes for each move and thread
+SEARCH_STEPS = 100  # that the search counts for in the progress, where a deal counts for one
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +56,10 @@ class Comparison:
             "best": str(self.best),
             "gap": round(self.gap, 4),
             "margin": round(self.margin, 4),
-            "moves": [ranked.to_dict() | {"plan": plan.to_dict()} for ranked, plan in pairs],
+            "moves": [
+                ranked.to_dict() | ranked.move.to_dict() | {"plan": plan.to_dict()}
+                for ranked, plan in pairs
+            ],
             "rollout": self.rollout and self.rollout.to_dict(),
             **self.outlook.to_dict(),
             "nodes": self.nodes,
@@ -71,34 +76,39 @@ def compare(
     rollouts: int = 0,
     threads: int = 1,
     seed: int | None = None,
+    evaluator: str | os.PathLike[str] | None = None,
     progress: Callable[[int, int], object] | None = None,
     cancel: Event | None = None,
 ) -> Comparison:
     """Searches two or more moves equally, on the same draws, and plays each out `rollouts` times.
 
-    The moves share `time` and `nodes`. `progress` is given the rollouts done and in all.
+    The moves share `time` and `nodes`. `progress` is given the steps done and in all.
     """
     named = _read(position, moves)
     check_whole("rollouts", rollouts, 0, MOST_ROLLOUTS)
-    settings = Settings(time=time, nodes=nodes, threads=threads, seed=seed)
+    guide = evaluator_name(evaluator)
+    settings = Settings(time=time, nodes=nodes, threads=threads, seed=seed, evaluator=guide)
     settings = replace(settings, seed=seed_of(settings))
-    game, state = unpacked(position)
-    futures = Futures(game, game.rules.seen_by(state, game.rules.to_act(state)), seed_of(settings))
-    with closing(futures.workspace):
-        distinct = list(dict.fromkeys(named))
-        searches = _search_equally(position, distinct, settings, futures.workspace, cancel)
-        ranked = {move: found.moves[0] for move, found in zip(distinct, searches, strict=True)}
-        searches.sort(key=lambda found: _merit(found.moves[0]), reverse=True)
-        leaders = tuple(found.moves[0] for found in searches[:2])
-        duel = replace(searches[0], moves=leaders, nodes=sum(found.nodes for found in searches))
-        decisions = int(2 * DECISIONS * effort_for(duel))
-        games = {move: futures.after(ranked[move], decisions) for move in distinct}
-        outlook = outlook_of(
-            duel, futures, [games[leader.move] for leader in leaders], _close(leaders)
-        )
+    distinct = list(dict.fromkeys(named))
+
+    def tell(done: int) -> None:
+        if progress:
+            progress(done, SEARCH_STEPS + rollouts)
+
+    with closing(Workspace()) as workspace:
+        searches = _search_equally(position, distinct, settings, workspace, tell, cancel)
+    ranked = {move: found.moves[0] for move, found in zip(distinct, searches, strict=True)}
+    searches.sort(key=lambda found: _merit(found.moves[0]), reverse=True)
+    leaders = tuple(found.moves[0] for found in searches[:2])
+    duel = replace(searches[0], moves=leaders, nodes=sum(found.nodes for found in searches))
+    game, view, _ = event_of(leaders[0].move)
+    with closing(Futures(game, view, seed_of(settings), effort_for(duel.nodes), guide)) as futures:
+        games = {move: futures.after(ranked[move], 2 * DECISIONS) for move in distinct}
+        outlook = outlook_of(duel, futures, [games[one.move] for one in leaders], _close(leaders))
         steps = [event_of(move).steps for move in named]
-        told = progress and (lambda done: progress(done, rollouts))
-        deals = play_out(futures, steps, rollouts, min(threads, rollouts), told, cancel)
+        deals = play_out(
+            futures, steps, rollouts, threads, lambda done: tell(SEARCH_STEPS + done), cancel
+        )
     return Comparison(
         position=position,
         moves=tuple(ranked[move] for move in named),
@@ -144,6 +154,7 @@ def _search_equally(
     moves: Sequence[Move],
     settings: Settings,
     workspace: Workspace,
+    tell: Callable[[int], None],
     cancel: Event | None,
 ) -> list[Analysis]:
     """Each move has a tree of its own. They grow by turns, so any stop leaves them equal."""
@@ -159,7 +170,7 @@ def _search_equally(
             stack.enter_context(closing(Job(position, share, workspace, [move], 0)))
             for move in moves
         ]
-        deadline, unlimited = perf_counter() + (seconds or inf), Budget(inf)
+        began, unlimited = perf_counter(), Budget(inf)
         searchers = [searcher for job in jobs if (searcher := job.start())]
         for searcher in searchers:
             searcher.findings()  # or its memory would be sized for the first round alone
@@ -174,6 +185,9 @@ def _search_equally(
                 for run in runs:
                     run.result()
             done += size
-            if perf_counter() >= deadline or (cancel and cancel.is_set()):
+            spent = max(done / most, (perf_counter() - began) / (seconds or inf))
+            if spent >= 1 or (cancel and cancel.is_set()):
                 break
+            tell(int(SEARCH_STEPS * spent))
+        tell(SEARCH_STEPS)
         return [job.report() for job in jobs]

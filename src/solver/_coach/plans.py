@@ -8,8 +8,9 @@ from statistics import fmean
 from typing import Any
 
 from solver._coach.playouts import Future
+from solver._coach.sentences import Sentence, Span, brief, give_or_take, joined, phrase, say, who
 from solver._games.explainer import Prize
-from solver.text import listing, plural
+from solver.text import plural
 
 NINE_IN_TEN = 1.645  # standard errors
 LISTED, LIKELY = 0.1, 0.3  # the least chance for the data, and for a sentence
@@ -21,19 +22,14 @@ class Prospect:
     """A card or a noble now in sight, and the chance that a seat gets it."""
 
     seat: int | None  # None stands for whoever wins
-    kind: str
-    name: str
-    words: str
+    prize: Prize
     chance: float
-    margin: float  # other games land this close to the chance, nine times in ten
+    margin: float  # far more games land this close to the chance, nine times in ten
     turn: float  # on which of the seat's turns on average, the next being 1
 
-    def __str__(self) -> str:
-        return f"{self.words} ({roughly(self.chance)})"
-
     def to_dict(self) -> dict[str, Any]:
-        named = {"seat": self.seat, "kind": self.kind, "name": self.name}
-        return named | {key: round(getattr(self, key), 3) for key in ("chance", "margin", "turn")}
+        figures = {key: round(getattr(self, key), 3) for key in ("chance", "margin", "turn")}
+        return {"seat": self.seat, "prize": self.prize.to_dict(), **figures}
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,24 +43,26 @@ class Plan:
     high: int
     games: int
 
-    def gains(self, most: int = 3) -> str:
-        """Each seat's likeliest gains, in the order that they come. Empty if there are none."""
+    def gains(self, most: int = 3) -> Sentence | None:
+        """Up to `most` likely gains for each seat, in the order that they come."""
         seats, parts, named = len(self.prospects), [], []
         for seat in ((self.mover + step - 1) % seats + 1 for step in range(seats)):
             likely = [one for one in self.prospects[seat - 1] if one.chance >= LIKELY]
             # What the move itself takes is no news.
             news = [one for one in likely if (seat, one.turn, one.chance) != (self.mover, 1, 1)]
             if ordered := sorted(news[:most], key=lambda one: one.turn):
-                parts.append(f"p{seat} gets {listing(map(str, ordered))}")
+                parts.append(phrase("{} gets {}", who(seat), _listed(ordered)))
                 named += ordered
-        return f"Plan ({_give_or_take(named)}): {'; '.join(parts)}." if parts else ""
+        if not parts:
+            return None
+        return say("{}{}.", joined(parts, "; ", "; "), _doubt(named), heading="Plan")
 
-    def length(self) -> str:
+    def length(self) -> Sentence:
         if self.high == 1:
-            return f"This is likely to be p{self.mover}'s last turn."
+            return say("This is likely to be {}'s last turn.", who(self.mover))
         each = " each" * (len(self.prospects) > 1)
         spread = f" ({self.low} to {self.high})" * (self.low < self.high)
-        return f"The game ends in about {plural(self.turns, 'turn')}{each}{spread}."
+        return say("The game ends in about {}.", f"{plural(self.turns, 'turn')}{each}{spread}")
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -85,37 +83,40 @@ def prospects_of(
     games: Sequence[Future], prizes: dict[int, Prize], seat: int | None
 ) -> list[Prospect]:
     """Those of a seat (from 0), or else of each game's winner, by worth times chance."""
-    turns = defaultdict(list)
+    turns, found = defaultdict(list), []
     for game in games:
-        for prize, (owner, turn) in game.claims.items():
-            if game.shares[owner] if seat is None else owner == seat:
+        wanted = game.shares.index(max(game.shares)) if seat is None else seat
+        for (prize, owner), turn in game.claims.items():
+            if owner == wanted:
                 turns[prize].append(turn)
-    found = []
     for number in sorted(turns, key=lambda n: -len(turns[n]) * prizes[n].worth):
-        kind, name, label, *_ = prizes[number]
         if (chance := len(turns[number]) / len(games)) >= LISTED:
             margin = NINE_IN_TEN * sqrt((chance * (1 - chance) + 2 / len(games)) / len(games))
-            who = None if seat is None else seat + 1
-            found.append(Prospect(who, kind, name, label, chance, margin, fmean(turns[number])))
+            named = None if seat is None else seat + 1
+            found.append(Prospect(named, prizes[number], chance, margin, fmean(turns[number])))
     return found
 
 
 def key_prospects(games: Sequence[Future], prizes: dict[int, Prize]) -> tuple[Prospect, ...]:
     """The cards and the nobles that the winner's score most often rests on."""
     found = prospects_of([game for game in games if any(game.shares)], prizes, None)
-    cards = [one for one in found if one.kind not in ("noble", "development")]
-    nobles = [one for one in found if one.kind == "noble"]
+    cards = [one for one in found if one.prize.kind not in ("noble", "development")]
+    nobles = [one for one in found if one.prize.kind == "noble"]
     groups = cards[:KEY_CARDS], nobles[:KEY_NOBLES]
     return tuple(one for group in groups for one in sorted(group, key=lambda one: -one.chance))
 
 
-def key_words(key: Sequence[Prospect]) -> str:
-    gains = listing(map(str, key))
-    return f"What matters on this board ({_give_or_take(key)}): the winner gets {gains}."
+def key_sentence(key: Sequence[Prospect]) -> Sentence:
+    heading = "What matters on this board"
+    return say("the winner gets {}{}.", _listed(key), _doubt(key), heading=heading)
 
 
-def _give_or_take(prospects: Sequence[Prospect]) -> str:
-    return f"chances +/- {100 * max(one.margin for one in prospects):.0f}"
+def _listed(prospects: Sequence[Prospect]) -> list[Span]:
+    return joined(phrase("{} ({})", brief(one.prize), roughly(one.chance)) for one in prospects)
+
+
+def _doubt(prospects: Sequence[Prospect]) -> str:
+    return f",{' each' * (len(prospects) > 1)} {give_or_take(max(p.margin for p in prospects))}"
 
 
 def roughly(chance: float) -> str:

@@ -1,208 +1,242 @@
-"""Why one move is better than another: what changes in games played out after each."""
+"""Why one move is better than another: facts of the board, and of games played out after each."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from math import sqrt
-from statistics import fmean
-from typing import NamedTuple
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any
 
-from solver._coach.plans import NINE_IN_TEN
-from solver._coach.playouts import Future, Futures
+from solver._coach.playouts import Future, Futures, effort_for
+from solver._coach.sentences import Sentence, give_or_take, joined, phrase, say, who
+from solver._coach.swings import LEAST_TURNS, Pairs, Shift, Swing
 from solver._engine.report import RankedMove
-from solver._model.position import event_of
-from solver.text import listing, plural
+from solver._games.explainer import Prize
+from solver._model.position import Move, event_of
+from solver.text import plural
 
 DECISIONS = 12_000  # for each move
-CLEAR = 2.5  # standard errors
-CLEAREST = 3.0  # for a prize, since the best of many differences is picked
-LEAST_SWING, LEAST_TURNS = 0.15, 0.6
-TURN_WORTH = 0.2  # of a prize, for having it a turn sooner
 NEAR = 3  # the largest shortfall that a player plans around
+LEAST_LEAD = 0.1
 
 
-class Shift(NamedTuple):
-    """The mean of paired differences."""
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """One sentence of a reason. docs/advice.md lists the kinds."""
 
-    mean: float
-    error: float
+    kind: str
+    sentence: Sentence
+    seat: int | None = None
+    prize: Prize | None = None
+    move: Move | None = None
+    values: tuple[float, float] | None = None  # after the better move, and after the other
+    margin: float = 0.0  # of their difference; 0 for what can be counted on the board
 
-    @classmethod
-    def of(cls, differences: Iterable[float]) -> "Shift":
-        values = list(differences)
-        mean = fmean(values)
-        # One more unit of spread, since a few games may agree by chance.
-        return cls(mean, sqrt(1 + sum((value - mean) ** 2 for value in values)) / len(values))
-
-
-class Swing(NamedTuple):
-    """A prize that the better move wins, denies or speeds. The weightier compares greater."""
-
-    weight: float  # negative if the other move does better by it
-    prize: int
-    seat: int
-    chances: tuple[float, float]  # that the seat gets it, after each move
-    shift: Shift  # in that chance, or else in how many turns sooner
-    timing: bool = False
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "seat": self.seat,
+            "prize": self.prize and self.prize.to_dict(),
+            "move": self.move and self.move.to_dict(),
+            "values": self.values and [round(value, 3) for value in self.values],
+            "margin": round(self.margin, 3),
+            "sentence": self.sentence.to_dict(),
+        }
 
 
 def reason(better: RankedMove, played: RankedMove, *, seed: int = 0) -> str:
+    return text_of(facts(better, played, seed=seed))
+
+
+def text_of(found: Iterable[Fact]) -> str:
+    return " ".join(str(fact.sentence) for fact in found)
+
+
+def facts(better: RankedMove, played: RankedMove, *, seed: int = 0) -> tuple[Fact, ...]:
     game, view, _ = event_of(better.move)
-    futures = Futures(game, view, seed)
-    games = [futures.after(ranked, DECISIONS) for ranked in (better, played)]
-    return Contrast(futures, better, played, *games).words()
+    with closing(Futures(game, view, seed, effort_for(better.nodes + played.nodes))) as futures:
+        games = [futures.after(ranked, DECISIONS) for ranked in (better, played)]
+        return facts_of(futures, better, played, games)
+
+
+def facts_of(
+    futures: Futures,
+    better: RankedMove,
+    played: RankedMove,
+    games: Sequence[Sequence[Future]],
+    too_close: bool = False,
+) -> tuple[Fact, ...]:
+    """Between moves that are too close to call, they tell only how the two differ."""
+    contrast = Contrast(futures, better, played, games)
+    if settled := contrast.settled():
+        return (settled,)
+    if not (too_close or contrast.convincing):
+        contrast = Contrast(futures, better, played, futures.closer(better, played))
+    return tuple(contrast.difference() if too_close else contrast.case())
 
 
 class Contrast:
-    """Two moves, and the games played out after each on the same decks."""
+    """Two moves, and the games played out after each."""
 
     def __init__(
         self,
         futures: Futures,
         better: RankedMove,
         played: RankedMove,
-        ours: Sequence[Future],
-        theirs: Sequence[Future],
+        games: Sequence[Sequence[Future]],
     ) -> None:
         self.futures, self.better, self.played = futures, better, played
-        self.pairs, self.seat = list(zip(ours, theirs, strict=False)), futures.seat
+        self.seat, self.explainer = futures.seat, futures.explainer
+        self.pairs = Pairs(games[0], games[1], self.seat)
         self.steps = [event_of(ranked.move).steps for ranked in (better, played)]
         self.states = [futures.game.rules.after(futures.view, steps) for steps in self.steps]
+        self.swings = sorted(self.pairs.swings(futures.prizes), reverse=True)
+        self.gains = [one for one in self.swings if one.weight > 0]
 
-    def words(self, too_close: bool = False) -> str:
-        """Between moves that are too close to call, it tells only how they differ."""
+    @property
+    def convincing(self) -> bool:
+        """Whether the games show a gain, and agree that the move is better."""
+        return bool(self.gains) and self.pairs.wins.gap > self.pairs.wins.margin
+
+    def settled(self) -> Fact | None:
+        """The whole reason, where no games are needed."""
         if self.states[0] == self.states[1]:
-            return "Both moves lead to the same position."
+            return Fact("same", say("Both moves lead to the same position."))
         if self.better.proven and self.better.proven == self.played.proven:
-            return f"Both moves {'win' if self.better.proven == 'win' else 'lose'} by force."
-        if self.better.proven == "win":
-            return self._forced_win()
-        seat, lost = self.seat, self.played.proven == "loss"
-        wins = Shift.of(ours.shares[seat] - theirs.shares[seat] for ours, theirs in self.pairs)
-        swings = sorted(self._swings(), reverse=True)
-        if lost and any(one.weight > 0 and one.seat != seat for one in swings):
-            swings = [one for one in swings if one.seat != seat]
-        # Games that go worse after the better move cannot say why it is better.
-        if not swings or swings[0].weight <= 0 or (wins.mean < -wins.error and not too_close):
-            swings = []
-        cause = self._cause(swings[0]) if swings else ""
-        totals = list(self._totals()) if wins.mean >= 0 and not too_close else []
-        effects = [self._effect(swings, named=bool(cause))] + totals if swings else totals
-        said = ["the other move loses by force"] * lost
-        if cause:
-            said.append(f"{'this one' if lost else 'it'} {cause}")
-        if effects:
-            sure = lost or too_close or totals or wins.mean > NINE_IN_TEN * wins.error
-            start = "played out," if sure else "played out, the clearest change is that"
-            said.append(f"{start} {'; '.join(effects)}")
-        elif too_close:
-            said += [*self._contrast(), "both lead to much the same cards"]
+            result = "win" if self.better.proven == "win" else "lose"
+            return Fact("same", say("Both moves {} by force.", result))
+        return self._forced_win() if self.better.proven == "win" else None
+
+    def difference(self) -> Iterator[Fact]:
+        if self.gains:
+            yield from self._gain(self.gains[0])
         else:
-            said += self._reply() or ([] if lost else self._contrast())
-            said += ["games played out show no one card or turn that accounts for it"] * (not lost)
-        return " ".join(f"{part[0].upper()}{part[1:]}." for part in said)
+            yield from self._holdings()
+            yield Fact("unclear", say("Played out, it shows no clear gain in cards or turns."))
 
-    def _contrast(self) -> list[str]:
-        return self.futures.explainer.contrasts(self.futures.view, *self.steps)[:1]
+    def case(self) -> Iterator[Fact]:
+        wins, gains = self.pairs.wins, self.gains
+        if lost := self.played.proven == "loss":
+            yield self._forced_loss()
+            gains = [one for one in gains if one.seat != self.seat] or gains
+        # Games that go worse after the better move cannot say why it is better.
+        if wins.gap < -wins.error:
+            gains = []
+        totals = list(self._totals()) if wins.gap >= 0 and not lost else []
+        if gains:
+            yield from self._gain(gains[0], "This one" if lost else "It")
+        elif not lost:
+            yield from list(self._reply()) or self._holdings()
+        yield from totals
+        if lost or totals or self.convincing:
+            return
+        if gains and wins.gap >= 0:
+            yield Fact("unclear", say("The search may have deeper grounds."))
+        elif gains:
+            yield Fact("unclear", say("Those games show no more wins for it, unlike the search."))
+        else:
+            yield Fact("unclear", say("Played out, no one card or turn accounts for the gap."))
 
-    def _reply(self) -> list[str]:
-        """The answer that the search expects to the worse move, and not to the better."""
-        ours, theirs = (
-            next((move for move in ranked.line if move.seat != self.seat + 1), None)
-            for ranked in (self.better, self.played)
-        )
-        if theirs is None or theirs == ours:
-            return []
-        deed = self.futures.explainer.deed(*event_of(theirs)[1:])
-        return [f"after the other move, the search expects p{theirs.seat} to {deed}"] * bool(deed)
-
-    def _forced_win(self) -> str:
+    def _forced_win(self) -> Fact:
         ours, theirs = (self.futures.game.scores(state)[self.seat] for state in self.states)
+        own = [move for move in self.better.line[1:] if move.seat == self.seat + 1]
         if ours > theirs:
-            gain = plural(ours - theirs, f"more {self.futures.explainer.score_unit}")
-            return f"It wins by force; it scores {gain} at once, which makes {ours}."
-        later = [str(move) for move in self.better.line[1:] if move.seat == self.seat + 1]
-        return f"It wins by force{f', going on with {listing(later[:3])}' * bool(later)}."
+            gain = plural(ours - theirs, f"more {self.explainer.score_unit}")
+            sentence = say(
+                "It wins by force; it scores {} at once, which makes {}.", gain, f"{ours}"
+            )
+        elif deeds := [deed for move in own if (deed := self._deed(move))]:
+            later = joined(deeds[:3], ", then ", ", then ")
+            sentence = say("It wins by force: {} can go on to {}.", who(self.seat + 1), later)
+        else:
+            sentence = say("It wins by force.")
+        return Fact("wins", sentence, self.seat + 1, values=(ours, theirs))
 
-    def _lead(self, game: Future) -> int:
-        rivals = (score for seat, score in enumerate(game.scores) if seat != self.seat)
-        return game.scores[self.seat] - max(rivals, default=0)
+    def _forced_loss(self) -> Fact:
+        reply = self._answer(self.played)
+        if reply and reply.seat and (deed := self._deed(reply)):
+            sentence = say("The other move loses by force: {} can {}.", who(reply.seat), deed)
+            return Fact("loses", sentence, reply.seat, move=reply)
+        return Fact("loses", say("The other move loses by force."))
 
-    def _turns(self, prize: int, seat: int) -> list[tuple[int, int]]:
-        """When the seat got the prize in each pair of games; 0 if it never did."""
+    def _reply(self) -> Iterator[Fact]:
+        """The answer that the search expects to the worse move, and not to the better."""
+        reply = self._answer(self.played)
+        if reply and reply.seat and reply != self._answer(self.better) and self._deed(reply):
+            template = "After the other move, the search expects {} to {}."
+            sentence = say(template, who(reply.seat), self._deed(reply))
+            yield Fact("reply", sentence, reply.seat, move=reply)
 
-        def turn(game: Future) -> int:
-            owner, when = game.claims.get(prize, (None, 0))
-            return when * (owner == seat)
+    def _answer(self, ranked: RankedMove) -> Move | None:
+        return next((move for move in ranked.line if move.seat != self.seat + 1), None)
 
-        return [(turn(ours), turn(theirs)) for ours, theirs in self.pairs]
+    def _deed(self, move: Move) -> Sequence[str | Prize]:
+        return self.explainer.deed(*event_of(move)[1:])
 
-    def _swings(self) -> Iterator[Swing]:
-        seen = {(n, got[0]) for pair in self.pairs for g in pair for n, got in g.claims.items()}
-        for prize, seat in seen:
-            turns = self._turns(prize, seat)
-            worth = self.futures.prizes[prize].worth * (1 if seat == self.seat else -1)
-            worth /= 1 if seat == self.seat else len(self.pairs[0][0].shares) - 1
-            chances = fmean(a > 0 for a, _ in turns), fmean(b > 0 for _, b in turns)
-            more = Shift.of((a > 0) - (b > 0) for a, b in turns)
-            if abs(more.mean) >= max(LEAST_SWING, CLEAREST * more.error):
-                yield Swing(worth * more.mean, prize, seat, chances, more)
-            elif 2 * len(both := [b - a for a, b in turns if a and b]) >= len(turns):
-                sooner = Shift.of(both)
-                if abs(sooner.mean) >= max(LEAST_TURNS, CLEAREST * sooner.error):
-                    weight = worth * TURN_WORTH * max(-2, min(sooner.mean, 2))
-                    yield Swing(weight, prize, seat, chances, sooner, timing=True)
+    def _holdings(self) -> list[Fact]:
+        found = self.explainer.contrasts(self.futures.view, *self.steps)[:1]
+        return [Fact("holdings", say("It {}.", words), self.seat + 1) for words in found]
 
-    def _cause(self, swing: Swing) -> str:
-        """What can be seen on the board of why the prize goes as it does."""
-        prize, who = self.futures.prizes[swing.prize], f"p{swing.seat + 1}"
-        now, otherwise = (
-            self.futures.explainer.shortfall(state, swing.seat, swing.prize)
-            for state in self.states
-        )
+    def _gain(self, swing: Swing, subject: str = "It") -> Iterator[Fact]:
+        """What the board shows of it, what comes of it, and the next weightiest change."""
+        if cause := self._cause(swing, subject):
+            yield cause
+        yield self._effect(swing, "Played out, ", named=bool(cause))
+        others = [one for one in self.swings if one.prize != swing.prize and not one.timing]
+        others.sort(key=lambda one: -abs(one.weight))
+        for other in takewhile(lambda one: abs(one.weight) >= swing.weight / 2, others[:1]):
+            yield self._effect(other, "Also, " if other.weight > 0 else "In return, ")
+
+    def _cause(self, swing: Swing, subject: str) -> Fact | None:
+        prize, seat = self.futures.prizes[swing.prize], swing.seat + 1
+        now, otherwise = (self.explainer.shortfall(s, swing.seat, swing.prize) for s in self.states)
         if otherwise is None:
-            return ""
+            return None
+        short = plural(otherwise, prize.unit)
         if swing.seat != self.seat and now is None:
-            short = f"is {plural(otherwise, prize.unit)} short of"
-            near = f", which {who} {short if otherwise else 'can afford'}" * (otherwise <= NEAR)
-            return f"takes away {prize}{near}"
+            reach = f"is {short} short of" if otherwise else "can afford"
+            near = phrase(", which {} {}", who(seat), reach) * (otherwise <= NEAR)
+            return Fact("denies", say("{} takes away {}{}.", subject, prize, near), seat, prize)
         if swing.seat != self.seat or now is None or now >= min(otherwise, NEAR + 1):
-            return ""
+            return None
         if now == 0:
-            return f"affords {prize}, instead of being {plural(otherwise, prize.unit)} short"
-        return f"leaves {who} {plural(now, prize.unit)} short of {prize}, not {otherwise}"
+            sentence = say("{} affords {}, instead of being {} short.", subject, prize, short)
+        else:
+            left = phrase("{} {}", who(seat), plural(now, prize.unit))
+            sentence = say(
+                "{} leaves {} short of {}, not {}.", subject, left, prize, f"{otherwise}"
+            )
+        return Fact("nears", sentence, seat, prize, values=(now, otherwise))
 
-    def _effect(self, swings: Sequence[Swing], named: bool) -> str:
-        first, prizes = swings[0], self.futures.prizes
-        gets = f"p{first.seat + 1} gets {'it' if named else prizes[first.prize]}"
-        if first.timing:
-            return f"{gets} {_timing(first.shift)}"
-        ours, theirs = (f"{chance:.0%}" for chance in first.chances)
-        words = f"{gets} in {ours} of games, not {theirs}"
-        if first.seat == self.seat and all(a == 1 for a, _ in self._turns(first.prize, self.seat)):
-            words = f"{gets} this turn, and otherwise in {theirs} of games"
-        elif first.chances[0] == 0 and named:
-            words = f"{gets} in {theirs} of games otherwise"
-        words += f" (+/- {max(100 * NINE_IN_TEN * first.shift.error, 1):.0f})"
-        # Who loses it, or what is given up for it.
-        for other in sorted(swings[1:], key=lambda one: (one.prize != first.prize, one.weight)):
-            if other.timing or abs(other.weight) < first.weight / 2:
-                continue
-            if other.prize == first.prize and other.weight > 0 and first.seat == self.seat:
-                return f"{words}, at p{other.seat + 1}'s expense"
-            if other.seat == first.seat == self.seat and other.weight < 0:
-                return f"{words}, but gets {prizes[other.prize].label} less often"
-        return words
+    def _effect(self, swing: Swing, start: str, named: bool = False) -> Fact:
+        prize, seat, shift = self.futures.prizes[swing.prize], swing.seat + 1, swing.shift
+        gets = phrase("{}{} gets {}", start, who(seat), "it" if named else prize)
+        if swing.timing:
+            sentence = say("{} {}.", gets, _timing(shift))
+            return Fact("timing", sentence, seat, prize, None, shift[:2], shift.margin)
+        how = f"in {shift.ours:.0%} of games, not {shift.theirs:.0%}"
+        if swing.seat == self.seat and {a for a, _ in self.pairs.turns(*swing[1:3])} == {1}:
+            how = f"this turn, and after the other move in {shift.theirs:.0%} of games"
+        elif named and shift.ours == 0:
+            how = f"in {shift.theirs:.0%} of games after the other move"
+        sentence = say("{} {} ({}).", gets, how, give_or_take(shift.margin))
+        return Fact("chance", sentence, seat, prize, None, shift[:2], shift.margin)
 
-    def _totals(self) -> Iterator[str]:
+    def _totals(self) -> Iterator[Fact]:
         """What it all comes to by the end."""
-        lead = Shift.of(self._lead(ours) - self._lead(theirs) for ours, theirs in self.pairs)
-        if lead.mean > max(CLEAR * lead.error, 0.1):
-            unit, margin = self.futures.explainer.score_unit, max(NINE_IN_TEN * lead.error, 0.1)
-            yield f"p{self.seat + 1} ends {lead.mean:.1f} {unit}s better off (+/- {margin:.1f})"
-        sooner = Shift.of(theirs.turns - ours.turns for ours, theirs in self.pairs)
-        if abs(sooner.mean) >= max(LEAST_TURNS, CLEAR * sooner.error):
-            yield f"the game ends {_timing(sooner)}"
+        lead, seat = self.pairs.shift(self.pairs.lead), self.seat + 1
+        if lead.gap > 0 and lead.exceeds(LEAST_LEAD):
+            gain = f"{lead.gap:.1f} {self.explainer.score_unit}s better off ({_tenths(lead)})"
+            sentence = say("By the end {} is {}.", who(seat), gain)
+            yield Fact("lead", sentence, seat, values=lead[:2], margin=lead.margin)
+        length = self.pairs.shift(lambda game: game.turns)
+        if length.gap < 0 and length.exceeds(LEAST_TURNS) and self.pairs.wins.exceeds(0):
+            sentence = say("The game ends {}.", _timing(length))
+            yield Fact("length", sentence, values=length[:2], margin=length.margin)
 
 
-def _timing(sooner: Shift) -> str:
-    way, margin = "sooner" if sooner.mean > 0 else "later", max(NINE_IN_TEN * sooner.error, 0.1)
-    return f"{abs(sooner.mean):.1f} turns {way} (+/- {margin:.1f})"
+def _timing(turn: Shift) -> str:
+    return f"{abs(turn.gap):.1f} turns {'sooner' if turn.gap < 0 else 'later'} ({_tenths(turn)})"
+
+
+def _tenths(shift: Shift) -> str:
+    return f"+/- {max(shift.margin, 0.1):.1f}"

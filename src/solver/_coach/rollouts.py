@@ -49,8 +49,7 @@ def play_out(
     cancel: Event | None = None,
 ) -> list[list[Result]]:
     """For each deal, a result for each move. The threads change none of them."""
-    evaluator = futures.workspace.evaluator(futures.game, futures.evaluator)
-    players = [Playout(evaluator, NODES, futures.explainer.personal) for _ in range(threads)]
+    players = [futures.playout(NODES) for _ in range(min(threads, deals))]
     found: dict[int, list[Result]] = {}
 
     def play(player: Playout, numbers: range) -> None:

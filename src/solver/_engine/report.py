@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import hypot
 from typing import Any, Literal
 
+from solver._engine.choices import grouped
 from solver._model.position import Move, Position
 from solver.text import percent
 
@@ -61,6 +62,12 @@ class Analysis:
         return self.moves[0].move if self.moves else None
 
     @property
+    def choices(self) -> tuple[tuple[RankedMove, ...], ...]:
+        """The moves, with the ways to pay or to give tokens back together, each best first."""
+        rows = grouped([ranked.move for ranked in self.moves])
+        return tuple(tuple(self.moves[place] for place in row) for row in rows)
+
+    @property
     def too_close(self) -> bool:
         """Whether another run might well swap the two leading moves."""
         if len(self.moves) < 2:
@@ -76,7 +83,7 @@ class Analysis:
         from solver._games.drawing import draw
 
         shares = ", ".join(f"p{seat} {percent(share)}" for seat, share in enumerate(self.win, 1))
-        lines = [f"{rank}. {one}" for rank, one in enumerate(self.moves[:DRAWN_MOVES], 1)]
+        lines = [f"{rank}. {ways[0]}" for rank, ways in enumerate(self.choices[:DRAWN_MOVES], 1)]
         lines.append(f"Win chances: {shares}, from {self.nodes:,} nodes")
         mark = None if self.best is None else self.best.parts
         return draw(self.position.game, self.position.board, mark, [*lines, *self.notes])

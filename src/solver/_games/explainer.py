@@ -4,27 +4,39 @@ Seats count from 0 here, and a state is always the mover's view.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from solver._games import own_kind
 from solver._games.contract import Game, Played, Steps
+
+if TYPE_CHECKING:
+    from solver._games.boards import Face
 
 # One step of a game played out: the seat, which of its turns from 1, the step, the state before.
 Decision: TypeAlias = tuple[int, int, int, bytes]
 
 
-class Prize(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Prize:
     """Something now in sight that a seat may come to own."""
 
     kind: str  # card, noble, contract or development
-    name: str  # in notation
-    label: str  # as a sentence names it
+    face: "Face"  # as the board has it
+    words: str  # without notation
+    label: str  # as a sentence names it in notation
     detail: str  # what it gives, if the label leaves that out
     worth: float  # roughly in points, to tell which to mention first
     unit: str  # what a seat can be short of for it
 
     def __str__(self) -> str:
         return f"{self.label} ({self.detail})" if self.detail else self.label
+
+    def to_dict(self) -> dict[str, Any]:
+        from solver._games.boards import as_json
+
+        named = {"kind": self.kind, "name": self.face.name, "words": self.words}
+        return named | {"face": as_json(self.face)}
 
 
 class Explainer:
@@ -63,9 +75,12 @@ class Explainer:
         """The state if the mover did nothing with the rest of its turn."""
         return None
 
-    def deed(self, state: bytes, steps: Steps) -> str:
-        """A rival's move in words that follow "can"; empty if it is only a part of a turn."""
-        return ""
+    def deed(self, state: bytes, steps: Steps) -> list[str | Prize]:
+        """A move in words that follow "can"; empty if it is not worth telling."""
+        decision = self.game.rules.to_act(state), 1, steps[0], state
+        prizes, after = self.prizes(state), self.game.rules.after(state, steps)
+        won = [prizes[number] for number, _ in self.claims([decision], after)]
+        return ["get ", won[0]] if won else []
 
     def clock(self, state: bytes, best: Steps) -> str:
         """Whether this is the last round, or the advised move makes it so."""
@@ -76,7 +91,7 @@ class Explainer:
         return "Not the last round yet."
 
     def contrasts(self, state: bytes, better: Steps, played: Steps) -> list[str]:
-        """How the two moves leave the mover's holdings, the most telling first."""
+        """How the two moves leave the mover's holdings, in words that follow "it"; best first."""
         return []
 
     def recall(self, before: bytes, played: Played | None, later: bytes) -> bytes:

@@ -36,9 +36,8 @@ def lines(report: Analysis, room: Room | None = None) -> list[Text]:
     """The best move, the runner-up and the outlook, less what the room cannot hold."""
     outlook = solver.outlook(report)
     choice = list(_choice(report.moves[0], outlook))
-    ahead = outlook.lines(max(GAINS // report.position.players, 1))
-    why = [render.topic(line) for line in render.why(outlook, named=False)]
-    rest = [render.topic(line) for line in ahead]
+    why = render.why(outlook, named=False)
+    rest = render.ahead(outlook, max(GAINS // report.position.players, 1))
     if room is None or room.holds(choice + why + rest):
         return choice + why + rest
     # The threat leads the outlook, and always stays. A mere difference is the first to go.

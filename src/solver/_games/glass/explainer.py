@@ -5,17 +5,19 @@ from collections.abc import Iterator, Sequence
 from solver._core.games.glass import NOBLE_SLOT, SOLO_TURNS
 from solver._games.contract import Steps
 from solver._games.explainer import Decision, Explainer, Prize
+from solver._games.glass.board import contract_of, noble_of
 from solver._games.glass.game import Glass
 from solver._games.glass.sorts import lacking
-from solver._games.glass.table import Progress, Verb, shown
+from solver._games.glass.table import Progress, Table, Verb, shown
 from solver.text import plural
 
 FAME_WORTH = 3  # in pieces of experience
+FIRST_NOBLE = 1 << 12  # among prizes, the nobles follow the contracts
 _EMPTYING = {verb.value for verb in (Verb.COMPLETE, Verb.BEFRIEND, Verb.BRIBE)}
 
 
 class GlassExplainer(Explainer):
-    """A prize has the number of its slot, since two cards on show may be alike."""
+    """A prize has the number of its face, so that two alike on show are one prize."""
 
     personal = range(Verb.ROLL.step(), Verb.DRAW.step())
     score_unit = "Fame point"
@@ -24,42 +26,34 @@ class GlassExplainer(Explainer):
         self.game, self.variant = game, game.variant
 
     def prizes(self, state: bytes) -> dict[int, Prize]:
-        table, found = self.variant.table(state), {}
-        nobles, contracts = self.variant.parts.nobles, self.variant.parts.contracts
-        for slot in shown(table.contracts):
-            face = contracts.faces[table.contracts[slot]]
-            name = _name(contracts.names[table.contracts[slot]], table.contracts, slot)
-            gives = f"for {contracts.reward(face)}"
-            found[slot] = Prize("contract", name, name, gives, sum(face.gain), "material")
-        for slot in shown(table.nobles):
-            fame = nobles.faces[table.nobles[slot]].fame
-            name = _name(nobles.names[table.nobles[slot]], table.nobles, slot)
-            found[NOBLE_SLOT + slot] = Prize(
-                "noble",
-                name,
-                f"noble {name}",
-                f"{fame} Fame",
-                FAME_WORTH * fame,
-                "experience point",
-            )
+        found, contracts = {}, self.variant.parts.contracts
+        for number in _on_show(self.variant.table(state)).values():
+            if number >= FIRST_NOBLE and (noble := noble_of(self.variant, number - FIRST_NOBLE)):
+                named = noble.words, f"noble {noble.name}", f"{noble.fame} Fame"
+                worth = FAME_WORTH * noble.fame
+                found[number] = Prize("noble", noble, *named, worth, "experience point")
+            elif one := contract_of(self.variant, number):
+                named = one.words, one.name, f"for {contracts.reward(contracts.faces[number])}"
+                found[number] = Prize("contract", one, *named, one.experience.total, "material")
         return found
 
     def claims(self, decisions: Sequence[Decision], end: bytes) -> Iterator[tuple[int, Decision]]:
-        refilled = set()
+        left = _on_show(self.variant.table(decisions[0][3]))
         for decision in decisions:
             verb, slot = divmod(decision[2], 1 << 12)
-            if verb in _EMPTYING and slot not in refilled:
-                refilled.add(slot)
+            if verb in _EMPTYING and slot in left:
+                number = left.pop(slot)
                 if verb != Verb.BRIBE:
-                    yield slot, decision
+                    yield number, decision
 
     def shortfall(self, state: bytes, seat: int, prize: int) -> int | None:
         table = self.variant.table(state)
-        player = table.seats[seat]
-        if prize - NOBLE_SLOT in shown(table.nobles):
-            return sum(self.variant.unmet(table, player, prize - NOBLE_SLOT))
-        on_show = prize in shown(table.contracts)
-        return sum(self.variant.short(table, player, prize)) if on_show else None
+        slot = next((slot for slot, number in _on_show(table).items() if number == prize), None)
+        if slot is None:
+            return None
+        if prize >= FIRST_NOBLE:
+            return sum(self.variant.unmet(table, table.seats[seat], slot - NOBLE_SLOT))
+        return sum(self.variant.short(table, table.seats[seat], slot))
 
     def turn_of(self, first: Decision, decision: Decision) -> int:
         if self.game.rules.seats > 1:
@@ -85,13 +79,15 @@ class GlassExplainer(Explainer):
         ours, theirs = (self.variant.table(rules.after(state, m)) for m in (better, played))
         mine, other, facts = ours.seats[seat], theirs.seats[seat], []
         if any(more := lacking(mine.experience, other.experience)):
-            facts.append(f"it gains {self.variant.parts.kinds.words(more)} of experience")
+            facts.append(f"gains {self.variant.parts.kinds.words(more)} of experience")
         # After a re-roll, the dice have yet to give their materials.
         rolling = ours.progress.in_hand or theirs.progress.in_hand
         if not rolling and (kept := sum(mine.materials) - sum(other.materials)) > 0:
-            facts.append(f"it leaves {plural(kept, 'more material')}")
+            facts.append(f"leaves {plural(kept, 'more material')}")
         return facts
 
 
-def _name(name: str, row: list[int], slot: int) -> str:
-    return f"{name}@{slot + 1}" if row.count(row[slot]) > 1 else name
+def _on_show(table: Table) -> dict[int, int]:
+    """The prizes' numbers, by the slots that steps name."""
+    nobles = {NOBLE_SLOT + slot: FIRST_NOBLE + table.nobles[slot] for slot in shown(table.nobles)}
+    return {slot: table.contracts[slot] for slot in shown(table.contracts)} | nobles

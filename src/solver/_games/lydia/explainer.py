@@ -1,13 +1,24 @@
 """The prizes of Lions of Lydia, and facts about a position."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
 from solver._games.contract import Steps
 from solver._games.explainer import Decision, Explainer, Prize
-from solver._games.lydia.cards import Kind
+from solver._games.lydia.board import card_of
+from solver._games.lydia.cards import Card, Kind
 from solver._games.lydia.game import Lydia
-from solver._games.lydia.pieces import COIN, FOUNTAIN, GOODS, MERCHANTS, count, members
+from solver._games.lydia.pieces import (
+    COIN,
+    FOUNTAIN,
+    count,
+    goods_words,
+    members,
+    merchant_words,
+    spread,
+)
 from solver._games.lydia.table import Phase, Step, Verb
+from solver.text import listing, plural
 
 DEVELOPED = 64  # added to a card's number, for its development as a prize
 _CLAIMS = {Verb.BUY: 0, Verb.DEVELOP: DEVELOPED, Verb.DEVELOP_FREE: DEVELOPED}
@@ -26,15 +37,10 @@ class LydiaExplainer(Explainer):
 
     def prizes(self, state: bytes) -> dict[int, Prize]:
         """Only a card that is owned already counts for its development too."""
-        table, cards, found = self.game.variant.unpack(state), self.game.variant.parts.cards, {}
-        for number in members(sum(table.sides)):
-            name, kind = cards[number].name, cards[number].kind
-            found[number] = Prize("card", name, name, "", _WORTH[kind], "good")
-        for number in members(sum(seat.cards & ~seat.developed for seat in table.seats)):
-            name, worth = cards[number].name, _WORTH[cards[number].kind]
-            prize = Prize("development", name, f"{name} developed", "", worth, "good")
-            found[DEVELOPED + number] = prize
-        return found
+        table, cards = self.game.variant.unpack(state), self.game.variant.parts.cards
+        owned = members(sum(seat.cards & ~seat.developed for seat in table.seats))
+        found = {number: _prize(cards[number], False) for number in members(sum(table.sides))}
+        return found | {DEVELOPED + number: _prize(cards[number], True) for number in owned}
 
     def claims(self, decisions: Sequence[Decision], end: bytes) -> Iterator[tuple[int, Decision]]:
         for decision in decisions:
@@ -73,15 +79,27 @@ class LydiaExplainer(Explainer):
         ours, theirs = (unpack(self.game.rules.after(state, m)) for m in (better, played))
         mine, other, facts = ours.seats[seat], theirs.seats[seat], []
         if ours.trigger != theirs.trigger:
-            facts.append("it triggers the end" if ours.trigger else "it does not end the game yet")
+            facts.append("triggers the end" if ours.trigger else "does not end the game yet")
         if Step.of(better[0]).verb in (Verb.PLACE, Verb.ACCEPT) and ours.bonuses > theirs.bonuses:
-            facts.append("it brings a resource to 6, for a bonus")
+            facts.append("brings a resource to 6, for a bonus")
         if mine.influence > other.influence:
-            facts.append(f"it reaches influence {mine.influence}")
+            facts.append(f"reaches influence {mine.influence}")
         if mine.bag != other.bag:
-            bags = MERCHANTS.repeated(mine.bag), MERCHANTS.repeated(other.bag)
-            facts.append(f"it makes the bag {bags[0]}, not {bags[1]}")
+            facts.append(f"makes the bag {_bag(mine.bag)}, not {_bag(other.bag)}")
         if mine.goods != other.goods:
-            goods = [GOODS.counted(one.goods) if one.goods else "nothing" for one in (mine, other)]
-            facts.append(f"it leaves {goods[0]} in hand, not {goods[1]}")
+            held, otherwise = goods_words(mine.goods), goods_words(other.goods)
+            facts.append(f"leaves {held} in hand, not {otherwise}")
         return facts
+
+
+def _prize(card: Card, developed: bool) -> Prize:
+    face = card_of(card, developed)
+    words = f"the {face.kind} card that costs {goods_words(card.cost)} ({face.words})"
+    if not developed:
+        return Prize("card", face, words, card.name, "", _WORTH[card.kind], "good")
+    words, label = f"the developed side of {words}", f"{card.name} developed"
+    return Prize("development", face, words, label, "", _WORTH[card.kind], "good")
+
+
+def _bag(bag: int) -> str:
+    return listing(plural(n, merchant_words(one)) for one, n in Counter(spread(bag)).items())

@@ -6,9 +6,11 @@ from collections.abc import Hashable, Iterator, Sequence
 from solver._core.games import splendor as core
 from solver._games.contract import Played, Steps
 from solver._games.explainer import Decision, Explainer, Prize
-from solver._games.splendor.cards import CARDS, NAMES, NOBLE_POINTS, card_words
+from solver._games.splendor.board import card_of, noble_of
+from solver._games.splendor.cards import CARDS
 from solver._games.splendor.game import Splendor
-from solver._games.splendor.gems import COLOURS, GOLD, counted, counts, lacking, total
+from solver._games.splendor.gems import GOLD, counts, in_words, lacking, total
+from solver._games.splendor.moves import action_of
 from solver._games.splendor.table import UNKNOWN_CARD
 from solver.text import plural
 
@@ -23,16 +25,10 @@ class SplendorExplainer(Explainer):
         return steps[0]
 
     def prizes(self, state: bytes) -> dict[int, Prize]:
-        table, found = self.game.table(state), {}
-        for card in (*table.face_up, *(card for seat in table.seats for card in seat.known)):
-            name, points = NAMES[card], CARDS[card].points
-            detail = f"{COLOURS[CARDS[card].bonus]}, {plural(points, 'point')}"
-            found[card] = Prize("card", name, name, detail, points + BONUS_WORTH, "token")
-        for place in table.nobles:
-            name = counted(self.game.variant.nobles[place])
-            prize = Prize("noble", name, f"noble {name}", "", NOBLE_POINTS, "card")
-            found[FIRST_NOBLE + place] = prize
-        return found
+        table, nobles = self.game.table(state), self.game.variant.nobles
+        cards = (*table.face_up, *(card for seat in table.seats for card in seat.known))
+        found = {card: _card(card) for card in cards}
+        return found | {FIRST_NOBLE + place: _noble(nobles[place]) for place in table.nobles}
 
     def claims(self, decisions: Sequence[Decision], end: bytes) -> Iterator[tuple[int, Decision]]:
         for decision in decisions:
@@ -60,16 +56,19 @@ class SplendorExplainer(Explainer):
         table = self.game.table(state)
         return self.game.pack(table._replace(turn=(table.turn + 1) % len(table.seats), passes=0))
 
-    def deed(self, state: bytes, steps: Steps) -> str:
-        game, seat, parts = self.game, self.game.table(state).turn, self.game.parts(state, steps)
-        if parts.action not in ("buy", "reserve") or parts.card is None:
-            return game.describe(state, steps) * (parts.action != "pass")
-        card = card_words(steps[0] & 127)
-        card += f" with noble {parts.noble.name}" if parts.noble else ""
-        points = game.scores(game.rules.after(state, steps))[seat]
-        if parts.action == "buy" and points >= game.variant.target:
-            return f"reach {points} points by buying {card}"
-        return f"{parts.action} {card}"
+    def deed(self, state: bytes, steps: Steps) -> list[str | Prize]:
+        game, table, turn = self.game, self.game.table(state), action_of(steps[0])
+        if turn.deck is not None:
+            return [f"reserve the top card of deck {turn.deck + 1}"]
+        if turn.card is None:
+            return [f"take {in_words(turn.taken)}"] if turn.taken else []
+        after, verb = game.rules.after(state, steps), f"{turn.verb} "
+        if turn.verb == "buy" and (points := game.scores(after)[table.turn]) >= game.variant.target:
+            verb = f"reach {points} points by buying "
+        deed: list[str | Prize] = [verb, _card(turn.card)]
+        for place in self._nobles(state) - self._nobles(after):
+            deed += " with ", _noble(game.variant.nobles[place])
+        return deed
 
     def contrasts(self, state: bytes, better: Steps, played: Steps) -> list[str]:
         game, seat = self.game, self.game.table(state).turn
@@ -77,10 +76,10 @@ class SplendorExplainer(Explainer):
         gold = counts(mine.tokens)[GOLD] - counts(other.tokens)[GOLD]
         tokens = total(mine.tokens) - total(other.tokens)
         facts = {
-            "it adds a lasting bonus": total(mine.bonuses) > total(other.bonuses),
-            f"it keeps {gold} more gold": gold > 0,
-            f"it leaves {plural(tokens, 'more token')}": tokens > 0,
-            "it keeps a place in hand free": len(mine.reserved) < len(other.reserved),
+            "adds a lasting bonus": total(mine.bonuses) > total(other.bonuses),
+            f"keeps {gold} more gold": gold > 0,
+            f"leaves {plural(tokens, 'more token')}": tokens > 0,
+            "keeps a place in hand free": len(mine.reserved) < len(other.reserved),
         }
         return [fact for fact, holds in facts.items() if holds]
 
@@ -102,3 +101,16 @@ class SplendorExplainer(Explainer):
                 if named and hand[place] == UNKNOWN_CARD + CARDS[card].level:
                     table = table.revealed(seat, place, card)
         return self.game.rules.pack(table)
+
+
+def _card(card: int) -> Prize:
+    face = card_of(card)
+    sort = f"{face.points}-point {face.bonus}" if face.points else face.bonus
+    words = f"the {sort} card that costs {in_words(CARDS[card].cost)}"
+    detail = f"{face.bonus}, {plural(face.points, 'point')}"
+    return Prize("card", face, words, face.name, detail, face.points + BONUS_WORTH, "token")
+
+
+def _noble(needs: int) -> Prize:
+    face, words = noble_of(needs), f"the noble who needs {in_words(needs)}"
+    return Prize("noble", face, words, f"noble {face.name}", "", face.points, "card")
