@@ -1,0 +1,159 @@
+"""Plans, threats and reasons."""
+
+import json
+import random
+
+import pytest
+from glass import tables as glass
+from lydia import tables as lydia
+from search.samples import VARIANTS
+from splendor.tables import position, text
+from terminal.games import self_play
+
+import solver
+
+NODES = 400
+
+
+def outlook(start, nodes=NODES, **options):
+    return solver.outlook(solver.analyse(start, nodes=nodes, seed=1, **options))
+
+
+def facts(start, better, other, nodes=2000):
+    found = solver.compare(start, [better, other], nodes=nodes, seed=1)
+    assert found.best == start.parse_move(better)
+    return {fact.kind: fact for fact in reversed(found.outlook.facts)}
+
+
+def names_in(data):
+    """Of everything on a board, as JSON has it."""
+    if isinstance(data, dict):
+        return {data.get("name"), *names_in(list(data.values()))}
+    return {name for one in data for name in names_in(one)} if isinstance(data, list) else set()
+
+
+@pytest.mark.parametrize(("game", "players"), VARIANTS)
+def test_any_position_is_explained_by_what_is_on_its_board(game, players):
+    positions = self_play(game, 3, [2] * players).positions()[:-1]
+    for start in positions[0], *random.Random(1).sample(positions, 2), positions[-1]:
+        found, shown = outlook(start, 60), names_in(start.view(start.turn).to_dict())
+        assert json.loads(json.dumps(found.to_dict())) == found.to_dict()
+        assert 1 <= found.plan.low <= found.plan.turns <= found.plan.high
+        assert bool(found.reason) == bool(found.runner_up)
+        for seat, own in enumerate(found.plan.prospects, 1):
+            assert all(p.seat == seat and 0 < p.chance <= 1 and p.margin > 0 for p in own)
+            assert {p.prize.face.name for p in own} <= shown
+        for sentence in *found.sentences(), *(fact.sentence for fact in found.facts):
+            assert {span.prize.face.name for span in sentence.spans if span.prize} <= shown
+        if found.threat:
+            assert found.threat.seat != start.turn
+
+
+@pytest.mark.parametrize("game", solver.GAMES)
+def test_an_opening_says_what_matters_and_the_plan_runs_to_the_end(game):
+    found = outlook(solver.new(game, seed=1))
+    assert found.key and all(one.seat is None for one in found.key)
+    assert found.plan.turns > 5 and all(found.plan.prospects)
+    assert [line.split(":")[0] for line in found.lines()][:2] == ["Threat", "Plan"]
+    assert found.lines()[-1].startswith("What matters on this board: the winner gets ")
+    assert not outlook(self_play(game, 1, (4, 4)).positions()[-4], 60).key
+
+
+def test_the_plan_goes_on_past_a_draw():
+    start = position(p1="3k/3w3u2g/5/-", p2="2r2g/1w1k/3/-")
+    found = outlook(start, moves=["buy 3k"])
+    later = {one.prize.face.name: one for one in found.plan.prospects[0] if one.turn > 1}
+    assert later["3w3u3g"].prize.kind == "noble"
+    assert later["3w3u3g"].chance > 0.7
+    assert "noble 3w3u3g" in str(found.plan.gains())
+
+
+def test_a_win_in_one_is_the_threat():
+    found = outlook(position(p1="-/4w4g/12/-", p2="3w3k/4k/10/-"), 2000)
+    threat = found.threat
+    assert (threat.seat, str(threat.move), threat.win) == (2, "buy 3w7k", 1)
+    assert threat.gain > 0.3
+    assert "p2 can reach 15 points by buying 3w7k" in str(threat.sentence)
+    assert "the 5-point white card that costs 3 white and 7 black" in threat.sentence.words
+
+
+def test_the_threat_names_the_rival_who_would_win_and_not_the_next_one():
+    seats = {"p1": "-/4w4g/12/-", "p2": "-/-/0/-", "p3": "3w3k/4k/10/-"}
+    threat = outlook(position(**seats, nobles="4r4k,3w3u3k,3w3u3g,4g4r"), 1000).threat
+    assert (threat.seat, threat.move, threat.aim.prize.face.name) == (3, None, "3w7k")
+
+
+def test_there_is_no_threat_where_no_rival_moves_again():
+    assert outlook(glass.solo(), 60).threat is None
+    last = outlook(position(p1="-/-/15/-", turn=2), 60)
+    assert (last.threat, last.plan.high, str(last.clock)) == (None, 1, "This is the last round.")
+
+
+def test_a_reason_says_what_is_taken_from_the_rival():
+    start = position(p1="1u/3w2g2r/9/-", p2="3w3k/4k/6/-")
+    told = facts(start, "reserve 3w7k", "take ugr")
+    assert (told["denies"].seat, told["denies"].prize.face.name) == (2, "3w7k")
+    assert str(told["denies"].sentence).endswith("which p2 can afford.")
+    assert told["chance"].values[0] == 0 and told["chance"].values[1] > 0.9
+
+
+def test_a_reason_says_what_comes_within_reach():
+    start = position(p1="1w/4w/9/7w,6u,6g", p2="-/3u3r/9/-")
+    told = facts(start, "take ww", "take ugr")
+    assert start.play("take ww").board.players[0].tokens.white == 3
+    assert (told["nears"].prize.face.name, told["nears"].values) == ("7w", (0, 2))
+
+
+def test_a_forced_result_is_the_reason():
+    start = position(p1="-/5g/13/-", p2="3w3k/4k/10/-", turn=2)
+    assert facts(start, "buy 3w7k", "take ugr")["wins"].values == (15, 10)
+    start = position(p1="-/4w4g/12/-", p2="3w3k/4k/10/-")
+    lost = facts(start, "reserve 3w7k", "take ugr")["loses"]
+    assert (lost.seat, str(lost.move)) == (2, "buy 3w7k")
+
+
+def test_a_hidden_card_changes_nothing_that_is_said():
+    said = [outlook(position(p2=f"4g1y/1g/0/h{card}")).to_dict() for card in ("6g", "6r")]
+    assert said[0] == said[1]
+
+
+def test_the_ways_to_pay_for_a_card_are_one_choice():
+    start = position(p1="3w4k2y/4k/5/-", p2="-/3u3r/5/-")
+    analysis = solver.analyse(start, nodes=2000, seed=1)
+    ways = analysis.choices[0]
+    assert len(ways) > 2 and {way.move.parts.card.name for way in ways} == {"3w7k"}
+    assert sum(map(len, analysis.choices)) == len(analysis.moves)
+    assert solver.outlook(analysis).runner_up == analysis.choices[1][0]
+
+
+def test_the_ways_to_pay_in_lydia_are_one_choice():
+    start = lydia.table("draw r", "place fountain", p1="rbgy/2r2b3c/0/rrr")
+    analysis = solver.analyse(start, nodes=100, seed=1)
+    buys = [ways for ways in analysis.choices if ways[0].move.parts.action == "buy"]
+    cards = [{way.move.parts.card.name for way in ways} for ways in buys]
+    assert max(map(len, buys)) > 1
+    assert len(set().union(*cards)) == sum(map(len, cards)) == len(buys)
+
+
+def test_analyse_shows_one_row_for_a_card_and_says_why(command):
+    arguments = "analyse", text(p1="3w4k2y/4k/5/-", p2="-/3u3r/5/-"), "--nodes", 1000, "--seed", 1
+    shown = " ".join(command(*arguments, "--threads", 1).stdout.split())
+    assert shown.count("Buy 3w7k") == 1 and "or buy 3w7k pay" in shown
+    assert all(part in shown for part in ("Why it beats ", "Threat: ", "Plan: ", "ends in about"))
+    data = json.loads(command(*arguments, "--threads", 1, "--json").stdout)
+    assert data["runner_up"] == data["choices"][1][0]
+    assert data["reason"] in shown and data["threat"]["text"] in shown
+
+
+@pytest.mark.parametrize("game", solver.GAMES)
+def test_a_hint_gives_the_reason_the_threat_and_the_plan(command, game):
+    shown = command("play", game, "--seed", 1, "--nodes", 100, input="hint\n").stdout
+    assert all(part in shown for part in ("Best (", "Runner-up (", "Threat: ", "Plan: "))
+    assert "Why: " in shown or "Difference: " in shown
+
+
+def test_only_an_analysis_with_a_move_is_explained():
+    with pytest.raises(solver.InputError, match="give an Analysis"):
+        solver.outlook(position())
+    with pytest.raises(solver.InputError, match="no seat is to move"):
+        outlook(position().play("reserve 5g"))
