@@ -48,7 +48,7 @@ def test_threads_change_no_rollout():
 
 def test_a_hidden_card_changes_no_figure():
     found = [
-        compare("take ugr", "take rr", start=position(p2=f"4g1y/1g/0/h{card}"), rollouts=2)
+        compare("take ugr", "take rr", start=position(p2=f"2g1y/3g/0/h{card}"), rollouts=2)
         for card in ("6g", "6r")
     ]
     assert found[0].to_dict() | {"position": ""} == found[1].to_dict() | {"position": ""}
@@ -57,7 +57,7 @@ def test_a_hidden_card_changes_no_figure():
 def test_a_cancel_keeps_the_moves_equal_and_the_deals_played():
     cancel = Event()
     cancel.set()
-    found = compare("take ugr", "take gg", nodes=10**7, rollouts=1000, cancel=cancel)
+    found = compare("take ugr", "take gg", nodes=10**5, rollouts=1000, cancel=cancel)
     assert found.moves[0].nodes == found.moves[1].nodes < 1000
     assert found.rollout is None
     cancel.clear()

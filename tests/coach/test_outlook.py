@@ -13,6 +13,7 @@ from terminal.games import self_play
 import solver
 
 NODES = 400
+PAYING = {"p1": "3w3k2y/4k/5/6u,6g,6r", "p2": "-/3w3u5k/9/-"}  # p1 must buy 3w7k, and has gold
 
 
 def outlook(start, nodes=NODES, **options):
@@ -80,7 +81,8 @@ def test_a_win_in_one_is_the_threat():
 def test_the_threat_names_the_rival_who_would_win_and_not_the_next_one():
     seats = {"p1": "-/4w4g/12/-", "p2": "-/-/0/-", "p3": "3w3k/4k/10/-"}
     threat = outlook(position(**seats, nobles="4r4k,3w3u3k,3w3u3g,4g4r"), 1000).threat
-    assert (threat.seat, threat.move, threat.aim.prize.face.name) == (3, None, "3w7k")
+    assert (threat.seat, str(threat.move), threat.aim.prize.face.name) == (3, "buy 3w7k", "3w7k")
+    assert threat.win < 0.9  # p2 can still take the card away
 
 
 def test_there_is_no_threat_where_no_rival_moves_again():
@@ -98,10 +100,9 @@ def test_a_reason_says_what_is_taken_from_the_rival():
 
 
 def test_a_reason_says_what_comes_within_reach():
-    start = position(p1="1w/4w/9/7w,6u,6g", p2="-/3u3r/9/-")
-    told = facts(start, "take ww", "take ugr")
-    assert start.play("take ww").board.players[0].tokens.white == 3
-    assert (told["nears"].prize.face.name, told["nears"].values) == ("7w", (0, 2))
+    start = position(p1="-/5k/11/7k,6u,6g", p2="-/3u3r/9/-")
+    told = facts(start, "take kk", "take ugr")
+    assert (told["nears"].prize.face.name, told["nears"].values) == ("7k", (0, 2))
 
 
 def test_a_forced_result_is_the_reason():
@@ -118,7 +119,7 @@ def test_a_hidden_card_changes_nothing_that_is_said():
 
 
 def test_the_ways_to_pay_for_a_card_are_one_choice():
-    start = position(p1="3w4k2y/4k/5/-", p2="-/3u3r/5/-")
+    start = position(**PAYING)
     analysis = solver.analyse(start, nodes=2000, seed=1)
     ways = analysis.choices[0]
     assert len(ways) > 2 and {way.move.parts.card.name for way in ways} == {"3w7k"}
@@ -136,7 +137,7 @@ def test_the_ways_to_pay_in_lydia_are_one_choice():
 
 
 def test_analyse_shows_one_row_for_a_card_and_says_why(command):
-    arguments = "analyse", text(p1="3w4k2y/4k/5/-", p2="-/3u3r/5/-"), "--nodes", 1000, "--seed", 1
+    arguments = "analyse", text(**PAYING), "--nodes", 1000, "--seed", 1
     shown = " ".join(command(*arguments, "--threads", 1).stdout.split())
     assert shown.count("Buy 3w7k") == 1 and "or buy 3w7k pay" in shown
     assert all(part in shown for part in ("Why it beats ", "Threat: ", "Plan: ", "ends in about"))

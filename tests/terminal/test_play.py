@@ -148,7 +148,7 @@ def test_a_verb_alone_asks_which(sit):
 @pytest.mark.parametrize("game", ["splendor", "lydia", "glass"])
 def test_the_default_prompter_is_enough_to_play_and_follow(sit, monkeypatch, game):
     monkeypatch.setattr("solver.dialogue.prompter_for", Prompter)
-    monkeypatch.setattr("solver._coach.outlook.explainer_for", Explainer)
+    monkeypatch.setattr("solver._coach.playouts.explainer_for", Explainer)
     record = self_play(game, 1, moves=8)
     assert (
         len(sit(["play", game, *PEOPLE], "moves", moves(record)[0], save="a.txt")[1].mainline())

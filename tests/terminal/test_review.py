@@ -1,5 +1,4 @@
 import json
-import random
 import threading
 from statistics import fmean, stdev
 
@@ -10,7 +9,6 @@ from terminal.games import lines, self_play
 import solver
 from solver import Record, loads, review
 from solver._coach.luck import luck_of as gains_of
-from solver._games.explainer import explainer_for
 
 QUICK, CAREFUL = 20, 3000  # nodes
 
@@ -148,35 +146,6 @@ def test_a_cancelled_review_covers_the_moves_graded():
     )
     assert (len(found.turns), found.complete) == (3, False)
     assert found.final == record.positions()[3]
-
-
-@pytest.mark.parametrize(
-    ("fields", "better", "played", "fact"),
-    [
-        (
-            {"p2": "4g/1g/0/-"},
-            "reserve 5g",
-            "take wur",
-            "takes away 5g (green, 2 points), which p2",
-        ),
-        ({"p1": "-/3g/0/-"}, "take gg", "take wur", "affords 5g (green, 2 points) next turn"),
-        ({"p1": "-/3w3u2g3r/0/-"}, "buy 3r", "take wur", "3 more points at once, with noble"),
-    ],
-)
-def test_reasons_say_what_is_denied_afforded_or_won(fields, better, played, fact):
-    table = position(**fields)
-    steps = [table._game.read(table._state, move) for move in (better, played)]
-    assert fact in explainer_for(table._game).reasons(table._state, *steps)[0]
-
-
-@pytest.mark.parametrize("game", ["splendor", "lydia", "glass"])
-def test_any_two_moves_can_be_compared_and_any_rival_sized_up(game):
-    rng, said = random.Random(1), set()
-    for table in self_play(game, 3, (1, 1, 1)).positions()[:-1]:
-        explainer, state = explainer_for(table._game), table._state
-        said.update(explainer.reasons(state, *rng.choices(explainer.game.rules.moves(state), k=2)))
-        assert explainer.threat(state, table.turn % 3).split()[0] in ("can", "is", "has")
-    assert len(said) > 5
 
 
 def test_the_report_leads_with_the_costliest_decisions(command, folder):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import takewhile
+from statistics import fmean
 from typing import Any
 
 from solver._coach.playouts import Future, Futures, effort_for
@@ -17,6 +18,9 @@ from solver.text import plural
 DECISIONS = 12_000  # for each move
 NEAR = 3  # the largest shortfall that a player plans around
 LEAST_LEAD = 0.1
+PLANNED, PLANNED_WORTH = 0.6, 2  # the least chance and worth of a prize that a seat plays for
+LEAST_SHOWN = 0.5  # of the search's gap, for games to count as showing it
+LEAST_CAUSE = 0.25  # of the weightiest gain, for one that the board shows to be told first
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,8 +98,9 @@ class Contrast:
 
     @property
     def convincing(self) -> bool:
-        """Whether the games show a gain, and agree that the move is better."""
-        return bool(self.gains) and self.pairs.wins.gap > self.pairs.wins.margin
+        """Whether the games show a gain, and much of the gap that the search found."""
+        wins, gap = self.pairs.wins, self.better.win - self.played.win
+        return bool(self.gains) and wins.gap > max(wins.margin, LEAST_SHOWN * gap)
 
     def settled(self) -> Fact | None:
         """The whole reason, where no games are needed."""
@@ -108,7 +113,7 @@ class Contrast:
 
     def difference(self) -> Iterator[Fact]:
         if self.gains:
-            yield from self._gain(self.gains[0])
+            yield from self._gain(self.gains)
         else:
             yield from self._holdings()
             yield Fact("unclear", say("Played out, it shows no clear gain in cards or turns."))
@@ -123,9 +128,9 @@ class Contrast:
             gains = []
         totals = list(self._totals()) if wins.gap >= 0 and not lost else []
         if gains:
-            yield from self._gain(gains[0], "This one" if lost else "It")
+            yield from self._gain(gains, "This one" if lost else "It")
         elif not lost:
-            yield from list(self._reply()) or self._holdings()
+            yield from self._planned("It") or list(self._reply()) or self._holdings()
         yield from totals
         if lost or totals or self.convincing:
             return
@@ -159,9 +164,11 @@ class Contrast:
         return Fact("loses", say("The other move loses by force."))
 
     def _reply(self) -> Iterator[Fact]:
-        """The answer that the search expects to the worse move, and not to the better."""
+        """A card that the search expects a rival to take only after the worse move."""
         reply = self._answer(self.played)
-        if reply and reply.seat and reply != self._answer(self.better) and self._deed(reply):
+        if not (reply and reply.seat) or reply == self._answer(self.better):
+            return
+        if any(isinstance(piece, Prize) for piece in self._deed(reply)):
             template = "After the other move, the search expects {} to {}."
             sentence = say(template, who(reply.seat), self._deed(reply))
             yield Fact("reply", sentence, reply.seat, move=reply)
@@ -176,27 +183,40 @@ class Contrast:
         found = self.explainer.contrasts(self.futures.view, *self.steps)[:1]
         return [Fact("holdings", say("It {}.", words), self.seat + 1) for words in found]
 
-    def _gain(self, swing: Swing, subject: str = "It") -> Iterator[Fact]:
-        """What the board shows of it, what comes of it, and the next weightiest change."""
-        if cause := self._cause(swing, subject):
-            yield cause
+    def _gain(self, gains: Sequence[Swing], subject: str = "It") -> Iterator[Fact]:
+        """What the board shows of one, what comes of it, and the weightiest other change."""
+        weighty = (one for one in gains if one.weight >= LEAST_CAUSE * gains[0].weight)
+        swing = next((one for one in weighty if self._cause(one.prize, one.seat)), gains[0])
+        cause = self._cause(swing.prize, swing.seat, subject)
+        yield from [cause] if cause else self._planned(subject)
         yield self._effect(swing, "Played out, ", named=bool(cause))
         others = [one for one in self.swings if one.prize != swing.prize and not one.timing]
         others.sort(key=lambda one: -abs(one.weight))
         for other in takewhile(lambda one: abs(one.weight) >= swing.weight / 2, others[:1]):
-            yield self._effect(other, "Also, " if other.weight > 0 else "In return, ")
+            yield self._effect(other, "Also, " if other.weight > 0 else "Against that, ")
 
-    def _cause(self, swing: Swing, subject: str) -> Fact | None:
-        prize, seat = self.futures.prizes[swing.prize], swing.seat + 1
-        now, otherwise = (self.explainer.shortfall(s, swing.seat, swing.prize) for s in self.states)
+    def _planned(self, subject: str) -> list[Fact]:
+        """What the board shows of the weightiest prize that the mover goes on to get."""
+        prizes = self.futures.prizes
+        for number in sorted(prizes, key=lambda number: -prizes[number].worth):
+            chance = fmean(ours > 0 for ours, _ in self.pairs.turns(number, self.seat))
+            planned = chance >= PLANNED and prizes[number].worth >= PLANNED_WORTH
+            if planned and (cause := self._cause(number, self.seat, subject)):
+                return [cause]
+        return []
+
+    def _cause(self, number: int, owner: int, subject: str = "It") -> Fact | None:
+        """How the better move puts a prize out of a rival's reach, or nearer to the mover."""
+        prize, seat = self.futures.prizes[number], owner + 1
+        now, otherwise = (self.explainer.shortfall(state, owner, number) for state in self.states)
         if otherwise is None:
             return None
         short = plural(otherwise, prize.unit)
-        if swing.seat != self.seat and now is None:
+        if owner != self.seat and now is None:
             reach = f"is {short} short of" if otherwise else "can afford"
             near = phrase(", which {} {}", who(seat), reach) * (otherwise <= NEAR)
             return Fact("denies", say("{} takes away {}{}.", subject, prize, near), seat, prize)
-        if swing.seat != self.seat or now is None or now >= min(otherwise, NEAR + 1):
+        if owner != self.seat or now is None or now >= min(otherwise, NEAR + 1):
             return None
         if now == 0:
             sentence = say("{} affords {}, instead of being {} short.", subject, prize, short)

@@ -1,9 +1,9 @@
 """The threat: what a rival does, and gains, if the mover lets its turn go by."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import hypot
-from typing import Any
+from typing import Any, NamedTuple
 
 from solver._coach.plans import LIKELY, Prospect, prospects_of, roughly
 from solver._coach.playouts import Futures, steps_of
@@ -25,10 +25,10 @@ LEADER = 0.25  # how much a rival's chances count beside its gain, in picking on
 @dataclass(frozen=True, slots=True)
 class Threat:
     seat: int
-    move: Move | None  # its best move; None unless it is next, with no draw or roll before
+    move: Move | None  # its best move as things stand; None if a draw comes first
     aim: Prospect | None  # the best that it is likely to get within a few turns
     before: float  # its win chance against the best move
-    win: float  # and if left alone
+    win: float  # and if the mover does nothing
     margin: float  # of the gain
     sentence: Sentence
 
@@ -46,36 +46,62 @@ class Threat:
         }
 
 
+class RivalTurn(NamedTuple):
+    """A search from the start of a rival's turn."""
+
+    state: bytes
+    wins: list[float]
+    margin: float
+    reply: RankedMove | None  # None if a draw comes first
+
+    @property
+    def decisive(self) -> bool:
+        return self.reply is not None and self.reply.proven == "win"
+
+
 def threat_of(futures: Futures, best: RankedMove, shares: Sequence[float]) -> Threat | None:
     """`shares` are the seats' after `best`. None if no rival would have another turn."""
-    game, rules, idle = futures.game, futures.game.rules, futures.explainer.passed(futures.view)
-    if idle is None or rules.to_act(idle) == NO_ACTOR:
+    game, rules, turns = futures.game, futures.game.rules, dict(_turns(futures))
+    if not turns:
         return None
-    # The next rival chooses without the mover's secrets, and the mover does not know the rival's.
-    idle = rules.seen_by(idle, rules.to_decide(idle))
-    wins, margin, reply = _search(futures, idle)
-    rivals = [(futures.seat + step) % rules.seats for step in range(1, rules.seats)]
-    # Of several rivals, the next one, unless another gains clearly more or is far ahead.
-    seat = max(
-        rivals, key=lambda n: (1 + LEADER) * wins[n] - shares[n] + (n == rivals[0]) * margin / 2
-    )
-    line = steps_of(reply) if reply else ()
-    prospects = prospects_of(futures.play(idle, line, DECISIONS, ROUNDS), futures.prizes, seat)
-    aim = next((one for one in prospects if one.chance >= LIKELY), None)
-    reply = reply if seat == rivals[0] else None
+    following, idle = next(iter(turns.items()))
+
+    def danger(seat: int) -> float:
+        """The next rival is named, unless another gains clearly more or is far ahead."""
+        return (1 + LEADER) * idle.wins[seat] - shares[seat] + (seat == following) * idle.margin / 2
+
+    rivals = (seat for seat in range(rules.seats) if seat != futures.seat)
+    seat = next((n for n, turn in turns.items() if turn.decisive), max(rivals, key=danger))
+    state, _, _, reply = turns.get(seat) or idle._replace(reply=None)
+    games = futures.play(state, steps_of(reply) if reply else (), DECISIONS, ROUNDS)
+    aim = next((p for p in prospects_of(games, futures.prizes, seat) if p.chance >= LIKELY), None)
     steps = event_of(reply.move).steps if reply else ()
-    deed = futures.explainer.deed(idle, steps) if reply else []
+    deed = futures.explainer.deed(state, steps) if reply else []
     told = [phrase("can {}", deed)] * bool(deed)
-    if aim and not (deed and (aim.turn == 1 or game.last_round(rules.after(idle, steps)))):
+    if aim and not (deed and (aim.turn == 1 or game.last_round(rules.after(state, steps)))):
         told.append(_aim(aim, later=bool(deed)))
-    margin, rival = min(hypot(margin, best.margin), 1.0), who(seat + 1)
-    effect = _effect(shares[seat], wins[seat], margin)
-    if told:
-        doing = joined(told, last=", and ")
-        sentence = say("{} {}. Left alone, it {}.", rival, doing, effect, heading="Threat")
-    else:
-        sentence = say("no card in particular. Left alone, {} {}.", rival, effect, heading="Threat")
-    return Threat(seat + 1, reply and reply.move, aim, shares[seat], wins[seat], margin, sentence)
+    win, margin, rival = idle.wins[seat], min(hypot(idle.margin, best.margin), 1.0), who(seat + 1)
+    what = phrase("{} {}", rival, joined(told, last=", and ")) if told else "no card in particular"
+    # The figure lets the seats in between have their turns.
+    left = "Left alone" if seat == following else phrase("If {} is idle", who(futures.seat + 1))
+    subject = "it" if told and seat == following else rival
+    effect = _effect(shares[seat], win, margin)
+    sentence = say("{}. {}, {} {}.", what, left, subject, effect, heading="Threat")
+    return Threat(seat + 1, reply and reply.move, aim, shares[seat], win, margin, sentence)
+
+
+def _turns(futures: Futures) -> Iterator[tuple[int, RivalTurn]]:
+    """Each rival's turn, with the seats before it idle. A draw that opens one ends the list."""
+    rules, state = futures.game.rules, futures.view
+    for _ in range(1, rules.seats):
+        idle = futures.explainer.passed(state)
+        if idle is None or rules.to_act(idle) == NO_ACTOR:
+            return
+        # The rival chooses without the mover's secrets, and the mover does not know the rival's.
+        seat, state = rules.to_decide(idle), idle
+        yield seat, _search(futures, rules.seen_by(state, seat))
+        if rules.to_act(state) != seat:
+            return
 
 
 def _aim(aim: Prospect, later: bool) -> list[Span]:
@@ -93,8 +119,7 @@ def _effect(before: float, win: float, margin: float) -> str:
     return f"{change} to win ({give_or_take(margin)})"
 
 
-def _search(futures: Futures, state: bytes) -> tuple[list[float], float, RankedMove | None]:
-    """The seats' shares, their margin, and the best move unless a draw comes first."""
+def _search(futures: Futures, state: bytes) -> RivalTurn:
     rules = futures.game.rules
     draws = sorted(rules.chances(state), key=lambda draw: -draw[1])[:MOST_DRAWS]
     starts = [(rules.after(state, (step,)), weight) for step, weight in draws] or [(state, 1)]
@@ -105,4 +130,4 @@ def _search(futures: Futures, state: bytes) -> tuple[list[float], float, RankedM
         found = search(position_of(futures.game, start), settings, futures.workspace)
         wins = [sum_ + win * weight / whole for sum_, win in zip(wins, found.win, strict=True)]
         margin += (found.moves[0].margin if found.moves else 0.5) * weight / whole
-    return wins, margin, None if draws else found.moves[0]
+    return RivalTurn(state, wins, margin, None if draws else found.moves[0])
