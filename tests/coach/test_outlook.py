@@ -13,7 +13,7 @@ from terminal.games import self_play
 import solver
 
 NODES = 400
-PAYING = {"p1": "3w3k2y/4k/5/6u,6g,6r", "p2": "-/3w3u5k/9/-"}  # p1 must buy 3w7k, and has gold
+PAYING = {"p1": "3w3k2y/4k/7/6u,6g,6r", "p2": "1w1k/2w6k/4/-"}  # p1 must buy 3w7k, and has gold
 
 
 def outlook(start, nodes=NODES, **options):

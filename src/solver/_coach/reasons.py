@@ -72,7 +72,7 @@ def facts_of(
     """Between moves that are too close to call, they tell only how the two differ."""
     contrast = Contrast(futures, better, played, games)
     if settled := contrast.settled():
-        return (settled,)
+        return tuple(settled)
     if not (too_close or contrast.convincing):
         contrast = Contrast(futures, better, played, futures.closer(better, played))
     return tuple(contrast.difference() if too_close else contrast.case())
@@ -102,14 +102,14 @@ class Contrast:
         wins, gap = self.pairs.wins, self.better.win - self.played.win
         return bool(self.gains) and wins.gap > max(wins.margin, LEAST_SHOWN * gap)
 
-    def settled(self) -> Fact | None:
-        """The whole reason, where no games are needed."""
+    def settled(self) -> list[Fact]:
+        """The whole reason, where the rules or a proof give it."""
         if self.states[0] == self.states[1]:
-            return Fact("same", say("Both moves lead to the same position."))
+            return [Fact("same", say("Both moves lead to the same position."))]
         if self.better.proven and self.better.proven == self.played.proven:
             result = "win" if self.better.proven == "win" else "lose"
-            return Fact("same", say("Both moves {} by force.", result))
-        return self._forced_win() if self.better.proven == "win" else None
+            return [Fact("same", say("Both moves {} by force.", result))]
+        return self._forced_win() if self.better.proven == "win" else []
 
     def difference(self) -> Iterator[Fact]:
         if self.gains:
@@ -141,9 +141,10 @@ class Contrast:
         else:
             yield Fact("unclear", say("Played out, no one card or turn accounts for the gap."))
 
-    def _forced_win(self) -> Fact:
+    def _forced_win(self) -> list[Fact]:
         ours, theirs = (self.futures.game.scores(state)[self.seat] for state in self.states)
         own = [move for move in self.better.line[1:] if move.seat == self.seat + 1]
+        more = []
         if ours > theirs:
             gain = plural(ours - theirs, f"more {self.explainer.score_unit}")
             sentence = say(
@@ -153,8 +154,8 @@ class Contrast:
             later = joined(deeds[:3], ", then ", ", then ")
             sentence = say("It wins by force: {} can go on to {}.", who(self.seat + 1), later)
         else:
-            sentence = say("It wins by force.")
-        return Fact("wins", sentence, self.seat + 1, values=(ours, theirs))
+            sentence, more = say("It wins by force."), self._planned("It")
+        return [Fact("wins", sentence, self.seat + 1, values=(ours, theirs)), *more]
 
     def _forced_loss(self) -> Fact:
         reply = self._answer(self.played)
