@@ -113,7 +113,10 @@ def test_the_command_gives_the_gap_and_why(command):
     assert sorted([*marks, "Threat: p2"], key=shown.index) == [*marks, "Threat: p2"]
 
 
-def test_the_command_names_the_move_that_it_cannot_read(command):
-    result = command("compare", text(), "take", "ugr", "buy", "7w", "take", "rr")
-    assert result.exit_code == 2
-    assert "buy 7w" in result.stderr and "take" not in result.stderr
+@pytest.mark.parametrize(
+    ("typed", "blamed"),
+    [("take ugr buy 7w take rr", "buy 7w"), ("wu rr", "wu"), ("rr reserve 9k gg", "reserve 9k")],
+)
+def test_the_command_names_the_move_that_it_cannot_read(command, typed, blamed):
+    result = command("compare", text(), *typed.split())
+    assert (result.exit_code, f"in '{blamed}'," in result.stderr) == (2, True)

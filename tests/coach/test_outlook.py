@@ -127,6 +127,11 @@ def test_the_ways_to_pay_for_a_card_are_one_choice():
     assert solver.outlook(analysis).runner_up == analysis.choices[1][0]
 
 
+def test_a_runner_up_that_search_gave_up_on_is_not_too_close():
+    found = outlook(position(**PAYING), 1000)
+    assert (found.runner_up.error, found.too_close) == (None, False)
+
+
 def test_the_ways_to_pay_in_lydia_are_one_choice():
     start = lydia.table("draw r", "place fountain", p1="rbgy/2r2b3c/0/rrr")
     analysis = solver.analyse(start, nodes=100, seed=1)

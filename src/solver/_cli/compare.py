@@ -86,9 +86,18 @@ def _read_moves(view: Position, words: Sequence[str]) -> Iterator[Move]:
 
 
 def _refuse(view: Position, words: Sequence[str]) -> None:
-    """Blames the words up to the next verb, which must begin another move."""
-    verbs = {str(move).split()[0] for move in view.moves()} | set(words[:1])
-    text = " ".join([words[0], *takewhile(lambda word: word not in verbs, words[1:])])
+    """Blames the words up to the next verb or short form, which must begin another move."""
+    verbs = {str(move).split()[0] for move in view.moves()}
+
+    def continues(word: str) -> bool:
+        with suppress(InputError):
+            _read_move(view, word)
+            return False
+        return word not in (*verbs, words[0])
+
+    # After a verb, or its letter, the next word is its object even if it is a move alone.
+    least = 2 if words[0] in verbs or len(words[0]) == 1 else 1
+    text = " ".join([*words[:least], *takewhile(continues, words[least:])])
     try:
         _read_move(view, text)
     except InputError as error:

@@ -5,13 +5,20 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
-from math import hypot, inf
+from math import inf
 from threading import Event
 from time import perf_counter
 from typing import Any
 
 from solver import defaults
-from solver._coach.outlook import DECISIONS, Outlook, evaluator_name, outlook_of
+from solver._coach.outlook import (
+    DECISIONS,
+    Outlook,
+    evaluator_name,
+    margin_between,
+    outlook_of,
+    within_margin,
+)
 from solver._coach.plans import Plan, plan_of
 from solver._coach.playouts import Futures, effort_for
 from solver._coach.rollouts import Rollout, play_out, rollout_of
@@ -104,7 +111,8 @@ def compare(
     game, view, _ = event_of(leaders[0].move)
     with closing(Futures(game, view, seed_of(settings), effort_for(duel.nodes), guide)) as futures:
         games = {move: futures.after(ranked[move], 2 * DECISIONS) for move in distinct}
-        outlook = outlook_of(duel, futures, [games[one.move] for one in leaders], _close(leaders))
+        close = within_margin(leaders)
+        outlook = outlook_of(duel, futures, [games[one.move] for one in leaders], close)
         steps = [event_of(move).steps for move in named]
         deals = play_out(
             futures, steps, rollouts, threads, lambda done: tell(SEARCH_STEPS + done), cancel
@@ -119,16 +127,6 @@ def compare(
         nodes=duel.nodes,
         notes=duel.notes,
     )
-
-
-def margin_between(first: RankedMove, second: RankedMove) -> float:
-    return 0.0 if first.move == second.move else min(hypot(first.margin, second.margin), 1.0)
-
-
-def _close(leaders: Sequence[RankedMove]) -> bool:
-    if len(leaders) < 2 or any(ranked.proven for ranked in leaders):
-        return False
-    return leaders[0].win - leaders[1].win <= margin_between(*leaders)
 
 
 def _merit(ranked: RankedMove) -> tuple[float, int]:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from math import hypot
 from typing import Any
 
 from solver._coach.plans import Plan, Prospect, key_prospects, key_sentence, plan_of
@@ -72,7 +73,19 @@ def outlook(
     with closing(futures):
         games = [futures.after(ranked, DECISIONS) for ranked in leaders]
         duel = replace(analysis, moves=leaders)
-        return outlook_of(duel, futures, games, duel.too_close)
+        # A runner-up has no error when search soon gave it up, which does not make it close.
+        close = duel.too_close and (leaders[0].error is None or within_margin(leaders))
+        return outlook_of(duel, futures, games, close)
+
+
+def margin_between(first: RankedMove, second: RankedMove) -> float:
+    return 0.0 if first.move == second.move else min(hypot(first.margin, second.margin), 1.0)
+
+
+def within_margin(leaders: Sequence[RankedMove]) -> bool:
+    if len(leaders) < 2 or any(ranked.proven for ranked in leaders):
+        return False
+    return leaders[0].win - leaders[1].win <= margin_between(*leaders)
 
 
 def evaluator_name(evaluator: str | os.PathLike[str] | None) -> str | None:
