@@ -6,11 +6,13 @@ import random
 import pytest
 from glass import tables as glass
 from lydia import tables as lydia
+from rich.console import Console
 from search.samples import VARIANTS
 from splendor.tables import position, text
 from terminal.games import self_play
 
 import solver
+from solver._cli.interactive import advice
 
 NODES = 400
 PAYING = {"p1": "3w3k2y/4k/7/6u,6g,6r", "p2": "1w1k/2w6k/4/-"}  # p1 must buy 3w7k, and has gold
@@ -156,6 +158,23 @@ def test_a_hint_gives_the_reason_the_threat_and_the_plan(command, game):
     shown = command("play", game, "--seed", 1, "--nodes", 100, input="hint\n").stdout
     assert all(part in shown for part in ("Best (", "Runner-up (", "Threat: ", "Plan: "))
     assert "Why: " in shown or "Difference: " in shown
+
+
+@pytest.mark.parametrize("rows", [5, 8, 30])
+def test_a_low_screen_keeps_the_threat_and_points_to_the_rest(rows):
+    room = advice.Room(Console(width=80), rows)
+    lines = advice.lines(solver.analyse(position(**PAYING), nodes=1000, seed=1), room)
+    shown = " ".join(map(str, lines))
+    assert room.holds(lines) and "Threat: " in shown
+    assert ("`hint` says more" in shown) == (rows < 30)
+    assert rows < 30 or ("Why: " in shown and "Plan: " in shown)
+
+
+@pytest.mark.parametrize(("game", "path"), [("lydia", lydia.CUSTOM), ("glass", glass.SAMPLE_SET)])
+def test_a_custom_set_is_explained_without_a_network(game, path):
+    start = solver.new(game, seed=1, components=path)
+    found = solver.compare(start, start.moves()[:2], nodes=100, rollouts=1, seed=1)
+    assert found.outlook.reason and all(found.plans[0].prospects) and found.rollout.games == 1
 
 
 def test_only_an_analysis_with_a_move_is_explained():

@@ -46,7 +46,9 @@ def lines(report: Analysis, room: Room | None = None) -> list[Text]:
         if room.holds([*choice, *kept, line, more]):
             kept.append(line)
     shown = choice + [line for line in why + rest if line in kept]
-    return [*shown, more] if room.holds([*shown, more]) else shown
+    # With no row to spare, the pointer goes at the end of a line that has room for it.
+    tails = ([*shown[:n], shown[n] + " " + more, *shown[n + 1 :]] for n in range(len(shown)))
+    return next(filter(room.holds, [[*shown, more], *reversed(list(tails))]), shown)
 
 
 def _choice(first: RankedMove, outlook: Outlook) -> Iterator[Text]:
