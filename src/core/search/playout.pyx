@@ -29,7 +29,7 @@ cdef class Playout:
     """One thread's games. A seed gives the same decks and dice, whatever is played.
 
     Each seat decides in its own view, by a search of `nodes`, or with 0 by the policy alone.
-    The outcomes in `personal` come from the mover's own dice or bag, and the rest from shared decks.
+    The outcomes in `personal` come from the mover's dice or bag, and the rest from shared decks.
     """
 
     cdef Evaluator evaluator

@@ -87,7 +87,8 @@ def threat_of(futures: Futures, best: RankedMove, shares: Sequence[float]) -> Th
     subject = "it" if told and seat == following else rival
     effect = _effect(shares[seat], win, margin)
     sentence = say("{}. {}, {} {}.", what, left, subject, effect, heading="Threat")
-    return Threat(seat + 1, reply and reply.move, aim, shares[seat], win, margin, sentence)
+    move = reply.move if reply else None
+    return Threat(seat + 1, move, aim, shares[seat], win, margin, sentence)
 
 
 def _turns(futures: Futures) -> Iterator[tuple[int, RivalTurn]]:
