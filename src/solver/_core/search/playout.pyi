@@ -4,6 +4,7 @@ from typing import Self
 from typing_extensions import disjoint_base
 
 from solver._core.eval.evaluator import Evaluator
+from solver._core.search.mcts import CONSTANTS as CONSTANTS
 
 @disjoint_base
 class Playout:
