@@ -15,6 +15,7 @@ from solver._cli.streams import prepare_streams
 # name: (module, help). A module is imported only when its command runs.
 COMMANDS = {
     "analyse": ("analyse", "Rank the moves of a position."),
+    "compare": ("compare", "Weigh moves against each other, and say why."),
     "play": ("play", "Play a game against bots."),
     "table": ("table", "Follow a game played elsewhere, with advice."),
     "review": ("review", "Grade the moves of a recorded game."),
