@@ -219,3 +219,22 @@ def test_undo_and_redo_outlast_a_restart_with_another_seed(sit, command, game, t
     assert lines(load("game.txt")) == lines(first)
     command(*again, input=f"undo\n{typed[-1]}\n")
     assert lines(load("game.txt")) == lines(first)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "seat"),
+    [(["play", "--level", 8], 2), (["table", str(solver.new(seed=1)), "--seat", 2], 2)],
+)
+def test_pondering_is_for_the_seat_that_waits(command, monkeypatch, arguments, seat):
+    seats, ponder = [], solver.Engine.ponder
+
+    def noted(engine, position, seat, **options):
+        seats.append(seat)
+        return ponder(engine, position, seat, **options)
+
+    monkeypatch.setattr(solver.Engine, "ponder", noted)
+    flags = "--ponder", "--time", 0.02, "--save", "game.txt"
+    assert command(*arguments, *flags, input="take wug\n").exit_code == 0
+    assert seats == [seat, seat]
+    refused = command(*arguments, "--ponder", "--nodes", 50)
+    assert "--nodes: it cannot be given together with --ponder" in refused.stderr

@@ -9,7 +9,14 @@ import click
 import solver
 from solver import GameStore, InputError, Position, Session, defaults
 from solver._cli import options, render
-from solver._cli.interactive.flags import given, limits, refuse_with, save_option, search_options
+from solver._cli.interactive.flags import (
+    given,
+    limits,
+    ponder_option,
+    refuse_with,
+    save_option,
+    search_options,
+)
 from solver._cli.interactive.play import Play
 from solver._cli.interactive.terminal import Terminal
 from solver.defaults import LEVELS
@@ -39,6 +46,7 @@ PERSON = "human"
 )
 @save_option
 @search_options
+@ponder_option
 def play(
     *,
     level: int,
@@ -50,13 +58,14 @@ def play(
     time: float | None,
     nodes: int | None,
     threads: int | None,
+    ponder: bool,
     **game: Any,
 ) -> None:
     """Play a game against bots. It is saved after every move.
 
     The limits on time, nodes and threads bear on hints and on level 8.
     """
-    asked = limits(time, nodes, threads, seed)
+    asked = limits(time, nodes, threads, seed, ponder)
     if resume:
         refuse_with("--resume", "game", "players", "rules", "source", "save", "seat", "seats")
         path = options.saved_game(resume)

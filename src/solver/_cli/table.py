@@ -11,7 +11,14 @@ import click
 import solver
 from solver import GAMES, GameStore, InputError, Position, Record, Session, defaults
 from solver._cli import options, render
-from solver._cli.interactive.flags import given, limits, refuse_with, save_option, search_options
+from solver._cli.interactive.flags import (
+    given,
+    limits,
+    ponder_option,
+    refuse_with,
+    save_option,
+    search_options,
+)
 from solver._cli.interactive.table import Follow
 from solver._cli.interactive.terminal import Terminal
 from solver.dialogue import Withdrawn, ask_position
@@ -29,6 +36,7 @@ ADVISED = "advice for"  # a tag, which also marks a record as this command's own
 @options.components_option
 @save_option
 @search_options
+@ponder_option
 def table(
     *,
     words: Sequence[str],
@@ -41,13 +49,14 @@ def table(
     time: float | None,
     nodes: int | None,
     threads: int | None,
+    ponder: bool,
 ) -> None:
     """Follow a game played elsewhere, with advice. It is saved after every move.
 
     Give a position, or a record to go on with. Otherwise the board is asked for, row by row.
     """
     brief = ADVICE_SECONDS if time is None and nodes is None else time
-    asked = limits(brief, nodes, threads, seed)
+    asked = limits(brief, nodes, threads, seed, ponder)
     terminal, source = Terminal(render.console()), " ".join(words) or defaults.GAME
     with suppress(EOFError, Withdrawn):
         if source.lower() in GAMES:

@@ -13,6 +13,7 @@ from typing import Self
 from solver import defaults
 from solver._core.rules import CHANCE_ACTOR, ROUNDS
 from solver._engine.engine import Engine
+from solver._engine.levels import FULL_STRENGTH
 from solver._errors import IllegalMoveError, InputError, check_whole
 from solver._files import read_text
 from solver._formats.records import read_record
@@ -216,6 +217,15 @@ class Session:
         return (engine or self._engine).choose(
             position.view(seat), time, nodes, level=level, rng=rng, cancel=cancel
         )
+
+    def ponder(self, *, engine: Engine | None = None, cancel: Event | None = None) -> int:
+        """Lets the next bot of level 8 think on a person's time, as `Engine.ponder` does."""
+        position, turn = self.position, self.turn
+        order = [] if turn is None else [*range(turn, position.players), *range(turn)]
+        for seat in order:
+            if self.seats[seat] == FULL_STRENGTH:
+                return (engine or self._engine).ponder(position, seat + 1, cancel=cancel)
+        return 0
 
     def play_bots(
         self, time: float | None = None, nodes: int | None = None, *, engine: Engine | None = None

@@ -21,6 +21,8 @@ save_option = click.option(
     help="A new file for the record.  [default: one in your data folder]",
 )
 
+ponder_option = click.option("--ponder", is_flag=True, help="Think ahead while people decide.")
+
 
 def search_options(command: Callable[P, None]) -> Callable[P, None]:
     """The options that limits() reads."""
@@ -34,10 +36,19 @@ class Limits(NamedTuple):
     nodes: int | None
     threads: int
     seed: int | None
+    ponder: bool = False
 
 
-def limits(time: float | None, nodes: int | None, threads: int | None, seed: int | None) -> Limits:
+def limits(
+    time: float | None,
+    nodes: int | None,
+    threads: int | None,
+    seed: int | None,
+    ponder: bool = False,
+) -> Limits:
     """A node limit alone means one thread, so that a seeded run repeats."""
+    if ponder:
+        refuse_with("--ponder", "nodes")  # a search by nodes never goes on from another
     if threads is None:
         threads = defaults.all_cores() if nodes is None else 1
     # A search that is cancelled at once refuses a bad limit now, and not in the middle of a game.
@@ -53,7 +64,7 @@ def limits(time: float | None, nodes: int | None, threads: int | None, seed: int
         evaluator="heuristic",
         cancel=cancel,
     )
-    return Limits(time, nodes, threads, seed)
+    return Limits(time, nodes, threads, seed, ponder)
 
 
 def given(name: str) -> bool:

@@ -1,6 +1,7 @@
 """A game against bots."""
 
 from itertools import groupby, takewhile
+from threading import Event
 
 from rich.console import Group
 
@@ -58,6 +59,9 @@ class Play(Shell):
     def hint(self, _: str) -> None:
         for line in advice.lines(self.think()):
             self.terminal.say(line)
+
+    def ponder(self, cancel: Event) -> None:
+        self.session.ponder(engine=self.engine, cancel=cancel)
 
     def resign(self, _: str) -> None:
         self.session.resign()

@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
+from threading import Event
 from typing import ClassVar
 
 from rich.table import Table
@@ -55,6 +57,10 @@ class Shell(ABC):
 
     @abstractmethod
     def hint(self, _: str) -> None: ...
+
+    @abstractmethod
+    def ponder(self, cancel: Event) -> None:
+        """Thinks ahead until a line has been typed."""
 
     def run(self) -> None:
         try:
@@ -142,7 +148,7 @@ class Shell(ABC):
 
     def read_line(self, prompt: str) -> str:
         """The next line, tidied; empty if it was a command, which has then been carried out."""
-        typed = self.terminal.line(prompt, self._phrases)
+        typed = self._wait_for_line(prompt)
         text = tidy(typed.partition("#")[0])
         word = {"?": "help", "exit": "quit", "q": "quit"}.get(text, text.partition(" ")[0])
         if word in self.commands:
@@ -152,6 +158,18 @@ class Shell(ABC):
         if near and not self.dialogue.is_move(text):
             raise InputError(f"that is no move and no command{near}")
         return text
+
+    def _wait_for_line(self, prompt: str) -> str:
+        if not self.limits.ponder:
+            return self.terminal.line(prompt, self._phrases)
+        typed = Event()
+        with ThreadPoolExecutor(1) as thread:
+            pondering = thread.submit(self.ponder, typed)
+            try:
+                return self.terminal.line(prompt, self._phrases)
+            finally:
+                typed.set()
+                pondering.result()
 
     def _phrases(self) -> list[str]:
         return [*map(str, self.session.view().moves()), *self.commands]

@@ -1,6 +1,7 @@
 """Follows a game on a real table. Nothing is ever drawn at random here."""
 
 from collections.abc import Collection
+from threading import Event
 
 from solver import InputError, Session
 from solver._cli import render
@@ -62,6 +63,14 @@ class Follow(Shell):
         self._told.update(fresh)
         for line in (*render.notes(fresh), *advice.lines(report, room)):
             self.terminal.say(line)
+
+    def ponder(self, cancel: Event) -> None:
+        """For the advised seat that is soonest to move."""
+        position = self.session.position
+        if position.turn is not None:
+            turn = position.turn
+            seat = min(self.own, key=lambda own: (own - turn) % position.players)
+            self.engine.ponder(position, seat, cancel=cancel)
 
     def fix(self, typed: str) -> None:
         self.terminal.say(f"{self.dialogue.fix(typed)}.")
