@@ -75,8 +75,8 @@ def test_a_tag_cannot_break_its_line():
         (f"# new\n{START.replace('7w', '8w')}", "line 2: L3: no card costs 8w"),
         (f"{START}\n{START} p3=-/-/0/-", "line 2: position: the record is of splendor for 2"),
         (f"{START}\nformat: 3", "line 2: format: this release reads formats 1 to 2"),
-        (f"{START}\np1: take wug", "line 2: a line with a colon is a tag"),
-        (f"{START}\ntake: wug", "line 2: a line with a colon is a tag"),
+        (f"{START}\np2: take wug", "line 2: move: it is the turn of p1, not of 'p2'"),
+        (f"{START}\ntake: wugk", "line 2: take: "),
         (f"{START}\n{'x' * 30_000}", "line 2: text: 30,000 characters"),
         ("# nothing\n", "record: it holds no position"),
     ],
@@ -103,6 +103,11 @@ NOISE = st.sampled_from(
         ")",
         "undone: take rr",
         "unplayed: x",
+        "Ann: wug, Bob: rr!",
+        "tag p1: wug",
+        "Position: splendor",
+        "Format: casual",
+        "L2 // blind",
     ]
 )
 

@@ -2,31 +2,27 @@
 
 import os
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import IO, Literal, NamedTuple
+from itertools import pairwise
+from typing import IO
 
 from solver._errors import InputError, NotationError
 from solver._files import MAX_FILE, read_stream, read_text
 from solver._formats.imports import imported
-from solver._games import GAMES
-from solver._model.nodes import Node, Unplayed, attach, nodes_of, set_by_hand
-from solver._model.position import Position, read_position
-from solver._model.record import FORMAT, TAG_KEY, UNDONE, UNPLAYED, Record
+from solver._formats.notes import position_notes, tag_notes
+from solver._formats.players import Players
+from solver._formats.reader import Reader
+from solver._formats.shorthand import Overworked
+from solver._formats.statements import Statement, key_and_value, statements
+from solver._formats.tags import read_tag, sort_tags
+from solver._games.prompter import prompter_for
+from solver._games.vocabulary import Vocabulary
+from solver._model.position import Position, read_position, unpacked
+from solver._model.record import Record
 from solver._model.sets import Components
+from solver._model.tags import MARK, REMARK, SEAT
 from solver.text import quote, tidy
 
-_TAG = re.compile(rf"{TAG_KEY.pattern} ?:", re.IGNORECASE)
-_SEAT = re.compile(r"(?:p|seat ?|player ?)\d")
-_MOVE_NUMBER = re.compile(r"\d+ ?[.):]+ ?|\d+ |[-*\u2022] ")
-_FIELD_NAME = re.compile(r"(\w+) ?=")
-_LOOSE_VALUE = re.compile(r"(?=.*\d)[\w/:-]*(?:, ?[\w/:-]*)*")
-
-
-class _Statement(NamedTuple):
-    line: int
-    text: str
-    kind: Literal["position", "tag", "move", "comment"]
+_COUNT = re.compile(r"(\d{1,4})[ .]+\S")
 
 
 def parse(text: str, *, components: Components = None) -> Position:
@@ -48,11 +44,12 @@ def _is_record(text: object, components: Components) -> bool:
     if not isinstance(text, str) or len(text) > MAX_FILE:
         return False
     try:
-        first, *rest = (one for one in _statements(text, "") if one.kind in ("position", "move"))
+        lines = statements(text, components)
+        first, *rest = (one for one in lines if one.kind in ("position", "move"))
         read_position(first.text, components)
     except ValueError:
         return False
-    return bool(rest) or first.text != text.strip()
+    return bool(rest) or first.text.strip() != text.strip()
 
 
 def load(
@@ -94,179 +91,73 @@ def read_record(text: str, components: Components = None, name: str = "") -> Rec
         cause = f"longer than the limit of {MAX_FILE:,} characters"
         raise InputError(cause, source=name or "record")
     try:
-        if record := imported(text):
-            return record
+        record = imported(text) or _read(list(statements(text, components)), components)
     except InputError as error:
-        raise error.at(name) from None
-    statements = _statements(text, name)
-    tags: dict[str, str] = {}
-    comments, reader = [], None
-    for statement in statements:
-        try:
-            if reader:
-                reader.read(statement)
-            elif statement.kind == "comment":
-                comments.append(statement.text)
-            elif statement.kind == "tag":
-                tags |= _tag(statement.text, None)
-            elif statement.kind == "position":
-                reader = _Reader(
-                    Record(read_position(statement.text, components), tags), components
-                )
-                reader.record.root.comment = "\n".join(comments).strip()
-            else:
-                raise NotationError(
-                    f"a record begins with a position, not {quote(statement.text)}; "
-                    "# starts a comment"
-                )
-        except InputError as error:
-            raise error.at(name, statement.line) from None
-    if reader is None:
+        raise error.at(name, error.line) from None
+    if record is None:
         raise NotationError("it holds no position", source=name or "record")
-    if reader.outer:
-        cause = "this variation is never closed; end it with a line of `)`"
-        raise NotationError(cause, source=name, line=reader.outer[-1][0])
-    return reader.record
+    return record
 
 
-@dataclass(frozen=True, slots=True)
-class _Place:
-    node: Node  # the last one played
-    last: Node | Unplayed  # the last line read
-    before: "_Place | None" = None  # where an alternative to that line starts
-
-
-class _Reader:
-    """Reads what follows the first position."""
-
-    def __init__(self, record: Record, components: Components) -> None:
-        self.record, self.components = record, components
-        self.place = _Place(record.root, record.root)
-        self.outer: list[tuple[int, _Place]] = []  # for each open variation, its line and way back
-
-    def read(self, statement: _Statement) -> None:
-        line, text, kind = statement
-        last = self.place.last
-        if kind == "comment":
-            last.comment = f"{last.comment}\n{text}" if last.comment else text
-        elif kind == "tag":
-            self._read_tag(statement)
-        elif kind == "position":
-            position = read_position(text, self.components)
-            self._add([set_by_hand(self.place.node, position, line)])
-        elif text == "(":
-            if self.place.before is None:
-                raise NotationError("a variation follows the move that it is in place of")
-            self.outer.append((line, self.place))
-            self.place = _Place(self.place.before.node, self.place.before.last)
-        elif text == ")":
-            if not self.outer:
-                raise NotationError("no variation is open")
-            self.place = self.outer.pop()[1]
-        else:
-            self._read_move(line, text)
-
-    def _read_tag(self, statement: _Statement) -> None:
-        place = self.place
-        for key, value in _tag(statement.text, place.node.position).items():
-            if key not in (UNPLAYED, UNDONE):
-                self.record.tags[key] = value
-                continue
-            line = Unplayed(value, key == UNDONE, line=statement.line)
-            place.last.children.append(line)
-            self.place = _Place(place.node, line, place)
-
-    def _read_move(self, line: int, text: str) -> None:
-        number, node = _MOVE_NUMBER.match(text), self.place.node
-        move = text[number.end() :] if number else text
-        try:
-            self._add(nodes_of(node, move, None, line))
-        except InputError:
-            # A draw that nothing waits for, such as a blind reserve's, belongs to the line above.
-            whole = f"{node} {move}"
-            if not (node.parent and node.moves and not node.children):
-                raise
-            if not _is_legal(node.parent.position, whole):
-                raise
-            first, *rest = nodes_of(node.parent, whole, None, line)
-            node.position, node.draws = first.position, first.draws
-            if rest:
-                self._read_move(line, " ".join(map(str, rest)))
-
-    def _add(self, nodes: list[Node]) -> None:
-        parent, place = self.place.node, self.place
-        last = attach(parent, nodes)
-        if last is parent:
-            return
-        if place.last is not parent:
-            # Someone has typed on below unplayed lines. Their move leads, and a redo is void.
-            kept = [
-                one for one in parent.children if not (isinstance(one, Unplayed) and one.undone)
-            ]
-            parent.children = [kept[-1], *kept[:-1]]
-        assert last.parent
-        self.place = _Place(last, last, _Place(last.parent, last.parent))
-
-
-def _statements(text: str, name: str) -> Iterator[_Statement]:
-    """The lines that say something, with a position that spans several joined into one."""
-    held: list[str] = []  # the lines of an unfinished position
-    names: set[str] = set()
-    comments: list[_Statement] = []  # they come after what they are about
-    first = 0
-    for number, whole in enumerate(re.split(r"\r\n|\r|\n", text), 1):
-        raw, sign, comment = whole.partition("#")
-        raw = raw.strip().lstrip("\ufeff")
-        try:
-            line = tidy(raw, "text")
-        except InputError as error:
-            raise error.at(name, number) from None
-        remarks = [_Statement(number, comment.strip(), "comment")] if sign else []
-        if not line:
-            comments += remarks
-            continue
-        titled, given = line.split()[0] in GAMES, set(_FIELD_NAME.findall(line))
-        tagged = _TAG.match(line) and not (held and _LOOSE_VALUE.fullmatch(line) and "," in line)
-        more = bool(held) and not tagged and not titled and not given & names
-        if more and ("=" in line or _LOOSE_VALUE.fullmatch(line) or held[-1][-1] in ",=/"):
-            held.append(raw)
-            names |= given
-            comments += remarks
-            continue
-        if held:
-            yield _Statement(first, "\n".join(held), "position")
-        yield from comments
-        held, comments = [], remarks
-        if tagged:
-            yield _Statement(number, raw, "tag")
-        elif titled or given:
-            held, names, first = [raw], given, number
-        else:
-            yield _Statement(number, line, "move")
-    if held:
-        yield _Statement(first, "\n".join(held), "position")
-    yield from comments
-
-
-def _tag(text: str, position: Position | None) -> dict[str, str]:
-    """The tag that a line gives. The format is checked, and is no tag."""
-    key, _, value = text.replace("\uff1a", ":").partition(":")
-    key, value = tidy(key), value.strip()
-    if key == "format":
-        if value not in map(str, range(1, FORMAT + 1)):
-            cause = f"this release reads formats 1 to {FORMAT}, not {quote(value)}; upgrade solver"
-            raise InputError("format", cause)
-        return {}
-    # A move dressed as a tag must not be skipped in silence.
-    move = value if _SEAT.fullmatch(key) else f"{key} {value}"
-    if position is not None and _is_legal(position, move):
-        raise NotationError(f"a line with a colon is a tag; write the move alone: {quote(move)}")
-    return {key: value}
-
-
-def _is_legal(position: Position, move: str) -> bool:
+def _read(lines: list[Statement], components: Components) -> Record | None:
+    start = next((one for one in lines if one.kind == "position"), None)
+    if start is None:
+        if stray := next((one for one in lines if one.kind == "move"), None):
+            raise _too_early(stray)
+        return None
     try:
-        position.play(move)
-    except InputError:
-        return False
-    return True
+        record = Record(read_position(start.text, components))
+    except InputError as error:
+        raise error.at(None, start.line) from None
+    words = Vocabulary(prompter_for(unpacked(record.start)[0]))
+    shaped = {one.line for one in lines if one.kind == "tag"}
+    doubts, counted = sort_tags(lines, words), _counted(lines)
+    reader = Reader(record, components, words, Players(_seat_tags(lines, words)))
+    for one in lines:
+        try:
+            if one.kind == "move" and one.line < start.line:
+                if one.line in shaped or _might_be_move(one.text, words):
+                    raise _too_early(one)
+                reader.comment(one.text)
+            elif one is not start:
+                reader.read(one, one.line in counted)
+        except Overworked:
+            cause = "too many short forms for one game; write the moves in full, one a line"
+            raise NotationError("record", cause, line=one.line) from None
+        except InputError as error:
+            if one.line in shaped and one.kind == "move":
+                hint = f"if this line is a tag, begin it with `{MARK.strip()}`"
+                error = type(error)(error.fields, f"{error.cause} ({hint})")
+            raise error.at(None, one.line) from None
+    reader.finish()
+    record.root.comment = record.root.comment.strip()
+    record.notes += tag_notes(doubts) + position_notes(record)
+    return record
+
+
+def _too_early(line: Statement) -> NotationError:
+    cause = f"a record begins with a position, not {quote(tidy(line.text))}; # starts a comment"
+    return NotationError(cause, line=line.line)
+
+
+def _might_be_move(text: str, words: Vocabulary) -> bool:
+    """Whether a line above the position could be more than a title."""
+    pieces = tidy(REMARK.sub(" ", text)).split(":")
+    return text in "()" or any(words.likeness(re.sub(r"^\d+[.)] ?(?=\D)", "", p)) for p in pieces)
+
+
+def _seat_tags(lines: list[Statement], words: Vocabulary) -> dict[str, str]:
+    """Read ahead, since they may stand below the moves."""
+    tags = [one.text for one in lines if one.kind == "tag"]
+    seats = [text for text in tags if SEAT.search(key_and_value(text)[0])]
+    return {key: value for text in seats for key, value in read_tag(text, words).items()}
+
+
+def _counted(lines: list[Statement]) -> set[int]:
+    """The lines of moves that begin with a number one apart from that of the next or the last."""
+    moves = [(one.line, _COUNT.match(one.text)) for one in lines if one.kind == "move"]
+    found: set[int] = set()
+    for (line, count), (later, following) in pairwise(moves):
+        if count and following and int(following[1]) == int(count[1]) + 1:
+            found |= {line, later}
+    return found

@@ -1,6 +1,7 @@
 """Short forms of moves, menus, and the questions about a real table."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 from solver._errors import InputError
@@ -52,6 +53,13 @@ class Prompter:
     dealt_fields: tuple[str, ...] = ()
     preface = "Give each field of the position."  # to the questions about a real table
     fix_form = "`fix OLD NEW` corrects a card or a draw, and `fix FIELD=VALUE` a field."
+
+    # The words of moves, by which a record's reader tells a move from a name or a tag.
+    verbs: Collection[str] = ()
+    tails: Collection[str] = ("draw",)  # each goes on with the move before it
+    names: Collection[str] = ()  # of pieces and places, in plain words
+    codes = re.compile("(?!)")  # a word of the notation or of a short form
+    slips = re.compile("(?!)")  # a code with one wrong letter
 
     def __init__(self, game: Game) -> None:
         self.game = game

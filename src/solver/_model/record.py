@@ -9,6 +9,8 @@ from typing import Any, TypeAlias
 from solver._errors import InputError
 from solver._files import MAX_FILE, write_atomically
 from solver._games.chance import Chance
+from solver._games.prompter import prompter_for
+from solver._games.vocabulary import Vocabulary
 from solver._model import corrections
 from solver._model.nodes import (
     Node,
@@ -20,8 +22,16 @@ from solver._model.nodes import (
     resume,
     set_by_hand,
 )
-from solver._model.position import Move, Position, chance_of, check_position, read_position
+from solver._model.position import (
+    Move,
+    Position,
+    chance_of,
+    check_position,
+    read_position,
+    unpacked,
+)
 from solver._model.seats import seats_of
+from solver._model.tags import MARK, needs_mark
 from solver.text import quote, tidy
 
 FORMAT = 2  # 1 has no variations, and is written wherever it will do
@@ -203,7 +213,8 @@ class Record:
         moves = _move_lines(self.root)
         tags = {"format": FORMAT if "(" in moves else 1, **self.tags}
         lines = [*_comment_lines(self.root.comment), str(self.start)]
-        lines += [_tag_line(key, str(value), key in self.tags) for key, value in tags.items()]
+        words = Vocabulary(prompter_for(unpacked(self.start)[0]))
+        lines += [_tag_line(words, key, str(tags[key]), key in self.tags) for key in tags]
         return "\n".join(lines + moves) + "\n"
 
     def __repr__(self) -> str:
@@ -240,11 +251,12 @@ def _restore_record(
 _restore_record.__module__ = "solver._position"
 
 
-def _tag_line(key: str, value: str, given: bool) -> str:
+def _tag_line(words: Vocabulary, key: str, value: str, given: bool) -> str:
     if given and (not TAG_KEY.fullmatch(key) or key.lower() in ("format", UNPLAYED, UNDONE)):
         raise InputError("tags", f"{quote(key)} cannot be a key; give a word or two, in letters")
     # A line break or a # would cut a value short.
-    return f"{key}: " + " ".join(re.sub(r"[#\x00]", " ", value).split())
+    value = " ".join(re.sub(r"[#\x00]", " ", value).split())
+    return MARK * needs_mark(words, key.lower(), value) + f"{key}: {value}"
 
 
 def _comment_lines(comment: str) -> list[str]:

@@ -29,6 +29,7 @@ class GlassPrompter(Prompter):
         "Numbers name contracts: `1 4 7` bids, `2 5` moves a worker, `4` completes. "
         "`n2` befriends noble 2. `t` takes, `r` rerolls, `s` stays and `p` passes."
     )
+    verbs = VERB_WORDS
 
     def __init__(self, game: Glass) -> None:
         super().__init__(game)
@@ -37,6 +38,11 @@ class GlassPrompter(Prompter):
             f"Name each card by what it asks for. Materials: {self._parts.materials.legend()}. "
             f"Experience: {self._parts.kinds.legend()}."
         )
+        sorts = (*self._parts.materials.each, *self._parts.kinds.each)
+        self.names = {name.lower() for sort in sorts for name in (sort.name, sort.plural)}
+        letter = f"[{re.escape(''.join(sort.letter.lower() for sort in sorts))}]"
+        card = rf"(?:\d{letter}){{1,6}}(?:@\d\d?)?"
+        self.codes = re.compile(rf"\d\d?|n\d|[trsp]|{letter}{{1,3}}|{card}")
 
     def prompt(self, state: bytes) -> str:
         """What the mover still lacks for each bid and each noble."""
@@ -72,7 +78,7 @@ class GlassPrompter(Prompter):
             return f"{_INITIALS[word]} {self.expand(after, rest)}"
         if word in _INITIALS:
             return _INITIALS[word]
-        if re.fullmatch(r"n[0-9]", text):
+        if re.fullmatch(r"n[0-9]", word):
             return f"befriend {text[1:]}"
         if not text[0].isdigit() or phase == Phase.CHOOSING:
             return text

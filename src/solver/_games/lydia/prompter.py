@@ -29,6 +29,14 @@ class LydiaPrompter(Prompter):
     preface = f"Merchants: {MERCHANTS.key()}. Cards go by their names in the component set."
     dealt_fields = ("phase", "drawn", "fountain")
 
+    verbs = VERB_WORDS
+    tails = _TAILS
+    codes = re.compile(r"\d\d?|[fi]|(?:\d?[rbugylc]){1,4}")
+
+    def __init__(self, game: Lydia) -> None:
+        super().__init__(game)
+        self.names = {*COLOURS, "lydian", "craftsman", "fountain", *game.variant.parts.numbers}
+
     def _table(self, state: bytes) -> Table:
         return self.game.variant.unpack(state)
 

@@ -17,6 +17,7 @@ from solver._games.splendor.gems import COLOURS, KEY, counts, lacking, one
 from solver._games.splendor.moves import turn_of, turn_words
 from solver._games.splendor.notation import fields_of, read_house_rules, read_table, read_target
 from solver._games.splendor.parts import Parts, parts_of
+from solver._games.splendor.points import point_notes
 from solver._games.splendor.table import TARGET, UNKNOWN_CARD, Table, Variant, unpack
 from solver.text import plural
 
@@ -266,6 +267,7 @@ class Splendor(Game):
         if table.unlisted > 0:
             unlisted = plural(table.unlisted, "bought card")
             notes.append(f"Deck odds are approximate: `gone` leaves out {unlisted}.")
+        notes += point_notes(self.variant, table)
         if max(table.mover.reserved, default=0) >= UNKNOWN_CARD:
             notes.append(
                 f"p{table.turn + 1} holds an unknown card. Buying it is not among the moves "

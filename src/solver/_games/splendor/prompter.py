@@ -11,12 +11,12 @@ from solver._games.prompter import Asker, Fields, Prompter, Question, items, sea
 from solver._games.splendor import notation, referee
 from solver._games.splendor.cards import BY_NAME, NAMES, NOBLES, card_words, read_card, read_noble
 from solver._games.splendor.game import Splendor
-from solver._games.splendor.gems import KEY, counted, in_words, read_gems, total
+from solver._games.splendor.gems import COLOURS, KEY, counted, in_words, read_gems, total
 from solver._games.splendor.moves import Request, Turn, action_of, gained
 from solver._games.splendor.table import UNKNOWN_CARD, Table, slot_label
 
 _VERB = re.compile(r"(take|reserve|buy|pass|draw)\b")
-_REST = re.compile(r"\b(?=(?:pay|return|noble)\b)")
+_REST = re.compile(r"\b(?=(?:pay|return|noble|draw)\b)")
 _INITIAL = re.compile(r"([tbr]) (.*)|([br])([123]\.[1-4])")
 _VERBS = {"t": "take", "b": "buy", "r": "reserve"}
 _LABEL = re.compile(r"[123r]\.[0-9]")
@@ -34,6 +34,14 @@ class SplendorPrompter(Prompter):
     preface = f"Name each card by its cost, as in `{_EXAMPLES[2]}`.\nGems: {KEY}."
     fix_form = "`fix 2.3 5r` or `fix 6r 5r` corrects a card or noble, `fix FIELD=VALUE` a field."
 
+    verbs = (*referee.ACTIONS, "draw", "pay", "return", "noble")
+    tails = ("draw", "pay", "return", "noble")
+    names = frozenset(
+        [*COLOURS, "diamond", "sapphire", "emerald", "ruby", "rubies", "onyx", "t", "b"]
+    )
+    codes = re.compile(r"(?:\d?[wugrky]){1,7}|[wugrklh]\d|[br]?[\dr]\.\d")
+    slips = re.compile(r"(?=.{3})(?:\d?[wugrk]){0,4}\d?[a-z](?:\d?[wugrk]){0,4}")
+
     def menu(self, state: bytes) -> list[Steps]:
         return list({steps[0]: steps for steps in reversed(super().menu(state))}.values())[::-1]
 
@@ -41,7 +49,7 @@ class SplendorPrompter(Prompter):
         return action_of(steps[0]).spelled()
 
     def expand(self, state: bytes, text: str) -> str:
-        table = self.game.table(state)
+        table, text = self.game.table(state), text.replace("/", " ")
         whole = core.WAITING in table.market or _VERB.match(text)
         return self.secret_draw(text) if whole else _expand(table, text)
 

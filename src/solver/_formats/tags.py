@@ -1,0 +1,70 @@
+"""Decides which of a record's `key: value` lines are tags, and which are moves with a label."""
+
+import re
+from collections import Counter
+
+from solver._errors import InputError
+from solver._formats.labels import is_round
+from solver._formats.statements import Statement, key_and_value
+from solver._games.vocabulary import Likeness, Vocabulary
+from solver._model.record import FORMAT, UNDONE, UNPLAYED
+from solver._model.tags import MARK, SEAT, is_usual, likeness, needs_mark
+from solver.text import quote
+
+_VERSION = re.compile(r"[\d.]+")
+
+
+def read_tag(text: str, words: Vocabulary) -> dict[str, str]:
+    """The tag that a line gives. The record's own format is checked, and is no tag."""
+    key, value = key_and_value(text)
+    if _is_marked(words, key, value):
+        key = key.removeprefix(MARK)
+    if key != "format":
+        return {key: value}
+    if not _VERSION.fullmatch(value):
+        return {"game format": value}
+    if value not in map(str, range(1, FORMAT + 1)):
+        cause = f"this release reads formats 1 to {FORMAT}, not {quote(value)}; upgrade solver"
+        raise InputError("format", cause)
+    return {}
+
+
+def _is_marked(words: Vocabulary, key: str, value: str) -> bool:
+    return key.startswith(MARK) and needs_mark(words, key.removeprefix(MARK), value)
+
+
+def sort_tags(lines: list[Statement], words: Vocabulary) -> list[int]:
+    """Makes a move of each tag that might be one. Gives the lines of those left in some doubt."""
+    tags: dict[int, tuple[str, Likeness]] = {}
+    headed = False
+    for at, line in enumerate(lines):
+        if line.kind == "tag":
+            key, value = key_and_value(line.text)
+            headed = headed or key == "format"
+            if key not in (UNPLAYED, UNDONE) and not _is_marked(words, key, value):
+                tags[at] = key, likeness(words, key, value)
+    uses = Counter(key for key, _ in tags.values())
+    labels = {_family(key) for key, like in tags.values() if like}
+    # The first release wrote any name bare, and never a label before a move.
+    released = headed and any(line.kind == "move" for line in lines)
+    doubts, seen, placed, begun = [], set(), False, False
+    for at, line in enumerate(lines):
+        placed = placed or line.kind == "position"
+        begun = begun or (placed and line.kind == "move")
+        if at not in tags:
+            continue
+        key, like = tags[at]
+        seats = bool(SEAT.fullmatch(key)) and not begun and key not in seen
+        seen.add(key)
+        if seats and (not like or (like < Likeness.FULL and released and uses[key] == 1)):
+            doubts += [line.line] * bool(like)
+        elif like or (_family(key) in labels and (begun or (placed and not is_usual(key)))):
+            lines[at], begun = line._replace(kind="move"), placed
+        elif begun and not is_usual(key):
+            doubts.append(line.line)
+    return doubts
+
+
+def _family(key: str) -> str:
+    """`turn 1` and `turn 2` are one label, and so are `p1` and `p2`."""
+    return re.sub(r"\d+", "1", key) if is_round(key) or SEAT.fullmatch(key) else key
