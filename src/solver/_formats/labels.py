@@ -7,11 +7,23 @@ from dataclasses import dataclass, field
 
 from solver._errors import NotationError
 from solver._games.vocabulary import Likeness, Vocabulary
-from solver._model.tags import REMARK, SEAT
+from solver._model.tags import REMARK, ROUND, SEAT
 from solver.text import quote, tidy
 
-_ROUND = re.compile(r"[^\W\d]+\.? \d+[ab]?|(?:round|turn|move|r|t)\d*")
-_OPENING = re.compile(r"\s*(?:[-*\u2022] +)?(?:(?:round|turn) ?\d+\b(?! ?:)[-.), ]*)?", re.I)
+_ROUND = re.compile(rf"[^\W\d]+\.? \d+[ab]?|(?:round|turn|move)s?|{ROUND.pattern}")
+_OPENING = re.compile(
+    r"\s*(?:[-*>\u2022] +)?"
+    r"(?:(?:round|turn) ?\d++[ab]?+(?!\w| ?[:/]| of )[-.), ]*|\d+[ab][.)] |moves$)?",
+    re.IGNORECASE,
+)
+# These could begin a move too, so they are labels only before a verb or a name.
+_COUNTER = re.compile(r"\s*(?:move ?|[rt])\d+[-.), ]+(?=([^\W\d]+)(:?))", re.IGNORECASE)
+_BARE_NAME = re.compile(
+    r"(?<![^\s,;|])<?((?:player|seat) \d|[^\W\d][\w'.]*+)(\s*[>)]\s*| +-+ +|\t\s*| +)"
+    r"(?=([^\s,;|/]+))",
+    re.IGNORECASE,
+)
+_DASHES = dict.fromkeys(range(0x2010, 0x2016), "-")
 _NUMBER = re.compile(r"\s*\d+(?: ?[.)]+| (?=\s*[^\W\d]))")
 _WORD = re.compile(r"[^\s,;|]+")
 _GAP = re.compile(r"[,;|\t]|\s\s|\s[-/]\s")
@@ -32,13 +44,20 @@ def is_round(label: str) -> bool:
     return bool(_ROUND.fullmatch(label)) and not SEAT.fullmatch(label)
 
 
-def parts_of(line: str, words: Vocabulary, names: Container[str]) -> list[Part]:
-    """`names` are those known so far, tidied. No word of the line is lost but a round's label."""
-    line = unicodedata.normalize("NFKC", line).replace("\u3001", ",")
-    parts, at = [Part()], 0
+def parts_of(line: str, words: Vocabulary, names: Container[str], early: bool) -> list[Part]:
+    """No word of the line is lost but a round's label.
+
+    `names` are those known so far, tidied. While it is `early`, a new one needs no colon.
+    """
+    line = unicodedata.normalize("NFKC", line).replace("\u3001", ",").replace("**", "")
+    line = line.translate(_DASHES)
+    parts, at, text = [Part()], 0, ""
     for remark in REMARK.finditer(line):
-        _add_text(parts, line[at : remark.start()], words, names)
+        text += line[at : remark.start()]
         at, said = remark.end(), _unwrapped(remark[0])
+        if not line.startswith(":", at):  # or it is part of a label, as in `Ann (p1):`
+            _add_text(parts, _with_colons(text, words, names, early), words, names)
+            text = ""
         first = tidy(said).partition(" ")[0]
         # `(pay 5k2y)` changes the move, so it cannot be left as a remark.
         is_tail = first in words.prompter.tails and words.likeness(tidy(said)) is Likeness.FULL
@@ -46,8 +65,27 @@ def parts_of(line: str, words: Vocabulary, names: Container[str]) -> list[Part]:
             parts[-1].text += f" {said}"
         elif said:
             parts[-1].remarks.append(said)
-    _add_text(parts, line[at:], words, names)
+    _add_text(parts, _with_colons(text + line[at:], words, names, early), words, names)
     return parts
+
+
+def _with_colons(text: str, words: Vocabulary, names: Container[str], early: bool) -> str:
+    """`Ann takes wug` and `p1 - wug`, as `Ann: take wug` and `p1: wug`."""
+
+    def labelled(found: re.Match[str]) -> str:
+        name, sign, following = found[1], found[2].strip(" "), tidy(found[3])
+        known = tidy(name) in names or SEAT.fullmatch(tidy(name))
+        new = early and (sign or not name.islower()) and not words.is_known(tidy(name))
+        # A word before a short form may be a mistyped verb, so a new name needs a sign there.
+        verb = words.is_verb(following) and following not in words.prompter.tails
+        begins = verb or (words.is_term(following) and (known or sign))
+        is_name = (known and not words.is_term(tidy(name))) or new
+        return f"{name}: " if is_name and begins and ":" not in found[3] else found[0]
+
+    text = words.uninflected(text)
+    if (count := _COUNTER.match(text)) and (count[2] or words.is_verb(count[1].lower())):
+        text = text[count.end() :]
+    return _BARE_NAME.sub(labelled, text)
 
 
 def _unwrapped(remark: str) -> str:
@@ -117,6 +155,8 @@ def _split_label(chunk: str, words: Vocabulary, names: Container[str]) -> tuple[
     found = list(_WORD.finditer(chunk, floor))[-_LONGEST_NAME:]
     if not found:
         return chunk, ""
+    if ROUND.fullmatch(tidy(chunk)):
+        return "", chunk
     start = next((word.start() for word in found if tidy(chunk[word.start() :]) in names), None)
     if start is None:
         start = found.pop().start()

@@ -1,22 +1,39 @@
 """Warnings about a record that reads, but perhaps not as its author meant."""
 
+import re
+
+from solver._formats.statements import Statement
 from solver._games.fields import read_fields
+from solver._games.vocabulary import Vocabulary
 from solver._model.nodes import Node
 from solver._model.position import Position
 from solver._model.record import Record
+from solver._model.tags import text_likeness
 from solver.text import listing
 
+_NUMBERED = re.compile(r"\d+[.):]? (.{1,80})$")
 _MOST_LISTED = 5  # line numbers in a note
 
 
 def tag_notes(lines: list[int]) -> list[str]:
+    return _read_as("tag", lines)
+
+
+def comment_notes(lines: list[Statement], words: Vocabulary) -> list[str]:
+    """`#1 take wug` is a comment, but was hardly meant as one."""
+    others = {one.line for one in lines if one.kind != "comment"}
+    numbered = ((one.line, _NUMBERED.match(one.text)) for one in lines if one.line not in others)
+    return _read_as("comment", [n for n, move in numbered if move and text_likeness(words, move[1])])
+
+
+def _read_as(kind: str, lines: list[int]) -> list[str]:
     if not lines:
         return []
     more = [f"{len(lines) - _MOST_LISTED} more"] * (len(lines) > _MOST_LISTED)
     numbers = listing([*map(str, lines[:_MOST_LISTED]), *more])
     if len(lines) == 1:
-        return [f"Line {numbers} is read as a tag, not as a move."]
-    return [f"Lines {numbers} are read as tags, not as moves."]
+        return [f"Line {numbers} is read as a {kind}, not as a move."]
+    return [f"Lines {numbers} are read as {kind}s, not as moves."]
 
 
 def position_notes(record: Record) -> list[str]:

@@ -17,7 +17,7 @@ from solver._model.record import UNDONE, UNPLAYED, Record
 from solver._model.sets import Components
 from solver.text import quote, tidy
 
-_MOVE_NUMBER = re.compile(r"\d+ ?[.):]+ ?|\d+ |[-*\u2022] ")
+_MOVE_NUMBER = re.compile(r"\d+ ?[.):]+ ?|\d+[ ;]|[-*\u2022] ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +34,7 @@ class Reader:
         self._record, self._components = record, components
         self._words, self._players, self._shorthand = words, players, Shorthand(words)
         self._place = _Place(record.root, record.root)
+        self._moved: set[int] = set()  # seats
         self._comments: dict[Node | Unplayed, list[str]] = {}
         self._outer: list[tuple[int, _Place]] = []  # each open variation's line and way back
 
@@ -105,7 +106,8 @@ class Reader:
 
     def _read_typed(self, line: int, text: str, counted: bool) -> None:
         self._shorthand.spend()
-        parts = parts_of(text, self._words, self._players.seats)
+        early = len(self._moved) < self._record.start.players
+        parts = parts_of(text, self._words, self._players.seats, early)
         if not any(part.text for part in parts):
             for remark in parts[0].remarks:
                 if not text.startswith("//") and self._words.likeness(tidy(remark)):
@@ -124,11 +126,11 @@ class Reader:
 
     def _read_part(self, line: int, part: Part, counted: bool) -> None:
         position = self._place.node.position
-        if part.name and position.turn:
-            self._players.check(part.name, position.turn)
         texts = self._without_number(part.text, counted and not part.name)
         if len(texts) == 1 and self._amend(line, tidy(texts[0])):
             return
+        if part.name and position.turn:
+            self._players.check(part.name, position.turn)
         for move in self._shorthand.read(position, texts).lines:
             self._add(nodes_of(self._place.node, move, None, line), part.name)
 
@@ -144,9 +146,10 @@ class Reader:
         return [text] if self._words.is_term(first) else [text, rest]
 
     def _add(self, nodes: list[Node], name: str = "") -> None:
-        for node in nodes if name else ():
-            if node.seat:
-                self._players.check(name, node.seat)
+        for seat in (node.seat for node in nodes if node.seat):
+            self._moved.add(seat)
+            if name:
+                self._players.check(name, seat)
         parent, place = self._place.node, self._place
         last = attach(parent, nodes)
         if last is parent:

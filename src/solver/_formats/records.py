@@ -8,20 +8,21 @@ from typing import IO
 from solver._errors import InputError, NotationError
 from solver._files import MAX_FILE, read_stream, read_text
 from solver._formats.imports import imported
-from solver._formats.notes import position_notes, tag_notes
+from solver._formats.notes import comment_notes, position_notes, tag_notes
 from solver._formats.players import Players
 from solver._formats.reader import Reader
 from solver._formats.shorthand import Overworked
 from solver._formats.statements import Statement, key_and_value, statements
 from solver._formats.tags import read_tag, sort_tags
 from solver._games.prompter import prompter_for
-from solver._games.vocabulary import Vocabulary
+from solver._games.vocabulary import Likeness, Vocabulary
 from solver._model.position import Position, read_position, unpacked
 from solver._model.record import Record
 from solver._model.sets import Components
-from solver._model.tags import MARK, REMARK, SEAT
+from solver._model.tags import MARK, SEAT, text_likeness
 from solver.text import quote, tidy
 
+_VERSUS = re.compile(r" (?:vs?\.?|versus|against) ", re.IGNORECASE)
 _COUNT = re.compile(r"(\d{1,4})[ .]+\S")
 
 
@@ -131,7 +132,7 @@ def _read(lines: list[Statement], components: Components) -> Record | None:
             raise error.at(None, one.line) from None
     reader.finish()
     record.root.comment = record.root.comment.strip()
-    record.notes += tag_notes(doubts) + position_notes(record)
+    record.notes += tag_notes(doubts) + comment_notes(lines, words) + position_notes(record)
     return record
 
 
@@ -142,8 +143,10 @@ def _too_early(line: Statement) -> NotationError:
 
 def _might_be_move(text: str, words: Vocabulary) -> bool:
     """Whether a line above the position could be more than a title."""
-    pieces = tidy(REMARK.sub(" ", text)).split(":")
-    return text in "()" or any(words.likeness(re.sub(r"^\d+[.)] ?(?=\D)", "", p)) for p in pieces)
+    if _VERSUS.search(text):
+        return text_likeness(words, text) is Likeness.FULL
+    pieces = re.sub(r"^\d+[.)] ?(?=\D)", "", text).split(":")
+    return text in "()" or any(text_likeness(words, piece) for piece in pieces)
 
 
 def _seat_tags(lines: list[Statement], words: Vocabulary) -> dict[str, str]:

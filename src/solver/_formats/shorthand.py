@@ -12,7 +12,7 @@ from solver.text import quote, tidy
 
 MOST_TRIES = 10_000  # for one file; a long game needs a tenth of it
 _LONGEST_MOVE = 16  # words
-_WIDE_GAP = re.compile(r"\s\s+|\t|\s[-/|]\s")
+_WIDE_GAP = re.compile(r"\s\s+|\t|\s[-/|]\s| (?=\w+/\w)")
 _WORD = re.compile(r"([\s,;/|]*)([^\s,;/|]+)")
 
 

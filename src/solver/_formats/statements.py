@@ -17,6 +17,8 @@ _TAG = re.compile(rf"(?:{MARK})?{TAG_KEY.pattern} ?:", re.IGNORECASE)
 _FIELD_NAME = re.compile(r"\b(\w++) ?=")
 _LOOSE_VALUE = re.compile(r"(?=.*\d)[\w/:-]*+(?:, ?[\w/:-]*+)*+")
 _TITLES = {**{game: game for game in GAMES}, "lions of lydia": "lydia", "city of glass": "glass"}
+_NUMBER_SIGN = re.compile(r"^(\s*(?:round|turn|move) ?)#(?=\d)", re.IGNORECASE)
+_RULED = re.compile(r"([-=*_~])\1")  # as around a heading
 _LONGEST_TAIL = 2  # lines that the last field of a position may be wrapped over
 
 
@@ -37,7 +39,7 @@ def statements(text: str, components: Components) -> Iterator[Statement]:
     names: set[str] = set()
     title = last = ""
     for number, whole in enumerate(re.split(r"\r\n|\r|\n", text), 1):
-        raw, sign, comment = whole.partition("#")
+        raw, sign, comment = _NUMBER_SIGN.sub(r"\1", whole).partition("#")
         try:
             raw, line, remarks = _cleaned(raw.strip().lstrip("\ufeff"))
         except InputError as error:
@@ -72,9 +74,12 @@ def statements(text: str, components: Components) -> Iterator[Statement]:
 
 def _cleaned(raw: str) -> tuple[str, str, list[str]]:
     """A line without what stands around a position, the same tidied, and the remarks cut off."""
+    if _RULED.match(raw) and raw.endswith(raw[:2]):
+        raw = raw.strip(f"{raw[0]} ")
     line = tidy(raw[:MAX_TEXT] if _TAG.match(raw) else raw, "text")
-    if line.startswith("position") and holds_position(*(parts := key_and_value(raw))):
-        return _cleaned(parts[1])
+    if _TAG.match(line) and holds_position(*(parts := key_and_value(raw))):
+        raw = f"{parts[0]} {parts[1]}" if parts[0] in GAMES else parts[1]
+        line = tidy(raw, "text")
     if "//" in raw and not _TAG.match(line) and ("=" in line or line.startswith("//")):
         # Two slashes without a space before them may be an empty part of a field.
         head, *remark = re.split(r"(?<!\S)//", raw, maxsplit=1)

@@ -7,6 +7,8 @@ from solver._games.prompter import Prompter
 
 _WORD = re.compile(r"[^\s,;:/|+&!?\"'()\[\]{}*]+")
 _FILLERS = {"and", "then", "the", "at", "to", "of", "on", "from", "-", "->", "one", "two", ""}
+_IRREGULAR = {"took": "take", "bought": "buy", "drew": "draw", "paid": "pay"}
+_NOUNS = {"gem", "token", "chip", "card", "deck", "gate", "merchant", "contract", "worker"}
 
 
 class Likeness(IntEnum):
@@ -21,6 +23,16 @@ class Vocabulary:
     def __init__(self, prompter: Prompter) -> None:
         self.prompter = prompter
         self._near_verbs = {near for verb in prompter.verbs for near in _shortened(verb)}
+        forms = {verb + end: verb for verb in prompter.verbs for end in ("s", "es", "d", "ed")}
+        self._forms = {
+            form: verb
+            for form, verb in (forms | _IRREGULAR).items()
+            if self.is_verb(verb) and not self.is_term(form)
+        }
+
+    def uninflected(self, text: str) -> str:
+        """With `take` for `takes` and `took`."""
+        return re.sub(r"[^\s,;:]+", lambda word: self._forms.get(word[0].lower(), word[0]), text)
 
     def is_verb(self, word: str) -> bool:
         return word in self.prompter.verbs
@@ -34,6 +46,10 @@ class Vocabulary:
         """Notation such as `wug` or `2.3`, which prose does not hold by chance."""
         return len(word) > 1 and not word.isdigit() and self._is_code(word)
 
+    def is_known(self, word: str) -> bool:
+        """Whether a move, or a slip in one, could hold it."""
+        return word in _FILLERS or self.is_term(word) or self._is_near_verb(word)
+
     def _is_code(self, word: str) -> bool:
         return bool(self.prompter.codes.fullmatch(word))
 
@@ -41,7 +57,8 @@ class Vocabulary:
         return len(word) < 12 and not self._near_verbs.isdisjoint(_shortened(word))
 
     def likeness(self, text: str) -> Likeness:
-        words = [word for each in _WORD.findall(text) if (word := each.strip(".")) not in _FILLERS]
+        found = (word.strip(".") for word in _WORD.findall(self.uninflected(text)))
+        words = [word for word in found if word not in _FILLERS]
         if not all(map(str.isdigit, words[1:])):
             words = [word for word in words if not word.isdigit() or self._is_code(word)]
         if not words:
@@ -51,7 +68,10 @@ class Vocabulary:
             return Likeness.FULL
         mostly = 2 * (sum(terms) + sum(map(self.is_verb, words))) > len(words)
         coded = len(words) <= 3 and any(map(self.is_compact, words))
-        return Likeness(mostly or coded or self._has_slip(words, terms))
+        # As in `bought a card`, or `got white, blue and green`.
+        nouns = sum(terms) + sum(word.removesuffix("s") in _NOUNS for word in words)
+        told = nouns > 2 or (nouns > 0 and any(map(self.is_verb, words[:2])))
+        return Likeness(mostly or coded or told or self._has_slip(words, terms))
 
     def _has_slip(self, words: list[str], terms: list[bool]) -> bool:
         """As in `take wxg`, `tkae red`, `takewug` or `wxg draw 5r`."""

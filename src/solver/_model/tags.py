@@ -8,6 +8,10 @@ from solver.text import MAX_TEXT, tidy
 
 MARK = "tag "  # before a key, it says that the line is no move
 SEAT = re.compile(r"(?:p|seat ?|player ?)(\d)")
+ROUND = re.compile(
+    r"(?:round|turn|move)(?: \S+| ?\d+ of \d+)|(?:round|turn|move|r|t)\d+[ab]?"
+    r"|\d+(?:st|nd|rd|th) (?:round|turn|move)"
+)
 _TIME = r"(?:\d{4}-\d\d-\d\d )?\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?"
 # What people add to a move. A bracket that is never closed runs to the end of the line.
 REMARK = re.compile(
@@ -25,10 +29,16 @@ _PROSE = re.compile(
 _FACTS = re.compile(
     r"(?:\w+ )?(?:date|time|day|year|duration|length|venue|location|room|club|league|tournament"
     r"|season|group|match|game|table|board|deck|edition|version|variant|rules|mode|level|seed|id"
-    r"|source|url|link|author|annotator|players|seats|opponent|dealer|first|start|winner|loser"
-    r"|score|points|rating|elo|rank|colou?r|status|round|turn|move)s?"
+    r"|source|url|link|author|annotator|players|seats|winner|loser|score|points|rating|elo|rank"
+    r"|colou?r|status)s?(?: \d+)?"
 )
-_CAPITALISED = re.compile(r"[A-Z][a-z]*(?: [^\d]*|(?: \(.*))?")
+# These may label a move too. Each is a tag with a name, or with a number.
+_PERSONS = re.compile(r"opponent|dealer|first|second|start|(?:first |start )?player|white|black")
+_COUNTS = re.compile(r"(?:round|turn|move)s?")
+_NAME = re.compile(r"[A-Z][a-z]*(?: [^\d]*|(?: \(.*))?|(?i:level ?\d+|human|p\d)")
+_POSITION_KEY = re.compile(
+    rf"(?:\w+ )?(?:position|start|setup|board|opening|fen|puzzle)(?: \d+)?|{'|'.join(GAMES)}"
+)
 
 
 def needs_mark(words: Vocabulary, key: str, value: str) -> bool:
@@ -39,33 +49,42 @@ def needs_mark(words: Vocabulary, key: str, value: str) -> bool:
 
 
 def is_usual(key: str) -> bool:
-    return bool(_PROSE.fullmatch(key) or _FACTS.fullmatch(key))
+    return any(keys.fullmatch(key) for keys in (_PROSE, _FACTS, _PERSONS, _COUNTS, SEAT))
+
+
+def may_label(key: str) -> bool:
+    """Whether the key could be a player's name or a round."""
+    return not (_PROSE.fullmatch(key) or _FACTS.fullmatch(key))
 
 
 def holds_position(key: str, value: str) -> bool:
-    return key == "position" and (value.count("=") > 1 or value.lower().startswith(GAMES))
+    begins = key == "position" and value.lower().startswith(GAMES)
+    return begins or (value.count("=") > 2 and bool(_POSITION_KEY.fullmatch(key)))
 
 
 def likeness(words: Vocabulary, key: str, value: str) -> Likeness:
     """How much the line looks like a move, with or without a label."""
-    if _PROSE.fullmatch(key):
+    if _PROSE.fullmatch(key) or (_COUNTS.fullmatch(key) and value.isdigit()):
         return Likeness.NONE
     value = value[: MAX_TEXT // 2]
     # The colon may be that of a time, as in `take wur 19:32`.
     timed = re.search(r" \d\d?$", key) and re.match(r"\d\d(?!\d)", value)
-    if timed and (found := _likeness(words, f"{key}:{value}")):
+    if timed and (found := text_likeness(words, f"{key}:{value}")):
         return found
-    found = _likeness(words, value)
-    if words.is_verb(key.partition(" ")[0]) and not re.fullmatch(r"move \d+", key):
-        found = max(found, _likeness(words, f"{key} {value}"))
+    found = text_likeness(words, value)
+    if ROUND.fullmatch(key):
+        return max(found, Likeness(bool(value)))
+    if any(map(words.is_verb, words.uninflected(key).split())) and value:
+        found = max(found, text_likeness(words, f"{key} {value}"))
     elif any(map(words.is_compact, key.split())) and not SEAT.fullmatch(key):
         found = max(found, Likeness.SOME)
-    is_name = SEAT.fullmatch(key) and _CAPITALISED.fullmatch(value)
+    is_name = (SEAT.fullmatch(key) or _PERSONS.fullmatch(key)) and _NAME.fullmatch(value)
     if found < Likeness.FULL and (is_name or _FACTS.fullmatch(key)):
         return Likeness.NONE
     return found
 
 
-def _likeness(words: Vocabulary, text: str) -> Likeness:
-    bare = tidy(REMARK.sub(" ", text))
-    return words.likeness(bare or tidy(text.strip("0123456789:")))
+def text_likeness(words: Vocabulary, text: str) -> Likeness:
+    """That of text with its remarks left out, or of any part of it that follows a name."""
+    bare = tidy(REMARK.sub(" ", text)) or tidy(text.strip("0123456789:"))
+    return max(map(words.likeness, {bare, *bare.split(": ")}))

@@ -17,6 +17,7 @@ from solver._games.splendor.table import UNKNOWN_CARD, Table, slot_label
 
 _VERB = re.compile(r"(take|reserve|buy|pass|draw)\b")
 _REST = re.compile(r"\b(?=(?:pay|return|noble|draw)\b)")
+_JOINER = re.compile(r"/|(?<=[a-z])-(?=[a-z])")
 _INITIAL = re.compile(r"([tbr]) (.*)|([br])([123]\.[1-4])")
 _VERBS = {"t": "take", "b": "buy", "r": "reserve"}
 _LABEL = re.compile(r"[123r]\.[0-9]")
@@ -49,7 +50,7 @@ class SplendorPrompter(Prompter):
         return action_of(steps[0]).spelled()
 
     def expand(self, state: bytes, text: str) -> str:
-        table, text = self.game.table(state), text.replace("/", " ")
+        table, text = self.game.table(state), _JOINER.sub(" ", text)
         whole = core.WAITING in table.market or _VERB.match(text)
         return self.secret_draw(text) if whole else _expand(table, text)
 
