@@ -52,11 +52,15 @@ def decode(data: bytes, name: str = "file") -> str:
 def tidy(text: str, field: str = "move") -> str:
     """One line in lower case, with single spaces and no quotes around it."""
     check_text(text, field)
-    if "\x1b" in text:
-        text = _COLOUR_CODE.sub("", text)
+    text = uncoloured(text)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
     return " ".join(text.lower().split()).strip(_WRAPPING)
+
+
+def uncoloured(text: str) -> str:
+    """Without the colour codes that text keeps when it is copied from a terminal's log."""
+    return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
 
 
 def check_text(text: object, field: str) -> None:

@@ -31,6 +31,11 @@ def test_the_order_of_cards_and_faces_does_not_change_a_set(tmp_path):
     assert BOX.open(path).id == BOX.open(SAMPLE_SET).id
 
 
+def test_a_set_may_keep_the_fence_of_a_chat(tmp_path):
+    (path := tmp_path / "set.toml").write_text(f"```toml\n{SAMPLE_SET.read_text()}```\n")
+    assert BOX.open(path).id == BOX.open(SAMPLE_SET).id
+
+
 def test_a_position_opens_only_with_its_own_set(tmp_path):
     position = solver.new("glass", 2, 1, components=SAMPLE_SET)
     assert str(position).endswith(f" set={BOX.open(SAMPLE_SET).id}")

@@ -72,6 +72,8 @@ def test_a_document_gives_its_position_with_every_reserve_face_up(deal):
         lambda one: json.dumps(one["data"]),
         lambda one: f"'{json.dumps(one)}'",
         lambda one: json.dumps(json.dumps(one)),
+        lambda one: f"```json\n{json.dumps(one)}\n```\n",
+        lambda one: f"// Friday\n{json.dumps(one)}",
     ],
 )
 def test_a_document_may_come_as_a_console_gives_it(written):

@@ -169,16 +169,17 @@ def test_a_name_is_kept_as_it_is(name):
     assert loads(str(named(name))).tags["p1"] == name
 
 
-@pytest.mark.parametrize("name", ["take wug", "reserve L1", "Ann #1"])
+@pytest.mark.parametrize("name", ["take wug", "reserve L1", "rr", "date", "p2", "Ann #1"])
 def test_a_name_that_looks_like_notation_reads_back(name):
     found = named(name)
     again = loads(str(found))
     assert (again.tags, again.end.ply) == (found.tags, 2)
-    assert tidy(again.tags["p1"]).endswith(tidy(name))
+    assert tidy(again.tags["p1"]) == tidy(name)
 
 
 def test_a_name_loses_its_control_characters():
     assert named("A\x1b[2J\x9b\u202e\ud800\x00\ntake rr").tags["p1"] == "A[2J take rr"
+    assert named("\x1b[32mZoe\u0308\x1b[0m").tags["p1"] == "Zo\u00eb"
 
 
 def test_no_account_or_token_gets_into_a_record():

@@ -27,6 +27,7 @@ _DASHES = dict.fromkeys(range(0x2010, 0x2016), "-")
 _NUMBER = re.compile(r"\s*\d+(?: ?[.)]+| (?=\s*[^\W\d]))")
 _WORD = re.compile(r"[^\s,;|]+")
 _GAP = re.compile(r"[,;|\t]|\s\s|\s[-/]\s")
+_LOOSE_DASH = re.compile(r"(?<=\s)-\s*$")  # before a remark, as in `take wug - 19:32`
 _COST = re.compile(r"\s*\d[a-z]", re.IGNORECASE)
 _LONGEST_NAME = 5  # words
 
@@ -120,7 +121,7 @@ def _add_name(parts: list[Part], name: str) -> None:
 
 
 def _add_moves(parts: list[Part], text: str, words: Vocabulary) -> None:
-    if not (text := text.strip(" \t,;|")) or text in (".", "/"):
+    if (text := _LOOSE_DASH.sub("", text).strip(" \t,;|")) in ("", ".", "/"):
         return
     if parts[-1].text and tidy(text).partition(" ")[0] not in words.prompter.tails:
         parts.append(Part())

@@ -23,7 +23,8 @@ def comment_notes(lines: list[Statement], words: Vocabulary) -> list[str]:
     """`#1 take wug` is a comment, but was hardly meant as one."""
     others = {one.line for one in lines if one.kind != "comment"}
     numbered = ((one.line, _NUMBERED.match(one.text)) for one in lines if one.line not in others)
-    return _read_as("comment", [n for n, move in numbered if move and text_likeness(words, move[1])])
+    moves = [line for line, move in numbered if move and text_likeness(words, move[1])]
+    return _read_as("comment", moves)
 
 
 def _read_as(kind: str, lines: list[int]) -> list[str]:

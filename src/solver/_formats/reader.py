@@ -17,7 +17,7 @@ from solver._model.record import UNDONE, UNPLAYED, Record
 from solver._model.sets import Components
 from solver.text import quote, tidy
 
-_MOVE_NUMBER = re.compile(r"\d+ ?[.):]+ ?|\d+[ ;]|[-*\u2022] ")
+_MOVE_NUMBER = re.compile(r"\d+ ?[.):]+ ?|\d+[ ;]|\d+,(?=[a-z]{2})|[-*\u2022] ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +75,7 @@ class Reader:
 
     def _read_tag(self, statement: Statement) -> None:
         place = self._place
-        for key, value in read_tag(statement.text, self._words).items():
+        for key, value in read_tag(statement.text).items():
             if key not in (UNPLAYED, UNDONE):
                 self._record.tags[key] = value
                 continue

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import IO
 
 from solver._errors import InputError, NotationError
-from solver._files import MAX_FILE, read_stream, read_text
+from solver._files import MAX_FILE, read_stream, read_text, unfenced
 from solver._formats.imports import imported
 from solver._formats.notes import comment_notes, position_notes, tag_notes
 from solver._formats.players import Players
@@ -91,6 +91,7 @@ def read_record(text: str, components: Components = None, name: str = "") -> Rec
     if len(text) > MAX_FILE:
         cause = f"longer than the limit of {MAX_FILE:,} characters"
         raise InputError(cause, source=name or "record")
+    text = unfenced(text)
     try:
         record = imported(text) or _read(list(statements(text, components)), components)
     except InputError as error:
@@ -113,7 +114,7 @@ def _read(lines: list[Statement], components: Components) -> Record | None:
     words = Vocabulary(prompter_for(unpacked(record.start)[0]))
     shaped = {one.line for one in lines if one.kind == "tag"}
     doubts, counted = sort_tags(lines, words), _counted(lines)
-    reader = Reader(record, components, words, Players(_seat_tags(lines, words)))
+    reader = Reader(record, components, words, Players(_seat_tags(lines)))
     for one in lines:
         try:
             if one.kind == "move" and one.line < start.line:
@@ -126,9 +127,9 @@ def _read(lines: list[Statement], components: Components) -> Record | None:
             cause = "too many short forms for one game; write the moves in full, one a line"
             raise NotationError("record", cause, line=one.line) from None
         except InputError as error:
-            if one.line in shaped and one.kind == "move":
+            if one.line in shaped and one.kind == "move" and isinstance(error, NotationError):
                 hint = f"if this line is a tag, begin it with `{MARK.strip()}`"
-                error = type(error)(error.fields, f"{error.cause} ({hint})")
+                error = NotationError(error.fields, f"{error.cause} ({hint})")
             raise error.at(None, one.line) from None
     reader.finish()
     record.root.comment = record.root.comment.strip()
@@ -149,11 +150,11 @@ def _might_be_move(text: str, words: Vocabulary) -> bool:
     return text in "()" or any(text_likeness(words, piece) for piece in pieces)
 
 
-def _seat_tags(lines: list[Statement], words: Vocabulary) -> dict[str, str]:
+def _seat_tags(lines: list[Statement]) -> dict[str, str]:
     """Read ahead, since they may stand below the moves."""
     tags = [one.text for one in lines if one.kind == "tag"]
     seats = [text for text in tags if SEAT.search(key_and_value(text)[0])]
-    return {key: value for text in seats for key, value in read_tag(text, words).items()}
+    return {key: value for text in seats for key, value in read_tag(text).items()}
 
 
 def _counted(lines: list[Statement]) -> set[int]:

@@ -11,7 +11,7 @@ from solver._model.position import read_position
 from solver._model.record import TAG_KEY
 from solver._model.sets import Components
 from solver._model.tags import MARK, REMARK, holds_position
-from solver.text import MAX_TEXT, tidy
+from solver.text import MAX_TEXT, tidy, uncoloured
 
 _TAG = re.compile(rf"(?:{MARK})?{TAG_KEY.pattern} ?:", re.IGNORECASE)
 _FIELD_NAME = re.compile(r"\b(\w++) ?=")
@@ -38,7 +38,7 @@ def statements(text: str, components: Components) -> Iterator[Statement]:
     held: list[Statement] = []  # the lines of an unfinished position, and its comments
     names: set[str] = set()
     title = last = ""
-    for number, whole in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+    for number, whole in enumerate(re.split(r"\r\n|\r|\n", uncoloured(text)), 1):
         raw, sign, comment = _NUMBER_SIGN.sub(r"\1", whole).partition("#")
         try:
             raw, line, remarks = _cleaned(raw.strip().lstrip("\ufeff"))

@@ -3,22 +3,32 @@
 import re
 from collections import Counter
 
-from solver._errors import InputError
+from solver._errors import InputError, NotationError
 from solver._formats.labels import is_round
 from solver._formats.statements import Statement, key_and_value
 from solver._games.vocabulary import Likeness, Vocabulary
 from solver._model.record import FORMAT, UNDONE, UNPLAYED
-from solver._model.tags import MARK, SEAT, is_usual, likeness, may_label, needs_mark
+from solver._model.tags import (
+    MARK,
+    SEAT,
+    has_only_terms,
+    is_bare_move,
+    is_prose,
+    is_remark,
+    is_usual,
+    likeness,
+    may_label,
+    seated,
+)
 from solver.text import MAX_TEXT, quote, tidy
 
 _VERSION = re.compile(r"\d+")
 
 
-def read_tag(text: str, words: Vocabulary) -> dict[str, str]:
+def read_tag(text: str) -> dict[str, str]:
     """The tag that a line gives. The record's own format is checked, and is no tag."""
     key, value = key_and_value(text)
-    if _is_marked(words, key, value):
-        key = key.removeprefix(MARK)
+    key = key.removeprefix(MARK)
     if key != "format":
         return {key: value}
     if not _VERSION.fullmatch(value):
@@ -29,24 +39,23 @@ def read_tag(text: str, words: Vocabulary) -> dict[str, str]:
     return {}
 
 
-def _is_marked(words: Vocabulary, key: str, value: str) -> bool:
-    return key.startswith(MARK) and needs_mark(words, key.removeprefix(MARK), value)
-
-
 def sort_tags(lines: list[Statement], words: Vocabulary) -> list[int]:
     """Makes a move of each tag that might be one. Gives the lines of those left in some doubt."""
     pairs = {at: key_and_value(line.text) for at, line in enumerate(lines) if line.kind == "tag"}
     tags = {
         at: likeness(words, key, value)
         for at, (key, value) in pairs.items()
-        if key not in (UNPLAYED, UNDONE) and not _is_marked(words, key, value)
+        if key not in (UNPLAYED, UNDONE) and not key.startswith(MARK)
     }
-    uses = Counter(key for key, _ in pairs.values())
+    uses = Counter(pairs[at][0] for at in tags)
+    # Names take turns, so one key that comes twice is no sign of moves.
+    repeated = {key for key in uses if uses[key] > 1 and not is_usual(key)}
     # One move under a label, or a seat with that name, shows what its other lines are.
     labels = {_family(pairs[at][0]) for at in tags if tags[at]}
-    labels |= {tidy(value[:MAX_TEXT]) for key, value in pairs.values() if SEAT.fullmatch(key)}
+    labels |= seated(pairs.values())
+    labels |= repeated if len(repeated) > 1 else set()
     # A saved record gives its format, then its tags, then moves without labels.
-    headed = "format" in uses
+    headed = any(key == "format" and value.isdigit() for key, value in pairs.values())
     saved = headed and any(line.kind == "move" for line in lines)
     doubts, seen, placed, begun = [], set(), False, False
     for at, line in enumerate(lines):
@@ -57,24 +66,33 @@ def sort_tags(lines: list[Statement], words: Vocabulary) -> list[int]:
         (key, value), like = pairs[at], tags[at]
         seats = bool(SEAT.fullmatch(key)) and not begun and key not in seen
         seen.add(key)
-        repeated = uses[key] > 1 and not is_usual(key)
-        labelled = placed and may_label(key) and (repeated or _family(key) in labels)
+        labelled = placed and may_label(key) and not labels.isdisjoint([key, _family(key)])
         if seats and (not like or (like < Likeness.FULL and saved and uses[key] == 1)):
             doubts += [line.line] * bool(like)
         elif like or labelled:
             lines[at], begun = line._replace(kind="move"), placed
-        elif placed and _is_doubtful(words, key, value, headed and not begun):
-            doubts.append(line.line)
+        elif headed and not begun:
+            doubts += [line.line] * is_bare_move(words, value)
+        elif placed and value:
+            if is_bare_move(words, value) and not is_remark(key):
+                lines[at], begun = _as_move(line, key), True
+            elif _is_doubtful(words, key, value):
+                doubts.append(line.line)
     return doubts
 
 
-def _is_doubtful(words: Vocabulary, key: str, value: str, in_header: bool) -> bool:
-    """Whether a tag below the position could still be a move, such as one in another language."""
-    if not value or in_header:
-        return False
-    said = tidy(value[:MAX_TEXT]).split()
-    is_move = all(words.is_verb(word) or words.is_term(word) for word in said)
-    return not is_usual(key) or (is_move and not value.isdigit() and not value.istitle())
+def _as_move(line: Statement, key: str) -> Statement:
+    """`Day: wug` has a name before it. `Opening: wug` may only tell of a move on another line."""
+    if not is_prose(key):
+        return line._replace(kind="move")
+    cause = f"this may be a move or a tag; write a move alone, or begin a tag with `{MARK.strip()}`"
+    raise NotationError(cause, line=line.line)
+
+
+def _is_doubtful(words: Vocabulary, key: str, value: str) -> bool:
+    """Whether a tag among the moves could still be one, such as a move in another language."""
+    is_plain = value.isdigit() or value.istitle()
+    return not is_usual(key) or (has_only_terms(words, tidy(value[:MAX_TEXT])) and not is_plain)
 
 
 def _family(key: str) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from solver._errors import InputError, NotationError
-from solver._files import read_text
+from solver._files import read_text, unfenced
 
 FORMAT = 1
 
@@ -143,7 +143,7 @@ class Box(Generic[T]):
         """The set in the file, or the stand-in."""
         parts, set_id = _stand_in(self)
         if path is not None:
-            own_parts, own_id = _read(self, str(path), read_text(path))
+            own_parts, own_id = _read(self, str(path), unfenced(read_text(path)))
             if own_id != set_id:
                 return ComponentSet(own_parts, own_id, path, False, own_id)
         return ComponentSet(parts, set_id, path, True, "")

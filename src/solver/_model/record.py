@@ -31,7 +31,7 @@ from solver._model.position import (
     unpacked,
 )
 from solver._model.seats import seats_of
-from solver._model.tags import MARK, needs_mark
+from solver._model.tags import MARK, may_label, needs_mark, seated
 from solver.text import quote, tidy
 
 FORMAT = 2  # 1 has no variations, and is written wherever it will do
@@ -211,10 +211,9 @@ class Record:
 
     def __str__(self) -> str:
         moves = _move_lines(self.root)
-        tags = {"format": FORMAT if "(" in moves else 1, **self.tags}
         lines = [*_comment_lines(self.root.comment), str(self.start)]
-        words = Vocabulary(prompter_for(unpacked(self.start)[0]))
-        lines += [_tag_line(words, key, str(tags[key]), key in self.tags) for key in tags]
+        lines.append(f"format: {FORMAT if '(' in moves else 1}")
+        lines += _tag_lines(self.start, self.tags)
         return "\n".join(lines + moves) + "\n"
 
     def __repr__(self) -> str:
@@ -251,12 +250,18 @@ def _restore_record(
 _restore_record.__module__ = "solver._position"
 
 
-def _tag_line(words: Vocabulary, key: str, value: str, given: bool) -> str:
-    if given and (not TAG_KEY.fullmatch(key) or key.lower() in ("format", UNPLAYED, UNDONE)):
-        raise InputError("tags", f"{quote(key)} cannot be a key; give a word or two, in letters")
+def _tag_lines(start: Position, tags: Mapping[str, str]) -> Iterator[str]:
+    words = Vocabulary(prompter_for(unpacked(start)[0]))
     # A line break or a # would cut a value short.
-    value = " ".join(re.sub(r"[#\x00]", " ", value).split())
-    return MARK * needs_mark(words, key.lower(), value) + f"{key}: {value}"
+    plain = {key: " ".join(re.sub(r"[#\x00]", " ", str(tags[key])).split()) for key in tags}
+    names = seated((key.lower(), value) for key, value in plain.items())
+    for key, value in plain.items():
+        lower = key.lower()
+        if not TAG_KEY.fullmatch(key) or lower in ("format", UNPLAYED, UNDONE):
+            cause = f"{quote(key)} cannot be a key; give a word or two, in letters"
+            raise InputError("tags", cause)
+        marked = (lower in names and may_label(lower)) or needs_mark(words, lower, value)
+        yield f"{MARK * marked}{key}: {value}"
 
 
 def _comment_lines(comment: str) -> list[str]:

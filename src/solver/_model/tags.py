@@ -1,6 +1,7 @@
 """Which `key: value` lines could be taken for moves. The reader and the writer share this rule."""
 
 import re
+from collections.abc import Iterable
 
 from solver._games import GAMES
 from solver._games.vocabulary import Likeness, Vocabulary
@@ -20,15 +21,17 @@ REMARK = re.compile(
     re.IGNORECASE,
 )
 
-# Tags whatever they hold.
+_REMARKS = re.compile(r"(?:note|comment|remark|annotation)s?(?: \d+)?")
+# These label no move.
 _PROSE = re.compile(
-    r"result|event|site|title|format|game format|deal seed|advice for|match game|effort [ab]"
-    r"|(?:note|comment|remark|annotation|description|summary|opening|plan|termination)s?(?: \d+)?"
+    r"result|event|site|title|version|format|game format"
+    r"|deal seed|advice for|match game|effort [ab]"
+    rf"|(?:description|summary|opening|plan|termination)s?(?: \d+)?|{_REMARKS.pattern}"
 )
 # Tags unless they hold a move in full.
 _FACTS = re.compile(
     r"(?:\w+ )?(?:date|time|day|year|duration|length|venue|location|room|club|league|tournament"
-    r"|season|group|match|game|table|board|deck|edition|version|variant|rules|mode|level|seed|id"
+    r"|season|group|match|game|table|board|deck|edition|variant|rules|mode|level|seed|id"
     r"|source|url|link|author|annotator|players|seats|winner|loser|score|points|rating|elo|rank"
     r"|colou?r|status)s?(?: \d+)?"
 )
@@ -37,19 +40,33 @@ _PERSONS = re.compile(r"opponent|dealer|first|second|start|(?:first |start )?pla
 _COUNTS = re.compile(r"(?:round|turn|move)s?")
 _NAME = re.compile(r"[A-Z][a-z]*(?: [^\d]*|(?: \(.*))?|(?i:level ?\d+|human|p\d)")
 _POSITION_KEY = re.compile(
-    rf"(?:\w+ )?(?:position|start|setup|board|opening|fen|puzzle)(?: \d+)?|{'|'.join(GAMES)}"
+    rf"(?!{MARK})(?:\w+ )?(?:position|start|setup|board|opening|fen|puzzle)(?: \d+)?"
+    rf"|{'|'.join(GAMES)}"
 )
 
 
 def needs_mark(words: Vocabulary, key: str, value: str) -> bool:
     """Whether a line, with its key in lower case, may be read as something other than a tag."""
-    if key.startswith(MARK) and needs_mark(words, key.removeprefix(MARK), value):
+    if key.startswith(MARK) or holds_position(key, value):
         return True
-    return holds_position(key, value) or likeness(words, key, value) > Likeness.NONE
+    return likeness(words, key, value) > Likeness.NONE or is_bare_move(words, value)
+
+
+def seated(tags: Iterable[tuple[str, str]]) -> set[str]:
+    """The names that tags give to seats, tidied. As a key, each is the label of a move."""
+    return {tidy(value[:MAX_TEXT]) for key, value in tags if SEAT.fullmatch(key)}
 
 
 def is_usual(key: str) -> bool:
     return any(keys.fullmatch(key) for keys in (_PROSE, _FACTS, _PERSONS, _COUNTS, SEAT))
+
+
+def is_prose(key: str) -> bool:
+    return bool(_PROSE.fullmatch(key))
+
+
+def is_remark(key: str) -> bool:
+    return bool(_REMARKS.fullmatch(key))
 
 
 def may_label(key: str) -> bool:
@@ -88,3 +105,14 @@ def text_likeness(words: Vocabulary, text: str) -> Likeness:
     """That of text with its remarks left out, or of any part of it that follows a name."""
     bare = tidy(REMARK.sub(" ", text)) or tidy(text.strip("0123456789:"))
     return max(map(words.likeness, {bare, *bare.split(": ")}))
+
+
+def is_bare_move(words: Vocabulary, value: str) -> bool:
+    """`take wug` and `wug` are, but not the `UK` of a location or the `4.5` of a rating."""
+    said = tidy(value[:MAX_TEXT])
+    short = value.islower() and said.isalpha() and words.is_compact(said)
+    return short or (has_only_terms(words, said) and words.likeness(said) is Likeness.FULL)
+
+
+def has_only_terms(words: Vocabulary, text: str) -> bool:
+    return all(words.is_verb(word) or words.is_term(word) for word in text.split())

@@ -8,6 +8,7 @@ from solver._model.record import Record
 # No record begins as a page or a JSON document does.
 _PAGE = re.compile(r"<(?:!doctype|!--|\?xml|html|head|meta|body|script|plist)", re.IGNORECASE)
 _JSON = re.compile(r"""["'`]?(?:\[\s*)?\{\s*\\?"\w""")
+_COMMENTS = re.compile(r"\A(?:(?://|#).*+\s*+)*+")
 _MIME = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type: *multipart/", re.IGNORECASE)
 _POSITION = re.compile(r"\bp1\s*=", re.IGNORECASE)
 _LINK = re.compile(
@@ -28,10 +29,10 @@ _IS_A_LINK = (
 def imported(text: str) -> Record | None:
     """The game in another site's file; None if the text is no such file."""
     text = text.lstrip("\ufeff \t\r\n")
-    if _JSON.match(text):
+    if _JSON.match(document := _COMMENTS.sub("", text)):
         from solver._formats.imports.spendee import read_document
 
-        return read_document(text)
+        return read_document(document)
     if _MIME.match(text, 0, _HEADERS):
         from solver._formats.imports.wrappers import page_in_mhtml
 

@@ -112,7 +112,7 @@ def read_document(text: str) -> Record:
         target=game.settings.target_score or 15,
     )
     names = [str(account.name) for account in game.players[: len(players)]]
-    record = Record(position, name_tags(position, names))
+    record = Record(position, name_tags(names))
     notes = {
         "A Spendee document gives one position and no moves. The decks' order is left out.": True,
         "It does not say which reserves were blind, so all count as seen by everyone.": any(

@@ -67,7 +67,7 @@ class Table:
         )
         for seat, player in enumerate(self.players, 1):
             check_score(position, seat, player.score, "on the table")
-        return Record(position, name_tags(position, (str(one.name) for one in self.players)))
+        return Record(position, name_tags(str(one.name) for one in self.players))
 
     def _cards(self, pieces: Pieces) -> list[str]:
         return [self.card(piece) for piece in listed(pieces)]
