@@ -434,3 +434,10 @@ def test_a_damaged_move_is_refused_with_its_line(game, seed):
     for node in first, last, *rng.sample(others, 3):
         typed, numbers = dressed(record, rng, node, rng.choice(DAMAGES))
         assert refusal(typed).line == numbers[node.ply - 1]
+
+
+def test_the_manuals_typed_game_reads_as_it_says():
+    manual = (Path(__file__).parents[2] / "docs" / "records.md").read_text("utf-8")
+    record = loads(manual.split("```text\n")[2].partition("```")[0])
+    assert moves_of(record) == ["take wug", "take rr", "reserve 3w3g2k draw 5r", "take wuk"]
+    assert (record.tags, record.notes) == ({"game format": "casual", "p1": "Ann", "p2": "Bob"}, [])

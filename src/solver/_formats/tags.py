@@ -91,7 +91,7 @@ def _as_move(line: Statement, key: str) -> Statement:
 
 def _is_doubtful(words: Vocabulary, key: str, value: str) -> bool:
     """Whether a tag among the moves could still be one, such as a move in another language."""
-    is_plain = value.isdigit() or value.istitle()
+    is_plain = value.isdigit() or value.istitle() or key in ("version", "format")
     return not is_usual(key) or (has_only_terms(words, tidy(value[:MAX_TEXT])) and not is_plain)
 
 
