@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from splendor.tables import field, position, text
 
@@ -250,39 +250,14 @@ def test_a_tag_in_doubt_gets_a_note():
     )
 
 
-KEYS = [
-    "p1",
-    "p2",
-    "ann",
-    "turn 1",
-    "take",
-    "wug",
-    "position",
-    "tag",
-    "tag p1",
-    "day",
-    "a b c d",
-    "w5",
-]
-PIECES = [
-    "take wug",
-    "pass",
-    "1.2",
-    "wug",
-    "Ruby",
-    "Ann",
-    "4",
-    "g",
-    "19:32",
-    "(",
-    ")",
-    "//",
-    "!",
-    '"',
-]
+KEYS = ["p1", "p2", "ann", "turn 1", "take", "wug", "position", "tag", "tag p1", "a b c d", "w5"]
+KEYS += ["day", "opening"]
+PIECES = ["take wug", "pass", "1.2", "wug", "Ruby", "4", "g", "19:32", "(", ")", "//", "!", '"']
+PIECES += ["Ann", "Day"]
 VALUES = st.lists(st.sampled_from([*PIECES, ":", "\uff1a", "lydia", START]) | st.text(max_size=3))
 
 
+@settings(phases=[Phase.generate])  # shrinking these takes minutes
 @given(st.sampled_from([START, LYDIA, GLASS]), st.dictionaries(st.sampled_from(KEYS), VALUES))
 def test_any_tags_read_back(start, tags):
     record = Record(solver.parse(start), {key: " ".join(tags[key]) for key in tags})
@@ -342,7 +317,7 @@ def test_points_that_nothing_explains_get_a_note(fields, noted):
 def test_a_huge_file_is_read_or_refused_with_a_line(filler):
     filler = filler.rstrip("\n") + "\n"
     try:
-        record = loads(f"{START}\nwug\n" + filler * (MAX_FILE // 10 // len(filler)))
+        record = loads(f"{START}\nwug\n" + filler * ((MAX_FILE - 200) // len(filler)))
     except InputError as error:
         assert error.line > 2
     else:
