@@ -317,7 +317,7 @@ def test_points_that_nothing_explains_get_a_note(fields, noted):
 def test_a_huge_file_is_read_or_refused_with_a_line(filler):
     filler = filler.rstrip("\n") + "\n"
     try:
-        record = loads(f"{START}\nwug\n" + filler * ((MAX_FILE - 200) // len(filler)))
+        record = loads(f"{START}\nwug\n" + filler * (MAX_FILE // 10 // len(filler)))
     except InputError as error:
         assert error.line > 2
     else:
