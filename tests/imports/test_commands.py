@@ -5,7 +5,7 @@ import plistlib
 import pytest
 from imports.pages import game, page, replay, setup
 
-from solver import loads
+from solver import InputError, Session, loads
 
 LIVE = page(setup(game(turns=0)))
 
@@ -65,3 +65,11 @@ def test_a_binary_link_of_safari_says_what_to_do(command, saved):
 def test_an_error_names_the_file(command, saved):
     done = command("import", saved(LIVE[:900]))
     assert (done.exit_code, "game.html: page: " in done.stderr) == (2, True)
+
+
+def test_a_session_never_writes_over_a_page(saved):
+    session = Session.open(path := saved(LIVE), autosave=False)
+    session.play("take wug")
+    with pytest.raises(InputError, match="save to a new file"):
+        session.save()
+    assert path.read_text() == LIVE

@@ -14,7 +14,8 @@ from solver import defaults
 from solver._core.rules import CHANCE_ACTOR, ROUNDS
 from solver._engine.engine import Engine
 from solver._errors import IllegalMoveError, InputError, check_whole
-from solver._files import read_text
+from solver._files import read_text, unfenced
+from solver._formats.imports import imported
 from solver._formats.records import read_record
 from solver._games.chance import Deal
 from solver._games.prompter import prompter_for
@@ -103,7 +104,8 @@ class Session:
         dealt = record.tags.get(SEED, "" if seated else NO_SEED).lower() != NO_SEED
         position = record.position
         session = cls(record, seed=None if SEED in record.tags else seed, dealt=dealt)
-        session._file, session.autosave = GameFile(Path(path), text), autosave
+        seen = None if imported(unfenced(text)) else text  # another site's file is not ours
+        session._file, session.autosave = GameFile(Path(path), seen), autosave
         session._saved = str(record) if record.position == position else ""
         session._changed()
         return session
