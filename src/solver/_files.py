@@ -1,7 +1,6 @@
 """Reads text files, and writes files that are never left half done."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,7 +11,6 @@ from solver.text import MAX_FILE as MAX_FILE
 from solver.text import decode
 
 LOCK_SECONDS = 10.0
-_FENCE = re.compile(r"^ *```\w*[ \r]*$", re.MULTILINE)
 
 T = TypeVar("T")
 
@@ -27,11 +25,6 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 def read_stream(stream: IO[bytes], name: str) -> str:
     return decode(stream.read(MAX_FILE + 1), name)
-
-
-def unfenced(text: str) -> str:
-    """Without the fences that a chat or a README puts around it. Lines keep their numbers."""
-    return _FENCE.sub("", text) if "```" in text else text
 
 
 def read_json(path: Path, kind: type[T], fault: str) -> T:

@@ -30,6 +30,7 @@ _LOOKALIKES = {
     **dict.fromkeys([0x2212, *range(0x2010, 0x2016)], "-"),
     **dict.fromkeys([0xAB, 0xBB, *range(0x2018, 0x2020)], '"'),
 }
+_FENCE = re.compile(r"^ *```\w*[ \r]*$", re.MULTILINE)
 _WRAPPING = " \"'`"
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -56,6 +57,11 @@ def tidy(text: str, field: str = "move") -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
     return " ".join(text.lower().split()).strip(_WRAPPING)
+
+
+def unfenced(text: str) -> str:
+    """Without the fences that a chat or a README puts around it. Lines keep their numbers."""
+    return _FENCE.sub("", text) if "```" in text else text
 
 
 def uncoloured(text: str) -> str:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import IO
 
 from solver._errors import InputError, NotationError
-from solver._files import MAX_FILE, read_stream, read_text, unfenced
+from solver._files import MAX_FILE, read_stream, read_text
 from solver._formats.imports import imported
 from solver._formats.notes import comment_notes, position_notes, tag_notes
 from solver._formats.players import Players
@@ -20,7 +20,7 @@ from solver._model.position import Position, read_position, unpacked
 from solver._model.record import Record
 from solver._model.sets import Components
 from solver._model.tags import MARK, SEAT, text_likeness
-from solver.text import quote, tidy
+from solver.text import quote, tidy, unfenced
 
 _VERSUS = re.compile(r" (?:vs?\.?|versus|against) ", re.IGNORECASE)
 _COUNT = re.compile(r"(\d{1,4})[ .]+\S")

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from solver._errors import InputError, NotationError
-from solver._files import read_text, unfenced
+from solver._files import read_text
+from solver.text import unfenced
 
 FORMAT = 1
 

@@ -14,7 +14,7 @@ from solver import defaults
 from solver._core.rules import CHANCE_ACTOR, ROUNDS
 from solver._engine.engine import Engine
 from solver._errors import IllegalMoveError, InputError, check_whole
-from solver._files import read_text, unfenced
+from solver._files import read_text
 from solver._formats.imports import imported
 from solver._formats.records import read_record
 from solver._games.chance import Deal
@@ -25,7 +25,7 @@ from solver._model.record import Record
 from solver._model.seats import PERSON, seat_tags
 from solver._model.sets import Components, File
 from solver._session.file import GameFile, check_free, taken
-from solver.text import quote, tidy
+from solver.text import quote, tidy, unfenced
 
 SEED, NO_SEED = "deal seed", "none"  # a tag, and its value at a real table
 ROUND_LIMIT = "round limit"  # as a result
