@@ -104,7 +104,7 @@ NOISE = st.sampled_from(
         "undone: take rr",
         "unplayed: x",
         "Ann: wug, Bob: rr!",
-        "tag p1: wug",
+        "tag/p1: wug",
         "Position: splendor",
         "Format: casual",
         "L2 // blind",

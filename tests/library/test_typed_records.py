@@ -224,8 +224,12 @@ def test_a_name_may_be_the_key_of_a_usual_tag():
 def test_a_move_under_a_key_that_is_no_name_is_refused_until_it_is_marked(line):
     assert refusal(f"{START}\n{line}").line == 2
     key, _, value = line.lower().partition(": ")
-    record = loads(f"{START}\ntag {line}")
+    record = loads(f"{START}\ntag/{line}")
     assert (record.tags, record.notes, record.end.ply) == ({key: value}, [], 0)
+
+
+def test_a_key_may_begin_with_the_word_tag():
+    assert loads(f"format: 1\ntag team: yes\n{START}").tags == {"tag team": "yes"}
 
 
 def test_moves_in_unknown_words_are_refused_when_names_take_turns():

@@ -85,7 +85,7 @@ def _as_move(line: Statement, key: str) -> Statement:
     """`Day: wug` has a name before it. `Opening: wug` may only tell of a move on another line."""
     if not is_prose(key):
         return line._replace(kind="move")
-    cause = f"this may be a move or a tag; write a move alone, or begin a tag with `{MARK.strip()}`"
+    cause = f"this may be a move or a tag; write a move alone, or begin a tag with `{MARK}`"
     raise NotationError(cause, line=line.line)
 
 

@@ -7,7 +7,7 @@ from solver._games import GAMES
 from solver._games.vocabulary import Likeness, Vocabulary
 from solver.text import MAX_TEXT, tidy
 
-MARK = "tag "  # before a key, it says that the line is no move
+MARK = "tag/"  # before a key, it says that the line is no move; no key holds a slash
 SEAT = re.compile(r"(?:p|seat ?|player ?)(\d)")
 ROUND = re.compile(
     r"(?:round|turn|move)(?: \S+| ?\d+ of \d+)|(?:round|turn|move|r|t)\d+[ab]?"
@@ -47,7 +47,7 @@ _POSITION_KEY = re.compile(
 
 def needs_mark(words: Vocabulary, key: str, value: str) -> bool:
     """Whether a line, with its key in lower case, may be read as something other than a tag."""
-    if key.startswith(MARK) or holds_position(key, value):
+    if holds_position(key, value):
         return True
     return likeness(words, key, value) > Likeness.NONE or is_bare_move(words, value)
 
