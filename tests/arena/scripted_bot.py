@@ -1,4 +1,7 @@
-"""scripted_bot.py LOG FAULT: plays the first legal move, but commits FAULT in the first game."""
+"""scripted_bot.py LOG FAULT: plays the first legal move, but commits FAULT in the first game.
+
+With "early-FAULT" it does so on the trial position, and with "always-FAULT" in every game.
+"""
 
 import json
 import os
@@ -7,11 +10,19 @@ import sys
 import time
 
 log, fault = sys.argv[1:]
+when, _, rest = fault.partition("-")
+fault = rest if when in ("early", "always") else fault
 
 
 def note(**facts):
     with open(log, "a") as file:
         print(json.dumps({"pid": os.getpid(), **facts}), file=file)
+
+
+def is_due(request):
+    if when == "early":
+        return True
+    return request["game"] > 0 if when == "always" else (request["game"], request["id"]) == (1, 2)
 
 
 def hang():
@@ -33,7 +44,7 @@ for line in sys.stdin:
         time.sleep(1.5)
     elif fault == "hang-later" and request["game"] == 3:
         hang()
-    elif request["game"] == 1 and request["id"] == 2:
+    elif is_due(request):
         if fault == "crash":
             raise RuntimeError("out of ideas")
         if fault == "hang":
@@ -43,7 +54,7 @@ for line in sys.stdin:
         reply |= {
             "illegal": {"best": "take rrr"},
             "draw": {"best": "reserve L3 draw 7k"},
-            "stale": {"id": 1},
+            "stale": {"id": request["id"] - 1},
             "mute": {"best": None, "error": "no idea"},
         }.get(fault, {})
     print(json.dumps(reply), flush=True)

@@ -1,3 +1,4 @@
+import re
 import sys
 from pathlib import Path
 
@@ -9,36 +10,62 @@ from solver._arena import bots
 from solver._arena.programs import join_command
 from solver._errors import InputError
 
+FAULTS = {
+    "crash": ("exit", "RuntimeError: out of ideas"),
+    "hang": ("timeout", "gave no answer"),
+    "flood": ("bad reply", "flooded its output"),
+    "chatter": ("bad reply", "not a JSON object"),
+    "illegal": ("illegal move", "illegal move 'take rrr'"),
+    "draw": ("illegal move", "without its draws"),
+    "stale": ("bad reply", r"answered request (2 with id 1|1 with id 0)"),
+    "mute": ("bad reply", "no idea"),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_on_the_trial_position_stops_the_match(play, scripted, tmp_path, fault):
+    out, seconds = tmp_path / "match", 1 if fault == "hang" else 60
+    with pytest.raises(InputError, match=f"player B: .* trial position: .*{FAULTS[fault][1]}"):
+        play("random", scripted.player(f"early-{fault}"), out=out, startup=seconds, grace=seconds)
+    assert not list(out.glob("game-*"))
+    assert play("random", "greedy", out=out).games == 2
+
 
 @pytest.mark.parametrize(
-    ("fault", "reason"),
-    [
-        ("crash", "RuntimeError: out of ideas"),
-        ("hang", "gave no answer"),
-        ("flood", "flooded its output"),
-        ("chatter", "not a JSON object"),
-        ("illegal", "illegal move 'take rrr'"),
-        ("draw", "without its draws"),
-        ("stale", "answered request 2 with id 1"),
-        ("mute", "no idea"),
-    ],
+    ("code", "cause"), [("import absent", "No module named"), ("print('thinking')", "'thinking'")]
 )
-def test_a_fault_forfeits_one_game_and_the_bot_is_restarted(
-    play, scripted, tmp_path, fault, reason
-):
+def test_the_command_rates_no_program_that_cannot_play(command, code, cause):
+    bot = "cmd:" + join_command([sys.executable, "-S", "-c", f"input(); {code}"])
+    done = command("match", bot, bot, "--jobs", 1, "--json")
+    assert (done.exit_code, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert cause in done.stderr.partition("trial position")[2]
+
+
+def test_the_trial_gives_away_no_deal_and_keeps_its_process(play, scripted):
+    play(scripted.player(), "greedy", games=4)
+    trial, *others = scripted.requests()
+    assert (trial["game"], len(scripted.pids())) == (0, 1)
+    assert trial["position"] not in [request["position"] for request in others]
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_forfeits_one_game_and_the_bot_is_restarted(play, scripted, tmp_path, fault):
+    cause, reason = FAULTS[fault]
     out, grace = tmp_path / "match", 2 if fault == "hang" else 60
     result = play(scripted.player(fault), "random", out=out, grace=grace)
     assert (result.games, [side.forfeits for side in result.sides]) == (2, [1, 0])
     recorded = load(out / "game-000001.txt").tags["result"]
-    assert recorded.startswith("forfeit by A") and reason in recorded
+    assert recorded.startswith("forfeit by A") and re.search(reason, recorded)
     assert len({note["pid"] for note in scripted.notes("pid")}) == 2
-    assert play(scripted.player(fault), "random", out=out, grace=grace).forfeits == 1
+    for found in result, play(scripted.player(fault), "random", out=out, grace=grace):
+        assert {key: n for key, n in found.forfeit_causes.items() if n} == {cause: 1}
+        assert f"1 by A ({cause}: 1), 0 by B" in str(found)
     assert all_gone(scripted.pids())
 
 
 @pytest.mark.parametrize("players", [2, 3])
-def test_a_forfeit_gives_the_other_side_the_whole_win(play, players):
-    quitter = "cmd:" + join_command([sys.executable, "-S", "-c", "pass"])
+def test_a_forfeit_gives_the_other_side_the_whole_win(play, scripted, players):
+    quitter = scripted.player("always-crash")
     assert play(quitter, "random", players=players).score.value == 0
     assert play("random", quitter, players=players).score.value == 1
 
@@ -46,7 +73,7 @@ def test_a_forfeit_gives_the_other_side_the_whole_win(play, players):
 def test_a_bot_sees_its_own_view_the_legal_moves_and_no_seed(play, scripted):
     play("greedy", scripted.player("blind"), players=3, nodes=5)
     requests = scripted.requests()
-    assert {request["game"] for request in requests} == {1, 2, 3}
+    assert {request["game"] for request in requests} == {0, 1, 2, 3}
     for request in requests:
         assert set(request) == {"id", "game", "position", "legal", "nodes"}
         position = parse(request["position"])
@@ -77,7 +104,8 @@ def test_the_first_answer_has_its_own_allowance(play, scripted):
     patient = play(bot, "greedy", grace=1)
     assert patient.forfeits == 0
     assert patient.sides[0].effort.timed == len(scripted.requests()) - 1
-    assert play(bot, "greedy", time=0.01, grace=0.05, startup=0.1).forfeits == 2
+    with pytest.raises(InputError, match=r"no answer in 0\.11 s \(--startup allows more"):
+        play(bot, "greedy", time=0.01, grace=0.05, startup=0.1)
 
 
 def test_a_bot_that_no_match_wants_is_stopped(play, scripted, monkeypatch):

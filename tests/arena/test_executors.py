@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 
+import psutil
 import pytest
 from arena.processes import STOPPABLE, TERMINATE, WINDOWS, all_gone, descendants, eventually
 
@@ -78,3 +79,35 @@ def test_a_worker_that_is_still_starting_ignores_ctrl_c():
         (worker,) = set(multiprocessing.active_children()) - others
         os.kill(worker.pid, signal.SIGINT)
         assert answer.result() == worker.pid
+
+
+SCHEDULER = """
+import sys, distributed
+quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+cluster = distributed.LocalCluster(
+    n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", host="127.0.0.1",
+    dashboard_address=None, scheduler_kwargs=quiet,
+)
+print(cluster.scheduler_address, flush=True)
+sys.stdin.read()
+"""
+
+
+def test_losing_the_scheduler_gives_one_message(tmp_path):
+    pytest.importorskip("distributed")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", SCHEDULER], **pipes) as scheduler:
+        address = scheduler.stdout.readline().strip()
+        command = [sys.executable, "-m", "solver", "match", "greedy", "random", "--games", "99999"]
+        command += ["--scheduler", address, "--out", str(tmp_path)]
+        with subprocess.Popen(command, **pipes, stderr=subprocess.PIPE) as match:
+            try:
+                assert eventually((tmp_path / "game-000004.txt").exists, 120)
+                for pid in {scheduler.pid, *descendants(scheduler)}:
+                    psutil.Process(pid).kill()
+                printed, said = match.communicate(timeout=120)
+            finally:
+                match.kill()
+    assert said == f"Error: the scheduler at {address} was lost; run the same command to resume\n"
+    assert (match.returncode, printed) == (1, "")
+    assert solver.match("greedy", "random", games=6, out=tmp_path).score.value == 1

@@ -176,3 +176,18 @@ def test_bad_input_is_named(arguments, message):
     run = CliRunner().invoke(cli, f"match {arguments}")
     assert run.exit_code == 2
     assert message in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "bounds"),
+    [
+        ("--sprt=-10,0", [-10, 0]),
+        ("--sprt -10,0", [-10, 0]),
+        ("--sprt -.5,5", [-0.5, 5]),
+        ("--sprt", [0, 20]),
+        ("--sprt --seed 1", [0, 20]),
+    ],
+)
+def test_the_bounds_of_the_sequential_test_may_be_negative_or_left_out(arguments, bounds):
+    run = CliRunner().invoke(cli, f"match random random --games 2 --jobs 1 --json {arguments}")
+    assert json.loads(run.stdout)["settings"]["sprt"] == bounds
