@@ -84,7 +84,7 @@ def _connect(dask: Any, address: str) -> Any:
 def _muted() -> Iterator[None]:
     levels = {logger: logger.level for logger in map(logging.getLogger, LOGGERS)}
     for logger in levels:
-        logger.setLevel(logging.CRITICAL)
+        logger.setLevel(logging.CRITICAL + 1)
     try:
         yield
     finally:
