@@ -12,6 +12,7 @@ BUDGETS = {
     "nodes": 20,
     "time": 0.05,
     "rollouts": 4,
+    "round": 2,
     "threads": 1,
     "jobs": 1,
     "port": 0,
@@ -33,7 +34,7 @@ def cut_down(given):
 
 
 def _within_budget(limit):
-    return f"{limit[1]}={BUDGETS[limit[1]]}" if limit[1] == "nodes" else "time=0.001"
+    return f"nodes={BUDGETS['nodes']}" if limit[1] == "nodes" else "time=0.001"
 
 
 def invoke(command, context, usual=click.Command.invoke):

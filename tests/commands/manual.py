@@ -110,6 +110,9 @@ class Example(NamedTuple):
 
 FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.M | re.S)
 
+# This only names a command, and perhaps one of its options. The names are checked instead.
+MENTION = re.compile(r"solver (\S+)(?: (--[\w-]+))?")
+
 
 def _place(page, text, at):
     line = text.count("\n", 0, at) + 1
@@ -141,8 +144,11 @@ def examples():
         parts = (part for line in lines for part in re.sub(r"(^|\s)#.*", "", line).split("&&"))
         if commands := [part.strip() for part in parts if part.strip()]:
             found.append(Example(place, commands))
-    # Two words only name a command.
-    quoted = {text: place for place, text in spans() if re.match(r"solver \S+ \S", text)}
+    quoted = {
+        text: place
+        for place, text in spans()
+        if text.startswith("solver ") and not MENTION.fullmatch(text)
+    }
     return found + [Example(place, [text]) for text, place in quoted.items()]
 
 

@@ -86,7 +86,7 @@ def test_the_commands_run_in_order(example, shell):
     for command in commands:
         for module in manual.matching(manual.NEEDS, command):
             if not find_spec(module):
-                pytest.skip(f"it needs {module}")
+                (pytest.fail if os.environ.get("CI") else pytest.skip)(f"it needs {module}")
     manual.make_files(commands, shell["cwd"])
     with ExitStack() as background:
         for command in commands:
@@ -106,13 +106,6 @@ def test_no_block_is_passed_over_without_a_reason():
 def test_every_command_has_an_example_that_runs():
     text = "\n".join(command for example in RUN for command in example.commands)
     assert set(COMMANDS) - set(re.findall(r"solver (\w+)", text)) == set()
-
-
-def test_a_command_that_is_named_exists():
-    named = {
-        found[1] for _, text in manual.spans() if (found := re.match(r"solver ([a-z]+)", text))
-    }
-    assert named and named <= set(COMMANDS)
 
 
 def takes(name, words):
@@ -137,3 +130,12 @@ def test_an_option_that_is_quoted_alone_is_taken_as_it_is_spelled():
         and not any(takes(name, shlex.split(text)) for name in (*COMMANDS, None))
     ]
     assert unknown == []
+
+
+def test_a_command_that_is_only_named_exists_and_has_the_option():
+    texts = (manual.filled_in(text) for _, text in manual.spans())
+    named = {found.groups() for found in map(manual.MENTION.fullmatch, texts) if found}
+    assert named
+    for name, option in named:
+        assert name in COMMANDS if name[0] != "-" else takes(None, [name]), name
+        assert option is None or takes(name, [option]), (name, option)
