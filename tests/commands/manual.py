@@ -112,6 +112,7 @@ FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.M | re.S)
 
 # This only names a command, and perhaps one of its options. The names are checked instead.
 MENTION = re.compile(r"solver (\S+)(?: (--[\w-]+))?")
+PLAYER = re.compile(r'"cmd:.+"|(mcts|expectimax):\S+')
 
 
 def _place(page, text, at):
@@ -149,6 +150,8 @@ def examples():
         for place, text in spans()
         if text.startswith("solver ") and not MENTION.fullmatch(text)
     }
+    players = ((place, text) for place, text in spans() if PLAYER.fullmatch(text))
+    quoted |= {f"solver match {text} greedy": place for place, text in players}
     return found + [Example(place, [text]) for text, place in quoted.items()]
 
 
