@@ -141,7 +141,7 @@ def run_match(
 def _outcomes(
     result: MatchResult, workers: Executor | None, folder: Folder | None, cancel: Event
 ) -> Generator[Outcome, None, None]:
-    """The games on disk, then the others as they finish. Notes in the result where they are from."""
+    """The games on disk, then the others as they finish. Notes their origins in the result."""
     config, kept, forfeits = result.config, set(), 0
     with ExitStack() as stack:
         if folder:

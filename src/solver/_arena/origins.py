@@ -52,7 +52,9 @@ def check_same_networks(origin: Origin, others: list[Origin]) -> None:
 
 def shipped_network(position: Position) -> Network | None:
     weights = shipped_weights(unpacked(position)[0])
-    return weights and Network(Path(weights.name).stem, digest(Path(weights.name)))
+    if weights is None:
+        return None
+    return Network(Path(weights.name).stem, digest(Path(weights.name)))
 
 
 def _network(player: Player, position: Position) -> Network | None:
