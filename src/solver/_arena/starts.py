@@ -9,6 +9,7 @@ from solver._files import read_text
 from solver._formats.records import read_record
 from solver._model.position import Position, check_position, new, read_position
 from solver._model.sets import Components
+from solver.text import unfenced
 
 Starts: TypeAlias = str | os.PathLike[str] | Position | Iterable[Position]
 
@@ -45,7 +46,7 @@ def read_starts(
 
 def _read_file(file: str, components: Components) -> list[_Start]:
     """A position a line; or a record, which stands for its last position as it does elsewhere."""
-    text = read_text(file)
+    text = unfenced(read_text(file))
     starts, faults = [], []
     for number, line in enumerate(text.split("\n"), 1):
         if entry := line.partition("#")[0].strip():
