@@ -1,7 +1,7 @@
 """How far a search 30 times as long may land from a win chance, nine times in ten.
 
 `error` is the noise of a rerun. A longer search also sees what the evaluator misses, and that is
-most where the game is open. `bench/honesty.py margins` fits the constants and checks them.
+most where the game is open and sharp. `bench/honesty.py margins` fits and checks the constants.
 """
 
 from math import hypot, sqrt
@@ -9,19 +9,22 @@ from typing import NamedTuple
 
 
 class Fit(NamedTuple):
-    noise: float  # times the error
+    noise: float  # times the error, at one node
+    growth: float  # the power of the nodes by which that rises: noise fades, and surprises stay
     doubt: float  # the evaluator's, at even chances and one node
     fading: float  # the power of the nodes by which that falls
     floor: float  # what stays of it at a win chance of 0 or 1, as a variance
 
 
 FITS = {
-    "splendor": Fit(1.5, 0.3, 0.15, 0.01),
-    "lydia": Fit(1.5, 0.3, 0.15, 0.01),
-    "glass": Fit(1.5, 0.3, 0.15, 0.01),
+    "splendor": Fit(0.5, 0.2, 0.11, 0.1, 0.03),
+    "lydia": Fit(0.8, 0.2, 0.14, 0.2, 0.03),
+    "glass": Fit(0.5, 0.2, 0.17, 0.4, 0.03),
 }
 
 
 def margin_of(fit: Fit, win: float, error: float | None, nodes: int) -> float:
-    doubt = fit.doubt * sqrt(max(win * (1 - win), 0) + fit.floor) * max(nodes, 1) ** -fit.fading
-    return min(hypot(fit.noise * (error or 0), doubt), max(win, 1 - win))
+    nodes = max(nodes, 1)
+    noise = fit.noise * (error or 0) * nodes**fit.growth
+    doubt = fit.doubt * sqrt(max(win * (1 - win), 0) + fit.floor) * nodes**-fit.fading
+    return min(hypot(noise, doubt), max(win, 1 - win))
