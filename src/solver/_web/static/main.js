@@ -24,7 +24,7 @@ async function showMode() {
   warn();
   standAt(mode, subject);
   document.title = `${capital(mode)} · solver`;
-  for (const tab of document.querySelectorAll("nav a")) {
+  for (const tab of document.querySelector("nav").querySelectorAll("a")) {
     tab.ariaCurrent = tab.hash.startsWith(`#${mode}`) ? "page" : null;
   }
   const root = h("div");
