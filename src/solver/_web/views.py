@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
-from solver import Position, splendor
+from solver import Move, Position, lydia, splendor
 from solver.text import plural
 
 Json: TypeAlias = dict[str, Any]
@@ -28,9 +28,16 @@ def view_of(position: Position, *, with_moves: bool = True) -> Json:
         "last_round": position.last_round,
         "notes": list(position.notes),
         "scene": scene,
-        "moves": [move.to_dict() for move in moves],
-        "chances": [move.to_dict() | {"chance": odds} for move, odds in position.chances()],
+        "moves": [view_of_move(move) for move in moves],
+        "chances": [view_of_move(move) | {"chance": odds} for move, odds in position.chances()],
     }
+
+
+def view_of_move(move: Move) -> Json:
+    """What board/sketch.js draws. `drawer` is the seat whose bag or dice gave a chance outcome."""
+    parts = move.parts
+    own = parts.action == "roll" or (isinstance(parts, lydia.Parts) and parts.action == "draw")
+    return move.to_dict() | {"drawer": move.position.board.mover if own else None}
 
 
 def _held(counts: Mapping[str, int], letters: Mapping[str, str] | None = None) -> dict[str, int]:

@@ -20,6 +20,7 @@ import { GAMES } from "../games/games.js";
 import { capital } from "../words.js";
 import { focusNeighbour } from "./arrows.js";
 import { ButtonChooser } from "./buttons.js";
+import { sketch } from "./sketch.js";
 
 export class Board {
   #table = h("section.table", { "aria-label": "Board", onclick: (event) => this.#click(event) });
@@ -95,8 +96,7 @@ export class Board {
   }
 
   label(choice) {
-    const sketch = choice.parts && GAMES[this.view.game].sketch?.(choice, this.view);
-    return sketch ?? capital(choice.words);
+    return choice.parts ? sketch(choice, this.view) : capital(choice.words);
   }
 
   task() {

@@ -19,6 +19,9 @@ export function amount(count, icon, name) {
   return figure("span.amount", `${count} ${name}`, {}, count, icon);
 }
 
+/** A word and its picture, which a line break never parts. */
+export const clause = (word, ...picture) => h("span.clause", h("span.faint", word), picture);
+
 export function playerPanel(view, names, seat, unit, ...children) {
   const tag = view.winners?.includes(seat) ? "winner" : view.turn === seat && "to move";
   return h(

@@ -39,26 +39,7 @@ export function task({ phase, turn, seats, contracts, dice_in_hand: dice, owes }
   }[phase];
 }
 
-export function sketch({ parts, words }, { scene }) {
-  const { contracts, nobles } = named(parts, scene);
-  if (contracts.length + nobles.length === 0) return capital(words);
-  return figure(
-    "span.sketch",
-    capital(words),
-    {},
-    h("b", capital(parts.action)),
-    contracts.map(({ slot, cost }, at) => [
-      at > 0 && "to",
-      h("small", `#${slot}`),
-      materials(scene, cost),
-    ]),
-    nobles.map(({ fame, need, bribe }) => [
-      "★".repeat(fame),
-      experience(scene, need),
-      parts.action === "bribe" && `for ${bribe}`,
-    ]),
-  );
-}
+export { sketch } from "./moves.js";
 
 export function draw(view, names) {
   const { scene } = view;

@@ -1,8 +1,10 @@
 // Materials and kinds of experience, which a component set may name and colour as it likes.
+// A scene counts them by letter and a move's parts by name; either will do here.
 
 import { gem } from "../../art/gems.js";
-import { amount } from "../../board/pieces.js";
+import { amount, figure } from "../../board/pieces.js";
 import { h, svg } from "../../dom.js";
+import { listed } from "../../words.js";
 
 const CUTS = ["triangle", "drop", "oblong", "diamond", "round", "hexagon"];
 const JEWELS = new Map([
@@ -14,23 +16,33 @@ const JEWELS = new Map([
   ["crown", "M3 19L1 5l6 5 4-7.5 4 7.5 6-5-2 14z"],
 ]);
 
-export function material(scene, letter) {
-  const at = scene.materials.findIndex((sort) => sort.letter === letter);
+const isNamed = (key) => (sort) => sort.letter === key || sort.name === key;
+
+export const countOf = (counts, sort) => Object.entries(counts).find(([key]) => isNamed(key)(sort))?.[1] ?? 0;
+
+export const nameOf = (scene, key) => scene.materials.find(isNamed(key)).name;
+
+export function material(scene, key) {
+  const at = scene.materials.findIndex(isNamed(key));
   return gem(scene.materials[at].colour || "white", CUTS[at]);
 }
 
-function jewel(scene, letter) {
-  const d = JEWELS.get(scene.kinds.find((sort) => sort.letter === letter).name);
-  if (!d) return h("span.lettered", letter);
-  return svg("svg.icon.jewel", { viewBox: "0 0 22 22", "aria-hidden": "true" }, svg("path", { d }));
+export function jewel(scene, key) {
+  const { name, letter } = scene.kinds.find(isNamed(key));
+  if (!JEWELS.has(name)) return h("span.lettered", letter);
+  const frame = { viewBox: "0 0 22 22", "aria-hidden": "true" };
+  return svg("svg.icon.jewel", frame, svg("path", { d: JEWELS.get(name) }));
 }
+
+const noun = (sort, count) => (count === 1 ? sort.name : sort.plural);
 
 /** With `all`, the sorts that `counts` leaves out are shown as 0. */
 function row(sorts, counts, icon, all) {
-  const each = ({ letter, name, plural }) => {
-    const count = counts[letter] ?? 0;
-    const element = (all || count > 0) && amount(count, icon(letter), count === 1 ? name : plural);
-    if (all && !count) element.classList.add("zero");
+  const each = (sort) => {
+    const count = countOf(counts, sort);
+    if (!count && !all) return null;
+    const element = amount(count, icon(sort.letter), noun(sort, count));
+    element.classList.toggle("zero", !count);
     return element;
   };
   return h("span.amounts", sorts.map(each));
@@ -41,3 +53,18 @@ export const materials = (scene, counts, all = false) =>
 
 export const experience = (scene, counts, all = false) =>
   row(scene.kinds, counts, (letter) => jewel(scene, letter), all);
+
+export const inWords = (sorts, counts) =>
+  listed(
+    sorts
+      .filter((sort) => countOf(counts, sort))
+      .map((sort) => `${countOf(counts, sort)} ${noun(sort, countOf(counts, sort))}`),
+  );
+
+export const diceRow = (scene, dice) =>
+  figure(
+    "span.clause.snug",
+    dice.map((key) => nameOf(scene, key)).join(", "),
+    {},
+    dice.map((key) => material(scene, key)),
+  );

@@ -2,6 +2,7 @@
 
 import { amount, figure } from "../../board/pieces.js";
 import { h, svg } from "../../dom.js";
+import { listed, plural } from "../../words.js";
 
 // An outline, then lines drawn over it.
 const GOODS = {
@@ -33,14 +34,27 @@ export const good = (name) => icon(name, GOODS[name][0], svg("path.etched", { d:
 export const goods = (counts) =>
   h(
     "span.amounts",
-    Object.entries(counts).map(([name, count]) => amount(count, good(name), name)),
+    Object.entries(counts).map(([name, count]) => count > 0 && amount(count, good(name), name)),
   );
 
 export const pawn = (name) => icon(name, PAWN, initial(name));
 
-export const merchant = (name, attributes = {}) =>
-  figure("span.merchant", `${name} merchant`, attributes, pawn(name));
+export const merchantWords = (name) =>
+  ({ lydian: "Lydian merchant", craftsman: "craftsman" })[name] ?? `${name} merchant`;
 
-export const gate = (colour) => icon(colour, ARCH, initial(colour));
+export const merchant = (name, attributes = {}) =>
+  figure("span.merchant", merchantWords(name), attributes, pawn(name));
+
+export const gate = (colour) =>
+  figure("span.merchant", `${colour} gate`, {}, icon(colour, ARCH, initial(colour)));
+
+export const goodsWords = (counts) =>
+  listed(
+    Object.entries(counts)
+      .filter(([, count]) => count > 0)
+      .map(([name, count]) => (name === "coin" ? plural(count, name) : `${count} ${name}`)),
+  ) || "nothing";
+
+export const any = (counts) => Object.values(counts).some((count) => count > 0);
 
 export const crown = () => icon("gold", CROWN);

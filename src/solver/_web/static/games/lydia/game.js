@@ -4,6 +4,8 @@ import { amount, figure, playerPanel, spot } from "../../board/pieces.js";
 import { h } from "../../dom.js";
 import { crown, gate, good, goods, merchant, pawn } from "./art.js";
 
+export { sketch } from "./moves.js";
+
 export const emblem = () => h("span.emblem", ["red", "lydian", "blue"].map(pawn));
 
 export function spots({ action, place, merchant: who, card }, { turn }) {
@@ -77,7 +79,7 @@ function city({ gates, fountain, drawn, round }) {
       crowd("fountain", fountain),
     ),
     h("span.corner.round", `Round ${round}`),
-    drawn && h("span.corner.drawn", "Drawn", merchant(drawn)),
+    drawn && h("span.corner.in-hand", "Drawn", merchant(drawn)),
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { gem } from "../../art/gems.js";
 import { landscape, portrait } from "../../art/scenes.js";
-import { amount } from "../../board/pieces.js";
+import { amount, figure } from "../../board/pieces.js";
 import { h } from "../../dom.js";
 import { plural } from "../../words.js";
 import { COLOURS, inWords } from "./notation.js";
@@ -52,9 +52,14 @@ export const chips = (letter, count) =>
   );
 
 /** A card in a line of text: what it gives, then what it costs. */
-export const cardInline = ({ bonus, points, cost }) => [
-  h(`span.inline-card.${COLOURS[bonus]}`, points || "", gemOf(bonus)),
-  amounts(cost),
-];
+export const cardInline = (card) =>
+  figure(
+    "span.clause",
+    cardWords(card),
+    {},
+    h(`span.inline-card.${COLOURS[card.bonus]}`, card.points || "", gemOf(card.bonus)),
+    amounts(card.cost),
+  );
 
-export const gemRow = (letters) => h("span", letters.map(gemOf));
+export const gemRow = (letters) =>
+  figure("span.clause.snug", letters.map((at) => COLOURS[at]).join(", "), {}, letters.map(gemOf));

@@ -1,6 +1,6 @@
 // Shows a move: on the table, and as a line of pictures.
 
-import { figure } from "../../board/pieces.js";
+import { clause } from "../../board/pieces.js";
 import { h } from "../../dom.js";
 import { capital } from "../../words.js";
 import { amounts, cardInline, gemRow } from "./cards.js";
@@ -30,21 +30,18 @@ export const spots = (parts, view) => [
   ...(parts.noble ? [`noble:${parts.noble.name}`] : []),
 ];
 
-export function sketch({ parts, words }, view) {
-  const { action, card, source, level, gems, payment, noble } = parts;
-  const returned = tokens(parts.returned);
-  const least = cardsOn(view.scene).find(({ name }) => name === card?.name)?.payment?.y ?? 0;
-  const clause = (word, picture) => h("span.sketch", h("span.faint", word), picture);
-  return figure(
-    "span.sketch",
-    capital(words),
-    {},
+export function sketch({ action, card, source, level, slot, gems, payment, returned, noble }) {
+  if (action === "draw") {
+    if (!card) return "The deck has run out";
+    return [slot ? "New card" : "It was", cardInline(faceOf(card))];
+  }
+  return [
     h("b", capital(action)),
     action === "take" && gemRow(tokens(gems)),
     card && cardInline(faceOf(card)),
     source === "deck" && `from deck ${level}`,
-    payment.gold > least && clause("pay", amounts(byLetter(payment))),
-    returned.length > 0 && clause("return", gemRow(returned)),
+    payment.gold > 0 && clause("pay", amounts(byLetter(payment))),
+    tokens(returned).length > 0 && clause("return", gemRow(tokens(returned))),
     noble && clause("noble", amounts(byLetter(noble.needs))),
-  );
+  ];
 }
