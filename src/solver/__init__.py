@@ -22,12 +22,14 @@ __all__ = [
     "Move",
     "Node",
     "NotationError",
+    "Option",
     "Outcome",
     "Outlook",
     "Position",
     "RankedMove",
     "Record",
     "Review",
+    "Rulebook",
     "SavedGame",
     "ScoreSheet",
     "Session",
@@ -69,6 +71,7 @@ _HOMES = {
     "_engine.perft": ["perft"],
     "_engine.report": ["Analysis", "RankedMove"],
     "_formats.records": ["load", "loads", "parse"],
+    "_games.rulebook": ["Option", "Rulebook"],
     "_model.about": ["GameInfo", "game_info"],
     "_model.nodes": ["Node", "Unplayed"],
     "_model.position": ["Move", "Position", "new"],
@@ -95,6 +98,7 @@ if TYPE_CHECKING:
     from solver._engine.perft import perft
     from solver._engine.report import Analysis, RankedMove
     from solver._formats.records import load, loads, parse
+    from solver._games.rulebook import Option, Rulebook
     from solver._model.about import GameInfo, game_info
     from solver._model.nodes import Node, Unplayed
     from solver._model.position import Move, Position, new

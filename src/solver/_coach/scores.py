@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from solver._errors import InputError
+from solver._model.nodes import Node
 from solver._model.position import Position, event_of, leaders, unpacked
 from solver._model.record import Record
 
@@ -39,20 +40,23 @@ class ScoreSheet:
         }
 
 
-def score_sheet(record: Record) -> ScoreSheet:
-    """The scores at the end of the main line."""
-    if not isinstance(record, Record):
+def score_sheet(record: Record | Node) -> ScoreSheet:
+    """The scores at the end of the main line, or after any node."""
+    if not isinstance(record, Record | Node):
         raise InputError("record", f"give a Record, as from load(), not {record!r:.60}")
-    end = record.position
-    scores = tuple(_score(record, seat) for seat in range(1, end.players + 1))
+    line = [record.end if isinstance(record, Record) else record]
+    while parent := line[-1].parent:
+        line.append(parent)
+    end = line[0].position
+    scores = tuple(_score(line[::-1], seat) for seat in range(1, end.players + 1))
     return ScoreSheet(scores, _tie_breaks(end), leaders(end))
 
 
-def _score(record: Record, seat: int) -> Score:
-    game, state = unpacked(record.position)
-    points, nobles = record.position.scores[seat - 1], []
+def _score(line: list[Node], seat: int) -> Score:
+    game, state = unpacked(line[-1].position)
+    points, nobles = line[-1].position.scores[seat - 1], []
     parts = Counter(game.score_parts(state, seat - 1))
-    for node in [] if parts else record.mainline():
+    for node in [] if parts else line:
         if node.seat != seat or not (node.move and node.parent):
             continue
         if gain := node.position.scores[seat - 1] - node.parent.position.scores[seat - 1]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self, Type
 from solver._core.rules import CHANCE_ACTOR, Rules
 from solver._games.chance import Chance
 from solver._games.fields import write_fields
+from solver._games.rulebook import Option, Rulebook
 
 if TYPE_CHECKING:
     from solver._games.boards import Board, Parts
@@ -73,6 +74,7 @@ class Game(ABC):
     title: ClassVar[str]
     seat_counts: ClassVar[range]
     summary: ClassVar[str]  # the rules and the move forms, on one screen
+    offered: ClassVar[tuple[Option, ...]] = ()  # when a game is set up
     # The `rules=` values that self-play deals, in turn. Repeat one to give it more weight.
     training_rules: ClassVar[tuple[str, ...]] = ("",)
 
@@ -134,6 +136,10 @@ class Game(ABC):
         """A move or a chance outcome as data."""
 
     @abstractmethod
+    def rulebook(self, state: bytes) -> Rulebook:
+        """The rules of this variant, in words."""
+
+    @abstractmethod
     def scores(self, state: bytes) -> Sequence[int]:
         """Each seat's points as they stand."""
 
@@ -159,6 +165,14 @@ class Game(ABC):
 
     def notes(self, state: bytes) -> list[str]:
         """What a reader of the board or an analysis should be warned of."""
+        return []
+
+    def plain_notes(self, state: bytes) -> list[str]:
+        """The notes on the table itself, for a reader who knows no notation."""
+        return self.notes(state)
+
+    def unseen_moves(self, state: bytes) -> list[Event]:
+        """Moves that would show a card of the mover's that the position does not know."""
         return []
 
     def untrained(self, state: bytes) -> str | None:

@@ -18,6 +18,7 @@ from solver._games import DEFAULT_GAME, game_class
 from solver._games.chance import Chance, Deal, RandomChance
 from solver._games.contract import Event, Game, Line, Played, Steps
 from solver._games.fields import as_read, read_fields
+from solver._games.rulebook import Rulebook
 from solver._model.sets import Components, file_for, files_to_try
 from solver.text import tidy
 
@@ -144,6 +145,16 @@ class Position:
         return tuple(self._game.notes(self._state))
 
     @property
+    def plain_notes(self) -> tuple[str, ...]:
+        """The notes on the table itself, for a reader who knows no notation."""
+        return tuple(self._game.plain_notes(self._state))
+
+    @property
+    def rulebook(self) -> Rulebook:
+        """The rules of this game in words, with its seat count, options and components."""
+        return self._game.rulebook(self._state)
+
+    @property
     def board(self) -> "Board":
         """All that is on the table, as immutable data."""
         return self._game.board(self._state)
@@ -168,6 +179,10 @@ class Position:
         game, state = self._game, self._state
         found = game.rules.moves(state) or [(step,) for step, _ in game.rules.chances(state)]
         return [move_of(game, state, steps) for steps in found]
+
+    def unseen_moves(self) -> list[Move]:
+        """The purchases of a reserved card that the position does not know, for each it may be."""
+        return [move_of(*event) for event in self._game.unseen_moves(self._state)]
 
     def chances(self) -> list[tuple[Move, float]]:
         """Each chance outcome with its probability; empty unless chance moves."""
@@ -265,7 +280,7 @@ def deal(game: str, players: int, rules: str, components: Components, chance: Ch
 
 def read_position(text: str, components: Components = None) -> Position:
     name, fields = read_fields(text)
-    *others, last = files_to_try("set" in fields, components)
+    *others, last = files_to_try(name, "set" in fields, components)
     for path in others:
         with suppress(InputError):
             return position_of(*game_class(name).parse(fields, path))

@@ -1,7 +1,7 @@
 """Chooses the file of a custom component set, where a program holds several."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -19,14 +19,18 @@ def file_for(game: str, components: Components) -> Path | None:
     """The set that a new game is dealt from."""
     if not isinstance(components, list | tuple):
         return _path(components)
-    return next((path for path in map(_path, components) if path and _game_of(path) == game), None)
+    return next(_files_of(game, components), None)
 
 
-def files_to_try(custom: bool, components: Components) -> list[Path | None]:
+def files_to_try(game: str, custom: bool, components: Components) -> list[Path | None]:
     """For a position, which names its set if that is a custom one."""
     if not isinstance(components, list | tuple):
         return [_path(components)]
-    return [*map(_path, components)] if custom and components else [None]
+    return [*(_files_of(game, components) if custom else ())] or [None]
+
+
+def _files_of(game: str, files: Sequence[File]) -> Iterator[Path]:
+    return (path for path in map(_path, files) if path and _game_of(path) == game)
 
 
 def _path(file: object) -> Path | None:

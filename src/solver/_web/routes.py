@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import get_type_hints
 
 import solver
-from solver._web import games, study
+from solver._web import study
+from solver._web.games import Games
 from solver._web.play import Play
 from solver._web.requests import SearchRequest, read_request
 from solver._web.saved import SavedGames
@@ -16,13 +17,13 @@ from solver._web.searches import Hooks, Searches
 class Routes:
     def __init__(self, folder: Path | None, components: Sequence[Path], rng: random.Random) -> None:
         """`rng` gives each new game its deal."""
-        for game in solver.GAMES:
-            solver.new(game, components=components)  # refuses a bad set now
+        games = Games(components)
         self.saved, self.searches = SavedGames(folder, components), Searches()
         engine = solver.Engine()
         desk, play = study.Study(self.saved, engine), Play(self.saved, engine, rng)
         routes: list[Callable[..., object]] = [
-            *(games.setup, games.catalogue, study.decode, study.stop),
+            *(games.setup, games.catalogue, games.rules, games.refusal),
+            *(study.decode, study.stop),
             *(desk.deal, desk.position, desk.apply, desk.analyse, desk.review, desk.retry),
             *(play.games, play.start, play.game, play.move, play.bot, play.hint),
             *(play.undo, play.redo, play.resign, play.record),

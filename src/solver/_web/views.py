@@ -1,35 +1,50 @@
 """Positions as the page draws them. A scene is a board with what the page would work out added."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any, TypeAlias
 
-from solver import Move, Position, lydia, splendor
+from solver import InputError, Move, Node, Position, Record, lydia, score_sheet, splendor
 from solver.text import plural
 
 Json: TypeAlias = dict[str, Any]
 
 _GEMS = dict(zip(splendor.Gems(), "wugrky", strict=True))
+_RUN_OUT = "draw -"
 
 
-def view_of(position: Position, *, with_moves: bool = True) -> Json:
-    """All of it reaches the page, so the caller first takes out what must stay hidden."""
-    moves = position.moves() if with_moves and position.turn else []
-    board = position.board
+def view_of(position: Position, node: Node | None = None, *, with_moves: bool = True) -> Json:
+    """All of it reaches the page, so the caller first takes out what must stay hidden.
+
+    `node` led to the position. It tells what a position forgets: who won each noble, where the
+    points came from, and the dice just taken. Nothing hidden is read from it.
+    """
+    asked = with_moves and position.turn
+    board, book, chances = position.board, position.rulebook, position.chances()
     if isinstance(board, splendor.Board):
         scene = _splendor(board)
+    elif isinstance(board, lydia.Board):
+        scene = _lydia(position, board)
     else:
-        scene = _lydia(position) if position.game == "lydia" else _glass(position.to_dict())
+        scene = _glass(position.to_dict()) | {"taken": _dice_taken(node)}
+    custom = position.components
     return {
         "game": position.game,
         "text": str(position),
         "turn": position.turn,
         "winners": position.winners,
         "scores": list(position.scores),
+        "sheet": _sheet(node or Record(position).root),
         "last_round": position.last_round,
         "notes": list(position.notes),
+        "plain_notes": list(position.plain_notes),
+        "options": [asdict(option) for option in book.options],
+        "custom_set": book.custom_set and custom and {"id": book.custom_set, "file": custom.name},
         "scene": scene,
-        "moves": [view_of_move(move) for move in moves],
-        "chances": [view_of_move(move) | {"chance": odds} for move, odds in position.chances()],
+        "moves": [view_of_move(move) for move in position.moves()] if asked else [],
+        "unseen": [view_of_move(move) for move in position.unseen_moves()] if asked else [],
+        "chances": [view_of_move(move) | {"chance": odds} for move, odds in chances],
+        "run_out": _RUN_OUT if chances and _allows(position, _RUN_OUT) else None,
     }
 
 
@@ -38,6 +53,34 @@ def view_of_move(move: Move) -> Json:
     parts = move.parts
     own = parts.action == "roll" or (isinstance(parts, lydia.Parts) and parts.action == "draw")
     return move.to_dict() | {"drawer": move.position.board.mover if own else None}
+
+
+def _allows(position: Position, move: str) -> bool:
+    try:
+        position.play(move)
+    except InputError:
+        return False
+    return True
+
+
+def _sheet(node: Node) -> Json:
+    """The score sheet, with the face of each noble in place of its name."""
+    sheet, faces = score_sheet(node).to_dict(), {}
+    while parent := node.parent:
+        scored = node.position.scores != parent.position.scores
+        if scored and node.move and (noble := node.move.to_dict()["parts"].get("noble")):
+            faces[noble["name"]] = noble
+        node = parent
+    for score in sheet["scores"]:
+        score["nobles"] = [faces[name] for name in score["nobles"]]
+    return sheet
+
+
+def _dice_taken(node: Node | None) -> list[str]:
+    """A last single die is taken as it is rolled, so no position ever shows it."""
+    parts = node.moves[-1].to_dict()["parts"] if node and node.moves else {}
+    taken = parts.get("action") == "take" or len(parts.get("dice", ())) == 1
+    return parts["dice"] if taken else []
 
 
 def _held(counts: Mapping[str, int], letters: Mapping[str, str] | None = None) -> dict[str, int]:
@@ -51,6 +94,7 @@ def _only(data: Json, keys: str) -> Json:
 
 def _splendor(board: splendor.Board) -> Json:
     mover = board.players[board.mover - 1]
+    waiting = None if board.winners else board.waiting
 
     def noble(tile: splendor.Noble) -> Json:
         missing = tile.needs - mover.bonuses
@@ -59,8 +103,7 @@ def _splendor(board: splendor.Board) -> Json:
 
     def row(level: int) -> Json:
         cards = [
-            {"label": f"{level}.{slot}", "waiting": board.waiting == (level, slot)}
-            | _priced(card, mover)
+            {"label": f"{level}.{slot}", "waiting": waiting == (level, slot)} | _priced(card, mover)
             for slot, card in enumerate(board.market[level - 1], 1)
         ]
         return {"level": level, "deck": board.decks[level - 1], "cards": cards}
@@ -83,7 +126,7 @@ def _splendor(board: splendor.Board) -> Json:
     return {
         "game": "splendor",
         "turn": board.mover,
-        "waiting": bool(board.waiting and not board.winners),
+        "waiting": bool(waiting),
         "winners": board.winners,
         "last_round": board.last_round,
         "target": board.target,
@@ -116,11 +159,14 @@ def _priced(card: splendor.Card | None, buyer: splendor.Player) -> Json:
     }
 
 
-def _lydia(position: Position) -> Json:
-    board = position.to_dict()
+def _lydia(position: Position, typed: lydia.Board) -> Json:
+    board, mover = position.to_dict(), typed.players[typed.mover - 1]
+    within_reach = (*mover.cards, *(card for side in typed.market for card in side))
+    shortfalls = {card.name: mover.shortfall(card) for card in within_reach}
 
     def card(face: Json, points: int | None = None) -> Json:
-        return _only(face, "name kind colour merchants gates developed words") | {
+        return _only(face, "name kind colour merchants gates scoring developed words") | {
+            "shortfall": shortfalls.get(face["name"]),
             "cost": _held(face["cost"]),
             "pays": _held(face["pays"]),
             "points": face["points"] if points is None else points,
@@ -170,7 +216,7 @@ def _glass(board: Json) -> Json:
 
     def slot(row: str, number: int, card: Json | None) -> Json:
         if card is None:
-            waiting = number in board[f"waiting_{row}"]
+            waiting = number in board[f"waiting_{row}"] and board["winners"] is None
             return {"slot": number, "state": "waiting" if waiting else "empty"}
         name = card["name"] + f"@{number}" * (board[row].count(card) > 1)
         shown = {"slot": number, "state": "shown", "name": name, "face": card["name"]}

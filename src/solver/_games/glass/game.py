@@ -17,10 +17,12 @@ from solver._games.glass.parts import parts_of
 from solver._games.glass.position import befriended, completed, fields_of, parse_position
 from solver._games.glass.referee import read_step, split_line
 from solver._games.glass.refusals import RESHUFFLED
+from solver._games.glass.rulebook import OPTIONS, rulebook
 from solver._games.glass.table import RUN_OUT, Table, Verb, roll_step
 from solver._games.glass.terminal import draw_board
 from solver._games.glass.variant import Variant, variant_of
 from solver._games.glass.words import describe_step, drawn_deck, spell_step
+from solver._games.rulebook import Rulebook
 
 _SUMMARY = """\
 Complete contracts for experience, and befriend nobles with it for Fame. The
@@ -45,6 +47,7 @@ class Glass(Game):
     title = "City of Glass"
     seat_counts = range(1, 7)
     summary = _SUMMARY
+    offered = OPTIONS
     # The difficulties are refused, and so skipped, when there are several seats.
     training_rules = ("", "easy", "", "hard", "spend", "", "spend,easy", "", "spend,hard")
 
@@ -139,6 +142,9 @@ class Glass(Game):
     def board(self, state: bytes) -> Board:
         return board_of(self.variant, self.variant.table(state))
 
+    def rulebook(self, state: bytes) -> Rulebook:
+        return rulebook(self.title, self.board(state), self.variant.set.field or None)
+
     def scores(self, state: bytes) -> list[int]:
         return [seat.fame for seat in self.variant.table(state).seats]
 
@@ -148,11 +154,17 @@ class Glass(Game):
         return (noble.name, noble.fame) if noble else None
 
     def notes(self, state: bytes) -> list[str]:
+        return self._notes(state, "`gone` or `befriended` is incomplete")
+
+    def plain_notes(self, state: bytes) -> list[str]:
+        return self._notes(state, "some of the cards that have left are not known")
+
+    def _notes(self, state: bytes, why_approximate: str) -> list[str]:
         notes = []
         if self.variant.set.stand_in:
             notes.append("The stand-in set is in use: these are not the published cards or dice.")
         if self._has_unlisted_cards(self.variant.table(state)):
-            notes.append("Deck odds are approximate: `gone` or `befriended` is incomplete.")
+            notes.append(f"Deck odds are approximate: {why_approximate}.")
         return notes
 
     def _has_unlisted_cards(self, table: Table) -> bool:

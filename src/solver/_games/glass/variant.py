@@ -11,8 +11,8 @@ from solver._games.glass.sorts import Counts, lacking
 from solver._games.glass.table import Seat, Table
 from solver.text import quote, suggestion
 
-_SOLO_FAME = {"easy": 3, "normal": 4, "hard": 5}
-_OPTIONS = ("spend", *_SOLO_FAME)
+SOLO_FAME = {"easy": 3, "normal": 4, "hard": 5}
+_OPTIONS = ("spend", *SOLO_FAME)
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ class Variant:
 @lru_cache(maxsize=64)
 def variant_of(components: ComponentSet[Parts], seats: int, options: str) -> Variant:
     chosen = _read_options(options, seats)
-    levels = [_SOLO_FAME[option] for option in chosen if option in _SOLO_FAME]
-    target = seats + 1 if seats > 1 else max(levels, default=_SOLO_FAME["normal"])
+    levels = [SOLO_FAME[option] for option in chosen if option in SOLO_FAME]
+    target = seats + 1 if seats > 1 else max(levels, default=SOLO_FAME["normal"])
     spend = "spend" in chosen
     printed = ",".join(option for option in chosen if option != "normal")
     rules = _compile(components.parts, seats, target, spend)
@@ -59,7 +59,7 @@ def _read_options(text: str, seats: int) -> list[str]:
                 f"City of Glass has no option {quote(word)}; it has spend, and for solo "
                 f"play easy, normal or hard (3, 4 or 5 Fame){suggestion(word, _OPTIONS)}",
             )
-    levels = [level for level in _SOLO_FAME if level in given]
+    levels = [level for level in SOLO_FAME if level in given]
     if levels and seats > 1:
         raise NotationError(
             "rules", f"{levels[0]} is for solo play; {seats} players race to {seats + 1} Fame"

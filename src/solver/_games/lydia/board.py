@@ -87,6 +87,11 @@ class Player:
     cards: tuple[Card, ...]
     card_points: tuple[int, ...]  # what each card scores as things stand
 
+    def shortfall(self, card: Card) -> int:
+        """The goods still needed for its cost once all coins are used."""
+        lacking = sum(max(card.cost[colour] - self.goods[colour], 0) for colour in COLOURS)
+        return max(lacking + card.cost.coin - self.goods.coin, 0)
+
 
 @dataclass(frozen=True, slots=True)
 class Board:

@@ -16,9 +16,11 @@ from solver._games.lydia.notation import fields_of, parse_position
 from solver._games.lydia.parts import Parts as MoveParts
 from solver._games.lydia.parts import parts_of
 from solver._games.lydia.referee import read_step, split_line
+from solver._games.lydia.rulebook import OPTIONS, rulebook
 from solver._games.lydia.table import Phase, Step, Variant, read_options, variant_of
 from solver._games.lydia.terminal import draw_board
 from solver._games.lydia.words import step_words
+from solver._games.rulebook import Rulebook
 
 SUMMARY = """\
 Draw a merchant from your bag, place it, then take one from the fountain.
@@ -49,6 +51,7 @@ class Lydia(Game):
     title = "Lions of Lydia"
     seat_counts = range(2, 5)
     summary = SUMMARY
+    offered = OPTIONS
     # Seventeen entries, so that they do not fall into step with the three seat counts.
     training_rules = (
         *("", "croesus", "", "courtyards", "pairs-first", "guild", "", "croesus,courtyards"),
@@ -112,6 +115,9 @@ class Lydia(Game):
 
     def board(self, state: bytes) -> Board:
         return board_of(self.variant, state, self._set.stand_in)
+
+    def rulebook(self, state: bytes) -> Rulebook:
+        return rulebook(self.title, self.board(state), self._set.field or None)
 
     def scores(self, state: bytes) -> Sequence[int]:
         return self.variant.rules.scores(state)

@@ -6,7 +6,14 @@ from typing import Any, Literal, TypeAlias, get_args
 
 from solver._core.games.splendor import EMPTY, HIDDEN, WAITING
 from solver._games.counts import Counts
-from solver._games.splendor.cards import CARDS, NAMES, NOBLE_POINTS, NOBLES, card_words
+from solver._games.splendor.cards import (
+    CARDS,
+    LATER_NOBLES,
+    NAMES,
+    NOBLE_POINTS,
+    NOBLES,
+    card_words,
+)
 from solver._games.splendor.gems import LETTERS, counted, counts, total
 from solver._games.splendor.table import TOKEN_LIMIT, UNKNOWN_CARD, Seat, Table, Variant
 
@@ -171,4 +178,5 @@ def catalogue() -> dict[str, Any]:
         | {"price": face["cost"], "payment": {"y": face["short"]}, "affordable": False}
         for card, (level, bonus, points, cost) in enumerate(CARDS)
     ]
-    return {"cards": cards, "nobles": [piece(needs, NOBLE_POINTS) for needs in NOBLES]}
+    nobles = (*NOBLES, *LATER_NOBLES)
+    return {"cards": cards, "nobles": [piece(needs, NOBLE_POINTS) for needs in nobles]}

@@ -39,6 +39,8 @@ CARDS = tuple(
     for row, cost in _rows("cards.csv")
 )
 NOBLES = tuple(cost for _, cost in _rows("nobles.csv"))
+# Some editions add these. They are never dealt, but a real table may have them.
+LATER_NOBLES = tuple(read_gems(name, "nobles") for name in ("3u3g3k", "4w4r"))
 NAMES = tuple(counted(card.cost) for card in CARDS)
 BY_NAME = {name: card for card, name in enumerate(NAMES)}
 DECKS = tuple(tuple(n for n, card in enumerate(CARDS) if card.level == level) for level in range(3))

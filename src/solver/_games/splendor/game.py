@@ -9,14 +9,16 @@ from solver._core.games import splendor as core
 from solver._core.rules import CHANCE_ACTOR, NO_ACTOR, Rules
 from solver._errors import IllegalMoveError, InputError, NotationError
 from solver._games.chance import Chance
-from solver._games.contract import Game, Line, Outcome, Played, Rotation, Steps
+from solver._games.contract import Event, Game, Line, Outcome, Played, Rotation, Steps
+from solver._games.rulebook import Rulebook
 from solver._games.splendor import referee, terminal
 from solver._games.splendor.board import Board, board_of, catalogue
 from solver._games.splendor.cards import CARDS, CARDS_OF_A_COLOUR, NOBLES
 from solver._games.splendor.gems import COLOURS, KEY, counts, lacking, one
-from solver._games.splendor.moves import turn_of, turn_words
+from solver._games.splendor.moves import Request, Turn, turn_of, turn_words
 from solver._games.splendor.notation import fields_of, read_house_rules, read_table, read_target
 from solver._games.splendor.parts import Parts, parts_of
+from solver._games.splendor.rulebook import OPTIONS, rulebook
 from solver._games.splendor.table import TARGET, UNKNOWN_CARD, Table, Variant, unpack
 from solver.text import plural
 
@@ -55,6 +57,7 @@ class Splendor(Game):
     title = "Splendor"
     seat_counts = range(2, 5)
     summary = _SUMMARY
+    offered = OPTIONS
     training_rules = ("", "", "", "", "", "fewer,cap", "fewer,cap", "fewer", "cap")
 
     rules: core.SplendorRules
@@ -198,6 +201,16 @@ class Splendor(Game):
         card = referee.named_card(table, referee.clauses_of(move)["buy"], "buy")
         return self.pack(table.showing(card))
 
+    def unseen_moves(self, state: bytes) -> list[Event]:
+        if self.rules.to_act(state) < 0:
+            return []
+        table, found = self.table(state), []
+        levels = {held - UNKNOWN_CARD for held in table.mover.reserved if held >= UNKNOWN_CARD}
+        for card in (card for level in sorted(levels) for card in table.unseen(level)):
+            shown, buy = self.pack(table.showing(card)), Request(Turn("buy", card=card))
+            found += [Event(self, shown, steps) for steps, _ in referee.matching(self, shown, buy)]
+        return found
+
     def draw_secrets(self, state: bytes, first_step: int, chance: Chance) -> bytes:
         return self._draw_blind(Played(state, ()), first_step, chance).state
 
@@ -235,6 +248,9 @@ class Splendor(Game):
     def catalogue(cls) -> dict[str, Any]:
         return catalogue()
 
+    def rulebook(self, state: bytes) -> Rulebook:
+        return rulebook(self.title, self.variant)
+
     def scores(self, state: bytes) -> Sequence[int]:
         return [seat.points for seat in self.table(state).seats]
 
@@ -250,6 +266,19 @@ class Splendor(Game):
         return not over and max(self.scores(state)) >= self.variant.target
 
     def notes(self, state: bytes) -> list[str]:
+        notes, table = self._card_notes(state, "`gone`"), self.table(state)
+        unknown = max(table.mover.reserved, default=0) >= UNKNOWN_CARD
+        if unknown and self.rules.to_act(state) != NO_ACTOR:
+            notes.append(
+                f"p{table.turn + 1} holds an unknown card. Buying it is not among the moves "
+                "listed, and analysis averages over what it may be."
+            )
+        return notes
+
+    def plain_notes(self, state: bytes) -> list[str]:
+        return self._card_notes(state, "the table as entered")
+
+    def _card_notes(self, state: bytes, lister: str) -> list[str]:
         if self.rules.to_act(state) == NO_ACTOR:
             return []
         table, notes = self.table(state), []
@@ -258,19 +287,15 @@ class Splendor(Game):
         surplus = counts(lacking(listed, owned))
         if any(surplus):
             colour = COLOURS[surplus.index(max(surplus))]
-            notes.append(f"`gone` lists more {colour} cards than the players own; check both.")
+            more = f"more {colour} cards than the players own"
+            notes.append(f"{lister.capitalize()} lists {more}; check both.")
         # Not refused: while `gone` is incomplete, random draws can deal a bought card again.
         if (most := max(counts(owned))) > CARDS_OF_A_COLOUR:
             colour = COLOURS[counts(owned).index(most)]
             notes.append(f"The players own {most} {colour} cards, more than the box holds.")
         if table.unlisted > 0:
             unlisted = plural(table.unlisted, "bought card")
-            notes.append(f"Deck odds are approximate: `gone` leaves out {unlisted}.")
-        if max(table.mover.reserved, default=0) >= UNKNOWN_CARD:
-            notes.append(
-                f"p{table.turn + 1} holds an unknown card. Buying it is not among the moves "
-                "listed, and analysis averages over what it may be."
-            )
+            notes.append(f"Deck odds are approximate: {lister} leaves out {unlisted}.")
         return notes
 
     def rotation(self) -> Rotation:

@@ -2,16 +2,15 @@
 //
 //   draw(view, names)       the table, with `data-spot` on whatever a move can touch
 //   spots(parts, view)      the spots that a move touches
+//   sketch(parts, view)     a move or a draw as pictures and words
+//   Chooser                 turns clicks into one of the view's moves; see chooser.js
 //   emblem()                a small picture that stands for the game
 //
 // It may also supply:
 //
-//   sketch(choice, view)    a short label with pictures, for one of view.moves
-//   task(scene)             what the mover is to do, above the buttons
-//   Chooser                 turns clicks into one of view.moves, in place of buttons
 //   builder(view, done)     sets up a position by hand
+//   hasDraft()              whether the builder was left unfinished
 //   secretDraw(parts, view) asks what a move drew unseen, and gives that draw's text
-//   options                 values of `rules` to offer beside those that the server lists
 
 import { ask } from "../api.js";
 import { attempt, note, warn } from "../controls.js";
@@ -19,7 +18,8 @@ import { fill, h, refill } from "../dom.js";
 import { GAMES } from "../games/games.js";
 import { capital } from "../words.js";
 import { focusNeighbour } from "./arrows.js";
-import { ButtonChooser } from "./buttons.js";
+import { optionsInForce } from "./rules.js";
+import { scoreSheet } from "./sheet.js";
 import { sketch } from "./sketch.js";
 
 export class Board {
@@ -35,6 +35,7 @@ export class Board {
   #notes = h("div.notes");
   #chooser = null;
   #onMove = null;
+  #moved = false; // since the last offer, by a click on this board
 
   element = h(
     "div.stack",
@@ -56,16 +57,19 @@ export class Board {
     for (const piece of before ? this.#pieces() : []) {
       piece.classList.toggle("fresh", !before.has(identity(piece)));
     }
-    fill(this.#notes, view.notes.map(note));
+    const sheet = view.winners && scoreSheet(view, names);
+    fill(this.#notes, sheet, optionsInForce(view), view.plain_notes.map(note));
   }
 
   /** Lets the user choose a move, or say what chance did. `lead` opens the prompt. */
   offer(lead, onMove) {
-    const Chooser = GAMES[this.view.game].Chooser ?? ButtonChooser;
+    const { Chooser } = GAMES[this.view.game];
     this.#onMove = onMove;
     this.#table.classList.add("live");
     this.#chooser = new Chooser(this, lead);
     this.#chooser.reset();
+    if (this.#moved) this.#bringIntoView();
+    this.#moved = false;
   }
 
   /** Takes no more moves, and shows a message instead. */
@@ -76,7 +80,7 @@ export class Board {
 
   /** The entry for a move's text among the view's moves or chances. */
   choice(move, view = this.view) {
-    return [...view.moves, ...view.chances].find((choice) => choice.move === move);
+    return [...view.moves, ...view.unseen, ...view.chances].find((choice) => choice.move === move);
   }
 
   /** Lights up what a move touches, or nothing. `view` is one that lists the move. */
@@ -99,10 +103,6 @@ export class Board {
     return choice.parts ? sketch(choice, this.view) : capital(choice.words);
   }
 
-  task() {
-    return GAMES[this.view.game].task?.(this.view.scene);
-  }
-
   // The rest is for choosers.
 
   /** False once the chooser has been withdrawn or replaced. */
@@ -118,10 +118,12 @@ export class Board {
     }
   }
 
-  prompt(question, answers = [], { focus = false, many = false } = {}) {
+  /** With `wide`, the answers get a line of their own. */
+  prompt(question, answers = [], { focus = false, wide = false } = {}) {
     fill(this.#question, question);
-    this.#answers.className = many ? "many" : "answers";
+    this.#answers.className = wide ? "wide" : "answers";
     this.#keepingFocus(() => refill(this.#answers, answers));
+    this.#answers.scrollTop = 0;
     if (focus) this.#answers.querySelector("button")?.focus({ preventScroll: true });
   }
 
@@ -130,6 +132,7 @@ export class Board {
     if (!chooser) return;
     warn();
     this.#withdraw();
+    this.#moved = true;
     try {
       await onMove(move);
     } catch (error) {
@@ -140,17 +143,26 @@ export class Board {
 
   /** The server's reason why a move is illegal. */
   async refusal(move) {
-    const tried = ask("apply", { position: this.view.text, move });
-    return tried.then(
-      () => "",
-      (error) => capital(error.message),
-    );
+    const refusal = await ask("refusal", { position: this.view.text, move });
+    return refusal ? `${capital(refusal.cause)}.` : "";
+  }
+
+  /** On a phone, the next part of a turn may lie a screen away from the last. */
+  #bringIntoView() {
+    const open = [...this.#table.querySelectorAll(".open")];
+    const floor = this.#prompt.getBoundingClientRect().top;
+    const seen = (spot) => {
+      const { top, bottom } = spot.getBoundingClientRect();
+      return top >= 0 && bottom <= floor;
+    };
+    if (!open.some(seen)) open[0]?.scrollIntoView({ block: "center" });
   }
 
   #withdraw() {
     this.#chooser = null;
     this.#table.classList.remove("live");
     this.mark("chosen", []);
+    this.mark("open", []);
   }
 
   #pieces() {

@@ -22,6 +22,9 @@ export function amount(count, icon, name) {
 /** A word and its picture, which a line break never parts. */
 export const clause = (word, ...picture) => h("span.clause", h("span.faint", word), picture);
 
+/** Marks what the mover can pay for. */
+export const tick = () => h("span.flag.buyable", "✓");
+
 export function playerPanel(view, names, seat, unit, ...children) {
   const tag = view.winners?.includes(seat) ? "winner" : view.turn === seat && "to move";
   return h(

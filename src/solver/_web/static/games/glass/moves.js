@@ -5,6 +5,13 @@ import { h } from "../../dom.js";
 import { capital } from "../../words.js";
 import { diceRow, experience, materials } from "./sorts.js";
 
+export function spots({ action, row, slot, from_slot }) {
+  if (action === "take" || action === "reroll") return ["dice"];
+  if (!row || action === "draw") return [];
+  const kind = row === "nobles" ? "noble" : "contract";
+  return [from_slot, slot].filter(Boolean).map((at) => `${kind}:${at}`);
+}
+
 export const stars = (fame) => (fame > 3 ? `${fame}★` : "★".repeat(fame));
 
 export const contractInline = (scene, { words, cost, experience: gain }) =>

@@ -4,7 +4,6 @@
 import { gem } from "../../art/gems.js";
 import { amount, figure } from "../../board/pieces.js";
 import { h, svg } from "../../dom.js";
-import { listed } from "../../words.js";
 
 const CUTS = ["triangle", "drop", "oblong", "diamond", "round", "hexagon"];
 const JEWELS = new Map([
@@ -18,7 +17,8 @@ const JEWELS = new Map([
 
 const isNamed = (key) => (sort) => sort.letter === key || sort.name === key;
 
-export const countOf = (counts, sort) => Object.entries(counts).find(([key]) => isNamed(key)(sort))?.[1] ?? 0;
+export const countOf = (counts, sort) =>
+  Object.entries(counts).find(([key]) => isNamed(key)(sort))?.[1] ?? 0;
 
 export const nameOf = (scene, key) => scene.materials.find(isNamed(key)).name;
 
@@ -53,13 +53,6 @@ export const materials = (scene, counts, all = false) =>
 
 export const experience = (scene, counts, all = false) =>
   row(scene.kinds, counts, (letter) => jewel(scene, letter), all);
-
-export const inWords = (sorts, counts) =>
-  listed(
-    sorts
-      .filter((sort) => countOf(counts, sort))
-      .map((sort) => `${countOf(counts, sort)} ${noun(sort, countOf(counts, sort))}`),
-  );
 
 export const diceRow = (scene, dice) =>
   figure(

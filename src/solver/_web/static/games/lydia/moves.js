@@ -6,6 +6,12 @@ import { capital } from "../../words.js";
 import { any, gate, goods, merchant } from "./art.js";
 import { cardInline } from "./cards.js";
 
+export function spots({ action, place, merchant: who, card }) {
+  if (action === "take" && place === "fountain") return [`merchant:${who}`];
+  if (action === "influence") return ["track"];
+  return card ? [`card:${card.name}`] : place ? [`place:${place}`] : [];
+}
+
 const placeOf = (place) => (place === "fountain" ? "the fountain" : gate(place));
 
 export function sketch(parts, { scene }) {

@@ -16,7 +16,7 @@ export function amounts(gems) {
   return h("span.amounts", Object.entries(gems).map(each));
 }
 
-const costs = (gems) =>
+export const costs = (gems) =>
   h(
     "span.costs",
     Object.entries(gems).map(([letter, count]) => h("span.cost", gemOf(letter), count)),

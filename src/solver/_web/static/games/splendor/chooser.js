@@ -3,37 +3,31 @@
 // Clicks pick the action. While several moves share it, the prompt asks about the first part
 // in which they differ.
 
-import { figure } from "../../board/pieces.js";
+import { BaseChooser, flat, groups, hint } from "../../board/chooser.js";
 import { button, primary } from "../../controls.js";
 import { h } from "../../dom.js";
 import { plural } from "../../words.js";
 import { amounts, cardInline, gemOf, gemRow } from "./cards.js";
-import { cardLook, pieceButton } from "./gallery.js";
-import { cardsOn, faceOf, targets } from "./moves.js";
+import { cardFinder } from "./gallery.js";
+import { cardsOn, faceOf, HAND, targets } from "./moves.js";
 import { byLetter, COLOURS, counted, tokens, within } from "./notation.js";
 
-export class Chooser {
+const MOST_TAKEN = 3;
+
+export class Chooser extends BaseChooser {
   #taken = []; // the letters picked from the bank
   #onSpot = null; // while a part is open, what a click on the table means
   #asked = 0; // counts prompts, so that a late answer does not replace a newer one
-
-  constructor(board, lead) {
-    Object.assign(this, { board, lead, view: board.view });
-    this.moves = this.view.moves.map(({ move, parts }) => ({ move, ...parts }));
-  }
 
   reset() {
     this.#taken = [];
     this.#onSpot = null;
     if (this.view.chances.length) return this.#askDraw();
-    const pass = this.moves.filter(({ action }) => action === "pass");
-    if (pass.length)
-      this.#ask(
-        [],
-        [this.lead, " Nothing else is legal."],
-        primary("Pass", () => this.#narrow(pass)),
-      );
-    else this.#ask([], [this.lead, h("span.faint", " Pick gems from the bank, or a card.")]);
+    const pass = this.doing("pass");
+    const unseen = this.view.unseen.length > 0;
+    const task = pass.length && !unseen ? "Nothing else is legal." : "Pick gems or a card.";
+    const answer = pass.length > 0 && primary("Pass", () => this.#narrow(pass));
+    this.ask([this.lead, hint(task)], [answer]);
   }
 
   click(spot) {
@@ -41,72 +35,92 @@ export class Chooser {
     if (this.#onSpot) return this.#onSpot(kind, name);
     if (kind === "gem") return this.#pickGem(name);
     this.#taken = [];
+    if (kind === "unseen") return this.#askUnseen(spot, Number(name));
     return kind === "noble" ? this.#tellNoble(name) : this.#pickCard(spot, name);
   }
 
-  #ask(spots, question, answers = [], options = {}) {
+  ask(question, answers, options = {}) {
     this.#asked++;
-    this.board.mark("chosen", spots);
-    this.board.prompt(question, answers, options);
-  }
-
-  #cancel() {
-    return button("Cancel", () => this.reset(), { class: "quiet" });
+    super.ask(question, answers, options);
   }
 
   async #pickGem(letter) {
-    const takes = this.moves.filter(({ action }) => action === "take");
-    const leadsOn = (letters) => takes.filter(({ gems }) => within(letters, gems));
+    const leadsOn = (letters) => this.doing("take").filter(({ gems }) => within(letters, gems));
     const [more, less] = [[...this.#taken, letter], this.#taken.filter((each) => each !== letter)];
     const refused = leadsOn(more).length === 0 && !this.#taken.includes(letter);
-    const taken = (this.#taken = leadsOn(more).length ? more : less);
+    const taken = leadsOn(more).length ? more : less;
+    this.#taken = taken;
     if (!taken.length && !refused) return this.reset();
     const whole = leadsOn(taken).filter(({ gems }) => tokens(gems).length === taken.length);
     const complete = whole.length > 0 && whole.length === leadsOn(taken).length;
     const show = (note) =>
-      this.#ask(
-        taken.map((each) => `gem:${each}`),
-        [taken.length > 0 && h("b", "Take ", gemsInWords(taken)), " ", note],
-        [whole.length > 0 && primary("Take", () => this.#narrow(whole)), this.#cancel()],
-        { focus: complete },
+      this.ask(
+        [taken.length > 0 && h("b", "Take ", gemRow(taken)), note],
+        [whole.length > 0 && primary("Take", () => this.#narrow(whole)), this.cancel()],
+        { chosen: taken.map((each) => `gem:${each}`), focus: complete },
       );
-    show(!complete && h("span.faint", "Pick more."));
-    if (refused) await this.#explain(`take ${more.join("")}`, show);
+    show(!complete && !refused && hint("Pick more."));
+    if (!refused) return;
+    const asked = this.#asked;
+    const reason = await this.#whyNotTake(more);
+    if (asked === this.#asked && this.board.heeds(this)) show(h("span.problem", " ", reason));
   }
 
-  async #pickCard(spot, name) {
-    const card = cardsOn(this.view.scene).find((each) => each.name === name);
+  /** Under the house rule, the library would quote its name, or ask for more gems. */
+  #whyNotTake(letters) {
+    const { token_limit: limit, seats, bank } = this.scene;
+    const cap = this.view.options.find(({ name }) => name === "cap");
+    const nearLimit = seats[this.view.turn - 1].token_count + MOST_TAKEN > limit;
+    const inBank = letters.every((letter) => letter !== "y" && bank[letter]);
+    return cap && nearLimit && inBank ? cap.words : this.board.refusal(`take ${letters.join("")}`);
+  }
+
+  #pickCard(spot, name) {
+    const card = cardsOn(this.scene).find((each) => each.name === name);
     const offer = (action, label, make) => {
-      const moves = this.moves.filter((move) => move.action === action && targets(move)[0] === spot);
+      const moves = this.doing(action).filter((move) => targets(move)[0] === spot);
       return moves.length > 0 && make(label, () => this.#narrow(moves));
     };
     const buy = offer("buy", "Buy", primary);
     const reserve = offer("reserve", "Reserve", buy ? button : primary);
-    const subject = card
-      ? h("span.sketch", cardInline(card))
-      : h("b", `The top card of deck ${name[1]}`);
-    const show = (note) =>
-      this.#ask([spot], [subject, " ", note], [buy, reserve, this.#cancel()], { focus: true });
-    show(card?.short > 0 && h("span.faint", `${plural(card.short, "token")} short.`));
-    if (!buy && !reserve) await this.#explain(`${card ? "buy" : "reserve"} ${name}`, show);
+    const subject = card ? cardInline(card) : h("b", `The top card of deck ${name[1]}`);
+    const notes = this.#obstacles(card, reserve).map(hint);
+    this.ask([subject, notes], [buy, reserve, this.cancel()], { chosen: [spot], focus: true });
   }
 
-  async #explain(move, show) {
-    const asked = this.#asked;
-    const reason = await this.board.refusal(move);
-    if (asked === this.#asked && this.board.heeds(this)) show(h("span.problem", reason));
+  #obstacles(card, reserve) {
+    const holder = this.scene.seats.find(({ reserved }) => reserved.includes(card));
+    const mover = this.scene.seats[this.view.turn - 1];
+    if (holder && holder !== mover) return ["Only the player who reserved it can buy it."];
+    const full = !reserve && !holder && mover.reserved.length === HAND;
+    return [
+      card?.short > 0 && `${plural(card.short, "token")} short.`,
+      full && `${HAND} cards are reserved already.`,
+    ].filter(Boolean);
+  }
+
+  /** A card that was reserved from a deck is seen only as it is bought. */
+  #askUnseen(spot, level) {
+    const buys = this.view.unseen.map(flat).filter((move) => move.level === level);
+    const cards = groups(buys, ({ card }) => card.name).map(([{ card }]) => faceOf(card));
+    const buy = ({ name }) => this.#narrow(buys.filter(({ card }) => card.name === name));
+    const question = cards.length
+      ? [h("b", "Which card is bought?"), hint("These can be afforded.")]
+      : `No level ${level} card that this could be is affordable yet.`;
+    const finder = cards.length > 0 && cardFinder(cards, buy);
+    this.ask(question, [finder, this.cancel()], { chosen: [spot], wide: cards.length > 0 });
   }
 
   #tellNoble(name) {
-    const { missing, short } = this.view.scene.nobles.find((noble) => noble.name === name);
+    const { missing, short } = this.scene.nobles.find((noble) => noble.name === name);
     const need = short
       ? ["Cards still needed for this noble: ", amounts(missing)]
       : "This noble is ready to visit.";
-    this.#ask([`noble:${name}`], need, this.#cancel());
+    this.ask(need, [this.cancel()], { chosen: [`noble:${name}`] });
   }
 
   #narrow(moves) {
-    const differ = (part) => kinds(moves, part).length > 1;
+    const differ = (part) => groups(moves, (move) => move[part]).length > 1;
     this.#onSpot = () => {};
     if (differ("payment")) return this.#askPayment(moves);
     if (differ("returned")) return this.#askReturn(moves, []);
@@ -119,16 +133,15 @@ export class Chooser {
   }
 
   #askPayment(moves) {
-    const ways = kinds(moves, "payment").sort(([a], [b]) => a.payment.gold - b.payment.gold);
+    const ways = groups(moves, ({ payment }) => payment);
+    ways.sort(([a], [b]) => a.payment.gold - b.payment.gold);
     const answers = ways.map((alike, at) => {
       const { payment } = alike[0];
       return this.#choice(payment, alike, `pay ${at ? counted(byLetter(payment)) : "least"}`);
     });
     answers[0].classList.add("usual");
-    this.#ask(targets(moves[0]), h("b", "How will you pay?"), [answers, this.#cancel()], {
-      focus: true,
-      many: ways.length > 4,
-    });
+    const options = { chosen: targets(moves[0]), focus: true, wide: ways.length > 4 };
+    this.ask(h("b", "How will you pay?"), [answers, this.cancel()], options);
   }
 
   /** One token at a time, since three can go back in dozens of ways. */
@@ -138,16 +151,14 @@ export class Chooser {
     const answers = Object.entries(COLOURS).map(([letter, colour]) => {
       const fitting = moves.filter((move) => within([...given, letter], move.returned));
       const give = () => this.#askReturn(fitting, [...given, letter]);
-      return (
-        fitting.length > 0 &&
-        button([gemOf(letter), colour], give, { "data-answer": `return ${letter}` })
-      );
+      const attributes = { "data-answer": `return ${letter}` };
+      return fitting.length > 0 && button([gemOf(letter), colour], give, attributes);
     });
     const question = [
       h("b", `Too many tokens. Return ${left}${given.length ? " more" : ""}:`),
-      given.length > 0 && [" so far ", gemsInWords(given)],
+      given.length > 0 && [" so far ", gemRow(given)],
     ];
-    this.#ask(targets(moves[0]), question, [answers, this.#cancel()], { focus: true });
+    this.ask(question, [answers, this.cancel()], { chosen: targets(moves[0]), focus: true });
   }
 
   #askNoble(moves) {
@@ -156,29 +167,14 @@ export class Chooser {
     );
     this.#onSpot = (kind, name) =>
       kind === "noble" && answers[moves.findIndex(({ noble }) => noble.name === name)]?.click();
-    const spots = moves.map(({ noble }) => `noble:${noble.name}`);
-    this.#ask(spots, h("b", "Which noble visits?"), [answers, this.#cancel()], { focus: true });
+    const chosen = moves.map(({ noble }) => `noble:${noble.name}`);
+    this.ask(h("b", "Which noble visits?"), [answers, this.cancel()], { chosen, focus: true });
   }
 
   #askDraw() {
     this.#onSpot = () => {};
-    const answers = this.view.chances.map(({ move, parts }) =>
-      pieceButton(faceOf(parts.card), cardLook, () => this.board.play(move)),
-    );
-    this.#ask([], this.lead, answers, { many: true });
+    const cards = this.moves.map(({ move, card }) => ({ ...faceOf(card), move }));
+    const finder = cardFinder(cards, ({ move }) => this.board.play(move));
+    this.ask(this.lead, [finder, this.runOut()], { wide: true });
   }
-}
-
-/** The moves in groups that agree on one of their parts. */
-const kinds = (moves, part) => [
-  ...Map.groupBy(moves, (move) => JSON.stringify(move[part])).values(),
-];
-
-function gemsInWords(letters) {
-  return figure(
-    "span.sketch",
-    letters.map((letter) => COLOURS[letter]).join(", "),
-    {},
-    gemRow(letters),
-  );
 }

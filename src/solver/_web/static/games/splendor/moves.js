@@ -6,6 +6,8 @@ import { capital } from "../../words.js";
 import { amounts, cardInline, gemRow } from "./cards.js";
 import { byLetter, letterOf, tokens } from "./notation.js";
 
+export const HAND = 3;
+
 export const cardsOn = ({ rows, seats }) => [
   ...rows.flatMap((row) => row.cards),
   ...seats.flatMap((seat) => seat.reserved),
@@ -26,6 +28,7 @@ export function targets({ action, card, level, gems }) {
 
 export const spots = (parts, view) => [
   ...targets(parts),
+  ...(view.unseen.some((move) => move.parts === parts) ? [`unseen:${parts.level}`] : []),
   ...tokens(parts.returned).map((letter) => `held:${view.turn}:${letter}`),
   ...(parts.noble ? [`noble:${parts.noble.name}`] : []),
 ];

@@ -1,12 +1,20 @@
 // Splendor's table: the players, the nobles, three rows of cards, and the bank.
 
-import { figure, playerPanel, spot } from "../../board/pieces.js";
+import { figure, playerPanel, spot, tick } from "../../board/pieces.js";
 import { h, times } from "../../dom.js";
 import { plural } from "../../words.js";
-import { cardBack, cardFace, cardWords, chips, gemOf, nobleFace, nobleWords } from "./cards.js";
-import { COLOURS, inWords, LETTERS } from "./notation.js";
-
-const HAND = 3;
+import {
+  amounts,
+  cardBack,
+  cardFace,
+  cardWords,
+  chips,
+  gemOf,
+  nobleFace,
+  nobleWords,
+} from "./cards.js";
+import { HAND } from "./moves.js";
+import { byLetter, COLOURS, inWords, LETTERS } from "./notation.js";
 
 export function draw(view, names) {
   const { nobles, rows, bank, seats } = view.scene;
@@ -45,10 +53,11 @@ function pile(letter, bank) {
 
 function cardRow({ level, deck, cards }, view) {
   const label = `Deck ${level}, ${view.scene.decks_exact ? "" : "at most "}${plural(deck, "card")}`;
+  const count = view.scene.decks_exact ? deck : `≤${deck}`;
   return h(
     "div.cards",
     { role: "group", "aria-label": `Level ${level}` },
-    deck ? spot("card", `deck:L${level}`, label, {}, cardBack(level, deck)) : gap("An empty deck"),
+    deck ? spot("card", `deck:L${level}`, label, {}, cardBack(level, count)) : gap("An empty deck"),
     cards.map((slot) => {
       if (slot.name) return card(slot, view);
       return slot.waiting ? gap("Waiting for a card", h("span.sign", "?")) : gap("An empty slot");
@@ -68,7 +77,7 @@ function card(face, view, note = "") {
     `${cardWords(face)}${buyable ? "; can be bought" : ""}${note && `; ${note}`}`,
     { "data-piece": face.name, "data-key": face.label ?? face.name },
     cardFace(face),
-    buyable && h("span.flag.buyable", "✓"),
+    buyable && tick(),
     note && h("span.secret", note),
   );
 }
@@ -86,8 +95,21 @@ function player({ seat, tokens, token_count, bonuses, reserved }, view, names) {
   const inHand = (held) => {
     if (!held) return h("span.card.gap");
     if (held.name) return card(held, view, held.hidden ? "hidden" : "");
-    return figure("span.card", `An unseen level ${held.level} card`, {}, cardBack(held.level));
+    const [label, back] = [`An unseen level ${held.level} card`, cardBack(held.level)];
+    if (seat !== view.turn || !view.moves.length) return figure("span.card", label, {}, back);
+    const buyable = view.unseen.some(({ parts }) => parts.level === held.level);
+    const sign = buyable && h("span.flag.buyable", "?");
+    return spot("card", `unseen:${held.level}`, label, { "data-key": held.label }, back, sign);
   };
+  const won = ({ needs }) =>
+    figure(
+      "span.won",
+      `Noble won with ${inWords(byLetter(needs))} cards`,
+      {},
+      "♛",
+      amounts(byLetter(needs)),
+    );
+  const { nobles } = view.sheet.scores[seat - 1];
   return playerPanel(
     view,
     names,
@@ -104,5 +126,6 @@ function player({ seat, tokens, token_count, bonuses, reserved }, view, names) {
       { role: "group", "aria-label": "Reserved" },
       times(HAND, (place) => inHand(reserved[place])),
     ),
+    nobles.length > 0 && h("div.nobles-won", nobles.map(won)),
   );
 }
