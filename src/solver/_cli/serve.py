@@ -1,5 +1,6 @@
 """`solver serve`."""
 
+import io
 import os
 import random
 import sys
@@ -9,8 +10,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import click
-
-from solver._cli import options
 
 DEFAULT_PORT = 8765
 
@@ -22,7 +21,7 @@ DEFAULT_PORT = 8765
     default=DEFAULT_PORT,
     show_default=True,
     metavar="N",
-    help="The port, on this machine only; 0 picks a free one.",
+    help="The port; 0 picks a free one.",
 )
 @click.option(
     "--folder",
@@ -30,24 +29,51 @@ DEFAULT_PORT = 8765
     metavar="DIR",
     help="Where games are saved.  [default: solver/games in your data folder]",
 )
-@options.components_option
+@click.option(
+    "--components",
+    type=click.Path(path_type=Path),
+    multiple=True,
+    metavar="FILE",
+    help="A custom component set. Give it once for each game.",
+)
+@click.option("--lan", is_flag=True, help="Also serve other devices, to whoever has the key.")
 @click.option("--no-browser", is_flag=True, help="Print the address without opening it.")
-def serve(port: int, folder: Path | None, components: Path | None, no_browser: bool) -> None:
-    """Open the board in a browser, to play, analyse and review. Ctrl-C stops it."""
+def serve(
+    port: int, folder: Path | None, components: tuple[Path, ...], lan: bool, no_browser: bool
+) -> None:
+    """Open the board in a browser, to play, study and review. Ctrl-C stops it."""
     # Starlette and uvicorn are slow to import, and --help needs neither.
+    from solver._web.lan import EVERY_ADDRESS, new_key
     from solver._web.routes import Routes
     from solver._web.server import Server
 
-    routes = Routes(folder, [components] if components else [], random.SystemRandom())
-    server = Server(port, routes)
+    routes = Routes(folder, components, random.SystemRandom())
+    server = Server(port, routes, new_key(), EVERY_ADDRESS) if lan else Server(port, routes)
     with server.socket, suppress(KeyboardInterrupt):
         click.echo(server.url)
+        if lan:
+            _invite(server.lan_urls)
         folder = routes.saved.store.folder
         click.echo(f"Games are saved in {folder}. Ctrl-C stops the server.", err=True)
         if not no_browser and _has_screen():
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
         server.run([server.socket])
+
+
+def _invite(urls: list[str]) -> None:
+    import segno
+
+    if not urls:
+        click.echo("This machine is on no network, so no other device can reach it.", err=True)
+        return
+    code = io.StringIO()
+    segno.make_qr(urls[0]).terminal(code, compact=True, border=2)
+    for line in code.getvalue().splitlines():  # its blocks are the light parts, in any theme
+        click.secho(line, fg="bright_white", bg="black", err=True)
+    click.echo("Scan this from the same network. Whoever has it can change your games.", err=True)
+    for url in urls[1:]:
+        click.echo(f"On this machine's other network: {url}", err=True)
 
 
 def _has_screen() -> bool:

@@ -98,13 +98,17 @@ class Record:
         parent = self.end if at is None else self._path(at)[-1]
         return self._add(parent, nodes_of(parent, move, chance_of(rng)))
 
-    def set_position(self, position: Position) -> Node:
-        """Goes on from another position of the same game and seats."""
+    def set_position(self, position: Position, *, at: Node | None = None) -> Node:
+        """Goes on from another position of the same game and seats. `at` is as for `play`."""
         check_position("position", position)
-        parent = self.end
+        parent = self.end if at is None else self._path(at)[-1]
         node = set_by_hand(parent, position)
-        if self.unplayed:
-            node.children.append(parent.children[0])
+        following = parent.children[0] if parent.children else None
+        if isinstance(following, Node):
+            parent.children.append(node)
+            return node
+        if following and not following.undone:
+            node.children.append(following)
         parent.children[:1] = [node]
         resume(node)
         return node

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from solver._errors import InputError
+from solver._files import locked
 from solver._model.sets import Components, File
 from solver._session.session import Session
 from solver.text import quote
@@ -67,6 +68,12 @@ class GameStore:
 
     def open(self, name: str) -> Session:
         return Session.open(self.path(name), components=self._components)
+
+    def remove(self, name: str) -> None:
+        """Deletes a game's file."""
+        path = self.path(name)
+        with locked(path):
+            path.unlink()
 
     def new_path(self, game: str) -> Path:
         """A file that no game has yet. The folder is made, if it can be."""

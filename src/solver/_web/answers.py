@@ -12,6 +12,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from solver import InputError
+from solver._web.messages import sentence
 from solver._web.searches import Hooks
 
 JSON_LINES = "application/x-ndjson"
@@ -28,14 +29,14 @@ async def answer(
     queue: asyncio.Queue[tuple[int, str, str]] = asyncio.Queue()
     loop, cancel = asyncio.get_running_loop(), Event()
 
-    def put(status: int, key: str, value: object) -> None:
-        loop.call_soon_threadsafe(queue.put_nowait, (status, key, _line(key, value)))
+    def put(status: int, key: str, value: object, **more: object) -> None:
+        loop.call_soon_threadsafe(queue.put_nowait, (status, key, _line(key, value, **more)))
 
     def run() -> None:
         try:
             put(200, "result", work(Hooks(partial(put, 200, "progress"), cancel)))
         except InputError as error:
-            put(400, "error", str(error))
+            put(400, "error", str(error), message=sentence(error), **_parts(error))
         except Exception:
             traceback.print_exc()  # it may name a hidden card, so only the terminal gets it
             put(500, "error", "The engine failed. The terminal that runs it has the details.")
@@ -57,5 +58,9 @@ async def answer(
         await StreamingResponse(lines(*first), status, media_type=JSON_LINES)(scope, receive, send)
 
 
-def _line(key: str, value: object) -> str:
-    return json.dumps({key: value}, separators=(",", ":")) + "\n"
+def _parts(error: InputError) -> dict[str, object]:
+    return {"cause": error.cause, "fields": error.fields, "line": error.line}
+
+
+def _line(key: str, value: object, **more: object) -> str:
+    return json.dumps({key: value, **more}, separators=(",", ":")) + "\n"

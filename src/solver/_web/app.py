@@ -36,19 +36,19 @@ def make_app(routes: Routes, hosts: Sequence[str]) -> Starlette:
     def get(request: Request) -> Response:
         guards.check_host(request, hosts)
         if not (path := files.get(request.path_params["path"] or "index.html")):
-            raise HTTPException(404, "path: there is no such file")
+            raise HTTPException(404, "There is no such file.")
         return Response(path.read_bytes(), media_type=MEDIA_TYPES[path.suffix])
 
     async def post(request: Request) -> ASGIApp:
         body = await guards.read_body(request)
         guards.check_sender(request, guards.check_host(request, hosts))
         if not (name := names.get(request.scope["path"])):
-            raise HTTPException(404, "path: there is no such route")
-        return partial(answer, partial(routes.call, name, body))
+            raise HTTPException(404, "There is no such route.")
+        return partial(answer, partial(routes.call, name, guards.unpacked(request, body)))
 
     handlers: dict[Any, Any] = {
         HTTPException: lambda _, error: refusal(error.status_code, error.detail),
-        405: lambda *_: refusal(501, "method: use GET or POST"),
+        405: lambda *_: refusal(501, "Use GET or POST."),
     }
     table = [Route("/{path:path}", get), Route("/{path:path}", post, methods=["POST"])]
     return Starlette(routes=table, exception_handlers=handlers)

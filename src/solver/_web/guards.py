@@ -1,13 +1,16 @@
 """What a request must be to get an answer, and the headers that every answer carries."""
 
 import asyncio
+import zlib
 from collections.abc import Sequence
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
 MAX_BODY = 1 << 20
+MAX_UNPACKED = 8 << 20  # the largest file that the library reads, however JSON escapes it
 PATIENCE = 20.0  # seconds for a request's headers to arrive, and again for its body
+TOO_LARGE = f"That is too large; the limit is {MAX_BODY >> 20} MB."
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -23,23 +26,23 @@ HEADERS = {
 
 
 def check_host(request: Request, hosts: Sequence[str]) -> str:
-    """Any other name may be a foreign site that has pointed its DNS at loopback."""
+    """Any other name may be a foreign site that has pointed its DNS at this machine."""
     host = request.headers.get("Host", "").lower()
     if host not in hosts:
-        raise HTTPException(403, f"Host: open http://{hosts[0]}/")
+        raise HTTPException(403, f"Open http://{hosts[0]}/ instead.")
     return host
 
 
 def check_sender(request: Request, host: str) -> None:
     if request.headers.get("Origin") != f"http://{host}":
-        raise HTTPException(403, "Origin: only this server's own page may ask")
+        raise HTTPException(403, "Only this server's own page may ask.")
     if request.headers.get("Content-Type", "").split(";")[0].strip().lower() != "application/json":
-        raise HTTPException(415, "Content-Type: send application/json")
+        raise HTTPException(415, "Send application/json.")
 
 
 async def read_body(request: Request) -> bytes:
     if not {"content-length", "transfer-encoding"} & set(request.headers):
-        raise HTTPException(411, "Content-Length: give the size in bytes")
+        raise HTTPException(411, "Give the size in bytes, as Content-Length.")
     body = bytearray()
     try:
         async with asyncio.timeout(PATIENCE):
@@ -47,7 +50,20 @@ async def read_body(request: Request) -> bytes:
             async for chunk in request.stream():
                 body += chunk[: MAX_BODY + 1 - len(body)]
     except (TimeoutError, ClientDisconnect):
-        raise HTTPException(408, "request: it never arrived whole") from None
+        raise HTTPException(408, "The request never arrived whole.") from None
     if len(body) > MAX_BODY:
-        raise HTTPException(413, f"request: too large; the limit is {MAX_BODY >> 20} MB")
+        raise HTTPException(413, TOO_LARGE)
     return bytes(body)
+
+
+def unpacked(request: Request, body: bytes) -> bytes:
+    """The page packs a large request, so that a file within the limit stays within it as JSON."""
+    if request.headers.get("Content-Encoding") != "gzip":
+        return body
+    try:
+        body = zlib.decompressobj(zlib.MAX_WBITS + 16).decompress(body, MAX_UNPACKED + 1)
+    except zlib.error:
+        raise HTTPException(400, "The request is not valid gzip.") from None
+    if len(body) > MAX_UNPACKED:
+        raise HTTPException(413, TOO_LARGE)
+    return body

@@ -1,28 +1,23 @@
 """The routes behind Play. The page is only ever given the person's view of a game."""
 
 import random
-from functools import lru_cache
 from typing import Any
 
 import solver
-from solver import Engine, InputError, Move, Position, SavedGame, Session
+from solver import Engine, InputError, Move, Position, Session
 from solver._web import requests
+from solver._web.advice import advice
 from solver._web.saved import SavedGames
 from solver._web.searches import Hooks
 from solver._web.seats import PERSON, person_of, result_of, seat_names
 from solver._web.views import view_of
 
-LISTED_GAMES = 20
+MOVED_ON = "the game has moved on, perhaps in another tab, so that was not done"
 
 
 class Play:
     def __init__(self, saved: SavedGames, engine: Engine, rng: random.Random) -> None:
         self._saved, self._engine, self._rng = saved, engine, rng
-        # Spares replaying every file for each list. A SavedGame includes the time of saving.
-        self._summary = lru_cache(2 * LISTED_GAMES)(self._summarise)
-
-    def games(self, request: requests.Request) -> list[dict[str, Any]]:
-        return [self._listing(game) for game in self._saved.store.games()[:LISTED_GAMES]]
 
     def start(self, request: requests.StartRequest) -> str:
         seed, players, sets = self._rng.getrandbits(63), request.players, self._saved.components
@@ -58,25 +53,28 @@ class Play:
 
     def hint(self, request: requests.HintRequest, hooks: Hooks) -> dict[str, Any]:
         view = _view_to_move(self._saved.open(request.name), request.position)
-        return self._engine.analyse(view, request.time, cancel=hooks.cancel).to_dict(top=3)
+        return advice(self._engine.analyse(view, request.time, cancel=hooks.cancel), top=3)
 
-    def undo(self, request: requests.SavedRequest) -> dict[str, Any]:
+    def undo(self, request: requests.SeenRequest) -> dict[str, Any]:
         with self._saved.changing(request.name) as session:
+            _check_seen(session, request.position)
             if session.over:  # its record has been open to the person, hidden cards and all
                 raise InputError("undo", "the game is over")
             session.undo()
         return _state(session)
 
-    def redo(self, request: requests.SavedRequest) -> dict[str, Any]:
+    def redo(self, request: requests.SeenRequest) -> dict[str, Any]:
         with self._saved.changing(request.name) as session:
+            _check_seen(session, request.position)
             try:
                 session.redo()
             except InputError:  # the cause could quote a line that was taken back
                 raise InputError("redo", "there is no move that can be played again") from None
         return _state(session)
 
-    def resign(self, request: requests.SavedRequest) -> dict[str, Any]:
+    def resign(self, request: requests.SeenRequest) -> dict[str, Any]:
         with self._saved.changing(request.name) as session:
+            _check_seen(session, request.position)
             if not session.over:
                 session.resign()
         return _state(session)
@@ -84,30 +82,23 @@ class Play:
     def record(self, request: requests.SavedRequest) -> str:
         return str(self._saved.finished(request.name))
 
-    def _listing(self, game: SavedGame) -> dict[str, Any]:
-        try:
-            return self._summary(game)
-        except InputError as error:
-            return {"problem": str(error)}
 
-    def _summarise(self, game: SavedGame) -> dict[str, Any]:
-        session = self._saved.open(game.name)
-        return {
-            "name": game.name,
-            "game": session.position.game,
-            "title": solver.game_info(session.position.game).title,
-            "players": session.position.players,
-            "moves": session.record.end.ply,
-            "result": result_of(session),
-            "saved": game.saved,
-        }
+def _check_seen(session: Session, seen: str | None) -> None:
+    """The bots may have moved since, as the page asked them to. The person may not have."""
+    you, node = person_of(session), session.record.end
+    if seen is None or not you:
+        return
+    while seen != str(node.position.view(you)):
+        if node.seat == you or node.parent is None:
+            raise InputError("position", MOVED_ON)
+        node = node.parent
 
 
 def _view_to_move(session: Session, seen: str) -> Position:
     if session.over:
         raise InputError("move", "the game is over")
     if seen != str(session.view()):
-        raise InputError("position", "the game has moved on, perhaps in another tab")
+        raise InputError("position", MOVED_ON)
     if session.turn != person_of(session):
         raise InputError("move", "it is not your turn")
     return session.view()

@@ -10,6 +10,10 @@ from solver import InputError, defaults
 
 MAX_SECONDS = 60
 MAX_REVIEW_SECONDS = 1  # for each of its searches
+MAX_TITLE = 100
+MAX_TRAIL = 1000
+
+Place = Annotated[int, Meta(ge=0, le=2**31)]
 
 
 class Request(Struct):
@@ -38,6 +42,61 @@ class SavedRequest(Request):
 class MoveRequest(SavedRequest):
     move: str
     position: str  # as the page last saw it
+
+
+class SeenRequest(SavedRequest):
+    position: str | None = None  # as the page last saw it
+
+
+class DeleteRequest(SavedRequest):
+    saved: float  # as the list gave it
+
+
+class StudyRequest(Request):
+    name: str | None = None
+    start: str = ""  # a position, for a study that has no name yet
+    at: Place | None = None
+
+
+class ImportRequest(Request):
+    record: str
+
+
+class TrailRequest(Request):
+    positions: Annotated[list[str], Meta(max_length=MAX_TRAIL)]
+
+
+class EditRequest(Request, kw_only=True):
+    name: str | None = None
+    start: str = ""
+    revision: str = ""  # as the page last saw it
+    at: Place
+
+
+class StudyMoveRequest(EditRequest):
+    move: str
+
+
+class RedrawRequest(StudyMoveRequest):
+    draw: Place
+
+
+class BuildRequest(EditRequest):
+    position: str
+
+
+class StudyTextRequest(EditRequest):
+    text: str
+
+
+class TitleRequest(EditRequest):
+    text: Annotated[str, Meta(max_length=MAX_TITLE)]
+
+
+class RestoreRequest(SavedRequest):
+    revision: str
+    record: str
+    at: Place
 
 
 class PositionRequest(Request):

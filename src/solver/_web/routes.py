@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import get_type_hints
 
 import solver
-from solver._web import games, study
+from solver._web import analysis, games
+from solver._web.listing import Listing
 from solver._web.play import Play
 from solver._web.requests import SearchRequest, read_request
 from solver._web.saved import SavedGames
 from solver._web.searches import Hooks, Searches
+from solver._web.studies import Studies
 
 
 class Routes:
@@ -19,13 +21,25 @@ class Routes:
         for game in solver.GAMES:
             solver.new(game, components=components)  # refuses a bad set now
         self.saved, self.searches = SavedGames(folder, components), Searches()
-        engine = solver.Engine()
-        desk, play = study.Study(self.saved, engine), Play(self.saved, engine, rng)
+        engine = solver.Engine(threads=solver.defaults.all_cores())
+        desk, play = analysis.Desk(self.saved, engine), Play(self.saved, engine, rng)
+        studies, listing = Studies(self.saved), Listing(self.saved)
         routes: list[Callable[..., object]] = [
-            *(games.setup, games.catalogue, study.decode, study.stop),
+            *(
+                games.setup,
+                games.catalogue,
+                analysis.decode,
+                analysis.stop,
+                listing.games,
+                listing.delete,
+            ),
             *(desk.deal, desk.position, desk.apply, desk.analyse, desk.review, desk.retry),
-            *(play.games, play.start, play.game, play.move, play.bot, play.hint),
+            *(play.start, play.game, play.move, play.bot, play.hint),
             *(play.undo, play.redo, play.resign, play.record),
+            *(studies.study, studies.study_import, studies.study_trail, studies.study_restore),
+            *(studies.study_play, studies.study_replace, studies.study_redraw, studies.study_build),
+            *(studies.study_comment, studies.study_title),
+            *(studies.study_promote, studies.study_remove),
         ]
         self.by_name = {route.__name__: route for route in routes}
 

@@ -4,8 +4,8 @@ No session outlives its request, so a change that was not saved has not happened
 """
 
 import shlex
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 
@@ -23,38 +23,74 @@ class SavedGames:
         with _saving(self.store.folder):
             return self.store.add(session)
 
-    def open(self, name: str) -> Session:
-        """A game that the page can play, or one that is over; hidden cards and all."""
+    def holding(self, record: Record) -> str | None:
+        """The name of a game whose file is this very record."""
+        data = str(record).encode(errors="replace")
+        for name, path, _ in self.store.games():
+            with suppress(OSError):
+                if path.stat().st_size == len(data) and path.read_bytes() == data:
+                    return name
+        return None
+
+    def delete(self, name: str, saved: float) -> None:
+        """Only as it was when it was listed: its name may have gone to a new game since."""
+        with self._lock, _saving(self.store.folder):
+            if self.store.path(name).stat().st_mtime != saved:
+                raise InputError("name", "that game has changed since it was listed, so it is kept")
+            self.store.remove(name)
+
+    def read(self, name: str) -> Session:
+        """Any game, hidden cards and all."""
         path = self.store.path(name)
         with _saving(path.parent), _discreetly(path):  # opening saves a draw that was due
-            session = self.store.open(name)
-        if session.over or person_of(session):
-            return session
+            return self.store.open(name)
+
+    def open(self, name: str) -> Session:
+        """A game that the page can play, or one that is over."""
+        session = self.read(name)
+        if error := elsewhere(name, session):
+            raise error
+        return session
+
+    def study(self, name: str) -> Session:
+        """A game that nothing deals for, and that so keeps no secret."""
+        session = self.read(name)
         if session.dealt:
-            kind, command = "does not seat one person among bots", ["play", "--resume", str(path)]
-        else:
-            kind, command = "follows a real table", ["table", str(path)]
-        if custom := session.position.components:
-            command += ["--components", str(custom)]
-        raise InputError(f"{name} {kind}; go on with `solver {shlex.join(command)}`")
+            raise InputError("name", f"the game {name} is no study; open it in Play")
+        return session
 
     def finished(self, name: str) -> Record:
         """A game whose secrets may be told. A session would give a seed to one that has none."""
         path = self.store.path(name)
         with _discreetly(path):
             record = solver.load(path, components=self.components)
-        if not record.over:
+        if not record.over and self.read(name).dealt:
             raise InputError("name", "this game is still being played; finish or resign it first")
         return record
 
     @contextmanager
-    def changing(self, name: str) -> Iterator[Session]:
+    def changing(
+        self, name: str, opener: Callable[[str], Session] | None = None
+    ) -> Iterator[Session]:
         with self._lock:
-            session = self.open(name)
+            session = (opener or self.open)(name)
             session.autosave = False
             yield session
             with _saving(session.path):
                 session.save()
+
+
+def elsewhere(name: str, session: Session) -> InputError | None:
+    """For a game that Play cannot go on with, what can."""
+    if session.over or person_of(session):
+        return None
+    if not session.dealt:
+        return InputError(f"the game {name} follows a real table; open it in Study")
+    command = ["solver", "play", "--resume", str(session.path)]
+    if custom := session.position.components:
+        command += ["--components", str(custom)]
+    cause = f"the game {name} does not seat one person among bots"
+    return InputError(f"{cause}; go on with `{shlex.join(command)}`")
 
 
 @contextmanager
@@ -75,5 +111,5 @@ def _saving(place: Path | None) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        cause = f"{place}: {error.strerror or error}; nothing was changed"
+        cause = f"nothing was changed, since {place} cannot be written: {error.strerror or error}"
         raise InputError("save", cause) from None

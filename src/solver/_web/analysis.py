@@ -1,11 +1,13 @@
-"""The routes behind Analyse and Review. They keep nothing: the page sends the position."""
+"""The routes for positions, searches and reviews. They keep nothing: the page sends it all."""
 
 import random
+from itertools import chain, repeat
 from typing import Any
 
 import solver
 from solver import Engine, InputError, Move, Position, defaults, text
 from solver._web import requests
+from solver._web.advice import advice, report
 from solver._web.saved import SavedGames
 from solver._web.searches import Hooks
 from solver._web.seats import seat_names
@@ -14,7 +16,7 @@ from solver._web.views import view_of
 REVIEW_SECONDS = 300.0  # for all the searches of a review
 
 
-class Study:
+class Desk:
     def __init__(self, saved: SavedGames, engine: Engine) -> None:
         self._saved, self._engine, self._sets = saved, engine, saved.components
 
@@ -39,18 +41,28 @@ class Study:
         return view_of(position.play(request.move))
 
     def analyse(self, request: requests.AnalyseRequest, hooks: Hooks) -> dict[str, Any]:
-        return self._engine.analyse(
+        """The threats come with the first progress, as a player at a table cannot wait."""
+        reports = chain([advice], repeat(report))
+        analysis = self._engine.analyse(
             solver.parse(request.position, components=self._sets),
             request.time,
-            progress=lambda analysis: hooks.progress(analysis.to_dict()),
+            progress=lambda so_far: hooks.progress(next(reports)(so_far)),
             cancel=hooks.cancel,
-        ).to_dict()
+        )
+        return report(analysis) if hooks.cancel.is_set() else advice(analysis)
 
     def retry(self, request: requests.RetryRequest, hooks: Hooks) -> dict[str, Any]:
         """Weighs a second try at a mistake against the review's best move."""
         position = solver.parse(request.position, components=self._sets)
         tried, best = _legal(position, "move", request.move), _legal(position, "best", request.best)
-        grade = solver.grade(position, tried, request.time, best=best, cancel=hooks.cancel)
+        grade = solver.grade(
+            position,
+            tried,
+            request.time,
+            best=best,
+            threads=defaults.all_cores(),
+            cancel=hooks.cancel,
+        )
         return {"loss": grade.loss, "sound": not grade.mistake}
 
     def review(self, request: requests.ReviewRequest, hooks: Hooks) -> dict[str, Any]:
@@ -60,12 +72,22 @@ class Study:
             record = solver.loads(request.record or "", components=self._sets)
         searches = 2 * sum(len(node.moves) for node in record.mainline())  # at most
         if not searches:
-            raise InputError("record", "it holds a position but no moves; open it in Analyse")
+            raise InputError("record", "it holds a position but no moves; open it in Study")
         time = min(request.time or defaults.SECONDS, REVIEW_SECONDS / searches)
         review = solver.review(
-            record, time, progress=lambda *done: hooks.progress(done), cancel=hooks.cancel
+            record,
+            time,
+            threads=defaults.all_cores(),
+            progress=lambda *done: hooks.progress(done),
+            cancel=hooks.cancel,
         )
-        return review.to_dict() | {"names": seat_names(record)}
+        found = review.to_dict() | {"names": seat_names(record), "record": str(record)}
+        for turn, row in zip(review.turns, found["turns"], strict=True):
+            row |= {
+                "parts": turn.move.to_dict()["parts"],
+                "best_parts": turn.best.to_dict()["parts"],
+            }
+        return found
 
 
 def _legal(position: Position, field: str, given: str) -> Move:

@@ -1,0 +1,243 @@
+"""The routes behind Study. A study is a saved record that nothing deals for, as at a real table.
+
+The page names a move by its place in `tree.nodes`, and sends the revision that it saw, so an edit
+is made once and on the study that was shown.
+"""
+
+import random
+from collections.abc import Callable, Sequence
+from hashlib import sha256
+from typing import Any
+
+import solver
+from solver import InputError, Node, Position, Record, Session, splendor
+from solver._web import requests, tree
+from solver._web.saved import SavedGames
+from solver._web.seats import seat_names
+from solver._web.views import Json, view_of
+from solver.text import plural
+
+TITLE = "title"  # a tag
+ADVISED = "advice for"  # the tag by which `solver table` goes on in the same file
+MOST_CORRECTIONS = 3  # with more cards changed at once, it is another table
+
+
+class Studies:
+    def __init__(self, saved: SavedGames) -> None:
+        self._saved, self._sets = saved, saved.components
+
+    def study(self, request: requests.StudyRequest) -> Json:
+        """Without a name, a position's study, which is saved only once it is edited."""
+        if request.name is None:
+            return _state(None, self._blank(request.start).record)
+        record = self._saved.study(request.name).record
+        nodes = tree.nodes(record)
+        at = nodes[request.at] if request.at is not None and request.at < len(nodes) else None
+        return _state(request.name, record, at if isinstance(at, Node) else record.end)
+
+    def study_import(self, request: requests.ImportRequest) -> Json:
+        """A record becomes a saved study. One that is there already is not made twice."""
+        record = solver.loads(request.record, components=self._sets)
+        if not (record.root.children or record.root.comment or record.tags):
+            return _state(None, self._blank(str(record.start)).record)
+        session = _as_study(record)
+        name = self._saved.holding(record) or self._saved.add(session)
+        return _state(name, record, said=" ".join(dict.fromkeys(record.notes)))
+
+    def study_trail(self, request: requests.TrailRequest) -> list[str]:
+        """The first release kept only a list of positions, in the browser."""
+        records: list[Record] = []
+        for text in request.positions:
+            position = solver.parse(text, components=self._sets)
+            if not (records and _go_on(records[-1], position)):
+                records.append(Record(position))
+        sessions = map(_as_study, records)
+        return [self._saved.holding(one.record) or self._saved.add(one) for one in sessions]
+
+    def study_play(self, request: requests.StudyMoveRequest) -> Json:
+        """Where chance is to act, an empty move leaves it to chance."""
+
+        def play(record: Record, at: Node) -> Node:
+            move: Any = request.move
+            if not move and (chances := at.position.chances()):
+                outcomes, odds = zip(*chances, strict=True)
+                move = random.choices(outcomes, odds)[0]
+            return tree.merged(record, record.play(move, at=at))
+
+        return self._edit(request, play)
+
+    def study_replace(self, request: requests.StudyMoveRequest) -> Json:
+        return self._edit(request, lambda record, at: record.replace(at, request.move))
+
+    def study_redraw(self, request: requests.RedrawRequest) -> Json:
+        """Puts right one of a move's draws."""
+
+        def redraw(record: Record, at: Node) -> Node:
+            if request.draw >= len(at.draws):
+                raise InputError("draw", "this move has no such draw")
+            old, path = at.draws[request.draw], tree.path_to(at)
+            texts = [request.move if move is old else str(move) for move in at.moves]
+            at.moves[0].position.play(" ".join(texts[: at.moves.index(old) + 1]))
+            try:
+                record.correct(str(old), request.move, at=at)  # later moves then name the new card
+            except InputError:  # no one card is meant: it has copies, or the deck had run out
+                record.replace(at, " ".join(texts))
+            return tree.follow(record, path)
+
+        return self._edit(request, redraw)
+
+    def study_build(self, request: requests.BuildRequest) -> Json:
+        """A few other cards are corrections; what else differs is set by hand, as a move is."""
+        built = solver.parse(request.position, components=self._sets)
+        record = self._session(request).record
+        seen = tree.played(record, request.at).position
+        swaps = _swapped_cards(seen, built)
+        if built != seen and (
+            (built.game, built.players) != (seen.game, seen.players)
+            or len(swaps) > MOST_CORRECTIONS
+            or not (record.root.children or request.name)
+        ):
+            kept = "This is a new study. The one before it is among your games."
+            return _state(None, self._blank(str(built)).record, said=kept if request.name else "")
+
+        def build(record: Record, at: Node) -> Node:
+            path = tree.path_to(at)
+            for old, new in swaps:
+                record.correct(old, new, at=tree.follow(record, path))
+            at = tree.follow(record, path)
+            return at if at.position == built else record.set_position(built, at=at)
+
+        said = f"Corrected {plural(len(swaps), 'card')}, and kept the moves." if swaps else ""
+        return self._edit(request, build) | {"said": said}
+
+    def study_comment(self, request: requests.StudyTextRequest) -> Json:
+        def comment(record: Record, at: Node) -> Node:
+            at.comment = request.text.strip()
+            return at
+
+        return self._edit(request, comment)
+
+    def study_title(self, request: requests.TitleRequest) -> Json:
+        if "#" in request.text:
+            raise InputError("text", "a name cannot hold #, which starts a comment in a record")
+
+        def title(record: Record, at: Node) -> Node:
+            record.tags.pop(TITLE, None)
+            record.tags |= {TITLE: request.text} if request.text.strip() else {}
+            return at
+
+        return self._edit(request, title)
+
+    def study_promote(self, request: requests.EditRequest) -> Json:
+        def promote(record: Record, at: Node) -> Node:
+            record.promote(at)
+            return at
+
+        return self._edit(request, promote)
+
+    def study_remove(self, request: requests.EditRequest) -> Json:
+        def remove(record: Record, at: Node) -> Node:
+            record.remove(at)
+            return at.parent or at
+
+        return self._edit(request, remove)
+
+    def study_restore(self, request: requests.RestoreRequest) -> Json:
+        """Undo and Redo: the page gives back a text that it was sent."""
+        earlier = _as_study(solver.loads(request.record, components=self._sets)).record
+        at = tree.played(earlier, request.at)
+        with self._saved.changing(request.name, self._saved.study) as session:
+            _check_seen(session.record, request.revision)
+            session.record = earlier
+        return _state(request.name, earlier, at)
+
+    def _blank(self, start: str) -> Session:
+        return _as_study(Record(solver.parse(start, components=self._sets)))
+
+    def _session(self, request: requests.EditRequest) -> Session:
+        if request.name is None:
+            return self._blank(request.start)
+        session = self._saved.study(request.name)
+        _check_seen(session.record, request.revision)
+        return session
+
+    def _edit(self, request: requests.EditRequest, change: Callable[[Record, Node], Node]) -> Json:
+        def changed(session: Session) -> tuple[Record, Node]:
+            """Read back from its text, so that no edit is saved that would not open again."""
+            path = tree.path_to(change(session.record, tree.played(session.record, request.at)))
+            record = solver.loads(str(session.record), components=self._sets)
+            return record, tree.follow(record, path)
+
+        if request.name is None:
+            session = self._session(request)
+            found = changed(session)
+            return _state(self._saved.add(session), *found)
+        with self._saved.changing(request.name, lambda _: self._session(request)) as session:
+            found = changed(session)
+        return _state(request.name, *found)
+
+
+def _as_study(record: Record) -> Session:
+    record.tags.setdefault(ADVISED, "all")
+    return Session(record, dealt=False)
+
+
+def _revision(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def _check_seen(record: Record, revision: str) -> None:
+    if revision != _revision(str(record)):
+        cause = "the study was changed elsewhere, so that was not done; here it is as it stands"
+        raise InputError("record", cause)
+
+
+def _state(name: str | None, record: Record, at: Node | None = None, said: str = "") -> Json:
+    at, text, nodes = at or record.end, str(record), tree.nodes(record)
+    return {
+        "name": name,
+        "title": record.tags.get(TITLE, ""),
+        "names": seat_names(record),
+        "record": text,
+        "revision": _revision(text),
+        "nodes": tree.rows(nodes),
+        "at": nodes.index(at),
+        "view": view_of(at.position),
+        "said": said,
+    }
+
+
+def _go_on(record: Record, position: Position) -> bool:
+    """Adds the move that leads to a position, or else the position. False for another game's."""
+    last = record.position
+    if (position.game, position.players) != (last.game, last.players):
+        return False
+    if move := next((move for move in last.moves() if last.play(move) == position), None):
+        record.play(move)
+    elif position != last:
+        record.set_position(position)
+    return True
+
+
+def _swapped_cards(before: Position, after: Position) -> list[tuple[str, str]]:
+    """The cards and nobles that have given their place to one that was nowhere to be seen."""
+    rows = _rows(before), _rows(after)
+    old, new = ({name for row in one for name in row} for one in rows)
+    return [
+        (was, now)
+        for row, other in zip(*rows, strict=False)
+        for was, now in zip(
+            [name for name in row if name not in new],
+            [name for name in other if name not in old],
+            strict=False,
+        )
+    ]
+
+
+def _rows(position: Position) -> list[list[str]]:
+    if not isinstance(board := position.board, splendor.Board):
+        return []
+    hands = ([held.card for held in player.reserved] for player in board.players)
+    rows: list[Sequence[splendor.Card | splendor.Noble | None]]
+    rows = [*board.market, board.nobles, *hands]
+    return [[piece.name for piece in row if piece] for row in rows]

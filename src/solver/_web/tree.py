@@ -1,0 +1,71 @@
+"""A record's tree as the page sees it: a flat list, in which a move's place is its name."""
+
+from collections.abc import Sequence
+
+from solver import InputError, Node, Record, Unplayed
+from solver._web.views import Json
+
+
+def nodes(record: Record) -> list[Node | Unplayed]:
+    """Depth first and main line first, so that a main-line move's place is its number."""
+    found: list[Node | Unplayed] = []
+    waiting: list[Node | Unplayed] = [record.root]
+    while waiting:
+        found.append(waiting.pop())
+        waiting += reversed(found[-1].children)
+    return found
+
+
+def played(record: Record, place: int) -> Node:
+    for node in nodes(record)[place : place + 1]:
+        if isinstance(node, Node):
+            return node
+    raise InputError("node", "the study has no such move")
+
+
+def path_to(node: Node) -> list[int]:
+    """Which child to take at each step. It outlasts a correction, which makes new nodes."""
+    path = []
+    while node.parent:
+        path.append(node.parent.children.index(node))
+        node = node.parent
+    return path[::-1]
+
+
+def follow(record: Record, path: Sequence[int]) -> Node:
+    """As far along a path as is still played."""
+    node = record.root
+    for step in path:
+        if step >= len(node.children) or not isinstance(child := node.children[step], Node):
+            break
+        node = child
+    return node
+
+
+def merged(record: Record, node: Node) -> Node:
+    """A move that is in the study already is followed, and not added again."""
+    siblings = node.parent.variations if node.parent else []
+    twin = next((one for one in siblings if one is not node and str(one) == str(node)), None)
+    if twin is None or node.children or node.comment:
+        return node
+    record.remove(node)
+    return twin
+
+
+def rows(found: Sequence[Node | Unplayed]) -> list[Json]:
+    places = {node: place for place, node in enumerate(found)}
+    return [
+        {"children": [places[child] for child in node.children], "comment": node.comment}
+        | (_row(node) if isinstance(node, Node) else {"unplayed": node.text, "undone": node.undone})
+        for node in found
+    ]
+
+
+def _row(node: Node) -> Json:
+    return {
+        "number": node.ply,
+        "seat": node.seat,
+        "move": node.move and node.move.to_dict(),
+        "draws": [draw.to_dict() | {"position": str(draw.position)} for draw in node.draws],
+        "position": str(node.position),
+    }
