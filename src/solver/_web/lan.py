@@ -8,6 +8,7 @@ import ifaddr
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
+from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from solver._web import guards
@@ -58,7 +59,8 @@ class KeyGuard:
         else:
             with suppress(HTTPException):
                 await guards.read_body(request)  # or the refusal might be lost to a reset
-            await refusal(403, NO_KEY)(scope, receive, send)
+            page = PlainTextResponse(NO_KEY, 403)  # a browser would download JSON lines
+            await (page if request.method == "GET" else refusal(403, NO_KEY))(scope, receive, send)
 
     def _fits(self, given: str | None) -> bool:
         return secrets.compare_digest((given or "").encode(errors="replace"), self._key.encode())

@@ -42,6 +42,7 @@ class Listing:
             "seat": person_of(session) or None,
             "scores": list(position.scores),
             "rules": position.rules,
+            "options": [option.title for option in position.rulebook.options],
             "moves": session.record.end.ply,
             "result": result_of(session),
             **({"problem": sentence(problem)} if problem and session.dealt else {}),

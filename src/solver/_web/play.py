@@ -10,7 +10,7 @@ from solver._web.advice import advice
 from solver._web.saved import SavedGames
 from solver._web.searches import Hooks
 from solver._web.seats import PERSON, person_of, result_of, seat_names
-from solver._web.views import view_of
+from solver._web.views import view_of, view_of_move
 
 MOVED_ON = "the game has moved on, perhaps in another tab, so that was not done"
 
@@ -122,4 +122,5 @@ def _state(session: Session) -> dict[str, Any]:
 
 
 def _log_entry(move: Move, *draws: Move) -> dict[str, Any]:
-    return move.to_dict() | {"seat": move.seat, "draws": [draw.words for draw in draws]}
+    told = {"draws": [draw.words for draw in draws], "drawn": list(map(view_of_move, draws))}
+    return move.to_dict() | {"seat": move.seat} | told

@@ -83,6 +83,7 @@ class RedrawRequest(StudyMoveRequest):
 
 class BuildRequest(EditRequest):
     position: str
+    keep: bool = False  # saves a new study at once, as it was not pasted but entered by hand
 
 
 class StudyTextRequest(EditRequest):

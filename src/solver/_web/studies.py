@@ -6,6 +6,8 @@ is made once and on the study that was shown.
 
 import random
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from typing import Any
 
@@ -87,28 +89,25 @@ class Studies:
         return self._edit(request, redraw)
 
     def study_build(self, request: requests.BuildRequest) -> Json:
-        """A few other cards are corrections; what else differs is set by hand, as a move is."""
-        built = solver.parse(request.position, components=self._sets)
+        """Other cards alone are corrections. Any other change is set by hand, as a move is.
+
+        Another table is another study, and the answer is then marked as `fresh`.
+        """
+        built = solver.loads(request.position, components=self._sets).position
         record = self._session(request).record
-        seen = tree.played(record, request.at).position
-        swaps = _swapped_cards(seen, built)
-        if built != seen and (
-            (built.game, built.players) != (seen.game, seen.players)
-            or len(swaps) > MOST_CORRECTIONS
-            or not (record.root.children or request.name)
-        ):
-            kept = "This is a new study. The one before it is among your games."
-            return _state(None, self._blank(str(built)).record, said=kept if request.name else "")
-
-        def build(record: Record, at: Node) -> Node:
-            path = tree.path_to(at)
-            for old, new in swaps:
-                record.correct(old, new, at=tree.follow(record, path))
-            at = tree.follow(record, path)
-            return at if at.position == built else record.set_position(built, at=at)
-
-        said = f"Corrected {plural(len(swaps), 'card')}, and kept the moves." if swaps else ""
-        return self._edit(request, build) | {"said": said}
+        at = tree.played(record, request.at)
+        if built == at.position and (request.name or not request.keep):
+            return _state(request.name, record, at)
+        swaps = _swapped_cards(at.position, built)
+        if not request.name or _is_another_table(at.position, built):
+            session = self._blank(str(built))
+            name = self._saved.add(session) if request.keep else None
+            return _state(name, session.record) | {"fresh": True}
+        with suppress(InputError):
+            if swaps and _corrected(record, at, swaps).position == built:
+                said = f"Corrected {plural(len(swaps), 'card')}, and kept the moves."
+                return self._edit(request, partial(_corrected, swaps=swaps)) | {"said": said}
+        return self._edit(request, lambda record, at: record.set_position(built, at=at))
 
     def study_comment(self, request: requests.StudyTextRequest) -> Json:
         def comment(record: Record, at: Node) -> Node:
@@ -118,12 +117,11 @@ class Studies:
         return self._edit(request, comment)
 
     def study_title(self, request: requests.TitleRequest) -> Json:
-        if "#" in request.text:
-            raise InputError("text", "a name cannot hold #, which starts a comment in a record")
+        text = request.text.replace("#", "\N{FULLWIDTH NUMBER SIGN}")  # or a comment would begin
 
         def title(record: Record, at: Node) -> Node:
             record.tags.pop(TITLE, None)
-            record.tags |= {TITLE: request.text} if request.text.strip() else {}
+            record.tags |= {TITLE: text} if text.strip() else {}
             return at
 
         return self._edit(request, title)
@@ -217,6 +215,19 @@ def _go_on(record: Record, position: Position) -> bool:
     elif position != last:
         record.set_position(position)
     return True
+
+
+def _is_another_table(before: Position, after: Position) -> bool:
+    if (before.game, before.players) != (after.game, after.players):
+        return True
+    return len(_swapped_cards(before, after)) > MOST_CORRECTIONS
+
+
+def _corrected(record: Record, at: Node, swaps: Sequence[tuple[str, str]]) -> Node:
+    path = tree.path_to(at)
+    for old, new in swaps:
+        record.correct(old, new, at=tree.follow(record, path))
+    return tree.follow(record, path)
 
 
 def _swapped_cards(before: Position, after: Position) -> list[tuple[str, str]]:

@@ -1,21 +1,23 @@
 // Buttons, fields and messages that every mode uses.
 
+import { Refusal, Silence, whenBack } from "./api.js";
 import { fill, h } from "./dom.js";
 
 /** Runs an action, and shows its failure in `problem`, or at the top of the page. */
-export async function attempt(action, problem) {
+export async function attempt(action, problem = null) {
   if (problem) fill(problem);
   try {
     return await action();
   } catch (error) {
     if (error.name === "AbortError") return; // a newer request replaced it
-    if (error.constructor !== Error) reportError(error);
-    if (problem) fill(problem, error.message);
-    else warn(error.message);
+    if (![Error, Refusal, Silence].includes(error.constructor)) reportError(error);
+    const shown = problem ? fill(problem, error.message).firstChild : warn(error.message);
+    if (error instanceof Silence) whenBack().then(() => shown.remove());
   }
 }
 
-export function warn(message) {
+/** Shows a message at the top of the page, or takes the last one away. */
+export function warn(message = "") {
   const box =
     message &&
     h(
@@ -24,6 +26,7 @@ export function warn(message) {
       button("Close", () => warn()),
     );
   fill(document.getElementById("alert"), box);
+  return box;
 }
 
 /** A warning from the engine, in which backticks mark things to type. */
@@ -35,10 +38,23 @@ export const note = (text) =>
 
 export const problemLine = () => h("p.problem", { role: "alert" });
 
+/** It takes no press until the promise that its action returns is settled. */
 export function button(label, action, attributes = {}) {
   const key = typeof label === "string" && label;
-  const onclick = (event) => attempt(() => action(event));
+  let busy = false;
+  const onclick = async (event) => {
+    if (busy || event.currentTarget.ariaDisabled === "true") return;
+    busy = true;
+    await attempt(() => action(event));
+    busy = false;
+  };
   return h("button.button", { type: "button", "data-key": key, onclick, ...attributes }, label);
+}
+
+/** Unlike `disabled`, this lets a button keep the keyboard's focus. */
+export function enable(control, enabled) {
+  control.ariaDisabled = enabled ? null : "true";
+  return control;
 }
 
 export const primary = (label, action) => button(label, action, { class: "primary" });
@@ -57,43 +73,19 @@ export function select(choices, current, onChange, attributes = {}) {
 }
 
 export function radios(legend, choices, current, onChange) {
-  return keys("radio", legend, choices, [current], onChange);
-}
-
-/** `onChange` is told the value that was ticked or cleared. */
-export function ticks(legend, values, ticked, onChange) {
-  return keys(
-    "checkbox",
-    legend,
-    values.map((value) => [value, value]),
-    ticked,
-    onChange,
-  );
-}
-
-function keys(type, legend, choices, chosen, onChange) {
   const key = ([value, label]) =>
     h(
       "label.button",
       h("input", {
-        type,
+        type: "radio",
         name: legend,
-        checked: chosen.includes(value),
+        checked: value === current,
         "data-key": `${legend} ${value}`,
         onchange: () => onChange(value),
       }),
       label,
     );
   return h("fieldset", h("legend", legend), h("div.options", choices.map(key)));
-}
-
-export function copyButton(label, text) {
-  const element = button(label, async () => {
-    await navigator.clipboard.writeText(text());
-    fill(element, "Copied");
-    setTimeout(() => fill(element, label), 1200);
-  });
-  return element;
 }
 
 /** Opens a modal dialog. `content` is given the function that closes it. */
@@ -104,4 +96,15 @@ export function dialog(title, content) {
   document.querySelector("main").append(fill(element, h("div.stack", head, content(close))));
   element.showModal();
   return element;
+}
+
+/** Asks before something that cannot be taken back. */
+export function confirmed(question, consequence, yes, action) {
+  dialog(question, (close) => {
+    const go = () => {
+      close();
+      return action();
+    };
+    return [h("p", consequence), h("div.row", primary(yes, go))];
+  });
 }

@@ -1,22 +1,24 @@
 // Starts the page, and shows the mode that the address names.
 
 import { readAddress, standAt } from "./address.js";
-import { ask, stopThinking } from "./api.js";
+import { ask, Silence, stopThinking, whenBack } from "./api.js";
 import { attempt, warn } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { recall, remember } from "./memory.js";
-import { analyse } from "./modes/analyse.js";
 import { play } from "./modes/play.js";
 import { review } from "./modes/review.js";
+import { study } from "./modes/study.js";
+import { guardPresses } from "./presses.js";
 import { capital } from "./words.js";
 
 // A mode is called with { root, subject, setup, left }. The signal `left` fires when it is replaced.
-const MODES = { play, analyse, review };
+const MODES = { play, study, review };
+const FORMER = { analyse: "study" }; // in links that people have kept
 let visit = new AbortController();
 
 async function showMode() {
   const { mode: asked, subject } = readAddress();
-  const mode = Object.hasOwn(MODES, asked) ? asked : "play";
+  const mode = Object.keys(MODES).find((one) => [asked, FORMER[asked]].includes(one)) ?? "play";
   visit.abort();
   visit = new AbortController();
   const left = visit.signal;
@@ -28,9 +30,16 @@ async function showMode() {
     tab.ariaCurrent = tab.hash.startsWith(`#${mode}`) ? "page" : null;
   }
   const root = h("div");
-  fill(document.querySelector("main"), root);
-  const setup = await ask("setup", {}, { signal: left });
-  await MODES[mode]({ root, subject, setup, left });
+  const main = document.querySelector("main");
+  if (main.contains(document.activeElement)) main.focus({ preventScroll: true });
+  fill(main, root);
+  try {
+    const setup = await ask("setup", {}, { signal: left });
+    await MODES[mode]({ root, subject, setup, left });
+  } catch (error) {
+    if (error instanceof Silence) whenBack().then(() => left.aborted || attempt(showMode));
+    throw error;
+  }
 }
 
 function switchTheme() {
@@ -43,4 +52,5 @@ function switchTheme() {
 document.documentElement.dataset.theme = recall("theme", "");
 document.getElementById("theme").addEventListener("click", switchTheme);
 addEventListener("hashchange", () => attempt(showMode));
+guardPresses();
 attempt(showMode);

@@ -11,9 +11,11 @@ export function recall(key, otherwise = null) {
   }
 }
 
+/** Null forgets. */
 export function remember(key, value) {
   try {
-    localStorage.setItem(VERSION + key, JSON.stringify(value));
+    if (value === null) localStorage.removeItem(VERSION + key);
+    else localStorage.setItem(VERSION + key, JSON.stringify(value));
   } catch {
     // See above.
   }

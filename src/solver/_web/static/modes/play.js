@@ -1,7 +1,7 @@
-// Play: the lobby, where a game is set up or taken off the shelf.
+// Play: the lobby, where a game is set up or taken up again.
 
 import { go, standAt } from "../address.js";
-import { ask } from "../api.js";
+import { ask, change } from "../api.js";
 import { attempt, primary, problemLine, radios } from "../controls.js";
 import { fill, h, refill, times } from "../dom.js";
 import { recall, remember } from "../memory.js";
@@ -15,12 +15,13 @@ export async function play({ root, subject: name, setup, left }) {
   if (state) return fill(root, new Match(name, state, setup, left).element);
   const games = await ask("games", {}, { signal: left });
   standAt("play");
-  fill(root, h("div.stack.narrow", lobby(setup, problem), savedGames("Your games", games, "play")));
+  fill(root, h("div.stack.narrow", lobby(setup, problem), savedGames("Your games and studies", games)));
 }
 
 function lobby(setup, problem) {
   const choice = { players: 2, rules: "", seat: 1, level: setup.level, ...recall("lobby") };
   const fields = h("div.stack.roomy");
+  const set = (key) => (value) => Object.assign(choice, { [key]: value });
   const redraw = () => {
     const variant = variantFields(setup, choice, redraw);
     if (choice.seat > choice.players) choice.seat = 1;
@@ -28,19 +29,19 @@ function lobby(setup, problem) {
     const levels = setup.levels.map((level) => [level, level]);
     const rivals = h(
       "div.fields",
-      radios("Your seat", seats, choice.seat, (seat) => (choice.seat = seat)),
+      radios("Your seat", seats, choice.seat, set("seat")),
       radios(
         `Level (${setup.levels.at(-1)} is full strength)`,
         levels,
         choice.level,
-        (level) => (choice.level = level),
+        set("level"),
       ),
     );
     refill(fields, variant, choice.players > 1 && rivals);
   };
   redraw();
   const start = async () => {
-    const name = await ask("start", choice);
+    const name = await change("start", choice);
     remember("lobby", choice);
     go("play", name);
   };

@@ -1,9 +1,10 @@
 // Review: takes a record, has it graded, and hands the result to the walk-through.
 
-import { standAt } from "../address.js";
+import { address, standAt } from "../address.js";
 import { ask, think } from "../api.js";
 import { attempt, field, link, primary, problemLine, radios } from "../controls.js";
 import { fill, h } from "../dom.js";
+import { readFile } from "../files.js";
 import { recall, remember } from "../memory.js";
 import { savedGames } from "../panels/saved.js";
 import { Walk } from "./walk.js";
@@ -30,7 +31,8 @@ class Form {
   #time = recall("depth", 0.2);
 
   constructor(root, left) {
-    Object.assign(this, { root, left });
+    this.root = root;
+    this.left = left;
     const file = h("input", { type: "file", onchange: () => this.#read(file) });
     this.#text.addEventListener("input", () => remember("record", this.#text.value));
     const form = h(
@@ -41,7 +43,10 @@ class Form {
       h(
         "div.fields",
         field("Or a file", file),
-        radios("Depth", DEPTHS, this.#time, (time) => remember("depth", (this.#time = time))),
+        radios("Depth", DEPTHS, this.#time, (time) => {
+          this.#time = time;
+          remember("depth", time);
+        }),
       ),
       this.#problem,
       this.#progress,
@@ -56,8 +61,9 @@ class Form {
 
   async listGames() {
     const games = await ask("games", {}, { signal: this.left });
-    const finished = games.filter((game) => game.result);
-    fill(this.#games, savedGames("Your finished games", finished, "review", "game/"));
+    const ready = games.filter((game) => game.moves > 0 && (game.result || game.study));
+    const href = ({ name }) => address("review", `game/${name}`);
+    fill(this.#games, savedGames("Your finished games and studies", ready, href));
   }
 
   grade(source) {
@@ -68,29 +74,20 @@ class Form {
           h("progress", { value: done, max: all }),
           `Graded ${done} of ${all} moves`,
         );
-      try {
-        remember("review", (source = await think("review", { ...source, time: this.#time }, show)));
-      } finally {
-        fill(this.#progress);
-      }
+      const asked = think("review", { ...source, time: this.#time }, show);
+      const graded = await asked.finally(() => fill(this.#progress));
+      remember("review", graded);
       remember("step", 0);
       standAt("review", "last");
-      fill(this.root, new Walk(source, this.left).element);
+      fill(this.root, new Walk(graded, this.left).element);
     }, this.#problem);
   }
 
-  /** The server decodes the file, so that it reads just as it does for `solver review`. */
-  #read(input) {
+  /** A file never touches the box, which may hold a pasted record. */
+  async #read(input) {
     const [file] = input.files;
-    if (!file) return;
-    attempt(async () => {
-      // The server refuses this much, so there is no need to read more.
-      const bytes = new Uint8Array(await file.slice(0, 1 << 20).arrayBuffer());
-      input.value = "";
-      const data = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
-      this.#text.value = await ask("decode", { data: btoa(data) }, { signal: this.left });
-      remember("record", this.#text.value);
-      await this.grade({ record: this.#text.value });
-    }, this.#problem);
+    input.value = "";
+    const record = file && (await attempt(() => readFile(file, this.left), this.#problem));
+    if (typeof record === "string") await this.grade({ record });
   }
 }

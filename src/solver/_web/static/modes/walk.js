@@ -1,15 +1,16 @@
 // Steps through a graded game. At a mistake, the better move stays hidden until it is asked for.
 
-import { address } from "../address.js";
+import { go } from "../address.js";
 import { ask, think } from "../api.js";
 import { Board } from "../board/board.js";
 import { badge } from "../board/pieces.js";
-import { attempt, button, link, note, primary } from "../controls.js";
+import { attempt, button, note, primary } from "../controls.js";
 import { h } from "../dom.js";
 import { recall, remember } from "../memory.js";
 import { graph, isLucky, luckMark, mistakeMark } from "../panels/graph.js";
 import { costliest, ledger } from "../panels/ledger.js";
 import { capital, outcome, percent, signed } from "../words.js";
+import { openInStudy } from "./study.js";
 
 const KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
@@ -99,8 +100,15 @@ export class Walk {
       stepper("‹", "Previous move", -1),
       stepper("›", "Next move", 1),
     );
-    const open = answers.length < 2 && link("Analyse", address("analyse", this.#board.view.text));
+    const open = answers.length < 2 && button("Study", () => this.#study());
     this.#board.say(message, answers, open, steppers);
+  }
+
+  /** A review that the first release remembered has positions, but no record. */
+  #study() {
+    const { record, turns } = this.review;
+    if (!record) return go("study", this.#board.view.text);
+    return openInStudy(record, turns[this.#step]?.position);
   }
 
   #tell(turn, praise = "") {

@@ -18,16 +18,22 @@ const line = (seat, points) =>
 export function graph(review, names, onStep) {
   const wins = [...review.turns.map((turn) => turn.win), review.ledger.result];
   const last = Math.max(review.turns.length, 1);
-  const mark = (step, seat, title, symbol) =>
-    h("span.placed", { title, "--x": step / last, "--y": wins[step][seat - 1] }, symbol);
-  const marks = review.turns.map((turn, step) => [
-    isLucky(turn) && mark(step + 1, turn.seat, `Luck ${signed(turn.luck)}`, luckMark(turn.luck)),
-    turn.mistake && mark(step, turn.seat, `Mistake ${signed(-turn.loss)}`, mistakeMark()),
-  ]);
+  // Luck is drawn where it left the chances, and opens the move that it came with.
+  const marks = review.turns.map((turn, step) => {
+    const mark = (at, title, symbol) => {
+      const place = { "--x": at / last, "--y": wins[at][turn.seat - 1] };
+      return h("span.placed", { title, "data-step": step, ...place }, symbol);
+    };
+    return [
+      isLucky(turn) && mark(step + 1, `Luck ${signed(turn.luck)}`, luckMark(turn.luck)),
+      turn.mistake && mark(step, `Mistake ${signed(-turn.loss)}`, mistakeMark()),
+    ];
+  });
   const cursor = h("div.cursor");
-  const onclick = ({ clientX }) => {
+  const onclick = ({ clientX, target }) => {
     const { left, width } = plot.getBoundingClientRect();
-    onStep(Math.round(((clientX - left) / width) * last));
+    const marked = target.closest("[data-step]")?.dataset.step;
+    onStep(marked ? Number(marked) : Math.round(((clientX - left) / width) * last));
   };
   const plot = h(
     "div.plot",

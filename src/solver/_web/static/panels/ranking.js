@@ -1,8 +1,10 @@
 // The engine's moves, best first. Pointing at one shows it on the board, and clicking plays it.
 
+import { sketch } from "../board/sketch.js";
+import { badge } from "../board/pieces.js";
 import { attempt, button } from "../controls.js";
 import { fill, h, refill } from "../dom.js";
-import { capital, percent } from "../words.js";
+import { percent } from "../words.js";
 
 const SHORT_LIST = 10;
 
@@ -58,15 +60,16 @@ export class Ranking {
     for (const end of ["pointerup", "pointercancel"]) addEventListener(end, release, over);
   }
 
-  #row({ move, win, margin, proven, line }) {
+  #row({ move, win, margin, proven, replies = [] }) {
     if (!this.#rows.has(move)) this.#rows.set(move, this.#newRow(move));
     const row = this.#rows.get(move);
+    const reply = (one) => h("span.clause", badge(one.seat), sketch(one, this.#board.view));
     fill(
       row.querySelector(".win"),
       proven ? (proven === "win" ? "Wins" : "Loses") : percent(win, 1),
     );
     fill(row.querySelector(".error"), !proven && `± ${(100 * margin).toFixed(1)}`);
-    fill(row.querySelector("code"), line.join(" › "));
+    fill(row.querySelector(".line"), replies.map(reply));
     row.style.setProperty("--share", win);
     return row;
   }
@@ -82,13 +85,12 @@ export class Ranking {
         {
           type: "button",
           "data-key": move,
-          title: capital(choice.words),
           onclick,
           ...board.pointing(move),
         },
         h("span.label", board.label(choice)),
         h("b.win"),
-        h("code"),
+        h("span.line", { "aria-hidden": "true" }),
         h("small.error"),
       ),
     );

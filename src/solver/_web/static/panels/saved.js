@@ -1,31 +1,61 @@
-// The games that the server keeps.
+// The games and studies that the server keeps.
 
 import { address } from "../address.js";
-import { note } from "../controls.js";
+import { change } from "../api.js";
+import { button, confirmed, note } from "../controls.js";
 import { h } from "../dom.js";
 import { GAMES } from "../games/games.js";
-import { plural } from "../words.js";
+import { listed, plural } from "../words.js";
 
-/** Each game links to the mode, with `prefix` before its name. */
-export function savedGames(heading, games, mode, prefix = "") {
-  const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-  const row = ({ name, game, title, players, moves, result, saved, problem }) =>
-    problem
-      ? h("li", note(problem))
-      : h(
-          "li",
-          h(
-            "a",
-            { href: address(mode, prefix + name) },
-            GAMES[game].emblem(),
-            h(
-              "span",
-              h("b", title),
-              h("small", ` ${plural(players, "player")}, ${plural(moves, "move")}`),
-            ),
-            h("span", result ?? "Continue"),
-            h("small", when.format(saved * 1000)),
-          ),
-        );
-  return games.length > 0 && h("section.panel", h("h2", heading), h("ul.saved", games.map(row)));
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+const home = ({ name, study }) => (study ? address("study", `game/${name}`) : address("play", name));
+
+/** `href` gives a game's link. By default that is to where it goes on. */
+export function savedGames(heading, games, href = home) {
+  const list = h(
+    "ul.saved",
+    { tabindex: -1 },
+    games.map((game) => row(game, href)),
+  );
+  return games.length > 0 && h("section.panel", heading && h("h2", heading), list);
+}
+
+function row(game, href) {
+  const title = game.label || game.title || game.name;
+  const remove = async () => {
+    await change("delete", { name: game.name, saved: game.saved });
+    element.parentElement.focus({ preventScroll: true });
+    element.remove();
+  };
+  const ask = () =>
+    confirmed(`Delete “${title}”?`, `${game.name}.txt is deleted for good.`, "Yes, delete", remove);
+  const element = h(
+    "li",
+    game.problem ? note(game.problem) : entry(game, title, href(game)),
+    button("Delete", ask, { class: "quiet", "aria-label": `Delete ${game.name}` }),
+  );
+  return element;
+}
+
+function entry(game, title, href) {
+  const { study, levels, seat, players, options } = game;
+  const facts = [
+    game.label && game.title,
+    seat && players > 1 ? `Seat ${seat} of ${players}` : plural(players, "player"),
+    !study && levels.length > 0 && `Level ${listed(levels.map(String))}`,
+    plural(game.moves, "move"),
+    ...options,
+  ];
+  return h(
+    "a",
+    { href },
+    GAMES[game.game].emblem(),
+    h("span", h("b", title), h("small", facts.filter(Boolean).join(" · "))),
+    h(
+      "span.standing",
+      h("span", game.result ?? (study ? "Study" : "Continue"), " ", h("b", game.scores.join("–"))),
+      h("small", WHEN.format(game.saved * 1000)),
+    ),
+  );
 }

@@ -1,0 +1,76 @@
+// What the engine makes of the board: win chances, the threat and the ranked moves.
+// On a narrow screen it is a strip that stays above the board, until More opens it.
+
+import { badge } from "../board/pieces.js";
+import { sketch } from "../board/sketch.js";
+import { button, note } from "../controls.js";
+import { fill, h } from "../dom.js";
+import { percent } from "../words.js";
+import { Ranking } from "./ranking.js";
+import { WinBar } from "./winbar.js";
+
+export class Advice {
+  #board;
+  #ranking;
+  #winBar = new WinBar();
+  #status = h("small.status");
+  #threat = h("p.threat");
+  #notes = h("div.notes");
+  #more = button("More", () => this.#toggle(), { class: "quiet more", "aria-expanded": "false" });
+
+  constructor(board, title, controls) {
+    this.#board = board;
+    this.#ranking = new Ranking(board);
+    this.element = h(
+      "section.panel.advice",
+      { "aria-label": title },
+      h("div.row.spread.heading", h("h2", title), h("div.row.small", controls)),
+      this.#status,
+      this.#winBar.element,
+      this.#ranking.element,
+      this.#threat,
+      this.#notes,
+      this.#more,
+    );
+  }
+
+  /** Takes away the last advice, which was for another position. */
+  wait(why, { thinking = false } = {}) {
+    this.#ranking.clear();
+    fill(this.#status, h("span", { class: thinking && "thinking" }, why));
+    fill(this.#threat);
+    fill(this.#notes);
+    this.element.classList.add("waiting");
+  }
+
+  /** A report without `threat` leaves the last one standing. */
+  show({ win, moves, nodes, seconds, notes, threat }) {
+    const { view } = this.#board;
+    this.#winBar.show(win);
+    if (!view.turn) return;
+    this.element.classList.remove("waiting");
+    this.#ranking.show(moves);
+    fill(this.#status, `${nodes.toLocaleString("en")} nodes in ${seconds.toFixed(1)} s`);
+    fill(this.#notes, notes.filter((text) => !view.notes.includes(text)).map(note));
+    if (threat === null) fill(this.#threat, h("span.faint", "No threat."));
+    if (threat) fill(this.#threat, h("b", "Threat: "), told(threat, view));
+  }
+
+  #toggle() {
+    const open = this.element.classList.toggle("opened");
+    this.#more.ariaExpanded = String(open);
+    fill(this.#more, open ? "Less" : "More");
+    if (open) this.element.scrollIntoView({ block: "nearest" });
+  }
+}
+
+/** The library's sentence, and for the strip its gist. */
+function told({ seat, move, aim, before, win, margin, sentence }, view) {
+  const whole = sentence.spans.map((span) =>
+    span.seat ? badge(span.seat) : (span.prize?.words ?? span.text),
+  );
+  const deed = move ? sketch(move, view) : aim && `is after ${aim.prize.words}`;
+  const effect = `Left alone: ${percent(before)} → ${percent(win)} ± ${Math.ceil(100 * margin)}`;
+  const brief = [badge(seat), " ", deed, " ", h("span.clause.faint", effect)];
+  return [h("span.whole", whole), h("span.brief", brief)];
+}
