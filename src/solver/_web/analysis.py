@@ -41,7 +41,7 @@ class Desk:
         return view_of(position.play(request.move))
 
     def analyse(self, request: requests.AnalyseRequest, hooks: Hooks) -> dict[str, Any]:
-        """The threats come with the first progress, as a player at a table cannot wait."""
+        """The threat comes with the first progress, as a player at a table cannot wait."""
         reports = chain([advice], repeat(report))
         analysis = self._engine.analyse(
             solver.parse(request.position, components=self._sets),
