@@ -71,7 +71,7 @@ def test_gone_prints_in_the_order_of_the_card_list():
         ({"gone": "3k"}, "gone: 3k (blue, 0 points) is listed in L1 too"),
         ({"L3": "x,7k,7w,3w7k", "L1": "x,3k,3r,3w"}, "L3, L1: only one slot can wait"),
         ({"L3": "x,-,7w,3w7k"}, "L3: x waits for a draw, but this deck is empty"),
-        ({"gone": rest_of_deck(3), "p2": "-/-/0/h3"}, "p2: h3 can be no card"),
+        ({"gone": rest_of_deck(3), "p2": "-/-/0/h3"}, "p2: an unknown level-3 card, but"),
         ({"p1": "-/-/0/h4"}, "p1: an unknown card is h1, h2 or h3"),
         (
             {"p1": "3w/-/0/-", "p2": "2w/-/0/-"},

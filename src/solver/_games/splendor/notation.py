@@ -217,9 +217,8 @@ def _check_cards(table: Table) -> None:
     for field, seat in zip(_SEATS, table.seats, strict=False):
         for level in {code - UNKNOWN_CARD for code in seat.reserved if code >= UNKNOWN_CARD}:
             if table.unknown(level) > len(table.unseen(level)):
-                raise NotationError(
-                    field, f"h{level + 1} can be no card, as too few of that level are unseen"
-                )
+                unknown = f"an unknown level-{level + 1} card"
+                raise NotationError(field, f"{unknown}, but too few of that level are unseen")
 
 
 def _in_two_places(table: Table, card: int) -> NotationError:

@@ -3,6 +3,7 @@
 //   draw(view, names)       the table, with `data-spot` on whatever a move can touch
 //   spots(parts, view)      the spots that a move touches
 //   sketch(parts, view)     a move or a draw as pictures and words
+//   sketchPrize(prize, view) a card or a noble that the coach names
 //   Chooser                 turns clicks into one of the view's moves; see chooser.js
 //   emblem()                a small picture that stands for the game
 //

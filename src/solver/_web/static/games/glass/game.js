@@ -2,7 +2,7 @@ import { gem } from "../../art/gems.js";
 import { h } from "../../dom.js";
 
 export { Chooser } from "./chooser.js";
-export { sketch, spots } from "./moves.js";
+export { sketch, sketchPrize, spots } from "./moves.js";
 export { draw } from "./table.js";
 
 export const emblem = () =>

@@ -51,3 +51,6 @@ export function sketch({ action, contract, noble, slot, from_slot, dice, payment
       return [verb(), card];
   }
 }
+
+export const sketchPrize = ({ kind, face }, { scene }) =>
+  (kind === "noble" ? nobleInline : contractInline)(scene, face);

@@ -2,7 +2,7 @@ import { h } from "../../dom.js";
 import { pawn } from "./art.js";
 
 export { Chooser } from "./chooser.js";
-export { sketch, spots } from "./moves.js";
+export { sketch, sketchPrize, spots } from "./moves.js";
 export { draw } from "./table.js";
 
 export const emblem = () => h("span.emblem", ["red", "lydian", "blue"].map(pawn));

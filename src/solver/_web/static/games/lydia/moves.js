@@ -50,3 +50,8 @@ export function sketch(parts, { scene }) {
       ];
   }
 }
+
+export const sketchPrize = ({ kind, face }, { scene }) => [
+  cardInline(face, scene),
+  kind === "development" && " developed",
+];

@@ -23,6 +23,9 @@ import { HAND } from "./moves.js";
 import { COLOURS, LETTERS } from "./notation.js";
 import { fillHand, fillTable, isOpen, placesOf } from "./picker.js";
 
+// Within these, the server words what is wrong without quoting notation.
+const [MOST_HELD, MOST_POINTS] = [20, 99];
+
 /** `done` gets the position's text, or nothing if the user gives up. */
 export async function builder(view, done) {
   const [box, setup] = await Promise.all([catalogue(), ask("setup")]);
@@ -127,10 +130,11 @@ class Builder {
     );
   }
 
-  #number(label, counts, key) {
+  #number(label, counts, key, max = MOST_POINTS) {
     return h("input", {
       type: "number",
       min: 0,
+      max,
       inputmode: "numeric",
       value: counts[key] ?? 0,
       "aria-label": label,
@@ -147,7 +151,9 @@ class Builder {
     const who = `Player ${number}`;
     const counts = (kind, gems, letters) => [
       h("small", capital(kind)),
-      letters.map((letter) => this.#number(`${who} ${COLOURS[letter]} ${kind}`, gems, letter)),
+      letters.map((letter) =>
+        this.#number(`${who} ${COLOURS[letter]} ${kind}`, gems, letter, MOST_HELD),
+      ),
     ];
     const points = field("Points", this.#number(`${who} points`, seat, "points"));
     return h(
@@ -219,7 +225,7 @@ class Builder {
     if (wrong) {
       wrong.closest("details")?.setAttribute("open", "");
       wrong.focus();
-      throw new Error(`${wrong.ariaLabel} must be a whole number, 0 or more.`);
+      throw new Error(`${wrong.ariaLabel} must be a whole number from 0 to ${wrong.max}.`);
     }
     const gap = placesOf(this.draft).find((place) => place.row && isOpen(place));
     if (gap) return this.#askAbout(gap);

@@ -53,6 +53,8 @@ export class Chooser extends BaseChooser {
     if (!taken.length && !refused) return this.reset();
     const whole = leadsOn(taken).filter(({ gems }) => tokens(gems).length === taken.length);
     const complete = whole.length > 0 && whole.length === leadsOn(taken).length;
+    // The token that goes back confirms the move, which saves a tap.
+    if (complete && !refused && whole.length > 1) return this.#narrow(whole);
     const show = (note) =>
       this.ask(
         [taken.length > 0 && h("b", "Take ", gemRow(taken)), note],

@@ -5,7 +5,7 @@ export { builder } from "./builder.js";
 export { Chooser } from "./chooser.js";
 export { hasDraft } from "./draft.js";
 export { secretDraw } from "./gallery.js";
-export { sketch, spots } from "./moves.js";
+export { sketch, sketchPrize, spots } from "./moves.js";
 export { draw } from "./table.js";
 
 export const emblem = () => h("span.emblem", [..."ugr"].map(gemOf));

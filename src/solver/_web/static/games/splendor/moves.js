@@ -1,10 +1,10 @@
 // Shows a move: on the table, and as a line of pictures.
 
-import { clause } from "../../board/pieces.js";
+import { clause, figure } from "../../board/pieces.js";
 import { h } from "../../dom.js";
 import { capital } from "../../words.js";
 import { amounts, cardInline, gemRow } from "./cards.js";
-import { byLetter, letterOf, tokens } from "./notation.js";
+import { byLetter, inWords, letterOf, tokens } from "./notation.js";
 
 export const HAND = 3;
 
@@ -19,6 +19,15 @@ export const faceOf = (card) => ({
   bonus: letterOf(card.bonus),
   cost: byLetter(card.cost),
 });
+
+export const nobleInline = ({ needs }) =>
+  figure(
+    "span.noble-inline",
+    `Noble, for ${inWords(byLetter(needs))} cards`,
+    {},
+    "♛",
+    amounts(byLetter(needs)),
+  );
 
 /** The piles, the card or the deck that the action itself touches. */
 export function targets({ action, card, level, gems }) {
@@ -45,6 +54,9 @@ export function sketch({ action, card, source, level, slot, gems, payment, retur
     source === "deck" && `from deck ${level}`,
     payment.gold > 0 && clause("pay", amounts(byLetter(payment))),
     tokens(returned).length > 0 && clause("return", gemRow(tokens(returned))),
-    noble && clause("noble", amounts(byLetter(noble.needs))),
+    noble && clause("noble", nobleInline(noble)),
   ];
 }
+
+export const sketchPrize = ({ kind, face }) =>
+  kind === "noble" ? nobleInline(face) : cardInline(faceOf(face));

@@ -3,18 +3,9 @@
 import { figure, playerPanel, spot, tick } from "../../board/pieces.js";
 import { h, times } from "../../dom.js";
 import { plural } from "../../words.js";
-import {
-  amounts,
-  cardBack,
-  cardFace,
-  cardWords,
-  chips,
-  gemOf,
-  nobleFace,
-  nobleWords,
-} from "./cards.js";
-import { HAND } from "./moves.js";
-import { byLetter, COLOURS, inWords, LETTERS } from "./notation.js";
+import { cardBack, cardFace, cardWords, chips, gemOf, nobleFace, nobleWords } from "./cards.js";
+import { HAND, nobleInline } from "./moves.js";
+import { COLOURS, inWords, LETTERS } from "./notation.js";
 
 export function draw(view, names) {
   const { nobles, rows, bank, seats } = view.scene;
@@ -101,14 +92,6 @@ function player({ seat, tokens, token_count, bonuses, reserved }, view, names) {
     const sign = buyable && h("span.flag.buyable", "?");
     return spot("card", `unseen:${held.level}`, label, { "data-key": held.label }, back, sign);
   };
-  const won = ({ needs }) =>
-    figure(
-      "span.won",
-      `Noble won with ${inWords(byLetter(needs))} cards`,
-      {},
-      "♛",
-      amounts(byLetter(needs)),
-    );
   const { nobles } = view.sheet.scores[seat - 1];
   return playerPanel(
     view,
@@ -126,6 +109,7 @@ function player({ seat, tokens, token_count, bonuses, reserved }, view, names) {
       { role: "group", "aria-label": "Reserved" },
       times(HAND, (place) => inHand(reserved[place])),
     ),
-    nobles.length > 0 && h("div.nobles-won", nobles.map(won)),
+    nobles.length > 0 &&
+      h("div.nobles-won", { role: "group", "aria-label": "Nobles won" }, nobles.map(nobleInline)),
   );
 }
