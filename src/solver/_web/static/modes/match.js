@@ -19,7 +19,7 @@ const [FIRST_LOOK, LATER_LOOK] = [900, 450];
 export class Match {
   #board = new Board();
   #hint = new Advice(this.#board, "Hint", []);
-  #actions = h("div.row.small");
+  #actions = h("div.row.small.steps");
   #log = h("ol.log", { "aria-label": "Moves so far", tabindex: 0 });
   #state = null;
   #epoch = 0; // counts changes, so that a bot's late answer is dropped
@@ -40,12 +40,12 @@ export class Match {
       ),
     );
     const side = h(
-      "div.stack.side",
+      "div.stack.column",
       h("section.panel", head, this.#actions),
       this.#hint.element,
       h("section.panel.moves", h("h2", "Moves"), this.#log),
     );
-    this.element = h("div.split.sided", this.#board.element, side);
+    this.element = h("div.split.columned", this.#board.element, side);
     this.#show(state);
   }
 

@@ -9,7 +9,8 @@ import { listed, plural } from "../words.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-const home = ({ name, study }) => (study ? address("study", `game/${name}`) : address("play", name));
+const home = ({ name, study }) =>
+  study ? address("study", `game/${name}`) : address("play", name);
 
 /** `href` gives a game's link. By default that is to where it goes on. */
 export function savedGames(heading, games, href = home) {

@@ -43,7 +43,7 @@ export class Desk {
     this.#search = new Search(this.#board, left);
     const begin = (text) => this.#begin(text);
     const head = h(
-      "section.panel.about",
+      "section.about",
       { "aria-label": "Study" },
       this.#title.element,
       h(
@@ -58,9 +58,9 @@ export class Desk {
     );
     const moves = [this.#steps, this.#list.element, this.#comment.element, this.#tools];
     this.element = h(
-      "div.split.sided.desk",
-      h("div.stack", this.#board.element, this.box.element),
-      h("div.stack.side", head, this.#search.element, h("section.panel.moves", moves)),
+      "div.split.columned.desk",
+      h("div.stack", head, this.#board.element, this.box.element),
+      h("div.stack.column", this.#search.element, h("section.panel.moves", moves)),
     );
     addEventListener("keydown", (event) => this.#key(event), { signal: left });
     left.addEventListener("abort", () => attempt(() => this.#flush()));
@@ -132,6 +132,7 @@ export class Desk {
       state.at > 0 && button("Delete from here", () => this.#edit("study_remove")),
     );
     this.#list.show(state);
+    this.element.classList.toggle("blank", !state.name);
     remember("study", subject);
     if (!this.left.aborted) standAt("study", subject);
   }

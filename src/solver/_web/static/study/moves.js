@@ -17,7 +17,9 @@ export class MoveList {
 
   /** Rows are kept while only comments change, so that saving one spoils no click. */
   show({ nodes, at, view }) {
-    const shape = JSON.stringify(nodes.map((node) => [node.position, node.unplayed, node.children]));
+    const shape = JSON.stringify(
+      nodes.map((node) => [node.position, node.unplayed, node.children]),
+    );
     if (shape !== this.#drawn) {
       this.#drawn = shape;
       const rows = inOrder(nodes).map((line) => [line.place, this.#row(nodes, line, view)]);
