@@ -19,11 +19,8 @@ export class Silence extends Error {
 /** The server said no, and changed nothing. */
 export class Refusal extends Error {}
 
-/**
- * Resolves to the route's result, or throws an error whose message is fit to show.
- * @param {{signal?: AbortSignal, onProgress?: (progress: any) => void}} [options]
- */
-export async function ask(route, fields = {}, { signal, onProgress } = {}) {
+/** Resolves to the route's result, or throws an error whose message is fit to show. */
+export async function ask(route, fields = {}, { signal = null, onProgress = null } = {}) {
   let answer;
   try {
     const request = { method: "POST", signal, ...(await packed(JSON.stringify(fields))) };

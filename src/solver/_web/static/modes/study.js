@@ -14,7 +14,7 @@ export async function study({ root, subject, setup, left }) {
   const former = !asked.state && last && (await find(last, left));
   const state = asked.state ?? former.state ?? (await find((await ask("deal")).text, left)).state;
   const desk = new Desk(root, setup, left);
-  desk.open(state, asked.state ? parse(last).name : null);
+  desk.open(state, asked.state && !state.name ? parse(last).name : null);
   if (asked.refusal) {
     warn(`That link does not open. ${asked.refusal}`);
     if (!parse(subject).name) desk.box.refuse(subject, asked.refusal);

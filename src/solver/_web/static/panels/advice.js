@@ -1,5 +1,5 @@
 // What the engine makes of the board: win chances, the threat and the ranked moves.
-// On a narrow screen it is a strip that stays above the board, until More opens it.
+// It gives the gist until More opens it. On a narrow screen that is a strip above the board.
 
 import { badge } from "../board/pieces.js";
 import { sketch } from "../board/sketch.js";
@@ -29,8 +29,8 @@ export class Advice {
       this.#winBar.element,
       this.#ranking.element,
       this.#threat,
-      this.#notes,
       this.#more,
+      this.#notes,
     );
   }
 

@@ -26,7 +26,7 @@ export class Desk {
   #tools = h("div.row.small");
   #build = button("Build…", () => this.build());
   #title = new TypedField(
-    h("input.title", { maxlength: 100, placeholder: "Name this study", "aria-label": "Name" }),
+    h("input.study-name", { maxlength: 100, placeholder: "Name this study", "aria-label": "Name" }),
     (text) => this.#saveText("study_title", text).then(() => this.#keys().title),
   );
   #comment = new TypedField(
