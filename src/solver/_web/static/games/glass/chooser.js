@@ -155,7 +155,6 @@ export class Chooser extends BaseChooser {
     const face = (sort) =>
       button(this.#sortLabel(sort, material), () => this.#askRoll([...dice, sort.name]), {
         "data-key": sort.name,
-        "data-repeats": true,
       });
     const task =
       scene.dice_in_hand > 1 ? `Tap each of the ${scene.dice_in_hand} dice.` : "Tap the die.";
