@@ -10,8 +10,10 @@ __version__ = "0.1.0"
 __all__ = [
     "GAMES",
     "Analysis",
+    "Comparison",
     "Engine",
     "Estimate",
+    "Fact",
     "GameInfo",
     "GameStore",
     "Grade",
@@ -25,14 +27,21 @@ __all__ = [
     "Option",
     "Outcome",
     "Outlook",
+    "Plan",
     "Position",
+    "Prize",
+    "Prospect",
     "RankedMove",
     "Record",
     "Review",
+    "Rollout",
     "Rulebook",
     "SavedGame",
     "ScoreSheet",
+    "Sentence",
     "Session",
+    "Span",
+    "Threat",
     "Training",
     "Trial",
     "Turn",
@@ -41,6 +50,7 @@ __all__ = [
     "analyse",
     "answer_requests",
     "bench",
+    "compare",
     "game_info",
     "grade",
     "load",
@@ -61,14 +71,21 @@ _HOMES = {
     "_arena.protocol": ["answer_requests"],
     "_arena.ratings": ["Estimate"],
     "_arena.results": ["MatchResult", "Outcome"],
+    "_coach.compare": ["Comparison", "compare"],
     "_coach.grade": ["grade"],
     "_coach.outlook": ["Outlook", "outlook"],
+    "_coach.plans": ["Plan", "Prospect"],
+    "_coach.reasons": ["Fact"],
     "_coach.report": ["Grade", "Ledger", "Review", "Turn"],
     "_coach.review": ["review"],
+    "_coach.rollouts": ["Rollout"],
     "_coach.scores": ["ScoreSheet", "score_sheet"],
+    "_coach.sentences": ["Sentence", "Span"],
+    "_coach.threats": ["Threat"],
     "_engine.bench": ["bench"],
     "_engine.engine": ["Engine", "analyse"],
     "_engine.perft": ["perft"],
+    "_games.explainer": ["Prize"],
     "_engine.report": ["Analysis", "RankedMove"],
     "_formats.records": ["load", "loads", "parse"],
     "_games.rulebook": ["Option", "Rulebook"],
@@ -88,16 +105,23 @@ if TYPE_CHECKING:
     from solver._arena.protocol import answer_requests
     from solver._arena.ratings import Estimate
     from solver._arena.results import MatchResult, Outcome
+    from solver._coach.compare import Comparison, compare
     from solver._coach.grade import grade
     from solver._coach.outlook import Outlook, outlook
+    from solver._coach.plans import Plan, Prospect
+    from solver._coach.reasons import Fact
     from solver._coach.report import Grade, Ledger, Review, Turn
     from solver._coach.review import review
+    from solver._coach.rollouts import Rollout
     from solver._coach.scores import ScoreSheet, score_sheet
+    from solver._coach.sentences import Sentence, Span
+    from solver._coach.threats import Threat
     from solver._engine.bench import bench
     from solver._engine.engine import Engine, analyse
     from solver._engine.perft import perft
     from solver._engine.report import Analysis, RankedMove
     from solver._formats.records import load, loads, parse
+    from solver._games.explainer import Prize
     from solver._games.rulebook import Option, Rulebook
     from solver._model.about import GameInfo, game_info
     from solver._model.nodes import Node, Unplayed

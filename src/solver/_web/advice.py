@@ -17,11 +17,7 @@ def report(analysis: Analysis, top: int | None = None) -> Json:
 
 
 def advice(analysis: Analysis, top: int | None = None) -> Json:
-    """The report, with what a player at a table should know besides."""
-    return report(analysis, top) | {"threats": _threats(analysis) if analysis.moves else []}
-
-
-def _threats(analysis: Analysis) -> list[str]:
-    threats, reply, _ = solver.outlook(analysis)
-    lines = [f"p{seat} {threat}." for seat, threat in threats.items()]
-    return lines or ([f"The reply may be to {reply.words}."] if reply else [])
+    """The report, with the threat, which a player at a table should know besides."""
+    threat = solver.outlook(analysis).threat if analysis.moves else None
+    told = threat and threat.to_dict() | {"sentence": threat.sentence.to_dict()}
+    return report(analysis, top) | {"threat": told}
