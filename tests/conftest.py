@@ -26,6 +26,7 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     for name in "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA":
         monkeypatch.setenv(name, str(folder / "data"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
     for name in "XDG_CONFIG_HOME", "WIN_PD_OVERRIDE_APPDATA":
         monkeypatch.setenv(name, str(folder / "settings"))
     return folder

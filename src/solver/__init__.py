@@ -10,6 +10,7 @@ __version__ = "0.1.0"
 __all__ = [
     "GAMES",
     "Analysis",
+    "Average",
     "Engine",
     "Estimate",
     "GameInfo",
@@ -25,11 +26,15 @@ __all__ = [
     "Outcome",
     "Outlook",
     "Position",
+    "Puzzle",
+    "PuzzleSchedule",
     "RankedMove",
     "Record",
     "Review",
+    "Reviews",
     "SavedGame",
     "Session",
+    "Summary",
     "Training",
     "Trial",
     "Turn",
@@ -41,13 +46,16 @@ __all__ = [
     "game_info",
     "grade",
     "load",
+    "load_review",
     "loads",
     "match",
     "new",
     "outlook",
     "parse",
     "perft",
+    "puzzles",
     "review",
+    "review_many",
     "train",
 ]
 
@@ -58,9 +66,14 @@ _HOMES = {
     "_arena.ratings": ["Estimate"],
     "_arena.results": ["MatchResult", "Outcome"],
     "_coach.grade": ["grade"],
+    "_coach.many": ["Reviews", "review_many"],
     "_coach.outlook": ["Outlook", "outlook"],
+    "_coach.puzzles": ["Puzzle", "puzzles"],
     "_coach.report": ["Grade", "Ledger", "Review", "Turn"],
     "_coach.review": ["review"],
+    "_coach.saved": ["load_review"],
+    "_coach.schedule": ["PuzzleSchedule"],
+    "_coach.summary": ["Average", "Summary"],
     "_engine.bench": ["bench"],
     "_engine.engine": ["Engine", "analyse"],
     "_engine.perft": ["perft"],
@@ -83,9 +96,14 @@ if TYPE_CHECKING:
     from solver._arena.ratings import Estimate
     from solver._arena.results import MatchResult, Outcome
     from solver._coach.grade import grade
+    from solver._coach.many import Reviews, review_many
     from solver._coach.outlook import Outlook, outlook
+    from solver._coach.puzzles import Puzzle, puzzles
     from solver._coach.report import Grade, Ledger, Review, Turn
     from solver._coach.review import review
+    from solver._coach.saved import load_review
+    from solver._coach.schedule import PuzzleSchedule
+    from solver._coach.summary import Average, Summary
     from solver._engine.bench import bench
     from solver._engine.engine import Engine, analyse
     from solver._engine.perft import perft

@@ -2,62 +2,116 @@
 
 import json
 import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import click
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
 import solver
-from solver._cli import options, render, review_text
+from solver import InputError, defaults
+from solver._cli import options, render, review_text, summary_text
 from solver._cli.interactive.flags import Limits, limits, search_options
+from solver._cli.stopping import advised
+
+KEPT = "the games graded so far are kept, and the same command goes on from there"
+
+sources_argument = click.argument("sources", nargs=-1, required=True, metavar="RECORD...")
+me_option = click.option(
+    "--me", metavar="NAME_OR_SEAT", help="The player, by name or by seat, such as 2."
+)
 
 
 @click.command()
-@click.argument("source", metavar="RECORD")
+@sources_argument
+@me_option
 @search_options
 @options.components_option
+@click.option("--fresh", is_flag=True, help="Neither read nor keep graded games in the cache.")
 @options.json_option
 def review(
     *,
-    source: str,
+    sources: Sequence[str],
+    me: str | None,
     time: float | None,
     nodes: int | None,
     threads: int | None,
     seed: int | None,
     components: Path | None,
+    fresh: bool,
     as_json: bool,
 ) -> None:
-    """Grade the moves of a recorded game, and tell skill from luck.
+    """Grade the moves of recorded games, and tell skill from luck.
 
-    RECORD is a file, or - for standard input. A limit bears on each search, and a move takes
-    one or two. Without a limit, the whole game takes under a minute.
+    RECORD is a file, a folder, a review that --json printed, or - for standard input. Several
+    games give a summary for one player. No search exceeds a limit that is given. Without one, a
+    game takes under a minute on two cores.
     """
-    asked = limits(time, nodes, threads, seed)
-    inline = source == "-" or ("=" in source and not os.path.exists(source))
-    record = (
-        options.read_source(source, components)
-        if inline
-        else solver.load(options.saved_game(source), components=components)
-    )
+    asked = side_by_side(time, nodes, threads, seed)
+    several = len(sources) > 1 or os.path.isdir(sources[0])
+    with advised(KEPT) if several else nullcontext(), progress_bar("Reviewing") as progress:
+        found = solver.review_many(
+            read_sources(sources, components),
+            me=me,
+            components=components,
+            cache=not fresh,
+            progress=progress,
+            **asked._asdict(),
+        )
+    if not several and len(found.games) + len(found.skipped) == 1:
+        if found.skipped:
+            raise found.skipped[0]
+        game = found.games[0]
+        if as_json:
+            click.echo(json.dumps(game.to_dict()))
+        else:
+            review_text.show(game, render.console(), game.seat_of(found.me))
+        return
+    for error in found.skipped:
+        tell(error)
+    if not found.summary.games:
+        raise InputError("no game has a move of that player's to review")
     if as_json:
-        click.echo(json.dumps(_with_progress(record, asked).to_dict()))
+        click.echo(json.dumps(found.to_dict()))
     else:
-        show_review(record, asked)
+        summary_text.show(found, render.console())
 
 
 def show_review(record: solver.Record, asked: Limits) -> None:
-    review_text.show(_with_progress(record, asked), render.console())
+    """At the end of a game."""
+    with progress_bar("Reviewing") as progress:
+        found = solver.review_many([record], cache=True, progress=progress, **asked._asdict())
+    review_text.show(found.games[0], render.console(), found.games[0].seat_of(found.me))
 
 
-def _with_progress(record: solver.Record, asked: Limits) -> solver.Review:
+def side_by_side(
+    time: float | None, nodes: int | None, threads: int | None, seed: int | None
+) -> Limits:
+    """All cores even with a node limit, since here they change no result."""
+    return limits(time, nodes, defaults.all_cores() if threads is None else threads, seed)
+
+
+def read_sources(sources: Sequence[str], components: Path | None) -> list[solver.Record | Path]:
+    return [
+        options.read_source(source, components)
+        if source == "-" or (len(sources) == 1 and "=" in source and not os.path.exists(source))
+        else options.saved_game(source)
+        for source in sources
+    ]
+
+
+def tell(note: InputError | str) -> None:
+    start = "Left out: " if isinstance(note, InputError) else ""
+    render.console(stderr=True).print(f"{start}{note}", soft_wrap=True)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[float, int], None]]:
     console = render.console(stderr=True)
-    columns = "Reviewing", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    columns = title, BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
         task = bar.add_task("", total=None)
-        return solver.review(
-            record,
-            **asked._asdict(),
-            progress=lambda done, all_: bar.update(task, completed=done, total=all_),
-        )
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,26 +1,28 @@
 """A review for the terminal: the costliest decisions, a graph, and the ledger."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from textwrap import fill
 
 from rich.console import Console
 from rich.table import Table
 
-from solver import Review, Turn
+from solver import Grade, Move, Puzzle, Review, Turn
 from solver._cli import render
-from solver.text import plural
+from solver.text import listing, plural
 
 WIDTH, GRAPH_WIDTH, GRAPH_ROWS = 80, 72, 8
+DOUBTS = 3  # uncertain losses named for each seat
 LUCKY = 0.05  # a draw worth this much is marked under the graph
 
 
-def show(review: Review, console: Console) -> None:
-    for seat in range(1, review.final.players + 1):
+def show(review: Review, console: Console, first: int) -> None:
+    for seat in sorted(range(1, review.final.players + 1), key=lambda seat: seat != first):
         console.print(_summary(review, seat), style="bold")
         for turn in review.costliest(seat):
             console.print("\n".join(_decision(turn)), soft_wrap=True)
-    if any(turn.mistake for turn in review.turns):
-        console.print('To retry one: solver play --from "POSITION"')
+        if doubts := _doubts(review, seat):
+            console.print(doubts, soft_wrap=True)
     if review.turns:
         console.print()
         console.print("\n".join(_graphs(review, blocks="utf" in console.encoding)))
@@ -34,17 +36,49 @@ def _summary(review: Review, seat: int) -> str:
     own = [turn for turn in review.turns if turn.seat == seat]
     mistakes = sum(turn.mistake for turn in own)
     counted = f"{plural(mistakes, 'mistake')} in {plural(len(own), 'move')}"
-    return f"p{seat}: {counted}{'. The costliest:' if mistakes > 1 else '.'}"
+    name = f" ({review.names[seat - 1]})" if review.names[seat - 1] else ""
+    return f"p{seat}{name}: {counted}{'. The costliest:' if mistakes > 1 else '.'}"
 
 
 def _decision(turn: Turn) -> Iterator[str]:
     place = f" (line {turn.line})" if turn.line else ""
-    yield f"  Move {turn.number}{place} cost {turn.loss:.1%} of win chance"
-    better = f"{turn.best.words} [{turn.best}]"
-    for label, text in (("Played", turn.move.words), ("Better", better), ("Why", turn.reason)):
-        yield fill(f"  {label + ':':8}{text}", WIDTH, subsequent_indent=" " * 10)
-    yield f"  Retry:  {turn.position}"  # unwrapped, so that it can be copied as one line
+    yield f"  Move {turn.number}{place} cost {loss(turn)} of win chance"
+    yield row("Played", turn.move.words)
+    yield from explanation(turn.best, turn.reason, turn.outlook)
+    yield f"  Retry:  {_retry(turn)}"  # unwrapped, so that it can be copied as one line
     yield ""
+
+
+def loss(graded: Grade | Puzzle) -> str:
+    return f"{graded.loss:.1%} +/- {100 * graded.margin:.1f}"
+
+
+def row(label: str, text: str) -> str:
+    return fill(f"  {label and label + ':':8}{text}", WIDTH, subsequent_indent=" " * 10)
+
+
+def explanation(best: Move, reason: str | None, outlook: Sequence[str]) -> Iterator[str]:
+    yield row("Better", f"{best.words} [{best}]")
+    if reason:
+        yield row("Why", reason)
+    for number, line in enumerate(outlook):
+        yield row("" if number else "Then", line)
+
+
+def _retry(turn: Turn) -> str:
+    """Double quotes suit every shell, and a position has nothing that one would expand."""
+    custom = turn.position.components
+    flag = f" --components {shlex.quote(str(custom))}" if custom else ""
+    return f'solver play --seat {turn.seat}{flag} --from "{turn.position}"'
+
+
+def _doubts(review: Review, seat: int) -> str:
+    turns = [turn for turn in review.turns if turn.seat == seat and turn.uncertain]
+    turns.sort(key=lambda turn: -turn.loss)
+    named = [f"move {turn.number} ({loss(turn)})" for turn in turns[:DOUBTS]]
+    named += [f"{len(turns) - DOUBTS} more"] if turns[DOUBTS:] else []
+    text = f"  Too uncertain to call: {listing(named)}."
+    return fill(text, WIDTH, subsequent_indent=" " * 4) + "\n" if turns else ""
 
 
 def _graphs(review: Review, blocks: bool) -> Iterator[str]:

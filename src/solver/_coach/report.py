@@ -1,20 +1,33 @@
 """What a review found, for the terminal, JSON and the web page alike."""
 
+import json
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from solver._coach.players import seat_of
+from solver._files import write_atomically
 from solver._model.position import Move, Position
 from solver.text import plural
 
 Shares: TypeAlias = tuple[float, ...]  # one a seat
 
+FORMAT = 1  # of a saved review
 DIGITS = 4  # every figure is rounded before it is summed, so that the sums can be checked
 COSTLIEST = 3
+LEAST_MISTAKE = 0.04  # however sure a smaller loss is, it is not worth a player's time
+LARGE_LOSS = 0.05
 
 
 def rounded(shares: Iterable[float], digits: int = DIGITS) -> Shares:
     return tuple(round(share, digits) + 0.0 for share in shares)  # + 0.0 clears a minus zero
+
+
+def effect_of(loss: float, seat: int, win: Shares) -> Shares:
+    """What a seat's loss does to each seat. Rivals share it in proportion to their chances."""
+    stakes = [0.0 if other == seat else share + 1e-9 for other, share in enumerate(win, 1)]
+    return tuple(loss * stake / sum(stakes) if stake else -loss for stake in stakes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,12 +37,26 @@ class Grade:
     move: Move
     best: Move
     loss: float  # of the mover's win chance
-    noise: float  # how far the loss may be off; infinite where that is not known
+    margin: float  # how far the loss may be off; 1 where too little was searched to say
     why: str  # what favours the best move
+
+    @property
+    def noise(self) -> float:
+        return max(self.margin, LEAST_MISTAKE)
 
     @property
     def mistake(self) -> bool:
         return self.loss > self.noise
+
+    @property
+    def uncertain(self) -> bool:
+        """A large loss that its margin leaves open: no mistake for sure, nor about as good."""
+        return self.loss >= LARGE_LOSS and not self.mistake
+
+    @property
+    def sound(self) -> bool:
+        """About as good as the best."""
+        return not (self.mistake or self.uncertain)
 
     @property
     def reason(self) -> str | None:
@@ -48,6 +75,7 @@ class Turn(Grade):
     draws: tuple[Move, ...]
     win: Shares  # before the move, with best play
     lucks: Shares  # what the draws gave each seat
+    outlook: tuple[str, ...] = ()  # for one of the costliest mistakes, the plan and the threat
 
     @property
     def luck(self) -> float:
@@ -55,11 +83,7 @@ class Turn(Grade):
 
     @property
     def effect(self) -> Shares:
-        """What the loss did to each seat. Rivals share it in proportion to their chances."""
-        stakes = [
-            0.0 if seat == self.seat else share + 1e-9 for seat, share in enumerate(self.win, 1)
-        ]
-        return tuple(self.loss * stake / sum(stakes) if stake else -self.loss for stake in stakes)
+        return effect_of(self.loss, self.seat, self.win)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -74,9 +98,13 @@ class Turn(Grade):
             "best_words": self.best.words,
             "win": list(self.win),
             "loss": self.loss,
+            "margin": self.margin,
             "luck": self.luck,
+            "lucks": list(self.lucks),
             "mistake": self.mistake,
+            "uncertain": self.uncertain,
             "reason": self.reason,
+            "outlook": list(self.outlook),
         }
 
 
@@ -125,6 +153,9 @@ class Review:
     result: Shares  # the win shares where the review ends; an estimate if the game goes on
     complete: bool  # false if the review was cancelled
     notes: tuple[str, ...]
+    names: tuple[str, ...]  # by seat; empty where the record gives none
+    main_line: str  # as a record, from which a saved review gets its moves back
+    source: str | None = None  # the file, if review_many read one
 
     @property
     def win_chances(self) -> list[Shares]:
@@ -134,6 +165,14 @@ class Review:
     def __repr__(self) -> str:
         mistakes = plural(sum(turn.mistake for turn in self.turns), "mistake")
         return f"<Review: {mistakes} in {plural(len(self.turns), 'move')}>"
+
+    def seat_of(self, me: str | int) -> int:
+        """The seat of a player who is given by name or by seat."""
+        return seat_of(self.names, me)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Replaces the file whole or not at all. `load_review` opens it."""
+        write_atomically(path, json.dumps(self.to_dict()) + "\n")
 
     def costliest(self, seat: int) -> list[Turn]:
         mistakes = [turn for turn in self.turns if turn.seat == seat and turn.mistake]
@@ -152,6 +191,9 @@ class Review:
     def to_dict(self) -> dict[str, Any]:
         winners = self.final.winners
         return {
+            "format": FORMAT,
+            "source": self.source,
+            "names": list(self.names),
             "turns": [turn.to_dict() for turn in self.turns],
             "costliest": [
                 [turn.number for turn in self.costliest(seat)]
@@ -162,4 +204,6 @@ class Review:
             "winners": None if winners is None else list(winners),
             "complete": self.complete,
             "notes": list(self.notes),
+            "opening_luck": list(self.opening_luck),
+            "record": self.main_line,
         }

@@ -1,24 +1,27 @@
-"""Walks through a record's main line, and grades every move."""
+"""Grades every move of a record's main line."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from threading import Event
 
-from solver._coach.grade import Search, weigh
-from solver._coach.luck import luck_of
-from solver._coach.report import Review, Shares, Turn, rounded, totals
-from solver._engine.engine import Engine
+from solver._coach.cache import cache_file, keep
+from solver._coach.mainline import Decision, decisions_of, moves_text
+from solver._coach.passes import Passes, Plan, Study, Verdict, plan_for
+from solver._coach.players import names_of, printable
+from solver._coach.report import FORMAT, Review, Shares, Turn, rounded
+from solver._coach.searches import Cancelled, Searches, check_limits
+from solver._engine.engine import analyse
+from solver._engine.workspace import Workspace
 from solver._errors import InputError
-from solver._games.contract import Played
-from solver._games.explainer import explainer_for
-from solver._model.nodes import Node
-from solver._model.position import Position, event_of, position_of, unpacked
+from solver._model.position import Position, unpacked
 from solver._model.record import Record
 from solver.text import plural
 
-# With no limit given, the searches of one game share this many seconds.
-GAME_SECONDS = 36.0
-LONGEST_SEARCH = 0.5
+Progress = Callable[[int, int], object]
 
 
 def review(
@@ -28,101 +31,124 @@ def review(
     *,
     threads: int = 1,
     seed: int | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    cache: bool = False,
+    progress: Progress | None = None,
     cancel: Event | None = None,
 ) -> Review:
-    """Grades every move. The limits bear on each search, and a move takes two at most.
+    """Grades every move. No search exceeds the limits, and a game takes about two a move.
 
-    `progress` is told the moves done and the moves in all. Setting `cancel` gives a review of
-    the game as far as it was graded.
+    Unless `time` is given, the result is the same on every run and with any number of threads.
+    `progress` is told the steps done and in all: one for each move, and as many for the deeper
+    looks. Setting `cancel` gives a review of the game as far as it was graded.
     """
     if not isinstance(record, Record):
         raise InputError("record", f"give a Record, as from load(), not {record!r:.60}")
-    opening, *decisions = _by_decision(record.mainline())
-    if time is None and nodes is None:
-        time = min(LONGEST_SEARCH, GAME_SECONDS / (2 * len(decisions) + 1))
-    known = _with_hindsight(record)
-    turns: list[Turn] = []
-    final = record.position
-    with Engine(threads=threads, seed=seed or 0) as engine:
-        search = partial(engine.analyse, time=time, nodes=nodes, cancel=cancel)
-        for number, group in enumerate(decisions, 1):
-            if progress:
-                progress(number - 1, len(decisions))
-            position = known[group[0].ply - 1]
-            turn = _turn(number, group, partial(search, position), seed or 0, nodes)
-            if cancel and cancel.is_set():
-                final = position
-                break
-            turns.append(turn)
-        if progress:
-            progress(len(turns), len(decisions))
-        # A finished position has nothing to warn of, so ask about the first.
-        warnings = engine.analyse(record.start, nodes=1, thorough=False).notes
-        return Review(
-            turns=tuple(turns),
-            start=rounded(search(record.start).win) if opening or not turns else turns[0].win,
-            opening_luck=_luck(opening, nodes, final.players),
-            final=final,
-            result=rounded(search(final).win),
-            complete=len(turns) == len(decisions),
-            notes=(*_notes(record, final), *warnings),
+    check_limits(time, nodes, threads, seed)
+    decisions = decisions_of(record)[1]
+    plan = plan_for(len(decisions), time, nodes, threads)
+    path = None
+    if cache:
+        path = cache_file("reviews", record.start, FORMAT, moves_text(record), plan, seed or 0)
+    found = path and _recalled(path, record, decisions)
+    if not found:
+        found = _graded(record, plan, Searches(threads, seed or 0, cancel), progress)
+        if path and found.complete:
+            keep(path, json.dumps(found.to_dict()))
+    return replace(found, names=names_of(record), notes=tuple(_notes(record, found.final)))
+
+
+def _recalled(path: Path, record: Record, decisions: Sequence[Decision]) -> Review | None:
+    """The same moves may stand on other lines of another file."""
+    from solver._coach.saved import load_review
+
+    with suppress(InputError):
+        found = load_review(path, components=record.start.components)
+        if found.main_line == moves_text(record) and len(found.turns) == len(decisions):
+            pairs = zip(found.turns, decisions, strict=True)
+            return replace(found, turns=tuple(replace(a, line=b.line) for a, b in pairs))
+    return None
+
+
+def _graded(record: Record, plan: Plan, searches: Searches, progress: Progress | None) -> Review:
+    opening, decisions = decisions_of(record)
+    moves, seats, passes = len(decisions), record.start.players, Passes(plan, searches)
+    tell = progress or (lambda *_: None)
+    start, result, luck = _glance(record.start), _glance(record.position), (0.0,) * seats
+
+    def assembled() -> tuple[Review, list[Verdict]]:
+        left = decisions[len(passes.studies) :]
+        final, end = (
+            (left[0].position, _glance(left[0].position)) if left else (record.position, result)
         )
+        verdicts = passes.verdicts(end)
+        turns = tuple(map(_turn, range(1, moves + 1), passes.studies, verdicts))
+        return Review(
+            turns=turns,
+            start=turns[0].win if turns and not opening else rounded(start),
+            opening_luck=luck,
+            final=final,
+            result=rounded(end),
+            complete=False,
+            notes=(),
+            names=("",) * seats,
+            main_line=moves_text(record),
+        ), verdicts
+
+    with searches, suppress(Cancelled):
+        tell(0, 2 * moves)
+        for done in passes.first(decisions):
+            tell(done, 2 * moves)
+        ends = [partial(passes.value, end) for end in (record.start, record.position)]
+        start, result, luck = searches.run([*ends, partial(passes.luck, opening, seats)])
+        for part in passes.deeper(result):
+            tell(moves + int(part * moves), 2 * moves)
+        found, verdicts = assembled()
+        worst = {turn.number for seat in range(1, seats + 1) for turn in found.costliest(seat)}
+        turns = tuple(
+            searches.run(
+                partial(_explained, turn, verdict, turn.number in worst)
+                for turn, verdict in zip(found.turns, verdicts, strict=True)
+            )
+        )
+        tell(2 * moves, 2 * moves)
+        return replace(found, turns=turns, complete=True)
+    return assembled()[0]
 
 
-def _by_decision(nodes: Sequence[Node]) -> list[list[Node]]:
-    """What precedes the first move, then each move with the draws and positions set after it."""
-    groups: list[list[Node]] = [[]]
-    for node in nodes:
-        if node.move:
-            groups.append([])
-        groups[-1].append(node)
-    return groups
+def _glance(position: Position) -> Shares:
+    """For a review that is cancelled before it has searched the position."""
+    return analyse(position, nodes=1, seed=0).win
 
 
-def _with_hindsight(record: Record) -> list[Position]:
-    """The main line's positions, with the secrets that came out later put back.
-
-    Luck must not be told them: only the hidden cards that proved useful ever come out.
-    """
-    known = [record.position]
-    for node in reversed(record.mainline()):
-        assert node.parent
-        game, before = unpacked(node.parent.position)
-        events = tuple(map(event_of, node.moves))
-        played = Played(unpacked(node.position)[1], events) if events else None
-        state = explainer_for(game).recall(before, played, unpacked(known[-1])[1])
-        known.append(position_of(game, state))
-    return known[::-1]
-
-
-def _turn(number: int, group: list[Node], search: Search, seed: int, nodes: int | None) -> Turn:
-    first, analysis = group[0], search()
-    assert first.move and first.seat
-    searched = first.move in [ranked.move for ranked in analysis.moves]
-    grade = weigh(first.move, analysis.moves[0].move if searched else first.move, search, seed)
+def _turn(number: int, study: Study, verdict: Verdict) -> Turn:
+    decision, grade = study.decision, verdict.duel.grade
     return Turn(
-        *(grade.move, grade.best, grade.loss, grade.noise, grade.why),
+        *(grade.move, grade.best, grade.loss, grade.margin, grade.why),
         number=number,
-        line=first.line,
-        position=analysis.position,
-        seat=first.seat,
-        draws=tuple(draw for node in group for draw in node.draws),
-        win=rounded(analysis.win),
-        lucks=_luck(group, nodes, analysis.position.players),
+        line=decision.line,
+        position=decision.position,
+        seat=decision.seat,
+        draws=decision.draws,
+        win=rounded(verdict.win),
+        lucks=study.luck,
     )
 
 
-def _luck(group: list[Node], nodes: int | None, seats: int) -> Shares:
-    return totals(list(luck_of((draw for node in group for draw in node.draws), nodes)), seats)
+def _explained(turn: Turn, verdict: Verdict, costliest: bool) -> Turn:
+    outlook = verdict.duel.outlook(turn.position) if costliest else ()
+    return replace(turn, why=verdict.duel.explained().why, outlook=outlook)
 
 
 def _notes(record: Record, final: Position) -> Iterator[str]:
+    yield from map(printable, record.notes)
     if "result" in record.tags:
-        yield f"The record gives the result as: {record.tags['result']}."
+        yield f"The record gives the result as: {printable(record.tags['result'])}."
     if final.winners is None:
         yield "The game is not played out, so the result is the last position's win chances."
     if not all(node.moves for node in record.mainline()):
         yield "The record corrects its position; what that changed is in the residue."
     if lines := record.unplayed:
         yield f"The record ends with {plural(len(lines), 'unplayed move')}, from `{lines[0]}` on."
+    # A finished position has nothing to warn of, so ask about the first.
+    yield from record.start.notes
+    yield from Workspace().warnings(*unpacked(record.start), None)

@@ -1,0 +1,64 @@
+"""`solver puzzles`."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+import solver
+from solver._cli import options, render
+from solver._cli.interactive.flags import search_options
+from solver._cli.interactive.quiz import Quiz
+from solver._cli.interactive.terminal import Terminal
+from solver._cli.review import (
+    KEPT,
+    me_option,
+    progress_bar,
+    read_sources,
+    side_by_side,
+    sources_argument,
+    tell,
+)
+from solver._cli.stopping import advised
+
+
+@click.command()
+@sources_argument
+@me_option
+@search_options
+@options.components_option
+@click.option("--all", "every", is_flag=True, help="Also ask those that are not due yet.")
+@options.json_option
+def puzzles(
+    *,
+    sources: Sequence[str],
+    me: str | None,
+    time: float | None,
+    nodes: int | None,
+    threads: int | None,
+    seed: int | None,
+    components: Path | None,
+    every: bool,
+    as_json: bool,
+) -> None:
+    """Try again the positions where a player went clearly wrong.
+
+    RECORD and the limits are as for `solver review`. A puzzle that you miss comes back, in this
+    run and on later days. --json lists them all, and asks nothing.
+    """
+    asked = side_by_side(time, nodes, threads, seed)
+    with advised(KEPT), progress_bar("Finding puzzles") as progress:
+        found = solver.puzzles(
+            read_sources(sources, components),
+            me=me,
+            components=components,
+            cache=True,
+            progress=progress,
+            note=tell,
+            **asked._asdict(),
+        )
+    if as_json:
+        click.echo(json.dumps([puzzle.to_dict() for puzzle in found]))
+    else:
+        Quiz(Terminal(render.console()), asked).run(found, every)

@@ -1,0 +1,134 @@
+"""Opens what Review.save wrote, or `solver review --json` printed."""
+
+import json
+import os
+from typing import Annotated, Any
+
+import msgspec
+
+from solver._coach.mainline import Decision, decisions_of
+from solver._coach.players import printable
+from solver._coach.report import FORMAT, Review, Turn
+from solver._errors import InputError
+from solver._formats.records import loads
+from solver._model.sets import Components, File
+
+MAX_BYTES = 200_000_000  # thousands of games
+HEAD_BYTES = 4096
+
+_Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+_Change = Annotated[float, msgspec.Meta(ge=-100, le=100)]
+
+
+class _Turn(msgspec.Struct):
+    line: int
+    move: str
+    best: str
+    win: tuple[_Share, ...]
+    loss: _Share
+    margin: _Share
+    lucks: tuple[_Change, ...]
+    reason: str | None
+    outlook: tuple[str, ...]
+
+
+class _Ledger(msgspec.Struct):
+    start: tuple[_Share, ...]
+    result: tuple[_Share, ...]
+
+
+class _Review(msgspec.Struct):
+    record: str
+    names: tuple[str, ...]
+    turns: list[_Turn]
+    ledger: _Ledger
+    opening_luck: tuple[_Change, ...]
+    complete: bool
+    notes: tuple[str, ...]
+    source: str | None = None
+
+
+def load_review(path: File, *, components: Components = None) -> Review:
+    """A saved review of one game, without a search."""
+    found = load_reviews(path, components)
+    if len(found) != 1:
+        raise InputError(f"it holds {len(found)} games, which review_many opens", source=path)
+    return found[0]
+
+
+def is_saved_review(path: File) -> bool:
+    """By its first bytes, since other sites' files may be JSON too."""
+    if not os.path.isfile(path):  # a pipe can be read only once
+        return False
+    head = _read(path, HEAD_BYTES)
+    text = head.decode(json.detect_encoding(head), "ignore")
+    marks = '"turns"', '"best"', '"ledger"', '"loss_per_move"'
+    return text.lstrip().startswith("{") and any(mark in text for mark in marks)
+
+
+def load_reviews(path: File, components: Components) -> list[Review]:
+    try:
+        data = json.loads(_read(path, MAX_BYTES))
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"a saved review is JSON, and this is not ({error})", source=path
+        ) from None
+    games = data.get("games") if isinstance(data, dict) else None
+    try:
+        return [
+            _restored(one, components) for one in (games if isinstance(games, list) else [data])
+        ]
+    except msgspec.ValidationError as error:
+        raise InputError(f"not a saved review: {error}", source=path) from None
+    except InputError as error:
+        raise error.at(path) from None
+
+
+def _read(path: File, most: int) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read(min(most, os.path.getsize(path) or most))
+    except OSError as error:
+        raise InputError(error.strerror or str(error), source=path) from None
+
+
+def _restored(data: Any, components: Components) -> Review:
+    if isinstance(data, dict) and data.get("format") != FORMAT:
+        cause = f"this version opens reviews of format {FORMAT}; review the game's record again"
+        raise InputError("format", cause)
+    saved = msgspec.convert(data, _Review)
+    record = loads(saved.record, components=components)
+    decisions, graded = decisions_of(record)[1], len(saved.turns)
+    rows = [saved.names, saved.ledger.start, saved.ledger.result, saved.opening_luck]
+    rows += [row for turn in saved.turns for row in (turn.win, turn.lucks)]
+    if any(len(row) != record.start.players for row in rows):
+        raise InputError("its figures are not one for each seat")
+    if [turn.move for turn in saved.turns] != [str(one.move) for one in decisions[:graded]]:
+        raise InputError("its turns are not the moves of its record")
+    return Review(
+        turns=tuple(map(_turn, range(1, graded + 1), saved.turns, decisions)),
+        start=saved.ledger.start,
+        opening_luck=saved.opening_luck,
+        final=decisions[graded].position if decisions[graded:] else record.position,
+        result=saved.ledger.result,
+        complete=saved.complete,
+        notes=tuple(map(printable, saved.notes)),
+        names=tuple(map(printable, saved.names)),
+        main_line=saved.record,
+        source=saved.source,
+    )
+
+
+def _turn(number: int, saved: _Turn, decision: Decision) -> Turn:
+    best = decision.move if saved.best == saved.move else decision.position.parse_move(saved.best)
+    return Turn(
+        *(decision.move, best, saved.loss, saved.margin, printable(saved.reason or "")),
+        number=number,
+        line=saved.line,
+        position=decision.position,
+        seat=decision.seat,
+        draws=decision.draws,
+        win=saved.win,
+        lucks=saved.lucks,
+        outlook=tuple(map(printable, saved.outlook)),
+    )
