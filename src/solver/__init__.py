@@ -33,6 +33,7 @@ __all__ = [
     "Review",
     "Reviews",
     "SavedGame",
+    "ScoreSheet",
     "Session",
     "Summary",
     "Training",
@@ -56,6 +57,7 @@ __all__ = [
     "puzzles",
     "review",
     "review_many",
+    "score_sheet",
     "train",
 ]
 
@@ -74,6 +76,7 @@ _HOMES = {
     "_coach.saved": ["load_review"],
     "_coach.schedule": ["PuzzleSchedule"],
     "_coach.summary": ["Average", "Summary"],
+    "_coach.scores": ["ScoreSheet", "score_sheet"],
     "_engine.bench": ["bench"],
     "_engine.engine": ["Engine", "analyse"],
     "_engine.perft": ["perft"],
@@ -104,6 +107,7 @@ if TYPE_CHECKING:
     from solver._coach.saved import load_review
     from solver._coach.schedule import PuzzleSchedule
     from solver._coach.summary import Average, Summary
+    from solver._coach.scores import ScoreSheet, score_sheet
     from solver._engine.bench import bench
     from solver._engine.engine import Engine, analyse
     from solver._engine.perft import perft

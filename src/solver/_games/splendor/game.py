@@ -47,6 +47,7 @@ _TWO_SEAT_TUNING = {
     "trust": 0.65,
 }
 RUN_OUT = (core.DRAW << 12 | core.EMPTY,)  # no step of the core, which counts its decks
+_SPELLINGS: dict[Steps, str] = {RUN_OUT: "draw -"}  # of moves that read the same on any table
 
 
 class Splendor(Game):
@@ -114,9 +115,12 @@ class Splendor(Game):
         return fields_of(self.variant, self.table(state))
 
     def spell(self, state: bytes, steps: Steps) -> str:
-        if steps == RUN_OUT:
-            return "draw -"
-        return turn_of(self.variant, self.table(state), steps).spelled()
+        if (text := _SPELLINGS.get(steps)) is None:
+            turn = turn_of(self.variant, self.table(state), steps)
+            text = turn.spelled()
+            if not (turn.paid or turn.noble):
+                _SPELLINGS[steps] = text
+        return text
 
     def describe(self, state: bytes, steps: Steps) -> str:
         if steps == RUN_OUT:
@@ -233,6 +237,13 @@ class Splendor(Game):
 
     def scores(self, state: bytes) -> Sequence[int]:
         return [seat.points for seat in self.table(state).seats]
+
+    def noble_won(self, state: bytes, steps: Steps) -> tuple[str, int] | None:
+        noble = self.parts(state, steps).noble
+        return (noble.name, noble.points) if noble else None
+
+    def tie_breaks(self, state: bytes) -> Mapping[str, Sequence[int]]:
+        return {"the fewest cards": [seat.bonuses.total for seat in self.board(state).players]}
 
     def last_round(self, state: bytes) -> bool:
         over = self.rules.to_act(state) == NO_ACTOR
