@@ -31,6 +31,7 @@ __all__ = [
     "Prospect",
     "Puzzle",
     "PuzzleSchedule",
+    "Puzzles",
     "RankedMove",
     "Record",
     "Review",
@@ -74,19 +75,20 @@ _HOMES = {
     "_arena.protocol": ["answer_requests"],
     "_arena.ratings": ["Estimate"],
     "_arena.results": ["MatchResult", "Outcome"],
+    "_coach.averages": ["Average"],
     "_coach.compare": ["Comparison", "compare"],
     "_coach.grade": ["grade"],
     "_coach.many": ["Reviews", "review_many"],
     "_coach.outlook": ["Outlook", "choices", "outlook"],
     "_coach.plans": ["Plan", "Prospect"],
-    "_coach.puzzles": ["Puzzle", "puzzles"],
+    "_coach.puzzles": ["Puzzle", "Puzzles", "puzzles"],
     "_coach.report": ["Grade", "Ledger", "Review", "Turn"],
     "_coach.review": ["review"],
     "_coach.rollouts": ["Rollout"],
     "_coach.saved": ["load_review"],
     "_coach.schedule": ["PuzzleSchedule"],
     "_coach.scores": ["ScoreSheet", "score_sheet"],
-    "_coach.summary": ["Average", "Summary"],
+    "_coach.summary": ["Summary"],
     "_coach.threats": ["Threat"],
     "_engine.bench": ["bench"],
     "_engine.engine": ["Engine", "analyse"],
@@ -109,19 +111,20 @@ if TYPE_CHECKING:
     from solver._arena.protocol import answer_requests
     from solver._arena.ratings import Estimate
     from solver._arena.results import MatchResult, Outcome
+    from solver._coach.averages import Average
     from solver._coach.compare import Comparison, compare
     from solver._coach.grade import grade
     from solver._coach.many import Reviews, review_many
     from solver._coach.outlook import Outlook, choices, outlook
     from solver._coach.plans import Plan, Prospect
-    from solver._coach.puzzles import Puzzle, puzzles
+    from solver._coach.puzzles import Puzzle, Puzzles, puzzles
     from solver._coach.report import Grade, Ledger, Review, Turn
     from solver._coach.review import review
     from solver._coach.rollouts import Rollout
     from solver._coach.saved import load_review
     from solver._coach.schedule import PuzzleSchedule
     from solver._coach.scores import ScoreSheet, score_sheet
-    from solver._coach.summary import Average, Summary
+    from solver._coach.summary import Summary
     from solver._coach.threats import Threat
     from solver._engine.bench import bench
     from solver._engine.engine import Engine, analyse

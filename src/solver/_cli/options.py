@@ -125,9 +125,14 @@ def print_notes(record: "solver.Record", source: object = None) -> None:
 def _load(path: Path, components: Path | None) -> "solver.Record":
     try:
         return solver.load(path, components=components)
-    except InputError:
-        # Safari's files are seldom text, so the library cannot tell what they are.
-        if path.is_file() and (kind := _SAFARI.get(path.suffix.lower())):
-            advice = "save the finished game's replay with the format Page Source, and give that"
-            raise InputError("file", f"this is {kind}; {advice}", source=path) from None
-        raise
+    except InputError as error:
+        raise plainer(error) from None
+
+
+def plainer(error: InputError) -> InputError:
+    """Safari's files are seldom text, so the library cannot tell what they are."""
+    path = Path(error.source or "")
+    if os.path.isfile(path) and (kind := _SAFARI.get(path.suffix.lower())):
+        advice = "save the finished game's replay with the format Page Source, and give that"
+        return InputError("file", f"this is {kind}; {advice}", source=path)
+    return error

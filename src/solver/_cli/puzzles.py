@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 import solver
+from solver import InputError
 from solver._cli import options, render
 from solver._cli.interactive.flags import search_options
 from solver._cli.interactive.quiz import Quiz
@@ -14,11 +15,11 @@ from solver._cli.interactive.terminal import Terminal
 from solver._cli.review import (
     KEPT,
     me_option,
+    name_skipped,
     progress_bar,
     read_sources,
     side_by_side,
     sources_argument,
-    tell,
 )
 from solver._cli.stopping import advised
 
@@ -55,10 +56,17 @@ def puzzles(
             components=components,
             cache=True,
             progress=progress,
-            note=tell,
             **asked._asdict(),
         )
+    if len(found.skipped) == 1 and not found.games:
+        raise options.plainer(found.skipped[0])
+    name_skipped(found.skipped)
+    if not found.games:
+        raise InputError("no game is left to look through")
+    if me is None:
+        whose = f"{found.me}, {found.chosen}" if found.chosen else "every player"
+        click.echo(f"These are the mistakes of {whose}. --me chooses a player.", err=True)
     if as_json:
         click.echo(json.dumps([puzzle.to_dict() for puzzle in found]))
     else:
-        Quiz(Terminal(render.console()), asked).run(found, every)
+        Quiz(Terminal(render.console()), asked).run(found.found, every)

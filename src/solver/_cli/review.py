@@ -61,17 +61,16 @@ def review(
         )
     if not several and len(found.games) + len(found.skipped) == 1:
         if found.skipped:
-            raise found.skipped[0]
+            raise options.plainer(found.skipped[0])
         game = found.games[0]
         if as_json:
             click.echo(json.dumps(game.to_dict()))
         else:
             review_text.show(game, render.console(), game.seat_of(found.me))
         return
-    for error in found.skipped:
-        tell(error)
+    name_skipped(found.skipped)
     if not found.summary.games:
-        raise InputError("no game has a move of that player's to review")
+        raise InputError("no game is left that has a move to review")
     if as_json:
         click.echo(json.dumps(found.to_dict()))
     else:
@@ -93,17 +92,19 @@ def side_by_side(
 
 
 def read_sources(sources: Sequence[str], components: Path | None) -> list[solver.Record | Path]:
+    """Files are left to the library, which goes on past a bad one."""
+    paths = [options.saved_game(source) for source in sources]
     return [
-        options.read_source(source, components)
-        if source == "-" or (len(sources) == 1 and "=" in source and not os.path.exists(source))
-        else options.saved_game(source)
-        for source in sources
+        options.read_record(source, components)
+        if source == "-" or (len(sources) == 1 and not os.path.exists(path))
+        else path
+        for source, path in zip(sources, paths, strict=True)
     ]
 
 
-def tell(note: InputError | str) -> None:
-    start = "Left out: " if isinstance(note, InputError) else ""
-    render.console(stderr=True).print(f"{start}{note}", soft_wrap=True)
+def name_skipped(errors: Sequence[InputError]) -> None:
+    for error in errors:
+        render.console(stderr=True).print(f"Left out: {options.plainer(error)}", soft_wrap=True)
 
 
 @contextmanager

@@ -61,8 +61,8 @@ def explanation(best: Move, reason: str | None, outlook: Sequence[str]) -> Itera
     yield row("Better", f"{best.words} [{best}]")
     if reason:
         yield row("Why", reason)
-    for number, line in enumerate(outlook):
-        yield row("" if number else "Then", line)
+    for line in outlook:
+        yield fill(f"  {line}", WIDTH, subsequent_indent=" " * 10)
 
 
 def _retry(turn: Turn) -> str:

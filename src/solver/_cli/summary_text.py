@@ -1,5 +1,6 @@
 """One player's many games, for the terminal."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from statistics import fmean
@@ -7,10 +8,11 @@ from statistics import fmean
 from rich.console import Console
 from rich.table import Table
 
-from solver import Average, Reviews, Summary, defaults
+from solver import Average, Review, Reviews, Summary
 from solver._cli import render
-from solver.text import plural, shorten
+from solver.text import listing, plural, shorten
 
+NAMED = 3  # games before a note
 TRENDS = {"better": "improving", "worse": "getting worse", "unclear": "no clear change"}
 
 
@@ -26,8 +28,22 @@ def show(reviews: Reviews, console: Console) -> None:
     for table in _losses("Phase", summary.phases), _losses("Move", summary.kinds), _games(reviews):
         console.print()
         console.print(table)
-    for note in render.notes(summary.notes):
+    for note in render.notes([*_game_notes(reviews), *summary.notes]):
         console.print(note)
+
+
+def _game_notes(reviews: Reviews) -> Iterator[str]:
+    """Each once, with the games that it is about."""
+    files = defaultdict(list)
+    for game in reviews.games:
+        for note in game.notes:
+            files[note].append(_file(game))
+    for note, names in files.items():
+        yield f"{listing(names) if len(names) <= NAMED else plural(len(names), 'game')}: {note}"
+
+
+def _file(game: Review) -> str:
+    return shorten(Path(game.source or "-").name)
 
 
 def _findings(summary: Summary) -> Iterator[str]:
@@ -39,10 +55,7 @@ def _findings(summary: Summary) -> Iterator[str]:
         trend = "too few games to tell"
     yield f"  Trend:          {trend}"
     if level := summary.level:
-        ends: dict[float, str] = {
-            defaults.LEVELS[0]: " or weaker",
-            defaults.LEVELS[-2]: " or stronger",
-        }
+        ends: dict[float | None, str] = {1: " or weaker", summary.top_level: " or stronger"}
         about = f"roughly level {round(level.value)}{ends.get(level.value, '')}"
         yield f"  Plays like:     {about} ({level.low:.1f} to {level.high:.1f})"
     yield f"  Luck per game:  {_points(summary.luck, '+')}"
@@ -74,7 +87,7 @@ def _games(reviews: Reviews) -> Table:
         seat, winners = game.seat_of(reviews.me), game.final.winners
         if losses := [turn.loss for turn in game.turns if turn.seat == seat]:
             table.add_row(
-                shorten(Path(game.source or "-").name),
+                _file(game),
                 f"p{seat}",
                 "-" if winners is None else "won" if seat in winners else "lost",
                 f"{100 * fmean(losses):.1f}",

@@ -5,10 +5,11 @@ from dataclasses import replace
 from math import hypot
 from typing import NamedTuple
 
+from solver._coach.outlook import outlook
 from solver._coach.reasons import reason
-from solver._coach.report import DIGITS, Grade, Shares
+from solver._coach.report import DIGITS, Grade, Shares, effect_of
 from solver._coach.searches import Limit, Searches
-from solver._engine.report import RankedMove
+from solver._engine.report import Analysis, RankedMove
 from solver._model.position import Move, Position
 
 
@@ -49,9 +50,18 @@ class Duel(NamedTuple):
         grade = self.grade
         return replace(grade, why=reason(self.leader, self.played)) if grade.mistake else grade
 
-    def outlook(self, position: Position) -> tuple[str, ...]:
-        """The plan and the threat, if the better move is played."""
-        return ()
+    @property
+    def win(self) -> Shares:
+        """Before the move, with best play."""
+        assert self.played.move.seat
+        effect = effect_of(max(0.0, self.gap), self.played.move.seat, self.shares)
+        return tuple(share - part for share, part in zip(self.shares, effect, strict=True))
+
+    def outlook(self) -> tuple[str, ...]:
+        """The threat, and the plan if the better move is played."""
+        best = self.leader
+        analysis = Analysis(best.move.position, self.win, (best,), max(best.nodes, 1), 0.0)
+        return tuple(outlook(analysis).lines())
 
     def revised(self, shares: Shares) -> "Duel":
         """With the played move's value as the next position shows it."""
@@ -61,26 +71,20 @@ class Duel(NamedTuple):
 
 
 def duel(
-    position: Position,
-    move: Move,
-    searches: Searches,
-    scan: Limit,
-    each: Limit,
-    known: Move | None = None,
+    scan: Analysis, move: Move, searches: Searches, each: Limit, known: Move | None = None
 ) -> Duel:
     """A scan of all moves finds the rival. Unless the move leads, each then has a search alone.
 
     The scan's own gap will not do: it looks little at a weak move, and its favourite is partly
     the one whose noise happened to be kind. `known` is a rival that an earlier duel found.
     """
-    analysis = searches.analyse(position, scan)
-    first, *others = analysis.moves
-    if move not in [ranked.move for ranked in analysis.moves]:  # it rests on what was never shown
-        return Duel(replace(first, move=move), None, analysis.win)
+    first, *others = scan.moves
+    if move not in [ranked.move for ranked in scan.moves]:  # it rests on what was never shown
+        return Duel(replace(first, move=move), None, scan.win)
     if first.move == move and known is None:
-        return Duel(first, next(iter(others), None), analysis.win)
+        return Duel(first, next(iter(others), None), scan.win)
     rivals = [others[0].move if first.move == move else first.move, known]
-    return weigh(position, move, filter(None, rivals), searches, each)
+    return weigh(scan.position, move, filter(None, rivals), searches, each)
 
 
 def weigh(

@@ -1,5 +1,6 @@
 """A record's main line as the decisions to grade."""
 
+from datetime import date
 from typing import NamedTuple
 
 from solver._games.contract import Played
@@ -34,6 +35,14 @@ def decisions_of(record: Record) -> tuple[tuple[Move, ...], list[Decision]]:
 def moves_text(record: Record) -> str:
     """The main line alone, as a record: no tags, comments or variations."""
     return "\n".join(map(str, [record.start, *record.mainline()]))
+
+
+def date_of(record: Record) -> str | None:
+    """Its `date` tag, if that begins with a year, a month and a day."""
+    try:
+        return date.fromisoformat(record.tags.get("date", "")[:10].replace(".", "-")).isoformat()
+    except ValueError:
+        return None
 
 
 def _with_hindsight(record: Record) -> list[Position]:

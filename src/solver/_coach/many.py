@@ -1,29 +1,24 @@
 """Reviews several games, and goes on past any that cannot be used."""
 
-import os
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from threading import Event
 from typing import Any, TypeAlias
 
-from solver._coach.players import Names, names_of, seat_of, usual_player
+from solver._coach.players import usual_player
 from solver._coach.report import Review
 from solver._coach.review import review
-from solver._coach.searches import check_limits
+from solver._coach.searches import Cancelled, Limit, Searches, check_limits
+from solver._coach.sources import Entry, Source, own_games, read_games
 from solver._coach.summary import Summary, summarise
 from solver._errors import InputError
-from solver._formats.records import load
-from solver._model.record import Record
-from solver._model.sets import Components, File
+from solver._model.sets import Components
 
-Source: TypeAlias = Record | Review | File
-_Game: TypeAlias = tuple[str | None, Record | Review]  # with its file
+Progress: TypeAlias = Callable[[float, int], object]
 
-SUFFIXES = ".txt", ".html", ".htm", ".json"
-NOT_GAMES = ("match.json",)
+THREADS_A_GAME = 4  # more would stand idle between its rounds of deeper looks
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -34,6 +29,7 @@ class Reviews:
     me: str | int
     chosen: str | None  # why that player, if none was asked for
     skipped: tuple[InputError, ...]  # each with its file as `source`
+    complete: bool  # false if it was cancelled
 
     @property
     def summary(self) -> Summary:
@@ -46,12 +42,13 @@ class Reviews:
         return {
             "summary": self.summary.to_dict() | {"chosen": self.chosen},
             "skipped": [{"source": error.source, "error": str(error)} for error in self.skipped],
+            "complete": self.complete,
             "games": [game.to_dict() for game in self.games],
         }
 
 
 def review_many(
-    sources: Iterable[Source],
+    sources: Source | Iterable[Source],
     time: float | None = None,
     nodes: int | None = None,
     *,
@@ -60,107 +57,54 @@ def review_many(
     threads: int = 1,
     seed: int | None = None,
     cache: bool = False,
-    progress: Callable[[float, int], object] | None = None,
+    progress: Progress | None = None,
     cancel: Event | None = None,
 ) -> Reviews:
     """Reviews a player's games: records, saved reviews, their files, or folders of those.
 
-    `progress` is told the games done, with a fraction for the one in hand, and the games in all.
+    `progress` is told the games done, with a fraction for those in hand, and the games in all.
+    Setting `cancel` gives the games that are done.
     """
     check_limits(time, nodes, threads, seed)
     games, skipped = read_games(sources, components)
     chosen = None
     if me is None:
-        me, chosen, _ = usual_player([names_in(game) for _, game in games])
+        me, chosen, _ = usual_player([entry.names for entry in games])
     games = own_games(games, me, skipped)
-    found = graded(games, time, nodes, threads, seed, cache, progress, cancel)
-    return Reviews(tuple(found), me, chosen, tuple(skipped))
-
-
-def read_games(
-    sources: Iterable[Source], components: Components
-) -> tuple[list[_Game], list[InputError]]:
-    from solver._coach.saved import is_saved_review, load_reviews
-
-    if isinstance(sources, str | os.PathLike | Record | Review):
-        sources = [sources]
-    games: list[_Game] = []
-    skipped: list[InputError] = []
-    seen: set[str] = set()
-    for source in sources:
-        if isinstance(source, Record | Review):
-            games.append((source.source if isinstance(source, Review) else None, source))
-            continue
-        if not isinstance(source, str | os.PathLike):
-            raise InputError("sources", f"give records, reviews or paths, not {source!r:.60}")
-        for path in _files_in(os.fspath(source), skipped):
-            if os.path.realpath(path) in seen:
-                continue
-            seen.add(os.path.realpath(path))
-            try:
-                if is_saved_review(path):
-                    games += [(one.source or path, one) for one in load_reviews(path, components)]
-                else:
-                    games.append((path, load(path, components=components)))
-            except InputError as error:
-                skipped.append(error if error.source else error.at(path, error.line))
-    return games, skipped
-
-
-def _files_in(source: str, skipped: list[InputError]) -> list[str]:
-    """A folder's files by name, with game-2 before game-10, since the trend needs their order."""
-    if not os.path.isdir(source):
-        return [source]
-    try:
-        names = [name for name in os.listdir(source) if name[0] != "." and name not in NOT_GAMES]
-    except OSError as error:
-        skipped.append(InputError(str(error.strerror), source=source))
-        return []
-    names = [name for name in names if Path(name).suffix.lower() in SUFFIXES]
-    if not names:
-        skipped.append(
-            InputError(f"the folder has no file in {', '.join(SUFFIXES)}", source=source)
-        )
-    names.sort(key=lambda name: (re.sub(r"\d+", lambda run: run[0].zfill(20), name), name))
-    return [os.path.join(source, name) for name in names]
-
-
-def names_in(game: Record | Review) -> Names:
-    return game.names if isinstance(game, Review) else names_of(game)
-
-
-def own_games(games: list[_Game], me: str | int, skipped: list[InputError]) -> list[_Game]:
-    own = []
-    for source, game in games:
-        try:
-            seat_of(names_in(game), me)
-            own.append((source, game))
-        except InputError as error:
-            skipped.append(error.at(source))
-    return own
+    found = graded(games, Limit(time, nodes), threads, seed, cache, progress, cancel)
+    return Reviews(tuple(found), me, chosen, tuple(skipped), len(found) == len(games))
 
 
 def graded(
-    games: list[_Game],
-    time: float | None,
-    nodes: int | None,
+    games: Sequence[Entry],
+    limit: Limit,
     threads: int,
     seed: int | None,
     cache: bool,
-    progress: Callable[[float, int], object] | None,
+    progress: Progress | None,
     cancel: Event | None,
-) -> Iterator[Review]:
-    """One after another, so that the cache has each as early as it can."""
+) -> list[Review]:
+    """Few at a time, so that the cache has each as early as it can."""
+    lanes = max(min(len(games), -(-threads // THREADS_A_GAME)), 1)
+    parts, found = [0.0] * len(games), []
 
-    def tell(number: int, done: int, steps: int) -> None:
+    def grade(number: int) -> Review:
+        def step(done: int, steps: int) -> None:
+            parts[number] = done / max(steps, 1)
+
+        source, game = games[number]
+        if not isinstance(game, Review):
+            options: dict[str, Any] = {"threads": -(-threads // lanes), "seed": seed}
+            game = review(game, *limit, **options, cache=cache, progress=step, cancel=pool.stop)
+        parts[number] = 1
+        return replace(game, source=source)
+
+    def tell() -> None:
         if progress:
-            progress(number + done / max(steps, 1), len(games))
+            progress(sum(parts), len(games))
 
-    grade = partial(review, threads=threads, seed=seed, cache=cache, cancel=cancel)
-    for number, (source, game) in enumerate(games):
-        if cancel and cancel.is_set():
-            return
-        if isinstance(game, Record):
-            game = grade(game, time, nodes, progress=partial(tell, number))
-        tell(number, 1, 1)
-        yield replace(game, source=source)
+    with Searches(lanes, 0, cancel) as pool, suppress(Cancelled):
+        for one in pool.run((partial(grade, number) for number in range(len(games))), tell):
+            found.append(one)
+            tell()
+    return found

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from solver._coach.duel import Duel, duel
 from solver._coach.luck import luck_of
 from solver._coach.mainline import Decision
-from solver._coach.report import Shares, effect_of, totals
+from solver._coach.report import Shares, totals
 from solver._coach.searches import Limit, Searches
+from solver._coach.strength import first_losses
 from solver._model.position import Move, Position, event_of, position_of, unpacked
 
 
@@ -21,10 +22,16 @@ class Depth(NamedTuple):
     luck: float  # of all the outcomes of one draw together
 
 
-class Plan(NamedTuple):
+class Effort(NamedTuple):
     longest: Limit
     depths: tuple[Depth, ...]
     spare: float  # for the deeper looks, in longest searches
+
+    @property
+    def deeper_steps(self) -> int:
+        """How long the deeper looks take, in moves of the first pass."""
+        scan, each, luck = self.depths[0]
+        return round(self.spare / (scan + 2 * each + luck))
 
 
 LONGEST_NODES = 300_000
@@ -36,14 +43,14 @@ ROUND = 8  # looks between two reckonings; a constant, so that threads change no
 HEAD_START = 8  # a search one move later is worth this many times its nodes
 
 
-def plan_for(moves: int, time: float | None, nodes: int | None, threads: int) -> Plan:
+def effort_for(moves: int, time: float | None, nodes: int | None, threads: int) -> Effort:
     if time is None and nodes is None:
         first = 0.08 * min(1, FULL_MOVES / max(moves, 1))
         depths = Depth(first, first / 2, first / 4), Depth(0.2, 0.2, 0.2), Depth(0.5, 1, 1)
-        return Plan(Limit(None, LONGEST_NODES), depths, min(SPARE, SPARE_A_MOVE * moves))
+        return Effort(Limit(None, LONGEST_NODES), depths, min(SPARE, SPARE_A_MOVE * moves))
     # The first pass takes about one search a move, and the deeper looks another on each thread.
     spare = max(moves, 12) if time is None else 0.9 * moves * threads
-    return Plan(Limit(time, nodes), (Depth(0.5, 0.25, 0.25), Depth(1, 1, 1)), spare)
+    return Effort(Limit(time, nodes), (Depth(0.5, 0.25, 0.25), Depth(1, 1, 1)), spare)
 
 
 @dataclass(slots=True)
@@ -53,6 +60,8 @@ class Study:
     decision: Decision
     duel: Duel
     luck: Shares
+    first_loss: float
+    level_losses: tuple[float, ...]
     depth: int = 0
     luck_depth: int = 0
 
@@ -70,8 +79,8 @@ class Look(NamedTuple):
 
 
 class Passes:
-    def __init__(self, plan: Plan, searches: Searches) -> None:
-        self.plan, self.searches = plan, searches
+    def __init__(self, effort: Effort, searches: Searches) -> None:
+        self.effort, self.searches = effort, searches
         self.studies: list[Study] = []
 
     def first(self, decisions: Sequence[Decision]) -> Iterator[int]:
@@ -82,7 +91,7 @@ class Passes:
 
     def deeper(self, result: Shares) -> Iterator[float]:
         """Yields the part of the spare searches that is spent."""
-        left = self.plan.spare
+        left = self.effort.spare
         while True:
             chosen: list[Look] = []
             for look in sorted(self._looks(result), key=lambda look: -look.urgency):
@@ -93,7 +102,7 @@ class Passes:
                 return
             chosen.sort(key=lambda look: -look.cost)  # so that no thread ends long after the rest
             for done, _ in enumerate(self.searches.run(look.task for look in chosen), 1):
-                yield 1 - (left + sum(look.cost for look in chosen[done:])) / self.plan.spare
+                yield 1 - (left + sum(look.cost for look in chosen[done:])) / self.effort.spare
 
     def verdicts(self, result: Shares) -> list[Verdict]:
         """From the last move back, so that a correction can pass through several."""
@@ -105,28 +114,27 @@ class Passes:
             jump = max(
                 abs(a - b - c) for a, b, c in zip(after, own.shares, study.luck, strict=True)
             )
-            effort = self.plan.depths[study.depth].each
-            known = later and _foreseen(decision, later) and HEAD_START * backing >= effort
+            nodes = self.effort.depths[study.depth].each
+            known = later and _foreseen(decision, later) and HEAD_START * backing >= nodes
             if known and not own.played.proven:
                 own = own.revised(after)
-            effect = effect_of(own.grade.loss, decision.seat, own.shares)
-            after = tuple(share - part for share, part in zip(own.shares, effect, strict=True))
-            backing = 1 if own.leader.proven else max(effort, backing if known else 0)
+            after = own.win
+            backing = 1 if own.leader.proven else max(nodes, backing if known else 0)
             found.append(Verdict(own, after, jump))
             later = decision
         return found[::-1]
 
     def luck(self, draws: Sequence[Move], seats: int, depth: int = 0) -> Shares:
-        limit = self.plan.longest.times(self.plan.depths[depth].luck / max(len(draws), 1))
+        limit = self.effort.longest.times(self.effort.depths[depth].luck / max(len(draws), 1))
         return totals(list(luck_of(draws, limit, self.searches)), seats)
 
     def value(self, position: Position) -> Shares:
         return self.searches.analyse(
-            position, self.plan.longest.times(self.plan.depths[0].scan)
+            position, self.effort.longest.times(self.effort.depths[0].scan)
         ).win
 
     def _looks(self, result: Shares) -> Iterator[Look]:
-        depths, before = self.plan.depths, 0.0
+        depths, before = self.effort.depths, 0.0
         for study, (own, _, jump) in zip(self.studies, self.verdicts(result), strict=True):
             # A jump may be the fault of the position on either side of it.
             doubt = max(own.gap, jump, before)
@@ -134,7 +142,9 @@ class Passes:
             if doubt > DOUBT and study.depth + 1 < len(depths) and not exact:
                 scan, each, _ = depths[study.depth + 1]
                 task = partial(self._look_again, study)
-                yield Look(doubt / SETTLED**study.depth, scan + 2 * each, task)
+                # Every suspected mistake has its second look before any has a third.
+                unchecked = study.depth == 0 and not own.grade.sound
+                yield Look(unchecked + doubt / SETTLED**study.depth, scan + 2 * each, task)
             seen = any(draw.secret_of is None for draw in study.decision.draws)
             if jump > DOUBT and study.luck_depth + 1 < len(depths) and seen:
                 task = partial(self._draw_again, study)
@@ -145,20 +155,21 @@ class Passes:
 
     def _study(self, decision: Decision) -> Study:
         luck = self.luck(decision.draws, decision.position.players)
-        return Study(decision, self._duel(decision, 0, None), luck)
+        limit, each, _ = map(self.effort.longest.times, self.effort.depths[0])
+        scan = self.searches.analyse(decision.position, limit)
+        losses = first_losses(scan, decision.move, limit, self.searches)
+        return Study(decision, duel(scan, decision.move, self.searches, each), luck, *losses)
 
     def _look_again(self, study: Study) -> None:
-        rival = study.duel.rival
-        study.duel = self._duel(study.decision, study.depth + 1, rival and rival.move)
+        decision, rival = study.decision, study.duel.rival
+        limit, each, _ = map(self.effort.longest.times, self.effort.depths[study.depth + 1])
+        scan = self.searches.analyse(decision.position, limit)
+        study.duel = duel(scan, decision.move, self.searches, each, rival and rival.move)
         study.depth += 1
 
     def _draw_again(self, study: Study) -> None:
         study.luck = self.luck(study.decision.draws, len(study.luck), study.luck_depth + 1)
         study.luck_depth += 1
-
-    def _duel(self, decision: Decision, depth: int, known: Move | None) -> Duel:
-        scan, each, _ = map(self.plan.longest.times, self.plan.depths[depth])
-        return duel(decision.position, decision.move, self.searches, scan, each, known)
 
 
 def _foreseen(decision: Decision, later: Decision) -> bool:

@@ -1,7 +1,7 @@
 """The positions where a player went clearly wrong, to be tried again."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -12,11 +12,12 @@ from typing import Any
 from solver._coach.cache import cache_file, keep
 from solver._coach.duel import duel
 from solver._coach.grade import grade
-from solver._coach.many import Source, graded, names_in, own_games, read_games
+from solver._coach.many import Progress, graded
 from solver._coach.passes import LONGEST_NODES
 from solver._coach.players import usual_player
 from solver._coach.report import Grade, Turn
 from solver._coach.searches import Cancelled, Limit, Searches, check_limits
+from solver._coach.sources import Source, own_games, read_games
 from solver._errors import InputError
 from solver._files import read_json
 from solver._model.position import Move, Position
@@ -46,6 +47,7 @@ class Puzzle:
         nodes: int | None = None,
         *,
         seed: int | None = None,
+        cancel: Event | None = None,
     ) -> Grade:
         """Any legal move, against the best. It solves the puzzle if the grade is `sound`."""
         move = self.position.parse_move(answer)
@@ -53,7 +55,7 @@ class Puzzle:
             return Grade(move, self.best, self.loss, self.margin, self.reason)
         if time is None and nodes is None:
             nodes = ANSWER_NODES
-        return grade(self.position, move, time, nodes, best=self.best, seed=seed)
+        return grade(self.position, move, time, nodes, best=self.best, seed=seed, cancel=cancel)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -70,8 +72,29 @@ class Puzzle:
         }
 
 
+@dataclass(frozen=True, slots=True)
+class Puzzles:
+    """The puzzles of some games, the costliest first. It can be used as a list of them."""
+
+    found: tuple[Puzzle, ...]
+    me: str | int | None  # None for every player
+    chosen: str | None  # why that player, if none was asked for
+    games: int  # that were looked through
+    skipped: tuple[InputError, ...]  # each with its file as `source`
+    complete: bool  # false if it was cancelled
+
+    def __iter__(self) -> Iterator[Puzzle]:
+        return iter(self.found)
+
+    def __len__(self) -> int:
+        return len(self.found)
+
+    def __getitem__(self, index: int) -> Puzzle:
+        return self.found[index]
+
+
 def puzzles(
-    sources: Iterable[Source],
+    sources: Source | Iterable[Source],
     time: float | None = None,
     nodes: int | None = None,
     *,
@@ -80,32 +103,23 @@ def puzzles(
     threads: int = 1,
     seed: int | None = None,
     cache: bool = False,
-    progress: Callable[[float, int], object] | None = None,
+    progress: Progress | None = None,
     cancel: Event | None = None,
-    note: Callable[[InputError | str], object] | None = None,
-) -> list[Puzzle]:
-    """A player's clear mistakes that a fresh, deeper search confirms, the costliest first.
+) -> Puzzles:
+    """A player's clear mistakes that a fresh, deeper search confirms.
 
-    It reviews the games as `review_many` does. `note` is told whose mistakes these are, if `me`
-    leaves that open, and given the error of each game that is left out.
+    It reviews the games as `review_many` does. Without `me`, and with no one player who stands
+    out, it takes everyone's mistakes. `progress` is told the steps done and in all.
     """
     check_limits(time, nodes, threads, seed)
     games, skipped = read_games(sources, components)
-    notes = []
-    if me is None and games:
-        name, why, clear = usual_player([names_in(game) for _, game in games])
-        me = name if clear else None
-        notes = [f"These are the mistakes of {f'{name}, {why}' if clear else 'every player'}."]
+    chosen = None
+    if me is None and (usual := usual_player([entry.names for entry in games])).clear:
+        me, chosen = usual.me, usual.why
     if me is not None:
         games = own_games(games, me, skipped)
-    if skipped and not games:
-        raise skipped[0]
-    for item in (*skipped, *notes) if note else ():
-        note(item)
-    tell = progress or (lambda *_: None)
-    reviews = graded(
-        games, time, nodes, threads, seed, cache, lambda n, of: tell(n, 2 * of), cancel
-    )
+    tell, limit = progress or (lambda *_: None), Limit(time, nodes)
+    reviews = graded(games, limit, threads, seed, cache, lambda n, of: tell(n, 2 * of), cancel)
     suspects: dict[Position, tuple[Turn, str | None]] = {}
     for review in reviews:
         for turn in review.turns:
@@ -115,12 +129,16 @@ def puzzles(
     limit = Limit(time, LONGEST_NODES if time is None and nodes is None else nodes)
     found: list[Puzzle | None] = []
     # Another seed than the review's, so that its noise does not confirm itself.
-    with Searches(threads, (seed or 0) + 2, cancel) as searches, suppress(Cancelled):
+    with Searches(threads, ((seed or 0) + 2) % 2**63, cancel) as searches, suppress(Cancelled):
         confirm = partial(_confirmed, limit=limit, searches=searches, cache=cache)
         for puzzle in searches.run(partial(confirm, *one) for one in suspects.values()):
             found.append(puzzle)
             tell(len(games) * (1 + len(found) / len(suspects)), 2 * len(games))
-    return sorted(filter(None, found), key=lambda puzzle: -puzzle.loss)
+    confirmed = tuple(sorted(filter(None, found), key=lambda puzzle: -puzzle.loss))
+    complete = len(reviews) == len(games) and len(found) == len(suspects)
+    if complete:
+        tell(2 * len(games), 2 * len(games))
+    return Puzzles(confirmed, me, chosen, len(reviews), tuple(skipped), complete)
 
 
 _Finding = tuple[str, float, float, str, tuple[str, ...]]  # best, loss, margin, reason, outlook
@@ -136,9 +154,10 @@ def _confirmed(
         path = cache_file("puzzles", view, *key)
     finding = path and _recalled(path, view)
     if not finding:
-        second = duel(view, played, searches, limit, limit.times(DEEPER), turn.best)
+        scan = searches.analyse(view, limit)
+        second = duel(scan, played, searches, limit.times(DEEPER), turn.best)
         again = second.explained()
-        outlook = second.outlook(view) if again.mistake else ()
+        outlook = second.outlook() if again.mistake else ()
         finding = str(again.best), again.loss, again.margin, again.why, outlook
         if path:
             keep(path, json.dumps(finding))

@@ -76,6 +76,8 @@ class Turn(Grade):
     win: Shares  # before the move, with best play
     lucks: Shares  # what the draws gave each seat
     outlook: tuple[str, ...] = ()  # for one of the costliest mistakes, the plan and the threat
+    first_loss: float = 0.0  # by the first search alone
+    level_losses: tuple[float, ...] = ()  # what levels 1, 2, ... would lose by that search
 
     @property
     def luck(self) -> float:
@@ -105,6 +107,8 @@ class Turn(Grade):
             "uncertain": self.uncertain,
             "reason": self.reason,
             "outlook": list(self.outlook),
+            "first_loss": self.first_loss,
+            "level_losses": list(self.level_losses),
         }
 
 
@@ -156,6 +160,7 @@ class Review:
     names: tuple[str, ...]  # by seat; empty where the record gives none
     main_line: str  # as a record, from which a saved review gets its moves back
     source: str | None = None  # the file, if review_many read one
+    date: str | None = None  # as 2030-12-31, if the record has one
 
     @property
     def win_chances(self) -> list[Shares]:
@@ -193,6 +198,7 @@ class Review:
         return {
             "format": FORMAT,
             "source": self.source,
+            "date": self.date,
             "names": list(self.names),
             "turns": [turn.to_dict() for turn in self.turns],
             "costliest": [

@@ -9,8 +9,8 @@ from pathlib import Path
 from threading import Event
 
 from solver._coach.cache import cache_file, keep
-from solver._coach.mainline import Decision, decisions_of, moves_text
-from solver._coach.passes import Passes, Plan, Study, Verdict, plan_for
+from solver._coach.mainline import Decision, date_of, decisions_of, moves_text
+from solver._coach.passes import Passes, Effort, Study, Verdict, effort_for
 from solver._coach.players import names_of, printable
 from solver._coach.report import FORMAT, Review, Shares, Turn, rounded
 from solver._coach.searches import Cancelled, Searches, check_limits
@@ -38,23 +38,24 @@ def review(
     """Grades every move. No search exceeds the limits, and a game takes about two a move.
 
     Unless `time` is given, the result is the same on every run and with any number of threads.
-    `progress` is told the steps done and in all: one for each move, and as many for the deeper
+    `progress` is told the steps done and in all: one for each move, then more for the deeper
     looks. Setting `cancel` gives a review of the game as far as it was graded.
     """
     if not isinstance(record, Record):
         raise InputError("record", f"give a Record, as from load(), not {record!r:.60}")
     check_limits(time, nodes, threads, seed)
     decisions = decisions_of(record)[1]
-    plan = plan_for(len(decisions), time, nodes, threads)
+    effort = effort_for(len(decisions), time, nodes, threads)
     path = None
     if cache:
-        path = cache_file("reviews", record.start, FORMAT, moves_text(record), plan, seed or 0)
+        path = cache_file("reviews", record.start, FORMAT, moves_text(record), effort, seed or 0)
     found = path and _recalled(path, record, decisions)
     if not found:
-        found = _graded(record, plan, Searches(threads, seed or 0, cancel), progress)
+        found = _graded(record, effort, Searches(threads, seed or 0, cancel), progress)
         if path and found.complete:
             keep(path, json.dumps(found.to_dict()))
-    return replace(found, names=names_of(record), notes=tuple(_notes(record, found.final)))
+    notes = tuple(_notes(record, found.final))
+    return replace(found, names=names_of(record), date=date_of(record), notes=notes)
 
 
 def _recalled(path: Path, record: Record, decisions: Sequence[Decision]) -> Review | None:
@@ -69,10 +70,12 @@ def _recalled(path: Path, record: Record, decisions: Sequence[Decision]) -> Revi
     return None
 
 
-def _graded(record: Record, plan: Plan, searches: Searches, progress: Progress | None) -> Review:
+def _graded(
+    record: Record, effort: Effort, searches: Searches, progress: Progress | None
+) -> Review:
     opening, decisions = decisions_of(record)
-    moves, seats, passes = len(decisions), record.start.players, Passes(plan, searches)
-    tell = progress or (lambda *_: None)
+    moves, seats, passes = len(decisions), record.start.players, Passes(effort, searches)
+    tell, steps = progress or (lambda *_: None), moves + effort.deeper_steps
     start, result, luck = _glance(record.start), _glance(record.position), (0.0,) * seats
 
     def assembled() -> tuple[Review, list[Verdict]]:
@@ -95,13 +98,13 @@ def _graded(record: Record, plan: Plan, searches: Searches, progress: Progress |
         ), verdicts
 
     with searches, suppress(Cancelled):
-        tell(0, 2 * moves)
+        tell(0, steps)
         for done in passes.first(decisions):
-            tell(done, 2 * moves)
+            tell(done, steps)
         ends = [partial(passes.value, end) for end in (record.start, record.position)]
         start, result, luck = searches.run([*ends, partial(passes.luck, opening, seats)])
         for part in passes.deeper(result):
-            tell(moves + int(part * moves), 2 * moves)
+            tell(moves + int(part * (steps - moves)), steps)
         found, verdicts = assembled()
         worst = {turn.number for seat in range(1, seats + 1) for turn in found.costliest(seat)}
         turns = tuple(
@@ -110,7 +113,7 @@ def _graded(record: Record, plan: Plan, searches: Searches, progress: Progress |
                 for turn, verdict in zip(found.turns, verdicts, strict=True)
             )
         )
-        tell(2 * moves, 2 * moves)
+        tell(steps, steps)
         return replace(found, turns=turns, complete=True)
     return assembled()[0]
 
@@ -131,11 +134,13 @@ def _turn(number: int, study: Study, verdict: Verdict) -> Turn:
         draws=decision.draws,
         win=rounded(verdict.win),
         lucks=study.luck,
+        first_loss=study.first_loss,
+        level_losses=study.level_losses,
     )
 
 
 def _explained(turn: Turn, verdict: Verdict, costliest: bool) -> Turn:
-    outlook = verdict.duel.outlook(turn.position) if costliest else ()
+    outlook = verdict.duel.outlook() if costliest else ()
     return replace(turn, why=verdict.duel.explained().why, outlook=outlook)
 
 

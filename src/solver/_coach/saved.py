@@ -12,6 +12,7 @@ from solver._coach.report import FORMAT, Review, Turn
 from solver._errors import InputError
 from solver._formats.records import loads
 from solver._model.sets import Components, File
+from solver.defaults import LEVELS
 
 MAX_BYTES = 200_000_000  # thousands of games
 HEAD_BYTES = 4096
@@ -30,6 +31,8 @@ class _Turn(msgspec.Struct):
     lucks: tuple[_Change, ...]
     reason: str | None
     outlook: tuple[str, ...]
+    first_loss: _Share
+    level_losses: Annotated[tuple[_Share, ...], msgspec.Meta(max_length=len(LEVELS))]
 
 
 class _Ledger(msgspec.Struct):
@@ -46,10 +49,13 @@ class _Review(msgspec.Struct):
     complete: bool
     notes: tuple[str, ...]
     source: str | None = None
+    date: str | None = None
 
 
 def load_review(path: File, *, components: Components = None) -> Review:
     """A saved review of one game, without a search."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError("path", f"give a file's path, not {type(path).__name__}")
     found = load_reviews(path, components)
     if len(found) != 1:
         raise InputError(f"it holds {len(found)} games, which review_many opens", source=path)
@@ -62,13 +68,16 @@ def is_saved_review(path: File) -> bool:
         return False
     head = _read(path, HEAD_BYTES)
     text = head.decode(json.detect_encoding(head), "ignore")
-    marks = '"turns"', '"best"', '"ledger"', '"loss_per_move"'
+    marks = '"turns"', '"ledger"', '"loss_per_move"'
     return text.lstrip().startswith("{") and any(mark in text for mark in marks)
 
 
 def load_reviews(path: File, components: Components) -> list[Review]:
+    content = _read(path, MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise InputError(f"larger than the limit of {MAX_BYTES:,} bytes", source=path)
     try:
-        data = json.loads(_read(path, MAX_BYTES))
+        data = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"a saved review is JSON, and this is not ({error})", source=path
@@ -116,6 +125,7 @@ def _restored(data: Any, components: Components) -> Review:
         names=tuple(map(printable, saved.names)),
         main_line=saved.record,
         source=saved.source,
+        date=saved.date,
     )
 
 
@@ -131,4 +141,6 @@ def _turn(number: int, saved: _Turn, decision: Decision) -> Turn:
         win=saved.win,
         lucks=saved.lucks,
         outlook=tuple(map(printable, saved.outlook)),
+        first_loss=saved.first_loss,
+        level_losses=saved.level_losses,
     )

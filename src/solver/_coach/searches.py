@@ -1,10 +1,12 @@
 """Searches side by side. Each has one thread, so no result depends on how many there are."""
 
+import random
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import NamedTuple, Self, TypeVar
 
+from solver._engine.levels import level_move
 from solver._engine.report import Analysis
 from solver._engine.run import POLL_SECONDS, search
 from solver._engine.settings import Settings
@@ -37,7 +39,7 @@ class Cancelled(Exception):
 class Searches:
     def __init__(self, threads: int, seed: int, cancel: threading.Event | None) -> None:
         self.seed, self._cancel = seed, cancel or threading.Event()
-        self._stop = threading.Event()  # ours to set, as after Ctrl-C
+        self.stop = threading.Event()  # ours to set, as after Ctrl-C
         self._pool = ThreadPoolExecutor(threads, "review")
         self._workspaces: dict[int, Workspace] = {}
 
@@ -53,19 +55,24 @@ class Searches:
         seed = (self.seed + (only is not None)) % 2**63
         settings = Settings(**limit._asdict(), seed=seed, memory=MEMORY, thorough=thorough)
         moves = None if only is None else [position.parse_move(only)]
-        stop = None if limit.nodes and limit.nodes <= BRIEF_NODES else self._stop
+        stop = None if limit.nodes and limit.nodes <= BRIEF_NODES else self.stop
         analysis = search(position, settings, self.workspace, only=moves, cancel=stop)
-        if self._stop.is_set():
+        if self.stop.is_set():
             raise Cancelled
         return analysis
 
-    def run(self, tasks: Iterable[Callable[[], T]]) -> Iterator[T]:
+    def choose(self, position: Position, level: int, rng: random.Random) -> Move:
+        return level_move(position, level, rng, Settings(), self.workspace)
+
+    def run(
+        self, tasks: Iterable[Callable[[], T]], waiting: Callable[[], object] = lambda: None
+    ) -> Iterator[T]:
         """The results in order. Once the caller cancels, it raises Cancelled."""
         for future in [self._pool.submit(task) for task in tasks]:
             while not self._cancel.is_set() and wait([future], POLL_SECONDS).not_done:
-                pass
+                waiting()
             if self._cancel.is_set():
-                self._stop.set()
+                self.stop.set()
                 raise Cancelled
             yield future.result()
 
@@ -73,7 +80,7 @@ class Searches:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stop.set()
+        self.stop.set()
         self._pool.shutdown(cancel_futures=True)
         for workspace in self._workspaces.values():
             workspace.close()

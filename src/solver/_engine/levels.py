@@ -46,6 +46,11 @@ LADDER_WITHOUT_NETWORK = {
 FULL_STRENGTH = LEVELS[-1]
 
 
+def ladder_for(position: Position, workspace: Workspace) -> dict[int, Handicap]:
+    evaluator = workspace.evaluator(unpacked(position)[0], None)
+    return LADDER_WITHOUT_NETWORK if type(evaluator) is Evaluator else LADDER
+
+
 def level_move(
     position: Position,
     level: int,
@@ -62,8 +67,7 @@ def level_move(
     if level == FULL_STRENGTH:
         settings = replace(settings, seed=seed, thorough=False)
     else:
-        evaluator = workspace.evaluator(unpacked(position)[0], None)
-        handicap = (LADDER_WITHOUT_NETWORK if type(evaluator) is Evaluator else LADDER)[level]
+        handicap = ladder_for(position, workspace)[level]
         if rng.random() < handicap.glances:
             return _at_a_glance(position.view(position.turn), handicap.blur, rng)
         settings = Settings(nodes=handicap.nodes, seed=seed, thorough=False)

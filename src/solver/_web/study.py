@@ -51,7 +51,7 @@ class Study:
         position = solver.parse(request.position, components=self._sets)
         tried, best = _legal(position, "move", request.move), _legal(position, "best", request.best)
         grade = solver.grade(position, tried, request.time, best=best, cancel=hooks.cancel)
-        return {"loss": grade.loss, "sound": not grade.mistake}
+        return {"loss": grade.loss, "margin": grade.margin, "sound": grade.sound}
 
     def review(self, request: requests.ReviewRequest, hooks: Hooks) -> dict[str, Any]:
         if request.name is not None:

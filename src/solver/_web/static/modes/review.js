@@ -66,7 +66,7 @@ class Form {
         fill(
           this.#progress,
           h("progress", { value: done, max: all }),
-          `Graded ${done} of ${all} moves`,
+          `Reviewed ${Math.floor((100 * done) / (all || 1))}%`,
         );
       try {
         remember("review", (source = await think("review", { ...source, time: this.#time }, show)));
