@@ -10,7 +10,7 @@ from threading import Event
 
 from solver._coach.cache import cache_file, keep
 from solver._coach.mainline import Decision, date_of, decisions_of, moves_text
-from solver._coach.passes import Passes, Effort, Study, Verdict, effort_for
+from solver._coach.passes import Effort, Passes, Study, Verdict, effort_for
 from solver._coach.players import names_of, printable
 from solver._coach.report import FORMAT, Review, Shares, Turn, rounded
 from solver._coach.searches import Cancelled, Searches, check_limits
