@@ -14,6 +14,7 @@ __all__ = [
     "Comparison",
     "Engine",
     "Estimate",
+    "Fact",
     "GameInfo",
     "GameStore",
     "Grade",
@@ -28,6 +29,7 @@ __all__ = [
     "Outlook",
     "Plan",
     "Position",
+    "Prize",
     "Prospect",
     "Puzzle",
     "PuzzleSchedule",
@@ -39,7 +41,9 @@ __all__ = [
     "Rollout",
     "SavedGame",
     "ScoreSheet",
+    "Sentence",
     "Session",
+    "Span",
     "Summary",
     "Threat",
     "Training",
@@ -50,7 +54,6 @@ __all__ = [
     "analyse",
     "answer_requests",
     "bench",
-    "choices",
     "compare",
     "game_info",
     "grade",
@@ -79,20 +82,23 @@ _HOMES = {
     "_coach.compare": ["Comparison", "compare"],
     "_coach.grade": ["grade"],
     "_coach.many": ["Reviews", "review_many"],
-    "_coach.outlook": ["Outlook", "choices", "outlook"],
+    "_coach.outlook": ["Outlook", "outlook"],
     "_coach.plans": ["Plan", "Prospect"],
     "_coach.puzzles": ["Puzzle", "Puzzles", "puzzles"],
+    "_coach.reasons": ["Fact"],
     "_coach.report": ["Grade", "Ledger", "Review", "Turn"],
     "_coach.review": ["review"],
     "_coach.rollouts": ["Rollout"],
     "_coach.saved": ["load_review"],
     "_coach.schedule": ["PuzzleSchedule"],
     "_coach.scores": ["ScoreSheet", "score_sheet"],
+    "_coach.sentences": ["Sentence", "Span"],
     "_coach.summary": ["Summary"],
     "_coach.threats": ["Threat"],
     "_engine.bench": ["bench"],
     "_engine.engine": ["Engine", "analyse"],
     "_engine.perft": ["perft"],
+    "_games.explainer": ["Prize"],
     "_engine.report": ["Analysis", "RankedMove"],
     "_formats.records": ["load", "loads", "parse"],
     "_model.about": ["GameInfo", "game_info"],
@@ -115,15 +121,17 @@ if TYPE_CHECKING:
     from solver._coach.compare import Comparison, compare
     from solver._coach.grade import grade
     from solver._coach.many import Reviews, review_many
-    from solver._coach.outlook import Outlook, choices, outlook
+    from solver._coach.outlook import Outlook, outlook
     from solver._coach.plans import Plan, Prospect
     from solver._coach.puzzles import Puzzle, Puzzles, puzzles
+    from solver._coach.reasons import Fact
     from solver._coach.report import Grade, Ledger, Review, Turn
     from solver._coach.review import review
     from solver._coach.rollouts import Rollout
     from solver._coach.saved import load_review
     from solver._coach.schedule import PuzzleSchedule
     from solver._coach.scores import ScoreSheet, score_sheet
+    from solver._coach.sentences import Sentence, Span
     from solver._coach.summary import Summary
     from solver._coach.threats import Threat
     from solver._engine.bench import bench
@@ -131,6 +139,7 @@ if TYPE_CHECKING:
     from solver._engine.perft import perft
     from solver._engine.report import Analysis, RankedMove
     from solver._formats.records import load, loads, parse
+    from solver._games.explainer import Prize
     from solver._model.about import GameInfo, game_info
     from solver._model.nodes import Node, Unplayed
     from solver._model.position import Move, Position, new
