@@ -7,11 +7,12 @@ from textwrap import fill
 from rich.console import Console
 from rich.table import Table
 
-from solver import Grade, Move, Puzzle, Review, Turn
+from solver import Grade, Review, Turn
 from solver._cli import render
 from solver.text import listing, plural
 
 WIDTH, GRAPH_WIDTH, GRAPH_ROWS = 80, 72, 8
+LABEL = 8  # columns
 DOUBTS = 3  # uncertain losses named for each seat
 LUCKY = 0.05  # a draw worth this much is marked under the graph
 
@@ -44,25 +45,25 @@ def _decision(turn: Turn) -> Iterator[str]:
     place = f" (line {turn.line})" if turn.line else ""
     yield f"  Move {turn.number}{place} cost {loss(turn)} of win chance"
     yield row("Played", turn.move.words)
-    yield from explanation(turn.best, turn.reason, turn.outlook)
+    yield from explanation(turn)
     yield f"  Retry:  {_retry(turn)}"  # unwrapped, so that it can be copied as one line
     yield ""
 
 
-def loss(graded: Grade | Puzzle) -> str:
+def loss(graded: Grade) -> str:
     return f"{graded.loss:.1%} +/- {100 * graded.margin:.1f}"
 
 
 def row(label: str, text: str) -> str:
-    return fill(f"  {label and label + ':':8}{text}", WIDTH, subsequent_indent=" " * 10)
+    return fill(f"  {label and label + ':':{LABEL}}{text}", WIDTH, subsequent_indent=" " * (LABEL + 2))
 
 
-def explanation(best: Move, reason: str | None, outlook: Sequence[str]) -> Iterator[str]:
-    yield row("Better", f"{best.words} [{best}]")
-    if reason:
-        yield row("Why", reason)
-    for line in outlook:
-        yield fill(f"  {line}", WIDTH, subsequent_indent=" " * 10)
+def explanation(grade: Grade) -> Iterator[str]:
+    yield row("Better", f"{grade.best.words} [{grade.best}]")
+    yield row("Why", grade.reason or "")
+    for sentence in grade.outlook:
+        short = len(sentence.heading) < LABEL - 1
+        yield row(sentence.heading, str(sentence)) if short else row("", sentence.line)
 
 
 def _retry(turn: Turn) -> str:

@@ -1,16 +1,17 @@
 """The move played against the best of the others."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from math import hypot
 from typing import NamedTuple
 
 from solver._coach.outlook import outlook
-from solver._coach.reasons import reason
+from solver._coach.reasons import facts
 from solver._coach.report import DIGITS, Grade, Shares, effect_of
 from solver._coach.searches import Limit, Searches
 from solver._engine.report import Analysis, RankedMove
-from solver._model.position import Move, Position
+from solver._model.position import Move
 
 
 class Duel(NamedTuple):
@@ -42,13 +43,16 @@ class Duel(NamedTuple):
 
     @property
     def grade(self) -> Grade:
-        """With the bare figures for a reason, since a better one takes time."""
-        why = f"Search gives it {self.leader.win:.0%} against {self.played.win:.0%}."
-        return Grade(self.played.move, self.leader.move, max(0.0, self.gap), self.margin, why)
+        """Without its sentences, which take time."""
+        return Grade(self.played.move, self.leader.move, max(0.0, self.gap), self.margin)
 
     def explained(self) -> Grade:
-        grade = self.grade
-        return replace(grade, why=reason(self.leader, self.played)) if grade.mistake else grade
+        if not self.grade.mistake:
+            return self.grade
+        best = self.leader
+        analysis = Analysis(best.move.position, self.win, (best,), max(best.nodes, 1), 0.0)
+        reasons = tuple(fact.sentence for fact in facts(best, self.played))
+        return replace(self.grade, reasons=reasons, outlook=tuple(outlook(analysis).sentences()))
 
     @property
     def win(self) -> Shares:
@@ -56,12 +60,6 @@ class Duel(NamedTuple):
         assert self.played.move.seat
         effect = effect_of(max(0.0, self.gap), self.played.move.seat, self.shares)
         return tuple(share - part for share, part in zip(self.shares, effect, strict=True))
-
-    def outlook(self) -> tuple[str, ...]:
-        """The threat, and the plan if the better move is played."""
-        best = self.leader
-        analysis = Analysis(best.move.position, self.win, (best,), max(best.nodes, 1), 0.0)
-        return tuple(outlook(analysis).lines())
 
     def revised(self, shares: Shares) -> "Duel":
         """With the played move's value as the next position shows it."""
@@ -78,19 +76,20 @@ def duel(
     The scan's own gap will not do: it looks little at a weak move, and its favourite is partly
     the one whose noise happened to be kind. `known` is a rival that an earlier duel found.
     """
-    first, *others = scan.moves
+    first = scan.moves[0]
     if move not in [ranked.move for ranked in scan.moves]:  # it rests on what was never shown
         return Duel(replace(first, move=move), None, scan.win)
-    if first.move == move and known is None:
-        return Duel(first, next(iter(others), None), scan.win)
-    rivals = [others[0].move if first.move == move else first.move, known]
-    return weigh(scan.position, move, filter(None, rivals), searches, each)
+    # Another way to pay would share any fault that later positions find in the move.
+    others = [ways[0] for ways in scan.choices[1:]] or scan.moves[1:]
+    rival = next(iter(others), None) if first.move == move else first
+    if rival is None or (first.move == move and known is None):
+        return Duel(first, rival, scan.win)
+    search = partial(searches.analyse, scan.position, each)
+    return weigh(move, filter(None, [rival.move, known]), search)
 
 
-def weigh(
-    position: Position, move: Move, rivals: Iterable[Move], searches: Searches, each: Limit
-) -> Duel:
-    """The searches share a seed, so all the moves meet the same draws."""
-    own = searches.analyse(position, each, move)
-    rated = [searches.analyse(position, each, rival).moves[0] for rival in dict.fromkeys(rivals)]
+def weigh(move: Move, rivals: Iterable[Move], search: Callable[[Move], Analysis]) -> Duel:
+    """The searches must share a seed, so that all the moves meet the same draws."""
+    own = search(move)
+    rated = [search(rival).moves[0] for rival in dict.fromkeys(rivals)]
     return Duel(own.moves[0], max(rated, key=lambda ranked: ranked.win), own.win)

@@ -2,11 +2,14 @@
 
 from threading import Event
 
-from solver._coach.duel import Duel
+from solver._coach.duel import weigh
 from solver._coach.report import Grade
+from solver._coach.searches import Limit, check_limits
 from solver._engine.engine import Engine
+from solver._engine.report import Analysis
 from solver._errors import InputError
 from solver._model.position import Move, Position, check_position
+from solver.defaults import SECONDS
 
 
 def grade(
@@ -20,20 +23,25 @@ def grade(
     seed: int | None = None,
     cancel: Event | None = None,
 ) -> Grade:
-    """Grades a move against `best`, or else against what a first search finds."""
+    """Grades a move against `best`, or else against what a first search finds.
+
+    The two moves then share the limits equally.
+    """
     check_position("position", position)
+    check_limits(time, nodes, threads, seed)
     if position.turn is None:
         raise InputError("position", "no seat is to move")
     played = position.parse_move(move)
+    half = Limit(time or (None if nodes else SECONDS), nodes).times(0.5)
     with Engine(threads=threads, seed=seed or 0) as engine:
+
+        def search(only: Move) -> Analysis:
+            fresh = ((seed or 0) + 1) % 2**63
+            return engine.analyse(position, *half, moves=[only], seed=fresh, cancel=cancel)
+
         if best is None:
             best = engine.analyse(position, time, nodes, cancel=cancel).moves[0].move
         rival = position.parse_move(best)
         if rival == played:
-            return Grade(played, played, 0.0, 0.0, "")
-        fresh = ((seed or 0) + 1) % 2**63
-        both = engine.analyse(
-            position, time, nodes, moves=[rival, played], seed=fresh, cancel=cancel
-        )
-    found = {ranked.move: ranked for ranked in both.moves}
-    return Duel(found[played], found[rival], both.win).explained()
+            return Grade(played, played, 0.0, 0.0)
+        return weigh(played, [rival], search).explained()

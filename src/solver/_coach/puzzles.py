@@ -15,9 +15,10 @@ from solver._coach.grade import grade
 from solver._coach.many import Progress, graded
 from solver._coach.passes import LONGEST_NODES
 from solver._coach.players import usual_player
-from solver._coach.report import Grade, Turn
+from solver._coach.report import Grade, Turn, parts_of
 from solver._coach.searches import Cancelled, Limit, Searches, check_limits
 from solver._coach.sources import Source, own_games, read_games
+from solver._coach.stored import StoredGrade
 from solver._errors import InputError
 from solver._files import read_json
 from solver._model.position import Move, Position
@@ -29,16 +30,16 @@ ANSWER_NODES = 200_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Puzzle:
+class Puzzle(Grade):
+    """The grade of the move that was played, by the confirming search."""
+
     position: Position  # in the mover's view
-    played: Move
-    best: Move
-    loss: float
-    margin: float
-    reason: str
-    outlook: tuple[str, ...]
     number: int  # of the move in its game
     source: str | None
+
+    @property
+    def played(self) -> Move:
+        return self.move
 
     def grade(
         self,
@@ -52,7 +53,7 @@ class Puzzle:
         """Any legal move, against the best. It solves the puzzle if the grade is `sound`."""
         move = self.position.parse_move(answer)
         if self.position.play(move) == self.position.play(self.played):
-            return Grade(move, self.best, self.loss, self.margin, self.reason)
+            return Grade(**parts_of(self) | {"move": move})
         if time is None and nodes is None:
             nodes = ANSWER_NODES
         return grade(self.position, move, time, nodes, best=self.best, seed=seed, cancel=cancel)
@@ -61,12 +62,8 @@ class Puzzle:
         return {
             "position": str(self.position),
             "seat": self.position.turn,
-            "best": str(self.best),
             "played": str(self.played),
-            "loss": self.loss,
-            "margin": self.margin,
-            "reason": self.reason,
-            "outlook": list(self.outlook),
+            **Grade.to_dict(self),
             "number": self.number,
             "source": self.source,
         }
@@ -91,6 +88,16 @@ class Puzzles:
 
     def __getitem__(self, index: int) -> Puzzle:
         return self.found[index]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "puzzles": [puzzle.to_dict() for puzzle in self.found],
+            "me": self.me,
+            "chosen": self.chosen,
+            "games": self.games,
+            "skipped": [{"source": error.source, "error": str(error)} for error in self.skipped],
+            "complete": self.complete,
+        }
 
 
 def puzzles(
@@ -141,9 +148,6 @@ def puzzles(
     return Puzzles(confirmed, me, chosen, len(reviews), tuple(skipped), complete)
 
 
-_Finding = tuple[str, float, float, str, tuple[str, ...]]  # best, loss, margin, reason, outlook
-
-
 def _confirmed(
     turn: Turn, source: str | None, limit: Limit, searches: Searches, cache: bool
 ) -> Puzzle | None:
@@ -152,34 +156,18 @@ def _confirmed(
     if cache:
         key = str(view), str(played), str(turn.best), limit, searches.seed
         path = cache_file("puzzles", view, *key)
-    finding = path and _recalled(path, view)
-    if not finding:
+    again = path and _recalled(path, played)
+    if not again:
         scan = searches.analyse(view, limit)
-        second = duel(scan, played, searches, limit.times(DEEPER), turn.best)
-        again = second.explained()
-        outlook = second.outlook() if again.mistake else ()
-        finding = str(again.best), again.loss, again.margin, again.why, outlook
+        again = duel(scan, played, searches, limit.times(DEEPER), turn.best).explained()
         if path:
-            keep(path, json.dumps(finding))
-    again = Grade(played, view.parse_move(finding[0]), *finding[1:4])
+            keep(path, json.dumps(again.to_dict()))
     if not again.mistake or again.loss < CLEAR_LOSS:
         return None
-    return Puzzle(
-        position=view,
-        played=played,
-        best=again.best,
-        loss=again.loss,
-        margin=again.margin,
-        reason=again.why,
-        outlook=finding[4],
-        number=turn.number,
-        source=source,
-    )
+    return Puzzle(**parts_of(again), position=view, number=turn.number, source=source)
 
 
-def _recalled(path: Path, view: Position) -> _Finding | None:
+def _recalled(path: Path, played: Move) -> Grade | None:
     with suppress(InputError):
-        finding = read_json(path, _Finding, "not a puzzle")
-        view.parse_move(finding[0])
-        return finding
+        return read_json(path, StoredGrade, "not a grade").restored(played)
     return None

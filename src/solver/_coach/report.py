@@ -3,10 +3,11 @@
 import json
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, TypeAlias
 
 from solver._coach.players import seat_of
+from solver._coach.sentences import Sentence
 from solver._files import write_atomically
 from solver._model.position import Move, Position
 from solver.text import plural
@@ -38,7 +39,8 @@ class Grade:
     best: Move
     loss: float  # of the mover's win chance
     margin: float  # how far the loss may be off; 1 where too little was searched to say
-    why: str  # what favours the best move
+    reasons: tuple[Sentence, ...] = ()  # for a mistake: what favours the best move
+    outlook: tuple[Sentence, ...] = ()  # for a mistake: the threat, and the best move's plan
 
     @property
     def noise(self) -> float:
@@ -50,8 +52,8 @@ class Grade:
 
     @property
     def uncertain(self) -> bool:
-        """A large loss that its margin leaves open: no mistake for sure, nor about as good."""
-        return self.loss >= LARGE_LOSS and not self.mistake
+        """A large loss that its margin leaves open, or a move that was hardly searched."""
+        return (self.loss >= LARGE_LOSS or self.margin >= 1) and not self.mistake
 
     @property
     def sound(self) -> bool:
@@ -61,7 +63,28 @@ class Grade:
     @property
     def reason(self) -> str | None:
         """For a mistake only: a smaller gap may well be none."""
-        return self.why if self.mistake else None
+        return " ".join(map(str, self.reasons)) if self.mistake else None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "move": str(self.move),
+            "words": self.move.words,
+            "best": str(self.best),
+            "best_words": self.best.words,
+            "loss": self.loss,
+            "margin": self.margin,
+            "mistake": self.mistake,
+            "uncertain": self.uncertain,
+            "sound": self.sound,
+            "reason": self.reason,
+            "reasons": [sentence.to_dict() for sentence in self.reasons],
+            "outlook": [sentence.to_dict() for sentence in self.outlook],
+        }
+
+
+def parts_of(grade: Grade) -> dict[str, Any]:
+    """To build a Turn or a Puzzle on it."""
+    return {field.name: getattr(grade, field.name) for field in fields(Grade)}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,7 +98,6 @@ class Turn(Grade):
     draws: tuple[Move, ...]
     win: Shares  # before the move, with best play
     lucks: Shares  # what the draws gave each seat
-    outlook: tuple[str, ...] = ()  # for one of the costliest mistakes, the plan and the threat
     first_loss: float = 0.0  # by the first search alone
     level_losses: tuple[float, ...] = ()  # what levels 1, 2, ... would lose by that search
 
@@ -93,20 +115,11 @@ class Turn(Grade):
             "line": self.line,
             "position": str(self.position),
             "seat": self.seat,
-            "move": str(self.move),
-            "words": self.move.words,
+            **Grade.to_dict(self),
             "draws": [str(draw) for draw in self.draws],
-            "best": str(self.best),
-            "best_words": self.best.words,
             "win": list(self.win),
-            "loss": self.loss,
-            "margin": self.margin,
             "luck": self.luck,
             "lucks": list(self.lucks),
-            "mistake": self.mistake,
-            "uncertain": self.uncertain,
-            "reason": self.reason,
-            "outlook": list(self.outlook),
             "first_loss": self.first_loss,
             "level_losses": list(self.level_losses),
         }

@@ -12,7 +12,7 @@ from solver._coach.cache import cache_file, keep
 from solver._coach.mainline import Decision, date_of, decisions_of, moves_text
 from solver._coach.passes import Effort, Passes, Study, Verdict, effort_for
 from solver._coach.players import names_of, printable
-from solver._coach.report import FORMAT, Review, Shares, Turn, rounded
+from solver._coach.report import FORMAT, Review, Shares, Turn, parts_of, rounded
 from solver._coach.searches import Cancelled, Searches, check_limits
 from solver._engine.engine import analyse
 from solver._engine.workspace import Workspace
@@ -106,12 +106,10 @@ def _graded(
         for part in passes.deeper(result):
             tell(moves + int(part * (steps - moves)), steps)
         found, verdicts = assembled()
-        worst = {turn.number for seat in range(1, seats + 1) for turn in found.costliest(seat)}
+        grades = searches.run(verdict.duel.explained for verdict in verdicts)
         turns = tuple(
-            searches.run(
-                partial(_explained, turn, verdict, turn.number in worst)
-                for turn, verdict in zip(found.turns, verdicts, strict=True)
-            )
+            replace(turn, **parts_of(grade))
+            for turn, grade in zip(found.turns, grades, strict=True)
         )
         tell(steps, steps)
         return replace(found, turns=turns, complete=True)
@@ -126,7 +124,7 @@ def _glance(position: Position) -> Shares:
 def _turn(number: int, study: Study, verdict: Verdict) -> Turn:
     decision, grade = study.decision, verdict.duel.grade
     return Turn(
-        *(grade.move, grade.best, grade.loss, grade.margin, grade.why),
+        **parts_of(grade),
         number=number,
         line=decision.line,
         position=decision.position,
@@ -137,11 +135,6 @@ def _turn(number: int, study: Study, verdict: Verdict) -> Turn:
         first_loss=study.first_loss,
         level_losses=study.level_losses,
     )
-
-
-def _explained(turn: Turn, verdict: Verdict, costliest: bool) -> Turn:
-    outlook = verdict.duel.outlook() if costliest else ()
-    return replace(turn, why=verdict.duel.explained().why, outlook=outlook)
 
 
 def _notes(record: Record, final: Position) -> Iterator[str]:

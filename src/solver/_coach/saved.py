@@ -8,7 +8,8 @@ import msgspec
 
 from solver._coach.mainline import Decision, decisions_of
 from solver._coach.players import printable
-from solver._coach.report import FORMAT, Review, Turn
+from solver._coach.report import FORMAT, Review, Turn, parts_of
+from solver._coach.stored import Share, StoredGrade
 from solver._errors import InputError
 from solver._formats.records import loads
 from solver._model.sets import Components, File
@@ -17,27 +18,20 @@ from solver.defaults import LEVELS
 MAX_BYTES = 200_000_000  # thousands of games
 HEAD_BYTES = 4096
 
-_Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 _Change = Annotated[float, msgspec.Meta(ge=-100, le=100)]
 
 
-class _Turn(msgspec.Struct):
+class _Turn(StoredGrade):
     line: int
-    move: str
-    best: str
-    win: tuple[_Share, ...]
-    loss: _Share
-    margin: _Share
+    win: tuple[Share, ...]
     lucks: tuple[_Change, ...]
-    reason: str | None
-    outlook: tuple[str, ...]
-    first_loss: _Share
-    level_losses: Annotated[tuple[_Share, ...], msgspec.Meta(max_length=len(LEVELS))]
+    first_loss: Share
+    level_losses: Annotated[tuple[Share, ...], msgspec.Meta(max_length=len(LEVELS))]
 
 
 class _Ledger(msgspec.Struct):
-    start: tuple[_Share, ...]
-    result: tuple[_Share, ...]
+    start: tuple[Share, ...]
+    result: tuple[Share, ...]
 
 
 class _Review(msgspec.Struct):
@@ -130,9 +124,8 @@ def _restored(data: Any, components: Components) -> Review:
 
 
 def _turn(number: int, saved: _Turn, decision: Decision) -> Turn:
-    best = decision.move if saved.best == saved.move else decision.position.parse_move(saved.best)
     return Turn(
-        *(decision.move, best, saved.loss, saved.margin, printable(saved.reason or "")),
+        **parts_of(saved.restored(decision.move)),
         number=number,
         line=saved.line,
         position=decision.position,
@@ -140,7 +133,6 @@ def _turn(number: int, saved: _Turn, decision: Decision) -> Turn:
         draws=decision.draws,
         win=saved.win,
         lucks=saved.lucks,
-        outlook=tuple(map(printable, saved.outlook)),
         first_loss=saved.first_loss,
         level_losses=saved.level_losses,
     )

@@ -56,15 +56,14 @@ class Quiz:
             with terminal.busy("Thinking"):
                 grade = puzzle.grade(answer, limits.time, limits.nodes, seed=limits.seed)
             terminal.say(_verdict(puzzle, grade), "green" if grade.sound else "red")
-        reason = grade.reason if grade and grade.mistake else puzzle.reason
         cost = f"{puzzle.played.words}, which cost {review_text.loss(puzzle)}"
         played = review_text.row("Played", cost)
-        lines = [*review_text.explanation(puzzle.best, reason, puzzle.outlook)]
         # The reason is about the move that it stands under.
         if grade and grade.mistake and grade.move != puzzle.played:
-            lines = [review_text.row("Yours", grade.move.words), *lines, played]
+            yours = review_text.row("Yours", grade.move.words)
+            lines = [yours, *review_text.explanation(grade), played]
         else:
-            lines = [played, *lines]
+            lines = [played, *review_text.explanation(puzzle)]
         terminal.console.print("\n".join(lines), soft_wrap=True)
         return grade is not None and grade.sound
 
