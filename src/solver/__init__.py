@@ -16,6 +16,7 @@ __all__ = [
     "Estimate",
     "Fact",
     "GameInfo",
+    "GameLine",
     "GameStore",
     "Grade",
     "IllegalMoveError",
@@ -93,7 +94,7 @@ _HOMES = {
     "_coach.schedule": ["PuzzleSchedule"],
     "_coach.scores": ["ScoreSheet", "score_sheet"],
     "_coach.sentences": ["Sentence", "Span"],
-    "_coach.summary": ["Summary"],
+    "_coach.summary": ["GameLine", "Summary"],
     "_coach.threats": ["Threat"],
     "_engine.bench": ["bench"],
     "_engine.engine": ["Engine", "analyse"],
@@ -132,7 +133,7 @@ if TYPE_CHECKING:
     from solver._coach.schedule import PuzzleSchedule
     from solver._coach.scores import ScoreSheet, score_sheet
     from solver._coach.sentences import Sentence, Span
-    from solver._coach.summary import Summary
+    from solver._coach.summary import GameLine, Summary
     from solver._coach.threats import Threat
     from solver._engine.bench import bench
     from solver._engine.engine import Engine, analyse

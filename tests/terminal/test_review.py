@@ -9,6 +9,7 @@ from terminal.games import lines, self_play
 import solver
 from solver import Record, loads, review
 from solver._coach.luck import luck_of as gains_of
+from solver._coach.searches import Limit, Searches
 
 QUICK, CAREFUL = 20, 3000  # nodes
 
@@ -18,7 +19,9 @@ def reviewed(start, *moves, nodes=CAREFUL):
 
 
 def lucks_in(record):
-    return [gain[0] for node in record.mainline() for gain in gains_of(node.draws, QUICK)]
+    draws = [draw for node in record.mainline() for draw in node.draws]
+    with Searches(1, 0, None) as searches:
+        return [gain[0] for gain in gains_of(draws, Limit(None, QUICK), searches)]
 
 
 def luck_of(start, line):
@@ -152,7 +155,7 @@ def test_the_report_leads_with_the_costliest_decisions(command, folder):
     start = position(p1="-/5g/13/-", p2="3w3k/4k/10/-", turn=2)
     (folder / "game.txt").write_text(f"{start}\ntake ugr\n")
     shown = command("review", "game.txt", "--nodes", 500).stdout
-    marks = ["p2: 1 mistake", "[buy 3w7k]", f"Retry:  {start}\n", "Win chance of p1", "Residue"]
+    marks = ["p2: 1 mistake", "[buy 3w7k]", f'--from "{start}"\n', "Win chance of p1", "Residue"]
     assert sorted(marks, key=shown.index) == marks
     assert "The game is not played out" in shown
 

@@ -45,7 +45,7 @@ def review(
     """Grade the moves of recorded games, and tell skill from luck.
 
     RECORD is a file, a folder, a review that --json printed, or - for standard input. Several
-    games give a summary for one player. No search exceeds a limit that is given. Without one, a
+    games give a summary for one player. A limit bears on each search. Without one, a
     game takes under a minute on two cores.
     """
     asked = side_by_side(time, nodes, threads, seed)
@@ -63,10 +63,11 @@ def review(
         if found.skipped:
             raise options.plainer(found.skipped[0])
         game = found.games[0]
+        seat = game.seat_of(found.me)
         if as_json:
-            click.echo(json.dumps(game.to_dict()))
+            click.echo(json.dumps(game.to_dict() | {"me": seat}))
         else:
-            review_text.show(game, render.console(), game.seat_of(found.me))
+            review_text.show(game, render.console(), seat)
         return
     name_skipped(found.skipped)
     if not found.summary.games:

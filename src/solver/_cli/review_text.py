@@ -55,12 +55,15 @@ def loss(graded: Grade) -> str:
 
 
 def row(label: str, text: str) -> str:
-    return fill(f"  {label and label + ':':{LABEL}}{text}", WIDTH, subsequent_indent=" " * (LABEL + 2))
+    return fill(
+        f"  {label and label + ':':{LABEL}}{text}", WIDTH, subsequent_indent=" " * (LABEL + 2)
+    )
 
 
 def explanation(grade: Grade) -> Iterator[str]:
     yield row("Better", f"{grade.best.words} [{grade.best}]")
-    yield row("Why", grade.reason or "")
+    if grade.reason:
+        yield row("Why", grade.reason)
     for sentence in grade.outlook:
         short = len(sentence.heading) < LABEL - 1
         yield row(sentence.heading, str(sentence)) if short else row("", sentence.line)

@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from statistics import fmean
 
 from rich.console import Console
 from rich.table import Table
 
-from solver import Average, Review, Reviews, Summary
+from solver import Average, Reviews, Summary
 from solver._cli import render
 from solver.text import listing, plural, shorten
 
@@ -25,7 +24,7 @@ def show(reviews: Reviews, console: Console) -> None:
     console.print(f"{name}: {plural(summary.games, 'game')}, {counted}.", style="bold")
     console.print("Figures are points of win chance, with 95% intervals.")
     console.print("\n".join(_findings(summary)))
-    for table in _losses("Phase", summary.phases), _losses("Move", summary.kinds), _games(reviews):
+    for table in _losses("Phase", summary.phases), _losses("Move", summary.kinds), _games(summary):
         console.print()
         console.print(table)
     for note in render.notes([*_game_notes(reviews), *summary.notes]):
@@ -37,13 +36,13 @@ def _game_notes(reviews: Reviews) -> Iterator[str]:
     files = defaultdict(list)
     for game in reviews.games:
         for note in game.notes:
-            files[note].append(_file(game))
+            files[note].append(_file(game.source))
     for note, names in files.items():
         yield f"{listing(names) if len(names) <= NAMED else plural(len(names), 'game')}: {note}"
 
 
-def _file(game: Review) -> str:
-    return shorten(Path(game.source or "-").name)
+def _file(source: str | None) -> str:
+    return shorten(Path(source or "-").name)
 
 
 def _findings(summary: Summary) -> Iterator[str]:
@@ -81,17 +80,15 @@ def _losses(title: str, losses: Mapping[str, Average]) -> Table:
     return table
 
 
-def _games(reviews: Reviews) -> Table:
+def _games(summary: Summary) -> Table:
     table = _table("Game", "Seat", "Result", "Loss per move", "Luck", "Costliest")
-    for game in reviews.games:
-        seat, winners = game.seat_of(reviews.me), game.final.winners
-        if losses := [turn.loss for turn in game.turns if turn.seat == seat]:
-            table.add_row(
-                _file(game),
-                f"p{seat}",
-                "-" if winners is None else "won" if seat in winners else "lost",
-                f"{100 * fmean(losses):.1f}",
-                f"{100 * game.ledger.luck[seat - 1]:+.1f}",
-                next((f"move {turn.number}" for turn in game.costliest(seat)), "-"),
-            )
+    for line in summary.by_game:
+        table.add_row(
+            _file(line.source),
+            f"p{line.seat}",
+            {None: "-", True: "won", False: "lost"}[line.won],
+            f"{100 * line.loss:.1f}",
+            f"{100 * line.luck:+.1f}",
+            f"move {line.costliest}" if line.costliest else "-",
+        )
     return table

@@ -5,18 +5,19 @@ from contextlib import suppress
 from pathlib import Path
 
 from solver import __version__
+from solver._engine.margin import FITS
 from solver._files import write_atomically
 from solver._model.position import Position, unpacked
 
 
 def cache_file(kind: str, position: Position, *key: object) -> Path:
-    """Named by the key, the engine's version, and the network and set of the position's game."""
+    """Named by the key, the engine's version, and the game's set, margins and network."""
     from platformdirs import user_cache_path
 
     from solver._engine.networks.store import shipped_weights
 
     game = unpacked(position)[0]
-    digest = hashlib.sha256(repr((__version__, game.component_id, *key)).encode())
+    digest = hashlib.sha256(repr((__version__, game.component_id, FITS[game.name], *key)).encode())
     weights = shipped_weights(game)
     for layer in weights.layers.values() if weights else ():
         digest.update(layer.tobytes())

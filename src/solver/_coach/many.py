@@ -23,7 +23,7 @@ THREADS_A_GAME = 4  # more would stand idle between its rounds of deeper looks
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Reviews:
-    """One player's games."""
+    """Some games, and one player's summary of them."""
 
     games: tuple[Review, ...]
     me: str | int
@@ -62,15 +62,16 @@ def review_many(
 ) -> Reviews:
     """Reviews a player's games: records, saved reviews, their files, or folders of those.
 
-    `progress` is told the games done, with a fraction for those in hand, and the games in all.
-    Setting `cancel` gives the games that are done.
+    With `me`, games without that player are skipped. `progress` is told the games done, with a
+    fraction for those in hand, and the games in all. Setting `cancel` gives the games that are done.
     """
     check_limits(time, nodes, threads, seed)
     games, skipped = read_games(sources, components)
     chosen = None
     if me is None:
         me, chosen, _ = usual_player([entry.names for entry in games])
-    games = own_games(games, me, skipped)
+    else:
+        games = own_games(games, me, skipped)
     found = graded(games, Limit(time, nodes), threads, seed, cache, progress, cancel)
     return Reviews(tuple(found), me, chosen, tuple(skipped), len(found) == len(games))
 

@@ -46,6 +46,13 @@ def seat_of(names: Names, me: str | int) -> int:
     raise InputError("me", f"{quote(str(me))} {fault}; the players are {table}")
 
 
+def plays_in(names: Names, me: str | int) -> bool:
+    try:
+        return bool(seat_of(names, me))
+    except InputError:
+        return False
+
+
 def usual_player(games: Sequence[Names]) -> Choice:
     """Whom a user who names nobody most likely means. A person counts before any bot."""
     tables = [[_key(name) for name in names] for names in games]

@@ -63,7 +63,7 @@ class Grade:
     @property
     def reason(self) -> str | None:
         """For a mistake only: a smaller gap may well be none."""
-        return " ".join(map(str, self.reasons)) if self.mistake else None
+        return " ".join(map(str, self.reasons)) or None
 
     def to_dict(self) -> dict[str, Any]:
         return {

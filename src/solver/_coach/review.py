@@ -35,7 +35,7 @@ def review(
     progress: Progress | None = None,
     cancel: Event | None = None,
 ) -> Review:
-    """Grades every move. No search exceeds the limits, and a game takes about two a move.
+    """Grades every move. The limits bear on each search, and a game takes about two a move.
 
     Unless `time` is given, the result is the same on every run and with any number of threads.
     `progress` is told the steps done and in all: one for each move, then more for the deeper

@@ -6,6 +6,7 @@ from math import hypot
 from typing import Any, NamedTuple
 
 from solver._coach.averages import ENOUGH_GAMES, Average, average
+from solver._coach.players import plays_in
 from solver._coach.report import Review, Turn
 from solver._coach.strength import FEWEST_CHOICES, level_of
 from solver.text import plural
@@ -14,9 +15,23 @@ PHASES = "opening", "middle", "end"  # thirds of a game's moves
 
 
 class _Played(NamedTuple):
+    place: int
     review: Review
     seat: int
     turns: list[Turn]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GameLine:
+    """One game, for one player."""
+
+    game: int  # its index among the reviews
+    source: str | None
+    seat: int
+    won: bool | None  # None if it is not played out
+    loss: float  # per move
+    luck: float
+    costliest: int | None  # the number of the worst mistake
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,7 +42,7 @@ class Summary:
     loss: Average  # per move
     phases: dict[str, Average]
     kinds: dict[str, Average]  # by the action played, the costliest in all first
-    by_game: tuple[float, ...]
+    by_game: tuple[GameLine, ...]
     halves: tuple[Average, Average] | None  # the earlier games, and the later
     level: Average | None
     top_level: int | None  # the highest that the searches could judge
@@ -55,7 +70,7 @@ class Summary:
             "high": self.loss.high,
             "phases": {name: asdict(loss) for name, loss in self.phases.items()},
             "kinds": {name: asdict(loss) for name, loss in self.kinds.items()},
-            "by_game": list(self.by_game),
+            "by_game": [asdict(line) for line in self.by_game],
             "halves": self.halves and [asdict(half) for half in self.halves],
             "trend": self.trend,
             "level": self.level and asdict(self.level),
@@ -66,21 +81,28 @@ class Summary:
 
 
 def summarise(reviews: Iterable[Review], me: str | int) -> Summary:
-    seated = [(review, review.seat_of(me)) for review in reviews]
-    played = [_Played(r, seat, [t for t in r.turns if t.seat == seat]) for r, seat in seated]
-    games = [game for game in played if game.turns]
-    notes = [
-        f"{game.review.source or 'A game'} is not counted: the player makes no move in it."
-        for game in played
-        if not game.turns
-    ]
+    games: list[_Played] = []
+    notes = []
+    for place, review in enumerate(reviews):
+        seat = review.seat_of(me) if plays_in(review.names, me) else None
+        turns = [turn for turn in review.turns if turn.seat == seat]
+        if seat and turns:
+            games.append(_Played(place, review, seat, turns))
+        else:
+            cause = "makes no move in it" if seat else "has no seat of their own in it"
+            notes.append(f"{review.source or 'A game'} is not counted: the player {cause}.")
     if len(games) < ENOUGH_GAMES:
         notes.append(
             f"With fewer than {ENOUGH_GAMES} games, the intervals take each move as independent, "
             "so they may be too narrow."
         )
-    actions = sorted({turn.move.parts.action for game in games for turn in game.turns})
-    kinds = {name: _loss(games, lambda t, _, a=name: t.move.parts.action == a) for name in actions}
+    mixed = len({game.review.final.game for game in games}) > 1
+
+    def kind(turn: Turn) -> str:
+        return f"{turn.position.game} " * mixed + turn.move.parts.action
+
+    names = sorted({kind(turn) for game in games for turn in game.turns})
+    kinds = {name: _loss(games, lambda t, _, n=name: kind(t) == n) for name in names}
     phases = {
         name: _loss(games, lambda t, r, n=third: 3 * (t.number - 1) // len(r.turns) == n)
         for third, name in enumerate(PHASES)
@@ -98,12 +120,25 @@ def summarise(reviews: Iterable[Review], me: str | int) -> Summary:
         loss=_loss(games),
         phases={name: loss for name, loss in phases.items() if loss.count},
         kinds=dict(sorted(kinds.items(), key=lambda kind: -kind[1].value * kind[1].count)),
-        by_game=tuple(_loss([game]).value for game in games),
+        by_game=tuple(map(_line, games)),
         halves=(_loss(games[:half]), _loss(games[half:])) if half > 1 else None,
         level=level,
         top_level=top,
         luck=average([[game.review.ledger.luck[game.seat - 1]] for game in games], -1),
         notes=tuple(notes),
+    )
+
+
+def _line(game: _Played) -> GameLine:
+    review, seat, winners = game.review, game.seat, game.review.final.winners
+    return GameLine(
+        game=game.place,
+        source=review.source,
+        seat=seat,
+        won=None if winners is None else seat in winners,
+        loss=_loss([game]).value,
+        luck=review.ledger.luck[seat - 1],
+        costliest=next((turn.number for turn in review.costliest(seat)), None),
     )
 
 
