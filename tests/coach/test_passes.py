@@ -1,0 +1,137 @@
+"""Where a review spends its searches, and how far its figures can be trusted."""
+
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from coach.blunders import NODES, WIN, missed_win, planted
+from splendor.tables import position
+from terminal.games import self_play
+
+import solver
+from solver import GAMES, Grade, InputError, review
+from solver._coach import passes, searches
+from solver._coach.duel import Duel
+from solver._coach.mainline import decisions_of
+from solver._coach.passes import Passes, Study, effort_for
+from solver._coach.searches import Searches
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_threads_change_nothing_and_every_loss_has_a_margin(game):
+    record = self_play(game, 4, moves=14)
+    one, three = (review(record, nodes=NODES, threads=n).to_dict() for n in (1, 3))
+    assert one == three != review(record, nodes=NODES, seed=1).to_dict()
+    assert any(turn["loss"] for turn in one["turns"])
+    assert all(0 < turn["margin"] <= 1 for turn in one["turns"] if turn["loss"])
+
+
+def test_the_default_counts_nodes_and_never_looks_at_the_clock(monkeypatch):
+    limits, search = [], searches.search
+
+    def noted(table, settings, *others, **options):
+        limits.append(settings)
+        return search(table, settings, *others, **options)
+
+    monkeypatch.setattr(searches, "search", noted)
+    monkeypatch.setattr(passes, "LONGEST_NODES", 2000)
+    review(self_play("splendor", 4, moves=4))
+    assert {settings.time for settings in limits} == {None}
+    assert max(settings.nodes for settings in limits) == 2000
+
+
+@pytest.mark.parametrize("moves", [10, 60, 150, 600])
+def test_a_long_game_gets_no_more_search_by_default(moves):
+    effort = effort_for(moves, None, None, 1)
+    scan, each, luck = effort.depths[0]
+    assert effort.longest.nodes * (moves * (scan + 2 * each + luck) + effort.spare) < 13e6
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_blunder_is_found_and_explained_in_every_game(game):
+    (turn,) = review(planted(game), nodes=2000).turns
+    assert turn.mistake and turn.loss > 0.25
+    assert turn.reason == " ".join(map(str, turn.reasons)) and turn.outlook
+
+
+def test_a_suspected_mistake_is_searched_again_and_a_sound_move_is_not(searched):
+    start = position(p1="3w3k/4k/10/-", p2="-/5g/13/-")
+    for move, longest in (WIN, NODES // 2), ("take ugr", NODES):
+        searched.clear()
+        review(solver.loads(f"{start}\n{move}"), nodes=NODES)
+        assert max(nodes for table, nodes in searched if table == start) == longest
+
+
+def studied(lines, values):
+    """Passes that hold these values: of each move played, and of its rival, for the mover."""
+    record = solver.loads(f"{position()}\n{lines}")
+    found = Passes(effort_for(2, None, NODES, 1), Searches(1, 0, None))
+    for decision, (own, other) in zip(decisions_of(record)[1], values, strict=True):
+        rival = decision.position.parse_move("take kk")
+        ranked = [
+            solver.RankedMove(move, win, 0.01, None, (move,), 100, 0.01)
+            for move, win in ((decision.move, own), (rival, other))
+        ]
+        shares = (own, 1 - own) if decision.seat == 1 else (1 - own, own)
+        found.studies.append(Study(decision, Duel(*ranked, shares), (0, 0), 0, ()))
+    return found
+
+
+def test_a_refutation_found_later_is_charged_to_the_move_that_allowed_it():
+    found = studied("take wug\ntake wur", [(0.5, 0.48), (0.8, 0.6)])
+    first, second = (verdict.duel.grade for verdict in found.verdicts((0.2, 0.8)))
+    assert (first.loss, str(first.best), second.loss) == (0.28, "take kk", 0)
+    assert first.uncertain, "until a deeper look shows that the rival escapes it"
+
+
+def test_what_follows_a_draw_does_not_change_the_grade_of_the_move_before():
+    found = studied("reserve 7w draw 7u\ntake wur", [(0.5, 0.48), (0.8, 0.6)])
+    verdict = found.verdicts((0.2, 0.8))[0]
+    assert (verdict.duel.grade.loss, verdict.jump) == (0, pytest.approx(0.3))
+
+
+def test_a_jump_without_a_cause_sends_both_positions_and_the_draw_back(searched):
+    found = studied("reserve 7w draw 7u\ntake wur", [(0.5, 0.48), (0.8, 0.6)])
+    calm = studied("reserve 7w draw 7u\ntake wur", [(0.5, 0.48), (0.5, 0.48)])
+    with found.searches, calm.searches:
+        assert not list(calm.deeper((0.5, 0.5)))
+        list(found.deeper((0.2, 0.8)))
+    assert [(one.depth, one.luck_depth) for one in found.studies] == [(1, 1), (1, 0)]
+    assert len(Counter(table for table, _ in searched)) > 10  # the other cards too
+
+
+@pytest.mark.parametrize(
+    ("loss", "margin", "verdict"),
+    [
+        (0.17, 0.05, "mistake"),
+        (0.17, 0.2, "uncertain"),
+        (0, 1, "uncertain"),
+        (0.03, 0.01, "sound"),
+        (0.045, 0.06, "sound"),
+    ],
+)
+def test_a_grade_has_one_verdict(loss, margin, verdict):
+    grade = Grade(*position().moves()[:2], loss, margin).to_dict()
+    assert [key for key in ("mistake", "uncertain", "sound") if grade[key]] == [verdict]
+
+
+def test_a_large_uncertain_loss_is_said_to_be_so(command, tmp_path):
+    found = review(missed_win(), nodes=NODES)
+    turn = replace(found.turns[0], loss=0.17, margin=0.2, reasons=(), outlook=())
+    replace(found, turns=(turn,)).save(tmp_path / "review.json")
+    shown = command("review", tmp_path / "review.json").stdout
+    assert "Too uncertain to call: move 1 (17.0% +/- 20.0)" in shown
+
+
+def test_progress_rises_to_its_end():
+    told = []
+    review(self_play("splendor", 4, moves=8), nodes=50, progress=lambda *pair: told.append(pair))
+    assert told == sorted(told) and told[0][0] == 0 and told[-1][0] == told[-1][1]
+
+
+@pytest.mark.parametrize("limits", [{"time": 0}, {"nodes": 0}, {"threads": 0}, {"seed": "a"}])
+@pytest.mark.parametrize("call", [review, solver.review_many, solver.puzzles])
+def test_a_bad_limit_is_named(call, limits):
+    with pytest.raises(InputError) as raised:
+        call(missed_win(), **limits)
+    assert [raised.value.field] == [*limits]

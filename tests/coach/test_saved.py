@@ -1,0 +1,122 @@
+"""A review opens again without a search."""
+
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+from coach.blunders import NODES, WIN, missed_win, planted
+from terminal.games import self_play
+
+import solver
+from solver import GAMES, InputError, load_review, review
+
+SAMPLE = Path(__file__).parents[1] / "samples" / "review-1.json"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    missed_win().save("game.txt")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_saved_review_comes_back_whole(game, searched):
+    for record in planted(game), self_play(game, 1, (1, 1, 1), moves=12):
+        found = review(record, nodes=NODES)
+        found.save("review.json")
+        searched.clear()
+        assert load_review("review.json").to_dict() == found.to_dict()
+        assert not searched
+
+
+def test_the_first_format_still_opens():
+    found = load_review(SAMPLE)
+    (turn,) = found.costliest(found.seat_of("Bob"))
+    assert (str(turn.best), turn.reason[:16]) == (WIN, "It wins by force")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_what_the_command_printed_shows_as_the_game_does(command, searched, encoding):
+    shown = command("review", "game.txt", "--nodes", NODES).stdout
+    printed = command("review", "game.txt", "--nodes", NODES, "--json").stdout
+    Path("review.json").write_text(printed, encoding)
+    searched.clear()
+    assert command("review", "review.json").stdout == shown
+    assert not searched
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda data: data.update(format=2), "reviews of format 1"),
+        (lambda data: data.pop("record"), "missing required field `record`"),
+        (lambda data: data["names"].pop(), "not one for each seat"),
+        (lambda data: data["turns"][0].update(loss=7), "turns[0].loss"),
+        (lambda data: data["turns"][0].update(move="take wug"), "not the moves of its record"),
+        (lambda data: data["turns"][0].update(best="buy 7w"), "cannot afford"),
+    ],
+)
+def test_a_damaged_review_is_refused_with_the_cause(change, cause):
+    data = json.loads(SAMPLE.read_text())
+    change(data)
+    Path("review.json").write_text(json.dumps(data))
+    with pytest.raises(InputError, match=r"review\.json") as raised:
+        load_review("review.json")
+    assert cause in str(raised.value)
+
+
+def test_a_file_cannot_steer_the_terminal(command):
+    escape = r"\u001b[2J[bold]"
+    text = SAMPLE.read_text().replace("Bob", escape).replace("by force", escape)
+    Path("review.json").write_text(text)
+    shown = command("review", "review.json").stdout
+    assert "\x1b" not in shown and shown.count("[bold]") == 2
+
+
+def test_the_cache_knows_a_game_by_its_moves_and_limits(searched):
+    review(solver.load("game.txt"), nodes=NODES, cache=True)
+    searched.clear()
+    renamed = solver.loads("# again\n" + str(missed_win(names=("Cy", "Di"))))
+    again = review(renamed, nodes=NODES, cache=True)
+    assert not searched
+    assert again.to_dict() == review(renamed, nodes=NODES).to_dict()
+    for options in {"nodes": NODES + 1}, {"nodes": NODES, "seed": 1}:
+        searched.clear()
+        review(renamed, **options, cache=True)
+        assert searched
+
+
+def test_a_damaged_cache_only_costs_the_search(home):
+    first = review(missed_win(), nodes=NODES, cache=True)
+    (kept,) = home.rglob("*.json")
+    kept.write_text("{")
+    assert review(missed_win(), nodes=NODES, cache=True) == first
+
+
+def test_only_the_command_keeps_a_review_unasked(command, home):
+    review(missed_win(), nodes=NODES)
+    command("review", "game.txt", "--nodes", NODES, "--fresh")
+    assert not [*home.rglob("*.json")]
+    command("review", "game.txt", "--nodes", NODES)
+    assert [*home.rglob("*.json")]
+
+
+@pytest.mark.parametrize(("me", "first"), [("bob", "p2 (Bob)"), ("2", "p2"), ("p1", "p1 (Ann)")])
+def test_me_leads_the_report(command, me, first):
+    assert command("review", "game.txt", "--nodes", NODES, "--me", me).stdout.startswith(first)
+
+
+def test_a_stranger_is_refused_before_any_search(command, searched):
+    result = command("review", "game.txt", "--me", "Eve")
+    assert (result.exit_code, searched) == (2, [])
+    assert "the players are p1 (Ann) and p2 (Bob)" in result.stderr
+
+
+def test_the_retry_command_seats_the_one_who_erred(command):
+    shown = command("review", "game.txt", "--nodes", NODES).stdout
+    retry = shlex.split(shown.partition("Retry:  solver ")[2].splitlines()[0])
+    command(*retry, "--save", "retry.txt", input=f"{WIN}\n")
+    assert solver.load("retry.txt").mainline()[0].seat == 2
+    assert str(solver.load("retry.txt").mainline()[0].move) == WIN
+    assert solver.Session.open("retry.txt").seats[1] == "human"
