@@ -11,7 +11,7 @@ import pytest
 from coach.blunders import NODES, missed_win
 from terminal.games import self_play
 
-from solver import GAMES, review, review_many
+from solver import GAMES, load, review, review_many
 from solver._coach.averages import average
 from solver._coach.players import usual_player
 
@@ -66,9 +66,10 @@ def test_no_game_at_all_is_an_error(command):
 def test_games_are_graded_once_and_a_saved_summary_opens_again(command, searched):
     flags = "--nodes", QUICK
     command("review", "games/game-1.txt", "games/game-2.txt", *flags)
-    first = len(searched)
+    searched.clear()
     shown = command("review", "games", *flags).stdout
-    assert 0 < len(searched) - first < first
+    starts = {load(f"games/game-{number}.txt").start: number for number in (1, 2, 10)}
+    assert {starts[table] for table, _ in searched if table in starts} == {10}
     searched.clear()
     Path("all.json").write_text(command("review", "games", *flags, "--json").stdout)
     assert command("review", "all.json").stdout == shown

@@ -1,6 +1,5 @@
 """Where a review spends its searches, and how far its figures can be trusted."""
 
-from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -55,7 +54,7 @@ def test_a_blunder_is_found_and_explained_in_every_game(game):
 
 
 def test_a_suspected_mistake_is_searched_again_and_a_sound_move_is_not(searched):
-    start = position(p1="3w3k/4k/10/-", p2="-/5g/13/-")
+    start = missed_win().start
     for move, longest in (WIN, NODES // 2), ("take ugr", NODES):
         searched.clear()
         review(solver.loads(f"{start}\n{move}"), nodes=NODES)
@@ -97,7 +96,7 @@ def test_a_jump_without_a_cause_sends_both_positions_and_the_draw_back(searched)
         assert not list(calm.deeper((0.5, 0.5)))
         list(found.deeper((0.2, 0.8)))
     assert [(one.depth, one.luck_depth) for one in found.studies] == [(1, 1), (1, 0)]
-    assert len(Counter(table for table, _ in searched)) > 10  # the other cards too
+    assert len({table for table, _ in searched}) > 10  # the other cards too
 
 
 @pytest.mark.parametrize(

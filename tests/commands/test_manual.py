@@ -33,7 +33,9 @@ def shell(tmp_path):
     return {"shell": True, "text": True, "cwd": tmp_path, "env": os.environ | home | {"PATH": path}}
 
 
-@pytest.mark.parametrize("page", [README, DOCS / "api.md"], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [README, DOCS / "api.md", DOCS / "review.md"], ids=lambda page: page.name
+)
 def test_the_python_example_runs(page):
     failed, attempted = doctest.testfile(str(page), module_relative=False)
     assert (failed, attempted > 0) == (0, True)

@@ -4,7 +4,7 @@ from threading import Event
 
 from solver._coach.duel import weigh
 from solver._coach.report import Grade
-from solver._coach.searches import Limit, check_limits
+from solver._coach.searches import check_limits
 from solver._engine.engine import Engine
 from solver._engine.report import Analysis
 from solver._errors import InputError
@@ -25,19 +25,20 @@ def grade(
 ) -> Grade:
     """Grades a move against `best`, or else against what a first search finds.
 
-    The two moves then share the limits equally.
+    Each of the two moves then gets `nodes`, and half of `time`.
     """
     check_position("position", position)
     check_limits(time, nodes, threads, seed)
     if position.turn is None:
         raise InputError("position", "no seat is to move")
     played = position.parse_move(move)
-    half = Limit(time or (None if nodes else SECONDS), nodes).times(0.5)
+    seconds = time or (None if nodes else SECONDS)
+    each = seconds and seconds / 2, nodes
     with Engine(threads=threads, seed=seed or 0) as engine:
 
         def search(only: Move) -> Analysis:
             fresh = ((seed or 0) + 1) % 2**63
-            return engine.analyse(position, *half, moves=[only], seed=fresh, cancel=cancel)
+            return engine.analyse(position, *each, moves=[only], seed=fresh, cancel=cancel)
 
         if best is None:
             best = engine.analyse(position, time, nodes, cancel=cancel).moves[0].move

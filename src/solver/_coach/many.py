@@ -63,7 +63,7 @@ def review_many(
     """Reviews a player's games: records, saved reviews, their files, or folders of those.
 
     With `me`, games without that player are skipped. `progress` is told the games done, with a
-    fraction for those in hand, and the games in all. Setting `cancel` gives the games that are done.
+    fraction for those in hand, and the games in all. Setting `cancel` gives the games done.
     """
     check_limits(time, nodes, threads, seed)
     games, skipped = read_games(sources, components)

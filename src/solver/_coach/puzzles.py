@@ -26,7 +26,7 @@ from solver._model.sets import Components
 
 CLEAR_LOSS = 0.08
 DEEPER = 2  # the confirming search, against the review's longest
-ANSWER_NODES = 200_000
+ANSWER_NODES = 150_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

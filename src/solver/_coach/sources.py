@@ -78,7 +78,8 @@ def _read(path: str, components: Components) -> list[Entry]:
     from solver._coach.saved import is_saved_review, load_reviews
 
     if is_saved_review(path):
-        return [Entry(one.source or path, one) for one in load_reviews(path, components)]
+        games = load_reviews(path, components)
+        return [Entry(path if len(games) == 1 else one.source, one) for one in games]
     return [Entry(path, load(path, components=components))]
 
 
@@ -113,6 +114,6 @@ def _without_twins(games: list[Entry], skipped: list[InputError]) -> list[Entry]
         moves = game.main_line if isinstance(game, Review) else moves_text(game)
         key = (os.path.splitext(os.path.abspath(source))[0], moves) if source else number
         twin = first.setdefault(key, entry)
-        if twin.source != source:
+        if twin is not entry:
             skipped.append(InputError(f"it is the same game as {twin.source}", source=source))
     return list(first.values())
