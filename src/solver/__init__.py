@@ -10,11 +10,13 @@ __version__ = "0.1.0"
 __all__ = [
     "GAMES",
     "Analysis",
+    "Average",
     "Comparison",
     "Engine",
     "Estimate",
     "Fact",
     "GameInfo",
+    "GameLine",
     "GameStore",
     "Grade",
     "IllegalMoveError",
@@ -31,9 +33,13 @@ __all__ = [
     "Position",
     "Prize",
     "Prospect",
+    "Puzzle",
+    "PuzzleSchedule",
+    "Puzzles",
     "RankedMove",
     "Record",
     "Review",
+    "Reviews",
     "Rollout",
     "Rulebook",
     "SavedGame",
@@ -41,6 +47,7 @@ __all__ = [
     "Sentence",
     "Session",
     "Span",
+    "Summary",
     "Threat",
     "Training",
     "Trial",
@@ -54,13 +61,16 @@ __all__ = [
     "game_info",
     "grade",
     "load",
+    "load_review",
     "loads",
     "match",
     "new",
     "outlook",
     "parse",
     "perft",
+    "puzzles",
     "review",
+    "review_many",
     "score_sheet",
     "train",
 ]
@@ -71,16 +81,22 @@ _HOMES = {
     "_arena.protocol": ["answer_requests"],
     "_arena.ratings": ["Estimate"],
     "_arena.results": ["MatchResult", "Outcome"],
+    "_coach.averages": ["Average"],
     "_coach.compare": ["Comparison", "compare"],
     "_coach.grade": ["grade"],
+    "_coach.many": ["Reviews", "review_many"],
     "_coach.outlook": ["Outlook", "outlook"],
     "_coach.plans": ["Plan", "Prospect"],
+    "_coach.puzzles": ["Puzzle", "Puzzles", "puzzles"],
     "_coach.reasons": ["Fact"],
     "_coach.report": ["Grade", "Ledger", "Review", "Turn"],
     "_coach.review": ["review"],
     "_coach.rollouts": ["Rollout"],
+    "_coach.saved": ["load_review"],
+    "_coach.schedule": ["PuzzleSchedule"],
     "_coach.scores": ["ScoreSheet", "score_sheet"],
     "_coach.sentences": ["Sentence", "Span"],
+    "_coach.summary": ["GameLine", "Summary"],
     "_coach.threats": ["Threat"],
     "_engine.bench": ["bench"],
     "_engine.engine": ["Engine", "analyse"],
@@ -105,16 +121,22 @@ if TYPE_CHECKING:
     from solver._arena.protocol import answer_requests
     from solver._arena.ratings import Estimate
     from solver._arena.results import MatchResult, Outcome
+    from solver._coach.averages import Average
     from solver._coach.compare import Comparison, compare
     from solver._coach.grade import grade
+    from solver._coach.many import Reviews, review_many
     from solver._coach.outlook import Outlook, outlook
     from solver._coach.plans import Plan, Prospect
+    from solver._coach.puzzles import Puzzle, Puzzles, puzzles
     from solver._coach.reasons import Fact
     from solver._coach.report import Grade, Ledger, Review, Turn
     from solver._coach.review import review
     from solver._coach.rollouts import Rollout
+    from solver._coach.saved import load_review
+    from solver._coach.schedule import PuzzleSchedule
     from solver._coach.scores import ScoreSheet, score_sheet
     from solver._coach.sentences import Sentence, Span
+    from solver._coach.summary import GameLine, Summary
     from solver._coach.threats import Threat
     from solver._engine.bench import bench
     from solver._engine.engine import Engine, analyse
