@@ -26,7 +26,8 @@ def click_splendor_move(page, move):
     for name in [f"gem:{gem}" for gem in target] if verb == "take" else [f"{kind}:{target}"]:
         if verb != "pass":
             spot(page, name).click()
-    press(page, verb.capitalize())
+    if not (verb == "take" and page.get_by_text("Too many tokens").count()):
+        press(page, verb.capitalize())
     if page.get_by_text("How will you pay?").count():
         page.click(f'[data-answer="pay {clauses.get("pay", "least")}"]')
     for gem in clauses.get("return", ""):

@@ -4,15 +4,18 @@ import { ask } from "../api.js";
 import { dialog } from "../controls.js";
 import { h } from "../dom.js";
 
-const setWords = ({ file, id }) => `Custom set: ${file} (${id})`;
-
 export function optionsInForce({ options, custom_set }) {
   const items = [
     ...options.map(({ title, words }) => h("li", { title: words }, title)),
-    ...(custom_set ? [h("li", setWords(custom_set))] : []),
+    ...(custom_set ? [h("li", `Custom set: ${custom_set.file}`)] : []),
   ];
   return items.length > 0 && h("ul.in-force", { "aria-label": "Options in force" }, items);
 }
+
+const setWords = ({ file, id }) => [
+  h("b", "Custom set. "),
+  `This game needs the set in ${file}, which its record names by the id ${id}.`,
+];
 
 export async function showRules(view) {
   const { title, options, sections } = await ask("rules", { position: view.text });

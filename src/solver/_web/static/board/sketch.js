@@ -15,12 +15,14 @@ export const sketchDraws = (draws, seat, view) =>
     h("span.drawn", draw.drawer && draw.drawer !== seat && badge(draw.drawer), sketch(draw, view)),
   );
 
+export const sketchPrize = (prize, view) => GAMES[view.game].sketchPrize(prize, view);
+
 /** A sentence of the coach, from its `spans`, with seats by name and prizes as pictures. */
 export const sketchSentence = ({ spans }, view, names) =>
   h(
     "span.sentence",
     spans.map(({ text, seat, prize }) => {
-      if (prize) return GAMES[view.game].sketchPrize(prize, view);
+      if (prize) return sketchPrize(prize, view);
       return seat ? thirdPerson(names, seat) : text;
     }),
   );

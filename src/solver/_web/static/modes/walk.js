@@ -4,12 +4,13 @@ import { go } from "../address.js";
 import { ask, think } from "../api.js";
 import { Board } from "../board/board.js";
 import { badge } from "../board/pieces.js";
+import { sketchSentence } from "../board/sketch.js";
 import { attempt, button, note, primary } from "../controls.js";
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { recall, remember } from "../memory.js";
 import { graph, isLucky, luckMark, mistakeMark } from "../panels/graph.js";
 import { costliest, ledger } from "../panels/ledger.js";
-import { capital, outcome, percent, signed } from "../words.js";
+import { outcome, percent, signed } from "../words.js";
 import { openInStudy } from "./study.js";
 
 const KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
@@ -81,12 +82,22 @@ export class Walk {
     const fields = { position: turn?.position ?? final, seat: turn?.seat };
     const view = await ask("position", fields, { signal: this.left });
     if (step !== this.#step) return;
+    const first = !this.#board.view;
     this.#board.show(view, names);
+    if (first) this.#labelRows();
     if (turn) this.#tell(turn);
     else
       this.#say(
         h("b", view.winners ? `${outcome(view.winners, names)}.` : "The record ends here."),
       );
+  }
+
+  /** A view says how the game's pieces look, so this waits for the first. */
+  #labelRows() {
+    for (const [step, turn] of this.review.turns.entries()) {
+      fill(this.#rows[step].querySelector(".what"), this.#board.label(turn));
+    }
+    centre(this.#rows[this.#step]);
   }
 
   #say(message, ...answers) {
@@ -114,21 +125,18 @@ export class Walk {
   #tell(turn, praise = "") {
     const board = this.#board;
     const who = this.review.names[turn.seat - 1];
-    const played = [h("b", `${turn.number}. ${who}: `), turn.words, ". "];
+    const played = [h("b", `${turn.number}. ${who}: `), board.label(turn), ". "];
+    const best = board.label({ parts: turn.best_parts, words: turn.best_words });
     const luck = isLucky(turn) && [luckMark(turn.luck), ` Luck ${signed(turn.luck)}. `];
     const cost = [mistakeMark(), ` Cost: ${percent(turn.loss, 1)} of win chance. `];
     if (!turn.mistake) {
-      const rival = turn.best !== turn.move && `About as good: ${turn.best_words}.`;
+      const rival = turn.best !== turn.move && ["About as good: ", best];
       this.#say([played, luck, h("span.faint", rival)]);
     } else if (this.#answered.has(turn.number)) {
-      this.#say([
-        played,
-        cost,
-        luck,
-        h("br"),
-        h("b", praise, "Better: "),
-        `${turn.best_words}. ${turn.reason}`,
-      ]);
+      const told = (one) => [" ", sketchSentence(one, board.view, this.review.names)];
+      // A review that the first release left in the browser has only its text.
+      const why = turn.reasons?.map(told) ?? [" ", turn.reason];
+      this.#say([played, cost, luck, h("br"), h("b", praise, "Better: "), best, ".", why]);
       return board.point(turn.best);
     } else {
       const retry = primary("Try again", () => this.#retry(turn, "Find a better move."));
@@ -165,10 +173,10 @@ export class Walk {
 function turnRow(turn, onclick) {
   return h(
     "button",
-    { type: "button", title: capital(turn.words), onclick },
+    { type: "button", onclick },
     h("small", turn.number),
     badge(turn.seat),
-    h("code", turn.move),
+    h("span.what"),
     isLucky(turn) && h("span.verdict", luckMark(turn.luck), signed(turn.luck)),
     turn.mistake && h("b.verdict", mistakeMark(), signed(-turn.loss)),
   );

@@ -2,7 +2,7 @@
 // It gives the gist until More opens it. On a narrow screen that is a strip above the board.
 
 import { badge } from "../board/pieces.js";
-import { sketch } from "../board/sketch.js";
+import { sketch, sketchPrize, sketchSentence } from "../board/sketch.js";
 import { button, note } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { percent } from "../words.js";
@@ -53,7 +53,7 @@ export class Advice {
     fill(this.#status, `${nodes.toLocaleString("en")} nodes in ${seconds.toFixed(1)} s`);
     fill(this.#notes, notes.filter((text) => !view.notes.includes(text)).map(note));
     if (threat === null) fill(this.#threat, h("span.faint", "No threat."));
-    if (threat) fill(this.#threat, h("b", "Threat: "), told(threat, view));
+    if (threat) fill(this.#threat, h("b", "Threat: "), told(threat, this.#board));
   }
 
   #toggle() {
@@ -65,11 +65,9 @@ export class Advice {
 }
 
 /** The library's sentence, and for the strip its gist. */
-function told({ seat, move, aim, before, win, margin, sentence }, view) {
-  const whole = sentence.spans.map((span) =>
-    span.seat ? badge(span.seat) : (span.prize?.words ?? span.text),
-  );
-  const deed = move ? sketch(move, view) : aim && `is after ${aim.prize.words}`;
+function told({ seat, move, aim, before, win, margin, sentence }, { view, names }) {
+  const whole = sketchSentence(sentence, view, names);
+  const deed = move ? sketch(move, view) : aim && ["is after ", sketchPrize(aim.prize, view)];
   const effect = `Left alone: ${percent(before)} → ${percent(win)} ± ${Math.ceil(100 * margin)}`;
   const brief = [badge(seat), " ", deed, " ", h("span.clause.faint", effect)];
   return [h("span.whole", whole), h("span.brief", brief)];
