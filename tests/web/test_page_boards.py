@@ -1,0 +1,246 @@
+"""The three boards: every move is made on them, and nothing on them is notation."""
+
+import json
+import re
+
+import pytest
+from boards.playouts import SAMPLES, playouts
+from glass.tables import table as glass_table
+from lydia.tables import table as lydia_table
+from playwright.sync_api import expect
+
+import solver
+from solver._web.views import view_of, view_of_move
+from web.bare import explore, jargon, mount, played, present, words_in
+from web.clicks import press, prompt, spot, visit
+from web.games import saved, shelve, splendor
+from web.taps import tap_glass, tap_lydia
+
+PHONE = {"width": 390, "height": 760}
+LYDIA_SET = SAMPLES / "lydia-set-1.toml"
+ACTIONS = {
+    "lydia": "draw keep swap place accept decline king influence convert buy develop stop take",
+    "glass": "bid move stay roll take reroll complete befriend bribe pay pass draw",
+    "splendor": "take reserve buy draw",
+}
+RICH = "rbg/4r4b4g4y5c/0/rrr"
+
+
+@pytest.fixture
+def board(page):
+    mount(page)
+    return page
+
+
+def one_of_each(game):
+    """For each action, with each set, the position with the fewest moves that offers a choice."""
+    found = {}
+    for position, _, _ in playouts(game, 2, 250, 1 if game == "glass" else 16):
+        moves = position.moves()
+        for move in moves:
+            key = move.parts.action, bool(position.components)
+            size = len(moves) if len(moves) > 2 else 30
+            found[key] = min(found.get(key, (999,)), (size, position), key=lambda one: one[0])
+    assert {action for action, _ in found} >= set(ACTIONS[game].split())
+    return dict.fromkeys(position for _, position in found.values())
+
+
+@pytest.mark.parametrize("game", ["lydia", "glass"])
+def test_taps_reach_every_legal_move_and_no_other_and_meet_no_notation(board, game):
+    for position in one_of_each(game):
+        taps, words = explore(board, position)
+        assert set(taps) - {"draw -"} == set(map(str, position.moves())) - {"draw -"}
+        assert jargon(words) == []
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {
+            "phase": "place",
+            "drawn": "C",
+            "gates": "bg,g,-,r",
+            "p1": "bgy/-/0/rrr",
+            "rules": "guild",
+        },
+        {"phase": "take", "gates": "rbg,rby,gyb,rgy", "fountain": "-", "p1": "rbg/-/0/rrr"},
+        {"phase": "shop", "p1": "rbg/2r1b2g1y3c/0/rrr"},
+    ],
+)
+def test_lydias_rarer_choices_are_reached_too(board, fields):
+    position = lydia_table(**fields)
+    taps, words = explore(board, position)
+    assert set(taps) == set(map(str, position.moves())) and len(taps) > 4
+    assert jargon(words) == []
+
+
+@pytest.mark.parametrize("game", ACTIONS)
+def test_every_kind_of_move_is_drawn_without_notation(board, game):
+    kinds = {}
+    for position, move, _ in playouts(game, 2, 250, 16):
+        shape = [part for part, value in move.to_dict()["parts"].items() if value]
+        kinds.setdefault((move.parts.action, *shape, bool(position.components)), move)
+    pairs = [[view_of_move(one), view_of(one.position, with_moves=False)] for one in kinds.values()]
+    drawn = board.evaluate(
+        """async (pairs) => {
+            const { sketch } = await import("./board/sketch.js");
+            return JSON.parse(pairs).map((pair) => wordsIn(sketch(...pair)).join(" ").trim());
+        }""",
+        json.dumps(pairs),
+    )
+    assert len(drawn) >= len(ACTIONS[game].split()) and all(drawn)
+    assert jargon(drawn) == []
+
+
+@pytest.mark.parametrize("game", ACTIONS)
+def test_the_coachs_sentences_name_seats_and_draw_cards(board, game):
+    position = solver.new(game, 2, 1)
+    outlook = solver.outlook(solver.analyse(position, nodes=50, seed=1))
+    sentences = [sentence.to_dict() for sentence in outlook.sentences()]
+    assert jargon(one["text"] for one in sentences)
+    present(board, position)
+    board.evaluate(
+        """async (sentences) => {
+            const { sketchSentence } = await import("./board/sketch.js");
+            board.say(sentences.map((one) => sketchSentence(one, board.view, ["Ann", "Bo"])));
+        }""",
+        sentences,
+    )
+    expect(prompt(board)).to_contain_text("Bo")
+    assert prompt(board).get_by_role("img").count() > 0
+    assert jargon(words_in(prompt(board))) == []
+
+
+def test_lydias_shop_asks_for_a_card_and_then_for_its_payment(board):
+    position = lydia_table(phase="shop", p1=RICH)
+    assert len(position.moves()) > 30
+    present(board, position)
+    expect(prompt(board).get_by_role("button")).to_have_text(["Done"])
+    spot(board, "card:rrb").click()
+    expect(prompt(board).locator(".primary")).to_have_attribute("data-move", "buy rrb")
+    prompt(board).get_by_label("Pay a coin in place of blue").click()
+    prompt(board).locator(".primary").click()
+    assert [position.parse_move(*played(board))] == [position.parse_move("buy rrb pay 2r1c")]
+
+
+def test_lydias_cards_show_their_colour_and_whether_they_can_be_afforded(board):
+    position = lydia_table(phase="shop", p1="rbg/2r1b/0/rrr")
+    present(board, position)
+    ticked = board.locator(".estate:has(.buyable)")
+    expect(ticked).to_have_attribute("data-spot", "card:rrb")
+    for card in position.board.market[0]:
+        expect(spot(board, f"card:{card.name}").locator(f".swatch.{card.colour}")).to_be_visible()
+    spot(board, "card:rrg").click()
+    expect(prompt(board)).to_contain_text("You are 1 short")
+
+
+def test_a_card_that_pays_and_scores_shows_both_and_the_track_its_steps(board):
+    openings = (solver.new("lydia", 4, seed, components=LYDIA_SET) for seed in range(20))
+    present(board, next(one for one in openings if "v8" in str(one)))
+    expect(spot(board, "card:v8").locator(".payout")).to_be_visible()
+    expect(spot(board, "card:v8").locator(".scoring")).to_contain_text("per developed")
+    expect(board.locator(".stage .limit")).to_have_text(["2 cards", "4 cards", "", "no limit", ""])
+    expect(board.locator(".stage .reward")).to_have_text(["", "L", "51★", "L3★", "7★"])
+    expect(board.get_by_label("Options in force")).to_contain_text(LYDIA_SET.name)
+
+
+def play_on(page, folder, tap, decisions):
+    """Checks that each move tapped is the move saved."""
+    visit(page, "/#play/game")
+    for _ in range(decisions):
+        page.locator(".table.live").wait_for()
+        record = saved(folder)
+        number, move = len(record.mainline()), solver.analyse(record.position, nodes=20).best
+        tap(page, move)
+        expect(page.locator(".log li").nth(number)).to_be_attached()
+        assert saved(folder).mainline()[number].move == move
+        assert jargon(words_in(page.locator("main"))) == []
+
+
+def test_lydia_is_played_from_a_phone_and_a_draw_is_logged_under_its_player(page, folder):
+    page.set_viewport_size(PHONE)
+    shelve(folder, lydia_table(phase="shop", p1=RICH))
+    play_on(page, folder, tap_lydia, 6)
+    mine = page.locator(".log li:has(> .seat-1):has(.drawn)")
+    expect(mine.first.locator(".drawn .badge")).to_have_text("2")
+
+
+def test_glass_is_played_from_a_phone(page, folder):
+    page.set_viewport_size(PHONE)
+    shelve(folder, glass_table(p1="5r5s5e5d/-/0/-"))
+    play_on(page, folder, tap_glass, 7)
+    assert "complete" in str(saved(folder))
+
+
+def test_the_last_die_is_shown(page, folder):
+    shelve(folder, glass_table(), "bid 1 2 3 roll rrr reroll roll ss")
+    visit(page, "/#play/game")
+    page.click('[data-move="reroll"]')
+    expect(spot(page, "dice")).to_contain_text("taken")
+    (die,) = saved(folder).end.draws[0].parts.dice
+    expect(spot(page, "dice")).to_have_accessible_name(f"Dice taken: {die}")
+
+
+def test_options_are_explained_cannot_clash_and_show_in_play_and_in_the_rules(page):
+    visit(page, "/")
+    page.get_by_role("radio", name="City of Glass").check()
+    easy, hard = (page.get_by_role("checkbox", name=name) for name in ("Easy", "Hard"))
+    expect(easy).to_be_disabled()
+    expect(easy).to_have_accessible_name(re.compile("Solo only. Reach 3 Fame"))
+    players = page.get_by_role("group", name="Players")
+    players.get_by_label("1").check()
+    easy.check()
+    expect(hard).to_be_disabled()
+    players.get_by_label("2").check()
+    expect(easy).not_to_be_checked()
+    page.get_by_role("radio", name="Splendor").check()
+    page.get_by_role("checkbox", name="Play to 21").check()
+    press(page, "Start the game")
+    expect(page.get_by_label("Options in force")).to_have_text("Play to 21")
+    press(page, "Rules")
+    expect(page.locator("dialog")).to_contain_text("The race is to 21 points")
+    assert jargon(words_in(page.locator("dialog"))) == []
+
+
+def test_the_end_shows_nobles_parts_and_the_tie_break_and_no_waiting_slot(page, folder):
+    start = splendor(p1="-/10r/15/-", p2="3k/3w2u3k/12/-", turn=2)
+    shelve(folder, start, "buy 3k")
+    visit(page, "/#play/game")
+    sheet = page.get_by_label("Final score")
+    expect(sheet.get_by_role("columnheader", name="Nobles")).to_be_visible()
+    expect(sheet).to_contain_text(re.compile("Tie-break, by .*cards.*You 10 and Level 1 9"))
+    won = page.get_by_label("Level 1").get_by_label("Nobles won").get_by_role("img").first
+    expect(won).to_have_accessible_name("Noble, for 3 white, 3 blue, 3 black cards")
+    expect(page.locator(".table")).not_to_contain_text("?")
+    assert jargon(words_in(page.locator("main"))) == []
+
+
+def test_a_review_has_no_notation(page):
+    position = splendor(p1="-/7w/14/-", p2="3w4k/3k/11/-", turn=2)
+    visit(page, "/#review")
+    page.get_by_label("A record").fill(f"{position}\ntake ugr\nbuy 7w draw 7k\nbuy 3w7k")
+    press(page, "Review")
+    press(page, "Show the answer")
+    expect(prompt(page).locator(".sentence").first).to_contain_text("wins by force")
+    expect(page.locator(".turns .sketch")).to_have_count(3)
+    assert jargon(words_in(page.locator("main"))) == []
+
+
+@pytest.mark.parametrize(("game", "players"), [("splendor", 4), ("lydia", 4), ("glass", 6)])
+def test_on_a_phone_no_text_is_small_and_no_piece_is_hard_to_hit(board, game, players):
+    board.set_viewport_size(PHONE)
+    *_, (position, _, _) = playouts(game, players, 90, 99)
+    present(board, position)
+    least_text, least_side, width = board.evaluate(
+        """() => {
+            const all = [...board.element.querySelectorAll(":not(svg *)")];
+            const texts = all.filter((one) => [...one.childNodes].some((node) => node.data?.trim()));
+            const boxes = all.filter((one) => one.matches("button")).map((one) => one.getBoundingClientRect());
+            return [
+                Math.min(...texts.map((one) => parseFloat(getComputedStyle(one).fontSize))),
+                Math.min(...boxes.flatMap((box) => [box.width, box.height])),
+                document.documentElement.scrollWidth,
+            ];
+        }"""
+    )
+    assert least_text >= 12 and least_side >= 44 and width <= PHONE["width"]

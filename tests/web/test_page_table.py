@@ -1,0 +1,130 @@
+"""Following a real table of Splendor from a phone."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import solver
+from web.bare import jargon, words_in
+from web.clicks import click_splendor_move, press, prompt, spot, visit
+from web.games import link, splendor
+
+# Counts presses, and notes any on a control that a thumb would have to scroll to or could miss.
+COUNT_TAPS = """() => {
+    Object.assign(window, { taps: 0, awkward: [] });
+    addEventListener("click", ({ target }) => {
+        const { width, height } = target.closest("button, a, label").getBoundingClientRect();
+        taps++;
+        if (Math.min(width, height) < 44) awkward.push(target.closest("button, a, label").outerHTML);
+    }, true);
+    addEventListener("scroll", ({ target }) => awkward.push(`scroll in ${target.nodeName}`), true);
+}"""
+
+
+def at_table(page, position):
+    page.set_viewport_size({"width": 390, "height": 760})
+    visit(page, link(position))
+    page.locator(".table.live").wait_for()
+    page.evaluate(COUNT_TAPS)
+
+
+def pick(page, name):
+    page.click(f'[data-name="{name}"]')
+
+
+def shows(page, position):
+    expect(page.get_by_label("Position text")).to_have_value(str(position))
+
+
+def test_a_table_is_entered_at_one_tap_a_piece_later_nobles_included(page):
+    wanted = solver.parse(splendor(nobles="3u3g3k,4w4r,4r4k"))
+    at_table(page, solver.new(seed=2))
+    press(page, "Build…")
+    press(page, "Enter a new table")
+    for piece in (*wanted.board.nobles, *(c for row in wanted.board.market[::-1] for c in row)):
+        pick(page, piece.name)
+    press(page, "Analyse it")
+    shows(page, wanted)
+    assert page.evaluate("[taps, awkward]") == [3 + 15, []]
+
+
+@pytest.mark.parametrize(
+    ("p1", "turn", "taps"),
+    [
+        ("-/-/0/-", "take wug", 4),
+        ("-/-/0/-", "take rr", 3),
+        ("2w2u2g2r/-/0/-", "take wug return r", 4),
+        ("-/-/0/-", "reserve 5g draw 6g", 3),
+        ("3k/-/0/-", "buy 3k draw 4r", 3),
+        ("3k1y/-/0/-", "buy 3k draw 4r", 4),
+    ],
+)
+def test_a_turn_takes_three_or_four_taps(page, p1, turn, taps):
+    at_table(page, splendor(p1))
+    move, _, card = turn.partition(" draw ")
+    click_splendor_move(page, move)
+    if card:
+        pick(page, card)
+    shows(page, solver.parse(splendor(p1)).play(turn))
+    assert page.evaluate("[taps, awkward]") == [taps, []]
+
+
+def test_what_came_up_is_found_by_colour_and_points(page):
+    at_table(page, solver.parse(splendor()).play("reserve 5g"))
+    names = (
+        page.get_by_label("green cards")
+        .get_by_role("button")
+        .evaluate_all("all => all.map((one) => one.ariaLabel)")
+    )
+    points = [int(re.match(r"Level 2 green card, (\d)", name)[1]) for name in names]
+    assert points == [1, 2, 3]
+    assert jargon(words_in(prompt(page))) == []
+
+
+def test_a_rivals_unseen_reserve_is_bought_by_naming_it(page):
+    position = solver.parse(splendor(p2="3w3k/-/0/h1", turn=2))
+    at_table(page, position)
+    page.get_by_role("button", name="An unseen level 1 card").click()
+    expect(prompt(page).locator("[data-name]")).to_have_count(2)
+    pick(page, "3w")
+    shows(page, position.play("buy 3w"))
+
+
+def test_ones_own_blind_reserve_is_marked_hidden(page):
+    at_table(page, splendor(p1="1y/-/0/6g"))
+    press(page, "Build…")
+    page.get_by_label("Player 1 reserved card 1 is hidden").check()
+    press(page, "Analyse it")
+    shows(page, splendor(p1="1y/-/0/h6g"))
+    expect(spot(page, "card:6g")).to_contain_text("hidden")
+
+
+def test_an_empty_slot_asks_whether_the_deck_has_run_out(page):
+    waiting = solver.parse(splendor()).play("reserve 3r")
+    at_table(page, waiting)
+    press(page, "Build…")
+    press(page, "Analyse it")
+    expect(page.locator("dialog")).to_contain_text("Has deck 1 run out?")
+    press(page, "No, pick the card")
+    page.keyboard.press("Escape")
+    press(page, "Analyse it")
+    press(page, "Yes, it has run out")
+    shows(page, str(waiting).replace(",x ", ",- "))
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "message"),
+    [
+        ("Player 2 red tokens", "9", "Check Player 2: 9 red tokens, and a game for 2 has only 4."),
+        ("Player 1 points", "500", "Player 1 points must be a whole number from 0 to 99."),
+        ("Player 1 blue cards", "1.5", "Player 1 blue cards must be a whole number from 0 to 20."),
+        ("Player 1 blue cards", "20", "Check Player 1: 20 blue bonuses, and the box has only 18"),
+    ],
+)
+def test_builds_messages_speak_of_its_own_fields(page, field, value, message):
+    at_table(page, splendor())
+    press(page, "Build…")
+    page.get_by_label(field).fill(value)
+    press(page, "Analyse it")
+    expect(page.locator(".builder .problem")).to_contain_text(message)
