@@ -8,7 +8,7 @@ def visit(page, path):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    button(page, name).click()
 
 
 def spot(page, name):
@@ -17,6 +17,18 @@ def spot(page, name):
 
 def prompt(page):
     return page.locator(".prompt")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def text_box(page):
+    return page.get_by_label("Position text")
+
+
+def alert(page):
+    return page.locator("#alert")
 
 
 def click_splendor_move(page, move):

@@ -1,9 +1,12 @@
+import errno
 import os
 import random
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
+from solver import Record
 from solver._web.routes import Routes
 from web.client import Client
 
@@ -14,6 +17,10 @@ CHROMIUM_FLAGS = [
 SHORT_SEARCHES = """() => {
     localStorage.clear();
     Object.assign(localStorage, { "solver.1.seconds": 0.05, "solver.1.depth": 0.02 });
+}"""
+SHORT_PAUSES = """{
+    const wait = window.setTimeout;
+    window.setTimeout = (call, delay = 0) => wait(call, delay / 20);
 }"""
 PATIENCE = 60_000  # milliseconds; only a failing test waits this long
 
@@ -65,9 +72,11 @@ def tab():
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS, env=plain)
         # Fewer pixels to paint without a GPU; the layout is the same.
-        yield launched.new_page(
+        context = launched.new_context(
             device_scale_factor=0.25, permissions=["clipboard-read", "clipboard-write"]
         )
+        context.add_init_script(SHORT_PAUSES)
+        yield context.new_page()
         launched.close()
 
 
@@ -98,4 +107,28 @@ def page(tab, client):
     yield tab
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
+    tab.unroute_all(behavior="ignoreErrors")
+    tab.goto("about:blank")  # or it would go on asking for a server that has stopped
     assert faults == []
+
+
+@pytest.fixture
+def other_tab(page):
+    with page.context.new_page() as other:
+        other.set_default_timeout(PATIENCE)
+        other.goto(page.url)
+        yield other
+
+
+@pytest.fixture
+def disk(monkeypatch):
+    """No record can be saved while `disk.full` is set."""
+    state, save = SimpleNamespace(full=False), Record.save
+
+    def saving(record, path):
+        if state.full:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        save(record, path)
+
+    monkeypatch.setattr(Record, "save", saving)
+    return state

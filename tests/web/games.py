@@ -29,6 +29,19 @@ def shelve(folder, position, *moves, name="game", level=1, seed=1):
     record.save(folder / f"{name}.txt")
 
 
+def shelve_study(folder, position, *moves, name="study"):
+    """Gives its address."""
+    folder.mkdir(parents=True, exist_ok=True)
+    session = solver.Session(solver.parse(str(position)), dealt=False, path=folder / f"{name}.txt")
+    for move in moves:
+        session.play(move)
+    return f"/#study/game/{name}"
+
+
+def lines(folder, name="study"):
+    return [str(node) for node in solver.load(folder / f"{name}.txt").mainline()]
+
+
 def saved(folder):
     (path,) = folder.glob("*.txt")
     return solver.load(path)

@@ -1,3 +1,4 @@
+import gzip
 import json
 import socket
 import time
@@ -256,3 +257,12 @@ def test_only_the_newest_request_of_a_page_survives():
 def test_many_pages_cannot_pile_up_searches():
     tickets = [(str(page), 1) for page in range(MAX_SEARCHES + 2)]
     assert cancelled(tickets) == [True, True] + [False] * MAX_SEARCHES
+
+
+def test_a_packed_request_is_limited_once_unpacked(client):
+    def packed(body):
+        return status(client, "POST", PREFIX + "setup", body, {"Content-Encoding": "gzip"})
+
+    assert packed(gzip.compress(b"{}".ljust(guards.MAX_UNPACKED))) == 200
+    assert packed(gzip.compress(b"{}".ljust(guards.MAX_UNPACKED + 1))) == 413
+    assert packed(b"{}") == 400

@@ -118,10 +118,11 @@ def test_hint_undo_and_resign(page, folder):
     assert saved(folder).mainline() == []
 
 
-def test_a_bots_move_is_lit_and_its_new_card_dealt(page, folder):
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_a_bots_move_is_lit_and_its_new_card_dealt(page, folder, motion):
     only_move_is_to_buy_3k = splendor(p2="3w3u4k/-/0/7k,7u,7g", turn=2) + " rules=cap"
     shelve(folder, only_move_is_to_buy_3k)
-    page.emulate_media(reduced_motion="no-preference")
+    page.emulate_media(reduced_motion=motion)
     visit(page, "/")
     page.evaluate("() => { window.setTimeout = (call) => (window.endPause = call) }")
     page.get_by_role("link", name="Continue").click()

@@ -3,16 +3,12 @@ import re
 from playwright.sync_api import expect
 
 import solver
-from web.clicks import click_splendor_move, press, prompt, spot, visit
+from web.clicks import click_splendor_move, press, prompt, spot, text_box, visit
 from web.games import link, splendor
 
 MARKUP = "<img src=x onerror=alert(1)>"
 # Buying 3w7k wins at once. After anything else, the rival buys 7w and wins.
 WIN_IN_ONE = splendor(p1="-/7w/14/-", p2="3w4k/3k/11/-", turn=2)
-
-
-def text_box(page):
-    return page.get_by_label("Position text")
 
 
 def clipboard(page):
@@ -43,9 +39,9 @@ def test_a_ranked_move_is_shown_then_played_with_its_draw(page):
     expect(text_box(page)).to_have_value(after)
     page.reload()
     expect(text_box(page)).to_have_value(after)
-    page.get_by_role("button", name="Back").click()
+    click_splendor_move(page, "reserve 3r")
     press(page, "Pick at random")
-    expect(prompt(page)).to_contain_text("Player 2 to move")
+    expect(prompt(page)).to_contain_text("Player 1 to move")
 
 
 def test_a_blind_reserve_asks_for_its_card(page):
@@ -97,7 +93,9 @@ def test_building_keeps_the_bought_cards_the_target_and_the_house_rules(page):
     position = str(solver.parse(splendor(p1="-/1w/1/-") + " gone=4g target=21 rules=fewer,cap"))
     visit(page, link(position))
     press(page, "Build…")
-    expect(page.locator(".draft")).to_have_text(position)
+    page.get_by_label("Player 2 red tokens").fill("1")
+    press(page, "Analyse it")
+    expect(text_box(page)).to_have_value(position.replace("p2=-/", "p2=1r/"))
 
 
 def test_pointing_at_a_workers_move_lights_both_its_contracts(page):
@@ -113,7 +111,7 @@ def test_pointing_at_a_workers_move_lights_both_its_contracts(page):
 def test_bad_input_is_named_and_kept_and_stays_text(page):
     bad = splendor().replace("7g3r", "7g9r")
     visit(page, link(bad))
-    expect(page.locator(".problem")).to_contain_text("L3: no card costs 7g9r")
+    expect(page.locator(".problem")).to_contain_text("No card costs 7g9r")
     expect(text_box(page)).to_have_value(bad)
     text_box(page).fill(splendor().replace("turn=1", "turn=<i>x</i>"))
     press(page, "Load")

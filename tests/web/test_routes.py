@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import solver
-from solver import Record
+from solver._engine.job import Job
 from solver._games.glass.components import BOX
 from web.client import Refused
 from web.games import greedy, saved, shelve, splendor
@@ -86,12 +86,9 @@ def test_a_new_game_never_takes_anothers_file(client, folder):
     assert {path.stem for path in folder.iterdir()} == names and len(names) == 3
 
 
-def test_a_move_that_cannot_be_saved_is_not_played(client, folder, monkeypatch):
-    def full(*_):
-        raise OSError(28, "No space left on device")
-
+def test_a_move_that_cannot_be_saved_is_not_played(client, folder, disk):
     shelve(folder, splendor())
-    monkeypatch.setattr(Record, "save", full)
+    disk.full = True
     with pytest.raises(Refused, match="No space left"):
         client.move("take wug")
     with pytest.raises(Refused, match="No space left"):
@@ -160,7 +157,7 @@ def test_the_log_gives_each_move_its_parts(client, folder):
     shelve(folder, splendor())
     parts = solver.parse(splendor()).parse_move("reserve 5g").to_dict()["parts"]
     (entry,) = client.move("reserve 5g")["log"]
-    assert entry.keys() == {"seat", "move", "words", "draws", "parts"}
+    assert entry.keys() == {"seat", "move", "words", "draws", "drawn", "parts"}
     assert (entry["seat"], entry["move"], entry["parts"]) == (1, "reserve 5g", parts)
 
 
@@ -171,3 +168,25 @@ def test_a_second_try_is_sound_unless_it_is_a_mistake(client):
     assert client.ask("retry", move="buy 3w7k", **asked) == {"loss": 0, "sound": True}
     worse = client.ask("retry", move="take rr", **asked)
     assert worse["loss"] > 0.5 and not worse["sound"]
+
+
+def test_every_search_uses_all_cores(serve, folder, monkeypatch):
+    def counting(job, position, settings, *more, **named):
+        threads.append(settings.threads)
+        begin(job, position, settings, *more, **named)
+
+    threads, begin = [], Job.__init__
+    monkeypatch.setattr(solver.defaults, "all_cores", lambda: 3)
+    monkeypatch.setattr(Job, "__init__", counting)
+    client = serve()
+    shelve(folder, splendor(), name="mine")
+    shelve(folder, splendor(), "take wug", name="theirs", level=8)
+    for route, fields in {
+        "analyse": {"position": splendor()},
+        "hint": {"name": "mine", "position": splendor()},
+        "bot": {"name": "theirs"},
+        "retry": {"position": splendor(), "move": "take rr", "best": "take wug"},
+    }.items():
+        threads.clear()
+        client.ask(route, time=0.01, **fields)
+        assert max(threads) == 3, route

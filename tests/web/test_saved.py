@@ -1,5 +1,6 @@
 """Saved games: their deal, their end, their folders, and the others who write to them."""
 
+import os
 import re
 import shlex
 import sys
@@ -175,27 +176,17 @@ def test_a_bot_plays_nothing_if_the_game_changed_while_it_thought(client, folder
     assert client.ask("bot", name="game")["log"] == saved(folder).mainline() == []
 
 
-@pytest.mark.parametrize(
-    ("options", "words"),
-    [
-        ({"dealt": False}, ["table"]),
-        ({"seats": ["human", "human"]}, ["play", "--resume"]),
-        ({"seats": [1, 1]}, ["play", "--resume"]),
-    ],
-)
+@pytest.mark.parametrize("seats", [["human", "human"], [1, 1]])
 def test_a_game_for_the_terminal_names_its_command_and_is_reviewed_once_over(
-    client, folder, command, options, words
+    client, folder, command, seats
 ):
     folder.mkdir()
     path = folder / "game.txt"
-    session = Session(solver.parse(splendor(p1="3w4k/3k/11/-")), path=path, **options)
-    if not session.dealt:
-        session.record.tags["advice for"] = "all"
-        session.save()
+    session = Session(solver.parse(splendor(p1="3w4k/3k/11/-")), seats, path=path)
     text = path.read_text()
     (listed,) = client.ask("games")
     line = shlex.split(re.search("`solver (.*)`", listed["problem"])[1])
-    assert line == [*words, str(path)]
+    assert line == ["play", "--resume", str(path)]
     for route in ("game", "bot", "undo", "resign", "record"):
         with pytest.raises(Refused):
             client.ask(route, name="game")
@@ -207,3 +198,44 @@ def test_a_game_for_the_terminal_names_its_command_and_is_reviewed_once_over(
     assert len(client.ask("review", name="game", time=0.01)["turns"]) == 1
     path.write_text(text)
     assert command(*line, "--nodes", 10, input="quit\n").exit_code == 0
+
+
+def test_every_game_is_listed_with_its_level_seat_score_and_rules(client, folder):
+    for number in range(25):
+        shelve(folder, splendor(), name=f"game{number}")
+    shelve(folder, splendor(p1="-/1w/2/-") + " target=21 rules=cap", "take wug", level=3)
+    games = {game["name"]: game for game in client.ask("games")}
+    assert len(games) == 26
+    facts = [games["game"][key] for key in ("levels", "seat", "scores", "options", "result")]
+    assert facts == [[3], 1, [2, 0], ["No returns", "Play to 21"], None]
+
+
+def test_a_game_is_deleted_only_as_it_was_listed(client, folder):
+    shelve(folder, splendor())
+    os.utime(folder / "game.txt", (1, 1))
+    (listed,) = client.ask("games")
+    client.move("take wug")
+    with pytest.raises(Refused, match="changed since"):
+        client.ask("delete", name="game", saved=listed["saved"])
+    client.ask("delete", name="game", saved=client.ask("games")[0]["saved"])
+    assert list(folder.iterdir()) == []
+
+
+@pytest.mark.parametrize("route", ["undo", "redo", "resign"])
+def test_nothing_is_done_for_a_page_that_has_not_seen_your_last_move(client, folder, route):
+    shelve(folder, splendor(), "take wug", "take wug")
+    seen = client.ask("game", name="game")["view"]["text"]
+    client.move("take rr")
+    text = (folder / "game.txt").read_text()
+    with pytest.raises(Refused, match="moved on"):
+        client.ask(route, name="game", position=seen)
+    assert (folder / "game.txt").read_text() == text
+
+
+def test_undo_need_not_have_seen_the_reply_but_is_done_once(client, folder):
+    shelve(folder, splendor(), "take wug", "take wug")
+    seen = client.move("take rr")["view"]["text"]
+    client.ask("bot", name="game")
+    assert len(client.ask("undo", name="game", position=seen)["log"]) == 2
+    with pytest.raises(Refused, match="moved on"):
+        client.ask("undo", name="game", position=seen)
