@@ -63,7 +63,7 @@ class Desk:
             threads=defaults.all_cores(),
             cancel=hooks.cancel,
         )
-        return {"loss": grade.loss, "sound": not grade.mistake}
+        return {"loss": grade.loss, "margin": grade.margin, "sound": grade.sound}
 
     def review(self, request: requests.ReviewRequest, hooks: Hooks) -> dict[str, Any]:
         if request.name is not None:

@@ -72,7 +72,7 @@ class Form {
         fill(
           this.#progress,
           h("progress", { value: done, max: all }),
-          `Graded ${done} of ${all} moves`,
+          `Reviewed ${Math.floor((100 * done) / (all || 1))}%`,
         );
       const asked = think("review", { ...source, time: this.#time }, show);
       const graded = await asked.finally(() => fill(this.#progress));

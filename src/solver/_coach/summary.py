@@ -1,0 +1,146 @@
+"""How one player does over many games."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass
+from math import hypot
+from typing import Any, NamedTuple
+
+from solver._coach.averages import ENOUGH_GAMES, Average, average
+from solver._coach.players import plays_in
+from solver._coach.report import Review, Turn
+from solver._coach.strength import FEWEST_CHOICES, level_of
+from solver.text import plural
+
+PHASES = "opening", "middle", "end"  # thirds of a game's moves
+
+
+class _Played(NamedTuple):
+    place: int
+    review: Review
+    seat: int
+    turns: list[Turn]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GameLine:
+    """One game, for one player."""
+
+    game: int  # its index among the reviews
+    source: str | None
+    seat: int
+    won: bool | None  # None if it is not played out
+    loss: float  # per move
+    luck: float
+    costliest: int | None  # the number of the worst mistake
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Summary:
+    me: str | int
+    games: int
+    mistakes: int
+    loss: Average  # per move
+    phases: dict[str, Average]
+    kinds: dict[str, Average]  # by the action played, the costliest in all first
+    by_game: tuple[GameLine, ...]
+    halves: tuple[Average, Average] | None  # the earlier games, and the later
+    level: Average | None
+    top_level: int | None  # the highest that the searches could judge
+    luck: Average  # per game
+    notes: tuple[str, ...]
+
+    @property
+    def trend(self) -> str | None:
+        """One of "better", "worse" and "unclear"; None with too few games."""
+        if self.halves is None:
+            return None
+        early, late = self.halves
+        if abs(late.value - early.value) <= hypot(early.high - early.value, late.high - late.value):
+            return "unclear"
+        return "better" if late.value < early.value else "worse"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "me": self.me,
+            "games": self.games,
+            "moves": self.loss.count,
+            "mistakes": self.mistakes,
+            "loss_per_move": self.loss.value,
+            "low": self.loss.low,
+            "high": self.loss.high,
+            "phases": {name: asdict(loss) for name, loss in self.phases.items()},
+            "kinds": {name: asdict(loss) for name, loss in self.kinds.items()},
+            "by_game": [asdict(line) for line in self.by_game],
+            "halves": self.halves and [asdict(half) for half in self.halves],
+            "trend": self.trend,
+            "level": self.level and asdict(self.level),
+            "top_level": self.top_level,
+            "luck": asdict(self.luck),
+            "notes": list(self.notes),
+        }
+
+
+def summarise(reviews: Iterable[Review], me: str | int) -> Summary:
+    games: list[_Played] = []
+    notes = []
+    for place, review in enumerate(reviews):
+        seat = review.seat_of(me) if plays_in(review.names, me) else None
+        turns = [turn for turn in review.turns if turn.seat == seat]
+        if seat and turns:
+            games.append(_Played(place, review, seat, turns))
+        else:
+            cause = "makes no move in it" if seat else "has no seat of their own in it"
+            notes.append(f"{review.source or 'A game'} is not counted: the player {cause}.")
+    if len(games) < ENOUGH_GAMES:
+        notes.append(
+            f"With fewer than {ENOUGH_GAMES} games, the intervals take each move as independent, "
+            "so they may be too narrow."
+        )
+    mixed = len({game.review.final.game for game in games}) > 1
+
+    def kind(turn: Turn) -> str:
+        return f"{turn.position.game} " * mixed + turn.move.parts.action
+
+    names = sorted({kind(turn) for game in games for turn in game.turns})
+    kinds = {name: _loss(games, lambda t, _, n=name: kind(t) == n) for name in names}
+    phases = {
+        name: _loss(games, lambda t, r, n=third: 3 * (t.number - 1) // len(r.turns) == n)
+        for third, name in enumerate(PHASES)
+    }
+    level, top = level_of([game.turns for game in games]) or (None, None)
+    if level is None:
+        notes.append(f"A level needs {FEWEST_CHOICES} moves in which the search saw a choice.")
+    if copies := len(games) - len({(game.review.main_line, game.seat) for game in games}):
+        notes.append(f"Copies of one game are all counted, which adds {plural(copies, 'game')}.")
+    half = len(games) // 2
+    return Summary(
+        me=me,
+        games=len(games),
+        mistakes=sum(turn.mistake for game in games for turn in game.turns),
+        loss=_loss(games),
+        phases={name: loss for name, loss in phases.items() if loss.count},
+        kinds=dict(sorted(kinds.items(), key=lambda kind: -kind[1].value * kind[1].count)),
+        by_game=tuple(map(_line, games)),
+        halves=(_loss(games[:half]), _loss(games[half:])) if half > 1 else None,
+        level=level,
+        top_level=top,
+        luck=average([[game.review.ledger.luck[game.seat - 1]] for game in games], -1),
+        notes=tuple(notes),
+    )
+
+
+def _line(game: _Played) -> GameLine:
+    review, seat, winners = game.review, game.seat, game.review.final.winners
+    return GameLine(
+        game=game.place,
+        source=review.source,
+        seat=seat,
+        won=None if winners is None else seat in winners,
+        loss=_loss([game]).value,
+        luck=review.ledger.luck[seat - 1],
+        costliest=next((turn.number for turn in review.costliest(seat)), None),
+    )
+
+
+def _loss(games: Sequence[_Played], counts: Callable[..., bool] = lambda *_: True) -> Average:
+    return average([[t.loss for t in game.turns if counts(t, game.review)] for game in games])
