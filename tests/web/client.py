@@ -14,8 +14,8 @@ class Refused(Exception):
 
 
 class Client:
-    def __init__(self, port, routes):
-        self.routes, self.server = routes, Server(port, routes)
+    def __init__(self, port, routes, key=None):
+        self.routes, self.server = routes, Server(port, routes, key)
         self.address = self.server.socket.getsockname()
         self.heard = []  # every answer's text
         sockets = [self.server.socket]
@@ -38,7 +38,7 @@ class Client:
         """A header given as None is left out."""
         usual = {
             "Host": self.server.hosts[0],
-            "Origin": self.server.url.rstrip("/"),
+            "Origin": f"http://{self.server.hosts[0]}",
             "Content-Type": "application/json",
             "Content-Length": len(body or b""),
         }

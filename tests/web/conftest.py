@@ -56,21 +56,28 @@ def client(serve):
     return serve()
 
 
-# Playwright keeps an event loop running in this thread, which other packages' tests must not meet.
 @pytest.fixture(scope="package")
-def tab():
-    """One for the whole run, since starting a renderer costs more than most tests."""
+def chromium():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
     if path is None:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("the browser tests need `chromium` on PATH (Debian: apt install chromium)")
+    return path
+
+
+# Playwright keeps an event loop running in this thread, which other packages' tests must not meet.
+@pytest.fixture(scope="package")
+def tab(chromium):
+    """One for the whole run, since starting a renderer costs more than most tests."""
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=PATIENCE)
     # Chromium hangs under the sanitizer that a checked run preloads.
     plain = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS, env=plain)
+        launched = playwright.chromium.launch(
+            executable_path=chromium, args=CHROMIUM_FLAGS, env=plain
+        )
         # Fewer pixels to paint without a GPU; the layout is the same.
         context = launched.new_context(
             device_scale_factor=0.25, permissions=["clipboard-read", "clipboard-write"]
