@@ -70,7 +70,6 @@ export class Desk {
   open(state, earlier = this.#file?.state.name) {
     if (this.left.aborted) return;
     this.#file = new StudyFile(state, () => this.#show());
-    if (!this.element.isConnected) fill(this.root, this.element);
     this.#show();
     if (!earlier || earlier === state.name) return;
     const link = h("a", { href: address("study", `game/${earlier}`) }, "The last study");
@@ -82,8 +81,7 @@ export class Desk {
     const { view } = this.#file.state;
     const done = async (position) => {
       if (position) await this.#setUp(position, true);
-      fill(this.root, this.element);
-      this.#show();
+      else this.#show();
       scrollTo(0, 0);
       this.#focusPrompt();
     };
@@ -95,6 +93,7 @@ export class Desk {
 
   #show() {
     if (this.left.aborted) return;
+    if (!this.element.isConnected) fill(this.root, this.element);
     const focused = this.element.contains(document.activeElement);
     const { state, node } = this.#file;
     const keys = this.#keys();
