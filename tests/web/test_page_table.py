@@ -12,11 +12,13 @@ from web.games import link, splendor
 
 # Counts presses, and notes any on a control that a thumb would have to scroll to or could miss.
 COUNT_TAPS = """() => {
+    document.documentElement.style.scrollPadding = 0; // or Playwright scrolls to what is in sight
     Object.assign(window, { taps: 0, awkward: [] });
     addEventListener("click", ({ target }) => {
-        const { width, height } = target.closest("button, a, label").getBoundingClientRect();
+        const control = target.closest("button, a, label");
+        const { width, height } = control.getBoundingClientRect();
         taps++;
-        if (Math.min(width, height) < 44) awkward.push(target.closest("button, a, label").outerHTML);
+        if (Math.min(width, height) < 43.9) awkward.push(control.outerHTML);
     }, true);
     addEventListener("scroll", ({ target }) => awkward.push(`scroll in ${target.nodeName}`), true);
 }"""

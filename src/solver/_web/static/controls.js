@@ -89,10 +89,10 @@ export function radios(legend, choices, current, onChange) {
 }
 
 /** Opens a modal dialog. `content` is given the function that closes it. */
-export function dialog(title, content) {
+export function dialog(title, content, dismiss = "Cancel") {
   const element = h("dialog", { "aria-label": title, onclose: () => element.remove() });
   const close = () => element.close();
-  const head = h("div.row.spread", h("h2", title), button("Cancel", close));
+  const head = h("div.row.spread", h("h2", title), button(dismiss, close));
   document.querySelector("main").append(fill(element, h("div.stack", head, content(close))));
   element.showModal();
   return element;

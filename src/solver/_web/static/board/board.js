@@ -150,7 +150,8 @@ export class Board {
 
   /** On a phone, the next part of a turn may lie a screen away from the last. */
   #bringIntoView() {
-    const open = [...this.#table.querySelectorAll(".open")];
+    const wanted = this.#table.querySelector(".open") ? ".open" : "button";
+    const open = [...this.#table.querySelectorAll(wanted)];
     const floor = this.#prompt.getBoundingClientRect().top;
     const seen = (spot) => {
       const { top, bottom } = spot.getBoundingClientRect();

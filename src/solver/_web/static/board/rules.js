@@ -30,11 +30,10 @@ export async function showRules(view) {
     ...options.map((option) => [h("b", `${option.title}. `), option.words]),
     ...(view.custom_set ? [setWords(view.custom_set)] : []),
   ];
-  dialog(title, () =>
-    h(
-      "div.rulebook",
-      section("In this game", chosen),
-      sections.map(({ heading, paragraphs }) => section(heading, paragraphs)),
-    ),
+  const book = h(
+    "div.rulebook",
+    section("In this game", chosen),
+    sections.map(({ heading, paragraphs }) => section(heading, paragraphs)),
   );
+  dialog(title, () => book, "Close");
 }

@@ -21,7 +21,7 @@ export function placesOf({ nobles, rows, seats }) {
 export const isOpen = ({ pieces, at, row }) => !pieces[at] && !row?.out;
 
 function open(title, content, onClose) {
-  const element = dialog(title, () => content);
+  const element = dialog(title, () => content, "Close");
   element.classList.add("picker");
   element.addEventListener("close", onClose);
   return element;
