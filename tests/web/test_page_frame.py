@@ -74,7 +74,7 @@ def test_on_a_phone_the_hint_is_in_view_and_nothing_is_too_small(page, folder):
 
 def test_a_laptop_shows_the_steps_and_no_notation(page, folder):
     visit(page, shelve_study(folder, splendor(), *TURNS))
-    for part in (button(page, "‹ Back"), button(page, "Forward ›"), threat(page), prompt(page)):
+    for part in (button(page, "Back"), button(page, "Forward"), threat(page), prompt(page)):
         expect(part).to_be_in_viewport(ratio=0.99)
     assert not NOTATION.search(page.locator(".column").text_content())
     shelve(folder, splendor(), *TURNS)

@@ -32,7 +32,7 @@ def test_turns_a_variation_a_comment_and_a_name_outlast_a_restart(page, folder, 
     for count, move in enumerate(["take wug", "take rr"], 1):
         click_splendor_move(page, move)
         expect(moves(page)).to_have_count(count)
-    press(page, "‹ Back")
+    press(page, "Back")
     expect(prompt(page)).to_contain_text("Player 2 to move")
     click_splendor_move(page, "take kk")
     expect(page.locator(".variation")).to_have_count(1)
@@ -157,7 +157,7 @@ def test_a_comment_that_cannot_be_saved_waits_even_over_a_reload(study, folder, 
     expect(alert(study)).to_contain_text("No space left")
     expect(comment(study)).to_have_value("Keep this")
     disk.full = False
-    press(study, "‹ Back")
+    press(study, "Back")
     expect(comment(study)).to_have_value("")
     assert saved(folder).end.comment == "Keep this"
 

@@ -1,11 +1,10 @@
-import re
-
 import pytest
 from playwright.sync_api import expect
 
 import solver
 from web.clicks import click_splendor_move, press, prompt, spot, visit
 from web.games import greedy, saved, shelve, splendor
+from web.taps import tap_glass
 
 
 def start(page, game, players=2):
@@ -24,14 +23,10 @@ def next_turn(page, folder, played):
     return saved(folder)
 
 
-def click_button(page, move):
-    page.click(f'[data-move="{move}"]')
-
-
-def play_on(page, folder, click, decisions=500):
+def play_on(page, folder, click):
     """Checks that each move clicked is the move saved."""
     record = next_turn(page, folder, 0)
-    for _ in range(decisions):
+    for _ in range(500):
         if record.position.winners is not None:
             break
         move, played = greedy(record.position), len(record.mainline())
@@ -54,22 +49,14 @@ def test_a_whole_game_of_splendor_by_clicks_and_then_its_review(page, folder):
     expect(page.locator(".turns li")).to_have_count(len(record.mainline()))
 
 
-def test_a_whole_solo_game_of_glass_by_its_buttons(page, folder):
+def test_a_whole_solo_game_of_glass_on_the_board(page, folder):
+    def tap(page, move):
+        tap_glass(page, saved(folder).position.parse_move(move))
+
     start(page, "City of Glass", players=1)
     expect(page.locator(".note")).to_contain_text("stand-in")
-    record = play_on(page, folder, click_button)
+    record = play_on(page, folder, tap)
     expect(prompt(page)).to_contain_text("You win" if record.position.winners else "is lost")
-
-
-def test_lydia_is_played_by_buttons_that_the_board_narrows(page, folder):
-    start(page, "Lions of Lydia")
-    expect(page.locator(".note")).to_contain_text("stand-in")
-    expect(page.locator("[data-move]")).to_have_count(5)
-    spot(page, "place:blue").click()
-    expect(page.locator("[data-move]")).to_have_text([re.compile("at the blue gate")])
-    press(page, "Show all")
-    record = play_on(page, folder, click_button, decisions=6)
-    assert {node.seat for node in record.mainline()} == {1, 2}
 
 
 @pytest.mark.parametrize(

@@ -116,8 +116,8 @@ export class Desk {
       only(to(state) != null, label, () => void attempt(() => this.#step(to)));
     refill(
       this.#steps,
-      step("‹ Back", back),
-      step("Forward ›", forward),
+      step("Back", back),
+      step("Forward", forward),
       only(canUndo, "Undo", () => this.#do((file) => file.undo())),
       only(canRedo, "Redo", () => this.#do((file) => file.redo())),
     );
