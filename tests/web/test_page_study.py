@@ -77,9 +77,11 @@ def test_a_position_is_pasted_and_copied_back_as_text_or_a_link(page):
 def test_a_position_is_built_by_picking_cards(page):
     visit(page, link(splendor()))
     press(page, "Build…")
-    for place, name in [("Level 2 card 4", "6g"), ("Player 2 reserved card 1", "5g")]:
-        spot(page, place).click()
-        page.click(f'dialog [data-name="{name}"]')
+    spot(page, "Level 2 card 4").click()
+    page.click('dialog [data-name="6g"]')
+    spot(page, "Player 2 reserved card 1").click()
+    page.get_by_role("group", name="Level").get_by_label("2").check()
+    page.click('dialog [data-name="5g"]')
     page.get_by_label("Player 1 red tokens").fill("9")
     press(page, "Analyse it")
     expect(page.locator(".problem")).to_contain_text("red")
