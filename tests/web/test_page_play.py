@@ -81,7 +81,7 @@ def test_an_illegal_choice_is_answered_with_its_rule(page, folder):
     with pytest.raises(ValueError) as rule:
         solver.parse(splendor()).play("take y")
     spot(page, "gem:y").click()
-    expect(prompt(page)).to_contain_text(str(rule.value), ignore_case=True)
+    expect(prompt(page)).to_contain_text(rule.value.cause, ignore_case=True)
     spot(page, "card:7w").click()
     expect(prompt(page).get_by_role("button")).to_have_text(["Reserve", "Cancel"])
 

@@ -104,7 +104,6 @@ def test_pointing_at_a_workers_move_lights_both_its_contracts(page):
     position = solver.new("glass", 1, seed=1).play("bid 1 2 3 roll rrr take pass")
     move = position.parse_move("move 2 to 5")
     visit(page, link(str(position)))
-    page.get_by_role("button", name=re.compile("Show all")).click()
     page.hover(f'.ranking [data-key="{move}"]')
     lit = page.locator(".pointed").evaluate_all("all => all.map((one) => one.dataset.spot)")
     assert lit == ["contract:2", "contract:5"]
