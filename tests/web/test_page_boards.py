@@ -63,7 +63,7 @@ def test_taps_reach_every_legal_move_and_no_other_and_meet_no_notation(board, ga
             "p1": "bgy/-/0/rrr",
             "rules": "guild",
         },
-        {"phase": "take", "gates": "rbg,rby,gyb,rgy", "fountain": "-", "p1": "rbg/-/0/rrr"},
+        {"phase": "take", "gates": "rb,gy,rby,gy", "fountain": "-", "p1": "rbg/-/0/rrr"},
         {"phase": "shop", "p1": "rbg/2r1b2g1y3c/0/rrr"},
     ],
 )

@@ -80,7 +80,7 @@ def test_what_came_up_is_found_by_colour_and_points(page):
         .evaluate_all("all => all.map((one) => one.ariaLabel)")
     )
     points = [int(re.match(r"Level 2 green card, (\d)", name)[1]) for name in names]
-    assert points == [1, 2, 3]
+    assert points == [1, 1, 2, 3]
     assert jargon(words_in(prompt(page))) == []
 
 
