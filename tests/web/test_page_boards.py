@@ -184,7 +184,7 @@ def test_the_last_die_is_shown(page, folder):
 def test_options_are_explained_cannot_clash_and_show_in_play_and_in_the_rules(page):
     visit(page, "/")
     page.get_by_role("radio", name="City of Glass").check()
-    easy, hard = (page.get_by_role("checkbox", name=name) for name in ("Easy", "Hard"))
+    easy, hard = (page.get_by_role("checkbox", name=re.compile(at)) for at in ("^Easy", "^Hard"))
     expect(easy).to_be_disabled()
     expect(easy).to_have_accessible_name(re.compile("Solo only. Reach 3 Fame"))
     players = page.get_by_role("group", name="Players")
