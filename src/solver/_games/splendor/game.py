@@ -18,6 +18,7 @@ from solver._games.splendor.gems import COLOURS, KEY, counts, lacking, one
 from solver._games.splendor.moves import Request, Turn, turn_of, turn_words
 from solver._games.splendor.notation import fields_of, read_house_rules, read_table, read_target
 from solver._games.splendor.parts import Parts, parts_of
+from solver._games.splendor.points import point_notes
 from solver._games.splendor.rulebook import OPTIONS, rulebook
 from solver._games.splendor.table import TARGET, UNKNOWN_CARD, Table, Variant, unpack
 from solver.text import plural
@@ -266,7 +267,7 @@ class Splendor(Game):
         return not over and max(self.scores(state)) >= self.variant.target
 
     def notes(self, state: bytes) -> list[str]:
-        notes, table = self._card_notes(state, "`gone`"), self.table(state)
+        notes, table = self._card_notes(state, plain=False), self.table(state)
         unknown = max(table.mover.reserved, default=0) >= UNKNOWN_CARD
         if unknown and self.rules.to_act(state) != NO_ACTOR:
             notes.append(
@@ -276,12 +277,13 @@ class Splendor(Game):
         return notes
 
     def plain_notes(self, state: bytes) -> list[str]:
-        return self._card_notes(state, "the table as entered")
+        return self._card_notes(state, plain=True)
 
-    def _card_notes(self, state: bytes, lister: str) -> list[str]:
+    def _card_notes(self, state: bytes, plain: bool) -> list[str]:
         if self.rules.to_act(state) == NO_ACTOR:
             return []
         table, notes = self.table(state), []
+        lister = "the table as entered" if plain else "`gone`"
         listed = sum(one(CARDS[card].bonus) for card in table.gone)
         owned = sum(seat.bonuses for seat in table.seats)
         surplus = counts(lacking(listed, owned))
@@ -296,7 +298,7 @@ class Splendor(Game):
         if table.unlisted > 0:
             unlisted = plural(table.unlisted, "bought card")
             notes.append(f"Deck odds are approximate: {lister} leaves out {unlisted}.")
-        return notes
+        return notes + point_notes(self.variant, table, plain)
 
     def rotation(self) -> Rotation:
         # It maps the nobles and level 3 onto themselves, and most other cards onto their like.
