@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from coach.blunders import NODES, WIN, missed_win, planted
+from splendor.tables import position
 from terminal.games import self_play
 
 import solver
@@ -28,6 +29,14 @@ def test_a_saved_review_comes_back_whole(game, searched):
         searched.clear()
         assert load_review("review.json").to_dict() == found.to_dict()
         assert not searched
+
+
+def test_a_better_move_may_rest_on_a_card_that_came_out_later():
+    start = position(p1="3w3k/4k/10/h3", p2="-/5g/9/-", L3="7w,7u,7g,7r")
+    found = review(solver.loads(f"{start}\nreserve L1\ntake ugr\n{WIN}"), nodes=NODES)
+    found.save("review.json")
+    assert str(found.turns[0].best) == WIN
+    assert load_review("review.json").to_dict() == found.to_dict()
 
 
 def test_the_first_format_still_opens():

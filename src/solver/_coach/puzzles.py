@@ -156,7 +156,7 @@ def _confirmed(
     if cache:
         key = str(view), str(played), str(turn.best), limit, searches.seed
         path = cache_file("puzzles", view, *key)
-    again = path and _recalled(path, played)
+    again = path and _recalled(path, view, played)
     if not again:
         scan = searches.analyse(view, limit)
         again = duel(scan, played, searches, limit.times(DEEPER), turn.best).explained()
@@ -167,7 +167,7 @@ def _confirmed(
     return Puzzle(**parts_of(again), position=view, number=turn.number, source=source)
 
 
-def _recalled(path: Path, played: Move) -> Grade | None:
+def _recalled(path: Path, view: Position, played: Move) -> Grade | None:
     with suppress(InputError):
-        return read_json(path, StoredGrade, "not a grade").restored(played)
+        return read_json(path, StoredGrade, "not a grade").restored(view, played)
     return None

@@ -125,7 +125,7 @@ def _restored(data: Any, components: Components) -> Review:
 
 def _turn(number: int, saved: _Turn, decision: Decision) -> Turn:
     return Turn(
-        **parts_of(saved.restored(decision.move)),
+        **parts_of(saved.restored(decision.position, decision.move)),
         number=number,
         line=saved.line,
         position=decision.position,

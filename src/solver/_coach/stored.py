@@ -8,7 +8,7 @@ import msgspec
 from solver._coach.report import Grade
 from solver._coach.sentences import Sentence, Span
 from solver._games.explainer import Prize, explainer_for
-from solver._model.position import Move, event_of
+from solver._model.position import Move, Position, unpacked
 
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
@@ -37,12 +37,12 @@ class StoredGrade(msgspec.Struct):
     reasons: list[_Sentence]
     outlook: list[_Sentence]
 
-    def restored(self, move: Move) -> Grade:
-        """`move` gives the position, and the cards and nobles that the sentences name."""
-        game, state, _ = event_of(move)
+    def restored(self, position: Position, move: Move) -> Grade:
+        """The position gives back the cards and nobles that the sentences name."""
+        game, state = unpacked(position)
         in_sight = explainer_for(game).prizes(state).values() if self.reasons else ()
         prizes = {(prize.kind, prize.face.name): prize for prize in in_sight}
-        best = move if self.best == self.move else move.position.parse_move(self.best)
+        best = move if self.best == self.move else position.parse_move(self.best)
         reasons, outlook = (_sentences(one, prizes) for one in (self.reasons, self.outlook))
         return Grade(move, best, self.loss, self.margin, reasons, outlook)
 
