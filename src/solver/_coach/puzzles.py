@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -53,7 +53,7 @@ class Puzzle(Grade):
         """Any legal move, against the best. It solves the puzzle if the grade is `sound`."""
         move = self.position.parse_move(answer)
         if self.position.play(move) == self.position.play(self.played):
-            return Grade(**parts_of(self) | {"move": move})
+            return replace(Grade(**parts_of(self)), move=move)
         if time is None and nodes is None:
             nodes = ANSWER_NODES
         return grade(self.position, move, time, nodes, best=self.best, seed=seed, cancel=cancel)
