@@ -15,6 +15,7 @@ from solver._core.rules import CHANCE_ACTOR, ROUNDS
 from solver._engine.engine import Engine
 from solver._errors import IllegalMoveError, InputError, check_whole
 from solver._files import read_text
+from solver._formats.imports import imported
 from solver._formats.records import read_record
 from solver._games.chance import Deal
 from solver._games.prompter import prompter_for
@@ -24,7 +25,7 @@ from solver._model.record import Record
 from solver._model.seats import PERSON, seat_tags
 from solver._model.sets import Components, File
 from solver._session.file import GameFile, check_free, taken
-from solver.text import quote, tidy
+from solver.text import quote, tidy, unfenced
 
 SEED, NO_SEED = "deal seed", "none"  # a tag, and its value at a real table
 ROUND_LIMIT = "round limit"  # as a result
@@ -103,7 +104,8 @@ class Session:
         dealt = record.tags.get(SEED, "" if seated else NO_SEED).lower() != NO_SEED
         position = record.position
         session = cls(record, seed=None if SEED in record.tags else seed, dealt=dealt)
-        session._file, session.autosave = GameFile(Path(path), text), autosave
+        seen = None if imported(unfenced(text)) else text  # another site's file is not ours
+        session._file, session.autosave = GameFile(Path(path), seen), autosave
         session._saved = str(record) if record.position == position else ""
         session._changed()
         return session
