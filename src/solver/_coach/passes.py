@@ -164,7 +164,7 @@ class Passes:
         decision, rival = study.decision, study.duel.rival
         limit, each, _ = map(self.effort.longest.times, self.effort.depths[study.depth + 1])
         scan = self.searches.analyse(decision.position, limit)
-        study.duel = duel(scan, decision.move, self.searches, each, rival and rival.move)
+        study.duel = duel(scan, decision.move, self.searches, each, rival.move if rival else None)
         study.depth += 1
 
     def _draw_again(self, study: Study) -> None:

@@ -40,7 +40,7 @@ def read_games(
 ) -> tuple[list[Entry], list[InputError]]:
     """The games, by date if all have one, and the error of each file that gave none."""
     if isinstance(sources, str | bytes | os.PathLike) or not isinstance(sources, Iterable):
-        sources = [sources]  # type: ignore[list-item]
+        sources = [sources]
     games: list[Entry] = []
     skipped: list[InputError] = []
     files: dict[str, str] = {}
