@@ -14,10 +14,9 @@ _MOUNT = """async () => {
   const { Board } = await import("./board/board.js");
   window.board = new Board();
   document.querySelector("main").replaceChildren(board.element);
-  window.wordsIn = (root) => [
-    ...[...root.querySelectorAll("*")].flatMap((one) => [...one.childNodes].map((node) => node.data)),
-    ...[...root.querySelectorAll("[aria-label], [title]")].flatMap((one) => [one.ariaLabel, one.title]),
-  ];
+  window.wordsIn = (root) => [...root.querySelectorAll("*"), root].flatMap((one) => [
+    ...[...one.childNodes].map((node) => node.data), one.ariaLabel, one.title,
+  ]);
   window.present = (view) => {
     board.show(view, view.scores.map((_, at) => `Player ${at + 1}`));
     window.played = [];
@@ -31,10 +30,9 @@ _EXPLORE = """(text) => {
   const view = JSON.parse(text);
   board.element.remove(); // so that nothing is laid out
   present(view);
-  board.refusal = async () => "";
   const buttons = () => [...board.element.querySelectorAll("button:enabled")];
   const prompt = board.element.querySelector(".prompt");
-  const chosen = () => [...board.element.querySelectorAll(".chosen")].map((one) => one.dataset.spot);
+  const chosen = () => board.element.querySelector(".chosen")?.dataset.spot;
   const follow = (path) => {
     played.length = 0;
     offer();
@@ -44,14 +42,15 @@ _EXPLORE = """(text) => {
   const words = new Set(wordsIn(board.element));
   for (const path of view.winners ? [] : paths) {
     follow(path);
-    const state = prompt.innerHTML.match(/\\w+/g).sort() + chosen(); // gems in any order
+    const state = prompt.innerHTML.match(/\\w+/g).sort() + chosen(); // dice in any order
     if (played.length) taps[played[0]] ??= path.length;
     if (played.length || seen.has(state)) continue;
     seen.add(state);
     for (const text of wordsIn(prompt)) words.add(text);
-    // Picking another piece starts again, so only a bank or open spots are tried after the first.
-    const onward = ".prompt *, .open, .chosen.noble" + (chosen()[0]?.startsWith("gem") ? ", .pile" : "");
-    buttons().forEach((one, at) => (!path.length || one.matches(onward)) && paths.push([...path, at]));
+    // Picking another piece starts again, so only open ones are tried after the first tap.
+    for (const [at, one] of buttons().entries()) {
+      if (!path.length || one.matches(".prompt *, .open")) paths.push([...path, at]);
+    }
   }
   return [taps, [...words].filter(Boolean)];
 }"""

@@ -234,8 +234,9 @@ def test_on_a_phone_no_text_is_small_and_no_piece_is_hard_to_hit(board, game, pl
     least_text, least_side, width = board.evaluate(
         """() => {
             const all = [...board.element.querySelectorAll(":not(svg *)")];
-            const texts = all.filter((one) => [...one.childNodes].some((node) => node.data?.trim()));
-            const boxes = all.filter((one) => one.matches("button")).map((one) => one.getBoundingClientRect());
+            const texts = all.filter((one) => [...one.childNodes].some((n) => n.data?.trim()));
+            const boxes = all.filter((one) => one.matches("button"))
+                .map((one) => one.getBoundingClientRect());
             return [
                 Math.min(...texts.map((one) => parseFloat(getComputedStyle(one).fontSize))),
                 Math.min(...boxes.flatMap((box) => [box.width, box.height])),
