@@ -144,7 +144,7 @@ function player({ goods: held, bag, courtyard, limit, developed, cards }, seat, 
     view,
     names,
     seat,
-    "points",
+    view.scores[seat - 1] === 1 ? "point" : "points",
     h(
       "div.row.spread.stock",
       purse(held),
