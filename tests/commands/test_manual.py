@@ -34,7 +34,9 @@ def shell(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", [README, DOCS / "api.md", DOCS / "review.md"], ids=lambda page: page.name
+    "page",
+    [README, DOCS / "api.md", DOCS / "review.md", DOCS / "advice.md"],
+    ids=lambda page: page.name,
 )
 def test_the_python_example_runs(page):
     failed, attempted = doctest.testfile(str(page), module_relative=False)

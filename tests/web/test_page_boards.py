@@ -63,7 +63,7 @@ def test_taps_reach_every_legal_move_and_no_other_and_meet_no_notation(board, ga
             "p1": "bgy/-/0/rrr",
             "rules": "guild",
         },
-        {"phase": "take", "gates": "rbg,rby,gyb,rgy", "fountain": "-", "p1": "rbg/-/0/rrr"},
+        {"phase": "take", "gates": "rb,gy,rby,gy", "fountain": "-", "p1": "rbg/-/0/rrr"},
         {"phase": "shop", "p1": "rbg/2r1b2g1y3c/0/rrr"},
     ],
 )
@@ -184,7 +184,7 @@ def test_the_last_die_is_shown(page, folder):
 def test_options_are_explained_cannot_clash_and_show_in_play_and_in_the_rules(page):
     visit(page, "/")
     page.get_by_role("radio", name="City of Glass").check()
-    easy, hard = (page.get_by_role("checkbox", name=name) for name in ("Easy", "Hard"))
+    easy, hard = (page.get_by_role("checkbox", name=re.compile(at)) for at in ("^Easy", "^Hard"))
     expect(easy).to_be_disabled()
     expect(easy).to_have_accessible_name(re.compile("Solo only. Reach 3 Fame"))
     players = page.get_by_role("group", name="Players")
@@ -222,6 +222,7 @@ def test_a_review_has_no_notation(page):
     press(page, "Review")
     press(page, "Show the answer")
     expect(prompt(page).locator(".sentence").first).to_contain_text("wins by force")
+    expect(page.locator("main code")).to_have_count(0)
     expect(page.locator(".turns .sketch")).to_have_count(3)
     assert jargon(words_in(page.locator("main"))) == []
 
@@ -234,8 +235,9 @@ def test_on_a_phone_no_text_is_small_and_no_piece_is_hard_to_hit(board, game, pl
     least_text, least_side, width = board.evaluate(
         """() => {
             const all = [...board.element.querySelectorAll(":not(svg *)")];
-            const texts = all.filter((one) => [...one.childNodes].some((node) => node.data?.trim()));
-            const boxes = all.filter((one) => one.matches("button")).map((one) => one.getBoundingClientRect());
+            const texts = all.filter((one) => [...one.childNodes].some((n) => n.data?.trim()));
+            const boxes = all.filter((one) => one.matches("button"))
+                .map((one) => one.getBoundingClientRect());
             return [
                 Math.min(...texts.map((one) => parseFloat(getComputedStyle(one).fontSize))),
                 Math.min(...boxes.flatMap((box) => [box.width, box.height])),
