@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import sys
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import pytest
 
 import solver
 from solver import Session
+from solver._arena.programs import split_command
 from web.client import Refused
 from web.games import greedy, saved, shelve, splendor
 
@@ -185,7 +185,7 @@ def test_a_game_for_the_terminal_names_its_command_and_is_reviewed_once_over(
     session = Session(solver.parse(splendor(p1="3w4k/3k/11/-")), seats, path=path)
     text = path.read_text()
     (listed,) = client.ask("games")
-    line = shlex.split(re.search("`solver (.*)`", listed["problem"])[1])
+    line = split_command(re.search("`solver (.*)`", listed["problem"])[1])
     assert line == ["play", "--resume", str(path)]
     for route in ("game", "bot", "undo", "resign", "record"):
         with pytest.raises(Refused):
