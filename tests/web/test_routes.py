@@ -168,6 +168,6 @@ def test_a_second_try_is_sound_unless_it_is_a_mistake(client):
     # Buying 3w7k wins at once. After anything else, the rival buys 7w and wins.
     position = splendor(p1="-/7w/14/-", p2="3w4k/3k/11/-", turn=2)
     asked = {"position": position, "best": "buy 3w7k", "time": 0.2}
-    assert client.ask("retry", move="buy 3w7k", **asked) == {"loss": 0, "sound": True}
+    assert client.ask("retry", move="buy 3w7k", **asked) == {"loss": 0, "margin": 0, "sound": True}
     worse = client.ask("retry", move="take rr", **asked)
     assert worse["loss"] > 0.5 and not worse["sound"]
