@@ -7,7 +7,7 @@ import sys
 
 import psutil
 import pytest
-from arena.processes import all_gone, eventually
+from arena.processes import STOPPABLE, TERMINATE, WINDOWS, all_gone, descendants, eventually
 
 import solver
 from solver._arena.executors import executor
@@ -39,20 +39,31 @@ def test_a_seeded_match_is_the_same_on_processes_and_on_a_dask_cluster(scripted)
         assert all_gone(scripted.pids())
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+posix = pytest.mark.skipif(WINDOWS, reason="Windows cannot send Ctrl-C to one process")
+
+
+@pytest.mark.parametrize("how", [pytest.param("interrupt", marks=posix), "terminate", "kill"])
 def test_a_stopped_match_keeps_its_games_and_leaves_no_process(scripted, tmp_path, how):
     out = tmp_path / "match"
     command = [sys.executable, "-m", "solver", "match", scripted.player("hang-later"), "greedy"]
     command += ["--out", str(out), "--jobs", "1", "--grace", "600", "--json"]
-    with subprocess.Popen([*command, "--games", "4"], stderr=subprocess.PIPE, text=True) as match:
+    streams = {"stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*command, "--games", "4"], **streams, **STOPPABLE) as match:
         try:
             assert eventually(
                 lambda: scripted.notes("child") and (out / "game-000002.txt").exists()
             )
-            family = {child.pid for child in psutil.Process(match.pid).children(recursive=True)}
+            family = descendants(match)
         finally:
-            match.send_signal(how)
-        assert "Traceback" not in match.communicate(timeout=60)[1]
+            if how == "kill":
+                match.kill()
+            else:
+                match.send_signal(signal.SIGINT if how == "interrupt" else TERMINATE)
+        said = match.communicate(timeout=60)[1]
+    assert "Traceback" not in said
+    if how != "kill":
+        assert said.strip() == "Stopped; run the same command to resume."
+        assert match.returncode == (130 if how == "interrupt" else 143)
     assert all_gone(family | scripted.pids())
     asked = len(scripted.requests())
     resumed = subprocess.run([*command, "--games", "2"], capture_output=True, check=True)
@@ -60,6 +71,7 @@ def test_a_stopped_match_keeps_its_games_and_leaves_no_process(scripted, tmp_pat
     assert len(scripted.requests()) == asked
 
 
+@posix
 def test_a_worker_that_is_still_starting_ignores_ctrl_c():
     others = set(multiprocessing.active_children())
     with executor(1) as pool:
@@ -67,3 +79,35 @@ def test_a_worker_that_is_still_starting_ignores_ctrl_c():
         (worker,) = set(multiprocessing.active_children()) - others
         os.kill(worker.pid, signal.SIGINT)
         assert answer.result() == worker.pid
+
+
+SCHEDULER = """
+import sys, distributed
+quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+cluster = distributed.LocalCluster(
+    n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", host="127.0.0.1",
+    dashboard_address=None, scheduler_kwargs=quiet,
+)
+print(cluster.scheduler_address, flush=True)
+sys.stdin.read()
+"""
+
+
+def test_losing_the_scheduler_gives_one_message(tmp_path):
+    pytest.importorskip("distributed")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", SCHEDULER], **pipes) as scheduler:
+        address = scheduler.stdout.readline().strip()
+        command = [sys.executable, "-m", "solver", "match", "greedy", "random", "--games", "99999"]
+        command += ["--scheduler", address, "--out", str(tmp_path)]
+        with subprocess.Popen(command, **pipes, stderr=subprocess.PIPE) as match:
+            try:
+                assert eventually((tmp_path / "game-000004.txt").exists, 120)
+                for pid in {scheduler.pid, *descendants(scheduler)}:
+                    psutil.Process(pid).kill()
+                printed, said = match.communicate(timeout=120)
+            finally:
+                match.kill()
+    assert said == f"Error: the scheduler at {address} was lost; run the same command to resume\n"
+    assert (match.returncode, printed) == (1, "")
+    assert solver.match("greedy", "random", games=6, out=tmp_path).score.value == 1

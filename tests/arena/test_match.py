@@ -11,6 +11,7 @@ from solver import load
 from solver._arena.config import MatchConfig
 from solver._arena.match import run_match
 from solver._arena.players import read_player
+from solver._arena.programs import join_command
 from solver._arena.ratings import Sprt
 from solver._cli.main import cli
 from solver._errors import InputError
@@ -115,7 +116,7 @@ def test_a_sequential_test_stops_at_the_same_deal_however_games_finish(play):
         ("mcts: nodes = 1_000 , eval=Rollout", "mcts:nodes=1000,eval=rollout"),
         ("expectimax:threads=2,memory=8", "expectimax:time=2,nodes=7,threads=2,memory=8"),
         ("level3", "level3"),
-        ("cmd:bot --x=a:b 'two words'", "cmd:time=2,nodes=7:bot --x=a:b 'two words'"),
+        ('cmd:bot --x=a:b "a b"', f"cmd:time=2,nodes=7:bot --x=a:b {join_command(['a b'])}"),
         ("cmd:time=0.5:bot a:b", "cmd:time=0.5:bot a:b"),
     ],
 )
@@ -175,3 +176,18 @@ def test_bad_input_is_named(arguments, message):
     run = CliRunner().invoke(cli, f"match {arguments}")
     assert run.exit_code == 2
     assert message in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "bounds"),
+    [
+        ("--sprt=-10,0", [-10, 0]),
+        ("--sprt -10,0", [-10, 0]),
+        ("--sprt -.5,5", [-0.5, 5]),
+        ("--sprt", [0, 20]),
+        ("--sprt --seed 1", [0, 20]),
+    ],
+)
+def test_the_bounds_of_the_sequential_test_may_be_negative_or_left_out(arguments, bounds):
+    run = CliRunner().invoke(cli, f"match random random --games 2 --jobs 1 --json {arguments}")
+    assert json.loads(run.stdout)["settings"]["sprt"] == bounds
