@@ -122,12 +122,13 @@ def test_the_kinds_of_move_of_different_games_stay_apart():
         ([0.3, 0.31, 0.29, 0.1, 0.11, 0.09], "better"),
         ([0.1, 0.11, 0.09, 0.3, 0.31, 0.29], "worse"),
         ([0.1, 0.5, 0.3, 0.2, 0.1, 0.4], "unclear"),
+        ([0.1, 0.12, 0.1, 0.5], "unclear"),
         ([0.5, 0.1], None),
     ],
 )
 def test_a_trend_is_called_only_beyond_the_noise(losses, trend):
     game = review(missed_win(), nodes=QUICK)
-    games = [replace(game, turns=(replace(game.turns[0], loss=loss),)) for loss in losses]
+    games = [replace(game, turns=(replace(game.turns[0], loss=loss),) * 20) for loss in losses]
     assert review_many(games, me="Bob").summary.trend == trend
 
 

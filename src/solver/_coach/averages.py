@@ -19,10 +19,12 @@ class Average:
     count: int
 
 
-def average(groups: Sequence[Sequence[float]], least: float = 0) -> Average:
+def average(
+    groups: Sequence[Sequence[float]], least: float = 0, enough: int = ENOUGH_GAMES
+) -> Average:
     """The figures of a group may hang together, so enough groups are the units of evidence."""
     groups = [group for group in groups if group]
-    if len(groups) < ENOUGH_GAMES:
+    if len(groups) < enough:
         groups = [[figure] for group in groups for figure in group]
     count, free = sum(map(len, groups)), len(groups) - 1
     mean = sum(map(sum, groups)) / max(count, 1)

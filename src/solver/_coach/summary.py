@@ -121,7 +121,7 @@ def summarise(reviews: Iterable[Review], me: str | int) -> Summary:
         phases={name: loss for name, loss in phases.items() if loss.count},
         kinds=dict(sorted(kinds.items(), key=lambda kind: -kind[1].value * kind[1].count)),
         by_game=tuple(map(_line, games)),
-        halves=(_loss(games[:half]), _loss(games[half:])) if half > 1 else None,
+        halves=(_half(games[:half]), _half(games[half:])) if half > 1 else None,
         level=level,
         top_level=top,
         luck=average([[game.review.ledger.luck[game.seat - 1]] for game in games], -1),
@@ -140,6 +140,11 @@ def _line(game: _Played) -> GameLine:
         luck=review.ledger.luck[seat - 1],
         costliest=next((turn.number for turn in review.costliest(seat)), None),
     )
+
+
+def _half(games: Sequence[_Played]) -> Average:
+    """By games however few, or one wild game would pass for a trend."""
+    return average([[turn.loss for turn in game.turns] for game in games], enough=2)
 
 
 def _loss(games: Sequence[_Played], counts: Callable[..., bool] = lambda *_: True) -> Average:
