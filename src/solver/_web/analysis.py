@@ -81,7 +81,8 @@ class Desk:
             progress=lambda *done: hooks.progress(done),
             cancel=hooks.cancel,
         )
-        found = review.to_dict() | {"names": seat_names(record), "record": str(record)}
+        found = review.to_dict()
+        found |= {"names": seat_names(record), "record": str(record)}
         # The board shows these itself, without their notation.
         found["notes"] = [note for note in review.notes if note not in record.start.notes]
         for turn, row in zip(review.turns, found["turns"], strict=True):
