@@ -12,6 +12,8 @@ def main(address, chromium, *flags):
         size = {"width": 390, "height": 700}
         page = browser.new_page(viewport=size, is_mobile=True, has_touch=True)
         page.set_default_timeout(60_000)
+        page.on("requestfailed", lambda request: print(request.failure, file=sys.stderr))
+        page.on("pageerror", lambda error: print(error, file=sys.stderr))
         seen = {"without key": page.goto(address.partition("?")[0]).status}
         seen["told"] = page.inner_text("body")
         page.goto(address + "#study")

@@ -72,6 +72,8 @@ def hosts():
             stack.callback(ip, f"netns delete {name}")
         ip(f"-n {names[0]} link add wire type veth peer name wire netns {names[1]}")
         for name, address in zip(names, (LAPTOP, PHONE), strict=True):
+            # An IPv6 address would come seconds later, and Chromium drops its requests on a change.
+            ip(f"-n {name} link set wire addrgenmode none")
             for line in (
                 f"address add {address}/24 dev wire",
                 "link set wire up",
