@@ -13,7 +13,9 @@ from solver import loads
 
 
 @pytest.mark.parametrize(
-    "page", [README, DOCS / "api.md", DOCS / "advice.md"], ids=lambda page: page.name
+    "page",
+    [README, DOCS / "api.md", DOCS / "review.md", DOCS / "advice.md"],
+    ids=lambda page: page.name,
 )
 def test_the_python_example_runs(page):
     failed, attempted = doctest.testfile(str(page), module_relative=False)

@@ -19,6 +19,12 @@ export function amount(count, icon, name) {
   return figure("span.amount", `${count} ${name}`, {}, count, icon);
 }
 
+/** A word and its picture, which a line break never parts. */
+export const clause = (word, ...picture) => h("span.clause", h("span.faint", word), picture);
+
+/** Marks what the mover can pay for. */
+export const tick = () => h("span.flag.buyable", "✓");
+
 export function playerPanel(view, names, seat, unit, ...children) {
   const tag = view.winners?.includes(seat) ? "winner" : view.turn === seat && "to move";
   return h(
@@ -28,7 +34,7 @@ export function playerPanel(view, names, seat, unit, ...children) {
       "header",
       badge(seat),
       h("b", names[seat - 1]),
-      tag && h("span.tag", tag),
+      tag && h("span.tag", { class: !view.winners && "moving" }, tag),
       h("span.score", view.scores[seat - 1], h("small", unit)),
     ),
     children,
