@@ -78,7 +78,7 @@ _HOMES = {
     "_train.progress": ["Training", "Trial"],
     "_train.train": ["train"],
 }
-_MODULES = ("defaults", "dialogue", "text", *GAMES)
+_MODULES = ("defaults", "dialogue", "env", "text", *GAMES)
 
 if TYPE_CHECKING:
     from solver._arena.match import match

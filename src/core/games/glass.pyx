@@ -380,6 +380,10 @@ cdef class GlassRules(Rules):
             actor = actor_of(table)
         return moves
 
+    def box_bytes(self):
+        """A copy of the Box, for another compiled module that reads this game's tables."""
+        return (<const char*>&self.box)[:sizeof(Box)]
+
     def undealt(self):
         cdef State state
         self.set_up(&state)

@@ -373,6 +373,10 @@ cdef class LydiaRules(Rules):
             and held <= SIDES * 6 + MOST_SEATS and ways < MAX_STEPS
         )
 
+    def box_bytes(self):
+        """A copy of the Box, for another compiled module that reads this game's tables."""
+        return (<const char*>&self.box)[:sizeof(Box)]
+
     def opening_by(self, choose):
         cdef State state
         self.set_up(<Table*>&state, Dealer(NULL, <void*>choose))

@@ -239,6 +239,10 @@ cdef class SplendorRules(Rules):
         (<Table*>state)[0], rng[0] = table, random
         return turns
 
+    def box_bytes(self):
+        """A copy of the Box, for another compiled module that reads this game's tables."""
+        return (<const char*>&self.box)[:sizeof(Box)]
+
     def opening_by(self, choose):
         cdef State state
         set_up(&self.box, <Table*>&state, Dealer(NULL, <void*>choose))

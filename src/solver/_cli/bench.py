@@ -12,9 +12,11 @@ ROWS = {
     "moves_listed_per_s": ("Moves listed for Python", "{:,}"),
     "perft_sequences_per_s": ("Perft sequences", "{:,}"),
     "playout_turns_per_s": ("Playout turns", "{:,}"),
+    "env_steps_per_s": ("Environment steps", "{:,}"),
     "mcts_nodes_per_s": ("MCTS simulations", "{:,}"),
     "expectimax_nodes_per_s": ("Expectimax nodes", "{:,}"),
     "two_thread_speed_up": ("MCTS on two threads", "{:.2f}x"),
+    "env_two_thread_speed_up": ("Environment on two", "{:.2f}x"),
     "signature": ("Signature", "{}"),
 }
 
@@ -25,7 +27,7 @@ ROWS = {
 )
 @options.json_option
 def bench(games: tuple[str, ...], as_json: bool) -> None:
-    """Measure the speed of search on fixed two-player positions, for every game by default.
+    """Measure the speed of two-player search and of the environment, for every game by default.
 
     The signature changes only when the searchers, the rules or the networks do.
     """

@@ -5,22 +5,28 @@ from time import perf_counter
 from typing import Any, NamedTuple
 from zlib import crc32
 
+import numpy as np
+
 from solver import defaults
 from solver._engine.engine import Engine
 from solver._engine.perft import perft
 from solver._engine.report import Analysis
+from solver._env.vector import VectorEnv
 from solver._games.chance import Deal
 from solver._model.position import Position, advance, deal, event_of, move_of, unpacked
 
 NODES = 20_000  # for each position and searcher
 SPELL = 0.1  # seconds, for each measure that is not a fixed amount of work
 TURNS = 4  # that one thread and two take, so that a drifting clock speed meets both
+ENV_GAMES = 4096
+ENV_STEPS = 200  # of each game, which takes most of them past an end
 
 
 class Speeds(NamedTuple):
     """One game's figures. Each is for one thread, and the names are those of the JSON."""
 
     playout_turns_per_s: int
+    env_steps_per_s: int
     mcts_nodes_per_s: int
     expectimax_nodes_per_s: int
     signature: str
@@ -34,6 +40,8 @@ def bench(game: str = defaults.GAME, *, full: bool = False) -> dict[str, Any]:
         figures["moves_listed_per_s"] = listing_rate(places)
         figures["perft_sequences_per_s"] = perft_rate(places[0])
         figures["two_thread_speed_up"] = speed_up(places[0])
+        one, two = env_rates(game, (1, 2))
+        figures["env_two_thread_speed_up"] = two / one
     return figures
 
 
@@ -69,6 +77,7 @@ def measure(places: Sequence[Position]) -> Speeds:
     found = {searcher: searches(places, searcher) for searcher in defaults.SEARCHERS}
     return Speeds(
         _rate(lambda seed: game.rules.playouts(opening, 100, seed)),
+        env_rates(game.name, (1,))[0],
         _node_rate(found["mcts"]),
         _node_rate(found["expectimax"]),
         signature([*found["mcts"], *found["expectimax"]]),
@@ -97,6 +106,23 @@ def speed_up(position: Position) -> float:
         turns = [one, two] * TURNS
         runs = [engine.analyse(position, 2 * SPELL, thorough=False) for engine in turns]
     return _node_rate(runs[1::2]) / _node_rate(runs[::2])
+
+
+def env_rates(game: str, threads: Sequence[int]) -> list[int]:
+    """Steps a second with each number of threads, which take turns through the same games.
+
+    Only `step()` is timed, with its new observations and masks. Choosing the actions is not.
+    """
+    envs = [VectorEnv(game, ENV_GAMES, seed=1, threads=count) for count in threads]
+    steps = [env.reset() for env in envs]  # kept until the next, as a caller would
+    seconds, rng = [0.0] * len(envs), np.random.default_rng(1)
+    for _ in range(ENV_STEPS):
+        actions = envs[0].random_actions(rng)
+        for turn, env in enumerate(envs):
+            start = perf_counter()
+            steps[turn] = env.step(actions)
+            seconds[turn] += perf_counter() - start
+    return [round(ENV_GAMES * ENV_STEPS / spent) for spent in seconds]
 
 
 def _node_rate(analyses: Sequence[Analysis]) -> int:

@@ -1,0 +1,300 @@
+"""Many games of one variant, stepped together."""
+
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy, memset
+
+from solver._core.bits cimport Rng, mix, random_below
+from solver._core.env.encoder cimport Encoder
+from solver._core.env.pool cimport Pool
+from solver._core.rules cimport CHANCE, MAX_MOVE, OVER, ROUND_LIMIT, State, Step
+
+import numpy as np
+
+# One game. Between calls a seat is always to act in it.
+cdef struct Row:
+    Rng rng  # its own, so that no result depends on the threads
+    void* encoder  # the batch's, or that of a position put here, whose nobles may be others
+    void* last_encoder  # that of `last`; NULL unless the latest step ended a game
+    int turns  # finished
+    int begun  # steps of the move under way
+    State state
+    Step steps[MAX_MOVE]
+    State start  # before the move, once it is begun
+    State last
+
+# The caller's arrays.
+cdef struct Outputs:
+    uint8_t* observation
+    uint8_t* mask
+    int64_t* seat
+    float* reward
+    uint8_t* terminated
+    uint8_t* truncated
+
+
+@cython.final
+cdef class Batch:
+    """One thread at a time may call it."""
+
+    cdef Encoder encoder
+    cdef int games, seats
+    cdef Row* rows
+    cdef Step* legal  # for each row, as Encoder.list_legal() gives it
+    cdef Step* chosen
+    cdef dict borrowed  # by row, the encoders that it points to
+    cdef Outputs out
+
+    def __cinit__(self, Encoder encoder not None, int games, uint64_t seed):
+        if games < 1 or encoder.actions == 0:
+            raise ValueError("a batch needs a game")
+        self.encoder, self.games, self.seats = encoder, games, encoder.rules.seats
+        self.rows = <Row*>calloc(games, sizeof(Row))
+        self.legal = <Step*>calloc(games, encoder.actions * sizeof(Step))
+        self.chosen = <Step*>calloc(games, sizeof(Step))
+        if not (self.rows and self.legal and self.chosen):
+            raise MemoryError
+        self.seed(seed)
+        self.deal()
+
+    def __dealloc__(self):
+        free(self.rows)
+        free(self.legal)
+        free(self.chosen)
+
+    def copy(self):
+        cdef Batch twin = Batch(self.encoder, self.games, 0)
+        memcpy(twin.rows, self.rows, self.games * sizeof(Row))
+        memcpy(twin.legal, self.legal, self.games * sizeof(Step) * self.encoder.actions)
+        twin.borrowed = self.borrowed.copy()
+        return twin
+
+    def seed(self, uint64_t seed):
+        cdef int index
+        for index in range(self.games):
+            self.rows[index].rng = mix(mix(seed) + index)
+
+    def deal(self):
+        """Starts a new game in every row."""
+        cdef uint8_t[::1] mask = np.empty(self.encoder.actions, np.uint8)
+        cdef int index
+        with nogil:
+            for index in range(self.games):
+                self.rows[index].last_encoder = NULL
+                self.begin(&self.rows[index])
+                self.list_legal(index, &mask[0])
+        self.borrowed = {}
+
+    def observe(self, tuple arrays, Pool pool not None):
+        self.aim_at(arrays)
+        with nogil:
+            pool.run(observe_rows, <void*>self, self.games)
+
+    def step(self, const int64_t[::1] actions not None, tuple arrays, Pool pool not None):
+        """The first row whose action is illegal, and then nothing changes; otherwise None."""
+        cdef int refused
+        if actions.shape[0] != self.games:
+            raise ValueError("each game needs one action")
+        pool.wake()
+        self.aim_at(arrays)
+        with nogil:
+            refused = self.choose(&actions[0])
+            if refused < 0:
+                pool.run(step_rows, <void*>self, self.games)
+        return None if refused < 0 else refused
+
+    def random_actions(self, uint64_t seed):
+        cdef int64_t[::1] actions = np.empty(self.games, np.int64)
+        cdef Rng rng = mix(seed)
+        cdef int index
+        with nogil:
+            for index in range(self.games):
+                actions[index] = random_action(self.legal_in(index), self.encoder.actions, &rng)
+        return actions.base
+
+    def get(self, int index):
+        """The row's encoder, its state before the move under way, and that move's steps so far."""
+        cdef Row* row = self.row(index)
+        cdef Encoder encoder = <Encoder>row.encoder
+        packed = encoder.rules.dump(&row.start if row.begun else &row.state)
+        return encoder, packed, tuple([row.steps[i] for i in range(row.begun)])
+
+    def put(self, int index, Encoder encoder not None, bytes packed, tuple steps=()):
+        """The reverse of get(). Chance acts if it is to, and the round limit counts from here."""
+        cdef Row* row = self.row(index)
+        cdef uint8_t[::1] mask = np.empty(self.encoder.actions, np.uint8)
+        cdef State start, state
+        self.check(encoder)
+        encoder.rules.load(packed, &start)
+        state = start
+        encoder.rules.follow(&state, steps)
+        if len(steps) >= MAX_MOVE or encoder.rules.midway(&state) != bool(steps):
+            raise ValueError("the steps are not the start of a move")
+        if encoder.rules.actor(&state) == OVER:
+            raise ValueError("the game is over")
+        row.encoder, row.start, row.state = <void*>encoder, start, state
+        row.turns, row.begun = 0, len(steps)
+        for i, step in enumerate(steps):
+            row.steps[i] = step
+        self.borrow(index)
+        settle(row)
+        self.list_legal(index, &mask[0])
+
+    def get_last(self, int index):
+        """The encoder and the final state of the game that the latest step ended, or None."""
+        cdef Row* row = self.row(index)
+        if row.last_encoder == NULL:
+            return None
+        return <Encoder>row.last_encoder, (<Encoder>row.last_encoder).rules.dump(&row.last)
+
+    def put_last(self, int index, Encoder encoder not None, bytes packed):
+        cdef Row* row = self.row(index)
+        self.check(encoder)
+        encoder.rules.load(packed, &row.last)
+        row.last_encoder = <void*>encoder
+        self.borrow(index)
+
+    def get_counters(self, int index):
+        """The state of the row's generator, and the turns played."""
+        cdef Row* row = self.row(index)
+        return row.rng, row.turns
+
+    def put_counters(self, int index, uint64_t rng, int turns):
+        cdef Row* row = self.row(index)
+        row.rng, row.turns = rng, turns
+
+    cdef Row* row(self, int index) except NULL:
+        if not 0 <= index < self.games:
+            raise IndexError("no such game")
+        return &self.rows[index]
+
+    cdef int check(self, Encoder encoder) except -1:
+        if encoder.blocks != self.encoder.blocks or encoder.actions != self.encoder.actions:
+            raise ValueError("the encoder belongs to another game")
+        return 0
+
+    cdef int borrow(self, int index) except -1:
+        cdef Row* row = &self.rows[index]
+        self.borrowed[index] = <object>row.encoder, <object>(row.last_encoder or row.encoder)
+        return 0
+
+    cdef int aim_at(self, tuple arrays) except -1:
+        """The arrays must outlive the call, as arguments do."""
+        cdef uint8_t[:, ::1] observation, mask
+        cdef int64_t[::1] seat
+        cdef float[:, ::1] reward
+        cdef uint8_t[::1] terminated, truncated
+        games, encoder = self.games, self.encoder
+        if [array.shape for array in arrays] != [
+            (games, encoder.size), (games, encoder.actions), (games,), (games, self.seats),
+            (games,), (games,),
+        ]:
+            raise ValueError("the arrays have the wrong shapes")
+        observation, mask, seat, reward, terminated, truncated = arrays
+        self.out = Outputs(
+            &observation[0, 0], &mask[0, 0], &seat[0], &reward[0, 0], &terminated[0], &truncated[0]
+        )
+        return 0
+
+    cdef inline Step* legal_in(self, size_t index) noexcept nogil:
+        return self.legal + index * self.encoder.actions
+
+    cdef inline void list_legal(self, int index, uint8_t* mask) noexcept nogil:
+        cdef Row* row = &self.rows[index]
+        (<Encoder>row.encoder).list_legal(&row.state, mask, self.legal_in(index))
+
+    cdef int choose(self, const int64_t* actions) noexcept nogil:
+        cdef uint64_t action
+        cdef int index
+        for index in range(self.games):
+            action = actions[index]
+            if action >= <uint64_t>self.encoder.actions or not self.legal_in(index)[action]:
+                return index
+            self.chosen[index] = self.legal_in(index)[action] - 1
+        return -1
+
+    cdef void begin(self, Row* row) noexcept nogil:
+        row.encoder, row.turns, row.begun = <void*>self.encoder, 0, 0
+        memset(&row.state, 0, sizeof(State))
+        self.encoder.rules.deal(&row.state, &row.rng)
+        settle(row)
+
+    cdef void observe_row(self, size_t index) noexcept nogil:
+        cdef Row* row = &self.rows[index]
+        cdef int seat = (<Encoder>row.encoder).rules.actor(&row.state)
+        self.out.seat[index] = seat + 1
+        (<Encoder>row.encoder).observe(
+            &row.state, seat, self.out.observation + index * self.encoder.size
+        )
+        self.list_legal(index, self.out.mask + index * self.encoder.actions)
+
+    cdef void clear_results(self, size_t first, size_t end) noexcept nogil:
+        memset(self.out.reward + first * self.seats, 0, (end - first) * self.seats * sizeof(float))
+        memset(self.out.terminated + first, 0, end - first)
+        memset(self.out.truncated + first, 0, end - first)
+
+    cdef void step_row(self, size_t index) noexcept nogil:
+        cdef Row* row = &self.rows[index]
+        cdef bint over = play(row, self.chosen[index]) == OVER
+        row.last_encoder = NULL
+        if over or row.turns >= ROUND_LIMIT * self.seats:
+            over = over and not (<Encoder>row.encoder).stalled(&row.state)
+            self.out.terminated[index], self.out.truncated[index] = over, not over
+            (<Encoder>row.encoder).rules.result(&row.state, self.out.reward + index * self.seats)
+            row.last, row.last_encoder = row.state, row.encoder
+            self.begin(row)
+
+
+cdef void observe_rows(void* batch, int first, int end) noexcept nogil:
+    cdef int index
+    (<Batch>batch).clear_results(first, end)
+    for index in range(first, end):
+        (<Batch>batch).observe_row(index)
+
+
+cdef void step_rows(void* batch, int first, int end) noexcept nogil:
+    cdef int index
+    (<Batch>batch).clear_results(first, end)
+    for index in range(first, end):
+        (<Batch>batch).step_row(index)
+        (<Batch>batch).observe_row(index)
+
+
+cdef inline int play(Row* row, Step step) noexcept nogil:
+    """Plays the step and the chance after it, and gives the next actor."""
+    cdef int seat = (<Encoder>row.encoder).rules.actor(&row.state), actor
+    if row.begun == 0:
+        memcpy(&row.start, &row.state, (<Encoder>row.encoder).rules.size)
+    row.steps[row.begun] = step
+    (<Encoder>row.encoder).rules.play(&row.state, step)
+    if (<Encoder>row.encoder).rules.midway(&row.state):
+        row.begun += 1
+        return seat
+    row.begun = 0
+    (<Encoder>row.encoder).draw_secrets(&row.state, seat, row.steps[0], &row.rng)
+    actor = settle(row)
+    row.turns += actor != seat
+    return actor
+
+
+cdef inline int settle(Row* row) noexcept nogil:
+    """Lets chance act, and gives the next actor."""
+    cdef int actor = (<Encoder>row.encoder).rules.actor(&row.state)
+    while actor == CHANCE:
+        (<Encoder>row.encoder).rules.play(
+            &row.state, (<Encoder>row.encoder).rules.sample(&row.state, &row.rng)
+        )
+        actor = (<Encoder>row.encoder).rules.actor(&row.state)
+    return actor
+
+
+cdef inline int random_action(const Step* legal, int actions, Rng* rng) noexcept nogil:
+    cdef int action, left = 0
+    for action in range(actions):
+        left += legal[action] != 0
+    left, action = random_below(rng, left), -1
+    while left >= 0:
+        action += 1
+        left -= legal[action] != 0
+    return action

@@ -1,0 +1,9 @@
+from typing import Self, final
+
+CHUNK_ROWS: int  # that a thread takes at once
+
+@final
+class Pool:
+    def __new__(cls, workers: int) -> Self: ...
+    def serve(self, worker: int) -> None: ...
+    def close(self) -> None: ...

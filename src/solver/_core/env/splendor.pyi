@@ -1,0 +1,6 @@
+from typing import final
+
+from solver._core.env.encoder import Encoder
+
+@final
+class SplendorEncoder(Encoder): ...

@@ -1,0 +1,1 @@
+"""The batched environment. `solver.env` exports it."""
