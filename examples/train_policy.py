@@ -1,0 +1,100 @@
+#!/usr/bin/env python3
+"""Trains a masked policy from nothing, by self-play with PPO, and rates it against the ladder.
+
+python examples/train_policy.py     # needs PyTorch, which the `train` extra installs
+"""
+
+import argparse
+
+import torch
+from torch import nn
+from torch.distributions import Categorical
+
+import solver
+from solver.env import VectorEnv
+
+GAMES, HORIZON, MINIBATCH = 512, 32, 512
+RATE, DISCOUNT, LAMBDA, CLIP, ENTROPY = 1e-3, 0.99, 0.85, 0.2, 0.01
+
+
+class Policy(nn.Module):
+    def __init__(self, encoding):
+        super().__init__()
+        self.layers = nn.Sequential(
+            *(nn.Linear(encoding.size, 192), nn.ReLU(), nn.Linear(192, 128), nn.ReLU()),
+            nn.Linear(128, len(encoding.actions) + 1),
+        )
+
+    def forward(self, observation, mask):
+        """The odds of the legal actions, and the value for the seat to act, from -1 to 1."""
+        out = self.layers(torch.as_tensor(observation).float().clamp(max=16) / 3)
+        logits = out[..., 1:].masked_fill(~torch.as_tensor(mask), -1e9)
+        return Categorical(logits=logits, validate_args=False), out[..., 0]
+
+
+@torch.no_grad()
+def play(env, policy):
+    """Goes on with every game. Gives each decision, with how much better it went than expected."""
+    step, decisions, results = env.observe(), [], []
+    odds, value = policy(step.observation, step.mask)
+    for _ in range(HORIZON):
+        action = odds.sample()
+        decisions.append((step.observation, step.mask, action, odds.log_prob(action), value))
+        seat, step = step.seat, env.step(action.numpy())
+        ended = step.terminated | step.truncated
+        reward = ended * (2 * step.reward[range(GAMES), seat - 1] - 1)
+        # A seat may act twice running. The next value is the rival's only if the seat changed.
+        carry = ~ended * DISCOUNT * (2 * (step.seat == seat) - 1)
+        results.append((torch.tensor(reward).float(), torch.tensor(carry).float()))
+        odds, value = policy(step.observation, step.mask)
+    rows, advantage = [], 0
+    for decision, (reward, carry) in zip(decisions[::-1], results[::-1], strict=True):
+        advantage = reward + carry * (value + LAMBDA * advantage) - decision[-1]
+        value = decision[-1]
+        rows.append([*map(torch.as_tensor, decision), advantage])
+    return [torch.cat(column) for column in zip(*rows, strict=True)]
+
+
+def learn(policy, optimiser, columns):
+    for rows in torch.randperm(GAMES * HORIZON).split(MINIBATCH):
+        observation, mask, action, log_odds, expected, advantage = (c[rows] for c in columns)
+        odds, value = policy(observation, mask)
+        ratio = (odds.log_prob(action) - log_odds).exp()
+        scaled = (advantage - advantage.mean()) / (advantage.std() + 1e-8)
+        gain = torch.minimum(ratio * scaled, ratio.clamp(1 - CLIP, 1 + CLIP) * scaled)
+        loss = (value - expected - advantage).square() - gain - ENTROPY * odds.entropy()
+        optimiser.zero_grad()
+        loss.mean().backward()
+        optimiser.step()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--game", choices=solver.GAMES, default="splendor")
+    parser.add_argument("--updates", type=int, default=600)
+    parser.add_argument("--games", type=int, default=400, help="of each match")
+    parser.add_argument("--seed", type=int, default=1)
+    args = parser.parse_args()
+
+    torch.manual_seed(args.seed)
+    torch.set_num_threads(1)
+    env = VectorEnv(args.game, GAMES, players=2, seed=args.seed)
+    policy = Policy(env.encoding)
+    optimiser = torch.optim.Adam(policy.parameters(), fused=True)
+    for update in range(args.updates):
+        optimiser.param_groups[0]["lr"] = RATE * (1 - update / args.updates)
+        learn(policy, optimiser, play(env, policy))
+        if (update + 1) % 50 == 0:
+            print(f"{(update + 1) * GAMES * HORIZON:,} steps", flush=True)
+
+    @torch.no_grad()
+    def bot(position):
+        return env.encoding.choose(position, lambda *seen: policy(*seen)[0].mode)
+
+    for rival in "random", "level1", "greedy", "level2", "level3":
+        score = solver.match(bot, rival, game=args.game, games=args.games, seed=args.seed).score
+        print(f"against {rival}: {score.value:.1%} ({score.low:.1%} to {score.high:.1%})")
+
+
+if __name__ == "__main__":
+    main()
