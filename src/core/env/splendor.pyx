@@ -5,13 +5,14 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from solver._core.bits cimport (
-    Rng, bit, count, lacking, lowest_bit, nth_bit, popcount, random_below, total
+    Rng, count, lacking, lowest_bit, nth_bit, popcount, random_below, total
 )
 from solver._core.env.encoder cimport Action, Encoder, put_counts, seat_from
 from solver._core.games.splendor_table cimport (
     BLIND_STEP, BUY_STEP, CARDS, CHOOSING_NOBLE, DRAW_STEP, FIRST_BUY, FIRST_RESERVE, GOLD,
-    GOLD_STEP, HAND, HIDDEN_CARD, NOBLE_STEP, PAID_STEP, PASS_STEP, RESERVE_STEP, RETURN_STEP,
-    SLOTS, UNKNOWN_CARD, Box, Table, flip_unseen, hand_size, points, unseen_cards, wealth
+    GOLD_STEP, HAND, HIDDEN_CARD, MAX_NOBLES, NOBLE_STEP, PAID_STEP, PASS_STEP, RESERVE_STEP,
+    RETURN_STEP, SLOTS, UNKNOWN_CARD, Box, Table, flip_unseen, hand_size, points, unseen_cards,
+    wealth
 )
 from solver._core.rules cimport State, Step
 
@@ -49,6 +50,7 @@ cdef class SplendorEncoder(Encoder):
     cdef uint8_t numbers[<int>DRAW_STEP][128]  # by a step's kind and detail, less its slot
     cdef uint8_t faces[256][COLUMNS]  # by what a slot or a hand holds
     cdef uint8_t spread[256][8]  # a byte for each bit
+    cdef int earlier[MAX_NOBLES]  # for each noble, the set of those that sort before it
 
     def __cinit__(self, rules, game):
         self.copy_box(&self.box, sizeof(Box))
@@ -73,6 +75,7 @@ cdef class SplendorEncoder(Encoder):
         ))
         self.list_numbers()
         self.list_faces()
+        self.sort_nobles()
 
     cdef void list_numbers(self) noexcept:
         cdef int i
@@ -99,14 +102,29 @@ cdef class SplendorEncoder(Encoder):
             for i in range(8):
                 self.spread[held][i] = held >> i & 1
 
+    cdef int sort_nobles(self) except -1:
+        """By requirement, so that a policy never sees the order in which they were dealt."""
+        cdef int noble, before = 0
+        needs = [
+            ([count(self.box.nobles[noble], colour) for colour in range(<int>GOLD)], noble)
+            for noble in range(self.box.noble_count)
+        ]
+        for _, noble in sorted(needs):
+            self.earlier[noble] = before
+            before |= 1 << noble
+        return 0
+
+    cdef inline int noble_row(self, const Table* table, int noble) noexcept nogil:
+        return popcount(table.nobles & self.earlier[noble])
+
     cdef void number(
         self, const State* state, const Step* steps, int length, Action* out
     ) noexcept nogil:
         cdef const Table* table = <const Table*>state
         cdef int i
-        if steps[0] >> 12 == NOBLE_STEP:  # nobles count among those left on the table
+        if steps[0] >> 12 == NOBLE_STEP:
             for i in range(length):
-                out[i] = FIRST_NOBLE + popcount(table.nobles & bit(steps[i] & 127) - 1)
+                out[i] = FIRST_NOBLE + self.noble_row(table, steps[i] & 127)
             return
         for i in range(length):
             out[i] = self.numbers[steps[i] >> 12][steps[i] & 127] + (steps[i] >> 7 & 31)
@@ -124,8 +142,9 @@ cdef class SplendorEncoder(Encoder):
             put_counts(out + at.tokens + i * (GOLD + 1), table.tokens[owner], GOLD + 1)
             put_counts(out + at.bonuses + i * GOLD, table.bonuses[owner], GOLD)
             out[at.points + i], out[at.turn + i] = points(table, owner), owner == table.turn
-        for i in range(popcount(nobles)):
-            put_counts(out + at.nobles + i * GOLD, self.box.nobles[lowest_bit(nobles)], GOLD)
+        while nobles:
+            i = lowest_bit(nobles)
+            put_counts(out + at.nobles + self.noble_row(table, i) * GOLD, self.box.nobles[i], GOLD)
             nobles &= nobles - 1
         put_counts(out + at.bank, table.bank, GOLD + 1)
         memcpy(out + at.decks, table.stock, 3)
