@@ -24,6 +24,13 @@ static inline int flag_win(Flag *flag) { return !atomic_exchange_explicit(&flag-
 static inline void flag_lower(Flag *flag) { atomic_store_explicit(&flag->raised, 0, memory_order_release); }
 #endif
 
+/* Asks for memory that will be written soon. */
+static inline void prefetch(const void *memory, int bytes) {
+#ifndef _MSC_VER
+    for (int at = 0; at < bytes + 63; at += 64) __builtin_prefetch((const char *)memory + at, 1);
+#endif
+}
+
 #ifdef _WIN32
 __declspec(dllimport) int __stdcall SwitchToThread(void);
 static inline void give_way(void) { SwitchToThread(); }

@@ -12,6 +12,9 @@ from solver._core.rules cimport CHANCE, MAX_MOVE, OVER, ROUND_LIMIT, State, Step
 
 import numpy as np
 
+cdef extern from "machine.h" nogil:
+    void prefetch(const void* memory, int bytes)
+
 # One game. Between calls a seat is always to act in it.
 cdef struct Row:
     Rng rng  # its own, so that no result depends on the threads
@@ -19,8 +22,8 @@ cdef struct Row:
     void* last_encoder  # that of `last`; NULL unless the latest step ended a game
     int turns  # finished
     int begun  # steps of the move under way
-    State state
     Step steps[MAX_MOVE]
+    State state
     State start  # before the move, once it is begun
     State last
 
@@ -42,7 +45,8 @@ cdef class Batch:
     cdef int games, seats
     cdef Row* rows
     cdef Step* legal  # for each row, as Encoder.list_legal() gives it
-    cdef Step* chosen
+    cdef const int64_t* actions  # the caller's
+    cdef Step* chosen  # for each row, its action's entry in `legal`
     cdef dict borrowed  # by row, the encoders that it points to
     cdef Outputs out
 
@@ -98,8 +102,10 @@ cdef class Batch:
             raise ValueError("each game needs one action")
         pool.wake()
         self.aim_at(arrays)
+        self.actions = &actions[0]
         with nogil:
-            refused = self.choose(&actions[0])
+            pool.run(choose_rows, <void*>self, self.games)
+            refused = self.first_refused()
             if refused < 0:
                 pool.run(step_rows, <void*>self, self.games)
         return None if refused < 0 else refused
@@ -204,15 +210,24 @@ cdef class Batch:
         cdef Row* row = &self.rows[index]
         (<Encoder>row.encoder).list_legal(&row.state, mask, self.legal_in(index))
 
-    cdef int choose(self, const int64_t* actions) noexcept nogil:
-        cdef uint64_t action
+    cdef inline void choose_row(self, size_t index) noexcept nogil:
+        cdef uint64_t action = self.actions[index]
+        cdef bint known = action < <uint64_t>self.encoder.actions
+        self.chosen[index] = self.legal_in(index)[action] if known else 0
+
+    cdef int first_refused(self) noexcept nogil:
         cdef int index
         for index in range(self.games):
-            action = actions[index]
-            if action >= <uint64_t>self.encoder.actions or not self.legal_in(index)[action]:
+            if not self.chosen[index]:
                 return index
-            self.chosen[index] = self.legal_in(index)[action] - 1
         return -1
+
+    cdef inline void prefetch_row(self, size_t index) noexcept nogil:
+        """Thousands of rows do not fit the nearest caches."""
+        cdef Row* row = &self.rows[index]
+        prefetch(row, <char*>&row.state - <char*>row + self.encoder.rules.size)
+        prefetch(&row.start, self.encoder.rules.size)
+        prefetch(self.out.observation + index * self.encoder.size, self.encoder.size)
 
     cdef void begin(self, Row* row) noexcept nogil:
         row.encoder, row.turns, row.begun = <void*>self.encoder, 0, 0
@@ -236,7 +251,7 @@ cdef class Batch:
 
     cdef void step_row(self, size_t index) noexcept nogil:
         cdef Row* row = &self.rows[index]
-        cdef bint over = play(row, self.chosen[index]) == OVER
+        cdef bint over = play(row, self.chosen[index] - 1) == OVER
         row.last_encoder = NULL
         if over or row.turns >= ROUND_LIMIT * self.seats:
             over = over and not (<Encoder>row.encoder).stalled(&row.state)
@@ -253,10 +268,18 @@ cdef void observe_rows(void* batch, int first, int end) noexcept nogil:
         (<Batch>batch).observe_row(index)
 
 
+cdef void choose_rows(void* batch, int first, int end) noexcept nogil:
+    cdef int index
+    for index in range(first, end):
+        (<Batch>batch).choose_row(index)
+
+
 cdef void step_rows(void* batch, int first, int end) noexcept nogil:
     cdef int index
     (<Batch>batch).clear_results(first, end)
     for index in range(first, end):
+        if index + 1 < end:
+            (<Batch>batch).prefetch_row(index + 1)
         (<Batch>batch).step_row(index)
         (<Batch>batch).observe_row(index)
 
