@@ -1,0 +1,140 @@
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from env.games import PLAIN, every_game, need
+
+import solver
+from solver import IllegalMoveError, InputError
+from solver.env import VectorEnv
+
+gymnasium, _ = need("gymnasium", "env"), need("pettingzoo", "env")
+
+from gymnasium.utils.env_checker import check_env  # noqa: E402
+from pettingzoo.test import api_test, render_test, seed_test  # noqa: E402
+
+from solver.env.gymnasium import GymnasiumEnv  # noqa: E402
+from solver.env.pettingzoo import PettingZooEnv  # noqa: E402
+
+every_table = pytest.mark.parametrize(("game", "players"), [variant[:2] for variant in PLAIN])
+
+
+def shares(position):
+    return [
+        (seat + 1 in position.winners) / len(position.winners) for seat in range(position.players)
+    ]
+
+
+# It asks for a mask inside a dict, and then warns of dicts in all but its own games.
+@pytest.mark.filterwarnings(
+    "error", "ignore:Observation (is not a NumPy array|space for each agent)"
+)
+@every_table
+def test_pettingzoo_passes_its_api_test(game, players):
+    api_test(PettingZooEnv(game, players), num_cycles=300)
+
+
+@every_game
+def test_pettingzoo_passes_its_tests_of_seeds_and_rendering(game):
+    seed_test(lambda: PettingZooEnv(game), num_cycles=50)
+    render_test(lambda render_mode=None: PettingZooEnv(game, render_mode=render_mode))
+
+
+def test_pettingzoo_plays_the_same_game_and_rewards_every_agent():
+    env, plain = PettingZooEnv("splendor", 3), VectorEnv("splendor", 1, 3, seed=1)
+    env.reset(seed=1)
+    step, rng, rewards = plain.reset(), np.random.default_rng(1), {}
+    for agent in env.agent_iter():
+        seen, reward, terminated, _, _ = env.last()
+        if terminated:
+            rewards[agent] = reward
+            env.step(None)
+            continue
+        assert (agent, reward) == (f"player_{step.seat[0]}", 0)
+        assert np.array_equal(seen["observation"], step.observation[0])
+        assert [other for other in env.agents if env.observe(other)["action_mask"].any()] == [agent]
+        action = rng.choice(np.flatnonzero(seen["action_mask"]))
+        env.step(action)
+        step = plain.step([action])
+    assert [rewards[agent] for agent in env.possible_agents] == shares(env.position)
+
+
+def test_pettingzoo_refuses_an_illegal_action_and_an_unknown_agent():
+    env = PettingZooEnv()
+    with pytest.raises(IllegalMoveError, match="pass"):
+        env.step(60)
+    with pytest.raises(InputError, match="player_1, player_2"):
+        env.observe("player_3")
+
+
+@pytest.mark.filterwarnings("error")
+@every_table
+def test_gymnasium_passes_its_checker(game, players):
+    check_env(gymnasium.make(f"solver/{game.title()}-v1", players=players, level=1).unwrapped)
+
+
+def episode(env, seed):
+    rng = np.random.default_rng(seed)
+    observation, info = env.reset(seed=seed)
+    while True:
+        assert env.position.turn == info["seat"]
+        assert np.array_equal(info["action_mask"], env.action_masks())
+        action = rng.choice(np.flatnonzero(info["action_mask"]))
+        observation, reward, terminated, truncated, info = env.step(action)
+        if terminated or truncated:
+            assert np.array_equal(
+                observation, env.encoding.observation(env.position, seat=env.seat)
+            )
+            assert reward == shares(env.position)[env.seat - 1]
+            return env.seat, reward, env.position
+        assert reward == 0
+
+
+@every_game
+def test_a_level_beats_a_random_agent_from_either_seat(game):
+    env = GymnasiumEnv(game, level=5)
+    results = [episode(env, seed) for seed in range(6)]
+    assert {(seat, reward) for seat, reward, _ in results} == {(1, 0), (2, 0)}
+    assert episode(pickle.loads(pickle.dumps(env)), 3) == results[3]
+
+
+def test_an_agent_that_wins_gets_the_reward():
+    env, engine = GymnasiumEnv("splendor", level=1, seat=2), solver.Engine(seed=1)
+    env.reset(seed=1)
+    while env.position.winners is None:
+        for action in env.encoding.to_actions(engine.analyse(env.position, nodes=200).best):
+            _, reward, terminated, _, _ = env.step(action)
+    assert (reward, terminated, env.position.winners) == (1, True, (2,))
+
+
+def test_a_masked_action_forfeits_and_says_so():
+    env = GymnasiumEnv("splendor", level=1)
+    env.reset(seed=1)
+    with pytest.raises(IllegalMoveError, match="no action 78"):
+        env.step(78)
+    _, reward, terminated, _, info = env.step(60)
+    assert (reward, terminated, info["forfeit"]) == (0, True, "pass is not legal now")
+    with pytest.raises(InputError, match=r"call reset\(\)"):
+        env.step(6)
+
+
+@pytest.mark.parametrize(
+    ("field", "value"), [("level", 9), ("seat", 3), ("nodes", -1), ("render_mode", "human")]
+)
+def test_a_bad_argument_is_named(field, value):
+    with pytest.raises(InputError) as raised:
+        GymnasiumEnv(**{field: value})
+    assert raised.value.field == field
+
+
+@pytest.mark.parametrize("library", ["gymnasium", "pettingzoo"])
+def test_only_a_wrapper_needs_the_extra_and_it_says_so(library):
+    code = (
+        f"import sys; sys.modules['{library}'] = None\n"
+        "import solver.env; print(solver.env.VectorEnv().reset().seat[0])\n"
+        f"import solver.env.{library}"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (done.stdout, "need the `env` extra" in done.stderr) == ("1\n", True)
