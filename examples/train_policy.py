@@ -6,6 +6,7 @@ python examples/train_policy.py     # needs PyTorch, which the `train` extra ins
 
 import argparse
 
+import numpy as np
 import torch
 from torch import nn
 from torch.distributions import Categorical
@@ -18,8 +19,10 @@ RATE, DISCOUNT, LAMBDA, CLIP, ENTROPY = 1e-3, 0.99, 0.85, 0.2, 0.01
 
 
 class Policy(nn.Module):
-    def __init__(self, encoding):
+    def __init__(self, encoding, samples):
         super().__init__()
+        self.register_buffer("mean", samples.mean(0))
+        self.register_buffer("scale", 1 / (samples.std(0) + 0.5))
         self.layers = nn.Sequential(
             *(nn.Linear(encoding.size, 192), nn.ReLU(), nn.Linear(192, 128), nn.ReLU()),
             nn.Linear(128, len(encoding.actions) + 1),
@@ -27,7 +30,7 @@ class Policy(nn.Module):
 
     def forward(self, observation, mask):
         """The odds of the legal actions, and the value for the seat to act, from -1 to 1."""
-        out = self.layers(torch.as_tensor(observation).float().clamp(max=16) / 3)
+        out = self.layers((torch.as_tensor(observation) - self.mean) * self.scale)
         logits = out[..., 1:].masked_fill(~torch.as_tensor(mask), -1e9)
         return Categorical(logits=logits, validate_args=False), out[..., 0]
 
@@ -71,15 +74,17 @@ def learn(policy, optimiser, columns):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--game", choices=solver.GAMES, default="splendor")
-    parser.add_argument("--updates", type=int, default=600)
-    parser.add_argument("--games", type=int, default=400, help="of each match")
+    parser.add_argument("--updates", type=int, default=250)
+    parser.add_argument("--games", type=int, default=200, help="of each match")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
 
     torch.manual_seed(args.seed)
     torch.set_num_threads(1)
     env = VectorEnv(args.game, GAMES, players=2, seed=args.seed)
-    policy = Policy(env.encoding)
+    rng = np.random.default_rng(args.seed)
+    samples = [env.step(env.random_actions(rng)).observation for _ in range(100)][::10]
+    policy = Policy(env.encoding, torch.tensor(np.concatenate(samples)).float())
     optimiser = torch.optim.Adam(policy.parameters(), fused=True)
     for update in range(args.updates):
         optimiser.param_groups[0]["lr"] = RATE * (1 - update / args.updates)

@@ -25,7 +25,7 @@ from solver import IllegalMoveError, InputError
 from solver.env import VERSION, Encoding
 
 # A policy that someone has trained depends on these. A change to one needs a new VERSION.
-CHECKSUMS = {1: {"splendor": "", "lydia": "", "glass": ""}}
+CHECKSUMS = {1: {"splendor": "024b0c23", "lydia": "b3fc0b9e", "glass": "9713ba8e"}}
 
 GEMS = "white", "blue", "green", "red", "black"
 COLOURS = "red", "blue", "green", "yellow"
@@ -60,7 +60,7 @@ def lydia_name(move):
     if move.position.board.phase == "bonus":
         return f"{text} free"
     paid = "".join(f"{count}{good[0]}" for good, count in parts.payment.items() if count)
-    return f"pay {paid} for {parts.card.name}"
+    return f"pay {paid or '-'} for {parts.card.name}"
 
 
 def glass_name(move):

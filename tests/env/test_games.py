@@ -99,8 +99,8 @@ def stall(env, wanted):
 @pytest.mark.parametrize(
     ("game", "players", "wanted"),
     [
-        ("splendor", 3, ["return", "take"]),
-        ("lydia", 2, ["place fountain", "stop", "take"]),
+        ("splendor", 2, ["return", "take"]),
+        ("lydia", 3, ["place fountain", "stop", "take"]),
         ("glass", 4, ["bid", "stay", "take", "pass"]),
     ],
 )

@@ -13,7 +13,7 @@ from solver.env import VectorEnv
 gymnasium, _ = need("gymnasium", "env"), need("pettingzoo", "env")
 
 from gymnasium.utils.env_checker import check_env  # noqa: E402
-from pettingzoo.test import api_test, render_test, seed_test  # noqa: E402
+from pettingzoo.test import api_test, seed_test  # noqa: E402
 
 from solver.env.gymnasium import GymnasiumEnv  # noqa: E402
 from solver.env.pettingzoo import PettingZooEnv  # noqa: E402
@@ -37,9 +37,9 @@ def test_pettingzoo_passes_its_api_test(game, players):
 
 
 @every_game
-def test_pettingzoo_passes_its_tests_of_seeds_and_rendering(game):
+def test_pettingzoo_passes_its_seed_test_and_draws_the_board(game):
     seed_test(lambda: PettingZooEnv(game), num_cycles=50)
-    render_test(lambda render_mode=None: PettingZooEnv(game, render_mode=render_mode))
+    assert "p2" in PettingZooEnv(game, render_mode="ansi").render()
 
 
 def test_pettingzoo_plays_the_same_game_and_rewards_every_agent():

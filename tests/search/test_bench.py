@@ -35,17 +35,17 @@ def test_search_with_the_shipped_network_is_unchanged(command, game):
 
 def test_json_and_the_table_cover_every_game_with_one_signature(command, monkeypatch):
     monkeypatch.setattr(_bench, "SPELL", 0.005)
+    monkeypatch.setattr(_bench, "ENV_STEPS", 5)
     figures, table = (
         json.loads(command("bench", "--json").stdout),
         command("bench", "splendor").stdout,
     )
     assert list(figures) == list(GAMES)
     for speeds in figures.values():
-        rates = [
-            speeds[f"{name}_per_s"] for name in ("playout_turns", "mcts_nodes", "expectimax_nodes")
-        ]
-        assert min(rates) > 0
-        assert len(speeds) == 4
+        names = "playout_turns", "env_steps", "mcts_nodes", "expectimax_nodes"
+        assert min(speeds[f"{name}_per_s"] for name in names) > 0
+        assert len(speeds) == 5
+    assert "Environment steps" in table and "Environment on two" in table
     assert figures["splendor"]["signature"] in table
     assert figures["lydia"]["signature"] not in table
     assert max(map(len, table.splitlines())) <= 80

@@ -81,13 +81,15 @@ class VectorEnv:
 
     def reset(self, seed: int | None = None) -> Step:
         """Starts a new game in every row."""
+        arrays = self._arrays(None)
         with self._lock:
             seed = self._unused_seed if seed is None else _read_seed(seed)
             if seed is not None:
                 self._batch.seed(seed)
             self._batch.deal()
             self._unused_seed = None
-        return self.observe()
+            self._batch.observe(arrays, self._workers.pool())
+        return Step._make(arrays)
 
     def step(self, actions: ArrayLike, *, out: Step | None = None) -> Step:
         """Plays one action in each game. The arrays are new, unless `out` is to be overwritten."""

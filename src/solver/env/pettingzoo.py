@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from solver import defaults
 from solver._env.variant import action_number
+from solver._errors import InputError
 from solver._model.position import Position
 from solver._model.sets import Components
 from solver.env import VERSION, Step, VectorEnv
@@ -78,6 +79,8 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]
             self._take_in(self._env.step([action_number(action)]))
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+        if agent not in self.possible_agents:
+            raise InputError("agent", f"give one of {', '.join(self.possible_agents)}")
         seat, step = self.possible_agents.index(agent) + 1, self._step
         if seat == step.seat[0] and not self._env.final_position(0):
             observation, mask = step.observation[0].copy(), step.mask[0]
