@@ -6,6 +6,7 @@ from solver._engine import bench as _bench
 from solver._engine.perft import perft
 from solver._games import GAMES
 from solver.defaults import SEARCHERS
+from solver.env import VectorEnv
 
 pytestmark = pytest.mark.benchmark(max_time=0.3, min_rounds=3)
 
@@ -25,6 +26,15 @@ def test_playouts(benchmark, positions):
     turns = benchmark(opening._game.rules.playouts, opening._state, 1_000, 1)
     benchmark.extra_info["turns"] = turns
     assert turns > 1_000
+
+
+def test_environment(benchmark, positions):
+    env = VectorEnv(positions[0].game, _bench.ENV_GAMES, seed=1)
+    benchmark.extra_info["steps"] = len(env)
+    step = benchmark.pedantic(
+        env.step, setup=lambda: ([env.random_actions()], {}), rounds=_bench.ENV_STEPS
+    )
+    assert step.mask.any(axis=1).all()
 
 
 def test_perft(benchmark, positions):
