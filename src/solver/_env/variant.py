@@ -73,7 +73,7 @@ def action_number(action: Any) -> int:
 
 
 def _name_of(game: Game) -> str:
-    rules, custom = layout_of(game).rules, game.components and game.component_id
+    rules, custom = layout_of(game).rules, game.component_id if game.components else ""
     words = f"{game.title} for {game.rules.seats}", rules and f"rules={rules}"
     return " ".join(filter(None, [*words, custom and f"set={custom}"]))
 

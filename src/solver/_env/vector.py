@@ -219,8 +219,8 @@ class VectorEnv:
         if not isinstance(out, Step):
             raise InputError("out", f"give a Step, as from reset(), not {type(out).__name__}")
         for name, array, (shape, dtype) in zip(Step._fields, out, self._forms, strict=True):
-            fits = isinstance(array, np.ndarray) and (array.shape, array.dtype) == (shape, dtype)
-            if not (fits and array.flags.carray):
+            form = isinstance(array, np.ndarray) and (array.shape, array.dtype, array.flags.carray)
+            if form != (shape, dtype, True):
                 cause = f"`{name}` must be a writable, contiguous {dtype} array of shape {shape}"
                 raise InputError("out", cause)
         return tuple(out)

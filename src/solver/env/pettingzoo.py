@@ -15,7 +15,7 @@ from solver.env._single import MISSING, RENDER_MODES, board_text, check_render_m
 
 try:
     from gymnasium import spaces
-    from pettingzoo import AECEnv
+    from pettingzoo import AECEnv  # type: ignore[import-untyped]
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(f"{error}: {MISSING}", name=error.name) from None
 
