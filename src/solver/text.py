@@ -1,6 +1,8 @@
 """For front ends: decodes and tidies what people type, and words a message."""
 
 import re
+import shlex
+import sys
 import unicodedata
 from collections.abc import Iterable
 
@@ -9,6 +11,7 @@ from solver._errors import InputError, NotationError
 __all__ = [
     "MAX_FILE",
     "MAX_TEXT",
+    "command_line",
     "decode",
     "listing",
     "percent",
@@ -30,6 +33,7 @@ _LOOKALIKES = {
     **dict.fromkeys([0x2212, *range(0x2010, 0x2016)], "-"),
     **dict.fromkeys([0xAB, 0xBB, *range(0x2018, 0x2020)], '"'),
 }
+_FENCE = re.compile(r"^ *```\w*[ \r]*$", re.MULTILINE)
 _WRAPPING = " \"'`"
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -52,11 +56,20 @@ def decode(data: bytes, name: str = "file") -> str:
 def tidy(text: str, field: str = "move") -> str:
     """One line in lower case, with single spaces and no quotes around it."""
     check_text(text, field)
-    if "\x1b" in text:
-        text = _COLOUR_CODE.sub("", text)
+    text = uncoloured(text)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
     return " ".join(text.lower().split()).strip(_WRAPPING)
+
+
+def unfenced(text: str) -> str:
+    """Without the fences that a chat or a README puts around it. Lines keep their numbers."""
+    return _FENCE.sub("", text) if "```" in text else text
+
+
+def uncoloured(text: str) -> str:
+    """Without the colour codes that text keeps when it is copied from a terminal's log."""
+    return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
 
 
 def check_text(text: object, field: str) -> None:
@@ -80,6 +93,15 @@ def shorten(text: str) -> str:
 
 def quote(text: str) -> str:
     return f"'{shorten(text)}'"
+
+
+def command_line(words: Iterable[str]) -> str:
+    """Words quoted for this system's shell, to be copied and run."""
+    if sys.platform == "win32":
+        import mslex
+
+        return mslex.join(list(words))
+    return shlex.join(words)
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

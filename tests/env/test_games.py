@@ -99,7 +99,7 @@ def stall(env, wanted):
 @pytest.mark.parametrize(
     ("game", "players", "wanted"),
     [
-        ("splendor", 2, ["return", "take"]),
+        ("splendor", 2, ["return", "take", "reserve"]),
         ("lydia", 3, ["place fountain", "stop", "take"]),
         ("glass", 4, ["bid", "stay", "take", "pass"]),
     ],
