@@ -6,7 +6,7 @@ cdef extern from "machine.h" nogil:
         pass
 
 cdef enum:
-    CHUNK = 64  # items that a thread takes at once
+    CHUNK = 64  # the fewest items that a thread takes at once
     MAX_WORKERS = 255
 
 ctypedef void (*Task)(void* context, int first, int end) noexcept nogil

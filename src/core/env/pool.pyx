@@ -99,18 +99,20 @@ cdef class Pool:
 
     cdef void work(self, bint from_back) noexcept nogil:
         """Two threads start from opposite ends, so that each finds its rows in its own cache."""
-        cdef int first
+        cdef int first, chunks
         lock_take(&self.lock)
         while self.front < self.back:
-            self.back -= from_back
+            # Large shares first, so that the lock seldom changes cores and all finish together.
+            chunks = max((self.back - self.front) // (2 * self.workers + 2), 1)
+            self.back -= chunks * from_back
             first = CHUNK * (self.back if from_back else self.front)
-            self.front += not from_back
+            self.front += chunks * (not from_back)
             if self.front == self.back:
                 flag_lower(&self.posted)
             lock_drop(&self.lock)
-            self.task(self.context, first, min(first + CHUNK, self.items))
+            self.task(self.context, first, min(first + CHUNK * chunks, self.items))
             lock_take(&self.lock)
-            self.unfinished -= 1
+            self.unfinished -= chunks
             if self.unfinished == 0:
                 lock_drop(&self.running)
         lock_drop(&self.lock)
