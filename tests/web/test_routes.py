@@ -1,6 +1,8 @@
 import base64
+import queue
 import re
 import shutil
+import threading
 from pathlib import Path
 
 import pytest
@@ -190,3 +192,12 @@ def test_every_search_uses_all_cores(serve, folder, monkeypatch):
         threads.clear()
         client.ask(route, time=0.01, **fields)
         assert max(threads) == 3, route
+
+
+def test_a_full_strength_bot_ponders_on_the_persons_turn_if_asked(client, monkeypatch):
+    seats = queue.Queue()
+    monkeypatch.setattr(solver.Engine, "ponder", lambda _, position, seat, cancel: seats.put(seat))
+    client.routes.play.ponder_until = threading.Event()
+    name = client.ask("start", game="splendor", players=3, seat=2, level=8)
+    client.ask("bot", name=name, time=0.01)
+    assert seats.get(timeout=40) == 3

@@ -6,7 +6,7 @@ import random
 import sys
 import threading
 import webbrowser
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import click
@@ -37,9 +37,16 @@ DEFAULT_PORT = 8765
     help="A custom component set. Give it once for each game.",
 )
 @click.option("--lan", is_flag=True, help="Also serve other devices, to whoever has the key.")
+@click.option("--ponder", is_flag=True, help="Let level 8 think ahead while you decide.")
 @click.option("--no-browser", is_flag=True, help="Print the address without opening it.")
 def serve(
-    port: int, folder: Path | None, components: tuple[Path, ...], lan: bool, no_browser: bool
+    *,
+    port: int,
+    folder: Path | None,
+    components: tuple[Path, ...],
+    lan: bool,
+    ponder: bool,
+    no_browser: bool,
 ) -> None:
     """Open the board in a browser, to play, study and review. Ctrl-C stops it."""
     # Starlette and uvicorn are slow to import, and --help needs neither.
@@ -49,7 +56,10 @@ def serve(
 
     routes = Routes(folder, components, random.SystemRandom())
     server = Server(port, routes, new_key(), EVERY_ADDRESS) if lan else Server(port, routes)
-    with server.socket, suppress(KeyboardInterrupt):
+    with server.socket, suppress(KeyboardInterrupt), ExitStack() as ending:
+        if ponder:
+            stopped = routes.play.ponder_until = threading.Event()
+            ending.callback(stopped.set)
         click.echo(server.url)
         if lan:
             _invite(server.lan_urls)

@@ -1,6 +1,7 @@
 """The routes behind Play. The page is only ever given the person's view of a game."""
 
 import random
+from threading import Event, Thread
 from typing import Any
 
 import solver
@@ -18,6 +19,7 @@ MOVED_ON = "the game has moved on, perhaps in another tab, so that was not done"
 class Play:
     def __init__(self, saved: SavedGames, engine: Engine, rng: random.Random) -> None:
         self._saved, self._engine, self._rng = saved, engine, rng
+        self.ponder_until: Event | None = None  # without it, bots do not ponder
 
     def start(self, request: requests.StartRequest) -> str:
         seed, players, sets = self._rng.getrandbits(63), request.players, self._saved.components
@@ -29,7 +31,7 @@ class Play:
         return self._saved.add(Session(start, seats, seed=seed))
 
     def game(self, request: requests.SavedRequest) -> dict[str, Any]:
-        return _state(self._saved.open(request.name))
+        return _state(self._pondered(self._saved.open(request.name)))
 
     def move(self, request: requests.MoveRequest) -> dict[str, Any]:
         with self._saved.changing(request.name) as session:
@@ -49,7 +51,14 @@ class Play:
         with self._saved.changing(request.name) as session:
             if session.position == before.position and not (session.over or hooks.cancel.is_set()):
                 session.play(move)
-        return _state(session)
+        return _state(self._pondered(session))
+
+    def _pondered(self, session: Session) -> Session:
+        """The engine's next search ends the pondering."""
+        if self.ponder_until and session.turn in session.people:
+            hooks = {"engine": self._engine, "cancel": self.ponder_until}
+            Thread(target=session.ponder, kwargs=hooks).start()
+        return session
 
     def hint(self, request: requests.HintRequest, hooks: Hooks) -> dict[str, Any]:
         view = _view_to_move(self._saved.open(request.name), request.position)

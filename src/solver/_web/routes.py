@@ -23,6 +23,7 @@ class Routes:
         self.saved, self.searches = SavedGames(folder, components), Searches()
         engine = solver.Engine(threads=solver.defaults.all_cores())
         desk, play = analysis.Desk(self.saved, engine), Play(self.saved, engine, rng)
+        self.play = play
         studies, listing = Studies(self.saved), Listing(self.saved)
         routes: list[Callable[..., object]] = [
             *(games.setup, games.catalogue, games.rules, games.refusal),
