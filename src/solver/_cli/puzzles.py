@@ -56,7 +56,7 @@ def puzzles(
             components=components,
             cache=True,
             progress=progress,
-            **asked._asdict(),
+            **asked.search,
         )
     if len(found.skipped) == 1 and not found.games:
         raise options.plainer(found.skipped[0])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 from threading import Event
-from typing import NamedTuple, ParamSpec
+from typing import NamedTuple, ParamSpec, TypedDict
 
 import click
 from click.core import ParameterSource
@@ -31,12 +31,23 @@ def search_options(command: Callable[P, None]) -> Callable[P, None]:
     return options.time_option(command)
 
 
+class SearchOptions(TypedDict):
+    time: float | None
+    nodes: int | None
+    threads: int
+    seed: int | None
+
+
 class Limits(NamedTuple):
     time: float | None
     nodes: int | None
     threads: int
     seed: int | None
     ponder: bool = False
+
+    @property
+    def search(self) -> SearchOptions:
+        return SearchOptions(time=self.time, nodes=self.nodes, threads=self.threads, seed=self.seed)
 
 
 def limits(
