@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 
 import pytest
 from glass import tables as glass
@@ -132,6 +133,14 @@ def test_the_ways_to_pay_for_a_card_are_one_choice():
 def test_a_runner_up_that_search_gave_up_on_is_not_too_close():
     found = outlook(position(**PAYING), 1000)
     assert (found.runner_up.error, found.too_close) == (None, False)
+
+
+@pytest.mark.parametrize(("win", "close"), [(0.22, False), (0.9, True)])
+def test_a_runner_up_without_an_error_is_judged_by_its_margin(win, close):
+    analysis = solver.analyse(solver.new(seed=1), nodes=50, seed=1)
+    first = replace(analysis.moves[0], win=0.95, error=0.01, margin=0.03)
+    second = replace(analysis.moves[1], win=win, error=None, margin=0.1)
+    assert replace(analysis, moves=(first, second)).too_close == close
 
 
 def test_the_ways_to_pay_in_lydia_are_one_choice():

@@ -55,6 +55,30 @@ def test_what_the_command_printed_shows_as_the_game_does(command, searched, enco
     assert not searched
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_review_in_a_code_fence_opens(command, end):
+    Path("review.json").write_text(f"```json\n{SAMPLE.read_text()}\n```\n", newline=end)
+    assert load_review("review.json") == load_review(SAMPLE)
+    assert command("review", "review.json").stdout == command("review", SAMPLE).stdout != ""
+
+
+@pytest.mark.parametrize("many", [False, True])
+def test_a_review_in_place_of_a_record_is_called_one(command, many):
+    text = json.dumps(solver.review_many(SAMPLE).to_dict()) if many else SAMPLE.read_text()
+    for name in "show", "review":
+        done = command(name, "-", input=text)
+        assert (done.exit_code, "this is a saved review" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("name", ["review", "puzzles"])
+@pytest.mark.parametrize("source", ["game.txt", "-"])
+def test_the_notes_of_a_record_are_told_once(command, name, source):
+    text = f"{solver.new(seed=1)}\n{solver.new(seed=2)}\n"
+    Path("game.txt").write_text(text)
+    done = command(name, source, "--nodes", NODES, input=text)
+    assert (done.stdout + done.stderr).count("unrelated positions") == 1
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [

@@ -68,8 +68,17 @@ def test_an_error_names_the_file(command, saved):
 
 
 def test_a_session_never_writes_over_a_page(saved):
-    session = Session.open(path := saved(LIVE), autosave=False)
+    session = Session.open(path := saved(LIVE))
     session.play("take wug")
-    with pytest.raises(InputError, match="save to a new file"):
-        session.save()
+    assert (session.path, session.saved) == (None, False)
+    with pytest.raises(InputError, match="never overwritten"):
+        session.save(path)
+    session.save(copy := path.with_name("copy.txt"))
+    session.play("take wur")
+    assert len(Session.open(copy).record.mainline()) == 2
     assert path.read_text() == LIVE
+
+
+def test_a_page_cannot_be_resumed(command, saved):
+    done = command("play", "--resume", saved(LIVE))
+    assert (done.exit_code, "game.html does not say who sat where" in done.stderr) == (2, True)

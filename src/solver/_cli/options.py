@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -40,7 +40,7 @@ eval_option = click.option(
     "--eval",
     "evaluator",
     metavar="NAME",
-    help="network, heuristic, rollout, or a network file.  [default: network, if one fits]",
+    help="network, heuristic, rollout, or a network file.  [default: network]",
 )
 players_option = click.option(
     "--players", type=int, default=2, show_default=True, metavar="N", help="Seats at the table."
@@ -86,7 +86,10 @@ def read_position(words: str | Sequence[str], components: Path | None = None) ->
 
 def read_source(words: str | Sequence[str], components: Path | None = None) -> "solver.Record":
     """The record that POSITION stands for. A position alone is one without moves."""
-    text = words if isinstance(words, str) else " ".join(words)
+    return _noted(_source(words if isinstance(words, str) else " ".join(words), components))
+
+
+def _source(text: str, components: Path | None) -> "solver.Record":
     if text == "-":
         data = sys.stdin.buffer.read(MAX_FILE + 1)
         record = solver.loads(decode(data, "standard input"), components=components)
@@ -102,24 +105,29 @@ def read_source(words: str | Sequence[str], components: Path | None = None) -> "
             f"{quote(text)} is not a file, and has no name=value fields"
             + (suggestion(text, os.listdir()) or "; `solver new` prints a position to start from"),
         )
-    print_notes(record)
     return record
 
 
 def read_record(source: str | Path, components: Path | None = None) -> "solver.Record":
     """RECORD: as POSITION, but a plain word that names no file is a missing file."""
-    text = str(source)
+    return _noted(read_quietly(str(source), components))
+
+
+def read_quietly(text: str, components: Path | None) -> "solver.Record":
+    """RECORD, for a command whose result holds the record's notes."""
     if text == "-" or "=" in text or _FOREIGN.match(text):
-        return read_source(text, components)
-    record = _load(saved_game(text), components)
-    print_notes(record)
+        return _source(text, components)
+    return _load(saved_game(text), components)
+
+
+def _noted(record: "solver.Record") -> "solver.Record":
+    print_notes(record.notes)
     return record
 
 
-def print_notes(record: "solver.Record", source: object = None) -> None:
-    """The warnings from reading a record, each once. `source` names its file, among several."""
-    for note in dict.fromkeys(record.notes):
-        click.echo(f"Note: {source}: {note}" if source else f"Note: {note}", err=True)
+def print_notes(notes: Iterable[str]) -> None:
+    for note in dict.fromkeys(notes):
+        click.echo(f"Note: {note}", err=True)
 
 
 def _load(path: Path, components: Path | None) -> "solver.Record":

@@ -70,7 +70,7 @@ def play(
         refuse_with("--resume", "game", "players", "rules", "source", "save", "seat", "seats")
         path = options.saved_game(resume)
         session = Session.open(path, seed=seed, components=game["components"], autosave=False)
-        session.seats = _resumed(session, level if given("level") else None)
+        session.seats = _resumed(session, path, level if given("level") else None)
     else:
         if seats and not given("players"):
             game["players"] = len(_names(seats))
@@ -124,12 +124,12 @@ def _seated(name: str, default: int) -> int | str:
     return int(name.removeprefix("level"))
 
 
-def _resumed(session: Session, level: int | None) -> Sequence[int | str]:
+def _resumed(session: Session, path: Path, level: int | None) -> Sequence[int | str]:
     """The seats as the record gives them, with the bots at another level if one is given."""
     if not session.dealt or "match game" in session.record.tags:
         raise InputError(
             "resume",
-            f"{session.path} does not say who sat where, as a game of `solver play` does; "
+            f"{path} does not say who sat where, as a game of `solver play` does; "
             "use --from to start a new game at its last position",
         )
     return [level if level and isinstance(seat, int) else seat for seat in session.seats]

@@ -61,6 +61,7 @@ def puzzles(
     if len(found.skipped) == 1 and not found.games:
         raise options.plainer(found.skipped[0])
     name_skipped(found.skipped)
+    options.print_notes(found.notes)
     if not found.games:
         raise InputError("no game is left to look through")
     if me is None:

@@ -96,7 +96,7 @@ def read_sources(sources: Sequence[str], components: Path | None) -> list[solver
     """Files are left to the library, which goes on past a bad one."""
     paths = [options.saved_game(source) for source in sources]
     return [
-        options.read_record(source, components)
+        options.read_quietly(source, components)
         if source == "-" or (len(sources) == 1 and not os.path.exists(path))
         else path
         for source, path in zip(sources, paths, strict=True)

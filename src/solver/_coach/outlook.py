@@ -73,9 +73,7 @@ def outlook(
     with closing(futures):
         games = [futures.after(ranked, DECISIONS) for ranked in leaders]
         duel = replace(analysis, moves=leaders)
-        # A runner-up has no error when search soon gave it up, which does not make it close.
-        close = duel.too_close and (leaders[0].error is None or within_margin(leaders))
-        return outlook_of(duel, futures, games, close)
+        return outlook_of(duel, futures, games, duel.too_close)
 
 
 def margin_between(first: RankedMove, second: RankedMove) -> float:

@@ -79,6 +79,7 @@ class Puzzles:
     games: int  # that were looked through
     skipped: tuple[InputError, ...]  # each with its file as `source`
     complete: bool  # false if it was cancelled
+    notes: tuple[str, ...]  # from reading the records, each after its file's name
 
     def __iter__(self) -> Iterator[Puzzle]:
         return iter(self.found)
@@ -97,6 +98,7 @@ class Puzzles:
             "games": self.games,
             "skipped": [{"source": error.source, "error": str(error)} for error in self.skipped],
             "complete": self.complete,
+            "notes": list(self.notes),
         }
 
 
@@ -145,7 +147,8 @@ def puzzles(
     complete = len(reviews) == len(games) and len(found) == len(suspects)
     if complete:
         tell(2 * len(games), 2 * len(games))
-    return Puzzles(confirmed, me, chosen, len(reviews), tuple(skipped), complete)
+    notes = tuple(note for entry in games for note in entry.notes)
+    return Puzzles(confirmed, me, chosen, len(reviews), tuple(skipped), complete, notes)
 
 
 def _confirmed(

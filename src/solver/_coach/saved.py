@@ -14,6 +14,7 @@ from solver._errors import InputError
 from solver._formats.records import loads
 from solver._model.sets import Components, File
 from solver.defaults import LEVELS
+from solver.text import unfenced
 
 MAX_BYTES = 200_000_000  # thousands of games
 HEAD_BYTES = 4096
@@ -60,8 +61,7 @@ def is_saved_review(path: File) -> bool:
     """By its first bytes, since other sites' files may be JSON too."""
     if not os.path.isfile(path):  # a pipe can be read only once
         return False
-    head = _read(path, HEAD_BYTES)
-    text = head.decode(json.detect_encoding(head), "ignore")
+    text = _text(_read(path, HEAD_BYTES), "ignore")
     marks = '"turns"', '"ledger"', '"loss_per_move"'
     return text.lstrip().startswith("{") and any(mark in text for mark in marks)
 
@@ -71,7 +71,7 @@ def load_reviews(path: File, components: Components) -> list[Review]:
     if len(content) > MAX_BYTES:
         raise InputError(f"larger than the limit of {MAX_BYTES:,} bytes", source=path)
     try:
-        data = json.loads(content)
+        data = json.loads(_text(content, "strict"))
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"a saved review is JSON, and this is not ({error})", source=path
@@ -85,6 +85,10 @@ def load_reviews(path: File, components: Components) -> list[Review]:
         raise InputError(f"not a saved review: {error}", source=path) from None
     except InputError as error:
         raise error.at(path) from None
+
+
+def _text(content: bytes, errors: str) -> str:
+    return unfenced(content.decode(json.detect_encoding(content), errors))
 
 
 def _read(path: File, most: int) -> bytes:

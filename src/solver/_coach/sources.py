@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from solver._coach.mainline import date_of, moves_text
-from solver._coach.players import Names, names_of, seat_of
+from solver._coach.players import Names, names_of, printable, seat_of
 from solver._coach.report import Review
 from solver._errors import InputError
 from solver._formats.records import load
@@ -33,6 +33,12 @@ class Entry(NamedTuple):
     @property
     def date(self) -> str | None:
         return self.game.date if isinstance(self.game, Review) else date_of(self.game)
+
+    @property
+    def notes(self) -> list[str]:
+        """The warnings from reading its record."""
+        notes = self.game.notes if isinstance(self.game, Record) else []
+        return [printable(f"{self.source}: {note}" if self.source else note) for note in notes]
 
 
 def read_games(

@@ -75,8 +75,10 @@ class Analysis:
         first, second = self.moves[:2]
         if first.proven or second.proven:
             return False
-        if first.error is None or second.error is None:
+        if first.error is None:
             return True
+        if second.error is None:  # search soon gave it up, which does not make it close
+            return first.win - second.win <= hypot(first.margin, second.margin)
         return first.win - second.win <= hypot(first.error, second.error)
 
     def _repr_svg_(self) -> str:

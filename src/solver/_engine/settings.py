@@ -21,7 +21,7 @@ class Settings:
     threads: int = 1
     seed: int | None = None
     memory: int = MEMORY  # megabytes, for all threads together
-    # One of the evaluators' names, or a network file. None takes the shipped network if one fits.
+    # One of the evaluators' names, or a network file. None takes the shipped network.
     evaluator: str | None = None
     # Judge every move, and the leaders closely. Off, the search only looks for the best one.
     thorough: bool = True

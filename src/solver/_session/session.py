@@ -96,7 +96,10 @@ class Session:
         components: Components = None,
         autosave: bool = True,
     ) -> Self:
-        """Goes on with a saved game. `seed` is for one that was saved without its deal."""
+        """Goes on with a saved game. `seed` is for one that was saved without its deal.
+
+        Another site's file is never written to, so its session has no `path` until it is saved.
+        """
         text = read_text(path)
         record = read_record(text, components, os.fspath(path))
         # The first release saved no deal, and named the seats only in games that it dealt.
@@ -105,8 +108,10 @@ class Session:
         dealt = record.tags.get(SEED, "" if seated else NO_SEED).lower() != NO_SEED
         position = record.position
         session = cls(record, seed=None if SEED in record.tags else seed, dealt=dealt)
-        seen = None if imported(unfenced(text)) else text  # another site's file is not ours
-        session._file, session.autosave = GameFile(Path(path), seen), autosave
+        session.autosave = autosave
+        if imported(unfenced(text)):
+            return session
+        session._file = GameFile(Path(path), text)
         session._saved = str(record) if record.position == position else ""
         session._changed()
         return session

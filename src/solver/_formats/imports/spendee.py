@@ -134,6 +134,12 @@ def _games_in(text: str) -> list[Any]:
         text = value_at(text, 0, FIELD)
     found = value_at(text.lstrip("\"'`"), 0, FIELD)
     match found:
+        case {"ledger": _} | {"summary": {"loss_per_move": _}}:
+            raise InputError(
+                FIELD,
+                "this is a saved review, not a record; `solver review FILE`, `solver puzzles FILE` "
+                "and solver.load_review open it, by its file's name",
+            )
         case {"games": [_, *_] as games} | ([{"data": {"bank": _}}, *_] as games):
             return list(games)
         case {"data": {"bank": _}}:
