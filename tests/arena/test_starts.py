@@ -47,6 +47,18 @@ def test_a_record_stands_for_its_last_position(play, file, tmp_path):
     assert games_in(tmp_path)[0].start == ONE
 
 
+def test_a_record_may_correct_its_position(play, file, tmp_path):
+    corrected = solver.new(seed=1).play("take wur")
+    play("greedy", "random", start=file(solver.new(seed=1), "take wug", corrected), out=tmp_path)
+    assert games_in(tmp_path)[0].start == corrected
+
+
+def test_the_notes_of_a_record_are_told(command, file):
+    record = file(ONE, "#1 take rr", "take kk")
+    done = command("match", "random", "random", "--from", record, "--games", 2, "--jobs", 1)
+    assert (done.exit_code, "Line 2 is read as a comment" in done.stderr) == (0, True)
+
+
 def test_what_a_position_leaves_open_is_dealt(play, tmp_path):
     opening = solver.new(seed=1)
     gap = opening.play(next(move for move in opening.moves() if move.parts.card))

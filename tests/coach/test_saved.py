@@ -153,3 +153,13 @@ def test_the_retry_command_seats_the_one_who_erred(command):
     assert solver.load("retry.txt").mainline()[0].seat == 2
     assert str(solver.load("retry.txt").mainline()[0].move) == WIN
     assert solver.Session.open("retry.txt").seats[1] == "human"
+
+
+@pytest.mark.parametrize(("resigned", "won"), [(1, True), (2, False)])
+def test_a_resignation_decides_who_won(resigned, won):
+    record = missed_win()
+    review(record, nodes=NODES, cache=True)
+    record.tags["result"] = f"p{resigned} resigned"
+    review(record, nodes=NODES, cache=True).save("review.json")
+    summary = solver.review_many("review.json", me="Bob").to_dict()["summary"]
+    assert [game["won"] for game in summary["by_game"]] == [won]

@@ -68,7 +68,9 @@ def match(
     sides = read_player(a, time, nodes), read_player(b, time, nodes)
     if sprt is not None and not (isinstance(sprt, Sequence) and len(sprt) == 2):
         raise InputError("sprt", f"give two Elo differences such as (0, 10), not {sprt!r:.60}")
-    starts = [] if start is None else read_starts(start, components, game, players, rules)
+    starts, notes = (
+        ([], []) if start is None else read_starts(start, components, game, players, rules)
+    )
     game, players = defaults.GAME if game is None else game, 2 if players is None else players
     opening = (
         starts[0] if starts else new(game, players, 0, rules=rules or "", components=components)
@@ -82,7 +84,7 @@ def match(
     config = MatchConfig.of(sides, opening, file, games, seed, test, allowance, starts)
     if jobs is None and scheduler is None:
         try:
-            return run_match(config, None, folder, progress, cancel)
+            return run_match(config, None, folder, progress, cancel, notes)
         finally:
             dismiss_bots(config.token)
     for player in sides:
@@ -91,7 +93,7 @@ def match(
         threads = max(player.settings.threads for player in sides)
         jobs = None if scheduler else jobs_for(threads)
     with executor(jobs, scheduler) as workers:
-        return run_match(config, workers, folder, progress, cancel)
+        return run_match(config, workers, folder, progress, cancel, notes)
 
 
 def _check_it_can_travel(player: Player, scheduler: str | None) -> None:
@@ -115,6 +117,7 @@ def run_match(
     folder: Folder | None = None,
     progress: Progress | None = None,
     cancel: Event | None = None,
+    notes: Sequence[str] = (),
 ) -> MatchResult:
     """Plays whatever the folder does not hold yet.
 
@@ -122,6 +125,7 @@ def run_match(
     stops depends on which games happen to finish first.
     """
     result = MatchResult(config)
+    result.notes += notes
     waiting: dict[int, Outcome] = {}
     with closing(_outcomes(result, workers, folder, cancel or Event())) as outcomes:
         for outcome in outcomes:

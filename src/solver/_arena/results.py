@@ -100,6 +100,7 @@ class MatchResult:
         self.round_limits = 0
         self.resumed = 0  # games that were read from the folder
         self.origins: list[Origin] = []
+        self.notes: list[str] = []  # from reading the file of given positions
         self._luck = AdjustedTally()
         self._tally = self._luck.scores
 

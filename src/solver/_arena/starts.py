@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from solver._errors import InputError
 from solver._files import read_text
+from solver._formats.notes import position_notes
 from solver._formats.records import read_record
 from solver._model.position import Position, check_position, new, read_position
 from solver._model.sets import Components
@@ -17,12 +18,16 @@ Starts: TypeAlias = str | os.PathLike[str] | Position | Iterable[Position]
 class _Start(NamedTuple):
     position: Position
     line: int | None = None
+    notes: tuple[str, ...] = ()
 
 
 def read_starts(
     given: Starts, components: Components, game: str | None, players: int | None, rules: str | None
-) -> list[Position]:
-    """All are of one game, seat count, rules and set, which fit any of those that are asked for."""
+) -> tuple[list[Position], list[str]]:
+    """The positions, and the warnings from reading them.
+
+    All are of one game, seat count, rules and set, which fit any of those that are asked for.
+    """
     file = os.fspath(given) if isinstance(given, str | os.PathLike) else None
     if file is None:
         starts = [_Start(one) for one in (given if isinstance(given, Iterable) else [given])]  # type: ignore[arg-type]
@@ -30,7 +35,7 @@ def read_starts(
         starts = _read_file(file, components)
     if not starts:
         raise InputError("from", "give at least one position", source=file)
-    for number, (position, line) in enumerate(starts, 1):
+    for number, (position, line, _) in enumerate(starts, 1):
         field = "from" if file else f"position {number}"
         check_position(field, position)
         if position.winners is not None:
@@ -41,7 +46,7 @@ def read_starts(
                 cause = f"it has {key}={own or 'none'}, and the first has {key}={first or 'none'}"
                 raise InputError(field, cause, source=file, line=line)
     _check_fit(starts[0].position, game, players, rules)
-    return [start.position for start in starts]
+    return [start.position for start in starts], [note for one in starts for note in one.notes]
 
 
 def _read_file(file: str, components: Components) -> list[_Start]:
@@ -56,12 +61,16 @@ def _read_file(file: str, components: Components) -> list[_Start]:
                 faults.append(error.at(file, number))
     if not faults:
         return starts
-    if len(starts) > 1:
-        raise faults[0]
-    record = read_record(text, components, file)
-    if any(node.move is None and not node.draws for node in record.mainline()):
+    try:
+        record = read_record(text, components, file)
+    except InputError:
+        if len(starts) > 1:
+            raise faults[0] from None
+        raise
+    played = [bool(node.moves) for node in record.mainline()]
+    if not all(played) and (not any(played) or position_notes(record)):
         raise faults[0]  # several positions, of which a record would keep only the last
-    return [_Start(record.position)]
+    return [_Start(record.position, notes=tuple(record.notes))]
 
 
 def _check_fit(start: Position, game: str | None, players: int | None, rules: str | None) -> None:

@@ -128,6 +128,7 @@ def match(jobs: int | None, as_json: bool, **given: Any) -> None:
     advice = "run the same command to resume" if given["out"] else "--out makes a match resumable"
     with advised(advice), _progress() as progress:
         result = solver.match(jobs="auto" if jobs is None else jobs, progress=progress, **given)
+    options.print_notes(result.notes)
     click.echo(json.dumps(result.to_dict()) if as_json else result)
 
 

@@ -174,6 +174,7 @@ class Review:
     main_line: str  # as a record, from which a saved review gets its moves back
     source: str | None = None  # the file, if review_many read one
     date: str | None = None  # as 2030-12-31, if the record has one
+    resigned: int | None = None  # the seat that did
 
     @property
     def win_chances(self) -> list[Shares]:
@@ -221,6 +222,7 @@ class Review:
             "ledger": self.ledger.to_dict(),
             "final": str(self.final),
             "winners": None if winners is None else list(winners),
+            "resigned": self.resigned,
             "complete": self.complete,
             "notes": list(self.notes),
             "opening_luck": list(self.opening_luck),

@@ -55,7 +55,8 @@ def review(
         if path and found.complete:
             keep(path, json.dumps(found.to_dict()))
     notes = tuple(_notes(record, found.final))
-    return replace(found, names=names_of(record), date=date_of(record), notes=notes)
+    names, date = names_of(record), date_of(record)
+    return replace(found, names=names, date=date, resigned=record.resigned, notes=notes)
 
 
 def _recalled(path: Path, record: Record, decisions: Sequence[Decision]) -> Review | None:

@@ -45,6 +45,7 @@ class _Review(msgspec.Struct):
     notes: tuple[str, ...]
     source: str | None = None
     date: str | None = None
+    resigned: int | None = None
 
 
 def load_review(path: File, *, components: Components = None) -> Review:
@@ -124,6 +125,7 @@ def _restored(data: Any, components: Components) -> Review:
         main_line=saved.record,
         source=saved.source,
         date=saved.date,
+        resigned=saved.resigned,
     )
 
 

@@ -28,7 +28,7 @@ class GameLine:
     game: int  # its index among the reviews
     source: str | None
     seat: int
-    won: bool | None  # None if it is not played out
+    won: bool | None  # None if it is neither played out nor resigned
     loss: float  # per move
     luck: float
     costliest: int | None  # the number of the worst mistake
@@ -131,11 +131,12 @@ def summarise(reviews: Iterable[Review], me: str | int) -> Summary:
 
 def _line(game: _Played) -> GameLine:
     review, seat, winners = game.review, game.seat, game.review.final.winners
+    won = None if winners is None else seat in winners
     return GameLine(
         game=game.place,
         source=review.source,
         seat=seat,
-        won=None if winners is None else seat in winners,
+        won=seat != review.resigned if review.resigned else won,
         loss=_loss([game]).value,
         luck=review.ledger.luck[seat - 1],
         costliest=next((turn.number for turn in review.costliest(seat)), None),

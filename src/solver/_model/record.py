@@ -70,6 +70,11 @@ class Record:
         return self.end.position
 
     @property
+    def resigned(self) -> int | None:
+        seats = range(1, self.start.players + 1)
+        return next((n for n in seats if self.tags.get("result") == f"p{n} resigned"), None)
+
+    @property
     def over(self) -> bool:
         """By the rules, or by a result that the moves do not show."""
         return self.position.winners is not None or "result" in self.tags

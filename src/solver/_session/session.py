@@ -149,8 +149,7 @@ class Session:
 
     @property
     def resigned(self) -> int | None:
-        seats = range(1, self.position.players + 1)
-        return next((n for n in seats if self.record.tags.get("result") == f"p{n} resigned"), None)
+        return self.record.resigned
 
     @property
     def at_round_limit(self) -> bool:
