@@ -8,7 +8,7 @@ def visit(page, path):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    button(page, name).click()
 
 
 def spot(page, name):
@@ -19,6 +19,18 @@ def prompt(page):
     return page.locator(".prompt")
 
 
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def text_box(page):
+    return page.get_by_label("Position text")
+
+
+def alert(page):
+    return page.locator("#alert")
+
+
 def click_splendor_move(page, move):
     verb, target, *rest = [*move.split(), ""]
     clauses = dict(zip(rest[::2], rest[1::2], strict=False))
@@ -26,7 +38,8 @@ def click_splendor_move(page, move):
     for name in [f"gem:{gem}" for gem in target] if verb == "take" else [f"{kind}:{target}"]:
         if verb != "pass":
             spot(page, name).click()
-    press(page, verb.capitalize())
+    if not (verb == "take" and page.get_by_text("Too many tokens").count()):
+        press(page, verb.capitalize())
     if page.get_by_text("How will you pay?").count():
         page.click(f'[data-answer="pay {clauses.get("pay", "least")}"]')
     for gem in clauses.get("return", ""):

@@ -1,10 +1,12 @@
 // Shows a move: on the table, and as a line of pictures.
 
-import { figure } from "../../board/pieces.js";
+import { clause, figure } from "../../board/pieces.js";
 import { h } from "../../dom.js";
 import { capital } from "../../words.js";
 import { amounts, cardInline, gemRow } from "./cards.js";
-import { byLetter, letterOf, tokens } from "./notation.js";
+import { byLetter, inWords, letterOf, tokens } from "./notation.js";
+
+export const HAND = 3;
 
 export const cardsOn = ({ rows, seats }) => [
   ...rows.flatMap((row) => row.cards),
@@ -18,6 +20,15 @@ export const faceOf = (card) => ({
   cost: byLetter(card.cost),
 });
 
+export const nobleInline = ({ needs }) =>
+  figure(
+    "span.noble-inline",
+    `Noble, for ${inWords(byLetter(needs))} cards`,
+    {},
+    "♛",
+    amounts(byLetter(needs)),
+  );
+
 /** The piles, the card or the deck that the action itself touches. */
 export function targets({ action, card, level, gems }) {
   if (action === "take") return tokens(gems).map((letter) => `gem:${letter}`);
@@ -26,25 +37,26 @@ export function targets({ action, card, level, gems }) {
 
 export const spots = (parts, view) => [
   ...targets(parts),
+  ...(view.unseen.some((move) => move.parts === parts) ? [`unseen:${parts.level}`] : []),
   ...tokens(parts.returned).map((letter) => `held:${view.turn}:${letter}`),
   ...(parts.noble ? [`noble:${parts.noble.name}`] : []),
 ];
 
-export function sketch({ parts, words }, view) {
-  const { action, card, source, level, gems, payment, noble } = parts;
-  const returned = tokens(parts.returned);
-  const least = cardsOn(view.scene).find(({ name }) => name === card?.name)?.payment?.y ?? 0;
-  const clause = (word, picture) => h("span.sketch", h("span.faint", word), picture);
-  return figure(
-    "span.sketch",
-    capital(words),
-    {},
+export function sketch({ action, card, source, level, slot, gems, payment, returned, noble }) {
+  if (action === "draw") {
+    if (!card) return "The deck has run out";
+    return [slot ? "New card" : "It was", cardInline(faceOf(card))];
+  }
+  return [
     h("b", capital(action)),
     action === "take" && gemRow(tokens(gems)),
     card && cardInline(faceOf(card)),
     source === "deck" && `from deck ${level}`,
-    payment.gold > least && clause("pay", amounts(byLetter(payment))),
-    returned.length > 0 && clause("return", gemRow(returned)),
-    noble && clause("noble", amounts(byLetter(noble.needs))),
-  );
+    payment.gold > 0 && clause("pay", amounts(byLetter(payment))),
+    tokens(returned).length > 0 && clause("return", gemRow(tokens(returned))),
+    noble && clause("noble", nobleInline(noble)),
+  ];
 }
+
+export const sketchPrize = ({ kind, face }) =>
+  kind === "noble" ? nobleInline(face) : cardInline(faceOf(face));
