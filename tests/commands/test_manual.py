@@ -35,7 +35,7 @@ def shell(tmp_path):
 
 @pytest.mark.parametrize(
     "page",
-    [README, DOCS / "api.md", DOCS / "advice.md", DOCS / "review.md"],
+    [README, DOCS / "api.md", DOCS / "review.md", DOCS / "advice.md"],
     ids=lambda page: page.name,
 )
 def test_the_python_example_runs(page):

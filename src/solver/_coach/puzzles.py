@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -53,7 +53,7 @@ class Puzzle(Grade):
         """Any legal move, against the best. It solves the puzzle if the grade is `sound`."""
         move = self.position.parse_move(answer)
         if self.position.play(move) == self.position.play(self.played):
-            return Grade(**parts_of(self) | {"move": move})
+            return replace(Grade(**parts_of(self)), move=move)
         if time is None and nodes is None:
             nodes = ANSWER_NODES
         return grade(self.position, move, time, nodes, best=self.best, seed=seed, cancel=cancel)
@@ -156,7 +156,7 @@ def _confirmed(
     if cache:
         key = str(view), str(played), str(turn.best), limit, searches.seed
         path = cache_file("puzzles", view, *key)
-    again = path and _recalled(path, played)
+    again = path and _recalled(path, view, played)
     if not again:
         scan = searches.analyse(view, limit)
         again = duel(scan, played, searches, limit.times(DEEPER), turn.best).explained()
@@ -167,7 +167,7 @@ def _confirmed(
     return Puzzle(**parts_of(again), position=view, number=turn.number, source=source)
 
 
-def _recalled(path: Path, played: Move) -> Grade | None:
+def _recalled(path: Path, view: Position, played: Move) -> Grade | None:
     with suppress(InputError):
-        return read_json(path, StoredGrade, "not a grade").restored(played)
+        return read_json(path, StoredGrade, "not a grade").restored(view, played)
     return None
