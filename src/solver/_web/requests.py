@@ -9,7 +9,6 @@ from msgspec import Meta, Struct
 from solver import InputError, defaults
 
 MAX_SECONDS = 60
-MAX_REVIEW_SECONDS = 1  # for each of its searches
 MAX_TITLE = 100
 MAX_TRAIL = 1000
 
@@ -137,12 +136,6 @@ class BotRequest(SearchRequest):
 
 class HintRequest(BotRequest):
     position: str
-
-
-class ReviewRequest(SearchRequest, kw_only=True):
-    name: str | None = None
-    record: str | None = None
-    time: Annotated[float, Meta(gt=0, le=MAX_REVIEW_SECONDS)] | None = None
 
 
 R = TypeVar("R", bound=Request)

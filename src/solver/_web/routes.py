@@ -7,12 +7,15 @@ from typing import get_type_hints
 
 import solver
 from solver._web import analysis
+from solver._web.comparing import Comparing
 from solver._web.games import Games
 from solver._web.listing import Listing
 from solver._web.play import Play
 from solver._web.requests import SearchRequest, read_request
+from solver._web.reviews import Reviewing
 from solver._web.saved import SavedGames
 from solver._web.searches import Hooks, Searches
+from solver._web.shelf import Shelf
 from solver._web.studies import Studies
 
 
@@ -24,10 +27,14 @@ class Routes:
         engine = solver.Engine(threads=solver.defaults.all_cores())
         desk, play = analysis.Desk(self.saved, engine), Play(self.saved, engine, rng)
         studies, listing = Studies(self.saved), Listing(self.saved)
+        comparing = Comparing(components, engine)
+        reviewing, shelf = Reviewing(self.saved), Shelf(self.saved)
         routes: list[Callable[..., object]] = [
             *(games.setup, games.catalogue, games.rules, games.refusal),
             *(analysis.decode, analysis.stop, listing.games, listing.delete),
-            *(desk.deal, desk.position, desk.apply, desk.analyse, desk.review, desk.retry),
+            *(desk.deal, desk.position, desk.apply, desk.analyse),
+            *(comparing.compare, comparing.rollouts, comparing.retry, shelf.shelf, shelf.keep),
+            *(reviewing.review, reviewing.progress, reviewing.puzzles, reviewing.puzzle_mark),
             *(play.start, play.game, play.move, play.bot, play.hint),
             *(play.undo, play.redo, play.resign, play.record),
             *(studies.study, studies.study_import, studies.study_trail, studies.study_restore),

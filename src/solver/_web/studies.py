@@ -42,7 +42,7 @@ class Studies:
         record = solver.loads(request.record, components=self._sets)
         if not (record.root.children or record.root.comment or record.tags):
             return _state(None, self._blank(str(record.start)).record)
-        session = _as_study(record)
+        session = as_study(record)
         name = self._saved.holding(record) or self._saved.add(session)
         return _state(name, record, said=" ".join(dict.fromkeys(record.notes)))
 
@@ -53,7 +53,7 @@ class Studies:
             position = solver.parse(text, components=self._sets)
             if not (records and _go_on(records[-1], position)):
                 records.append(Record(position))
-        sessions = map(_as_study, records)
+        sessions = map(as_study, records)
         return [self._saved.holding(one.record) or self._saved.add(one) for one in sessions]
 
     def study_play(self, request: requests.StudyMoveRequest) -> Json:
@@ -142,7 +142,7 @@ class Studies:
 
     def study_restore(self, request: requests.RestoreRequest) -> Json:
         """Undo and Redo: the page gives back a text that it was sent."""
-        earlier = _as_study(solver.loads(request.record, components=self._sets)).record
+        earlier = as_study(solver.loads(request.record, components=self._sets)).record
         at = tree.played(earlier, request.at)
         with self._saved.changing(request.name, self._saved.study) as session:
             _check_seen(session.record, request.revision)
@@ -150,7 +150,7 @@ class Studies:
         return _state(request.name, earlier, at)
 
     def _blank(self, start: str) -> Session:
-        return _as_study(Record(solver.parse(start, components=self._sets)))
+        return as_study(Record(solver.parse(start, components=self._sets)))
 
     def _session(self, request: requests.EditRequest) -> Session:
         if request.name is None:
@@ -175,7 +175,7 @@ class Studies:
         return _state(request.name, *found)
 
 
-def _as_study(record: Record) -> Session:
+def as_study(record: Record) -> Session:
     record.tags.setdefault(ADVISED, "all")
     return Session(record, dealt=False)
 

@@ -8,10 +8,15 @@ const MAX_FILE = 1_000_000; // bytes, as in the library
 
 /** The server decodes it, so that it reads just as it does at the terminal. */
 export async function readFile(file, signal) {
+  return ask("decode", { data: await fileData(file) }, { signal });
+}
+
+/** Its bytes, in base 64. */
+export async function fileData(file) {
   if (file.size > MAX_FILE) throw new Error(`${file.name} is larger than the limit of 1 MB.`);
   const bytes = new Uint8Array(await file.arrayBuffer());
   const data = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
-  return ask("decode", { data: btoa(data) }, { signal });
+  return btoa(data);
 }
 
 export function download(name, text) {

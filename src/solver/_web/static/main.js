@@ -2,9 +2,11 @@
 
 import { readAddress, standAt } from "./address.js";
 import { ask, Silence, stopThinking, whenBack } from "./api.js";
+import { acceptDrops } from "./coach/drop.js";
 import { attempt, warn } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { recall, remember } from "./memory.js";
+import { coach } from "./modes/coach.js";
 import { play } from "./modes/play.js";
 import { review } from "./modes/review.js";
 import { study } from "./modes/study.js";
@@ -12,7 +14,7 @@ import { guardPresses } from "./presses.js";
 import { capital } from "./words.js";
 
 // A mode is called with { root, subject, setup, left }. The signal `left` fires when it is replaced.
-const MODES = { play, study, review };
+const MODES = { play, study, review, coach };
 const FORMER = { analyse: "study" }; // in links that people have kept
 let visit = new AbortController();
 
@@ -53,4 +55,5 @@ document.documentElement.dataset.theme = recall("theme", "");
 document.getElementById("theme").addEventListener("click", switchTheme);
 addEventListener("hashchange", () => attempt(showMode));
 guardPresses();
+acceptDrops();
 attempt(showMode);

@@ -1,55 +1,46 @@
 // Review: takes a record, has it graded, and hands the result to the walk-through.
+// The address is "last", or "game/NAME/MOVE" for a saved game; the move may be left out.
 
 import { address, standAt } from "../address.js";
 import { ask, think } from "../api.js";
-import { attempt, field, link, primary, problemLine, radios } from "../controls.js";
+import { receive } from "../coach/drop.js";
+import { depth, depthField, Meter } from "../coach/effort.js";
+import { attempt, field, link, primary, problemLine } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { readFile } from "../files.js";
 import { recall, remember } from "../memory.js";
 import { savedGames } from "../panels/saved.js";
 import { Walk } from "./walk.js";
 
-const DEPTHS = [
-  [0.05, "Quick"],
-  [0.2, "Normal"],
-  [1, "Deep"],
-]; // seconds a search
-
 export async function review({ root, subject, left }) {
   const last = recall("review");
   if (subject === "last" && last) return fill(root, new Walk(last, left).element);
   const form = new Form(root, left);
+  const [, name, number = "1"] = subject.match(/^game\/(.*?)(?:\/(\d{1,9}))?$/) ?? [];
   await form.listGames();
-  if (subject.startsWith("game/")) await form.grade({ name: subject.slice("game/".length) });
+  if (name !== undefined) await form.grade({ name }, Number(number) - 1);
 }
 
 class Form {
   #problem = problemLine();
-  #progress = h("div.stack.tight", { role: "status" });
+  #meter = new Meter();
   #games = h("div");
   #text = h("textarea", { rows: 8, spellcheck: "false" }, recall("record", ""));
-  #time = recall("depth", 0.2);
 
   constructor(root, left) {
     this.root = root;
     this.left = left;
-    const file = h("input", { type: "file", onchange: () => this.#read(file) });
+    const onchange = () => attempt(() => this.#read(file), this.#problem);
+    const file = h("input", { type: "file", multiple: true, onchange });
     this.#text.addEventListener("input", () => remember("record", this.#text.value));
     const form = h(
       "section.panel",
       h("h2", "Review a game"),
       h("p.faint", "See where it was won and lost, what was skill and what was luck."),
+      this.#meter.element,
       field("A record: a position, then one move a line", this.#text),
-      h(
-        "div.fields",
-        field("Or a file", file),
-        radios("Depth", DEPTHS, this.#time, (time) => {
-          this.#time = time;
-          remember("depth", time);
-        }),
-      ),
+      h("div.fields", field("Or a file, such as a Board Game Arena replay", file), depthField()),
       this.#problem,
-      this.#progress,
       h(
         "div.row",
         primary("Review", () => this.grade({ record: this.#text.value })),
@@ -66,28 +57,24 @@ class Form {
     fill(this.#games, savedGames("Your finished games and studies", ready, href));
   }
 
-  grade(source) {
+  grade(source, step = 0) {
     return attempt(async () => {
-      const show = ([done, all]) =>
-        fill(
-          this.#progress,
-          h("progress", { value: done, max: all }),
-          `Reviewed ${Math.floor((100 * done) / (all || 1))}%`,
-        );
-      const asked = think("review", { ...source, time: this.#time }, show);
-      const graded = await asked.finally(() => fill(this.#progress));
+      const work = (tell) => think("review", { ...source, depth: depth() }, tell);
+      const grading = this.#meter.during("Reviewing", work);
+      this.#meter.element.scrollIntoView({ block: "nearest" });
+      const graded = await grading;
       remember("review", graded);
-      remember("step", 0);
+      remember("step", step);
       standAt("review", "last");
       fill(this.root, new Walk(graded, this.left).element);
     }, this.#problem);
   }
 
-  /** A file never touches the box, which may hold a pasted record. */
+  /** A file never touches the box, which may hold a pasted record. Several go to the coach. */
   async #read(input) {
-    const [file] = input.files;
+    const files = [...input.files];
     input.value = "";
-    const record = file && (await attempt(() => readFile(file, this.left), this.#problem));
-    if (typeof record === "string") await this.grade({ record });
+    if (files.length > 1) await receive(files);
+    else if (files[0]) await this.grade({ record: await readFile(files[0], this.left) });
   }
 }

@@ -1,16 +1,18 @@
 // Steps through a graded game. At a mistake, the better move stays hidden until it is asked for.
 
 import { go } from "../address.js";
-import { ask, think } from "../api.js";
+import { ask } from "../api.js";
 import { Board } from "../board/board.js";
 import { badge } from "../board/pieces.js";
-import { sketchSentence } from "../board/sketch.js";
+import { openComparison } from "../coach/compare.js";
+import { judge } from "../coach/retry.js";
+import { explanation, points, withMargin } from "../coach/wording.js";
 import { attempt, button, note, primary } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { recall, remember } from "../memory.js";
-import { graph, isLucky, luckMark, mistakeMark } from "../panels/graph.js";
+import { doubtMark, graph, isLucky, luckMark, mistakeMark } from "../panels/graph.js";
 import { costliest, ledger } from "../panels/ledger.js";
-import { outcome, percent, signed } from "../words.js";
+import { outcome, signed } from "../words.js";
 import { openInStudy } from "./study.js";
 
 const KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
@@ -19,11 +21,13 @@ export class Walk {
   #board = new Board();
   #answered = new Set(); // mistakes whose better move has been found or shown
   #step = 0; // the board shows the position before this turn
+  #lesson = h("section.panel.lesson", { "aria-label": "This move" });
   #rows;
   #moveCursor;
 
   constructor(review, left) {
-    Object.assign(this, { review, left });
+    this.review = review;
+    this.left = left;
     const goTo = (step) => attempt(() => this.#show(step));
     const [chart, moveCursor] = graph(review, review.names, goTo);
     this.#moveCursor = moveCursor;
@@ -38,6 +42,7 @@ export class Walk {
     const { review } = this;
     return h(
       "div.stack",
+      this.#lesson,
       h(
         "section.panel",
         h(
@@ -59,6 +64,7 @@ export class Walk {
         "section.panel",
         ledger(review.ledger, review.names),
         review.notes.map(note),
+        review.comment && h("small.comment", review.comment),
         !review.complete && note("The review was cut short, as other pages were searching."),
       ),
     );
@@ -66,7 +72,8 @@ export class Walk {
 
   #key(event, goTo) {
     const modified = event.altKey || event.ctrlKey || event.metaKey;
-    if (event.defaultPrevented || modified || !Object.hasOwn(KEYS, event.key)) return;
+    const covered = document.querySelector("dialog");
+    if (event.defaultPrevented || modified || covered || !Object.hasOwn(KEYS, event.key)) return;
     event.preventDefault();
     goTo(this.#step + KEYS[event.key]);
   }
@@ -74,9 +81,10 @@ export class Walk {
   async #show(wanted) {
     const { turns, final, names } = this.review;
     const step = Math.max(0, Math.min(wanted, turns.length));
-    remember("step", (this.#step = step));
+    this.#step = step;
+    remember("step", step);
     this.#moveCursor(step);
-    this.#rows.forEach((row, at) => (row.ariaCurrent = at === step ? "step" : null));
+    for (const [at, row] of this.#rows.entries()) row.ariaCurrent = at === step ? "step" : null;
     centre(this.#rows[step]);
     const turn = turns[step];
     const fields = { position: turn?.position ?? final, seat: turn?.seat };
@@ -85,11 +93,9 @@ export class Walk {
     const first = !this.#board.view;
     this.#board.show(view, names);
     if (first) this.#labelRows();
-    if (turn) this.#tell(turn);
-    else
-      this.#say(
-        h("b", view.winners ? `${outcome(view.winners, names)}.` : "The record ends here."),
-      );
+    this.#lesson.hidden = !turn;
+    if (turn) return this.#tell(turn);
+    this.#say(h("b", view.winners ? `${outcome(view.winners, names)}.` : "The record ends here."));
   }
 
   /** A view says how the game's pieces look, so this waits for the first. */
@@ -128,46 +134,80 @@ export class Walk {
     const played = [h("b", `${turn.number}. ${who}: `), board.label(turn), ". "];
     const best = board.label({ parts: turn.best_parts, words: turn.best_words });
     const luck = isLucky(turn) && [luckMark(turn.luck), ` Luck ${signed(turn.luck)}. `];
-    const cost = [mistakeMark(), ` Cost: ${percent(turn.loss, 1)} of win chance. `];
-    if (!turn.mistake) {
-      const rival = turn.best !== turn.move && ["About as good: ", best];
-      this.#say([played, luck, h("span.faint", rival)]);
-    } else if (this.#answered.has(turn.number)) {
-      const told = (one) => [" ", sketchSentence(one, board.view, this.review.names)];
-      // A review that the first release left in the browser has only its text.
-      const why = turn.reasons?.map(told) ?? [" ", turn.reason];
-      this.#say([played, cost, luck, h("br"), h("b", praise, "Better: "), best, ".", why]);
-      return board.point(turn.best);
-    } else {
+    const cost = [mistakeMark(), ` Cost: ${lossOf(turn)} points of win chance. `];
+    const hidden = turn.mistake && !this.#answered.has(turn.number);
+    this.#teach(turn, hidden);
+    if (hidden) {
       const retry = primary("Try again", () => this.#retry(turn, "Find a better move."));
       this.#say([played, cost, luck], retry, this.#reveal(turn));
+    } else if (turn.mistake) {
+      this.#say([played, cost, luck, h("br"), h("b", praise, " Better: "), best]);
+    } else if (turn.uncertain) {
+      this.#say([played, doubtMark(), " Too uncertain to call. ", luck]);
+    } else {
+      this.#say([
+        played,
+        luck,
+        turn.best !== turn.move && h("span.faint", "About as good: ", best),
+      ]);
     }
-    board.point(turn.move);
+    board.point(turn.mistake && !hidden ? turn.best : turn.move);
+  }
+
+  /** The panel beside the board. */
+  #teach(turn, hidden) {
+    const board = this.#board;
+    const [verdict, detail] = verdictOn(turn);
+    const rival = board.label({ parts: turn.best_parts, words: turn.best_words });
+    const compare = button("Compare…", () => openComparison(board, turn.best, turn.move));
+    const choice = board.view.moves.length > 1;
+    fill(
+      this.#lesson,
+      h(
+        "div.row.spread.small",
+        h("h2", `Move ${turn.number}: ${verdict}`),
+        !hidden && choice && compare,
+      ),
+      h("p", detail),
+      turn.uncertain && turn.best !== turn.move && h("p", h("b", "Perhaps better: "), rival),
+      turn.mistake && !hidden && explanation(turn, board),
+    );
   }
 
   #reveal(turn) {
     return button("Show the answer", () => this.#answer(turn));
   }
 
-  #answer(turn, praise) {
+  #answer(turn, praise = "") {
     this.#answered.add(turn.number);
     this.#tell(turn, praise);
+    this.#lesson.scrollIntoView({ block: "nearest" });
   }
 
   #retry(turn, message) {
     const board = this.#board;
     board.point();
     board.offer([h("b", message), " ", this.#reveal(turn)], async (move) => {
-      if (move === turn.best) return this.#answer(turn, "You found it. ");
-      if (move === turn.move) return this.#retry(turn, "That is the move that was played.");
-      const { view } = board;
-      board.say(h("span.thinking", "Checking"));
-      const { loss, sound } = await think("retry", { position: view.text, move, best: turn.best });
-      if (board.view !== view) return;
-      if (sound) this.#answer(turn, "Yours is about as good as the best. ");
-      else this.#retry(turn, `That gives up ${percent(loss, 1)}. Try another.`);
+      const verdict = await judge(board, turn, move);
+      if (verdict?.solved) this.#answer(turn, verdict.words);
+      else if (verdict) this.#retry(turn, `${verdict.words} Try another.`);
     });
   }
+}
+
+/** A review that the first release left in the browser has no margins. */
+const lossOf = ({ loss, margin }) => (margin == null ? points(loss) : withMargin(loss, margin));
+
+function verdictOn(turn) {
+  const loss = `${lossOf(turn)} points of win chance`;
+  if (turn.mistake) return ["a mistake", `It gives up ${loss}.`];
+  if (turn.uncertain)
+    return ["uncertain", `It may give up ${loss}. A deeper review may settle it.`];
+  if (turn.best !== turn.move)
+    return ["sound", `It gives up ${loss}, too little to call a mistake.`];
+  const doubt =
+    turn.margin > 0 ? `, though one may be up to ${points(turn.margin)} points ahead` : "";
+  return ["sound", `No better move was found${doubt}.`];
 }
 
 function turnRow(turn, onclick) {
@@ -179,6 +219,10 @@ function turnRow(turn, onclick) {
     h("span.what"),
     isLucky(turn) && h("span.verdict", luckMark(turn.luck), signed(turn.luck)),
     turn.mistake && h("b.verdict", mistakeMark(), signed(-turn.loss)),
+    turn.uncertain && h("span.verdict", doubtMark(), signed(-turn.loss)),
+    (turn.mistake || turn.uncertain) &&
+      turn.margin < 1 &&
+      h("span.verdict.faint", `± ${points(turn.margin)}`),
   );
 }
 

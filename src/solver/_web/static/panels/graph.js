@@ -9,6 +9,7 @@ const DASHES = ["none", "7 4", "2 3", "10 3 2 3", "4 6", "14 5"];
 
 export const isLucky = (turn) => Math.abs(turn.luck) >= NOTABLE_LUCK;
 export const mistakeMark = () => h("span.mark.mistake", "?");
+export const doubtMark = () => h("span.mark.uncertain", "~");
 export const luckMark = (luck) => h("span.mark.luck", h("span", luck < 0 ? "−" : "+"));
 
 const line = (seat, points) =>
@@ -27,6 +28,7 @@ export function graph(review, names, onStep) {
     return [
       isLucky(turn) && mark(step + 1, `Luck ${signed(turn.luck)}`, luckMark(turn.luck)),
       turn.mistake && mark(step, `Mistake ${signed(-turn.loss)}`, mistakeMark()),
+      turn.uncertain && mark(step, "Too uncertain to call", doubtMark()),
     ];
   });
   const cursor = h("div.cursor");
@@ -58,6 +60,7 @@ export function graph(review, names, onStep) {
       "div.legend",
       names.map(key),
       h("span", mistakeMark(), "mistake"),
+      review.turns.some((turn) => turn.uncertain) && h("span", doubtMark(), "uncertain"),
       h("span", luckMark(1), "luck"),
     ),
   );

@@ -14,6 +14,7 @@ export class Ranking {
   #moves = [];
   #all = false;
   #pressed = false;
+  #explanation = null;
   #list = h("ol.ranking", {
     "aria-label": "Ranked moves",
     onpointerdown: () => this.#hold(),
@@ -41,6 +42,14 @@ export class Ranking {
     }
     this.#more.hidden = moves.length <= SHORT_LIST;
     fill(this.#more, this.#all ? "Show fewer" : `Show all ${moves.length} moves`);
+  }
+
+  /** Puts an explanation under a move, in place of the last one. */
+  explain(move, element) {
+    this.#explanation?.remove();
+    this.#explanation = element;
+    if (!this.#rows.has(move)) this.#rows.set(move, this.#newRow(move));
+    this.#rows.get(move).append(element);
   }
 
   #toggle() {
