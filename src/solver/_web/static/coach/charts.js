@@ -24,9 +24,9 @@ export function ranges(title, rows, write) {
       "li",
       h("span", label),
       h(
-        "span.track",
+        "span.gauge",
         { "aria-hidden": "true" },
-        span("span.zero", scale, 0, 0),
+        span("span.baseline", scale, 0, 0),
         span("span.reach", scale, average.low, average.high),
         span("span.dot", scale, average.value, average.value),
       ),
@@ -50,7 +50,7 @@ export function columns(title, bars, bands, write) {
   };
   const band = ({ value, low, high, start, end }) =>
     h(
-      "span.band",
+      "span.stretch",
       { "--start": start / bars.length, "--end": end / bars.length },
       span("span.reach", scale, low, high),
       span("span.mean", scale, value, value),
@@ -61,7 +61,7 @@ export function columns(title, bars, bands, write) {
     h(
       "div.columns",
       h("div.axis", h("small", write(scale.most)), h("small", write(scale.least))),
-      h("div.area", bands.map(band), span("span.zero", scale, 0, 0), bars.map(column)),
+      h("div.area", bands.map(band), span("span.baseline", scale, 0, 0), bars.map(column)),
       h("div.row.spread.ends", h("small", "Earliest game"), h("small", "Latest")),
     ),
   );

@@ -82,8 +82,8 @@ function byGame(title, games, key, averages, write) {
     columns(title, bars, bands, write),
     h(
       "div.legend",
-      results.map((result) => h("span", { class: result }, h("span.swatch"), result)),
-      bands.length > 0 && h("span", h("span.swatch.reach"), "average and its interval"),
+      results.map((result) => h("span", { class: result }, h("span.sample"), result)),
+      bands.length > 0 && h("span", h("span.sample.reach"), "average and its interval"),
     ),
   );
 }
