@@ -59,7 +59,7 @@ def test_the_options_say_exactly_which_mixes_can_be_dealt(game, players):
 
 
 def test_the_pages_notes_have_no_notation():
-    for position in (solver.parse(splendor(p1="-/1w/0/h2")), glass_table(p1="-/3R/1/-")):
+    for position in (solver.parse(splendor(p1="-/1w/9/h2")), glass_table(p1="-/3R/1/-")):
         assert jargon(position.notes) and not jargon(position.plain_notes)
         assert any("approximate" in note for note in position.plain_notes)
 

@@ -67,7 +67,8 @@ class Reviewing:
         names = seat_names(record)
         found = review.to_dict() | {"names": names, "record": str(record)}
         found["comment"] = record.root.comment[:LONGEST_COMMENT]  # such as what an import left out
-        found["notes"] = [with_names(note, names) for note in review.notes]
+        on_board = record.start.notes  # which shows them itself, without their notation
+        found["notes"] = [with_names(note, names) for note in review.notes if note not in on_board]
         for turn, row in zip(review.turns, found["turns"], strict=True):
             row |= pictures(turn)
         return found

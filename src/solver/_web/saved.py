@@ -3,7 +3,6 @@
 No session outlives its request, so a change that was not saved has not happened.
 """
 
-import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +11,7 @@ from threading import Lock
 import solver
 from solver import GameStore, InputError, Record, Session
 from solver._web.seats import person_of
+from solver.text import command_line
 
 
 class SavedGames:
@@ -90,7 +90,7 @@ def elsewhere(name: str, session: Session) -> InputError | None:
     if custom := session.position.components:
         command += ["--components", str(custom)]
     cause = f"the game {name} does not seat one person among bots"
-    return InputError(f"{cause}; go on with `{shlex.join(command)}`")
+    return InputError(f"{cause}; go on with `{command_line(command)}`")
 
 
 @contextmanager
