@@ -77,23 +77,19 @@ class Comparison {
         sketch(one, board.view),
         h("div.insight", paragraphs(one.plan, board)),
       );
-    const why = insight.too_close ? "How it differs" : "Why";
+    const why = h("b", insight.too_close ? "What differs with " : "Why ");
     const verdict = h("p.verdict-line", { tabindex: -1 }, h("b", verdictOf(found, leads)));
     fill(
       this.#body,
       verdict,
       h(
         "div.pair",
-        card(moves[0], "Your move"),
+        card(moves[0], "Chosen move"),
         card(moves[1], leads ? "The best other move" : "The engine’s move"),
       ),
       h(
         "div.insight",
-        reason(
-          [h("b", why), ", for ", sketch(moves[leads ? 0 : 1], board.view), ":"],
-          insight.reasons,
-          board,
-        ),
+        reason([why, sketch(moves[leads ? 0 : 1], board.view), ":"], insight.reasons, board),
         threat && h("p", h("b", "Threat: "), drawn(threat.sentence, board)),
       ),
       this.#rollouts(found),
@@ -122,9 +118,15 @@ class Comparison {
       const [yours, theirs] = played.wins.map((win) => percent(win));
       fill(
         result,
-        h("p", `In ${played.games} games each, yours won ${yours} and the other ${theirs}.`),
-        ranges("Your move’s lead, in points of win chance", rows, signed),
-        h("small", "The players are quick ones, who can miss a move’s point."),
+        h(
+          "p",
+          `In ${played.games} games each, the chosen move won ${yours} and the other ${theirs}.`,
+        ),
+        ranges("Its lead, in points of win chance", rows, signed),
+        h(
+          "small",
+          "The first range holds nine times in ten. The second is a 95% interval for quick players, who can miss a move’s point.",
+        ),
       );
       result.scrollIntoView({ block: "nearest" });
     };
@@ -145,5 +147,5 @@ function verdictOf({ gap, margin, moves, insight }, leads) {
   const by = `${withMargin(Math.abs(gap), margin)} points of win chance`;
   if (insight.too_close) return `Too close to call: they differ by ${by}.`;
   if (moves[0].proven && moves[0].proven === moves[1].proven) return "They come to the same.";
-  return leads ? `Your move is better, by ${by}.` : `Your move gives up ${by}.`;
+  return leads ? `The chosen move is better, by ${by}.` : `The chosen move gives up ${by}.`;
 }

@@ -64,6 +64,7 @@ export class Puzzles {
     const [board, first] = [this.#board, !this.#tried.has(puzzle)];
     const next = primary("Next", () => this.#next());
     const due = h("small.due");
+    const cost = `${withMargin(puzzle.loss, puzzle.margin)} points of win chance`;
     this.#waiting.shift();
     if (first) this.#tried.set(puzzle, solved);
     // Once only, or a puzzle that one cannot solve would never let go.
@@ -72,7 +73,7 @@ export class Puzzles {
     board.point(puzzle.best);
     next.focus({ preventScroll: true });
     this.#side.append(
-      h("p", `In the game it cost ${withMargin(puzzle.loss, puzzle.margin)} points of win chance.`),
+      h("p", "The game went ", board.label(puzzle), `, which gave up ${cost}.`),
       explanation(puzzle, board),
       h(
         "div.row.small",
@@ -81,6 +82,7 @@ export class Puzzles {
       ),
       due,
     );
+    this.#side.scrollIntoView({ block: "nearest" });
     if (first) fill(due, await this.#mark(puzzle, solved));
   }
 

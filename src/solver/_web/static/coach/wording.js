@@ -41,12 +41,11 @@ export function insight({ runner_up, too_close, reasons, outlook }, board) {
   return h("div.insight", reason(lead, reasons, board), paragraphs(outlook, board));
 }
 
-/** A graded move beside the better one, with the reason, the threat and the plan. */
+/** For a mistake: what favours the better move, the threat and the plan. */
 export function explanation(grade, board) {
-  const { parts, words, best_parts, best_words, reasons, outlook = [] } = grade;
+  const { best_parts, best_words, reasons, outlook = [] } = grade;
   return h(
     "div.insight",
-    h("p", h("b", "Played: "), board.label({ parts, words })),
     h("p", h("b", "Better: "), board.label({ parts: best_parts, words: best_words })),
     // A review that the first release left in the browser has only its text.
     reasons ? reason(h("b", "Why:"), reasons, board) : h("p", grade.reason),

@@ -67,6 +67,7 @@ class Form {
       remember("step", step);
       standAt("review", "last");
       fill(this.root, new Walk(graded, this.left).element);
+      scrollTo(0, 0);
     }, this.#problem);
   }
 

@@ -42,7 +42,6 @@ export class Walk {
     const { review } = this;
     return h(
       "div.stack",
-      this.#lesson,
       h(
         "section.panel",
         h(
@@ -60,6 +59,8 @@ export class Walk {
           this.#rows.map((row) => h("li", row)),
         ),
       ),
+      // Below the list, which must not move under the pointer as this grows and shrinks.
+      this.#lesson,
       h(
         "section.panel",
         ledger(review.ledger, review.names),
@@ -131,10 +132,13 @@ export class Walk {
   #tell(turn, praise = "") {
     const board = this.#board;
     const who = this.review.names[turn.seat - 1];
-    const played = [h("b", `${turn.number}. ${who}: `), board.label(turn), ". "];
+    const played = [h("b", `${turn.number}. ${who}: `), board.label(turn), " "];
     const best = board.label({ parts: turn.best_parts, words: turn.best_words });
-    const luck = isLucky(turn) && [luckMark(turn.luck), ` Luck ${signed(turn.luck)}. `];
-    const cost = [mistakeMark(), ` Cost: ${lossOf(turn)} points of win chance. `];
+    const luck = isLucky(turn) && [
+      h("span.clause", luckMark(turn.luck), `Luck ${signed(turn.luck)}`),
+      " ",
+    ];
+    const cost = [h("span.clause", mistakeMark(), `Cost ${lossOf(turn)}`), " "];
     const hidden = turn.mistake && !this.#answered.has(turn.number);
     this.#teach(turn, hidden);
     if (hidden) {
@@ -143,7 +147,7 @@ export class Walk {
     } else if (turn.mistake) {
       this.#say([played, cost, luck, h("br"), h("b", praise, " Better: "), best]);
     } else if (turn.uncertain) {
-      this.#say([played, doubtMark(), " Too uncertain to call. ", luck]);
+      this.#say([played, h("span.clause", doubtMark(), "Too uncertain to call"), " ", luck]);
     } else {
       this.#say([
         played,

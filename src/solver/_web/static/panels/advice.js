@@ -1,5 +1,5 @@
 // What the engine makes of the board: win chances, ranked moves, reason, plan and threat.
-// It gives the gist until More opens it. On a narrow screen that is a strip above the board.
+// It gives the gist until “Why?” opens it. On a narrow screen that is a strip above the board.
 
 import { badge } from "../board/pieces.js";
 import { sketch, sketchPrize } from "../board/sketch.js";
@@ -19,8 +19,8 @@ export class Advice {
   #threat = h("p.threat");
   #notes = h("div.notes");
   #best = null;
-  #compare = button("Compare…", () => openComparison(this.#board, this.#best));
-  #more = button("More", () => this.#toggle(), { class: "quiet more", "aria-expanded": "false" });
+  #compare = button("Compare…", () => openComparison(this.#board, this.#best), { class: "quiet" });
+  #more = button("Why?", () => this.#toggle(), { class: "quiet", "aria-expanded": "false" });
 
   constructor(board, title, controls) {
     this.#board = board;
@@ -28,12 +28,12 @@ export class Advice {
     this.element = h(
       "section.panel.advice",
       { "aria-label": title },
-      h("div.row.spread.heading", h("h2", title), h("div.row.small", this.#compare, controls)),
+      h("div.row.spread.heading", h("h2", title), h("div.row.small", controls)),
       this.#status,
       this.#winBar.element,
       this.#ranking.element,
       this.#threat,
-      this.#more,
+      h("div.row.small.more", this.#compare, this.#more),
       this.#notes,
     );
   }
@@ -68,7 +68,7 @@ export class Advice {
   #toggle() {
     const open = this.element.classList.toggle("opened");
     this.#more.ariaExpanded = String(open);
-    fill(this.#more, open ? "Less" : "More");
+    fill(this.#more, open ? "Less" : "Why?");
     if (open) this.element.scrollIntoView({ block: "nearest" });
   }
 }
