@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from solver import Record
+from solver._web import reviews
 from solver._web.routes import Routes
 from web.client import Client
 
@@ -16,7 +17,7 @@ CHROMIUM_FLAGS = [
 ]
 SHORT_SEARCHES = """() => {
     localStorage.clear();
-    Object.assign(localStorage, { "solver.1.seconds": 0.05, "solver.1.depth": 0.02 });
+    localStorage["solver.1.seconds"] = 0.05;
 }"""
 SHORT_PAUSES = """{
     const wait = window.setTimeout;
@@ -30,6 +31,11 @@ def own_folders(tmp_path, monkeypatch):
     """Keeps the default store away from the user's games."""
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+
+
+@pytest.fixture(autouse=True)
+def short_reviews(monkeypatch):
+    monkeypatch.setattr(reviews, "NODES", {"quick": 10, "normal": 300, "deep": 600})
 
 
 @pytest.fixture

@@ -44,7 +44,7 @@ def test_a_whole_game_of_splendor_by_clicks_and_then_its_review(page, folder):
     with page.expect_download() as download:
         press(page, "Save the record")
     assert download.value.path().read_text() == str(record)
-    page.evaluate("localStorage['solver.1.depth'] = 0.001")
+    page.evaluate("localStorage['solver.1.depth'] = JSON.stringify('quick')")
     page.get_by_role("link", name="Review this game").click()
     expect(page.locator(".turns li")).to_have_count(len(record.mainline()))
 

@@ -165,7 +165,8 @@ def test_a_second_try_is_sound_unless_it_is_a_mistake(client):
     # Buying 3w7k wins at once. After anything else, the rival buys 7w and wins.
     position = splendor(p1="-/7w/14/-", p2="3w4k/3k/11/-", turn=2)
     asked = {"position": position, "best": "buy 3w7k", "time": 0.2}
-    assert client.ask("retry", move="buy 3w7k", **asked) == {"loss": 0, "margin": 0, "sound": True}
+    same = client.ask("retry", move="buy 3w7k", **asked)
+    assert same == {"loss": 0, "margin": 0, "sound": True, "uncertain": False}
     worse = client.ask("retry", move="take rr", **asked)
     assert worse["loss"] > 0.5 and not worse["sound"]
 
@@ -186,6 +187,7 @@ def test_every_search_uses_all_cores(serve, folder, monkeypatch):
         "hint": {"name": "mine", "position": splendor()},
         "bot": {"name": "theirs"},
         "retry": {"position": splendor(), "move": "take rr", "best": "take wug"},
+        "compare": {"position": splendor(), "move": "take rr", "best": "take wug"},
     }.items():
         threads.clear()
         client.ask(route, time=0.01, **fields)

@@ -1,0 +1,22 @@
+"""Games for the coach whose mistakes are known."""
+
+from base64 import b64encode
+
+from web.games import splendor
+
+WIN = "buy 3w7k"
+
+
+def last_chance(bonuses="7w"):
+    """Seat 2 wins by buying 3w7k. After anything else, seat 1 has bought 7w and won."""
+    return splendor(p1=f"-/{bonuses}/14/-", p2="3w4k/3k/11/-", turn=2)
+
+
+def game(number=1, move="take ugr", rival="Bob", player="Ann"):
+    """The player, in seat 2, makes one move. Each number gives another position and day."""
+    tags = f"p1: {rival}\np2: {player}\ndate: 2030-01-{number:02}"
+    return f"{last_chance(f'7w{number}r')}\n{tags}\n{move}\n"
+
+
+def keep(client, text, file="game.txt"):
+    return client.ask("keep", file=file, data=b64encode(text.encode()).decode())
