@@ -8,7 +8,7 @@ WIN = "buy 3w7k"
 
 
 def last_chance(bonuses="7w"):
-    """Seat 2 wins by buying 3w7k. After anything else, seat 1 has bought 7w and won."""
+    """Seat 2 wins by buying 3w7k. After anything else, seat 1 buys 7w and wins."""
     return splendor(p1=f"-/{bonuses}/14/-", p2="3w4k/3k/11/-", turn=2)
 
 

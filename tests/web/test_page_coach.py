@@ -96,9 +96,9 @@ def test_games_that_cannot_be_saved_are_named_and_can_be_chosen_again(page, file
 
 
 def test_progress_charts_the_ticked_games_and_leads_to_a_mistake(page, client):
-    for number, move in enumerate(["take ugr", "take rr", WIN, WIN, "take wug"], 1):
-        text = game(number, move).replace("turn=2", "turn=1").replace(move, f"take ug\n{move}")
-        keep(client, text.replace("take ug\n", "take ugr\n"), f"night {number}.txt")
+    for number, move in enumerate(["take ugr", "take wug", WIN, WIN, "take wug"], 1):
+        text = game(number, f"take ugr\n{move}").replace("turn=2", "turn=1")
+        keep(client, text, f"night {number}.txt")
     visit(page, "/#coach")
     page.get_by_label("Player").select_option("Ann (5 games)")
     page.get_by_role("checkbox", name="night 5").uncheck()
@@ -152,7 +152,7 @@ def test_puzzles_go_on_when_their_schedule_is_damaged_and_leave_it_alone(page, c
     path.write_text("{")
     visit(page, "/#coach/puzzles")
     press(page, "Show the answer")
-    expect(page.locator(".note")).to_contain_text("not being remembered")
+    expect(page.locator(".note").first).to_contain_text("not being remembered")
     press(page, "Next")
     expect(prompt(page)).to_contain_text("Once more")
     assert path.read_text() == "{"
@@ -165,10 +165,10 @@ def test_any_move_is_compared_and_played_out_but_never_played(page, folder):
     box.locator('[data-spot="card:3r"]').click()
     button(box, "Reserve").click()
     expect(box).to_contain_text(re.compile(r"The chosen move gives up \d\d+\.\d ± "))
-    expect(box.get_by_label("The engine’s move")).to_contain_text("Wins")
+    expect(box.get_by_label("The engine")).to_contain_text("Wins")
     expect(box.locator(".reason")).to_contain_text("wins by force")
     press(page, "Play out 100 games")
-    expect(box.locator(".ranges li").last).to_contain_text(re.compile(r"Played out−\d\d"))
+    expect(box.locator(".ranges li").last).to_contain_text(re.compile(r"Played out\u2212\d\d"))
     assert_plain(page, "dialog")
     assert_fits_a_phone(page)
     press(page, "Another move")
@@ -218,7 +218,7 @@ def test_a_hint_and_its_comparison_give_reason_plan_and_threat_in_pictures(page,
 def test_at_a_table_one_tap_gives_the_reason_and_the_plan(page, folder):
     page.set_viewport_size(PHONE)
     visit(page, shelve_study(folder, splendor()))
-    page.locator(".threat b").wait_for()
+    page.locator(".threat > b").wait_for()
     expect(page.locator(".insight")).to_be_hidden()
     press(page, "Why?")
     for part in (".threat", ".reason"):
@@ -234,7 +234,7 @@ def remembered(page, review):
 
 
 def test_a_mistake_shows_its_margin_and_then_its_reason_threat_and_plan(page, client):
-    start = splendor(p1="3w3k/4k/10/-", p2="-/7w/9/-")
+    start = splendor(p1="3u/3w3g4u/9/-", p2="3w3k/4k/10/-")  # seat 2 can buy its last points
     review = client.ask("review", record=f"{start}\ntake ugr", depth="normal")
     (turn,) = review["turns"]
     lesson = remembered(page, review)
@@ -255,7 +255,7 @@ def test_a_loss_within_its_margin_is_uncertain_and_no_mistake(page, client):
     review["turns"][0].update(loss=0.08, margin=0.11, mistake=False, uncertain=True)
     lesson = remembered(page, review | {"costliest": [[], []]})
     expect(lesson).to_contain_text(re.compile("uncertain.*may give up 8.0 ± 11.0.*Perhaps better"))
-    expect(page.locator(".turns li")).to_contain_text("−8.0± 11.0")
+    expect(page.locator(".turns li")).to_contain_text("\N{MINUS SIGN}8.0± 11.0")
     expect(page.locator(".plot .uncertain")).to_have_count(1)
     expect(page.locator(".plot .mistake")).to_have_count(0)
 

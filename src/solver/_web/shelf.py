@@ -74,7 +74,7 @@ class Shelf:
 
     def _games(self) -> list[Shelved | None]:
         known, games = self._known, self._saved.store.games()
-        self._known = {game: known.get(game) or self._shelved(game) for game in games}
+        self._known = {one: known[one] if one in known else self._shelved(one) for one in games}
         return list(self._known.values())
 
     def _shelved(self, game: SavedGame) -> Shelved | None:
