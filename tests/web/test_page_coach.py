@@ -125,7 +125,7 @@ def test_a_missed_puzzle_comes_back_and_a_solved_one_waits(page, client):
     for number in (1, 2):
         keep(client, game(number, rival=f"Bob {number}"))
     visit(page, "/#coach/puzzles")
-    expect(prompt(page)).to_contain_text("Puzzle 1 of 2: find the best move for Ann")
+    expect(prompt(page)).to_contain_text("Puzzle 1 of 2: find the best move")
     assert page.locator(".pointed, .insight").count() == 0
     click_splendor_move(page, "take rr")
     expect(prompt(page)).to_contain_text(re.compile(r"That gives up \d+\.\d ± "))

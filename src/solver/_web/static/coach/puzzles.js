@@ -44,7 +44,7 @@ export class Puzzles {
     fill(this.element, this.#notes, h("div.split", main, this.#side));
     fill(this.#side, h("h2", place), h("small", `${title}, move ${puzzle.number} · ${day(date)}`));
     board.show(view, names);
-    this.#offer(puzzle, `${place}: find the best move for ${names[puzzle.seat - 1]}.`);
+    this.#offer(puzzle, `${place}: find the best move.`);
     board.element.querySelector(".prompt").focus({ preventScroll: true });
     scrollTo(0, 0);
   }
