@@ -64,7 +64,7 @@ class Comparing:
             ),
             cancel=hooks.cancel,
         )
-        return found.rollout and found.rollout.to_dict()
+        return found.rollout.to_dict() if found.rollout else None
 
     def retry(self, request: RetryRequest, hooks: Hooks) -> Json:
         """Weighs a second try at a mistake against the review's best move."""

@@ -65,7 +65,7 @@ class Reviewing:
             time = min(request.time or defaults.SECONDS, REVIEW_SECONDS / searches)
             review = solver.review(record, time, **_run(hooks))
         names = seat_names(record)
-        found = review.to_dict() | {"names": names, "record": str(record)}
+        found: Json = review.to_dict() | {"names": names, "record": str(record)}
         found["comment"] = record.root.comment[:LONGEST_COMMENT]  # such as what an import left out
         on_board = record.start.notes  # which shows them itself, without their notation
         found["notes"] = [with_names(note, names) for note in review.notes if note not in on_board]
