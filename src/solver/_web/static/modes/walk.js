@@ -138,7 +138,7 @@ export class Walk {
       h("span.clause", luckMark(turn.luck), `Luck ${signed(turn.luck)}`),
       " ",
     ];
-    const cost = [h("span.clause", mistakeMark(), `Cost ${lossOf(turn)}`), " "];
+    const cost = [h("span.clause", mistakeMark(), `Cost: ${lossOf(turn)}`), " "];
     const hidden = turn.mistake && !this.#answered.has(turn.number);
     this.#teach(turn, hidden);
     if (hidden) {
