@@ -12,7 +12,7 @@ from statistics import fmean
 from solver._coach.averages import Average, average
 from solver._coach.report import DIGITS, Turn, rounded
 from solver._coach.searches import Limit, Searches
-from solver._engine.levels import ladder_for
+from solver._engine.levels import LADDER
 from solver._engine.report import Analysis
 from solver._model.position import Move
 
@@ -35,13 +35,12 @@ def first_losses(
     best, position = scan.moves[0].win, scan.position
     most = min(limit.nodes or float("inf"), (limit.time or float("inf")) * NODES_A_SECOND)
     rng = random.Random(f"{searches.seed} {position.view(move.seat or 1)}")
-    ladder = ladder_for(position, searches.workspace)
     losses = [
         fmean(
             max(best - wins[searches.choose(position, level, rng)], 0)
-            for _ in range(TRIES if ladder[level].nodes <= CHEAP_NODES else 1)
+            for _ in range(TRIES if LADDER[level].nodes <= CHEAP_NODES else 1)
         )
-        for level in takewhile(lambda level: ladder[level].nodes <= most, ladder)
+        for level in takewhile(lambda level: LADDER[level].nodes <= most, LADDER)
     ]
     return round(max(best - wins[move], 0.0), DIGITS), rounded(losses)
 
@@ -57,7 +56,7 @@ def level_of(games: Sequence[Sequence[Turn]]) -> tuple[Average, int] | None:
     # Chance may put neighbours out of order; the middle of the two envelopes never rises.
     below, above = accumulate(means, min), reversed([*accumulate(reversed(means), max)])
     ladder = [(low + high) / 2 for low, high in zip(below, above, strict=True)]
-    if ladder[0] == ladder[-1]:  # nothing was at stake
+    if LADDER[0] == LADDER[-1]:  # nothing was at stake
         return None
     own = fmean(turn.first_loss for turn in turns)
     value = _place(own, ladder)
@@ -69,10 +68,10 @@ def level_of(games: Sequence[Sequence[Turn]]) -> tuple[Average, int] | None:
 
 def _place(loss: float, ladder: Sequence[float]) -> float:
     """It stops at the first level and the last."""
-    if loss >= ladder[0]:
+    if loss >= LADDER[0]:
         return 1.0
     for level in range(1, len(ladder)):
-        weaker, stronger = ladder[level - 1], ladder[level]
+        weaker, stronger = LADDER[level - 1], LADDER[level]
         if loss > stronger:
             return round(level + (weaker - loss) / (weaker - stronger), 1)
     return float(len(ladder))

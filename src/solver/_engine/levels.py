@@ -33,22 +33,7 @@ LADDER = {
     6: Handicap(100),
     7: Handicap(10_000),
 }
-# Where no network fits, as with a custom set, so short a search would look random.
-LADDER_WITHOUT_NETWORK = {
-    1: LADDER[1],
-    2: Handicap(glances=1),
-    3: Handicap(8_000, glances=0.5),
-    4: Handicap(8_000),
-    5: Handicap(20_000),
-    6: Handicap(60_000),
-    7: Handicap(200_000),
-}
 FULL_STRENGTH = LEVELS[-1]
-
-
-def ladder_for(position: Position, workspace: Workspace) -> dict[int, Handicap]:
-    evaluator = workspace.evaluator(unpacked(position)[0], None)
-    return LADDER_WITHOUT_NETWORK if type(evaluator) is Evaluator else LADDER
 
 
 def level_move(
@@ -67,7 +52,7 @@ def level_move(
     if level == FULL_STRENGTH:
         settings = replace(settings, seed=seed, thorough=False)
     else:
-        handicap = ladder_for(position, workspace)[level]
+        handicap = LADDER[level]
         if rng.random() < handicap.glances:
             return _at_a_glance(position.view(position.turn), handicap.blur, rng)
         settings = Settings(nodes=handicap.nodes, seed=seed, thorough=False)

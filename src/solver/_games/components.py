@@ -4,6 +4,7 @@ import hashlib
 import json
 import tomllib
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
@@ -15,6 +16,7 @@ from solver._files import read_text
 from solver.text import unfenced
 
 FORMAT = 1
+INVENTIONS = 20  # tries at a random set
 
 T = TypeVar("T")
 
@@ -149,6 +151,17 @@ class Box(Generic[T]):
                 return ComponentSet(own_parts, own_id, path, False, own_id)
         return ComponentSet(parts, set_id, path, True, "")
 
+    def invented(self, invent: Callable[[], Mapping[str, Any]]) -> ComponentSet[T]:
+        """A set that no file holds. The odd one that breaks a limit is passed over."""
+        for _ in range(INVENTIONS - 1):
+            with suppress(InputError):
+                return self._invented(invent())
+        return self._invented(invent())
+
+    def _invented(self, tables: Mapping[str, Any]) -> ComponentSet[T]:
+        parts, set_id = _read_tables(self, Entry("a random set", tables))
+        return ComponentSet(parts, set_id, None, False, set_id)
+
     def open_for(self, wanted: str | None, path: Path | None) -> ComponentSet[T]:
         """The set of a position whose `set` field is `wanted`. Any other file is refused."""
         found = self.open(path)
@@ -186,6 +199,10 @@ def _read(box: Box[T], where: str, text: str) -> tuple[T, str]:
         raise top.error("format", f"{version} needs a later release; this one reads {FORMAT}")
     if (game := top.text("game").lower()) != box.game:
         raise top.error("game", f"the file is for {_shown(game)}, not {box.game!r}")
+    return _read_tables(box, top)
+
+
+def _read_tables(box: Box[T], top: Entry) -> tuple[T, str]:
     parts = box.read(top)
     top.refuse_unread()
     meaning = json.dumps([box.game, box.meaning(parts)], sort_keys=True)

@@ -37,6 +37,9 @@ class Trainer:
         variants = run.plan.variants()
         self.game = variants[0]
         self.weights = self._resume(folder.latest) if run.rounds or run.inherited else None
+        if self.weights:
+            variants = list(map(self.weights.view, variants))
+            self.game = variants[0]
         if folder.best.exists():  # or the fault would show only at the next trial
             load_weights(folder.best).evaluator(self.game)
         self.origin = f"{run.plan.game} for {','.join(map(str, run.plan.players))}"
@@ -127,7 +130,8 @@ class Trainer:
         config = MatchConfig.of((a, b), opening, plan.component_file, games, seed)
         result = run_match(config, self.executor)
         score, gain = result.score.value, result.elo.value
-        kept = gain > 0 or not folder.best.exists()
+        # The match is on the stand-in set, which says too little of a network for every set.
+        kept = gain > 0 or bool(plan.sets) or not folder.best.exists()
         run.trials.append(Trial(run.games, seconds, score, run.elo + gain, kept))
         if kept:
             write_atomically(folder.best, load_weights(folder.latest).to_bytes())
