@@ -56,7 +56,7 @@ def level_of(games: Sequence[Sequence[Turn]]) -> tuple[Average, int] | None:
     # Chance may put neighbours out of order; the middle of the two envelopes never rises.
     below, above = accumulate(means, min), reversed([*accumulate(reversed(means), max)])
     ladder = [(low + high) / 2 for low, high in zip(below, above, strict=True)]
-    if LADDER[0] == LADDER[-1]:  # nothing was at stake
+    if ladder[0] == ladder[-1]:  # nothing was at stake
         return None
     own = fmean(turn.first_loss for turn in turns)
     value = _place(own, ladder)
@@ -68,10 +68,10 @@ def level_of(games: Sequence[Sequence[Turn]]) -> tuple[Average, int] | None:
 
 def _place(loss: float, ladder: Sequence[float]) -> float:
     """It stops at the first level and the last."""
-    if loss >= LADDER[0]:
+    if loss >= ladder[0]:
         return 1.0
     for level in range(1, len(ladder)):
-        weaker, stronger = LADDER[level - 1], LADDER[level]
+        weaker, stronger = ladder[level - 1], ladder[level]
         if loss > stronger:
             return round(level + (weaker - loss) / (weaker - stronger), 1)
     return float(len(ladder))
