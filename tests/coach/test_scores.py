@@ -25,9 +25,10 @@ def test_the_parts_of_a_whole_game_add_up(game, seed):
         assert all(set(score.parts) <= {"nobles"} for score in sheet.scores)
 
 
-def test_a_board_shows_the_nobles_won(command):
+@pytest.mark.parametrize("line", [("show", "-"), ("analyse", "-", "--nodes", 50)])
+def test_a_board_shows_the_nobles_won(command, line):
     record = f"{text(p1='-/3w3u2g3r/0/-')}\nbuy 3r draw 4k\n"
-    assert "p1 has won noble 3w3u3g." in command("show", "-", input=record).stdout
+    assert "p1 has won noble 3w3u3g." in command(*line, input=record).stdout
 
 
 def test_the_end_gives_the_parts_and_the_tie_break(command):

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 import solver
-from solver import Analysis, Engine, Outlook, Position, defaults
+from solver import Analysis, Engine, Outlook, Record, defaults
 from solver._cli import options
 
 
@@ -53,20 +53,20 @@ def analyse(
     engine = Engine(
         searcher=searcher, threads=threads, seed=seed, memory=memory, evaluator=evaluator
     )
-    position = options.read_position(words, components)
+    record = options.read_source(words, components)
 
     def explain(report: Analysis) -> Outlook | None:
         return solver.outlook(report, seed=seed or 0, evaluator=evaluator) if report.moves else None
 
     with stopped_by_ctrl_c() as cancel:
-        search = partial(engine.analyse, position, time, nodes, cancel=cancel)
+        search = partial(engine.analyse, record.position, time, nodes, cancel=cancel)
         if as_json:
             outlook = explain(report := search())
             rows = [[str(ranked.move) for ranked in ways] for ways in report.choices[:top]]
             more = {"choices": rows} | (outlook.to_dict() if outlook else {})
             click.echo(json.dumps(report.to_dict(top) | more))
         else:
-            _show(position, search, explain, top)
+            _show(record, search, explain, top)
 
 
 @contextmanager
@@ -86,14 +86,14 @@ def stopped_by_ctrl_c() -> Iterator[threading.Event]:
 
 
 def _show(
-    position: Position,
+    record: Record,
     search: Callable[..., Analysis],
     explain: Callable[[Analysis], Outlook | None],
     top: int | None,
 ) -> None:
     from rich.live import Live
 
-    from solver._cli import render
+    from solver._cli import render, scores
 
     console, shown = render.console(), top or render.DEFAULT_TOP
     live = Live(console=render.console(stderr=True), transient=True, auto_refresh=False)
@@ -101,7 +101,8 @@ def _show(
     # The board waits for the search to start, so that a refusal is all that gets printed.
     @cache
     def draw_board() -> None:
-        console.print(render.board(position), "", sep="\n", soft_wrap=True)
+        board = render.board(record.position), *scores.under_board(record)
+        console.print(*board, "", sep="\n", soft_wrap=True)
 
     def update(so_far: Analysis) -> None:
         draw_board()
