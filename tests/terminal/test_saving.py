@@ -162,3 +162,11 @@ def test_comments_outlast_more_moves(command, folder):
         "my notes",
         "",
     ]
+
+
+def test_resuming_tells_what_was_not_read_as_a_move(command, tmp_path):
+    path = tmp_path / "noted.txt"
+    Session.new(seed=1, seats=["human", 1], path=path)
+    path.write_text(path.read_text() + "#1 take wug\n")
+    done = command("play", "--resume", path, input="quit\n")
+    assert "is read as a comment, not as a move" in done.stderr

@@ -71,6 +71,7 @@ def play(
         path = options.saved_game(resume)
         session = Session.open(path, seed=seed, components=game["components"], autosave=False)
         session.seats = _resumed(session, path, level if given("level") else None)
+        options.print_notes(session.record.notes)
     else:
         if seats and not given("players"):
             game["players"] = len(_names(seats))
