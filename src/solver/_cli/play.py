@@ -65,7 +65,9 @@ def play(
 
     The limits on time, nodes and threads bear on hints and on level 8.
     """
-    asked = limits(time, nodes, threads, seed, ponder)
+    asked = limits(time, nodes, threads, seed)
+    if ponder:
+        refuse_with("--ponder", "nodes")  # a search by nodes never goes on from another
     if resume:
         refuse_with("--resume", "game", "players", "rules", "source", "save", "seat", "seats")
         path = options.saved_game(resume)
@@ -81,7 +83,7 @@ def play(
     terminal = Terminal(render.console())
     for note in render.notes(session.view().notes):
         terminal.say(note)
-    Play(session, terminal, asked).run()
+    Play(session, terminal, asked).run(ponder=ponder)
 
 
 def _opening(

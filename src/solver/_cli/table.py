@@ -56,7 +56,9 @@ def table(
     Give a position, or a record to go on with. Otherwise the board is asked for, row by row.
     """
     brief = ADVICE_SECONDS if time is None and nodes is None else time
-    asked = limits(brief, nodes, threads, seed, ponder)
+    asked = limits(brief, nodes, threads, seed)
+    if ponder:
+        refuse_with("--ponder", "nodes")  # a search by nodes never goes on from another
     terminal, source = Terminal(render.console()), " ".join(words) or defaults.GAME
     with suppress(EOFError, Withdrawn):
         if source.lower() in GAMES:
@@ -73,7 +75,7 @@ def table(
         tags = session.record.tags
         advised = _advised(seat or tags.get(ADVISED, "all"), session.position.players)
         tags[ADVISED] = f"p{advised[0]}" if len(advised) == 1 else "all"
-        Follow(session, terminal, asked, advised).run()
+        Follow(session, terminal, asked, advised).run(ponder=ponder)
 
 
 def _begin(record: Record, save: Path | None) -> Session:

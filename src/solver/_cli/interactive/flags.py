@@ -36,19 +36,10 @@ class Limits(NamedTuple):
     nodes: int | None
     threads: int
     seed: int | None
-    ponder: bool = False
 
 
-def limits(
-    time: float | None,
-    nodes: int | None,
-    threads: int | None,
-    seed: int | None,
-    ponder: bool = False,
-) -> Limits:
+def limits(time: float | None, nodes: int | None, threads: int | None, seed: int | None) -> Limits:
     """A node limit alone means one thread, so that a seeded run repeats."""
-    if ponder:
-        refuse_with("--ponder", "nodes")  # a search by nodes never goes on from another
     if threads is None:
         threads = defaults.all_cores() if nodes is None else 1
     # A search that is cancelled at once refuses a bad limit now, and not in the middle of a game.
@@ -64,7 +55,7 @@ def limits(
         evaluator="heuristic",
         cancel=cancel,
     )
-    return Limits(time, nodes, threads, seed, ponder)
+    return Limits(time, nodes, threads, seed)
 
 
 def given(name: str) -> bool:

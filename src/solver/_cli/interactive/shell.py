@@ -36,7 +36,7 @@ class Shell(ABC):
         self.engine = Engine(threads=limits.threads, seed=limits.seed)
         self.dialogue = Dialogue(session, terminal, own)
         self.stale = True  # the screen does not show the current position
-        self.welcomed = False
+        self.welcomed = self._ponders = False
         self._warned = False  # that the last moves are not saved
         self.commands: dict[str, tuple[Callable[[str], None], str]] = {
             "hint": (self.hint, "the engine's choice"),
@@ -62,7 +62,8 @@ class Shell(ABC):
     def ponder(self, cancel: Event) -> None:
         """Thinks ahead until a line has been typed."""
 
-    def run(self) -> None:
+    def run(self, *, ponder: bool) -> None:
+        self._ponders = ponder
         try:
             self.keep()
             while not self.session.over or not self.conclude():
@@ -160,7 +161,7 @@ class Shell(ABC):
         return text
 
     def _wait_for_line(self, prompt: str) -> str:
-        if not self.limits.ponder:
+        if not self._ponders:
             return self.terminal.line(prompt, self._phrases)
         typed = Event()
         with ThreadPoolExecutor(1) as thread:
