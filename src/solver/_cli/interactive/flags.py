@@ -43,23 +43,14 @@ class Limits(NamedTuple):
     nodes: int | None
     threads: int
     seed: int | None
-    ponder: bool = False
 
     @property
     def search(self) -> SearchOptions:
         return SearchOptions(time=self.time, nodes=self.nodes, threads=self.threads, seed=self.seed)
 
 
-def limits(
-    time: float | None,
-    nodes: int | None,
-    threads: int | None,
-    seed: int | None,
-    ponder: bool = False,
-) -> Limits:
+def limits(time: float | None, nodes: int | None, threads: int | None, seed: int | None) -> Limits:
     """A node limit alone means one thread, so that a seeded run repeats."""
-    if ponder:
-        refuse_with("--ponder", "nodes")  # a search by nodes never goes on from another
     if threads is None:
         threads = defaults.all_cores() if nodes is None else 1
     # A search that is cancelled at once refuses a bad limit now, and not in the middle of a game.
@@ -75,7 +66,7 @@ def limits(
         evaluator="heuristic",
         cancel=cancel,
     )
-    return Limits(time, nodes, threads, seed, ponder)
+    return Limits(time, nodes, threads, seed)
 
 
 def given(name: str) -> bool:
