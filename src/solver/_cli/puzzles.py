@@ -56,7 +56,7 @@ def puzzles(
             components=components,
             cache=True,
             progress=progress,
-            **asked.search,
+            **asked._asdict(),
         )
     if len(found.skipped) == 1 and not found.games:
         raise options.plainer(found.skipped[0])

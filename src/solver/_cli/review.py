@@ -57,7 +57,7 @@ def review(
             components=components,
             cache=not fresh,
             progress=progress,
-            **asked.search,
+            **asked._asdict(),
         )
     if not several and len(found.games) + len(found.skipped) == 1:
         if found.skipped:
@@ -81,7 +81,7 @@ def review(
 def show_review(record: solver.Record, asked: Limits) -> None:
     """At the end of a game."""
     with progress_bar("Reviewing") as progress:
-        found = solver.review_many([record], cache=True, progress=progress, **asked.search)
+        found = solver.review_many([record], cache=True, progress=progress, **asked._asdict())
     review_text.show(found.games[0], render.console(), found.games[0].seat_of(found.me))
 
 

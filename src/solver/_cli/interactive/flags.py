@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 from threading import Event
-from typing import NamedTuple, ParamSpec, TypedDict
+from typing import NamedTuple, ParamSpec
 
 import click
 from click.core import ParameterSource
@@ -31,22 +31,11 @@ def search_options(command: Callable[P, None]) -> Callable[P, None]:
     return options.time_option(command)
 
 
-class SearchOptions(TypedDict):
-    time: float | None
-    nodes: int | None
-    threads: int
-    seed: int | None
-
-
 class Limits(NamedTuple):
     time: float | None
     nodes: int | None
     threads: int
     seed: int | None
-
-    @property
-    def search(self) -> SearchOptions:
-        return SearchOptions(time=self.time, nodes=self.nodes, threads=self.threads, seed=self.seed)
 
 
 def limits(time: float | None, nodes: int | None, threads: int | None, seed: int | None) -> Limits:
