@@ -1,5 +1,5 @@
-/* Sixteen bytes worked on at once. Every x86-64 processor has SSE2; elsewhere the loops are left
- * to the compiler. A comparison gives 255 for true and 0 for false. */
+/* Sixteen bytes worked on at once. Every x86-64 processor has SSE2, and every 64-bit ARM one NEON;
+ * elsewhere the loops are left to the compiler. A comparison gives 255 for true, 0 for false. */
 #pragma once
 #include <stdint.h>
 
@@ -8,8 +8,8 @@
 
 typedef union { __m128i all; uint8_t at[16]; } Lanes;
 
-#define LANES(name, vector, scalar) \
-    static inline Lanes name(Lanes x, Lanes y) { return (Lanes){vector(x.all, y.all)}; }
+#define LANES(name, sse, neon, scalar) \
+    static inline Lanes name(Lanes x, Lanes y) { return (Lanes){sse(x.all, y.all)}; }
 
 static inline Lanes splat(int value) { return (Lanes){_mm_set1_epi8((char)value)}; }
 static inline Lanes lanes_of(uint64_t bytes) { return (Lanes){_mm_cvtsi64_si128((int64_t)bytes)}; }
@@ -57,12 +57,54 @@ static inline void turn_words(const uint64_t *words, Lanes *out) {
     for (int i = 0; i < 8; i++) out[i].all = rows[i];
 }
 
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+
+typedef union { uint8x16_t all; uint8_t at[16]; } Lanes;
+
+#define LANES(name, sse, neon, scalar) \
+    static inline Lanes name(Lanes x, Lanes y) { return (Lanes){neon(x.all, y.all)}; }
+
+static inline uint8x16_t cleared(uint8x16_t mask, uint8x16_t x) { return vbicq_u8(x, mask); }
+
+static inline Lanes splat(int value) { return (Lanes){vdupq_n_u8((uint8_t)value)}; }
+static inline Lanes lanes_of(uint64_t bytes) { return (Lanes){vcombine_u8(vcreate_u8(bytes), vdup_n_u8(0))}; }
+static inline Lanes halved(Lanes x) { return (Lanes){vshrq_n_u8(x.all, 1)}; }
+static inline Lanes divided_by_3(Lanes x) { return (Lanes){vshrq_n_u8(vmulq_u8(x.all, vdupq_n_u8(11)), 5)}; }
+static inline int lanes_sum(Lanes x) { return vaddlvq_u8(x.all); }
+static inline int lanes_top(Lanes x) { return vmaxvq_u8(x.all); }
+static inline Lanes lanes_at(const uint8_t *bytes) { return (Lanes){vld1q_u8(bytes)}; }
+
+/* Each true lane keeps its own bit. Zipping the halves puts the upper eight in the high bytes. */
+static inline int true_lanes(Lanes x) {
+    uint8x16_t own = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201u));
+    uint8x16_t bits = vandq_u8(vcltzq_s8(vreinterpretq_s8_u8(x.all)), own);
+    return vaddvq_u16(vreinterpretq_u16_u8(vzip1q_u8(bits, vextq_u8(bits, bits, 8))));
+}
+
+static inline Lanes shortfalls(const uint64_t *words, uint64_t held) {
+    uint8x16_t have = vreinterpretq_u8_u64(vdupq_n_u64(held));
+    uint16x8_t sums[8];
+    for (int i = 0; i < 8; i++) sums[i] = vpaddlq_u8(vqsubq_u8(vld1q_u8((const uint8_t *)(words + 2 * i)), have));
+    for (int i = 0; i < 4; i++) sums[i] = vpaddq_u16(sums[2 * i], sums[2 * i + 1]);
+    return (Lanes){vqmovn_high_u16(vqmovn_u16(vpaddq_u16(sums[0], sums[1])), vpaddq_u16(sums[2], sums[3]))};
+}
+
+/* The loads deal out bytes k and k + 4 of each word in turn, and unzipping parts those. */
+static inline void turn_words(const uint64_t *words, Lanes *out) {
+    uint8x16x4_t low = vld4q_u8((const uint8_t *)words), high = vld4q_u8((const uint8_t *)(words + 8));
+    for (int k = 0; k < 4; k++) {
+        out[k].all = vuzp1q_u8(low.val[k], high.val[k]);
+        out[k + 4].all = vuzp2q_u8(low.val[k], high.val[k]);
+    }
+}
+
 #else
 
 typedef struct { uint8_t at[16]; } Lanes;
 
 #define EACH for (int i = 0; i < 16; i++)
-#define LANES(name, vector, scalar) \
+#define LANES(name, sse, neon, scalar) \
     static inline Lanes name(Lanes x, Lanes y) { EACH { uint8_t a = x.at[i], b = y.at[i]; x.at[i] = (uint8_t)(scalar); } return x; }
 
 static inline Lanes splat(int value) { Lanes x; EACH x.at[i] = (uint8_t)value; return x; }
@@ -94,10 +136,10 @@ static inline void turn_words(const uint64_t *words, Lanes *out) {
 
 #endif
 
-LANES(plus, _mm_add_epi8, a + b)
-LANES(beyond, _mm_subs_epu8, a > b ? a - b : 0)
-LANES(larger, _mm_max_epu8, a > b ? a : b)
-LANES(smaller, _mm_min_epu8, a < b ? a : b)
-LANES(equal, _mm_cmpeq_epi8, -(a == b))
-LANES(masked, _mm_and_si128, a & b)
-LANES(unless, _mm_andnot_si128, ~a & b)
+LANES(plus, _mm_add_epi8, vaddq_u8, a + b)
+LANES(beyond, _mm_subs_epu8, vqsubq_u8, a > b ? a - b : 0)
+LANES(larger, _mm_max_epu8, vmaxq_u8, a > b ? a : b)
+LANES(smaller, _mm_min_epu8, vminq_u8, a < b ? a : b)
+LANES(equal, _mm_cmpeq_epi8, vceqq_u8, -(a == b))
+LANES(masked, _mm_and_si128, vandq_u8, a & b)
+LANES(unless, _mm_andnot_si128, cleared, ~a & b)

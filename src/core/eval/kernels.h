@@ -32,6 +32,12 @@ static inline uint16_t raised(int rows) { return (uint16_t)(128 * rows); }
 
 static inline int clip_sum(int16_t sum) { return sum < 0 ? 0 : sum > CEILING ? CEILING : sum; }
 
+static inline int32_t four_bytes(const uint8_t *in) {
+    int32_t word;
+    memcpy(&word, in, 4);
+    return word;
+}
+
 static void transform_plain(const Table *table, const uint16_t *features, int count, uint8_t *out) {
     for (int start = 0; start < table->width; start += BLOCK, out += BLOCK / 2) {
         uint16_t sums[BLOCK] = {0};
@@ -63,7 +69,7 @@ static void score_plain(const int16_t *rows, const int16_t *units, const uint16_
     }
 }
 
-#if defined(__x86_64__) && defined(__GNUC__)
+#if defined(__x86_64__) || defined(_M_X64)
 #include "kernels_x86.h"
 #elif defined(__aarch64__)
 #include "kernels_neon.h"

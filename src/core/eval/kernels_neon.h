@@ -1,5 +1,14 @@
-/* NEON kernels, which every 64-bit ARM processor can run. */
+/* NEON kernels, which every 64-bit ARM processor can run, and one for those with a dot product. */
 #include <arm_neon.h>
+
+#if defined(__ARM_FEATURE_DOTPROD) /* all of Apple's */
+#define DOTPROD
+static inline int has_dotprod(void) { return 1; }
+#elif defined(__linux__) && !defined(__clang__)
+#include <sys/auxv.h>
+#define DOTPROD __attribute__((target("arch=armv8.2-a+dotprod")))
+static inline int has_dotprod(void) { return (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0; }
+#endif
 
 static inline int16x8_t clip_neon(int16x8_t sums) {
     return vminq_s16(vmaxq_s16(sums, vdupq_n_s16(0)), vdupq_n_s16(CEILING));
@@ -25,9 +34,7 @@ static void transform_neon(const Table *table, const uint16_t *features, int cou
 static void affine_neon(const int8_t *weights, const uint8_t *in, int inputs, int32_t *out) {
     int32x4_t sums[16] = {0};
     for (int i = 0; i < inputs; i += 4, weights += 4 * UNITS) {
-        int32_t word;
-        memcpy(&word, in + i, 4);
-        int8x16_t four = vreinterpretq_s8_s32(vdupq_n_s32(word));
+        int8x16_t four = vreinterpretq_s8_s32(vdupq_n_s32(four_bytes(in + i)));
         for (int k = 0; k < 16; k++) {
             int8x16_t row = vld1q_s8(weights + 16 * k);
             int16x8_t pairs = vpaddq_s16(vmull_s8(vget_low_s8(row), vget_low_s8(four)), vmull_high_s8(row, four));
@@ -49,7 +56,23 @@ static void score_neon(const int16_t *rows, const int16_t *units, const uint16_t
     }
 }
 
+#ifdef DOTPROD
+/* The inputs are at most 127, so they pass for signed bytes. */
+DOTPROD static void affine_dotprod(const int8_t *weights, const uint8_t *in, int inputs, int32_t *out) {
+    int32x4_t sums[16] = {0};
+    for (int i = 0; i < inputs; i += 4, weights += 4 * UNITS) {
+        int8x16_t four = vreinterpretq_s8_s32(vdupq_n_s32(four_bytes(in + i)));
+        for (int k = 0; k < 16; k++) sums[k] = vdotq_s32(sums[k], vld1q_s8(weights + 16 * k), four);
+    }
+    for (int k = 0; k < 16; k++) vst1q_s32(out + 4 * k, sums[k]);
+}
+#endif
+
 static int vector_kernels(Kernel *out) {
-    out[0] = (Kernel){"neon", transform_neon, affine_neon, score_neon};
-    return 1;
+    int n = 0;
+    out[n++] = (Kernel){"neon", transform_neon, affine_neon, score_neon};
+#ifdef DOTPROD
+    if (has_dotprod()) out[n++] = (Kernel){"neon-dotprod", transform_neon, affine_dotprod, score_neon};
+#endif
+    return n;
 }

@@ -1,18 +1,40 @@
-/* AVX2 and AVX-512 kernels. Target attributes keep their instructions out of all other code. */
+/* AVX2 and AVX-512 kernels, for GCC, Clang and MSVC. */
 #include <immintrin.h>
 
+#if defined(__GNUC__) || defined(__clang__)
+/* Target attributes keep the wide instructions out of all other code. */
 #define AVX2 __attribute__((target("avx2")))
 #define AVX512 __attribute__((target("avx512bw,avx512vnni")))
-
+#define INLINED inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 4")
+#define IN_REGISTER(x) __asm__("" : "+x"(x))
 /* Running sums have these types, since GCC copies and spills a __m256i on every addition. */
 typedef uint16_t Shorts __attribute__((vector_size(32)));
 typedef int32_t Ints __attribute__((vector_size(32)));
+#define AS(type, x) ((type)(x))
 
-static inline int32_t four_bytes(const uint8_t *in) {
-    int32_t word;
-    memcpy(&word, in, 4);
-    return word;
+static inline void cpu_leaf(int leaf, int *out) {
+    __asm__("cpuid" : "=a"(out[0]), "=b"(out[1]), "=c"(out[2]), "=d"(out[3]) : "a"(leaf), "c"(0));
 }
+
+static inline uint32_t saved_registers(void) {
+    uint32_t low;
+    __asm__ volatile("xgetbv" : "=a"(low) : "c"(0) : "edx");
+    return low;
+}
+#else
+#include <intrin.h>
+#define AVX2
+#define AVX512
+#define INLINED inline
+#define UNROLLED
+#define IN_REGISTER(x)
+typedef __m256i Shorts, Ints;
+#define AS(type, x) (x)
+
+static inline void cpu_leaf(int leaf, int *out) { __cpuidex(out, leaf, 0); }
+static inline uint32_t saved_registers(void) { return (uint32_t)_xgetbv(0); }
+#endif
 
 AVX2 static inline __m256i load256(const void *from) { return _mm256_loadu_si256(from); }
 
@@ -26,17 +48,20 @@ AVX2 static inline __m256i product256(__m256i a, __m256i b) {
 /* Bytes are added two to a word, unwidened. The odd columns' own sums then part them again. */
 AVX2 static inline void sum_block(const Table *table, const uint16_t *features, int count, int start, __m256i *sums) {
     Shorts both[4] = {0}, odd[4] = {0};
-#pragma GCC unroll 4
+    UNROLLED
     for (int f = 0; f < count; f++) {
         const uint8_t *row = table->rows + (size_t)features[f] * table->width + start;
         for (int i = 0; i < 4; i++) {
-            Shorts words = (Shorts)load256(row + 32 * i);
-            __asm__("" : "+x"(words)); /* or it would be loaded twice */
-            both[i] += words, odd[i] += words >> 8;
+            __m256i words = load256(row + 32 * i);
+            IN_REGISTER(words); /* or it would be loaded twice */
+            both[i] = AS(Shorts, _mm256_add_epi16(AS(__m256i, both[i]), words));
+            odd[i] = AS(Shorts, _mm256_add_epi16(AS(__m256i, odd[i]), _mm256_srli_epi16(words, 8)));
         }
     }
     for (int i = 0; i < 4; i++) {
-        __m256i evens = (__m256i)(both[i] - (odd[i] << 8) - raised(count)), odds = (__m256i)(odd[i] - raised(count));
+        __m256i excess = _mm256_set1_epi16((int16_t)raised(count)), odds = AS(__m256i, odd[i]);
+        __m256i evens = _mm256_sub_epi16(AS(__m256i, both[i]), _mm256_slli_epi16(odds, 8));
+        evens = _mm256_sub_epi16(evens, excess), odds = _mm256_sub_epi16(odds, excess);
         __m256i low = _mm256_unpacklo_epi16(evens, odds), high = _mm256_unpackhi_epi16(evens, odds);
         sums[2 * i] = _mm256_permute2x128_si256(low, high, 0x20);
         sums[2 * i + 1] = _mm256_permute2x128_si256(low, high, 0x31);
@@ -64,7 +89,7 @@ AVX2 static void affine_avx2(const int8_t *weights, const uint8_t *in, int input
         __m256i four = _mm256_set1_epi32(four_bytes(in + i));
         for (int k = 0; k < 8; k++) {
             __m256i pairs = _mm256_maddubs_epi16(four, load256(weights + 32 * k));
-            sums[k] += (Ints)_mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
+            sums[k] = AS(Ints, _mm256_add_epi32(AS(__m256i, sums[k]), _mm256_madd_epi16(pairs, _mm256_set1_epi16(1))));
         }
     }
     memcpy(out, sums, sizeof sums);
@@ -91,7 +116,7 @@ AVX512 static inline __m256i product512(__m512i a, __m512i b) {
     return _mm512_cvtepi16_epi8(_mm512_mulhi_epu16(_mm512_slli_epi16(a, 3), b));
 }
 
-AVX512 static inline __attribute__((always_inline)) void transform_blocks(
+AVX512 static INLINED void transform_blocks(
     const Table *table, const uint16_t *features, int count, uint8_t *out, int start, int blocks
 ) {
     __m512i sums[8] = {0};
@@ -124,13 +149,19 @@ AVX512 static void affine_avx512(const int8_t *weights, const uint8_t *in, int i
     for (int k = 0; k < 4; k++) _mm512_storeu_si512(out + 16 * k, _mm512_add_epi32(sums[k], sums[k + 4]));
 }
 
+static inline int has(uint32_t word, uint32_t bits) { return (word & bits) == bits; }
+
+/* The processor must have the instructions, and the system must save their registers. */
 static int vector_kernels(Kernel *out) {
-    int n = 0;
-    __builtin_cpu_init();
-    if (__builtin_cpu_supports("avx2"))
-        out[n++] = (Kernel){"avx2", transform_avx2, affine_avx2, score_avx2};
+    enum { EAX, EBX, ECX, OSXSAVE = 1 << 27, YMM = 0x06, ZMM = 0xE6 };
+    enum { HAS_AVX2 = 1 << 5, HAS_512F = 1 << 16, HAS_512BW = 1 << 30, HAS_VNNI = 1 << 11 };
+    int leaves[4], basic[4], wide[4];
+    cpu_leaf(0, leaves), cpu_leaf(1, basic), cpu_leaf(7, wide);
+    if (leaves[EAX] < 7 || !has(basic[ECX], OSXSAVE)) return 0;
+    if (!has(saved_registers(), YMM) || !has(wide[EBX], HAS_AVX2)) return 0;
+    out[0] = (Kernel){"avx2", transform_avx2, affine_avx2, score_avx2};
+    if (!has(saved_registers(), ZMM) || !has(wide[EBX], HAS_512F | HAS_512BW) || !has(wide[ECX], HAS_VNNI)) return 1;
     /* A step's row is so short that wider vectors only lengthen the final sum. */
-    if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vnni"))
-        out[n++] = (Kernel){"avx512", transform_avx512, affine_avx512, score_avx2};
-    return n;
+    out[1] = (Kernel){"avx512", transform_avx512, affine_avx512, score_avx2};
+    return 2;
 }
