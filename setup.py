@@ -48,8 +48,10 @@ def compile_flags(platform: str) -> list[str]:
     # Without fused multiply-adds, a seeded search is the same on every processor.
     floats = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
     # NumPy already needs POPCNT. Wider instructions are chosen at run time, never by a flag.
-    popcount = ["-mpopcnt"] if platform.endswith("x86_64") else []
-    return [*level, *floats, *popcount, *SANITIZERS]
+    popcount = ["-mpopcnt"] if platform.endswith(("x86_64", "amd64")) else []
+    # For Windows, GCC does not align the wide vectors that it puts on the stack.
+    unaligned = ["-Wa,-muse-unaligned-vector-move"] if platform == "win-amd64" else []
+    return [*level, *floats, *popcount, *unaligned, *SANITIZERS]
 
 
 def extensions() -> list[Extension]:
