@@ -1,9 +1,10 @@
 /* Sixteen bytes worked on at once. Every x86-64 processor has SSE2, and every 64-bit ARM one NEON;
- * elsewhere the loops are left to the compiler. A comparison gives 255 for true, 0 for false. */
+ * elsewhere the loops are left to the compiler. A comparison gives 255 for true, 0 for false.
+ * PLAIN_LANES asks for the loops, which the tests hold the others to. */
 #pragma once
 #include <stdint.h>
 
-#if defined(__x86_64__) || defined(_M_X64)
+#if (defined(__x86_64__) || defined(_M_X64)) && !defined(PLAIN_LANES)
 #include <emmintrin.h>
 
 typedef union { __m128i all; uint8_t at[16]; } Lanes;
@@ -57,7 +58,7 @@ static inline void turn_words(const uint64_t *words, Lanes *out) {
     for (int i = 0; i < 8; i++) out[i].all = rows[i];
 }
 
-#elif defined(__aarch64__)
+#elif defined(__aarch64__) && !defined(PLAIN_LANES)
 #include <arm_neon.h>
 
 typedef union { uint8x16_t all; uint8_t at[16]; } Lanes;
@@ -75,11 +76,14 @@ static inline int lanes_sum(Lanes x) { return vaddlvq_u8(x.all); }
 static inline int lanes_top(Lanes x) { return vmaxvq_u8(x.all); }
 static inline Lanes lanes_at(const uint8_t *bytes) { return (Lanes){vld1q_u8(bytes)}; }
 
-/* Each true lane keeps its own bit. Zipping the halves puts the upper eight in the high bytes. */
+/* Each shift and add joins the bits of two neighbours, until a byte holds those of each half. */
 static inline int true_lanes(Lanes x) {
-    uint8x16_t own = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201u));
-    uint8x16_t bits = vandq_u8(vcltzq_s8(vreinterpretq_s8_u8(x.all)), own);
-    return vaddvq_u16(vreinterpretq_u16_u8(vzip1q_u8(bits, vextq_u8(bits, bits, 8))));
+    uint16x8_t ones = vreinterpretq_u16_u8(vshrq_n_u8(x.all, 7));
+    __asm__("" : "+w"(ones)); /* or Clang would part each shift from its add */
+    uint32x4_t twos = vreinterpretq_u32_u16(vsraq_n_u16(ones, ones, 7));
+    uint64x2_t fours = vreinterpretq_u64_u32(vsraq_n_u32(twos, twos, 14));
+    uint8x16_t eights = vreinterpretq_u8_u64(vsraq_n_u64(fours, fours, 28));
+    return vgetq_lane_u16(vreinterpretq_u16_u8(vcopyq_laneq_u8(eights, 1, eights, 8)), 0);
 }
 
 static inline Lanes shortfalls(const uint64_t *words, uint64_t held) {

@@ -1,6 +1,7 @@
 import os
 import platform
 import random
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -14,6 +15,8 @@ from solver._core.search.mcts import Tree
 from solver._engine.networks.store import shipped_weights
 
 HERE = Path(__file__).parent
+INCLUDE = f"-I{HERE.parents[1] / 'src/core'}"
+ARM, X86 = "aarch64-linux-gnu-gcc", "x86_64-linux-gnu-gcc"
 # A preloaded sanitizer is for the interpreter, not for compilers and emulators.
 PLAIN = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
 
@@ -25,9 +28,8 @@ def require(*programs):
 
 
 def build(path, *compiler):
-    include = f"-I{HERE.parents[1] / 'src/core'}"
     subprocess.run(
-        [*compiler, "-O3", include, HERE / "vectors.c", "-o", path], check=True, env=PLAIN
+        [*compiler, "-O3", INCLUDE, HERE / "vectors.c", "-o", path], check=True, env=PLAIN
     )
     return path
 
@@ -49,11 +51,46 @@ def test_every_kernel_of_this_processor_equals_plain_c(native):
     assert set(found.values()) == {found["plain"]}
 
 
-def test_neon_equals_plain_c_under_emulation(native, tmp_path):
-    require("aarch64-linux-gnu-gcc", "qemu-aarch64")
-    arm = build(tmp_path / "arm", "aarch64-linux-gnu-gcc", "-static")
+@pytest.fixture(scope="module")
+def arm(tmp_path_factory):
+    require(ARM, "qemu-aarch64")
+    return build(tmp_path_factory.mktemp("kernels") / "arm", ARM, "-static")
+
+
+@pytest.mark.parametrize(
+    ("cpu", "kernels"),
+    [("cortex-a53", ["plain", "neon"]), ("max", ["plain", "neon", "neon-dotprod"])],
+)
+def test_neon_equals_plain_c_under_emulation(native, arm, cpu, kernels):
     expected = digests(native)["plain"]
-    assert digests("qemu-aarch64", arm) == {"plain": expected, "neon": expected}
+    assert digests("qemu-aarch64", "-cpu", cpu, arm) == dict.fromkeys(kernels, expected)
+
+
+def test_a_build_for_processors_that_all_have_the_dot_product_uses_it(native, tmp_path):
+    require(ARM, "qemu-aarch64")
+    apple = build(tmp_path / "apple", ARM, "-static", "-march=armv8.4-a", "-U__linux__")
+    assert digests("qemu-aarch64", apple)["neon-dotprod"] == digests(native)["plain"]
+
+
+def test_the_lanes_equal_those_of_plain_c(native, tmp_path):
+    assert set(digests(build(tmp_path / "loops", "cc", "-DPLAIN_LANES")).values()) == {
+        digests(native)["plain"]
+    }
+
+
+def instructions(compiler):
+    """In each function of expressions.c, which has no loop left."""
+    line = [compiler, "-O3", INCLUDE, "-S", "-o", "-", HERE / "expressions.c"]
+    listing = subprocess.check_output(line, text=True, env=PLAIN)
+    functions = re.findall(r"^(\w+):\n(.*?)^\tret$", listing, re.MULTILINE | re.DOTALL)
+    return {name: len(re.findall(r"^\t\w", body, re.MULTILINE)) for name, body in functions}
+
+
+def test_lanes_take_at_most_twice_as_many_instructions_on_arm():
+    require(ARM, X86)
+    on_arm, on_x86 = instructions(ARM), instructions(X86)
+    assert len(on_arm) == len(on_x86) == 6
+    assert {name: count for name, count in on_arm.items() if count > 2 * on_x86[name]} == {}
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="it runs the native program")

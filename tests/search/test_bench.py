@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from solver._core.eval.network import KERNELS
 from solver._engine import bench as _bench
 from solver._games import GAMES
 
@@ -41,6 +42,7 @@ def test_json_and_the_table_cover_every_game_with_one_signature(command, monkeyp
     )
     assert list(figures) == list(GAMES)
     for speeds in figures.values():
+        assert speeds.pop("kernel") == table.split()[-1] == KERNELS[-1]
         rates = [
             speeds[f"{name}_per_s"] for name in ("playout_turns", "mcts_nodes", "expectimax_nodes")
         ]

@@ -16,6 +16,7 @@ ROWS = {
     "expectimax_nodes_per_s": ("Expectimax nodes", "{:,}"),
     "two_thread_speed_up": ("MCTS on two threads", "{:.2f}x"),
     "signature": ("Signature", "{}"),
+    "kernel": ("Kernel", "{}"),
 }
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from solver import defaults
+from solver._core.eval.network import KERNELS
 from solver._engine.engine import Engine
 from solver._engine.perft import perft
 from solver._engine.report import Analysis
@@ -29,7 +30,7 @@ class Speeds(NamedTuple):
 def bench(game: str = defaults.GAME, *, full: bool = False) -> dict[str, Any]:
     """A game's speeds and signature. `full` adds move listing, perft and a second thread."""
     places = positions(game)
-    figures = measure(places)._asdict()
+    figures = measure(places)._asdict() | {"kernel": KERNELS[-1]}
     if full:
         figures["moves_listed_per_s"] = listing_rate(places)
         figures["perft_sequences_per_s"] = perft_rate(places[0])
