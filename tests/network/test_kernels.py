@@ -16,6 +16,7 @@ from solver._engine.networks.store import shipped_weights
 
 HERE = Path(__file__).parent
 INCLUDE = f"-I{HERE.parents[1] / 'src/core'}"
+CC = ["cc", "-Wa,-muse-unaligned-vector-move"] if os.name == "nt" else ["cc"]  # as in setup.py
 ARM, X86 = "aarch64-linux-gnu-gcc", "x86_64-linux-gnu-gcc"
 # A preloaded sanitizer is for the interpreter, not for compilers and emulators.
 PLAIN = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
@@ -42,7 +43,7 @@ def digests(*command):
 @pytest.fixture(scope="module")
 def native(tmp_path_factory):
     require("cc")
-    return build(tmp_path_factory.mktemp("kernels") / "native", "cc")
+    return build(tmp_path_factory.mktemp("kernels") / "native", *CC)
 
 
 def test_every_kernel_of_this_processor_equals_plain_c(native):
@@ -73,9 +74,7 @@ def test_a_build_for_processors_that_all_have_the_dot_product_uses_it(native, tm
 
 
 def test_the_lanes_equal_those_of_plain_c(native, tmp_path):
-    assert set(digests(build(tmp_path / "loops", "cc", "-DPLAIN_LANES")).values()) == {
-        digests(native)["plain"]
-    }
+    assert digests(build(tmp_path / "loops", *CC, "-DPLAIN_LANES")) == digests(native)
 
 
 def instructions(compiler):
