@@ -7,7 +7,16 @@ import sys
 
 import psutil
 import pytest
-from arena.processes import STOPPABLE, TERMINATE, WINDOWS, all_gone, descendants, eventually
+from arena.processes import (
+    POLITELY,
+    STATUS,
+    WINDOWS,
+    all_gone,
+    descendants,
+    eventually,
+    start,
+    stop,
+)
 
 import solver
 from solver._arena.executors import executor
@@ -39,31 +48,25 @@ def test_a_seeded_match_is_the_same_on_processes_and_on_a_dask_cluster(scripted)
         assert all_gone(scripted.pids())
 
 
-posix = pytest.mark.skipif(WINDOWS, reason="Windows cannot send Ctrl-C to one process")
-
-
-@pytest.mark.parametrize("how", [pytest.param("interrupt", marks=posix), "terminate", "kill"])
+@pytest.mark.parametrize("how", [*POLITELY, "kill"])
 def test_a_stopped_match_keeps_its_games_and_leaves_no_process(scripted, tmp_path, how):
     out = tmp_path / "match"
     command = [sys.executable, "-m", "solver", "match", scripted.player("hang-later"), "greedy"]
     command += ["--out", str(out), "--jobs", "1", "--grace", "600", "--json"]
     streams = {"stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*command, "--games", "4"], **streams, **STOPPABLE) as match:
+    with start([*command, "--games", "4"], how, **streams) as match:
         try:
             assert eventually(
                 lambda: scripted.notes("child") and (out / "game-000002.txt").exists()
             )
             family = descendants(match)
         finally:
-            if how == "kill":
-                match.kill()
-            else:
-                match.send_signal(signal.SIGINT if how == "interrupt" else TERMINATE)
+            stop(match, how)
         said = match.communicate(timeout=60)[1]
     assert "Traceback" not in said
     if how != "kill":
         assert said.strip() == "Stopped; run the same command to resume."
-        assert match.returncode == (130 if how == "interrupt" else 143)
+        assert match.returncode == STATUS[how]
     assert all_gone(family | scripted.pids())
     asked = len(scripted.requests())
     resumed = subprocess.run([*command, "--games", "2"], capture_output=True, check=True)
@@ -71,7 +74,7 @@ def test_a_stopped_match_keeps_its_games_and_leaves_no_process(scripted, tmp_pat
     assert len(scripted.requests()) == asked
 
 
-@posix
+@pytest.mark.skipif(WINDOWS, reason="Windows cannot send Ctrl-C to one process")
 def test_a_worker_that_is_still_starting_ignores_ctrl_c():
     others = set(multiprocessing.active_children())
     with executor(1) as pool:

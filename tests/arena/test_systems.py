@@ -13,7 +13,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from arena.processes import STOPPABLE, TERMINATE, WINDOWS, all_gone, descendants, eventually
+from arena.processes import (
+    POLITELY,
+    STATUS,
+    WINDOWS,
+    all_gone,
+    descendants,
+    eventually,
+    start,
+    stop,
+)
 
 import solver
 from solver import _files
@@ -86,21 +95,22 @@ def test_ctrl_c_does_not_wait_for_a_task():
     assert not task.done()
 
 
-def test_training_stops_cleanly_when_it_is_terminated(tmp_path):
+@pytest.mark.parametrize("how", POLITELY)
+def test_training_stops_cleanly_in_the_middle_of_a_task(tmp_path, how):
     pytest.importorskip("torch")
     command = [sys.executable, "-m", "solver", "train", "lydia", "--out", str(tmp_path)]
     command += ["--nodes", "1000000", "--width", "128", "--jobs", "1"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **STOPPABLE) as run:
+    with start(command, how, stderr=subprocess.PIPE, text=True) as run:
         try:
             assert eventually(lambda: (tmp_path / "run.json").exists(), 300)
             before = descendants(run)
             assert eventually(lambda: descendants(run) - before, 300)
             family = descendants(run)
         finally:
-            run.send_signal(TERMINATE)
+            stop(run, how)
         said = run.communicate(timeout=120)[1]
     assert (run.returncode, said.splitlines()[-1]) == (
-        143,
+        STATUS[how],
         "Stopped; run the same command to resume.",
     )
     assert "Traceback" not in said

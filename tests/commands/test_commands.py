@@ -2,11 +2,11 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
 
 import pytest
+from arena.processes import INTERRUPTIBLE, interrupt
 
 import solver
 from solver._cli.main import COMMANDS
@@ -107,14 +107,15 @@ def test_bad_input_gets_a_message_and_status_2(command, arguments, message):
     assert message in result.stderr
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_ctrl_c_prints_the_best_so_far_even_on_an_ascii_terminal():
     arguments = [*SOLVER, "analyse", str(OPENING), "--time", "600", "--threads", "1"]
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, env=environment) as process:
+    with subprocess.Popen(
+        arguments, stdout=subprocess.PIPE, env=environment, **INTERRUPTIBLE
+    ) as process:
         try:
             process.stdout.readline()
-            process.send_signal(signal.SIGINT)
+            interrupt(process)
             output = process.communicate(timeout=60)[0]
         finally:
             process.kill()

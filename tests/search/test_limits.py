@@ -1,8 +1,8 @@
-import signal
 import subprocess
 import sys
 
 import pytest
+from arena.processes import INTERRUPTIBLE, interrupt
 
 import solver
 from solver._engine import job
@@ -20,18 +20,17 @@ except KeyboardInterrupt:
 """
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal")
 @pytest.mark.parametrize("searcher", SEARCHERS)
 def test_ctrl_c_interrupts_a_long_search_on_one_thread(searcher):
     with subprocess.Popen(
         [sys.executable, "-c", LONG_SEARCH, searcher],
         stdout=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **INTERRUPTIBLE,
     ) as process:
         try:
-            assert process.stdout.readline() == b"searching\n"
-            process.send_signal(signal.SIGINT)
-            assert process.communicate(timeout=20)[0] == b"interrupted\n"
+            assert process.stdout.readline().strip() == b"searching"
+            interrupt(process)
+            assert process.communicate(timeout=20)[0].strip() == b"interrupted"
         finally:
             process.kill()
 

@@ -35,7 +35,8 @@ class Fitter:
         self._average = deepcopy(self._model)
         rows = self._model.rows.parts
         others = [weights for weights in self._model.parameters() if weights is not rows]
-        self._optimiser = torch.optim.AdamW(others, betas=(0.9, 0.99), eps=1e-6, fused=True)
+        fused = torch.__version__ >= "2.4"  # Intel Macs have only 2.2
+        self._optimiser = torch.optim.AdamW(others, betas=(0.9, 0.99), eps=1e-6, fused=fused)
         self._optimiser.add_param_group({"params": [rows], "weight_decay": DECAY})
         self._steps = 0
 
