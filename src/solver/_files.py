@@ -1,5 +1,6 @@
 """Reads text files, and writes files that are never left half done."""
 
+import errno
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -20,6 +21,7 @@ T = TypeVar("T")
 
 def read_text(path: str | os.PathLike[str]) -> str:
     try:
+        _refuse_folder(path)
         with open(path, "rb") as file:
             return read_stream(file, os.fspath(path))
     except OSError as error:
@@ -68,6 +70,7 @@ def locked(path: Path, seconds: float = LOCK_SECONDS) -> Iterator[None]:
 def write_atomically(path: str | os.PathLike[str], data: str | bytes) -> None:
     """Replaces the file whole or not at all. Text is written as UTF-8."""
     content = data.encode(errors="replace") if isinstance(data, str) else data
+    _refuse_folder(path)
     if os.path.exists(path) and not os.path.isfile(path):
         Path(path).write_bytes(content)  # a device or a pipe must stay what it is
         return
@@ -91,6 +94,12 @@ def write_atomically(path: str | os.PathLike[str], data: str | bytes) -> None:
 
 def remove(path: Path) -> None:
     _when_free(lambda: path.unlink(missing_ok=True), path)
+
+
+def _refuse_folder(path: str | os.PathLike[str]) -> None:
+    """Windows would say only that permission is denied."""
+    if os.path.isdir(path):
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(path))
 
 
 def _when_free(change: Callable[[], None], path: str | os.PathLike[str]) -> None:

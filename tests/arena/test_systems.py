@@ -9,9 +9,10 @@ import threading
 import time
 import venv
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import pytest
 from arena.processes import (
     POLITELY,
@@ -95,6 +96,13 @@ def test_ctrl_c_does_not_wait_for_a_task():
     assert not task.done()
 
 
+def at_work(pid):
+    """Busier than starting up makes a process."""
+    with suppress(psutil.Error):
+        return psutil.Process(pid).cpu_times().user > 2
+    return False
+
+
 @pytest.mark.parametrize("how", POLITELY)
 def test_training_stops_cleanly_in_the_middle_of_a_task(tmp_path, how):
     pytest.importorskip("torch")
@@ -104,7 +112,7 @@ def test_training_stops_cleanly_in_the_middle_of_a_task(tmp_path, how):
         try:
             assert eventually(lambda: (tmp_path / "run.json").exists(), 300)
             before = descendants(run)
-            assert eventually(lambda: descendants(run) - before, 300)
+            assert eventually(lambda: any(map(at_work, descendants(run) - before)), 300)
             family = descendants(run)
         finally:
             stop(run, how)

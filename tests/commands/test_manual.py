@@ -22,17 +22,17 @@ def test_the_python_example_runs(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for link in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text()):
+    for link in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text("utf-8")):
         name, _, anchor = link.partition("#")
         target = page.parent / name if name else page
         assert target.exists(), link
         if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
             assert anchor in [re.sub(r"\W+", "-", heading.lower()) for heading in headings], link
 
 
 def example(page):
-    return re.search(r"```text\n(splendor .*?)```", (DOCS / page).read_text(), re.S)[1]
+    return re.search(r"```text\n(splendor .*?)```", (DOCS / page).read_text("utf-8"), re.S)[1]
 
 
 def test_the_examples_of_notation_read_and_are_written_as_shown():
@@ -42,7 +42,7 @@ def test_the_examples_of_notation_read_and_are_written_as_shown():
 
 
 def test_every_public_name_is_on_the_api_page():
-    words = set(re.findall(r"\w+", (DOCS / "api.md").read_text()))
+    words = set(re.findall(r"\w+", (DOCS / "api.md").read_text("utf-8")))
     assert set(solver.__all__) - words == {"__version__"}
 
 

@@ -27,6 +27,8 @@ class Fitter:
     def __init__(self, game: Game, width: int, start: Weights | None, seed: int) -> None:
         torch.manual_seed(seed)
         torch.set_num_threads(1)  # self-play has the cores
+        for kind in np.float32, np.float64:
+            np.finfo(kind)  # NumPy 1 warns if it first looks at them after the next line
         torch.set_flush_denormal(True)  # unused rows decay into them, and they are very slow
         self._model = Model(game.rules, width)
         self._symmetry = Symmetry(game)
