@@ -85,7 +85,7 @@ def main():
     rng = np.random.default_rng(args.seed)
     samples = [env.step(env.random_actions(rng)).observation for _ in range(100)][::10]
     policy = Policy(env.encoding, torch.tensor(np.concatenate(samples)).float())
-    optimiser = torch.optim.Adam(policy.parameters(), fused=True)
+    optimiser = torch.optim.Adam(policy.parameters(), fused=torch.__version__ >= "2.4")
     for update in range(args.updates):
         optimiser.param_groups[0]["lr"] = RATE * (1 - update / args.updates)
         learn(policy, optimiser, play(env, policy))

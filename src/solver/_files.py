@@ -56,8 +56,8 @@ def locked(path: Path, seconds: float = LOCK_SECONDS) -> Iterator[None]:
         lock.acquire(seconds)
     except Timeout:
         raise InputError("another program is writing to it", source=path) from None
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    except OSError as error:  # in the words that opening the file would give, on Windows too
+        raise OSError(error.errno, os.strerror(error.errno or 0), os.fspath(path)) from None
     try:
         yield
     finally:
