@@ -34,7 +34,9 @@ def files(pattern):
 
 
 def homes(folder):
-    return {"XDG_DATA_HOME": str(folder / "data"), "XDG_CONFIG_HOME": str(folder / "config")}
+    data = dict.fromkeys(["XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"], str(folder / "data"))
+    config = dict.fromkeys(["XDG_CONFIG_HOME", "WIN_PD_OVERRIDE_APPDATA"], str(folder / "config"))
+    return data | config
 
 
 def released_part(now, then):

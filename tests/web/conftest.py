@@ -21,8 +21,10 @@ PATIENCE = 60_000  # milliseconds; only a failing test waits this long
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
     """Keeps the default store away from the user's games."""
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    for name in "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA":
+        monkeypatch.setenv(name, str(tmp_path / "data"))
+    for name in "XDG_CONFIG_HOME", "WIN_PD_OVERRIDE_APPDATA":
+        monkeypatch.setenv(name, str(tmp_path / "config"))
 
 
 @pytest.fixture
