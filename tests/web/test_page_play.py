@@ -1,11 +1,10 @@
-import re
-
 import pytest
 from playwright.sync_api import expect
 
 import solver
 from web.clicks import click_splendor_move, press, prompt, spot, visit
 from web.games import greedy, saved, shelve, splendor
+from web.taps import tap_glass
 
 
 def start(page, game, players=2):
@@ -24,14 +23,10 @@ def next_turn(page, folder, played):
     return saved(folder)
 
 
-def click_button(page, move):
-    page.click(f'[data-move="{move}"]')
-
-
-def play_on(page, folder, click, decisions=500):
+def play_on(page, folder, click):
     """Checks that each move clicked is the move saved."""
     record = next_turn(page, folder, 0)
-    for _ in range(decisions):
+    for _ in range(500):
         if record.position.winners is not None:
             break
         move, played = greedy(record.position), len(record.mainline())
@@ -49,27 +44,19 @@ def test_a_whole_game_of_splendor_by_clicks_and_then_its_review(page, folder):
     with page.expect_download() as download:
         press(page, "Save the record")
     assert download.value.path().read_text() == str(record)
-    page.evaluate("localStorage['solver.1.depth'] = 0.001")
+    page.evaluate("localStorage['solver.1.depth'] = JSON.stringify('quick')")
     page.get_by_role("link", name="Review this game").click()
     expect(page.locator(".turns li")).to_have_count(len(record.mainline()))
 
 
-def test_a_whole_solo_game_of_glass_by_its_buttons(page, folder):
+def test_a_whole_solo_game_of_glass_on_the_board(page, folder):
+    def tap(page, move):
+        tap_glass(page, saved(folder).position.parse_move(move))
+
     start(page, "City of Glass", players=1)
     expect(page.locator(".note")).to_contain_text("stand-in")
-    record = play_on(page, folder, click_button)
+    record = play_on(page, folder, tap)
     expect(prompt(page)).to_contain_text("You win" if record.position.winners else "is lost")
-
-
-def test_lydia_is_played_by_buttons_that_the_board_narrows(page, folder):
-    start(page, "Lions of Lydia")
-    expect(page.locator(".note")).to_contain_text("stand-in")
-    expect(page.locator("[data-move]")).to_have_count(5)
-    spot(page, "place:blue").click()
-    expect(page.locator("[data-move]")).to_have_text([re.compile("at the blue gate")])
-    press(page, "Show all")
-    record = play_on(page, folder, click_button, decisions=6)
-    assert {node.seat for node in record.mainline()} == {1, 2}
 
 
 @pytest.mark.parametrize(
@@ -94,7 +81,7 @@ def test_an_illegal_choice_is_answered_with_its_rule(page, folder):
     with pytest.raises(ValueError) as rule:
         solver.parse(splendor()).play("take y")
     spot(page, "gem:y").click()
-    expect(prompt(page)).to_contain_text(str(rule.value), ignore_case=True)
+    expect(prompt(page)).to_contain_text(rule.value.cause, ignore_case=True)
     spot(page, "card:7w").click()
     expect(prompt(page).get_by_role("button")).to_have_text(["Reserve", "Cancel"])
 
@@ -118,10 +105,11 @@ def test_hint_undo_and_resign(page, folder):
     assert saved(folder).mainline() == []
 
 
-def test_a_bots_move_is_lit_and_its_new_card_dealt(page, folder):
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_a_bots_move_is_lit_and_its_new_card_dealt(page, folder, motion):
     only_move_is_to_buy_3k = splendor(p2="3w3u4k/-/0/7k,7u,7g", turn=2) + " rules=cap"
     shelve(folder, only_move_is_to_buy_3k)
-    page.emulate_media(reduced_motion="no-preference")
+    page.emulate_media(reduced_motion=motion)
     visit(page, "/")
     page.evaluate("() => { window.setTimeout = (call) => (window.endPause = call) }")
     page.get_by_role("link", name="Continue").click()

@@ -3,16 +3,12 @@ import re
 from playwright.sync_api import expect
 
 import solver
-from web.clicks import click_splendor_move, press, prompt, spot, visit
+from web.clicks import click_splendor_move, press, prompt, spot, text_box, visit
 from web.games import link, splendor
 
 MARKUP = "<img src=x onerror=alert(1)>"
 # Buying 3w7k wins at once. After anything else, the rival buys 7w and wins.
 WIN_IN_ONE = splendor(p1="-/7w/14/-", p2="3w4k/3k/11/-", turn=2)
-
-
-def text_box(page):
-    return page.get_by_label("Position text")
 
 
 def clipboard(page):
@@ -43,9 +39,9 @@ def test_a_ranked_move_is_shown_then_played_with_its_draw(page):
     expect(text_box(page)).to_have_value(after)
     page.reload()
     expect(text_box(page)).to_have_value(after)
-    page.get_by_role("button", name="Back").click()
+    click_splendor_move(page, "reserve 3r")
     press(page, "Pick at random")
-    expect(prompt(page)).to_contain_text("Player 2 to move")
+    expect(prompt(page)).to_contain_text("Player 1 to move")
 
 
 def test_a_blind_reserve_asks_for_its_card(page):
@@ -81,9 +77,11 @@ def test_a_position_is_pasted_and_copied_back_as_text_or_a_link(page):
 def test_a_position_is_built_by_picking_cards(page):
     visit(page, link(splendor()))
     press(page, "Build…")
-    for place, name in [("Level 2 card 4", "6g"), ("Player 2 reserved card 1", "5g")]:
-        spot(page, place).click()
-        page.click(f'dialog [data-name="{name}"]')
+    spot(page, "Level 2 card 4").click()
+    page.click('dialog [data-name="6g"]')
+    spot(page, "Player 2 reserved card 1").click()
+    page.get_by_role("group", name="Level").get_by_label("2").check()
+    page.click('dialog [data-name="5g"]')
     page.get_by_label("Player 1 red tokens").fill("9")
     press(page, "Analyse it")
     expect(page.locator(".problem")).to_contain_text("red")
@@ -97,15 +95,16 @@ def test_building_keeps_the_bought_cards_the_target_and_the_house_rules(page):
     position = str(solver.parse(splendor(p1="-/1w/1/-") + " gone=4g target=21 rules=fewer,cap"))
     visit(page, link(position))
     press(page, "Build…")
-    expect(page.locator(".draft")).to_have_text(position)
+    page.get_by_label("Player 2 red tokens").fill("1")
+    press(page, "Analyse it")
+    expect(text_box(page)).to_have_value(position.replace("p2=-/", "p2=1r/"))
 
 
 def test_pointing_at_a_workers_move_lights_both_its_contracts(page):
     position = solver.new("glass", 1, seed=1).play("bid 1 2 3 roll rrr take pass")
     move = position.parse_move("move 2 to 5")
     visit(page, link(str(position)))
-    expect(prompt(page)).to_contain_text("Move one worker or leave them.")
-    page.hover(f'[data-move="{move}"]')
+    page.hover(f'.ranking [data-key="{move}"]')
     lit = page.locator(".pointed").evaluate_all("all => all.map((one) => one.dataset.spot)")
     assert lit == ["contract:2", "contract:5"]
 
@@ -113,7 +112,7 @@ def test_pointing_at_a_workers_move_lights_both_its_contracts(page):
 def test_bad_input_is_named_and_kept_and_stays_text(page):
     bad = splendor().replace("7g3r", "7g9r")
     visit(page, link(bad))
-    expect(page.locator(".problem")).to_contain_text("L3: no card costs 7g9r")
+    expect(page.locator(".problem")).to_contain_text("No card costs 7g9r")
     expect(text_box(page)).to_have_value(bad)
     text_box(page).fill(splendor().replace("turn=1", "turn=<i>x</i>"))
     press(page, "Load")
@@ -136,7 +135,8 @@ def test_a_mistake_is_marked_and_retried_before_the_answer_shows(page, tmp_path)
     page.get_by_label("Or a file").set_input_files(record)
     expect(page.locator(".turns li")).to_have_count(3)
     expect(page.locator(".plot .mistake").first).to_be_visible()
-    expect(prompt(page)).not_to_contain_text("3w7k")
+    expect(prompt(page)).to_contain_text("Cost:")
+    expect(prompt(page)).not_to_contain_text("Better")
     page.keyboard.press("End")
     expect(prompt(page)).to_contain_text("Player 1 wins")
     page.reload()

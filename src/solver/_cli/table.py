@@ -11,7 +11,14 @@ import click
 import solver
 from solver import GAMES, GameStore, InputError, Position, Record, Session, defaults
 from solver._cli import options, render
-from solver._cli.interactive.flags import given, limits, refuse_with, save_option, search_options
+from solver._cli.interactive.flags import (
+    given,
+    limits,
+    ponder_option,
+    refuse_with,
+    save_option,
+    search_options,
+)
 from solver._cli.interactive.table import Follow
 from solver._cli.interactive.terminal import Terminal
 from solver.dialogue import Withdrawn, ask_position
@@ -29,6 +36,7 @@ ADVISED = "advice for"  # a tag, which also marks a record as this command's own
 @options.components_option
 @save_option
 @search_options
+@ponder_option
 def table(
     *,
     words: Sequence[str],
@@ -41,6 +49,7 @@ def table(
     time: float | None,
     nodes: int | None,
     threads: int | None,
+    ponder: bool,
 ) -> None:
     """Follow a game played elsewhere, with advice. It is saved after every move.
 
@@ -48,6 +57,8 @@ def table(
     """
     brief = ADVICE_SECONDS if time is None and nodes is None else time
     asked = limits(brief, nodes, threads, seed)
+    if ponder:
+        refuse_with("--ponder", "nodes")  # a search by nodes never goes on from another
     terminal, source = Terminal(render.console()), " ".join(words) or defaults.GAME
     with suppress(EOFError, Withdrawn):
         if source.lower() in GAMES:
@@ -64,7 +75,7 @@ def table(
         tags = session.record.tags
         advised = _advised(seat or tags.get(ADVISED, "all"), session.position.players)
         tags[ADVISED] = f"p{advised[0]}" if len(advised) == 1 else "all"
-        Follow(session, terminal, asked, advised).run()
+        Follow(session, terminal, asked, advised).run(ponder=ponder)
 
 
 def _begin(record: Record, save: Path | None) -> Session:

@@ -1,20 +1,34 @@
 """What a review found, for the terminal, JSON and the web page alike."""
 
+import json
+import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, TypeAlias
 
+from solver._coach.players import seat_of
+from solver._coach.sentences import Sentence
+from solver._files import write_atomically
 from solver._model.position import Move, Position
 from solver.text import plural
 
 Shares: TypeAlias = tuple[float, ...]  # one a seat
 
+FORMAT = 1  # of a saved review
 DIGITS = 4  # every figure is rounded before it is summed, so that the sums can be checked
 COSTLIEST = 3
+LEAST_MISTAKE = 0.04  # however sure a smaller loss is, it is not worth a player's time
+LARGE_LOSS = 0.05
 
 
 def rounded(shares: Iterable[float], digits: int = DIGITS) -> Shares:
     return tuple(round(share, digits) + 0.0 for share in shares)  # + 0.0 clears a minus zero
+
+
+def effect_of(loss: float, seat: int, win: Shares) -> Shares:
+    """What a seat's loss does to each seat. Rivals share it in proportion to their chances."""
+    stakes = [0.0 if other == seat else share + 1e-9 for other, share in enumerate(win, 1)]
+    return tuple(loss * stake / sum(stakes) if stake else -loss for stake in stakes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,17 +38,53 @@ class Grade:
     move: Move
     best: Move
     loss: float  # of the mover's win chance
-    noise: float  # how far the loss may be off; infinite where that is not known
-    why: str  # what favours the best move
+    margin: float  # how far the loss may be off; 1 where too little was searched to say
+    reasons: tuple[Sentence, ...] = ()  # for a mistake: what favours the best move
+    outlook: tuple[Sentence, ...] = ()  # for a mistake: the threat, and the best move's plan
+
+    @property
+    def noise(self) -> float:
+        return max(self.margin, LEAST_MISTAKE)
 
     @property
     def mistake(self) -> bool:
         return self.loss > self.noise
 
     @property
+    def uncertain(self) -> bool:
+        """A large loss that its margin leaves open, or a move that was hardly searched."""
+        return (self.loss >= LARGE_LOSS or self.margin >= 1) and not self.mistake
+
+    @property
+    def sound(self) -> bool:
+        """About as good as the best."""
+        return not (self.mistake or self.uncertain)
+
+    @property
     def reason(self) -> str | None:
         """For a mistake only: a smaller gap may well be none."""
-        return self.why if self.mistake else None
+        return " ".join(map(str, self.reasons)) or None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "move": str(self.move),
+            "words": self.move.words,
+            "best": str(self.best),
+            "best_words": self.best.words,
+            "loss": self.loss,
+            "margin": self.margin,
+            "mistake": self.mistake,
+            "uncertain": self.uncertain,
+            "sound": self.sound,
+            "reason": self.reason,
+            "reasons": [sentence.to_dict() for sentence in self.reasons],
+            "outlook": [sentence.to_dict() for sentence in self.outlook],
+        }
+
+
+def parts_of(grade: Grade) -> dict[str, Any]:
+    """To build a Turn or a Puzzle on it."""
+    return {field.name: getattr(grade, field.name) for field in fields(Grade)}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -48,6 +98,8 @@ class Turn(Grade):
     draws: tuple[Move, ...]
     win: Shares  # before the move, with best play
     lucks: Shares  # what the draws gave each seat
+    first_loss: float = 0.0  # by the first search alone
+    level_losses: tuple[float, ...] = ()  # what levels 1, 2, ... would lose by that search
 
     @property
     def luck(self) -> float:
@@ -55,11 +107,7 @@ class Turn(Grade):
 
     @property
     def effect(self) -> Shares:
-        """What the loss did to each seat. Rivals share it in proportion to their chances."""
-        stakes = [
-            0.0 if seat == self.seat else share + 1e-9 for seat, share in enumerate(self.win, 1)
-        ]
-        return tuple(self.loss * stake / sum(stakes) if stake else -self.loss for stake in stakes)
+        return effect_of(self.loss, self.seat, self.win)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -67,16 +115,13 @@ class Turn(Grade):
             "line": self.line,
             "position": str(self.position),
             "seat": self.seat,
-            "move": str(self.move),
-            "words": self.move.words,
+            **Grade.to_dict(self),
             "draws": [str(draw) for draw in self.draws],
-            "best": str(self.best),
-            "best_words": self.best.words,
             "win": list(self.win),
-            "loss": self.loss,
             "luck": self.luck,
-            "mistake": self.mistake,
-            "reason": self.reason,
+            "lucks": list(self.lucks),
+            "first_loss": self.first_loss,
+            "level_losses": list(self.level_losses),
         }
 
 
@@ -125,6 +170,10 @@ class Review:
     result: Shares  # the win shares where the review ends; an estimate if the game goes on
     complete: bool  # false if the review was cancelled
     notes: tuple[str, ...]
+    names: tuple[str, ...]  # by seat; empty where the record gives none
+    main_line: str  # as a record, from which a saved review gets its moves back
+    source: str | None = None  # the file, if review_many read one
+    date: str | None = None  # as 2030-12-31, if the record has one
 
     @property
     def win_chances(self) -> list[Shares]:
@@ -134,6 +183,14 @@ class Review:
     def __repr__(self) -> str:
         mistakes = plural(sum(turn.mistake for turn in self.turns), "mistake")
         return f"<Review: {mistakes} in {plural(len(self.turns), 'move')}>"
+
+    def seat_of(self, me: str | int) -> int:
+        """The seat of a player who is given by name or by seat."""
+        return seat_of(self.names, me)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Replaces the file whole or not at all. `load_review` opens it."""
+        write_atomically(path, json.dumps(self.to_dict()) + "\n")
 
     def costliest(self, seat: int) -> list[Turn]:
         mistakes = [turn for turn in self.turns if turn.seat == seat and turn.mistake]
@@ -152,6 +209,10 @@ class Review:
     def to_dict(self) -> dict[str, Any]:
         winners = self.final.winners
         return {
+            "format": FORMAT,
+            "source": self.source,
+            "date": self.date,
+            "names": list(self.names),
             "turns": [turn.to_dict() for turn in self.turns],
             "costliest": [
                 [turn.number for turn in self.costliest(seat)]
@@ -162,4 +223,6 @@ class Review:
             "winners": None if winners is None else list(winners),
             "complete": self.complete,
             "notes": list(self.notes),
+            "opening_luck": list(self.opening_luck),
+            "record": self.main_line,
         }

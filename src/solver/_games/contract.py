@@ -2,15 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from copy import copy
 from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self, TypeAlias
 
 from solver._core.rules import CHANCE_ACTOR, Rules
+from solver._errors import InputError
 from solver._games.chance import Chance
 from solver._games.fields import write_fields
+from solver._games.rulebook import Option, Rulebook
 
 if TYPE_CHECKING:
     from solver._games.boards import Board, Parts
+
+ANY_SET = "any"  # as the id of a component set
 
 Steps: TypeAlias = tuple[int, ...]
 # For each block of network features, for each axis that is a colour, what each index becomes.
@@ -73,13 +79,14 @@ class Game(ABC):
     title: ClassVar[str]
     seat_counts: ClassVar[range]
     summary: ClassVar[str]  # the rules and the move forms, on one screen
+    offered: ClassVar[tuple[Option, ...]] = ()  # when a game is set up
     # The `rules=` values that self-play deals, in turn. Repeat one to give it more weight.
     training_rules: ClassVar[tuple[str, ...]] = ("",)
 
     rules: Rules
     options: str  # the `rules=` value as it prints; empty by default
     components: Path | None = None  # the file of a custom set
-    component_id: str = ""  # tells one set from another; a network fits one set only
+    component_id: str = ""  # tells one set from another
 
     @classmethod
     @abstractmethod
@@ -134,6 +141,10 @@ class Game(ABC):
         """A move or a chance outcome as data."""
 
     @abstractmethod
+    def rulebook(self, state: bytes) -> Rulebook:
+        """The rules of this variant, in words."""
+
+    @abstractmethod
     def scores(self, state: bytes) -> Sequence[int]:
         """Each seat's points as they stand."""
 
@@ -161,6 +172,14 @@ class Game(ABC):
         """What a reader of the board or an analysis should be warned of."""
         return []
 
+    def plain_notes(self, state: bytes) -> list[str]:
+        """The notes on the table itself, for a reader who knows no notation."""
+        return self.notes(state)
+
+    def unseen_moves(self, state: bytes) -> list[Event]:
+        """Moves that would show a card of the mover's that the position does not know."""
+        return []
+
     def untrained(self, state: bytes) -> str | None:
         """How the position differs from every game that self-play deals, if it does."""
         return None
@@ -172,6 +191,19 @@ class Game(ABC):
     def rotation(self) -> Rotation:
         """A turn of the colours that leaves the game the same, or nearly. Training repeats it."""
         return {}
+
+    def general(self) -> Self:
+        """As a network for any set sees it: components go by what they do, not by name."""
+        twin = copy(self)
+        twin.rules, twin.component_id = self.general_rules(), ANY_SET
+        return twin
+
+    def general_rules(self) -> Rules:
+        return self.rules
+
+    @classmethod
+    def with_random_set(cls, players: int, options: str, rng: Random) -> Self:
+        raise InputError("sets", f"{cls.title} has only one set of components")
 
     def self_play_rules(self) -> Rules:
         """Rules whose deal() can give any opening of this variant."""

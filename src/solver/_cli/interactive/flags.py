@@ -21,6 +21,8 @@ save_option = click.option(
     help="A new file for the record.  [default: one in your data folder]",
 )
 
+ponder_option = click.option("--ponder", is_flag=True, help="Think ahead while people decide.")
+
 
 def search_options(command: Callable[P, None]) -> Callable[P, None]:
     """The options that limits() reads."""

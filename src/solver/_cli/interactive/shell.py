@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
+from threading import Event
 from typing import ClassVar
 
 from rich.table import Table
@@ -34,7 +36,7 @@ class Shell(ABC):
         self.engine = Engine(threads=limits.threads, seed=limits.seed)
         self.dialogue = Dialogue(session, terminal, own)
         self.stale = True  # the screen does not show the current position
-        self.welcomed = False
+        self.welcomed = self._ponders = False
         self._warned = False  # that the last moves are not saved
         self.commands: dict[str, tuple[Callable[[str], None], str]] = {
             "hint": (self.hint, "the engine's choice"),
@@ -56,7 +58,12 @@ class Shell(ABC):
     @abstractmethod
     def hint(self, _: str) -> None: ...
 
-    def run(self) -> None:
+    @abstractmethod
+    def ponder(self, cancel: Event) -> None:
+        """Thinks ahead until a line has been typed."""
+
+    def run(self, *, ponder: bool) -> None:
+        self._ponders = ponder
         try:
             self.keep()
             while not self.session.over or not self.conclude():
@@ -142,7 +149,7 @@ class Shell(ABC):
 
     def read_line(self, prompt: str) -> str:
         """The next line, tidied; empty if it was a command, which has then been carried out."""
-        typed = self.terminal.line(prompt, self._phrases)
+        typed = self._wait_for_line(prompt)
         text = tidy(typed.partition("#")[0])
         word = {"?": "help", "exit": "quit", "q": "quit"}.get(text, text.partition(" ")[0])
         if word in self.commands:
@@ -152,6 +159,18 @@ class Shell(ABC):
         if near and not self.dialogue.is_move(text):
             raise InputError(f"that is no move and no command{near}")
         return text
+
+    def _wait_for_line(self, prompt: str) -> str:
+        if not self._ponders:
+            return self.terminal.line(prompt, self._phrases)
+        typed = Event()
+        with ThreadPoolExecutor(1) as thread:
+            pondering = thread.submit(self.ponder, typed)
+            try:
+                return self.terminal.line(prompt, self._phrases)
+            finally:
+                typed.set()
+                pondering.result()
 
     def _phrases(self) -> list[str]:
         return [*map(str, self.session.view().moves()), *self.commands]

@@ -1,7 +1,7 @@
 """One way to play: the seat count, the options and the component set."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from solver._core.games.glass import GlassRules
 from solver._errors import InputError, NotationError
@@ -11,8 +11,8 @@ from solver._games.glass.sorts import Counts, lacking
 from solver._games.glass.table import Seat, Table
 from solver.text import quote, suggestion
 
-_SOLO_FAME = {"easy": 3, "normal": 4, "hard": 5}
-_OPTIONS = ("spend", *_SOLO_FAME)
+SOLO_FAME = {"easy": 3, "normal": 4, "hard": 5}
+_OPTIONS = ("spend", *SOLO_FAME)
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,10 @@ class Variant:
     @property
     def parts(self) -> Parts:
         return self.set.parts
+
+    @cached_property
+    def general_rules(self) -> GlassRules:
+        return _compile(self.parts, self.rules.seats, self.target, self.spend, general=True)
 
     def table(self, state: bytes) -> Table:
         return Table.of(self.rules, state)
@@ -42,8 +46,8 @@ class Variant:
 @lru_cache(maxsize=64)
 def variant_of(components: ComponentSet[Parts], seats: int, options: str) -> Variant:
     chosen = _read_options(options, seats)
-    levels = [_SOLO_FAME[option] for option in chosen if option in _SOLO_FAME]
-    target = seats + 1 if seats > 1 else max(levels, default=_SOLO_FAME["normal"])
+    levels = [SOLO_FAME[option] for option in chosen if option in SOLO_FAME]
+    target = seats + 1 if seats > 1 else max(levels, default=SOLO_FAME["normal"])
     spend = "spend" in chosen
     printed = ",".join(option for option in chosen if option != "normal")
     rules = _compile(components.parts, seats, target, spend)
@@ -59,7 +63,7 @@ def _read_options(text: str, seats: int) -> list[str]:
                 f"City of Glass has no option {quote(word)}; it has spend, and for solo "
                 f"play easy, normal or hard (3, 4 or 5 Fame){suggestion(word, _OPTIONS)}",
             )
-    levels = [level for level in _SOLO_FAME if level in given]
+    levels = [level for level in SOLO_FAME if level in given]
     if levels and seats > 1:
         raise NotationError(
             "rules", f"{levels[0]} is for solo play; {seats} players race to {seats + 1} Fame"
@@ -69,7 +73,9 @@ def _read_options(text: str, seats: int) -> list[str]:
     return [option for option in _OPTIONS if option in given]
 
 
-def _compile(parts: Parts, seats: int, target: int, spend: bool) -> GlassRules:
+def _compile(
+    parts: Parts, seats: int, target: int, spend: bool, general: bool = False
+) -> GlassRules:
     contracts, nobles = parts.contracts, parts.nobles
     for deck, laid_out in ((nobles, seats + 1), (contracts, 3 * (seats + 1))):
         if sum(deck.copies) < laid_out:
@@ -87,4 +93,5 @@ def _compile(parts: Parts, seats: int, target: int, spend: bool) -> GlassRules:
         seats,
         target,
         spend,
+        general,
     )

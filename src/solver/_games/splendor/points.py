@@ -10,7 +10,8 @@ from solver.text import plural
 _BOX = [tuple(card.points for card in CARDS if card.bonus == colour) for colour in range(GOLD)]
 
 
-def point_notes(variant: Variant, table: Table) -> list[str]:
+def point_notes(variant: Variant, table: Table, plain: bool) -> list[str]:
+    """`plain` notes name no field of the notation."""
     shown = {variant.nobles[place] for place in table.nobles}
     won = max(len(variant.nobles), variant.seats + 1) - len(shown)
     pools, notes = [_pool(table, colour) for colour in range(GOLD)], []
@@ -18,16 +19,19 @@ def point_notes(variant: Variant, table: Table) -> list[str]:
         met = sum(not lacking(noble, seat.bonuses) for noble in {*NOBLES, *variant.nobles} - shown)
         if not _is_explained(seat, pools, min(met, won)):
             cards = plural(total(seat.bonuses), "card") if seat.bonuses else "no cards"
+            who = f"Player {number}" if plain else f"p{number}"
+            check = "" if plain else f"; check `{who}`"
             notes.append(
-                f"p{number} has {plural(seat.points, 'point')} with {cards}, which the cards "
-                f"and nobles cannot explain; check `p{number}`."
+                f"{who} has {plural(seat.points, 'point')} with {cards}, which the cards "
+                f"and nobles cannot explain{check}."
             )
     if notes or pools != [_listed(table, colour) for colour in range(GOLD)]:
         return notes
     scored, listed = sum(seat.points for seat in table.seats), sum(map(sum, pools))
     if scored - listed not in range(0, NOBLE_POINTS * won + 1, NOBLE_POINTS):
+        bought = "bought" if plain else "in `gone`"
         notes.append(
-            f"The players have {plural(scored, 'point')} in all, and the cards in `gone` give "
+            f"The players have {plural(scored, 'point')} in all, and the cards {bought} give "
             f"{listed}; nobles cannot explain the difference."
         )
     return notes

@@ -1,0 +1,57 @@
+"""The routes for positions and searches. They keep nothing: the page sends it all."""
+
+import random
+from typing import Any
+
+import solver
+from solver import Engine, text
+from solver._web import requests
+from solver._web.advice import Commentary, advice, report
+from solver._web.saved import SavedGames
+from solver._web.searches import Hooks
+from solver._web.views import view_of
+
+
+class Desk:
+    def __init__(self, saved: SavedGames, engine: Engine) -> None:
+        self._engine, self._sets = engine, saved.components
+
+    def deal(self, request: requests.DealRequest) -> dict[str, Any]:
+        game, players = request.game, request.players
+        return view_of(solver.new(game, players, rules=request.rules, components=self._sets))
+
+    def position(self, request: requests.PositionRequest) -> dict[str, Any]:
+        """A position, or the last one of a record; with `seat`, as that seat sees it."""
+        if "\n" in request.position.strip():
+            position = solver.loads(request.position, components=self._sets).position
+        else:
+            position = solver.parse(request.position, components=self._sets)
+        return view_of(position if request.seat is None else position.view(request.seat))
+
+    def apply(self, request: requests.ApplyRequest) -> dict[str, Any]:
+        """Chance is left open, unless it is to act and the move is empty."""
+        position = solver.parse(request.position, components=self._sets)
+        if not request.move and (chances := position.chances()):
+            outcomes, odds = zip(*chances, strict=True)
+            return view_of(position.play(random.choices(outcomes, odds)[0]))
+        return view_of(position.play(request.move))
+
+    def analyse(self, request: requests.AnalyseRequest, hooks: Hooks) -> dict[str, Any]:
+        """The threat comes with the first progress, as a player at a table cannot wait."""
+        commentary = Commentary()
+        analysis = self._engine.analyse(
+            solver.parse(request.position, components=self._sets),
+            request.time,
+            progress=lambda so_far: hooks.progress(commentary(so_far)),
+            cancel=hooks.cancel,
+        )
+        return report(analysis) if hooks.cancel.is_set() else advice(analysis)
+
+
+def decode(request: requests.DecodeRequest) -> str:
+    """The text of an uploaded file, whatever its encoding."""
+    return text.decode(request.data)
+
+
+def stop(request: requests.SearchRequest, hooks: Hooks) -> None:
+    """Like any search, it cancels the page's last one."""
