@@ -214,9 +214,12 @@ def test_a_seeded_match_plays_the_same_games(command, tmp_path, game):
 
 @each("name", EXPECTED["matches"])
 def test_a_half_played_match_resumes(command, tmp_path, name):
+    if name == "forfeit" and os.name == "nt":
+        pytest.skip("its bot is `false`, which Windows lacks")
     folder = shutil.copytree(SAMPLES / "matches" / name, tmp_path / "match")
     settings = folder / "match.json"
-    settings.write_text(settings.read_text().replace(probes.SET_FOLDER, str(SAMPLES / "sets")))
+    sets = json.dumps(f"{SAMPLES / 'sets'}{os.sep}").strip('"')
+    settings.write_text(settings.read_text().replace(f"{probes.SET_FOLDER}/", sets))
     games = sorted(folder.glob("game-*.txt"))
     kept = {path: path.read_bytes() for path in games[::2]}
     for path in games[1::2]:
