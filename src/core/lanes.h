@@ -1,15 +1,16 @@
-/* Sixteen bytes worked on at once. Every x86-64 processor has SSE2; elsewhere the loops are left
- * to the compiler. A comparison gives 255 for true and 0 for false. */
+/* Sixteen bytes worked on at once. Every x86-64 processor has SSE2, and every 64-bit ARM one NEON;
+ * elsewhere the loops are left to the compiler. A comparison gives 255 for true, 0 for false.
+ * PLAIN_LANES asks for the loops, which the tests hold the others to. */
 #pragma once
 #include <stdint.h>
 
-#if defined(__x86_64__) || defined(_M_X64)
+#if (defined(__x86_64__) || defined(_M_X64)) && !defined(PLAIN_LANES)
 #include <emmintrin.h>
 
 typedef union { __m128i all; uint8_t at[16]; } Lanes;
 
-#define LANES(name, vector, scalar) \
-    static inline Lanes name(Lanes x, Lanes y) { return (Lanes){vector(x.all, y.all)}; }
+#define LANES(name, sse, neon, scalar) \
+    static inline Lanes name(Lanes x, Lanes y) { return (Lanes){sse(x.all, y.all)}; }
 
 static inline Lanes splat(int value) { return (Lanes){_mm_set1_epi8((char)value)}; }
 static inline Lanes lanes_of(uint64_t bytes) { return (Lanes){_mm_cvtsi64_si128((int64_t)bytes)}; }
@@ -57,12 +58,57 @@ static inline void turn_words(const uint64_t *words, Lanes *out) {
     for (int i = 0; i < 8; i++) out[i].all = rows[i];
 }
 
+#elif defined(__aarch64__) && !defined(PLAIN_LANES)
+#include <arm_neon.h>
+
+typedef union { uint8x16_t all; uint8_t at[16]; } Lanes;
+
+#define LANES(name, sse, neon, scalar) \
+    static inline Lanes name(Lanes x, Lanes y) { return (Lanes){neon(x.all, y.all)}; }
+
+static inline uint8x16_t cleared(uint8x16_t mask, uint8x16_t x) { return vbicq_u8(x, mask); }
+
+static inline Lanes splat(int value) { return (Lanes){vdupq_n_u8((uint8_t)value)}; }
+static inline Lanes lanes_of(uint64_t bytes) { return (Lanes){vcombine_u8(vcreate_u8(bytes), vdup_n_u8(0))}; }
+static inline Lanes halved(Lanes x) { return (Lanes){vshrq_n_u8(x.all, 1)}; }
+static inline Lanes divided_by_3(Lanes x) { return (Lanes){vshrq_n_u8(vmulq_u8(x.all, vdupq_n_u8(11)), 5)}; }
+static inline int lanes_sum(Lanes x) { return vaddlvq_u8(x.all); }
+static inline int lanes_top(Lanes x) { return vmaxvq_u8(x.all); }
+static inline Lanes lanes_at(const uint8_t *bytes) { return (Lanes){vld1q_u8(bytes)}; }
+
+/* Each shift and add joins the bits of two neighbours, until a byte holds those of each half. */
+static inline int true_lanes(Lanes x) {
+    uint16x8_t ones = vreinterpretq_u16_u8(vshrq_n_u8(x.all, 7));
+    __asm__("" : "+w"(ones)); /* or Clang would part each shift from its add */
+    uint32x4_t twos = vreinterpretq_u32_u16(vsraq_n_u16(ones, ones, 7));
+    uint64x2_t fours = vreinterpretq_u64_u32(vsraq_n_u32(twos, twos, 14));
+    uint8x16_t eights = vreinterpretq_u8_u64(vsraq_n_u64(fours, fours, 28));
+    return vgetq_lane_u16(vreinterpretq_u16_u8(vcopyq_laneq_u8(eights, 1, eights, 8)), 0);
+}
+
+static inline Lanes shortfalls(const uint64_t *words, uint64_t held) {
+    uint8x16_t have = vreinterpretq_u8_u64(vdupq_n_u64(held));
+    uint16x8_t sums[8];
+    for (int i = 0; i < 8; i++) sums[i] = vpaddlq_u8(vqsubq_u8(vld1q_u8((const uint8_t *)(words + 2 * i)), have));
+    for (int i = 0; i < 4; i++) sums[i] = vpaddq_u16(sums[2 * i], sums[2 * i + 1]);
+    return (Lanes){vqmovn_high_u16(vqmovn_u16(vpaddq_u16(sums[0], sums[1])), vpaddq_u16(sums[2], sums[3]))};
+}
+
+/* The loads deal out bytes k and k + 4 of each word in turn, and unzipping parts those. */
+static inline void turn_words(const uint64_t *words, Lanes *out) {
+    uint8x16x4_t low = vld4q_u8((const uint8_t *)words), high = vld4q_u8((const uint8_t *)(words + 8));
+    for (int k = 0; k < 4; k++) {
+        out[k].all = vuzp1q_u8(low.val[k], high.val[k]);
+        out[k + 4].all = vuzp2q_u8(low.val[k], high.val[k]);
+    }
+}
+
 #else
 
 typedef struct { uint8_t at[16]; } Lanes;
 
 #define EACH for (int i = 0; i < 16; i++)
-#define LANES(name, vector, scalar) \
+#define LANES(name, sse, neon, scalar) \
     static inline Lanes name(Lanes x, Lanes y) { EACH { uint8_t a = x.at[i], b = y.at[i]; x.at[i] = (uint8_t)(scalar); } return x; }
 
 static inline Lanes splat(int value) { Lanes x; EACH x.at[i] = (uint8_t)value; return x; }
@@ -94,10 +140,10 @@ static inline void turn_words(const uint64_t *words, Lanes *out) {
 
 #endif
 
-LANES(plus, _mm_add_epi8, a + b)
-LANES(beyond, _mm_subs_epu8, a > b ? a - b : 0)
-LANES(larger, _mm_max_epu8, a > b ? a : b)
-LANES(smaller, _mm_min_epu8, a < b ? a : b)
-LANES(equal, _mm_cmpeq_epi8, -(a == b))
-LANES(masked, _mm_and_si128, a & b)
-LANES(unless, _mm_andnot_si128, ~a & b)
+LANES(plus, _mm_add_epi8, vaddq_u8, a + b)
+LANES(beyond, _mm_subs_epu8, vqsubq_u8, a > b ? a - b : 0)
+LANES(larger, _mm_max_epu8, vmaxq_u8, a > b ? a : b)
+LANES(smaller, _mm_min_epu8, vminq_u8, a < b ? a : b)
+LANES(equal, _mm_cmpeq_epi8, vceqq_u8, -(a == b))
+LANES(masked, _mm_and_si128, vandq_u8, a & b)
+LANES(unless, _mm_andnot_si128, cleared, ~a & b)

@@ -18,6 +18,7 @@ ROWS = {
     "two_thread_speed_up": ("MCTS on two threads", "{:.2f}x"),
     "env_two_thread_speed_up": ("Environment on two", "{:.2f}x"),
     "signature": ("Signature", "{}"),
+    "kernel": ("Kernel", "{}"),
 }
 
 

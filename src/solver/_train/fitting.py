@@ -29,6 +29,8 @@ class Fitter:
     def __init__(self, game: Game, width: int, start: Weights | None, seed: int) -> None:
         torch.manual_seed(seed)
         torch.set_num_threads(1)  # self-play has the cores
+        for kind in np.float32, np.float64:
+            np.finfo(kind)  # NumPy 1 warns if it first looks at them after the next line
         torch.set_flush_denormal(True)  # unused rows decay into them, and they are very slow
         self._model = Model(game.rules, width)
         self._symmetry = Symmetry(game)
@@ -37,7 +39,8 @@ class Fitter:
         self._average = deepcopy(self._model)
         rows = self._model.rows.parts
         others = [weights for weights in self._model.parameters() if weights is not rows]
-        self._optimiser = torch.optim.AdamW(others, betas=(0.9, 0.99), eps=1e-6, fused=True)
+        fused = torch.__version__ >= "2.4"  # Intel Macs have only 2.2
+        self._optimiser = torch.optim.AdamW(others, betas=(0.9, 0.99), eps=1e-6, fused=fused)
         self._optimiser.add_param_group({"params": [rows], "weight_decay": DECAY})
         self._steps = 0
         self._seen: Batch | None = None
