@@ -132,7 +132,7 @@ def fitted(found):
 
     fits = []
     for noise, growth, fading in product([0.3, 0.5, 0.8, 1.2], [0, 0.1, 0.2], [0.1, 0.2, 0.3, 0.4]):
-        scales = [Fit(noise, growth, step / 100, fading, 0.03) for step in range(1, 300)]
+        scales = [Fit(noise, growth, step / 100, fading) for step in range(1, 300)]
         fits += scales[bisect_left(scales, True, key=holds) :][:1]
     return min(fits, key=lambda fit: sum(cover(group, fit)[1] for group in groups))
 
@@ -154,7 +154,7 @@ def main(check, records, game, players, games, nodes, searcher, fit, seed):
         return
     varied = (varied_position(game, players, seed) for seed in seeds)
     found = shifts(open_positions(records) if records else varied, nodes, searcher)
-    constants = fitted(found) if fit else FITS[game]
+    constants = fitted(found) if fit else FITS[game][searcher]
     print(constants)
     margins(found, constants)
 

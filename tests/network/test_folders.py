@@ -32,7 +32,7 @@ def edit(folder, change):
         (lambda run: run["plan"].pop("players"), "'players' is missing"),
         (lambda run: run.update(rounds=10**18), "rounds:"),
         (lambda run: run.update(format=2), "'quick' is missing"),
-        (lambda run: run.update(format=3), "version 3"),
+        (lambda run: run.update(format=4), "version 4"),
         (lambda run: run.update(rounds=0), "rounds:"),
         (lambda run: run.update(games=-1), "games:"),
         (lambda run: run.update(seconds=10**400), r"\.seconds"),

@@ -43,7 +43,7 @@ cdef struct Past:
     int count, seat
     bint pondering
     size_t used
-    uint64_t visits
+    uint64_t visits, salt
 
 
 # A Monte Carlo search tree. Any number of threads may grow it at once.
@@ -80,7 +80,8 @@ cdef class Tree:
     cdef int add_moves(self, const State* root, list moves) except -1
     cdef void inherit(self, Past* past) noexcept nogil
     cdef void graft(
-        self, const Node* node, int chooser, const State* state, uint32_t least, int depth
+        self, const Node* node, int chooser, const State* state, uint64_t salt, uint32_t least,
+        int depth
     ) noexcept nogil
     cdef Past set_aside(self, int branches) except *
     cdef void search(self, Walker walker, Budget budget, uint64_t simulations) noexcept nogil

@@ -12,7 +12,7 @@ from solver._core.rules cimport (
 )
 from solver._core.search.budget cimport Budget
 from solver._core.search.tree cimport Arena, Node, children_of, claim, move_subtree, words_kept
-from solver._core.search.walker cimport HEADROOM, Walker, openness
+from solver._core.search.walker cimport HEADROOM, Walker, openness, salt_after
 
 cdef extern from "machine.h" nogil:
     void* allocate_large(size_t size)
@@ -98,7 +98,7 @@ cdef class Tree:
         """The caller frees its branches."""
         cdef Past past = Past(
             self.branches, self.starts, self.count, self.seat, self.pondering, self.arena.used,
-            self.visits
+            self.visits, self.salt
         )
         self.branches = NULL
         try:
@@ -118,7 +118,9 @@ cdef class Tree:
         cdef Branch* branch
         cdef int i, seat, chooser = CHANCE if past.pondering else self.seat
         for i in range(past.count if past.seat == self.seat else 0):
-            self.graft(&past.branches[i].node, chooser, &past.starts[i], least, DEEPEST_GRAFT)
+            self.graft(
+                &past.branches[i].node, chooser, &past.starts[i], past.salt, least, DEEPEST_GRAFT
+            )
         for i in range(self.count):
             branch = &self.branches[i]
             if branch.node.visits == 0:
@@ -135,11 +137,12 @@ cdef class Tree:
             self.visits, self.arena.used, self.era = self.inherited, past.used, self.era - 1
 
     cdef void graft(
-        self, const Node* node, int chooser, const State* state, uint32_t least, int depth
+        self, const Node* node, int chooser, const State* state, uint64_t salt, uint32_t least,
+        int depth
     ) noexcept nogil:
         """It never looks below a match, so no two branches share a node."""
         cdef const Node* children = children_of(&self.arena, node)
-        cdef uint64_t key
+        cdef uint64_t key, below
         cdef State after
         cdef int i
         if node.visits < least or node.edges == 0 or node.visits >= MOST_VISITS // 2:
@@ -150,12 +153,14 @@ cdef class Tree:
             for i in range(self.count):
                 if self.branches[i].key == key:
                     if node.visits > self.branches[i].node.visits:
-                        self.branches[i].node = node[0]
+                        # With the old salt, new branches meet the same draws as the old ones.
+                        self.branches[i].node, self.salt = node[0], salt
                     return
         for i in range(node.tried if depth else 0):
             after = state[0]
             self.rules.play(&after, children[i].edge.step)
-            self.graft(&children[i], node.actor, &after, least, depth - 1)
+            below = salt_after(salt, i) if node.actor == CHANCE else salt
+            self.graft(&children[i], node.actor, &after, below, least, depth - 1)
 
     cdef void search(self, Walker walker, Budget budget, uint64_t simulations) noexcept nogil:
         """The lock is held only between leases, so simulations run side by side."""

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 
-from solver._core.bits cimport Rng
+from solver._core.bits cimport Rng, mix
 from solver._core.eval.evaluator cimport Evaluator
 from solver._core.rules cimport Rules, State
 from solver._core.search.tree cimport Arena, Node
@@ -42,6 +42,10 @@ cdef class Walker:
     cdef bint expand(self, Node* node, const State* state, float* shares) noexcept nogil
     cdef Node* select_step(self, Node* node) noexcept nogil
     cdef Node* select_outcome(self, Node* node, uint64_t salt) noexcept nogil
+
+
+cdef inline uint64_t salt_after(uint64_t salt, int outcome) noexcept nogil:
+    return mix(salt + 1 + outcome)
 
 
 cdef inline float openness(const Constants* constants, float share) noexcept nogil:

@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport sqrtf
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
-from solver._core.bits cimport Rng, mix, random_below
+from solver._core.bits cimport Rng, random_below
 from solver._core.eval.evaluator cimport Evaluator
 from solver._core.rules cimport CHANCE, MAX_STEPS, OVER, State, Step
 from solver._core.search.tree cimport (
@@ -53,7 +53,7 @@ cdef class Walker:
         if node.actor == CHANCE:
             child = self.select_outcome(node, salt[0])
             # Only chance changes the salt, so sibling moves meet the same draws.
-            salt[0] = mix(salt[0] + 1 + (child - children_of(&self.arena, node)))
+            salt[0] = salt_after(salt[0], child - children_of(&self.arena, node))
         else:
             child = self.select_step(node)
         self.rules.play(state, child.edge.step)

@@ -160,7 +160,8 @@ class Job:
         line = tuple([move_of(game, *piece) for piece in pieces])
         proven = proof.outcome if proof else None
         win = finding.shares[self.seat]
-        margin = 0.0 if proof else margin_of(FITS[game.name], win, finding.error, finding.nodes)
+        fit = FITS[game.name][self.settings.searcher]
+        margin = 0.0 if proof else margin_of(fit, win, finding.error, finding.nodes)
         return RankedMove(line[0], win, finding.error, proven, line, finding.nodes, margin)
 
 

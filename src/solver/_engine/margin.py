@@ -13,18 +13,18 @@ class Fit(NamedTuple):
     growth: float  # the power of the nodes by which that rises: noise fades, and surprises stay
     doubt: float  # the evaluator's, at even chances and one node
     fading: float  # the power of the nodes by which that falls
-    floor: float  # what stays of it at a win chance of 0 or 1, as a variance
 
 
 FITS = {
-    "splendor": Fit(0.5, 0.2, 0.11, 0.1, 0.03),
-    "lydia": Fit(0.8, 0.2, 0.14, 0.2, 0.03),
-    "glass": Fit(0.5, 0.2, 0.17, 0.4, 0.03),
+    "splendor": {"mcts": Fit(0.5, 0.2, 0.11, 0.1), "expectimax": Fit(0.3, 0.1, 0.4, 0.4)},
+    "lydia": {"mcts": Fit(0.8, 0.2, 0.14, 0.2), "expectimax": Fit(0.3, 0, 0.21, 0.2)},
+    "glass": {"mcts": Fit(0.5, 0.2, 0.17, 0.4), "expectimax": Fit(0.3, 0, 0.08, 0.1)},
 }
+FLOOR = 0.03  # what stays of the doubt at a win chance of 0 or 1, as a variance
 
 
 def margin_of(fit: Fit, win: float, error: float | None, nodes: int) -> float:
     nodes = max(nodes, 1)
     noise = fit.noise * (error or 0) * nodes**fit.growth
-    doubt = fit.doubt * sqrt(max(win * (1 - win), 0) + fit.floor) * nodes**-fit.fading
+    doubt = fit.doubt * sqrt(max(win * (1 - win), 0) + FLOOR) * nodes**-fit.fading
     return min(hypot(noise, doubt), max(win, 1 - win))
