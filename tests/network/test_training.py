@@ -158,7 +158,7 @@ def test_a_run_keeps_others_out_and_resumes_after_a_kill(tmp_path, command):
     assert folder.plot.read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize(("version", "quick"), [(1, 0), (2, 2)])
+@pytest.mark.parametrize(("version", "quick"), [(1, 0), (2, 2), (3, 2)])
 def test_a_folder_of_each_format_goes_on(tmp_path, command, version, quick):
     shutil.copytree(SAMPLES / f"train-{version}", tmp_path / "run")
     assert command("train", "glass", "--out", tmp_path / "run", "--games", 6).exit_code == 0
