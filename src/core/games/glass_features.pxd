@@ -130,7 +130,9 @@ cdef inline Feature* dice_features(
     cdef uint32_t slots = mover.bids
     cdef int material, face
     for material in range(box.materials):
-        out[0] = cell(&grids[<int>DIE], box.looks[material], max(count(dice, material) - 1, 0), 0, 0)
+        out[0] = cell(
+            &grids[<int>DIE], box.looks[material], max(count(dice, material) - 1, 0), 0, 0
+        )
         out += count(dice, material) > 0
     while slots:
         face = table.slots[lowest_bit(slots)]
