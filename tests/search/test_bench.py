@@ -16,7 +16,7 @@ SIGNATURES = {
     ("glass", "expectimax"): "8f3dee48",
 }
 # What `solver bench` prints. These also change with a two-player network, its features or tuning.
-WITH_NETWORKS = {"splendor": "abba320f", "lydia": "6588b1e2", "glass": "9d9cd71e"}
+WITH_NETWORKS = {"splendor": "abba320f", "lydia": "01e72c21", "glass": "9d9cd71e"}
 
 
 @pytest.mark.parametrize("searcher", ["mcts", "expectimax"])
