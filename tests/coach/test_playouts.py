@@ -66,7 +66,7 @@ def test_each_card_of_a_deck_is_as_likely():
 
 @pytest.mark.parametrize("game", solver.GAMES)
 def test_luck_averages_nothing_and_taking_it_off_steadies_the_result(game):
-    positions = self_play(game, 2, (4, 4)).positions()
+    positions = self_play(game, 2, (6, 6)).positions()
     with solver.Engine(seed=1) as engine:
         start = min(
             positions[len(positions) // 2 : -1 : 3],

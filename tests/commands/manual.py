@@ -60,7 +60,7 @@ def _write(text):
 
 def _game():
     """Unfinished, with every pile of gems in reach."""
-    return f"{solver.new(seed=1)}\ntake wug\ntake urk\n"
+    return f"p1: Ann\n{solver.new(seed=1)}\ntake wug\ntake urk\n"
 
 
 def _saved_game(path):
