@@ -50,11 +50,9 @@ def check_same_networks(origin: Origin, others: list[Origin]) -> None:
                 )
 
 
-def shipped_network(position: Position) -> Network | None:
-    weights = shipped_weights(unpacked(position)[0])
-    if weights is None:
-        return None
-    return Network(Path(weights.name).stem, digest(Path(weights.name)))
+def shipped_network(position: Position) -> Network:
+    path = Path(shipped_weights(unpacked(position)[0]).name)
+    return Network(path.stem, digest(path))
 
 
 def _network(player: Player, position: Position) -> Network | None:

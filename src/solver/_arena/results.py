@@ -171,8 +171,8 @@ class MatchResult:
         return elo_estimate(self.adjusted_score, self.config.rivals, self.games)
 
     @property
-    def luck_network(self) -> Network | None:
-        """What judges the draws; None for the hand formula."""
+    def luck_network(self) -> Network:
+        """What judges the draws."""
         return shipped_network(self.config.start(0))
 
     @property
@@ -195,13 +195,12 @@ class MatchResult:
     __repr__ = __str__
 
     def to_dict(self) -> dict[str, Any]:
-        judge = self.luck_network
         report = {
             **_rating(self.score, self.elo),
             "even": round(1 / self.config.rotation, 6),
             "adjusted": {
                 **_rating(self.adjusted_score, self.adjusted_elo),
-                "network": judge and asdict(judge),
+                "network": asdict(self.luck_network),
             },
             "games": self.games,
             "deals": self.deals,

@@ -56,7 +56,7 @@ def _networks(result: MatchResult) -> str:
     known = next((origin.networks for origin in result.origins if origin.networks), {})
     uses = {side.upper(): network for side, network in known.items() if network}
     users: dict[str, list[str]] = {}
-    for user, network in {**uses, "luck": result.luck_network or "the hand formula"}.items():
+    for user, network in {**uses, "luck": result.luck_network}.items():
         users.setdefault(str(network), []).append(user)
     return "; ".join(f"{network} for {listing(names)}" for network, names in users.items())
 

@@ -18,8 +18,7 @@ def cache_file(kind: str, position: Position, *key: object) -> Path:
 
     game = unpacked(position)[0]
     digest = hashlib.sha256(repr((__version__, game.component_id, FITS[game.name], *key)).encode())
-    weights = shipped_weights(game)
-    for layer in weights.layers.values() if weights else ():
+    for layer in shipped_weights(game).layers.values():
         digest.update(layer.tobytes())
     return user_cache_path("solver", False) / kind / f"{digest.hexdigest()[:32]}.json"
 

@@ -110,7 +110,7 @@ class Engine:
         earlier, self._ponder_budget = self._ponder_budget, budget
         earlier.stop()
         with self._pondering:
-            return ponder(position.view(seat), seat - 1, settings, self._workspace, budget, cancel)
+            return ponder(position, seat - 1, settings, self._workspace, budget, cancel)
 
     def _stop_pondering(self) -> None:
         self._ponder_budget.stop()

@@ -13,15 +13,15 @@ from solver._model.position import Position, unpacked
 
 
 def ponder(
-    view: Position,
+    position: Position,
     seat: int,
     settings: Settings,
     workspace: Workspace,
     budget: Budget,
     cancel: Event | None,
 ) -> int:
-    """Searches for the seat, counted from 0, and returns the nodes."""
-    game, state = unpacked(view)
+    """Searches for the seat, counted from 0, in its own view, and returns the nodes."""
+    game, state = unpacked(position)
     threads = threads_of(settings)
     evaluator = workspace.evaluator(game, settings.evaluator)
     held = workspace.take_tree(evaluator, int(settings.memory) << 20, threads)
