@@ -13,6 +13,8 @@ from splendor.reference import GEMS, Reference
 import solver
 
 PLANS = ("hindered", "threat", "stepping", "use", "courting", "left", "blocked", "finish")
+RACES = ("standing", "suitor", "claim")
+MULTI = (*(f"multi_{name}" for name in PLANS), *RACES)
 NEVER = 7
 
 
@@ -21,7 +23,8 @@ def features(position):
     rules, start, found = position._game.rules, 0, Counter()
     active = rules.inputs(position._state)[0]
     for name, shape in rules.feature_blocks:
-        inside = [n - start for n in active if name in PLANS and 0 <= n - start < prod(shape)]
+        size = prod(shape) if name in PLANS + MULTI else 0
+        inside = [n - start for n in active if 0 <= n - start < size]
         found.update((name, *map(int, np.unravel_index(n, shape))) for n in inside)
         start += prod(shape)
     return found
@@ -34,6 +37,8 @@ class Seat:
         self.cards = table.face_up() + [card for card, _ in self.me.reserved]
         self.needed = table.target - self.me.points
         self.near = [card for card in self.cards if self.turns(card) <= 2]
+        self.all_plans = list(self.plans())
+        self.finish = self.turns_to_win() if self.needed > 0 else 0
 
     def price(self, card, *bought):
         return card.cost - self.me.bonuses - Counter(first.bonus for first in bought)
@@ -103,46 +108,95 @@ class Seat:
             if card in self.near:
                 yield "use", turns, min(price.total() // 2, 2), self.use(card.bonus)
 
-    def of_nobles(self):
+    def courting(self, noble):
         effort = dict.fromkeys(GEMS, 5)
         for card in self.cards:
             dear = self.price(card).total() > 3
             effort[card.bonus] = min(effort[card.bonus], self.turns(card) + dear)
-        for lack in (noble - self.me.bonuses for noble in self.table.nobles):
-            if lack.total() <= 5:
-                turns = sum(effort[colour] + cards - 1 for colour, cards in lack.items())
-                yield "courting", lack.total(), min(turns, 11)
+        lack = noble - self.me.bonuses
+        return min(sum(effort[colour] + cards - 1 for colour, cards in lack.items()), 11)
+
+    def gain_within(self, limit):
+        return max((gain for _, turns, gain in self.all_plans if turns <= limit), default=0)
+
+    def turns_to_win(self, taken=None):
+        plans = (plan for plan in self.all_plans if taken not in plan[0])
+        return min([NEVER, *(turns for _, turns, gain in plans if gain >= self.needed)])
+
+    def slowest(self):
+        return max(map(self.turns_to_win, self.table.face_up()))
+
+    def own(self, played, brief):
+        yield from (found for found in self.of_cards() if found[0] == "threat" or not brief)
+        for noble in self.table.nobles:
+            if (missing := (noble - self.me.bonuses).total()) <= 5:
+                yield "courting", missing, self.courting(noble)
+        for turn in range(1, 4 if brief else NEVER):
+            if (left := self.needed - self.gain_within(turn)) <= 8:
+                yield "left", played, turn - 1, max(left + 3, 0)
+
+
+def duel(table, seats):
+    for after, seat in enumerate(seats):
+        if 0 < seat.finish < NEVER:
+            can_reserve = len(seats[1 - after].me.reserved) < 3
+            yield "blocked", after, can_reserve, seat.finish, seat.slowest()
+    yield "finish", table.turn, seats[0].finish, seats[1].finish
+
+
+def blockers(seat, rivals):
+    slowest = seat.slowest()
+    keys = [c for c in seat.table.face_up() if seat.turns_to_win(c) == slowest > seat.finish]
+    if any(rival.turns(card) == 0 for rival in rivals for card in keys):
+        return 3
+    return min(sum(len(rival.me.reserved) < 3 for rival in rivals), 2) if keys else 0
+
+
+def race(table, seats):
+    played = {seat: after >= len(seats) - table.turn for after, seat in enumerate(seats)}
+    rounds = {seat: min(max(seat.finish + played[seat], 1), NEVER) for seat in seats}
+    last = min(rounds.values())
+    scores = {s: s.me.points + s.gain_within(min(last - played[s], 6)) for s in seats}
+    for after, seat in enumerate(seats):
+        rivals = [rival for rival in seats if rival is not seat]
+        yield "multi_finish", after, played[seat], seat.finish, min(map(rounds.get, rivals)) - 1
+        lead = scores[seat] - max(map(scores.get, rivals))
+        yield "standing", after, last - 1, min(max(lead + 6, 0), 12)
+        if 0 < seat.finish < NEVER:
+            who = blockers(seat, seats[:after] if seat.finish == 1 else rivals)
+            yield "multi_blocked", after, who, seat.finish, seat.slowest()
+    for noble in table.nobles:
+        (turns, after), (second, _), *_ = sorted(
+            (s.courting(noble), n) for n, s in enumerate(seats)
+        )
+        if turns <= 8:
+            yield "suitor", after, turns, min(second - turns, 4)
+    for card in table.face_up():
+        (turns, after), (second, _), *_ = sorted((s.turns(card), n) for n, s in enumerate(seats))
+        if card.points and turns <= 2:
+            yield "claim", after, card.points, turns, min(second - turns, 2)
 
 
 def expected(table):
-    found, finish = Counter(), []
-    for after, number in enumerate((table.turn, 1 - table.turn)):
-        seat = Seat(table, number)
-        plans = list(seat.plans())
-        own = [*seat.of_cards(), *seat.of_nobles()]
-        for turn in range(1, NEVER):
-            left = seat.needed - max((gain for _, turns, gain in plans if turns <= turn), default=0)
-            if left <= 8:
-                own.append(("left", number < table.turn, turn - 1, max(left + 3, 0)))
-        wins = [(cards, turns) for cards, turns, gain in plans if gain >= seat.needed]
-        finish.append(min([NEVER, *(turns for _, turns in wins)]) if seat.needed > 0 else 0)
-        if 0 < finish[-1] < NEVER:
-            slowest = max(
-                min([NEVER, *(turns for cards, turns in wins if taken not in cards)])
-                for taken in table.face_up()
-            )
-            can_reserve = len(table.players[1 - number].reserved) < 3
-            own.append(("blocked", can_reserve, finish[-1], slowest))
-        found.update((name, after, *place) for name, *place in own)
-    return found + Counter([("finish", table.turn, *finish)])
+    numbers = [(table.turn + after) % len(table.players) for after in range(len(table.players))]
+    seats = [Seat(table, number) for number in numbers]
+    prefix, together = ("", duel) if len(seats) == 2 else ("multi_", race)
+    found = Counter(together(table, seats))
+    for after, seat in enumerate(seats):
+        own = seat.own(numbers[after] < table.turn, brief=after >= 2)
+        found.update((prefix + name, after, *place) for name, *place in own)
+    return found
 
 
-@pytest.mark.parametrize(("rules", "target"), [("", 15), ("", 21), ("fewer,cap", 15)])
-def test_random_games_agree(rules, target):
+@pytest.mark.parametrize(
+    ("players", "rules", "target"),
+    [(2, "", 15), (2, "", 21), (2, "fewer,cap", 15), (3, "", 15), (4, "", 15)],
+)
+def test_random_games_agree(players, rules, target):
     blocks = set()
-    for seed in range(2):
+    for seed in range(2 if players == 2 else 1):
         rng = random.Random(f"{rules} {target} {seed}")
-        table = Reference(2, rng, rules, target)
+        table = Reference(players, rng, rules, target)
         while table.winners is None:
             found = features(solver.parse(str(table)))
             assert found == expected(table), table
@@ -151,7 +205,7 @@ def test_random_games_agree(rules, target):
             buys = [move for move in moves if move.startswith("buy") and rng.random() < 0.7]
             move = rng.choice(buys or list(moves))
             table.play(move, moves[move])
-    assert blocks == set(PLANS)
+    assert blocks == set(PLANS if players == 2 else MULTI)
 
 
 @pytest.mark.parametrize(
@@ -165,7 +219,3 @@ def test_random_games_agree(rules, target):
 def test_turns_to_win(player, finish, after_a_block):
     found = features(tables.position(L3="7w,-,-,-", L2="-,-,-,-", L1="-,-,-,-", p1=player))
     assert found["finish", 0, finish, NEVER] == found["blocked", 0, 1, finish, after_a_block] == 1
-
-
-def test_more_seats_have_no_plan_features():
-    assert not features(solver.new(players=3, seed=1))

@@ -11,7 +11,7 @@ from solver._core.games.dealer cimport Dealer, pick
 from solver._core.games.splendor_features cimport (
     Blocks, StepBlocks, describe_steps, hand_formula, table_features
 )
-from solver._core.games.splendor_plans cimport PlanBlocks, plan_features
+from solver._core.games.splendor_plans cimport PlanBlocks, RaceBlocks, plan_features
 from solver._core.games.splendor_table cimport (
     ACTING, BLIND_STEP, BUY_STEP, CARDS, DRAW_STEP, DRAWING, ENDED, FIRST_TWO,
     GOLD, GOLD_STEP, HAND, HIDDEN_CARD, MAX_NOBLES, NO_CARD, NOBLE_POINTS, NOBLE_STEP, PAID_STEP,
@@ -66,6 +66,21 @@ cdef tuple PLAN_BLOCKS = (
     ("blocked", (2, 2, 7, 8)),  # the rival can reserve, turns to win, and without the key card
     ("finish", (2, 8, 8)),  # the mover's seat, its turns to win, the rival's
 )
+# With three or four seats only. The first six are those above; a leading 2 is the mover or the next.
+cdef tuple MULTI_BLOCKS = (
+    ("multi_hindered", (2, 2, 6, 7, 3)),
+    ("multi_threat", (4, 2, 9, 7)),
+    ("multi_stepping", (2, 2, 6, 7, 5)),
+    ("multi_use", (2, 3, 3, 12)),
+    ("multi_courting", (4, 6, 12)),
+    ("multi_left", (4, 2, 6, 12)),
+    ("multi_blocked", (4, 4, 7, 8)),  # who can take the key card, turns to win, and without it
+    ("multi_finish", (4, 2, 8, 7)),  # has played this round, turns to win, a rival's rounds
+    ("standing", (4, 7, 13)),  # rounds to the end, the lead by then
+    ("suitor", (4, 9, 5)),  # the first seat to a noble, its turns, its lead in turns
+    ("claim", (4, 6, 3, 3)),  # the first seat to a card, points, its turns, its lead in turns
+)
+cdef tuple ALL_BLOCKS = FEATURE_BLOCKS + PLAN_BLOCKS + MULTI_BLOCKS
 cdef tuple STEP_BLOCKS = (
     ("take", (37,)),
     ("opens", (4, 7, 4)),  # tokens to return, the best card that it makes affordable, how many
@@ -82,6 +97,10 @@ cdef tuple STEP_BLOCKS = (
 )
 cdef Blocks BLOCKS = block_starts(FEATURE_BLOCKS)
 cdef PlanBlocks PLANS = block_starts(FEATURE_BLOCKS + PLAN_BLOCKS)
+cdef PlanBlocks MULTI_PLANS = {
+    name.removeprefix("multi_"): start for name, start in block_starts(ALL_BLOCKS).items()
+}
+cdef RaceBlocks RACES = block_starts(ALL_BLOCKS)
 cdef StepBlocks OF_STEPS = block_starts(STEP_BLOCKS)
 cdef enum:
     MOST_POINTS = 119  # with a turn's gain, a count still stays below 128
@@ -96,7 +115,7 @@ cdef class SplendorRules(Rules):
         if not (2 <= seats <= 4 and 1 <= target <= MOST_POINTS and len(nobles) <= MAX_NOBLES):
             raise ValueError("no such variant of Splendor")
         self.seats, self.size = seats, sizeof(Table)
-        self.feature_blocks, self.step_blocks = FEATURE_BLOCKS + PLAN_BLOCKS, STEP_BLOCKS
+        self.feature_blocks, self.step_blocks = ALL_BLOCKS, STEP_BLOCKS
         self.box.seats, self.box.target, self.box.fewer, self.box.cap = seats, target, fewer, cap
         self.box.noble_count = len(nobles)
         for noble in range(len(nobles)):
@@ -178,9 +197,8 @@ cdef class SplendorRules(Rules):
 
     cdef int features(self, const State* state, Feature* out) noexcept nogil:
         cdef int n = table_features(&self.box, &BLOCKS, <const Table*>state, out)
-        if self.seats == 2:
-            n += plan_features(&self.box, &PLANS, <const Table*>state, out + n)
-        return n
+        cdef const PlanBlocks* plans = &PLANS if self.seats == 2 else &MULTI_PLANS
+        return n + plan_features(&self.box, plans, &RACES, <const Table*>state, out + n)
 
     cdef void step_features(
         self, const State* state, const Step* steps, int length, Feature* out

@@ -1,9 +1,12 @@
-# What the network sees of each seat's next two purchases. Only two-seat games have these features.
+# What the network sees of each seat's next two purchases.
 # The index arithmetic here follows the shapes in splendor.pyx.
-from solver._core.bits cimport Counts, at_least, count, lacking, lowest_bit, one, reaching, total
+from solver._core.bits cimport (
+    Counts, at_least, count, lacking, lowest_bit, one, popcount, reaching, total
+)
 from solver._core.games.splendor_features cimport Offer, clamp, coarse, list_offer
 from solver._core.games.splendor_table cimport (
-    GOLD, HAND, NOBLE_POINTS, SLOTS, TOKEN_LIMIT, Box, Table, gems, hand_size, points
+    GOLD, HAND, NOBLE_POINTS, SLOTS, TOKEN_LIMIT, Box, Table, gems, hand_size, in_mid_turn,
+    points
 )
 from solver._core.lanes cimport (
     Lanes, beyond, capped, equal, lanes_sum, lanes_top, larger, masked, plus, smaller, splat,
@@ -16,10 +19,15 @@ cdef enum:
     NEVER = HORIZON + 1
     ALONE = GOLD  # in place of the colour of a card that is bought first
     NEAR = 2  # turns of collecting for the first of two purchases
+    DETAILED = 2  # seats, from the mover; the later ones are described briefly
+    BRIEF_HORIZON = 3
 
 # The first feature of each block.
 cdef struct PlanBlocks:
     int hindered, threat, stepping, use, courting, left, blocked, finish
+
+cdef struct RaceBlocks:
+    int standing, suitor, claim
 
 # One seat's view of the cards that it could buy, one to a lane.
 cdef struct Prospects:
@@ -43,6 +51,15 @@ cdef struct Plans:
     Lanes second  # turns of collecting for a card and another that is bought first
     Lanes wins[SLOTS + HAND]  # turns to reach the target, by the first card and the second
     int firsts  # the rows of `wins` that are set
+
+# What a seat's rivals have to reckon with.
+cdef struct Outlook:
+    Lanes turns  # of collecting for each card
+    int score[NEVER]  # the most points after each number of turns
+    int courting[5]  # turns to each noble, at most 11
+    int finish  # turns to reach the target
+    int slowest  # the same without a key card; set only if `finish` is within the horizon
+    int keys  # the market's slots whose loss would cost that much
 
 
 cdef inline int lanes_least(Lanes x) noexcept nogil:
@@ -163,13 +180,14 @@ cdef inline int quickest_win(const Plans* plans, Lanes alone, int without) noexc
     return lanes_least(larger(turns, masked(lane(without), splat(NEVER))))
 
 
-cdef inline int slowest_after_block(
-    const Prospects* to, const Plans* plans, int needed, int finish
+cdef inline void find_keys(
+    const Prospects* to, const Plans* plans, int needed, Outlook* outlook
 ) noexcept nogil:
-    """Turns to reach the target once a rival takes the market card that matters most."""
+    """The market cards that matter most to a seat's quickest win."""
+    cdef int finish = outlook.finish, turns
     cdef Lanes alone = turns_to_win(plus(to.turns, splat(1)), to.gains[ALONE], needed)
     cdef int cards = true_lanes(within(alone, finish)), firsts = plans.firsts, first = 0
-    cdef int slowest = finish
+    outlook.slowest, outlook.keys = finish, 0
     # Only the cards of any one quickest plan can matter.
     while firsts and not cards:
         first = firsts & -firsts
@@ -177,16 +195,34 @@ cdef inline int slowest_after_block(
         firsts &= firsts - 1
     cards = (cards & -cards | first) & (1 << SLOTS) - 1
     while cards:
-        slowest = max(slowest, quickest_win(plans, alone, lowest_bit(cards)))
+        turns = quickest_win(plans, alone, lowest_bit(cards))
+        if turns > outlook.slowest:
+            outlook.slowest, outlook.keys = turns, 0
+        if turns == outlook.slowest > finish:
+            outlook.keys |= cards & -cards
         cards &= cards - 1
-    return slowest
+
+
+cdef inline int threats(
+    const PlanBlocks* at, const Prospects* to, int needed, int after, Feature* out
+) noexcept nogil:
+    cdef Lanes left = beyond(splat(needed), to.gains[ALONE])
+    cdef int n = 0, i, owner, cards
+    cards = true_lanes(
+        unless(within(to.gains[ALONE], 0), masked(within(to.turns, HORIZON), within(left, 8)))
+    )
+    while cards:
+        i = lowest_bit(cards)
+        cards, owner = cards & cards - 1, after * 2 + (i >= SLOTS)
+        out[n] = at.threat + (owner * 9 + left.at[i]) * NEVER + to.turns.at[i]
+        n += 1
+    return n
 
 
 cdef inline int card_plans(
-    const PlanBlocks* at, const Prospects* to, const Plans* plans, int needed, int after,
-    Feature* out,
+    const PlanBlocks* at, const Prospects* to, const Plans* plans, int after, Feature* out
 ) noexcept nogil:
-    cdef Lanes worth = to.offer.points, left = beyond(splat(needed), to.gains[ALONE]), weights
+    cdef Lanes worth = to.offer.points, weights
     cdef Lanes hindrance = larger(capped(to.unbanked, 2), masked(to.crowded, splat(3)))
     cdef int scoring = ~true_lanes(within(worth, 0)), n = 0, i, owner, cards
     cdef int uses[GOLD]
@@ -197,14 +233,6 @@ cdef inline int card_plans(
         out[n] = at.hindered + (
             ((owner * 6 + worth.at[i]) * 7 + to.tokens.at[i]) * 3 + hindrance.at[i] - 1
         )
-        n += 1
-    cards = true_lanes(
-        unless(within(to.gains[ALONE], 0), masked(within(to.turns, HORIZON), within(left, 8)))
-    )
-    while cards:
-        i = lowest_bit(cards)
-        cards, owner = cards & cards - 1, after * 2 + (i >= SLOTS)
-        out[n] = at.threat + (owner * 9 + left.at[i]) * NEVER + to.turns.at[i]
         n += 1
     cards = scoring & true_lanes(within(plans.second, 4))
     while cards:
@@ -234,7 +262,7 @@ cdef inline int card_plans(
 
 cdef inline int noble_plans(
     const Box* box, const PlanBlocks* at, const Table* table, int seat, const Prospects* to,
-    int after, Feature* out,
+    int after, int* turns, Feature* out,
 ) noexcept nogil:
     cdef Lanes effort = capped(plus(to.turns, unless(within(to.price, 3), splat(1))), 5)
     cdef Counts cheapest = 0, lack
@@ -248,36 +276,149 @@ cdef inline int noble_plans(
         nobles &= nobles - 1
         # Each colour's first card as the market offers it, and a turn for each further one.
         i = total(lack + (cheapest & reaching(lack, 1) * 255) - reaching(lack, 1))
-        out[n] = at.courting + (after * 6 + min(total(lack), 5)) * 12 + min(i, 11)
+        turns[0] = min(i, 11)
+        out[n] = at.courting + (after * 6 + min(total(lack), 5)) * 12 + turns[0]
+        turns += 1
         n += total(lack) <= 5
     return n
 
 
-cdef inline int plan_features(
-    const Box* box, const PlanBlocks* at, const Table* table, Feature* out
+cdef inline int seat_plans(
+    const Box* box, const PlanBlocks* at, const Table* table, int after, Outlook* outlook,
+    Feature* out,
 ) noexcept nogil:
+    """At most 71 features, or 23 if brief."""
     cdef Prospects to
     cdef Plans plans
-    cdef int finish[2]
-    cdef int n = 0, after, seat, needed, place, turn, left
+    cdef int seat = (table.turn + after) % box.seats, place = after * 2 + (seat < table.turn)
+    cdef int left = box.target - points(table, seat), needed = clamp(left, 1, 64), n, turn
+    cdef int horizon = HORIZON if after < DETAILED else BRIEF_HORIZON
+    survey(box, table, seat, &to)
+    make_plans(&to, needed, &plans)
+    outlook.turns, outlook.score[0] = to.turns, points(table, seat)
+    outlook.finish = NEVER if left > 0 else 0
+    n = threats(at, &to, clamp(left, 0, 64), after, out)
+    if after < DETAILED:
+        n += card_plans(at, &to, &plans, after, out + n)
+    n += noble_plans(box, at, table, seat, &to, after, outlook.courting, out + n)
+    for turn in range(1, NEVER):
+        outlook.score[turn] = outlook.score[0] + lanes_top(plans.gains[turn])
+        left = box.target - outlook.score[turn]
+        out[n] = at.left + (place * HORIZON + turn - 1) * 12 + clamp(left + 3, 0, 11)
+        n += (left <= 8) & (turn <= horizon)
+        outlook.finish = min(outlook.finish, NEVER if left > 0 else turn)
+    if 0 < outlook.finish < NEVER:
+        find_keys(&to, &plans, needed, outlook)
+    return n
+
+
+cdef inline int duel_features(
+    const PlanBlocks* at, const Table* table, const Outlook* outlooks, Feature* out
+) noexcept nogil:
+    cdef int n = 0, after, place
     for after in range(2):
-        seat = table.turn ^ after
-        left = box.target - points(table, seat)
-        needed, place = clamp(left, 1, 64), after * 2 + (seat < table.turn)
-        finish[after] = NEVER if left > 0 else 0
-        survey(box, table, seat, &to)
-        make_plans(&to, needed, &plans)
-        n += card_plans(at, &to, &plans, clamp(left, 0, 64), after, out + n)
-        n += noble_plans(box, at, table, seat, &to, after, out + n)
-        for turn in range(1, NEVER):
-            left = box.target - points(table, seat) - lanes_top(plans.gains[turn])
-            out[n] = at.left + (place * HORIZON + turn - 1) * 12 + clamp(left + 3, 0, 11)
-            n += left <= 8
-            finish[after] = min(finish[after], NEVER if left > 0 else turn)
-        if 0 < finish[after] < NEVER:
-            place = after * 2 + (hand_size(table, 1 - seat) < HAND)
-            out[n] = at.blocked + (place * NEVER + finish[after]) * (NEVER + 1)
-            out[n] += slowest_after_block(&to, &plans, needed, finish[after])
+        if 0 < outlooks[after].finish < NEVER:
+            place = after * 2 + (hand_size(table, table.turn ^ after ^ 1) < HAND)
+            out[n] = at.blocked + (place * NEVER + outlooks[after].finish) * (NEVER + 1)
+            out[n] += outlooks[after].slowest
             n += 1
-    out[n] = at.finish + (table.turn * (NEVER + 1) + finish[0]) * (NEVER + 1) + finish[1]
+    place = table.turn * (NEVER + 1) + outlooks[0].finish
+    out[n] = at.finish + place * (NEVER + 1) + outlooks[1].finish
     return n + 1
+
+
+cdef inline int blockers(
+    const Table* table, int seats, const Outlook* outlooks, int after
+) noexcept nogil:
+    """Who can take a seat's key card first: nobody, one by reserving, several so, or a buyer."""
+    cdef int first = in_mid_turn(table), found = 0, i, rival
+    for i in range(first, first + seats if outlooks[after].keys else 0):
+        rival = i % seats
+        if rival == after:
+            if outlooks[after].finish == 1:
+                break
+        elif true_lanes(within(outlooks[rival].turns, 0)) & outlooks[after].keys:
+            return 3
+        else:
+            found += hand_size(table, (table.turn + rival) % seats) < HAND
+    return min(found, 2)
+
+
+cdef inline int finish_features(
+    const PlanBlocks* at, const RaceBlocks* race, const Table* table, int seats,
+    const Outlook* outlooks, Feature* out,
+) noexcept nogil:
+    """Rounds count from 1 for this one, since a round is always played out."""
+    cdef int played[4]
+    cdef int rounds[4]
+    cdef int scores[4]
+    cdef int last = NEVER, n = 0, after, rival, soonest, best, place
+    for after in range(seats):
+        played[after] = (table.turn + after) % seats < table.turn + in_mid_turn(table)
+        rounds[after] = clamp(outlooks[after].finish + played[after], 1, NEVER)
+        last = min(last, rounds[after])
+    for after in range(seats):
+        scores[after] = outlooks[after].score[min(last - played[after], HORIZON)]
+    for after in range(seats):
+        soonest, best = NEVER, 0
+        for rival in range(seats):
+            if rival != after:
+                soonest, best = min(soonest, rounds[rival]), max(best, scores[rival])
+        place = (after * 2 + played[after]) * (NEVER + 1) + outlooks[after].finish
+        out[n] = at.finish + place * NEVER + soonest - 1
+        place = after * NEVER + last - 1
+        out[n + 1] = race.standing + place * 13 + clamp(scores[after] - best + 6, 0, 12)
+        n += 2
+        if 0 < outlooks[after].finish < NEVER:
+            place = (after * 4 + blockers(table, seats, outlooks, after)) * NEVER
+            out[n] = at.blocked + (place + outlooks[after].finish) * (NEVER + 1)
+            out[n] += outlooks[after].slowest
+            n += 1
+    return n
+
+
+cdef inline int prize_features(
+    const Box* box, const RaceBlocks* at, const Table* table, const Outlook* outlooks, Feature* out
+) noexcept nogil:
+    """Who is first to each noble and scoring card, and by how far. Turn order breaks ties."""
+    cdef Lanes best = splat(NEVER), second = best, leader = splat(0), turns, behind
+    cdef Lanes nearest = splat(11), runner_up = nearest, suitor = splat(0)
+    cdef int nobles = popcount(table.nobles), n = 0, after, i, cards, place
+    for place in range(box.seats):
+        after = (place + in_mid_turn(table)) % box.seats
+        turns = outlooks[after].turns
+        behind = within(beyond(best, turns), 0)
+        leader = larger(masked(behind, leader), unless(behind, splat(after)))
+        best, second = smaller(best, turns), smaller(second, larger(best, turns))
+        turns = splat(11)
+        for i in range(nobles):
+            turns.at[i] = outlooks[after].courting[i]
+        behind = within(beyond(nearest, turns), 0)
+        suitor = larger(masked(behind, suitor), unless(behind, splat(after)))
+        nearest, runner_up = smaller(nearest, turns), smaller(runner_up, larger(nearest, turns))
+    for i in range(nobles):
+        place = suitor.at[i] * 9 + min(nearest.at[i], 8)
+        out[n] = at.suitor + place * 5 + min(runner_up.at[i] - nearest.at[i], 4)
+        n += nearest.at[i] <= 8
+    cards = true_lanes(within(best, NEAR)) & (1 << SLOTS) - 1
+    while cards:
+        i = lowest_bit(cards)
+        cards &= cards - 1
+        place = (leader.at[i] * 6 + box.points[table.market[i]]) * (NEAR + 1) + best.at[i]
+        out[n] = at.claim + place * 3 + min(second.at[i] - best.at[i], 2)
+        n += box.points[table.market[i]] > 0
+    return n
+
+
+cdef inline int plan_features(
+    const Box* box, const PlanBlocks* at, const RaceBlocks* race, const Table* table, Feature* out
+) noexcept nogil:
+    """At most 217: 188 of the seats' own plans, 12 of the finish and 17 of prizes."""
+    cdef Outlook outlooks[4]
+    cdef int n = 0, after
+    for after in range(box.seats):
+        n += seat_plans(box, at, table, after, &outlooks[after], out + n)
+    if box.seats == 2:
+        return n + duel_features(at, table, outlooks, out + n)
+    n += finish_features(at, race, table, box.seats, outlooks, out + n)
+    return n + prize_features(box, race, table, outlooks, out + n)
