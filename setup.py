@@ -61,6 +61,7 @@ def extensions() -> list[Extension]:
             [pyx.as_posix()],
             include_dirs=[str(CORE)],
             depends=[header.as_posix() for header in sorted(CORE.rglob("*.h"))],
+            define_macros=[("SOLVER_CHECKED", "1")] if CHECKED else [],
             extra_link_args=SANITIZERS,
         )
         for pyx in sorted(CORE.rglob("*.pyx"))

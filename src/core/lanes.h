@@ -1,8 +1,17 @@
 /* Sixteen bytes worked on at once. Every x86-64 processor has SSE2, and every 64-bit ARM one NEON;
  * elsewhere the loops are left to the compiler. A comparison gives 255 for true, 0 for false.
+ * A Wide holds sixteen 16-bit numbers. lanes.pxd says what each operation does.
  * PLAIN_LANES asks for the loops, which the tests hold the others to. */
 #pragma once
 #include <stdint.h>
+
+/* Four numbers close their gaps in two moves down, of one place and then of two.
+ * For each set of four to keep: the places that each move fills, and how many are kept. */
+#define GAPS(kept, last) (!((kept) & 1) + ((last) > 0 && !((kept) & 2)) + ((last) > 1 && !((kept) & 4)))
+#define MOVES(kept) {-(GAPS(kept, 0) & 1), -(GAPS(kept, 1) & 1), -(GAPS(kept, 2) & 1), 0, -(GAPS(kept, 1) > 1), -(GAPS(kept, 2) > 1), 0, 0}
+#define FOUR_MOVES(kept) MOVES(kept), MOVES(kept + 1), MOVES(kept + 2), MOVES(kept + 3)
+static const int16_t CLOSING_MOVES[16][8] = {FOUR_MOVES(0), FOUR_MOVES(4), FOUR_MOVES(8), FOUR_MOVES(12)};
+static const uint8_t KEPT_OF_FOUR[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
 
 #if (defined(__x86_64__) || defined(_M_X64)) && !defined(PLAIN_LANES)
 #include <emmintrin.h>
@@ -58,6 +67,40 @@ static inline void turn_words(const uint64_t *words, Lanes *out) {
     for (int i = 0; i < 8; i++) out[i].all = rows[i];
 }
 
+static inline uint64_t word_of(Lanes x) { return (uint64_t)_mm_cvtsi128_si64(x.all); }
+static inline Lanes swapped(Lanes x) { return (Lanes){_mm_shuffle_epi32(x.all, 0x4E)}; }
+
+static inline __m128i products(__m128i x, __m128i y) {
+    __m128i low = _mm_set1_epi16(255), odd = _mm_mullo_epi16(_mm_srli_epi16(x, 8), _mm_andnot_si128(low, y));
+    return _mm_or_si128(_mm_and_si128(_mm_mullo_epi16(x, y), low), odd);
+}
+
+static inline void spread(uint64_t word, Lanes *out) {
+    __m128i twos = _mm_unpacklo_epi8(lanes_of(word).all, lanes_of(word).all);
+    for (int i = 0; i < 8; i += 4) {
+        __m128i fours = i ? _mm_unpackhi_epi16(twos, twos) : _mm_unpacklo_epi16(twos, twos);
+        out[i].all = _mm_shuffle_epi32(fours, 0x00), out[i + 1].all = _mm_shuffle_epi32(fours, 0x55);
+        out[i + 2].all = _mm_shuffle_epi32(fours, 0xAA), out[i + 3].all = _mm_shuffle_epi32(fours, 0xFF);
+    }
+}
+
+typedef __m128i Eight;
+static inline Eight eight_at(const uint16_t *from) { return _mm_loadu_si128((const __m128i *)from); }
+static inline Eight eight_splat(int value) { return _mm_set1_epi16((short)value); }
+static inline void eight_store(uint16_t *out, Eight x) { _mm_storeu_si128((__m128i *)out, x); }
+static inline Eight eight_plus(Eight sum, Lanes pairs, int factor) { return _mm_add_epi16(sum, _mm_mullo_epi16(pairs.all, eight_splat(factor))); }
+
+static inline uint16_t *eight_keep(uint16_t *out, Eight x, unsigned kept) {
+    unsigned first = kept & 15, second = kept >> 4 & 15;
+    __m128i a = eight_at((const uint16_t *)CLOSING_MOVES[first]), b = eight_at((const uint16_t *)CLOSING_MOVES[second]);
+    x = _mm_xor_si128(x, _mm_and_si128(_mm_xor_si128(x, _mm_srli_epi64(x, 16)), _mm_unpacklo_epi64(a, b)));
+    x = _mm_xor_si128(x, _mm_and_si128(_mm_xor_si128(x, _mm_srli_epi64(x, 32)), _mm_unpackhi_epi64(a, b)));
+    _mm_storel_epi64((__m128i *)out, x);
+    out += KEPT_OF_FOUR[first];
+    _mm_storel_epi64((__m128i *)out, _mm_unpackhi_epi64(x, x));
+    return out + KEPT_OF_FOUR[second];
+}
+
 #elif defined(__aarch64__) && !defined(PLAIN_LANES)
 #include <arm_neon.h>
 
@@ -103,13 +146,34 @@ static inline void turn_words(const uint64_t *words, Lanes *out) {
     }
 }
 
+static inline uint64_t word_of(Lanes x) { return vgetq_lane_u64(vreinterpretq_u64_u8(x.all), 0); }
+static inline Lanes swapped(Lanes x) { return (Lanes){vextq_u8(x.all, x.all, 8)}; }
+static inline void spread(uint64_t word, Lanes *out) { for (int k = 0; k < 8; k++) out[k] = splat((uint8_t)(word >> 8 * k)); }
+
+typedef uint16x8_t Eight;
+static inline Eight eight_at(const uint16_t *from) { return vld1q_u16(from); }
+static inline Eight eight_splat(int value) { return vdupq_n_u16((uint16_t)value); }
+static inline void eight_store(uint16_t *out, Eight x) { vst1q_u16(out, x); }
+static inline Eight eight_plus(Eight sum, Lanes pairs, int factor) { return vmlaq_n_u16(sum, vreinterpretq_u16_u8(pairs.all), (uint16_t)factor); }
+
+static inline uint16_t *eight_keep(uint16_t *out, Eight x, unsigned kept) {
+    unsigned first = kept & 15, second = kept >> 4 & 15;
+    Eight a = eight_at((const uint16_t *)CLOSING_MOVES[first]), b = eight_at((const uint16_t *)CLOSING_MOVES[second]);
+    x = vbslq_u16(vcombine_u16(vget_low_u16(a), vget_low_u16(b)), vreinterpretq_u16_u64(vshrq_n_u64(vreinterpretq_u64_u16(x), 16)), x);
+    x = vbslq_u16(vcombine_u16(vget_high_u16(a), vget_high_u16(b)), vreinterpretq_u16_u64(vshrq_n_u64(vreinterpretq_u64_u16(x), 32)), x);
+    vst1_u16(out, vget_low_u16(x));
+    out += KEPT_OF_FOUR[first];
+    vst1_u16(out, vget_high_u16(x));
+    return out + KEPT_OF_FOUR[second];
+}
+
 #else
 
 typedef struct { uint8_t at[16]; } Lanes;
 
 #define EACH for (int i = 0; i < 16; i++)
 #define LANES(name, sse, neon, scalar) \
-    static inline Lanes name(Lanes x, Lanes y) { EACH { uint8_t a = x.at[i], b = y.at[i]; x.at[i] = (uint8_t)(scalar); } return x; }
+    static inline Lanes name(Lanes x, Lanes y) { Lanes z; EACH { uint8_t a = x.at[i], b = y.at[i]; (void)a, (void)b, z.at[i] = (uint8_t)(scalar); } return z; }
 
 static inline Lanes splat(int value) { Lanes x; EACH x.at[i] = (uint8_t)value; return x; }
 static inline Lanes lanes_of(uint64_t bytes) { Lanes x; EACH x.at[i] = i < 8 ? (uint8_t)(bytes >> 8 * i) : 0; return x; }
@@ -138,6 +202,19 @@ static inline void turn_words(const uint64_t *words, Lanes *out) {
     for (int k = 0; k < 8; k++) EACH out[k].at[i] = (uint8_t)(words[i] >> 8 * k);
 }
 
+static inline uint64_t word_of(Lanes x) { uint64_t word = 0; for (int k = 0; k < 8; k++) word |= (uint64_t)x.at[k] << 8 * k; return word; }
+static inline Lanes swapped(Lanes x) { Lanes y; EACH y.at[i] = x.at[i ^ 8]; return y; }
+static inline void spread(uint64_t word, Lanes *out) { for (int k = 0; k < 8; k++) out[k] = splat((uint8_t)(word >> 8 * k)); }
+
+typedef struct { uint16_t at[8]; } Eight;
+
+#define EIGHT for (int i = 0; i < 8; i++)
+static inline Eight eight_at(const uint16_t *from) { Eight x; EIGHT x.at[i] = from[i]; return x; }
+static inline Eight eight_splat(int value) { Eight x; EIGHT x.at[i] = (uint16_t)value; return x; }
+static inline void eight_store(uint16_t *out, Eight x) { EIGHT out[i] = x.at[i]; }
+static inline Eight eight_plus(Eight sum, Lanes pairs, int factor) { EIGHT sum.at[i] += (uint16_t)(pairs.at[2 * i] * factor); return sum; }
+static inline uint16_t *eight_keep(uint16_t *out, Eight x, unsigned kept) { EIGHT *out = x.at[i], out += kept >> i & 1; return out; }
+
 #endif
 
 LANES(plus, _mm_add_epi8, vaddq_u8, a + b)
@@ -147,3 +224,41 @@ LANES(smaller, _mm_min_epu8, vminq_u8, a < b ? a : b)
 LANES(equal, _mm_cmpeq_epi8, vceqq_u8, -(a == b))
 LANES(masked, _mm_and_si128, vandq_u8, a & b)
 LANES(unless, _mm_andnot_si128, cleared, ~a & b)
+LANES(plus_to_255, _mm_adds_epu8, vqaddq_u8, a + b < 255 ? a + b : 255)
+LANES(times, products, vmulq_u8, a * b)
+LANES(zip_low, _mm_unpacklo_epi8, vzip1q_u8, (i & 1 ? y : x).at[i / 2])
+LANES(zip_high, _mm_unpackhi_epi8, vzip2q_u8, (i & 1 ? y : x).at[8 + i / 2])
+
+/* Each pass halves the rows, and the lanes that are left of each. */
+#define FOLD(name, join) \
+    static inline Lanes name##_of_two(Lanes x, Lanes y) { return join(zip_low(x, y), zip_high(x, y)); } \
+    static inline Lanes name(const Lanes *rows) { \
+        Lanes even = name##_of_two(name##_of_two(rows[0], rows[4]), name##_of_two(rows[2], rows[6])); \
+        Lanes odd = name##_of_two(name##_of_two(rows[1], rows[5]), name##_of_two(rows[3], rows[7])); \
+        Lanes halves = name##_of_two(even, odd); \
+        return join(halves, swapped(halves)); \
+    }
+FOLD(row_tops, larger)
+FOLD(row_leasts, smaller)
+FOLD(row_sums, plus_to_255)
+
+static inline Lanes counting(void) {
+    static const uint8_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return lanes_at(numbers);
+}
+
+static inline Lanes lanes_where(int bits) {
+    static const uint8_t own[16] = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    Lanes x = lanes_of((uint16_t)bits);
+    for (int i = 0; i < 3; i++) x = zip_low(x, x);
+    return equal(masked(x, lanes_at(own)), lanes_at(own));
+}
+
+typedef struct { Eight low, high; } Wide;
+
+static inline Wide wide_at(const uint16_t *from) { return (Wide){eight_at(from), eight_at(from + 8)}; }
+static inline Wide wide_splat(int value) { return (Wide){eight_splat(value), eight_splat(value)}; }
+static inline void wide_store(uint16_t *out, Wide x) { eight_store(out, x.low), eight_store(out + 8, x.high); }
+static inline Wide wide_plus(Wide sum, Lanes x, int factor) { return (Wide){eight_plus(sum.low, zip_low(x, splat(0)), factor), eight_plus(sum.high, zip_high(x, splat(0)), factor)}; }
+static inline uint16_t *keep_few(uint16_t *out, Wide x, int kept) { return eight_keep(out, x.low, (unsigned)kept); }
+static inline uint16_t *keep(uint16_t *out, Wide x, int kept) { return eight_keep(keep_few(out, x, kept), x.high, (unsigned)kept >> 8); }

@@ -10,7 +10,7 @@ from glass.tables import course, greedy, solo, table
 
 import solver
 from solver._core.eval.evaluator import Evaluator
-from solver._core.games import glass as core
+from solver._core.games.glass import rules as core
 from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
 from solver._errors import InputError
 from solver._games.chance import Deal

@@ -5,7 +5,7 @@ from itertools import combinations_with_replacement, product
 import pytest
 from splendor.legality import check, states
 
-from solver._core.games.glass import NOBLE_SLOT
+from solver._core.games.glass.rules import NOBLE_SLOT
 from solver._games.glass.table import Verb, roll_step, shown
 from solver._games.glass.words import drawn_deck
 

@@ -55,19 +55,36 @@ static void try_lanes(int trial) {
         plus(a, b), beyond(a, b), larger(a, b), smaller(a, b), equal(a, b), masked(a, b),
         unless(a, b), halved(a), splat(trial), lanes_of(words[0]), lanes_at(b.at),
         divided_by_3(smaller(masked(a, splat(31)), splat(23))),
+        times(a, b), counting(), lanes_where(true_lanes(a)), row_tops(in), row_leasts(in), row_sums(in),
         shortfalls(words, words[1] | 0xC0C0C0C0C0C0C0C0u), shortfalls(words, words[2]),
     };
     int numbers[] = {true_lanes(a), lanes_sum(a), lanes_top(a)};
     absorb(in, sizeof in);
     absorb(out, sizeof out);
     absorb(numbers, sizeof numbers);
+    for (int i = 0; i < 8; i++) in[i] = masked(in[i], splat(15));
+    a = row_sums(in);
+    absorb(&a, sizeof a);
+    spread(word_of(b), in);
+    absorb(in, sizeof in);
+}
+
+static void try_wide(int trial) {
+    uint16_t numbers[16], out[48];
+    uint8_t bytes[16];
+    for (int i = 0; i < 16; i++) numbers[i] = (uint16_t)next(), bytes[i] = (uint8_t)next();
+    Wide x = wide_plus(wide_at(numbers), lanes_at(bytes), number(0, 65535, 0));
+    wide_store(out, x);
+    uint16_t *end = keep(out + 16, x, number(0, 65535, trial % 4 == 3));
+    end = keep_few(end, wide_plus(wide_splat(trial), lanes_at(bytes), 1), number(0, 255, 0));
+    absorb(out, (size_t)(end - out) * sizeof *out);
 }
 
 int main(void) {
     Kernel kernels[MAX_KERNELS];
     for (int k = 0, count = usable_kernels(kernels); k < count; k++) {
         seed = digest = 1;
-        for (int trial = 0; trial < TRIALS; trial++) try_kernel(&kernels[k], trial), try_lanes(trial);
+        for (int trial = 0; trial < TRIALS; trial++) try_kernel(&kernels[k], trial), try_lanes(trial), try_wide(trial);
         printf("%s %" PRIx64 "\n", kernels[k].name, digest);
     }
     return 0;

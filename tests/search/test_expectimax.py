@@ -6,7 +6,7 @@ from search.samples import VARIANTS, random_game
 
 import solver
 from solver._core.eval.evaluator import Evaluator, Rollout
-from solver._core.games.splendor import HIDDEN, UNKNOWN
+from solver._core.games.splendor.rules import HIDDEN, UNKNOWN
 from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
 from solver._core.search.budget import Budget
 from solver._core.search.expectimax import exact_value

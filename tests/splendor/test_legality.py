@@ -7,7 +7,7 @@ import pytest
 from splendor.legality import check, states
 from splendor.tables import position
 
-from solver._core.games import splendor as core
+from solver._core.games.splendor import rules as core
 from solver._games.splendor.cards import NAMES
 from solver._games.splendor.gems import LETTERS, counted, handful, one, repeated
 from solver._model.position import unpacked

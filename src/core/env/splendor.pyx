@@ -8,11 +8,13 @@ from solver._core.bits cimport (
     Rng, count, lacking, lowest_bit, nth_bit, popcount, random_below, total
 )
 from solver._core.env.encoder cimport Action, Encoder, put_counts, seat_from
-from solver._core.games.splendor_table cimport (
-    BLIND_STEP, BUY_STEP, CARDS, CHOOSING_NOBLE, DRAW_STEP, FIRST_BUY, FIRST_RESERVE, GOLD,
-    GOLD_STEP, HAND, HIDDEN_CARD, MAX_NOBLES, NOBLE_STEP, PAID_STEP, PASS_STEP, RESERVE_STEP,
-    RETURN_STEP, SLOTS, UNKNOWN_CARD, Box, Table, flip_unseen, hand_size, points, unseen_cards,
-    wealth
+from solver._core.games.splendor.moves cimport (
+    BLIND_STEP, BUY_STEP, DRAW_STEP, FIRST_BUY, FIRST_RESERVE, GOLD_STEP, NOBLE_STEP, PAID_STEP,
+    PASS_STEP, RESERVE_STEP, RETURN_STEP
+)
+from solver._core.games.splendor.state cimport (
+    CARDS, CHOOSING_NOBLE, GOLD, HAND, HIDDEN_CARD, MAX_NOBLES, SLOTS, UNKNOWN_CARD, Box, Table,
+    flip_unseen, hand_size, points, unseen_cards, wealth
 )
 from solver._core.rules cimport State, Step
 

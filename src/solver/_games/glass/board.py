@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
-from solver._core.games.glass import SOLO_TURNS, WAITING
+from solver._core.games.glass.rules import SOLO_TURNS, WAITING
 from solver._games.counts import Counts
 from solver._games.glass.sorts import Sorts
 from solver._games.glass.table import WORKERS, Seat, Table

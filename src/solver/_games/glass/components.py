@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
-from solver._core.games import glass as core
+from solver._core.games.glass import rules as core
 from solver._errors import NotationError
 from solver._games.components import Box, Entry
 from solver._games.contract import Tint

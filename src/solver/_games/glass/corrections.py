@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from solver._core.games.glass import EMPTY, NOBLE_SLOT, WAITING
+from solver._core.games.glass.rules import EMPTY, NOBLE_SLOT, WAITING
 from solver._errors import InputError, NotationError
 from solver._games.contract import Event
 from solver._games.fields import as_read

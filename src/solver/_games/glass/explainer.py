@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from solver._core.games.glass import NOBLE_SLOT, SOLO_TURNS
+from solver._core.games.glass.rules import NOBLE_SLOT, SOLO_TURNS
 from solver._games.contract import Steps
 from solver._games.explainer import Decision, Explainer, Prize
 from solver._games.glass.board import contract_of, noble_of

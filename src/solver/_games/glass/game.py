@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 from typing import Self
 
-from solver._core.games.glass import EMPTY, WAITING
+from solver._core.games.glass.rules import EMPTY, WAITING
 from solver._core.rules import NO_ACTOR, Rules
 from solver._errors import IllegalMoveError
 from solver._games.chance import Chance

@@ -1,7 +1,7 @@
 """The names of the environment's actions, in the order of core/env/glass.pyx."""
 
 from solver._core.env.glass import GlassEncoder
-from solver._core.games.glass import MOST_SORTS
+from solver._core.games.glass.rules import MOST_SORTS
 from solver._games.glass.cards import Contracts, Nobles
 from solver._games.glass.game import Glass
 from solver._games.glass.table import WORKERS

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
-from solver._core.games.glass import NOBLE_SLOT, WAITING
+from solver._core.games.glass.rules import NOBLE_SLOT, WAITING
 from solver._games.glass import board
 from solver._games.glass.board import Amounts, Contract, Noble
 from solver._games.glass.table import Table, Verb, dice_of, split_step

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
-from solver._core.games.glass import EMPTY, MOST_HELD, SOLO_TURNS, WAITING
+from solver._core.games.glass.rules import EMPTY, MOST_HELD, SOLO_TURNS, WAITING
 from solver._errors import IllegalMoveError, NotationError
 from solver._games.errors import ClashError
 from solver._games.fields import within

@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from solver._core.games.glass import SOLO_TURNS
+from solver._core.games.glass.rules import SOLO_TURNS
 from solver._errors import InputError, NotationError
 from solver._games.contract import Steps
 from solver._games.glass.cards import Contracts, Nobles

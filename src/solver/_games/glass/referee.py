@@ -2,7 +2,7 @@
 
 import re
 
-from solver._core.games.glass import NOBLE_SLOT
+from solver._core.games.glass.rules import NOBLE_SLOT
 from solver._errors import IllegalMoveError, NotationError
 from solver._games.fields import within
 from solver._games.glass.components import Parts

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from solver._core.games.glass import NOBLE_SLOT
+from solver._core.games.glass.rules import NOBLE_SLOT
 from solver._errors import IllegalMoveError
 from solver._games.errors import NO_REASON
 from solver._games.glass.cards import Nobles

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from solver._core.games.glass import SOLO_TURNS
+from solver._core.games.glass.rules import SOLO_TURNS
 from solver._core.rules import ROUNDS
 from solver._games.glass.board import Board
 from solver._games.glass.table import WORKERS

@@ -1,9 +1,9 @@
-"""The packed state and its steps, unpacked. The numbers are those of glass_table.pxd."""
+"""The packed state and its steps, unpacked. The numbers are those of glass/state.pxd."""
 
 from enum import IntEnum
 from typing import NamedTuple
 
-from solver._core.games.glass import EMPTY, WAITING, GlassRules
+from solver._core.games.glass.rules import EMPTY, WAITING, GlassRules
 from solver._games.glass.sorts import Counts
 
 WORKERS = 3

@@ -1,6 +1,6 @@
 """The terminal board."""
 
-from solver._core.games.glass import EMPTY, SOLO_TURNS
+from solver._core.games.glass.rules import EMPTY, SOLO_TURNS
 from solver._games.contract import Line
 from solver._games.glass.sorts import Sorts, lacking
 from solver._games.glass.table import WORKERS, Phase, Table

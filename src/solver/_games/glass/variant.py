@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from solver._core.games.glass import GlassRules
+from solver._core.games.glass.rules import GlassRules
 from solver._errors import InputError, NotationError
 from solver._games.components import ComponentSet
 from solver._games.glass.components import Parts

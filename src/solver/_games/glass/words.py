@@ -1,6 +1,6 @@
 """Steps and the state of a turn, in notation and in plain words."""
 
-from solver._core.games.glass import NOBLE_SLOT, SOLO_TURNS, WAITING
+from solver._core.games.glass.rules import NOBLE_SLOT, SOLO_TURNS, WAITING
 from solver._games.glass.cards import Contracts, Nobles
 from solver._games.glass.slots import slot_name
 from solver._games.glass.table import RUN_OUT, WORKERS, Phase, Table, Verb, dice_of, split_step

@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import product
 from pathlib import Path
 
-from solver._core.games import lydia as core
-from solver._core.games.lydia import CARD_LIMIT, PAYMENT_LIMIT, STEP_LIMIT, TRACK_LIMIT
+from solver._core.games.lydia import rules as core
+from solver._core.games.lydia.rules import CARD_LIMIT, PAYMENT_LIMIT, STEP_LIMIT, TRACK_LIMIT
 from solver._games.components import Box, Entry
 from solver._games.lydia.pieces import (
     COIN,

@@ -1,6 +1,6 @@
 """Refuses positions that the rules cannot produce, naming the field at fault."""
 
-from solver._core.games.lydia import cards_on_side
+from solver._core.games.lydia.rules import cards_on_side
 from solver._core.rules import ROUNDS
 from solver._errors import NotationError
 from solver._games.errors import ClashError

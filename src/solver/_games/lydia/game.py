@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 from typing import Self
 
-from solver._core.games.lydia import GATE_PILE, KING_PILE
+from solver._core.games.lydia.rules import GATE_PILE, KING_PILE
 from solver._core.rules import Rules
 from solver._games.chance import Chance
 from solver._games.components import ComponentSet

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
-from solver._core.games.lydia import LydiaRules
+from solver._core.games.lydia.rules import LydiaRules
 from solver._errors import NotationError
 from solver._games.lydia.cards import Card, Kind, Parts
 from solver._games.lydia.looks import DESIGNS, TRACK_LOOKS, card_look, step_look
@@ -15,7 +15,7 @@ from solver._games.lydia.pieces import bits_of, members, one
 from solver.text import listing, quote, suggestion
 
 if TYPE_CHECKING:
-    from solver._core.games.lydia import _Card
+    from solver._core.games.lydia.rules import _Card
 
 MODULES = ("croesus", "courtyards", "guild")
 OPTIONS = (*MODULES, "pairs-first")
@@ -39,7 +39,7 @@ AT_GATE = (Phase.TRIBUTE, Phase.KING, Phase.BONUS, Phase.CONVERT)
 
 
 class Step(NamedTuple):
-    """One decision or draw. lydia_turn.pxd says what each verb's subject and detail are."""
+    """One decision or draw. lydia/moves.pxd says what each verb's subject and detail are."""
 
     verb: Verb
     subject: int = 0
@@ -64,7 +64,7 @@ class Seat(NamedTuple):
 
 
 class Table(NamedTuple):
-    """The struct of the same name in lydia_table.pxd. Fields that are not in use are 0."""
+    """The struct of the same name in lydia/state.pxd. Fields that are not in use are 0."""
 
     places: tuple[int, ...]
     sides: tuple[int, ...]

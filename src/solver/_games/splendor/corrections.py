@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from solver._core.games.splendor import HIDDEN
+from solver._core.games.splendor.rules import HIDDEN
 from solver._errors import InputError
 from solver._games.contract import Event
 from solver._games.splendor.cards import NAMES, card_words, read_noble

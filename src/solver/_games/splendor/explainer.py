@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Sequence
 
-from solver._core.games import splendor as core
+from solver._core.games.splendor import rules as core
 from solver._games.contract import Played, Steps
 from solver._games.explainer import Decision, Explainer, Prize
 from solver._games.splendor.board import card_of, noble_of

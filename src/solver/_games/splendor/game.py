@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
-from solver._core.games import splendor as core
+from solver._core.games.splendor import rules as core
 from solver._core.rules import CHANCE_ACTOR, NO_ACTOR, Rules
 from solver._errors import IllegalMoveError, InputError, NotationError
 from solver._games.chance import Chance

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from solver._core.games.splendor import EMPTY, HIDDEN, WAITING
+from solver._core.games.splendor.rules import EMPTY, HIDDEN, WAITING
 from solver._errors import NotationError
 from solver._games.errors import ClashError
 from solver._games.fields import within

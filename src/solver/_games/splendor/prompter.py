@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from functools import partial
 
-from solver._core.games import splendor as core
+from solver._core.games.splendor import rules as core
 from solver._errors import IllegalMoveError, InputError, NotationError
 from solver._games.contract import Steps
 from solver._games.prompter import Asker, Fields, Prompter, Question, items, seat_names

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from solver._core.games.splendor import EMPTY, HIDDEN, WAITING
+from solver._core.games.splendor.rules import EMPTY, HIDDEN, WAITING
 from solver._errors import IllegalMoveError, NotationError
 from solver._games.contract import Steps
 from solver._games.splendor.cards import DECKS, NAMES, read_card, read_noble

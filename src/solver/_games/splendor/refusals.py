@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NoReturn
 
-from solver._core.games.splendor import HIDDEN
+from solver._core.games.splendor.rules import HIDDEN
 from solver._errors import IllegalMoveError
 from solver._games.errors import NO_REASON
 from solver._games.splendor import gems

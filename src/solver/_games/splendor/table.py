@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple, Self
 
-from solver._core.games.splendor import EMPTY, HIDDEN, UNKNOWN, WAITING, SplendorRules
+from solver._core.games.splendor.rules import EMPTY, HIDDEN, UNKNOWN, WAITING, SplendorRules
 from solver._games.splendor.cards import CARDS, DECKS
 from solver._games.splendor.gems import GOLD, Gems, counts, handful, lacking, total
 

@@ -5,7 +5,7 @@ from typing_extensions import disjoint_base
 
 from solver._core.rules import Rules, _Blocks
 
-# lydia_table.pxd gives the meaning of each field. Cards are numbered by their place in the list.
+# lydia/state.pxd gives the meaning of each field. Cards are numbered by their place in the list.
 # (kind, colour, design, payments, (merchant, gate) triggers, payout, points, scoring), where
 # scoring is (measure, mask, value, every).
 _Card: TypeAlias = tuple[

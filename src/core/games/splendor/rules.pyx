@@ -8,22 +8,21 @@ from solver._core.bits cimport (
     total
 )
 from solver._core.games.dealer cimport Dealer, pick
-from solver._core.games.splendor_features cimport (
-    Blocks, StepBlocks, describe_steps, hand_formula, table_features
+from solver._core.games.splendor.features cimport Blocks, lay_out, list_features
+from solver._core.games.splendor.formula cimport hand_formula
+from solver._core.games.splendor.moves cimport (
+    BLIND_STEP, BUY_STEP, DRAW_STEP, FIRST_TWO, GOLD_STEP, NOBLE_STEP, PAID_STEP, PASS_STEP,
+    RESERVE_STEP, RETURN_STEP, REVEAL_STEP, TAKE_STEP, TAKE_TWO_STEP, action_step, begin_turn,
+    chance_step, choice_step, legal_actions, legal_choices, list_actions, make_step, play_step
 )
-from solver._core.games.splendor_plans cimport PlanBlocks, RaceBlocks, plan_features
-from solver._core.games.splendor_table cimport (
-    ACTING, BLIND_STEP, BUY_STEP, CARDS, DRAW_STEP, DRAWING, ENDED, FIRST_TWO,
-    GOLD, GOLD_STEP, HAND, HIDDEN_CARD, MAX_NOBLES, NO_CARD, NOBLE_POINTS, NOBLE_STEP, PAID_STEP,
-    PASS_STEP, PAYING, POINTS, RESERVE_STEP, RETURN_STEP, REVEAL_STEP, REVEALING, SLOTS, TAKE_STEP,
-    TAKE_TWO_STEP, TOKEN_LIMIT, UNKNOWN_CARD, WAITING_SLOT, Box, Table, action_step,
-    begin_turn, chance_level, chance_step, choice_step, flip_unseen, gems, hand_size, in_mid_turn,
-    is_unknown, is_unseen, legal_actions, legal_choices, make_step, play_step, points,
+from solver._core.games.splendor.state cimport (
+    ACTING, CARDS, DRAWING, ENDED, GOLD, HAND, HIDDEN_CARD, MAX_NOBLES, NOBLE_POINTS, NO_CARD,
+    PAYING, POINTS, REVEALING, SLOTS, TOKEN_LIMIT, UNKNOWN_CARD, WAITING_SLOT, Box, Table,
+    chance_level, flip_unseen, gems, hand_size, in_mid_turn, is_unknown, is_unseen, points,
     unseen_cards, wealth
 )
+from solver._core.games.splendor.step_features cimport StepBlocks, describe_steps, lay_out_steps
 from solver._core.rules cimport CHANCE, OVER, ROUND_LIMIT, Feature, Rules, State, Step
-
-from solver._core.rules import block_starts
 
 EMPTY, WAITING, HIDDEN, UNKNOWN = NO_CARD, WAITING_SLOT, HIDDEN_CARD, UNKNOWN_CARD
 TAKE, TAKE_TWO, RESERVE, RESERVE_BLIND = TAKE_STEP, TAKE_TWO_STEP, RESERVE_STEP, BLIND_STEP
@@ -31,77 +30,6 @@ BUY, PASS, RETURN, GOLD_FOR, PAID = BUY_STEP, PASS_STEP, RETURN_STEP, GOLD_STEP,
 NOBLE, DRAW, REVEAL = NOBLE_STEP, DRAW_STEP, REVEAL_STEP
 NOBLE_PILE = NOBLES
 
-# A leading 4 is the seat, counted from the mover.
-cdef tuple FEATURE_BLOCKS = (
-    ("card", (4, 5, 18, 8)),  # colour, rank, tokens short
-    ("price", (4, 2, 6, 9, 5)),  # reserved, points, price after bonuses, worst colour
-    ("race", (6, 5, 5)),  # points, the mover's turns to it, the nearest rival's
-    ("unknown", (4, 3)),  # level
-    ("tokens", (4, 6, 8)),
-    ("bonuses", (4, 5, 8)),
-    ("wealth", (4, 5, 10)),
-    ("demand", (4, 5, 12)),  # colour, how much near cards need it
-    ("noble", (4, 32, 9)),  # colours lacking, cards missing
-    ("wanted", (4, 5, 6, 3)),  # colour, cards to a noble that needs it, near cards that give it
-    ("needed", (4, 2, 20)),  # has played this round, points to the target
-    ("reach", (4, 2, 2, 16)),  # the same after the best purchase now, or after one more turn
-    ("lead", (4, 17)),
-    ("hand", (4, 14, 4)),  # tokens, reserved cards
-    ("cards", (4, 21)),
-    ("tiebreak", (4, 5)),
-    ("bank", (3, 6, 8)),  # seat count, colour, tokens
-    ("phase", (7, 6)),
-    ("order", (3, 4)),  # seat count, the mover's seat
-    ("house", (2, 2)),
-    ("waiting", (4,)),
-)
-# With two seats only. A leading 2 is the seat, but in the last block.
-cdef tuple PLAN_BLOCKS = (
-    ("hindered", (2, 2, 6, 7, 3)),  # reserved, points, tokens short, by the bank or a full hand
-    ("threat", (2, 2, 9, 7)),  # reserved, points still needed after it, turns to it
-    ("stepping", (2, 2, 6, 7, 5)),  # reserved, points, turns to it, turns to it after another
-    ("use", (2, 3, 3, 12)),  # turns to it, price, the use of its bonus
-    ("courting", (2, 6, 12)),  # cards missing for a noble, turns to them
-    ("left", (2, 2, 6, 12)),  # has played this round, turns, points still needed after them
-    ("blocked", (2, 2, 7, 8)),  # the rival can reserve, turns to win, and without the key card
-    ("finish", (2, 8, 8)),  # the mover's seat, its turns to win, the rival's
-)
-# With three or four seats only. The first six are those above; a leading 2 is the mover or the next.
-cdef tuple MULTI_BLOCKS = (
-    ("multi_hindered", (2, 2, 6, 7, 3)),
-    ("multi_threat", (4, 2, 9, 7)),
-    ("multi_stepping", (2, 2, 6, 7, 5)),
-    ("multi_use", (2, 3, 3, 12)),
-    ("multi_courting", (4, 6, 12)),
-    ("multi_left", (4, 2, 6, 12)),
-    ("multi_blocked", (4, 4, 7, 8)),  # who can take the key card, turns to win, and without it
-    ("multi_finish", (4, 2, 8, 7)),  # has played this round, turns to win, a rival's rounds
-    ("standing", (4, 7, 13)),  # rounds to the end, the lead by then
-    ("suitor", (4, 9, 5)),  # the first seat to a noble, its turns, its lead in turns
-    ("claim", (4, 6, 3, 3)),  # the first seat to a card, points, its turns, its lead in turns
-)
-cdef tuple ALL_BLOCKS = FEATURE_BLOCKS + PLAN_BLOCKS + MULTI_BLOCKS
-cdef tuple STEP_BLOCKS = (
-    ("take", (37,)),
-    ("opens", (4, 7, 4)),  # tokens to return, the best card that it makes affordable, how many
-    ("useful", (4, 12)),  # one, two or three gems, or a pair; their demand
-    ("reserve", (5, 18)),
-    ("contest", (6, 5, 5, 2)),  # points, the mover's turns, a rival's, one token short
-    ("outlay", (18, 10, 6)),  # rank, price, worst colour
-    ("buy", (5, 18)),
-    ("payment", (6, 8, 3)),  # points, price, gold
-    ("purpose", (3, 6, 7)),  # level, a rival's turns to it, cards to a noble that needs it
-    ("give", (6, 3, 4)),  # colour, more to return, kept
-    ("closes", (7, 12)),  # the best card still affordable, the colour's demand
-    ("other", (10, 4)),
-)
-cdef Blocks BLOCKS = block_starts(FEATURE_BLOCKS)
-cdef PlanBlocks PLANS = block_starts(FEATURE_BLOCKS + PLAN_BLOCKS)
-cdef PlanBlocks MULTI_PLANS = {
-    name.removeprefix("multi_"): start for name, start in block_starts(ALL_BLOCKS).items()
-}
-cdef RaceBlocks RACES = block_starts(ALL_BLOCKS)
-cdef StepBlocks OF_STEPS = block_starts(STEP_BLOCKS)
 cdef enum:
     MOST_POINTS = 119  # with a turn's gain, a count still stays below 128
     NOBLES = 3  # as a pile to deal from; the decks have the numbers of their levels
@@ -109,19 +37,24 @@ cdef enum:
 
 cdef class SplendorRules(Rules):
     cdef Box box
+    cdef Blocks blocks
+    cdef StepBlocks of_steps
 
     def __cinit__(self, cards, nobles, int seats, int target, bint fewer, bint cap):
-        cdef int noble
+        cdef int noble, colour
         if not (2 <= seats <= 4 and 1 <= target <= MOST_POINTS and len(nobles) <= MAX_NOBLES):
             raise ValueError("no such variant of Splendor")
         self.seats, self.size = seats, sizeof(Table)
-        self.feature_blocks, self.step_blocks = ALL_BLOCKS, STEP_BLOCKS
+        self.feature_blocks = lay_out(&self.blocks, seats)
+        self.step_blocks = lay_out_steps(&self.of_steps)
         self.box.seats, self.box.target, self.box.fewer, self.box.cap = seats, target, fewer, cap
         self.box.noble_count = len(nobles)
         for noble in range(len(nobles)):
             self.box.nobles[noble] = checked_gems(nobles[noble], 18 * 0x0101010101ULL)
+            for colour in range(GOLD):
+                self.box.noble_needs[colour][noble] = count(self.box.nobles[noble], colour)
         list_cards(&self.box, cards)
-        list_actions(&self.box)
+        number_actions(&self.box)
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
         set_up(&self.box, <Table*>state, Dealer(rng, NULL))
@@ -140,13 +73,7 @@ cdef class SplendorRules(Rules):
         cdef uint64_t legal
         cdef int n = 0
         if table.phase == ACTING:
-            legal = legal_actions(&self.box, table)
-            out[0] = make_step(PASS_STEP, 0, 0)
-            while legal:
-                out[n] = action_step(&self.box, table, lowest_bit(legal))
-                legal &= legal - 1
-                n += 1
-            return max(n, 1)
+            return list_actions(&self.box, table, out)
         legal = legal_choices(&self.box, table)
         while legal:
             out[n] = choice_step(table, lowest_bit(legal))
@@ -196,14 +123,12 @@ cdef class SplendorRules(Rules):
         hand_formula(&self.box, <const Table*>state, logits)
 
     cdef int features(self, const State* state, Feature* out) noexcept nogil:
-        cdef int n = table_features(&self.box, &BLOCKS, <const Table*>state, out)
-        cdef const PlanBlocks* plans = &PLANS if self.seats == 2 else &MULTI_PLANS
-        return n + plan_features(&self.box, plans, &RACES, <const Table*>state, out + n)
+        return list_features(&self.box, &self.blocks, <const Table*>state, out)
 
     cdef void step_features(
         self, const State* state, const Step* steps, int length, Feature* out
     ) noexcept nogil:
-        describe_steps(&self.box, &OF_STEPS, <const Table*>state, steps, length, out)
+        describe_steps(&self.box, &self.of_steps, <const Table*>state, steps, length, out)
 
     cdef void view(self, State* state, int seat) noexcept nogil:
         cdef Table* table = <Table*>state
@@ -467,7 +392,7 @@ cdef int list_cards(Box* box, cards) except -1:
     return 0
 
 
-cdef void list_actions(Box* box) noexcept nogil:
+cdef void number_actions(Box* box) noexcept nogil:
     cdef int n = 0, colours, size, bank, i
     for colours in range(1, 32):
         size = popcount(colours)

@@ -1,0 +1,118 @@
+# How every game numbers its features: in named blocks, each a grid with up to five axes.
+# A game gives a block's shape once, to add_block(), and then names a feature by its place in it.
+from libc.stdio cimport fputs, stderr
+from libc.stdlib cimport abort
+
+from solver._core.lanes cimport Lanes, Wide, wide_at, wide_plus, wide_splat
+from solver._core.rules cimport Feature
+
+cdef extern from *:
+    """
+    #ifndef SOLVER_CHECKED
+    #define SOLVER_CHECKED 0
+    #endif
+    """
+    const bint SOLVER_CHECKED
+
+cdef enum:
+    AXES = 5
+    # In a checked build, the feature of a place outside its block. Code may write a feature before
+    # it knows whether to keep it, so only check_features() objects.
+    OUTSIDE = 0xFFFF
+
+cdef struct Block:
+    int start
+    int strides[AXES]
+    int lengths[AXES]  # 0 beyond the last axis
+
+
+cdef inline Block add_block(list blocks, str name, tuple shape) except *:
+    """Numbers the block after those in the list, and appends its name and shape."""
+    cdef Block block
+    cdef int axis, size
+    block.start = 0
+    for _, earlier in blocks:
+        size = 1
+        for axis in earlier:
+            size *= axis
+        block.start += size
+    size = 1
+    for axis in reversed(range(AXES)):
+        block.lengths[axis] = shape[axis] if axis < len(shape) else 0
+        block.strides[axis] = size
+        size *= max(block.lengths[axis], 1)
+    blocks.append((name, shape))
+    return block
+
+
+cdef inline Block part(Block block, int index) noexcept nogil:
+    """The block of the other axes, at one index of the first."""
+    cdef Block rest
+    cdef int axis
+    rest.start = block.start + index * block.strides[0]
+    for axis in range(1, AXES):
+        rest.strides[axis - 1], rest.lengths[axis - 1] = block.strides[axis], block.lengths[axis]
+    rest.strides[AXES - 1], rest.lengths[AXES - 1] = 1, 0
+    if SOLVER_CHECKED and not 0 <= index < block.lengths[0]:
+        rest.lengths[0] = 0
+    return rest
+
+
+# The feature at one place, in a block of one to four axes.
+cdef inline Feature cell1(Block block, int a) noexcept nogil:
+    if SOLVER_CHECKED and (block.lengths[1] or not 0 <= a < block.lengths[0]):
+        return OUTSIDE
+    return block.start + a
+
+
+cdef inline Feature cell2(Block block, int a, int b) noexcept nogil:
+    return cell1(part(block, a), b)
+
+
+cdef inline Feature cell3(Block block, int a, int b, int c) noexcept nogil:
+    return cell2(part(block, a), b, c)
+
+
+cdef inline Feature cell4(Block block, int a, int b, int c, int d) noexcept nogil:
+    return cell3(part(block, a), b, c, d)
+
+
+# The features at sixteen places, one to a lane.
+cdef inline Wide cells2(Block block, Lanes a, Lanes b) noexcept nogil:
+    if SOLVER_CHECKED:
+        return cells_one_by_one(block, [a, b], 2)
+    return wide_plus(wide_plus(wide_splat(block.start), a, block.strides[0]), b, 1)
+
+
+cdef inline Wide cells3(Block block, Lanes a, Lanes b, Lanes c) noexcept nogil:
+    if SOLVER_CHECKED:
+        return cells_one_by_one(block, [a, b, c], 3)
+    return wide_plus(cells2(part(block, 0), b, c), a, block.strides[0])
+
+
+cdef inline Wide cells4(Block block, Lanes a, Lanes b, Lanes c, Lanes d) noexcept nogil:
+    if SOLVER_CHECKED:
+        return cells_one_by_one(block, [a, b, c, d], 4)
+    return wide_plus(cells3(part(block, 0), b, c, d), a, block.strides[0])
+
+
+cdef inline Wide cells_one_by_one(Block block, const Lanes* places, int axes) noexcept nogil:
+    cdef Feature found[16]
+    cdef Block rest
+    cdef int lane, axis
+    for lane in range(16):
+        rest = block
+        for axis in range(axes - 1):
+            rest = part(rest, places[axis].at[lane])
+        found[lane] = cell1(rest, places[axes - 1].at[lane])
+    return wide_at(found)
+
+
+cdef inline int check_features(const Feature* features, int count) noexcept nogil:
+    """Returns the count. A checked build stops at a feature that lies outside its block."""
+    cdef int i
+    for i in range(count if SOLVER_CHECKED else 0):
+        if features[i] == OUTSIDE:
+            fputs("a feature lies outside its block\n", stderr)
+            abort()
+    return count
