@@ -4,6 +4,7 @@
  * PLAIN_LANES asks for the loops, which the tests hold the others to. */
 #pragma once
 #include <stdint.h>
+#include <string.h>
 
 /* Four numbers close their gaps in two moves down, of one place and then of two.
  * For each set of four to keep: the places that each move fills, and how many are kept. */
@@ -24,7 +25,7 @@ typedef union { __m128i all; uint8_t at[16]; } Lanes;
 static inline Lanes splat(int value) { return (Lanes){_mm_set1_epi8((char)value)}; }
 static inline Lanes lanes_of(uint64_t bytes) { return (Lanes){_mm_cvtsi64_si128((int64_t)bytes)}; }
 static inline Lanes halved(Lanes x) { return (Lanes){_mm_and_si128(_mm_srli_epi16(x.all, 1), _mm_set1_epi8(127))}; }
-static inline Lanes divided_by_3(Lanes x) { return (Lanes){_mm_and_si128(_mm_srli_epi16(_mm_mullo_epi16(x.all, _mm_set1_epi16(11)), 5), _mm_set1_epi8(7))}; }
+static inline Lanes divided_by_3(Lanes x) { return (Lanes){_mm_and_si128(_mm_mulhi_epu16(x.all, _mm_set1_epi16(11 << 11)), _mm_set1_epi8(7))}; }
 static inline int true_lanes(Lanes x) { return _mm_movemask_epi8(x.all); }
 
 static inline int lanes_sum(Lanes x) {
@@ -241,6 +242,17 @@ LANES(zip_high, _mm_unpackhi_epi8, vzip2q_u8, (i & 1 ? y : x).at[8 + i / 2])
 FOLD(row_tops, larger)
 FOLD(row_leasts, smaller)
 FOLD(row_sums, plus_to_255)
+
+/* Three perfect shuffles undo turn_words(), where words are little-endian. */
+static inline void turn_rows(const Lanes *rows, uint64_t *words) {
+    Lanes x[8], next[8];
+    for (int i = 0; i < 8; i++) x[i] = rows[i];
+    for (int pass = 0; pass < 3; pass++) {
+        for (int i = 0; i < 4; i++) next[2 * i] = zip_low(x[i], x[i + 4]), next[2 * i + 1] = zip_high(x[i], x[i + 4]);
+        for (int i = 0; i < 8; i++) x[i] = next[i];
+    }
+    for (int i = 0; i < 8; i++) memcpy(words + 2 * i, &x[i], 16);
+}
 
 static inline Lanes counting(void) {
     static const uint8_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};

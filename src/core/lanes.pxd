@@ -13,6 +13,7 @@ cdef extern from "lanes.h" nogil:
     Lanes lanes_at(const uint8_t* bytes)
     Lanes shortfalls(const uint64_t* words, uint64_t held)  # total(lacking()) of 16 words
     void turn_words(const uint64_t* words, Lanes* out)  # 16 words in, a Lanes for each byte out
+    void turn_rows(const Lanes* rows, uint64_t* words)  # the reverse
     Lanes plus(Lanes a, Lanes b)
     Lanes beyond(Lanes a, Lanes b)  # a - b, stopping at zero
     Lanes times(Lanes a, Lanes b)

@@ -65,6 +65,8 @@ static void try_lanes(int trial) {
     for (int i = 0; i < 8; i++) in[i] = masked(in[i], splat(15));
     a = row_sums(in);
     absorb(&a, sizeof a);
+    turn_rows(in, words);
+    absorb(words, sizeof words);
     spread(word_of(b), in);
     absorb(in, sizeof in);
 }

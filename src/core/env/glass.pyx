@@ -5,10 +5,12 @@ from libc.stdint cimport uint8_t, uint32_t
 
 from solver._core.bits cimport bit, lowest_bit, popcount
 from solver._core.env.encoder cimport Action, Encoder, put_counts, put_members, seat_from
-from solver._core.games.glass_table cimport (
-    ACTING, BEFRIEND, BID, BIDDING, BRIBE, CHOOSING, COMPLETE, CONTRACT_ROW, CONTRACT_SLOTS,
-    FIRST_NOBLE, MOVE, PASS, PAY, PAYING, REROLL, SORTS, STAY, TAKE, WORKERS, Box, Deck, Pile, Seat,
-    Table, actor_of, copies_in, rolled
+from solver._core.games.glass.moves cimport (
+    BEFRIEND, BID, BRIBE, COMPLETE, MOVE, PASS, PAY, REROLL, STAY, TAKE
+)
+from solver._core.games.glass.state cimport (
+    ACTING, BIDDING, CHOOSING, CONTRACT_ROW, CONTRACT_SLOTS, FIRST_NOBLE, PAYING, SORTS, WORKERS,
+    Box, Deck, Pile, Seat, Table, actor_of, copies_in, rolled
 )
 from solver._core.rules cimport MAX_SEATS, State, Step
 

@@ -5,14 +5,13 @@ from libc.stdint cimport uint8_t
 
 from solver._core.bits cimport popcount
 from solver._core.env.encoder cimport Action, Encoder, put_counts, put_members, seat_from
-from solver._core.games.lydia_table cimport (
-    COIN, COLOURS, CONVERTING, COURTYARDS, CRAFTSMAN, CROESUS, DRAWING, ENDED, FOUNTAIN,
-    KINDS, MERCHANT_TYPES, MOST_CARDS, PLACING, RESOURCE_CAP, SIDES, SWAPPING, TRIBUTE, Box, Table,
-    score
-)
-from solver._core.games.lydia_turn cimport (
+from solver._core.games.lydia.moves cimport (
     ACCEPT, ADVANCE, BUY, CONVERT, DECLINE, DEVELOP, DEVELOP_FREE, KEEP, MOVE_KING, PLACE, STOP,
     SWAP, TAKE, VERBS, detail_of, subject_of, verb_of
+)
+from solver._core.games.lydia.state cimport (
+    COIN, COLOURS, CONVERTING, COURTYARDS, CRAFTSMAN, CROESUS, DRAWING, ENDED, FOUNTAIN, KINDS,
+    MERCHANT_TYPES, MOST_CARDS, PLACING, RESOURCE_CAP, SIDES, SWAPPING, TRIBUTE, Box, Table, score
 )
 from solver._core.rules cimport State, Step
 

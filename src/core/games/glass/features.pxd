@@ -1,40 +1,19 @@
-# City of Glass: what a network sees of a table. glass.pyx gives each block's axes.
+# City of Glass: what a network sees of a table.
 from libc.stdint cimport uint32_t
 
 from solver._core.bits cimport Counts, at_least, count, lacking, lowest_bit, popcount, total
-from solver._core.games.glass_plan cimport USES, Plan, materials_of, plan_of, use_of
-from solver._core.games.glass_table cimport (
+from solver._core.games.blocks cimport Block, add_block, cell2, cell3, cell4, check_features
+from solver._core.games.glass.plan cimport USES, Plan, plan_of, use_of
+from solver._core.games.glass.state cimport (
     BIDDING, CHOOSING, CLOCK, CONTRACT_ROW, NOBLE_ROW, PAYING, ROLLING, WORKERS, Box, Seat, Table,
-    amount, rolled,
+    amount, materials_of, rolled
 )
-from solver._core.rules cimport Feature
+from solver._core.rules cimport MAX_SEATS, Feature
 
-cdef enum Block:
-    VARIANT
-    STAGE
-    CLOCK_FAME
-    CLOCK_PLAN
-    SUPPLY
-    RACE
-    DIE
-    DICE_FOR_BID
-    FAME
-    PLAN
-    PLAN_LEAD
-    WANTED
-    MATERIAL
-    STOCK
-    EXPERIENCE
-    NOBLE
-    NOBLE_KIND
-    OWN_BID
-    BID_SHAPE
-    BIDS
-    OUTS
-    OFFER
-    SET
-    WAIT
-    BLOCKS
+cdef struct Blocks:
+    Block variant, stage, clock_fame, clock_plan, supply, race, die, dice_for_bid, fame, plan
+    Block plan_lead, wanted, material, stock, experience, noble, noble_kind, bid, bid_shape, bids
+    Block outs, offer, box, wait
 
 # Six seats of the widest set have at most 307 features at once.
 cdef enum:
@@ -43,13 +22,46 @@ cdef enum:
     DETAILED = 3  # seats, from the mover's, whose nobles are described kind by kind
 
 
-# A block's place among the features, and the lengths of its axes after the first.
-cdef struct Grid:
-    int start, second, third, fourth
-
-
-cdef inline Feature cell(const Grid* grid, int a, int b, int c, int d) noexcept nogil:
-    return grid.start + ((a * grid.second + b) * grid.third + c) * grid.fourth + d
+cdef inline tuple lay_out(Blocks* at, int materials, int kinds, bint general):
+    """A `seat` counts from the mover's; a gap is what is lacking."""
+    cdef list blocks = []
+    cdef int seat = MAX_SEATS
+    at.variant = add_block(blocks, "variant", (MAX_SEATS, 2))  # seats, spend
+    # Stage of the turn, row that waits for a draw.
+    at.stage = add_block(blocks, "stage", (STAGES, 3))
+    at.clock_fame = add_block(blocks, "clock fame", (CLOCK, 7))  # turns left, Fame needed
+    # Turns left, actions planned.
+    at.clock_plan = add_block(blocks, "clock plan", (CLOCK, 14))
+    at.supply = add_block(blocks, "supply", (kinds, 8))  # experience on show
+    # Prize and gap for the mover, and for a rival.
+    at.race = add_block(blocks, "race", (PRIZES, 6, PRIZES, 6))
+    at.die = add_block(blocks, "die", (materials, 3))
+    # Dice, gap without them, gap with them.
+    at.dice_for_bid = add_block(blocks, "dice for bid", (2, 5, 5, USES))
+    at.fame = add_block(blocks, "fame", (seat, 7, 2))  # Fame needed, spend
+    # Experience wanted, nobles, unplanned Fame.
+    at.plan = add_block(blocks, "plan", (seat, 10, 4, 3))
+    # The mover's lead in actions, the leader's actions.
+    at.plan_lead = add_block(blocks, "plan lead", (seat - 1, 9, 6))
+    at.wanted = add_block(blocks, "wanted", (DETAILED, kinds, 5))
+    at.material = add_block(blocks, "material", (seat, materials, 6))
+    at.stock = add_block(blocks, "stock", (seat, 16))
+    at.experience = add_block(blocks, "experience", (seat, kinds, 7))
+    # Gap, gap once the seat's bids are done.
+    at.noble = add_block(blocks, "noble", (seat, PRIZES, 7, 4))
+    # Gap in that kind.
+    at.noble_kind = add_block(blocks, "noble kind", (DETAILED, PRIZES, kinds, 3))
+    at.bid = add_block(blocks, "bid", (seat, 6, USES, 4))  # gap, use, contest
+    # Gap, of several materials, experience.
+    at.bid_shape = add_block(blocks, "bid shape", (DETAILED, 6, 2, 3))
+    at.bids = add_block(blocks, "bids", (seat, 4, 10))  # free workers, gap for all bids together
+    # Bids ready, materials that finish one, bids two short.
+    at.outs = add_block(blocks, "outs", (seat, 3, 4, 4))
+    at.offer = add_block(blocks, "offer", (DETAILED, USES, 5, 2))  # gap, a worker is free
+    if general:
+        at.box = add_block(blocks, "set", (4, 8))  # its materials, kinds, usual need and usual cost
+        at.wait = add_block(blocks, "wait", (DETAILED, 16, USES))
+    return tuple(blocks)
 
 
 cdef inline int prize_of(const Box* box, const Seat* seat, int noble) noexcept nogil:
@@ -92,29 +104,29 @@ cdef inline int stage_of(const Table* table) noexcept nogil:
 
 
 cdef inline Feature* table_features(
-    const Box* box, const Grid* grids, const Table* table, Feature* out
+    const Box* box, const Blocks* at, const Table* table, Feature* out
 ) noexcept nogil:
     cdef const Seat* mover = &table.seats[table.turn]
     cdef uint32_t slots = table.shown & CONTRACT_ROW
     cdef Counts supply = 0
     cdef int kind, noble, rival, missing
     cdef int waiting = 2 if table.waiting & NOBLE_ROW else table.waiting != 0
-    out[0] = cell(&grids[<int>VARIANT], box.seats - 1, box.spend, 0, 0)
-    out[1] = cell(&grids[<int>STAGE], stage_of(table), waiting, 0, 0)
+    out[0] = cell2(at.variant, box.seats - 1, box.spend)
+    out[1] = cell2(at.stage, stage_of(table), waiting)
     out += 2
     while slots:
         supply += box.gain[table.slots[lowest_bit(slots)]]
         slots &= slots - 1
     for kind in range(box.kinds):
-        out[kind] = cell(&grids[<int>SUPPLY], kind, min(count(supply, kind), 7), 0, 0)
+        out[kind] = cell2(at.supply, kind, min(count(supply, kind), 7))
     out += box.kinds
     slots = table.shown & NOBLE_ROW if box.seats > 1 else 0
     while slots:
         noble = table.slots[lowest_bit(slots)]
         rival = nearest_rival(box, table, noble)
         missing = min(total(lacking(box.need[noble], mover.experience)), 5)
-        out[0] = cell(
-            &grids[<int>RACE], prize_of(box, mover, noble), missing, rival % PRIZES, rival // PRIZES
+        out[0] = cell4(
+            at.race, prize_of(box, mover, noble), missing, rival % PRIZES, rival // PRIZES
         )
         out += 1
         slots &= slots - 1
@@ -122,7 +134,7 @@ cdef inline Feature* table_features(
 
 
 cdef inline Feature* dice_features(
-    const Box* box, const Grid* grids, const Table* table, const Plan* plan, Feature* out
+    const Box* box, const Blocks* at, const Table* table, const Plan* plan, Feature* out
 ) noexcept nogil:
     """The other features count the dice as taken. These say what giving them up would leave."""
     cdef const Seat* mover = &table.seats[table.turn]
@@ -130,15 +142,13 @@ cdef inline Feature* dice_features(
     cdef uint32_t slots = mover.bids
     cdef int material, face
     for material in range(box.materials):
-        out[0] = cell(
-            &grids[<int>DIE], box.looks[material], max(count(dice, material) - 1, 0), 0, 0
-        )
+        out[0] = cell2(at.die, box.looks[material], max(count(dice, material) - 1, 0))
         out += count(dice, material) > 0
     while slots:
         face = table.slots[lowest_bit(slots)]
         lack = lacking(box.cost[face], mover.materials)
-        out[0] = cell(
-            &grids[<int>DICE_FOR_BID], table.in_hand - 2, min(total(lack), 4),
+        out[0] = cell4(
+            at.dice_for_bid, table.in_hand - 2, min(total(lack), 4),
             min(total(lacking(lack, dice)), 4), use_of(plan, box.gain[face]),
         )
         out += 1
@@ -147,32 +157,31 @@ cdef inline Feature* dice_features(
 
 
 cdef inline Feature* holding_features(
-    const Box* box, const Grid* grids, const Table* table, int seat, int later, const Plan* plan,
+    const Box* box, const Blocks* at, const Table* table, int seat, int later, const Plan* plan,
     Feature* out,
 ) noexcept nogil:
     cdef const Seat* own = &table.seats[seat]
     cdef Counts materials = materials_of(table, seat)
     cdef int i, stock = amount(materials) - (0 if later else table.owed)
-    out[0] = cell(&grids[<int>FAME], later, box.target - own.fame - 1, box.spend, 0)
-    out[1] = cell(
-        &grids[<int>PLAN], later, min(total(plan.wanted), 9), min(plan.nobles, 3),
-        min(plan.unplanned, 2),
+    out[0] = cell3(at.fame, later, box.target - own.fame - 1, box.spend)
+    out[1] = cell4(
+        at.plan, later, min(total(plan.wanted), 9), min(plan.nobles, 3), min(plan.unplanned, 2)
     )
-    out[2] = cell(&grids[<int>STOCK], later, min(stock, 15), 0, 0)
+    out[2] = cell2(at.stock, later, min(stock, 15))
     out += 3
     for i in range(box.materials):
-        out[0] = cell(&grids[<int>MATERIAL], later, box.looks[i], min(count(materials, i), 5), 0)
+        out[0] = cell3(at.material, later, box.looks[i], min(count(materials, i), 5))
         out += count(materials, i) > 0
     for i in range(box.kinds):
-        out[0] = cell(&grids[<int>EXPERIENCE], later, i, min(count(own.experience, i), 6), 0)
+        out[0] = cell3(at.experience, later, i, min(count(own.experience, i), 6))
         out += 1
-        out[0] = cell(&grids[<int>WANTED], later, i, min(count(plan.wanted, i), 4), 0)
+        out[0] = cell3(at.wanted, later, i, min(count(plan.wanted, i), 4))
         out += later < DETAILED and count(plan.wanted, i) > 0
     return out
 
 
 cdef inline Feature* noble_features(
-    const Box* box, const Grid* grids, const Table* table, int seat, int later, Feature* out
+    const Box* box, const Blocks* at, const Table* table, int seat, int later, Feature* out
 ) noexcept nogil:
     cdef const Seat* own = &table.seats[seat]
     cdef Counts promised = 0, missing
@@ -187,14 +196,14 @@ cdef inline Feature* noble_features(
         prize = prize_of(box, own, noble)
         missing = lacking(box.need[noble], own.experience)
         gap = total(missing)
-        out[0] = cell(
-            &grids[<int>NOBLE], later, prize, min(gap, 6), min(total(lacking(missing, promised)), 3)
+        out[0] = cell4(
+            at.noble, later, prize, min(gap, 6), min(total(lacking(missing, promised)), 3)
         )
         out += 1
         kinds = at_least(missing, 1) if later < DETAILED and gap <= 3 else 0
         while kinds:
-            out[0] = cell(
-                &grids[<int>NOBLE_KIND], later, prize, lowest_bit(kinds),
+            out[0] = cell4(
+                at.noble_kind, later, prize, lowest_bit(kinds),
                 count(missing, lowest_bit(kinds)) - 1,
             )
             out += 1
@@ -204,7 +213,7 @@ cdef inline Feature* noble_features(
 
 
 cdef inline Feature* bid_features(
-    const Box* box, const Grid* grids, const Table* table, int seat, int later, const Plan* plan,
+    const Box* box, const Blocks* at, const Table* table, int seat, int later, const Plan* plan,
     Feature* out,
 ) noexcept nogil:
     cdef Counts materials = materials_of(table, seat), costs = 0, lack, outs = 0
@@ -216,9 +225,9 @@ cdef inline Feature* bid_features(
         lack = lacking(box.cost[face], materials)
         gap, use = min(total(lack), 5), use_of(plan, box.gain[face])
         contest = contest_of(box, table, seat, slot, gap)
-        out[0] = cell(&grids[<int>OWN_BID], later, gap, use, contest)
-        out[1] = cell(
-            &grids[<int>BID_SHAPE], later, gap, popcount(at_least(lack, 1)) > 1,
+        out[0] = cell4(at.bid, later, gap, use, contest)
+        out[1] = cell4(
+            at.bid_shape, later, gap, popcount(at_least(lack, 1)) > 1,
             min(total(box.gain[face]), 3) - 1,
         )
         out += 1 + (later < DETAILED)
@@ -227,16 +236,16 @@ cdef inline Feature* bid_features(
         near += gap == 2
         outs |= lack if gap == 1 else 0
         slots &= slots - 1
-    out[0] = cell(
-        &grids[<int>BIDS], later, WORKERS - popcount(table.seats[seat].bids),
-        min(total(lacking(costs, materials)), 9), 0,
+    out[0] = cell3(
+        at.bids, later, WORKERS - popcount(table.seats[seat].bids),
+        min(total(lacking(costs, materials)), 9),
     )
-    out[1] = cell(&grids[<int>OUTS], later, min(ready, 2), total(outs), near)
+    out[1] = cell4(at.outs, later, min(ready, 2), total(outs), near)
     return out + 2
 
 
 cdef inline Feature* offer_features(
-    const Box* box, const Grid* grids, const Table* table, int seat, int later, const Plan* plan,
+    const Box* box, const Blocks* at, const Table* table, int seat, int later, const Plan* plan,
     Feature* out,
 ) noexcept nogil:
     """For each use, the nearest contract that the seat has no worker on."""
@@ -252,21 +261,21 @@ cdef inline Feature* offer_features(
         nearest[use] = min(nearest[use], total(lacking(box.cost[face], materials)))
         slots &= slots - 1
     for use in range(USES):
-        out[0] = cell(&grids[<int>OFFER], later, use, nearest[use], free)
+        out[0] = cell4(at.offer, later, use, nearest[use], free)
         out += nearest[use] < 5
     return out
 
 
-cdef inline Feature* set_features(const Box* box, const Grid* grid, Feature* out) noexcept nogil:
-    out[0] = cell(grid, 0, box.materials, 0, 0)
-    out[1] = cell(grid, 1, box.kinds, 0, 0)
-    out[2] = cell(grid, 2, min(box.usual_need, 7), 0, 0)
-    out[3] = cell(grid, 3, min(box.usual_cost, 7), 0, 0)
+cdef inline Feature* set_features(const Box* box, const Blocks* at, Feature* out) noexcept nogil:
+    out[0] = cell2(at.box, 0, box.materials)
+    out[1] = cell2(at.box, 1, box.kinds)
+    out[2] = cell2(at.box, 2, min(box.usual_need, 7))
+    out[3] = cell2(at.box, 3, min(box.usual_cost, 7))
     return out + 4
 
 
 cdef inline Feature* wait_features(
-    const Box* box, const Grid* grid, const Table* table, int seat, int later, const Plan* plan,
+    const Box* box, const Blocks* at, const Table* table, int seat, int later, const Plan* plan,
     Feature* out,
 ) noexcept nogil:
     """For each bid, about how many half turns the dice take to bring its slowest material."""
@@ -278,43 +287,43 @@ cdef inline Feature* wait_features(
         lack = lacking(box.cost[face], materials)
         for i in range(box.materials):
             wait = max(wait, count(lack, i) * box.rolls_for[i])
-        out[0] = cell(grid, later, min((wait + 1) // 2, 15), use_of(plan, box.gain[face]), 0)
+        out[0] = cell3(at.wait, later, min((wait + 1) // 2, 15), use_of(plan, box.gain[face]))
         out += 1
         slots &= slots - 1
     return out
 
 
 cdef inline int list_features(
-    const Box* box, const Grid* grids, const Table* table, Feature* first
+    const Box* box, const Blocks* at, const Table* table, Feature* first
 ) noexcept nogil:
-    cdef Feature* out = table_features(box, grids, table, first)
+    cdef Feature* out = table_features(box, at, table, first)
     cdef Plan plan
     cdef int later, seat = table.turn, actions, own_actions = 0, left = CLOCK - 1 - table.round
     for later in range(box.seats):
         plan = plan_of(box, table, &table.seats[seat])
         actions = total(plan.wanted) + plan.nobles + 3 * plan.unplanned
-        out = holding_features(box, grids, table, seat, later, &plan, out)
-        out = noble_features(box, grids, table, seat, later, out)
-        out = bid_features(box, grids, table, seat, later, &plan, out)
+        out = holding_features(box, at, table, seat, later, &plan, out)
+        out = noble_features(box, at, table, seat, later, out)
+        out = bid_features(box, at, table, seat, later, &plan, out)
         if later < DETAILED:
-            out = offer_features(box, grids, table, seat, later, &plan, out)
+            out = offer_features(box, at, table, seat, later, &plan, out)
             if box.general:
-                out = wait_features(box, &grids[<int>WAIT], table, seat, later, &plan, out)
+                out = wait_features(box, at, table, seat, later, &plan, out)
         if later:
-            out[0] = cell(
-                &grids[<int>PLAN_LEAD], later - 1, min(max(actions - own_actions, -4), 4) + 4,
-                min(min(actions, own_actions) - 1, 5), 0,
+            out[0] = cell3(
+                at.plan_lead, later - 1, min(max(actions - own_actions, -4), 4) + 4,
+                min(min(actions, own_actions) - 1, 5),
             )
             out += 1
         else:
             own_actions = actions
             if table.phase == CHOOSING:
-                out = dice_features(box, grids, table, &plan, out)
+                out = dice_features(box, at, table, &plan, out)
         seat = 0 if seat + 1 == box.seats else seat + 1
     if box.seats == 1:
-        out[0] = cell(&grids[<int>CLOCK_FAME], left, box.target - table.seats[0].fame - 1, 0, 0)
-        out[1] = cell(&grids[<int>CLOCK_PLAN], left, min(own_actions - 1, 13), 0, 0)
+        out[0] = cell2(at.clock_fame, left, box.target - table.seats[0].fame - 1)
+        out[1] = cell2(at.clock_plan, left, min(own_actions - 1, 13))
         out += 2
     if box.general:
-        out = set_features(box, &grids[<int>SET], out)
-    return out - first
+        out = set_features(box, at, out)
+    return check_features(first, out - first)

@@ -1,17 +1,17 @@
 # Lions of Lydia: the hand formula, and the greedy player that follows it.
 # A seat's logit is a weighted sum of a few terms. The weights slide as the end comes nearer.
 from solver._core.bits cimport Counts, Rng, count, lowest_bit, popcount, random_unit, total
-from solver._core.games.lydia_table cimport (
-    BAGGED, COIN, COLOURS, CONVERTING, CRAFTSMAN, DRAWING, ENDED, HELD, LYDIAN, NOTHING, PLACING,
-    RESOURCE_CAP, SHOPPING, TAKING, Box, Card, Cards, Seat, Table, card_points,
-    coins_needed, convertible, payouts, room, score
-)
-from solver._core.games.lydia_turn cimport (
+from solver._core.games.lydia.moves cimport (
     BUY, DEVELOP, detail_of, list_steps, play_step, subject_of, verb_of
+)
+from solver._core.games.lydia.state cimport (
+    BAGGED, COIN, COLOURS, CONVERTING, CRAFTSMAN, DRAWING, ENDED, HELD, LYDIAN, NOTHING, PLACING,
+    RESOURCE_CAP, SHOPPING, TAKING, Box, Card, Cards, Seat, Table, card_points, coins_needed,
+    convertible, payouts, room, score
 )
 from solver._core.rules cimport MAX_STEPS, ROUND_LIMIT, Step
 
-# lydia.pyx has the weights, with the meaning of each term.
+# set_weights() gives the meaning of each.
 cdef enum Term:
     POINTS, LOOSE_POINTS, BAG_CARDS, GOODS_CARDS, GROWING_CARDS, BASIC_POINTS, PAYOUTS, BAG_FIT
     NEEDED_LYDIAN, RESOURCES, NEAR_BONUS, AT_CAP, COINS, ENDING_COINS, CLIMBED
@@ -21,6 +21,39 @@ cdef struct Formula:
     float late[<int>TERMS]  # two rounds before the trigger
     float early[<int>TERMS]  # at the deal
     float last[<int>TERMS]  # after the trigger
+
+
+cdef inline int set_weights(Formula* formula) except -1:
+    # For each Term: at the deal, just before the trigger, and after it.
+    # They predict the results of greedy's two-player games against itself, on the stand-in set,
+    # but goods and tempo count for about a third less: at full worth, search puts off spending.
+    weights = (
+        (0.102, 0.315, 0.523),  # points that cannot be lost
+        (0.000, 0.157, 0.487),  # points for what is in the bag or in stock
+        (0.003, 0.515, 0.149),  # cards that count the bag; a developed card is two, here and below
+        (0.017, 0.834, 0.089),  # cards that count goods
+        (0.150, 0.001, 0.000),  # other purple cards
+        (0.097, 0.170, 0.148),  # points that developing would add
+        (0.043, 0.004, 0.000),  # goods that the cards can pay
+        (0.025, 0.000, 0.000),  # what they pay for the merchants in the bag
+        (0.030, 0.030, 0.000),  # colours at the cap, with a Lydian in the bag; set to prevent stalls
+        (0.086, 0.059, 0.014),  # resources
+        (0.011, 0.122, 0.122),  # resources above 2 in colours below the cap
+        (-0.093, -0.129, 0.000),  # colours at the cap, where income is lost
+        (0.092, 0.112, 0.292),  # coins
+        (0.000, 0.043, 0.000),  # coins, when the fountain bonus is near
+        (0.120, 0.083, 0.000),  # influence, up to the points
+        (0.035, 0.073, 0.000),  # room for cards, up to 2
+        (0.093, 0.000, 0.000),  # cards, up to the number that ends the game
+        (0.000, 0.269, 0.000),  # developed cards
+        (0.036, 0.084, 0.002),  # moving soon, in twelfths of a round
+        (0.286, 1.035, 1.570),  # bonuses still to choose
+        (0.032, 0.124, 0.000),  # resources that may be converted now
+        (0.028, 0.052, 0.001),  # goods in hand at the fountain
+    )
+    for term, (early, late, last) in enumerate(weights):
+        formula.early[term], formula.late[term], formula.last[term] = early, late, last
+    return 0
 
 
 cdef inline float rounds_left(const Box* box, const Table* table) noexcept nogil:

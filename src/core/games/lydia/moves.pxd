@@ -3,11 +3,11 @@ from solver._core.bits cimport (
     Counts, Rng, at_least, bit, count, covers, lowest_bit, one, popcount, random_below, reaching,
     total
 )
-from solver._core.games.lydia_table cimport (
+from solver._core.games.lydia.state cimport (
     BAG_SIZE, BONUS, COIN, COLOURS, CONVERTING, COURTYARDS, CRAFTSMAN, CROESUS, DRAWING, ENDED,
     FOUNTAIN, GOLD, LYDIAN, MOVING_KING, PAIRS_FIRST, PLACING, SHOPPING, SWAPPING, TAKING, TRIBUTE,
-    Box, Cards, Seat, Stage, Table, after_income, basic, capped, convertible, full, on_sale,
-    seat_after, shortfall
+    Box, Cards, Seat, Stage, Table, affordable, after_income, basic, capped, convertible, full,
+    on_sale, seat_after
 )
 from solver._core.rules cimport ROUND_LIMIT, Step
 
@@ -92,8 +92,6 @@ cdef inline Step* list_payments(
     while cards:
         card = lowest_bit(cards)
         cards &= cards - 1
-        if shortfall(box.cards[card].cost, goods):
-            continue
         for way in range(box.cards[card].ways):
             out[0] = step_of(verb, card, way)  # kept only if affordable; STOP always follows
             out += covers(goods, box.payments[card][way])
@@ -103,6 +101,7 @@ cdef inline Step* list_payments(
 cdef inline int list_steps(const Box* box, const Table* table, Step* first) noexcept nogil:
     cdef const Seat* own = &table.seats[table.turn]
     cdef Step* out = first
+    cdef Cards means
     cdef int i
     if table.phase == PLACING:
         out = list_places(table, out)
@@ -112,8 +111,9 @@ cdef inline int list_steps(const Box* box, const Table* table, Step* first) noex
             for i in range(COLOURS):
                 out = list_merchants(TAKE, i, table.places[i], out)
     elif table.phase == SHOPPING:
-        out = list_payments(box, BUY, on_sale(box, table), own.goods, out)
-        out = list_payments(box, DEVELOP, basic(own), own.goods, out)
+        means = affordable(box, own.goods)
+        out = list_payments(box, BUY, on_sale(box, table) & means, own.goods, out)
+        out = list_payments(box, DEVELOP, basic(own) & means, own.goods, out)
         out[0] = step_of(STOP, 0, 0)
         out += 1
     elif table.phase == BONUS:

@@ -1,29 +1,26 @@
-"""Lions of Lydia on the rules contract. The lydia_*.pxd files beside this one hold the game."""
+"""Lions of Lydia on the rules contract."""
 
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
 from solver._core.bits cimport Counts, Rng, bit, count, one, popcount, random_below, total
 from solver._core.games.dealer cimport Dealer, pick
-from solver._core.games.lydia_formula cimport TERMS, Formula, best_step, prospects, weigh
-from solver._core.games.lydia_inputs cimport BLOCKS, PLAIN, Grid, list_features
-from solver._core.games.lydia_policy cimport describe_step
-from solver._core.games.lydia_table cimport (
-    BAG_SIZE, BONUS, COLOURS, COURTYARDS, CRAFTSMAN, CROESUS, DEVELOPED, DRAWING, ENDED,
+from solver._core.games.lydia.features cimport Blocks, lay_out, list_features
+from solver._core.games.lydia.formula cimport (
+    TERMS, Formula, best_step, prospects, set_weights, weigh
+)
+from solver._core.games.lydia.income cimport list_yields
+from solver._core.games.lydia.moves cimport (
+    DRAW, has_bonus_option, list_steps, play_step, random_draw, step_of
+)
+from solver._core.games.lydia.state cimport (
+    BAG_SIZE, BONUS, COIN, COLOURS, COURTYARDS, CRAFTSMAN, CROESUS, DEVELOPED, DRAWING, ENDED,
     FOUNTAIN, GUILD, KINDS, MERCHANT_TYPES, MOST_CARDS, MOST_PAYMENTS, MOST_SEATS, MOST_TRACK,
-    OPTIONS, SIDES, SILVER, START, Box, Card, Cards, Seat, Stage, Table, capped, card_points,
-    dealt_to_side, market, rank, room, score
+    SIDES, SILVER, START, Box, Card, Cards, Seat, Stage, Table, capped, card_points, dealt_to_side,
+    market, rank, room, score
 )
-from solver._core.games.lydia_turn cimport (
-    DRAW, VERBS, has_bonus_option, list_steps, play_step, random_draw, step_of
-)
-from solver._core.rules cimport (
-    CHANCE, MAX_STEPS, OVER, ROUND_LIMIT, STEP_FEATURES, Feature, Rules, State, Step
-)
-
-from math import prod
-
-from solver._core.rules import block_starts
+from solver._core.games.lydia.step_features cimport StepBlocks, describe_steps, lay_out_steps
+from solver._core.rules cimport CHANCE, MAX_STEPS, OVER, ROUND_LIMIT, Feature, Rules, State, Step
 
 # Piles to deal from, after those of each Kind of card.
 cdef enum:
@@ -35,91 +32,6 @@ CARD_LIMIT = MOST_CARDS
 PAYMENT_LIMIT = MOST_PAYMENTS
 TRACK_LIMIT = MOST_TRACK
 STEP_LIMIT = MAX_STEPS
-
-# The formula's weights for each Term: at the deal, just before the trigger, and after it.
-# They predict the results of greedy's two-player games against itself, on the stand-in set, but
-# goods and tempo count for about a third less: at full worth, search puts off spending.
-cdef tuple WEIGHTS = (
-    (0.102, 0.315, 0.523),  # points that cannot be lost
-    (0.000, 0.157, 0.487),  # points for what is in the bag or in stock
-    (0.003, 0.515, 0.149),  # cards that count the bag; a developed card is two, here and below
-    (0.017, 0.834, 0.089),  # cards that count goods
-    (0.150, 0.001, 0.000),  # other purple cards
-    (0.097, 0.170, 0.148),  # points that developing would add
-    (0.043, 0.004, 0.000),  # goods that the cards can pay
-    (0.025, 0.000, 0.000),  # what they pay for the merchants in the bag
-    (0.030, 0.030, 0.000),  # colours at the cap, with a Lydian in the bag; set to prevent stalls
-    (0.086, 0.059, 0.014),  # resources
-    (0.011, 0.122, 0.122),  # resources above 2 in colours below the cap
-    (-0.093, -0.129, 0.000),  # colours at the cap, where income is lost
-    (0.092, 0.112, 0.292),  # coins
-    (0.000, 0.043, 0.000),  # coins, when the fountain bonus is near
-    (0.120, 0.083, 0.000),  # influence, up to the points
-    (0.035, 0.073, 0.000),  # room for cards, up to 2
-    (0.093, 0.000, 0.000),  # cards, up to the number that ends the game
-    (0.000, 0.269, 0.000),  # developed cards
-    (0.036, 0.084, 0.002),  # moving soon, in twelfths of a round
-    (0.286, 1.035, 1.570),  # bonuses still to choose
-    (0.032, 0.124, 0.000),  # resources that may be converted now
-    (0.028, 0.052, 0.001),  # goods in hand at the fountain
-)
-
-
-def feature_blocks(int designs, int track):
-    seat, merchant, colour, phase, bonuses, goods, lead = MOST_SEATS, 6, 4, 10, 3, 8, 37
-    return (
-        ("phase", (3, phase)),  # by seat count
-        ("option", (OPTIONS,)),
-        ("round", (20,)),
-        ("king", (colour,)),
-        ("drawn", (merchant, bonuses, goods)),  # at its best gate
-        ("offer", (colour, 2, bonuses, goods)),  # the drawn merchant at each gate; a Lydian there
-        ("at gate", (colour, 4, 7)),  # bonuses to choose, resources to convert
-        ("gates", (colour, merchant, 2)),
-        ("fountain", (merchant, 4)),
-        ("market", (2, designs, colour, 5)),  # a rival can pay; the mover's shortfall, or closed
-        ("score", (seat, 48)),
-        ("lead", (seat, 4, lead)),  # by nearness of the end
-        ("ending", (phase, lead)),
-        ("progress", (seat, 9, 9)),  # cards still to develop, and to buy
-        ("influence", (seat, track)),
-        ("space", (seat, 4, 6)),  # room for cards, basic cards
-        ("resources", (seat, colour, 7)),
-        ("coins", (seat, 5, 13)),  # by the seat's part in the ending
-        ("bag", (seat, merchant, 4)),
-        ("courtyard", (seat, merchant)),
-        ("cards", (seat, designs, colour, 5)),  # shortfall for developing, or developed
-        ("upside", (seat, 2, 12)),  # a basic purple card: affordable, points
-        ("income", (2, 4, bonuses, goods)),  # each merchant in the bag, by its number there
-        ("wanted", (seat, 2, 2, 12)),  # the two best purple cards on sale: affordable, points
-        ("basket", (seat, 4, 4)),  # affordable cards on one side, and of its own
-    )
-
-
-def general_blocks():
-    price = (3, 7, 8)  # shortfall, cost, points
-    return (("bargain", (2, *price)), ("growth", (MOST_SEATS, *price)))
-
-
-def step_blocks(int designs, int track):
-    merchant, colour, action = 6, 4, 3  # an action is to buy, to develop, or to develop free
-    return (
-        ("plain", (VERBS, 11)),
-        ("placed", (2, merchant, 5)),  # by a craftsman
-        ("yield", (3, 3, 8)),  # placed, taken or kept; bonuses, goods
-        ("left", (2, 2, 8)),  # makes a pair, meets the king, resources to convert
-        ("choice", (2, 3, 4)),  # entering or leaving the fountain; what to buy, and to develop
-        ("wealth", (2, 9, 7)),
-        ("card", (action, designs, colour)),
-        ("gained", (action, 2, 12)),  # triggers the end; points
-        ("paid", (5, 3, 3)),  # coins, coins by choice, resources taken off the cap
-        ("taken", (merchant, 4, 2)),  # like ones in the bag; another is left
-        ("fit", (2, 6, 5)),  # payouts, points in the bag
-        ("trade", (7, 7)),
-        ("coins", (13,)),
-        ("climb", (5, track)),
-        ("holding", (colour, 7)),
-    )
 
 
 def cards_on_side(int kind, int seats):
@@ -150,7 +62,8 @@ cdef inline int deal_gates(Table* table, Dealer dealer) except -1 nogil:
 cdef class LydiaRules(Rules):
     cdef Box box
     cdef Formula formula
-    cdef Grid grids[<int>BLOCKS]
+    cdef Blocks blocks
+    cdef StepBlocks of_steps
 
     def __init__(self, cards, track, int seats, options, general=None):
         if self.size:
@@ -177,17 +90,16 @@ cdef class LydiaRules(Rules):
                 COLOURS if kind == START else SIDES * dealt_to_side(kind, seats)
             ):
                 raise ValueError("too few cards to deal")
-        self.lay_out(designs, looks)
-        for term, (early, late, last) in enumerate(WEIGHTS):
-            self.formula.early[term] = early
-            self.formula.late[term] = late
-            self.formula.last[term] = last
+        self.feature_blocks = lay_out(&self.blocks, designs, looks, self.box.general)
+        self.step_blocks = lay_out_steps(&self.of_steps, designs, looks)
+        list_yields(&self.box)
+        set_weights(&self.formula)
         self.seats = seats
         self.size = sizeof(Table) - (MOST_SEATS - seats) * sizeof(Seat)
 
     cdef int add_card(self, int index, object face) except -1:
         cdef Card* card = &self.box.cards[index]
-        cdef int kind, design, merchant, gate
+        cdef int kind, design, merchant, gate, good
         kind, card.colour, design, payments, triggers, card.payout, card.points, scoring = face
         card.measure, card.counted, card.value, card.every = scoring
         if not (
@@ -196,8 +108,9 @@ cdef class LydiaRules(Rules):
             and card.every > 0 and card.value >= 0 and card.points >= 0
         ):
             raise ValueError(f"card {index} is outside the limits")
-        card.look = design * COLOURS + card.colour
-        card.cost, card.ways = payments[0], len(payments)
+        card.design, card.cost, card.ways = design, payments[0], len(payments)
+        for good in range(COIN + 1):
+            self.box.costs[good][index] = count(card.cost, good)
         for way, payment in enumerate(payments):
             self.box.payments[index][way] = payment
         for merchant, gate in triggers:
@@ -205,19 +118,7 @@ cdef class LydiaRules(Rules):
                 raise ValueError(f"card {index} has an impossible trigger")
             self.box.triggered[merchant][gate] |= bit(index)
         self.box.of_kind[kind] |= bit(index)
-        return 0
-
-    cdef int lay_out(self, int designs, int track) except -1:
-        cdef Grid* grid
-        self.feature_blocks = feature_blocks(designs, track) + general_blocks() * self.box.general
-        self.step_blocks = step_blocks(designs, track)
-        for first, blocks in ((0, self.feature_blocks), (PLAIN, self.step_blocks)):
-            grid, starts = self.grids + <int>first, block_starts(blocks)
-            for name, shape in blocks:
-                grid.start = starts[name]
-                for axis in range(1, len(shape)):
-                    grid.strides[axis - 1] = prod(shape[axis:])
-                grid += 1
+        self.box.of_measure[card.measure] |= bit(index)
         return 0
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
@@ -293,16 +194,12 @@ cdef class LydiaRules(Rules):
             logits[seat] = prospects(&self.box, <const Table*>state, seat, weights)
 
     cdef int features(self, const State* state, Feature* out) noexcept nogil:
-        return list_features(&self.box, self.grids, <const Table*>state, out)
+        return list_features(&self.box, &self.blocks, <const Table*>state, out)
 
     cdef void step_features(
         self, const State* state, const Step* steps, int length, Feature* out
     ) noexcept nogil:
-        cdef int i
-        for i in range(length):
-            describe_step(
-                &self.box, self.grids, <const Table*>state, steps[i], out + STEP_FEATURES * i
-            )
+        describe_steps(&self.box, &self.of_steps, <const Table*>state, steps, length, out)
 
     cdef bint may_end(self, const State* state, int moves) noexcept nogil:
         # A move develops one card at most, and a whole turn takes two moves at least.

@@ -4,6 +4,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from solver._core.bits cimport (
     Counts, bit, count, lacking, lowest_bit, one, popcount, reaching, total
 )
+from solver._core.lanes cimport Lanes, beyond, lanes_at, plus, spread, true_lanes, within
 
 # Merchants: one byte a type; the four colours, then Lydians, then craftsmen.
 # Goods: one byte a resource, in the same colours, then coins.
@@ -21,6 +22,8 @@ cdef enum:
     COIN_CAP = 12
     MOST_SEATS = 4
     MOST_CARDS = 64
+    CARD_ROWS = 4  # of sixteen
+    PAIRING_ROWS = 2  # of sixteen, for every merchant at every gate
     MOST_PAYMENTS = 64  # ways to pay for one card
     MOST_TRACK = 16
 
@@ -31,7 +34,7 @@ cdef enum Kind:
 
 # What a purple card counts.
 cdef enum Measure:
-    NOTHING, OWNED, BAGGED, HELD, INFLUENCE, DEVELOPED
+    NOTHING, OWNED, BAGGED, HELD, INFLUENCE, DEVELOPED, MEASURES
 
 cdef enum Option:
     CROESUS, COURTYARDS, GUILD, PAIRS_FIRST, OPTIONS
@@ -45,7 +48,7 @@ cdef struct Card:
     int measure, value, every  # it scores `value` for `every` so many
     int points
     int colour
-    int look  # design * COLOURS + colour; a network cannot tell cards of one look apart
+    int design  # a network cannot tell apart cards of one design and colour
     int ways  # how many payments it has
 
 cdef struct Stage:  # one step of the influence track
@@ -60,9 +63,17 @@ cdef struct Box:
     bint options[OPTIONS]
     bint general  # looks say what things do, so one network can play any set
     Cards of_kind[KINDS]
+    Cards of_measure[MEASURES]
+    Cards paying  # for any merchant
     Cards triggered[CRAFTSMAN][COLOURS]  # by merchant and gate
     Stage track[MOST_TRACK]
     Card cards[MOST_CARDS]
+    # By good and card, to be compared sixteen at a time.
+    uint8_t costs[COIN + 1][MOST_CARDS]
+    # What each good gains, in lane COLOURS * merchant + gate of two rows: from the merchant and
+    # the gate themselves, and from one side of each card.
+    uint8_t placing[PAIRING_ROWS][COIN + 1][16]
+    uint8_t yields[MOST_CARDS][PAIRING_ROWS][COIN + 1][16]
     Counts payments[MOST_CARDS][MOST_PAYMENTS]  # fewest coins first
 
 cdef struct Seat:
@@ -97,8 +108,12 @@ cdef inline Counts resources(Counts counts) noexcept nogil:
     return <uint32_t>counts
 
 
+cdef inline Counts caps() noexcept nogil:
+    return RESOURCE_CAP * 0x01010101ULL + COIN_CAP * one(COIN)
+
+
 cdef inline Counts capped(Counts goods) noexcept nogil:
-    return goods - lacking(goods, RESOURCE_CAP * 0x01010101ULL + COIN_CAP * one(COIN))
+    return goods - lacking(goods, caps())
 
 
 cdef inline int full(Counts goods) noexcept nogil:
@@ -110,8 +125,31 @@ cdef inline int coins_needed(Counts cost, Counts goods) noexcept nogil:
     return total(lacking(cost, resources(goods)))
 
 
-cdef inline int shortfall(Counts cost, Counts goods) noexcept nogil:
-    return max(coins_needed(cost, goods) - count(goods, COIN), 0)
+cdef inline void find_shortfalls(const Box* box, Counts goods, Lanes* short_of) noexcept nogil:
+    """The coins that are lacking for each card, once every resource is used."""
+    cdef Lanes held[8]
+    cdef Lanes coins
+    cdef int i, colour
+    spread(goods, held)
+    for i in range(CARD_ROWS):
+        coins = lanes_at(&box.costs[COIN][16 * i])
+        for colour in range(COLOURS):
+            coins = plus(coins, beyond(lanes_at(&box.costs[colour][16 * i]), held[colour]))
+        short_of[i] = beyond(coins, held[COIN])
+
+
+cdef inline Cards cards_within(const Lanes* short_of, int most) noexcept nogil:
+    cdef Cards found = 0
+    cdef int i
+    for i in range(CARD_ROWS):
+        found |= <Cards>true_lanes(within(short_of[i], most)) << 16 * i
+    return found
+
+
+cdef inline Cards affordable(const Box* box, Counts goods) noexcept nogil:
+    cdef Lanes short_of[CARD_ROWS]
+    find_shortfalls(box, goods, short_of)
+    return cards_within(short_of, 0)
 
 
 cdef inline int convertible(Counts goods, int gate) noexcept nogil:

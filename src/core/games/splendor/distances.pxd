@@ -6,10 +6,11 @@ from solver._core.games.splendor.state cimport (
     GOLD, HAND, NOBLE_POINTS, NO_CARD, SLOTS, Box, Table, buyable
 )
 from solver._core.lanes cimport (
-    Lanes, beyond, capped, counting, equal, halved, lanes_at, lanes_where, larger, masked, plus,
-    row_leasts, row_sums, smaller, splat, spread, thirds, times, true_lanes, turn_words, unless,
-    within
+    Lanes, Wide, beyond, capped, counting, equal, halved, keep, keep_few, lanes_at, lanes_where,
+    larger, masked, plus, row_leasts, row_sums, smaller, splat, spread, thirds, times, true_lanes,
+    turn_words, unless, within
 )
+from solver._core.rules cimport Feature
 
 cdef enum:
     FAR = 4  # this many turns, or more
@@ -21,7 +22,6 @@ cdef enum:
 cdef struct Offer:
     Lanes cost[5]
     Lanes points, colour, rank
-    uint64_t faces[16]
 
 # How far a seat is from each of them.
 cdef struct Distances:
@@ -75,14 +75,20 @@ cdef inline int seat_after(const Box* box, const Table* table, int after) noexce
     return table.turn + after - box.seats * (table.turn + after >= box.seats)
 
 
+cdef inline Feature* keep_nobles(const Box* box, Feature* out, Wide cells, int kept) noexcept nogil:
+    """Only self-play deals from more than five."""
+    return keep_few(out, cells, kept) if box.noble_count <= 8 else keep(out, cells, kept)
+
+
 cdef inline void list_offer(
     const Box* box, const Table* table, int seat, Offer* offer
 ) noexcept nogil:
+    cdef uint64_t faces[16]
     cdef int place
     for place in range(SLOTS + HAND):
-        offer.faces[place] = box.face[buyable(table, seat, place)]
-    offer.faces[SLOTS + HAND] = box.face[NO_CARD]
-    turn_words(offer.faces, <Lanes*>offer)
+        faces[place] = box.face[buyable(table, seat, place)]
+    faces[SLOTS + HAND] = box.face[NO_CARD]
+    turn_words(faces, <Lanes*>offer)
 
 
 cdef inline void measure(

@@ -5,7 +5,7 @@ from solver._core.games.blocks cimport (
 )
 from solver._core.games.splendor.distances cimport (
     ALONE, COLOURS, FAR, NO_NOBLE, Distances, Offer, Reach, appeal, clamp, coarse_lanes, find_reach,
-    in_hand, needing, seat_after
+    in_hand, keep_nobles, needing, seat_after
 )
 from solver._core.games.splendor.plans cimport Outlook, PlanBlocks, lay_out_plans, plan_features
 from solver._core.games.splendor.race cimport RaceBlocks, lay_out_duel, lay_out_race, race_features
@@ -94,7 +94,7 @@ cdef inline Feature* colour_features(
 
 
 cdef inline Feature* noble_features(
-    const Blocks* at, const Reach* its, int nobles, int after, Feature* out
+    const Box* box, const Blocks* at, const Reach* its, int nobles, int after, Feature* out
 ) noexcept nogil:
     cdef Lanes near = masked(within(its.to.turns, 1), splat(1)), nearest = its.nobles.nearest
     cdef Lanes giving = capped(needing(its.gives, near), 2), colours = splat(0)
@@ -103,7 +103,8 @@ cdef inline Feature* noble_features(
     out = keep_few(out, cells, true_lanes(within(nearest, NO_NOBLE - 1)) & COLOURS)
     for i in reversed(range(GOLD)):
         colours = plus(plus(colours, colours), capped(its.nobles.lack[i], 1))
-    return keep(out, cells2(part(at.noble, after), colours, capped(its.nobles.missing, 8)), nobles)
+    cells = cells2(part(at.noble, after), colours, capped(its.nobles.missing, 8))
+    return keep_nobles(box, out, cells, nobles)
 
 
 cdef inline Feature* seat_features(
@@ -114,7 +115,7 @@ cdef inline Feature* seat_features(
     cdef Counts tokens = table.tokens[seat], bonuses = gems(table.bonuses[seat])
     out = card_features(at, &its.offer, &its.to, after, out)
     out = colour_features(at, its, tokens, bonuses, after, out)
-    out = noble_features(at, its, table.nobles, after, out)
+    out = noble_features(box, at, its, table.nobles, after, out)
     for i in range(HAND):
         card = table.hands[seat][i]
         out[0] = cell2(at.unknown, after, box.level[card])

@@ -1,16 +1,18 @@
 # Splendor: what the network sees of a seat's next two purchases.
-from solver._core.bits cimport Counts, lacking, lowest_bit, one, total
+from libc.stdint cimport uint64_t
+
+from solver._core.bits cimport Counts, lowest_bit, total
 from solver._core.games.blocks cimport Block, add_block, cells2, cells3, cells4, part
 from solver._core.games.splendor.distances cimport (
-    ALONE, Distances, Reach, coarse_lanes, in_hand, needing, seat_after
+    ALONE, Distances, Reach, coarse_lanes, in_hand, keep_nobles, needing, seat_after
 )
 from solver._core.games.splendor.state cimport (
-    GOLD, HAND, MARKET, SLOTS, TOKEN_LIMIT, Box, Table, gems, points
+    GOLD, HAND, MARKET, SLOTS, TOKEN_LIMIT, Box, Table, points
 )
 from solver._core.lanes cimport (
     Lanes, Wide, beyond, capped, counting, equal, halved, keep, keep_few, lanes_top, larger, masked,
-    nonzero, plus, row_leasts, row_tops, smaller, splat, spread, thirds, times, true_lanes, unless,
-    within, word_of
+    nonzero, plus, row_leasts, row_tops, smaller, splat, spread, thirds, times, true_lanes,
+    turn_rows, unless, within, word_of
 )
 from solver._core.rules cimport Feature
 
@@ -114,15 +116,17 @@ cdef inline Lanes collecting_both(
     return plus(larger(turns, first[GOLD]), ahead.delay_after[colour])
 
 
-cdef inline void make_plans(
-    const Reach* its, const Prospects* ahead, Counts bonuses, Plans* plans
-) noexcept nogil:
+cdef inline void make_plans(const Reach* its, const Prospects* ahead, Plans* plans) noexcept nogil:
     """Nobody else moves and no card is drawn, so these are hopes and not proofs."""
     cdef Lanes best[8]
     cdef Lanes of_first[8]
     cdef Lanes second = splat(NEVER), turns, gains
     cdef int firsts = true_lanes(within(ahead.turns, NEAR)), first, colour, i
-    cdef Counts facts
+    cdef uint64_t facts[16]  # of each card, in the order of `of_first`
+    for i in range(GOLD):
+        of_first[i] = its.to.cost[i]
+    of_first[GOLD], of_first[6], of_first[7] = ahead.turns, its.gains[ALONE], counting()
+    turn_rows(of_first, facts)
     plans.firsts = firsts
     for i in range(8):
         best[i] = masked(within(ahead.turns, i), its.gains[ALONE]) if i < HORIZON else splat(0)
@@ -130,9 +134,7 @@ cdef inline void make_plans(
         first = lowest_bit(firsts)
         firsts &= firsts - 1
         colour = its.offer.colour.at[first]
-        # One word, since spreading eight bytes costs little more than two.
-        facts = gems(lacking(its.offer.faces[first], bonuses)) + ahead.turns.at[first] * one(5)
-        spread(facts + its.gains[ALONE].at[first] * one(6) + first * one(7), of_first)
+        spread(facts[first], of_first)
         turns = collecting_both(&its.to, ahead, colour, of_first)
         plans.pair_turns[first] = turns = larger(turns, equal(counting(), of_first[7]))
         plans.pair_gains[first] = gains = plus(its.gains[colour], of_first[6])
@@ -147,7 +149,9 @@ cdef inline Lanes turns_to_win(Lanes waiting, int buying, Lanes gains, int neede
     return larger(turns, masked(within(gains, needed - 1), splat(NEVER)))
 
 
-cdef inline int quickest_win(const Lanes* wins, int firsts, Lanes alone, int without) noexcept nogil:
+cdef inline int quickest_win(
+    const Lanes* wins, int firsts, Lanes alone, int without
+) noexcept nogil:
     """Turns to reach the target if the card at one place is taken away."""
     cdef Lanes turns = alone
     firsts &= ~(1 << without)
@@ -242,7 +246,7 @@ cdef inline Feature* plan_features(
     cdef int seat = seat_after(box, table, after), needed = box.target - points(table, seat)
     cdef int horizon = HORIZON if after < DETAILED else BRIEF_HORIZON
     survey(box, &its.to, table.tokens[seat], &ahead)
-    make_plans(its, &ahead, gems(table.bonuses[seat]), &plans)
+    make_plans(its, &ahead, &plans)
     if after < DETAILED:
         out = card_plans(at, its, &ahead, &plans, after, out)
 
@@ -253,7 +257,7 @@ cdef inline Feature* plan_features(
 
     outlook.turns, outlook.courting = ahead.turns, turns_to_nobles(its, ahead.turns)
     cells = cells2(part(at.courting, after), its.nobles.missing, outlook.courting)
-    out = keep(out, cells, true_lanes(within(its.nobles.missing, 5)))
+    out = keep_nobles(box, out, cells, true_lanes(within(its.nobles.missing, 5)))
 
     left = beyond(splat(max(needed + 3, 0)), plans.gains)  # up to 3 points to spare are counted
     cells = cells2(part(part(at.left, after), seat < table.turn), counting(), left)

@@ -1,7 +1,7 @@
 # Splendor: what the network sees of the seats' plans against each other.
 from solver._core.bits cimport count
 from solver._core.games.blocks cimport Block, add_block, cell3, cell4, cells3, cells4
-from solver._core.games.splendor.distances cimport clamp, seat_after
+from solver._core.games.splendor.distances cimport clamp, keep_nobles, seat_after
 from solver._core.games.splendor.plans cimport HORIZON, NEAR, NEVER, Outlook
 from solver._core.games.splendor.state cimport HAND, MARKET, Box, Table, hand_size, in_mid_turn
 from solver._core.lanes cimport (
@@ -121,7 +121,7 @@ cdef inline Feature* prize_features(
         enter(&nobles, after, outlooks[after].courting)
     cdef Lanes lead = capped(beyond(nobles.second, nobles.best), 4)
     cdef Wide cells = cells3(at.suitor, nobles.leader, nobles.best, lead)
-    out = keep(out, cells, true_lanes(within(nobles.best, 8)) & table.nobles)
+    out = keep_nobles(box, out, cells, true_lanes(within(nobles.best, 8)) & table.nobles)
     lead = capped(beyond(cards.second, cards.best), 2)
     cells = cells4(at.claim, cards.leader, worth, cards.best, lead)
     return keep(out, cells, nonzero(masked(within(cards.best, NEAR), worth)) & MARKET)

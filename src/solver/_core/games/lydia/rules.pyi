@@ -3,7 +3,7 @@ from typing import TypeAlias
 
 from typing_extensions import disjoint_base
 
-from solver._core.rules import Rules, _Blocks
+from solver._core.rules import Rules
 
 # lydia/state.pxd gives the meaning of each field. Cards are numbered by their place in the list.
 # (kind, colour, design, payments, (merchant, gate) triggers, payout, points, scoring), where
@@ -26,9 +26,6 @@ TRACK_LIMIT: int
 STEP_LIMIT: int
 
 def cards_on_side(kind: int, seats: int) -> int: ...
-def feature_blocks(designs: int, track: int) -> _Blocks: ...
-def general_blocks() -> _Blocks: ...
-def step_blocks(designs: int, track: int) -> _Blocks: ...
 
 @disjoint_base
 class LydiaRules(Rules):
