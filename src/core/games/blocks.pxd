@@ -22,7 +22,7 @@ cdef enum:
 
 cdef struct Block:
     int start
-    int strides[AXES]
+    int strides[AXES - 1]  # that of the last axis is 1
     int lengths[AXES]  # 0 beyond the last axis
 
 
@@ -39,7 +39,8 @@ cdef inline Block add_block(list blocks, str name, tuple shape) except *:
     size = 1
     for axis in reversed(range(AXES)):
         block.lengths[axis] = shape[axis] if axis < len(shape) else 0
-        block.strides[axis] = size
+        if axis < AXES - 1:
+            block.strides[axis] = size
         size *= max(block.lengths[axis], 1)
     blocks.append((name, shape))
     return block
@@ -50,11 +51,13 @@ cdef inline Block part(Block block, int index) noexcept nogil:
     cdef Block rest
     cdef int axis
     rest.start = block.start + index * block.strides[0]
-    for axis in range(1, AXES):
-        rest.strides[axis - 1], rest.lengths[axis - 1] = block.strides[axis], block.lengths[axis]
-    rest.strides[AXES - 1], rest.lengths[AXES - 1] = 1, 0
-    if SOLVER_CHECKED and not 0 <= index < block.lengths[0]:
-        rest.lengths[0] = 0
+    # No loop, so that the compiler sees early how little this is, and always inlines it.
+    rest.strides[0], rest.strides[1] = block.strides[1], block.strides[2]
+    rest.strides[2], rest.strides[3] = block.strides[3], 1
+    if SOLVER_CHECKED:
+        for axis in range(AXES):
+            rest.lengths[axis] = block.lengths[axis + 1] if axis + 1 < AXES else 0
+        rest.lengths[0] *= 0 <= index < block.lengths[0]
     return rest
 
 
@@ -66,15 +69,21 @@ cdef inline Feature cell1(Block block, int a) noexcept nogil:
 
 
 cdef inline Feature cell2(Block block, int a, int b) noexcept nogil:
-    return cell1(part(block, a), b)
+    if SOLVER_CHECKED:
+        return cell1(part(block, a), b)
+    return block.start + a * block.strides[0] + b
 
 
 cdef inline Feature cell3(Block block, int a, int b, int c) noexcept nogil:
-    return cell2(part(block, a), b, c)
+    if SOLVER_CHECKED:
+        return cell2(part(block, a), b, c)
+    return block.start + a * block.strides[0] + b * block.strides[1] + c
 
 
 cdef inline Feature cell4(Block block, int a, int b, int c, int d) noexcept nogil:
-    return cell3(part(block, a), b, c, d)
+    if SOLVER_CHECKED:
+        return cell3(part(block, a), b, c, d)
+    return block.start + a * block.strides[0] + b * block.strides[1] + c * block.strides[2] + d
 
 
 # The features at sixteen places, one to a lane.

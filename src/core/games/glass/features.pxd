@@ -1,12 +1,18 @@
 # City of Glass: what a network sees of a table.
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 
 from solver._core.bits cimport Counts, at_least, count, lacking, lowest_bit, popcount, total
-from solver._core.games.blocks cimport Block, add_block, cell2, cell3, cell4, check_features
-from solver._core.games.glass.plan cimport USES, Plan, plan_of, use_of
+from solver._core.games.blocks cimport (
+    Block, add_block, cell2, cell3, cell4, cells3, check_features, part
+)
+from solver._core.games.glass.plan cimport USES, Plan, plan_of, use_of, uses_of
 from solver._core.games.glass.state cimport (
-    BIDDING, CHOOSING, CLOCK, CONTRACT_ROW, NOBLE_ROW, PAYING, ROLLING, WORKERS, Box, Seat, Table,
-    amount, materials_of, rolled
+    BIDDING, CHOOSING, CLOCK, CONTRACT_ROW, NOBLE_ROW, PAYING, ROLLING, SORTS, WORKERS, Box, Seat,
+    Table, amount, materials_of, rolled
+)
+from solver._core.lanes cimport (
+    Lanes, beyond, counting, equal, keep_few, lanes_where, larger, masked, plus, row_tops, splat,
+    spread, true_lanes, turn_words, within
 )
 from solver._core.rules cimport MAX_SEATS, Feature
 
@@ -20,6 +26,12 @@ cdef enum:
     STAGES = 13
     PRIZES = 4  # the values of prize_of()
     DETAILED = 3  # seats, from the mover's, whose nobles are described kind by kind
+
+# The contracts on show, a slot to a lane: of each material, and of each kind of experience.
+cdef struct Offer:
+    Lanes costs[2][8]
+    Lanes gains[2][8]
+    int rows  # of sixteen slots
 
 
 cdef inline tuple lay_out(Blocks* at, int materials, int kinds, bint general):
@@ -212,6 +224,14 @@ cdef inline Feature* noble_features(
     return out
 
 
+cdef inline int wait_for(const Box* box, Counts lack) noexcept nogil:
+    """About how many half turns the dice take to bring the slowest material, up to 15."""
+    cdef int wait = 0, i
+    for i in range(SORTS):
+        wait = max(wait, count(lack, i) * box.rolls_for[i])
+    return min((wait + 1) >> 1, 15)
+
+
 cdef inline Feature* bid_features(
     const Box* box, const Blocks* at, const Table* table, int seat, int later, const Plan* plan,
     Feature* out,
@@ -231,6 +251,9 @@ cdef inline Feature* bid_features(
             min(total(box.gain[face]), 3) - 1,
         )
         out += 1 + (later < DETAILED)
+        if box.general and later < DETAILED:
+            out[0] = cell3(at.wait, later, wait_for(box, lack), use)
+            out += 1
         costs += box.cost[face]
         ready += gap == 0
         near += gap == 2
@@ -244,26 +267,43 @@ cdef inline Feature* bid_features(
     return out + 2
 
 
+cdef inline void list_contracts(const Box* box, const Table* table, Offer* offer) noexcept nogil:
+    cdef uint64_t costs[16]
+    cdef uint64_t gains[16]
+    cdef int row, i
+    offer.rows = 1 + (table.shown & CONTRACT_ROW > 0xFFFF)
+    for row in range(offer.rows):
+        for i in range(16):
+            costs[i] = box.cost[table.slots[16 * row + i]]
+            gains[i] = box.gain[table.slots[16 * row + i]]
+        turn_words(costs, offer.costs[row])
+        turn_words(gains, offer.gains[row])
+
+
 cdef inline Feature* offer_features(
-    const Box* box, const Blocks* at, const Table* table, int seat, int later, const Plan* plan,
+    const Blocks* at, const Table* table, const Offer* offer, int seat, int later, const Plan* plan,
     Feature* out,
 ) noexcept nogil:
     """For each use, the nearest contract that the seat has no worker on."""
-    cdef Counts materials = materials_of(table, seat)
     cdef uint32_t slots = table.shown & CONTRACT_ROW & ~table.seats[seat].bids
-    cdef int nearest[USES]
-    cdef int face, use, free = popcount(table.seats[seat].bids) < WORKERS
-    for use in range(USES):
-        nearest[use] = 5
-    while slots:
-        face = table.slots[lowest_bit(slots)]
-        use = use_of(plan, box.gain[face])
-        nearest[use] = min(nearest[use], total(lacking(box.cost[face], materials)))
-        slots &= slots - 1
-    for use in range(USES):
-        out[0] = cell4(at.offer, later, use, nearest[use], free)
-        out += nearest[use] < 5
-    return out
+    cdef Lanes free = splat(popcount(table.seats[seat].bids) < WORKERS), gaps, uses
+    cdef Lanes held[8]
+    cdef Lanes nearness[8]  # by use: 5 less the gap
+    cdef int row, i
+    spread(materials_of(table, seat), held)
+    for i in range(8):
+        nearness[i] = splat(0)
+    for row in range(offer.rows):
+        gaps, uses = splat(0), uses_of(plan, offer.gains[row])
+        for i in range(SORTS):
+            gaps = plus(gaps, beyond(offer.costs[row][i], held[i]))
+        gaps = larger(gaps, lanes_where(~slots >> 16 * row))
+        for i in range(USES):
+            nearness[i] = larger(nearness[i], masked(equal(uses, splat(i)), beyond(splat(5), gaps)))
+    gaps = beyond(splat(5), row_tops(nearness))
+    return keep_few(
+        out, cells3(part(at.offer, later), counting(), gaps, free), true_lanes(within(gaps, 4))
+    )
 
 
 cdef inline Feature* set_features(const Box* box, const Blocks* at, Feature* out) noexcept nogil:
@@ -274,31 +314,14 @@ cdef inline Feature* set_features(const Box* box, const Blocks* at, Feature* out
     return out + 4
 
 
-cdef inline Feature* wait_features(
-    const Box* box, const Blocks* at, const Table* table, int seat, int later, const Plan* plan,
-    Feature* out,
-) noexcept nogil:
-    """For each bid, about how many half turns the dice take to bring its slowest material."""
-    cdef Counts materials = materials_of(table, seat), lack
-    cdef uint32_t slots = table.seats[seat].bids
-    cdef int face, wait, i
-    while slots:
-        face, wait = table.slots[lowest_bit(slots)], 0
-        lack = lacking(box.cost[face], materials)
-        for i in range(box.materials):
-            wait = max(wait, count(lack, i) * box.rolls_for[i])
-        out[0] = cell3(at.wait, later, min((wait + 1) // 2, 15), use_of(plan, box.gain[face]))
-        out += 1
-        slots &= slots - 1
-    return out
-
-
 cdef inline int list_features(
     const Box* box, const Blocks* at, const Table* table, Feature* first
 ) noexcept nogil:
     cdef Feature* out = table_features(box, at, table, first)
     cdef Plan plan
+    cdef Offer offer
     cdef int later, seat = table.turn, actions, own_actions = 0, left = CLOCK - 1 - table.round
+    list_contracts(box, table, &offer)
     for later in range(box.seats):
         plan = plan_of(box, table, &table.seats[seat])
         actions = total(plan.wanted) + plan.nobles + 3 * plan.unplanned
@@ -306,9 +329,7 @@ cdef inline int list_features(
         out = noble_features(box, at, table, seat, later, out)
         out = bid_features(box, at, table, seat, later, &plan, out)
         if later < DETAILED:
-            out = offer_features(box, at, table, seat, later, &plan, out)
-            if box.general:
-                out = wait_features(box, at, table, seat, later, &plan, out)
+            out = offer_features(at, table, &offer, seat, later, &plan, out)
         if later:
             out[0] = cell3(
                 at.plan_lead, later - 1, min(max(actions - own_actions, -4), 4) + 4,

@@ -2,7 +2,10 @@
 from libc.stdint cimport uint32_t
 
 from solver._core.bits cimport Counts, lacking, lowest_bit, popcount, total
-from solver._core.games.glass.state cimport NOBLE_ROW, Box, Seat, Table, amount
+from solver._core.games.glass.state cimport NOBLE_ROW, SORTS, Box, Seat, Table, amount
+from solver._core.lanes cimport (
+    Lanes, beyond, capped, equal, larger, masked, plus, smaller, splat, spread
+)
 
 cdef enum:
     USES = 5  # the values of use_of()
@@ -87,3 +90,18 @@ cdef inline int use_of(const Plan* plan, Counts gain) noexcept nogil:
     the next noble."""
     cdef int wanted = min(towards(gain, plan.wanted), 2)
     return wanted + 2 * ((wanted > 0) & (lacking(plan.next, gain) == 0))
+
+
+cdef inline Lanes uses_of(const Plan* plan, const Lanes* gains) noexcept nogil:
+    """The use_of() of sixteen contracts, given their gains of each kind."""
+    cdef Lanes wanted[8]
+    cdef Lanes needed[8]
+    cdef Lanes useful = splat(0), missing = splat(0)
+    cdef int kind
+    spread(plan.wanted, wanted)
+    spread(plan.next, needed)
+    for kind in range(SORTS):
+        useful = plus(useful, smaller(gains[kind], wanted[kind]))
+        missing = larger(missing, beyond(needed[kind], gains[kind]))
+    missing = larger(missing, equal(useful, splat(0)))
+    return plus(capped(useful, 2), masked(equal(missing, splat(0)), splat(2)))

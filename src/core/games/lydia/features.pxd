@@ -136,7 +136,8 @@ cdef inline Feature* add_market(
     while cards:
         card = lowest_bit(cards)
         cards &= cards - 1
-        face, lack = &box.cards[card], 4 if closed >> card & 1 else min(lack_of(means, card), 3)
+        face = &box.cards[card]
+        lack = 4 if closed >> card & 1 else min(lack_of(means, card), 3)
         out[0] = cell4(at.market, contested >> card & 1, face.design, face.colour, lack)
         out += 1
     return out
