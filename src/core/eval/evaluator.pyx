@@ -10,19 +10,35 @@ cdef class Evaluator:
     """The game's hand formula, with no preference among steps."""
 
     def __cinit__(self, Rules rules not None, *args, **kwargs):
-        self.rules = rules
+        self.rules, self.repeats = rules, True
 
     @property
     def tuning(self):
         """The MCTS constants that suit this evaluator better than the general ones."""
         return {}
 
+    cdef void value(self, const State* state, Rng* rng, Evaluation* out) noexcept nogil:
+        self.rules.shares(state, out.shares)
+
+    cdef void policy(
+        self, const State* state, const Summary* summary,
+        const Step* steps, int count, float* priors,
+    ) noexcept nogil:
+        cdef int i
+        for i in range(count):
+            priors[i] = <float>1 / count
+
     cdef void evaluate(
         self, const State* state, Rng* rng, float* shares,
         const Step* steps, int count, float* priors,
     ) noexcept nogil:
-        self.rules.shares(state, shares)
-        spread_evenly(priors, count)
+        cdef Evaluation found
+        cdef int seat
+        self.value(state, rng, &found)
+        for seat in range(self.rules.seats):
+            shares[seat] = found.shares[seat]
+        if count:
+            self.policy(state, &found.summary, steps, count, priors)
 
     def shares(self, bytes packed, uint64_t seed=0):
         """Each seat's win share, without search."""
@@ -40,17 +56,10 @@ cdef class Evaluator:
 cdef class Rollout(Evaluator):
     """The result of one random game."""
 
-    cdef void evaluate(
-        self, const State* state, Rng* rng, float* shares,
-        const Step* steps, int count, float* priors,
-    ) noexcept nogil:
+    def __cinit__(self, Rules rules not None):
+        self.repeats = False
+
+    cdef void value(self, const State* state, Rng* rng, Evaluation* out) noexcept nogil:
         cdef State end = state[0]
         self.rules.playout(&end, rng)
-        self.rules.result(&end, shares)
-        spread_evenly(priors, count)
-
-
-cdef inline void spread_evenly(float* priors, int count) noexcept nogil:
-    cdef int i
-    for i in range(count):
-        priors[i] = <float>1 / count
+        self.rules.result(&end, out.shares)

@@ -7,9 +7,10 @@
 #define AVX512 __attribute__((target("avx512bw,avx512vnni")))
 #define INLINED inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 4")
-#define IN_REGISTER(x) __asm__("" : "+x"(x))
+#define IN_REGISTER(x) __asm__("" : "+v"(x))
 /* Running sums have these types, since GCC copies and spills a __m256i on every addition. */
 typedef uint16_t Shorts __attribute__((vector_size(32)));
+typedef uint16_t WideShorts __attribute__((vector_size(64)));
 typedef int32_t Ints __attribute__((vector_size(32)));
 #define AS(type, x) ((type)(x))
 
@@ -30,6 +31,7 @@ static inline uint32_t saved_registers(void) {
 #define UNROLLED
 #define IN_REGISTER(x)
 typedef __m256i Shorts, Ints;
+typedef __m512i WideShorts;
 #define AS(type, x) (x)
 
 static inline void cpu_leaf(int leaf, int *out) { __cpuidex(out, leaf, 0); }
@@ -109,28 +111,42 @@ AVX2 static void score_avx2(const int16_t *rows, const int16_t *units, const uin
     }
 }
 
-AVX512 static inline __m256i product512(__m512i a, __m512i b) {
+AVX512 static inline __m512i product512(__m512i a, __m512i b) {
     const __m512i zero = _mm512_setzero_si512(), ceiling = _mm512_set1_epi16(CEILING);
     a = _mm512_min_epi16(_mm512_max_epi16(a, zero), ceiling);
     b = _mm512_min_epi16(_mm512_max_epi16(b, zero), ceiling);
-    return _mm512_cvtepi16_epi8(_mm512_mulhi_epu16(_mm512_slli_epi16(a, 3), b));
+    return _mm512_mulhi_epu16(_mm512_slli_epi16(a, 3), b);
 }
 
+/* It adds bytes as sum_block() does. */
 AVX512 static INLINED void transform_blocks(
     const Table *table, const uint16_t *features, int count, uint8_t *out, int start, int blocks
 ) {
-    __m512i sums[8] = {0};
-    for (int f = 0; f < count; f++) {
-        const uint8_t *row = table->rows + (size_t)features[f] * table->width + start;
-        for (int i = 0; i < 4 * blocks; i++) sums[i] = _mm512_add_epi16(sums[i], _mm512_cvtepu8_epi16(load256(row + 32 * i)));
-    }
+    const __m512i orders[2] = {_mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11), _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15)};
+    const __m512i excess = _mm512_set1_epi16((int16_t)raised(count));
+    const uint8_t *rows = table->rows + start;
+    const size_t width = table->width;
+    WideShorts both[4] = {0}, odd[4] = {0};
+    __m512i sums[8];
+    UNROLLED
+    for (int f = 0; f < count; f++)
+        for (int i = 0; i < 2 * blocks; i++) {
+            __m512i words = _mm512_loadu_si512(rows + features[f] * width + 64 * i);
+            IN_REGISTER(words);
+            both[i] = AS(WideShorts, _mm512_add_epi16(AS(__m512i, both[i]), words));
+            odd[i] = AS(WideShorts, _mm512_add_epi16(AS(__m512i, odd[i]), _mm512_srli_epi16(words, 8)));
+        }
     for (int i = 0; i < 4 * blocks; i++) {
-        sums[i] = _mm512_sub_epi16(sums[i], _mm512_set1_epi16((int16_t)raised(count)));
-        sums[i] = _mm512_mullo_epi16(sums[i], _mm512_loadu_si512(table->gains + start + 32 * i));
+        __m512i odds = AS(__m512i, odd[i / 2]);
+        __m512i evens = _mm512_sub_epi16(AS(__m512i, both[i / 2]), _mm512_slli_epi16(odds, 8));
+        sums[i] = _mm512_permutex2var_epi64(_mm512_unpacklo_epi16(evens, odds), orders[i % 2], _mm512_unpackhi_epi16(evens, odds));
+        sums[i] = _mm512_mullo_epi16(_mm512_sub_epi16(sums[i], excess), _mm512_loadu_si512(table->gains + start + 32 * i));
         sums[i] = _mm512_add_epi16(sums[i], _mm512_loadu_si512(table->offsets + start + 32 * i));
     }
-    for (int i = 0; i < 2 * blocks; i++)
-        _mm256_storeu_si256((void *)(out + start / 2 + 32 * i), product512(sums[i + (i & 2)], sums[i + (i & 2) + 2]));
+    for (int i = 0; i < 2 * blocks; i++) {
+        __m512i products = product512(sums[i + (i & 2)], sums[i + (i & 2) + 2]);
+        _mm256_storeu_si256((void *)(out + start / 2 + 32 * i), _mm512_cvtepi16_epi8(products));
+    }
 }
 
 AVX512 static void transform_avx512(const Table *table, const uint16_t *features, int count, uint8_t *out) {

@@ -4,7 +4,7 @@ from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t
 from libc.string cimport memcpy
 
 from solver._core.bits cimport Rng
-from solver._core.eval.evaluator cimport Evaluator
+from solver._core.eval.evaluator cimport Evaluation, Evaluator, Summary
 from solver._core.rules cimport (
     MAX_FEATURES, MAX_SEATS, MAX_STEPS, STEP_FEATURES, Feature, Rules, State, Step
 )
@@ -44,7 +44,7 @@ cdef class Network(Evaluator):
     cdef Kernel kernel
     cdef Table table
     cdef tuple owners  # of the table's memory
-    cdef const int16_t[:, ::1] value, policy
+    cdef const int16_t[:, ::1] value_rows, step_rows
     cdef const int8_t[:, :, ::1] weights
     cdef float scales[UNITS]
     cdef float biases[UNITS]
@@ -71,21 +71,19 @@ cdef class Network(Evaluator):
             raise ValueError("its layers have the wrong shapes")
         self.table = Table(&rows[0, 0], &gains[0], &offsets[0], width)
         self.owners, self.tuning = (rows, gains, offsets), tuning
-        self.weights, self.value, self.policy = weights, value, policy
+        self.weights, self.value_rows, self.step_rows = weights, value, policy
         for unit in range(UNITS):
             self.scales[unit], self.biases[unit] = scales[unit] * UNIT_ONE, biases[unit] * UNIT_ONE
         self.kernel = usable[<int>KERNELS.index(kernel)]
 
-    cdef void evaluate(
-        self, const State* state, Rng* rng, float* shares,
-        const Step* steps, int count, float* priors,
-    ) noexcept nogil:
-        cdef Feature features[MAX_STEPS * STEP_FEATURES + MAX_FEATURES]
+    cdef void value(self, const State* state, Rng* rng, Evaluation* out) noexcept nogil:
+        cdef Feature features[MAX_FEATURES]
         cdef uint8_t hidden[MAX_WIDTH]
-        cdef int32_t sums[MAX_STEPS]
+        cdef int32_t sums[UNITS]
         cdef int16_t units[UNITS]
         cdef float by_order[MAX_SEATS]
         cdef float level
+        cdef const int16_t* row
         cdef int seats = self.rules.seats, mover = self.rules.mover(state), i, k, dot
         cdef int active = self.rules.features(state, features)
 
@@ -95,21 +93,27 @@ cdef class Network(Evaluator):
             level = sums[i] * self.scales[i] + self.biases[i] + <float>0.5
             level = level if level > 0 else 0
             units[i] = <int32_t>(level if level < <float>UNIT_CEILING else <float>UNIT_CEILING)
-
-        if count:
-            self.rules.step_features(state, steps, count, features)
-            self.kernel.score(&self.policy[0, 0], units + HEAD, features, count, sums)
-            softmax(sums, count, priors)
+        memcpy(&out.summary, units + HEAD, sizeof(Summary))
 
         # Alone, the second output stands for a loss.
         for k in range(max(seats, 2)):
-            dot = 0
+            row, dot = &self.value_rows[k, 0], 0
             for i in range(HEAD):
-                dot += self.value[k, i] * units[i]
+                dot += row[i] * units[i]
             sums[k] = dot
         softmax(sums, max(seats, 2), by_order)
         for k in range(seats):
-            shares[mover + k - seats * (mover + k >= seats)] = by_order[k]
+            out.shares[mover + k - seats * (mover + k >= seats)] = by_order[k]
+
+    cdef void policy(
+        self, const State* state, const Summary* summary,
+        const Step* steps, int count, float* priors,
+    ) noexcept nogil:
+        cdef Feature features[MAX_STEPS * STEP_FEATURES]
+        cdef int32_t sums[MAX_STEPS]
+        self.rules.step_features(state, steps, count, features)
+        self.kernel.score(&self.step_rows[0, 0], summary.units, features, count, sums)
+        softmax(sums, count, priors)
 
 
 cdef inline float decay(float x) noexcept nogil:

@@ -5,7 +5,7 @@ from solver._core.eval.evaluator cimport Evaluator
 from solver._core.rules cimport MAX_SEATS, Rules, State
 from solver._core.search.budget cimport Budget
 from solver._core.search.tree cimport Arena, Node
-from solver._core.search.walker cimport Walker
+from solver._core.search.walker cimport Walk, Walker
 
 cdef extern from "machine.h" nogil:
     ctypedef struct Lock:
@@ -28,9 +28,9 @@ cdef struct Branch:
 # A subtree that one thread has to itself for a few simulations.
 cdef struct Lease:
     Node top  # a copy, and `trunk` holds numbers, because nodes move as their siblings are added
-    State state
-    uint64_t salt
+    Walk walk
     int branch, depth, chooser
+    int view  # the depth at which the trunk enters a rival's view, or 0
     uint8_t trunk[MAX_TRUNK]
     uint32_t granted, done  # simulations
     float shares[MAX_SEATS]  # summed over those done
@@ -69,6 +69,7 @@ cdef class Tree:
     cdef uint32_t least_kept  # visits that spared a subtree when memory last ran out
     cdef uint32_t grain  # a node with fewer visits is leased whole
     cdef uint64_t visits, inherited
+    cdef uint64_t views  # of the visits, those that were spent in a rival's view
     cdef uint64_t regrain  # the visits at which the grain is next raised
     cdef int leases  # that are out
     cdef int readers  # that wait for those to end

@@ -11,7 +11,9 @@ from solver._core.rules cimport (
     CHANCE, MAX_MOVE, MAX_SEATS, MAX_STEPS, OVER, State, Step, state_hash
 )
 from solver._core.search.budget cimport Budget
-from solver._core.search.tree cimport Arena, Node, children_of, claim, move_subtree, words_kept
+from solver._core.search.tree cimport (
+    BLIND, Arena, Node, children_of, claim, move_subtree, words_kept
+)
 from solver._core.search.walker cimport HEADROOM, Walker, openness, salt_after
 
 cdef extern from "machine.h" nogil:
@@ -34,17 +36,19 @@ cdef float DETOUR = 0.01  # the score that a thread gives up rather than wait fo
 
 CONSTANTS = {
     "explore": 0.45, "growth": 0.08, "settled": 0.5, "first_play": 0.03, "widening": 0.5,
-    "discount": 0.6, "trust": 1,
+    "discount": 0.6, "trust": 1, "secrecy": 1,
 }
 
 
 cdef class Tree:
     def __cinit__(
-        self, Evaluator evaluator not None, size_t memory, int threads=1, constants=CONSTANTS
+        self, Evaluator evaluator not None, size_t memory, int threads=1, constants=None
     ):
         if threads < 1:
             raise ValueError("a tree needs a thread")
         self.evaluator, self.rules, self.threads = evaluator, evaluator.rules, threads
+        # The discount helps with two seats, and has not been seen to with others.
+        constants = CONSTANTS | ({} if self.rules.seats == 2 else {"discount": 0}) | (constants or {})
         self.walkers = tuple([Walker(evaluator, constants) for _ in range(threads)])
         # An eighth is held back, for collect() to copy into.
         self.arena.size = min(max(memory // 8, 4 * HEADROOM), 0xFFFFFFFFULL) // 8 * 7
@@ -74,7 +78,7 @@ cdef class Tree:
     cdef void clear(self, int seat, uint64_t seed) noexcept nogil:
         self.seat, self.salt, self.rng, self.full = seat, mix(seed), mix(~seed), False
         self.pondering = False
-        self.count = self.moves = self.visits = self.inherited = self.least_kept = 0
+        self.count = self.moves = self.visits = self.inherited = self.views = self.least_kept = 0
         self.arena.used, self.era = 1, self.era + 1
         # A lone thread leases whole branches.
         self.grain = FIRST_GRAIN if self.threads > 1 else MOST_VISITS
@@ -156,7 +160,8 @@ cdef class Tree:
                         # With the old salt, new branches meet the same draws as the old ones.
                         self.branches[i].node, self.salt = node[0], salt
                     return
-        for i in range(node.tried if depth else 0):
+        # Below a blind node, rivals have come to know the secret too soon for the next search.
+        for i in range(node.tried if depth and node.count != BLIND else 0):
             after = state[0]
             self.rules.play(&after, children[i].edge.step)
             below = salt_after(salt, i) if node.actor == CHANCE else salt
@@ -180,7 +185,7 @@ cdef class Tree:
             spent = self.branches[lease.branch].node.visits >= MOST_VISITS
             lock_drop(&self.lock)
             while True:
-                walker.simulate(&lease.top, lease.chooser, &lease.state, lease.salt, shares)
+                walker.simulate(&lease.top, lease.chooser, &lease.walk, shares)
                 for seat in range(self.rules.seats):
                     lease.shares[seat] += shares[seat]
                 lease.squares += shares[walker.seat] * shares[walker.seat]
@@ -229,11 +234,15 @@ cdef class Tree:
                 lease.branch = self.choose_branch(walker)
             if lease.branch < 0:
                 return False
-            node, lease.state = &self.branches[lease.branch].node, self.starts[lease.branch]
-            lease.depth, lease.chooser, lease.salt = 0, self.seat, self.salt
+            node = &self.branches[lease.branch].node
+            walker.set_out(&lease.walk, &self.starts[lease.branch], self.salt)
+            lease.depth, lease.chooser, lease.view = 0, self.seat, 0
             while lease.depth < MAX_TRUNK and is_trunk(node, self.grain):
                 trunk[lease.depth], lease.chooser = node, node.actor
-                node = walker.descend(node, &lease.state, &lease.salt)
+                if node.count == BLIND and is_behind(children_of(&self.arena, node), node):
+                    node, lease.view = walker.enter_view(node, &lease.walk), lease.depth + 1
+                else:
+                    node = walker.descend(node, &lease.walk)
                 lease.trunk[lease.depth] = node - children_of(&self.arena, trunk[lease.depth])
                 lease.depth += 1
             if node.actor != LEASED:
@@ -271,7 +280,13 @@ cdef class Tree:
         for seat in range(self.rules.seats):
             shares[seat] /= lease.done
         lease.squares -= lease.done * shares[self.seat] * shares[self.seat]
+        branch.blocked = False
+        self.visits += lease.done
+        self.leases -= 1
         for i in range(lease.depth - 1, -1, -1):
+            if i + 1 == lease.view and not trunk[i + 1].solved:
+                self.views += lease.done
+                return  # what a rival expects is no result of the searcher's
             walker.backpropagate(trunk[i], trunk[i + 1], shares)
             walker.record(trunk[i], trunk[i - 1].actor if i else self.seat, lease.done, shares)
         for seat in range(self.rules.seats):
@@ -280,9 +295,6 @@ cdef class Tree:
             else:
                 branch.shares[seat] += <double>shares[seat] * lease.done
         branch.squares += lease.squares + lease.done * shares[self.seat] * shares[self.seat]
-        branch.blocked = False
-        self.visits += lease.done
-        self.leases -= 1
 
     cdef int choose_branch(self, Walker walker) noexcept nogil:
         """PUCT, among the branches that are not blocked; -1 if waiting is better."""
@@ -292,7 +304,7 @@ cdef class Tree:
         cdef Node* node
         for i in range(self.count):
             whole += self.branches[i].shares[self.seat]
-        own = whole / (self.visits + 1)
+        own = whole / (self.visits - self.views + 1)
         explore *= sqrtf(self.visits + 1) * openness(&walker.constants, own)
         for i in range(self.count):
             node = &self.branches[i].node
@@ -511,14 +523,23 @@ cdef inline bint is_trunk(const Node* node, uint32_t grain) noexcept nogil:
     return node.visits >= grain and node.edges and node.actor != LEASED and not node.solved
 
 
+cdef inline bint is_behind(const Node* view, const Node* node) noexcept nogil:
+    """Whether a blind node must wait for its actor's own search."""
+    return view.actor == LEASED or view.tried == 0 or view.visits <= node.visits
+
+
 cdef tuple main_line(const Arena* arena, const Node* node):
     cdef const Node* children
     cdef const Node* best
     cdef list line = []
-    cdef int i
-    while node.tried and node.actor >= 0:
-        best = children = children_of(arena, node)
-        for i in range(node.tried):
+    cdef int i, first
+    while node.actor >= 0:
+        first = node.count == BLIND
+        if node.tried <= first:
+            break
+        children = children_of(arena, node)
+        best = &children[first]
+        for i in range(first, node.tried):
             if node.solved and children[i].solved == node.actor + 1:
                 best = &children[i]
                 break

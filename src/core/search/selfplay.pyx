@@ -4,8 +4,8 @@ from libc.math cimport log, pow
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from solver._core.bits cimport Rng, mix, random_bits, random_unit
-from solver._core.eval.evaluator cimport Evaluator
+from solver._core.bits cimport Rng, mix, random_below, random_bits, random_unit
+from solver._core.eval.evaluator cimport Evaluation, Evaluator
 from solver._core.rules cimport (
     CHANCE, MAX_FEATURES, MAX_SEATS, MAX_STEPS, OVER, ROUND_LIMIT, STEP_FEATURES, Feature, Rules,
     State, Step
@@ -24,6 +24,10 @@ cdef enum:
 
 cdef float TRACE = 0.7  # lambda of TD(lambda), for each decision
 cdef float NOISE = 0.2  # the share of the root's priors that is random
+# People reach positions that the engine never would, so some games open with loose play.
+cdef float LOOSE_GAMES = 0.3
+cdef float LOOSENESS = 0.55  # the power of the priors by which its steps are drawn
+cdef int LOOSE_ROUNDS = 16  # at most
 
 
 cdef class SelfPlay:
@@ -79,8 +83,7 @@ cdef class SelfPlay:
         cdef float result[MAX_SEATS]
         cdef int actor, count, turns = 0, last = 0
         cdef bint full
-        memset(&state, 0, sizeof(State))
-        self.rules.deal(&state, &self.rng)
+        self.open(&state)
         while self.samples < MAX_GAME and turns < ROUND_LIMIT * self.rules.seats:
             actor = self.rules.actor(&state)
             if actor == OVER:
@@ -107,6 +110,30 @@ cdef class SelfPlay:
         self.rules.result(&state, result)
         self.set_targets(result)
 
+    cdef void open(self, State* state) noexcept nogil:
+        """Deals a game, and perhaps plays its first turns loosely. Those give no samples."""
+        cdef State seen, before
+        cdef Step steps[MAX_STEPS]
+        cdef float priors[MAX_STEPS]
+        cdef int actor, count, turns = 0
+        memset(state, 0, sizeof(State))
+        self.rules.deal(state, &self.rng)
+        if random_unit(&self.rng) < LOOSE_GAMES:
+            turns = random_below(&self.rng, LOOSE_ROUNDS * self.rules.seats)
+        before = state[0]
+        while turns and (actor := self.rules.actor(state)) != OVER:
+            if actor == CHANCE:
+                self.rules.play(state, self.rules.sample(state, &self.rng))
+                continue
+            seen = state[0]
+            self.rules.view(&seen, actor)
+            count = self.rules.candidates(&seen, steps)
+            self.evaluator.policy(&seen, &self.walker.judge(&seen).summary, steps, count, priors)
+            self.rules.play(state, steps[loose_choice(priors, count, &self.rng)])
+            turns -= self.rules.mover(state) != actor or self.rules.seats == 1
+        if self.rules.actor(state) == OVER:
+            state[0] = before
+
     cdef void draw(self, State* state) noexcept nogil:
         """Plays chance, and notes its luck: the outcome's value less that of other outcomes."""
         cdef State before = state[0]
@@ -120,7 +147,7 @@ cdef class SelfPlay:
             if self.rules.actor(state) == OVER:
                 self.rules.result(state, shares)
             else:
-                self.evaluator.evaluate(state, &self.rng, shares, NULL, 0, NULL)
+                memcpy(shares, self.walker.judge(state).shares, sizeof(shares))
             for seat in range(self.rules.seats):
                 luck[seat] += shares[seat] if i == LUCK_SAMPLES else -shares[seat] / LUCK_SAMPLES
 
@@ -129,13 +156,13 @@ cdef class SelfPlay:
     ) noexcept nogil:
         cdef float priors[MAX_STEPS]
         cdef float noise[MAX_STEPS]
-        cdef float shares[MAX_SEATS]
+        cdef const Evaluation* found = self.walker.judge(state)
         cdef float priors_sum = 0, noise_sum = 0, noisy = NOISE * full
         cdef State after
         cdef int seat = self.rules.actor(state), i
-        self.evaluator.evaluate(state, &self.rng, shares, steps, count, priors)
+        self.evaluator.policy(state, &found.summary, steps, count, priors)
         self.tree.clear(seat, random_bits(&self.rng))
-        self.tree.first_share = shares[seat]
+        self.tree.first_share = found.shares[seat]
         for i in range(count):
             priors[i] = pow(priors[i], 0.8)  # or the policy would only ever sharpen
             noise[i] = pow(-log(random_unit(&self.rng)), 2)  # close to Dirichlet(0.3)
@@ -195,6 +222,17 @@ cdef class SelfPlay:
                 self.values[i, seat] = later[(mover + seat) % seats]
             if seats == 1:
                 self.values[i, 1] = 1 - later[0]
+
+
+cdef int loose_choice(const float* priors, int count, Rng* rng) noexcept nogil:
+    cdef double weight, whole = 0
+    cdef int i, choice = 0
+    for i in range(count):
+        weight = pow(priors[i], LOOSENESS)
+        whole += weight
+        if random_unit(rng) * whole < weight:
+            choice = i
+    return choice
 
 
 def encode(

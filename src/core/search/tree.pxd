@@ -6,6 +6,9 @@ from solver._core.rules cimport Step
 
 cdef enum:
     CERTAIN = 65535  # a prior of 1
+    # As a count: the actor cannot know all of this state. The first child is then a search of its
+    # view, and the others are that search's steps, in its order, played on the true state.
+    BLIND = 255
 
 # A step that may be tried, at 4 bytes. Most never are, so they never cost a Node.
 cdef struct Edge:
@@ -17,7 +20,9 @@ cdef struct Node:
     uint32_t visits
     float own  # the share of the seat that acts here; before a draw, the searcher's at first sight
     uint32_t edges  # a place in the arena, or 0 until the node is expanded
-    uint32_t children  # the first `tried` edges as Nodes, side by side for the cache's sake
+    # The first `tried` edges as Nodes, side by side for the cache's sake. Until the node is
+    # expanded, the place of the evaluator's Summary, or 0.
+    uint32_t children
     Edge edge
     uint8_t count
     uint8_t tried

@@ -2,12 +2,13 @@ cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 
 from solver._core.bits cimport Rng, mix
-from solver._core.eval.evaluator cimport Evaluator
+from solver._core.eval.evaluator cimport Evaluation, Evaluator
 from solver._core.rules cimport Rules, State
 from solver._core.search.tree cimport Arena, Node
 
 cdef enum:
     HEADROOM = 4096  # words; more than one simulation can claim
+    CACHE_ENTRIES = 4096
 
 # On a scale of win shares, 0 to 1.
 cdef struct Constants:
@@ -18,6 +19,17 @@ cdef struct Constants:
     float widening  # a chance node with n visits has this many times sqrt(n) outcomes
     float discount  # how much of a draw's luck is taken off the results below it
     float trust  # the power of the root's priors; below 1, more moves get a hearing
+    float secrecy  # for so many rounds, rivals decide without the searcher's secrets
+
+# How far a walk down the tree has come.
+cdef struct Walk:
+    State state
+    uint64_t salt  # settles the draws
+    int blind  # decisions that rivals are still to make without the searcher's secrets
+
+cdef struct Cached:
+    uint64_t key
+    Evaluation evaluation
 
 
 # One thread's way through a tree. It takes no locks: the tree says which nodes it may touch.
@@ -31,16 +43,22 @@ cdef class Walker:
     cdef Rng rng
     cdef int seat  # the searcher's
     cdef float explore
+    cdef Cached* cache  # other orders of the same moves lead to the same states
     cdef char apart[64]  # keeps the next walker off this one's cache lines
 
-    cdef void simulate(
-        self, Node* top, int chooser, const State* start, uint64_t salt, float* shares
-    ) noexcept nogil
-    cdef Node* descend(self, Node* node, State* state, uint64_t* salt) noexcept nogil
+    cdef const Evaluation* judge(self, const State* state) noexcept nogil
+    cdef void set_out(self, Walk* walk, const State* state, uint64_t salt) noexcept nogil
+    cdef void simulate(self, Node* top, int chooser, const Walk* start, float* shares) noexcept nogil
+    cdef Node* descend(self, Node* node, Walk* walk) noexcept nogil
+    cdef Node* enter_view(self, Node* node, Walk* walk) noexcept nogil
+    cdef void search_view(self, Node* node, const Walk* walk) noexcept nogil
     cdef void record(self, Node* node, int chooser, uint32_t visits, float* shares) noexcept nogil
     cdef void backpropagate(self, Node* parent, Node* node, float* shares) noexcept nogil
-    cdef bint expand(self, Node* node, const State* state, float* shares) noexcept nogil
+    cdef bint expand(self, Node* node, const Walk* walk, float* shares) noexcept nogil
+    cdef void first_sight(self, Node* node, const State* state, float* shares) noexcept nogil
+    cdef bint hides_secret(self, const State* state, int actor) noexcept nogil
     cdef Node* select_step(self, Node* node) noexcept nogil
+    cdef Node* select_blindly(self, Node* node) noexcept nogil
     cdef Node* select_outcome(self, Node* node, uint64_t salt) noexcept nogil
 
 

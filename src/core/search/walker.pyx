@@ -3,12 +3,14 @@
 cimport cython
 from libc.math cimport sqrtf
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcmp, memcpy
 
 from solver._core.bits cimport Rng, random_below
-from solver._core.eval.evaluator cimport Evaluator
-from solver._core.rules cimport CHANCE, MAX_STEPS, OVER, State, Step
+from solver._core.eval.evaluator cimport Evaluation, Evaluator, Summary
+from solver._core.rules cimport CHANCE, MAX_SEATS, MAX_STEPS, OVER, State, Step, state_hash
 from solver._core.search.tree cimport (
-    CERTAIN, Arena, Edge, Node, add_child, children_of, claim, edge_words, edges_of
+    BLIND, CERTAIN, Arena, Edge, Node, add_child, children_of, claim, edge_words, edges_of
 )
 
 cdef enum:
@@ -19,26 +21,45 @@ cdef enum:
 cdef class Walker:
     def __cinit__(self, Evaluator evaluator not None, constants):
         self.evaluator, self.rules, self.constants = evaluator, evaluator.rules, constants
-        if self.rules.seats != 2:  # the discount helps only with two seats
-            self.constants.discount = 0
+        self.cache = <Cached*>calloc(CACHE_ENTRIES, sizeof(Cached))
+        if self.cache == NULL:
+            raise MemoryError
 
-    cdef void simulate(
-        self, Node* top, int chooser, const State* start, uint64_t salt, float* shares
-    ) noexcept nogil:
-        """One visit to `top`, whose state is `start`. Nothing outside its subtree is touched."""
-        cdef State state = start[0]
+    def __dealloc__(self):
+        free(self.cache)
+
+    cdef const Evaluation* judge(self, const State* state) noexcept nogil:
+        """It lasts until the next call."""
+        cdef uint64_t key = state_hash(state, self.rules.size) | 1  # 0 marks a free entry
+        cdef Cached* entry = self.cache + (key >> 32) % CACHE_ENTRIES
+        if entry.key != key:
+            self.evaluator.value(state, &self.rng, &entry.evaluation)
+            entry.key = key if self.evaluator.repeats else 0
+        return &entry.evaluation
+
+    cdef void set_out(self, Walk* walk, const State* state, uint64_t salt) noexcept nogil:
+        walk.state, walk.salt = state[0], salt
+        walk.blind = <int>self.constants.secrecy * (self.rules.seats - 1)
+
+    cdef void simulate(self, Node* top, int chooser, const Walk* start, float* shares) noexcept nogil:
+        """One visit to `top`, where `start` has come to. Nothing outside its subtree is touched."""
+        cdef Walk walk = start[0]
         cdef Node* path[MAX_DEPTH]
         cdef Node* node = top
         cdef int depth = 0
         while not node.solved:
-            if depth == MAX_DEPTH and self.rules.actor(&state) != OVER:
-                node.actor = self.rules.actor(&state)
-                self.evaluator.evaluate(&state, &self.rng, shares, NULL, 0, NULL)
+            if depth == MAX_DEPTH and self.rules.actor(&walk.state) != OVER:
+                node.actor = self.rules.actor(&walk.state)
+                memcpy(shares, self.judge(&walk.state).shares, MAX_SEATS * sizeof(float))
                 break
-            if node.edges == 0 and self.expand(node, &state, shares):
+            if node.edges == 0 and self.expand(node, &walk, shares):
                 break
+            if node.count == BLIND:
+                self.search_view(node, &walk)
+                if node.solved:
+                    break
             path[depth] = node
-            node = self.descend(node, &state, &salt)
+            node = self.descend(node, &walk)
             depth += 1
         while depth:
             depth -= 1
@@ -47,17 +68,37 @@ cdef class Walker:
             node = path[depth]
         self.record(top, chooser, 1, shares)
 
-    cdef Node* descend(self, Node* node, State* state, uint64_t* salt) noexcept nogil:
+    cdef Node* descend(self, Node* node, Walk* walk) noexcept nogil:
         """Chooses a child of an expanded node, and plays its step."""
         cdef Node* child
         if node.actor == CHANCE:
-            child = self.select_outcome(node, salt[0])
+            child = self.select_outcome(node, walk.salt)
             # Only chance changes the salt, so sibling moves meet the same draws.
-            salt[0] = salt_after(salt[0], child - children_of(&self.arena, node))
+            walk.salt = salt_after(walk.salt, child - children_of(&self.arena, node))
+        elif node.count == BLIND:
+            child = self.select_blindly(node)
+            walk.blind -= 1
         else:
             child = self.select_step(node)
-        self.rules.play(state, child.edge.step)
+        self.rules.play(&walk.state, child.edge.step)
         return child
+
+    cdef Node* enter_view(self, Node* node, Walk* walk) noexcept nogil:
+        """Goes from a blind node to its actor's own search, in which chance settles the secret."""
+        self.rules.view(&walk.state, node.actor)
+        walk.blind = 0
+        return children_of(&self.arena, node)
+
+    cdef void search_view(self, Node* node, const Walk* walk) noexcept nogil:
+        """The actor of a blind node thinks once more. The result is not the searcher's."""
+        cdef Walk seen = walk[0]
+        cdef Node* view = self.enter_view(node, &seen)
+        cdef float shares[MAX_SEATS]
+        while not view.solved and (view.tried == 0 or view.visits <= node.visits):
+            self.simulate(view, node.actor, &seen, shares)
+            if view.tried:
+                break
+        node.solved = view.solved
 
     cdef void record(self, Node* node, int chooser, uint32_t visits, float* shares) noexcept nogil:
         """Counts visits whose mean result is `shares`. A solved node makes those exact."""
@@ -83,7 +124,9 @@ cdef class Walker:
         """
         cdef float share = shares[self.seat], middle, tilt
         cdef int seat
-        if node.solved:
+        if parent.count == BLIND:  # only what holds for every secret is sure
+            parent.solved = children_of(&self.arena, parent).solved
+        elif node.solved:
             solve(&self.arena, parent, node)
         if parent.actor != CHANCE:
             return
@@ -95,8 +138,10 @@ cdef class Walker:
         for seat in range(self.rules.seats):
             shares[seat] -= tilt * shares[seat] * ((seat == self.seat) - share)
 
-    cdef bint expand(self, Node* node, const State* state, float* shares) noexcept nogil:
+    cdef bint expand(self, Node* node, const Walk* walk, float* shares) noexcept nogil:
         """True if that gave the shares; False if the simulation should go on through the node."""
+        cdef const State* state = &walk.state
+        cdef const Summary* summary
         cdef Step steps[MAX_STEPS]
         cdef float priors[MAX_STEPS]
         cdef uint32_t weights[MAX_STEPS]
@@ -110,7 +155,7 @@ cdef class Walker:
             return True
         if node.actor == CHANCE:
             if node.visits == 0:  # a value from before the draw carries none of its luck
-                self.evaluator.evaluate(state, &self.rng, shares, NULL, 0, NULL)
+                self.first_sight(node, state, shares)
                 return True
             count = self.rules.outcomes(state, steps, weights)
             for i in range(count):
@@ -120,16 +165,41 @@ cdef class Walker:
         else:
             count = self.rules.candidates(state, steps)
             priors[0] = 1
+            if count > 1 and node.visits == 0:  # most leaves never need their steps
+                self.first_sight(node, state, shares)
+                return True
+            if count > 1 and walk.blind and self.hides_secret(state, node.actor):
+                node.count, node.edges = BLIND, claim(&self.arena, edge_words(BLIND))
+                edges_of(&self.arena, node)[0] = Edge(0, 0)
+                add_child(&self.arena, node)
+                return False
             if count > 1:
-                self.evaluator.evaluate(state, &self.rng, shares, steps, count, priors)
+                summary = <Summary*>(self.arena.words + node.children)
+                if node.children == 0:
+                    summary = &self.judge(state).summary
+                self.evaluator.policy(state, summary, steps, count, priors)
         node.count, node.edges = count, claim(&self.arena, edge_words(count))
         edges = edges_of(&self.arena, node)
         for i in range(count):
             edges[i].step, edges[i].prior = steps[i], <uint16_t>(1 + priors[i] * (CERTAIN - 2))
-        if node.actor == CHANCE:
+        if node.actor != CHANCE:
+            promote_likeliest(edges, count)
+        return False
+
+    cdef void first_sight(self, Node* node, const State* state, float* shares) noexcept nogil:
+        cdef const Evaluation* found = self.judge(state)
+        memcpy(shares, found.shares, sizeof(found.shares))
+        if node.actor != CHANCE:
+            node.children = claim(&self.arena, sizeof(Summary) // 8)
+            memcpy(self.arena.words + node.children, &found.summary, sizeof(Summary))
+
+    cdef bint hides_secret(self, const State* state, int actor) noexcept nogil:
+        cdef State seen
+        if actor == self.seat:
             return False
-        promote_likeliest(edges, count)
-        return count > 1
+        seen = state[0]
+        self.rules.view(&seen, actor)
+        return memcmp(&seen, state, self.rules.size) != 0
 
     cdef Node* select_step(self, Node* node) noexcept nogil:
         """PUCT. Of the untried steps only the likeliest can win, and it is kept first."""
@@ -150,6 +220,21 @@ cdef class Walker:
             return &children[best]
         promote_likeliest(untried + 1, node.count - node.tried - 1)
         return add_child(&self.arena, node)
+
+    cdef Node* select_blindly(self, Node* node) noexcept nogil:
+        """The step that is furthest behind its visits in the actor's own search."""
+        cdef Node* view = children_of(&self.arena, node)
+        cdef const Node* known = children_of(&self.arena, view)
+        cdef double behind, furthest = -1
+        cdef int i, best = 0
+        if node.tried <= view.tried:
+            edges_of(&self.arena, node)[node.tried] = known[node.tried - 1].edge
+            return add_child(&self.arena, node)
+        for i in range(view.tried):
+            behind = known[i].visits / (view[1 + i].visits + 0.5)
+            if behind > furthest:
+                best, furthest = i, behind
+        return &view[1 + best]
 
     cdef Node* select_outcome(self, Node* node, uint64_t salt) noexcept nogil:
         """Widens by a weighted draw, or follows the outcome furthest behind its due."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from solver._core.eval.evaluator import Evaluator, Rollout
-from solver._core.search.mcts import CONSTANTS, Tree
+from solver._core.search.mcts import Tree
 from solver._games.contract import Game
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Workspace:
             del spare  # before its successor is allocated
         except IndexError:
             pass
-        tree = Tree(evaluator, memory, threads, CONSTANTS | evaluator.tuning)
+        tree = Tree(evaluator, memory, threads, evaluator.tuning)
         return Allocation(tree, evaluator, memory, threads)
 
     def keep_tree(self, allocation: Allocation) -> None:

@@ -184,10 +184,6 @@ class Game(ABC):
         """How the position differs from every game that self-play deals, if it does."""
         return None
 
-    def tuning(self) -> dict[str, float]:
-        """MCTS constants that have beaten the general ones with this variant's network."""
-        return {}
-
     def rotation(self) -> Rotation:
         """A turn of the colours that leaves the game the same, or nearly. Training repeats it."""
         return {}

@@ -17,6 +17,7 @@ from solver._files import write_atomically
 from solver._train.folder import Folder, Run
 from solver._train.plan import Plan
 from solver._train.progress import Training
+from solver._train.widening import widened
 
 # For the life of a run.
 FIXED = ("game", "players", "components", "sets", "quick", "width", "seed")
@@ -104,8 +105,10 @@ def _open_run(folder: Folder, given: dict[str, Any], start: str | os.PathLike[st
         weights = shipped_weights(game) if start == "shipped" else load_weights(Path(start))
         weights.evaluator(game)
         width = weights.layers["rows"].shape[1]
-        if given.get("width", width) != width:
-            raise InputError("width", f"{weights.name} is {width} wide, and that cannot change")
+        if given.get("width", width) < width:
+            raise InputError("width", f"{weights.name} is {width} wide, and can only be widened")
+        width = given.get("width", width)
+        weights = widened(weights, width, run.plan.seed)
         folder.save(run)
         for path in folder.latest, folder.best:
             write_atomically(path, weights.to_bytes())

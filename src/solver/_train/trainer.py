@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future
+from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 
@@ -103,6 +104,8 @@ class Trainer:
             self.pool, reuse * len(samples.kinds), rate, rng, plan.full_share
         )
         about = About.of(self.game, plan.players, run.inherited + games)
+        if self.weights:
+            about = replace(about, constants=self.weights.about.constants)
         self.weights = Weights(about, self.fitter.layers(), str(self.folder.latest))
         write_atomically(self.folder.latest, self.weights.to_bytes(compressed=False))
 

@@ -11,7 +11,11 @@ CONSTANTS: dict[str, float]
 @disjoint_base
 class Tree:
     def __new__(
-        cls, evaluator: Evaluator, memory: int, threads: int = 1, constants: dict[str, float] = ...
+        cls,
+        evaluator: Evaluator,
+        memory: int,
+        threads: int = 1,
+        constants: dict[str, float] | None = None,  # in place of the general ones
     ) -> Self: ...
     @property
     def simulations(self) -> int: ...

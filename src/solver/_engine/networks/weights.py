@@ -6,7 +6,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from math import prod
 from tokenize import TokenError
@@ -17,10 +17,25 @@ from numpy.typing import NDArray
 
 from solver._core.eval.network import KERNELS, Network
 from solver._core.rules import Rules
+from solver._core.search.mcts import CONSTANTS
 from solver._errors import InputError
 from solver._games.contract import ANY_SET, Game
 
-FORMAT = 1
+FORMAT = 2
+# Files of format 1 held no constants, and were played with these.
+FIRST_CONSTANTS = {
+    "splendor": {
+        2: {
+            "explore": 0.32,
+            "growth": 0.12,
+            "first_play": 0.045,
+            "widening": 0.45,
+            "discount": 0.8,
+            "trust": 0.65,
+        }
+    }
+}
+LARGEST_CONSTANT = 8
 MAX_BYTES = 256 << 20  # unpacked
 HUGE_PAGE = 2 << 20
 LAYERS = {
@@ -33,6 +48,7 @@ LAYERS = {
     "value": np.int16,
     "policy": np.int16,
 }
+Constants = Mapping[int, Mapping[str, float]]
 Blocks = tuple[tuple[str, tuple[int, ...]], ...]
 # What reading a damaged archive or array can raise.
 DAMAGE = (
@@ -58,6 +74,8 @@ class About:
     components: str
     seats: tuple[int, ...]  # the seat counts that it was trained on
     games: int  # of self-play, with those of the networks that it grew from
+    # For each seat count, the MCTS constants that suit it better than the general ones.
+    constants: Constants = field(default_factory=dict)
 
     @classmethod
     def of(cls, game: Game, seats: tuple[int, ...], games: int) -> Self:
@@ -79,14 +97,16 @@ class Weights:
                 if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                     raise ValueError("it is too large")
                 fields = json.loads(archive.read("about.json"))
-                if (version := fields.pop("format")) != FORMAT:
+                if (version := fields.pop("format")) not in (1, FORMAT):
                     raise InputError(
-                        f"its format is version {version!r}, and this release reads "
+                        f"its format is version {version!r}, and this release reads 1 to "
                         f"{FORMAT}; upgrade solver",
                         source=name,
                     )
                 fields.update(seats=tuple(map(int, fields["seats"])), games=int(fields["games"]))
-                about = About(**fields)
+                if version == 1:
+                    fields["constants"] = FIRST_CONSTANTS.get(fields["game"], {})
+                about = About(**fields | {"constants": _read_constants(fields["constants"])})
                 layers = {key: _read_layer(archive, key) for key in LAYERS}
         except InputError:
             raise
@@ -127,8 +147,9 @@ class Weights:
     ) -> Network:
         game = self.view(game)
         layers = self.fitted(game).aligned
+        tuning = dict(self.about.constants.get(game.rules.seats, {}))
         try:
-            return Network(rules or game.rules, **layers, kernel=kernel, tuning=game.tuning())
+            return Network(rules or game.rules, **layers, kernel=kernel, tuning=tuning)
         except ValueError as error:
             raise InputError(f"damaged ({error})", source=self.name) from None
 
@@ -164,6 +185,14 @@ def _layouts(features: Blocks, steps: Blocks) -> dict[str, int]:
 @cache
 def _hash_blocks(*blocks: object) -> str:
     return hashlib.sha256(json.dumps(blocks).encode()).hexdigest()[:12]
+
+
+def _read_constants(stored: Constants) -> Constants:
+    for constants in stored.values():
+        for name, value in constants.items():
+            if name not in CONSTANTS or not 0 <= value <= LARGEST_CONSTANT:
+                raise ValueError(f"search has no constant {name!r} that may be {value!r}")
+    return {int(seats): constants for seats, constants in stored.items()}
 
 
 def _read_layer(archive: zipfile.ZipFile, key: str) -> NDArray[Any]:

@@ -41,14 +41,6 @@ Add to the action, where needed:
   noble 4w4u    to choose between nobles; one visits, for 3 points, when the
                 cards that you own meet its requirement"""
 
-_TWO_SEAT_TUNING = {
-    "explore": 0.32,
-    "growth": 0.12,
-    "first_play": 0.045,
-    "widening": 0.45,
-    "discount": 0.8,
-    "trust": 0.65,
-}
 RUN_OUT = (core.DRAW << 12 | core.EMPTY,)  # no step of the core, which counts its decks
 _SPELLINGS: dict[Steps, str] = {RUN_OUT: "draw -"}  # of moves that read the same on any table
 
@@ -319,9 +311,6 @@ class Splendor(Game):
     def untrained(self, state: bytes) -> str | None:
         target = self.variant.target
         return None if target == TARGET else f"the target is {target} points, not {TARGET}"
-
-    def tuning(self) -> dict[str, float]:
-        return _TWO_SEAT_TUNING if self.rules.seats == 2 else {}
 
     def self_play_rules(self) -> Rules:
         return self.of(self.variant._replace(nobles=NOBLES)).rules
