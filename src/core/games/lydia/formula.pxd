@@ -36,7 +36,7 @@ cdef inline int set_weights(Formula* formula) except -1:
         (0.097, 0.170, 0.148),  # points that developing would add
         (0.043, 0.004, 0.000),  # goods that the cards can pay
         (0.025, 0.000, 0.000),  # what they pay for the merchants in the bag
-        (0.030, 0.030, 0.000),  # colours at the cap, with a Lydian in the bag; set to prevent stalls
+        (0.030, 0.030, 0.000),  # colours at the cap, with a Lydian in the bag; this prevents stalls
         (0.086, 0.059, 0.014),  # resources
         (0.011, 0.122, 0.122),  # resources above 2 in colours below the cap
         (-0.093, -0.129, 0.000),  # colours at the cap, where income is lost
