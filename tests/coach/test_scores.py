@@ -25,7 +25,15 @@ def test_the_parts_of_a_whole_game_add_up(game, seed):
         assert all(set(score.parts) <= {"nobles"} for score in sheet.scores)
 
 
-@pytest.mark.parametrize("line", [("show", "-"), ("analyse", "-", "--nodes", 50)])
+@pytest.mark.parametrize(
+    "line",
+    [
+        ("show", "-"),
+        ("analyse", "-", "--nodes", 50),
+        ("compare", "-", "take wug", "take wur", "--nodes", 50),
+    ],
+    ids=lambda line: line[0],
+)
 def test_a_board_shows_the_nobles_won(command, line):
     record = f"{text(p1='-/3w3u2g3r/0/-')}\nbuy 3r draw 4k\n"
     assert "p1 has won noble 3w3u3g." in command(*line, input=record).stdout

@@ -5,9 +5,10 @@ import plistlib
 import pytest
 from imports.pages import game, page, replay, setup
 
-from solver import InputError, Session, loads
+from solver import InputError, Session, loads, new
 
 LIVE = page(setup(game(turns=0)))
+LINKS = "https://boardgamearena.com/table?table=1", "en.boardgamearena.com/archive/replay/1"
 
 
 @pytest.fixture
@@ -48,12 +49,18 @@ def test_standard_input_has_its_notes_too(command):
 
 
 @pytest.mark.parametrize("name", ["import", "show", "analyse", "table"])
-@pytest.mark.parametrize(
-    "link", ["https://boardgamearena.com/table?table=1", "en.boardgamearena.com/archive/replay/1"]
-)
+@pytest.mark.parametrize("link", LINKS)
 def test_a_link_as_an_argument_says_what_to_do(command, name, link):
     done = command(name, link)
     assert (done.exit_code, "save the page" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("name", ["review", "puzzles"])
+@pytest.mark.parametrize("link", LINKS)
+def test_a_link_among_several_games_is_left_out_as_a_link(command, saved, name, link):
+    record = saved(f"{new(seed=1)}\ntake wug\n", "game.txt")
+    done = command(name, record, link, "--nodes", 20, "--json")
+    assert (done.exit_code, f"Left out: {link}: file: this is a link" in done.stderr) == (0, True)
 
 
 def test_a_binary_link_of_safari_says_what_to_do(command, saved):

@@ -13,7 +13,7 @@ import solver
 from solver import InputError, Move, Position, defaults
 from solver._cli import options
 from solver._cli.analyse import stopped_by_ctrl_c
-from solver._cli.positions import LONGEST_MOVE, read_leading_position
+from solver._cli.positions import LONGEST_MOVE, read_leading_source
 from solver.dialogue import Dialogue
 from solver.text import listing, quote
 
@@ -46,7 +46,8 @@ def compare(
     The moves share one second of search, or --time or --nodes, equally. The short forms of `play`
     work too. Ctrl-C prints what it has.
     """
-    position, rest = read_leading_position(words, components)
+    record, rest = read_leading_source(words, components)
+    position = record.position
     moves = list(_read_moves(position.view(position.turn), rest)) if position.turn else []
     threads = defaults.all_cores() if threads is None else threads
     with stopped_by_ctrl_c() as cancel, _progress_bar() as progress:
@@ -65,10 +66,10 @@ def compare(
     if as_json:
         click.echo(json.dumps(found.to_dict()))
         return
-    from solver._cli import render
+    from solver._cli import render, scores
 
     console = render.console()
-    console.print(render.board(position), "", sep="\n", soft_wrap=True)
+    console.print(render.board(position), *scores.under_board(record), "", sep="\n", soft_wrap=True)
     console.print(render.comparison(found))
 
 

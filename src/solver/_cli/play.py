@@ -65,9 +65,7 @@ def play(
 
     The limits on time, nodes and threads bear on hints and on level 8.
     """
-    asked = limits(time, nodes, threads, seed)
-    if ponder:
-        refuse_with("--ponder", "nodes")  # a search by nodes never goes on from another
+    asked = limits(time, nodes, threads, seed, ponder=ponder)
     if resume:
         refuse_with("--resume", "game", "players", "rules", "source", "save", "seat", "seats")
         path = options.saved_game(resume)

@@ -56,20 +56,21 @@ def moves(words: tuple[str, ...], components: Path | None) -> None:
 @options.components_option
 def apply(words: tuple[str, ...], components: Path | None) -> None:
     """Print the position after some moves. Nothing is drawn unless a move says what came."""
-    position, rest = read_leading_position(words, components)
+    record, rest = read_leading_source(words, components)
+    position = record.position
     while rest:
         position, used = _play_next(position, rest)
         rest = rest[used:]
     click.echo(position)
 
 
-def read_leading_position(
+def read_leading_source(
     words: Sequence[str], components: Path | None
-) -> tuple[Position, Sequence[str]]:
+) -> tuple[solver.Record, Sequence[str]]:
     """POSITION, and the arguments after it. Without quotes it runs on as long as its fields do."""
     bare = " " not in words[0] and (words[0].lower() in GAMES or "=" in words[0])
     length = 1 + (len(list(takewhile(lambda word: "=" in word, words[1:]))) if bare else 0)
-    return options.read_position(words[:length], components), words[length:]
+    return options.read_source(words[:length], components), words[length:]
 
 
 def _play_next(position: Position, words: Sequence[str]) -> tuple[Position, int]:

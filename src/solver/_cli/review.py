@@ -92,9 +92,12 @@ def side_by_side(
     return limits(time, nodes, defaults.all_cores() if threads is None else threads, seed)
 
 
-def read_sources(sources: Sequence[str], components: Path | None) -> list[solver.Record | Path]:
+def read_sources(
+    sources: Sequence[str], components: Path | None
+) -> list[solver.Record | Path | str]:
     """Files are left to the library, which goes on past a bad one."""
-    paths = [options.saved_game(source) for source in sources]
+    # A Path would drop a slash from a link.
+    paths = [source if "//" in source else options.saved_game(source) for source in sources]
     return [
         options.read_quietly(source, components)
         if source == "-" or (len(sources) == 1 and not os.path.exists(path))

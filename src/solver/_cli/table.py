@@ -56,9 +56,7 @@ def table(
     Give a position, or a record to go on with. Otherwise the board is asked for, row by row.
     """
     brief = ADVICE_SECONDS if time is None and nodes is None else time
-    asked = limits(brief, nodes, threads, seed)
-    if ponder:
-        refuse_with("--ponder", "nodes")  # a search by nodes never goes on from another
+    asked = limits(brief, nodes, threads, seed, ponder=ponder)
     terminal, source = Terminal(render.console()), " ".join(words) or defaults.GAME
     with suppress(EOFError, Withdrawn):
         if source.lower() in GAMES:

@@ -7,7 +7,7 @@ from typing import IO
 
 from solver._errors import InputError, NotationError
 from solver._files import MAX_FILE, read_stream, read_text
-from solver._formats.imports import imported
+from solver._formats.imports import imported, refuse_link
 from solver._formats.notes import comment_notes, position_notes, tag_notes
 from solver._formats.players import Players
 from solver._formats.reader import Reader
@@ -60,6 +60,8 @@ def load(
     if isinstance(file, str) and ("\n" in file or " p1=" in file) and not os.path.exists(file):
         raise InputError("file", "this is a record's text, not a path; use solver.loads(text)")
     if isinstance(file, str | os.PathLike):
+        if not os.path.exists(file):
+            refuse_link(os.fsdecode(file).replace(os.sep, "/"))
         return read_record(read_text(file), components, os.fspath(file))
     if not hasattr(file, "read"):
         raise InputError("file", f"give a path or an open file, not {type(file).__name__}")

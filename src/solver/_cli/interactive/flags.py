@@ -38,8 +38,17 @@ class Limits(NamedTuple):
     seed: int | None
 
 
-def limits(time: float | None, nodes: int | None, threads: int | None, seed: int | None) -> Limits:
+def limits(
+    time: float | None,
+    nodes: int | None,
+    threads: int | None,
+    seed: int | None,
+    *,
+    ponder: bool = False,
+) -> Limits:
     """A node limit alone means one thread, so that a seeded run repeats."""
+    if ponder:
+        refuse_with("--ponder", "nodes")  # a search by nodes never goes on from another
     if threads is None:
         threads = defaults.all_cores() if nodes is None else 1
     # A search that is cancelled at once refuses a bad limit now, and not in the middle of a game.

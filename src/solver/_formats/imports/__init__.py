@@ -26,6 +26,12 @@ _IS_A_LINK = (
 )
 
 
+def refuse_link(name: str) -> None:
+    """For the name of a file that is not there."""
+    if _LINK.match(name):
+        raise InputError("file", _IS_A_LINK, source=name)
+
+
 def imported(text: str) -> Record | None:
     """The game in another site's file; None if the text is no such file."""
     text = text.lstrip("\ufeff \t\r\n")
