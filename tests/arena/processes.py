@@ -55,7 +55,7 @@ def stop(process, how):
 
 
 POLITELY = ["interrupt", pytest.param("terminate", marks=terminates)]
-STATUS = {"interrupt": 130, "terminate": 143}
+STATUS = {"interrupt": 130, "terminate": 143, "kill": 1 if WINDOWS else -9}
 
 
 def descendants(process):

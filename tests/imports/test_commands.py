@@ -83,7 +83,7 @@ def test_a_session_never_writes_over_a_page(saved):
     session.save(copy := path.with_name("copy.txt"))
     session.play("take wur")
     assert len(Session.open(copy).record.mainline()) == 2
-    assert path.read_text() == LIVE
+    assert path.read_bytes() == LIVE.encode()
 
 
 def test_a_page_cannot_be_resumed(command, saved):

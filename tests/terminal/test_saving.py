@@ -1,24 +1,25 @@
 import errno
 import os
 import select
-import signal
 import subprocess
 import sys
+from threading import Timer
 
 import pytest
+from arena.processes import STATUS, start, stop
 from splendor.tables import position, text
 from terminal.games import lines
 
 from solver import GameStore, Session, load
 
-posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and pseudo-terminals")
 PLAY = ["play", "--from", text(), "--seats", "human,human"]
 TABLE = ["table", text(), "--nodes", "10"]
 
 
-def launch(arguments, **streams):
-    return subprocess.Popen(
+def launch(arguments, how="kill", **streams):
+    return start(
         [sys.executable, "-m", "solver", *arguments, "--save", "game.txt"],
+        how,
         env=os.environ | {"PYTHONUNBUFFERED": "1", "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"},
         **streams,
     )
@@ -34,18 +35,21 @@ def await_text(descriptor, wanted):
     return seen
 
 
-@posix
-@pytest.mark.parametrize(("arguments", "name"), [(PLAY, "SIGKILL"), (TABLE, "SIGINT")])
-def test_a_signal_loses_no_move(arguments, name):
-    with launch(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+@pytest.mark.parametrize(("arguments", "how"), [(PLAY, "kill"), (TABLE, "interrupt")])
+def test_a_signal_loses_no_move(arguments, how):
+    with launch(arguments, how, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         os.write(process.stdin.fileno(), b"wug\nrr\n")
-        await_text(process.stdout.fileno(), b"p2: take 2 red")
-        process.send_signal(getattr(signal, name))
-        assert process.wait(60) in (-9, 130)
+        late = Timer(60, process.kill)
+        late.start()
+        played = any(b"p2: take 2 red" in line for line in process.stdout)
+        late.cancel()
+        assert played
+        stop(process, how)
+        assert process.wait(60) == STATUS[how]
     assert lines(load("game.txt")) == ["take wug", "take rr"]
 
 
-@posix
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
 def test_a_terminal_completes_clears_a_line_and_leaves_on_ctrl_d():
     ours, theirs = os.openpty()
     process = launch(PLAY, stdin=theirs, stdout=theirs, stderr=theirs)

@@ -10,10 +10,12 @@ from contextlib import ExitStack
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
+from arena.processes import POLITELY, WINDOWS, start, stop
 
 from web.games import splendor
 
 SERVE = ["-m", "solver", "serve", "--port", "0", "--no-browser"]
+BY_SIGNAL = 3 if WINDOWS else -signal.SIGTERM  # the status after a signal that is raised again
 
 
 @pytest.mark.parametrize("text", ["game = ", "format = 1", 'game = "glass"', 'game = "chess"'])
@@ -36,12 +38,11 @@ def test_help_does_not_import_the_server(arguments):
     assert "click" in imports and not re.search("starlette|uvicorn", imports)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
-@pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 0), (signal.SIGTERM, -signal.SIGTERM)])
-def test_it_prints_its_address_keeps_quiet_and_stops_while_busy(folder, stop, code):
+@pytest.mark.parametrize("how", POLITELY)
+def test_it_prints_its_address_keeps_quiet_and_stops_while_busy(folder, how):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with ExitStack() as stack:
-        process = subprocess.Popen([sys.executable, *SERVE, "--folder", folder], **pipes)
+        process = start([sys.executable, *SERVE, "--folder", folder], how, **pipes)
         stack.enter_context(process)
         stack.callback(process.kill)
         found = re.fullmatch(r"(http://127\.0\.0\.1:(\d+))/\n", process.stdout.readline())
@@ -53,8 +54,8 @@ def test_it_prints_its_address_keeps_quiet_and_stops_while_busy(folder, stop, co
         headers = {"Origin": origin, "Content-Type": "application/json"}
         search = stack.enter_context(fetch(Request(f"{origin}/_page/analyse", body, headers)))
         assert b"progress" in search.readline()
-        process.send_signal(stop)
+        stop(process, how)
         # Sooner than the stalled request would be given up on, or the search end.
         said = process.communicate(timeout=15)
     assert said == ("", f"Games are saved in {folder}. Ctrl-C stops the server.\n")
-    assert process.returncode == code
+    assert process.returncode == (0 if how == "interrupt" else BY_SIGNAL)

@@ -1,5 +1,6 @@
 """Saved games: their deal, their end, their folders, and the others who write to them."""
 
+import json
 import os
 import re
 import sys
@@ -15,7 +16,6 @@ from web.games import greedy, saved, shelve, splendor
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "browser-game-1.txt"
 SEED = 987654321987
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="sets XDG variables")
 
 
 def test_a_deck_gives_the_same_card_after_undo_and_a_restart_by_another_order_of_moves(serve):
@@ -105,7 +105,7 @@ def test_the_seed_and_the_undone_lines_are_in_no_answer_until_the_game_ends(clie
             with pytest.raises(Refused):
                 client.ask(route, name="game")
         assert path.read_text() == damaged
-    heard = "".join(client.heard).replace(str(folder), "")
+    heard = "".join(client.heard).replace(json.dumps(str(folder))[1:-1], "")
     assert not re.search(rf"{SEED}|undone|(?<![0-9a-gi-z])6g\b", heard)
     path.write_text(text)
     client.ask("resign", name="game")
@@ -127,7 +127,7 @@ def test_comments_outlast_a_move(client, folder):
     assert saved(folder).mainline()[1].comment == "my plan"
 
 
-@linux_only
+@pytest.mark.skipif(sys.platform == "darwin", reason="settings and data share a folder there")
 def test_games_in_the_settings_folder_appear_and_new_ones_go_to_the_data_folder(serve, tmp_path):
     old, new = (tmp_path / home / "solver" / "games" for home in ("config", "data"))
     old.mkdir(parents=True)
