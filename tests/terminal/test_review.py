@@ -1,8 +1,13 @@
 import json
+import random
+import re
+import subprocess
+import sys
 import threading
 from statistics import fmean, stdev
 
 import pytest
+from lydia.tables import CUSTOM
 from splendor.tables import position, text
 from terminal.games import lines, self_play
 
@@ -10,6 +15,7 @@ import solver
 from solver import Record, loads, review
 from solver._coach.luck import luck_of as gains_of
 from solver._coach.searches import Limit, Searches
+from solver.text import command_line
 
 QUICK, CAREFUL = 20, 3000  # nodes
 
@@ -158,6 +164,20 @@ def test_the_report_leads_with_the_costliest_decisions(command, folder):
     marks = ["p2: 1 mistake", "[buy 3w7k]", f'--from "{start}"\n', "Win chance of p1", "Residue"]
     assert sorted(marks, key=shown.index) == marks
     assert "The game is not played out" in shown
+
+
+def test_the_command_to_retry_comes_through_this_systems_shell(command, folder):
+    custom = folder / "Ann's set.toml"
+    custom.write_bytes(CUSTOM.read_bytes())
+    rng, record = random.Random(1), Record(solver.new("lydia", seed=1, components=custom))
+    while record.position.turn and record.end.ply < 60:
+        record.play(rng.choice(record.position.moves()), rng)
+    record.save("game.txt")
+    shown = command("review", "game.txt", "--components", custom, "--nodes", 500).stdout
+    retry = re.search("Retry:  (solver .*)", shown)[1]
+    line = f"{command_line([sys.executable, '-m'])} {retry}"
+    done = subprocess.run(line, shell=True, input="quit\n", capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_a_position_alone_is_reviewed(command, folder):

@@ -1,6 +1,5 @@
 """A review for the terminal: the costliest decisions, a graph, and the ledger."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from textwrap import fill
 
@@ -9,7 +8,7 @@ from rich.table import Table
 
 from solver import Grade, Review, Turn
 from solver._cli import render
-from solver.text import listing, plural
+from solver.text import command_line, listing, plural
 
 WIDTH, GRAPH_WIDTH, GRAPH_ROWS = 80, 72, 8
 LABEL = 8  # columns
@@ -72,7 +71,7 @@ def explanation(grade: Grade) -> Iterator[str]:
 def _retry(turn: Turn) -> str:
     """Double quotes suit every shell, and a position has nothing that one would expand."""
     custom = turn.position.components
-    flag = f" --components {shlex.quote(str(custom))}" if custom else ""
+    flag = f" --components {command_line([str(custom)])}" if custom else ""
     return f'solver play --seat {turn.seat}{flag} --from "{turn.position}"'
 
 
