@@ -48,6 +48,7 @@ cdef class Network(Evaluator):
     cdef const int8_t[:, :, ::1] weights
     cdef float scales[UNITS]
     cdef float biases[UNITS]
+    cdef float ceiling
 
     def __cinit__(
         self, Rules rules not None,
@@ -74,6 +75,7 @@ cdef class Network(Evaluator):
         self.weights, self.value_rows, self.step_rows = weights, value, policy
         for unit in range(UNITS):
             self.scales[unit], self.biases[unit] = scales[unit] * UNIT_ONE, biases[unit] * UNIT_ONE
+        self.ceiling = UNIT_CEILING
         self.kernel = usable[<int>KERNELS.index(kernel)]
 
     cdef void value(self, const State* state, Rng* rng, Evaluation* out) noexcept nogil:
@@ -82,6 +84,7 @@ cdef class Network(Evaluator):
         cdef int32_t sums[UNITS]
         cdef int16_t units[UNITS]
         cdef float by_order[MAX_SEATS]
+        cdef float levels[UNITS]
         cdef float level
         cdef const int16_t* row
         cdef int seats = self.rules.seats, mover = self.rules.mover(state), i, k, dot
@@ -89,10 +92,13 @@ cdef class Network(Evaluator):
 
         self.kernel.transform(&self.table, features, active, hidden)
         self.kernel.affine(&self.weights[0, 0, 0], hidden, self.table.width // 2, sums)
-        for i in range(UNITS):
+        for i in range(UNITS):  # in one loop, GCC would clip by masks
             level = sums[i] * self.scales[i] + self.biases[i] + <float>0.5
-            level = level if level > 0 else 0
-            units[i] = <int32_t>(level if level < <float>UNIT_CEILING else <float>UNIT_CEILING)
+            levels[i] = level if level > 0 else 0
+        for i in range(UNITS):
+            levels[i] = levels[i] if levels[i] < self.ceiling else self.ceiling
+        for i in range(UNITS):
+            units[i] = <int32_t>levels[i]
         memcpy(&out.summary, units + HEAD, sizeof(Summary))
 
         # Alone, the second output stands for a loss.

@@ -5,7 +5,7 @@ from solver._core.eval.evaluator cimport Evaluator
 from solver._core.rules cimport MAX_SEATS, Rules, State
 from solver._core.search.budget cimport Budget
 from solver._core.search.tree cimport Arena, Node
-from solver._core.search.walker cimport Walk, Walker
+from solver._core.search.walker cimport Tally, Walk, Walker
 
 cdef extern from "machine.h" nogil:
     ctypedef struct Lock:
@@ -32,9 +32,8 @@ cdef struct Lease:
     int branch, depth, chooser
     int view  # the depth at which the trunk enters a rival's view, or 0
     uint8_t trunk[MAX_TRUNK]
-    uint32_t granted, done  # simulations
-    float shares[MAX_SEATS]  # summed over those done
-    float squares
+    uint32_t granted  # simulations
+    Tally done
 
 # The last search's root, whose nodes are still in the arena.
 cdef struct Past:

@@ -14,7 +14,9 @@ from solver._core.search.budget cimport Budget
 from solver._core.search.tree cimport (
     BLIND, Arena, Node, children_of, claim, move_subtree, words_kept
 )
-from solver._core.search.walker cimport HEADROOM, Walker, openness, salt_after
+from solver._core.search.walker cimport (
+    HEADROOM, Walker, has_room, openness, run_length, salt_after
+)
 
 cdef extern from "machine.h" nogil:
     void* allocate_large(size_t size)
@@ -25,7 +27,9 @@ cdef extern from "machine.h" nogil:
 cdef enum:
     LEADERS = 3
     LEASED = -3  # as a node's actor
-    LONGEST_LEASE = 32  # simulations
+    LONGEST_LEASE = 512  # simulations
+    UNCLOCKED = 48  # simulations between looks at the clock
+    UNCLOCKED_ROLLOUTS = 4
     FIRST_GRAIN = 32
     FEWEST_SQUARES = 32  # to tell a variance from
     DEEPEST_GRAFT = 64  # steps below the last root
@@ -36,7 +40,7 @@ cdef float DETOUR = 0.01  # the score that a thread gives up rather than wait fo
 
 CONSTANTS = {
     "explore": 0.45, "growth": 0.08, "settled": 0.5, "first_play": 0.03, "widening": 0.5,
-    "discount": 0.6, "trust": 1, "secrecy": 1,
+    "discount": 0.6, "trust": 1, "secrecy": 1, "narrowing": 0, "softening": 0, "killer": 0,
 }
 
 
@@ -47,8 +51,9 @@ cdef class Tree:
         if threads < 1:
             raise ValueError("a tree needs a thread")
         self.evaluator, self.rules, self.threads = evaluator, evaluator.rules, threads
-        # The discount helps with two seats, and has not been seen to with others.
-        constants = CONSTANTS | ({} if self.rules.seats == 2 else {"discount": 0}) | (constants or {})
+        # The discount helps with two seats, and not in every game with more.
+        general = CONSTANTS if self.rules.seats == 2 else CONSTANTS | {"discount": 0}
+        constants = general | (constants or {})
         self.walkers = tuple([Walker(evaluator, constants) for _ in range(threads)])
         # An eighth is held back, for collect() to copy into.
         self.arena.size = min(max(memory // 8, 4 * HEADROOM), 0xFFFFFFFFULL) // 8 * 7
@@ -170,10 +175,10 @@ cdef class Tree:
     cdef void search(self, Walker walker, Budget budget, uint64_t simulations) noexcept nogil:
         """The lock is held only between leases, so simulations run side by side."""
         cdef Lease lease
-        cdef float shares[MAX_SEATS]
         cdef uint64_t done = 0
+        cdef uint32_t unclocked = UNCLOCKED if self.evaluator.repeats else UNCLOCKED_ROLLOUTS
+        cdef uint32_t wanted
         cdef bint spent = False
-        cdef int seat
         lock_take(&self.lock)
         while done < simulations and not spent:
             if not (self.ready(walker) and self.grant(walker, &lease, simulations - done)):
@@ -185,14 +190,12 @@ cdef class Tree:
             spent = self.branches[lease.branch].node.visits >= MOST_VISITS
             lock_drop(&self.lock)
             while True:
-                walker.simulate(&lease.top, lease.chooser, &lease.walk, shares)
-                for seat in range(self.rules.seats):
-                    lease.shares[seat] += shares[seat]
-                lease.squares += shares[walker.seat] * shares[walker.seat]
-                lease.done, done = lease.done + 1, done + 1
-                spent = spent or done & 3 == 1 and budget.spent()
-                if spent or lease.done == lease.granted or not has_room(&walker.arena):
+                wanted = min(lease.granted, lease.done.visits + unclocked)
+                walker.visit(&lease.top, lease.chooser, &lease.walk, wanted, 0, &lease.done)
+                spent = spent or budget.spent()
+                if spent or lease.done.visits == lease.granted or not has_room(&walker.arena):
                     break
+            done += lease.done.visits
             lock_take(&self.lock)
             self.settle(walker, &lease)
         lock_drop(&self.lock)
@@ -210,8 +213,8 @@ cdef class Tree:
             self.regrain *= 2
             self.grain = min(2 * <uint64_t>self.grain, MOST_VISITS)
         if walker.era != self.era:
-            walker.era, walker.arena = self.era, Arena(self.arena.words, 0, 0)
-            walker.seat, walker.rng = self.seat, random_bits(&self.rng)
+            walker.era = self.era
+            walker.begin(self.arena.words, self.seat, random_bits(&self.rng))
         if not has_room(&walker.arena):
             words = max(self.arena.size // (8 * self.threads), 4 * HEADROOM)
             words = min(words, self.arena.size - self.arena.used)
@@ -235,7 +238,7 @@ cdef class Tree:
             if lease.branch < 0:
                 return False
             node = &self.branches[lease.branch].node
-            walker.set_out(&lease.walk, &self.starts[lease.branch], self.salt)
+            walker.set_out(&lease.walk, &self.starts[lease.branch], self.salt, lease.branch)
             lease.depth, lease.chooser, lease.view = 0, self.seat, 0
             while lease.depth < MAX_TRUNK and is_trunk(node, self.grain):
                 trunk[lease.depth], lease.chooser = node, node.actor
@@ -249,11 +252,10 @@ cdef class Tree:
                 break
             self.branches[lease.branch].blocked = True
 
-        # Staying with a subtree for a few visits keeps its nodes in the cache, and the lock free.
-        lease.granted = 1 + (node.visits >> (3 if self.threads > 1 else 6))
-        lease.granted = min(lease.granted, LONGEST_LEASE, most)
-        lease.top, lease.done, lease.squares = node[0], 0, 0
-        memset(lease.shares, 0, sizeof(lease.shares))
+        # Leases grow with the tree, so the lock is taken ever less often.
+        lease.granted = min(run_length(node), LONGEST_LEASE, most)
+        lease.top = node[0]
+        memset(&lease.done, 0, sizeof(lease.done))
         # Counting the visits at once turns other threads elsewhere.
         node.actor = LEASED
         node.visits += lease.granted
@@ -270,7 +272,9 @@ cdef class Tree:
         """Puts the subtree back, and carries its mean result up to the root."""
         cdef Branch* branch = &self.branches[lease.branch]
         cdef Node* trunk[MAX_TRUNK + 1]
-        cdef float* shares = lease.shares
+        cdef float* shares = lease.done.shares
+        cdef float squares = lease.done.squares
+        cdef uint32_t done = lease.done.visits
         cdef int i, seat
         trunk[0] = &branch.node
         for i in range(lease.depth):
@@ -278,23 +282,23 @@ cdef class Tree:
             trunk[i + 1] = children_of(&self.arena, trunk[i]) + lease.trunk[i]
         trunk[lease.depth][0] = lease.top
         for seat in range(self.rules.seats):
-            shares[seat] /= lease.done
-        lease.squares -= lease.done * shares[self.seat] * shares[self.seat]
+            shares[seat] /= done
+        squares -= done * shares[self.seat] * shares[self.seat]
         branch.blocked = False
-        self.visits += lease.done
+        self.visits += done
         self.leases -= 1
         for i in range(lease.depth - 1, -1, -1):
             if i + 1 == lease.view and not trunk[i + 1].solved:
-                self.views += lease.done
+                self.views += done
                 return  # what a rival expects is no result of the searcher's
             walker.backpropagate(trunk[i], trunk[i + 1], shares)
-            walker.record(trunk[i], trunk[i - 1].actor if i else self.seat, lease.done, shares)
+            walker.record(trunk[i], trunk[i - 1].actor if i else self.seat, done, shares)
         for seat in range(self.rules.seats):
             if branch.node.solved:
                 branch.shares[seat] = <double>(branch.node.solved == seat + 1) * branch.node.visits
             else:
-                branch.shares[seat] += <double>shares[seat] * lease.done
-        branch.squares += lease.squares + lease.done * shares[self.seat] * shares[self.seat]
+                branch.shares[seat] += <double>shares[seat] * done
+        branch.squares += squares + done * shares[self.seat] * shares[self.seat]
 
     cdef int choose_branch(self, Walker walker) noexcept nogil:
         """PUCT, among the branches that are not blocked; -1 if waiting is better."""
@@ -512,10 +516,6 @@ cdef inline double variance_of(const Branch* branch, int seat) noexcept nogil:
             return mean * (1 - mean)
         mean = (branch.shares[seat] - branch.legacy) / fresh
     return branch.squares / fresh - mean ** 2
-
-
-cdef inline bint has_room(const Arena* arena) noexcept nogil:
-    return arena.used + HEADROOM <= arena.size
 
 
 cdef inline bint is_trunk(const Node* node, uint32_t grain) noexcept nogil:

@@ -4,44 +4,98 @@ cimport cython
 from libc.math cimport sqrtf
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcmp, memcpy
+from libc.string cimport memcmp, memcpy, memset
 
-from solver._core.bits cimport Rng, random_below
+from solver._core.bits cimport Rng, mix, random_below
 from solver._core.eval.evaluator cimport Evaluation, Evaluator, Summary
 from solver._core.rules cimport CHANCE, MAX_SEATS, MAX_STEPS, OVER, State, Step, state_hash
+from solver._core.search.killers cimport note_killer, raise_killer
 from solver._core.search.tree cimport (
     BLIND, CERTAIN, Arena, Edge, Node, add_child, children_of, claim, edge_words, edges_of
 )
 
+cdef extern from "machine.h" nogil:
+    void prefetch(const void* memory, int size)
+
 cdef enum:
     MAX_DEPTH = 200
+    KILLER_EVERY = 8  # decisions
 
 
 @cython.final
 cdef class Walker:
     def __cinit__(self, Evaluator evaluator not None, constants):
         self.evaluator, self.rules, self.constants = evaluator, evaluator.rules, constants
-        self.cache = <Cached*>calloc(CACHE_ENTRIES, sizeof(Cached))
+        self.cache = <Cache*>calloc(1, sizeof(Cache))
         if self.cache == NULL:
             raise MemoryError
 
     def __dealloc__(self):
         free(self.cache)
 
+    cdef void begin(self, uint64_t* words, int seat, Rng rng) noexcept nogil:
+        """Forgets all that could make two equal searches differ."""
+        self.arena, self.seat, self.rng, self.decisions = Arena(words, 0, 0), seat, rng, 0
+        if self.constants.killer:
+            memset(&self.killers, 0, sizeof(self.killers))
+
     cdef const Evaluation* judge(self, const State* state) noexcept nogil:
         """It lasts until the next call."""
         cdef uint64_t key = state_hash(state, self.rules.size) | 1  # 0 marks a free entry
-        cdef Cached* entry = self.cache + (key >> 32) % CACHE_ENTRIES
-        if entry.key != key:
-            self.evaluator.value(state, &self.rng, &entry.evaluation)
-            entry.key = key if self.evaluator.repeats else 0
-        return &entry.evaluation
+        cdef size_t slot = (key >> 32) % CACHE_ENTRIES
+        cdef Evaluation* found = &self.cache.evaluations[slot]
+        if self.cache.keys[slot] != key:
+            prefetch(found, sizeof(Evaluation))
+            self.evaluator.value(state, &self.rng, found)
+            self.cache.keys[slot] = key if self.evaluator.repeats else 0
+        return found
 
-    cdef void set_out(self, Walk* walk, const State* state, uint64_t salt) noexcept nogil:
-        walk.state, walk.salt = state[0], salt
+    cdef void set_out(
+        self, Walk* walk, const State* state, uint64_t salt, int branch
+    ) noexcept nogil:
+        walk.state, walk.salt, walk.line = state[0], salt, mix(1 + branch)
+        walk.widening = self.constants.widening
         walk.blind = <int>self.constants.secrecy * (self.rules.seats - 1)
 
-    cdef void simulate(self, Node* top, int chooser, const Walk* start, float* shares) noexcept nogil:
+    cdef void visit(
+        self, Node* node, int chooser, const Walk* start, uint32_t wanted, int depth, Tally* tally
+    ) noexcept nogil:
+        """Adds visits to the tally until it has those wanted, or memory runs short.
+
+        A run of visits walks down only once, and its leaves are alike, so they share the cache.
+        """
+        cdef float shares[MAX_SEATS]
+        cdef Walk walk
+        cdef Tally run
+        cdef Node* child
+        cdef uint32_t left
+        cdef int seat
+        while True:
+            left = wanted - tally.visits
+            if left == 1 or depth == MAX_DEPTH or not is_open(node):
+                self.simulate(node, chooser, start, shares)
+                run.visits, run.squares = 1, 0
+            else:
+                walk = start[0]
+                child = self.descend(node, &walk)
+                memset(&run, 0, sizeof(run))
+                left = min(left, run_length(child))
+                self.visit(child, node.actor, &walk, left, depth + 1, &run)
+                for seat in range(self.rules.seats):
+                    shares[seat] = run.shares[seat] / run.visits
+                run.squares -= run.visits * shares[self.seat] * shares[self.seat]
+                self.backpropagate(node, child, shares)
+                self.record(node, chooser, run.visits, shares)
+            for seat in range(self.rules.seats):
+                tally.shares[seat] += run.visits * shares[seat]
+            tally.squares += run.squares + run.visits * shares[self.seat] * shares[self.seat]
+            tally.visits += run.visits
+            if tally.visits == wanted or not has_room(&self.arena):
+                return
+
+    cdef void simulate(
+        self, Node* top, int chooser, const Walk* start, float* shares
+    ) noexcept nogil:
         """One visit to `top`, where `start` has come to. Nothing outside its subtree is touched."""
         cdef Walk walk = start[0]
         cdef Node* path[MAX_DEPTH]
@@ -72,14 +126,17 @@ cdef class Walker:
         """Chooses a child of an expanded node, and plays its step."""
         cdef Node* child
         if node.actor == CHANCE:
-            child = self.select_outcome(node, walk.salt)
+            child = self.select_outcome(node, walk)
+            walk.widening = self.constants.widening * (1 - self.constants.narrowing)
             # Only chance changes the salt, so sibling moves meet the same draws.
             walk.salt = salt_after(walk.salt, child - children_of(&self.arena, node))
         elif node.count == BLIND:
             child = self.select_blindly(node)
             walk.blind -= 1
         else:
-            child = self.select_step(node)
+            child = self.decide(node, walk)
+        prefetch(children_of(&self.arena, child), 65)
+        prefetch(edges_of(&self.arena, child) + child.tried, 1)
         self.rules.play(&walk.state, child.edge.step)
         return child
 
@@ -178,6 +235,7 @@ cdef class Walker:
                 if node.children == 0:
                     summary = &self.judge(state).summary
                 self.evaluator.policy(state, summary, steps, count, priors)
+                soften(priors, count, self.constants.softening)
         node.count, node.edges = count, claim(&self.arena, edge_words(count))
         edges = edges_of(&self.arena, node)
         for i in range(count):
@@ -187,6 +245,7 @@ cdef class Walker:
         return False
 
     cdef void first_sight(self, Node* node, const State* state, float* shares) noexcept nogil:
+        prefetch(self.arena.words + self.arena.used, 192)  # what is claimed next
         cdef const Evaluation* found = self.judge(state)
         memcpy(shares, found.shares, sizeof(found.shares))
         if node.actor != CHANCE:
@@ -200,6 +259,19 @@ cdef class Walker:
         seen = state[0]
         self.rules.view(&seen, actor)
         return memcmp(&seen, state, self.rules.size) != 0
+
+    cdef Node* decide(self, Node* node, Walk* walk) noexcept nogil:
+        cdef uint16_t prior = <uint16_t>(min(self.constants.killer, <float>1) * CERTAIN)
+        cdef Node* child
+        if node.count == 1:
+            return children_of(&self.arena, node) if node.tried else add_child(&self.arena, node)
+        self.decisions += 1
+        if prior and (node.tried == 0 or self.decisions % KILLER_EVERY == 0):
+            raise_killer(&self.killers, walk.line, &self.arena, node, prior)
+            note_killer(&self.killers, walk.line, &self.arena, node, prior)
+        child = self.select_step(node)
+        walk.line = mix(walk.line + child.edge.step)
+        return child
 
     cdef Node* select_step(self, Node* node) noexcept nogil:
         """PUCT. Of the untried steps only the likeliest can win, and it is kept first."""
@@ -236,14 +308,14 @@ cdef class Walker:
                 best, furthest = i, behind
         return &view[1 + best]
 
-    cdef Node* select_outcome(self, Node* node, uint64_t salt) noexcept nogil:
+    cdef Node* select_outcome(self, Node* node, const Walk* walk) noexcept nogil:
         """Widens by a weighted draw, or follows the outcome furthest behind its due."""
         cdef Node* children = children_of(&self.arena, node)
         cdef Edge* edges = edges_of(&self.arena, node)
-        cdef float load, least = 1e30, width = self.constants.widening * sqrtf(node.visits)
+        cdef float load, least = 1e30, width = walk.widening * sqrtf(node.visits)
         cdef bint complete = node.tried == node.count
         cdef uint32_t ticket = 0
-        cdef Rng rng = salt + node.tried
+        cdef Rng rng = walk.salt + node.tried
         cdef Edge drawn
         cdef int i, best = 0
         if not complete and (node.tried == 0 or node.tried < width):
@@ -264,6 +336,26 @@ cdef class Walker:
             if load < least:
                 best, least = i, load
         return &children[best]
+
+
+cdef inline bint is_open(const Node* node) noexcept nogil:
+    """Whether a visit simply goes on to a child."""
+    return node.edges and not node.solved and node.count != BLIND
+
+
+cdef inline void soften(float* priors, int count, float softening) noexcept nogil:
+    """The policy learned from short searches, so it is too sure for a long one."""
+    cdef float roots[MAX_STEPS]
+    cdef float whole = 0
+    cdef int i
+    if softening:
+        for i in range(count):
+            roots[i] = sqrtf(priors[i])
+        for i in range(count):
+            whole += roots[i]
+        whole, softening = 1 / whole, min(softening, <float>1)
+        for i in range(count):
+            priors[i] += softening * (roots[i] * whole - priors[i])
 
 
 cdef inline void promote_likeliest(Edge* edges, int count) noexcept nogil:
