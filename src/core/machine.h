@@ -39,11 +39,22 @@ static inline void give_way(void) { SwitchToThread(); }
 static inline void give_way(void) { sched_yield(); }
 #endif
 
+/* Leaves the core to its other hardware thread for a moment. */
+static inline void relax(void) {
+#if defined(_M_X64) && defined(_MSC_VER)
+    _mm_pause();
+#elif defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
 /* It is held for a microsecond, and waking a sleeper takes fifty, so it spins. */
 typedef Flag Lock;
 static inline void lock_take(Lock *lock) {
     for (unsigned spins = 1; flag_raised(lock) || !flag_win(lock); spins++)
-        if (spins % 4096 == 0) give_way();
+        spins % 256 ? relax() : give_way();
 }
 static inline void lock_drop(Lock *lock) { flag_lower(lock); }
 

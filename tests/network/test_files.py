@@ -13,7 +13,8 @@ from solver._engine.networks.store import load_weights, shipped_weights
 from solver._engine.networks.weights import About, Weights, layout_hash
 from solver._games import GAMES, game_class
 
-SAMPLE = Path(__file__).parents[1] / "samples/train-1/best.npz"
+SAMPLES = Path(__file__).parents[1] / "samples"
+SAMPLE = SAMPLES / "train-1/best.npz"
 SOLO = solver.new("glass", players=1, seed=1)
 
 
@@ -63,6 +64,33 @@ def test_format_1_opens_and_judges_as_it_did():
     weights = load_weights(SAMPLE)
     assert (weights.about.game, weights.about.seats, weights.about.games) == ("glass", (1,), 4)
     assert weights.evaluator(SOLO._game).shares(SOLO._state) == pytest.approx([0.525468], abs=1e-5)
+
+
+def test_format_2_opens_with_its_constants():
+    evaluator = load_weights(SAMPLES / "network-2.npz").evaluator(SOLO._game)
+    assert evaluator.tuning == {"explore": 0.2, "killer": 0.3}
+    assert evaluator.shares(SOLO._state) == pytest.approx([0.525468], abs=1e-5)
+
+
+@pytest.mark.parametrize(("seats", "same"), [(1, False), (2, True)])
+def test_a_files_constants_steer_the_search_at_their_seat_count(seats, same):
+    position = solver.new("glass", players=seats, seed=1)
+    general, tuned = (
+        [move.nodes for move in solver.analyse(position, nodes=2000, seed=1, evaluator=path).moves]
+        for path in (SAMPLE, SAMPLES / "network-2.npz")
+    )
+    assert (general == tuned) == same
+
+
+def test_a_released_splendor_network_keeps_the_constants_that_it_was_played_with(tmp_path):
+    path, data = tmp_path / "old.npz", splendor_network_without_plans().to_bytes()
+    with zipfile.ZipFile(io.BytesIO(data)) as new, zipfile.ZipFile(path, "w") as old:
+        about = json.loads(new.read("about.json")) | {"format": 1}
+        del about["constants"]
+        for name in new.namelist():
+            old.writestr(name, json.dumps(about) if name == "about.json" else new.read(name))
+    two, three = (load_weights(path).evaluator(solver.new(players=n)._game) for n in (2, 3))
+    assert (two.tuning["explore"], three.tuning) == (0.32, {})
 
 
 def patterned(shape, most, dtype):
@@ -142,7 +170,11 @@ def test_a_wrong_layer_is_refused(tmp_path, member, array, cause):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"format": 2}, "version 2"),
+        ({"format": 3}, "version 3"),
+        ({"format": 2, "constants": {"1": {"haste": 1}}}, "no constant 'haste'"),
+        ({"format": 2, "constants": {"1": {"explore": -1}}}, "'explore' that may be -1"),
+        ({"format": 2, "constants": {"1": {"explore": "much"}}}, "damaged"),
+        ({"format": 2, "constants": [1]}, "damaged"),
         ({"layout": "0123"}, "feature layout is 0123"),
         ({"components": "other"}, "another component set"),
         ({"game": "lydia"}, "for lydia, not for glass"),

@@ -38,6 +38,7 @@ from solver._train.fitting import Fitter  # noqa: E402
 from solver._train.model import Model, SharedRows  # noqa: E402
 from solver._train.symmetry import Symmetry  # noqa: E402
 from solver._train.trainer import Trainer  # noqa: E402
+from solver._train.widening import widened  # noqa: E402
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 TINY = ("--nodes", 8, "--width", 128, "--round", 2, "--jobs", 1)
@@ -112,7 +113,7 @@ def test_self_play_samples_hold_no_rival_secret():
 def test_the_core_agrees_with_the_model_that_a_shipped_network_restores(game):
     plan = Plan(game=game, nodes=8)
     variant = plan.variants()[0]
-    weights, samples = shipped_weights(variant), play_games(plan, None, range(1))
+    weights, samples = shipped_weights(variant).fitted(variant), play_games(plan, None, range(1))
     batch = pool_of(plan).encode(samples)
     model = Model(variant.rules, weights.layers["rows"].shape[1])
     model.restore(weights.layers)
@@ -180,6 +181,27 @@ def test_training_goes_on_from_a_shipped_network(tmp_path, command):
     assert new == pytest.approx(old, abs=0.05)
 
 
+def test_a_widened_network_judges_as_it_did():
+    position = solver.new("glass", players=1, seed=1)
+    narrow = load_weights(SAMPLES / "network-2.npz")
+    before, after = (
+        weights.evaluator(position._game).shares(position._state)
+        for weights in (narrow, widened(narrow, 384, 1))
+    )
+    assert before == after
+
+
+def test_training_widens_a_network_and_keeps_its_constants(tmp_path):
+    start = SAMPLES / "network-2.npz"
+    small = {"players": (1,), "games": 2, "round": 2, "nodes": 8, "jobs": 1}
+    solver.train("glass", out=tmp_path / "wide", start=start, width=256, **small)
+    wide = tmp_path / "wide/latest.npz"
+    assert load_weights(wide).layers["rows"].shape[1] == 256
+    assert load_weights(wide).about.constants == load_weights(start).about.constants
+    with pytest.raises(solver.InputError, match="is 256 wide, and can only be widened"):
+        solver.train("glass", out=tmp_path / "narrow", start=wide, width=128, **small)
+
+
 def test_training_on_a_custom_set_sharpens_the_network_for_any_set(tmp_path):
     custom = SAMPLES / "lydia-set-1.toml"
     solver.train("lydia", tmp_path, components=custom, games=2, nodes=8, round=2, jobs=1)
@@ -206,6 +228,16 @@ def test_a_network_whose_sums_could_wrap_is_not_exported():
     fitter._average.rows.parts.data *= 30
     with pytest.raises(solver.InputError, match="could overflow"):
         fitter.layers()
+
+
+def test_fitting_pulls_back_a_sum_that_is_far_past_its_clip():
+    plan, rng = Plan(game="glass", nodes=2), np.random.default_rng(1)
+    pool = pool_of(plan)
+    pool.add(0, play_games(plan, None, range(1)))
+    fitter = Fitter(plan.variants()[0], 128, None, 1)
+    fitter._model.bias.data[0] = -22
+    fitter.fit(pool, 64 * 40, 0.1, rng)
+    assert fitter._model.bias[0] > -21
 
 
 def test_a_custom_set_can_be_learned(tmp_path, command):

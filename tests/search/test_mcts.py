@@ -26,7 +26,7 @@ def findings(analysis):
 def grown(position, nodes, memory=1 << 26, thorough=False, **changes):
     rules = position._game.rules
     moves = rules.moves(position._state)
-    tree = Tree(Evaluator(rules), memory, constants={**CONSTANTS, **changes})
+    tree = Tree(Evaluator(rules), memory, constants=changes)
     tree.set_root(position._state, moves, 1, thorough)
     assert tree.run(Budget(1e9), nodes) == nodes
     return dict(zip(map(str, position.moves()), tree.tally(), strict=True))
@@ -99,7 +99,7 @@ def test_discounting_luck_steadies_a_move_that_draws_and_keeps_its_value():
     values = {}
     for discount in 0, CONSTANTS["discount"]:
         evaluator = shipped_weights(game).evaluator(game)
-        tree = Tree(evaluator, 1 << 20, constants={**CONSTANTS, "discount": discount})
+        tree = Tree(evaluator, 1 << 20, constants={"discount": discount})
         values[discount > 0] = []
         for seed in range(200):
             tree.set_root(position._state, [move._steps], seed, False)
@@ -109,33 +109,42 @@ def test_discounting_luck_steadies_a_move_that_draws_and_keeps_its_value():
     assert fmean(values[True]) == pytest.approx(fmean(values[False]), abs=0.02)
 
 
-def test_luck_is_discounted_only_with_two_seats():
+def test_unless_asked_luck_is_discounted_only_with_two_seats():
     position = solver.new(players=3, seed=1)
     assert grown(position, 2000, discount=0) == grown(position, 2000)
+    assert grown(position, 2000, discount=0.6) != grown(position, 2000)
 
 
 def test_less_trust_in_the_policy_gives_more_moves_a_visit():
     game, visited = MIDDLE._game, []
     for trust in 1, 0.3:
         evaluator = shipped_weights(game).evaluator(game)
-        tree = Tree(evaluator, 1 << 22, constants={**CONSTANTS, "trust": trust})
+        tree = Tree(evaluator, 1 << 22, constants={"trust": trust})
         tree.set_root(MIDDLE._state, game.rules.moves(MIDDLE._state), 1, False)
         tree.run(Budget(1e9), 2000)
         visited.append(sum(row[0] > 0 for row in tree.tally()))
     assert visited[0] < visited[1]
 
 
-@pytest.mark.parametrize(
-    ("seats", "evaluator", "tuned"),
-    [(2, "network", True), (2, "heuristic", False), (3, "network", False)],
-)
-def test_tuned_constants_serve_only_where_they_won(seats, evaluator, tuned, monkeypatch):
-    position = solver.new(players=seats, seed=1)
-    assert position._game.tuning().keys() <= CONSTANTS.keys()
-    usual = solver.analyse(position, nodes=2000, seed=1, evaluator=evaluator)
-    monkeypatch.setattr(type(position._game), "tuning", lambda _: {})
-    general = solver.analyse(position, nodes=2000, seed=1, evaluator=evaluator)
-    assert (findings(usual) != findings(general)) == tuned
+@pytest.mark.parametrize("name", sorted(CONSTANTS.keys() - {"secrecy"}))
+def test_each_constant_bears_on_the_search(name):
+    game, tallies = MIDDLE._game, []
+    for changes in {}, {name: CONSTANTS[name] + 0.4}:
+        tree = Tree(shipped_weights(game).evaluator(game), 1 << 24, constants=changes)
+        tree.set_root(MIDDLE._state, game.rules.moves(MIDDLE._state), 1, False)
+        tree.run(Budget(1e9), 20_000)
+        tallies.append(tree.tally())
+    assert tallies[0] != tallies[1]
+
+
+def test_killers_from_one_search_never_reach_the_next():
+    rules, tallies = MIDDLE._game.rules, []
+    tree = Tree(Evaluator(rules), 1 << 26, constants={"killer": 0.3})
+    for _ in range(2):
+        tree.set_root(MIDDLE._state, rules.moves(MIDDLE._state), 1, False)
+        tree.run(Budget(1e9), 20_000)
+        tallies.append(tree.tally())
+    assert tallies[0] == tallies[1]
 
 
 def test_a_tree_that_runs_out_of_memory_keeps_searching_to_the_same_effect():

@@ -22,7 +22,8 @@ cdef enum:
     LUCK_SAMPLES = 6
     MAX_GAME = 4000  # samples; a longer game is scored as it stands
 
-cdef float TRACE = 0.7  # lambda of TD(lambda), for each decision
+# Lambda of TD(lambda), for each decision. A round can hold dozens, and results must reach past it.
+cdef float TRACE = 0.95
 cdef float NOISE = 0.2  # the share of the root's priors that is random
 # People reach positions that the engine never would, so some games open with loose play.
 cdef float LOOSE_GAMES = 0.3

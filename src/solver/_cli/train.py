@@ -19,7 +19,7 @@ from solver._cli.stopping import advised
 @click.option("--nodes", type=int, metavar="N", help="Nodes for each decision.  [default: 150]")
 @click.option("--quick", type=int, metavar="N", help="Fewer nodes, for seven decisions in eight.")
 @click.option("--round", type=int, metavar="N", help="Games between fittings.  [default: 1000]")
-@click.option("--width", type=int, metavar="N", help="Of a new network.  [default: 256]")
+@click.option("--width", type=int, metavar="N", help="Of the first layer.  [default: 256]")
 @click.option("--rate", type=float, metavar="R", help="The first learning rate.  [default: 0.001]")
 @seed_option
 @components_option

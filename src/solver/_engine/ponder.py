@@ -1,12 +1,11 @@
 """Thinking on a rival's time. The next search by the clock goes on from this tree."""
 
-from concurrent.futures import wait
 from functools import partial
 from threading import Event
 
 from solver._core.search.budget import Budget
 from solver._engine.job import seed_of, threads_of
-from solver._engine.run import POLL_SECONDS
+from solver._engine.run import goes_on, running
 from solver._engine.settings import MAX_NODES, Settings
 from solver._engine.workspace import Workspace
 from solver._model.position import Position, unpacked
@@ -26,14 +25,10 @@ def ponder(
     evaluator = workspace.evaluator(game, settings.evaluator)
     held = workspace.take_tree(evaluator, int(settings.memory) << 20, threads)
     held.tree.ponder(game.rules.seen_by(state, seat), seat, seed_of(settings))
-    runs = [workspace.start(partial(held.tree.run, budget, MAX_NODES, n)) for n in range(threads)]
-    try:
-        while wait(runs, POLL_SECONDS).not_done and not (cancel and cancel.is_set()):
+    tasks = [partial(held.tree.run, budget, MAX_NODES, n) for n in range(threads)]
+    with running(tasks, workspace, budget) as runs:
+        while goes_on(runs, cancel):
             pass
-    finally:
-        budget.stop()
-        for run in runs:
-            run.result()
     nodes = held.tree.simulations
     workspace.keep_tree(held)
     return nodes

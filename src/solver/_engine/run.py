@@ -1,12 +1,13 @@
 """Runs one search on its threads."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from threading import Event
 from time import perf_counter
 
+from solver._core.search.budget import Budget
 from solver._engine.job import Job, seed_of
 from solver._engine.report import Analysis
 from solver._engine.settings import Settings
@@ -65,20 +66,33 @@ def _work(job: Job, progress: Callable[[Analysis], object] | None, cancel: Event
     quotas = [(job.nodes + thread) // job.threads for thread in range(job.threads)]
     brief = job.seconds <= BRIEF_SECONDS or job.nodes <= BRIEF_NODES
     joins_in = brief and progress is None and cancel is None
-    runs: list[Future[None]] = []
-    try:
-        for thread in range(joins_in, job.threads):
-            task = partial(searcher.run, thread, job.budget, quotas[thread])
-            runs.append(job.workspace.start(task))
+    tasks = [partial(searcher.run, n, job.budget, quota) for n, quota in enumerate(quotas)]
+    with running(tasks[joins_in:], job.workspace, job.budget) as runs:
         if joins_in:
-            searcher.run(0, job.budget, quotas[0])
+            tasks[0]()
         reported = perf_counter()
-        while runs and wait(runs, POLL_SECONDS).not_done and not (cancel and cancel.is_set()):
+        while goes_on(runs, cancel):
             due = perf_counter() - reported >= PROGRESS_SECONDS
             if progress and due and job.budget.seconds_left > PROGRESS_SECONDS / 2:
                 reported = perf_counter()
                 progress(job.report())
+
+
+@contextmanager
+def running(
+    tasks: Iterable[Callable[[], object]], workspace: Workspace, budget: Budget
+) -> Iterator[list[Future[None]]]:
+    """Gives each task a thread. However the block ends, they have all stopped by then."""
+    runs: list[Future[None]] = []
+    try:
+        runs.extend(map(workspace.start, tasks))
+        yield runs
     finally:
-        job.budget.stop()
+        budget.stop()
         for run in runs:
             run.result()
+
+
+def goes_on(runs: list[Future[None]], cancel: Event | None) -> bool:
+    """Waits a moment. False once all are done, or cancelled."""
+    return bool(runs and wait(runs, POLL_SECONDS).not_done) and not (cancel and cancel.is_set())

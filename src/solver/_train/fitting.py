@@ -20,6 +20,7 @@ WARM_UP = 60  # steps
 DECAY = 0.5  # of the first layer, which would otherwise learn games by heart
 AVERAGE_EVERY = 4  # steps
 AVERAGE_OVER = 200  # steps
+EXCESS = 0.05  # the weight of that loss
 SAFE_SUM = 24_000  # of the 32,767 that 16 bits hold; the rest is for positions that were not seen
 
 
@@ -64,9 +65,9 @@ class Fitter:
             for group in self._optimiser.param_groups:
                 group["lr"] = rate * min(self._steps / WARM_UP, 1)
             self._seen = self._symmetry.turned(pool.encode(batch), rng)
-            value, policy = self._model.losses(self._seen)
+            value, policy, excess = self._model.losses(self._seen)
             self._optimiser.zero_grad()
-            torch.autograd.backward(VALUE_WEIGHT * value + policy / taught**0.5)
+            torch.autograd.backward(VALUE_WEIGHT * value + policy / taught**0.5 + EXCESS * excess)
             self._optimiser.step()
             losses.append((value.item(), policy.item() / taught))
             if self._steps % AVERAGE_EVERY == 0:

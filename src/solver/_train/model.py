@@ -19,6 +19,7 @@ from solver._train.samples import Batch
 BLOCK, HEAD, OUTPUTS = 128, 32, 6
 ROW_ONE, HIDDEN_ONE, UNIT_CEILING = 1024, 128, 8.0
 ROW_LIMIT = 8.0  # three such rows still add up within 16 bits
+FREE_SUM = 16.0  # half of what 16 bits hold
 
 SHARING_STEPS = 30
 SETTLED = 1e-12  # a squared error this small ends the steps
@@ -132,8 +133,13 @@ class Model(nn.Module):
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """The logits of each sample's outputs, and of each step."""
+        return self._heads(self._sums(batch), batch)
+
+    def _sums(self, batch: Batch) -> Tensor:
         rows = self.rows()
-        sums = sum_rows(rows, Bags(batch.features, batch.starts)) + (self.bias - self.usual @ rows)
+        return sum_rows(rows, Bags(batch.features, batch.starts)) + (self.bias - self.usual @ rows)
+
+    def _heads(self, sums: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         first, second = functional.hardtanh(sums, 0, 1).view(len(sums), -1, 2, BLOCK // 2).unbind(2)
         units = functional.hardtanh(self.second((first * second).flatten(1)), 0, UNIT_CEILING)
         for_value, for_policy = torch.lerp(units, self.constant, self.constant).chunk(2, dim=1)
@@ -144,15 +150,19 @@ class Model(nn.Module):
         unused = torch.arange(OUTPUTS) >= torch.from_numpy(batch.outputs)[:, None]
         return (for_value @ self.value.T).masked_fill(unused, -1e4), logits
 
-    def losses(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """The mean cross-entropies of the value and of the policy."""
-        outputs, logits = self(batch)
+    def losses(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+        """The mean cross-entropies of the value and the policy, and the excess of wide sums.
+
+        Nothing else holds back a sum that is already clipped, and in time it would wrap.
+        """
+        sums = self._sums(batch)
+        outputs, logits = self._heads(sums, batch)
         value = -(torch.from_numpy(batch.values) * outputs.log_softmax(1)).sum(1).mean()
         owners, visits = torch.from_numpy(batch.owners), torch.from_numpy(batch.visits)
         logits = logits.clamp(-40, 40)
         wholes = torch.zeros(len(outputs)).index_add(0, owners, logits.exp())
         policy = (visits * (wholes.index_select(0, owners).log() - logits)).sum() / len(outputs)
-        return value, policy
+        return value, policy, functional.softshrink(sums, FREE_SUM).abs().sum() / len(sums)
 
     @torch.no_grad()
     def quantised(self) -> dict[str, NDArray[Any]]:
