@@ -1,7 +1,7 @@
 """Compile src/core/**/*.pyx into the private package solver._core.
 
 SOLVER_CHECKED=1 builds with bounds checks, assertions and the address and undefined-behaviour
-sanitizers.
+sanitizers. SOLVER_CHECKED=threads has ThreadSanitizer in place of those two.
 """
 
 import os
@@ -14,9 +14,14 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 CORE = Path("src/core")
-CHECKED = os.environ.get("SOLVER_CHECKED") == "1"
-WORK = Path("build", "checked" if CHECKED else "release")
-SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
+MODE = {"1": "checked", "threads": "threads"}.get(os.environ.get("SOLVER_CHECKED", ""), "release")
+CHECKED = MODE != "release"
+WORK = Path("build", MODE)
+SANITIZERS = {
+    "release": [],
+    "checked": ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"],
+    "threads": ["-fsanitize=thread"],
+}[MODE]
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": CHECKED,

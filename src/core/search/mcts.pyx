@@ -67,7 +67,12 @@ cdef class Tree:
 
     @property
     def simulations(self):
-        return self.visits - self.inherited
+        cdef uint64_t done
+        with nogil:
+            lock_take(&self.lock)
+            done = self.visits - self.inherited
+            lock_drop(&self.lock)
+        return done
 
     cdef int make_room(self, int branches) except -1:
         free(self.branches)
