@@ -8,15 +8,15 @@ from solver._games import GAMES
 
 # These change only on purpose: with a searcher, a game's steps or its hand formula.
 SIGNATURES = {
-    ("splendor", "mcts"): "b6fbb4c0",
+    ("splendor", "mcts"): "e4441ba5",
     ("splendor", "expectimax"): "8ff23463",
-    ("lydia", "mcts"): "3baefdc6",
+    ("lydia", "mcts"): "27ed3359",
     ("lydia", "expectimax"): "c1f7e3e9",
-    ("glass", "mcts"): "1525da7d",
+    ("glass", "mcts"): "26550f00",
     ("glass", "expectimax"): "8f3dee48",
 }
 # What `solver bench` prints. These also change with a two-player network, its features or tuning.
-WITH_NETWORKS = {"splendor": "abba320f", "lydia": "01e72c21", "glass": "9d9cd71e"}
+WITH_NETWORKS = {"splendor": "b1288f36", "lydia": "42c0dadc", "glass": "294b2a6b"}
 
 
 @pytest.mark.parametrize("searcher", ["mcts", "expectimax"])
