@@ -3,21 +3,33 @@
 python bench/honesty.py wins --games 2000 --nodes 1000
 python bench/honesty.py reruns --games 100 --nodes 20000
 python bench/honesty.py margins --games 100 --nodes 9000 [--fit]
+python bench/honesty.py margins --late --players 2 --nodes 30000
 python bench/honesty.py margins RECORD... --nodes 30000
 """
 
 import random
 from bisect import bisect_left
 from itertools import pairwise, product
+from typing import NamedTuple
 
 import click
 
 import solver
-from solver._engine.margin import FITS, Fit, margin_of
+from solver._engine.margin import FITS, Fit, margin_of, sharpness_of
+from solver._engine.networks.store import shipped_weights
+from solver._model.position import unpacked
 
 DEEPER = 30
 FEWEST = 20  # moves, to judge a group by
-AIM = 0.91  # a fit holds a little less well on other positions
+AIM = 0.92  # a fit holds a little less well on other positions
+LATE = 29  # moves played
+
+
+class Shift(NamedTuple):
+    place: int
+    move: solver.RankedMove
+    sharpness: float
+    size: float  # how far the deeper search lands from its win chance
 
 
 def self_play(game, players, seed, nodes):
@@ -54,33 +66,40 @@ def reruns(game, players, seeds, nodes, searcher):
             for run in range(2)
         )
         again = {ranked.move: ranked.win for ranked in second.moves}
-        within = [abs(m.win - again[m.move]) <= m.error for m in first.moves if m.error]
-        leaders += within[:3]
-        every += within
-    for name, hits in ("three leaders", leaders), ("all moves", every):
-        print(f"{name}: {sum(hits) / len(hits):.1%} of {len(hits)} within their error")
+        errors = [abs(m.win - again[m.move]) / m.error for m in first.moves if m.error]
+        leaders += errors[:3]
+        every += errors
+    for name, gaps in ("three leaders", leaders), ("all moves", every):
+        share, scale = sum(gap <= 1 for gap in gaps) / len(gaps), sorted(gaps)[len(gaps) * 9 // 10]
+        print(f"{name}: {share:.1%} of {len(gaps)} within their error, and 90% within {scale:.2f}")
 
 
-def varied_position(game, players, seed):
-    """Anywhere in a game between random levels, which err as people do."""
+def varied_position(game, players, seed, late):
+    """From a game between random levels, which err as people do."""
     rng = random.Random(seed)
-    seats = [rng.randint(2, 6) for _ in range(players or rng.choice([2, 2, 3, 4]))]
-    session = solver.Session.new(game, seed=seed, seats=seats)
-    session.play_bots()
-    return rng.choice([p for p in session.record.positions()[:-1] if len(p.moves()) > 1])
+    while True:
+        seats = [rng.randint(2, 6) for _ in range(players or rng.choice([2, 2, 3, 4]))]
+        session = solver.Session.new(game, seed=rng.getrandbits(32), seats=seats)
+        session.play_bots()
+        positions = session.record.positions()[:-1]
+        positions = positions[max(LATE, len(positions) // 2) :] if late else positions
+        for position in rng.sample(positions, len(positions)):
+            if is_open(position) if late else len(position.moves()) > 1:
+                return position
 
 
-def open_positions(files):
-    """Of recorded games, from move 30 on, with the mover between 10% and 90%."""
-    for file in files:
-        for position in solver.load(file).positions()[29:]:
-            moves = solver.analyse(position, nodes=3000, seed=1).moves
-            if len(moves) > 1 and 0.1 < moves[0].win < 0.9:
-                yield position
+def is_open(position):
+    moves = solver.analyse(position, nodes=1000, seed=1).moves
+    return len(moves) > 1 and 0.1 < moves[0].win < 0.9
+
+
+def sharpness(position):
+    game, state = unpacked(position.view(position.turn))
+    return sharpness_of(shipped_weights(game).evaluator(game), state, game.rules.moves(state))
 
 
 def shifts(positions, nodes, searcher):
-    """For each budget up to `nodes`: (place, move, how far the deeper search lands from it)."""
+    """For each budget up to `nodes`, those of all unproven moves."""
     budgets = [nodes * DEEPER]
     while budgets[0] >= 2 * DEEPER:
         budgets.insert(0, budgets[0] // DEEPER)
@@ -88,25 +107,27 @@ def shifts(positions, nodes, searcher):
     with solver.Engine(searcher=searcher) as engine:
         for seed, position in enumerate(positions):
             runs = [engine.analyse(position, nodes=n, seed=seed + n).moves for n in budgets]
+            sharp = sharpness(position)
             for budget, (moves, deeper) in zip(budgets, pairwise(runs), strict=False):
                 later = {ranked.move: ranked.win for ranked in deeper}
-                unproven = [(n, move) for n, move in enumerate(moves) if not move.proven]
                 found[budget] += [
-                    (n, move, abs(move.win - later[move.move])) for n, move in unproven
+                    Shift(place, move, sharp, abs(move.win - later[move.move]))
+                    for place, move in enumerate(moves)
+                    if not move.proven
                 ]
     return found
 
 
 def cover(rows, fit):
-    widths = [margin_of(fit, move.win, move.error, move.nodes) for _, move, _ in rows]
-    within = sum(shift <= width for (*_, shift), width in zip(rows, widths, strict=True))
+    widths = [margin_of(fit, m.win, m.error, m.nodes, sharp) for _, m, sharp, _ in rows]
+    within = sum(row.size <= width for row, width in zip(rows, widths, strict=True))
     return within / len(rows), sum(widths) / len(rows)
 
 
 def groups_of(rows):
     """A margin that held only on average would be too narrow just where games are decided."""
-    best = sorted((row for row in rows if row[0] == 0), key=lambda row: row[1].error or 0)
-    sharp = [row for row in best[len(best) // 2 :] if row[1].error]
+    best = sorted((row for row in rows if row.place == 0), key=lambda row: row.sharpness)
+    sharp = best[len(best) // 2 :]
     every = random.Random(1).sample(rows, min(len(rows), 500))
     groups = {"best move": best, "its sharper half": sharp, "any move": every}
     return {name: group for name, group in groups.items() if len(group) >= FEWEST}
@@ -116,7 +137,7 @@ def margins(found, fit):
     for budget, rows in found.items():
         for name, some in groups_of(rows).items():
             share, width = cover(some, fit)
-            gaps = [shift for *_, shift in some]
+            gaps = [row.size for row in some]
             print(
                 f"{budget:6} nodes, {name}: {share:.1%} of {len(some)} within +/-{width:.1%}; "
                 f"off by {sum(gaps) / len(gaps):.1%}, and {max(gaps):.1%} at worst"
@@ -131,8 +152,10 @@ def fitted(found):
         return all(cover(group, fit)[0] >= AIM for group in groups)
 
     fits = []
-    for noise, growth, fading in product([0.3, 0.5, 0.8, 1.2], [0, 0.1, 0.2], [0.1, 0.2, 0.3, 0.4]):
-        scales = [Fit(noise, growth, step / 100, fading) for step in range(1, 300)]
+    for noise, growth, ratio, fading in product(
+        [0.3, 0.5, 0.8, 1.2], [0, 0.1, 0.2], [0, 5, 10, 20], [0.1, 0.2, 0.3]
+    ):
+        scales = [Fit(noise, growth, n / 200, ratio * n / 200, fading) for n in range(1, 256)]
         fits += scales[bisect_left(scales, True, key=holds) :][:1]
     return min(fits, key=lambda fit: sum(cover(group, fit)[1] for group in groups))
 
@@ -145,15 +168,19 @@ def fitted(found):
 @click.option("--games", default=100)
 @click.option("--nodes", default=1000)
 @click.option("--searcher", default="mcts", help="For reruns and margins.")
+@click.option(
+    "--late", is_flag=True, help="Only open positions of the second half, not every other."
+)
 @click.option("--fit", is_flag=True, help="Find the constants of the margin afresh.")
 @click.option("--seed", default=1_000_000, help="Of the first deal.")
-def main(check, records, game, players, games, nodes, searcher, fit, seed):
+def main(check, records, game, players, games, nodes, searcher, late, fit, seed):
     seeds = range(seed, seed + games)
     if check != "margins":
         {"wins": wins, "reruns": reruns}[check](game, players or 2, seeds, nodes, searcher)
         return
-    varied = (varied_position(game, players, seed) for seed in seeds)
-    found = shifts(open_positions(records) if records else varied, nodes, searcher)
+    varied = (varied_position(game, players, seed, late or seed % 2) for seed in seeds)
+    recorded = (p for file in records for p in solver.load(file).positions()[LATE:] if is_open(p))
+    found = shifts(recorded if records else varied, nodes, searcher)
     constants = fitted(found) if fit else FITS[game][searcher]
     print(constants)
     margins(found, constants)

@@ -74,11 +74,20 @@ def test_a_quick_search_teaches_the_value_and_not_the_policy():
         play_games(Plan(game="splendor", nodes=40, quick=quick), None, range(30))
         for quick in (0, 10)
     )
-    assert (mixed.counts > 0).mean() / (full.counts > 0).mean() == pytest.approx(1 / 8, abs=0.03)
+    assert 1 / 8 < (mixed.counts > 0).mean() / (full.counts > 0).mean() < 1 / 3
     assert mixed.values.sum(axis=1) == pytest.approx(1, abs=1e-3)
     batch = pool_of(Plan(game="splendor")).encode(mixed)
     assert len(batch.step_features) == 3 * len(batch.visits) == 3 * mixed.counts.sum()
     assert np.bincount(batch.owners, batch.visits)[np.unique(batch.owners)].min() > 0.3
+
+
+def test_a_quick_search_goes_on_in_full_where_the_game_is_sharp():
+    plan = Plan(game="splendor", nodes=40, quick=20)
+    network = shipped_weights(plan.variants()[0]).to_bytes(compressed=False)
+    games = [play_games(plan, network, range(n, n + 1)).counts > 0 for n in range(150)]
+    opening = np.mean([taught[:10].mean() for taught in games])
+    ending = np.mean([taught[-20:].mean() for taught in games])
+    assert opening < 0.15 < ending
 
 
 def test_a_pool_gives_every_sample_once_before_any_twice():

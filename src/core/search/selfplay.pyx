@@ -1,6 +1,6 @@
 """Games of a searcher against itself, and the training batches made from them."""
 
-from libc.math cimport log, pow
+from libc.math cimport fabs, log, pow
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -22,8 +22,10 @@ cdef enum:
     LUCK_SAMPLES = 6
     MAX_GAME = 4000  # samples; a longer game is scored as it stands
 
-# Lambda of TD(lambda), for each decision. A round can hold dozens, and results must reach past it.
-cdef float TRACE = 0.95
+# Lambda of TD(lambda). A round can hold dozens of decisions, and results must reach past it.
+cdef float TRACE_A_ROUND = 0.7
+cdef float LONGEST_TRACE = 0.95  # for each decision
+cdef float SURPRISE = 0.09  # a quick search that moves the mover's share this far goes on in full
 cdef float NOISE = 0.2  # the share of the root's priors that is random
 # People reach positions that the engine never would, so some games open with loose play.
 cdef float LOOSE_GAMES = 0.3
@@ -82,7 +84,7 @@ cdef class SelfPlay:
         cdef State state, seen
         cdef Step steps[MAX_STEPS]
         cdef float result[MAX_SEATS]
-        cdef int actor, count, turns = 0, last = 0
+        cdef int actor, count, turns = 0, last = 0, decisions = 0
         cdef bint full
         self.open(&state)
         while self.samples < MAX_GAME and turns < ROUND_LIMIT * self.rules.seats:
@@ -101,15 +103,18 @@ cdef class SelfPlay:
                 self.draw(&state)
             else:
                 turns += actor != last
-                last = actor
+                last, decisions = actor, decisions + 1
                 full = self.quick == 0 or random_unit(&self.rng) < self.full_share
                 self.think(&seen, steps, count, full)
+                if not full and self.surprise() > SURPRISE:
+                    self.tree.search(self.walker, self.unlimited, self.nodes - self.quick)
+                    full = True
                 if full:
                     self.note_visits(count)
                 self.rules.play(&state, steps[self.choose(count)])
             self.samples += 1
         self.rules.result(&state, result)
-        self.set_targets(result)
+        self.set_targets(result, trace_of(turns, self.rules.seats, decisions))
 
     cdef void open(self, State* state) noexcept nogil:
         """Deals a game, and perhaps plays its first turns loosely. Those give no samples."""
@@ -177,6 +182,18 @@ cdef class SelfPlay:
             )
         self.tree.search(self.walker, self.unlimited, self.nodes if full else self.quick)
 
+    cdef const Branch* favourite(self) noexcept nogil:
+        cdef const Branch* best = self.tree.branches
+        cdef int i
+        for i in range(self.tree.count):
+            if self.tree.branches[i].node.visits > best.node.visits:
+                best = &self.tree.branches[i]
+        return best
+
+    cdef double surprise(self) noexcept nogil:
+        cdef const Branch* best = self.favourite()
+        return fabs(best.shares[self.tree.seat] / best.node.visits - self.tree.first_share)
+
     cdef double support(self, int step) noexcept nogil:
         """Its visits, less one that shows only that the noise asked for it."""
         return max(<double>self.tree.branches[self.tree.twins[step]].node.visits - 0.9, 0)
@@ -190,25 +207,21 @@ cdef class SelfPlay:
 
     cdef int choose(self, int count) noexcept nogil:
         """Writes the sample's values, and picks a step by its visits squared."""
-        cdef Branch* branch
-        cdef Branch* best = self.tree.branches
-        cdef Branch* taken = best
+        cdef const Branch* best = self.favourite()
+        cdef const Branch* taken = self.tree.branches
         cdef double weight, whole = 0
         cdef int i, choice = 0, seat
         for i in range(count):
-            branch = &self.tree.branches[self.tree.twins[i]]
-            if branch.node.visits > best.node.visits:
-                best = branch
             weight = self.support(i) * self.support(i)
             whole += weight
             if random_unit(&self.rng) * whole < weight:
-                choice, taken = i, branch
+                choice, taken = i, &self.tree.branches[self.tree.twins[i]]
         for seat in range(self.rules.seats):
             self.values[self.samples, seat] = best.shares[seat] / best.node.visits
             self.expected[self.samples, seat] = taken.shares[seat] / taken.node.visits
         return choice
 
-    cdef void set_targets(self, float* later) noexcept nogil:
+    cdef void set_targets(self, float* later, float trace) noexcept nogil:
         """TD(lambda), with the luck of draws and the cost of exploring both taken out."""
         cdef State state
         cdef int seats = self.rules.seats, i, seat, mover
@@ -216,13 +229,18 @@ cdef class SelfPlay:
             for seat in range(seats):
                 later[seat] -= self.expected[i, seat]
                 if not self.drawn[i]:
-                    later[seat] = self.values[i, seat] + TRACE * later[seat]
+                    later[seat] = self.values[i, seat] + trace * later[seat]
             memcpy(&state, &self.states[i, 0], self.rules.size)
             mover = self.rules.mover(&state)
             for seat in range(seats):
                 self.values[i, seat] = later[(mover + seat) % seats]
             if seats == 1:
                 self.values[i, 1] = 1 - later[0]
+
+
+cdef float trace_of(int turns, int seats, int decisions) noexcept nogil:
+    """Lambda for each decision of a game."""
+    return min(pow(TRACE_A_ROUND, <double>turns / seats / max(decisions, 1)), LONGEST_TRACE)
 
 
 cdef int loose_choice(const float* priors, int count, Rng* rng) noexcept nogil:

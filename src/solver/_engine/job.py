@@ -2,13 +2,14 @@
 
 import random
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from math import inf
 from time import perf_counter
 
 from solver import defaults
 from solver._core.search.budget import Budget
 from solver._engine.expectimax import Expectimax
-from solver._engine.margin import FITS, margin_of
+from solver._engine.margin import ERROR_SCALES, FITS, margin_of, sharpness_of
 from solver._engine.mcts import Mcts
 from solver._engine.proof import Proof, prove
 from solver._engine.report import Analysis, RankedMove
@@ -49,7 +50,7 @@ class Job:
         self.evaluator = workspace.evaluator(self.game, settings.evaluator)
         self.began = perf_counter()  # a network is read once, and not on the clock
         self.seed = seed_of(settings)
-        self.moves = rules.moves(self.state)
+        self.moves = self.legal = rules.moves(self.state)
         if only is not None and self.moves:
             allowed = {event_of(move).steps for move in only}
             self.moves = [steps for steps in self.moves if steps in allowed]
@@ -98,6 +99,10 @@ class Job:
     @property
     def searched(self) -> int:
         return self.searcher.nodes if self.searcher else 0
+
+    @cached_property
+    def sharpness(self) -> float:
+        return sharpness_of(self.evaluator, self.state, self.legal)
 
     def proven_ranks(self) -> dict[Steps, tuple[float, ...]]:
         """Keys that sort wins above open moves, which start with 0, and losses below."""
@@ -159,10 +164,11 @@ class Job:
             pieces = game.rules.cut(self.state, steps + finding.line)
         line = tuple([move_of(game, *piece) for piece in pieces])
         proven = proof.outcome if proof else None
-        win = finding.shares[self.seat]
-        fit = FITS[game.name][self.settings.searcher]
-        margin = 0.0 if proof else margin_of(fit, win, finding.error, finding.nodes)
-        return RankedMove(line[0], win, finding.error, proven, line, finding.nodes, margin)
+        win, searcher = finding.shares[self.seat], self.settings.searcher
+        error = finding.error and finding.error * ERROR_SCALES[game.name][searcher]
+        fit = FITS[game.name][searcher]
+        margin = 0.0 if proof else margin_of(fit, win, error, finding.nodes, self.sharpness)
+        return RankedMove(line[0], win, error, proven, line, finding.nodes, margin)
 
 
 def threads_of(settings: Settings) -> int:
