@@ -18,7 +18,7 @@ from solver._games.chance import Deal
 from solver._model.position import advance, move_of
 
 SAMPLES = 5  # positions of a game that get the costly checks
-MOST_STEPS, MOST_IN_A_MOVE, MOST_FEATURES, STEP_FEATURES = 250, 12, 384, 3  # as in rules.pxd
+MOST_STEPS, MOST_IN_A_MOVE, MOST_FEATURES, STEP_FEATURES = 250, 12, 512, 3  # as in rules.pxd
 
 # The blocks with a fixed number of active features: in all, or in each seat's row.
 IN_ALL = {

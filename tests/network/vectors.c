@@ -6,7 +6,7 @@
 #include "eval/kernels.h"
 #include "lanes.h"
 
-enum { ROWS = 64, WIDEST = 384, ACTIVE = 384, STEPS = 50, TRIALS = 120 };
+enum { ROWS = 64, WIDEST = 384, ACTIVE = 512, STEPS = 50, TRIALS = 120 };
 
 static uint64_t seed, digest;
 

@@ -6,7 +6,7 @@ import sys
 from threading import Timer
 
 import pytest
-from arena.processes import STATUS, start, stop
+from arena.processes import STATUS, WINDOWS, start, stop
 from splendor.tables import position, text
 from terminal.games import lines
 
@@ -45,6 +45,8 @@ def test_a_signal_loses_no_move(arguments, how):
         late.cancel()
         assert played
         stop(process, how)
+        if WINDOWS:  # Ctrl-C breaks no read of a pipe there, but it also ends the program that writes
+            process.stdin.close()
         assert process.wait(60) == STATUS[how]
     assert lines(load("game.txt")) == ["take wug", "take rr"]
 

@@ -221,8 +221,10 @@ cdef class Tree:
             walker.era = self.era
             walker.begin(self.arena.words, self.seat, random_bits(&self.rng))
         if not has_room(&walker.arena):
-            words = max(self.arena.size // (8 * self.threads), 4 * HEADROOM)
-            words = min(words, self.arena.size - self.arena.used)
+            # Running out cuts a lease short. A lone thread takes all, so no size changes its result.
+            words = self.arena.size - self.arena.used
+            if self.threads > 1:
+                words = min(words, max(self.arena.size // (8 * self.threads), 4 * HEADROOM))
             if walker.arena.size != self.arena.used:
                 walker.arena.used = self.arena.used
             walker.arena.size = claim(&self.arena, words) + words
