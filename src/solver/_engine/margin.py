@@ -28,7 +28,7 @@ FITS = {
 # The searchers' formulas for `error` are fitted to Splendor. `bench/honesty.py reruns` gives these.
 ERROR_SCALES = {
     "splendor": {"mcts": 1.0, "expectimax": 1.0},
-    "lydia": {"mcts": 1.0, "expectimax": 1.0},
+    "lydia": {"mcts": 0.5, "expectimax": 0.55},
     "glass": {"mcts": 1.0, "expectimax": 1.0},
 }
 FLOOR = 0.03  # what stays of the doubt at a win chance of 0 or 1, as a variance
