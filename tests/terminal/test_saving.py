@@ -45,7 +45,7 @@ def test_a_signal_loses_no_move(arguments, how):
         late.cancel()
         assert played
         stop(process, how)
-        if WINDOWS:  # Ctrl-C breaks no read of a pipe there, but it also ends the program that writes
+        if WINDOWS:  # Ctrl-C breaks no read of a pipe there, but it ends the writer too
             process.stdin.close()
         assert process.wait(60) == STATUS[how]
     assert lines(load("game.txt")) == ["take wug", "take rr"]

@@ -221,7 +221,7 @@ cdef class Tree:
             walker.era = self.era
             walker.begin(self.arena.words, self.seat, random_bits(&self.rng))
         if not has_room(&walker.arena):
-            # Running out cuts a lease short. A lone thread takes all, so no size changes its result.
+            # Running out cuts a lease short. A lone thread takes all, so size changes no result.
             words = self.arena.size - self.arena.used
             if self.threads > 1:
                 words = min(words, max(self.arena.size // (8 * self.threads), 4 * HEADROOM))

@@ -137,7 +137,8 @@ class Model(nn.Module):
 
     def _sums(self, batch: Batch) -> Tensor:
         rows = self.rows()
-        return sum_rows(rows, Bags(batch.features, batch.starts)) + (self.bias - self.usual @ rows)
+        centre: Tensor = self.bias - self.usual @ rows
+        return sum_rows(rows, Bags(batch.features, batch.starts)) + centre
 
     def _heads(self, sums: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         first, second = functional.hardtanh(sums, 0, 1).view(len(sums), -1, 2, BLOCK // 2).unbind(2)

@@ -104,10 +104,10 @@ def _open_run(folder: Folder, given: dict[str, Any], start: str | os.PathLike[st
             raise InputError("from", f"{start} is neither a file nor `shipped`")
         weights = shipped_weights(game) if start == "shipped" else load_weights(Path(start))
         weights.evaluator(game)
-        width = weights.layers["rows"].shape[1]
-        if given.get("width", width) < width:
-            raise InputError("width", f"{weights.name} is {width} wide, and can only be widened")
-        width = given.get("width", width)
+        least = weights.layers["rows"].shape[1]
+        width: int = given.get("width") or least
+        if width < least:
+            raise InputError("width", f"{weights.name} is {least} wide, and can only be widened")
         weights = widened(weights, width, run.plan.seed)
         folder.save(run)
         for path in folder.latest, folder.best:

@@ -3,7 +3,6 @@ from typing import Any, TypeAlias, final
 
 from solver._core.rules import Rules
 
-_Blocks: TypeAlias = tuple[tuple[str, tuple[int, ...]], ...]
 _Counts: TypeAlias = Sequence[int]  # one for each material, or for each kind of experience
 
 EMPTY: int  # a slot whose deck has run out
@@ -18,10 +17,6 @@ MOST_COST: int  # these three are sums over one card
 MOST_GAIN: int
 MOST_NEED: int
 MOST_FAME: int
-
-def table_blocks(materials: int, kinds: int) -> _Blocks: ...
-def general_blocks() -> _Blocks: ...
-def choice_blocks(materials: int, kinds: int) -> _Blocks: ...
 
 @final
 class GlassRules(Rules):
