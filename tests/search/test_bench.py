@@ -8,11 +8,11 @@ from solver._games import GAMES
 
 # These change only on purpose: with a searcher, a game's steps or its hand formula.
 SIGNATURES = {
-    ("splendor", "mcts"): "e4441ba5",
+    ("splendor", "mcts"): "a7dc2191",
     ("splendor", "expectimax"): "8ff23463",
-    ("lydia", "mcts"): "27ed3359",
+    ("lydia", "mcts"): "07fd51d8",
     ("lydia", "expectimax"): "c1f7e3e9",
-    ("glass", "mcts"): "26550f00",
+    ("glass", "mcts"): "d86bd386",
     ("glass", "expectimax"): "8f3dee48",
 }
 # What `solver bench` prints. These also change with a two-player network, its features or tuning.

@@ -21,15 +21,24 @@ class Fit(NamedTuple):
 
 
 FITS = {
-    "splendor": {"mcts": Fit(0.5, 0.2, 0.05, 1, 0.1), "expectimax": Fit(0.3, 0.1, 0.4, 0, 0.4)},
-    "lydia": {"mcts": Fit(0.8, 0.2, 0.14, 0, 0.2), "expectimax": Fit(0.3, 0, 0.21, 0, 0.2)},
-    "glass": {"mcts": Fit(0.5, 0.2, 0.17, 0, 0.4), "expectimax": Fit(0.3, 0, 0.08, 0, 0.1)},
+    "splendor": {
+        "mcts": Fit(0.5, 0.2, 0.05, 1, 0.1),
+        "expectimax": Fit(0.3, 0.1, 0.4, 0, 0.4),
+    },
+    "lydia": {
+        "mcts": Fit(0.8, 0.2, 0.175, 0.875, 0.1),
+        "expectimax": Fit(0.3, 0.2, 0.17, 1.7, 0.2),
+    },
+    "glass": {
+        "mcts": Fit(0.8, 0.1, 0.17, 0.85, 0.3),
+        "expectimax": Fit(0.3, 0.2, 0.155, 1.55, 0.3),
+    },
 }
 # The searchers' formulas for `error` are fitted to Splendor. `bench/honesty.py reruns` gives these.
 ERROR_SCALES = {
     "splendor": {"mcts": 1.0, "expectimax": 1.0},
-    "lydia": {"mcts": 0.5, "expectimax": 0.55},
-    "glass": {"mcts": 1.0, "expectimax": 1.0},
+    "lydia": {"mcts": 0.57, "expectimax": 0.55},
+    "glass": {"mcts": 1.4, "expectimax": 0.7},
 }
 FLOOR = 0.03  # what stays of the doubt at a win chance of 0 or 1, as a variance
 SAMPLED_MOVES = 16  # at most, for the sharpness
