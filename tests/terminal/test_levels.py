@@ -1,11 +1,13 @@
 import json
 import random
+from itertools import pairwise
 
 import pytest
 from splendor.tables import position
 
 import solver
 from solver import GAMES
+from solver._engine.levels import ladder_of
 from solver.defaults import LEVELS
 
 
@@ -25,6 +27,15 @@ def test_level_1_loses_to_greedy_but_beats_random(command, game, games):
 
 def test_a_higher_level_beats_a_lower_one(command):
     assert score(command, "level5", "level2", "--games", 20)["score"] > 0.7
+
+
+@pytest.mark.parametrize(("game", "players"), [("splendor", 2), ("splendor", 3), ("lydia", 2)])
+def test_each_level_has_a_lighter_handicap_than_the_last(game, players):
+    ladder = ladder_of(solver.new(game, players))
+    assert list(ladder) == list(LEVELS[:-1])
+    for lower, higher in pairwise(ladder.values()):
+        assert lower != higher
+        assert lower.nodes <= higher.nodes and lower.glances >= higher.glances
 
 
 def test_search_takes_more_than_its_share_at_a_full_table_of_glass(command):

@@ -12,7 +12,7 @@ from statistics import fmean
 from solver._coach.averages import Average, average
 from solver._coach.report import DIGITS, Turn, rounded
 from solver._coach.searches import Limit, Searches
-from solver._engine.levels import LADDER
+from solver._engine.levels import ladder_of
 from solver._engine.report import Analysis
 from solver._model.position import Move
 
@@ -35,12 +35,13 @@ def first_losses(
     best, position = scan.moves[0].win, scan.position
     most = min(limit.nodes or float("inf"), (limit.time or float("inf")) * NODES_A_SECOND)
     rng = random.Random(f"{searches.seed} {position.view(move.seat or 1)}")
+    ladder = ladder_of(position)
     losses = [
         fmean(
             max(best - wins[searches.choose(position, level, rng)], 0)
-            for _ in range(TRIES if LADDER[level].nodes <= CHEAP_NODES else 1)
+            for _ in range(TRIES if ladder[level].nodes <= CHEAP_NODES else 1)
         )
-        for level in takewhile(lambda level: LADDER[level].nodes <= most, LADDER)
+        for level in takewhile(lambda level: ladder[level].nodes <= most, ladder)
     ]
     return round(max(best - wins[move], 0.0), DIGITS), rounded(losses)
 

@@ -33,7 +33,30 @@ LADDER = {
     6: Handicap(100),
     7: Handicap(10_000),
 }
+# A level stays as strong from release to release, so a better network gets a heavier handicap.
+LYDIA_LADDER = LADDER | {
+    3: Handicap(8, glances=0.66),
+    4: Handicap(8, glances=0.53),
+    5: Handicap(8, glances=0.4),
+    6: Handicap(8, glances=0.18),
+    7: Handicap(120),
+}
+FULLER_SPLENDOR_LADDER = LADDER | {  # three or four seats
+    3: Handicap(8, glances=0.62),
+    4: Handicap(8, glances=0.4),
+    5: Handicap(8, glances=0.18),
+    6: Handicap(16),
+    7: Handicap(400),
+}
 FULL_STRENGTH = LEVELS[-1]
+
+
+def ladder_of(position: Position) -> dict[int, Handicap]:
+    if position.game == "lydia":
+        return LYDIA_LADDER
+    if position.game == "splendor" and position.players > 2:
+        return FULLER_SPLENDOR_LADDER
+    return LADDER
 
 
 def level_move(
@@ -52,7 +75,7 @@ def level_move(
     if level == FULL_STRENGTH:
         settings = replace(settings, seed=seed, thorough=False)
     else:
-        handicap = LADDER[level]
+        handicap = ladder_of(position)[level]
         if rng.random() < handicap.glances:
             return _at_a_glance(position.view(position.turn), handicap.blur, rng)
         settings = Settings(nodes=handicap.nodes, seed=seed, thorough=False)
