@@ -22,8 +22,8 @@ class Fit(NamedTuple):
 
 FITS = {
     "splendor": {
-        "mcts": Fit(0.5, 0.2, 0.05, 1, 0.1),
-        "expectimax": Fit(0.3, 0.1, 0.4, 0, 0.4),
+        "mcts": Fit(0.3, 0.2, 0.12, 1.5, 0.15),
+        "expectimax": Fit(0.3, 0.2, 0.12, 2.4, 0.2),
     },
     "lydia": {
         "mcts": Fit(0.8, 0.2, 0.175, 0.875, 0.1),
@@ -34,9 +34,9 @@ FITS = {
         "expectimax": Fit(0.3, 0.2, 0.155, 1.55, 0.3),
     },
 }
-# The searchers' formulas for `error` are fitted to Splendor. `bench/honesty.py reruns` gives these.
+# The searchers have one formula each for `error`. `bench/honesty.py reruns` gives its scale.
 ERROR_SCALES = {
-    "splendor": {"mcts": 1.0, "expectimax": 1.0},
+    "splendor": {"mcts": 1.15, "expectimax": 1.0},
     "lydia": {"mcts": 0.57, "expectimax": 0.55},
     "glass": {"mcts": 1.4, "expectimax": 0.7},
 }
