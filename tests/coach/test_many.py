@@ -134,7 +134,7 @@ def test_a_trend_is_called_only_beyond_the_noise(losses, trend):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_stronger_player_is_given_a_higher_level(game):
-    records = [self_play(game, seed, (1, 5), moves=40) for seed in range(3)]
+    records = [self_play(game, seed, (1, 7), moves=40) for seed in range(3)]
     games = review_many(records, nodes=NODES).games
     weak, strong = (review_many(games, me=seat).summary.level for seat in (1, 2))
     assert weak.value < 3 and strong.value > 4

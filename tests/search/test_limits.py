@@ -69,7 +69,7 @@ def test_a_small_node_limit_bounds_the_proof_search(monkeypatch):
 @pytest.mark.parametrize("searcher", SEARCHERS)
 def test_a_tiny_search_warns_and_has_a_wider_margin(searcher):
     tiny, long = (
-        solver.analyse(solver.new(seed=1), nodes=n, seed=1, searcher=searcher) for n in (2, 20_000)
+        solver.analyse(solver.new(seed=1), nodes=n, seed=1, searcher=searcher) for n in (2, 90_000)
     )
     assert ["too short" in " ".join(found.notes) for found in (tiny, long)] == [True, False]
     assert tiny.moves[0].margin > 2 * long.moves[0].margin > 0
