@@ -8,6 +8,10 @@ import solver
 from solver._engine import job
 from solver.defaults import SEARCHERS
 
+SHARP = solver.parse(
+    "L3=3w6u3g,5w3u3r3k,7u3g,3u6g3r L2=5u,2w2r3k,5g3r,5w L1=2w1u1g1k,1w1u1r1k,2g2k,4u "
+    "nobles=3g3r3k,3w3u3g,4w4r p1=1w1u2g1y/1g3r4k/11/6g p2=3w3u1g1k1y/1w1g4r2k/11/6w turn=1"
+)
 LONG_SEARCH = """
 import sys, threading, solver
 position = solver.new(seed=1)
@@ -76,11 +80,14 @@ def test_a_tiny_search_warns_and_has_a_wider_margin(searcher):
 
 
 def test_a_short_search_has_a_wider_margin_where_the_game_is_sharp():
-    sharp = solver.parse(
-        "L3=3w6u3g,5w3u3r3k,7u3g,3u6g3r L2=5u,2w2r3k,5g3r,5w L1=2w1u1g1k,1w1u1r1k,2g2k,4u "
-        "nobles=3g3r3k,3w3u3g,4w4r p1=1w1u2g1y/1g3r4k/11/6g p2=3w3u1g1k1y/1w1g4r2k/11/6w turn=1"
-    )
     early, late = (
-        solver.analyse(p, nodes=10, seed=1).moves[0] for p in (solver.new(seed=1), sharp)
+        solver.analyse(p, nodes=10, seed=1).moves[0] for p in (solver.new(seed=1), SHARP)
     )
     assert late.margin > 2 * early.margin
+
+
+@pytest.mark.parametrize("searcher", SEARCHERS)
+def test_a_move_that_was_not_searched_has_a_win_chance_of_its_own(searcher):
+    moves = solver.analyse(SHARP, nodes=3, seed=1, searcher=searcher).moves
+    wins = [move.win for move in moves if not move.nodes and not move.proven]
+    assert max(wins) - min(wins) > 0.1

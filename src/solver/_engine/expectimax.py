@@ -30,7 +30,7 @@ class Expectimax:
         reuse: bool = False,
     ) -> None:
         self._evaluator = evaluator
-        self._state = state
+        self._state, self._moves = state, moves
         self._seat = evaluator.rules.to_act(state)
         self._thorough = thorough
         self._searches = [
@@ -65,10 +65,13 @@ class Expectimax:
         """What one thread has found."""
         seat = self._seat
         best, results = search.results()
-        leading = results[best][0] or self._evaluator.shares(self._state)
+        leading = results[best][0] or self._static(best)
         findings, whole = [], search.nodes
         for place, (shares, unrest, nodes, line) in enumerate(results):
-            if shares is None or (shares[seat] > leading[seat] and not self._thorough):
+            if shares is None and self._thorough:
+                shares, unrest = self._static(place), None
+                merit = min(shares[seat], leading[seat] - 1e-9 * (place != best))
+            elif shares is None or (shares[seat] > leading[seat] and not self._thorough):
                 merit = leading[seat] - (shares is None and place != best)
                 shares, unrest = leading, None
             else:
@@ -78,6 +81,10 @@ class Expectimax:
             error = None if unrest is None else _error(shares[seat], unrest, nodes, whole)
             findings.append(Finding(merit, shares, error, nodes, line))
         return findings
+
+    def _static(self, place: int) -> list[float]:
+        """The evaluator's own view of a move that the search has not reached."""
+        return self._evaluator.shares(self._evaluator.rules.after(self._state, self._moves[place]))
 
 
 def _error(share: float, unrest: float, nodes: int, whole: int) -> float:
