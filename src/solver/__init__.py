@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from solver._errors import IllegalMoveError, InputError, NotationError
 from solver._games import GAMES
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "GAMES",
     "Analysis",
@@ -103,7 +103,7 @@ _HOMES = {
     "_engine.perft": ["perft"],
     "_games.explainer": ["Prize"],
     "_engine.report": ["Analysis", "RankedMove"],
-    "_formats.records": ["load", "loads", "parse"],
+    "_formats.loading": ["load", "loads", "parse"],
     "_games.rulebook": ["Option", "Rulebook"],
     "_model.about": ["GameInfo", "game_info"],
     "_model.nodes": ["Node", "Unplayed"],
@@ -142,7 +142,7 @@ if TYPE_CHECKING:
     from solver._engine.engine import Engine, analyse
     from solver._engine.perft import perft
     from solver._engine.report import Analysis, RankedMove
-    from solver._formats.records import load, loads, parse
+    from solver._formats.loading import load, loads, parse
     from solver._games.explainer import Prize
     from solver._games.rulebook import Option, Rulebook
     from solver._model.about import GameInfo, game_info

@@ -2,34 +2,79 @@
 
 import errno
 import os
+import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from math import inf
 from pathlib import Path
 from time import monotonic, sleep
-from typing import IO, TypeVar
+from typing import NamedTuple, TypeVar
 
 from solver._errors import InputError
-from solver.text import MAX_FILE as MAX_FILE
-from solver.text import decode
 
+MAX_FILE = 1_000_000  # bytes
+READ_ONLY = "it is read-only"
 LOCK_SECONDS = 10.0
 BUSY_SECONDS = 2.0  # for a reader, a virus scanner or an indexer to let go of a file
 BUSY_ERRORS = 5, 32  # Windows: access denied, and sharing violation
 
+# Bytes show these encodings beyond doubt. UTF-16 and UTF-32 do so by a byte order mark.
+_UNICODE = "ascii", "utf_8", "utf_16", "utf_32"
+# A record is nearly all ASCII, which fits any of a hundred encodings, so only a few are tried.
+_GUESSES = {
+    "utf_16_le": "UTF-16",
+    "utf_16_be": "UTF-16",
+    "cp1252": "Windows-1252",
+    "cp1251": "Windows-1251",
+    "cp932": "Shift JIS",
+}
+
 T = TypeVar("T")
 
 
-def read_text(path: str | os.PathLike[str]) -> str:
+class Decoded(NamedTuple):
+    """A file's text, with plain line ends."""
+
+    text: str
+    guess: str | None  # the encoding's name, if the file did not show which one it has
+
+    @property
+    def notes(self) -> list[str]:
+        """The warning that a reader of the file is owed."""
+        advice = "If a name or a comment looks wrong, save the file as UTF-8."
+        return [f"The file is not UTF-8, and was read as {self.guess}. {advice}"] * bool(self.guess)
+
+
+def decode(data: bytes, name: str = "file") -> Decoded:
+    """An error calls the file by `name`."""
+    from charset_normalizer import from_bytes
+
+    if len(data) > MAX_FILE:
+        raise InputError(f"larger than the limit of {MAX_FILE:,} bytes", source=name)
+    # No reading is ruled out for looking untidy. They come likeliest first.
+    readings = from_bytes(
+        data, threshold=inf, cp_isolation=[*_UNICODE, *_GUESSES], preemptive_behaviour=False
+    )
+    texts = (reading for reading in readings if "\0" not in str(reading))
+    best = min(texts, key=lambda reading: reading.encoding not in _UNICODE, default=None)
+    if best is None:
+        raise InputError("this is not plain text; save it as UTF-8", source=name)
+    # Old Windows tools end a file with Ctrl-Z.
+    text = str(best).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    return Decoded(text, _GUESSES.get(best.encoding))
+
+
+def read_file(path: str | os.PathLike[str]) -> Decoded:
     try:
         _refuse_folder(path)
         with open(path, "rb") as file:
-            return read_stream(file, os.fspath(path))
+            return decode(file.read(MAX_FILE + 1), os.fspath(path))
     except OSError as error:
         raise InputError(error.strerror or str(error), source=os.fspath(path)) from None
 
 
-def read_stream(stream: IO[bytes], name: str) -> str:
-    return decode(stream.read(MAX_FILE + 1), name)
+def read_text(path: str | os.PathLike[str]) -> str:
+    return read_file(path).text
 
 
 def read_json(path: Path, kind: type[T], fault: str) -> T:
@@ -67,6 +112,23 @@ def locked(path: Path, seconds: float = LOCK_SECONDS) -> Iterator[None]:
         lock.release()
 
 
+def protection(path: str | os.PathLike[str]) -> str | None:
+    """Why a user's text file must not be replaced, if there is a reason."""
+    if not os.path.isfile(path):
+        return None
+    if _is_read_only(path):
+        return READ_ONLY
+    with suppress(InputError):
+        if guess := read_file(path).guess:
+            return f"its encoding had to be guessed ({guess})"
+    return None
+
+
+def _is_read_only(path: str | os.PathLike[str]) -> bool:
+    """Asks the mode too, since the superuser has access to every file."""
+    return not (os.stat(path).st_mode & stat.S_IWUSR and os.access(path, os.W_OK))
+
+
 def write_atomically(path: str | os.PathLike[str], data: str | bytes) -> None:
     """Replaces the file whole or not at all. Text is written as UTF-8."""
     content = data.encode(errors="replace") if isinstance(data, str) else data
@@ -75,6 +137,8 @@ def write_atomically(path: str | os.PathLike[str], data: str | bytes) -> None:
         Path(path).write_bytes(content)  # a device or a pipe must stay what it is
         return
     target = Path(os.path.realpath(path))
+    if target.exists() and _is_read_only(target):  # its folder would allow the replacement
+        raise PermissionError(errno.EACCES, READ_ONLY, os.fspath(path))
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
     try:
         with open(draft, "xb") as file:
@@ -112,6 +176,6 @@ def _when_free(change: Callable[[], None], path: str | os.PathLike[str]) -> None
             if getattr(error, "winerror", None) not in BUSY_ERRORS:
                 raise
             if monotonic() > deadline:
-                cause = "another program has it open, or it is read-only"
+                cause = "another program has it open"
                 raise PermissionError(error.errno, cause, os.fspath(path)) from None
         sleep(0.02)

@@ -1,4 +1,4 @@
-"""For front ends: decodes and tidies what people type, and words a message."""
+"""For front ends: tidies what people type, and words a message."""
 
 import re
 import shlex
@@ -6,13 +6,11 @@ import sys
 import unicodedata
 from collections.abc import Iterable
 
-from solver._errors import InputError, NotationError
+from solver._errors import NotationError
 
 __all__ = [
-    "MAX_FILE",
     "MAX_TEXT",
     "command_line",
-    "decode",
     "listing",
     "percent",
     "plural",
@@ -24,9 +22,6 @@ __all__ = [
 ]
 
 MAX_TEXT = 20_000  # characters in a position or a move
-MAX_FILE = 1_000_000  # bytes
-# A record is nearly all ASCII, which fits any of a hundred encodings.
-_ENCODINGS = "ascii utf_8 utf_16 utf_32 utf_16_le utf_16_be cp1252 cp1251 cp932"
 
 _LOOKALIKES = {
     **dict.fromkeys([0xAD, 0xFEFF, 0x2060, *range(0x200B, 0x2010)], ""),  # invisible
@@ -36,21 +31,6 @@ _LOOKALIKES = {
 _FENCE = re.compile(r"^ *```\w*[ \r]*$", re.MULTILINE)
 _WRAPPING = " \"'`"
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-
-
-def decode(data: bytes, name: str = "file") -> str:
-    """A file's text, with plain line ends. An error calls the file by `name`."""
-    from charset_normalizer import from_bytes
-
-    if len(data) > MAX_FILE:
-        raise InputError(f"larger than the limit of {MAX_FILE:,} bytes", source=name)
-    text = from_bytes(
-        data, threshold=1, cp_isolation=_ENCODINGS.split(), preemptive_behaviour=False
-    ).best()
-    if text is None or "\0" in str(text):
-        raise InputError("this is not plain text; save it as UTF-8", source=name)
-    # Old Windows tools end a file with Ctrl-Z.
-    return str(text).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
 def tidy(text: str, field: str = "move") -> str:

@@ -169,27 +169,6 @@ def test_a_file_that_exists_is_never_taken(path):
     assert path.read_text() == "precious"
 
 
-def test_the_store_adds_to_the_data_folder_and_shows_the_settings_folder_too(home):
-    old = home / "settings" / "solver" / "games"
-    old.mkdir(parents=True)
-    (old / "kept.txt").write_text(f"{text()}\np1: human\np2: level 1\n")
-    store = GameStore()
-    names = {store.add(Session.new()), store.add(Session.new())}
-    assert {game.name for game in store.games()} == {"kept", *names}
-    assert {path.stem for path in (home / "data/solver/games").iterdir()} == names
-    store.open("kept").play("take rr")
-    assert lines(solver.load(old / "kept.txt")) == ["take rr"]
-
-
-def test_a_name_in_both_folders_hides_neither_game(home):
-    store = GameStore()
-    name = store.add(Session.new())
-    (old := home / "settings" / "solver" / "games").mkdir(parents=True)
-    (old / f"{name}.txt").write_text(text())
-    assert {store.path(game.name) for game in store.games()} == {g.path for g in store.games()}
-    assert len(store.games()) == 2
-
-
 @pytest.mark.parametrize("name", ["../game", "", "absent"])
 def test_the_store_opens_only_its_own_games(path, name):
     path.write_text(text())

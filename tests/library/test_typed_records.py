@@ -11,8 +11,8 @@ from splendor.tables import field, position, text
 
 import solver
 from solver import GAMES, InputError, Record, loads
+from solver._files import MAX_FILE
 from solver.dialogue import Dialogue
-from solver.text import MAX_FILE
 
 START = text()
 RICH = text(p1="4r1k/2k/0/-", p2="3k/-/0/-")

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import sys
 from pathlib import Path
 
 import pytest
@@ -127,19 +126,6 @@ def test_comments_outlast_a_move(client, folder):
     assert saved(folder).mainline()[1].comment == "my plan"
 
 
-@pytest.mark.skipif(sys.platform == "darwin", reason="settings and data share a folder there")
-def test_games_in_the_settings_folder_appear_and_new_ones_go_to_the_data_folder(serve, tmp_path):
-    old, new = (tmp_path / home / "solver" / "games" for home in ("config", "data"))
-    old.mkdir(parents=True)
-    (old / "game.txt").write_text(SAMPLE.read_text())
-    client = serve(folder=None)
-    name = client.ask("start", seat=1, level=1)
-    assert {game["name"] for game in client.ask("games")} == {name, "game"}
-    client.move("take wug")
-    assert len(saved(old).mainline()) == 5 and "deal seed" in saved(old).tags
-    assert [path.stem for path in new.iterdir()] == [name]
-
-
 def test_two_servers_take_turns_on_one_game(serve, folder):
     shelve(folder, splendor())
     one, other = serve(), serve()
@@ -218,7 +204,7 @@ def test_a_game_is_deleted_only_as_it_was_listed(client, folder):
     with pytest.raises(Refused, match="changed since"):
         client.ask("delete", name="game", saved=listed["saved"])
     client.ask("delete", name="game", saved=client.ask("games")[0]["saved"])
-    assert list(folder.iterdir()) == []
+    assert client.ask("games") == [] and not (folder / "game.txt").exists()
 
 
 @pytest.mark.parametrize("route", ["undo", "redo", "resign"])

@@ -19,7 +19,7 @@ from solver._arena.results import Outcome
 from solver._arena.tags import read_outcome
 from solver._errors import InputError
 from solver._files import locked, read_json, write_atomically
-from solver._formats.records import load
+from solver._formats.loading import load
 
 FORMAT = 1
 SETTINGS = "match.json"

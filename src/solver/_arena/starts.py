@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeAlias
 
 from solver._errors import InputError
 from solver._files import read_text
+from solver._formats.loading import read_record
 from solver._formats.notes import position_notes
-from solver._formats.records import read_record
 from solver._model.position import Position, check_position, new, read_position
 from solver._model.sets import Components
 from solver.text import unfenced

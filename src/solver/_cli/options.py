@@ -11,7 +11,7 @@ import click
 
 import solver
 from solver import GAMES, InputError, defaults
-from solver.text import MAX_FILE, decode, quote, suggestion
+from solver.text import quote, suggestion
 
 # Values are checked where they are used, so that the command and the library say the same.
 time_option = click.option("--time", type=float, metavar="S", help="Seconds to think.")
@@ -91,8 +91,7 @@ def read_source(words: str | Sequence[str], components: Path | None = None) -> "
 
 def _source(text: str, components: Path | None) -> "solver.Record":
     if text == "-":
-        data = sys.stdin.buffer.read(MAX_FILE + 1)
-        record = solver.loads(decode(data, "standard input"), components=components)
+        record = solver.load(sys.stdin.buffer, components=components)
     elif os.path.exists(text) or (text and "=" not in text and os.path.exists(saved_game(text))):
         record = _load(saved_game(text), components)
     elif _FOREIGN.match(text) or ("=" in text and "\n" in text.strip()):

@@ -1,6 +1,5 @@
 """`solver play`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -70,7 +69,9 @@ def play(
         refuse_with("--resume", "game", "players", "rules", "source", "save", "seat", "seats")
         path = options.saved_game(resume)
         session = Session.open(path, seed=seed, components=game["components"], autosave=False)
-        session.seats = _resumed(session, path, level if given("level") else None)
+        _check_resumable(session, path)
+        if given("level"):
+            session.seats = [level if isinstance(one, int) else one for one in session.seats]
         options.print_notes(session.record.notes)
     else:
         if seats and not given("players"):
@@ -125,12 +126,13 @@ def _seated(name: str, default: int) -> int | str:
     return int(name.removeprefix("level"))
 
 
-def _resumed(session: Session, path: Path, level: int | None) -> Sequence[int | str]:
-    """The seats as the record gives them, with the bots at another level if one is given."""
+def _check_resumable(session: Session, path: Path) -> None:
+    if session.position.chances() and not session.over:
+        cause = f"{path} stops before a draw and has no deal; enter the draw with `solver table`"
+        raise InputError("resume", cause)
     if not session.dealt or "match game" in session.record.tags:
         raise InputError(
             "resume",
             f"{path} does not say who sat where, as a game of `solver play` does; "
             "use --from to start a new game at its last position",
         )
-    return [level if level and isinstance(seat, int) else seat for seat in session.seats]

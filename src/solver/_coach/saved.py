@@ -11,7 +11,7 @@ from solver._coach.players import printable
 from solver._coach.report import FORMAT, Review, Turn, parts_of
 from solver._coach.stored import Share, StoredGrade
 from solver._errors import InputError
-from solver._formats.records import loads
+from solver._formats.loading import loads
 from solver._model.sets import Components, File
 from solver.defaults import LEVELS
 from solver.text import unfenced

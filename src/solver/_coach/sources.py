@@ -10,7 +10,7 @@ from solver._coach.mainline import date_of, moves_text
 from solver._coach.players import Names, names_of, printable, seat_of
 from solver._coach.report import Review
 from solver._errors import InputError
-from solver._formats.records import load
+from solver._formats.loading import load
 from solver._model.record import Record
 from solver._model.sets import Components, File
 from solver.text import listing, shorten

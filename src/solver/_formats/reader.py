@@ -13,7 +13,8 @@ from solver._formats.tags import read_tag
 from solver._games.vocabulary import Vocabulary
 from solver._model.nodes import Node, Unplayed, attach, nodes_of, set_by_hand
 from solver._model.position import read_position
-from solver._model.record import UNDONE, UNPLAYED, Record
+from solver._model.record import Record
+from solver._model.record_text import UNDONE, UNPLAYED
 from solver._model.sets import Components
 from solver.text import quote, tidy
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from solver._errors import InputError
 from solver._games import GAMES
 from solver._model.position import read_position
-from solver._model.record import TAG_KEY
+from solver._model.record_text import TAG_KEY
 from solver._model.sets import Components
 from solver._model.tags import MARK, REMARK, holds_position
 from solver.text import MAX_TEXT, tidy, uncoloured

@@ -7,7 +7,7 @@ from solver._errors import InputError, NotationError
 from solver._formats.labels import is_round
 from solver._formats.statements import Statement, key_and_value
 from solver._games.vocabulary import Likeness, Vocabulary
-from solver._model.record import FORMAT, UNDONE, UNPLAYED
+from solver._model.record_text import FORMAT, UNDONE, UNPLAYED
 from solver._model.tags import (
     MARK,
     SEAT,

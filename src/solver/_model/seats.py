@@ -28,3 +28,7 @@ def seats_of(tags: Mapping[str, str], players: int) -> tuple[int | str, ...]:
     """A level, or a name: empty where the record gives none."""
     given = (tags.get(f"p{seat}", "") for seat in range(1, players + 1))
     return tuple(_SPELLINGS.get("".join(tag.lower().split()), tag) for tag in given)
+
+
+def resigned_seat(tags: Mapping[str, str], players: int) -> int | None:
+    return next((n for n in range(1, players + 1) if tags.get("result") == f"p{n} resigned"), None)

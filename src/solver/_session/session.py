@@ -15,9 +15,9 @@ from solver._core.rules import CHANCE_ACTOR, ROUNDS
 from solver._engine.engine import Engine
 from solver._engine.levels import FULL_STRENGTH
 from solver._errors import IllegalMoveError, InputError, check_whole
-from solver._files import read_text
+from solver._files import protection, read_file
 from solver._formats.imports import imported
-from solver._formats.records import read_record
+from solver._formats.loading import read_decoded
 from solver._games.chance import Deal
 from solver._games.prompter import prompter_for
 from solver._model.nodes import Node, Unplayed
@@ -25,7 +25,7 @@ from solver._model.position import Move, Position, deal, event_of, leaders, move
 from solver._model.record import Record
 from solver._model.seats import PERSON, seat_tags
 from solver._model.sets import Components, File
-from solver._session.file import GameFile, check_free, taken
+from solver._session.file import GameFile, check_free
 from solver.text import quote, tidy, unfenced
 
 SEED, NO_SEED = "deal seed", "none"  # a tag, and its value at a real table
@@ -96,24 +96,17 @@ class Session:
         components: Components = None,
         autosave: bool = True,
     ) -> Self:
-        """Goes on with a saved game. `seed` is for one that was saved without its deal.
+        """Goes on with a saved game. Its file is not written before the game changes.
 
-        Another site's file is never written to, so its session has no `path` until it is saved.
+        `seed` is for a game that was saved without its deal. Another site's file is never
+        written to, so its session has no `path` until it is saved.
         """
-        text = read_text(path)
-        record = read_record(text, components, os.fspath(path))
-        # The first release saved no deal, and named the seats only in games that it dealt.
-        seated = all(seat == PERSON or isinstance(seat, int) for seat in record.seats)
-        seated = seated and "advice for" not in record.tags
-        dealt = record.tags.get(SEED, "" if seated else NO_SEED).lower() != NO_SEED
-        position = record.position
-        session = cls(record, seed=None if SEED in record.tags else seed, dealt=dealt)
+        file = read_file(path)
+        record = read_decoded(file, components, os.fspath(path))
+        session = cls(record, seed=None if SEED in record.tags else seed, dealt=_is_dealt(record))
         session.autosave = autosave
-        if imported(unfenced(text)):
-            return session
-        session._file = GameFile(Path(path), text)
-        session._saved = str(record) if record.position == position else ""
-        session._changed()
+        if not imported(unfenced(file.text)):
+            session._file, session._saved = GameFile(Path(path), file.text), str(record)
         return session
 
     @property
@@ -357,8 +350,8 @@ class Session:
     def save(self, path: File | None = None, *, renumber: bool = False) -> None:
         """Saves to its file, or moves on to a new one. Nobody else's text is ever overwritten.
 
-        If the file is not as this session left it, that is an error; with `renumber`, the game
-        moves on to a free name beside it.
+        It is an error if the file is not as this session left it, is read-only, or has an
+        encoding that had to be guessed. With `renumber`, the game moves to a free name beside it.
         """
         file = self._file
         if path is not None and not (
@@ -369,16 +362,25 @@ class Session:
             raise InputError("save", "give a path, as the session has no file yet")
         elif self.saved:
             return
-        if not file.write(self.record):
+        if refusal := file.write(self.record):
             if not renumber:
-                cause = f"{file.path} was changed elsewhere; open it again, or save to a new file"
-                raise InputError("save", cause) if file is self._file else taken(file.path)
-            file = next(other for other in file.successors() if other.write(self.record))
+                raise refusal
+            file = next(other for other in file.successors() if not other.write(self.record))
         self._file, self._saved = file, str(self.record)
 
     def _changed(self) -> None:
         if self._file and self.autosave:
-            self.save()
+            self.save(renumber=bool(protection(self._file.path)))
+
+
+def _is_dealt(record: Record) -> bool:
+    """Whether the session makes the draws, as it does not for a game noted at a table."""
+    if SEED in record.tags:
+        return record.tags[SEED].lower() != NO_SEED
+    # The first release saved no seed. Its own games give each seat as "human" or a level, and
+    # never stop before a draw.
+    seated = all(seat == PERSON or isinstance(seat, int) for seat in record.seats)
+    return seated and "advice for" not in record.tags and not record.position.chances()
 
 
 def _seed_of(record: Record, given: int | None) -> int:

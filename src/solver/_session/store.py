@@ -1,19 +1,19 @@
 """The folder of saved games: one ordinary record each."""
 
-import re
+import os
+import shutil
 from contextlib import suppress
 from datetime import date
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from solver._errors import InputError
 from solver._files import locked
+from solver._formats.loading import load
 from solver._model.sets import Components, File
+from solver._session.file import delete, numbered_paths
 from solver._session.session import Session
 from solver.text import quote
-
-_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}")
 
 
 class SavedGame(NamedTuple):
@@ -23,68 +23,90 @@ class SavedGame(NamedTuple):
 
 
 class GameStore:
-    """The games in a folder, by name. The default is the user's data folder.
-
-    The default store also shows the games in the settings folder, where the first release kept
-    them. They are saved where they lie.
-    """
+    """The games in a folder, by name. The default is the user's data folder."""
 
     def __init__(self, folder: File | None = None, *, components: Components = None) -> None:
+        self.folder = _default_folder() if folder is None else Path(folder)
         self._components = components
-        if folder is not None:
-            self._folders = [Path(folder)]
-            return
-        from platformdirs import user_config_path, user_data_path
-
-        homes = user_data_path("solver", False), user_config_path("solver", False, roaming=True)
-        self._folders = list(dict.fromkeys(home / "games" for home in homes))
-
-    @property
-    def folder(self) -> Path:
-        """Where new games go."""
-        return self._folders[0]
 
     def games(self) -> list[SavedGame]:
         """The one saved last comes first."""
-        found: dict[str, SavedGame] = {}
-        for folder in self._folders:
-            for path in folder.glob("*.txt"):
-                name = f"{path.stem}-old" if path.stem in found else path.stem
-                with suppress(FileNotFoundError):
-                    if _NAME.fullmatch(path.stem) and path.is_file():
-                        found[name] = SavedGame(name, path, path.stat().st_mtime)
-        return sorted(found.values(), key=lambda game: game.saved, reverse=True)
+        found = []
+        for name, path in self._files().items():
+            with suppress(FileNotFoundError):  # it was deleted just now
+                if self._is_game(path):
+                    found.append(SavedGame(name, path, path.stat().st_mtime))
+        return sorted(found, key=lambda game: game.saved, reverse=True)
 
     def path(self, name: str) -> Path:
         """The file of a game that is there. No name can lead out of the store."""
-        if not _NAME.fullmatch(name):
-            raise InputError("name", f"no game is called {quote(name)}")
-        paths = [folder / f"{name}.txt" for folder in self._folders]
-        paths += [folder / f"{name.removesuffix('-old')}.txt" for folder in self._folders[1:]]
-        for path in paths:
-            if path.is_file():
-                return path
-        raise InputError("name", f"no game in {self.folder} is called {quote(name)}")
+        path = self._files().get(name)
+        if path is None or not self._is_game(path):
+            raise InputError("name", f"no game in {self.folder} is called {quote(name)}")
+        return path
+
+    def _files(self) -> dict[str, Path]:
+        """A text file goes by its stem, unless another has that name. Others keep their suffix."""
+        try:
+            # macOS keeps a file's attributes in "._NAME".
+            files = {name for name in os.listdir(self.folder) if not name.startswith("._")}
+        except (FileNotFoundError, NotADirectoryError):
+            return {}
+        found: dict[str, Path] = {}
+        for file in sorted(files, reverse=True):  # a.txt before a.TXT
+            stem, suffix = os.path.splitext(file)
+            by_stem = suffix.lower() == ".txt" and stem not in found and stem not in files
+            found[stem if by_stem else file] = self.folder / file
+        return found
+
+    def _is_game(self, path: Path) -> bool:
+        """A text file counts even if it is faulty, so that the user learns of its fault."""
+        if not path.is_file():
+            return False
+        if path.suffix.lower() == ".txt":
+            return True
+        with suppress(InputError):
+            return not path.name.startswith(".") and bool(load(path, components=self._components))
+        return False
 
     def open(self, name: str) -> Session:
         return Session.open(self.path(name), components=self._components)
 
     def remove(self, name: str) -> None:
-        """Deletes a game's file."""
-        path = self.path(name)
-        with locked(path):
-            path.unlink()
+        """Deletes a game's file. No later game gets its name."""
+        delete(self.path(name))
 
     def new_path(self, game: str) -> Path:
-        """A file that no game has yet. The folder is made, if it can be."""
+        """A file that no game has had. The folder is made, if it can be."""
         with suppress(OSError):  # saving will say why
             self.folder.mkdir(parents=True, exist_ok=True)
-        taken = {saved.name for saved in self.games()}
-        names = (f"{game}-{date.today()}-{number}" for number in count(1))
-        return self.folder / f"{next(name for name in names if name not in taken)}.txt"
+        return next(numbered_paths(self.folder / f"{game}-{date.today()}.txt", first=1))
 
     def add(self, session: Session) -> str:
         """Gives a session a new file here, and returns its name."""
         session.save(self.new_path(session.position.game), renumber=True)
         assert session.path
         return session.path.stem
+
+
+def _default_folder() -> Path:
+    from platformdirs import user_config_path, user_data_path
+
+    folder = user_data_path("solver", False) / "games"
+    old_folder = user_config_path("solver", False, roaming=True) / "games"
+    if old_folder.is_dir() and old_folder.resolve() != folder.resolve():
+        _move_games(old_folder, folder)
+    return folder
+
+
+def _move_games(old_folder: Path, folder: Path) -> None:
+    """The first release kept games in the settings folder. A name that is taken gains "-old"."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with locked(folder):
+        for old in list(old_folder.glob("*.txt")):
+            new = folder / old.name
+            while os.path.lexists(new):
+                new = new.with_stem(f"{new.stem}-old")
+            shutil.move(old, new)
+        with suppress(OSError):  # it holds other files, or another program has just removed it
+            old_folder.rmdir()

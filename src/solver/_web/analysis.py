@@ -4,7 +4,7 @@ import random
 from typing import Any
 
 import solver
-from solver import Engine, text
+from solver import Engine, _files
 from solver._web import requests
 from solver._web.advice import Commentary, advice, report
 from solver._web.saved import SavedGames
@@ -50,7 +50,7 @@ class Desk:
 
 def decode(request: requests.DecodeRequest) -> str:
     """The text of an uploaded file, whatever its encoding."""
-    return text.decode(request.data)
+    return _files.decode(request.data).text
 
 
 def stop(request: requests.SearchRequest, hooks: Hooks) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import date
+from io import BytesIO
 from itertools import starmap
 from pathlib import PurePath
 from threading import Lock
@@ -56,7 +57,7 @@ class Shelf:
 
     def keep(self, request: KeepRequest) -> Json:
         """Saves a file's game as a study, unless the same players' same moves are there already."""
-        record = solver.loads(text.decode(request.data), components=self._saved.components)
+        record = solver.load(BytesIO(request.data), components=self._saved.components)
         notes = [with_names(note, seat_names(record)) for note in dict.fromkeys(record.notes)]
         if not _moves(record):
             return {"name": None, "position": str(record.position), "notes": notes}
