@@ -157,14 +157,17 @@ def serving(*arguments, env=None):
         def ask(route, **fields):
             headers = {"Origin": f"http://{host}", "Content-Type": "application/json"}
             connection = HTTPConnection(host, timeout=60)
-            connection.request("POST", f"/_page/{route}", json.dumps(fields), headers)
+            connection.request(
+                "POST", f"/_page/{route}?{address.query}", json.dumps(fields), headers
+            )
             answer = json.loads(connection.getresponse().read().splitlines()[-1])
             connection.close()
             assert "result" in answer, answer
             return answer["result"]
 
         try:
-            host = urlsplit(server.stdout.readline().strip()).netloc
+            address = urlsplit(server.stdout.readline().strip())
+            host = address.netloc
             assert host.startswith("127.0.0.1:"), "the server did not start"
             yield ask
         finally:

@@ -14,8 +14,10 @@ class Refused(Exception):
 
 
 class Client:
-    def __init__(self, port, routes, key=None):
-        self.routes, self.server = routes, Server(port, routes, key)
+    def __init__(self, port, routes, key):
+        self.key = key
+        self.routes, self.server = routes, Server(port, routes, self.key)
+        self.origin = f"http://{self.server.hosts[0]}"
         self.address = self.server.socket.getsockname()
         self.heard = []  # every answer's text
         sockets = [self.server.socket]
@@ -38,7 +40,8 @@ class Client:
         """A header given as None is left out."""
         usual = {
             "Host": self.server.hosts[0],
-            "Origin": f"http://{self.server.hosts[0]}",
+            "Origin": self.origin,
+            "Authorization": f"Bearer {self.key}",
             "Content-Type": "application/json",
             "Content-Length": len(body or b""),
         }

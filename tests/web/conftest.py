@@ -8,6 +8,7 @@ import pytest
 
 from solver import Record
 from solver._web import reviews
+from solver._web.guards import new_key
 from solver._web.routes import Routes
 from web.client import Client
 
@@ -23,6 +24,9 @@ SHORT_PAUSES = """{
     const wait = window.setTimeout;
     window.setTimeout = (call, delay = 0) => wait(call, delay / 20);
 }"""
+KEY = new_key()
+# As in a browser that has opened the printed address, even after a test has cleared its storage.
+KNOWN_KEY = f"""if (location.host) localStorage["solver.1.key"] = JSON.stringify("{KEY}");"""
 PATIENCE = 60_000  # milliseconds; only a failing test waits this long
 
 
@@ -51,7 +55,8 @@ def serve(folder):
     clients = []
 
     def start(port=0, components=(), folder=folder):
-        clients.append(Client(port, Routes(folder, components, random.Random(1 + len(clients)))))
+        routes = Routes(folder, components, random.Random(1 + len(clients)))
+        clients.append(Client(port, routes, KEY))
         return clients[-1]
 
     yield start
@@ -91,6 +96,7 @@ def tab(chromium):
             device_scale_factor=0.25, permissions=["clipboard-read", "clipboard-write"]
         )
         context.add_init_script(SHORT_PAUSES)
+        context.add_init_script(KNOWN_KEY)
         yield context.new_page()
         launched.close()
 
@@ -108,13 +114,14 @@ def page(tab, client):
         faults.append(error.stack)
 
     def sent(request):
-        if client.server.url not in request.url:
+        if f"{client.origin}/" not in request.url:
             faults.append(request.url)
 
     tab.set_default_timeout(PATIENCE)
     tab.set_viewport_size({"width": 1280, "height": 800})
     tab.emulate_media(color_scheme="light", reduced_motion="reduce")
-    tab.goto(client.server.url + "icon.svg")
+    tab.context.clear_cookies()  # each server sets its own
+    tab.goto(f"{client.origin}/icon.svg?key={client.key}")
     tab.evaluate(SHORT_SEARCHES)
     listeners = {"console": logged, "pageerror": failed, "request": sent}
     for event, listener in listeners.items():

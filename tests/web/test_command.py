@@ -45,14 +45,16 @@ def test_it_prints_its_address_keeps_quiet_and_stops_while_busy(folder, how):
         process = start([sys.executable, *SERVE, "--folder", folder], how, **pipes)
         stack.enter_context(process)
         stack.callback(process.kill)
-        found = re.fullmatch(r"(http://127\.0\.0\.1:(\d+))/\n", process.stdout.readline())
+        address = process.stdout.readline()
+        found = re.fullmatch(r"(http://127\.0\.0\.1:(\d+))/(\?key=\w+)\n", address)
         origin, fetch = found[1], build_opener(ProxyHandler({})).open
-        assert b"<title>" in stack.enter_context(fetch(origin)).read()
+        assert b"<title>" in stack.enter_context(fetch(address)).read()
         stalled = stack.enter_context(socket.create_connection(("127.0.0.1", int(found[2]))))
         stalled.sendall(b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{")
         body = json.dumps({"position": splendor(), "time": 60}).encode()
         headers = {"Origin": origin, "Content-Type": "application/json"}
-        search = stack.enter_context(fetch(Request(f"{origin}/_page/analyse", body, headers)))
+        request = Request(f"{origin}/_page/analyse{found[3]}", body, headers)
+        search = stack.enter_context(fetch(request))
         assert b"progress" in search.readline()
         stop(process, how)
         # Sooner than the stalled request would be given up on, or the search end.

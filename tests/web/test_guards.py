@@ -119,19 +119,19 @@ def test_size_must_be_given(client):
 
 @pytest.mark.parametrize("sent", [b"", b"GET / HTTP/1.1\r\nHo"])
 def test_a_silent_connection_is_dropped(client, monkeypatch, sent):
-    monkeypatch.setattr(guards, "PATIENCE", 0.5)
+    monkeypatch.setattr(guards, "READ_TIMEOUT", 0.5)
     with socket.create_connection(client.address, timeout=15) as silent:
         silent.sendall(sent)
         assert silent.recv(1) == b""
 
 
 def test_a_body_that_never_arrives_is_given_up_on(client, monkeypatch):
-    monkeypatch.setattr(guards, "PATIENCE", 0.5)
+    monkeypatch.setattr(guards, "READ_TIMEOUT", 0.5)
     assert status(client, "POST", PREFIX + "setup", b"{", {"Content-Length": 2}) == 408
 
 
 def test_an_answer_may_take_longer_than_a_request_may(client, monkeypatch):
-    monkeypatch.setattr(guards, "PATIENCE", 0.5)
+    monkeypatch.setattr(guards, "READ_TIMEOUT", 0.5)
     assert client.ask("analyse", position=OPENING, time=1)["seconds"] > 0.5
 
 
@@ -217,6 +217,7 @@ def test_a_page_that_leaves_cancels_its_bot_which_sends_no_progress(client, fold
     with socket.create_connection(client.address, timeout=50) as page:
         page.sendall(
             f"POST {PREFIX}bot HTTP/1.1\r\nHost: {host}\r\nOrigin: http://{host}\r\n"
+            f"Authorization: Bearer {client.key}\r\n"
             f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
         )
         deadline = time.monotonic() + 40

@@ -2,7 +2,6 @@
 
 import json
 import os
-import random
 import re
 import shutil
 import subprocess
@@ -13,48 +12,15 @@ from pathlib import Path
 import pytest
 import segno
 
-from solver._web import lan
-from solver._web.app import PREFIX
-from solver._web.routes import Routes
-from web.client import Client
+from solver._web.guards import NO_KEY, loopback_key
 from web.conftest import CHROMIUM_FLAGS
 from web.games import saved
 
-KEY = lan.new_key()
 LAPTOP, PHONE = "192.168.77.2", "192.168.77.3"
 FETCH = """import sys, http.client
 connection = http.client.HTTPConnection(sys.argv[1], timeout=50)
-connection.request("GET", "/")
+connection.request("GET", "/?key=" + sys.argv[2])
 print(connection.getresponse().status)"""
-
-
-@pytest.fixture
-def locked(folder):
-    client = Client(0, Routes(folder, (), random.Random(1)), KEY)
-    yield client
-    client.stop()
-
-
-def test_without_the_key_nothing_is_served_or_done(locked, folder):
-    cookie = f"solver-{locked.server.port}"
-    requests = [("GET", path, None) for path in ("/", "/main.js", "/icon.svg", "/nothing")]
-    requests += [("POST", PREFIX + "start", b'{"seat": 1, "level": 1}'), ("OPTIONS", "/", None)]
-    for method, path, body in requests:
-        for wrong in ("", KEY[:-1], KEY + "0", "%C3%A9"):
-            headers = {"Cookie": f"{cookie}={wrong}"}
-            with locked.send(method, f"{path}?key={wrong}", body, headers) as response:
-                assert (response.status, response.headers["Set-Cookie"]) == (403, None)
-                assert KEY.encode() not in response.read()
-    assert not folder.exists()
-
-
-def test_the_key_becomes_a_cookie_and_the_other_guards_still_stand(locked):
-    with locked.send("GET", f"/?key={KEY}") as response:
-        cookie, *terms = response.headers["Set-Cookie"].split("; ")
-    assert {"HttpOnly", "SameSite=Lax"} <= set(terms)
-    for headers, status in [({}, 200), ({"Origin": None}, 403), ({"Host": "localhost:1"}, 403)]:
-        with locked.send("POST", PREFIX + "setup", b"{}", headers | {"Cookie": cookie}) as response:
-            assert response.status == status
 
 
 @pytest.fixture
@@ -98,11 +64,13 @@ def serve_there(hosts, folder):
 
 
 def fetch(python, host):
-    return subprocess.run([*python, "-c", FETCH, host], capture_output=True, text=True)
+    """Asks with the key that lasts."""
+    line = [*python, "-c", FETCH, host, loopback_key().key]
+    return subprocess.run(line, capture_output=True, text=True)
 
 
 def test_by_default_another_host_cannot_connect(hosts, serve_there):
-    assert serve_there().stdout.readline() == "http://127.0.0.1:8765/\n"
+    assert serve_there().stdout.readline() == f"http://127.0.0.1:8765/?key={loopback_key().key}\n"
     assert fetch(hosts[0], "127.0.0.1:8765").stdout == "200\n"
     assert "ConnectionRefusedError" in fetch(hosts[1], f"{LAPTOP}:8765").stderr
 
@@ -117,7 +85,7 @@ def test_a_phone_opens_the_printed_address_and_enters_a_turn(hosts, serve_there,
     run = subprocess.run([*line, "--no-proxy-server"], capture_output=True, text=True, env=plain)
     assert run.returncode == 0, run.stderr
     seen = json.loads(run.stdout)
-    assert (seen["without key"], seen["told"]) == (403, lan.NO_KEY)
+    assert (seen["without key"], seen["told"]) == (403, NO_KEY)
     assert seen["link"].startswith(f"http://{LAPTOP}:8765/#study/") and key not in seen["link"]
     assert [str(node) for node in saved(folder).mainline()] == ["take wug"]
     server.terminate()

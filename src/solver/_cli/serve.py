@@ -4,12 +4,15 @@ import io
 import os
 import random
 import sys
+import tempfile
 import threading
 import webbrowser
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import click
+
+from solver._cli.options import print_notes
 
 DEFAULT_PORT = 8765
 
@@ -50,28 +53,43 @@ def serve(
 ) -> None:
     """Open the board in a browser, to play, study and review. Ctrl-C stops it."""
     # Starlette and uvicorn are slow to import, and --help needs neither.
-    from solver._web.lan import EVERY_ADDRESS, new_key
+    from solver._web.guards import loopback_key, new_key
     from solver._web.routes import Routes
-    from solver._web.server import Server
+    from solver._web.server import EVERY_ADDRESS, LOOPBACK, Server
 
     routes = Routes(folder, components, random.SystemRandom())
-    server = Server(port, routes, new_key(), EVERY_ADDRESS) if lan else Server(port, routes)
+    # The lasting key must never cross a network, where the traffic is plain HTTP.
+    key, note = (new_key(), None) if lan else loopback_key()
+    print_notes([note] if note else [])
+    server = Server(port, routes, key, EVERY_ADDRESS if lan else LOOPBACK)
     with server.socket, suppress(KeyboardInterrupt), ExitStack() as ending:
         if ponder:
             stopped = routes.play.ponder_until = threading.Event()
             ending.callback(stopped.set)
         click.echo(server.url)
         if lan:
-            _invite(server.lan_urls)
+            _print_qr_code(server.lan_urls)
         folder = routes.saved.store.folder
         click.echo(f"Games are saved in {folder}. Ctrl-C stops the server.", err=True)
         if not no_browser and _has_screen():
-            # Some browsers do not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+            private_folder = ending.enter_context(tempfile.TemporaryDirectory(prefix="solver-"))
+            _open_browser(server.url, Path(private_folder))
         server.run([server.socket])
 
 
-def _invite(urls: list[str]) -> None:
+def _open_browser(url: str, private_folder: Path) -> None:
+    """Goes through a file that redirects, because other users can read a browser's arguments."""
+    page = private_folder / "open.html"
+    page.write_text(
+        f'<!doctype html><meta http-equiv="refresh" content="0; url={url}">'
+        f'<title>solver</title><a href="{url}">Open the board</a>\n',
+        encoding="ascii",
+    )
+    # Some browsers do not return until they are closed.
+    threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
+
+
+def _print_qr_code(urls: list[str]) -> None:
     import segno
 
     if not urls:

@@ -1,16 +1,38 @@
-"""What a request must be to get an answer, and the headers that every answer carries."""
+"""Who may use the server: its secret key, and the checks on every request."""
 
 import asyncio
+import hmac
+import json
+import os
+import re
+import secrets
+import stat
+import sys
+import tempfile
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
 
+from filelock import FileLock
+from platformdirs import user_data_path
+from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+JSON_LINES = "application/x-ndjson"
 MAX_BODY = 1 << 20
 MAX_UNPACKED = 8 << 20  # the largest file that the library reads, however JSON escapes it
-PATIENCE = 20.0  # seconds for a request's headers to arrive, and again for its body
+READ_TIMEOUT = 20.0  # seconds for a request's headers to arrive, and again for its body
+LOCK_TIMEOUT = 10.0  # seconds to wait for another server that is making the key file
+COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers keep one
 TOO_LARGE = f"That is too large; the limit is {MAX_BODY >> 20} MB."
+NO_KEY = (
+    "This browser does not have the server's key. Open the address that “solver serve” printed."
+)
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -21,19 +43,129 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
-    "Connection": "close",  # one request a connection, so that PATIENCE bounds every wait
+    "Connection": "close",  # one request a connection, so that READ_TIMEOUT bounds every wait
 }
 
 
+class LoopbackKey(NamedTuple):
+    key: str
+    note: str | None = None  # why bookmarks may stop working
+
+
+def new_key() -> str:
+    """In hex, because terminals leave a final - or _ out of a clickable link."""
+    return secrets.token_hex(16)
+
+
+def loopback_key() -> LoopbackKey:
+    """The key that lasts across restarts. A key file that cannot be trusted is replaced."""
+    path, key = user_data_path("solver", False) / "server-key", new_key()
+    try:
+        with FileLock(path.with_suffix(".lock"), LOCK_TIMEOUT):  # this also makes the folder
+            if stored := _read_key(path):
+                return LoopbackKey(stored)
+            existed = os.path.lexists(path)
+            _write_key(path, key)
+    except OSError as error:
+        cause = error.strerror or "another program has locked it"
+        return LoopbackKey(key, f"The key is for this run only. {path} cannot be saved: {cause}.")
+    note = f"The key is new, since {path} was damaged or was not private to you."
+    return LoopbackKey(key, note if existed else None)
+
+
+def _read_key(path: Path) -> str | None:
+    with suppress(FileNotFoundError):
+        if _is_private(status := path.lstat()):
+            with path.open("rb") as file:
+                # Whoever can write to the folder could have swapped the file since the check.
+                is_same = os.path.samestat(status, os.fstat(file.fileno()))
+                if is_same and re.fullmatch(rb"[0-9a-f]{32}", key := file.read(64).strip()):
+                    return key.decode()
+    return None
+
+
+def _write_key(path: Path, key: str) -> None:
+    descriptor, draft = tempfile.mkstemp(dir=path.parent)
+    try:
+        with open(descriptor, "w", encoding="ascii") as file:
+            if not _is_private(os.fstat(descriptor)):
+                raise PermissionError(None, "its file system would let other users read it")
+            file.write(f"{key}\n")
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def _is_private(status: os.stat_result) -> bool:
+    """Whether this is a regular file that belongs to this user and is closed to all others."""
+    private = stat.S_ISREG(status.st_mode)
+    if sys.platform != "win32":  # there, a file inherits the access list of the user's profile
+        private = private and status.st_uid == os.geteuid() and not status.st_mode & 0o077
+    return private
+
+
+class KeyGuard:
+    """Middleware that refuses every request without the key.
+
+    The key comes as `?key=` in the printed address, and as a bearer token from the page. A
+    bookmark has neither, so a cookie lets a browser that has shown the key load the page's files.
+    Browsers send a cookie to every port of a host, where another user may be listening. So the
+    cookie is only a hash of the key, and opens no route.
+    """
+
+    def __init__(self, app: ASGIApp, key: str, port: int) -> None:
+        self._app, self._key = app, key
+        self._cookie_name = f"solver-{port}"
+        self._cookie_value = hmac.digest(key.encode(), b"page files", "sha256").hex()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+
+        async def send_with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message)["Set-Cookie"] = (
+                    f"{self._cookie_name}={self._cookie_value}; "
+                    f"Max-Age={COOKIE_SECONDS}; Path=/; HttpOnly; SameSite=Lax"
+                )
+            await send(message)
+
+        if self._allows(request):
+            await self._app(scope, receive, send_with_cookie if request.method == "GET" else send)
+            return
+        with suppress(HTTPException):
+            await read_body(request)  # closing on unread bytes would lose the answer to a reset
+        if request.method == "GET":  # a browser would download JSON lines, not show them
+            await PlainTextResponse(NO_KEY, 403)(scope, receive, send)
+        else:
+            await error_response(403, NO_KEY)(scope, receive, send)
+
+    def _allows(self, request: Request) -> bool:
+        # A wrong key is refused even with the cookie, or the page would store it as the right one.
+        if given := request.query_params.getlist("key"):
+            return all(_matches(key, self._key) for key in given)
+        if _matches(request.headers.get("Authorization", ""), f"Bearer {self._key}"):
+            return True
+        cookie = request.cookies.get(self._cookie_name, "")
+        return request.method == "GET" and _matches(cookie, self._cookie_value)
+
+
+def _matches(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
+
+
+def error_response(status: int, message: str) -> Response:
+    return Response(json.dumps({"error": message}) + "\n", status, media_type=JSON_LINES)
+
+
 def check_host(request: Request, hosts: Sequence[str]) -> str:
-    """Any other name may be a foreign site that has pointed its DNS at this machine."""
+    """Stops DNS rebinding: any other name may be a foreign site that points at this machine."""
     host = request.headers.get("Host", "").lower()
     if host not in hosts:
         raise HTTPException(403, f"Open http://{hosts[0]}/ instead.")
     return host
 
 
-def check_sender(request: Request, host: str) -> None:
+def check_origin(request: Request, host: str) -> None:
     if request.headers.get("Origin") != f"http://{host}":
         raise HTTPException(403, "Only this server's own page may ask.")
     if request.headers.get("Content-Type", "").split(";")[0].strip().lower() != "application/json":
@@ -45,7 +177,7 @@ async def read_body(request: Request) -> bytes:
         raise HTTPException(411, "Give the size in bytes, as Content-Length.")
     body = bytearray()
     try:
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(READ_TIMEOUT):
             # Reads on past the limit: closing on unread bytes would lose the answer to a reset.
             async for chunk in request.stream():
                 body += chunk[: MAX_BODY + 1 - len(body)]
@@ -56,8 +188,8 @@ async def read_body(request: Request) -> bytes:
     return bytes(body)
 
 
-def unpacked(request: Request, body: bytes) -> bytes:
-    """The page packs a large request, so that a file within the limit stays within it as JSON."""
+def decompressed(request: Request, body: bytes) -> bytes:
+    """The page gzips a large request, so that a file within the limit stays within it as JSON."""
     if request.headers.get("Content-Encoding") != "gzip":
         return body
     try:

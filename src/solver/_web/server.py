@@ -1,28 +1,28 @@
-"""Runs the app on loopback, or with a key on every address."""
+"""Runs the app with uvicorn, on loopback or on every address of this machine."""
 
 import asyncio
 import errno
 import os
 import socket
+from ipaddress import IPv4Address
 
+import ifaddr
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from solver import InputError
-from solver._web import guards, lan
+from solver._web import guards
 from solver._web.app import make_app
 from solver._web.routes import Routes
 
 LOOPBACK = "127.0.0.1"
+EVERY_ADDRESS = "0.0.0.0"
 
 
 class Server(uvicorn.Server):
     """Listens at once, and answers during `run([server.socket])`."""
 
-    def __init__(
-        self, port: int, routes: Routes, key: str | None = None, address: str = LOOPBACK
-    ) -> None:
-        assert key or address == LOOPBACK
+    def __init__(self, port: int, routes: Routes, key: str, address: str = LOOPBACK) -> None:
         try:
             self.socket = socket.create_server((address, port))
         except OSError as error:
@@ -33,13 +33,13 @@ class Server(uvicorn.Server):
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self.port: int = self.socket.getsockname()[1]
         suffix = "" if self.port == 80 else f":{self.port}"
-        names = [] if address == LOOPBACK else lan.addresses()
+        names = [] if address == LOOPBACK else _lan_addresses()
         self.hosts = [name + suffix for name in (*names, LOOPBACK, "localhost")]
-        urls = [f"http://{host}/" + (f"?key={key}" if key else "") for host in self.hosts]
+        urls = [f"http://{host}/?key={key}" for host in self.hosts]
         self.url, self.lan_urls, self.searches = urls[0], urls[: len(names)], routes.searches
         app = make_app(routes, self.hosts)
         config = uvicorn.Config(
-            lan.KeyGuard(app, key, self.port) if key else app,
+            guards.KeyGuard(app, key, self.port),
             http=_Connection,
             ws="none",
             lifespan="off",
@@ -50,20 +50,36 @@ class Server(uvicorn.Server):
         super().__init__(config)
 
 
+def _lan_addresses() -> list[str]:
+    """The addresses that another device might reach, the likeliest first."""
+    ips = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
+    found = {IPv4Address(ip) for ip in ips if isinstance(ip, str)}
+
+    def rank(ip: IPv4Address) -> tuple[bool, bool, bool, int]:
+        # An address that ends in .1 is most often a bridge for containers or virtual machines.
+        return ip.is_link_local, ip.packed[-1] == 1, not ip.is_private, -int(ip)
+
+    return [str(ip) for ip in sorted(found, key=rank) if not ip.is_loopback]
+
+
 class _Connection(H11Protocol):
     """The guards that must act before a request reaches the app."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self.loop.call_later(guards.PATIENCE, lambda: None if self.cycle else transport.close())
+        self.loop.call_later(guards.READ_TIMEOUT, self._close_if_silent)
+
+    def _close_if_silent(self) -> None:
+        if not self.cycle:  # no complete headers have arrived
+            self.transport.close()
 
     def send_400_response(self, msg: str) -> None:
-        """Uvicorn's own leaves out the headers that it was given."""
+        """Uvicorn's own version leaves out the security headers."""
         headers = "".join(f"{name}: {value}\r\n" for name, value in guards.HEADERS.items())
         body = '{"error":"The request is not valid HTTP."}\n'
         self.transport.write(f"HTTP/1.1 400 Bad Request\r\n{headers}\r\n{body}".encode())
         self.transport.close()
 
     def shutdown(self) -> None:
-        """Waits for no page, and so cancels its search."""
+        """Drops the connection without waiting for its answer, which cancels its search."""
         self.transport.abort()

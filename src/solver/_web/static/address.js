@@ -19,7 +19,7 @@ export function address(mode, subject = "") {
 
 /** Keeps the address, and the mode's own tab, pointing at what is on show. */
 export function standAt(mode, subject) {
-  // Without the query: a key there has become a cookie, and must not travel in a copied link.
+  // Without the query: the key there has been stored, and must not travel in a copied link.
   history.replaceState(null, "", location.pathname + address(mode, subject));
   document.querySelector(`nav a[href^="#${mode}"]`).href = address(mode, subject);
 }

@@ -1,11 +1,17 @@
 // Asks the server. The routes are private to this page.
 
+import { recall, remember } from "./memory.js";
 import { noteChange } from "./presses.js";
 
 // Not randomUUID, which a page on another machine's address does not have.
 const PAGE = crypto.getRandomValues(new Uint32Array(4)).join("-");
 const PACKED_FROM = 100_000; // characters
 const RETRY = 2000; // milliseconds
+
+// The server's key comes in the address that it prints. It is kept in local storage, which the
+// host's other ports cannot read, as they could a cookie.
+const GIVEN_KEY = new URLSearchParams(location.search).get("key");
+if (GIVEN_KEY) remember("key", GIVEN_KEY);
 
 let serial = 0;
 let search = new AbortController();
@@ -71,7 +77,8 @@ export function whenBack() {
 
 /** JSON and base 64 make a file longer, which must not take it past the limit on a request. */
 async function packed(json) {
-  const headers = { "Content-Type": "application/json" };
+  const key = GIVEN_KEY ?? recall("key");
+  const headers = { "Content-Type": "application/json", Authorization: `Bearer ${key}` };
   if (json.length < PACKED_FROM) return { headers, body: json };
   const stream = new Blob([json]).stream().pipeThrough(new CompressionStream("gzip"));
   const body = await new Response(stream).arrayBuffer();
