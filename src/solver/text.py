@@ -11,6 +11,7 @@ from solver._errors import NotationError
 __all__ = [
     "MAX_TEXT",
     "command_line",
+    "escape_controls",
     "listing",
     "percent",
     "plural",
@@ -31,6 +32,8 @@ _LOOKALIKES = {
 _FENCE = re.compile(r"^ *```\w*[ \r]*$", re.MULTILINE)
 _WRAPPING = " \"'`"
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+# C0, DEL and C1, except tab and newline.
+_CONTROL_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def tidy(text: str, field: str = "move") -> str:
@@ -50,6 +53,11 @@ def unfenced(text: str) -> str:
 def uncoloured(text: str) -> str:
     """Without the colour codes that text keeps when it is copied from a terminal's log."""
     return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
+
+
+def escape_controls(text: str) -> str:
+    r"""Spells out the codes that a terminal would obey, such as \x1b. Tabs and newlines stay."""
+    return _CONTROL_CODE.sub(lambda code: f"\\x{ord(code[0]):02x}", text)
 
 
 def check_text(text: object, field: str) -> None:

@@ -11,6 +11,7 @@ import click
 
 from solver import InputError, __version__
 from solver._cli.streams import prepare_streams
+from solver.text import quote, suggestion
 
 # name: (module, help). A module is imported only when its command runs.
 COMMANDS = {
@@ -45,8 +46,6 @@ class LazyGroup(click.Group):
         if name not in COMMANDS:
             if ctx.resilient_parsing:
                 return None
-            from solver.text import quote, suggestion
-
             ctx.fail(f"no command is called {quote(name)}{suggestion(name, COMMANDS)}")
         module = import_module(f"solver._cli.{COMMANDS[name][0]}")
         command: click.Command = getattr(module, f"{name}_" if iskeyword(name) else name)
@@ -100,4 +99,5 @@ def cli() -> None:
 
 def main() -> None:
     prepare_streams()
-    cli(prog_name="solver")
+    # With `color` off, Click would delete some codes from piped text before they can be escaped.
+    cli(prog_name="solver", color=True)

@@ -1,14 +1,17 @@
 """Boards and analyses for the terminal. Colour only decorates."""
 
+import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from rich.console import Console, Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType
+from rich.segment import Segment
 from rich.table import Table
-from rich.text import Text
+from rich.text import Span, Text
 
 from solver import Position
-from solver.text import listing, percent, plural
+from solver._cli.streams import unescaped
+from solver.text import escape_controls, listing, percent, plural
 
 if TYPE_CHECKING:
     from solver import Analysis, Comparison, Outlook, RankedMove
@@ -34,9 +37,35 @@ STYLES = {
 }
 
 
+class _EscapingConsole(Console):
+    """Escapes control codes in text before Rich lays it out and adds codes of its own."""
+
+    def render_str(self, text: str, **options: Any) -> Text:
+        return super().render_str(escape_controls(text), **options)
+
+    def render(
+        self, renderable: RenderableType, options: ConsoleOptions | None = None
+    ) -> Iterable[Segment]:
+        """Every piece of text comes through here, also from within a table."""
+        if isinstance(renderable, Text) and escape_controls(renderable.plain) != renderable.plain:
+            plain, escaped = renderable.plain, renderable.copy()
+            escaped.plain = escape_controls(plain)
+            escaped.spans = [
+                Span(_escaped_length(plain[:start]), _escaped_length(plain[:end]), style)
+                for start, end, style in renderable.spans
+            ]
+            renderable = escaped
+        return super().render(renderable, options)
+
+
+def _escaped_length(text: str) -> int:
+    return len(escape_controls(text))
+
+
 def console(*, stderr: bool = False) -> Console:
-    """A console that prints text as it is given."""
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    """The only console that commands may use. Markup and control codes in text stay text."""
+    file = unescaped(sys.stderr if stderr else sys.stdout)
+    return _EscapingConsole(file=file, stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
 def board(position: Position) -> Text:

@@ -92,13 +92,16 @@ def _open_browser(url: str, private_folder: Path) -> None:
 def _print_qr_code(urls: list[str]) -> None:
     import segno
 
+    from solver._cli import render
+
     if not urls:
         click.echo("This machine is on no network, so no other device can reach it.", err=True)
         return
     code = io.StringIO()
     segno.make_qr(urls[0]).terminal(code, compact=True, border=2)
+    console = render.console(stderr=True)
     for line in code.getvalue().splitlines():  # its blocks are the light parts, in any theme
-        click.secho(line, fg="bright_white", bg="black", err=True)
+        console.print(line, style="bright_white on black", soft_wrap=True)
     click.echo("Scan this from the same network. Whoever has it can change your games.", err=True)
     for url in urls[1:]:
         click.echo(f"On this machine's other network: {url}", err=True)

@@ -10,6 +10,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.output import create_output
 from prompt_toolkit.shortcuts import CompleteStyle
 from rich.columns import Columns
 from rich.console import Console, RenderableType
@@ -17,8 +18,9 @@ from rich.padding import Padding
 from rich.text import Text
 
 from solver import InputError
+from solver._cli.streams import unescaped
 from solver.dialogue import Withdrawn
-from solver.text import MAX_TEXT, quote, tidy
+from solver.text import MAX_TEXT, escape_controls, quote, tidy
 
 T = TypeVar("T")
 
@@ -63,6 +65,7 @@ class Terminal:
             complete_style=CompleteStyle.READLINE_LIKE,
             reserve_space_for_menu=0,
             key_bindings=keys,
+            output=create_output(unescaped(sys.stdout)),
         )
         return session
 
@@ -82,7 +85,7 @@ class Terminal:
         """What was typed, untouched but for the space around it."""
         if self._session:
             self._completer.phrases = phrases()
-            return self._session.prompt(prompt).strip()
+            return self._session.prompt(escape_controls(prompt)).strip()
         self.console.print(prompt, end="", soft_wrap=True)
         typed = self._piped_line()
         shown = "".join(letter for letter in typed[:200] if letter.isprintable())
