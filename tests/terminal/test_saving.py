@@ -10,7 +10,7 @@ from arena.processes import STATUS, WINDOWS, start, stop
 from splendor.tables import position, text
 from terminal.games import lines
 
-from solver import GameStore, Session, load
+from solver import GameStore, Record, Session, load
 
 PLAY = ["play", "--from", text(), "--seats", "human,human"]
 TABLE = ["table", text(), "--nodes", "10"]
@@ -176,3 +176,41 @@ def test_resuming_tells_what_was_not_read_as_a_move(command, tmp_path):
     path.write_text(path.read_text() + "#1 take wug\n")
     done = command("play", "--resume", path, input="quit\n")
     assert "is read as a comment, not as a move" in done.stderr
+
+
+def test_the_copy_that_table_makes_keeps_every_tag_but_the_seed(command, folder):
+    tags = {"p1": "Ann", "p2": "level 3", "date": "2026-08-28", "event": "Club night"}
+    Record(position(), tags | {"deal seed": "7"}).save("game.txt")
+    command("table", "game.txt", "--nodes", 10, input="wug\nrr\n")
+    (copy,) = GameStore().games()
+    assert load(copy.path).tags == tags | {"deal seed": "none", "advice for": "all"}
+    assert lines(load(copy.path)) == ["take wug", "take rr"]
+
+
+@pytest.mark.parametrize(("typed", "result"), [("", "p2 resigned"), ("undo\nrr\n", None)])
+def test_table_keeps_a_result_until_it_is_taken_back(command, folder, typed, result):
+    (folder / "game.txt").write_text(f"{text()}\nresult: p2 resigned\ntake wug\n")
+    assert "Type `undo`" in command("table", "game.txt", "--nodes", 10, input=typed).stdout
+    record = load(GameStore().games()[0].path)
+    assert (record.tags.get("result"), len(lines(record))) == (result, 1 if result else 2)
+
+
+@pytest.mark.parametrize("advised", ["all", "p1", "1", "ALL"])
+def test_table_leaves_its_own_record_unchanged_if_nothing_is_entered(command, folder, advised):
+    (path := folder / "game.txt").write_text(typed := f"{text()}\nadvice for: {advised}\nwug\n")
+    assert command("table", path, "--nodes", 10, input="hint\nquit\n").exit_code == 0
+    assert (path.read_text(), GameStore().games()) == (typed, [])
+
+
+def test_table_asks_for_the_draw_that_a_record_stops_before(command, folder):
+    (path := folder / "game.txt").write_text(typed := f"{text()}\np1: me\np2: bot\nreserve 3w7k\n")
+    command("table", path, "--nodes", 10, input="7u\n")
+    (copy,) = GameStore().games()
+    assert (path.read_text(), lines(load(copy.path))) == (typed, ["reserve 3w7k draw 7u"])
+
+
+def test_table_goes_on_in_a_copy_of_its_own_record_if_that_is_read_only(command, folder):
+    (path := folder / "game.txt").write_text(typed := f"{text()}\nadvice for: all\n")
+    path.chmod(0o444)
+    assert "now saving to" in command("table", path, "--nodes", 10, input="wug\n").stdout
+    assert (path.read_text(), lines(load("game-2.txt"))) == (typed, ["take wug"])

@@ -72,7 +72,10 @@ def table(
             session = _given(source, components, save)
         tags = session.record.tags
         advised = _advised(seat or tags.get(ADVISED, "all"), session.position.players)
-        tags[ADVISED] = f"p{advised[0]}" if len(advised) == 1 else "all"
+        if seat or ADVISED not in tags:  # respelling the tag would rewrite a file that is only read
+            tags[ADVISED] = f"p{advised[0]}" if len(advised) == 1 else "all"
+        if session.over and session.position.winners is None:
+            terminal.say("This record gives a result. Type `undo` to take it back and go on.")
         Follow(session, terminal, asked, advised).run(ponder=ponder)
 
 
@@ -92,7 +95,10 @@ def _blank(
 
 
 def _given(source: str, components: Path | None, save: Path | None) -> Session:
-    """Only this command's own records are added to. Anything else is copied to a new one."""
+    """Only this command's own records are added to. Anything else is copied to a new one.
+
+    The copy keeps every tag but the deal's seed, since the draws now come from the table.
+    """
     if source == "-":
         raise InputError(
             "position", "the moves come from standard input, so give it as an argument"
@@ -103,8 +109,9 @@ def _given(source: str, components: Path | None, save: Path | None) -> Session:
         and save is None
         and os.path.isfile(path := options.saved_game(source))
     ):
-        return Session.open(path, components=components, autosave=False)
-    record.tags.clear()
+        session = Session.open(path, components=components, autosave=False)
+        if not session.dealt:
+            return session
     return _begin(record, save)
 
 
