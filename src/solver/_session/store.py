@@ -39,8 +39,9 @@ class GameStore:
         return sorted(found, key=lambda game: game.saved, reverse=True)
 
     def path(self, name: str) -> Path:
-        """The file of a game that is there. No name can lead out of the store."""
-        path = self._files().get(name)
+        """The file of a game, by its name or its file's name. No name leads out of the store."""
+        files = self._files()
+        path = files.get(name) or next((one for one in files.values() if one.name == name), None)
         if path is None or not self._is_game(path):
             raise InputError("name", f"no game in {self.folder} is called {quote(name)}")
         return path
@@ -54,9 +55,11 @@ class GameStore:
             return {}
         found: dict[str, Path] = {}
         for file in sorted(files, reverse=True):  # a.txt before a.TXT
-            stem, suffix = os.path.splitext(file)
+            # Bytes that are not UTF-8 are spelt out, so that the name can go in JSON and in a link.
+            name = os.fsencode(file).decode(errors="backslashreplace")
+            stem, suffix = os.path.splitext(name)
             by_stem = suffix.lower() == ".txt" and stem not in found and stem not in files
-            found[stem if by_stem else file] = self.folder / file
+            found[stem if by_stem else name] = self.folder / file
         return found
 
     def _is_game(self, path: Path) -> bool:

@@ -26,7 +26,7 @@ class Listing:
         self._saved.delete(request.name, request.saved)
 
     def _entry(self, game: SavedGame) -> Json:
-        entry = {"name": game.name, "saved": game.saved}
+        entry = {"name": game.name, "file": game.path.name, "saved": game.saved}
         try:
             session = self._saved.read(game.name)
         except InputError as error:
@@ -45,5 +45,6 @@ class Listing:
             "options": [option.title for option in position.rulebook.options],
             "moves": session.record.end.ply,
             "result": result_of(session),
+            "notes": list(dict.fromkeys(session.record.notes)),
             **({"problem": sentence(problem)} if problem and session.dealt else {}),
         }

@@ -33,7 +33,7 @@ class SavedGames:
         return None
 
     def delete(self, name: str, saved: float) -> None:
-        """Only as it was when it was listed: its name may have gone to a new game since."""
+        """Only as it was when it was listed: another program may have changed it since."""
         with self._lock, _saving(self.store.folder):
             if self.store.path(name).stat().st_mtime != saved:
                 raise InputError("name", "that game has changed since it was listed, so it is kept")
@@ -42,7 +42,7 @@ class SavedGames:
     def read(self, name: str) -> Session:
         """Any game, hidden cards and all."""
         path = self.store.path(name)
-        with _saving(path.parent), _discreetly(path):  # opening saves a draw that was due
+        with _without_secrets(path):
             return self.store.open(name)
 
     def open(self, name: str) -> Session:
@@ -60,9 +60,9 @@ class SavedGames:
         return session
 
     def finished(self, name: str) -> Record:
-        """A game whose secrets may be told. A session would give a seed to one that has none."""
+        """A game whose secrets may be told. Read as a record, since a session adds tags."""
         path = self.store.path(name)
-        with _discreetly(path):
+        with _without_secrets(path):
             record = solver.load(path, components=self.components)
         if not record.over and self.read(name).dealt:
             raise InputError("name", "this game is still being played; finish or resign it first")
@@ -94,7 +94,7 @@ def elsewhere(name: str, session: Session) -> InputError | None:
 
 
 @contextmanager
-def _discreetly(path: Path) -> Iterator[None]:
+def _without_secrets(path: Path) -> Iterator[None]:
     """A cause could name a hidden card or the seed, unless it is about line 1 or the whole file."""
     try:
         yield

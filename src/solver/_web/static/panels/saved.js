@@ -30,7 +30,7 @@ function row(game, href) {
     element.remove();
   };
   const ask = () =>
-    confirmed(`Delete “${title}”?`, `${game.name}.txt is deleted for good.`, "Yes, delete", remove);
+    confirmed(`Delete “${title}”?`, `${game.file} is deleted for good.`, "Yes, delete", remove);
   const element = h(
     "li",
     game.problem ? note(game.problem) : entry(game, title, href(game)),
@@ -43,6 +43,7 @@ function entry(game, title, href) {
   const { study, levels, seat, players, options } = game;
   const facts = [
     game.label && game.title,
+    !game.name.startsWith(`${game.game}-`) && game.name, // the user has named the file
     seat && players > 1 ? `Seat ${seat} of ${players}` : plural(players, "player"),
     !study && levels.length > 0 && `Level ${listed(levels.map(String))}`,
     plural(game.moves, "move"),
@@ -52,7 +53,12 @@ function entry(game, title, href) {
     "a",
     { href },
     GAMES[game.game].emblem(),
-    h("span", h("b", title), h("small", facts.filter(Boolean).join(" · "))),
+    h(
+      "span",
+      h("b", title),
+      h("small", facts.filter(Boolean).join(" · ")),
+      game.notes.map((text) => h("small", `Note: ${text}`)),
+    ),
     h(
       "span.standing",
       h("span", game.result ?? (study ? "Study" : "Continue"), " ", h("b", game.scores.join("–"))),
