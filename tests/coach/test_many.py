@@ -128,7 +128,10 @@ def test_the_kinds_of_move_of_different_games_stay_apart():
 )
 def test_a_trend_is_called_only_beyond_the_noise(losses, trend):
     game = review(missed_win(), nodes=QUICK)
-    games = [replace(game, turns=(replace(game.turns[0], loss=loss),) * 20) for loss in losses]
+    games = [
+        replace(game, turns=(replace(game.turns[0], loss=loss),) * 20, names=(f"Guest {n}", "Bob"))
+        for n, loss in enumerate(losses)
+    ]
     assert review_many(games, me="Bob").summary.trend == trend
 
 

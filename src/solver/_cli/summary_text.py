@@ -36,13 +36,14 @@ def _game_notes(reviews: Reviews) -> Iterator[str]:
     files = defaultdict(list)
     for game in reviews.games:
         for note in game.notes:
-            files[note].append(_file(game.source))
+            files[note].append(_file(game.source, game.line))
     for note, names in files.items():
         yield f"{listing(names) if len(names) <= NAMED else plural(len(names), 'game')}: {note}"
 
 
-def _file(source: str | None) -> str:
-    return shorten(Path(source or "-").name)
+def _file(source: str | None, line: int | None) -> str:
+    name = shorten(Path(source or "-").name)
+    return f"{name}:{line}" if line else name
 
 
 def _findings(summary: Summary) -> Iterator[str]:
@@ -84,7 +85,7 @@ def _games(summary: Summary) -> Table:
     table = _table("Game", "Seat", "Result", "Loss per move", "Luck", "Costliest")
     for line in summary.by_game:
         table.add_row(
-            _file(line.source),
+            _file(line.source, line.line),
             f"p{line.seat}",
             {None: "-", True: "won", False: "lost"}[line.won],
             f"{100 * line.loss:.1f}",

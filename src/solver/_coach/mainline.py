@@ -1,12 +1,13 @@
 """A record's main line as the decisions to grade."""
 
-from datetime import date
 from typing import NamedTuple
 
 from solver._games.contract import Played
 from solver._games.explainer import explainer_for
-from solver._model.position import Move, Position, event_of, position_of, unpacked
+from solver._model.position import Move, Position, event_of, leaders, position_of, unpacked
 from solver._model.record import Record
+from solver._model.seats import declared_result
+from solver._session.session import ROUND_LIMIT
 
 
 class Decision(NamedTuple):
@@ -37,16 +38,21 @@ def moves_text(record: Record) -> str:
     return "\n".join(map(str, [record.start, *record.mainline()]))
 
 
-def date_of(record: Record) -> str | None:
-    """Its `date` tag, if that begins with a year, a month and a day."""
-    try:
-        return date.fromisoformat(record.tags.get("date", "")[:10].replace(".", "-")).isoformat()
-    except ValueError:
-        return None
+def winners_of(record: Record) -> tuple[int, ...] | None:
+    """By the rules, or by its `result` tag. None if neither tells."""
+    declared = declared_result(record.tags, record.start.players)
+    if declared and (declared.resigned or record.position.winners is None):
+        return declared.winners
+    if record.tags.get("result") == ROUND_LIMIT:
+        return leaders(record.position)
+    return record.position.winners
 
 
 def _with_hindsight(record: Record) -> list[Position]:
-    """Luck must not be told these secrets: only the hidden cards that proved useful come out."""
+    """Each position, with the hidden cards that were shown later.
+
+    Luck must not be measured on these: only the cards that proved useful are ever shown.
+    """
     known = [record.position]
     for node in reversed(record.mainline()):
         assert node.parent

@@ -7,11 +7,12 @@ from functools import partial
 from threading import Event
 from typing import Any, TypeAlias
 
+from solver._coach.dates import read_dates
 from solver._coach.players import usual_player
 from solver._coach.report import Review
 from solver._coach.review import review
 from solver._coach.searches import Cancelled, Limit, Searches, check_limits
-from solver._coach.sources import Entry, Source, own_games, read_games
+from solver._coach.sources import FoundGame, Source, find_games
 from solver._coach.summary import Summary, summarise
 from solver._errors import InputError
 from solver._model.sets import Components
@@ -30,10 +31,11 @@ class Reviews:
     chosen: str | None  # why that player, if none was asked for
     skipped: tuple[InputError, ...]  # each with its file as `source`
     complete: bool  # false if it was cancelled
+    notes: tuple[str, ...] = ()  # about the games' dates; the summary repeats them
 
     @property
     def summary(self) -> Summary:
-        return summarise(self.games, self.me)
+        return summarise(self.games, self.me, self.notes)
 
     def __repr__(self) -> str:
         return f"<Reviews: {len(self.games)} of {self.me!r}, {len(self.skipped)} skipped>"
@@ -62,22 +64,22 @@ def review_many(
 ) -> Reviews:
     """Reviews a player's games: records, saved reviews, their files, or folders of those.
 
-    With `me`, games without that player are skipped. `progress` is told the games done, with a
-    fraction for those in hand, and the games in all. Setting `cancel` gives the games done.
+    Copies of a game are skipped, and with `me` so are games without that player. `progress` is
+    told the games done, with a fraction for those in hand, and the games in all. Setting `cancel`
+    gives the games done.
     """
     check_limits(time, nodes, threads, seed)
-    games, skipped = read_games(sources, components)
+    found = find_games(sources, me=me, components=components)
     chosen = None
     if me is None:
-        me, chosen, _ = usual_player([entry.names for entry in games])
-    else:
-        games = own_games(games, me, skipped)
-    found = graded(games, Limit(time, nodes), threads, seed, cache, progress, cancel)
-    return Reviews(tuple(found), me, chosen, tuple(skipped), len(found) == len(games))
+        me, chosen, _ = usual_player([one.names for one in found.games])
+    reviews = graded(found.games, Limit(time, nodes), threads, seed, cache, progress, cancel)
+    complete = len(reviews) == len(found.games)
+    return Reviews(tuple(reviews), me, chosen, tuple(found.skipped), complete, tuple(found.notes))
 
 
 def graded(
-    games: Sequence[Entry],
+    games: Sequence[FoundGame],
     limit: Limit,
     threads: int,
     seed: int | None,
@@ -85,26 +87,31 @@ def graded(
     progress: Progress | None,
     cancel: Event | None,
 ) -> list[Review]:
-    """Few at a time, so that the cache has each as early as it can."""
-    lanes = max(min(len(games), -(-threads // THREADS_A_GAME)), 1)
+    """Reviews few games at a time, so that an interrupted run has finished games in the cache."""
+    at_once = max(min(len(games), -(-threads // THREADS_A_GAME)), 1)
     parts, found = [0.0] * len(games), []
 
     def grade(number: int) -> Review:
         def step(done: int, steps: int) -> None:
             parts[number] = done / max(steps, 1)
 
-        source, game = games[number]
+        entry = games[number]
+        game = entry.game
         if not isinstance(game, Review):
-            options: dict[str, Any] = {"threads": -(-threads // lanes), "seed": seed}
+            options: dict[str, Any] = {"threads": -(-threads // at_once), "seed": seed}
             game = review(game, *limit, **options, cache=cache, progress=step, cancel=pool.stop)
         parts[number] = 1
-        return replace(game, source=source)
+        notes = game.notes
+        if len(games) > 1:  # its date was read among the others, and the summary has the note
+            (alone,) = read_dates([game.date_tag])
+            notes = tuple(note for note in notes if note != alone.note)
+        return replace(game, source=entry.source, line=entry.line, date=entry.date.day, notes=notes)
 
     def tell() -> None:
         if progress:
             progress(sum(parts), len(games))
 
-    with Searches(lanes, 0, cancel) as pool, suppress(Cancelled):
+    with Searches(at_once, 0, cancel) as pool, suppress(Cancelled):
         for one in pool.run((partial(grade, number) for number in range(len(games))), tell):
             found.append(one)
             tell()

@@ -53,6 +53,11 @@ def plays_in(names: Names, me: str | int) -> bool:
         return False
 
 
+def could_be_same(name: str, other: str) -> bool:
+    """Whether two copies of a game may call one player so. An empty name fits any."""
+    return not (name and other) or _key(name) == _key(other)
+
+
 def usual_player(games: Sequence[Names]) -> Choice:
     """Whom a user who names nobody most likely means. A person counts before any bot."""
     tables = [[_key(name) for name in names] for names in games]

@@ -17,7 +17,7 @@ from solver._coach.passes import LONGEST_NODES
 from solver._coach.players import usual_player
 from solver._coach.report import Grade, Turn, parts_of
 from solver._coach.searches import Cancelled, Limit, Searches, check_limits
-from solver._coach.sources import Source, own_games, read_games
+from solver._coach.sources import Source, find_games, own_games
 from solver._coach.stored import StoredGrade
 from solver._errors import InputError
 from solver._files import read_json
@@ -121,11 +121,10 @@ def puzzles(
     out, it takes everyone's mistakes. `progress` is told the steps done and in all.
     """
     check_limits(time, nodes, threads, seed)
-    games, skipped = read_games(sources, components)
+    games, skipped, _ = find_games(sources, me=me, components=components)
     chosen = None
     if me is None and (usual := usual_player([entry.names for entry in games])).clear:
         me, chosen = usual.me, usual.why
-    if me is not None:
         games = own_games(games, me, skipped)
     tell, limit = progress or (lambda *_: None), Limit(time, nodes)
     reviews = graded(games, limit, threads, seed, cache, lambda n, of: tell(n, 2 * of), cancel)

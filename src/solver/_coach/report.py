@@ -173,8 +173,11 @@ class Review:
     names: tuple[str, ...]  # by seat; empty where the record gives none
     main_line: str  # as a record, from which a saved review gets its moves back
     source: str | None = None  # the file, if review_many read one
-    date: str | None = None  # as 2030-12-31, if the record has one
-    resigned: int | None = None  # the seat that did
+    line: int | None = None  # where the game begins, if that file holds several
+    date: str | None = None  # as 2030-12-31, if the record has one that can be read
+    date_tag: str | None = None  # as the record spells it
+    resigned: int | None = None  # the seat that resigned, left, forfeited or ran out of time
+    winners: tuple[int, ...] | None = None  # by the rules or the record's result, if either tells
 
     @property
     def win_chances(self) -> list[Shares]:
@@ -212,7 +215,9 @@ class Review:
         return {
             "format": FORMAT,
             "source": self.source,
+            "line": self.line,
             "date": self.date,
+            "date_tag": self.date_tag,
             "names": list(self.names),
             "turns": [turn.to_dict() for turn in self.turns],
             "costliest": [
@@ -223,6 +228,7 @@ class Review:
             "final": str(self.final),
             "winners": None if winners is None else list(winners),
             "resigned": self.resigned,
+            "won_by": None if self.winners is None else list(self.winners),
             "complete": self.complete,
             "notes": list(self.notes),
             "opening_luck": list(self.opening_luck),

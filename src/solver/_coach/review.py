@@ -9,7 +9,8 @@ from pathlib import Path
 from threading import Event
 
 from solver._coach.cache import cache_file, keep
-from solver._coach.mainline import Decision, date_of, decisions_of, moves_text
+from solver._coach.dates import read_dates
+from solver._coach.mainline import Decision, decisions_of, moves_text, winners_of
 from solver._coach.passes import Effort, Passes, Study, Verdict, effort_for
 from solver._coach.players import names_of, printable
 from solver._coach.report import FORMAT, Review, Shares, Turn, parts_of, rounded
@@ -54,9 +55,17 @@ def review(
         found = _graded(record, effort, Searches(threads, seed or 0, cancel), progress)
         if path and found.complete:
             keep(path, json.dumps(found.to_dict()))
-    notes = tuple(_notes(record, found.final))
-    names, date = names_of(record), date_of(record)
-    return replace(found, names=names, date=date, resigned=record.resigned, notes=notes)
+    date_tag = printable(record.tags.get("date", "")) or None
+    (date,) = read_dates([date_tag])
+    return replace(
+        found,
+        names=names_of(record),
+        date=date.day,
+        date_tag=date_tag,
+        resigned=record.resigned,
+        winners=winners_of(record),
+        notes=(*_notes(record, found.final), *filter(None, [date.note])),
+    )
 
 
 def _recalled(path: Path, record: Record, decisions: Sequence[Decision]) -> Review | None:
@@ -77,12 +86,18 @@ def _graded(
     opening, decisions = decisions_of(record)
     moves, seats, passes = len(decisions), record.start.players, Passes(effort, searches)
     tell, steps = progress or (lambda *_: None), moves + effort.deeper_steps
-    start, result, luck = _glance(record.start), _glance(record.position), (0.0,) * seats
+    start, result, luck = (
+        _unsearched_win(record.start),
+        _unsearched_win(record.position),
+        (0.0,) * seats,
+    )
 
     def assembled() -> tuple[Review, list[Verdict]]:
         left = decisions[len(passes.studies) :]
         final, end = (
-            (left[0].position, _glance(left[0].position)) if left else (record.position, result)
+            (left[0].position, _unsearched_win(left[0].position))
+            if left
+            else (record.position, result)
         )
         verdicts = passes.verdicts(end)
         turns = tuple(map(_turn, range(1, moves + 1), passes.studies, verdicts))
@@ -117,7 +132,7 @@ def _graded(
     return assembled()[0]
 
 
-def _glance(position: Position) -> Shares:
+def _unsearched_win(position: Position) -> Shares:
     """For a review that is cancelled before it has searched the position."""
     return analyse(position, nodes=1, seed=0).win
 

@@ -44,8 +44,11 @@ class _Review(msgspec.Struct):
     complete: bool
     notes: tuple[str, ...]
     source: str | None = None
+    line: int | None = None
     date: str | None = None
+    date_tag: str | None = None
     resigned: int | None = None
+    won_by: tuple[int, ...] | None = None
 
 
 def load_review(path: File, *, components: Components = None) -> Review:
@@ -86,6 +89,8 @@ def load_reviews(path: File, components: Components) -> list[Review]:
         raise InputError(f"not a saved review: {error}", source=path) from None
     except InputError as error:
         raise error.at(path) from None
+    except UnicodeError:  # JSON can spell half of a surrogate pair, which is no character
+        raise InputError("not a saved review: it holds invalid Unicode", source=path) from None
 
 
 def _text(content: bytes, errors: str) -> str:
@@ -113,6 +118,13 @@ def _restored(data: Any, components: Components) -> Review:
         raise InputError("its figures are not one for each seat")
     if [turn.move for turn in saved.turns] != [str(one.move) for one in decisions[:graded]]:
         raise InputError("its turns are not the moves of its record")
+    seats = range(1, record.start.players + 1)
+    if not {saved.resigned, *(saved.won_by or ())} <= {None, *seats}:
+        raise InputError("its result names a seat that the game does not have")
+    winners = saved.won_by
+    if winners is None:  # not every review of this format has the key
+        others = tuple(seat for seat in seats if seat != saved.resigned)
+        winners = others if saved.resigned else record.position.winners
     return Review(
         turns=tuple(map(_turn, range(1, graded + 1), saved.turns, decisions)),
         start=saved.ledger.start,
@@ -124,8 +136,11 @@ def _restored(data: Any, components: Components) -> Review:
         names=tuple(map(printable, saved.names)),
         main_line=saved.record,
         source=saved.source,
+        line=saved.line,
         date=saved.date,
+        date_tag=saved.date_tag,
         resigned=saved.resigned,
+        winners=winners,
     )
 
 

@@ -1,92 +1,199 @@
-"""Reads the games to review from records, saved reviews, files and folders."""
+"""Gathers games from records, saved reviews, files and folders: each once, and in order."""
 
 import os
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from solver._coach.mainline import date_of, moves_text
-from solver._coach.players import Names, names_of, printable, seat_of
+from solver._coach.dates import GameDate, read_dates
+from solver._coach.mainline import moves_text, winners_of
+from solver._coach.players import Names, could_be_same, names_of, printable, seat_of
 from solver._coach.report import Review
 from solver._errors import InputError
-from solver._formats.loading import load
+from solver._files import MAX_FILE, Decoded, decode, read_file
+from solver._formats.loading import load, read_decoded
+from solver._formats.splitting import first_line, split_games
 from solver._model.record import Record
 from solver._model.sets import Components, File
-from solver.text import listing, shorten
+from solver.text import listing, plural, shorten
 
-Source: TypeAlias = Record | Review | File
+Source: TypeAlias = Record | Review | File | BytesIO
 
 SUFFIXES = ".txt", ".html", ".htm", ".mhtml", ".mht", ".json"
 NOT_GAMES = ("match.json",)
 MOST_NAMED = 5
+# Games that share this many moves and draws are one game, even if their dates differ.
+CONCLUSIVE_MOVES = 20
 
 
-class Entry(NamedTuple):
-    source: str | None  # its file
+@dataclass(frozen=True)
+class FoundGame:
+    """A game, and where it was found."""
+
     game: Record | Review
+    source: str | None = None  # its file
+    line: int | None = None  # where it begins, if the file holds several games
+    date: GameDate = GameDate(None)  # noqa: RUF009
 
     @property
     def names(self) -> Names:
         return self.game.names if isinstance(self.game, Review) else names_of(self.game)
 
     @property
-    def date(self) -> str | None:
-        return self.game.date if isinstance(self.game, Review) else date_of(self.game)
+    def date_tag(self) -> str | None:
+        if isinstance(self.game, Review):
+            return self.game.date_tag or self.game.date
+        return self.game.tags.get("date")
+
+    @property
+    def winners(self) -> tuple[int, ...] | None:
+        return self.game.winners if isinstance(self.game, Review) else winners_of(self.game)
+
+    @cached_property
+    def main_line(self) -> list[str]:
+        """The start, then each move with its draws."""
+        game = self.game
+        return (game.main_line if isinstance(game, Review) else moves_text(game)).split("\n")
+
+    @property
+    def place(self) -> str | None:
+        return f"{self.source}, line {self.line}" if self.source and self.line else self.source
 
     @property
     def notes(self) -> list[str]:
         """The warnings from reading its record."""
         notes = self.game.notes if isinstance(self.game, Record) else []
-        return [printable(f"{self.source}: {note}" if self.source else note) for note in notes]
+        return [printable(f"{self.place}: {note}" if self.place else note) for note in notes]
+
+    def is_copy_of(self, other: "FoundGame") -> bool:
+        """Whether it is the other game, or the other as it was saved before its end."""
+        *earlier, last = self.main_line
+        moves = len(earlier)
+        if other.main_line[:moves] != earlier or moves >= len(other.main_line):
+            return False
+        if not f"{other.main_line[moves]} ".startswith(f"{last} "):  # a draw may be still to come
+            return False
+        if self.winners is not None:
+            whole = len(other.main_line) == len(self.main_line)
+            if not whole or other.winners not in (None, self.winners):
+                return False
+        if _differ(self.date.day, other.date.day) and moves < CONCLUSIVE_MOVES:
+            return False
+        # Two games of a match can go exactly alike.
+        if _differ(_match_game(self.game), _match_game(other.game)):
+            return False
+        return all(map(could_be_same, self.names, other.names))
 
 
-def read_games(
-    sources: Source | Iterable[Source], components: Components
-) -> tuple[list[Entry], list[InputError]]:
-    """The games, by date if all have one, and the error of each file that gave none."""
-    if isinstance(sources, str | bytes | os.PathLike) or not isinstance(sources, Iterable):
-        sources = [sources]
-    games: list[Entry] = []
+class FoundGames(NamedTuple):
+    games: list[FoundGame]  # from the earliest
+    skipped: list[InputError]  # for each file or game that was left out, why
+    copies: list[tuple[FoundGame, FoundGame]]  # each copy that was left out, and the game kept
+
+    @property
+    def notes(self) -> list[str]:
+        """Each doubt about dates once, after the games that it is about."""
+        places = defaultdict(list)
+        for found in self.games:
+            if found.date.note:
+                places[found.date.note].append(found.place)
+        return [f"{_named(games)}: {note}" for note, games in places.items()]
+
+
+def find_games(
+    sources: Source | Iterable[Source],
+    *,
+    me: str | int | None = None,
+    components: Components = None,
+) -> FoundGames:
+    """The games that `review_many` would review. With `me`, only that player's.
+
+    Of several copies, the fullest is kept. Games with a date are put in order of it. One without
+    keeps its place among the sources, and a folder's files go by name.
+    """
     skipped: list[InputError] = []
-    files: dict[str, str] = {}
-    for source in sources:
-        if isinstance(source, Record | Review):
-            games.append(Entry(source.source if isinstance(source, Review) else None, source))
-            continue
-        if not isinstance(source, str | os.PathLike):
-            raise InputError("sources", f"give records, reviews or paths, not {source!r:.60}")
-        for path in _files_in(os.fspath(source), skipped):
-            if os.path.realpath(path) not in files:
-                files[os.path.realpath(path)] = path
-                try:
-                    games += _read(path, components)
-                except InputError as error:
-                    skipped.append(error if error.source else error.at(path, error.line))
-    games = _without_twins(games, skipped)
-    if all(entry.date for entry in games):
-        games.sort(key=lambda entry: entry.date or "")
-    return games, skipped
+    games = list(_read_all(sources, components, skipped))
+    dates = read_dates([found.date_tag for found in games])
+    games = [replace(found, date=date) for found, date in zip(games, dates, strict=True)]
+    if me is not None:
+        games = own_games(games, me, skipped)
+    games, copies = _without_copies(games)
+    for copy, kept in copies:
+        cause = f"it is the same game as {kept.place or 'another that was given'}"
+        skipped.append(InputError(cause, source=copy.source, line=copy.line))
+    dated = iter(sorted((one.date.played, at) for at, one in enumerate(games) if one.date.played))
+    games = [games[next(dated)[1]] if found.date.played else found for found in games]
+    return FoundGames(games, skipped, copies)
 
 
-def own_games(games: list[Entry], me: str | int, skipped: list[InputError]) -> list[Entry]:
+def own_games(games: list[FoundGame], me: str | int, skipped: list[InputError]) -> list[FoundGame]:
     own = []
-    for entry in games:
+    for found in games:
         try:
-            seat_of(entry.names, me)
-            own.append(entry)
+            seat_of(found.names, me)
+            own.append(found)
         except InputError as error:
-            skipped.append(error.at(entry.source))
+            skipped.append(error.at(found.source, found.line))
     return own
 
 
-def _read(path: str, components: Components) -> list[Entry]:
+def _read_all(
+    sources: Source | Iterable[Source], components: Components, skipped: list[InputError]
+) -> Iterator[FoundGame]:
+    if isinstance(sources, str | bytes | os.PathLike | BytesIO) or not isinstance(
+        sources, Iterable
+    ):
+        sources = [sources]
+    seen: set[str] = set()
+    for source in sources:
+        if isinstance(source, Review):
+            yield FoundGame(source, source.source, source.line)
+        elif isinstance(source, Record):
+            yield FoundGame(source)
+        elif isinstance(source, BytesIO):
+            yield from _read_text(decode(source.read(MAX_FILE + 1)), None, components, skipped)
+        elif isinstance(source, str | os.PathLike):
+            for path in _files_in(os.fspath(source), skipped):
+                if os.path.realpath(path) not in seen:
+                    seen.add(os.path.realpath(path))
+                    try:
+                        yield from _read_file(path, components, skipped)
+                    except InputError as error:
+                        skipped.append(error if error.source else error.at(path, error.line))
+        else:
+            raise InputError("sources", f"give records, reviews or paths, not {source!r:.60}")
+
+
+def _read_file(path: str, components: Components, skipped: list[InputError]) -> Iterable[FoundGame]:
     from solver._coach.saved import is_saved_review, load_reviews
 
-    if is_saved_review(path):
-        games = load_reviews(path, components)
-        return [Entry(path if len(games) == 1 else one.source, one) for one in games]
-    return [Entry(path, load(path, components=components))]
+    if not os.path.exists(path):  # `load` says whether it is a link or a record's text instead
+        return [FoundGame(load(path, components=components), path)]
+    if not is_saved_review(path):
+        return _read_text(read_file(path), path, components, skipped)
+    reviews = load_reviews(path, components)
+    if len(reviews) == 1:
+        return [FoundGame(reviews[0], path)]
+    return [FoundGame(review, review.source, review.line) for review in reviews]
+
+
+def _read_text(
+    file: Decoded, path: str | None, components: Components, skipped: list[InputError]
+) -> Iterator[FoundGame]:
+    """A fault in one game of a file does not cost the others."""
+    texts = split_games(file.text, components)
+    for text in texts:
+        try:
+            record = read_decoded(file._replace(text=text), components, path or "")
+        except InputError as error:
+            skipped.append(error)
+        else:
+            yield FoundGame(record, path, first_line(text) if len(texts) > 1 else None)
 
 
 def _files_in(source: str, skipped: list[InputError]) -> list[str]:
@@ -112,14 +219,44 @@ def _files_in(source: str, skipped: list[InputError]) -> list[str]:
     return [os.path.join(source, name) for name in wanted]
 
 
-def _without_twins(games: list[Entry], skipped: list[InputError]) -> list[Entry]:
-    """A page, its record and its review often lie side by side under one name."""
-    first: dict[object, Entry] = {}
-    for number, entry in enumerate(games):
-        source, game = entry
-        moves = game.main_line if isinstance(game, Review) else moves_text(game)
-        key = (os.path.splitext(os.path.abspath(source))[0], moves) if source else number
-        twin = first.setdefault(key, entry)
-        if twin is not entry:
-            skipped.append(InputError(f"it is the same game as {twin.source}", source=source))
-    return list(first.values())
+def _without_copies(
+    games: Sequence[FoundGame],
+) -> tuple[list[FoundGame], list[tuple[FoundGame, FoundGame]]]:
+    kept_by_start: dict[str, list[FoundGame]] = defaultdict(list)
+    originals: dict[int, FoundGame] = {}  # by the index of the copy
+    for at, found in sorted(enumerate(games), key=lambda pair: _fullness(pair[1]), reverse=True):
+        kept = kept_by_start[found.main_line[0]]
+        if original := next(filter(found.is_copy_of, kept), None):
+            originals[at] = original
+        else:
+            kept.append(found)
+    copies = [(games[at], originals[at]) for at in sorted(originals)]
+    return [found for at, found in enumerate(games) if at not in originals], copies
+
+
+def _fullness(found: FoundGame) -> tuple[int, ...]:
+    """Ranks the copies of a game. Of equal ones, `game.txt` is kept before `game (1).txt`."""
+    return (
+        sum(map(len, found.main_line)),
+        found.winners is not None,
+        not isinstance(found.game, Review) or found.game.complete,
+        sum(map(bool, found.names)),
+        found.date.played is not None,
+        isinstance(found.game, Review),  # it needs no search
+        -len(Path(found.source or "").stem),
+    )
+
+
+def _match_game(game: Record | Review) -> str | None:
+    return game.tags.get("match game") if isinstance(game, Record) else None
+
+
+def _differ(one: str | None, other: str | None) -> bool:
+    """Whether both are known, and are not the same."""
+    return bool(one and other and one != other)
+
+
+def _named(places: Sequence[str | None]) -> str:
+    if len(places) > MOST_NAMED or not all(places):
+        return plural(len(places), "game")
+    return listing(shorten(Path(place or "").name) for place in places)

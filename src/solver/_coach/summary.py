@@ -12,6 +12,7 @@ from solver._coach.strength import FEWEST_CHOICES, level_of
 from solver.text import plural
 
 PHASES = "opening", "middle", "end"  # thirds of a game's moves
+TREND_GAMES = 4  # the fewest that can show a trend
 
 
 class _Played(NamedTuple):
@@ -27,8 +28,10 @@ class GameLine:
 
     game: int  # its index among the reviews
     source: str | None
+    line: int | None  # where it begins, if that file holds several games
+    half: int | None  # of the trend: 0 for the earlier games, 1 for the later, None for neither
     seat: int
-    won: bool | None  # None if it is neither played out nor resigned
+    won: bool | None  # None if it has no result
     loss: float  # per move
     luck: float
     costliest: int | None  # the number of the worst mistake
@@ -80,9 +83,12 @@ class Summary:
         }
 
 
-def summarise(reviews: Iterable[Review], me: str | int) -> Summary:
+def summarise(
+    reviews: Iterable[Review], me: str | int, earlier_notes: Iterable[str] = ()
+) -> Summary:
+    """The reviews are of different games, from the earliest."""
     games: list[_Played] = []
-    notes = []
+    notes = list(earlier_notes)
     for place, review in enumerate(reviews):
         seat = review.seat_of(me) if plays_in(review.names, me) else None
         turns = [turn for turn in review.turns if turn.seat == seat]
@@ -110,9 +116,10 @@ def summarise(reviews: Iterable[Review], me: str | int) -> Summary:
     level, top = level_of([game.turns for game in games]) or (None, None)
     if level is None:
         notes.append(f"A level needs {FEWEST_CHOICES} moves in which the search saw a choice.")
-    if copies := len(games) - len({(game.review.main_line, game.seat) for game in games}):
-        notes.append(f"Copies of one game are all counted, which adds {plural(copies, 'game')}.")
-    half = len(games) // 2
+    ordered, caution = _for_trend(games)
+    notes += filter(None, [caution])
+    early, late = ordered[: len(ordered) // 2], ordered[len(ordered) // 2 :]
+    half_of = {game.place: half for half, part in enumerate((early, late)) for game in part}
     return Summary(
         me=me,
         games=len(games),
@@ -120,8 +127,8 @@ def summarise(reviews: Iterable[Review], me: str | int) -> Summary:
         loss=_loss(games),
         phases={name: loss for name, loss in phases.items() if loss.count},
         kinds=dict(sorted(kinds.items(), key=lambda kind: -kind[1].value * kind[1].count)),
-        by_game=tuple(map(_line, games)),
-        halves=(_half(games[:half]), _half(games[half:])) if half > 1 else None,
+        by_game=tuple(_line(game, half_of.get(game.place)) for game in games),
+        halves=(_half(early), _half(late)) if ordered else None,
         level=level,
         top_level=top,
         luck=average([[game.review.ledger.luck[game.seat - 1]] for game in games], -1),
@@ -129,14 +136,29 @@ def summarise(reviews: Iterable[Review], me: str | int) -> Summary:
     )
 
 
-def _line(game: _Played) -> GameLine:
-    review, seat, winners = game.review, game.seat, game.review.final.winners
-    won = None if winners is None else seat in winners
+def _for_trend(games: list[_Played]) -> tuple[list[_Played], str | None]:
+    """The games that the trend is taken from, and a note if dates do not order them all."""
+    if len(games) < TREND_GAMES:
+        return [], None
+    dated = [game for game in games if game.review.date]
+    if len(dated) == len(games):
+        return games, None
+    undated = plural(len(games) - len(dated), "game")
+    if len(dated) >= TREND_GAMES:
+        return dated, f"The trend leaves out {undated} without a date."
+    order = "in the order given, which in a folder is by file name"
+    return games, f"The trend takes {undated} without a date {order}."
+
+
+def _line(game: _Played, half: int | None) -> GameLine:
+    review, seat = game.review, game.seat
     return GameLine(
         game=game.place,
         source=review.source,
+        line=review.line,
+        half=half,
         seat=seat,
-        won=seat != review.resigned if review.resigned else won,
+        won=None if review.winners is None else seat in review.winners,
         loss=_loss([game]).value,
         luck=review.ledger.luck[seat - 1],
         costliest=next((turn.number for turn in review.costliest(seat)), None),
@@ -144,7 +166,7 @@ def _line(game: _Played) -> GameLine:
 
 
 def _half(games: Sequence[_Played]) -> Average:
-    """By games however few, or one wild game would pass for a trend."""
+    """Each game is one observation however few they are, or one bad game would pass for a trend."""
     return average([[turn.loss for turn in game.turns] for game in games], enough=2)
 
 

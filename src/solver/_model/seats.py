@@ -1,6 +1,9 @@
-"""Who sits where, as the tags `p1`, `p2` and so on give it."""
+"""Who sits where, by the tags `p1`, `p2` and so on, and who won, by the tag `result`."""
 
+import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from solver._errors import InputError, check_whole, is_whole
 from solver.defaults import LEVEL, LEVELS
@@ -11,6 +14,25 @@ _SPELLINGS: dict[str, int | str] = {
     **dict.fromkeys([PERSON, "me", "you"], PERSON),
     "bot": LEVEL,
 }
+LONGEST_TAG = 200  # characters that are read of a name or a result
+_MATCH_SIDE = re.compile(r"([ab]) \(.+\)")  # as a match names its seats: A (level5)
+_TIME = r"on time|(?:by |on )?time ?(?:out|forfeit)"
+_EARLY_END = rf"{_TIME}|(?:by |on |after )?(?:resignation|forfeit|concession|default|abandonment)"
+# In these patterns, WHO stands for any name of a player.
+_GAVE_UP = (
+    r"WHO(?: has| had|:)? (?:resign|concede|forfeit|surrender|abandon)(?:s|e?d)?",
+    r"WHO(?: has| had|:)? (?:left|quits?|g[ai]ves? up|(?:ran|runs) out of time|time[ds] out)",
+    rf"WHO(?: has| had|:)? (?:lost|loses?) (?:{_EARLY_END})",
+    r"(?:resign|conced|forfeit)(?:ed|ation)?(?: by| of|:) WHO",
+)
+_WON = r"WHO(?: has| had|:)? (?:won|wins?|beats?)", r"(?:won by|win for|winner:?) WHO"
+_LOST = (r"WHO(?: has| had|:)? (?:lost|loses?)",)
+_SCORE = re.compile(r"(1 ?- ?0|0 ?- ?1)(?![\d-])")  # as in chess
+
+
+class DeclaredResult(NamedTuple):
+    winners: tuple[int, ...]
+    resigned: int | None  # the one seat that resigned, left, forfeited or ran out of time
 
 
 def seat_tags(seats: Sequence[int | str], players: int) -> dict[str, str]:
@@ -31,4 +53,52 @@ def seats_of(tags: Mapping[str, str], players: int) -> tuple[int | str, ...]:
 
 
 def resigned_seat(tags: Mapping[str, str], players: int) -> int | None:
-    return next((n for n in range(1, players + 1) if tags.get("result") == f"p{n} resigned"), None)
+    result = declared_result(tags, players)
+    return result.resigned if result else None
+
+
+def declared_result(tags: Mapping[str, str], players: int) -> DeclaredResult | None:
+    """What the `result` tag says. None unless it shows which seats won."""
+    if not (text := _folded(tags.get("result", ""))):
+        return None
+    seats, named = set(range(1, players + 1)), _seats_by_name(tags, players)
+    who = "|".join(map(re.escape, sorted(named, key=len, reverse=True)))
+
+    def subjects(patterns: Sequence[str]) -> set[int]:
+        wholes = (rf"(?<!\w){pattern.replace('WHO', f'({who})')}(?!\w)" for pattern in patterns)
+        return {n for whole in wholes for name in re.findall(whole, text) for n in named[name]}
+
+    gave_up = subjects(_GAVE_UP)
+    losers, winners = gave_up | subjects(_LOST), subjects(_WON)
+    if players == 2 and (score := _SCORE.match(text)):
+        winners.add(1 if score[1].startswith("1") else 2)
+    if winners & losers or not (winners or losers):
+        return None
+    if not gave_up and re.search(rf"\b(?:{_EARLY_END})\b", text):
+        gave_up = losers or seats - winners
+    resigned = min(gave_up) if len(gave_up) == 1 else None
+    return DeclaredResult(tuple(sorted(winners or seats - losers)), resigned)
+
+
+def _seats_by_name(tags: Mapping[str, str], players: int) -> dict[str, set[int]]:
+    """Every name that a result may use. Only a side of a match stands for several seats."""
+    whole, words, sides = defaultdict(set), defaultdict(set), defaultdict(set)
+    numbered = {}
+    for seat, sitter in enumerate(seats_of(tags, players), 1):
+        name = _folded(tags.get(f"p{seat}", ""))
+        whole[name].add(seat)
+        numbered |= {f"{word}{seat}": {seat} for word in ("p", "player ", "player", "seat ")}
+        if side := _MATCH_SIDE.fullmatch(name):
+            sides[side[1]].add(seat)
+        elif isinstance(sitter, int):
+            for word in "bot", f"level {sitter}", f"level{sitter}":
+                words[word].add(seat)
+        else:
+            for word in ("i", "you", PERSON) if sitter == PERSON else name.split():
+                words[word].add(seat)
+    clear = {name: seats for name, seats in (words | whole).items() if name and len(seats) == 1}
+    return clear | sides | numbered
+
+
+def _folded(tag: str) -> str:
+    return " ".join(str(tag)[:LONGEST_TAG].casefold().split())

@@ -1,5 +1,8 @@
 """What the page calls the players, and the result."""
 
+import re
+from collections.abc import Sequence
+
 from solver import Record, Session
 from solver.text import listing, shorten
 
@@ -25,12 +28,19 @@ def seat_names(record: Record) -> list[str]:
     return [name(number, seat) for number, seat in enumerate(seats, 1)]
 
 
+def with_names(note: str, names: Sequence[str]) -> str:
+    """Notes and result tags call a seat p1, which a newcomer has not met."""
+    seats = {f"p{seat}": name for seat, name in enumerate(names, 1)}
+    return re.sub(r"\bp\d\b(?!=)", lambda seat: seats.get(seat[0], seat[0]), note)
+
+
 def result_of(session: Session) -> str | None:
     you, winners, names = person_of(session), session.winners, seat_names(session.record)
     if winners is None:
         return session.record.tags.get("result")
-    if session.resigned:
-        return f"{'You' if session.resigned == you else names[session.resigned - 1]} resigned"
+    if session.resigned:  # the tag says how: a resignation, a loss on time or a forfeit
+        names = ["You" if seat == you else name for seat, name in enumerate(names, 1)]
+        return with_names(session.record.tags["result"], names)
     verb = "won" if len(winners) == 1 else "shared the win"
     if you:
         result = f"You {verb if you in winners else 'lost'}"

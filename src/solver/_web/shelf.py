@@ -1,7 +1,6 @@
 """The games that the coach can go through, who plays in them, and new ones from files."""
 
 import re
-from collections.abc import Sequence
 from datetime import date
 from io import BytesIO
 from itertools import starmap
@@ -14,6 +13,7 @@ from solver import InputError, Record, SavedGame, text
 from solver._web.requests import MAX_TITLE, DecodeRequest, Request
 from solver._web.saved import SavedGames
 from solver._web.seats import PERSON, seat_names
+from solver._web.seats import with_names as with_names
 from solver._web.studies import TITLE, as_study
 from solver._web.views import Json
 
@@ -94,12 +94,6 @@ class Shelf:
             "scores": list(record.position.scores),
         }
         return Shelved(about, _players(record), _identity(record))
-
-
-def with_names(note: str, names: Sequence[str]) -> str:
-    """Notes and result tags call a seat p1, which a newcomer has not met."""
-    seats = {f"p{seat}": name for seat, name in enumerate(names, 1)}
-    return re.sub(r"\bp\d\b(?!=)", lambda seat: seats.get(seat[0], seat[0]), note)
 
 
 def _moves(record: Record) -> bool:

@@ -72,9 +72,13 @@ function byGame(title, games, key, averages, write) {
     href: reviewOf(game.name),
     kind: game.result,
   }));
-  const edges = [0, ...(averages[1] ? [Math.floor(games.length / 2)] : []), games.length];
+  const covers = (at) => (game) => averages.length === 1 || game.half === at;
   const bands = averages
-    .map((average, at) => ({ ...average, start: edges[at], end: edges[at + 1] }))
+    .map((average, at) => ({
+      ...average,
+      start: games.findIndex(covers(at)),
+      end: games.findLastIndex(covers(at)) + 1,
+    }))
     .filter(({ count }) => count !== 1);
   const results = [...RESULTS.values()].filter((one) => bars.some(({ kind }) => kind === one));
   return h(
