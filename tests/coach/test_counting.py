@@ -70,7 +70,7 @@ def test_games_that_begin_alike_are_not_copies_if_a_tag_tells_them_apart(tags):
 
 def test_two_games_from_one_deal_are_two():
     records = [solver.Record(solver.new("splendor", 2, 1), {"p1": "Ann"}) for _ in range(2)]
-    for record, move in zip(records, ["take uu", "take rr"], strict=True):
+    for record, move in zip(records, ["take kk", "take rr"], strict=True):
         record.play("take wug")
         record.play(move)
     assert len(reviewed(records).games) == 2
@@ -80,7 +80,7 @@ LAYOUTS = {
     "tags below": "{start}\n{names}{moves}result: {loser} resigned\n",
     "tags above": "{names}result: {loser} resigned\n{start}\n{moves}",
     "tags last": "{start}\n{moves}{names}result: {loser} resigned\n",
-    "titled": "Club night\n# a comment\n{names}{start}\n{moves}result: {loser} resigned\n\n",
+    "titled": "Friday night\n# a comment\n{names}{start}\n{moves}result: {loser} resigned\n\n",
     "saved": "{start}\nformat: 1\n{names}result: {loser} resigned\n{moves}",
 }
 

@@ -222,14 +222,18 @@ def _files_in(source: str, skipped: list[InputError]) -> list[str]:
 def _without_copies(
     games: Sequence[FoundGame],
 ) -> tuple[list[FoundGame], list[tuple[FoundGame, FoundGame]]]:
-    kept_by_start: dict[str, list[FoundGame]] = defaultdict(list)
+    by_start = defaultdict(list)
+    for at, found in enumerate(games):
+        game = found.game
+        by_start[str(game.start) if isinstance(game, Record) else found.main_line[0]].append(at)
     originals: dict[int, FoundGame] = {}  # by the index of the copy
-    for at, found in sorted(enumerate(games), key=lambda pair: _fullness(pair[1]), reverse=True):
-        kept = kept_by_start[found.main_line[0]]
-        if original := next(filter(found.is_copy_of, kept), None):
-            originals[at] = original
-        else:
-            kept.append(found)
+    for alike in (indices for indices in by_start.values() if len(indices) > 1):
+        kept: list[FoundGame] = []
+        for at in sorted(alike, key=lambda at: _fullness(games[at]), reverse=True):
+            if original := next(filter(games[at].is_copy_of, kept), None):
+                originals[at] = original
+            else:
+                kept.append(games[at])
     copies = [(games[at], originals[at]) for at in sorted(originals)]
     return [found for at, found in enumerate(games) if at not in originals], copies
 

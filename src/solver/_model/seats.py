@@ -83,7 +83,7 @@ def declared_result(tags: Mapping[str, str], players: int) -> DeclaredResult | N
 def _seats_by_name(tags: Mapping[str, str], players: int) -> dict[str, set[int]]:
     """Every name that a result may use. Only a side of a match stands for several seats."""
     whole, words, sides = defaultdict(set), defaultdict(set), defaultdict(set)
-    numbered = {}
+    numbered: dict[str, set[int]] = {}
     for seat, sitter in enumerate(seats_of(tags, players), 1):
         name = _folded(tags.get(f"p{seat}", ""))
         whole[name].add(seat)
