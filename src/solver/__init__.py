@@ -79,7 +79,6 @@ __all__ = [
 _HOMES = {
     "_arena.match": ["match"],
     "_arena.protocol": ["answer_requests"],
-    "_arena.ratings": ["Estimate"],
     "_arena.results": ["MatchResult", "Outcome"],
     "_coach.averages": ["Average"],
     "_coach.compare": ["Comparison", "compare"],
@@ -111,6 +110,7 @@ _HOMES = {
     "_model.record": ["Record"],
     "_session.session": ["Session"],
     "_session.store": ["GameStore", "SavedGame"],
+    "_stats": ["Estimate"],
     "_train.progress": ["Training", "Trial"],
     "_train.train": ["train"],
 }
@@ -119,7 +119,6 @@ _MODULES = ("defaults", "dialogue", "env", "text", *GAMES)
 if TYPE_CHECKING:
     from solver._arena.match import match
     from solver._arena.protocol import answer_requests
-    from solver._arena.ratings import Estimate
     from solver._arena.results import MatchResult, Outcome
     from solver._coach.averages import Average
     from solver._coach.compare import Comparison, compare
@@ -151,6 +150,7 @@ if TYPE_CHECKING:
     from solver._model.record import Record
     from solver._session.session import Session
     from solver._session.store import GameStore, SavedGame
+    from solver._stats import Estimate
     from solver._train.progress import Training, Trial
     from solver._train.train import train
 else:

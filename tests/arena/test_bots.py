@@ -6,7 +6,7 @@ import pytest
 from arena.processes import all_gone
 
 from solver import load, parse
-from solver._arena import bots
+from solver._arena import programs
 from solver._arena.programs import join_command
 from solver._errors import InputError
 
@@ -109,8 +109,8 @@ def test_the_first_answer_has_its_own_allowance(play, scripted):
 
 
 def test_a_bot_that_no_match_wants_is_stopped(play, scripted, monkeypatch):
-    monkeypatch.setattr(bots, "IDLE_SECONDS", 0.05)
-    monkeypatch.setattr("solver._arena.match.dismiss_bots", lambda token: None)
+    monkeypatch.setattr(programs, "IDLE_SECONDS", 0.05)
+    monkeypatch.setattr("solver._arena.match.stop_idle_programs", lambda token: None)
     play(scripted.player(), "greedy")
     assert all_gone(scripted.pids())
 

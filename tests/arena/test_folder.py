@@ -11,6 +11,7 @@ import pytest
 from arena.processes import eventually
 
 import solver
+from solver._engine.levels import LADDER, Handicap
 from solver._errors import InputError
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "match-1"
@@ -188,6 +189,33 @@ def test_a_match_does_not_go_on_with_another_shipped_network(play, tmp_path):
     with pytest.raises(InputError, match=r"A has played with the network splendor-2 \(0+\)"):
         play("level5", "random", out=tmp_path, games=4)
     assert len(list(tmp_path.glob("game-*"))) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("solver.__version__", "99", "played by solver .*, and this is 99"),
+        ("solver._engine.levels.LADDER", LADDER | {6: Handicap(101)}, "other search constants"),
+        ("solver._engine.margin.FLOOR", 0.04, "other search constants"),
+    ],
+)
+def test_a_match_does_not_go_on_with_another_engine(
+    play, tmp_path, monkeypatch, name, value, message
+):
+    play("level5", "random", out=tmp_path)
+    monkeypatch.setattr(name, value)
+    with pytest.raises(InputError, match=message):
+        play("level5", "random", out=tmp_path, games=4)
+    assert len(list(tmp_path.glob("game-*"))) == 2
+    assert play("level5", "random", out=tmp_path).resumed == 2
+
+
+def test_a_match_that_another_build_goes_on_with_says_so(play, tmp_path, monkeypatch):
+    assert not play("level5", "random", out=tmp_path).notes
+    monkeypatch.setattr("solver._engine.fingerprint.code_digest", lambda *packages: "f" * 16)
+    result = play("level5", "random", out=tmp_path, games=4)
+    assert "more than one version or build" in result.notes[0]
+    assert str(result).count("(build ") == 2 and "(build ffffffff)" in str(result)
 
 
 def test_a_folder_with_origins_starts_and_a_forfeit_opens(tmp_path):

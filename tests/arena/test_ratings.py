@@ -3,8 +3,9 @@ from math import isfinite
 
 import pytest
 
-from solver._arena.ratings import Sprt, Tally, elo_estimate, expected_score, verdict
+from solver._arena.ratings import Sprt, elo_estimate, expected_score, verdict
 from solver._errors import InputError
+from solver._stats import Tally
 
 
 def play_deal(rng, share, seats, luck):

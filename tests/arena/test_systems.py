@@ -28,8 +28,8 @@ from arena.processes import (
 import solver
 from solver import _files
 from solver._arena import executors
+from solver._arena.executors import result_of
 from solver._arena.players import read_player
-from solver._arena.waiting import result_of
 from solver.text import command_line
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "bot.py"

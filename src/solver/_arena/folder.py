@@ -13,25 +13,38 @@ from typing import Any
 
 import msgspec
 
-from solver._arena.config import MatchConfig
+from solver._arena.config import SIDES, MatchConfig
 from solver._arena.origins import Origin
-from solver._arena.results import Outcome
-from solver._arena.tags import read_outcome
+from solver._arena.programs import CAUSES, Cause, Forfeit
+from solver._arena.results import Effort, Outcome
 from solver._errors import InputError
 from solver._files import locked, read_json, write_atomically
 from solver._formats.loading import load
+from solver._model.record import Record
+from solver._session.session import ROUND_LIMIT
+from solver.text import listing, quote, tidy
 
 FORMAT = 1
 SETTINGS = "match.json"
 
+_FORFEIT = re.compile(r"forfeit by ([ab]), which (.*)", re.IGNORECASE)
+# For records without a `forfeit cause` tag: the cause, by the first word of the reason.
+_CAUSE_BY_VERB: dict[str, Cause] = {
+    "exited": "exit",
+    "closed": "exit",
+    "gave": "timeout",
+    "played": "illegal move",
+}
+_EFFORT = re.compile(r"(\d+) moves in (\d+\.?\d*) s, (\d+) moves with (\d+) nodes")
 
-class _File(msgspec.Struct):
+
+class _MatchFile(msgspec.Struct):
     format: int
     settings: dict[str, Any]
     origins: list[Origin] = msgspec.field(default_factory=lambda: [Origin()])
 
 
-class Folder:
+class MatchFolder:
     def __init__(self, path: Path) -> None:
         self._path = path
         if path.exists() and not path.is_dir():
@@ -44,7 +57,7 @@ class Folder:
 
     @contextmanager
     def resumed(self, config: MatchConfig) -> Iterator[tuple[list[Origin], Iterator[Outcome]]]:
-        """What has played here, and its games in order. No other match may write meanwhile."""
+        """Locks the folder, and gives the origins and the outcomes of the games that it holds."""
         self._path.mkdir(parents=True, exist_ok=True)
         with locked(self._path / SETTINGS, seconds=0):
             saved, numbers = self._read(), self._numbers()
@@ -54,19 +67,19 @@ class Folder:
                 cause = f"{self._path} holds games but no {SETTINGS}; use a new folder"
                 raise InputError("out", cause)
             else:
-                self.describe(config, [])
+                self.save_settings(config, [])
             games = (self._load(number, config) for number in numbers if number < config.games)
             yield saved.origins if saved and numbers else [], games
 
-    def describe(self, config: MatchConfig, origins: list[Origin]) -> None:
-        content = msgspec.to_builtins(_File(FORMAT, config.to_dict(), origins))
+    def save_settings(self, config: MatchConfig, origins: list[Origin]) -> None:
+        content = msgspec.to_builtins(_MatchFile(FORMAT, config.to_dict(), origins))
         write_atomically(self._path / SETTINGS, json.dumps(content, indent=2) + "\n")
 
-    def _read(self) -> _File | None:
+    def _read(self) -> _MatchFile | None:
         path = self._path / SETTINGS
         if not path.exists():
             return None
-        found = read_json(path, _File, "these are not the settings of a match")
+        found = read_json(path, _MatchFile, "these are not the settings of a match")
         if found.format != FORMAT:
             cause = f"this release reads format {FORMAT}, not {found.format}"
             raise InputError("format", cause, source=path)
@@ -74,7 +87,7 @@ class Folder:
             raise InputError("seed", f"give a whole number, not {seed!r}", source=path)
         return found
 
-    def keep(self, number: int, record: str) -> None:
+    def save_game(self, number: int, record: str) -> None:
         write_atomically(self._file(number), record)
 
     def _file(self, number: int) -> Path:
@@ -97,7 +110,64 @@ class Folder:
     def _load(self, number: int, config: MatchConfig) -> Outcome:
         path = self._file(number)
         try:
-            return read_outcome(load(path, components=config.components), config, number)
+            return _read_outcome(load(path, components=config.components), config, number)
         except InputError as error:
             cause = f"{error.cause}; delete the file to have this game played again"
             raise InputError(error.fields, cause, source=path, line=error.line) from None
+
+
+def outcome_tags(outcome: Outcome, config: MatchConfig) -> dict[str, str]:
+    """The tags from which a resumed match gets a game's outcome back."""
+    tags = _identity_tags(config, outcome.number)
+    if outcome.forfeit:
+        tags["forfeit cause"] = str(outcome.cause)
+        tags["result"] = f"forfeit by {SIDES[outcome.forfeit[0]]}, which {outcome.forfeit[1]}"
+    for name, effort in zip(SIDES.lower(), outcome.efforts, strict=True):
+        tags[f"effort {name}"] = (
+            f"{effort.timed} moves in {effort.seconds:.6f} s, "
+            f"{effort.counted} moves with {effort.nodes} nodes"
+        )
+    return tags
+
+
+def _read_outcome(record: Record, config: MatchConfig, number: int) -> Outcome:
+    """Unless the game was forfeited, its share comes from its moves."""
+    for key, wanted in _identity_tags(config, number).items():
+        if tidy(found := record.tags.get(key, "")) != tidy(wanted):
+            raise InputError(key, f"expected {wanted!r}, not {found!r:.200}")
+    if record.start != config.start(number):
+        raise InputError("position", "the game does not start where this match's deal does")
+    efforts = _read_effort(record, "effort a"), _read_effort(record, "effort b")
+    result = " ".join(record.tags.get("result", "").split())
+    if forfeit := _FORFEIT.fullmatch(result):
+        side = SIDES.index(forfeit[1].upper())
+        fault = Forfeit(_read_cause(record, forfeit[2]), forfeit[2])
+        return Outcome.forfeited(config, number, efforts, record, side, fault)
+    if record.position.winners is None and result.lower() != ROUND_LIMIT:
+        raise InputError("result", "the moves stop before the game ends")
+    return Outcome.scored(config, number, efforts, record)
+
+
+def _identity_tags(config: MatchConfig, number: int) -> dict[str, str]:
+    """Which game of which match it is, and who played it."""
+    tags = {"match game": f"{number + 1} of seed {config.seed}"}
+    for seat, side in enumerate(config.seating(number), 1):
+        tags[f"p{seat}"] = f"{SIDES[side]} ({config.sides[side]})"
+    return tags
+
+
+def _read_cause(record: Record, reason: str) -> Cause:
+    if "forfeit cause" not in record.tags:
+        return _CAUSE_BY_VERB.get(reason.partition(" ")[0].lower(), "bad reply")
+    found = tidy(record.tags["forfeit cause"])
+    for cause in CAUSES:
+        if cause == found:
+            return cause
+    raise InputError("forfeit cause", f"expected {listing(CAUSES, 'or')}, not {quote(found)}")
+
+
+def _read_effort(record: Record, key: str) -> Effort:
+    found = _EFFORT.fullmatch(tidy(record.tags.get(key, "")))
+    if not found:
+        raise InputError(key, "expected a line such as '9 moves in 0.9 s, 9 moves with 90 nodes'")
+    return Effort(int(found[1]), float(found[2]), int(found[3]), int(found[4]))

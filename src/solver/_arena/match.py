@@ -14,17 +14,15 @@ from threading import Event
 from typing import Literal, TypeAlias, TypeVar
 
 from solver import defaults
-from solver._arena.bots import dismiss_bots
-from solver._arena.config import Allowance, MatchConfig
+from solver._arena.config import MatchConfig, Starts, Timeouts, read_starts
 from solver._arena.executors import executor, jobs_for
-from solver._arena.folder import Folder
-from solver._arena.origins import Origin, check_same_networks
+from solver._arena.folder import MatchFolder
+from solver._arena.origins import Origin, check_same_players, mixed_engines_note
 from solver._arena.players import Function, Player, read_player
+from solver._arena.programs import POLL_SECONDS, stop_idle_programs
 from solver._arena.ratings import Sprt
-from solver._arena.referee import TRIAL, Refereed, play_game, try_program
+from solver._arena.referee import TRIAL, PlayedGame, play_game, try_program
 from solver._arena.results import MatchResult, Outcome
-from solver._arena.starts import Starts, read_starts
-from solver._arena.waiting import POLL_SECONDS
 from solver._errors import InputError
 from solver._model.position import new
 from solver._model.sets import Components
@@ -63,7 +61,7 @@ def match(
     returns a Move or its text. Games run in this process unless `jobs` or `scheduler` is given.
     `start` is positions, or their file, for the deals to start from. They then say what is played,
     which is otherwise Splendor for two.
-    `progress` hears of every game, and once `cancel` is set the whole deals so far are returned.
+    `progress` is called after every game. Once `cancel` is set the whole deals so far are returned.
     """
     sides = read_player(a, time, nodes), read_player(b, time, nodes)
     if sprt is not None and not (isinstance(sprt, Sequence) and len(sprt) == 2):
@@ -75,20 +73,20 @@ def match(
     opening = (
         starts[0] if starts else new(game, players, 0, rules=rules or "", components=components)
     )
-    folder = None if out is None else Folder(Path(out))
+    folder = None if out is None else MatchFolder(Path(out))
     if seed is None:
         seed = folder.seed if folder and folder.seed is not None else random.randrange(2**32)
     used = components if isinstance(components, str | os.PathLike) else opening.components
     file = Path(used).absolute() if used else None
-    test, allowance = sprt and Sprt(*sprt), Allowance(startup, grace)
-    config = MatchConfig.of(sides, opening, file, games, seed, test, allowance, starts)
+    test, timeouts = sprt and Sprt(*sprt), Timeouts(startup, grace)
+    config = MatchConfig.of(sides, opening, file, games, seed, test, timeouts, starts)
     if jobs is None and scheduler is None:
         try:
             return run_match(config, None, folder, progress, cancel, notes)
         finally:
-            dismiss_bots(config.token)
+            stop_idle_programs(config.token)
     for player in sides:
-        _check_it_can_travel(player, scheduler)
+        _check_picklable(player, scheduler)
     if jobs == "auto":
         threads = max(player.settings.threads for player in sides)
         jobs = None if scheduler else jobs_for(threads)
@@ -96,8 +94,8 @@ def match(
         return run_match(config, workers, folder, progress, cancel, notes)
 
 
-def _check_it_can_travel(player: Player, scheduler: str | None) -> None:
-    """Dask sends any function. A local worker has to import it."""
+def _check_picklable(player: Player, scheduler: str | None) -> None:
+    """A local worker must be able to import a player's function. Dask can send any."""
     import __main__
 
     if player.function is None or scheduler:
@@ -114,7 +112,7 @@ def _check_it_can_travel(player: Player, scheduler: str | None) -> None:
 def run_match(
     config: MatchConfig,
     workers: Executor | None,
-    folder: Folder | None = None,
+    folder: MatchFolder | None = None,
     progress: Progress | None = None,
     cancel: Event | None = None,
     notes: Sequence[str] = (),
@@ -139,13 +137,14 @@ def run_match(
                 progress(result, outcome)
             if result.finished:
                 break
+    result.notes += filter(None, [mixed_engines_note(result.origins)])
     return result
 
 
 def _outcomes(
-    result: MatchResult, workers: Executor | None, folder: Folder | None, cancel: Event
+    result: MatchResult, workers: Executor | None, folder: MatchFolder | None, cancel: Event
 ) -> Generator[Outcome, None, None]:
-    """The games on disk, then the others as they finish. Notes their origins in the result."""
+    """The games on disk, then the others as they finish. Adds their origins to the result."""
     config, kept, forfeits = result.config, set(), 0
     with ExitStack() as stack:
         if folder:
@@ -155,33 +154,33 @@ def _outcomes(
                 result.resumed += 1
                 forfeits += outcome.forfeit is not None
                 yield outcome
-        # The first release let a program that never starts forfeit every game, and such a folder
-        # still resumes.
+        # A folder without origins may hold only the forfeits of a program that never starts. It
+        # must still resume, so its programs get no trial.
         if not (Origin() in result.origins and forfeits == len(kept) > 0):
             programs = (side for side, player in enumerate(config.sides) if player.command)
             trials = (partial(try_program, config.for_game(TRIAL), side) for side in programs)
-            list(_finished(trials, workers, cancel))
+            list(_run_tasks(trials, workers, cancel))
         unplayed = (number for number in range(config.games) if number not in kept)
         tasks = (partial(play_game, config.for_game(n), n, folder is not None) for n in unplayed)
-        for game in stack.enter_context(closing(_finished(tasks, workers, cancel))):
-            _keep(game, result, folder)
+        for game in stack.enter_context(closing(_run_tasks(tasks, workers, cancel))):
+            _record_game(game, result, folder)
             yield game.outcome
 
 
-def _keep(game: Refereed, result: MatchResult, folder: Folder | None) -> None:
+def _record_game(game: PlayedGame, result: MatchResult, folder: MatchFolder | None) -> None:
     if game.origin not in result.origins:
-        check_same_networks(game.origin, result.origins)
+        check_same_players(result.config, game.origin, result.origins)
         result.origins.append(game.origin)
         if folder:
-            folder.describe(result.config, result.origins)
+            folder.save_settings(result.config, result.origins)
     if folder:
-        folder.keep(game.outcome.number, game.record)
+        folder.save_game(game.outcome.number, game.record)
 
 
-def _finished(
+def _run_tasks(
     tasks: Iterator[partial[T]], workers: Executor | None, cancel: Event
 ) -> Generator[T, None, None]:
-    """Their results, in the order in which they come."""
+    """Yields the tasks' results in the order in which they finish."""
     if workers is None:
         while not cancel.is_set() and (task := next(tasks, None)):
             yield task()

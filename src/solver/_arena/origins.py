@@ -1,4 +1,4 @@
-"""What played a game: the version, the networks and the machine."""
+"""What played a game: the engine, its networks and the machine."""
 
 import platform
 import re
@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import solver
 from solver._arena.config import SIDES, MatchConfig, digest
 from solver._arena.players import Player
+from solver._engine.fingerprint import Fingerprint, engine_fingerprint
 from solver._engine.networks.store import shipped_weights
 from solver._errors import InputError
 from solver._model.position import Position, unpacked
@@ -27,27 +27,47 @@ class Network:
 
 @dataclass(frozen=True, slots=True)
 class Origin:
-    """All None for the games of the first release, which kept no note of it."""
+    """A field is None if the folder that held the game did not record it."""
 
     version: str | None = None
     machine: str | None = None
     networks: dict[str, Network | None] | None = None  # of "a" and "b"
+    engine: Fingerprint | None = None
 
 
 def origin_here(config: MatchConfig, position: Position) -> Origin:
     networks = (_network(player, position) for player in config.sides)
-    return Origin(solver.__version__, _machine(), dict(zip(SIDES.lower(), networks, strict=True)))
+    by_side, engine = dict(zip(SIDES.lower(), networks, strict=True)), engine_fingerprint()
+    return Origin(engine.version, _machine(), by_side, engine)
 
 
-def check_same_networks(origin: Origin, others: list[Origin]) -> None:
-    """With another network, a built-in player is another player under the same name."""
+def check_same_players(config: MatchConfig, origin: Origin, others: list[Origin]) -> None:
+    """Refuses to rate a built-in player together with another of the same name."""
+    advice = "use a new folder, and the same release on every worker"
+    searches = any(player.searches for player in config.sides)
     for other in others:
         for side, then in (other.networks or {}).items():
             if (now := (origin.networks or {}).get(side)) != then:
-                raise InputError(
-                    f"{side.upper()} has played with the network {then}, and now has {now}; "
-                    "use a new folder, and the same release on every worker"
-                )
+                change = f"has played with the network {then}, and now has {now}"
+                raise InputError(f"{side.upper()} {change}; {advice}")
+        if not (searches and origin.engine and other.engine):
+            continue
+        if other.version != origin.version:
+            change = f"solver {other.version}, and this is {origin.version}"
+            raise InputError(f"earlier games were played by {change}; {advice}")
+        if other.engine.constants != origin.engine.constants:
+            change = "other search constants, levels or margins"
+            raise InputError(f"earlier games were played with {change}; {advice}")
+
+
+def mixed_engines_note(origins: list[Origin]) -> str | None:
+    """For a change that need not alter the players, such as a build for another machine."""
+    if len({(origin.version, origin.engine) for origin in origins}) < 2:
+        return None
+    return (
+        "This match's games were played by more than one version or build of solver. "
+        "If its players changed between them, use a new folder."
+    )
 
 
 def shipped_network(position: Position) -> Network:
@@ -64,7 +84,7 @@ def _network(player: Player, position: Position) -> Network | None:
 
 @cache
 def _machine() -> str:
-    """Without its host name, as people publish these reports."""
+    """The processor and the system. The host name is left out, as people publish reports."""
     cores = all_cores()
     system = f"{platform.system()} {platform.machine()}"
     return f"{_processor()}, {cores} {'core' if cores == 1 else 'cores'}, {system}"

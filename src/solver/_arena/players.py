@@ -46,7 +46,7 @@ class Player:
 
     @property
     def options(self) -> dict[str, Any]:
-        """Those that bear on this kind of player and are not at their default."""
+        """The options that this kind of player takes, without those at their default."""
         fields = {key: "evaluator" if key == "eval" else key for key in OPTIONS.get(self.kind, ())}
         return {
             key: getattr(self.settings, field)

@@ -39,14 +39,14 @@ def answer_requests(
             )
         except InputError as error:
             reply = {"error": str(error)}
-        except Exception as error:  # the requests that follow still deserve their answers
+        except Exception as error:  # later requests must still be answered
             reply = {"error": f"the engine failed: {error!r}"}
         replies.write(json.dumps({"id": request.get("id"), **reply}).encode() + b"\n")
         replies.flush()
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:
-    """Skips blank lines, and never holds more of a line than it takes to refuse it."""
+    """Skips blank lines. A line that is too long is cut at the limit, and its rest discarded."""
     while line := stream.readline(MAX_REQUEST):
         rest = line
         while len(rest) == MAX_REQUEST and not rest.endswith(b"\n"):

@@ -1,35 +1,56 @@
-"""Tries a program, and plays one game of a match. These are the tasks that workers run."""
+"""Plays one game of a match, or tests a program. These are the tasks that workers run.
 
-from contextlib import ExitStack
+A player is shown its own view of the position, and nothing else.
+"""
+
+import random
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from functools import partial
 from time import perf_counter
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from solver._arena.choosers import seated
-from solver._arena.config import SIDES, MatchConfig
-from solver._arena.forfeits import Forfeit
+from solver._arena.config import SIDES, MatchConfig, Timeouts
+from solver._arena.folder import outcome_tags
 from solver._arena.origins import Origin, origin_here
+from solver._arena.players import Function, Player
+from solver._arena.programs import Forfeit, Program, borrow_program
 from solver._arena.results import Effort, Outcome
-from solver._arena.tags import outcome_tags
+from solver._engine.levels import level_move
+from solver._engine.run import choose, glance
+from solver._engine.workspace import Workspace
 from solver._errors import InputError
+from solver._model.position import Move, Position, move_of, unpacked
 from solver._session.session import Session
+from solver.defaults import GRACE_SECONDS, SEARCHERS, UNTIMED_GRACE_SECONDS
 
-TRIAL = -1  # as a game's number, so the trial gives away no deal of the match
+TRIAL = -1  # the game number of a program's trial, whose deal is not one of the match's
 
 
-class Refereed(NamedTuple):
+class PlayedGame(NamedTuple):
     outcome: Outcome
     record: str  # as its file will hold it; empty unless asked for
     origin: Origin
 
 
+class Choice(NamedTuple):
+    move: Move
+    nodes: int | None = None  # if the player counts them
+    timed: bool = True  # False if the answer had to wait for a program to start
+
+
+Chooser: TypeAlias = Callable[[Position], Choice]
+
+
 def try_program(config: MatchConfig, side: int) -> None:
-    """Raises unless it answers one position well. Its process is kept for the games."""
-    session = _dealt(config, TRIAL)
+    """Raises unless the program gives a legal move in a trial position. Its process is kept."""
+    session = _new_session(config, TRIAL)
     seat = session.turn
     if seat is None:  # the first draw ended the game
         return
     try:
-        with seated(config, TRIAL, seat - 1, side, session.position) as choose:
+        with _chooser(config, TRIAL, seat - 1, side, session.position) as choose:
             choose(session.view(seat))
     except Forfeit as forfeit:
         raise InputError(
@@ -38,25 +59,25 @@ def try_program(config: MatchConfig, side: int) -> None:
         ) from None
 
 
-def play_game(config: MatchConfig, number: int, recorded: bool) -> Refereed:
-    session = _dealt(config, number)
+def play_game(config: MatchConfig, number: int, recorded: bool) -> PlayedGame:
+    session = _new_session(config, number)
     outcome, origin = _play(config, number, session), origin_here(config, session.position)
     if not recorded:
-        return Refereed(outcome, "", origin)
+        return PlayedGame(outcome, "", origin)
     session.record.tags |= outcome_tags(outcome, config)
-    return Refereed(outcome, str(session.record), origin)
+    return PlayedGame(outcome, str(session.record), origin)
 
 
-def _dealt(config: MatchConfig, number: int) -> Session:
+def _new_session(config: MatchConfig, number: int) -> Session:
     config.check_files()
     return Session(config.start(number), seed=config.deal_seed(number))
 
 
 def _play(config: MatchConfig, number: int, session: Session) -> Outcome:
     sides, efforts = config.seating(number), (Effort(), Effort())
-    with ExitStack() as table:
+    with ExitStack() as stack:
         choosers = [
-            table.enter_context(seated(config, number, seat, side, session.position))
+            stack.enter_context(_chooser(config, number, seat, side, session.position))
             for seat, side in enumerate(sides)
         ]
         while seat := session.turn:
@@ -66,6 +87,85 @@ def _play(config: MatchConfig, number: int, session: Session) -> Outcome:
                 choice = choosers[seat - 1](view)
             except Forfeit as forfeit:
                 return Outcome.forfeited(config, number, efforts, session.record, side, forfeit)
-            efforts[side].note(perf_counter() - began if choice.timed else None, choice.nodes)
+            efforts[side].add_move(perf_counter() - began if choice.timed else None, choice.nodes)
             session.play(choice.move)
     return Outcome.scored(config, number, efforts, session.record)
+
+
+@contextmanager
+def _chooser(
+    config: MatchConfig, number: int, seat: int, side: int, opening: Position
+) -> Iterator[Chooser]:
+    """The function that moves for a seat, from 0. Two seats never share a program's process."""
+    player = config.sides[side]
+    if player.function:
+        yield partial(_function_move, player.function)
+    elif player.command:
+        with borrow_program(player.command, (config.token, side)) as program:
+            yield _ProgramPlayer(player, program, number + 1, config.timeouts).choose
+    else:
+        with closing(Workspace()) as workspace:
+            if player.searches:  # load its network now, so that no move's time includes that
+                glance(opening, player.settings, workspace)
+            yield partial(_built_in_move, player, config.search_rng(number, seat), workspace)
+
+
+def _built_in_move(
+    player: Player, rng: random.Random, workspace: Workspace, view: Position
+) -> Choice:
+    game, state = unpacked(view)
+    if player.kind in SEARCHERS:
+        return Choice(*choose(view, replace(player.settings, seed=rng.getrandbits(63)), workspace))
+    if player.kind == "random":
+        return Choice(move_of(game, state, rng.choice(game.rules.moves(state))))
+    if player.kind == "greedy":
+        return Choice(move_of(game, state, game.rules.greedy_move(state, rng.getrandbits(63))))
+    level = int(player.kind.removeprefix("level"))
+    return Choice(level_move(view, level, rng, player.settings, workspace))
+
+
+def _function_move(function: Function, view: Position) -> Choice:
+    """An exception is the caller's own bug, so it stops the match with its traceback."""
+    answer = function(view)
+    if not isinstance(answer, Move | str):
+        raise Forfeit("bad reply", f"returned {answer!r:.80}, not a Move or its text")
+    return Choice(_legal(view, answer))
+
+
+def _legal(view: Position, move: Move | str) -> Move:
+    try:
+        return view.parse_move(move)
+    except InputError as error:
+        reason = f"played the illegal move {str(move)!r:.80}: {error!s:.200}"
+        raise Forfeit("illegal move", reason) from None
+
+
+class _ProgramPlayer:
+    def __init__(self, player: Player, program: Program, game: int, timeouts: Timeouts) -> None:
+        time, grace = player.settings.time, timeouts.grace
+        if grace is None:
+            grace = UNTIMED_GRACE_SECONDS if time is None else GRACE_SECONDS
+        self._program = program
+        self._request = {"game": game, **player.options}
+        self._seconds = (time or 0) + grace
+        self._first_seconds = (time or 0) + max(grace, timeouts.startup)
+
+    def choose(self, view: Position) -> Choice:
+        try:
+            return self._ask(view)
+        except Forfeit:
+            self._program.stop()
+            raise
+
+    def _ask(self, view: Position) -> Choice:
+        legal = {str(move): move for move in view.moves()}
+        started = self._program.answered > 0
+        reply = self._program.ask(
+            {**self._request, "position": str(view), "legal": list(legal)},
+            self._seconds if started else self._first_seconds,
+        )
+        best, nodes = reply.get("best"), reply.get("nodes")
+        if not isinstance(best, str):
+            raise Forfeit("bad reply", f"named no move in its reply {reply!r:.200}")
+        counted = type(nodes) is int and 0 <= nodes < 2**63
+        return Choice(legal.get(best) or _legal(view, best), nodes if counted else None, started)

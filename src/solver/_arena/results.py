@@ -1,4 +1,4 @@
-"""What games came to, and the report that is made of them."""
+"""The outcomes of a match's games, and its report as JSON and as text."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,24 +6,26 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from solver._arena.config import SIDES, MatchConfig
-from solver._arena.forfeits import CAUSES, Cause, Forfeit
 from solver._arena.luck import luck_in
 from solver._arena.origins import Network, Origin, shipped_network
-from solver._arena.ratings import BOUND, AdjustedTally, Estimate, Tally, elo_estimate, verdict
+from solver._arena.programs import CAUSES, Cause, Forfeit
+from solver._arena.ratings import LLR_BOUND, AdjustedTally, elo_estimate, verdict
 from solver._model.position import standing
 from solver._model.record import Record
+from solver._stats import Estimate, Tally
+from solver.text import listing, plural
 
 
 @dataclass(slots=True)
 class Effort:
-    """What a side spent. Not every move is timed, and not every player counts nodes."""
+    """A side's time and nodes. Not every move is timed, and not every player counts nodes."""
 
     timed: int = 0
     seconds: float = 0.0
     counted: int = 0
     nodes: int = 0
 
-    def note(self, seconds: float | None, nodes: int | None) -> None:
+    def add_move(self, seconds: float | None, nodes: int | None) -> None:
         self.timed += seconds is not None
         self.seconds += seconds or 0
         self.counted += nodes is not None
@@ -45,7 +47,7 @@ class Effort:
 
 
 class Outcome(NamedTuple):
-    """One game."""
+    """How one game of a match ended."""
 
     number: int  # from 0
     share: float  # of the win: A's, or in a solo game that of whoever played
@@ -81,7 +83,7 @@ class Outcome(NamedTuple):
 
 
 @dataclass(slots=True)
-class Side:
+class SideTotals:
     effort: Effort = field(default_factory=Effort)
     causes: Counter[Cause] = field(default_factory=Counter)  # of its forfeits
     solo: Tally = field(default_factory=Tally)
@@ -92,15 +94,15 @@ class Side:
 
 
 class MatchResult:
-    """The whole deals of a match so far."""
+    """The result of a match so far. It counts a deal only when all its games are played."""
 
     def __init__(self, config: MatchConfig) -> None:
         self.config = config
-        self.sides = Side(), Side()
+        self.sides = SideTotals(), SideTotals()
         self.round_limits = 0
         self.resumed = 0  # games that were read from the folder
         self.origins: list[Origin] = []
-        self.notes: list[str] = []  # from reading the file of given positions
+        self.notes: list[str] = []  # from reading the given positions, or resuming
         self._luck = AdjustedTally()
         self._tally = self._luck.scores
 
@@ -125,7 +127,7 @@ class MatchResult:
 
     @property
     def deals(self) -> int:
-        return self._tally.deals
+        return self._tally.count
 
     @property
     def games(self) -> int:
@@ -141,9 +143,9 @@ class MatchResult:
 
     @property
     def decided_by_forfeits(self) -> bool:
-        """Whether the rating would say something else, had a side won the games it forfeited.
+        """Whether the conclusion would change if a side had won the games that it forfeited.
 
-        Either the score would leave its interval, or the leader's lead would no longer be clear.
+        It would if the score left its interval, or if a significant lead ceased to be one.
         """
         if not self.forfeits:
             return False
@@ -172,7 +174,7 @@ class MatchResult:
 
     @property
     def luck_network(self) -> Network:
-        """What judges the draws."""
+        """The network that measures the luck of the draws."""
         return shipped_network(self.config.start(0))
 
     @property
@@ -188,18 +190,17 @@ class MatchResult:
         return self.games >= self.config.games or verdict(self.llr or 0) is not None
 
     def __str__(self) -> str:
-        from solver._arena.summary import summary
 
-        return summary(self)
+        return _report_text(self)
 
     __repr__ = __str__
 
     def to_dict(self) -> dict[str, Any]:
         report = {
-            **_rating(self.score, self.elo),
+            **_rating_dict(self.score, self.elo),
             "even": round(1 / self.config.rotation, 6),
             "adjusted": {
-                **_rating(self.adjusted_score, self.adjusted_elo),
+                **_rating_dict(self.adjusted_score, self.adjusted_elo),
                 "network": asdict(self.luck_network),
             },
             "games": self.games,
@@ -208,17 +209,19 @@ class MatchResult:
             "forfeit_causes": self.forfeit_causes,
             "decided_by_forfeits": self.decided_by_forfeits,
             "round_limits": self.round_limits,
-            **{name.lower(): _side(side) for name, side in zip(SIDES, self.sides, strict=True)},
+            **{
+                name.lower(): _side_dict(side) for name, side in zip(SIDES, self.sides, strict=True)
+            },
             "settings": self.config.to_dict(),
             "origins": list(map(asdict, self.origins)),
         }
         if (llr := self.llr) is not None:
-            test = {"llr": round(llr, 3), "bound": round(BOUND, 3), "accepted": verdict(llr)}
+            test = {"llr": round(llr, 3), "bound": round(LLR_BOUND, 3), "accepted": verdict(llr)}
             return {**report, "sprt": test}
         return report
 
 
-def _rating(score: Estimate, elo: Estimate) -> dict[str, float]:
+def _rating_dict(score: Estimate, elo: Estimate) -> dict[str, float]:
     return {
         **_rounded(score, ("score", "low", "high"), 6),
         **_rounded(elo, ("elo", "elo_low", "elo_high"), 1),
@@ -229,12 +232,103 @@ def _rounded(estimate: Estimate, keys: Sequence[str], digits: int) -> dict[str, 
     return {key: round(value, digits) for key, value in zip(keys, estimate, strict=True)}
 
 
-def _side(side: Side) -> dict[str, Any]:
+def _side_dict(side: SideTotals) -> dict[str, Any]:
     solo = side.solo
     return {
         "seconds_per_move": side.effort.seconds_per_move,
         "nodes_per_move": side.effort.nodes_per_move,
         "forfeits": side.forfeits,
         "forfeit_causes": {cause: side.causes[cause] for cause in CAUSES},
-        **(_rounded(solo.estimate(), ("win", "low", "high"), 6) if solo.deals else {}),
+        **(_rounded(solo.estimate(), ("win", "low", "high"), 6) if solo.count else {}),
     }
+
+
+def _report_text(result: MatchResult) -> str:
+    config = result.config
+    rows = [(name, str(player)) for name, player in zip(SIDES, config.sides, strict=True)]
+    rows += [("Game", _game_text(result)), ("Games", _games_text(result))]
+    score = f"{_percent(result.score)} for A"
+    if config.players == 1 and result.deals:
+        for name, side in zip(SIDES, result.sides, strict=True):
+            rows.append((f"{name} wins", _percent(side.solo.estimate())))
+        score += ", paired by deal"
+    elif config.players > 2:
+        score += f" against {config.rivals} copies of B; an equal share is {1 / config.players:.1%}"
+    rows.append(("Score", score))
+    caveat = ", decided by forfeits" * result.decided_by_forfeits
+    rows.append(("Elo", _elo(result.elo) + caveat))
+    adjusted = f"{_percent(result.adjusted_score)}, Elo {_elo(result.adjusted_elo)}"
+    rows.append(("Less luck", adjusted))
+    if config.sprt and (llr := result.llr) is not None:
+        accepted = {"H0": "accepts H0", "H1": "accepts H1", None: "undecided"}[verdict(llr)]
+        hypotheses = f"H0 is {config.sprt.elo0:+g} Elo, H1 is {config.sprt.elo1:+g}"
+        bounds = f"LLR {llr:+.2f}, decided at +/-{LLR_BOUND:.2f}"
+        rows.append(("SPRT", f"{accepted} ({hypotheses}; {bounds}){caveat}"))
+    for name, side in zip(SIDES, result.sides, strict=True):
+        rows.append((f"{name} used", _effort_text(side)))
+    rows.append(("Forfeits", _forfeits_text(result)))
+    rows.append(("Networks", _networks_text(result)))
+    several = len({origin.engine for origin in result.origins}) > 1
+    rows += [("Played by", _origin_text(origin, several)) for origin in result.origins]
+    return "\n".join(f"{label:<9} {text}" for label, text in rows)
+
+
+def _percent(estimate: Estimate) -> str:
+    return "{:.1%} (95%: {:.1%} to {:.1%})".format(*estimate)
+
+
+def _elo(estimate: Estimate) -> str:
+    return "{:+} (95%: {:+} to {:+})".format(*map(round, estimate))
+
+
+def _forfeits_text(result: MatchResult) -> str:
+    counts = []
+    for name, side in zip(SIDES, result.sides, strict=True):
+        causes = ", ".join(f"{cause}: {count:,}" for cause, count in side.causes.most_common())
+        counts.append(f"{side.forfeits:,} by {name}{causes and f' ({causes})'}")
+    return ", ".join(counts) if result.forfeits else "none"
+
+
+def _networks_text(result: MatchResult) -> str:
+    known = next((origin.networks for origin in result.origins if origin.networks), {})
+    uses = {side.upper(): network for side, network in known.items() if network}
+    users: dict[str, list[str]] = {}
+    for user, network in {**uses, "luck": result.luck_network}.items():
+        users.setdefault(str(network), []).append(user)
+    return "; ".join(f"{network} for {listing(names)}" for network, names in users.items())
+
+
+def _origin_text(origin: Origin, with_build: bool) -> str:
+    if origin.version is None:
+        return "an earlier release, which kept no note of its networks or machine"
+    build = f" (build {origin.engine.code[:8]})" if with_build and origin.engine else ""
+    return f"solver {origin.version} on {origin.machine}{build}"
+
+
+def _game_text(result: MatchResult) -> str:
+    config = result.config
+    rules = f"rules={config.rules}" if config.rules else "standard rules"
+    components = f", components from {config.components}" if config.components else ""
+    return f"{config.game}, {plural(config.players, 'player')}, {rules}{components}"
+
+
+def _games_text(result: MatchResult) -> str:
+    how = "by both" if result.config.players == 1 else "from every seat"
+    text = (
+        f"{result.games:,}: {plural(result.deals, 'deal')} played {how}, seed {result.config.seed}"
+    )
+    if given := len(result.config.starts):
+        some = f"the first {result.deals:,} of " if result.deals < given else ""
+        text += f"; from {some}{plural(given, 'given position')}"
+    if result.resumed:
+        text += f"; {result.resumed:,} read from the folder"
+    if result.round_limits:
+        text += f"; {result.round_limits:,} scored at the round limit"
+    return text
+
+
+def _effort_text(side: SideTotals) -> str:
+    seconds, nodes = side.effort.seconds_per_move, side.effort.nodes_per_move
+    if seconds is None:
+        return "no timed moves"
+    return f"{seconds * 1000:,.3f} ms{'' if nodes is None else f' and {nodes:,.0f} nodes'} a move"

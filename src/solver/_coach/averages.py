@@ -1,10 +1,10 @@
-"""Means with their intervals."""
+"""The averages that a summary reports."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import sqrt
 
 from solver._coach.report import DIGITS
+from solver._stats import clustered_mean
 
 ENOUGH_GAMES = 5  # for an interval over games
 
@@ -22,17 +22,14 @@ class Average:
 def average(
     groups: Sequence[Sequence[float]], least: float = 0, enough: int = ENOUGH_GAMES
 ) -> Average:
-    """The figures of a group may hang together, so enough groups are the units of evidence."""
+    """Each group is one observation if there are enough groups, and otherwise each figure is.
+
+    The interval is cut to the range from `least` to 1.
+    """
     groups = [group for group in groups if group]
     if len(groups) < enough:
         groups = [[figure] for group in groups for figure in group]
-    count, free = sum(map(len, groups)), len(groups) - 1
-    mean = sum(map(sum, groups)) / max(count, 1)
-    reach = 2.0
-    if free > 0:
-        squares = sum((sum(group) - mean * len(group)) ** 2 for group in groups)
-        student = 1.96 + 2.4 / free + 2.4 / free**2 + 6 / free**4  # 95%, to within 2%
-        reach = student * sqrt(squares * len(groups) / free) / count
-    bounds = mean, max(mean - reach, min(least, mean)), min(mean + reach, max(1, mean))
+    mean, low, high = clustered_mean(groups)
+    bounds = mean, max(low, min(least, mean)), min(high, max(1, mean))
     value, low, high = (round(figure, DIGITS) for figure in bounds)
-    return Average(value, low, high, count)
+    return Average(value, low, high, sum(map(len, groups)))

@@ -9,9 +9,9 @@ from time import monotonic
 import numpy as np
 
 from solver._arena.config import MatchConfig
+from solver._arena.executors import result_of
 from solver._arena.match import run_match
 from solver._arena.players import Player
-from solver._arena.waiting import result_of
 from solver._engine.networks.store import load_weights
 from solver._engine.networks.weights import About, Weights
 from solver._engine.settings import Settings
