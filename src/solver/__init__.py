@@ -29,6 +29,7 @@ __all__ = [
     "Option",
     "Outcome",
     "Outlook",
+    "PendingMove",
     "Plan",
     "Position",
     "Prize",
@@ -106,6 +107,7 @@ _HOMES = {
     "_games.rulebook": ["Option", "Rulebook"],
     "_model.about": ["GameInfo", "game_info"],
     "_model.nodes": ["Node", "Unplayed"],
+    "_model.pending": ["PendingMove"],
     "_model.position": ["Move", "Position", "new"],
     "_model.record": ["Record"],
     "_session.session": ["Session"],
@@ -146,6 +148,7 @@ if TYPE_CHECKING:
     from solver._games.rulebook import Option, Rulebook
     from solver._model.about import GameInfo, game_info
     from solver._model.nodes import Node, Unplayed
+    from solver._model.pending import PendingMove
     from solver._model.position import Move, Position, new
     from solver._model.record import Record
     from solver._session.session import Session

@@ -6,10 +6,21 @@ from contextlib import suppress
 from typing import Protocol, TypeVar
 
 from solver._errors import InputError
+from solver._games.contract import Steps
 from solver._games.fields import read_fields
 from solver._games.prompter import Prompter, Question, prompter_for
 from solver._model.corrections import DRAW_VERBS
-from solver._model.position import Move, Position, fields_of, move_of, unpacked, with_fields
+from solver._model.pending import PendingMove, completions
+from solver._model.position import (
+    Move,
+    Position,
+    event_of,
+    fields_of,
+    move_of,
+    position_of,
+    unpacked,
+    with_fields,
+)
 from solver._session.session import Session
 from solver.text import quote, tidy
 
@@ -66,11 +77,16 @@ class Dialogue:
     @property
     def prompt(self) -> str:
         """What has to be drawn, or what the mover has to decide if the board leaves it unclear."""
+        if pending := self._session.pending:
+            prompter, state, ways = _ways_of(pending)
+            return prompter.completion_question(state, ways)
         prompter, state = self._now()
         return prompter.prompt(state) if self._session.turn else prompter.draw_question(state)
 
     def menu(self) -> list[tuple[str, Move]]:
         """What to type for each choice. Moves that only settle a question share an entry."""
+        if pending := self._session.pending:
+            return [(str(m).removeprefix(pending.action).strip(), m) for m in pending.moves]
         prompter, state = self._now()
         game = prompter.game
         menu = prompter.menu(state) or [(step,) for step, _ in game.rules.chances(state)]
@@ -79,16 +95,27 @@ class Dialogue:
     def is_move(self, text: str) -> bool:
         prompter, state = self._now()
         with suppress(InputError):
-            self._session.view().play(prompter.expand(state, tidy(text)))
+            if pending := self._session.pending:
+                prompter, state, ways = _ways_of(pending)
+                prompter.read_completion(state, ways, tidy(text))
+            else:
+                self._session.view().play(prompter.expand(state, tidy(text)))
             return True
         return False
 
     def enter(self, text: str) -> Iterator[Sequence[Move]]:
-        """Plays a line's decisions one at a time, and yields each with the draws that it added."""
+        """Plays a line's decisions one at a time, and yields each with the draws that it added.
+
+        A move that leaves a choice until after its draw stops there, as `Session.pending`, and
+        yields no moves. `prompt` then asks for that choice, and the next text is the answer.
+        """
         session, seat = self._session, self._session.turn
         for clause in self._now()[0].clauses(tidy(text)):
+            if pending := session.pending:
+                yield self._complete(pending, clause)
+                continue
             if not session.dealt:
-                yield from self._enter_real(clause)
+                yield self._enter_real(clause)
                 continue
             prompter, state = self._now()
             pieces = prompter.game.split(prompter.expand(state, clause))
@@ -98,10 +125,20 @@ class Dialogue:
                 if session.turn != seat:
                     raise InputError(f"your turn was over, so {quote(piece)} was not played")
                 prompter, state = self._now()
-                steps = prompter.finish(state, piece, self._asker)
-                yield session.play(move_of(prompter.game, state, steps)).moves
+                ways = prompter.narrow(state, piece, self._asker)
+                if action := _open_action(prompter, state, ways):
+                    session.begin(action)
+                    yield ()
+                else:
+                    steps = prompter.complete(state, ways, self._asker)
+                    yield session.play(move_of(prompter.game, state, steps)).moves
 
-    def _enter_real(self, clause: str) -> Iterator[Sequence[Move]]:
+    def _complete(self, pending: PendingMove, answer: str) -> Sequence[Move]:
+        prompter, state, ways = _ways_of(pending)
+        steps = prompter.complete(state, prompter.read_completion(state, ways, answer), self._asker)
+        return self._session.play(move_of(prompter.game, state, steps)).moves
+
+    def _enter_real(self, clause: str) -> Sequence[Move]:
         """Changes nothing unless the whole clause is good."""
         session, (prompter, state) = self._session, self._now()
         if session.over:
@@ -112,7 +149,17 @@ class Dialogue:
             offer = prompter.concession(state, move)
             if offer and self._asker.confirm(offer[0], default=False):
                 position = with_fields(position, offer[1])
-            line = self._whole_line(position, move, draws)
+            game, state = unpacked(position)
+            prompter = prompter_for(game)
+            state = prompter.disclosed(state, move)
+            ways = prompter.narrow(state, move, self._asker)
+            action = _open_action(prompter, state, ways)
+            draws = draws or self._ask_draws(move_of(game, state, ways[0]), at_once=bool(action))
+            if action and draws:
+                session.begin(" ".join([action, *draws]))
+                return ()
+            steps = prompter.complete(state, ways, self._asker)
+            line = " ".join([game.spell(state, steps), *draws])
             position.play(line)
             if position is not session.position:
                 session.set_position(position)
@@ -120,24 +167,27 @@ class Dialogue:
         known = len(before.moves)
         session.play(line)
         later = session.record.mainline()[before.ply :]
-        yield [*before.moves[known:], *(move for node in later for move in node.moves)]
+        return [*before.moves[known:], *(move for node in later for move in node.moves)]
 
-    def _whole_line(self, position: Position, move: str, draws: list[str]) -> str:
-        game, state = unpacked(position)
-        prompter = prompter_for(game)
-        state = prompter.disclosed(state, move)
-        steps = prompter.finish(state, move, self._asker)
-        line = " ".join([game.spell(state, steps), *draws])
-        question = prompter.secret_question(state, steps)
-        if draws or not question or position.turn not in self._own:
-            return line
+    def _ask_draws(self, move: Move, *, at_once: bool) -> list[str]:
+        """A secret one, of our own seats only. An open one can wait, unless it is due `at_once`."""
+        game, state, steps = event_of(move)
+        prompter, after = prompter_for(game), game.rules.after(state, steps)
 
-        def with_secret(answer: str) -> str:
-            whole = line if answer == "?" else f"{line} {prompter.secret_draw(answer)}"
-            position.play(whole)
-            return whole
+        def read_secret(answer: str) -> list[str]:
+            draws = [] if answer == "?" else [prompter.secret_draw(answer)]
+            move.position.play(" ".join([str(move), *draws]))
+            return draws
 
-        return self._asker.ask(f"{question} (? if unseen)", with_secret)
+        def read_open(answer: str) -> list[str]:
+            draw = prompter.expand(after, answer)
+            position_of(game, after).play(draw)
+            return [draw]
+
+        if question := prompter.secret_question(state, steps):
+            own = move.seat in self._own
+            return self._asker.ask(f"{question} (? if unseen)", read_secret) if own else []
+        return self._asker.ask(prompter.draw_question(after), read_open) if at_once else []
 
     def fix(self, text: str) -> str:
         """Takes `OLD NEW`, `roll OLD NEW` or `FIELD=VALUE`, and says what it did."""
@@ -156,6 +206,17 @@ class Dialogue:
                 raise InputError("fix", f"{error.cause}; see `help`") from None
         session.set_position(with_fields(session.position, fields))
         return f"{words[0]} is now {words[1]}"
+
+
+def _open_action(prompter: Prompter, state: bytes, ways: list[Steps]) -> str | None:
+    """The action, if the ways are all that could follow its draw, so none of that was typed."""
+    move = move_of(prompter.game, state, ways[0])
+    return move.before_draw if len(ways) == len(completions(move)) else None
+
+
+def _ways_of(pending: PendingMove) -> tuple[Prompter, bytes, list[Steps]]:
+    game, state = unpacked(pending.position)
+    return prompter_for(game), state, [event_of(move).steps for move in pending.moves]
 
 
 def _replaced(position: Position, old: str, new: str) -> dict[str, str]:

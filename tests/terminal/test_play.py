@@ -8,6 +8,7 @@ from solver._games.explainer import Explainer
 from solver._games.prompter import Prompter
 
 PEOPLE = ["--seats", "human,human"]
+TEN_TOKENS = "2w2u2g2r2k/-/0/-"
 
 
 def start(**fields):
@@ -61,8 +62,47 @@ def test_a_whole_move_from_a_script_is_never_questioned(sit):
 
 def test_a_noble_is_asked_for_and_back_leaves_the_question(sit):
     shown, record = sit([*start(p1="-/3w2u3g3k/0/-"), *PEOPLE], "1.1", "back", "1.1", "2")
-    assert "Nothing was played" in shown
+    assert "Took back `buy 3k`" in shown
     assert moves(record) == ["buy 3k noble 3w3u3g"]
+
+
+def test_the_new_card_is_shown_before_the_return_and_binds_the_player_after_a_restart(sit):
+    shown, _ = sit([*start(p1=TEN_TOKENS), *PEOPLE], "r 7w", "hint", "moves")
+    again, record = sit(
+        ["play", "--resume", "game.txt"], "take wug", "r 5g return w", "w", save=None
+    )
+    (node,) = record.mainline()
+    assert str(node.move) == "reserve 7w return w" and "pending" not in record.tags
+    card = node.draws[0].parts.card.name
+    assert shown.index(f":{card}") < shown.index("11/10") < shown.index("Return 1:")
+    assert "[reserve 7w return" in shown and "return y reserve" in shown
+    assert "`reserve 7w` is under way" in again
+
+
+def test_a_whole_move_or_its_two_parts_fit_one_line(sit):
+    _, record = sit([*start(p1=TEN_TOKENS, p2=TEN_TOKENS), *PEOPLE], "r 7w return w", "L2; y")
+    assert moves(record) == ["reserve 7w return w", "reserve L2 return y"]
+
+
+def test_a_return_and_a_noble_may_both_follow_the_card(sit):
+    _, record = sit([*start(p1="2w2u2g2r2k/3w3u3g3k/0/-"), *PEOPLE], "r 7w", "k", "2")
+    assert moves(record) == ["reserve 7w return k noble 3w3u3g"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "typed", "line"),
+    [
+        ([], ["r 7w", "7w", "7k", "w"], "reserve 7w return w draw 7k"),
+        ([], ["r 7w draw 7k", "back", "r 7w draw 7u", "w"], "reserve 7w return w draw 7u"),
+        ([], ["r 7w return w", "7k"], "reserve 7w return w draw 7k"),
+        ([], ["L3", "7k", "w"], "reserve L3 return w draw 7k"),
+        ([], ["L3", "?", "w"], "reserve L3 return w"),
+        (["--seat", 2], ["L3", "w"], "reserve L3 return w"),
+    ],
+)
+def test_a_real_table_asks_for_the_card_before_the_return(sit, flags, typed, line):
+    _, record = sit(["table", text(p1=TEN_TOKENS), *flags], *typed)
+    assert list(map(str, record.mainline())) == [line]
 
 
 @pytest.mark.parametrize(

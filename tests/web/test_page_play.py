@@ -75,6 +75,25 @@ def test_the_page_asks_for_what_is_still_open(page, folder, p1, move):
     assert str(next_turn(page, folder, 1).mainline()[0].move) == move
 
 
+@pytest.mark.parametrize(("target", "action"), [("card:7w", "7w"), ("deck:L3", "L3")])
+def test_the_card_comes_before_the_return_and_a_reload_takes_nothing_back(
+    page, folder, target, action
+):
+    shelve(folder, splendor("2w2u2g2r2k/-/0/-"))
+    visit(page, "/#play/game")
+    spot(page, target).click()
+    press(page, "Reserve")
+    expect(prompt(page)).to_contain_text("Too many tokens")
+    page.reload()
+    card = solver.Session.open(folder / "game.txt").pending.draws[0].parts.card.name
+    expect(spot(page, f"card:{card}")).to_be_visible()
+    expect(prompt(page).get_by_role("button", name="Cancel")).to_have_count(0)
+    press(page, "Hint")
+    expect(page.locator(".ranking button")).to_contain_text(["return"] * 3)
+    page.click('[data-answer="return k"]')
+    assert str(next_turn(page, folder, 1).mainline()[0]) == f"reserve {action} return k draw {card}"
+
+
 def test_an_illegal_choice_is_answered_with_its_rule(page, folder):
     shelve(folder, splendor())
     visit(page, "/#play/game")

@@ -72,6 +72,24 @@ def test_a_turn_takes_three_or_four_taps(page, p1, turn, taps):
     assert page.evaluate("[taps, awkward]") == [taps, []]
 
 
+@pytest.mark.parametrize(
+    ("target", "card"), [("card:5g", "6g"), ("deck:L2", "6g"), ("deck:L2", "")]
+)
+def test_the_card_is_asked_for_before_the_return(page, target, card):
+    position = solver.parse(splendor("2w2u2g2r2k/-/0/-"))
+    at_table(page, position)
+    spot(page, target).click()
+    press(page, "Reserve")
+    if card:
+        pick(page, card)
+        expect(prompt(page)).to_contain_text("Best now")
+    else:
+        press(page, "I did not see it")
+    page.click('[data-answer="return k"]')
+    move = f"reserve {target.partition(':')[2]} return k"
+    shows(page, position.play(f"{move} draw {card}" if card else move))
+
+
 def test_what_came_up_is_found_by_colour_and_points(page):
     at_table(page, solver.parse(splendor()).play("reserve 5g"))
     names = (

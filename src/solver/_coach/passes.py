@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from solver._coach.duel import Duel, duel
+from solver._coach.duel import Duel, duel_with_draws
 from solver._coach.luck import luck_of
 from solver._coach.mainline import Decision
 from solver._coach.report import Shares, totals
@@ -111,9 +111,9 @@ class Passes:
         later: Decision | None = None
         for study in reversed(self.studies):
             decision, own = study.decision, study.duel
-            jump = max(
-                abs(a - b - c) for a, b, c in zip(after, own.shares, study.luck, strict=True)
-            )
+            changes = [study.luck, *([own.completion.effect] if own.completion else [])]
+            expected = map(sum, zip(own.shares, *changes, strict=True))
+            jump = max(abs(a - b) for a, b in zip(after, expected, strict=True))
             nodes = self.effort.depths[study.depth].each
             known = later and _foreseen(decision, later) and HEAD_START * backing >= nodes
             if known and not own.played.proven:
@@ -124,9 +124,11 @@ class Passes:
             later = decision
         return found[::-1]
 
-    def luck(self, draws: Sequence[Move], seats: int, depth: int = 0) -> Shares:
+    def luck(
+        self, draws: Sequence[Move], seats: int, depth: int = 0, move: Move | None = None
+    ) -> Shares:
         limit = self.effort.longest.times(self.effort.depths[depth].luck / max(len(draws), 1))
-        return totals(list(luck_of(draws, limit, self.searches)), seats)
+        return totals(list(luck_of(draws, limit, self.searches, move)), seats)
 
     def value(self, position: Position) -> Shares:
         return self.searches.analyse(
@@ -137,8 +139,8 @@ class Passes:
         depths, before = self.effort.depths, 0.0
         for study, (own, _, jump) in zip(self.studies, self.verdicts(result), strict=True):
             # A jump may be the fault of the position on either side of it.
-            doubt = max(own.gap, jump, before)
-            exact = own.played.proven and own.leader.proven
+            doubt = max(own.grade.loss, jump, before)
+            exact = own.played.proven and own.leader.proven and not own.completion
             if doubt > DOUBT and study.depth + 1 < len(depths) and not exact:
                 scan, each, _ = depths[study.depth + 1]
                 task = partial(self._look_again, study)
@@ -154,26 +156,31 @@ class Passes:
             before = 0.0 if own.revision else jump
 
     def _study(self, decision: Decision) -> Study:
-        luck = self.luck(decision.draws, decision.position.players)
+        luck = self.luck(decision.draws, decision.position.players, move=decision.move)
         limit, each, _ = map(self.effort.longest.times, self.effort.depths[0])
         scan = self.searches.analyse(decision.position, limit)
         losses = first_losses(scan, decision.move, limit, self.searches)
-        return Study(decision, duel(scan, decision.move, self.searches, each), luck, *losses)
+        duel = duel_with_draws(scan, decision.move, decision.draws, self.searches, each)
+        return Study(decision, duel, luck, *losses)
 
     def _look_again(self, study: Study) -> None:
         decision, rival = study.decision, study.duel.rival
         limit, each, _ = map(self.effort.longest.times, self.effort.depths[study.depth + 1])
         scan = self.searches.analyse(decision.position, limit)
-        study.duel = duel(scan, decision.move, self.searches, each, rival.move if rival else None)
+        study.duel = duel_with_draws(
+            scan, decision.move, decision.draws, self.searches, each, rival.move if rival else None
+        )
         study.depth += 1
 
     def _draw_again(self, study: Study) -> None:
-        study.luck = self.luck(study.decision.draws, len(study.luck), study.luck_depth + 1)
-        study.luck_depth += 1
+        decision, depth = study.decision, study.luck_depth + 1
+        study.luck = self.luck(decision.draws, len(study.luck), depth, decision.move)
+        study.luck_depth = depth
 
 
 def _foreseen(decision: Decision, later: Decision) -> bool:
     """Whether the next position was searched knowing just what this mover knew."""
     game, view = unpacked(decision.position.view(decision.seat))
     after = game.rules.after(view, event_of(decision.move).steps)
-    return not decision.draws and position_of(game, after) == later.position.view(later.seat)
+    drew = decision.draws or decision.move.before_draw
+    return not drew and position_of(game, after) == later.position.view(later.seat)

@@ -7,10 +7,12 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from typing import NamedTuple, Self, TypeVar
 
 from solver._engine.levels import level_move
+from solver._engine.pending import search_pending
 from solver._engine.report import Analysis
 from solver._engine.run import POLL_SECONDS, search
 from solver._engine.settings import Settings
 from solver._engine.workspace import Workspace
+from solver._model.pending import PendingMove
 from solver._model.position import Move, Position
 
 MEMORY = 128  # megabytes a search
@@ -57,6 +59,13 @@ class Searches:
         moves = None if only is None else [position.parse_move(only)]
         stop = None if limit.nodes and limit.nodes <= BRIEF_NODES else self.stop
         analysis = search(position, settings, self.workspace, only=moves, cancel=stop)
+        if self.stop.is_set():
+            raise Cancelled
+        return analysis
+
+    def analyse_pending(self, pending: PendingMove, limit: Limit) -> Analysis:
+        settings = Settings(**limit._asdict(), seed=self.seed, memory=MEMORY)
+        analysis = search_pending(pending, settings, self.workspace, self.stop)
         if self.stop.is_set():
             raise Cancelled
         return analysis

@@ -29,7 +29,12 @@ def first_losses(
 
     A search cannot judge a level that searches longer, so those are left out.
     """
-    wins = {ranked.move: ranked.win for ranked in scan.moves}
+    # A choice after the draw cannot be judged without it, so such moves count as their action.
+    actions: dict[Move | str, float] = {}
+    wins = {
+        ranked.move: actions.setdefault(ranked.move.before_draw or ranked.move, ranked.win)
+        for ranked in scan.moves
+    }
     if move not in wins or len(wins) == 1:
         return 0.0, ()
     best, position = scan.moves[0].win, scan.position

@@ -9,13 +9,15 @@ from typing import Self
 
 from solver import defaults
 from solver._core.search.budget import Budget
-from solver._engine.levels import level_move
+from solver._engine.levels import level_completion, level_move
+from solver._engine.pending import search_pending
 from solver._engine.ponder import ponder
 from solver._engine.report import Analysis
 from solver._engine.run import search
 from solver._engine.settings import Settings
 from solver._engine.workspace import Workspace
 from solver._errors import InputError, check_whole
+from solver._model.pending import PendingMove
 from solver._model.position import Move, Position, check_position
 
 
@@ -88,6 +90,37 @@ class Engine:
         self._stop_pondering()
         return level_move(position, level, rng, settings, self._workspace, cancel)
 
+    def analyse_pending(
+        self,
+        pending: PendingMove,
+        time: float | None = None,
+        nodes: int | None = None,
+        *,
+        cancel: Event | None = None,
+    ) -> Analysis:
+        """Ranks the ways to complete a move with its draws known, always by MCTS."""
+        _check_pending(pending)
+        settings = replace(self._settings, time=time, nodes=nodes)
+        self._stop_pondering()
+        return search_pending(pending, settings, self._workspace, cancel)
+
+    def choose_pending(
+        self,
+        pending: PendingMove,
+        time: float | None = None,
+        nodes: int | None = None,
+        *,
+        level: int = defaults.LEVELS[-1],
+        rng: random.Random | None = None,
+        cancel: Event | None = None,
+    ) -> Move:
+        """The whole move with which a level completes a pending one. The rest is as in `choose`."""
+        _check_pending(pending)
+        settings = replace(self._settings, time=time, nodes=nodes)
+        rng = rng or random.Random(settings.seed)
+        self._stop_pondering()
+        return level_completion(pending, level, rng, settings, self._workspace, cancel)
+
     def ponder(
         self,
         position: Position,
@@ -148,6 +181,11 @@ def analyse(
         return engine.analyse(
             position, time, nodes, moves=moves, seed=seed, progress=progress, cancel=cancel
         )
+
+
+def _check_pending(pending: object) -> None:
+    if not isinstance(pending, PendingMove):
+        raise InputError("pending", f"give a PendingMove, as from begin(), not {pending!r:.60}")
 
 
 def _read_moves(position: Position, moves: Iterable[Move | str]) -> list[Move]:

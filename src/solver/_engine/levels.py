@@ -7,11 +7,13 @@ from math import log
 from typing import NamedTuple
 
 from solver._core.eval.evaluator import Evaluator
+from solver._engine.pending import search_pending
 from solver._engine.run import choose
 from solver._engine.settings import Settings
 from solver._engine.workspace import Workspace
 from solver._errors import InputError, check_whole
 from solver._games.contract import Steps
+from solver._model.pending import PendingMove
 from solver._model.position import Move, Position, move_of, unpacked
 from solver.defaults import LEVELS
 
@@ -68,18 +70,44 @@ def level_move(
     cancel: threading.Event | None = None,
 ) -> Move:
     """The move that a level plays. The settings bear on full strength only."""
-    check_whole("level", level, LEVELS[0], LEVELS[-1])
+    own = _level_settings(position, level, rng, settings)
     if position.turn is None:
         raise InputError("position", "no seat is to move")
+    if own is None:
+        return _at_a_glance(position.view(position.turn), ladder_of(position)[level].blur, rng)
+    return choose(position, own, workspace, cancel)[0]
+
+
+def level_completion(
+    pending: PendingMove,
+    level: int,
+    rng: random.Random,
+    settings: Settings,
+    workspace: Workspace,
+    cancel: threading.Event | None = None,
+) -> Move:
+    """How a level completes a move, now that it has seen the draw."""
+    own = _level_settings(pending.position, level, rng, settings)
+    if own is None:
+        formula, seat = Evaluator(unpacked(pending.position)[0].rules), pending.seat - 1
+        return max(pending.moves, key=lambda m: formula.shares(unpacked(pending.after(m))[1])[seat])
+    if level != FULL_STRENGTH and own.nodes:  # so few nodes cannot be shared out
+        own = replace(own, nodes=own.nodes * len(pending.moves))
+    return search_pending(pending, own, workspace, cancel).moves[0].move
+
+
+def _level_settings(
+    position: Position, level: int, rng: random.Random, settings: Settings
+) -> Settings | None:
+    """For the level's next search; None if it leaves this decision to the greedy player."""
+    check_whole("level", level, LEVELS[0], LEVELS[-1])
     seed = rng.getrandbits(63)
     if level == FULL_STRENGTH:
-        settings = replace(settings, seed=seed, thorough=False)
-    else:
-        handicap = ladder_of(position)[level]
-        if rng.random() < handicap.glances:
-            return _at_a_glance(position.view(position.turn), handicap.blur, rng)
-        settings = Settings(nodes=handicap.nodes, seed=seed, thorough=False)
-    return choose(position, settings, workspace, cancel)[0]
+        return replace(settings, seed=seed, thorough=False)
+    handicap = ladder_of(position)[level]
+    if rng.random() < handicap.glances:
+        return None
+    return Settings(nodes=handicap.nodes, seed=seed, thorough=False)
 
 
 def _at_a_glance(view: Position, blur: float, rng: random.Random) -> Move:

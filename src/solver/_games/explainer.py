@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from solver._games import own_kind
-from solver._games.contract import Game, Played, Steps
+from solver._games.contract import Game, Line, Played, Steps
 
 if TYPE_CHECKING:
-    from solver._games.boards import Face
+    from solver._games.boards import Board, Face
 
 # One step of a game played out: the seat, which of its turns from 1, the step, the state before.
 Decision: TypeAlias = tuple[int, int, int, bytes]
@@ -51,6 +51,20 @@ class Explainer:
     def choice(self, steps: Steps) -> Hashable:
         """Equal for moves that differ only in what is paid or given back."""
         return steps
+
+    def before_draw(self, state: bytes, steps: Steps) -> str | None:
+        """If the rules leave the move's last choice until it has drawn, the notation up to there.
+
+        A game that ever gives one also supplies the next two methods.
+        """
+        return None
+
+    def pending_board(self, state: bytes, steps: Steps, after: bytes) -> "Board":
+        """The board while that choice is open. `after` follows the whole move and its draws."""
+        raise NotImplementedError
+
+    def board_lines(self, board: "Board") -> list[Line]:
+        raise NotImplementedError
 
     def prizes(self, state: bytes) -> dict[int, Prize]:
         """By numbers that claims() and shortfall() share."""

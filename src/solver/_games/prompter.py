@@ -107,6 +107,24 @@ class Prompter:
         """The legal moves that an unfinished text could be the start of."""
         return []
 
+    # A game whose moves may leave a choice until after their draw supplies these four instead.
+
+    def narrow(self, state: bytes, text: str, asker: Asker) -> list[Steps]:
+        """As `finish`, but it leaves the choices that end a turn open, and gives every way."""
+        return [self.finish(state, text, asker)]
+
+    def complete(self, state: bytes, ways: list[Steps], asker: Asker) -> Steps:
+        """One of those ways, after asking about all that differs."""
+        return ways[0]
+
+    def completion_question(self, state: bytes, ways: list[Steps]) -> str:
+        """About the first thing in which the ways differ."""
+        raise NotImplementedError
+
+    def read_completion(self, state: bytes, ways: list[Steps], text: str) -> list[Steps]:
+        """The ways that fit an answer to that question."""
+        raise NotImplementedError
+
     # Following a real table.
 
     def questions(self, state: bytes, begun: bool) -> list[Question]:

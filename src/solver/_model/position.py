@@ -17,6 +17,7 @@ from solver._files import read_text
 from solver._games import DEFAULT_GAME, game_class
 from solver._games.chance import Chance, Deal, RandomChance
 from solver._games.contract import Event, Game, Line, Played, Steps
+from solver._games.explainer import explainer_for
 from solver._games.fields import as_read, read_fields
 from solver._games.rulebook import Rulebook
 from solver._model.sets import Components, file_for, files_to_try
@@ -63,6 +64,14 @@ class Move:
     def words(self) -> str:
         """The move in plain words."""
         return self._game.describe(self._state, self._steps)
+
+    @property
+    def before_draw(self) -> str | None:
+        """If the move's last choice is made after its draw, the notation of what comes first.
+
+        For `reserve 7k return w` that is `reserve 7k`. For most moves it is None.
+        """
+        return explainer_for(self._game).before_draw(self._state, self._steps)
 
     def to_dict(self) -> dict[str, Any]:
         from solver._games.boards import as_json

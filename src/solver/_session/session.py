@@ -4,6 +4,7 @@ import os
 import random
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from copy import deepcopy
 from itertools import groupby
 from pathlib import Path
@@ -14,6 +15,7 @@ from solver import defaults
 from solver._core.rules import CHANCE_ACTOR, ROUNDS
 from solver._engine.engine import Engine
 from solver._engine.levels import FULL_STRENGTH
+from solver._engine.settings import Settings
 from solver._errors import IllegalMoveError, InputError, check_whole
 from solver._files import protection, read_file
 from solver._formats.imports import imported
@@ -21,7 +23,18 @@ from solver._formats.loading import read_decoded
 from solver._games.chance import Deal
 from solver._games.prompter import prompter_for
 from solver._model.nodes import Node, Unplayed
-from solver._model.position import Move, Position, deal, event_of, leaders, move_of, new, unpacked
+from solver._model.pending import PendingMove, completions_of, pending_move
+from solver._model.position import (
+    Move,
+    Position,
+    advance,
+    deal,
+    event_of,
+    leaders,
+    move_of,
+    new,
+    unpacked,
+)
 from solver._model.record import Record
 from solver._model.seats import PERSON, seat_tags
 from solver._model.sets import Components, File
@@ -30,6 +43,8 @@ from solver.text import quote, tidy, unfenced
 
 SEED, NO_SEED = "deal seed", "none"  # a tag, and its value at a real table
 ROUND_LIMIT = "round limit"  # as a result
+PENDING = "pending"  # a tag, such as "move 12, reserve 7k", so that leaving takes nothing back
+COMPLETION_TIME = 0.15  # the share of a bot's time that is kept for a choice after the draw
 
 
 class Session:
@@ -167,9 +182,17 @@ class Session:
         return view
 
     def play(self, move: Move | str) -> Node:
-        """Plays for the seat to move. An illegal move raises, and changes nothing."""
+        """Plays for the seat to move. An illegal move raises, and changes nothing.
+
+        While a move is pending, only those that complete it are legal.
+        """
         if self.over:
             raise IllegalMoveError("move", "the game is over")
+        if pending := self.pending:
+            move = pending.position.parse_move(move)
+            if move not in pending.moves:
+                raise _unfinished(pending)
+            move = move if self.dealt else pending.line(move)
         if self._deal is None:
             node = self.record.play(move)
         else:
@@ -179,8 +202,49 @@ class Session:
                 if undone and str(undone[0]) != str(node):  # what followed it is void
                     node.comment, node.children = "", []
             self._check_round_limit()
+        self.record.tags.pop(PENDING, None)
         self._changed()
         return node
+
+    def begin(self, action: str) -> PendingMove:
+        """Makes a move as far as its draw, and gives the choice that is left. `play` completes it.
+
+        `action` is the `before_draw` of a legal move. At a real table, its draws follow it. The
+        mover is then bound to the action, in the saved game too, unless `undo` takes it back.
+        """
+        if self.over:
+            raise IllegalMoveError("move", "the game is over")
+        if earlier := self.pending:
+            raise _unfinished(earlier)
+        pending = self._begun(action)
+        begun = pending.action if self.dealt else pending
+        self.record.tags[PENDING] = f"move {self.record.end.ply + 1}, {begun}"
+        self._changed()
+        return pending
+
+    @property
+    def pending(self) -> PendingMove | None:
+        """The move that `begin` has left open. `position` and `view` are still from before it."""
+        number, _, action = self.record.tags.get(PENDING, "").partition(", ")
+        if number == f"move {self.record.end.ply + 1}" and not self.over:
+            with suppress(InputError):  # the record has been edited since
+                return self._begun(action)
+        return None
+
+    def _begun(self, text: str) -> PendingMove:
+        position, seat, line = self.position, self.turn, tidy(text)
+        action, *given = unpacked(position)[0].split(line) if line else [line]
+        moves = completions_of(position.view(seat), action) if seat and action else []
+        if not moves:
+            cause = f"{quote(action)} begins no legal move that has a choice after its draw"
+            raise IllegalMoveError("move", cause)
+        if self.dealt and given:
+            raise InputError("move", "give only your decision, since the game does the drawing")
+        played = advance(position, " ".join([str(moves[0]), *given]), deepcopy(self._deal))[1]
+        pending = pending_move(position, moves[0], [event.text for event in played.events[1:]])
+        if pending is None:
+            raise InputError("move", f"say what {quote(action)} drew, or play the whole move")
+        return pending
 
     def _decisions(self, move: Move | str) -> list[Move]:
         """Read in the mover's view, so that no error can tell of a hidden card."""
@@ -208,14 +272,24 @@ class Session:
         engine: Engine | None = None,
         cancel: Event | None = None,
     ) -> Move:
-        """What the bot to move would play. The limits and the engine bear on level 8 only."""
+        """What the bot to move would play. The limits and the engine bear on level 8 only.
+
+        As a person does, it sees a draw after choosing its action, and before any choice left.
+        """
         position, seat = self.position, self.turn
         if seat is None or not isinstance(level := self.seats[seat - 1], int):
             raise InputError("move", "no bot is to move")
         rng = random.Random(f"{self.seed} move {self.record.end.ply}")
-        return (engine or self._engine).choose(
-            position.view(seat), time, nodes, level=level, rng=rng, cancel=cancel
-        )
+        engine, view, pending = engine or self._engine, position.view(seat), self.pending
+        if pending is None:
+            first = time
+            if self.dealt and level == FULL_STRENGTH and any(m.before_draw for m in view.moves()):
+                first, time = _shared_time(time, nodes)
+            move = engine.choose(view, first, nodes, level=level, rng=rng, cancel=cancel)
+            if not (self.dealt and move.before_draw):
+                return move
+            pending = self._begun(move.before_draw)
+        return engine.choose_pending(pending, time, nodes, level=level, rng=rng, cancel=cancel)
 
     def ponder(self, *, engine: Engine | None = None, cancel: Event | None = None) -> int:
         """Lets the next bot of level 8 think on a person's time, as `Engine.ponder` does."""
@@ -243,22 +317,25 @@ class Session:
             seat = self.people[0] if len(self.people) == 1 else self.turn
         check_whole("seat", seat, 1, self.position.players)
         self.record.tags["result"] = f"p{seat} resigned"
+        self.record.tags.pop(PENDING, None)
         self._changed()
 
     @property
     def can_undo(self) -> bool:
-        return bool("result" in self.record.tags or self._uncorrected or self._last_own())
+        ended = "result" in self.record.tags
+        return bool(ended or self.pending or self._uncorrected or self._last_own())
 
     def undo(self) -> Node | None:
         """Takes back a person's last move and all that followed, and gives its node.
 
-        A resignation or a correction that came later is taken back instead, which gives None.
+        A later resignation, correction or pending move is taken back instead, which gives None.
         """
         if not self.can_undo:
             cause = "there is no move of yours" if self.dealt else "no move has been entered"
             raise InputError("undo", f"{cause} to take back")
-        node = None
-        if self.record.tags.pop("result", ROUND_LIMIT) != ROUND_LIMIT:
+        node, pending = None, self.pending
+        self.record.tags.pop(PENDING, None)
+        if pending or self.record.tags.pop("result", ROUND_LIMIT) != ROUND_LIMIT:
             pass
         elif self._uncorrected and self._uncorrected[-1][0] >= self.record.end.ply:
             earlier = self._uncorrected.pop()[1]
@@ -278,10 +355,13 @@ class Session:
     @property
     def can_redo(self) -> bool:
         following = self.record.end.children[:1]
-        return not self.over and any(isinstance(n, Unplayed) and n.undone for n in following)
+        undone = any(isinstance(n, Unplayed) and n.undone for n in following)
+        return undone and not (self.over or self.pending)
 
     def redo(self) -> list[Node]:
         """Plays again what one undo took back."""
+        if pending := self.pending:
+            raise _unfinished(pending)
         if not self.can_redo:
             raise InputError("redo", "no move has been taken back")
         before = self.record.end.ply
@@ -312,6 +392,8 @@ class Session:
     def _check_real(self, field: str) -> None:
         if self.dealt:
             raise InputError(field, "the session deals this game, so it has nothing to correct")
+        if pending := self.pending:
+            raise _unfinished(pending)
 
     def _dealt_so_far(self) -> Deal | None:
         """The deal as the opening and the main line have left it."""
@@ -371,6 +453,17 @@ class Session:
     def _changed(self) -> None:
         if self._file and self.autosave:
             self.save(renumber=bool(protection(self._file.path)))
+
+
+def _unfinished(pending: PendingMove) -> IllegalMoveError:
+    return IllegalMoveError("move", f"`{pending.action}` is under way; complete it, or undo it")
+
+
+def _shared_time(time: float | None, nodes: int | None) -> tuple[float | None, float | None]:
+    """A bot's seconds for its action, and for a choice after the draw."""
+    Settings(time=time, nodes=nodes)  # checks them
+    whole = time or (None if nodes else defaults.SECONDS)
+    return (whole * (1 - COMPLETION_TIME), whole * COMPLETION_TIME) if whole else (None, None)
 
 
 def _is_dealt(record: Record) -> bool:

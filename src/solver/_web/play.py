@@ -7,11 +7,11 @@ from typing import Any
 import solver
 from solver import Engine, InputError, Move, Position, Session
 from solver._web import requests
-from solver._web.advice import advice
+from solver._web.advice import advice, report
 from solver._web.saved import SavedGames
 from solver._web.searches import Hooks
 from solver._web.seats import PERSON, person_of, result_of, seat_names
-from solver._web.views import view_of, view_of_move
+from solver._web.views import view_of, view_of_move, view_of_pending
 
 MOVED_ON = "the game has moved on, perhaps in another tab, so that was not done"
 
@@ -32,6 +32,13 @@ class Play:
 
     def game(self, request: requests.SavedRequest) -> dict[str, Any]:
         return _state(self._pondered(self._saved.open(request.name)))
+
+    def begin(self, request: requests.MoveRequest) -> dict[str, Any]:
+        """The action is saved before its draw is shown, so a reload comes back to the choice."""
+        with self._saved.changing(request.name) as session:
+            _view_to_move(session, request.position)
+            session.begin(request.move)
+        return _state(session)
 
     def move(self, request: requests.MoveRequest) -> dict[str, Any]:
         with self._saved.changing(request.name) as session:
@@ -61,8 +68,18 @@ class Play:
         return session
 
     def hint(self, request: requests.HintRequest, hooks: Hooks) -> dict[str, Any]:
-        view = _view_to_move(self._saved.open(request.name), request.position)
+        session = self._saved.open(request.name)
+        view = _view_to_move(session, request.position)
+        if pending := session.pending:
+            analysis = self._engine.analyse_pending(pending, request.time, cancel=hooks.cancel)
+            return report(analysis, top=3)
         return advice(self._engine.analyse(view, request.time, cancel=hooks.cancel), top=3)
+
+    def completions(self, request: requests.CompletionRequest, hooks: Hooks) -> dict[str, Any]:
+        """Ranks the choices that follow a draw at a real table. Nothing is saved."""
+        position = solver.parse(request.position, components=self._saved.components)
+        pending = Session(position, dealt=False).begin(request.move)
+        return report(self._engine.analyse_pending(pending, request.time, cancel=hooks.cancel))
 
     def undo(self, request: requests.SeenRequest) -> dict[str, Any]:
         with self._saved.changing(request.name) as session:
@@ -115,7 +132,10 @@ def _view_to_move(session: Session, seen: str) -> Position:
 
 def _state(session: Session) -> dict[str, Any]:
     you, record = person_of(session), session.record
-    view = view_of(session.view(), record.end, with_moves=session.turn == you)
+    if (pending := session.pending) and pending.seat == you:
+        view = view_of_pending(pending, record.end)
+    else:
+        view = view_of(session.view(), record.end, with_moves=session.turn == you)
     known = ([m for m in node.moves if m.secret_of in (None, you)] for node in record.mainline())
     return {
         # Later notes are about cards that the view leaves out, which is no news to a player.

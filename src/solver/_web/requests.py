@@ -130,6 +130,10 @@ class RetryRequest(AnalyseRequest):
     best: str
 
 
+class CompletionRequest(AnalyseRequest):
+    move: str  # an action, and what it drew
+
+
 class BotRequest(SearchRequest):
     name: str
 

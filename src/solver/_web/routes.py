@@ -36,7 +36,7 @@ class Routes:
             *(desk.deal, desk.position, desk.apply, desk.analyse),
             *(comparing.compare, comparing.rollouts, comparing.retry, shelf.shelf, shelf.keep),
             *(reviewing.review, reviewing.progress, reviewing.puzzles, reviewing.puzzle_mark),
-            *(play.start, play.game, play.move, play.bot, play.hint),
+            *(play.start, play.game, play.begin, play.move, play.bot, play.hint, play.completions),
             *(play.undo, play.redo, play.resign, play.record),
             *(studies.study, studies.study_import, studies.study_trail, studies.study_restore),
             *(studies.study_play, studies.study_replace, studies.study_redraw, studies.study_build),

@@ -4,7 +4,17 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, TypeAlias
 
-from solver import InputError, Move, Node, Position, Record, lydia, score_sheet, splendor
+from solver import (
+    InputError,
+    Move,
+    Node,
+    PendingMove,
+    Position,
+    Record,
+    lydia,
+    score_sheet,
+    splendor,
+)
 from solver.text import plural
 
 Json: TypeAlias = dict[str, Any]
@@ -41,11 +51,28 @@ def view_of(position: Position, node: Node | None = None, *, with_moves: bool = 
         "options": [asdict(option) for option in book.options],
         "custom_set": book.custom_set and custom and {"id": book.custom_set, "file": custom.name},
         "scene": scene,
-        "moves": [view_of_move(move) for move in position.moves()] if asked else [],
+        "moves": [_legal_move(move) for move in position.moves()] if asked else [],
         "unseen": [view_of_move(move) for move in position.unseen_moves()] if asked else [],
         "chances": [view_of_move(move) | {"chance": odds} for move, odds in chances],
         "run_out": _RUN_OUT if chances and _allows(position, _RUN_OUT) else None,
     }
+
+
+def view_of_pending(pending: PendingMove, node: Node) -> Json:
+    """The table after the action and its draws. Its text is still the position before them."""
+    board = pending.board
+    assert isinstance(board, splendor.Board)  # no other game leaves a move pending
+    return view_of(pending.position, node, with_moves=False) | {
+        "scene": _splendor(board),
+        "scores": [player.points for player in board.players],
+        "moves": list(map(view_of_move, pending.moves)),
+        "drawn": list(map(view_of_move, pending.draws)),
+    }
+
+
+def _legal_move(move: Move) -> Json:
+    action = move.before_draw
+    return view_of_move(move) | ({"before_draw": action} if action else {})
 
 
 def view_of_move(move: Move) -> Json:

@@ -51,16 +51,30 @@ def lines(report: Analysis, room: Room | None = None) -> list[Text]:
     return next(filter(room.holds, [[*shown, more], *reversed(list(tails))]), shown)
 
 
+def completion_lines(report: Analysis) -> list[Text]:
+    """For the choice after a draw. It has no outlook, whose games would not know the draw."""
+    first, second = report.moves[:2]
+    return [_best(first), _runner_up(second, report.too_close)]
+
+
+def _best(first: RankedMove) -> Text:
+    best = f"Best ({_chances(first)}): "
+    return Text.assemble((best, "bold"), first.move.words, (f" [{first.move}]", "dim"))
+
+
+def _runner_up(second: RankedMove, too_close: bool) -> Text:
+    close = ", too close to call" if too_close else ""
+    return Text(f"Runner-up ({_chances(second)}{close}): {second.move.words}")
+
+
 def _choice(first: RankedMove, outlook: Outlook) -> Iterator[Text]:
     """The best move in words, the rest of its turn, and the runner-up."""
-    best = f"Best ({_chances(first)}): "
-    yield Text.assemble((best, "bold"), first.move.words, (f" [{first.move}]", "dim"))
+    yield _best(first)
     rest = list(takewhile(lambda move: move.seat == first.move.seat, first.line[1:]))
     if rest:
         yield Text(f"Then: {', '.join(map(str, rest))}")
     if second := outlook.runner_up:
-        close = ", too close to call" if outlook.too_close else ""
-        yield Text(f"Runner-up ({_chances(second)}{close}): {second.move.words}")
+        yield _runner_up(second, outlook.too_close)
 
 
 def _chances(ranked: RankedMove) -> str:

@@ -6,14 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
 from threading import Event
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from rich.table import Table
 from rich.text import Text
 
 import solver
-from solver import Analysis, Engine, InputError, Move, Session
+from solver import Analysis, Engine, InputError, Move, PendingMove, Position, Session
 from solver._cli import render, scores
+from solver._cli.interactive import advice
 from solver._cli.interactive.flags import Limits
 from solver._cli.interactive.terminal import Terminal
 from solver._cli.main import BAD_INPUT
@@ -39,7 +40,7 @@ class Shell(ABC):
         self.welcomed = self._ponders = False
         self._warned = False  # that the last moves are not saved
         self.commands: dict[str, tuple[Callable[[str], None], str]] = {
-            "hint": (self.hint, "the engine's choice"),
+            "hint": (self._hint, "the engine's choice"),
             "undo": (self.undo, "take back a move"),
             "redo": (self.redo, "play it again"),
             "moves": (self.list_moves, "list the legal moves"),
@@ -68,7 +69,10 @@ class Shell(ABC):
             self.keep()
             while not self.session.over or not self.conclude():
                 try:
-                    self.step()
+                    if (pending := self.session.pending) and self.is_typed(pending.seat):
+                        self._complete_move(pending)
+                    else:
+                        self.step()
                 except InputError as error:
                     self.terminal.complain(error)
                 except Withdrawn:
@@ -81,6 +85,25 @@ class Shell(ABC):
             self._say_where_saved()
         if not self.session.saved:
             raise SystemExit(BAD_INPUT)
+
+    def is_typed(self, seat: int) -> bool:
+        """Whether the seat's moves come from the keyboard."""
+        return not self.session.dealt or seat in self.own
+
+    def _complete_move(self, pending: PendingMove) -> None:
+        """Shows what the action drew, and reads the choice that is left, or a command."""
+        if self.draw_board():
+            self.terminal.say(Text.assemble((f"p{pending.seat}: ", "bold"), f"{pending.action}."))
+            for draw in pending.draws:
+                self._tell_draw(draw)
+            if not self.session.dealt and pending.seat in self.own:
+                self._hint("")
+        text = self.read_line(f"{self.dialogue.prompt}: ")
+        if text == "back":
+            self.undo("")
+            return
+        for moves in self.dialogue.enter(text):
+            self.narrate(move for move in moves if move not in pending.draws)
 
     def keep(self) -> None:
         """Saves the game. A failure is told once, and the next move tries again."""
@@ -143,7 +166,8 @@ class Shell(ABC):
         return stale
 
     def _show_board(self) -> None:
-        self.terminal.say(render.board(self.session.view()))
+        shown = self.session.pending or self.session.view()
+        self.terminal.say(render.board(cast(Position, shown)))  # it needs only `diagram`
         for line in scores.under_board(self.session.record):
             self.terminal.say(line)
 
@@ -173,6 +197,8 @@ class Shell(ABC):
                 pondering.result()
 
     def _phrases(self) -> list[str]:
+        if self.session.pending:
+            return [*(text for text, _ in self.dialogue.menu()), *self.commands]
         return [*map(str, self.session.view().moves()), *self.commands]
 
     def enter(self, prompt: str) -> None:
@@ -186,16 +212,31 @@ class Shell(ABC):
             if move.seat:
                 self.terminal.say(Text.assemble((f"p{move.seat}: ", "bold"), f"{move.words}."))
             elif move.secret_of in (None, *self.session.people):
-                self.terminal.say(f"    {move.words[0].upper()}{move.words[1:]}.")
+                self._tell_draw(move)
         self.stale = True
+
+    def _tell_draw(self, draw: Move) -> None:
+        self.terminal.say(f"    {draw.words[0].upper()}{draw.words[1:]}.")
 
     def think(self) -> Analysis:
         with self.terminal.busy("Thinking"):
             return self.engine.analyse(self.session.view(), self.limits.time, self.limits.nodes)
 
+    def _hint(self, typed: str) -> None:
+        if not (pending := self.session.pending):
+            self.hint(typed)
+            return
+        with self.terminal.busy("Thinking"):
+            report = self.engine.analyse_pending(pending, self.limits.time, self.limits.nodes)
+        for line in advice.completion_lines(report):
+            self.terminal.say(line)
+
     def undo(self, _: str) -> None:
-        over, node = self.session.over, self.session.undo()
-        if node and node.move and self.session.dealt:
+        over, pending = self.session.over, self.session.pending
+        node = self.session.undo()
+        if pending:
+            self.terminal.say(f"Took back `{pending.action}`.")
+        elif node and node.move and self.session.dealt:
             self.terminal.say(f"Took back `{node.move}` and all that followed.")
         elif node and node.moves:
             self.terminal.say(f"Took back `{node}`.")
@@ -208,7 +249,7 @@ class Shell(ABC):
 
     def list_moves(self, _: str) -> None:
         menu, table = self.dialogue.menu(), Table.grid(padding=(0, 2))
-        if len(self.session.view().moves()) == len(menu) <= DESCRIBED_MOVES:
+        if self.session.pending or len(self.session.view().moves()) == len(menu) <= DESCRIBED_MOVES:
             for heading, move in menu:
                 table.add_row(heading, move.words)
         else:

@@ -1,12 +1,16 @@
 """Splendor's prizes, and facts that a player can check by counting gems."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from solver._core.games.splendor import rules as core
-from solver._games.contract import Played, Steps
+from solver._games.contract import Line, Played, Steps
 from solver._games.explainer import Decision, Explainer, Prize
-from solver._games.splendor.board import card_of, noble_of
+from solver._games.splendor import terminal
+from solver._games.splendor.board import Board, card_of, noble_of
 from solver._games.splendor.cards import CARDS
 from solver._games.splendor.game import Splendor
 from solver._games.splendor.gems import GOLD, counts, in_words, lacking, total
@@ -14,6 +18,10 @@ from solver._games.splendor.moves import action_of
 from solver._games.splendor.table import UNKNOWN_CARD
 from solver.text import plural
 
+if TYPE_CHECKING:
+    from solver._games import boards
+
+_END_OF_TURN = re.compile(" (?:return|noble) ")  # in a move's notation
 FIRST_NOBLE = len(CARDS)  # among prizes, the nobles follow the cards
 BONUS_WORTH = 0.7  # in points
 
@@ -23,6 +31,34 @@ class SplendorExplainer(Explainer):
 
     def choice(self, steps: Steps) -> Hashable:
         return steps[0]
+
+    def before_draw(self, state: bytes, steps: Steps) -> str | None:
+        """A card is replaced at once. Tokens go back, and a noble visits, as the turn ends."""
+        game = self.game
+        action, *choices = _END_OF_TURN.split(game.spell(state, steps))
+        if not choices or action.startswith("take"):
+            return None
+        replaced = game.rules.chances(game.rules.after(state, steps))
+        return action if replaced or game.parts(state, steps).source == "deck" else None
+
+    def pending_board(self, state: bytes, steps: Steps, after: bytes) -> Board:
+        before, board = self.game.board(state), self.game.board(after)
+        parts, players, seat = self.game.parts(state, steps), list(board.players), before.mover
+        mover = players[seat - 1]
+        points = mover.points - (parts.noble.points if parts.noble else 0)
+        players[seat - 1] = replace(mover, tokens=mover.tokens + parts.returned, points=points)
+        return replace(
+            before,
+            market=board.market,
+            decks=board.decks,
+            gone=board.gone,
+            bank=board.bank - parts.returned,
+            players=tuple(players),
+        )
+
+    def board_lines(self, board: "boards.Board") -> list[Line]:
+        assert isinstance(board, Board)
+        return terminal.lines(board)
 
     def prizes(self, state: bytes) -> dict[int, Prize]:
         table, nobles = self.game.table(state), self.game.variant.nobles

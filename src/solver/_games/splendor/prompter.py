@@ -12,7 +12,7 @@ from solver._games.splendor import notation, referee
 from solver._games.splendor.cards import BY_NAME, NAMES, NOBLES, card_words, read_card, read_noble
 from solver._games.splendor.game import Splendor
 from solver._games.splendor.gems import COLOURS, KEY, counted, in_words, read_gems, total
-from solver._games.splendor.moves import Request, Turn, action_of, gained
+from solver._games.splendor.moves import Request, Turn, action_of, gained, turn_of
 from solver._games.splendor.table import UNKNOWN_CARD, Table, slot_label
 
 _VERB = re.compile(r"(take|reserve|buy|pass|draw)\b")
@@ -22,6 +22,7 @@ _INITIAL = re.compile(r"([tbr]) (.*)|([br])([123]\.[1-4])")
 _VERBS = {"t": "take", "b": "buy", "r": "reserve"}
 _LABEL = re.compile(r"[123r]\.[0-9]")
 _DECK = re.compile(r"l[0-9]")
+_WHICH_NOBLE = "Only one noble visits this turn. Which"
 _EXAMPLES = ("3k 1w2u1g1r 2u2g1k 3r", "5r3k 5u3g 3w3g2k 5g", "7g3r 3w5u3g3k 7w 3w7k")
 
 
@@ -54,12 +55,12 @@ class SplendorPrompter(Prompter):
         whole = core.WAITING in table.market or _VERB.match(text)
         return self.secret_draw(text) if whole else _expand(table, text)
 
-    def finish(self, state: bytes, text: str, asker: Asker) -> Steps:
+    def narrow(self, state: bytes, text: str, asker: Asker) -> list[Steps]:
         game, table = self.game, self.game.table(state)
         request = referee.read_request(table, text)
         turns = dict(referee.matching(game, state, request))
         if not turns:
-            return self._refuse(state, text, request)
+            return [self._refuse(state, text, request)]
         if len({turn.paid for turn in turns.values()}) > 1:
             # A script's `buy 7k` is a whole move, so its next line must not be taken for an answer.
             whole = not asker.interactive and referee.clauses_of(text)["buy"] in BY_NAME
@@ -69,12 +70,50 @@ class SplendorPrompter(Prompter):
             question = f"Pay for {NAMES[request.action.card or 0]} with"
             paid = payments[0 if whole else asker.choose(question, options, "1")]
             turns = {steps: turn for steps, turn in turns.items() if turn.payment(table) == paid}
-        if len({turn.returned for turn in turns.values()}) > 1:
-            returned = self._ask_return(state, next(iter(turns.values())), request, asker)
-            turns = {steps: turn for steps, turn in turns.items() if turn.returned == returned}
-        nobles = [f"noble {counted(turn.noble)}" for turn in turns.values()]
-        question = "Only one noble visits this turn. Which"
-        return list(turns)[asker.choose(question, nobles) if len(turns) > 1 else 0]
+        return list(turns)
+
+    def complete(self, state: bytes, ways: list[Steps], asker: Asker) -> Steps:
+        if self._returns_differ(state, ways):
+            question = self.completion_question(state, ways)
+            ways = asker.ask(question, partial(self.read_completion, state, ways))
+        if len(ways) == 1:
+            return ways[0]
+        nobles = [f"noble {name}" for name in self._nobles(state, ways)]
+        return ways[asker.choose(_WHICH_NOBLE, nobles)]
+
+    def completion_question(self, state: bytes, ways: list[Steps]) -> str:
+        if not self._returns_differ(state, ways):
+            nobles = (f"{n} for {name}" for n, name in enumerate(self._nobles(state, ways), 1))
+            return f"{_WHICH_NOBLE} ({', '.join(nobles)})"
+        table, turn = self.game.table(state), self._turn(state, ways[0])
+        held = table.mover.tokens + gained(self.game.variant, table, turn)
+        return f"That makes {total(held)} tokens ({counted(held)}). Return {total(turn.returned)}"
+
+    def read_completion(self, state: bytes, ways: list[Steps], text: str) -> list[Steps]:
+        if _VERB.match(text):
+            request = referee.read_request(self.game.table(state), text)
+            meant = [steps for steps, _ in referee.matching(self.game, state, request)]
+            # Another action is passed on as it is, for the session to refuse.
+            return [s for s in meant if s in ways] or meant[:1] or [self.game.read(state, text)]
+        if not self._returns_differ(state, ways):
+            name = text.removeprefix("noble").strip()
+            for number, noble in enumerate(self._nobles(state, ways), 1):
+                if name in (str(number), noble):
+                    return [ways[number - 1]]
+            raise InputError(f"give a number from 1 to {len(ways)}, or `back`")
+        gems, turn = read_gems(text.removeprefix("return"), "return"), self._turn(state, ways[0])
+        whole = Request(action_of(ways[0][0]), turn.paid, gems, turn.noble or None)
+        referee.find_move(self.game, state, whole)  # raises the rule that it breaks, if any
+        return [steps for steps in ways if self._turn(state, steps).returned == gems]
+
+    def _turn(self, state: bytes, steps: Steps) -> Turn:
+        return turn_of(self.game.variant, self.game.table(state), steps)
+
+    def _returns_differ(self, state: bytes, ways: list[Steps]) -> bool:
+        return len({self._turn(state, steps).returned for steps in ways}) > 1
+
+    def _nobles(self, state: bytes, ways: list[Steps]) -> list[str]:
+        return [counted(self._turn(state, steps).noble) for steps in ways]
 
     def _refuse(self, state: bytes, text: str, request: Request) -> Steps:
         """Raises the referee's error. A card that is too dear may have been meant as a reserve."""
@@ -87,19 +126,6 @@ class SplendorPrompter(Prompter):
                 raise
             hint = f"`r {referee.clauses_of(text)['buy']}` would reserve it"
             raise IllegalMoveError(error.fields, f"{error.cause}; {hint}") from None
-
-    def _ask_return(self, state: bytes, turn: Turn, request: Request, asker: Asker) -> int:
-        table = self.game.table(state)
-        held = table.mover.tokens + gained(self.game.variant, table, turn)
-
-        def read(text: str) -> int:
-            gems = read_gems(text.removeprefix("return"), "return")
-            whole = request._replace(returned=gems, noble=turn.noble or None)
-            referee.find_move(self.game, state, whole)
-            return gems
-
-        question = f"That makes {total(held)} tokens ({counted(held)})."
-        return asker.ask(f"{question} Return {total(turn.returned)}", read)
 
     def questions(self, state: bytes, begun: bool) -> list[Question]:
         questions = [

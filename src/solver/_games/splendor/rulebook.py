@@ -70,6 +70,7 @@ def rulebook(title: str, variant: Variant) -> Rulebook:
         ),
         section(
             "Then",
+            "First see the card that replaces yours, or the one that you reserved from a deck.",
             limit,
             f"If you own the cards that a noble shows, the noble visits you, for {NOBLE_POINTS} "
             "points. Tokens do not count towards this. Only one comes in a turn, of your choice.",

@@ -12,6 +12,9 @@
 //   builder(view, done)     sets up a position by hand
 //   hasDraft()              whether the builder was left unfinished
 //   secretDraw(parts, view) asks what a move drew unseen, and gives that draw's text
+//
+// A move with `before_draw` leaves its last choice until after its draw. For a real table, the
+// Chooser of a game that has such moves supplies askDrawFirst(action).
 
 import { ask } from "../api.js";
 import { attempt, note, warn } from "../controls.js";
@@ -36,6 +39,7 @@ export class Board {
   #notes = h("div.notes");
   #chooser = null;
   #onMove = null;
+  #dealt = false;
   #moved = false; // since the last offer, by a click on this board
 
   element = h(
@@ -62,10 +66,14 @@ export class Board {
     fill(this.#notes, sheet, optionsInForce(view), view.plain_notes.map(note));
   }
 
-  /** Lets the user choose a move, or say what chance did. `lead` opens the prompt. */
-  offer(lead, onMove) {
+  /**
+   * Lets the user choose a move, or say what chance did. `lead` opens the prompt. In a game that
+   * is `dealt`, `onMove` gets a move that has `before_draw` as soon as that part is chosen.
+   */
+  offer(lead, onMove, { dealt = false } = {}) {
     const { Chooser } = GAMES[this.view.game];
     this.#onMove = onMove;
+    this.#dealt = dealt;
     this.#table.classList.add("live");
     this.#chooser = new Chooser(this, lead);
     this.#chooser.reset();
@@ -106,6 +114,15 @@ export class Board {
 
   // The rest is for choosers.
 
+  /** False where moves are only weighed, as in a puzzle: no draw comes, so all is asked at once. */
+  get showsDraws() {
+    return this.#dealt || this.#atTable;
+  }
+
+  get #atTable() {
+    return this.element.closest(".desk") !== null;
+  }
+
   /** False once the chooser has been withdrawn or replaced. */
   heeds(chooser) {
     return this.#chooser === chooser;
@@ -132,12 +149,18 @@ export class Board {
     const [chooser, onMove] = [this.#chooser, this.#onMove];
     if (!chooser) return;
     warn();
+    const action = this.choice(move)?.before_draw;
+    if (action && this.#atTable) {
+      await chooser.askDrawFirst(action);
+      return;
+    }
     this.#withdraw();
     this.#moved = true;
     try {
       await onMove(move);
     } catch (error) {
-      if (!this.#chooser && chooser.view === this.view) this.offer(chooser.lead, onMove);
+      const unchanged = !this.#chooser && chooser.view === this.view;
+      if (unchanged) this.offer(chooser.lead, onMove, { dealt: this.#dealt });
       throw error;
     }
   }

@@ -57,4 +57,9 @@ export class BaseChooser {
   }
 }
 
-export const flat = ({ move, parts, chance = null }) => ({ move, chance, ...parts });
+export const flat = ({ move, parts, chance = null, before_draw: beforeDraw = null }) => ({
+  move,
+  chance,
+  beforeDraw,
+  ...parts,
+});

@@ -55,6 +55,7 @@ export class Match {
     this.#state = state;
     this.#epoch++;
     this.#hideHint();
+    this.#hint.element.classList.toggle("after-draw", Boolean(view.drawn));
     board.show(result && !view.winners ? { ...view, turn: null } : view, names);
     fill(this.#log, log.map((entry) => logLine(entry, view)).reverse());
     refill(this.#actions, this.#buttons());
@@ -66,11 +67,17 @@ export class Match {
       const last = log.at(-1);
       const told = last?.seat && last.seat !== you && h("span.told", this.#telling(last));
       const lead = [told, h("b", view.last_round ? "Your move, in the last round." : "Your move.")];
-      board.offer(lead, (move) => this.#change("move", { move }));
+      board.offer(lead, (move) => this.#play(move), { dealt: true });
     } else {
       this.#letBotMove();
     }
     if (focused) this.#keepFocus();
+  }
+
+  /** Of a move that leaves a choice until after its draw, only the action is made now. */
+  #play(move) {
+    const action = this.#board.choice(move)?.before_draw;
+    return action ? this.#change("begin", { move: action }) : this.#change("move", { move });
   }
 
   #telling(move) {

@@ -1,27 +1,37 @@
 // Turns clicks on gems and cards into one of the server's legal moves.
 //
 // Clicks pick the action. While several moves share it, the prompt asks about the first part
-// in which they differ.
+// in which they differ. A card that the action draws is shown before a return or a noble.
 
+import { ask } from "../../api.js";
 import { BaseChooser, flat, groups, hint } from "../../board/chooser.js";
-import { button, primary } from "../../controls.js";
-import { h } from "../../dom.js";
-import { plural } from "../../words.js";
+import { attempt, button, primary } from "../../controls.js";
+import { fill, h } from "../../dom.js";
+import { percent, plural } from "../../words.js";
 import { amounts, cardInline, gemOf, gemRow } from "./cards.js";
-import { cardFinder } from "./gallery.js";
-import { cardsOn, faceOf, HAND, targets } from "./moves.js";
+import { cardFinder, secretDraw } from "./gallery.js";
+import { cardsOn, faceOf, HAND, sketch, sketchChoice, targets } from "./moves.js";
 import { byLetter, COLOURS, counted, tokens, within } from "./notation.js";
 
 const MOST_TAKEN = 3;
+const ADVICE_SECONDS = 0.7;
+// Its searches go by another name than the page's, so that they do not cancel the study's.
+const PAGE = `chooser-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
+let serial = 0;
 
 export class Chooser extends BaseChooser {
   #taken = []; // the letters picked from the bank
   #onSpot = null; // while a part is open, what a click on the table means
   #asked = 0; // counts prompts, so that a late answer does not replace a newer one
+  #drawn = null; // once the action has drawn: what the prompt says of that
+  #typedDraw = null; // at a real table, that draw's text; empty if the card was not seen
 
   reset() {
     this.#taken = [];
     this.#onSpot = null;
+    this.#drawn = this.view.drawn?.map(({ parts }) => sketch(parts)) ?? null;
+    this.#typedDraw = null;
+    if (this.#drawn) return this.#narrow(this.moves);
     if (this.view.chances.length) return this.#askDraw();
     const pass = this.doing("pass");
     const unseen = this.view.unseen.length > 0;
@@ -41,7 +51,52 @@ export class Chooser extends BaseChooser {
 
   ask(question, answers, options = {}) {
     this.#asked++;
-    super.ask(question, answers, options);
+    const told = this.#drawn && h("span.drawn", this.#drawn);
+    super.ask([told, question], answers, options);
+  }
+
+  /** In a dealt game, an action that has drawn can only be undone. */
+  cancel() {
+    return !this.view.drawn && super.cancel();
+  }
+
+  /** At a real table: asks which card the action drew, and then for the rest of the move. */
+  async askDrawFirst(action) {
+    const moves = this.moves.filter(({ beforeDraw }) => beforeDraw === action);
+    const goOn = (draw, told) => {
+      this.#typedDraw = draw;
+      this.#drawn = [told, draw && this.#advice(`${action} ${draw}`, moves)];
+      this.#narrow(moves);
+    };
+    if (moves[0].source === "deck") {
+      const draw = await secretDraw(moves[0], this.view);
+      return this.board.heeds(this) && goOn(draw ?? "", null);
+    }
+    const asked = this.#asked;
+    const after = await ask("apply", { position: this.view.text, move: moves[0].move });
+    if (asked !== this.#asked || !this.board.heeds(this)) return false;
+    const pick = ({ move, parts }) => goOn(move, sketch(parts));
+    const cards = after.chances.map((draw) => ({ ...faceOf(draw.parts.card), draw }));
+    const atRandom = () => pick(after.chances[Math.floor(Math.random() * cards.length)]);
+    const runOut = after.run_out && button("The deck has run out", () => goOn(after.run_out, null));
+    this.#onSpot = () => {};
+    return this.ask(
+      [h("b", "What came up? "), button("Pick at random", atRandom)],
+      [cardFinder(cards, ({ draw }) => pick(draw)), runOut, this.cancel()],
+      { chosen: targets(moves[0]), wide: true },
+    );
+  }
+
+  /** Fills in later. The study's own advice is for the position before the card was known. */
+  #advice(begun, moves) {
+    const element = h("span.clause.faint");
+    const request = { position: this.view.text, move: begun, time: ADVICE_SECONDS };
+    attempt(async () => {
+      const [best] = (await ask("completions", { ...request, page: PAGE, serial: ++serial })).moves;
+      const parts = moves.find(({ move }) => move === best.move);
+      fill(element, " Best now: ", sketchChoice(parts), ` (${percent(best.win)})`);
+    });
+    return element;
   }
 
   async #pickGem(letter) {
@@ -125,9 +180,13 @@ export class Chooser extends BaseChooser {
     const differ = (part) => groups(moves, (move) => move[part]).length > 1;
     this.#onSpot = () => {};
     if (differ("payment")) return this.#askPayment(moves);
+    const drawsNext = moves[0].beforeDraw && this.board.showsDraws && !this.#drawn;
+    if (drawsNext) return this.board.play(moves[0].move);
     if (differ("returned")) return this.#askReturn(moves, []);
     if (differ("noble")) return this.#askNoble(moves);
-    return this.board.play(moves[0].move);
+    // Even with an empty draw this is no listed move, so the draw is not asked for again.
+    const draw = this.#typedDraw === null ? "" : ` ${this.#typedDraw}`;
+    return this.board.play(moves[0].move + draw);
   }
 
   #choice(gems, moves, answer) {

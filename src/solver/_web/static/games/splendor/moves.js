@@ -53,10 +53,15 @@ export function sketch({ action, card, source, level, slot, gems, payment, retur
     card && cardInline(faceOf(card)),
     source === "deck" && `from deck ${level}`,
     payment.gold > 0 && clause("pay", amounts(byLetter(payment))),
-    tokens(returned).length > 0 && clause("return", gemRow(tokens(returned))),
-    noble && clause("noble", nobleInline(noble)),
+    ...sketchChoice({ returned, noble }),
   ];
 }
+
+/** The part of a move that ends the turn. */
+export const sketchChoice = ({ returned, noble }) => [
+  tokens(returned).length > 0 && clause("return", gemRow(tokens(returned))),
+  noble && clause("noble", nobleInline(noble)),
+];
 
 export const sketchPrize = ({ kind, face }) =>
   kind === "noble" ? nobleInline(face) : cardInline(faceOf(face));
