@@ -52,7 +52,7 @@ export class Chooser extends BaseChooser {
   ask(question, answers, options = {}) {
     this.#asked++;
     const told = this.#drawn && h("span.drawn", this.#drawn);
-    super.ask([told, question], answers, options);
+    super.ask([told, question], answers, told ? { ...options, wide: true } : options);
   }
 
   /** In a dealt game, an action that has drawn can only be undone. */
