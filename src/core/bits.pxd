@@ -11,8 +11,8 @@ cdef inline uint64_t bit(int index) noexcept nogil:
     return (<uint64_t>1) << index
 
 
-# Counts: eight small numbers, one a byte. Each stays below 128, so the top bit of its byte is
-# free to catch a borrow, and the whole word sums to less than 256.
+# Counts packs eight small counters into one word, one in each byte (SWAR). Each stays below 128, so
+# the top bit of its byte is free to catch a borrow, and the eight sum to less than 256.
 ctypedef uint64_t Counts
 
 
@@ -36,6 +36,7 @@ cdef inline Counts lacking(Counts needed, Counts held) noexcept nogil:
 
 
 cdef inline bint covers(Counts held, Counts needed) noexcept nogil:
+    """Whether held >= needed in every byte."""
     return ((held | 0x8080808080808080ULL) - needed) & 0x8080808080808080ULL == (
         0x8080808080808080ULL
     )
@@ -52,7 +53,7 @@ cdef inline int at_least(Counts counts, int least) noexcept nogil:
 
 
 cdef inline int nth_bit(uint64_t bits, int n) noexcept nogil:
-    """The place of the set bit that has n others below it. Branch-free, since n is random."""
+    """The index of the n-th set bit, counting from 0. Branch-free, since n is random."""
     cdef Counts below = bits - (bits >> 1 & 0x5555555555555555ULL)
     cdef int at
     # Running totals of set bits, by byte and then within the byte that passes n.
@@ -72,7 +73,7 @@ cdef inline uint64_t mix(uint64_t x) noexcept nogil:
     return x ^ (x >> 31)
 
 
-# Any value seeds it.
+# The state of a SplitMix64 generator. Any value is a valid seed.
 ctypedef uint64_t Rng
 
 

@@ -1,13 +1,13 @@
-/* Sixteen bytes worked on at once. Every x86-64 processor has SSE2, and every 64-bit ARM one NEON;
+/* Portable 16-byte SIMD. Every x86-64 processor has SSE2, and every 64-bit ARM one NEON;
  * elsewhere the loops are left to the compiler. A comparison gives 255 for true, 0 for false.
  * A Wide holds sixteen 16-bit numbers. lanes.pxd says what each operation does.
- * PLAIN_LANES asks for the loops, which the tests hold the others to. */
+ * PLAIN_LANES selects the plain loops, which the tests use as the reference. */
 #pragma once
 #include <stdint.h>
 #include <string.h>
 
-/* Four numbers close their gaps in two moves down, of one place and then of two.
- * For each set of four to keep: the places that each move fills, and how many are kept. */
+/* Tables for keep(), a compress-store. Four numbers are compacted by two masked shifts, of one place
+ * and then of two. For each 4-bit mask of numbers to keep: both shifts' masks, and the popcount. */
 #define GAPS(kept, last) (!((kept) & 1) + ((last) > 0 && !((kept) & 2)) + ((last) > 1 && !((kept) & 4)))
 #define MOVES(kept) {-(GAPS(kept, 0) & 1), -(GAPS(kept, 1) & 1), -(GAPS(kept, 2) & 1), 0, -(GAPS(kept, 1) > 1), -(GAPS(kept, 2) > 1), 0, 0}
 #define FOUR_MOVES(kept) MOVES(kept), MOVES(kept + 1), MOVES(kept + 2), MOVES(kept + 3)
@@ -53,7 +53,7 @@ static inline Lanes shortfalls(const uint64_t *words, uint64_t held) {
     return (Lanes){_mm_packus_epi16(_mm_packs_epi32(sums[0], sums[1]), _mm_packs_epi32(sums[2], sums[3]))};
 }
 
-/* Lane i of out[k] becomes byte k of words[i]. Four perfect shuffles turn the 16 x 8 grid. */
+/* Lane i of out[k] becomes byte k of words[i]. Four perfect shuffles transpose the 16 x 8 grid. */
 static inline void turn_words(const uint64_t *words, Lanes *out) {
     __m128i rows[8], next[8];
     for (int i = 0; i < 8; i++)
@@ -123,7 +123,7 @@ static inline Lanes lanes_at(const uint8_t *bytes) { return (Lanes){vld1q_u8(byt
 /* Each shift and add joins the bits of two neighbours, until a byte holds those of each half. */
 static inline int true_lanes(Lanes x) {
     uint16x8_t ones = vreinterpretq_u16_u8(vshrq_n_u8(x.all, 7));
-    __asm__("" : "+w"(ones)); /* or Clang would part each shift from its add */
+    __asm__("" : "+w"(ones)); /* or Clang would split each shift-and-add in two */
     uint32x4_t twos = vreinterpretq_u32_u16(vsraq_n_u16(ones, ones, 7));
     uint64x2_t fours = vreinterpretq_u64_u32(vsraq_n_u32(twos, twos, 14));
     uint8x16_t eights = vreinterpretq_u8_u64(vsraq_n_u64(fours, fours, 28));
@@ -138,7 +138,7 @@ static inline Lanes shortfalls(const uint64_t *words, uint64_t held) {
     return (Lanes){vqmovn_high_u16(vqmovn_u16(vpaddq_u16(sums[0], sums[1])), vpaddq_u16(sums[2], sums[3]))};
 }
 
-/* The loads deal out bytes k and k + 4 of each word in turn, and unzipping parts those. */
+/* The loads leave bytes k and k + 4 of each word interleaved, and unzipping separates them. */
 static inline void turn_words(const uint64_t *words, Lanes *out) {
     uint8x16x4_t low = vld4q_u8((const uint8_t *)words), high = vld4q_u8((const uint8_t *)(words + 8));
     for (int k = 0; k < 4; k++) {
@@ -230,7 +230,7 @@ LANES(times, products, vmulq_u8, a * b)
 LANES(zip_low, _mm_unpacklo_epi8, vzip1q_u8, (i & 1 ? y : x).at[i / 2])
 LANES(zip_high, _mm_unpackhi_epi8, vzip2q_u8, (i & 1 ? y : x).at[8 + i / 2])
 
-/* Each pass halves the rows, and the lanes that are left of each. */
+/* Reduces eight rows at once. Each pass interleaves pairs of rows and halves the lanes of each. */
 #define FOLD(name, join) \
     static inline Lanes name##_of_two(Lanes x, Lanes y) { return join(zip_low(x, y), zip_high(x, y)); } \
     static inline Lanes name(const Lanes *rows) { \

@@ -1,4 +1,4 @@
-/* What C compilers and systems spell differently: bit counts, a clock, a stop flag and a lock. */
+/* Portable wrappers: bit counts, an atomic flag, a spin lock, a clock and large allocations. */
 #pragma once
 #include <stdint.h>
 
@@ -24,7 +24,7 @@ static inline int flag_win(Flag *flag) { return !atomic_exchange_explicit(&flag-
 static inline void flag_lower(Flag *flag) { atomic_store_explicit(&flag->raised, 0, memory_order_release); }
 #endif
 
-/* Asks for memory that will be written soon. */
+/* Prefetches, for writing, every cache line that holds one of these bytes. */
 static inline void prefetch(const void *memory, int bytes) {
 #ifndef _MSC_VER
     for (int at = 0; at < bytes + 63; at += 64) __builtin_prefetch((const char *)memory + at, 1);
@@ -39,7 +39,7 @@ static inline void give_way(void) { SwitchToThread(); }
 static inline void give_way(void) { sched_yield(); }
 #endif
 
-/* Leaves the core to its other hardware thread for a moment. */
+/* Tells the processor that this is a spin-wait loop. */
 static inline void relax(void) {
 #if defined(_M_X64) && defined(_MSC_VER)
     _mm_pause();
@@ -50,7 +50,7 @@ static inline void relax(void) {
 #endif
 }
 
-/* It is held for a microsecond, and waking a sleeper takes fifty, so it spins. */
+/* A spin lock: it is held for about a microsecond, and waking a sleeping thread takes fifty. */
 typedef Flag Lock;
 static inline void lock_take(Lock *lock) {
     for (unsigned spins = 1; flag_raised(lock) || !flag_win(lock); spins++)
@@ -58,7 +58,7 @@ static inline void lock_take(Lock *lock) {
 }
 static inline void lock_drop(Lock *lock) { flag_lower(lock); }
 
-/* Never the time of day, which may be set back or forward in the middle of a search. */
+/* A monotonic clock, since the time of day may be changed in the middle of a search. */
 #ifdef _WIN32
 union _LARGE_INTEGER;
 __declspec(dllimport) int __stdcall QueryPerformanceCounter(union _LARGE_INTEGER *);

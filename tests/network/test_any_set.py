@@ -12,7 +12,7 @@ from solver._engine.networks.weights import layout_hash
 from solver._games import game_class
 from solver._games.contract import ANY_SET
 from solver._train.plan import Plan, play_games
-from solver._train.samples import Pool
+from solver._train.samples import ReplayBuffer
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 TABLES = [(name, seats) for name in ("lydia", "glass") for seats in game_class(name).seat_counts]
@@ -32,7 +32,7 @@ def test_every_set_has_the_same_features_and_a_network(name, seats):
 def test_features_of_random_sets_stay_inside_the_network(name):
     plan = Plan(game=name, players=tuple(game_class(name).seat_counts), sets=24, nodes=2)
     variants = [variant.rules for variant in plan.variants()]
-    batch = Pool(variants).encode(play_games(plan, None, range(24)))
+    batch = ReplayBuffer(variants).encode(play_games(plan, None, range(24)))
     for found, blocks in (
         (batch.features, variants[0].feature_blocks),
         (batch.step_features, variants[0].step_blocks),

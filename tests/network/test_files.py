@@ -68,8 +68,32 @@ def test_format_1_opens_and_judges_as_it_did():
 
 def test_format_2_opens_with_its_constants():
     evaluator = load_weights(SAMPLES / "network-2.npz").evaluator(SOLO._game)
-    assert evaluator.tuning == {"explore": 0.2, "killer": 0.3}
+    assert evaluator.search_constants == {"cpuct": 0.2, "killer_prior": 0.3}
     assert evaluator.shares(SOLO._state) == pytest.approx([0.525468], abs=1e-5)
+
+
+def test_format_3_opens_with_its_constants():
+    evaluator = load_weights(SAMPLES / "network-3.npz").evaluator(SOLO._game)
+    assert evaluator.search_constants == {"cpuct": 0.2, "root_policy_temperature": 1.25}
+    assert evaluator.shares(SOLO._state) == pytest.approx([0.525468], abs=1e-5)
+
+
+@pytest.mark.parametrize(("trust", "temperature"), [(0.5, 2), (8, 0.125), (0, float("inf"))])
+def test_every_constant_of_format_2_is_renamed_and_saved_again(tmp_path, trust, temperature):
+    old = "explore growth settled first_play widening narrowing discount softening killer secrecy"
+    new = (
+        "cpuct cpuct_growth cpuct_taper fpu_reduction widening_factor widening_reduction "
+        "luck_discount policy_softening killer_prior secrecy_rounds"
+    )
+    stored, expected = (
+        {name: index / 16 for index, name in enumerate(names.split())} for names in (old, new)
+    )
+    fields = {"format": 2, "constants": {"1": stored | {"trust": trust}}}
+    path = rewritten(tmp_path, "about.json", lambda text: json.dumps(json.loads(text) | fields))
+    weights = load_weights(path)
+    assert weights.about.constants == {1: expected | {"root_policy_temperature": temperature}}
+    assert Weights.from_bytes(weights.to_bytes(), "").about == weights.about
+    assert solver.analyse(SOLO, nodes=100, evaluator=path).nodes == 100
 
 
 @pytest.mark.parametrize(("seats", "same"), [(1, False), (2, True)])
@@ -90,7 +114,7 @@ def test_a_released_splendor_network_keeps_the_constants_that_it_was_played_with
         for name in new.namelist():
             old.writestr(name, json.dumps(about) if name == "about.json" else new.read(name))
     two, three = (load_weights(path).evaluator(solver.new(players=n)._game) for n in (2, 3))
-    assert (two.tuning["explore"], three.tuning) == (0.32, {})
+    assert (two.search_constants["cpuct"], three.search_constants) == (0.32, {})
 
 
 def patterned(shape, most, dtype):
@@ -170,9 +194,11 @@ def test_a_wrong_layer_is_refused(tmp_path, member, array, cause):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"format": 3}, "version 3"),
+        ({"format": 4}, "version 4"),
+        ({"format": 3, "constants": {"1": {"explore": 1}}}, "no constant 'explore'"),
+        ({"format": 3, "constants": {"1": {"root_policy_temperature": 0}}}, "that may be 0"),
         ({"format": 2, "constants": {"1": {"haste": 1}}}, "no constant 'haste'"),
-        ({"format": 2, "constants": {"1": {"explore": -1}}}, "'explore' that may be -1"),
+        ({"format": 2, "constants": {"1": {"explore": -1}}}, "'cpuct' that may be -1"),
         ({"format": 2, "constants": {"1": {"explore": "much"}}}, "damaged"),
         ({"format": 2, "constants": [1]}, "damaged"),
         ({"layout": "0123"}, "feature layout is 0123"),

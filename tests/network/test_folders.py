@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from solver import InputError
-from solver._train.folder import Folder, Run
 from solver._train.plan import Plan, play_games
+from solver._train.progress import Folder, Run
 from solver._train.samples import Samples
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "train-1"

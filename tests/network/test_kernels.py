@@ -112,5 +112,5 @@ def test_a_search_is_the_same_with_every_kernel():
         tree = Tree(shipped_weights(game).evaluator(game, kernel=kernel), 1 << 20)
         tree.set_root(state, game.rules.moves(state), 1, True)
         assert tree.run(Budget(1e9), 2000) == 2000
-        tallies.append(tree.tally())
+        tallies.append(tree.root_stats())
     assert all(tally == tallies[0] for tally in tallies)

@@ -16,9 +16,9 @@ import solver
 from solver._engine.networks.store import load_weights, shipped_weights
 from solver._engine.networks.weights import Weights
 from solver._games import GAMES
-from solver._train.folder import Folder, Run
 from solver._train.plan import Plan, play_games
-from solver._train.samples import Pool
+from solver._train.progress import Folder, Run
+from solver._train.samples import ReplayBuffer
 
 
 def need(module, extra):
@@ -34,18 +34,21 @@ def need(module, extra):
 
 torch = need("torch", "train")
 
-from solver._train.fitting import Fitter  # noqa: E402
-from solver._train.model import Model, SharedRows  # noqa: E402
-from solver._train.symmetry import Symmetry  # noqa: E402
+from solver._train.model import (  # noqa: E402
+    FactorisedRows,
+    Fitter,
+    Model,
+)
+from solver._train.samples import Symmetry  # noqa: E402
+from solver._train.train import widened  # noqa: E402
 from solver._train.trainer import Trainer  # noqa: E402
-from solver._train.widening import widened  # noqa: E402
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 TINY = ("--nodes", 8, "--width", 128, "--round", 2, "--jobs", 1)
 
 
 def pool_of(plan):
-    return Pool([variant.self_play_rules() for variant in plan.variants()])
+    return ReplayBuffer([variant.self_play_rules() for variant in plan.variants()])
 
 
 def test_a_tiny_seeded_run_learns(tmp_path, command):
@@ -100,7 +103,7 @@ def test_a_pool_gives_every_sample_once_before_any_twice():
 
 
 def test_a_restored_row_is_spread_over_the_rows_that_it_shares():
-    rows = SharedRows([("block", (3, 4, 5))], 8)
+    rows = FactorisedRows([("block", (3, 4, 5))], 8)
     table = torch.randn(3, 1, 5, 8).expand(3, 4, 5, 8).reshape(60, 8)
     rows.assign(table)
     assert torch.allclose(rows(), table, atol=1e-5)

@@ -28,7 +28,7 @@ static void try_kernel(const Kernel *kernel, int trial) {
     uint8_t hidden[WIDEST / 2];
     int32_t sums[UNITS];
     int width = BLOCK * (1 + trial % 3), extreme = trial % 4 == 3, count = extreme ? ACTIVE : trial;
-    Table table = {rows, gains, offsets, width};
+    FeatureTransformer table = {rows, gains, offsets, width};
     for (int i = 0; i < ROWS * width; i++) rows[i] = (uint8_t)number(0, 255, extreme);
     for (int i = 0; i < width; i++) gains[i] = (int16_t)number(1, extreme ? 32767 : 3, extreme);
     for (int i = 0; i < width; i++) offsets[i] = (int16_t)number(-200, 1200, extreme);

@@ -10,7 +10,7 @@ from solver._core.games.splendor.rules import HIDDEN, UNKNOWN
 from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
 from solver._core.search.budget import Budget
 from solver._core.search.expectimax import exact_value
-from solver._engine.expectimax import Expectimax
+from solver._engine.searchers import Expectimax
 from solver._engine.workspace import Workspace
 
 
@@ -139,7 +139,7 @@ def test_a_seed_and_a_node_limit_repeat_exactly(middle, evaluator):
 
 
 def test_a_thorough_search_values_every_move_and_the_leaders_most(middle):
-    found = sorted(findings(*middle, 50_000), key=lambda finding: -finding.merit)
+    found = sorted(findings(*middle, 50_000), key=lambda finding: -finding.score)
     assert all(finding.error is not None for finding in found)
     assert found[0].nodes > found[-1].nodes > 0
 
@@ -151,7 +151,7 @@ def test_without_priors_the_first_pass_picks_the_best_looking_move(middle):
     moves = sorted(looks, key=looks.get)
     search = Expectimax(evaluator, state, moves, **settings(memory=1 << 20, thorough=False))
     search.run(0, Budget(1e9), len(moves))
-    merits = [finding.merit for finding in search.findings()]
+    merits = [finding.score for finding in search.findings()]
     assert looks[moves[merits.index(max(merits))]] == looks[moves[-1]] > looks[moves[0]]
 
 

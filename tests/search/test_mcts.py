@@ -29,7 +29,7 @@ def grown(position, nodes, memory=1 << 26, thorough=False, **changes):
     tree = Tree(Evaluator(rules), memory, constants=changes)
     tree.set_root(position._state, moves, 1, thorough)
     assert tree.run(Budget(1e9), nodes) == nodes
-    return dict(zip(map(str, position.moves()), tree.tally(), strict=True))
+    return dict(zip(map(str, position.moves()), tree.root_stats(), strict=True))
 
 
 @pytest.mark.parametrize("evaluator", [None, "heuristic", "rollout"])
@@ -97,53 +97,53 @@ def test_discounting_luck_steadies_a_move_that_draws_and_keeps_its_value():
     position = solver.parse(f"{BOARD} p1=2w2u2g3r/1u1g1k/1/- p2=2w2u1r3k/1w1r1k/1/- turn=1")
     game, move = position._game, next(m for m in position.moves() if str(m) == "buy 3r")
     values = {}
-    for discount in 0, CONSTANTS["discount"]:
+    for discount in 0, CONSTANTS["luck_discount"]:
         evaluator = shipped_weights(game).evaluator(game)
-        tree = Tree(evaluator, 1 << 20, constants={"discount": discount})
+        tree = Tree(evaluator, 1 << 20, constants={"luck_discount": discount})
         values[discount > 0] = []
         for seed in range(200):
             tree.set_root(position._state, [move._steps], seed, False)
             tree.run(Budget(1e9), 50)
-            values[discount > 0].append(tree.tally()[0][2][0])
+            values[discount > 0].append(tree.root_stats()[0][2][0])
     assert stdev(values[True]) < 0.85 * stdev(values[False])
     assert fmean(values[True]) == pytest.approx(fmean(values[False]), abs=0.02)
 
 
 def test_unless_asked_luck_is_discounted_only_with_two_seats():
     position = solver.new(players=3, seed=1)
-    assert grown(position, 2000, discount=0) == grown(position, 2000)
-    assert grown(position, 2000, discount=0.6) != grown(position, 2000)
+    assert grown(position, 2000, luck_discount=0) == grown(position, 2000)
+    assert grown(position, 2000, luck_discount=0.6) != grown(position, 2000)
 
 
 def test_less_trust_in_the_policy_gives_more_moves_a_visit():
     game, visited = MIDDLE._game, []
-    for trust in 1, 0.3:
+    for temperature in 1, 3.3:
         evaluator = shipped_weights(game).evaluator(game)
-        tree = Tree(evaluator, 1 << 22, constants={"trust": trust})
+        tree = Tree(evaluator, 1 << 22, constants={"root_policy_temperature": temperature})
         tree.set_root(MIDDLE._state, game.rules.moves(MIDDLE._state), 1, False)
         tree.run(Budget(1e9), 2000)
-        visited.append(sum(row[0] > 0 for row in tree.tally()))
+        visited.append(sum(row[0] > 0 for row in tree.root_stats()))
     assert visited[0] < visited[1]
 
 
-@pytest.mark.parametrize("name", sorted(CONSTANTS.keys() - {"secrecy"}))
+@pytest.mark.parametrize("name", sorted(CONSTANTS.keys() - {"secrecy_rounds"}))
 def test_each_constant_bears_on_the_search(name):
     game, tallies = MIDDLE._game, []
     for changes in {}, {name: CONSTANTS[name] + 0.4}:
         tree = Tree(shipped_weights(game).evaluator(game), 1 << 24, constants=changes)
         tree.set_root(MIDDLE._state, game.rules.moves(MIDDLE._state), 1, False)
         tree.run(Budget(1e9), 20_000)
-        tallies.append(tree.tally())
+        tallies.append(tree.root_stats())
     assert tallies[0] != tallies[1]
 
 
 def test_killers_from_one_search_never_reach_the_next():
     rules, tallies = MIDDLE._game.rules, []
-    tree = Tree(Evaluator(rules), 1 << 26, constants={"killer": 0.3})
+    tree = Tree(Evaluator(rules), 1 << 26, constants={"killer_prior": 0.3})
     for _ in range(2):
         tree.set_root(MIDDLE._state, rules.moves(MIDDLE._state), 1, False)
         tree.run(Budget(1e9), 20_000)
-        tallies.append(tree.tally())
+        tallies.append(tree.root_stats())
     assert tallies[0] == tallies[1]
 
 

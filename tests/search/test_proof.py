@@ -10,7 +10,7 @@ import solver
 from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
 from solver._core.search.budget import Budget
 from solver._core.search.proof import Prover
-from solver._engine.proof import prove
+from solver._engine.job import prove
 
 CASES = [
     json.loads(line)

@@ -22,7 +22,7 @@ def tree_for(position, memory=1 << 24, threads=1):
 def rooted(tree, position, reuse=True):
     state = position.view(position.turn)._state
     tree.set_root(state, position._game.rules.moves(state), 1, False, reuse)
-    return tree.tally()
+    return tree.root_stats()
 
 
 def visits(rows):
@@ -39,14 +39,14 @@ def test_the_same_root_keeps_its_values_and_counts_only_new_nodes():
     tree = tree_for(position)
     rooted(tree, position)
     tree.run(Budget(FOREVER), 5_000)
-    before = max(tree.tally())
+    before = max(tree.root_stats())
     kept = max(rooted(tree, position))
     assert kept[0] == before[0]
     assert kept[2][0] == pytest.approx(before[2][0], abs=1e-4)
     assert sum(kept[2]) == pytest.approx(1, abs=1e-4)
     assert tree.simulations == 0
     assert tree.run(Budget(FOREVER), 5_000) == 5_000
-    assert before[3] / 5 < max(tree.tally())[3] < before[3] * 5
+    assert before[3] / 5 < max(tree.root_stats())[3] < before[3] * 5
     assert visits(rooted(tree, position, reuse=False)) == 0
 
 
@@ -71,7 +71,7 @@ def test_a_game_of_kept_trees_stays_sound(game, memory):
             continue
         kept += visits(rooted(tree, position))
         tree.run(Budget(FOREVER), 500)
-        view, rows = position.view(1), tree.tally()
+        view, rows = position.view(1), tree.root_stats()
         for steps, (_, _, shares, variance, line) in zip(
             view._game.rules.moves(view._state), rows, strict=True
         ):

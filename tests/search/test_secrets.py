@@ -19,12 +19,12 @@ BLIND = solver.parse(TABLE.format("h7g3r,h6g,h1w3u1g"))
 def best_win(position, threads=1, memory=1 << 26, **constants):
     game, nodes = position._game, 24_000
     evaluator = shipped_weights(game).evaluator(game)
-    tree = Tree(evaluator, memory, threads, evaluator.tuning | constants)
+    tree = Tree(evaluator, memory, threads, evaluator.search_constants | constants)
     tree.set_root(position._state, game.rules.moves(position._state), 1, False)
     with ThreadPoolExecutor(threads) as pool:
         list(pool.map(lambda i: tree.run(Budget(1e9), nodes // threads, i), range(threads)))
     assert tree.simulations == nodes
-    return max(tree.tally())[2][0]
+    return max(tree.root_stats())[2][0]
 
 
 def test_a_blind_reserve_is_worth_more_than_the_same_card_face_up():
@@ -33,7 +33,7 @@ def test_a_blind_reserve_is_worth_more_than_the_same_card_face_up():
 
 
 def test_the_gain_is_all_from_what_the_rival_cannot_see():
-    assert best_win(BLIND, secrecy=0) == pytest.approx(best_win(OPEN), abs=0.05)
+    assert best_win(BLIND, secrecy_rounds=0) == pytest.approx(best_win(OPEN), abs=0.05)
 
 
 @pytest.mark.parametrize(("threads", "memory"), [(4, 1 << 26), (1, 1 << 19), (3, 1 << 21)])

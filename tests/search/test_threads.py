@@ -3,6 +3,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -10,6 +11,7 @@ import solver
 from solver._core.eval.evaluator import Evaluator
 from solver._core.search.budget import Budget
 from solver._core.search.mcts import Tree
+from solver._engine.workspace import Workspace
 from solver._games import GAMES
 
 BOARD = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3r nobles=4r4k"
@@ -27,7 +29,7 @@ def searched(position, nodes, threads, memory=1 << 26, thorough=True):
     with ThreadPoolExecutor(threads) as pool:
         list(pool.map(lambda i: tree.run(Budget(1e9), nodes // threads, i), range(threads)))
     assert tree.simulations == nodes
-    return dict(zip(map(str, position.moves()), tree.tally(), strict=True))
+    return dict(zip(map(str, position.moves()), tree.root_stats(), strict=True))
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -57,7 +59,7 @@ def test_threads_share_the_work_below_a_single_move():
             assert not busy.done()
         finally:
             first.stop()
-    assert tree.tally()[0][0] == tree.simulations >= 4000
+    assert tree.root_stats()[0][0] == tree.simulations >= 4000
 
 
 def test_threads_wait_for_a_clearly_best_move_rather_than_search_poor_ones():
@@ -81,10 +83,10 @@ def test_a_tree_can_be_read_while_it_grows():
             pool.submit(tree.run, budget, 2**62, thread)
         try:
             while tree.simulations < 50_000 and budget.seconds_left:
-                assert all(sum(row[2]) == pytest.approx(1, abs=1e-4) for row in tree.tally())
+                assert all(sum(row[2]) == pytest.approx(1, abs=1e-4) for row in tree.root_stats())
         finally:
             budget.stop()
-    assert sum(row[0] for row in tree.tally()) == tree.simulations >= 50_000
+    assert sum(row[0] for row in tree.root_stats()) == tree.simulations >= 50_000
 
 
 def nodes_on_two_threads(seed):
@@ -106,6 +108,21 @@ def test_threads_are_used_again():
 @pytest.mark.skipif(sys.platform != "linux", reason="it forks")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_forked_process_does_not_wait_for_its_parents_threads():
-    assert nodes_on_two_threads(1) == 500
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert pool.apply_async(nodes_on_two_threads, [1]).get(60) == 500
+    with solver.Engine(threads=2) as engine:
+
+        def search():
+            assert engine.analyse(solver.new(seed=1), nodes=500).nodes == 500
+
+        search()
+        child = multiprocessing.get_context("fork").Process(target=search, daemon=True)
+        child.start()
+        child.join(60)
+        assert child.exitcode == 0
+
+
+def test_no_task_waits_for_another_to_finish():
+    with closing(Workspace()) as workspace:
+        for count in 1, 5, 3, 8:
+            barrier = threading.Barrier(count, timeout=60)
+            runs = [workspace.start(barrier.wait) for _ in range(count)]
+            assert sorted(run.result() for run in runs) == list(range(count))

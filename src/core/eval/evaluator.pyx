@@ -10,18 +10,18 @@ cdef class Evaluator:
     """The game's hand formula, with no preference among steps."""
 
     def __cinit__(self, Rules rules not None, *args, **kwargs):
-        self.rules, self.repeats = rules, True
+        self.rules, self.deterministic = rules, True
 
     @property
-    def tuning(self):
-        """The MCTS constants that suit this evaluator better than the general ones."""
+    def search_constants(self):
+        """The MCTS constants that override the defaults for this evaluator."""
         return {}
 
     cdef void value(self, const State* state, Rng* rng, Evaluation* out) noexcept nogil:
         self.rules.shares(state, out.shares)
 
     cdef void policy(
-        self, const State* state, const Summary* summary,
+        self, const State* state, const PolicyInput* policy_input,
         const Step* steps, int count, float* priors,
     ) noexcept nogil:
         cdef int i
@@ -38,7 +38,7 @@ cdef class Evaluator:
         for seat in range(self.rules.seats):
             shares[seat] = found.shares[seat]
         if count:
-            self.policy(state, &found.summary, steps, count, priors)
+            self.policy(state, &found.policy_input, steps, count, priors)
 
     def shares(self, bytes packed, uint64_t seed=0):
         """Each seat's win share, without search."""
@@ -57,7 +57,7 @@ cdef class Rollout(Evaluator):
     """The result of one random game."""
 
     def __cinit__(self, Rules rules not None):
-        self.repeats = False
+        self.deterministic = False
 
     cdef void value(self, const State* state, Rng* rng, Evaluation* out) noexcept nogil:
         cdef State end = state[0]

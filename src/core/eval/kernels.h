@@ -1,11 +1,12 @@
-/* The network's integer arithmetic, once for each instruction set. All give the same bits.
+/* The network's integer arithmetic, once for each instruction set. All give identical results.
  *
- * transform: sums one 8-bit row for each feature, applies each column's gain and offset (all in
- *            16 bits, wrapping), clips to 0..1023, and multiplies each column in a block's first
- *            half by its twin in the second, giving 0..127.
+ * transform: the feature transformer. It sums the 8-bit row of each active feature into an
+ *            accumulator, applies each column's gain and offset (all in 16 bits, wrapping), clips
+ *            to 0..1023, and multiplies the two halves of each block pairwise, giving 0..127.
  *            That range keeps the 8-bit multiplies of every instruction set from saturating.
- * affine:    UNITS sums over those bytes. Weights are laid out [input / 4][unit][input % 4].
- * score:     for each step, the sum of its three rows dotted with HEAD units.
+ * affine:    the dense second layer, with UNITS outputs. Weights are laid out
+ *            [input / 4][unit][input % 4].
+ * score:     the policy head. A step's logit is the sum of its three rows, dotted with HEAD units.
  */
 #pragma once
 #include <stddef.h>
@@ -19,16 +20,17 @@ typedef struct {
     const uint8_t *rows; /* each weight plus 128, since unsigned bytes are quicker to add */
     const int16_t *gains, *offsets;
     int width;
-} Table;
+} FeatureTransformer;
 
 typedef struct {
     const char *name;
-    void (*transform)(const Table *table, const uint16_t *features, int count, uint8_t *out);
+    void (*transform)(const FeatureTransformer *table, const uint16_t *features, int count, uint8_t *out);
     void (*affine)(const int8_t *weights, const uint8_t *in, int inputs, int32_t *out);
     void (*score)(const int16_t *rows, const int16_t *units, const uint16_t *features, int count, int32_t *out);
 } Kernel;
 
-static inline uint16_t raised(int rows) { return (uint16_t)(128 * rows); }
+/* What the 128 in every weight adds to a sum of this many rows. */
+static inline uint16_t row_bias(int rows) { return (uint16_t)(128 * rows); }
 
 static inline int clip_sum(int16_t sum) { return sum < 0 ? 0 : sum > CEILING ? CEILING : sum; }
 
@@ -38,7 +40,7 @@ static inline int32_t four_bytes(const uint8_t *in) {
     return word;
 }
 
-static void transform_plain(const Table *table, const uint16_t *features, int count, uint8_t *out) {
+static void transform_plain(const FeatureTransformer *table, const uint16_t *features, int count, uint8_t *out) {
     for (int start = 0; start < table->width; start += BLOCK, out += BLOCK / 2) {
         uint16_t sums[BLOCK] = {0};
         for (int f = 0; f < count; f++) {
@@ -46,7 +48,7 @@ static void transform_plain(const Table *table, const uint16_t *features, int co
             for (int i = 0; i < BLOCK; i++) sums[i] += row[i];
         }
         for (int i = 0; i < BLOCK; i++)
-            sums[i] = (uint16_t)((int16_t)(sums[i] - raised(count)) * table->gains[start + i] + table->offsets[start + i]);
+            sums[i] = (uint16_t)((int16_t)(sums[i] - row_bias(count)) * table->gains[start + i] + table->offsets[start + i]);
         for (int i = 0; i < BLOCK / 2; i++)
             out[i] = (uint8_t)(clip_sum((int16_t)sums[i]) * clip_sum((int16_t)sums[BLOCK / 2 + i]) >> 13);
     }

@@ -14,10 +14,10 @@ static inline int16x8_t clip_neon(int16x8_t sums) {
     return vminq_s16(vmaxq_s16(sums, vdupq_n_s16(0)), vdupq_n_s16(CEILING));
 }
 
-static void transform_neon(const Table *table, const uint16_t *features, int count, uint8_t *out) {
+static void transform_neon(const FeatureTransformer *table, const uint16_t *features, int count, uint8_t *out) {
     for (int start = 0; start < table->width; start += BLOCK, out += BLOCK / 2) {
         int16x8_t sums[16];
-        for (int i = 0; i < 16; i++) sums[i] = vdupq_n_s16((int16_t)-raised(count));
+        for (int i = 0; i < 16; i++) sums[i] = vdupq_n_s16((int16_t)-row_bias(count));
         for (int f = 0; f < count; f++) {
             const uint8_t *row = table->rows + (size_t)features[f] * table->width + start;
             for (int i = 0; i < 16; i++)
@@ -57,7 +57,7 @@ static void score_neon(const int16_t *rows, const int16_t *units, const uint16_t
 }
 
 #ifdef DOTPROD
-/* The inputs are at most 127, so they pass for signed bytes. */
+/* The inputs are at most 127, so they can be read as signed bytes. */
 DOTPROD static void affine_dotprod(const int8_t *weights, const uint8_t *in, int inputs, int32_t *out) {
     int32x4_t sums[16] = {0};
     for (int i = 0; i < inputs; i += 4, weights += 4 * UNITS) {

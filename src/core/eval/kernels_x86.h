@@ -47,8 +47,9 @@ AVX2 static inline __m256i product256(__m256i a, __m256i b) {
     return _mm256_mulhi_epu16(_mm256_slli_epi16(a, 3), b);
 }
 
-/* Bytes are added two to a word, unwidened. The odd columns' own sums then part them again. */
-AVX2 static inline void sum_block(const Table *table, const uint16_t *features, int count, int start, __m256i *sums) {
+/* Pairs of bytes are summed as 16-bit words, without widening. The odd columns are also summed
+ * alone, and subtracting those sums from the words' leaves the even columns' sums. */
+AVX2 static inline void sum_block(const FeatureTransformer *table, const uint16_t *features, int count, int start, __m256i *sums) {
     Shorts both[4] = {0}, odd[4] = {0};
     UNROLLED
     for (int f = 0; f < count; f++) {
@@ -61,7 +62,7 @@ AVX2 static inline void sum_block(const Table *table, const uint16_t *features, 
         }
     }
     for (int i = 0; i < 4; i++) {
-        __m256i excess = _mm256_set1_epi16((int16_t)raised(count)), odds = AS(__m256i, odd[i]);
+        __m256i excess = _mm256_set1_epi16((int16_t)row_bias(count)), odds = AS(__m256i, odd[i]);
         __m256i evens = _mm256_sub_epi16(AS(__m256i, both[i]), _mm256_slli_epi16(odds, 8));
         evens = _mm256_sub_epi16(evens, excess), odds = _mm256_sub_epi16(odds, excess);
         __m256i low = _mm256_unpacklo_epi16(evens, odds), high = _mm256_unpackhi_epi16(evens, odds);
@@ -70,7 +71,7 @@ AVX2 static inline void sum_block(const Table *table, const uint16_t *features, 
     }
 }
 
-AVX2 static void transform_avx2(const Table *table, const uint16_t *features, int count, uint8_t *out) {
+AVX2 static void transform_avx2(const FeatureTransformer *table, const uint16_t *features, int count, uint8_t *out) {
     for (int start = 0; start < table->width; start += BLOCK, out += BLOCK / 2) {
         __m256i sums[8];
         sum_block(table, features, count, start, sums);
@@ -120,10 +121,10 @@ AVX512 static inline __m512i product512(__m512i a, __m512i b) {
 
 /* It adds bytes as sum_block() does. */
 AVX512 static INLINED void transform_blocks(
-    const Table *table, const uint16_t *features, int count, uint8_t *out, int start, int blocks
+    const FeatureTransformer *table, const uint16_t *features, int count, uint8_t *out, int start, int blocks
 ) {
     const __m512i orders[2] = {_mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11), _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15)};
-    const __m512i excess = _mm512_set1_epi16((int16_t)raised(count));
+    const __m512i excess = _mm512_set1_epi16((int16_t)row_bias(count));
     const uint8_t *rows = table->rows + start;
     const size_t width = table->width;
     WideShorts both[4] = {0}, odd[4] = {0};
@@ -149,7 +150,7 @@ AVX512 static INLINED void transform_blocks(
     }
 }
 
-AVX512 static void transform_avx512(const Table *table, const uint16_t *features, int count, uint8_t *out) {
+AVX512 static void transform_avx512(const FeatureTransformer *table, const uint16_t *features, int count, uint8_t *out) {
     int start = 0;
     for (; start + 2 * BLOCK <= table->width; start += 2 * BLOCK) transform_blocks(table, features, count, out, start, 2);
     if (start < table->width) transform_blocks(table, features, count, out, start, 1);

@@ -1,10 +1,13 @@
-"""A sparse, quantised value-and-policy network. docs/training.md describes its layers."""
+"""A quantised value-and-policy network with sparse inputs, like NNUE without incremental updates.
+
+docs/training.md describes its layers, and kernels.h holds the SIMD code.
+"""
 
 from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t
 from libc.string cimport memcpy
 
 from solver._core.bits cimport Rng
-from solver._core.eval.evaluator cimport Evaluation, Evaluator, Summary
+from solver._core.eval.evaluator cimport Evaluation, Evaluator, PolicyInput
 from solver._core.rules cimport (
     MAX_FEATURES, MAX_SEATS, MAX_STEPS, STEP_FEATURES, Feature, Rules, State, Step
 )
@@ -15,7 +18,7 @@ cdef extern from "eval/kernels.h" nogil:
     enum:
         BLOCK, UNITS, HEAD, MAX_KERNELS
 
-    ctypedef struct Table:
+    ctypedef struct FeatureTransformer:
         const uint8_t* rows
         const int16_t* gains
         const int16_t* offsets
@@ -23,7 +26,7 @@ cdef extern from "eval/kernels.h" nogil:
 
     ctypedef struct Kernel:
         const char* name
-        void (*transform)(const Table*, const uint16_t*, int, uint8_t*) noexcept nogil
+        void (*transform)(const FeatureTransformer*, const uint16_t*, int, uint8_t*) noexcept nogil
         void (*affine)(const int8_t*, const uint8_t*, int, int32_t*) noexcept nogil
         void (*score)(const int16_t*, const int16_t*, const uint16_t*, int, int32_t*) noexcept nogil
 
@@ -40,10 +43,10 @@ KERNELS = tuple([usable[i].name.decode() for i in range(usable_kernels(usable))]
 
 
 cdef class Network(Evaluator):
-    cdef readonly dict tuning
+    cdef readonly dict search_constants
     cdef Kernel kernel
-    cdef Table table
-    cdef tuple owners  # of the table's memory
+    cdef FeatureTransformer transformer
+    cdef tuple owners  # the arrays that the feature transformer points into
     cdef const int16_t[:, ::1] value_rows, step_rows
     cdef const int8_t[:, :, ::1] weights
     cdef float scales[UNITS]
@@ -52,12 +55,12 @@ cdef class Network(Evaluator):
 
     def __cinit__(
         self, Rules rules not None,
-        const uint8_t[:, ::1] rows not None,  # raised by 128
+        const uint8_t[:, ::1] rows not None,  # each weight plus 128
         const int16_t[::1] gains not None, const int16_t[::1] offsets not None,
         const int8_t[:, :, ::1] weights not None,
         const float[::1] scales not None, const float[::1] biases not None,
         const int16_t[:, ::1] value not None, const int16_t[:, ::1] policy not None,
-        str kernel not None, dict tuning not None,
+        str kernel not None, dict search_constants not None,
     ):
         cdef int width = rows.shape[1], unit
         if not (
@@ -70,8 +73,8 @@ cdef class Network(Evaluator):
             and policy.shape[0] == sum([prod(shape) for _, shape in rules.step_blocks])
         ):
             raise ValueError("its layers have the wrong shapes")
-        self.table = Table(&rows[0, 0], &gains[0], &offsets[0], width)
-        self.owners, self.tuning = (rows, gains, offsets), tuning
+        self.transformer = FeatureTransformer(&rows[0, 0], &gains[0], &offsets[0], width)
+        self.owners, self.search_constants = (rows, gains, offsets), search_constants
         self.weights, self.value_rows, self.step_rows = weights, value, policy
         for unit in range(UNITS):
             self.scales[unit], self.biases[unit] = scales[unit] * UNIT_ONE, biases[unit] * UNIT_ONE
@@ -84,24 +87,24 @@ cdef class Network(Evaluator):
         cdef int32_t sums[UNITS]
         cdef int16_t units[UNITS]
         cdef float by_order[MAX_SEATS]
-        cdef float levels[UNITS]
-        cdef float level
+        cdef float activations[UNITS]
+        cdef float activation
         cdef const int16_t* row
         cdef int seats = self.rules.seats, mover = self.rules.mover(state), i, k, dot
         cdef int active = self.rules.features(state, features)
 
-        self.kernel.transform(&self.table, features, active, hidden)
-        self.kernel.affine(&self.weights[0, 0, 0], hidden, self.table.width // 2, sums)
-        for i in range(UNITS):  # in one loop, GCC would clip by masks
-            level = sums[i] * self.scales[i] + self.biases[i] + <float>0.5
-            levels[i] = level if level > 0 else 0
+        self.kernel.transform(&self.transformer, features, active, hidden)
+        self.kernel.affine(&self.weights[0, 0, 0], hidden, self.transformer.width // 2, sums)
+        for i in range(UNITS):  # separate loops, because in one GCC would clip with slower masks
+            activation = sums[i] * self.scales[i] + self.biases[i] + <float>0.5
+            activations[i] = activation if activation > 0 else 0
         for i in range(UNITS):
-            levels[i] = levels[i] if levels[i] < self.ceiling else self.ceiling
+            activations[i] = activations[i] if activations[i] < self.ceiling else self.ceiling
         for i in range(UNITS):
-            units[i] = <int32_t>levels[i]
-        memcpy(&out.summary, units + HEAD, sizeof(Summary))
+            units[i] = <int32_t>activations[i]
+        memcpy(&out.policy_input, units + HEAD, sizeof(PolicyInput))
 
-        # Alone, the second output stands for a loss.
+        # In a solo game, the second output is the chance of losing.
         for k in range(max(seats, 2)):
             row, dot = &self.value_rows[k, 0], 0
             for i in range(HEAD):
@@ -112,35 +115,35 @@ cdef class Network(Evaluator):
             out.shares[mover + k - seats * (mover + k >= seats)] = by_order[k]
 
     cdef void policy(
-        self, const State* state, const Summary* summary,
+        self, const State* state, const PolicyInput* policy_input,
         const Step* steps, int count, float* priors,
     ) noexcept nogil:
         cdef Feature features[MAX_STEPS * STEP_FEATURES]
         cdef int32_t sums[MAX_STEPS]
         self.rules.step_features(state, steps, count, features)
-        self.kernel.score(&self.step_rows[0, 0], summary.units, features, count, sums)
+        self.kernel.score(&self.step_rows[0, 0], policy_input.units, features, count, sums)
         softmax(sums, count, priors)
 
 
-cdef inline float decay(float x) noexcept nogil:
+cdef inline float exp2_negative(float x) noexcept nogil:
     """2 to the power of -x, for x from 0 to 100, within 0.02%, and the same on every system."""
-    cdef int32_t whole = <int32_t>x, exponent = (127 - whole) << 23
-    cdef float part = x - whole, scale
+    cdef int32_t total = <int32_t>x, exponent = (127 - total) << 23
+    cdef float part = x - total, scale
     memcpy(&scale, &exponent, 4)
     return scale * (1 + part * (<float>-0.69183 + part * (<float>0.23191 - <float>0.04008 * part)))
 
 
 cdef inline void softmax(const int32_t* logits, int count, float* out) noexcept nogil:
     cdef int32_t top = logits[0]
-    cdef float whole = 0, gap
+    cdef float total = 0, gap
     cdef int i
     for i in range(count):
         top = max(top, logits[i])
     for i in range(count):
         gap = (<float>top - <float>logits[i]) * <float>(1.442695 / (ROW_ONE * UNIT_ONE))
-        out[i] = decay(gap if gap < <float>100 else <float>100)
+        out[i] = exp2_negative(gap if gap < <float>100 else <float>100)
     for i in range(count):
-        whole += out[i]
-    whole = 1 / whole
+        total += out[i]
+    total = 1 / total
     for i in range(count):
-        out[i] *= whole
+        out[i] *= total

@@ -6,7 +6,7 @@ cdef extern from "machine.h" nogil:
     double clock_seconds()
 
 
-# When a search must end. Its threads share one, and any thread may stop it.
+# A search's deadline and stop flag. All its threads share one, and any thread may stop it.
 cdef class Budget:
     cdef double deadline
     cdef Flag stopped

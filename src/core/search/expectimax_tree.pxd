@@ -8,22 +8,22 @@ from solver._core.search.expectimax_table cimport Entry, Table
 from solver._core.search.expectimax_window cimport Window
 
 cdef enum:
-    # Depth is a budget of surprise. A step spends UNIT for each factor of e in its odds, so
-    # forced lines run deep and unlikely ones end soon.
+    # Depth is fractional, as in realisation-probability search. A step costs UNIT for each factor
+    # of e by which its prior is below 1, so forced lines run deep and unlikely ones end early.
     UNIT = 16
     MAX_PLY = 48  # steps; it bounds the C stack at some 300 KB
 
-# Where a state stands in the search.
+# A node's remaining depth and its distance from the root.
 cdef struct Path:
     int depth, ply
-    uint64_t luck  # picks the sampled draws; lines of equal length share it
+    uint64_t draw_seed  # picks the sampled outcomes; lines of equal length share it
 
-# The steps at a node in the order to try them, with their places in the rules' list.
-cdef struct Choices:
+# A node's steps in search order, with their indices in the rules' list.
+cdef struct StepList:
     int count
-    int least  # the surprise of the likeliest
+    int min_surprise  # the surprise of the step with the highest prior
     Step steps[MAX_STEPS]
-    uint8_t places[MAX_STEPS]
+    uint8_t indices[MAX_STEPS]
     uint8_t surprises[MAX_STEPS]
 
 # The outcomes searched at a chance node. Their weights sum to 1.
@@ -32,26 +32,26 @@ cdef struct Draws:
     bint sampled
     Step steps[MAX_STEPS]
     float weights[MAX_STEPS]
-    float leanings[MAX_STEPS]  # the first seat's evaluation, less its mean over the draws
+    float deviations[MAX_STEPS]  # the first seat's evaluation after each outcome, minus the mean
 
 
-# One thread's depth-first search, and its table.
-cdef class Lookahead:
+# One thread's depth-first search, and its transposition table.
+cdef class TreeSearch:
     cdef Rules rules
     cdef Evaluator evaluator
     cdef Budget budget
     cdef Table table
     cdef void* memory
     cdef Rng rng
-    cdef bint exact  # every legal step and outcome, to a depth that counts whole moves
-    cdef bint halted  # from then on values mean nothing, and none is stored
+    cdef bint exact  # for tests: every legal step and outcome, to a depth in whole moves
+    cdef bint stopped  # a limit was reached, so returned values are meaningless and are not stored
     cdef int64_t nodes, limit
 
-    cdef int reserve(self, double entries, double memory) except -1
+    cdef int allocate_table(self, double entries, double memory) except -1
     cdef void search(
         self, const State* state, Path path, Window window, float* shares
     ) noexcept nogil
-    cdef bint challenge(
+    cdef bint beats_best(
         self, const State* after, int actor, Path path, int reduction, Window window,
         const float* best, float* shares,
     ) noexcept nogil
@@ -60,17 +60,17 @@ cdef class Lookahead:
 
     cdef uint64_t key(self, const State* state) noexcept nogil
     cdef int list_steps(self, const State* state, Step* out) noexcept nogil
-    cdef Entry* judge(self, const State* state, uint64_t key, bint ranked) noexcept nogil
-    cdef void list_choices(self, const State* state, Entry* entry, Choices* out) noexcept nogil
-    cdef int decide(
+    cdef Entry* evaluate(self, const State* state, uint64_t key, bint ranked) noexcept nogil
+    cdef void order_steps(self, const State* state, Entry* entry, StepList* out) noexcept nogil
+    cdef int search_decision(
         self, const State* state, Entry* entry, Path path, Window window, float* shares
     ) noexcept nogil
-    cdef Path descend(self, const State* after, Path path, int doubt) noexcept nogil
+    cdef Path descend(self, const State* after, Path path, int min_surprise) noexcept nogil
     cdef void list_draws(self, const State* state, Path* path, Draws* out) noexcept nogil
-    cdef void average(
+    cdef void search_chance(
         self, const State* state, Path path, Window window, float* shares
     ) noexcept nogil
-    cdef void preview(self, const State* state, Draws* draws, float* mean) noexcept nogil
+    cdef void evaluate_draws(self, const State* state, Draws* draws, float* mean) noexcept nogil
     cdef void search_draw(
         self, const State* state, const Draws* draws, int index, Path path, Window window,
         float* shares,

@@ -4,26 +4,26 @@ cdef struct Window:
 
 cdef enum Bound:
     UNSEARCHED = 0
-    AT_LEAST = 1
-    AT_MOST = 2
+    LOWER_BOUND = 1
+    UPPER_BOUND = 2
     EXACT = 3
 
 
-cdef inline Window open_window() noexcept nogil:
+cdef inline Window full_window() noexcept nogil:
     return Window(-9, 9)
 
 
 cdef inline Bound bound_of(float value, Window window) noexcept nogil:
-    return AT_MOST if value <= window.low else AT_LEAST if value >= window.high else EXACT
+    return UPPER_BOUND if value <= window.low else LOWER_BOUND if value >= window.high else EXACT
 
 
-cdef inline bint settles(int bound, float value, Window window) noexcept nogil:
-    """Whether a stored result answers what the window asks."""
+cdef inline bint allows_cutoff(int bound, float value, Window window) noexcept nogil:
+    """Whether a stored result is enough for a cutoff in this window."""
     return bound == EXACT or bound == bound_of(value, window)
 
 
-cdef inline bint refutes(int actor, float value, Window window) noexcept nogil:
-    """Whether the value is so good for the actor that its rival avoids it."""
+cdef inline bint fails_high(int actor, float value, Window window) noexcept nogil:
+    """Whether the value fails high for the actor, so that its rival avoids this node."""
     return value >= window.high if actor == 0 else value <= window.low
 
 
@@ -32,8 +32,8 @@ cdef inline Window inverse(Window window, float scale, float offset) noexcept no
     return Window((window.low - offset) / scale, (window.high - offset) / scale)
 
 
-cdef inline float held_to(Bound bound, float value, Window window) noexcept nogil:
-    """Keeps a bound outside the window, where rounding might pass it off as exact."""
-    if bound == AT_MOST:
+cdef inline float clamp_bound(Bound bound, float value, Window window) noexcept nogil:
+    """Clamps a bound to outside the window, so that rounding cannot make it look exact."""
+    if bound == UPPER_BOUND:
         return min(value, window.low)
-    return max(value, window.high) if bound == AT_LEAST else value
+    return max(value, window.high) if bound == LOWER_BOUND else value

@@ -1,5 +1,5 @@
-# A step that the policy overlooks has to be found again under every draw. As with a chess engine's
-# killer moves, once it is best after some line of decisions, it is tried early after the same line.
+# Killer moves for MCTS. A good step with a low prior would have to be found again under every draw.
+# So once it is best after some line of decisions, its prior is raised wherever that line recurs.
 from libc.math cimport sqrtf
 from libc.stdint cimport uint16_t, uint64_t
 
@@ -8,7 +8,7 @@ from solver._core.search.tree cimport Arena, Edge, Node, children_of, edges_of
 
 cdef enum:
     KILLER_SLOTS = 4096
-    KILLER_VISITS = 8  # of a node, before its best step is believed
+    KILLER_VISITS = 8  # a node needs this many before its best step is trusted
 
 # Each slot holds a line's hash, with a step in place of its low 16 bits.
 cdef struct Killers:
@@ -19,7 +19,7 @@ cdef inline uint64_t* slot_of(Killers* killers, uint64_t line) noexcept nogil:
     return &killers.slots[(line >> 16) % KILLER_SLOTS]
 
 
-cdef inline void raise_killer(
+cdef inline void boost_killer(
     Killers* killers, uint64_t line, const Arena* arena, Node* node, uint16_t prior
 ) noexcept nogil:
     """Gives the line's killer at least this prior, if the node has that step."""
@@ -36,10 +36,10 @@ cdef inline void raise_killer(
             return
 
 
-cdef inline void note_killer(
+cdef inline void store_killer(
     Killers* killers, uint64_t line, const Arena* arena, const Node* node, uint16_t prior
 ) noexcept nogil:
-    """The best step becomes the line's killer, unless the policy gave it more than this prior."""
+    """Stores the node's best step as the line's killer, unless its prior is already higher."""
     cdef const Node* children = children_of(arena, node)
     cdef const Node* best = NULL
     cdef float score, best_score = -9

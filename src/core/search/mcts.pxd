@@ -5,44 +5,44 @@ from solver._core.eval.evaluator cimport Evaluator
 from solver._core.rules cimport MAX_SEATS, Rules, State
 from solver._core.search.budget cimport Budget
 from solver._core.search.tree cimport Arena, Node
-from solver._core.search.walker cimport Tally, Walk, Walker
+from solver._core.search.walker cimport Totals, Walk, Walker
 
 cdef extern from "machine.h" nogil:
     ctypedef struct Lock:
         pass
 
 cdef enum:
-    MAX_TRUNK = 64  # steps from a branch down to a lease
+    MAX_PATH_STEPS = 64  # steps from a branch down to a leased subtree
 
-# A move at the root, which may be several steps.
+# A root move, which may be several steps, with its subtree and statistics.
 cdef struct Branch:
     Node node
-    uint64_t key  # of the state after it
+    uint64_t key  # the hash of the state after the move
     float prior
-    bint blocked  # the way down leads to a lease that is out
+    bint blocked  # selection from this branch leads to a subtree that another thread has leased
     double shares[MAX_SEATS]  # summed over visits
-    double squares  # of the mover's share, over the visits that were not inherited
-    uint32_t inherited  # visits from the last tree
-    double legacy  # the mover's share, summed over those
+    double sum_squares  # of the mover's share, over the visits that were not inherited
+    uint32_t inherited  # visits reused from the previous search
+    double inherited_sum  # the mover's share, summed over the inherited visits
 
-# A subtree that one thread has to itself for a few simulations.
+# A subtree that one thread has to itself for a batch of simulations, which then need no lock.
 cdef struct Lease:
-    Node top  # a copy, and `trunk` holds numbers, because nodes move as their siblings are added
+    Node top  # a copy of the subtree's root, since nodes move when a sibling is added
     Walk walk
     int branch, depth, chooser
-    int view  # the depth at which the trunk enters a rival's view, or 0
-    uint8_t trunk[MAX_TRUNK]
+    int view  # the depth at which the path enters the search of a rival's view, or 0
+    uint8_t path[MAX_PATH_STEPS]  # child indices from the branch down to `top`
     uint32_t granted  # simulations
-    Tally done
+    Totals done
 
-# The last search's root, whose nodes are still in the arena.
-cdef struct Past:
+# The previous search's root, whose nodes are still in the arena and may be reused.
+cdef struct PreviousRoot:
     Branch* branches
     State* starts
     int count, seat
     bint pondering
     size_t used
-    uint64_t visits, salt
+    uint64_t visits, draw_seed
 
 
 # A Monte Carlo search tree. Any number of threads may grow it at once.
@@ -52,43 +52,45 @@ cdef class Tree:
     cdef tuple walkers
     cdef int threads
     cdef State* starts  # the state after each branch
-    cdef int* twins  # for each move given, its branch; moves with the same effect share one
-    cdef int room, count, moves, seat
-    cdef bint thorough
+    cdef int* branch_of  # for each move given, its branch; moves with the same effect share one
+    # Allocated branches, branches in use, moves given, and the searching seat.
+    cdef int capacity, count, moves, seat
+    cdef bint thorough  # analysis: every move gets enough visits to be ranked
     cdef readonly bint pondering
-    cdef float first_share  # the root's, before any search
-    cdef uint64_t salt
+    cdef float root_value  # the evaluator's share for the searching seat at the root
+    cdef uint64_t draw_seed  # decides which outcomes the chance nodes sample
 
-    # The lock guards all that follows, and every node outside a lease.
+    # The lock guards all the fields below, and every node outside a leased subtree.
     cdef Lock lock
     cdef Branch* branches
     cdef Arena arena
-    cdef uint64_t era  # counts the times that walkers' stretches of the arena were taken back
+    cdef uint64_t generation  # goes up whenever the walkers' slices of the arena become invalid
     cdef Rng rng
-    cdef uint32_t least_kept  # visits that spared a subtree when memory last ran out
-    cdef uint32_t grain  # a node with fewer visits is leased whole
+    # The fewest visits that saved a subtree in the last garbage collection.
+    cdef uint32_t gc_threshold
+    cdef uint32_t split_visits  # a node with fewer visits is leased with its whole subtree
     cdef uint64_t visits, inherited
-    cdef uint64_t views  # of the visits, those that were spent in a rival's view
-    cdef uint64_t regrain  # the visits at which the grain is next raised
-    cdef int leases  # that are out
-    cdef int readers  # that wait for those to end
-    cdef bint full
+    cdef uint64_t view_visits  # the visits that were spent searching a rival's view
+    cdef uint64_t next_split  # the visits at which split_visits next doubles
+    cdef int leases  # currently held by threads
+    cdef int readers  # threads that are waiting for all leases to end, to read the tree
+    cdef bint full  # the arena needs garbage collection
 
-    cdef int make_room(self, int branches) except -1
+    cdef int allocate_root(self, int branches) except -1
     cdef void clear(self, int seat, uint64_t seed) noexcept nogil
     cdef int add_branch(self, const State* after, float prior) noexcept nogil
     cdef int add_moves(self, const State* root, list moves) except -1
-    cdef void inherit(self, Past* past) noexcept nogil
-    cdef void graft(
-        self, const Node* node, int chooser, const State* state, uint64_t salt, uint32_t least,
-        int depth
+    cdef void reuse_tree(self, PreviousRoot* previous) noexcept nogil
+    cdef void adopt_subtrees(
+        self, const Node* node, int chooser, const State* state, uint64_t draw_seed,
+        uint32_t min_visits, int depth
     ) noexcept nogil
-    cdef Past set_aside(self, int branches) except *
+    cdef PreviousRoot detach_root(self, int branches) except *
     cdef void search(self, Walker walker, Budget budget, uint64_t simulations) noexcept nogil
-    cdef bint ready(self, Walker walker) noexcept nogil
-    cdef bint grant(self, Walker walker, Lease* lease, uint64_t most) noexcept nogil
-    cdef void settle(self, Walker walker, Lease* lease) noexcept nogil
-    cdef int choose_branch(self, Walker walker) noexcept nogil
-    cdef int neglected_branch(self) noexcept nogil
-    cdef void collect(self) noexcept nogil
+    cdef bint prepare_walker(self, Walker walker) noexcept nogil
+    cdef bint acquire_lease(self, Walker walker, Lease* lease, uint64_t most) noexcept nogil
+    cdef void release_lease(self, Walker walker, Lease* lease) noexcept nogil
+    cdef int select_branch(self, Walker walker) noexcept nogil
+    cdef int underexplored_branch(self) noexcept nogil
+    cdef void collect_garbage(self) noexcept nogil
     cdef list rows(self)

@@ -6,20 +6,20 @@ from libc.stdint cimport int64_t, uint32_t
 from solver._core.rules cimport CHANCE, MAX_STEPS, OVER, Rules, State, Step
 
 cdef enum:
-    DEEPEST = 32  # keeps the recursion within any thread's stack
+    DEPTH_LIMIT = 32  # keeps the recursion within any thread's stack
 
-MAX_DEPTH = DEEPEST
+MAX_DEPTH = DEPTH_LIMIT
 
 
 def count_sequences(Rules rules not None, bytes packed, int depth, draw_secrets):
     """The sequences of `depth` moves, where chance always gives its first outcome.
 
-    The core leaves a secret draw open until it matters, by when other draws may have taken its
-    card. So `draw_secrets(state, step)` settles it, given a move's result and first step.
+    The core leaves a face-down draw undecided until it matters, and by then another draw may have
+    taken its card. So after each move, `draw_secrets(state, first_step)` is called to decide it.
     """
     cdef State state
-    if not 0 <= depth <= DEEPEST:
-        raise ValueError(f"the depth goes from 0 to {DEEPEST}")
+    if not 0 <= depth <= DEPTH_LIMIT:
+        raise ValueError(f"the depth goes from 0 to {DEPTH_LIMIT}")
     rules.load(packed, &state)
     return from_start(rules, &state, depth, draw_secrets) if depth else 1
 
@@ -54,7 +54,7 @@ cdef int64_t from_midway(
         if rules.midway(&after):
             found += from_midway(rules, &after, begun, depth, draw_secrets)
             continue
-        # A secret cannot bear on the last move of a sequence if another seat makes it.
+        # A hidden card cannot affect the last move of a sequence if another seat makes that move.
         if depth > 2 or rules.mover(&after) == rules.mover(state):
             rules.load(draw_secrets(rules.dump(&after), begun), &after)
         found += from_start(rules, &after, depth - 1, draw_secrets)

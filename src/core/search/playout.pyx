@@ -19,17 +19,18 @@ from solver._core.search.mcts import CONSTANTS
 cdef enum:
     COUNTERS = 4096
     LUCK_SAMPLES = 12  # a draw with more outcomes than this is averaged over a sample
-    CLOSING = 8  # times the nodes, once the game could end within a round
+    ENDGAME_FACTOR = 8  # the factor on the nodes once the game could end within a round
 
-cdef float LEAST_PRIOR = 0.02  # a step below it is not worth a logarithm
-cdef float CAUTION = 0.3
+cdef float MIN_PRIOR = 0.02  # a step with a lower prior is not sampled, which saves a logarithm
+cdef float LCB_SCALE = 0.3  # a step's value is lowered by this over the square root of its visits
 
 
 cdef class Playout:
-    """One thread's games. A seed gives the same decks and dice, whatever is played.
+    """One thread's games. A seed gives the same decks and dice, whatever moves are played.
 
-    Each seat decides in its own view, by a search of `nodes`, or with 0 by the policy alone.
-    The outcomes in `personal` come from the mover's dice or bag, and the rest from shared decks.
+    Each seat decides in its own view, by a search of `nodes`, or by the policy alone if that is 0.
+    The outcomes in `personal` come from the mover's own dice or bag, and the rest from shared
+    decks.
     """
 
     cdef Evaluator evaluator
@@ -43,9 +44,10 @@ cdef class Playout:
     # The game under way.
     cdef State state
     cdef uint64_t seed
-    cdef uint32_t offers[COUNTERS]  # how often each outcome could have come
-    cdef int turns[MAX_SEATS]  # that each seat has begun
-    cdef int last, decisions, draws  # the seat that decided last, and its decisions that turn
+    cdef uint32_t offers[COUNTERS]  # how often each outcome has been possible
+    cdef int turns[MAX_SEATS]  # the turns that each seat has begun
+    # The seat that decided last, its decisions this turn, and draws so far.
+    cdef int last, decisions, draws
 
     def __cinit__(self, Evaluator evaluator not None, int nodes, personal):
         if not 0 <= nodes <= 1 << 16:
@@ -54,12 +56,16 @@ cdef class Playout:
         self.first_personal, self.end_personal = personal.start, personal.stop
         self.has_policy = isinstance(evaluator, Network)
         if nodes:
-            self.tree = Tree(evaluator, nodes * CLOSING * 1024, 1, CONSTANTS | evaluator.tuning)
-            self.tree.make_room(MAX_STEPS)
+            constants = CONSTANTS | evaluator.search_constants
+            self.tree = Tree(evaluator, nodes * ENDGAME_FACTOR * 1024, 1, constants)
+            self.tree.allocate_root(MAX_STEPS)
             self.walker, self.unlimited = self.tree.walkers[0], Budget(float("inf"))
 
     def trail(self, bytes packed, steps, uint64_t seed, int rounds=ROUND_LIMIT):
-        """Each decision from `steps` on, as (seat, its turn, step, state before), and the end."""
+        """Plays `steps`, then plays on. Returns the decisions and the final state.
+
+        Each decision is (seat, the number of its turn, step, state before).
+        """
         cdef list decisions = []
         cdef int seat
         cdef Step step
@@ -75,7 +81,7 @@ cdef class Playout:
         return decisions, self.rules.dump(&self.state)
 
     def score(self, bytes packed, steps, uint64_t seed):
-        """Each seat's share of the win after `steps`, and the luck that the draws gave it."""
+        """Plays `steps`, then to the end. Returns each seat's share of the win, and its luck."""
         cdef float result[MAX_SEATS]
         cdef double luck[MAX_SEATS]
         cdef int seat
@@ -113,7 +119,7 @@ cdef class Playout:
         self.decisions += 1
 
     cdef bint reach_decision(self, int rounds, double* luck) noexcept nogil:
-        """Plays chance. False at the end, or when a seat would begin a turn too many."""
+        """Plays chance events. False at the end of the game, or after `rounds` turns for a seat."""
         cdef int actor = self.rules.actor(&self.state)
         while actor == CHANCE:
             self.draw(luck)
@@ -124,10 +130,11 @@ cdef class Playout:
         return True
 
     cdef void draw(self, double* luck) noexcept nogil:
-        """The outcomes race on exponential clocks, so each wins by its weight.
+        """Samples an outcome by an exponential race, so each wins in proportion to its weight.
 
-        A clock is set by the outcome and how often it has been on offer. None is used twice in a
-        game, and the third draw from a deck is the same card in all games with this seed.
+        An outcome's variate depends only on the seed, the outcome and how often it has been
+        possible. So games with one seed have common random numbers: the third draw from a deck is
+        the same card in all of them.
         """
         cdef Step steps[MAX_STEPS]
         cdef uint32_t weights[MAX_STEPS]
@@ -142,27 +149,27 @@ cdef class Playout:
             # Two outcomes that share a counter are still drawn fairly.
             offers = &self.offers[(name + (name >> 12) * 331) % COUNTERS]
             offers[0] += 1
-            speed = weights[i] / wait(self.seed ^ mix(name << 32 | offers[0]))
+            speed = weights[i] / exponential(self.seed ^ mix(name << 32 | offers[0]))
             if speed > fastest:
                 best, fastest = i, speed
         self.draws += 1
         if luck != NULL and count > 1:
             self.add_value(steps[best], 1, luck)
-            self.take_mean(steps, weights, count, luck)
+            self.subtract_mean(steps, weights, count, luck)
         self.rules.play(&self.state, steps[best])
 
-    cdef void take_mean(
+    cdef void subtract_mean(
         self, const Step* steps, const uint32_t* weights, int count, double* luck
     ) noexcept nogil:
         """Subtracts the outcomes' mean value, so that luck averages zero for any evaluator."""
         cdef Rng rng = mix(~self.seed + self.draws)
-        cdef double whole = 0, share, reached = random_unit(&rng)
+        cdef double total = 0, share, reached = random_unit(&rng)
         cdef int i, passed
         for i in range(count):
-            whole += weights[i]
+            total += weights[i]
         for i in range(count):
-            share = weights[i] / whole
-            if count > LUCK_SAMPLES:  # evenly spaced from a random start, which has no bias
+            share = weights[i] / total
+            if count > LUCK_SAMPLES:  # systematic sampling from a random start, which is unbiased
                 passed = <int>reached
                 reached += share * LUCK_SAMPLES
                 share = <double>(<int>reached - passed) / LUCK_SAMPLES
@@ -195,14 +202,14 @@ cdef class Playout:
         if count == 1:
             return steps[0]
         if nodes and self.rules.may_end(&seen, self.rules.seats + 1):
-            nodes *= CLOSING
-        elif not self.has_policy:  # so few nodes, with no policy to lead them, would do worse
+            nodes *= ENDGAME_FACTOR
+        elif not self.has_policy:  # without a policy, so small a search is worse than greedy play
             return self.rules.greedy(&seen, &rng)
         self.evaluator.evaluate(&seen, &rng, shares, steps, count, priors)
         if nodes == 0:
             return steps[sample_policy(steps, priors, count, rng)]
         self.tree.clear(seat, random_bits(&rng))
-        self.tree.first_share = shares[seat]
+        self.tree.root_value = shares[seat]
         return steps[self.search(&seen, steps, priors, count, nodes)]
 
     cdef int search(
@@ -211,7 +218,7 @@ cdef class Playout:
         """The step with the best win chance, less a margin that shrinks with its visits."""
         cdef State after
         cdef Branch* branch
-        cdef double merit, most = -9
+        cdef double score, best_score = -9
         cdef int seat = self.last, best = 0, i
         for i in range(count):
             after = seen[0]
@@ -219,34 +226,34 @@ cdef class Playout:
             self.tree.add_branch(&after, priors[i])
         self.tree.search(self.walker, self.unlimited, nodes)
         for i in range(count):
-            branch = &self.tree.branches[self.tree.twins[i]]
+            branch = &self.tree.branches[self.tree.branch_of[i]]
             if branch.node.solved == seat + 1:
                 return i
             if branch.node.solved:
-                merit = -2
+                score = -2
             elif branch.node.visits:
-                merit = branch.shares[seat] / branch.node.visits
-                merit -= CAUTION / sqrt(branch.node.visits)
+                score = branch.shares[seat] / branch.node.visits
+                score -= LCB_SCALE / sqrt(branch.node.visits)
             else:
-                merit = branch.prior - 1.5
-            if merit > most:
-                best, most = i, merit
+                score = branch.prior - 1.5
+            if score > best_score:
+                best, best_score = i, score
         return best
 
 
-cdef inline double wait(uint64_t key) noexcept nogil:
+cdef inline double exponential(uint64_t key) noexcept nogil:
     """An exponential variate that depends only on the key."""
     cdef Rng rng = key
     return -log(random_unit(&rng))
 
 
 cdef int sample_policy(const Step* steps, const float* priors, int count, Rng key) noexcept nogil:
-    """By the priors squared. Each step has its own clock, so like positions get like choices."""
+    """Samples by the priors squared, in an exponential race, so similar states choose alike."""
     cdef double speed, fastest = -1
     cdef int best = 0, i
     for i in range(count):
         speed = priors[i] * priors[i]
-        speed *= 1 / wait(key ^ mix(steps[i])) if priors[i] >= LEAST_PRIOR else 1e-9
+        speed *= 1 / exponential(key ^ mix(steps[i])) if priors[i] >= MIN_PRIOR else 1e-9
         if speed > fastest:
             best, fastest = i, speed
     return best

@@ -1,7 +1,8 @@
 """Forced wins and losses, by an AND/OR search over every legal step and every draw.
 
-A claim is that the root seat wins alone, or that it gets no share. Whoever gains by the claim
-needs one step that keeps it true. It must hold after all steps of the others, and of chance.
+A claim is either that the root seat wins alone, or that it gets no share. At an OR node, the actor
+wants the claim to hold, and one step that keeps it true is enough. At an AND node, where another
+seat or chance acts, it must hold after every step. Iterative deepening finds the shortest proofs.
 """
 
 from libc.stdint cimport int8_t, int64_t, uint32_t, uint64_t
@@ -16,7 +17,7 @@ cdef enum:
     MAX_PLY = 64  # steps; it bounds the C stack at some 200 KB
     MIN_ENTRIES = 256
     MAX_ENTRIES = 32768
-    NODES_AN_ENTRY = 256  # only nodes well above the leaves are stored
+    NODES_PER_ENTRY = 256  # only nodes well above the leaves are stored
 
 cdef enum Claim:
     WIN
@@ -31,7 +32,7 @@ cdef struct RootMove:
     State after
     Claim claim
     int distance  # 0 until the claim is proven
-    double slack
+    double slack  # for a loss, the share of the rival's replies that would spoil its win
     int length
     Step line[MAX_PLY]
 
@@ -49,8 +50,8 @@ cdef class Prover:
     cdef Claim claim
     cdef readonly int64_t nodes
     cdef int64_t limit
-    cdef bint halted  # from then on every claim fails, and nothing is stored
-    # The last two steps that settled a node, by claim, moves left and kind of node.
+    cdef bint stopped  # a limit was reached, so every claim fails and nothing is stored
+    # Killer moves: the last two steps that caused a cutoff, by claim, moves left and node type.
     cdef Step killers[2][MAX_DISTANCE + 1][3][2]
 
     def __cinit__(self, Rules rules not None, bytes packed, moves):
@@ -78,15 +79,16 @@ cdef class Prover:
         free(self.table)
 
     def run(self, Budget budget not None, int64_t nodes):
-        """(place in the list, won, distance, slack, line) for each move that was proven."""
+        """Returns (index, won, distance, slack, line) for each move that was proven."""
         if self.count == 0:
             return []
         if self.table != NULL:
             raise RuntimeError("a prover runs only once")
-        # No prover does 1e8 nodes a second, so a search that its node limit ends has one size.
+        # No prover reaches 1e8 nodes a second, so the clock cannot change the table's size in a
+        # search that ends at its node limit.
         cdef double work = min(<double>nodes, 1e8 * budget.seconds_left)
         cdef uint64_t entries = MIN_ENTRIES
-        while entries < MAX_ENTRIES and entries * NODES_AN_ENTRY < work:
+        while entries < MAX_ENTRIES and entries * NODES_PER_ENTRY < work:
             entries *= 2
         self.table = <Entry*>calloc(entries, sizeof(Entry))
         if self.table == NULL:
@@ -96,10 +98,10 @@ cdef class Prover:
             self.deepen()
         return [self.proof(i) for i in range(self.count) if self.moves[i].distance]
 
-    cdef tuple proof(self, int place):
-        cdef RootMove* move = &self.moves[place]
+    cdef tuple proof(self, int index):
+        cdef RootMove* move = &self.moves[index]
         line = tuple([move.line[i] for i in range(move.length)])
-        return place, move.claim == WIN, move.distance, move.slack, line
+        return index, move.claim == WIN, move.distance, move.slack, line
 
     cdef void deepen(self) noexcept nogil:
         cdef int distance, undecided = self.count
@@ -109,11 +111,11 @@ cdef class Prover:
             if self.prove_all(WIN, distance):
                 break
             undecided -= self.prove_all(LOSS, distance)
-            if undecided == 0 or self.halted:
+            if undecided == 0 or self.stopped:
                 break
             self.measure_slack(distance, 1)
-        # Exact slack is dear, and decides the move only when all is lost. One draw comes first,
-        # so that every move has a figure if the budget ends.
+        # Exact slack is expensive, and matters only when every move loses. It is first estimated
+        # from one outcome of each draw, so that every move has a figure if the budget runs out.
         self.measure_slack(distance, 1)
         if undecided == 0:
             for distance in range(distance, 0, -1):
@@ -127,37 +129,37 @@ cdef class Prover:
             move = &self.moves[i]
             if move.distance == 0 and self.holds(&move.after, distance - 1, 0):
                 move.claim, move.distance = claim, distance
-                self.trace(move)
+                self.write_line(move)
                 proven += 1
         return proven
 
-    cdef inline bint visit(self) noexcept nogil:
+    cdef inline bint count_node(self) noexcept nogil:
         """Counts a node, unless the search must end."""
         if self.nodes >= self.limit or (self.nodes & 63 == 0 and self.budget.spent()):
-            self.halted = True
-        self.nodes += not self.halted
-        return not self.halted
+            self.stopped = True
+        self.nodes += not self.stopped
+        return not self.stopped
 
     cdef bint holds(self, const State* state, int left, int ply) noexcept nogil:
         """Whether the claim comes true by force within `left` more moves."""
-        if not self.visit():
+        if not self.count_node():
             return False
         cdef int actor = self.rules.actor(state)
         if actor == OVER:
-            return self.came_true(state)
+            return self.holds_at_end(state)
         if (left == 0 and actor != CHANCE) or ply == MAX_PLY:
             return False
         if not self.rules.may_end(state, left):
             return False
         if left < 2:
-            return self.branch(state, actor, left, ply)
+            return self.search_children(state, actor, left, ply)
 
         cdef uint64_t key = state_hash(state, self.rules.size) ^ mix(self.claim)
         cdef Entry* entry = &self.table[key & self.mask]
         if entry.key == key and (0 < entry.holds_in <= left or entry.fails_in >= left):
             return entry.fails_in < left
-        cdef bint held = self.branch(state, actor, left, ply)
-        if self.halted:
+        cdef bint held = self.search_children(state, actor, left, ply)
+        if self.stopped:
             return held
         if entry.key != key:
             entry[0] = Entry(key, 0, 0)
@@ -167,12 +169,12 @@ cdef class Prover:
             entry.fails_in = left
         return held
 
-    cdef bint came_true(self, const State* state) noexcept nogil:
+    cdef bint holds_at_end(self, const State* state) noexcept nogil:
         cdef float shares[MAX_SEATS]
         self.rules.result(state, shares)
         return shares[self.seat] == (1 if self.claim == WIN else 0)
 
-    cdef inline bint gains(self, int actor) noexcept nogil:
+    cdef inline bint is_or_node(self, int actor) noexcept nogil:
         return actor != CHANCE and (actor == self.seat) == (self.claim == WIN)
 
     cdef inline int advance(self, State* state, int actor, Step step) noexcept nogil:
@@ -180,7 +182,7 @@ cdef class Prover:
         self.rules.play(state, step)
         if actor == CHANCE or self.rules.midway(state):
             return 0
-        # A rival's secret is forgotten at once, so the root seat's choices cannot depend on it.
+        # Forget a rival's hidden card at once, so the root seat's choices cannot depend on it.
         self.rules.view(state, self.seat)
         return 1
 
@@ -191,12 +193,14 @@ cdef class Prover:
         left -= self.advance(&after, actor, step)
         return self.holds(&after, left, ply + 1)
 
-    cdef bint branch(self, const State* state, int actor, int left, int ply) noexcept nogil:
+    cdef bint search_children(
+        self, const State* state, int actor, int left, int ply
+    ) noexcept nogil:
         cdef Step steps[MAX_STEPS]
         cdef uint32_t weights[MAX_STEPS]
         cdef int count, tried, i
         cdef Step* killers
-        cdef bint wanted = self.gains(actor)
+        cdef bint wanted = self.is_or_node(actor)
         if actor == CHANCE:
             count = self.rules.outcomes(state, steps, weights)
             killers = self.killers[<int>self.claim][left][2]
@@ -212,7 +216,7 @@ cdef class Prover:
                 if killers[0] != steps[i]:
                     killers[1], killers[0] = killers[0], steps[i]
                 return wanted
-            if self.halted:
+            if self.stopped:
                 return False
         return not wanted
 
@@ -246,7 +250,7 @@ cdef class Prover:
                 rival = max(rival, logits[seat])
         return logits[self.seat] - rival
 
-    cdef void trace(self, RootMove* move) noexcept nogil:
+    cdef void write_line(self, RootMove* move) noexcept nogil:
         """Writes the whole moves that follow a proven one, up to the first chance event."""
         cdef Step steps[MAX_STEPS]
         cdef State state = move.after
@@ -254,7 +258,9 @@ cdef class Prover:
         while actor >= 0 and left > 0 and ply < MAX_PLY:
             count, i = self.rules.steps(&state, steps), 0
             self.order(&state, actor, steps, count)
-            while self.gains(actor) and not self.holds_after(&state, actor, steps[i], left, ply):
+            while self.is_or_node(actor):
+                if self.holds_after(&state, actor, steps[i], left, ply):
+                    break
                 i += 1
                 if i == count:
                     return
@@ -273,7 +279,7 @@ cdef class Prover:
             move = &self.moves[i]
             if move.distance == distance and move.claim == LOSS and self.rules.seats > 1:
                 slack = self.slack(&move.after, move.distance - 1, draws, 0)
-                if not self.halted:
+                if not self.stopped:
                     move.slack = slack
 
     cdef double slack(self, const State* state, int left, int draws, int ply) noexcept nogil:
@@ -282,24 +288,24 @@ cdef class Prover:
         cdef uint32_t weights[MAX_STEPS]
         cdef State after
         cdef int actor = self.rules.actor(state), made, i
-        cdef double slips = 0, whole = 0
-        if actor == OVER or left == 0 or ply == MAX_PLY or not self.visit():
+        cdef double slips = 0, total = 0
+        if actor == OVER or left == 0 or ply == MAX_PLY or not self.count_node():
             return 0
         if actor == CHANCE:
             for i in range(min(draws, self.rules.outcomes(state, steps, weights))):
                 after = state[0]
                 self.rules.play(&after, steps[i])
                 slips += weights[i] * self.slack(&after, left, draws, ply + 1)
-                whole += weights[i]
+                total += weights[i]
         elif actor == self.seat:
-            whole = 1
+            total = 1
             for i in range(self.rules.steps(state, steps)):
                 after = state[0]
                 made = self.advance(&after, actor, steps[i])
                 slips = max(slips, self.slack(&after, left - made, draws, ply + 1))
         else:
-            self.count_slips(state, actor, left, ply, &slips, &whole)
-        return slips / max(whole, 1)
+            self.count_slips(state, actor, left, ply, &slips, &total)
+        return slips / max(total, 1)
 
     cdef void count_slips(
         self, const State* state, int actor, int left, int ply, double* slips, double* replies
@@ -312,7 +318,7 @@ cdef class Prover:
             if self.advance(&after, actor, steps[i]):
                 slips[0] += not self.holds(&after, left - 1, ply + 1)
                 replies[0] += 1
-            elif ply + 1 < MAX_PLY and not self.halted:
+            elif ply + 1 < MAX_PLY and not self.stopped:
                 self.count_slips(&after, actor, left, ply + 1, slips, replies)
 
 

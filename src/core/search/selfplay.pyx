@@ -16,28 +16,30 @@ from solver._core.search.walker cimport Walker
 
 import numpy as np
 
-FULL_SHARE = 0.125  # of the decisions, when the others are quick
+FULL_SHARE = 0.125  # playout cap randomisation: the share of decisions searched in full
 
 cdef enum:
-    LUCK_SAMPLES = 6
+    LUCK_SAMPLES = 6  # other outcomes that are evaluated to measure a draw's luck
     MAX_GAME = 4000  # samples; a longer game is scored as it stands
 
-# Lambda of TD(lambda). A round can hold dozens of decisions, and results must reach past it.
-cdef float TRACE_A_ROUND = 0.7
-cdef float LONGEST_TRACE = 0.95  # for each decision
-cdef float SURPRISE = 0.09  # a quick search that moves the mover's share this far goes on in full
-cdef float NOISE = 0.2  # the share of the root's priors that is random
-# People reach positions that the engine never would, so some games open with loose play.
-cdef float LOOSE_GAMES = 0.3
-cdef float LOOSENESS = 0.55  # the power of the priors by which its steps are drawn
-cdef int LOOSE_ROUNDS = 16  # at most
+# Lambda of TD(lambda), for each round of the table. A round can hold dozens of decisions, so a
+# fixed lambda for each decision would not carry results back past it.
+cdef float LAMBDA_PER_ROUND = 0.7
+cdef float MAX_LAMBDA = 0.95  # for each decision
+# A quick search that moves the value this far continues in full.
+cdef float FULL_SEARCH_SHIFT = 0.09
+cdef float ROOT_NOISE = 0.2  # the weight of Dirichlet noise in the root's priors
+# People reach positions that the engine never would, so some games open with careless play.
+cdef float CARELESS_GAMES = 0.3  # the share of games
+cdef float CARELESS_EXPONENT = 0.55  # careless steps are sampled by their priors to this power
+cdef int CARELESS_ROUNDS = 16  # at most
 
 
 cdef class SelfPlay:
-    """Each game yields a sample for every real decision and every chance event.
+    """Each game yields a sample for every chance event and every decision that has a choice.
 
-    A `quick` search is enough to teach the value, which needs many games. The policy needs long
-    searches, so those samples have no steps.
+    Most decisions may get only `quick` nodes. That is enough for a value target, which needs many
+    games. A policy target needs a long search, so those samples have none.
     """
 
     cdef Tree tree
@@ -48,10 +50,11 @@ cdef class SelfPlay:
     cdef Rng rng
     cdef int nodes, quick, samples, steps
     cdef float full_share
-    cdef bint drawn[MAX_GAME]
+    cdef bint is_chance[MAX_GAME]  # whether each sample is a chance event
     cdef uint8_t[:, ::1] states
     cdef float[:, ::1] values  # by seat
-    cdef float[:, ::1] expected  # after the step that was taken; at chance, its luck
+    # The value of the step that was played; for a chance event, its luck.
+    cdef float[:, ::1] expected
     cdef uint8_t[::1] counts
     cdef uint16_t[::1] policies
 
@@ -61,7 +64,7 @@ cdef class SelfPlay:
         self.evaluator, self.rules, self.nodes = evaluator, evaluator.rules, nodes
         self.quick, self.full_share = quick, FULL_SHARE
         self.tree = Tree(evaluator, min(<size_t>nodes * 1024, 1 << 28))
-        self.tree.make_room(MAX_STEPS)
+        self.tree.allocate_root(MAX_STEPS)
         self.walker = self.tree.walkers[0]
         self.unlimited = Budget(float("inf"))
         self.states = np.zeros((MAX_GAME, self.rules.size), np.uint8)
@@ -71,7 +74,10 @@ cdef class SelfPlay:
         self.policies = np.zeros(MAX_GAME * MAX_STEPS, np.uint16)
 
     def game(self, uint64_t seed):
-        """The states, their value targets from the mover on, their step counts, and the visits."""
+        """Plays a game. Returns its states, value targets, step counts and policy targets.
+
+        Values are ordered by seat, starting from the mover's.
+        """
         self.rng, self.samples, self.steps = mix(seed), 0, 0
         with nogil:
             self.play()
@@ -86,7 +92,7 @@ cdef class SelfPlay:
         cdef float result[MAX_SEATS]
         cdef int actor, count, turns = 0, last = 0, decisions = 0
         cdef bint full
-        self.open(&state)
+        self.play_opening(&state)
         while self.samples < MAX_GAME and turns < ROUND_LIMIT * self.rules.seats:
             actor = self.rules.actor(&state)
             if actor == OVER:
@@ -98,34 +104,35 @@ cdef class SelfPlay:
                 self.rules.play(&state, steps[0])
                 continue
             memcpy(&self.states[self.samples, 0], &seen, self.rules.size)
-            self.drawn[self.samples], self.counts[self.samples] = actor == CHANCE, 0
+            self.is_chance[self.samples], self.counts[self.samples] = actor == CHANCE, 0
             if actor == CHANCE:
                 self.draw(&state)
             else:
                 turns += actor != last
                 last, decisions = actor, decisions + 1
                 full = self.quick == 0 or random_unit(&self.rng) < self.full_share
-                self.think(&seen, steps, count, full)
-                if not full and self.surprise() > SURPRISE:
+                self.search(&seen, steps, count, full)
+                if not full and self.value_shift() > FULL_SEARCH_SHIFT:
                     self.tree.search(self.walker, self.unlimited, self.nodes - self.quick)
                     full = True
                 if full:
-                    self.note_visits(count)
+                    self.record_policy(count)
                 self.rules.play(&state, steps[self.choose(count)])
             self.samples += 1
         self.rules.result(&state, result)
-        self.set_targets(result, trace_of(turns, self.rules.seats, decisions))
+        self.set_targets(result, lambda_of(turns, self.rules.seats, decisions))
 
-    cdef void open(self, State* state) noexcept nogil:
-        """Deals a game, and perhaps plays its first turns loosely. Those give no samples."""
+    cdef void play_opening(self, State* state) noexcept nogil:
+        """Deals a game, and in some games plays the first turns carelessly, without samples."""
         cdef State seen, before
+        cdef const Evaluation* found
         cdef Step steps[MAX_STEPS]
         cdef float priors[MAX_STEPS]
         cdef int actor, count, turns = 0
         memset(state, 0, sizeof(State))
         self.rules.deal(state, &self.rng)
-        if random_unit(&self.rng) < LOOSE_GAMES:
-            turns = random_below(&self.rng, LOOSE_ROUNDS * self.rules.seats)
+        if random_unit(&self.rng) < CARELESS_GAMES:
+            turns = random_below(&self.rng, CARELESS_ROUNDS * self.rules.seats)
         before = state[0]
         while turns and (actor := self.rules.actor(state)) != OVER:
             if actor == CHANCE:
@@ -134,14 +141,15 @@ cdef class SelfPlay:
             seen = state[0]
             self.rules.view(&seen, actor)
             count = self.rules.candidates(&seen, steps)
-            self.evaluator.policy(&seen, &self.walker.judge(&seen).summary, steps, count, priors)
-            self.rules.play(state, steps[loose_choice(priors, count, &self.rng)])
+            found = self.walker.evaluate(&seen)
+            self.evaluator.policy(&seen, &found.policy_input, steps, count, priors)
+            self.rules.play(state, steps[careless_choice(priors, count, &self.rng)])
             turns -= self.rules.mover(state) != actor or self.rules.seats == 1
         if self.rules.actor(state) == OVER:
             state[0] = before
 
     cdef void draw(self, State* state) noexcept nogil:
-        """Plays chance, and notes its luck: the outcome's value less that of other outcomes."""
+        """Plays a chance event and records its luck: its value minus that of other outcomes."""
         cdef State before = state[0]
         cdef float shares[MAX_SEATS]
         cdef float* luck = &self.expected[self.samples, 0]
@@ -153,24 +161,24 @@ cdef class SelfPlay:
             if self.rules.actor(state) == OVER:
                 self.rules.result(state, shares)
             else:
-                memcpy(shares, self.walker.judge(state).shares, sizeof(shares))
+                memcpy(shares, self.walker.evaluate(state).shares, sizeof(shares))
             for seat in range(self.rules.seats):
                 luck[seat] += shares[seat] if i == LUCK_SAMPLES else -shares[seat] / LUCK_SAMPLES
 
-    cdef void think(
+    cdef void search(
         self, const State* state, const Step* steps, int count, bint full
     ) noexcept nogil:
         cdef float priors[MAX_STEPS]
         cdef float noise[MAX_STEPS]
-        cdef const Evaluation* found = self.walker.judge(state)
-        cdef float priors_sum = 0, noise_sum = 0, noisy = NOISE * full
+        cdef const Evaluation* found = self.walker.evaluate(state)
+        cdef float priors_sum = 0, noise_sum = 0, noisy = ROOT_NOISE * full
         cdef State after
         cdef int seat = self.rules.actor(state), i
-        self.evaluator.policy(state, &found.summary, steps, count, priors)
+        self.evaluator.policy(state, &found.policy_input, steps, count, priors)
         self.tree.clear(seat, random_bits(&self.rng))
-        self.tree.first_share = found.shares[seat]
+        self.tree.root_value = found.shares[seat]
         for i in range(count):
-            priors[i] = pow(priors[i], 0.8)  # or the policy would only ever sharpen
+            priors[i] = pow(priors[i], 0.8)  # flattened, or the policy would only ever sharpen
             noise[i] = pow(-log(random_unit(&self.rng)), 2)  # close to Dirichlet(0.3)
             priors_sum += priors[i]
             noise_sum += noise[i]
@@ -182,7 +190,7 @@ cdef class SelfPlay:
             )
         self.tree.search(self.walker, self.unlimited, self.nodes if full else self.quick)
 
-    cdef const Branch* favourite(self) noexcept nogil:
+    cdef const Branch* most_visited(self) noexcept nogil:
         cdef const Branch* best = self.tree.branches
         cdef int i
         for i in range(self.tree.count):
@@ -190,46 +198,49 @@ cdef class SelfPlay:
                 best = &self.tree.branches[i]
         return best
 
-    cdef double surprise(self) noexcept nogil:
-        cdef const Branch* best = self.favourite()
-        return fabs(best.shares[self.tree.seat] / best.node.visits - self.tree.first_share)
+    cdef double value_shift(self) noexcept nogil:
+        cdef const Branch* best = self.most_visited()
+        return fabs(best.shares[self.tree.seat] / best.node.visits - self.tree.root_value)
 
-    cdef double support(self, int step) noexcept nogil:
-        """Its visits, less one that shows only that the noise asked for it."""
-        return max(<double>self.tree.branches[self.tree.twins[step]].node.visits - 0.9, 0)
+    cdef double pruned_visits(self, int step) noexcept nogil:
+        """A step's visits, less about one, which may be due only to the root noise."""
+        return max(<double>self.tree.branches[self.tree.branch_of[step]].node.visits - 0.9, 0)
 
-    cdef void note_visits(self, int count) noexcept nogil:
+    cdef void record_policy(self, int count) noexcept nogil:
         cdef int i
         for i in range(count):
-            self.policies[self.steps + i] = <uint16_t>(65535 * self.support(i) / self.nodes)
+            self.policies[self.steps + i] = <uint16_t>(65535 * self.pruned_visits(i) / self.nodes)
         self.counts[self.samples] = count
         self.steps += count
 
     cdef int choose(self, int count) noexcept nogil:
-        """Writes the sample's values, and picks a step by its visits squared."""
-        cdef const Branch* best = self.favourite()
+        """Records the sample's values, and samples a step in proportion to its visits squared."""
+        cdef const Branch* best = self.most_visited()
         cdef const Branch* taken = self.tree.branches
-        cdef double weight, whole = 0
+        cdef double weight, total = 0
         cdef int i, choice = 0, seat
         for i in range(count):
-            weight = self.support(i) * self.support(i)
-            whole += weight
-            if random_unit(&self.rng) * whole < weight:
-                choice, taken = i, &self.tree.branches[self.tree.twins[i]]
+            weight = self.pruned_visits(i) * self.pruned_visits(i)
+            total += weight
+            if random_unit(&self.rng) * total < weight:
+                choice, taken = i, &self.tree.branches[self.tree.branch_of[i]]
         for seat in range(self.rules.seats):
             self.values[self.samples, seat] = best.shares[seat] / best.node.visits
             self.expected[self.samples, seat] = taken.shares[seat] / taken.node.visits
         return choice
 
-    cdef void set_targets(self, float* later, float trace) noexcept nogil:
-        """TD(lambda), with the luck of draws and the cost of exploring both taken out."""
+    cdef void set_targets(self, float* later, float td_lambda) noexcept nogil:
+        """Computes TD(lambda) targets backwards from the result, which arrives in `later`.
+
+        The luck of draws and the cost of exploratory steps are both subtracted.
+        """
         cdef State state
         cdef int seats = self.rules.seats, i, seat, mover
         for i in range(self.samples - 1, -1, -1):
             for seat in range(seats):
                 later[seat] -= self.expected[i, seat]
-                if not self.drawn[i]:
-                    later[seat] = self.values[i, seat] + trace * later[seat]
+                if not self.is_chance[i]:
+                    later[seat] = self.values[i, seat] + td_lambda * later[seat]
             memcpy(&state, &self.states[i, 0], self.rules.size)
             mover = self.rules.mover(&state)
             for seat in range(seats):
@@ -238,18 +249,18 @@ cdef class SelfPlay:
                 self.values[i, 1] = 1 - later[0]
 
 
-cdef float trace_of(int turns, int seats, int decisions) noexcept nogil:
+cdef float lambda_of(int turns, int seats, int decisions) noexcept nogil:
     """Lambda for each decision of a game."""
-    return min(pow(TRACE_A_ROUND, <double>turns / seats / max(decisions, 1)), LONGEST_TRACE)
+    return min(pow(LAMBDA_PER_ROUND, <double>turns / seats / max(decisions, 1)), MAX_LAMBDA)
 
 
-cdef int loose_choice(const float* priors, int count, Rng* rng) noexcept nogil:
-    cdef double weight, whole = 0
+cdef int careless_choice(const float* priors, int count, Rng* rng) noexcept nogil:
+    cdef double weight, total = 0
     cdef int i, choice = 0
     for i in range(count):
-        weight = pow(priors[i], LOOSENESS)
-        whole += weight
-        if random_unit(rng) * whole < weight:
+        weight = pow(priors[i], CARELESS_EXPONENT)
+        total += weight
+        if random_unit(rng) * total < weight:
             choice = i
     return choice
 
@@ -257,7 +268,7 @@ cdef int loose_choice(const float* priors, int count, Rng* rng) noexcept nogil:
 def encode(
     list variants, const uint8_t[::1] kinds, const uint8_t[:, ::1] states, const uint8_t[::1] counts
 ):
-    """The features of states from game(), where each row's features start, and its steps'."""
+    """Encodes states from game() as sparse rows: features, row offsets, and step features."""
     cdef int rows = states.shape[0], row, count, i, used = 0, steps_used = 0
     cdef int32_t[::1] features = np.empty(rows * MAX_FEATURES, np.int32)
     cdef int32_t[::1] starts = np.empty(rows + 1, np.int32)
@@ -288,7 +299,7 @@ def encode(
 
 
 def transpose(const int32_t[::1] features, const int32_t[::1] starts, int size):
-    """From the features of each row to the rows of each feature, in the same two-array form."""
+    """Transposes a sparse 0/1 matrix in CSR form: gives the rows in which each feature occurs."""
     cdef int32_t[::1] rows = np.empty(features.shape[0], np.int32)
     cdef int32_t[::1] ends = np.zeros(size + 2, np.int32)
     cdef int64_t i

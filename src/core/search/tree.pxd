@@ -1,35 +1,41 @@
-# The nodes of a Monte Carlo search tree, in one block of memory that never grows.
+# The nodes of a Monte Carlo search tree, stored in an arena: one block of memory that never grows.
+#
+# A "share" is a seat's expected share of the win, from 0 to 1. A node's "actor" is the seat (or
+# chance) that picks the next step there, and its "chooser" is the actor of its parent.
 from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from solver._core.rules cimport Step
 
 cdef enum:
-    CERTAIN = 65535  # a prior of 1
-    # As a count: the actor cannot know all of this state. The first child is then a search of its
-    # view, and the others are that search's steps, in its order, played on the true state.
-    BLIND = 255
+    PRIOR_ONE = 65535  # priors are stored in 16-bit fixed point
+    # A Node.count that marks a hidden-information node, whose actor cannot see all of the state.
+    # Its first child is the root of a separate search of the actor's own view. The other children
+    # are that search's steps, in the same order, played on the true state.
+    HIDDEN_INFO = 255
 
-# A step that may be tried, at 4 bytes. Most never are, so they never cost a Node.
+# A step and its prior, in 4 bytes. Most steps are never visited, so they never need a Node.
 cdef struct Edge:
     Step step
     uint16_t prior
 
 cdef struct Node:
-    double mean  # the share of the seat that chose this step; for a draw, its luck
+    double mean  # the chooser's mean share; below a chance node, the outcome's luck instead
     uint32_t visits
-    float own  # the share of the seat that acts here; before a draw, the searcher's at first sight
-    uint32_t edges  # a place in the arena, or 0 until the node is expanded
-    # The first `tried` edges as Nodes, side by side for the cache's sake. Until the node is
-    # expanded, the place of the evaluator's Summary, or 0.
+    # The actor's mean share; at a chance node, the searching seat's first evaluation.
+    float actor_value
+    uint32_t edges  # an offset in the arena, or 0 until the node is expanded
+    # The offset of the Nodes for the first `tried` edges, which are contiguous for cache locality.
+    # Until the node is expanded, it is the offset of the evaluator's PolicyInput, or 0.
     uint32_t children
-    Edge edge
-    uint8_t count
-    uint8_t tried
+    Edge edge  # the step that leads here
+    uint8_t count  # edges
+    uint8_t tried  # edges that have a child Node
     int8_t actor
-    uint8_t solved  # 1 + the seat sure to win alone; 1 + seats if nobody is; else 0
+    # 0 if unsolved; 1 + the seat that is sure to win alone; 1 + seats if nobody wins.
+    uint8_t solved
 
-# Places count 8-byte words, and place 0 is never given out.
+# A bump allocator. Offsets count 8-byte words. Offset 0 is never allocated, so it means "none".
 cdef struct Arena:
     uint64_t* words
     size_t used, size
@@ -48,24 +54,24 @@ cdef inline size_t edge_words(int count) noexcept nogil:
 
 
 cdef inline size_t child_words(int tried) noexcept nogil:
-    """Room for children doubles as they are tried."""
-    cdef size_t room = tried > 0
-    while <int>room < tried:
-        room *= 2
-    return room * (sizeof(Node) // 8)
+    """The size of a child array, whose capacity doubles as children are added."""
+    cdef size_t capacity = tried > 0
+    while <int>capacity < tried:
+        capacity *= 2
+    return capacity * (sizeof(Node) // 8)
 
 
-cdef inline uint32_t claim(Arena* arena, size_t words) noexcept nogil:
+cdef inline uint32_t arena_alloc(Arena* arena, size_t words) noexcept nogil:
     arena.used += words
     return arena.used - words
 
 
 cdef inline Node* add_child(Arena* arena, Node* node) noexcept nogil:
-    """Makes a Node of the first edge not yet tried."""
+    """Creates the child for the first untried edge. This may move the node's other children."""
     cdef Node* old = children_of(arena, node)
     cdef Node* child
     if node.tried & (node.tried - 1) == 0:
-        node.children = claim(arena, child_words(node.tried + 1))
+        node.children = arena_alloc(arena, child_words(node.tried + 1))
         memcpy(children_of(arena, node), old, node.tried * sizeof(Node))
     child = children_of(arena, node) + node.tried
     memset(child, 0, sizeof(Node))
@@ -74,31 +80,33 @@ cdef inline Node* add_child(Arena* arena, Node* node) noexcept nogil:
     return child
 
 
-cdef inline size_t words_kept(const Arena* arena, const Node* node, uint32_t least) noexcept nogil:
-    """What move_subtree() would need."""
+cdef inline size_t subtree_words(
+    const Arena* arena, const Node* node, uint32_t min_visits
+) noexcept nogil:
+    """The words that copy_subtree() would allocate."""
     cdef size_t words
     cdef int i
-    if node.edges == 0 or node.visits < least:
+    if node.edges == 0 or node.visits < min_visits:
         return 0
     words = edge_words(node.count) + child_words(node.tried)
     for i in range(node.tried):
-        words += words_kept(arena, children_of(arena, node) + i, least)
+        words += subtree_words(arena, children_of(arena, node) + i, min_visits)
     return words
 
 
-cdef inline void move_subtree(
-    const Arena* arena, Arena* to, Node* node, uint32_t least
+cdef inline void copy_subtree(
+    const Arena* arena, Arena* to, Node* node, uint32_t min_visits
 ) noexcept nogil:
-    """A node with fewer than `least` visits keeps its value but loses all below it."""
+    """Copies a subtree to another arena. A node below `min_visits` becomes a leaf again."""
     cdef const Edge* edges = edges_of(arena, node)
     cdef const Node* children = children_of(arena, node)
     cdef int i
-    if node.edges == 0 or node.visits < least:
+    if node.edges == 0 or node.visits < min_visits:
         node.edges = node.children = node.tried = 0
         return
-    node.edges = claim(to, edge_words(node.count))
-    node.children = claim(to, child_words(node.tried))
+    node.edges = arena_alloc(to, edge_words(node.count))
+    node.children = arena_alloc(to, child_words(node.tried))
     memcpy(edges_of(to, node), edges, node.count * sizeof(Edge))
     memcpy(children_of(to, node), children, node.tried * sizeof(Node))
     for i in range(node.tried):
-        move_subtree(arena, to, children_of(to, node) + i, least)
+        copy_subtree(arena, to, children_of(to, node) + i, min_visits)

@@ -8,67 +8,68 @@ from solver._core.search.killers cimport Killers
 from solver._core.search.tree cimport Arena, Node
 
 cdef enum:
-    HEADROOM = 4096  # words; more than one simulation can claim
+    HEADROOM = 4096  # arena words; more than one simulation can allocate
     CACHE_ENTRIES = 2048
 
-# On a scale of win shares, 0 to 1.
+# The tunable constants of MCTS. Values are on the scale of win shares, 0 to 1.
 cdef struct Constants:
-    float explore  # PUCT's constant
-    float growth  # how much it rises with the root's visits
-    float settled  # how far it shrinks as a node's value nears 0 or 1
-    float first_play  # an untried step starts this far below its parent
-    float widening  # a chance node with n visits has this many times sqrt(n) outcomes
-    float discount  # how much of a draw's luck is taken off the results below it
-    float trust  # the power of the root's priors; below 1, more moves get a hearing
-    float secrecy  # for so many rounds, rivals decide without the searcher's secrets
-    float narrowing  # the share of the widening that a draw loses by following another
-    float softening  # how far the priors below the root are moved towards their square roots
-    float killer  # the least prior of a step that was best under other draws
+    float cpuct  # PUCT's exploration constant
+    float cpuct_growth  # the fraction that cpuct gains each time the root's visits double
+    float cpuct_taper  # the fraction that cpuct loses as a node's value nears 0 or 1
+    float fpu_reduction  # first-play urgency: an unvisited step is valued this far below its parent
+    # Progressive widening: a chance node with n visits has this many times sqrt(n) outcomes.
+    float widening_factor
+    float widening_reduction  # the fraction that the factor loses below another chance node
+    float luck_discount  # how much of an outcome's luck is subtracted from the results below it
+    double root_policy_temperature  # above 1, the root's priors are flatter
+    float policy_softening  # how far priors below the root move towards their square roots
+    float killer_prior  # the least prior of a killer step (killers.pxd); 0 turns killers off
+    float secrecy_rounds  # rounds in which rivals decide without the searching seat's hidden cards
 
-# How far a walk down the tree has come.
+# The state of one descent through the tree.
 cdef struct Walk:
     State state
-    uint64_t salt  # settles the draws
-    uint64_t line  # a hash of the decisions so far, without the draws
-    float widening
-    int blind  # decisions that rivals are still to make without the searcher's secrets
+    uint64_t draw_seed  # decides which outcomes the chance nodes sample
+    uint64_t line  # a hash of the decisions so far, without the draws; the key for killer steps
+    float widening  # the factor for the next chance node
+    int hidden_left  # decisions that rivals must still make without seeing hidden cards
 
-# The results of some simulations.
-cdef struct Tally:
+# The summed results of a batch of simulations.
+cdef struct Totals:
     uint32_t visits
-    float shares[MAX_SEATS]  # summed
-    float squares  # of the searcher's share, summed
+    float shares[MAX_SEATS]
+    float sum_squares  # of the searching seat's share
 
-# Other orders of the same moves lead to the same states. The keys are apart, so that most looks
-# touch only them.
+# A direct-mapped evaluation cache, for transpositions. The keys have their own array, so that a
+# miss touches little memory.
 cdef struct Cache:
     uint64_t keys[CACHE_ENTRIES]
     Evaluation evaluations[CACHE_ENTRIES]
 
 
-# One thread's way through a tree. It takes no locks: the tree says which nodes it may touch.
+# One thread's simulations. It takes no locks: it touches only the subtree that it has leased.
 @cython.final
 cdef class Walker:
     cdef Evaluator evaluator
     cdef Rules rules
     cdef Constants constants
-    cdef Arena arena  # the tree's words, with a stretch of them to claim from
-    cdef uint64_t era  # the tree's, when that stretch was given
+    cdef Arena arena  # the tree's memory, limited to the slice that this walker may allocate from
+    cdef uint64_t generation  # the tree's generation when that slice was given
     cdef Rng rng
-    cdef int seat  # the searcher's
-    cdef float explore
+    cdef int seat  # the seat that is searching
+    cdef float cpuct  # the constant, after its growth with the root's visits
     cdef Cache* cache
     cdef Killers killers
     cdef unsigned decisions
-    cdef char apart[64]  # keeps the next walker off this one's cache lines
+    cdef char padding[64]  # prevents false sharing with the next walker
 
     cdef void begin(self, uint64_t* words, int seat, Rng rng) noexcept nogil
-    cdef const Evaluation* judge(self, const State* state) noexcept nogil
-    cdef void set_out(
-        self, Walk* walk, const State* state, uint64_t salt, int branch
+    cdef const Evaluation* evaluate(self, const State* state) noexcept nogil
+    cdef void start_walk(
+        self, Walk* walk, const State* state, uint64_t draw_seed, int branch
     ) noexcept nogil
     cdef void visit(
-        self, Node* node, int chooser, const Walk* start, uint32_t wanted, int depth, Tally* tally
+        self, Node* node, int chooser, const Walk* start, uint32_t wanted, int depth, Totals* totals
     ) noexcept nogil
     cdef void simulate(
         self, Node* top, int chooser, const Walk* start, float* shares
@@ -79,11 +80,11 @@ cdef class Walker:
     cdef void record(self, Node* node, int chooser, uint32_t visits, float* shares) noexcept nogil
     cdef void backpropagate(self, Node* parent, Node* node, float* shares) noexcept nogil
     cdef bint expand(self, Node* node, const Walk* walk, float* shares) noexcept nogil
-    cdef void first_sight(self, Node* node, const State* state, float* shares) noexcept nogil
+    cdef void evaluate_leaf(self, Node* node, const State* state, float* shares) noexcept nogil
     cdef bint hides_secret(self, const State* state, int actor) noexcept nogil
     cdef Node* decide(self, Node* node, Walk* walk) noexcept nogil
     cdef Node* select_step(self, Node* node) noexcept nogil
-    cdef Node* select_blindly(self, Node* node) noexcept nogil
+    cdef Node* select_from_view(self, Node* node) noexcept nogil
     cdef Node* select_outcome(self, Node* node, const Walk* walk) noexcept nogil
 
 
@@ -91,15 +92,18 @@ cdef inline bint has_room(const Arena* arena) noexcept nogil:
     return arena.used + HEADROOM <= arena.size
 
 
-cdef inline uint32_t run_length(const Node* node) noexcept nogil:
-    """The visits that a node gets in a row. So few more would hardly change the choice of it."""
+cdef inline uint32_t batch_size(const Node* node) noexcept nogil:
+    """Visits are batched: a child with n visits gets 1 + n/8 more in one descent.
+
+    So few extra visits would rarely have changed which child is selected.
+    """
     return 1 + (node.visits >> 3)
 
 
-cdef inline uint64_t salt_after(uint64_t salt, int outcome) noexcept nogil:
-    return mix(salt + 1 + outcome)
+cdef inline uint64_t next_draw_seed(uint64_t draw_seed, int outcome) noexcept nogil:
+    return mix(draw_seed + 1 + outcome)
 
 
-cdef inline float openness(const Constants* constants, float share) noexcept nogil:
-    """Differences between steps shrink as the game is decided, and so must exploration."""
-    return 1 - constants.settled * (2 * share - 1) * (2 * share - 1)
+cdef inline float cpuct_scale(const Constants* constants, float share) noexcept nogil:
+    """The factor on cpuct. Steps differ less in a decided game, so exploration must shrink too."""
+    return 1 - constants.cpuct_taper * (2 * share - 1) * (2 * share - 1)

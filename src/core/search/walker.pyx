@@ -1,4 +1,8 @@
-"""The simulations of Monte Carlo tree search. docs/search.md gives the reasons."""
+"""The simulations of MCTS: selection, expansion, evaluation and backup, on one thread.
+
+mcts.pyx holds the root and the threading, and docs/search.md gives the reasons. Every simulation
+returns a vector of win shares, one for each seat.
+"""
 
 cimport cython
 from libc.math cimport sqrtf
@@ -7,11 +11,12 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memcmp, memcpy, memset
 
 from solver._core.bits cimport Rng, mix, random_below
-from solver._core.eval.evaluator cimport Evaluation, Evaluator, Summary
+from solver._core.eval.evaluator cimport Evaluation, Evaluator, PolicyInput
 from solver._core.rules cimport CHANCE, MAX_SEATS, MAX_STEPS, OVER, State, Step, state_hash
-from solver._core.search.killers cimport note_killer, raise_killer
+from solver._core.search.killers cimport store_killer, boost_killer
 from solver._core.search.tree cimport (
-    BLIND, CERTAIN, Arena, Edge, Node, add_child, children_of, claim, edge_words, edges_of
+    HIDDEN_INFO, PRIOR_ONE, Arena, Edge, Node, add_child, arena_alloc, children_of, edge_words,
+    edges_of
 )
 
 cdef extern from "machine.h" nogil:
@@ -19,7 +24,7 @@ cdef extern from "machine.h" nogil:
 
 cdef enum:
     MAX_DEPTH = 200
-    KILLER_EVERY = 8  # decisions
+    KILLER_INTERVAL = 8  # decisions between updates of the killer table
 
 
 @cython.final
@@ -34,69 +39,71 @@ cdef class Walker:
         free(self.cache)
 
     cdef void begin(self, uint64_t* words, int seat, Rng rng) noexcept nogil:
-        """Forgets all that could make two equal searches differ."""
+        """Resets all state that could make two identical searches differ."""
         self.arena, self.seat, self.rng, self.decisions = Arena(words, 0, 0), seat, rng, 0
-        if self.constants.killer:
+        if self.constants.killer_prior:
             memset(&self.killers, 0, sizeof(self.killers))
 
-    cdef const Evaluation* judge(self, const State* state) noexcept nogil:
-        """It lasts until the next call."""
+    cdef const Evaluation* evaluate(self, const State* state) noexcept nogil:
+        """The state's evaluation. The pointer is valid until the next call."""
         cdef uint64_t key = state_hash(state, self.rules.size) | 1  # 0 marks a free entry
         cdef size_t slot = (key >> 32) % CACHE_ENTRIES
         cdef Evaluation* found = &self.cache.evaluations[slot]
         if self.cache.keys[slot] != key:
             prefetch(found, sizeof(Evaluation))
             self.evaluator.value(state, &self.rng, found)
-            self.cache.keys[slot] = key if self.evaluator.repeats else 0
+            self.cache.keys[slot] = key if self.evaluator.deterministic else 0
         return found
 
-    cdef void set_out(
-        self, Walk* walk, const State* state, uint64_t salt, int branch
+    cdef void start_walk(
+        self, Walk* walk, const State* state, uint64_t draw_seed, int branch
     ) noexcept nogil:
-        walk.state, walk.salt, walk.line = state[0], salt, mix(1 + branch)
-        walk.widening = self.constants.widening
-        walk.blind = <int>self.constants.secrecy * (self.rules.seats - 1)
+        walk.state, walk.draw_seed, walk.line = state[0], draw_seed, mix(1 + branch)
+        walk.widening = self.constants.widening_factor
+        walk.hidden_left = <int>self.constants.secrecy_rounds * (self.rules.seats - 1)
 
     cdef void visit(
-        self, Node* node, int chooser, const Walk* start, uint32_t wanted, int depth, Tally* tally
+        self, Node* node, int chooser, const Walk* start, uint32_t wanted, int depth, Totals* totals
     ) noexcept nogil:
-        """Adds visits to the tally until it has those wanted, or memory runs short.
+        """Adds visits to `totals` until it has `wanted`, or memory runs short.
 
-        A run of visits walks down only once, and its leaves are alike, so they share the cache.
+        A batch of visits descends only once, and its similar leaves stay in the CPU's cache.
         """
         cdef float shares[MAX_SEATS]
         cdef Walk walk
-        cdef Tally run
+        cdef Totals run
         cdef Node* child
         cdef uint32_t left
         cdef int seat
         while True:
-            left = wanted - tally.visits
-            if left == 1 or depth == MAX_DEPTH or not is_open(node):
+            left = wanted - totals.visits
+            if left == 1 or depth == MAX_DEPTH or not is_interior(node):
                 self.simulate(node, chooser, start, shares)
-                run.visits, run.squares = 1, 0
+                run.visits, run.sum_squares = 1, 0
             else:
                 walk = start[0]
                 child = self.descend(node, &walk)
                 memset(&run, 0, sizeof(run))
-                left = min(left, run_length(child))
+                left = min(left, batch_size(child))
                 self.visit(child, node.actor, &walk, left, depth + 1, &run)
                 for seat in range(self.rules.seats):
                     shares[seat] = run.shares[seat] / run.visits
-                run.squares -= run.visits * shares[self.seat] * shares[self.seat]
+                run.sum_squares -= run.visits * shares[self.seat] * shares[self.seat]
                 self.backpropagate(node, child, shares)
                 self.record(node, chooser, run.visits, shares)
             for seat in range(self.rules.seats):
-                tally.shares[seat] += run.visits * shares[seat]
-            tally.squares += run.squares + run.visits * shares[self.seat] * shares[self.seat]
-            tally.visits += run.visits
-            if tally.visits == wanted or not has_room(&self.arena):
+                totals.shares[seat] += run.visits * shares[seat]
+            totals.sum_squares += (
+                run.sum_squares + run.visits * shares[self.seat] * shares[self.seat]
+            )
+            totals.visits += run.visits
+            if totals.visits == wanted or not has_room(&self.arena):
                 return
 
     cdef void simulate(
         self, Node* top, int chooser, const Walk* start, float* shares
     ) noexcept nogil:
-        """One visit to `top`, where `start` has come to. Nothing outside its subtree is touched."""
+        """One simulation from `top`, whose state is in `start`. It stays within that subtree."""
         cdef Walk walk = start[0]
         cdef Node* path[MAX_DEPTH]
         cdef Node* node = top
@@ -104,11 +111,11 @@ cdef class Walker:
         while not node.solved:
             if depth == MAX_DEPTH and self.rules.actor(&walk.state) != OVER:
                 node.actor = self.rules.actor(&walk.state)
-                memcpy(shares, self.judge(&walk.state).shares, MAX_SEATS * sizeof(float))
+                memcpy(shares, self.evaluate(&walk.state).shares, MAX_SEATS * sizeof(float))
                 break
             if node.edges == 0 and self.expand(node, &walk, shares):
                 break
-            if node.count == BLIND:
+            if node.count == HIDDEN_INFO:
                 self.search_view(node, &walk)
                 if node.solved:
                     break
@@ -127,12 +134,12 @@ cdef class Walker:
         cdef Node* child
         if node.actor == CHANCE:
             child = self.select_outcome(node, walk)
-            walk.widening = self.constants.widening * (1 - self.constants.narrowing)
-            # Only chance changes the salt, so sibling moves meet the same draws.
-            walk.salt = salt_after(walk.salt, child - children_of(&self.arena, node))
-        elif node.count == BLIND:
-            child = self.select_blindly(node)
-            walk.blind -= 1
+            walk.widening = self.constants.widening_factor * (1 - self.constants.widening_reduction)
+            # Only chance changes the seed, so sibling moves sample the same draws.
+            walk.draw_seed = next_draw_seed(walk.draw_seed, child - children_of(&self.arena, node))
+        elif node.count == HIDDEN_INFO:
+            child = self.select_from_view(node)
+            walk.hidden_left -= 1
         else:
             child = self.decide(node, walk)
         prefetch(children_of(&self.arena, child), 65)
@@ -141,13 +148,13 @@ cdef class Walker:
         return child
 
     cdef Node* enter_view(self, Node* node, Walk* walk) noexcept nogil:
-        """Goes from a blind node to its actor's own search, in which chance settles the secret."""
+        """Enters the search of the actor's own view, in which chance draws the hidden card."""
         self.rules.view(&walk.state, node.actor)
-        walk.blind = 0
+        walk.hidden_left = 0
         return children_of(&self.arena, node)
 
     cdef void search_view(self, Node* node, const Walk* walk) noexcept nogil:
-        """The actor of a blind node thinks once more. The result is not the searcher's."""
+        """Advances the search of the actor's view. Its results are not backed up past `node`."""
         cdef Walk seen = walk[0]
         cdef Node* view = self.enter_view(node, &seen)
         cdef float shares[MAX_SEATS]
@@ -158,51 +165,52 @@ cdef class Walker:
         node.solved = view.solved
 
     cdef void record(self, Node* node, int chooser, uint32_t visits, float* shares) noexcept nogil:
-        """Counts visits whose mean result is `shares`. A solved node makes those exact."""
+        """Adds visits whose mean result is `shares`. At a solved node, it makes `shares` exact."""
         cdef int seat
         node.visits += visits
         if node.solved:
             for seat in range(self.rules.seats):
                 shares[seat] = node.solved == seat + 1
         if node.actor >= 0:
-            node.own += (shares[node.actor] - node.own) * visits / node.visits
+            node.actor_value += (shares[node.actor] - node.actor_value) * visits / node.visits
         elif node.visits == 1:
-            node.own = shares[self.seat]
+            node.actor_value = shares[self.seat]
         if chooser >= 0 and node.solved:
             node.mean = shares[chooser]
         elif chooser >= 0:
             node.mean += (shares[chooser] - node.mean) * visits / node.visits
 
     cdef void backpropagate(self, Node* parent, Node* node, float* shares) noexcept nogil:
-        """Passes on a proof. From a draw, it takes off what the evaluator saw as luck.
+        """Propagates a solved child. At a chance node, it subtracts the outcome's luck.
 
-        That works on the searcher's odds, which keeps shares in range and sure results sure.
-        It fades as the draws seen come to stand for all.
+        Luck is how far the outcome moved the evaluation. The correction is applied to the searching
+        seat's log-odds, which keeps shares within 0..1 and certain results certain. It fades to
+        nothing as the last outcomes are sampled.
         """
-        cdef float share = shares[self.seat], middle, tilt
+        cdef float share = shares[self.seat], middle, correction
         cdef int seat
-        if parent.count == BLIND:  # only what holds for every secret is sure
+        if parent.count == HIDDEN_INFO:  # solved only if the result holds for every hidden card
             parent.solved = children_of(&self.arena, parent).solved
         elif node.solved:
             solve(&self.arena, parent, node)
         if parent.actor != CHANCE:
             return
         if node.visits == 1:
-            middle = (share + parent.own) / 2
-            tilt = (share - parent.own) / (middle * (1 - middle) + <float>0.01)
-            node.mean = min(max(self.constants.discount * tilt, <float>-1), <float>1)
-        tilt = <float>node.mean * (parent.count - parent.tried) / parent.count
+            middle = (share + parent.actor_value) / 2
+            correction = (share - parent.actor_value) / (middle * (1 - middle) + <float>0.01)
+            node.mean = min(max(self.constants.luck_discount * correction, <float>-1), <float>1)
+        correction = <float>node.mean * (parent.count - parent.tried) / parent.count
         for seat in range(self.rules.seats):
-            shares[seat] -= tilt * shares[seat] * ((seat == self.seat) - share)
+            shares[seat] -= correction * shares[seat] * ((seat == self.seat) - share)
 
     cdef bint expand(self, Node* node, const Walk* walk, float* shares) noexcept nogil:
-        """True if that gave the shares; False if the simulation should go on through the node."""
+        """True if it evaluated a leaf into `shares`; False if the descent should continue."""
         cdef const State* state = &walk.state
-        cdef const Summary* summary
+        cdef const PolicyInput* policy_input
         cdef Step steps[MAX_STEPS]
         cdef float priors[MAX_STEPS]
         cdef uint32_t weights[MAX_STEPS]
-        cdef float whole = 0
+        cdef float total = 0
         cdef int count, i
         cdef Edge* edges
         node.actor = self.rules.actor(state)
@@ -211,46 +219,48 @@ cdef class Walker:
             node.solved = sole_winner(shares, self.rules.seats)
             return True
         if node.actor == CHANCE:
-            if node.visits == 0:  # a value from before the draw carries none of its luck
-                self.first_sight(node, state, shares)
+            if node.visits == 0:  # evaluating before the draw avoids the noise of one outcome
+                self.evaluate_leaf(node, state, shares)
                 return True
             count = self.rules.outcomes(state, steps, weights)
             for i in range(count):
-                whole += weights[i]
+                total += weights[i]
             for i in range(count):
-                priors[i] = weights[i] / whole
+                priors[i] = weights[i] / total
         else:
             count = self.rules.candidates(state, steps)
             priors[0] = 1
-            if count > 1 and node.visits == 0:  # most leaves never need their steps
-                self.first_sight(node, state, shares)
+            # Most leaves are never revisited, so delay the policy.
+            if count > 1 and node.visits == 0:
+                self.evaluate_leaf(node, state, shares)
                 return True
-            if count > 1 and walk.blind and self.hides_secret(state, node.actor):
-                node.count, node.edges = BLIND, claim(&self.arena, edge_words(BLIND))
+            if count > 1 and walk.hidden_left and self.hides_secret(state, node.actor):
+                node.count = HIDDEN_INFO
+                node.edges = arena_alloc(&self.arena, edge_words(HIDDEN_INFO))
                 edges_of(&self.arena, node)[0] = Edge(0, 0)
                 add_child(&self.arena, node)
                 return False
             if count > 1:
-                summary = <Summary*>(self.arena.words + node.children)
+                policy_input = <PolicyInput*>(self.arena.words + node.children)
                 if node.children == 0:
-                    summary = &self.judge(state).summary
-                self.evaluator.policy(state, summary, steps, count, priors)
-                soften(priors, count, self.constants.softening)
-        node.count, node.edges = count, claim(&self.arena, edge_words(count))
+                    policy_input = &self.evaluate(state).policy_input
+                self.evaluator.policy(state, policy_input, steps, count, priors)
+                soften(priors, count, self.constants.policy_softening)
+        node.count, node.edges = count, arena_alloc(&self.arena, edge_words(count))
         edges = edges_of(&self.arena, node)
         for i in range(count):
-            edges[i].step, edges[i].prior = steps[i], <uint16_t>(1 + priors[i] * (CERTAIN - 2))
+            edges[i].step, edges[i].prior = steps[i], <uint16_t>(1 + priors[i] * (PRIOR_ONE - 2))
         if node.actor != CHANCE:
-            promote_likeliest(edges, count)
+            move_best_prior_first(edges, count)
         return False
 
-    cdef void first_sight(self, Node* node, const State* state, float* shares) noexcept nogil:
-        prefetch(self.arena.words + self.arena.used, 192)  # what is claimed next
-        cdef const Evaluation* found = self.judge(state)
+    cdef void evaluate_leaf(self, Node* node, const State* state, float* shares) noexcept nogil:
+        prefetch(self.arena.words + self.arena.used, 192)  # the next allocation
+        cdef const Evaluation* found = self.evaluate(state)
         memcpy(shares, found.shares, sizeof(found.shares))
         if node.actor != CHANCE:
-            node.children = claim(&self.arena, sizeof(Summary) // 8)
-            memcpy(self.arena.words + node.children, &found.summary, sizeof(Summary))
+            node.children = arena_alloc(&self.arena, sizeof(PolicyInput) // 8)
+            memcpy(self.arena.words + node.children, &found.policy_input, sizeof(PolicyInput))
 
     cdef bint hides_secret(self, const State* state, int actor) noexcept nogil:
         cdef State seen
@@ -261,40 +271,42 @@ cdef class Walker:
         return memcmp(&seen, state, self.rules.size) != 0
 
     cdef Node* decide(self, Node* node, Walk* walk) noexcept nogil:
-        cdef uint16_t prior = <uint16_t>(min(self.constants.killer, <float>1) * CERTAIN)
+        cdef uint16_t prior = <uint16_t>(min(self.constants.killer_prior, <float>1) * PRIOR_ONE)
         cdef Node* child
         if node.count == 1:
             return children_of(&self.arena, node) if node.tried else add_child(&self.arena, node)
         self.decisions += 1
-        if prior and (node.tried == 0 or self.decisions % KILLER_EVERY == 0):
-            raise_killer(&self.killers, walk.line, &self.arena, node, prior)
-            note_killer(&self.killers, walk.line, &self.arena, node, prior)
+        if prior and (node.tried == 0 or self.decisions % KILLER_INTERVAL == 0):
+            boost_killer(&self.killers, walk.line, &self.arena, node, prior)
+            store_killer(&self.killers, walk.line, &self.arena, node, prior)
         child = self.select_step(node)
         walk.line = mix(walk.line + child.edge.step)
         return child
 
     cdef Node* select_step(self, Node* node) noexcept nogil:
-        """PUCT. Of the untried steps only the likeliest can win, and it is kept first."""
+        """PUCT. Only the untried step with the highest prior can win, so it is kept first."""
         cdef Node* children = children_of(&self.arena, node)
         cdef Edge* untried = edges_of(&self.arena, node) + node.tried
-        cdef float score, best_score = -9, explore = self.explore
+        cdef float score, best_score = -9, cpuct = self.cpuct
         cdef int i, best = -1
-        explore *= sqrtf(node.visits) * openness(&self.constants, node.own) / <float>CERTAIN
+        cpuct *= (
+            sqrtf(node.visits) * cpuct_scale(&self.constants, node.actor_value) / <float>PRIOR_ONE
+        )
         if node.tried < node.count:
-            best_score = max(node.own - self.constants.first_play, <float>0)
-            best_score += explore * untried.prior
+            best_score = max(node.actor_value - self.constants.fpu_reduction, <float>0)
+            best_score += cpuct * untried.prior
         for i in range(node.tried):
-            score = explore * children[i].edge.prior / (1 + children[i].visits)
+            score = cpuct * children[i].edge.prior / (1 + children[i].visits)
             score = -1 if children[i].solved else <float>children[i].mean + score
             best = i if score > best_score else best
             best_score = max(score, best_score)
         if best >= 0:
             return &children[best]
-        promote_likeliest(untried + 1, node.count - node.tried - 1)
+        move_best_prior_first(untried + 1, node.count - node.tried - 1)
         return add_child(&self.arena, node)
 
-    cdef Node* select_blindly(self, Node* node) noexcept nogil:
-        """The step that is furthest behind its visits in the actor's own search."""
+    cdef Node* select_from_view(self, Node* node) noexcept nogil:
+        """Imitates the search of the actor's view: picks the step furthest behind its visits."""
         cdef Node* view = children_of(&self.arena, node)
         cdef const Node* known = children_of(&self.arena, view)
         cdef double behind, furthest = -1
@@ -309,26 +321,26 @@ cdef class Walker:
         return &view[1 + best]
 
     cdef Node* select_outcome(self, Node* node, const Walk* walk) noexcept nogil:
-        """Widens by a weighted draw, or follows the outcome furthest behind its due."""
+        """Progressive widening: samples a new outcome, or revisits the most under-visited one."""
         cdef Node* children = children_of(&self.arena, node)
         cdef Edge* edges = edges_of(&self.arena, node)
         cdef float load, least = 1e30, width = walk.widening * sqrtf(node.visits)
         cdef bint complete = node.tried == node.count
-        cdef uint32_t ticket = 0
-        cdef Rng rng = walk.salt + node.tried
+        cdef uint32_t remaining = 0
+        cdef Rng rng = walk.draw_seed + node.tried
         cdef Edge drawn
         cdef int i, best = 0
         if not complete and (node.tried == 0 or node.tried < width):
             for i in range(node.tried, node.count):
-                ticket += edges[i].prior
-            ticket, i = random_below(&rng, ticket), node.tried
-            while ticket >= edges[i].prior:
-                ticket -= edges[i].prior
+                remaining += edges[i].prior
+            remaining, i = random_below(&rng, remaining), node.tried
+            while remaining >= edges[i].prior:
+                remaining -= edges[i].prior
                 i += 1
             drawn, edges[i] = edges[i], edges[node.tried]
             edges[node.tried] = drawn
             return add_child(&self.arena, node)
-        # Until all are seen, the weights have already had their say, in the drawing.
+        # Sampled outcomes were drawn by weight, so they count equally until all have been drawn.
         for i in range(node.tried):
             load = children[i].visits + <float>0.5
             if complete:
@@ -338,27 +350,28 @@ cdef class Walker:
         return &children[best]
 
 
-cdef inline bint is_open(const Node* node) noexcept nogil:
-    """Whether a visit simply goes on to a child."""
-    return node.edges and not node.solved and node.count != BLIND
+cdef inline bint is_interior(const Node* node) noexcept nogil:
+    """Whether a visit just descends to a child, so that visits can be batched."""
+    return node.edges and not node.solved and node.count != HIDDEN_INFO
 
 
 cdef inline void soften(float* priors, int count, float softening) noexcept nogil:
-    """The policy learned from short searches, so it is too sure for a long one."""
+    """Flattens the priors. The policy learned from short searches, and is too sharp for long ones.
+    """
     cdef float roots[MAX_STEPS]
-    cdef float whole = 0
+    cdef float total = 0
     cdef int i
     if softening:
         for i in range(count):
             roots[i] = sqrtf(priors[i])
         for i in range(count):
-            whole += roots[i]
-        whole, softening = 1 / whole, min(softening, <float>1)
+            total += roots[i]
+        total, softening = 1 / total, min(softening, <float>1)
         for i in range(count):
-            priors[i] += softening * (roots[i] * whole - priors[i])
+            priors[i] += softening * (roots[i] * total - priors[i])
 
 
-cdef inline void promote_likeliest(Edge* edges, int count) noexcept nogil:
+cdef inline void move_best_prior_first(Edge* edges, int count) noexcept nogil:
     cdef uint32_t best = 0
     cdef int i
     if count > 1:
@@ -369,7 +382,7 @@ cdef inline void promote_likeliest(Edge* edges, int count) noexcept nogil:
 
 
 cdef inline int sole_winner(const float* shares, int seats) noexcept nogil:
-    """As Node.solved holds it."""
+    """The value of Node.solved for a finished game. A shared win gives 0."""
     cdef int seat
     for seat in range(seats):
         if shares[seat] > 0:
@@ -378,7 +391,7 @@ cdef inline int sole_winner(const float* shares, int seats) noexcept nogil:
 
 
 cdef inline void solve(const Arena* arena, Node* node, const Node* child) noexcept nogil:
-    """A node is solved when its actor can win, or when all its steps have the same winner."""
+    """MCTS-Solver: a node is solved if its actor can win, or all its steps have one winner."""
     cdef int i
     if child.solved != node.actor + 1:
         if node.tried < node.count:

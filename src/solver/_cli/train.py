@@ -19,11 +19,11 @@ from solver._cli.stopping import advised
 @click.option("--nodes", type=int, metavar="N", help="Nodes for each decision.  [default: 150]")
 @click.option("--quick", type=int, metavar="N", help="Fewer nodes, for seven decisions in eight.")
 @click.option("--round", type=int, metavar="N", help="Games between fittings.  [default: 1000]")
-@click.option("--width", type=int, metavar="N", help="Of the first layer.  [default: 256]")
+@click.option("--width", type=int, metavar="N", help="First-layer width.  [default: 256]")
 @click.option("--rate", type=float, metavar="R", help="The first learning rate.  [default: 0.001]")
 @seed_option
 @components_option
-@click.option("--sets", type=int, metavar="N", help="Learn any set, from so many random ones.")
+@click.option("--sets", type=int, metavar="N", help="Learn any set, from N random ones (to 256).")
 @click.option("--jobs", type=int, metavar="N", help="Workers.  [default: one for each core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
 def train(players: str | None, **given: Any) -> None:
@@ -35,27 +35,27 @@ def train(players: str | None, **given: Any) -> None:
     from rich.progress import MofNCompleteColumn, Progress
 
     console = Console(stderr=True, highlight=False)
-    told: int | None = None  # the trials reported, once the run has begun
+    printed: int | None = None  # how many trials have been printed; None until the run has begun
     bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console)
     task = bar.add_task("self-play")
 
     def report(run: solver.Training) -> None:
-        nonlocal told
+        nonlocal printed
         bar.start()
         losses = "losses {:.3f} {:.3f}".format(*run.losses) if run.losses else None
         bar.update(task, total=run.planned, completed=run.games, description=losses)
-        for trial in run.trials[len(run.trials) if told is None else told :]:
+        for trial in run.trials[len(run.trials) if printed is None else printed :]:
             console.print(
                 f"{trial.games:,} games, {trial.seconds / 60:.1f} min: {trial.score:.1%} "
                 f"against the best, {trial.elo:+.0f} Elo in all{', kept' * trial.kept}"
             )
-        told = len(run.trials)
+        printed = len(run.trials)
 
     with advised("run the same command to resume"):
         try:
             run = solver.train(players=_read_counts(players), progress=report, **given)
         finally:
-            if told is not None:
+            if printed is not None:
                 bar.stop()
     click.echo(run.best)
 

@@ -17,14 +17,14 @@ from solver._games.chance import Deal
 from solver._model.position import Position, advance, deal, event_of, move_of, unpacked
 
 NODES = 20_000  # for each position and searcher
-SPELL = 0.1  # seconds, for each measure that is not a fixed amount of work
-TURNS = 4  # that one thread and two take, so that a drifting clock speed meets both
+MEASURE_SECONDS = 0.1  # how long to repeat each measurement that is not a fixed amount of work
+TURNS = 4  # one thread and two take turns, so that a drifting CPU clock affects both alike
 ENV_GAMES = 4096
-ENV_STEPS = 200  # of each game, which takes most of them past an end
+ENV_STEPS = 200  # for each game; enough for most of them to finish once
 
 
 class Speeds(NamedTuple):
-    """One game's figures. Each is for one thread, and the names are those of the JSON."""
+    """One game's figures, on one thread. The field names are the keys of the JSON."""
 
     playout_turns_per_s: int
     env_steps_per_s: int
@@ -68,7 +68,7 @@ def searches(
 
 
 def signature(analyses: Sequence[Analysis]) -> str:
-    """A checksum of where the nodes went, which any change to a search disturbs."""
+    """A checksum of the nodes that each move received. Almost any change to a search alters it."""
     spent = [[(event_of(one.move).steps, one.nodes) for one in found.moves] for found in analyses]
     return f"{crc32(repr(spent).encode()):08x}"
 
@@ -92,7 +92,7 @@ def listing_rate(places: Sequence[Position]) -> int:
 
 
 def perft_depth(position: Position) -> int:
-    """The least depth at which the count, and not the call, takes the time."""
+    """The least depth at which counting takes much longer than the overhead of the call."""
     return next((depth for depth in range(1, 12) if perft(position, depth) >= 20_000), 12)
 
 
@@ -102,10 +102,10 @@ def perft_rate(position: Position) -> int:
 
 
 def speed_up(position: Position) -> float:
-    """MCTS simulations a second on two threads, over those on one."""
+    """The ratio of MCTS simulations a second on two threads to those on one."""
     with Engine(seed=1) as one, Engine(threads=2, seed=1) as two:
         turns = [one, two] * TURNS
-        runs = [engine.analyse(position, 2 * SPELL, thorough=False) for engine in turns]
+        runs = [engine.analyse(position, 2 * MEASURE_SECONDS, thorough=False) for engine in turns]
     return _node_rate(runs[1::2]) / _node_rate(runs[::2])
 
 
@@ -131,9 +131,9 @@ def _node_rate(analyses: Sequence[Analysis]) -> int:
 
 
 def _rate(work: Callable[[int], int]) -> int:
-    """Repeats work, which is given the round's number and says how much it did."""
+    """The rate of `work`, which takes the repetition number and returns the amount done."""
     start, done, rounds = perf_counter(), 0, 0
-    while (elapsed := perf_counter() - start) < SPELL or not rounds:
+    while (elapsed := perf_counter() - start) < MEASURE_SECONDS or not rounds:
         done += work(rounds)
         rounds += 1
     return round(done / elapsed)

@@ -11,9 +11,8 @@ from solver import defaults
 from solver._core.search.budget import Budget
 from solver._engine.levels import level_completion, level_move
 from solver._engine.pending import search_pending
-from solver._engine.ponder import ponder
 from solver._engine.report import Analysis
-from solver._engine.run import search
+from solver._engine.run import ponder, search
 from solver._engine.settings import Settings
 from solver._engine.workspace import Workspace
 from solver._errors import InputError, check_whole

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import solver
 from solver._core.search import mcts as compiled_mcts
-from solver._engine import expectimax, levels, margin, mcts
+from solver._engine import levels, margin, searchers
 from solver._engine.networks.store import shipped_weights
 from solver._model.position import Position, unpacked
 
@@ -26,7 +26,7 @@ class Fingerprint:
 
 def engine_fingerprint() -> Fingerprint:
     constants = {}
-    for module in compiled_mcts, expectimax, levels, margin, mcts:
+    for module in compiled_mcts, levels, margin, searchers:
         for name, value in vars(module).items():
             if name.isupper():
                 with suppress(TypeError):  # a type variable or a pattern is no constant of a search

@@ -13,9 +13,14 @@ from solver import defaults
 from solver._core.search.budget import Budget
 from solver._engine.job import seed_of, threads_of
 from solver._engine.margin import ERROR_SCALES, FITS, margin_of, sharpness_of
-from solver._engine.mcts import BYTES_A_SIMULATION, BYTES_A_THREAD, Row, _error
 from solver._engine.report import Analysis, RankedMove
-from solver._engine.run import goes_on, running
+from solver._engine.run import running, still_running
+from solver._engine.searchers import (
+    BYTES_PER_SIMULATION,
+    MIN_BYTES_PER_THREAD,
+    RootStats,
+    mcts_error,
+)
 from solver._engine.settings import MAX_NODES, Settings
 from solver._engine.workspace import Workspace
 from solver._model.pending import PendingMove
@@ -34,23 +39,23 @@ def search_pending(
     seconds = float(settings.time or (inf if settings.nodes else defaults.SECONDS)) / ways
     nodes = max(int(settings.nodes) // ways, 1) if settings.nodes else MAX_NODES
     threads = min(threads_of(settings), nodes)
-    needed = max(nodes * BYTES_A_SIMULATION, threads * BYTES_A_THREAD)
+    needed = max(nodes * BYTES_PER_SIMULATION, threads * MIN_BYTES_PER_THREAD)
     held = workspace.take_tree(evaluator, min(needed, int(settings.memory) << 20), threads)
     steps = [event_of(move).steps for move in pending.moves]
     sharpness = sharpness_of(evaluator, view, steps)
 
-    def search(move: Move) -> Row:
+    def search(move: Move) -> RootStats:
         tree, budget = held.tree, Budget(seconds)
         tree.set_root(view, steps[:1], seed, False)  # or `ponder` would go on from the last tree
         tree.ponder(unpacked(pending.after(move))[1], seat, seed)
         tasks = [partial(tree.run, budget, (nodes + n) // threads, n) for n in range(threads)]
         with running(tasks, workspace, budget) as runs:
-            while goes_on(runs, cancel):
+            while still_running(runs, cancel):
                 pass
-        return Row._make(tree.tally()[0])
+        return RootStats._make(tree.root_stats()[0])
 
-    def ranked(move: Move, row: Row) -> RankedMove:
-        win, error = row.shares[seat], _error(row)
+    def ranked(move: Move, row: RootStats) -> RankedMove:
+        win, error = row.shares[seat], mcts_error(row)
         if row.solved:
             return RankedMove(move, win, 0.0, "win" if win else "loss", (move,), row.visits, 0.0)
         error = error and error * ERROR_SCALES[game.name][SEARCHER]

@@ -1,4 +1,7 @@
-"""The one report that the terminal, JSON and the web page all show."""
+"""The result of a search, which the terminal, JSON and the web page all show.
+
+Pickles name this module, so its classes must stay here.
+"""
 
 from dataclasses import dataclass
 from math import hypot
@@ -13,18 +16,18 @@ DRAWN_MOVES = 3
 
 @dataclass(frozen=True, slots=True)
 class RankedMove:
-    """A move and what the search made of it, from the mover's side."""
+    """A move and its search result, from the mover's point of view."""
 
     move: Move
     win: float
-    error: float | None  # a rerun lands this close nine times in ten; None if barely searched
+    error: float | None  # nine reruns in ten are within this of `win`; None if barely searched
     proven: Literal["win", "loss"] | None
     line: tuple[Move, ...]  # starts with the move, and stops at the first chance event
     nodes: int
-    margin: float = 1.0  # a far deeper search lands this close nine times in ten
+    margin: float = 1.0  # nine far deeper searches in ten are within this of `win`
 
     def __setstate__(self, state: list[Any]) -> None:
-        """A pickle of the first release has no margin, so any result is possible."""
+        """Release 0.1 pickled no margin, so such a move gets the widest one."""
         for name, value in zip(self.__slots__, [*state, 1.0], strict=False):
             object.__setattr__(self, name, value)
 
@@ -63,7 +66,7 @@ class Analysis:
 
     @property
     def choices(self) -> tuple[tuple[RankedMove, ...], ...]:
-        """The moves, with the ways to pay or to give tokens back together, each best first."""
+        """The moves in groups that differ only in payment or returned tokens, each best first."""
         rows = grouped([ranked.move for ranked in self.moves])
         return tuple(tuple(self.moves[place] for place in row) for row in rows)
 
@@ -77,7 +80,7 @@ class Analysis:
             return False
         if first.error is None:
             return True
-        if second.error is None:  # search soon gave it up, which does not make it close
+        if second.error is None:  # the search dropped it early, so compare by the wider margins
             return first.win - second.win <= hypot(first.margin, second.margin)
         return first.win - second.win <= hypot(first.error, second.error)
 

@@ -1,4 +1,4 @@
-"""How to search, checked once at the boundary."""
+"""The options of a search, validated when they are given. Pickles name this module."""
 
 from dataclasses import dataclass
 from math import isfinite
@@ -23,7 +23,7 @@ class Settings:
     memory: int = MEMORY  # megabytes, for all threads together
     # One of the evaluators' names, or a network file. None takes the shipped network.
     evaluator: str | None = None
-    # Judge every move, and the leaders closely. Off, the search only looks for the best one.
+    # True for analysis, which gives every move a value. False for play, which needs only the best.
     thorough: bool = True
 
     def __post_init__(self) -> None:

@@ -1,9 +1,10 @@
-"""What outlasts one search: its threads, the memory of its tree, and its evaluator."""
+"""The resources that an engine keeps between searches: threads, tree memory and the evaluator."""
 
 import os
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
 from solver._core.eval.evaluator import Evaluator, Rollout
@@ -14,7 +15,9 @@ if TYPE_CHECKING:
     from solver._engine.networks.weights import Weights
 
 
-class Allocation(NamedTuple):
+class TreeAllocation(NamedTuple):
+    """An MCTS tree, with the arguments that it was made from."""
+
     tree: Tree
     evaluator: Evaluator
     memory: int
@@ -22,47 +25,55 @@ class Allocation(NamedTuple):
 
 
 class Workspace:
-    """A search takes out what it uses and puts it back, so searches may also run side by side."""
+    """Concurrent searches may share one. Each takes the spare tree out, and puts it back after."""
 
     def __init__(self) -> None:
-        self._process = os.getpid()
-        self._idle: list[ThreadPoolExecutor] = []
-        self._spare: list[Allocation] = []
+        self._reset_pool()
+        self._spare: list[TreeAllocation] = []
         self._files: dict[str, Weights] = {}
         self._last: tuple[object, Evaluator] | None = None
 
-    def start(self, task: Callable[[], object]) -> Future[None]:
-        """Starts the task at once, on an idle thread or a new one."""
+    def _reset_pool(self) -> None:
+        self._process, self._pool_lock = os.getpid(), Lock()
+        self._pool: ThreadPoolExecutor | None = None
+        self._pool_size = 0
+        self._runs: list[Future[object]] = []
+
+    def _lock(self) -> Lock:
         if self._process != os.getpid():  # a forked process has none of its parent's threads
-            self._process, self._idle = os.getpid(), []
-        idle = self._idle
-        try:
-            thread = idle.pop()
-        except IndexError:
-            # One unbounded pool would do, but in Python 3.12 it loses count of its idle threads.
-            thread = ThreadPoolExecutor(1, "search")
+            self._reset_pool()
+        return self._pool_lock
 
-        def work() -> None:
-            try:
-                task()
-            finally:
-                idle.append(thread)
+    def start(self, task: Callable[[], object], together: int = 1) -> Future[object]:
+        """Starts the task at once. `together` is how many tasks the caller is starting in all.
 
-        return thread.submit(work)
+        A task must never wait in the queue while its time runs, so a full pool is replaced by a
+        larger one. An unbounded pool will not do: in Python 3.12 it loses count of its idle
+        threads, and starts hundreds more.
+        """
+        with self._lock():
+            self._runs = [run for run in self._runs if not run.done()]
+            needed = max(len(self._runs) + 1, together)
+            if self._pool is None or needed > self._pool_size:
+                if self._pool is not None:
+                    self._pool.shutdown(wait=False)  # its threads finish their tasks first
+                self._pool, self._pool_size = ThreadPoolExecutor(needed, "search"), needed
+            self._runs.append(self._pool.submit(task))
+            return self._runs[-1]
 
-    def take_tree(self, evaluator: Evaluator, memory: int, threads: int) -> Allocation:
-        """The last one if it will do. A larger one changes no result, as both have room."""
+    def take_tree(self, evaluator: Evaluator, memory: int, threads: int) -> TreeAllocation:
+        """Reuses the spare tree if it is large enough. Extra room does not change any result."""
         try:
             spare = self._spare.pop()
             if (spare.evaluator, spare.threads) == (evaluator, threads) and spare.memory >= memory:
                 return spare
-            del spare  # before its successor is allocated
+            del spare  # frees it before the new one is allocated
         except IndexError:
             pass
-        tree = Tree(evaluator, memory, threads, evaluator.tuning)
-        return Allocation(tree, evaluator, memory, threads)
+        tree = Tree(evaluator, memory, threads, evaluator.search_constants)
+        return TreeAllocation(tree, evaluator, memory, threads)
 
-    def keep_tree(self, allocation: Allocation) -> None:
+    def keep_tree(self, allocation: TreeAllocation) -> None:
         self._spare[:] = [allocation]
 
     def evaluator(self, game: Game, name: str | None) -> Evaluator:
@@ -74,7 +85,7 @@ class Workspace:
         return last[1]
 
     def warnings(self, game: Game, state: bytes, name: str | None) -> list[str]:
-        """What a reader should know of how well the evaluator fits."""
+        """A note for the user if the network was not trained for this position."""
         weights = self._weights(game, name)
         if weights is None:
             return []
@@ -96,6 +107,7 @@ class Workspace:
         return store.shipped_weights(game)
 
     def close(self) -> None:
-        idle, self._idle, self._spare = self._idle, [], []
-        for thread in idle if self._process == os.getpid() else ():
-            thread.shutdown()
+        with self._lock():
+            pool, self._pool, self._spare = self._pool, None, []
+        if pool is not None:
+            pool.shutdown()

@@ -1,6 +1,7 @@
-"""Positions as arrays, and moves as numbers."""
+"""Positions as arrays, and moves as numbered actions."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from math import prod
 from typing import Any, SupportsIndex, TypeAlias
 
@@ -9,11 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from solver._core.env.encoder import Encoder
 from solver._core.rules import block_starts
-from solver._env.variant import Variant, actions_of
-from solver._errors import InputError, check_whole
-from solver._model.position import Move, Position, event_of, move_of, unpacked
+from solver._errors import IllegalMoveError, InputError, check_whole
+from solver._games.contract import Game, Steps
+from solver._games.layout import layout_of
+from solver._model.position import Move, Position, check_position, event_of, move_of, unpacked
 
-# Goes up with any change to what an action or a column means. Stored policies depend on it.
+# Must go up with any change to what an action or a column means, since users' policies rely on it.
 VERSION = 1
 
 Policy: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.bool_]], SupportsIndex]
@@ -109,3 +111,73 @@ def _mask(encoder: Encoder, state: bytes) -> NDArray[np.bool_]:
     mask = np.zeros(encoder.actions, np.bool_)
     mask[list(encoder.legal(state))] = True
     return mask
+
+
+class Variant:
+    """A position's game, seat count, rules and set. It maps actions to the core's steps."""
+
+    def __init__(self, position: Position) -> None:
+        check_position("position", position)
+        game = unpacked(position)[0]
+        self.sample, self.name, self.layout = position, _name_of(game), layout_of(game)
+        self.encoder = self.layout.encoder(self.layout.dealer.rules, self.layout.dealer)
+
+    def encode(self, position: Position) -> tuple[Encoder, bytes]:
+        """The position's state, and an encoder for its own Rules, which include its nobles."""
+        check_position("position", position)
+        game, state = unpacked(position)
+        if game.rules is self.encoder.rules:
+            return self.encoder, state
+        name, encoder = _encoder_of(game)
+        if name != self.name:
+            raise InputError("position", f"it is of {name}, not of {self.name}")
+        return encoder, state
+
+    def follow(
+        self, encoder: Encoder, state: bytes, actions: Iterable[SupportsIndex]
+    ) -> tuple[Steps, bytes]:
+        """Checks and plays the actions of a move, or of its start. Returns the steps and state."""
+        if isinstance(actions, str) or not np.iterable(actions):
+            raise InputError("actions", f"give a list of numbers, not {actions!r:.60}")
+        steps: Steps = ()
+        for action in map(action_number, actions):
+            if steps and not encoder.midway(state):
+                raise InputError("actions", f"the move is complete before action {action}")
+            if action not in (legal := encoder.legal(state)):
+                raise IllegalMoveError("actions", self.refusal(action))
+            steps += (legal[action],)
+            state = encoder.rules.after(state, steps[-1:])
+        return steps, state
+
+    def refusal(self, action: int) -> str:
+        names = self.layout.actions
+        if 0 <= action < len(names):
+            return f"action {action} ({names[action]}) is not legal now"
+        return f"there is no action {action}; they go from 0 to {len(names) - 1}"
+
+
+def actions_of(encoder: Encoder, state: bytes, steps: Steps) -> tuple[int, ...]:
+    actions = []
+    for step in steps:
+        actions.append({legal: action for action, legal in encoder.legal(state).items()}[step])
+        state = encoder.rules.after(state, (step,))
+    return tuple(actions)
+
+
+def action_number(action: Any) -> int:
+    """Takes NumPy's and PyTorch's scalars too."""
+    number = np.asarray(action)
+    if number.shape or number.dtype.kind not in "iu":
+        raise InputError("actions", f"an action is one whole number, not {action!r:.60}")
+    return int(number)
+
+
+def _name_of(game: Game) -> str:
+    rules, custom = layout_of(game).rules, game.component_id if game.components else ""
+    words = f"{game.title} for {game.rules.seats}", rules and f"rules={rules}"
+    return " ".join(filter(None, [*words, custom and f"set={custom}"]))
+
+
+@lru_cache(maxsize=512)  # Splendor has a Game for each choice of nobles
+def _encoder_of(game: Game) -> tuple[str, Encoder]:
+    return _name_of(game), layout_of(game).encoder(game.rules, game)

@@ -1,7 +1,9 @@
 """Many games, stepped together in the core."""
 
+import os
 import secrets
-from threading import Lock
+import weakref
+from threading import Lock, Thread
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -10,10 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from solver import defaults
 from solver._core.env.batch import Batch
 from solver._core.env.encoder import Encoder
-from solver._core.env.pool import CHUNK_ROWS
-from solver._env.encoding import Encoding
-from solver._env.variant import Variant, actions_of
-from solver._env.workers import Workers
+from solver._core.env.pool import CHUNK_ROWS, Pool
+from solver._env.encoding import Encoding, Variant, actions_of
 from solver._errors import IllegalMoveError, InputError, check_whole
 from solver._model.position import Position, new, position_of, read_position
 from solver._model.sets import Components
@@ -31,7 +31,7 @@ class Step(NamedTuple):
     seat: NDArray[np.int64]  # who acts next, from 1
     reward: NDArray[np.float32]  # each seat's share of the win, on the step that ends a game
     terminated: NDArray[np.bool_]  # the rules ended the game, and the row holds a new one
-    truncated: NDArray[np.bool_]  # the round limit did
+    truncated: NDArray[np.bool_]  # the same, but the round limit ended it
 
 
 class VectorEnv:
@@ -56,7 +56,7 @@ class VectorEnv:
         seed = secrets.randbits(64) if seed is None else _read_seed(seed)
         self._set_up(new(game, players, 0, rules=rules, components=components), games, threads)
         self._batch = Batch(self._variant.encoder, self.games, seed)
-        # The first reset() deals these same games, unless they have been touched.
+        # The first reset() deals these same games again, unless they have been played or replaced.
         self._unused_seed: int | None = seed
 
     def _set_up(self, sample: Position, games: int, threads: int) -> None:
@@ -170,7 +170,7 @@ class VectorEnv:
         return self.copy()
 
     def __getstate__(self) -> dict[str, Any]:
-        """Notation and actions, which outlast any change to the core's states."""
+        """Stores notation and actions, so that pickles survive changes to the core's states."""
         batch, rows = self._batch, []
         with self._lock:
             for index in range(self.games):
@@ -233,3 +233,36 @@ def _read_seed(seed: int) -> int:
 
 def _text(encoder: Encoder, state: bytes) -> str:
     return str(position_of(encoder.game, state))
+
+
+class Workers:
+    """One environment's threads. They start when first needed, and end when closed or collected."""
+
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._pool = Pool(0)
+        self._process: int | None = None  # the id of the process that they run in
+        self._threads: list[Thread] = []
+
+    def pool(self) -> Pool:
+        if self._process != os.getpid():  # a forked process has none of its parent's threads
+            self._process, self._pool = os.getpid(), Pool(self._count)
+            weakref.finalize(self, _close, self._pool, self._process).atexit = False
+            self._threads = []
+            for worker in range(self._count):
+                thread = Thread(target=self._pool.serve, args=[worker], name="env", daemon=True)
+                thread.start()
+                self._threads.append(thread)
+        return self._pool
+
+    def close(self) -> None:
+        if self._process == os.getpid():
+            self._pool.close()
+            for thread in self._threads:
+                thread.join()
+        self._process = None
+
+
+def _close(pool: Pool, process: int) -> None:
+    if process == os.getpid():  # in a forked child, the pool's lock may be held for ever
+        pool.close()

@@ -1,1 +1,1 @@
-"""Learns a network by self-play. Only model.py and progress.py need the optional libraries."""
+"""Trains a network by self-play. Only model.py imports PyTorch, and trainer.py imports it."""

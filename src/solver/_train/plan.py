@@ -1,4 +1,4 @@
-"""What a training run is asked to do, and the self-play that workers do for it."""
+"""A training run's settings, and the self-play task that workers run."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,8 +21,8 @@ from solver._model.position import deal, unpacked
 from solver._train.samples import Samples
 
 MAX_GAMES = 10**9
-MAX_SETS = 256  # a sample names its variant in a byte
-LAST_RATE = 0.1  # as a share of the first
+MAX_SETS = 256  # a sample stores its variant's index in a byte
+FINAL_RATE = 0.1  # as a fraction of the initial learning rate
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,10 +62,11 @@ class Plan:
             raise InputError("rate", f"give a number above 0 and at most 0.1, not {self.rate!r}")
 
     def variants(self) -> list[Game]:
-        """Self-play deals these in turn."""
+        """The combinations of seat count, rules and component set that self-play cycles through."""
         found = []
         for seats in self.players:
-            deal(self.game, seats, "", self.components, Deal(0))  # a fault here is the user's
+            # Reports bad seat counts or components, which the loop would hide.
+            deal(self.game, seats, "", self.components, Deal(0))
             for options in game_class(self.game).training_rules:
                 with suppress(InputError):  # some options suit only some seat counts
                     opening = deal(self.game, seats, options, self.components, Deal(0))
@@ -81,19 +82,20 @@ class Plan:
 
     @property
     def full_share(self) -> float:
-        """Of the decisions, those that get all the nodes and teach the policy."""
+        """The share of decisions that get a full search, and so a policy target."""
         return FULL_SHARE if self.quick else 1.0
 
     def rate_after(self, games: int) -> float:
+        """The learning rate, on a cosine schedule."""
         falling = (1 + cos(pi * min(games / self.games, 1))) / 2
-        return self.rate * (LAST_RATE + (1 - LAST_RATE) * falling)
+        return self.rate * (FINAL_RATE + (1 - FINAL_RATE) * falling)
 
 
 @lru_cache(maxsize=1)
 def _with_random_sets(
     game: str, tables: tuple[tuple[int, str], ...], sets: int, seed: int
 ) -> list[Game]:
-    """Seat counts and options come round in turn, each time with a new set."""
+    """Cycles through the seat counts and options, with a new random set for each variant."""
     rng = Random(f"{seed} sets")
     return [
         game_class(game).with_random_set(seats, options, rng).general()

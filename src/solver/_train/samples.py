@@ -1,7 +1,8 @@
-"""Self-play positions with their targets, and batches of them."""
+"""Training data: self-play samples, the replay buffer, and batches with their augmentation."""
 
 import io
 from collections.abc import Sequence
+from math import prod
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -13,16 +14,17 @@ from solver._core.search.selfplay import encode
 from solver._engine.networks.weights import DAMAGE
 from solver._errors import InputError
 from solver._files import write_atomically
+from solver._games.contract import Game, Rotation
 
 
 class Samples(NamedTuple):
-    """States, not features, are kept: they are a tenth of the size, and quick to encode."""
+    """Stores states rather than features: they are a tenth of the size, and quick to encode."""
 
-    kinds: NDArray[np.uint8]  # which variant each was played under
+    kinds: NDArray[np.uint8]  # the index of each sample's variant
     states: NDArray[np.uint8]
-    values: NDArray[np.float32]  # win shares, from the mover on
-    counts: NDArray[np.uint8]  # candidate steps; none at chance or after a quick search
-    visits: NDArray[np.uint16]  # of each candidate step, sample after sample
+    values: NDArray[np.float32]  # win shares by seat, starting from the mover's
+    counts: NDArray[np.uint8]  # the number of policy targets; 0 at chance or after a quick search
+    visits: NDArray[np.uint16]  # the policy targets of all the samples, concatenated
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
@@ -37,13 +39,13 @@ class Samples(NamedTuple):
 
     @classmethod
     def load(cls, path: Path, origin: str, variants: Sequence[Rules]) -> Self:
-        """The core trusts the states that it encodes, so those of another run are refused."""
+        """Refuses another run's samples, because the core does not validate the states."""
         try:
             with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
                 if (found := str(arrays.get("origin", origin))) != origin:
                     raise ValueError(f"it holds games of {found}, not of {origin}")
                 samples = cls(*(arrays[key] for key in cls._fields))
-            if not samples._fit(variants):
+            if not samples._matches(variants):
                 raise ValueError("its arrays do not fit this run")
             return samples
         except DAMAGE as error:
@@ -52,11 +54,11 @@ class Samples(NamedTuple):
             ) from None
 
     def save(self, path: Path, origin: str) -> None:
-        buffer = io.BytesIO()
-        np.savez(buffer, origin=origin, **self._asdict())
-        write_atomically(path, buffer.getvalue())
+        archive = io.BytesIO()
+        np.savez(archive, origin=origin, **self._asdict())
+        write_atomically(path, archive.getvalue())
 
-    def _fit(self, variants: Sequence[Rules]) -> bool:
+    def _matches(self, variants: Sequence[Rules]) -> bool:
         rows, played = len(self.kinds), np.unique(self.kinds).tolist()
         return (
             [array.dtype for array in self] == [np.uint8, np.uint8, np.float32, np.uint8, np.uint16]
@@ -69,29 +71,33 @@ class Samples(NamedTuple):
 
 
 class Batch(NamedTuple):
+    """Samples encoded as the network's inputs and targets."""
+
     features: NDArray[np.int32]
-    starts: NDArray[np.int32]  # of each sample's features, and their end
+    starts: NDArray[np.int32]  # the offset of each sample's features, and then their end
     outputs: NDArray[np.int64]  # how many of each sample's values are in use
     values: NDArray[np.float32]
     step_features: NDArray[np.int32]
-    owners: NDArray[np.int64]  # the sample of each step
+    owners: NDArray[np.int64]  # the index of the sample that each step belongs to
     visits: NDArray[np.float32]
 
 
 class _Round:
+    """One round's samples, which are drawn without replacement until all have been used."""
+
     def __init__(self, samples: Samples) -> None:
         self.samples, self._starts = samples, _starts(samples)
-        self._waiting = np.empty(0, np.int64)
+        self._unused = np.empty(0, np.int64)
 
     def draw(self, size: int, rng: np.random.Generator) -> Samples:
-        while len(self._waiting) < size:
-            self._waiting = np.append(self._waiting, rng.permutation(len(self._starts)))
-        rows, self._waiting = np.split(self._waiting, [size])
+        while len(self._unused) < size:
+            self._unused = np.append(self._unused, rng.permutation(len(self._starts)))
+        rows, self._unused = np.split(self._unused, [size])
         return _select(self.samples, self._starts, np.sort(rows))
 
 
-class Pool:
-    """The rounds of self-play that fitting draws from."""
+class ReplayBuffer:
+    """The recent rounds of self-play, from which training batches are drawn."""
 
     def __init__(self, variants: Sequence[Rules]) -> None:
         self._variants = list(variants)
@@ -105,7 +111,7 @@ class Pool:
         return sum(len(played.samples.kinds) for played in self.rounds.values())
 
     def draw(self, size: int, rng: np.random.Generator) -> Samples:
-        """About equally many from each round, and none again until all of its round have been."""
+        """About equally many samples from each round."""
         share = -(-size // len(self.rounds))
         return Samples.join([played.draw(share, rng) for played in self.rounds.values()])
 
@@ -126,7 +132,7 @@ class Pool:
 
 
 def _starts(samples: Samples) -> NDArray[np.int64]:
-    """Of each sample's visits."""
+    """The offset of each sample's policy targets."""
     return np.cumsum(samples.counts, dtype=np.int64) - samples.counts
 
 
@@ -141,3 +147,40 @@ def _select(samples: Samples, starts: NDArray[np.int64], rows: NDArray[np.int64]
         counts,
         samples.visits[steps],
     )
+
+
+class Symmetry:
+    """Data augmentation: rotates each sample's colours by a random amount."""
+
+    def __init__(self, game: Game) -> None:
+        rotation = game.rotation()
+        turn = _renumbering(game.rules.feature_blocks, rotation)
+        step_turn = _renumbering(game.rules.step_blocks, rotation)
+        features, steps = [np.sort(turn)], [np.sort(step_turn)]
+        while not np.array_equal(turn[features[-1]], features[0]):
+            features.append(turn[features[-1]])
+            steps.append(step_turn[steps[-1]])
+        self._features, self._steps = np.stack(features), np.stack(steps)
+
+    def rotated(self, batch: Batch, rng: np.random.Generator) -> Batch:
+        turns = rng.integers(len(self._features), size=len(batch.values), dtype=np.int32)
+        shifts = np.repeat(turns * self._features.shape[1], np.diff(batch.starts))
+        step_shifts = np.repeat(turns[batch.owners] * self._steps.shape[1], 3)
+        return batch._replace(
+            features=self._features.take(batch.features + shifts),
+            step_features=self._steps.take(batch.step_features + step_shifts),
+        )
+
+
+def _renumbering(
+    blocks: Sequence[tuple[str, tuple[int, ...]]], rotation: Rotation
+) -> NDArray[np.int32]:
+    """The feature that each feature becomes after one rotation."""
+    parts, start = [], 0
+    for name, shape in blocks:
+        numbers = start + np.arange(prod(shape), dtype=np.int32).reshape(shape)
+        for axis, order in rotation.get(name, {}).items():
+            numbers = numbers.take(order, axis)
+        parts.append(numbers.ravel())
+        start += prod(shape)
+    return np.concatenate(parts)

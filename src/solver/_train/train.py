@@ -9,18 +9,22 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
+import numpy as np
+
 from solver import defaults
 from solver._arena.executors import executor
 from solver._engine.networks.store import load_weights, shipped_weights
+from solver._engine.networks.weights import Weights
 from solver._errors import InputError
 from solver._files import write_atomically
-from solver._train.folder import Folder, Run
 from solver._train.plan import Plan
-from solver._train.progress import Training
-from solver._train.widening import widened
+from solver._train.progress import Folder, Run, Training, plot_strength
 
-# For the life of a run.
+# The settings that cannot change when a run is resumed.
 FIXED = ("game", "players", "components", "sets", "quick", "width", "seed")
+
+NEW_WEIGHT_NOISE = 10  # the standard deviation of the new weights, where 1,024 stands for 1.0
+NEW_BIAS = 300  # the new columns' bias, well inside the range that passes a gradient
 
 
 def train(
@@ -62,13 +66,12 @@ def train(
     with closing(folder), executor(jobs, scheduler) as workers:
         run = _open_run(folder, {k: v for k, v in asked.items() if v is not None}, start)
 
-        def standing() -> Training:
+        def snapshot() -> Training:
             return Training(folder.best, run.games, run.plan.games, run.losses, tuple(run.trials))
 
         if progress:
-            progress(standing())
-        from solver._train.plot import plot_strength  # these two are slow to import
-        from solver._train.trainer import Trainer
+            progress(snapshot())
+        from solver._train.trainer import Trainer  # PyTorch is slow to import
 
         plotted = len(run.trials)
         for _ in Trainer(folder, run, workers).rounds():
@@ -77,12 +80,12 @@ def train(
                     plot_strength(run, folder.plot)
                     plotted = len(run.trials)
             if progress:
-                progress(standing())
+                progress(snapshot())
             if cancel and cancel.is_set():
                 break
         if len(run.trials) > plotted:
             plot_strength(run, folder.plot)
-    return standing()
+    return snapshot()
 
 
 def _open_run(folder: Folder, given: dict[str, Any], start: str | os.PathLike[str] | None) -> Run:
@@ -115,3 +118,18 @@ def _open_run(folder: Folder, given: dict[str, Any], start: str | os.PathLike[st
         run.plan, run.inherited = replace(run.plan, width=width), max(weights.about.games, 1)
     folder.save(run)
     return run
+
+
+def widened(weights: Weights, width: int, seed: int) -> Weights:
+    """A wider network that plays the same: the new columns have no weight in the second layer."""
+    layers = weights.layers
+    features, added = len(layers["rows"]), width - layers["rows"].shape[1]
+    noise = np.random.default_rng(seed).normal(0, NEW_WEIGHT_NOISE, (features, added))
+    zero_weights = np.zeros((added // 8, *layers["weights"].shape[1:]), np.int8)
+    grown = {
+        "rows": np.hstack([layers["rows"], noise.round().astype(np.int8)]),
+        "gains": np.append(layers["gains"], np.ones(added, np.int16)),
+        "offsets": np.append(layers["offsets"], np.full(added, NEW_BIAS, np.int16)),
+        "weights": np.concatenate([layers["weights"], zero_weights]),
+    }
+    return Weights(weights.about, layers | grown, weights.name)

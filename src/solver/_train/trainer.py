@@ -18,16 +18,15 @@ from solver._engine.settings import Settings
 from solver._errors import InputError
 from solver._files import remove, write_atomically
 from solver._model.position import new
-from solver._train.fitting import Fitter
-from solver._train.folder import Folder, Run
+from solver._train.model import Fitter
 from solver._train.plan import play_games
-from solver._train.progress import Trial
-from solver._train.samples import Pool, Samples
+from solver._train.progress import Folder, Run, Trial
+from solver._train.samples import ReplayBuffer, Samples
 
 TASK_GAMES = 125
-REUSE = 3  # times that a sample is fitted, on average
-QUICK_REUSE = 1  # quick games cost little, and a second look at one teaches it by heart
-MOST_SAMPLES = 8_000_000  # some 1.5 GB
+REUSE = 3  # times that a sample is trained on, on average
+QUICK_REUSE = 1  # quick games are cheap, and a second pass over one overfits it
+MAX_SAMPLES = 8_000_000  # some 1.5 GB
 TRIAL_EVERY = 20  # rounds
 TRIAL_GAMES = 0.4  # as a share of a round's games
 
@@ -45,10 +44,10 @@ class Trainer:
             load_weights(folder.best).evaluator(self.game)
         self.origin = f"{run.plan.game} for {','.join(map(str, run.plan.players))}"
         rules = [variant.self_play_rules() for variant in variants]
-        self.pool = Pool(rules)
+        self.buffer = ReplayBuffer(rules)
         for number in folder.saved_rounds():
             if number < run.rounds:
-                self.pool.add(number, Samples.load(folder.round_file(number), self.origin, rules))
+                self.buffer.add(number, Samples.load(folder.round_file(number), self.origin, rules))
         self.fitter = Fitter(self.game, run.plan.width, self.weights, run.plan.seed)
 
     def _resume(self, path: Path) -> Weights:
@@ -63,27 +62,27 @@ class Trainer:
         return weights
 
     def rounds(self) -> Iterator[None]:
-        """Trains to the end, and pauses after each round is saved."""
+        """Trains to the end, and yields after each round is saved."""
         run, plan = self.run, self.run.plan
         began = monotonic() - run.seconds
-        games, tasks = self._deal_round(run.games)
+        games, tasks = self._start_round(run.games)
         while tasks:
             samples = Samples.join([result_of(task) for task in tasks])
-            # The next round is played during this one's fitting, once there is a network to play.
-            ahead = self._deal_round(games) if self.weights else None
+            # Once there is a network, the next round is played while this one is being fitted.
+            ahead = self._start_round(games) if self.weights else None
             samples.save(self.folder.round_file(run.rounds), self.origin)
             self._fit(samples, games)
             run.rounds, run.games = run.rounds + 1, games
             if run.rounds % TRIAL_EVERY == 0 or run.rounds in (2, 8) or games >= plan.games:
-                self._hold_trial(monotonic() - began)
+                self._play_trial(monotonic() - began)
             run.seconds = monotonic() - began
             self.folder.save(run)
             self._forget_old_rounds()
             yield
-            games, tasks = ahead or self._deal_round(games)
+            games, tasks = ahead or self._start_round(games)
 
-    def _deal_round(self, played: int) -> tuple[int, list[Future[Samples]]]:
-        """The games played once the round is done, and its tasks."""
+    def _start_round(self, played: int) -> tuple[int, list[Future[Samples]]]:
+        """Submits a round. Returns the total of games once it is done, and its tasks."""
         plan = self.run.plan
         end = min(played + plan.round, plan.games)
         network = self.weights.to_bytes(compressed=False) if self.weights else None
@@ -94,14 +93,14 @@ class Trainer:
 
     def _fit(self, samples: Samples, games: int) -> None:
         run, plan = self.run, self.run.plan
-        self.pool.add(run.rounds, samples)
+        self.buffer.add(run.rounds, samples)
         reuse = QUICK_REUSE if plan.quick else REUSE
         if run.inherited:  # a trained network would overfit the few rounds that the pool holds
             reuse = min(reuse, 1 + run.rounds // 3)
         rng = np.random.default_rng([plan.seed, run.rounds])
         rate = plan.rate_after(run.games)
         run.losses = self.fitter.fit(
-            self.pool, reuse * len(samples.kinds), rate, rng, plan.full_share
+            self.buffer, reuse * len(samples.kinds), rate, rng, plan.full_share
         )
         about = About.of(self.game, plan.players, run.inherited + games)
         if self.weights:
@@ -110,16 +109,16 @@ class Trainer:
         write_atomically(self.folder.latest, self.weights.to_bytes(compressed=False))
 
     def _forget_old_rounds(self) -> None:
-        """Keeps the newest half of all play."""
+        """Keeps the newest half of all the games played, within MAX_SAMPLES."""
         wanted = max((self.run.rounds + self.run.inherited // self.run.plan.round) // 2, 3)
-        while len(self.pool.rounds) > 1 and (
-            len(self.pool.rounds) > wanted or len(self.pool) > MOST_SAMPLES
+        while len(self.buffer.rounds) > 1 and (
+            len(self.buffer.rounds) > wanted or len(self.buffer) > MAX_SAMPLES
         ):
-            oldest = min(self.pool.rounds)
-            del self.pool.rounds[oldest]
+            oldest = min(self.buffer.rounds)
+            del self.buffer.rounds[oldest]
             remove(self.folder.round_file(oldest))
 
-    def _hold_trial(self, seconds: float) -> None:
+    def _play_trial(self, seconds: float) -> None:
         run, plan, folder = self.run, self.run.plan, self.folder
         seats = min(plan.players, key=lambda count: (count == 1, count))
         rival = folder.best if folder.best.exists() else "heuristic"
@@ -133,7 +132,7 @@ class Trainer:
         config = MatchConfig.of((a, b), opening, plan.component_file, games, seed)
         result = run_match(config, self.executor)
         score, gain = result.score.value, result.elo.value
-        # The match is on the stand-in set, which says too little of a network for every set.
+        # The match uses the stand-in set, which says too little about a network for any set.
         kept = gain > 0 or bool(plan.sets) or not folder.best.exists()
         run.trials.append(Trial(run.games, seconds, score, run.elo + gain, kept))
         if kept:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from solver import defaults
 from solver._engine.engine import Engine
 from solver._engine.settings import Settings
-from solver._env.variant import action_number
+from solver._env.encoding import action_number
 from solver._errors import IllegalMoveError, InputError, check_whole
 from solver._games import GAMES
 from solver._model.position import Position

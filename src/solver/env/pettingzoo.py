@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver import defaults
-from solver._env.variant import action_number
+from solver._env.encoding import action_number
 from solver._errors import InputError
 from solver._model.position import Position
 from solver._model.sets import Components

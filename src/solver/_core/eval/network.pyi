@@ -14,7 +14,7 @@ class Network(Evaluator):
     def __new__(
         cls,
         rules: Rules,
-        rows: NDArray[np.uint8],  # raised by 128
+        rows: NDArray[np.uint8],  # each weight plus 128
         gains: NDArray[np.int16],
         offsets: NDArray[np.int16],
         weights: NDArray[np.int8],
@@ -23,5 +23,5 @@ class Network(Evaluator):
         value: NDArray[np.int16],
         policy: NDArray[np.int16],
         kernel: str,
-        tuning: dict[str, float],
+        search_constants: dict[str, float],
     ) -> Self: ...

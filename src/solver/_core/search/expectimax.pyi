@@ -6,11 +6,11 @@ from typing_extensions import disjoint_base
 from solver._core.eval.evaluator import Evaluator
 from solver._core.search.budget import Budget
 
-# (shares, unrest, nodes, line)
+# (shares, instability, nodes, line)
 _Result: TypeAlias = tuple[list[float] | None, float | None, int, tuple[int, ...]]
 
 @disjoint_base
-class Deepening:
+class RootSearch:
     def __new__(
         cls,
         evaluator: Evaluator,

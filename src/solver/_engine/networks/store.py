@@ -21,7 +21,7 @@ def load_weights(path: Path) -> Weights:
 
 
 def shipped_weights(game: Game) -> Weights:
-    """One that was trained on this very set comes before one for any set."""
+    """Prefers a network trained on this component set to one for any set."""
     candidates = map(_shipped, _files(game.name, game.rules.seats))
     for weights in candidates:
         if not weights.misfit(game):
@@ -43,5 +43,6 @@ def _shipped(path: Path) -> Weights:
 
 @lru_cache(maxsize=4)
 def _read(path: Path, *version: int) -> Weights:
+    """`version` identifies the file's contents, so that a replaced file is read again."""
     with path.open("rb") as file:
         return Weights.from_bytes(file.read(min(version[-1], MAX_BYTES)), str(path))

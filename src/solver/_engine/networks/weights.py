@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
-from math import prod
+from math import inf, prod
 from tokenize import TokenError
 from typing import Any, Self
 
@@ -21,9 +21,9 @@ from solver._core.search.mcts import CONSTANTS
 from solver._errors import InputError
 from solver._games.contract import ANY_SET, Game
 
-FORMAT = 2
-# Files of format 1 held no constants, and were played with these.
-FIRST_CONSTANTS = {
+FORMAT = 3
+# Format 1 stored no MCTS constants. Its release played with these, named as in format 2.
+FORMAT_1_CONSTANTS = {
     "splendor": {
         2: {
             "explore": 0.32,
@@ -34,6 +34,19 @@ FIRST_CONSTANTS = {
             "trust": 0.65,
         }
     }
+}
+FORMAT_2_NAMES = {
+    "explore": "cpuct",
+    "growth": "cpuct_growth",
+    "settled": "cpuct_taper",
+    "first_play": "fpu_reduction",
+    "widening": "widening_factor",
+    "narrowing": "widening_reduction",
+    "discount": "luck_discount",
+    "trust": "root_policy_temperature",  # which is 1 / trust
+    "softening": "policy_softening",
+    "killer": "killer_prior",
+    "secrecy": "secrecy_rounds",
 }
 LARGEST_CONSTANT = 8
 MAX_BYTES = 256 << 20  # unpacked
@@ -73,8 +86,8 @@ class About:
     layout: str  # a hash of the game's features
     components: str
     seats: tuple[int, ...]  # the seat counts that it was trained on
-    games: int  # of self-play, with those of the networks that it grew from
-    # For each seat count, the MCTS constants that suit it better than the general ones.
+    games: int  # of self-play, including those of the networks that it was started from
+    # For each seat count, the MCTS constants that override the defaults.
     constants: Constants = field(default_factory=dict)
 
     @classmethod
@@ -86,8 +99,8 @@ class Weights:
     def __init__(self, about: About, layers: Mapping[str, NDArray[Any]], name: str) -> None:
         self.about, self.name = about, name
         self.layers = {key: layers[key] for key in LAYERS}
-        raised = {**self.layers, "rows": layers["rows"].view(np.uint8) ^ 128}
-        self.aligned = {key: _aligned(layer) for key, layer in raised.items()}
+        unsigned = {**self.layers, "rows": layers["rows"].view(np.uint8) ^ 128}  # adds 128
+        self.aligned = {key: _aligned(layer) for key, layer in unsigned.items()}
         self._extended: Weights | None = None
 
     @classmethod
@@ -97,16 +110,15 @@ class Weights:
                 if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                     raise ValueError("it is too large")
                 fields = json.loads(archive.read("about.json"))
-                if (version := fields.pop("format")) not in (1, FORMAT):
+                if (version := fields.pop("format")) not in range(1, FORMAT + 1):
                     raise InputError(
                         f"its format is version {version!r}, and this release reads 1 to "
                         f"{FORMAT}; upgrade solver",
                         source=name,
                     )
                 fields.update(seats=tuple(map(int, fields["seats"])), games=int(fields["games"]))
-                if version == 1:
-                    fields["constants"] = FIRST_CONSTANTS.get(fields["game"], {})
-                about = About(**fields | {"constants": _read_constants(fields["constants"])})
+                fields["constants"] = _checked(_migrated_constants(fields, version))
+                about = About(**fields)
                 layers = {key: _read_layer(archive, key) for key in LAYERS}
         except InputError:
             raise
@@ -147,14 +159,16 @@ class Weights:
     ) -> Network:
         game = self.view(game)
         layers = self.fitted(game).aligned
-        tuning = dict(self.about.constants.get(game.rules.seats, {}))
+        search_constants = dict(self.about.constants.get(game.rules.seats, {}))
         try:
-            return Network(rules or game.rules, **layers, kernel=kernel, tuning=tuning)
+            return Network(
+                rules or game.rules, **layers, kernel=kernel, search_constants=search_constants
+            )
         except ValueError as error:
             raise InputError(f"damaged ({error})", source=self.name) from None
 
     def fitted(self, game: Game) -> "Weights":
-        """With rows of zeros for the features that the game has gained since, so it plays alike."""
+        """These weights, padded with zero rows for features added to the game since training."""
         if cause := self.misfit(game):
             raise InputError(cause, source=self.name)
         game = self.view(game)
@@ -175,7 +189,10 @@ def layout_hash(game: Game) -> str:
 
 @cache
 def _layouts(features: Blocks, steps: Blocks) -> dict[str, int]:
-    """Blocks are only ever added at the end. For each earlier hash, the features added since."""
+    """Maps the hash of each earlier layout to the number of features added since.
+
+    Blocks are only ever appended, so every earlier layout is a prefix of the current one.
+    """
     return {
         _hash_blocks(features[:kept], steps): sum(prod(shape) for _, shape in features[kept:])
         for kept in range(1, len(features) + 1)
@@ -187,12 +204,32 @@ def _hash_blocks(*blocks: object) -> str:
     return hashlib.sha256(json.dumps(blocks).encode()).hexdigest()[:12]
 
 
-def _read_constants(stored: Constants) -> Constants:
-    for constants in stored.values():
+def _migrated_constants(fields: dict[str, Any], version: int) -> Constants:
+    """The constants of a file of any format, under their current names."""
+    stored = FORMAT_1_CONSTANTS.get(fields["game"], {}) if version == 1 else fields["constants"]
+    migrated: dict[int, dict[str, float]] = {
+        int(seats): dict(constants.items()) for seats, constants in stored.items()
+    }
+    if version >= 3:
+        return migrated
+    for constants in migrated.values():
+        if (exponent := constants.get("trust")) is not None:
+            constants["trust"] = 1 / exponent if exponent else inf
+    return {
+        seats: {FORMAT_2_NAMES.get(name, name): value for name, value in constants.items()}
+        for seats, constants in migrated.items()
+    }
+
+
+def _checked(by_seats: Constants) -> Constants:
+    for constants in by_seats.values():
         for name, value in constants.items():
-            if name not in CONSTANTS or not 0 <= value <= LARGEST_CONSTANT:
+            # The search raises priors to the power of 1 / temperature, so that is what is bounded.
+            is_temperature = name == "root_policy_temperature"
+            low, high = (1 / LARGEST_CONSTANT, inf) if is_temperature else (0, LARGEST_CONSTANT)
+            if name not in CONSTANTS or not low <= value <= high:
                 raise ValueError(f"search has no constant {name!r} that may be {value!r}")
-    return {int(seats): constants for seats, constants in stored.items()}
+    return by_seats
 
 
 def _read_layer(archive: zipfile.ZipFile, key: str) -> NDArray[Any]:
@@ -203,7 +240,7 @@ def _read_layer(archive: zipfile.ZipFile, key: str) -> NDArray[Any]:
 
 
 def _aligned(layer: NDArray[Any]) -> NDArray[Any]:
-    """A copy that starts on a cache line, or if large on a huge page, which NumPy asks for."""
+    """A copy aligned to a cache line, or if it is large, to a huge page, which NumPy requests."""
     page = HUGE_PAGE if layer.nbytes > HUGE_PAGE // 4 else 64
     block = np.empty(layer.nbytes + 2 * page, np.uint8)
     start = -block.ctypes.data % page
