@@ -64,7 +64,7 @@ def test_a_position_may_span_lines_and_a_second_corrects_it():
 def test_a_tag_cannot_break_its_line():
     record = Record(solver.parse(START), tags={"p1": "bot #1\ntake wug"})
     again = loads(str(record))
-    assert (again.tags, again.mainline()) == ({"p1": "bot 1 take wug"}, [])
+    assert (again.tags, again.mainline()) == ({"p1": "bot #1\ntake wug"}, [])
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_a_tag_cannot_break_its_line():
         (f"{START}\n{START} p3=-/-/0/-", "line 2: position: the record is of splendor for 2"),
         (f"{START}\nformat: 3", "line 2: format: this release reads formats 1 to 2"),
         (f"{START}\np2: take wug", "line 2: move: it is the turn of p1, not of 'p2'"),
-        (f"{START}\ntake: wugk", "line 2: take: "),
+        (f"{START}\ntake: rr\ntake: wugk\ntake: kk", "line 3: take: "),
         (f"{START}\n{'x' * 30_000}", "line 2: text: 30,000 characters"),
         ("# nothing\n", "record: it holds no position"),
     ],

@@ -34,12 +34,23 @@ def refusal(whole):
     return caught.value
 
 
+def lines_reported(whole):
+    """The numbers of the lines that a refusal or the notes name."""
+    try:
+        report = " ".join(loads(whole).notes)
+    except InputError as error:
+        report = str(error)
+    lists = re.findall(r"\b[Ll]ines? (\d+(?:(?:, | and )\d+)*)", report)
+    return [int(number) for number in re.findall(r"\d+", " ".join(lists))]
+
+
 @pytest.mark.parametrize("header", ["", "format: 1\n", "format: 1\np1: Ann\np2: Bob\n"])
 @pytest.mark.parametrize(
     "typed",
     [
         "Ann: take wug\nBob: take rr",
-        "Ann: wug\ntake rr",
+        "1. Ann: wug\ntake rr",
+        "Ann: wug Bob: rr",
         "ann:wug\nbob:rr",
         "p1: take wug\np2: take rr",
         "p1: wug\np2: rr",
@@ -82,7 +93,7 @@ def test_a_typed_game_reads_as_the_clean_one(header, typed):
         (RICH, "3r draw 4k r 2.3 draw 5r", "buy 3r draw 4k\nreserve 3w3g2k draw 5r"),
         (RICH, "3r\n4k\nL2\ndraw 5r", "buy 3r draw 4k\nreserve L2 draw 5r"),
         (RICH, "1. 1.4 (draw 4k)", "buy 3r draw 4k"),
-        (START, "L2\nAnn: r u4:7w draw 7k", "reserve L2\nreserve 7w draw 7k"),
+        (START, "p2: Ann\nL2\nAnn: r u4:7w draw 7k", "reserve L2\nreserve 7w draw 7k"),
         (START, "Ann: L2\nAnn: draw 5r", "reserve L2 draw 5r"),
         (LYDIA, "g b\nr f", "place g\ntake b draw r\nplace fountain"),
         (GLASS, "1 4 7\nrrg, r, ss, t", "bid 1 4 7 roll rrg reroll roll ss take"),
@@ -136,12 +147,17 @@ BAD = [
 @pytest.mark.parametrize(
     "whole", ["{start}\n{line}", "{start}\nformat: 1\n{line}\ntake rr", "{line}\n{start}"]
 )
-def test_a_bad_move_is_never_taken_for_a_tag_or_a_title(whole, line):
+def test_a_bad_move_is_refused_or_noted_with_its_line(whole, line):
     number = whole.splitlines().index("{line}") + 1
-    assert refusal(whole.format(start=START, line=line)).line == number
+    assert number in lines_reported(whole.format(start=START, line=line))
 
 
-@pytest.mark.parametrize("line", ["Ann: take wug", "Ann: wug", "p1: wug", "1. wug", "Аня: wug"])
+@pytest.mark.parametrize("line", [line for line in BAD if line.startswith(("Ann", "Turn"))])
+def test_a_bad_move_in_a_game_with_names_is_refused(line):
+    assert refusal(f"{START}\nAnn: ww\nBob: uu\n{line}\nBob: kk").line == 4
+
+
+@pytest.mark.parametrize("line", ["take wug", "1. wug", "Аня: wug"])
 def test_a_good_move_above_the_position_is_refused(line):
     assert refusal(f"{line}\n{START}").line == 1
 
@@ -149,10 +165,10 @@ def test_a_good_move_above_the_position_is_refused(line):
 @pytest.mark.parametrize(
     ("typed", "line"),
     [
-        ("Ann: wug\nAnn: rr", 3),
+        ("Ann: wug\nAnn: rr\nBob: kk", 3),
         ("Ann: wug\nBob: rr\nBob: kk", 4),
-        ("Ann: wug\nBob: rr\nCy: kk", 4),
-        ("Ann: wug rr", 2),
+        ("Ann: wug\nBob: rr\nCy: kk\nBob: wug", 5),
+        ("p1: Ann\nAnn: wug rr", 3),
         ("Bob: wug\np2: Bob Jones", 2),
     ],
 )
@@ -173,7 +189,7 @@ def test_remarks_stay_with_their_moves():
 
 
 def test_a_short_blind_reserve_is_a_secret():
-    record = loads(f"{START}\nAnn: L2 draw 5r")
+    record = loads(f"{START}\np1: Ann\nAnn: L2 draw 5r")
     assert (record.end.draws[0].secret_of, field(record.position.view(2), "p1")) == (1, "1y/-/0/h2")
 
 
@@ -221,9 +237,13 @@ def test_a_name_may_be_the_key_of_a_usual_tag():
 
 
 @pytest.mark.parametrize("line", ["Opening: take wug", "Result: wug"])
-def test_a_move_under_a_key_that_is_no_name_is_refused_until_it_is_marked(line):
-    assert refusal(f"{START}\n{line}").line == 2
+def test_a_move_under_a_key_that_is_no_name_gets_a_note_until_it_is_marked(line):
     key, _, value = line.lower().partition(": ")
+    record = loads(f"{START}\n{line}")
+    assert (record.tags, record.notes) == (
+        {key: value},
+        ["Line 2 is read as a tag, not as a move."],
+    )
     record = loads(f"{START}\ntag/{line}")
     assert (record.tags, record.notes, record.end.ply) == ({key: value}, [], 0)
 
@@ -232,8 +252,8 @@ def test_a_key_may_begin_with_the_word_tag():
     assert loads(f"format: 1\ntag team: yes\n{START}").tags == {"tag team": "yes"}
 
 
-def test_moves_in_unknown_words_are_refused_when_names_take_turns():
-    assert refusal(f"{START}\nAnn: nimmt\nBob: kauft\nAnn: kauft\nBob: nimmt").line == 2
+def test_moves_in_unknown_words_get_a_note():
+    assert lines_reported(f"{START}\nAnn: nimmt\nBob: kauft\nAnn: kauft") == [2, 3, 4]
 
 
 def test_a_numbered_move_behind_a_comment_sign_gets_a_note():
@@ -367,6 +387,7 @@ def dressed(record, rng, damaged=None, damage=None):
         rng.choice(["", record.start.game]),
         rng.choice(["", "Position: "]) + str(record.start),
     ]
+    lines += [f"p{seat}: {NAMES[seat - 1]}" for seat in range(1, record.start.players + 1)]
     lines += rng.sample(["format: 1", "Date: 2026-03-01", "Format: casual"], 2)
     numbers, full = [], True
     for node in record.mainline():
@@ -407,12 +428,12 @@ DAMAGES = [
 
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("game", GAMES)
-def test_a_damaged_move_is_refused_with_its_line(game, seed):
+def test_a_damaged_move_is_refused_or_noted_with_its_line(game, seed):
     record, rng = random_game(game, seed), random.Random(seed)
     first, *others, last = record.mainline()
     for node in first, last, *rng.sample(others, 3):
         typed, numbers = dressed(record, rng, node, rng.choice(DAMAGES))
-        assert refusal(typed).line == numbers[node.ply - 1]
+        assert numbers[node.ply - 1] in lines_reported(typed)
 
 
 def test_the_manuals_typed_game_reads_as_it_says():

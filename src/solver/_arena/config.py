@@ -19,7 +19,7 @@ from solver._engine.workspace import Workspace
 from solver._errors import InputError, check_whole
 from solver._files import read_text
 from solver._formats.loading import read_record
-from solver._formats.notes import position_notes
+from solver._formats.records import position_notes
 from solver._model.position import Position, check_position, new, read_position
 from solver._model.sets import Components
 from solver.text import unfenced

@@ -1,179 +1,192 @@
-"""Takes a typed line apart: its labels, its moves and its remarks."""
+"""Decides whether a line such as `Ann: take wug` is a move or a tag, and whose move it is.
+
+A label is a player's name only where the record shows that it is one: by a seat's tag
+(`p1: Ann`), by a move number before it (`3. Ann: wug`), or by labels on the moves throughout.
+"""
 
 import re
-import unicodedata
-from collections.abc import Container
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
 
-from solver._errors import NotationError
+from solver._errors import IllegalMoveError, InputError
+from solver._formats.statements import Statement, key_and_value
+from solver._formats.typed_lines import ROUND, is_round, split_line
 from solver._games.vocabulary import Likeness, Vocabulary
-from solver._model.tags import REMARK, ROUND, SEAT
-from solver.text import quote, tidy
+from solver._model.tags import SEAT, TEXT_KEY, UNDONE, UNPLAYED, begins_with_move, resembles_move
+from solver.text import MAX_TEXT, quote, tidy
 
-_ROUND = re.compile(rf"[^\W\d]+\.? \d+[ab]?|(?:round|turn|move)s?|{ROUND.pattern}")
-_OPENING = re.compile(
-    r"\s*(?:[-*>\u2022] +)?"
-    r"(?:(?:round|turn) ?\d++[ab]?+(?!\w| ?[:/]| of )[-.), ]*|\d+[ab][.)] |moves$)?",
-    re.IGNORECASE,
+# Moves are labelled throughout if this many have a label for each one that has none.
+_LABELLED_PER_OTHER = 4
+_FEWEST_MOVES_OF_A_GAME = 3  # fewer `label: move` lines may be the candidate moves of a puzzle
+_NO_LABEL, _ROUND_LABEL = "<none>", "<round>"  # `Turn 1` and `Turn 2` count as one label
+_FIRST_ROUND = {"round 1", "turn 1", "move 1"}
+_NUMBERED = re.compile(r"\d+ ?[.)]")
+# Labels of a move that was not played. They are names only if a seat's tag says so.
+_ANALYSIS_LABEL = re.compile(
+    r"(?:best|better|worse|also|or|instead|alt|alternative|idea|threat|hint|answer|solution)"
+    r"(?: move)?"
 )
-# These could begin a move too, so they are labels only before a verb or a name.
-_COUNTER = re.compile(r"\s*(?:move ?|[rt])\d+[-.), ]+(?=([^\W\d]+)(:?))", re.IGNORECASE)
-_BARE_NAME = re.compile(
-    r"(?<![^\s,;|])<?((?:player|seat) \d|[^\W\d][\w'.]*+)(\s*[>)]\s*| +-+ +|\t\s*| +)"
-    r"(?=([^\s,;|/]+))",
-    re.IGNORECASE,
-)
-_DASHES = dict.fromkeys(range(0x2010, 0x2016), "-")
-_NUMBER = re.compile(r"\s*\d+(?: ?[.)]+| (?=\s*[^\W\d]))")
-_WORD = re.compile(r"[^\s,;|]+")
-_GAP = re.compile(r"[,;|\t]|\s\s|\s[-/]\s")
-_LOOSE_DASH = re.compile(r"(?<=\s)-\s*$")  # before a remark, as in `take wug - 19:32`
-_COST = re.compile(r"\s*\d[a-z]", re.IGNORECASE)
-_LONGEST_NAME = 5  # words
 
 
-@dataclass(slots=True)
-class Part:
-    """A run of moves, with the name before it and the remarks after it."""
+class Labels:
+    """What one record's labels stand for."""
 
-    name: str = ""
-    text: str = ""
-    remarks: list[str] = field(default_factory=list)
+    def __init__(self, lines: list[Statement], start: int, players: int, words: Vocabulary) -> None:
+        """`start` is the line of the first position. No move stands above it."""
+        self._words, self._players = words, players
+        self._tags = {one.line: key_and_value(one.text) for one in lines if one.kind == "tag"}
+        self._below = [one for one in lines if one.line > start and one.kind in ("tag", "move")]
+        self._keys = {key for key, _ in self._tags.values()}
+        # The lines that have the shape of a tag, but could be moves.
+        self._candidates = {
+            line for line, pair in self._tags.items() if line > start and self._may_be_move(*pair)
+        }
+        self._seats_by_name = _seats_by_name(
+            pair for line, pair in self._tags.items() if line not in self._candidates
+        )
 
+    def _may_be_move(self, key: str, value: str) -> bool:
+        if "/" in key or key in (UNPLAYED, UNDONE) or TEXT_KEY.fullmatch(key):
+            return False
+        if SEAT.fullmatch(key) and tidy(value[:MAX_TEXT]) in self._keys:
+            return False  # `p1: ruby` gives a name, if `ruby:` labels another line
+        return resembles_move(self._words, key, value)
 
-def is_round(label: str) -> bool:
-    return bool(_ROUND.fullmatch(label)) and not SEAT.fullmatch(label)
+    def seats(self, name: str) -> set[int]:
+        """The seats that the tags give to a tidied name, or that it numbers. It may have none."""
+        numbered = SEAT.fullmatch(name)
+        return self._seats_by_name.get(name) or ({int(numbered[1])} if numbered else set())
 
+    @cached_property
+    def _labels_by_line(self) -> dict[int, list[str]]:
+        """The tidied labels of the moves on each line that seems to hold any."""
+        found = {}
+        for line, text, kind in self._below:
+            if kind == "move" or line in self._candidates:
+                with suppress(InputError):
+                    found[line] = self._labels_of(line, text)
+        return {line: labels for line, labels in found.items() if labels}
 
-def parts_of(line: str, words: Vocabulary, names: Container[str], early: bool) -> list[Part]:
-    """No word of the line is lost but a round's label.
+    def _labels_of(self, line: int, text: str) -> list[str]:
+        words, (key, value) = self._words, key_and_value(text)
+        parts = split_line(text, words, self._seats_by_name)
+        moves = [part for part in parts if part.moves and words.likeness(part.moves)]
+        labels = [tidy(part.name) or _NO_LABEL for part in moves]
+        names = [label for label in labels if label != _NO_LABEL]
+        if labels and value and is_round(key):
+            return [_ROUND_LABEL, *names]
+        if line in self._tags and not begins_with_move(words, key, value):
+            return names or [key]
+        is_draw_alone = labels == [_NO_LABEL] and words.continues_move(moves[0].moves)
+        return [] if is_draw_alone else labels
 
-    `names` are those known so far, tidied. While it is `early`, a new one needs no colon.
-    """
-    line = unicodedata.normalize("NFKC", line).replace("\u3001", ",").replace("**", "")
-    line = line.translate(_DASHES)
-    parts, at, text = [Part()], 0, ""
-    for remark in REMARK.finditer(line):
-        text += line[at : remark.start()]
-        at, said = remark.end(), _unwrapped(remark[0])
-        if not line.startswith(":", at):  # or it is part of a label, as in `Ann (p1):`
-            _add_text(parts, _with_colons(text, words, names, early), words, names)
-            text = ""
-        first = tidy(said).partition(" ")[0]
-        # `(pay 5k2y)` changes the move, so it cannot be left as a remark.
-        is_tail = first in words.prompter.tails and words.likeness(tidy(said)) is Likeness.FULL
-        if is_tail and remark[0][0] != "/":
-            parts[-1].text += f" {said}"
-        elif said:
-            parts[-1].remarks.append(said)
-    _add_text(parts, _with_colons(text + line[at:], words, names, early), words, names)
-    return parts
+    @cached_property
+    def _move_labels(self) -> set[str]:
+        """The labels that stand before moves. This is the rule at the top of the module."""
+        by_line = self._labels_by_line
+        uses = Counter(label for labels in by_line.values() for label in labels)
+        tagged = uses.keys() & self._seats_by_name
+        numbered = {
+            by_line[line][0]
+            for line, text, _ in self._below
+            if line in by_line and _NUMBERED.match(text)
+        } - {_NO_LABEL}
+        seats_and_rounds = {one for one in uses if one == _ROUND_LABEL or SEAT.fullmatch(one)}
+        shown = tagged | numbered | seats_and_rounds
+        # The commonest of the other labels, one for each seat that no tag accounts for.
+        free_seats = self._players - len({seat for name in tagged for seat in self.seats(name)})
+        commonest = [
+            label
+            for label, _ in uses.most_common()
+            if label not in tagged | seats_and_rounds | {_NO_LABEL}
+            and not _ANALYSIS_LABEL.fullmatch(label)
+        ]
+        throughout = shown.union(commonest[: max(free_seats, 0)])
+        labelled = sum(uses[label] for label in throughout)
+        unlabelled = sum(labels[0] == _NO_LABEL for labels in by_line.values())
+        # One label shows nothing, unless it begins the count of rounds.
+        is_enough = labelled > 1 or (_ROUND_LABEL in uses and self._keys & _FIRST_ROUND)
+        if is_enough and labelled >= _LABELLED_PER_OTHER * unlabelled:
+            return throughout
+        return shown if tagged or numbered else set()
 
+    @cached_property
+    def names(self) -> set[str]:
+        """Every name that the record shows to be a player's, tidied."""
+        return (self._seats_by_name.keys() | self._move_labels) - {_ROUND_LABEL}
 
-def _with_colons(text: str, words: Vocabulary, names: Container[str], early: bool) -> str:
-    """`Ann takes wug` and `p1 - wug`, as `Ann: take wug` and `p1: wug`."""
+    def is_name(self, label: str) -> bool:
+        return bool(self.seats(tidy(label))) or tidy(label) in self.names
 
-    def labelled(found: re.Match[str]) -> str:
-        name, sign, following = found[1], found[2].strip(" "), tidy(found[3])
-        known = tidy(name) in names or SEAT.fullmatch(tidy(name))
-        new = early and (sign or not name.islower()) and not words.is_known(tidy(name))
-        # A word before a short form may be a mistyped verb, so a new name needs a sign there.
-        verb = words.is_verb(following) and following not in words.prompter.tails
-        begins = verb or (words.is_term(following) and (known or sign))
-        is_name = (known and not words.is_term(tidy(name))) or new
-        return f"{name}: " if is_name and begins and ":" not in found[3] else found[0]
+    @cached_property
+    def moves_shaped_like_tags(self) -> set[int]:
+        """The lines that have the shape of a tag, and are moves."""
+        if not self._candidates:
+            return set()
+        moves = self._labels_by_line or [0]
+        first, last = min(moves), max(moves)
+        tags = (one.line for one in self._below if one.kind == "tag")
+        return {line for line in tags if self._is_move(line, first < line < last)}
 
-    text = words.uninflected(text)
-    if (count := _COUNTER.match(text)) and (count[2] or words.is_verb(count[1].lower())):
-        text = text[count.end() :]
-    return _BARE_NAME.sub(labelled, text)
+    def _is_move(self, line: int, is_between_moves: bool) -> bool:
+        key, value = self._tags[line]
+        if line not in self._labels_by_line:
+            # `Ann: zzq` between two moves is a mistyped move, which has to be refused.
+            label = _ROUND_LABEL if ROUND.fullmatch(key) else key
+            return is_between_moves and label in self._move_labels
+        label = self._labels_by_line[line][0]
+        if label == _NO_LABEL or label in self._move_labels:
+            return True
+        # `p1: take wug` is a move, but `p1: wug` may give a name.
+        return bool(SEAT.fullmatch(label)) and self._words.likeness(value) is Likeness.FULL
 
-
-def _unwrapped(remark: str) -> str:
-    closing = {"(": ")", "[": "]", "{": "}"}.get(remark[0])
-    return (remark[1:].removesuffix(closing) if closing else remark.removeprefix("//")).strip()
-
-
-def _add_text(parts: list[Part], text: str, words: Vocabulary, names: Container[str]) -> None:
-    if not (parts[-1].text or parts[-1].name):
-        text = _OPENING.sub("", text, count=1)
-    *labelled, rest = _cut_at_labels(text, words)
-    for chunk in labelled:
-        moves, label = _split_label(chunk, words, names)
-        if label or parts[-1].text or parts[-1].name:
-            moves = "" if _NUMBER.fullmatch(moves) and not parts[-1].name else moves
-        _add_moves(parts, moves, words)
-        if not label or tidy(label) in names or not (label.isdigit() or is_round(tidy(label))):
-            _add_name(parts, label)
-        elif parts[-1].text:
-            parts.append(Part())
-    _add_moves(parts, rest, words)
-
-
-def _add_name(parts: list[Part], name: str) -> None:
-    last = parts[-1]
-    if last.text and name:
-        parts.append(Part(name))
-    elif last.name and name and not SEAT.fullmatch(tidy(last.name)):
-        raise NotationError("move", f"none stands between {quote(last.name)} and {quote(name)}")
-    else:
-        last.name = last.name or name
-
-
-def _add_moves(parts: list[Part], text: str, words: Vocabulary) -> None:
-    if (text := _LOOSE_DASH.sub("", text).strip(" \t,;|")) in ("", ".", "/"):
-        return
-    if parts[-1].text and tidy(text).partition(" ")[0] not in words.prompter.tails:
-        parts.append(Part())
-    parts[-1].text = f"{parts[-1].text} {text}".strip()
-
-
-def _cut_at_labels(text: str, words: Vocabulary) -> list[str]:
-    """At each colon but those of a card's name (`w5:3w7k`) and those after a verb."""
-    first, *others = text.split(":")
-    chunks = [first]
-    for piece in others:
-        *_, before, last = ["", "", *_WORD.findall(chunks[-1][-60:].lower())]
-        close = not piece[:1].isspace() or words.is_verb(before)
-        if close and words.is_term(last) and not last.isdigit() and _COST.match(piece):
-            chunks[-1] += f":{piece}"
-        elif words.is_verb(last) and last != "move" and not _starts_with_verb(piece, words):
-            chunks[-1] += f" {piece}"
-        else:
-            chunks.append(piece)
-    return chunks
-
-
-def _starts_with_verb(text: str, words: Vocabulary) -> bool:
-    return words.is_verb(tidy(text).partition(" ")[0])
-
-
-def _split_label(chunk: str, words: Vocabulary, names: Container[str]) -> tuple[str, str]:
-    """What stands before a colon, as the moves that come first and the label."""
-    chunk = chunk.rstrip()
-    number = _NUMBER.match(chunk)
-    floor = max([number.end() if number else 0, *(gap.end() for gap in _GAP.finditer(chunk))])
-    found = list(_WORD.finditer(chunk, floor))[-_LONGEST_NAME:]
-    if not found:
-        return chunk, ""
-    if ROUND.fullmatch(tidy(chunk)):
-        return "", chunk
-    start = next((word.start() for word in found if tidy(chunk[word.start() :]) in names), None)
-    if start is None:
-        start = found.pop().start()
-        if found and is_round(tidy(chunk[found[-1].start() :])):
-            # `take 2: ...` is no round.
-            word = tidy(found[-1][0])
-            start = found[-1].start() if word == "move" or not words.is_verb(word) else start
-            found.clear()
-        while found and _may_be_name(found[-1][0], words):
-            start = found.pop().start()
-    return chunk[:start].strip(" -"), chunk[start:]
+    def is_typed_game(self, refused_line: int) -> bool:
+        """Whether the moves that are shaped like tags are surely moves, despite that refusal."""
+        lines = self.moves_shaped_like_tags & self._labels_by_line.keys()
+        labels = [self._labels_by_line[line][0] for line in lines]
+        # It takes twice as many to be sure if not even the first of them could be played.
+        fewest = _FEWEST_MOVES_OF_A_GAME * (1 if refused_line > min(lines, default=0) else 2)
+        is_series = len(labels) >= fewest and len(set(labels)) < len(labels)
+        has_tagged_name = not self._seats_by_name.keys().isdisjoint(labels)
+        other_moves = sum(one.kind == "move" for one in self._below)
+        return (is_series or has_tagged_name) and len(lines) > other_moves
 
 
-def _may_be_name(word: str, words: Vocabulary) -> bool:
-    """`Ruby Smith` is a name, and in `ruby Smith` a move ends before one."""
-    plain = tidy(word)
-    if words.is_verb(plain) or any(map(str.isdigit, word)) or "/" in word:
-        return False
-    return word.istitle() or not words.likeness(plain)
+def _seats_by_name(tags: Iterable[tuple[str, str]]) -> dict[str, set[int]]:
+    """`Ann` stands for `Ann Smith` too, unless it is the whole name of another seat."""
+    whole_names: dict[str, set[int]] = {}
+    single_words: dict[str, set[int]] = {}
+    for key, value in tags:
+        seat = SEAT.fullmatch(key.rpartition("/")[2])
+        if seat and (name := tidy(value[:MAX_TEXT])):
+            whole_names.setdefault(name, set()).add(int(seat[1]))
+            for word in name.split():
+                single_words.setdefault(word, set()).add(int(seat[1]))
+    return single_words | whole_names
+
+
+class TurnOrder:
+    """Checks each name against the seat to move. A name with no tag takes its first seat."""
+
+    def __init__(self, labels: Labels) -> None:
+        self._labels = labels
+        self.names: dict[int, str] = {}  # by seat, as typed before its moves
+
+    def check(self, name: str, seat: int) -> None:
+        """Raises unless it is that player's turn."""
+        plain = tidy(name)
+        seats = self._labels.seats(plain) or {
+            taken for taken, known in self.names.items() if tidy(known) == plain
+        }
+        is_in_turn = seat in seats if seats else seat not in self.names
+        if not is_in_turn:
+            mover = quote(self.names[seat]) if seat in self.names else f"p{seat}"
+            raise IllegalMoveError(
+                "move",
+                f"it is the turn of {mover}, not of {quote(name)}; "
+                "a move is missing before this one, or the name is wrong",
+            )
+        if not SEAT.fullmatch(plain):
+            self.names.setdefault(seat, name)

@@ -12,20 +12,23 @@ from solver.text import quote, tidy
 
 MOST_TRIES = 10_000  # for one file; a long game needs a tenth of it
 _LONGEST_MOVE = 16  # words
+# What people put between two moves: two spaces, a tab, ` / `, or the space before `red/red`.
 _WIDE_GAP = re.compile(r"\s\s+|\t|\s[-/|]\s| (?=\w+/\w)")
-_WORD = re.compile(r"([\s,;/|]*)([^\s,;/|]+)")
+_GAP_AND_WORD = re.compile(r"([\s,;/|]*)([^\s,;/|]+)")
 
 
 class Reading(NamedTuple):
-    position: Position  # after it
+    """One way to understand a run of short forms."""
+
+    position: Position  # after its moves
     lines: tuple[str, ...] = ()  # in full notation
 
     def __str__(self) -> str:
         return " ".join(self.lines)
 
 
-class Overworked(Exception):
-    """No InputError, since those only rule out one reading."""
+class TooManyTries(Exception):
+    """The file takes too long to read. It is no InputError, which rules out only one reading."""
 
 
 class Shorthand:
@@ -35,7 +38,7 @@ class Shorthand:
         self._words, self._tries = words, 0
 
     def read(self, position: Position, texts: list[str]) -> Reading:
-        """The one reading of texts that may each be what was meant. The first one's error shows."""
+        """The only legal reading of any of `texts`. With none, it raises the first's error."""
         found: list[Reading] = []
         errors = []
         for text in texts:
@@ -53,10 +56,10 @@ class Shorthand:
             raise NotationError("move", cause)
         return first
 
-    def spend(self) -> None:
+    def count_try(self) -> None:
         self._tries += 1
         if self._tries > MOST_TRIES:
-            raise Overworked
+            raise TooManyTries
 
     def _readings(self, position: Position, text: str) -> list[Reading]:
         """As `table` would read it, or else in every way that it can be cut into moves."""
@@ -68,23 +71,25 @@ class Shorthand:
                 for clause in clauses:
                     reading = self._extended(reading, clause)
                 return [reading]
-        return self._cuttings(position, text)
+        return self._readings_of_all_cuts(position, text)
 
     def _extended(self, reading: Reading, text: str) -> Reading:
-        self.spend()
+        """The reading with one more move."""
+        self.count_try()
         game, state = unpacked(reading.position)
         if reading.position.winners is None:
             text = prompter_for(game).expand(state, text)
         after, played = advance(reading.position, text, None)
         return Reading(after, (*reading.lines, played.line))
 
-    def _cuttings(self, position: Position, text: str) -> list[Reading]:
-        if not (items := _WORD.findall(text)):
+    def _readings_of_all_cuts(self, position: Position, text: str) -> list[Reading]:
+        if not (items := _GAP_AND_WORD.findall(text)):
             raise NotationError("move", f"{quote(text)} holds none")
         cuts = [at for at in range(1, len(items)) if self._may_cut(*items[at])] + [len(items)]
+        # The legal readings of the first n words, by n.
         reached: dict[int, dict[str, Reading]] = {0: {"": Reading(position)}}
-        blamed = NotationError("move", f"{quote(text)} is too long for one")
-        failure: InputError = blamed
+        too_long = NotationError("move", f"{quote(text)} is too long for one")
+        failure: InputError = too_long
         for place, start in enumerate([0, *cuts[:-1]]):
             # Two readings are enough to refuse the line.
             for reading in list(reached.get(start, {}).values())[:2]:
@@ -94,7 +99,8 @@ class Shorthand:
                         longer = self._extended(reading, piece)
                         reached.setdefault(end, {})[str(longer)] = longer
                     except InputError as error:
-                        if not start or self._may_cut("", items[start][1]) or failure is blamed:
+                        # Prefer the error of a piece that begins as a move does.
+                        if not start or self._may_cut("", items[start][1]) or failure is too_long:
                             failure = error
                     if end < len(items) and self._must_cut(*items[end]):
                         break
@@ -103,10 +109,9 @@ class Shorthand:
         return list(reached[len(items)].values())
 
     def _must_cut(self, gap: str, word: str) -> bool:
-        words = self._words
-        return ";" in gap or (words.is_verb(word) and word not in words.prompter.tails)
+        return ";" in gap or (self._words.is_verb(word) and not self._words.continues_move(word))
 
     def _may_cut(self, gap: str, word: str) -> bool:
-        """Plain words such as `white blue red` stay together, unless something parts them."""
+        """Plain words such as `white blue red` stay together, unless a sign separates them."""
         words = self._words
-        return bool(gap.strip()) or words.is_verb(word) or len(word) < 3 or words.is_compact(word)
+        return bool(gap.strip()) or words.is_verb(word) or len(word) < 3 or words.is_notation(word)

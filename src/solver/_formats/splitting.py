@@ -15,7 +15,7 @@ from solver._games.prompter import prompter_for
 from solver._games.vocabulary import Likeness, Vocabulary
 from solver._model.position import Position, new, read_position, unpacked
 from solver._model.sets import Components
-from solver._model.tags import SEAT, is_bare_move, text_likeness
+from solver._model.tags import SEAT
 from solver.text import MAX_TEXT, listing, unfenced
 
 _FIRST_SEAT_FIELD = re.compile(r"\bp1\s*=", re.IGNORECASE)  # every position has one
@@ -149,14 +149,14 @@ class _Game:
     def _is_move(self, line: Statement) -> bool:
         """A title has the shape of a move, and `Ann: take wug` that of a tag."""
         if line.kind == "move":
-            return line.text in "()" or bool(text_likeness(self._words, line.text[:MAX_TEXT]))
+            return line.text in "()" or bool(self._words.likeness(line.text))
         if line.kind != "tag":
             return False
         key, value = key_and_value(line.text[:MAX_TEXT])
         if key in _HEADER_KEYS:
             return False
-        in_full = text_likeness(self._words, value) is Likeness.FULL
-        return in_full or is_bare_move(self._words, value)
+        in_full = self._words.likeness(value) is Likeness.FULL
+        return in_full or self._words.is_only_a_move(value)
 
 
 def _position(line: Statement, components: Components) -> Position | None:

@@ -1,91 +1,129 @@
-"""Whether text might be a move, judged by its words alone, so that a bad move still counts."""
+"""Judges from its words alone whether text is meant as a move, so that a bad move counts too."""
 
 import re
 from enum import IntEnum
 
 from solver._games.prompter import Prompter
+from solver.text import MAX_TEXT, tidy
+
+# What people add to a move. A bracket that is never closed runs to the end of the line.
+REMARK = re.compile(
+    r"""
+      //.*                                  # // too slow
+    | \( (?: [^()] | \([^()]*+\) )++ \)?    # (a habit), which may hold one more pair
+    | \[ [^][]++ \]?                        # [a habit]
+    | \{ [^{}]++ \}?                        # {a habit}
+    | [!?]+
+    | (?: @[ ]? | \bat[ ] )? (?<![\w.:])    # 19:32, at 7:32 pm, @ 2026-03-01 19:32:10
+      (?: \d{4}-\d\d-\d\d[ ] )? \d\d?:\d\d (?: :\d\d )? (?: [ ]?[ap]m )? (?!\w)
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 _WORD = re.compile(r"[^\s,;:/|+&!?\"'()\[\]{}*]+")
 _FILLERS = {"and", "then", "the", "at", "to", "of", "on", "from", "-", "->", "one", "two", ""}
-_IRREGULAR = {"took": "take", "bought": "buy", "drew": "draw", "paid": "pay"}
-_NOUNS = {"gem", "token", "chip", "card", "deck", "gate", "merchant", "contract", "worker"}
+_IRREGULAR_VERBS = {"took": "take", "bought": "buy", "drew": "draw", "paid": "pay"}
+_PIECES = {"gem", "token", "chip", "card", "deck", "gate", "merchant", "contract", "worker"}
+_LONGEST_VERB = 11  # letters, with a typo
 
 
 class Likeness(IntEnum):
+    """How much a text looks like a move."""
+
     NONE = 0
-    SOME = 1  # a short form, a verb alone, or a slip
-    FULL = 2  # a verb with what it acts on
+    SOME = 1  # a short form, a verb alone, or a typo: `wug`, `pass`, `tkae red`
+    FULL = 2  # a verb and its argument: `take wug`
 
 
 class Vocabulary:
-    """The words of one game's moves. Texts arrive tidied."""
+    """The words of one game's moves. A single word must be given in lower case."""
 
     def __init__(self, prompter: Prompter) -> None:
         self.prompter = prompter
-        self._near_verbs = {near for verb in prompter.verbs for near in _shortened(verb)}
+        self._verb_typos = {typo for verb in prompter.verbs for typo in _deletions(verb)}
         forms = {verb + end: verb for verb in prompter.verbs for end in ("s", "es", "d", "ed")}
-        self._forms = {
+        self._base_verbs = {
             form: verb
-            for form, verb in (forms | _IRREGULAR).items()
-            if self.is_verb(verb) and not self.is_term(form)
+            for form, verb in (forms | _IRREGULAR_VERBS).items()
+            if self.is_verb(verb) and not self.is_argument(form)
         }
 
-    def uninflected(self, text: str) -> str:
-        """With `take` for `takes` and `took`."""
-        return re.sub(r"[^\s,;:]+", lambda word: self._forms.get(word[0].lower(), word[0]), text)
+    def with_base_verbs(self, text: str) -> str:
+        """The text with `take` in place of `takes` and `took`, and so on."""
+        return re.sub(
+            r"[^\s,;:]+", lambda word: self._base_verbs.get(word[0].lower(), word[0]), text
+        )
 
     def is_verb(self, word: str) -> bool:
         return word in self.prompter.verbs
 
-    def is_term(self, word: str) -> bool:
-        """Whether a verb could act on it."""
+    def continues_move(self, text: str) -> bool:
+        """Whether the text begins with a verb, such as `draw`, that adds to the move before it."""
+        return tidy(text).partition(" ")[0] in self.prompter.tails
+
+    def is_argument(self, word: str) -> bool:
+        """Whether the word could follow a verb, as `red`, `wug` and `3` can."""
         names = self.prompter.names
         return word in names or word.removesuffix("s") in names or self._is_code(word)
 
-    def is_compact(self, word: str) -> bool:
-        """Notation such as `wug` or `2.3`, which prose does not hold by chance."""
+    def is_notation(self, word: str) -> bool:
+        """Whether it is an argument that prose does not hold by chance, such as `wug` or `2.3`."""
         return len(word) > 1 and not word.isdigit() and self._is_code(word)
 
-    def is_known(self, word: str) -> bool:
-        """Whether a move, or a slip in one, could hold it."""
-        return word in _FILLERS or self.is_term(word) or self._is_near_verb(word)
+    def is_move_word(self, word: str) -> bool:
+        """Whether a move, even with a mistyped verb, could hold the word."""
+        return word in _FILLERS or self.is_argument(word) or self._is_verb_or_typo(word)
 
-    def _is_code(self, word: str) -> bool:
-        return bool(self.prompter.codes.fullmatch(word))
-
-    def _is_near_verb(self, word: str) -> bool:
-        return len(word) < 12 and not self._near_verbs.isdisjoint(_shortened(word))
+    def is_only_a_move(self, text: str) -> bool:
+        """True of `take wug` and `wug`, but not of the place `UK` or the rating `4.5`."""
+        plain = tidy(text[:MAX_TEXT])
+        if text.islower() and plain.isalpha() and self.is_notation(plain):
+            return True
+        known = all(self.is_verb(word) or self.is_argument(word) for word in plain.split())
+        return known and self.likeness(plain) is Likeness.FULL
 
     def likeness(self, text: str) -> Likeness:
-        found = (word.strip(".") for word in _WORD.findall(self.uninflected(text)))
+        """That of typed text without its remarks, or of its likeliest part between labels."""
+        text = text[: MAX_TEXT // 2]
+        plain = tidy(REMARK.sub(" ", text)) or tidy(text.strip("0123456789:"))
+        return max(map(self._phrase_likeness, {plain, *plain.split(": ")}))
+
+    def _phrase_likeness(self, text: str) -> Likeness:
+        found = (word.strip(".") for word in _WORD.findall(self.with_base_verbs(text)))
         words = [word for word in found if word not in _FILLERS]
         if not all(map(str.isdigit, words[1:])):
             words = [word for word in words if not word.isdigit() or self._is_code(word)]
         if not words:
             return Likeness.NONE
-        terms = [self.is_term(word) for word in words]
-        if any(self.is_verb(word) and terms[at] for at, word in enumerate(words[:-1], 1)):
+        is_argument = [self.is_argument(word) for word in words]
+        if any(self.is_verb(word) and is_argument[at] for at, word in enumerate(words[:-1], 1)):
             return Likeness.FULL
-        mostly = 2 * (sum(terms) + sum(map(self.is_verb, words))) > len(words)
-        coded = len(words) <= 3 and any(map(self.is_compact, words))
+        mostly_known = 2 * (sum(is_argument) + sum(map(self.is_verb, words))) > len(words)
+        short_form = len(words) <= 3 and any(map(self.is_notation, words))
         # As in `bought a card`, or `got white, blue and green`.
-        nouns = sum(terms) + sum(word.removesuffix("s") in _NOUNS for word in words)
-        told = nouns > 2 or (nouns > 0 and any(map(self.is_verb, words[:2])))
-        return Likeness(mostly or coded or told or self._has_slip(words, terms))
+        nouns = sum(is_argument) + sum(word.removesuffix("s") in _PIECES for word in words)
+        described = nouns > 2 or (nouns > 0 and any(map(self.is_verb, words[:2])))
+        mistyped = self._is_mistyped_move(words, is_argument)
+        return Likeness(mostly_known or short_form or described or mistyped)
 
-    def _has_slip(self, words: list[str], terms: list[bool]) -> bool:
-        """As in `take wxg`, `tkae red`, `takewug` or `wxg draw 5r`."""
+    def _is_mistyped_move(self, words: list[str], is_argument: list[bool]) -> bool:
         first = words[0]
-        if self.is_verb(first):
-            return len(words) <= 2 or any(terms)
-        if self._is_near_verb(first) and all(terms[1:2]):
+        if self.is_verb(first):  # take wxg
+            return len(words) <= 2 or any(is_argument)
+        if self._is_verb_or_typo(first) and all(is_argument[1:2]):  # tkae red
             return True
         if self.prompter.slips.fullmatch(first) and all(map(self.is_verb, words[1:2])):
-            return True
-        glued = (first[len(verb) :] for verb in self.prompter.verbs if first.startswith(verb))
-        return any(map(self.is_compact, glued))
+            return True  # wxg draw 5r
+        after_verb = (first[len(verb) :] for verb in self.prompter.verbs if first.startswith(verb))
+        return any(map(self.is_notation, after_verb))  # takewug
+
+    def _is_code(self, word: str) -> bool:
+        return bool(self.prompter.codes.fullmatch(word))
+
+    def _is_verb_or_typo(self, word: str) -> bool:
+        return len(word) <= _LONGEST_VERB and not self._verb_typos.isdisjoint(_deletions(word))
 
 
-def _shortened(word: str) -> set[str]:
-    """Two words that are one slip apart share one of these."""
+def _deletions(word: str) -> set[str]:
+    """The word, whole and less each letter in turn. Words one typo apart share one of these."""
     return {word, *(word[:at] + word[at + 1 :] for at in range(len(word)) if len(word) > 3)}
