@@ -172,7 +172,7 @@ def test_a_remark_under_a_players_name_does_not_keep_the_record_from_opening():
     [
         ("Ann: wug\nBob: rr\nbetter: take wuk", 4),
         ("Ann: wug\nBob: rr\nCy: take wuk", 4),
-        ("take wug\ntake rr\nплан: take wuk", 4),
+        ("take wug\ntake rr\n最善: take wuk", 4),
         ("take wug\nrr! better: take wuk", 3),
     ],
 )
@@ -193,6 +193,13 @@ def test_a_move_that_is_illegal_after_a_doubtful_tag_names_that_tag():
 
 
 # Any text, in any tree.
+
+
+def test_a_pair_of_surrogates_reads_back_as_its_character():
+    record = Record(solver.parse(START), {"p1": "\ud83d\ude00"})
+    again = loads(str(record))
+    assert (again, again.tags) == (record, {"p1": "\N{GRINNING FACE}"})
+
 
 ODD = [
     *["#", " # ", "\n", "\r", "\r\n", " ", "\t", "\0", "\x1a", "\x0c", "\x85", "\u2028", "\u202e"],

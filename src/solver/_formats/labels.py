@@ -13,7 +13,7 @@ from functools import cached_property
 from solver._errors import IllegalMoveError, InputError
 from solver._formats.statements import Statement, key_and_value
 from solver._formats.typed_lines import ROUND, is_round, split_line
-from solver._games.vocabulary import Likeness, Vocabulary
+from solver._games.vocabulary import Vocabulary
 from solver._model.tags import SEAT, TEXT_KEY, UNDONE, UNPLAYED, begins_with_move, resembles_move
 from solver.text import MAX_TEXT, quote, tidy
 
@@ -140,7 +140,7 @@ class Labels:
         if label == _NO_LABEL or label in self._move_labels:
             return True
         # `p1: take wug` is a move, but `p1: wug` may give a name.
-        return bool(SEAT.fullmatch(label)) and self._words.likeness(value) is Likeness.FULL
+        return bool(SEAT.fullmatch(label)) and self._words.is_verb(value.lower().partition(" ")[0])
 
     def is_typed_game(self, refused_line: int) -> bool:
         """Whether the moves that are shaped like tags are surely moves, despite that refusal."""

@@ -64,7 +64,8 @@ class _Comments:
         """A line whose place is not among `anchors`, as after an edit, goes in the usual one."""
         self._lines: dict[Anchor, list[tuple[str, bool]]] = {anchor: [] for anchor in anchors}
         places = comment.places if isinstance(comment, PlacedComment) else repeat(usual)
-        for text, place in zip(comment.split("\n") if comment else [], places, strict=False):
+        texts = _join_surrogates(comment).split("\n") if comment else []
+        for text, place in zip(texts, places, strict=False):
             anchor, inline = place if place.anchor in self._lines else usual
             self._lines[anchor].append((text, inline))
 
@@ -89,7 +90,7 @@ def record_text(root: Node, tags: Mapping[str, str]) -> str:
     for key, value in tags.items():
         if (checked := _checked_key(key)) in header:
             raise InputError("tags", f"{quote(key)} is given twice; keys are in lower case")
-        header[checked] = list(_tag_lines(words, checked, str(value)))
+        header[checked] = list(_tag_lines(words, checked, _join_surrogates(str(value))))
     comments = _Comments(root.comment, [ABOVE, *header], CommentPlace(ABOVE))
     lines: list[str] = []
     comments.write(ABOVE, lines)
@@ -117,6 +118,11 @@ def _tag_line(key: str, value: str, prefix: str = "") -> str:
     if "#" in value or value != value.strip() or _UNSAFE.search(value):
         return f"{JSON_PREFIX}{key}: {_json_string(value)}"
     return f"{prefix}{key}: {value}"
+
+
+def _join_surrogates(text: str) -> str:
+    """Makes each pair of surrogates one character, as reading a JSON string would."""
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
 
 
 def _json_string(text: str) -> str:
