@@ -78,7 +78,9 @@ def on_terminal(*arguments):
 )
 def test_codes_are_shown_as_text(run, arguments):
     output = run(*arguments)
-    assert SHOWN in output and not FOREIGN.search(output) and "Traceback" not in output
+    # A record spells them in JSON, so that it reads back the same.
+    shown = json.dumps(CODES) if arguments == ["import", NAME] else SHOWN
+    assert shown in output and not FOREIGN.search(output) and "Traceback" not in output
     assert run is on_terminal or "\x1b" not in output
 
 

@@ -103,7 +103,8 @@ def record_text(root: Node, tags: Mapping[str, str]) -> str:
 def _checked_key(key: str) -> str:
     """The key as it will be read back."""
     plain = tidy(key, "tags")
-    if not TAG_KEY.fullmatch(plain) or plain in ("format", UNPLAYED, UNDONE):
+    is_well_formed = TAG_KEY.fullmatch(key) and TAG_KEY.fullmatch(plain)
+    if not is_well_formed or plain in ("format", UNPLAYED, UNDONE):
         raise InputError("tags", f"{quote(key)} cannot be a key; give a word or two, in letters")
     return plain
 
