@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeVar
 from solver._errors import InputError
 
 MAX_FILE = 1_000_000  # bytes
+MAX_WEB_PAGE = 50_000_000  # a page saved as a single file holds its pictures too
 READ_ONLY = "it is read-only"
 LOCK_SECONDS = 10.0
 BUSY_SECONDS = 2.0  # for a reader, a virus scanner or an indexer to let go of a file
@@ -45,12 +46,12 @@ class Decoded(NamedTuple):
         return [f"The file is not UTF-8, and was read as {self.guess}. {advice}"] * bool(self.guess)
 
 
-def decode(data: bytes, name: str = "file") -> Decoded:
+def decode(data: bytes, name: str = "file", limit: int = MAX_FILE) -> Decoded:
     """An error calls the file by `name`."""
     from charset_normalizer import from_bytes
 
-    if len(data) > MAX_FILE:
-        raise InputError(f"larger than the limit of {MAX_FILE:,} bytes", source=name)
+    if len(data) > limit:
+        raise InputError(f"larger than the limit of {limit:,} bytes", source=name)
     # No reading is ruled out for looking untidy. They come likeliest first.
     readings = from_bytes(
         data, threshold=inf, cp_isolation=[*_UNICODE, *_GUESSES], preemptive_behaviour=False
@@ -64,13 +65,18 @@ def decode(data: bytes, name: str = "file") -> Decoded:
     return Decoded(text, _GUESSES.get(best.encoding))
 
 
-def read_file(path: str | os.PathLike[str]) -> Decoded:
+def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
+    """Reads one byte past the limit at most, which is enough to tell that a file is too large."""
     try:
         _refuse_folder(path)
         with open(path, "rb") as file:
-            return decode(file.read(MAX_FILE + 1), os.fspath(path))
+            return file.read(limit + 1)
     except OSError as error:
         raise InputError(error.strerror or str(error), source=os.fspath(path)) from None
+
+
+def read_file(path: str | os.PathLike[str], limit: int = MAX_FILE) -> Decoded:
+    return decode(read_bytes(path, limit), os.fspath(path), limit)
 
 
 def read_text(path: str | os.PathLike[str]) -> str:

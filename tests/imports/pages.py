@@ -2,7 +2,9 @@
 
 import json
 import random
+from email.message import EmailMessage
 from functools import cache
+from html import escape
 
 import solver
 from solver._formats.imports import spendee
@@ -182,6 +184,44 @@ def page(table, packets=None, name="splendor"):
 
 def replay(record, viewer=1, old=False):
     return page(opening(record, viewer, old), log(record, viewer, old))
+
+
+def frame(record):
+    """A replay as the site writes it inside a frame."""
+    text = replay(record).replace("g_archive_mode = true", "bgaGameData = {isArchiveMode: true}")
+    for name in "bgaGameData", "g_gamelogs", "gameui":
+        text = text.replace(f"\n{name}", f"\nglobalThis.{name}")
+    return text
+
+
+def outer_page(*frames, size=0):
+    """The page around a game's frame. A real one has about 1.9 MB."""
+    filler = "<p>Tournaments, news and friends</p>\n" * (size // 36)
+    tags = "".join(f'<iframe id="game" src="{escape(address)}"></iframe>' for address in frames)
+    link = '<a href="https://boardgamearena.com/">Home</a>'
+    return f"<!DOCTYPE html>\n<html><body>{link}{filler}{tags}</body></html>\n"
+
+
+def save_complete(folder, record, name="Replay"):
+    """Writes a page as "Webpage, Complete" does, and gives the outer file."""
+    (inner := folder / f"{name}_files").mkdir(parents=True)
+    (inner / "advert.html").write_text("<html>Play more</html>")
+    (inner / "frame.html").write_text(frame(record), "utf-8")
+    (inner / "site.js").write_text("var site = 1;")
+    (inner / "card.png").write_bytes(b"\x89PNG\0\0")
+    frames = (f"./{name}_files/{file}" for file in ("advert.html", "card.png", "frame.html"))
+    (path := folder / f"{name}.html").write_text(outer_page(*frames, size=1_900_000), "utf-8")
+    return path
+
+
+def single_file(record):
+    """An MHTML save of the outer page, a picture and the frame."""
+    message = EmailMessage()
+    outer = outer_page("cid:frame@mhtml", size=1_900_000)
+    message.add_related(outer, subtype="html", cte="quoted-printable")
+    message.add_related(random.Random(1).randbytes(1_000_000), "image", "png")
+    message.add_related(frame(record), subtype="html", cte="quoted-printable")
+    return message.as_bytes(policy=message.policy.clone(linesep="\r\n"))
 
 
 def document(record):

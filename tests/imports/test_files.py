@@ -74,6 +74,9 @@ REFUSED = [
     (f"[InternetShortcut]\r\nURL={LINK}\r\n", "a link"),
     (plistlib.dumps({"URL": LINK}).decode(), "a link"),
     ("Format: Splendor KIFU v1.0\nPlayers: P0=a P1=b\n", "csplendor.*shuffle"),
+    (json.dumps({"status": 1, "data": {"logs": log(game(turns=2))}}), "log of.*lacks the opening"),
+    (json.dumps({"status": 1, "data": {"data": log(game(turns=2))}}), "log of.*lacks the opening"),
+    ('{"gamedatas": {"hand": 1}}', "no Splendor table"),
     ('{"moves": []}', "not a Spendee game"),
     ('{"a":' * 100_000, "cut off"),
 ]

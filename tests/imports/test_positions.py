@@ -1,6 +1,7 @@
 """A live page and a Spendee document give one position, and say what they leave out."""
 
 import json
+import random
 import re
 
 import pytest
@@ -103,3 +104,56 @@ def test_a_document_in_the_middle_of_a_turn_is_refused():
 def test_spendee_numbers_every_card_by_level_and_colour():
     kinds = [CARDS[BY_NAME[name]][:2] for name in spendee.CARDS]
     assert (sorted(spendee.CARDS), kinds) == (sorted(BY_NAME), sorted(kinds))
+
+
+@pytest.mark.parametrize("wrap", [lambda block: {"schema": "v2", "gamedatas": block}, dict])
+def test_gamedatas_gives_the_same_position_as_its_page(wrap):
+    table = setup(game(turns=30))
+    found = loads(json.dumps(wrap(table)))
+    assert (found, "gamedatas" in found.notes[0]) == (loads(page(table)), True)
+
+
+@pytest.mark.parametrize(
+    "state",
+    [None, {"currentPlayerIndex": None}, {"currentPlayerIndex": 1, "currentJob": "SPENDEE_END"}],
+)
+def test_a_finished_document_gives_the_final_position(state):
+    played = game()
+    one = document(played) | {"status": "FINISHED"}
+    one["data"]["state"] = state
+    found = loads(json.dumps(one))
+    assert (found.over, public(found.position)) == (True, public(played.position))
+    assert "result" not in found.tags
+
+
+def test_a_missing_mover_is_an_error_unless_the_game_has_ended():
+    one = document(game(turns=9))
+    one["data"]["state"] = None
+    with pytest.raises(InputError, match="no player is to move"):
+        loads(json.dumps(one))
+    found = loads(json.dumps(one | {"status": "FINISHED"}))
+    assert (found.position.board.winners, found.tags["result"]) == (None, "ended early")
+
+
+def test_the_target_may_be_in_the_data():
+    one = document(game(turns=0))
+    one["data"]["targetScore"] = 21
+    found = loads(json.dumps(one["data"]))
+    assert (found.position.board.target, "assumed" in " ".join(found.notes)) == (21, False)
+    with pytest.raises(InputError, match="both 15 and 21"):
+        loads(json.dumps(one))
+
+
+def test_the_list_of_moves_shows_which_reserves_were_blind():
+    played = game(turns=0)
+    face_up = played.position.board.market[2][0].name
+    for move in f"reserve {face_up}", "reserve L1", "reserve L3":
+        played.play(move, random.Random(1))
+    actions = [
+        {"type": "reserveShowedCard", "playerIndex": 0, "cardIndex": spendee.CARDS.index(face_up)},
+        {"type": "reserveHiddenCard", "playerIndex": 1, "level": 0},
+        {"type": "reserveHiddenCard", "playerIndex": 0, "level": 2},
+    ]
+    found = loads(json.dumps(document(played) | {"actionItems": [{"action": a} for a in actions]}))
+    assert (found.position, len(found.notes)) == (played.position, 1)
+    assert [one.hidden for one in found.position.board.players[0].reserved] == [False, True]

@@ -12,11 +12,12 @@ from solver._cli import options
 def import_(source: str) -> None:
     """Print another site's Splendor game as a record.
 
-    FILE is a saved Board Game Arena page, a Spendee document, or - for standard input. Every
-    command that takes a record takes such a file too.
+    FILE is a saved Board Game Arena page or its folder, a Spendee document, or - for standard
+    input. Every command that takes a record takes such a file too.
 
-    Once a game is over, open its replay on Board Game Arena, let it load, and save the page as
-    HTML (Ctrl+S). No site is ever contacted.
+    Once a game is over, open its replay on Board Game Arena, let it load, and save the page
+    (Ctrl+S) as "Webpage, Complete". Keep the folder that is saved with it. No site is ever
+    contacted.
     """
     text = str(options.read_record(source))
     # A record is UTF-8, whatever encoding the system gives to redirected output.

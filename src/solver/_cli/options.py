@@ -89,13 +89,13 @@ def read_source(words: str | Sequence[str], components: Path | None = None) -> "
     return _noted(_source(words if isinstance(words, str) else " ".join(words), components))
 
 
-def _source(text: str, components: Path | None) -> "solver.Record":
+def _source(text: str, components: Path | None, until_error: bool = False) -> "solver.Record":
     if text == "-":
-        record = solver.load(sys.stdin.buffer, components=components)
+        record = solver.load(sys.stdin.buffer, components=components, until_error=until_error)
     elif os.path.exists(text) or (text and "=" not in text and os.path.exists(saved_game(text))):
-        record = _load(saved_game(text), components)
+        record = _load(saved_game(text), components, until_error)
     elif _FOREIGN.match(text) or ("=" in text and "\n" in text.strip()):
-        record = solver.loads(text, components=components)
+        record = solver.loads(text, components=components, until_error=until_error)
     elif "=" in text or not text.strip():
         record = solver.Record(solver.parse(text.partition("#")[0], components=components))
     else:
@@ -112,11 +112,11 @@ def read_record(source: str | Path, components: Path | None = None) -> "solver.R
     return _noted(read_quietly(str(source), components))
 
 
-def read_quietly(text: str, components: Path | None) -> "solver.Record":
+def read_quietly(text: str, components: Path | None, until_error: bool = False) -> "solver.Record":
     """RECORD, for a command whose result holds the record's notes."""
     if text == "-" or "=" in text or _FOREIGN.match(text):
-        return _source(text, components)
-    return _load(saved_game(text), components)
+        return _source(text, components, until_error)
+    return _load(saved_game(text), components, until_error)
 
 
 def _noted(record: "solver.Record") -> "solver.Record":
@@ -129,9 +129,9 @@ def print_notes(notes: Iterable[str]) -> None:
         click.echo(f"Note: {note}", err=True)
 
 
-def _load(path: Path, components: Path | None) -> "solver.Record":
+def _load(path: Path, components: Path | None, until_error: bool) -> "solver.Record":
     try:
-        return solver.load(path, components=components)
+        return solver.load(path, components=components, until_error=until_error)
     except InputError as error:
         raise plainer(error) from None
 

@@ -2,11 +2,14 @@
 
 import json
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from io import BytesIO
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
 import solver
@@ -14,7 +17,9 @@ from solver import InputError, defaults
 from solver._cli import options, render, review_text, summary_text
 from solver._cli.interactive.flags import Limits, limits, search_options
 from solver._cli.stopping import advised
+from solver.text import command_line, plural
 
+MAX_INPUT = 64 << 20  # bytes; more than the library accepts, so that it reports the limit
 KEPT = "the games graded so far are kept, and the same command goes on from there"
 
 sources_argument = click.argument("sources", nargs=-1, required=True, metavar="RECORD...")
@@ -29,6 +34,9 @@ me_option = click.option(
 @search_options
 @options.components_option
 @click.option("--fresh", is_flag=True, help="Neither read nor keep graded games in the cache.")
+@click.option(
+    "--until-error", is_flag=True, help="Review one record's moves before its first faulty line."
+)
 @options.json_option
 def review(
     *,
@@ -40,6 +48,7 @@ def review(
     seed: int | None,
     components: Path | None,
     fresh: bool,
+    until_error: bool,
     as_json: bool,
 ) -> None:
     """Grade the moves of recorded games, and tell skill from luck.
@@ -50,15 +59,30 @@ def review(
     """
     asked = side_by_side(time, nodes, threads, seed)
     several = len(sources) > 1 or os.path.isdir(sources[0])
+    if until_error and several:
+        raise InputError("until-error", "give one record, not several or a folder")
+    games: Sequence[solver.Record | Path | str]
+    if list(sources) == ["-"]:
+        games = [_read_standard_input(components, until_error)]
+    elif until_error:
+        games = [options.read_quietly(sources[0], components, until_error)]
+    else:
+        games = read_sources(sources, components)
     with advised(KEPT) if several else nullcontext(), progress_bar("Reviewing") as progress:
         found = solver.review_many(
-            read_sources(sources, components),
+            games,
             me=me,
             components=components,
             cache=not fresh,
             progress=progress,
             **asked._asdict(),
         )
+    for error in found.skipped:
+        if error.source and _is_faulty_line(error, components):
+            _offer_earlier_moves(error.source, components)
+    # The folder that a browser saves with a page is read as one file.
+    if len(games) == 1 and [game.source for game in found.games] == [str(games[0])]:
+        several = False
     if not several and len(found.games) + len(found.skipped) == 1:
         if found.skipped:
             raise options.plainer(found.skipped[0])
@@ -76,6 +100,58 @@ def review(
         click.echo(json.dumps(found.to_dict()))
     else:
         summary_text.show(found, render.console())
+
+
+def _read_standard_input(components: Path | None, until_error: bool) -> solver.Record:
+    """Keeps a copy of the input, since an error's advice needs to read it again."""
+    copy = BytesIO(sys.stdin.buffer.read(MAX_INPUT))
+    try:
+        return solver.load(copy, components=components, until_error=until_error)
+    except InputError:
+        copy.seek(0)
+        _offer_earlier_moves(copy, components)
+        raise
+
+
+def _is_faulty_line(error: InputError, components: Path | None) -> bool:
+    """Whether the error comes from reading a line of a file that can be read again."""
+    if error.line and error.source and os.path.isfile(error.source):
+        try:
+            solver.load(error.source, components=components)
+        except InputError as again:
+            return again.line == error.line
+    return False
+
+
+def _offer_earlier_moves(file: str | BytesIO, components: Path | None) -> None:
+    """Says how to review the moves before a record's faulty line, after all other output."""
+    try:
+        record = solver.load(file, components=components, until_error=True)
+    except InputError:
+        return
+    if not (count := sum(node.move is not None for node in record.mainline())):
+        return
+    context = click.get_current_context()
+    advice = f"To review the {plural(count, 'move')} before the faulty line"
+    ending = ", add --until-error."
+    if isinstance(file, str):
+        path = os.path.join(os.curdir, file) if file.startswith("-") else file
+        words = ["solver", "review", path, "--until-error", *_options_given(context)]
+        # A control code must not reach the terminal, and would not paste if it were escaped.
+        if (command := command_line(words)).isprintable():
+            ending = f": {command}"
+    context.find_root().call_on_close(lambda: click.echo(advice + ending, err=True))
+
+
+def _options_given(context: click.Context) -> Iterator[str]:
+    """The words for the options that this command was given."""
+    for option in context.command.params:
+        name = option.name or ""
+        given = context.get_parameter_source(name) is ParameterSource.COMMANDLINE
+        if given and isinstance(option, click.Option):
+            yield option.opts[0]
+            if not option.is_flag:
+                yield str(context.params[name])
 
 
 def show_review(record: solver.Record, asked: Limits) -> None:

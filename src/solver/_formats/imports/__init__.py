@@ -1,15 +1,21 @@
-"""Tells other sites' files from records. Their readers are imported only when one is met."""
+"""Recognises other sites' files, and hands each to its reader.
+
+The readers are imported only when needed, so that opening a plain record stays fast.
+"""
 
 import re
 
 from solver._errors import InputError
 from solver._model.record import Record
 
-# No record begins as a page or a JSON document does.
-_PAGE = re.compile(r"<(?:!doctype|!--|\?xml|html|head|meta|body|script|plist)", re.IGNORECASE)
+HEAD = 4_000  # characters that are enough to recognise a page, even behind MHTML's headers
+
+# No record begins the way a web page or a JSON document does.
+_HTML = re.compile(r"<(?:!doctype|!--|\?xml|html|head|meta|body|script|plist)", re.IGNORECASE)
+_MHTML = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type: *multipart/", re.IGNORECASE)
 _JSON = re.compile(r"""["'`]?(?:\[\s*)?\{\s*\\?"\w""")
-_COMMENTS = re.compile(r"\A(?:(?://|#).*+\s*+)*+")
-_MIME = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type: *multipart/", re.IGNORECASE)
+_LEADING_COMMENTS = re.compile(r"\A(?:(?://|#).*+\s*+)*+")
+_LEADING_BLANKS = "\ufeff \t\r\n"
 _POSITION = re.compile(r"\bp1\s*=", re.IGNORECASE)
 _LINK = re.compile(
     r"""\A["'<]?(?:(?:view-source:)?https?://|(?:\w+\.)?boardgamearena\.com/)\S*\s*\Z"""
@@ -17,35 +23,39 @@ _LINK = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _CSPLENDOR = re.compile(r"^format: *splendor kifu", re.IGNORECASE | re.MULTILINE)
-_SCRIPT = re.compile(r"^[^#\n]*(?:gameui\.completesetup\(|g_gamelogs *=)", re.MULTILINE)
-_HEADERS = 4_000  # characters, enough for those of an MHTML file
+_BGA_SCRIPT = re.compile(r"^[^#\n]*(?:gameui\.completesetup\(|g_gamelogs *=)", re.MULTILINE)
 
-_IS_A_LINK = (
-    "this is a link, and solver never contacts a site; open the finished game's replay in a "
-    "browser, save the page as HTML (Ctrl+S), and give that file"
+HOW_TO_SAVE = (
+    "open the finished game's replay in a browser, let it load, and save the page (Ctrl+S) as "
+    '"Webpage, Complete"'
 )
+_IS_A_LINK = f"this is a link, and solver never contacts a site; {HOW_TO_SAVE}"
 
 
 def refuse_link(name: str) -> None:
-    """For the name of a file that is not there."""
+    """Raises an error if what was given as a file's name is a web address."""
     if _LINK.match(name):
         raise InputError("file", _IS_A_LINK, source=name)
 
 
+def is_web_page(text: str) -> bool:
+    """Whether the text begins as HTML or MHTML does."""
+    head = text.lstrip(_LEADING_BLANKS)[:HEAD]
+    return bool(_HTML.match(head) or _MHTML.match(head))
+
+
 def imported(text: str) -> Record | None:
-    """The game in another site's file; None if the text is no such file."""
-    text = text.lstrip("\ufeff \t\r\n")
-    if _JSON.match(document := _COMMENTS.sub("", text)):
-        from solver._formats.imports.spendee import read_document
+    """The game in another site's file, or None if the text is not such a file."""
+    text = text.lstrip(_LEADING_BLANKS)
+    if _JSON.match(document := _LEADING_COMMENTS.sub("", text)):
+        return _read_json(document)
+    if _MHTML.match(text, 0, HEAD):
+        from solver._formats.imports.bga_page import html_in_mhtml
 
-        return read_document(document)
-    if _MIME.match(text, 0, _HEADERS):
-        from solver._formats.imports.wrappers import page_in_mhtml
-
-        text = page_in_mhtml(text) or text
-    if not _PAGE.match(text):
+        text = html_in_mhtml(text) or text
+    if not _HTML.match(text):
         if _POSITION.search(text) and not _CSPLENDOR.match(text):
-            return None  # a record, whatever its tags and comments hold
+            return None  # it is a record, even if a tag or a comment mentions a site
         if _LINK.search(text):
             raise InputError("file", _IS_A_LINK)
         if _CSPLENDOR.search(text):
@@ -54,10 +64,51 @@ def imported(text: str) -> Record | None:
                 "this is a csplendor record, which cannot be read: its draws depend on that "
                 "engine's shuffle; type the game as a record, with the card of each draw",
             )
-        if not _SCRIPT.search(text):
+        if not _BGA_SCRIPT.search(text):
             return None
-    if "<plist" in text[:_HEADERS]:  # a .webloc file
+    if "<plist" in text[:HEAD]:  # a .webloc file, which is how macOS saves a link
         raise InputError("file", _IS_A_LINK)
-    from solver._formats.imports.bga.page import read_page
+    from solver._formats.imports.bga_page import read_page
 
     return read_page(text)
+
+
+def _read_json(text: str) -> Record:
+    from solver._formats.imports import bga_table, spendee
+    from solver._formats.imports.conversion import json_at
+
+    # A browser's console may print the document in quotes, with or without escapes.
+    if text.startswith(('"{\\', '"[{\\')):
+        text = json_at(text, 0, spendee.FIELD)
+    document = json_at(text.lstrip("\"'`"), 0, spendee.FIELD)
+    match document:
+        case {"ledger": _} | {"summary": {"loss_per_move": _}}:
+            cause = (
+                "this is a saved review, not a record; `solver review FILE`, `solver puzzles FILE` "
+                "and solver.load_review open it, by its file's name"
+            )
+        case {"games": [_, *_] as games} | ([{"data": {"bank": _}}, *_] as games):
+            return spendee.read_games(games)
+        case {"data": {"bank": _}}:
+            return spendee.read_games([document])
+        case {"bank": _, "players": _}:
+            return spendee.read_games([{"data": document}])
+        case {"gamedatas": dict(gamedatas)} | ({"players": _, "gamestate": _} as gamedatas):
+            return bga_table.read_gamedatas(gamedatas)
+        case (
+            {"data": {"logs": _}}
+            | {"data": {"data": [{"channel": _}, *_]}}
+            | {"logs": [{"channel": _}, *_]}
+            | [{"channel": _}, *_]
+        ):
+            cause = (
+                "this is Board Game Arena's log of a game's moves, which lacks the opening cards "
+                f"and nobles, so the game cannot be rebuilt from it; {HOW_TO_SAVE}"
+            )
+        case _:
+            cause = (
+                "this is JSON, but not a Spendee game or Board Game Arena's gamedatas; give a "
+                "record, a saved Board Game Arena page, or what JSON.stringify(Games.findOne()) "
+                "prints with a Spendee game open"
+            )
+    raise InputError(spendee.FIELD, cause)

@@ -1,19 +1,27 @@
-"""Reads the position in a Spendee document. The decks, which it lists in order, are never read."""
+"""Reads the position in a Spendee document. It lists the decks in order, which is never read."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
 from solver._errors import InputError
-from solver._formats.imports.documents import damaged, shaped, value_at
-from solver._formats.imports.names import name_tags
-from solver._formats.imports.positions import Seat, position_from
+from solver._formats.imports.conversion import (
+    Holdings,
+    build_position,
+    convert,
+    data_error,
+    level_of,
+    name_tags,
+)
 from solver._model.record import Record
 
 FIELD = "document"
 BETWEEN_TURNS = "SPENDEE_REGULAR"
+FINISHED = "FINISHED"
+DEFAULT_TARGET = 15
 
-# By the site's numbers. A line is one level's cards of one colour.
+# Our names, in the order of the site's numbers. Each line holds one level's cards of one colour.
 _CARD_NAMES = """
     3u 2r1k 1u1g1r1k 2u2k 4g 1u2g1r1k 2u2g1k 3w1u1k
     1w2k 3k 1w1g1r1k 2g2k 4r 1w1g2r1k 1w2g2r 1u3g1r
@@ -39,7 +47,9 @@ _Noble = Annotated[int, Meta(ge=0, lt=len(NOBLES))]
 _Count = Annotated[int, Meta(ge=0, le=10)]
 
 
-class _Holder(Struct, rename="camel", kw_only=True):
+class _Pieces(Struct, rename="camel", kw_only=True):
+    """The fields that the bank and a player share."""
+
     chips: tuple[_Count, _Count, _Count, _Count, _Count]
     gold_chips: _Count = 0
     nobles: tuple[_Noble | None, ...] = ()
@@ -49,24 +59,25 @@ class _Holder(Struct, rename="camel", kw_only=True):
         return (*self.chips, self.gold_chips)
 
 
-class _Bank(_Holder):
+class _Bank(_Pieces):
     showed_cards: Annotated[list[list[_Card | None]], Meta(min_length=3, max_length=3)]
 
 
-class _Player(_Holder):
+class _Player(_Pieces):
     purchased_cards: tuple[_Card, ...] = ()
     reserved_cards: tuple[_Card, ...] = ()
 
 
 class _State(Struct, rename="camel"):
-    current_player_index: int
+    current_player_index: int | None = None  # a finished game may have none
     current_job: str = BETWEEN_TURNS
 
 
-class _Data(Struct):
+class _Data(Struct, rename="camel"):
     bank: _Bank
     players: Annotated[list[_Player], Meta(min_length=2, max_length=4)]
-    state: _State
+    state: _State = field(default_factory=_State)
+    target_score: int | None = None
 
 
 class _Settings(Struct, rename="camel"):
@@ -78,76 +89,96 @@ class _Account(Struct):
     name: str | int = ""
 
 
-class _Game(Struct):
+class _Action(Struct, rename="camel"):
+    type: str = ""
+    player_index: int | None = None
+    card_index: int | None = None  # the site's number for a card that was reserved face up
+    level: int | None = None  # of a blind reserve, from 0
+
+
+class _ActionItem(Struct):
+    action: _Action = field(default_factory=_Action)
+
+
+class _Game(Struct, rename="camel"):
     data: _Data
+    status: str = ""
     settings: _Settings = field(default_factory=_Settings)
     players: tuple[_Account, ...] = ()
+    action_items: tuple[_ActionItem, ...] = ()  # the moves, which lack the draws
 
 
-def read_document(text: str) -> Record:
-    games = _games_in(text)
-    game = shaped(games[0], _Game, FIELD)
-    bank, players, state = game.data.bank, game.data.players, game.data.state
-    if state.current_job != BETWEEN_TURNS:
-        cause = "this Spendee game is not between two turns; copy it again when a turn begins"
-        raise InputError(FIELD, cause)
-    if state.current_player_index not in range(len(players)):
-        raise damaged(FIELD, "no player is to move")
-    seats = [
-        Seat(
-            player.tokens,
-            [CARDS[card] for card in player.purchased_cards],
-            len(player.nobles),
-            [CARDS[card] for card in player.reserved_cards],
-        )
-        for player in players
-    ]
-    position = position_from(
+def read_games(documents: Sequence[object]) -> Record:
+    """The position of the first game, from decoded JSON."""
+    game = convert(documents[0], _Game, FIELD)
+    bank, given_target = game.data.bank, game.settings.target_score or game.data.target_score
+    if game.data.target_score not in (None, given_target):
+        raise data_error(FIELD, f"the target is both {given_target} and {game.data.target_score}")
+    target = given_target or DEFAULT_TARGET
+    players, unexplained_reserves = [], False
+    for index, player in enumerate(game.data.players):
+        reserved = [CARDS[card] for card in player.reserved_cards]
+        face_up, blind = _sort_reserves(game, index)
+        unexplained_reserves |= not {*reserved} <= face_up | blind
+        bought = [CARDS[card] for card in player.purchased_cards]
+        nobles = sum(noble is not None for noble in player.nobles)
+        players.append(Holdings(player.tokens, bought, nobles, reserved, blind))
+    target_reached = any(player.points >= target for player in players)
+    position = build_position(
         FIELD,
         [[None if card is None else CARDS[card] for card in row] for row in bank.showed_cards],
         [NOBLES[noble] for noble in bank.nobles if noble is not None],
-        seats,
+        players,
         bank.tokens,
-        turn=state.current_player_index + 1,
-        target=game.settings.target_score or 15,
+        turn=_seat_to_move(game, target_reached),
+        target=target,
     )
     names = [str(account.name) for account in game.players[: len(players)]]
     record = Record(position, name_tags(names))
+    if game.status == FINISHED and not target_reached:
+        record.tags["result"] = "ended early"
     notes = {
         "A Spendee document gives one position and no moves. The decks' order is left out.": True,
-        "It does not say which reserves were blind, so all count as seen by everyone.": any(
-            seat.reserved for seat in seats
+        "It does not always say which reserves were blind; those count as seen by everyone.": (
+            unexplained_reserves
         ),
-        "It does not give the target, so 15 points is assumed.": not game.settings.target_score,
+        f"It does not give the target, so {target} points is assumed.": not given_target,
         "This game shows each deck's next card, which our rules do not.": (
             game.settings.next_card_visible in (True, "true", "1")
         ),
-        f"It holds {len(games)} games, and only the first is read.": len(games) > 1,
+        f"It holds {len(documents)} games, and only the first is read.": len(documents) > 1,
     }
     record.notes += [note for note, applies in notes.items() if applies]
     return record
 
 
-def _games_in(text: str) -> list[Any]:
-    """A browser's console may give the document in quotes, with or without escapes."""
-    if text.startswith(('"{\\', '"[{\\')):
-        text = value_at(text, 0, FIELD)
-    found = value_at(text.lstrip("\"'`"), 0, FIELD)
-    match found:
-        case {"ledger": _} | {"summary": {"loss_per_move": _}}:
-            raise InputError(
-                FIELD,
-                "this is a saved review, not a record; `solver review FILE`, `solver puzzles FILE` "
-                "and solver.load_review open it, by its file's name",
-            )
-        case {"games": [_, *_] as games} | ([{"data": {"bank": _}}, *_] as games):
-            return list(games)
-        case {"data": {"bank": _}}:
-            return [found]
-        case {"bank": _, "state": _}:
-            return [{"data": found}]
-    raise InputError(
-        FIELD,
-        "this is JSON, but not a Spendee game; give a record, a saved Board Game Arena page, "
-        "or what JSON.stringify(Games.findOne()) prints with a Spendee game open",
-    )
+def _seat_to_move(game: _Game, target_reached: bool) -> int:
+    """In our notation a game is over when the target is reached and seat 1 is to move."""
+    index = game.data.state.current_player_index
+    mover = index + 1 if index is not None and 0 <= index < len(game.data.players) else None
+    # The document's `data` alone has no status, but only a finished game lacks a mover.
+    if target_reached and (game.status == FINISHED or index is None):
+        return 1
+    if game.status == FINISHED:
+        return mover or 1
+    if game.data.state.current_job != BETWEEN_TURNS:
+        cause = "this Spendee game is not between two turns; copy it again when a turn begins"
+        raise InputError(FIELD, cause)
+    if mover is None:
+        raise data_error(FIELD, "no player is to move")
+    return mover
+
+
+def _sort_reserves(game: _Game, index: int) -> tuple[set[str], set[str]]:
+    """A player's reserved cards that the moves show to be face up, and those shown to be blind.
+
+    A blind reserve's move names only the level. So a card is blind if the player drew blind from
+    its level, and no move reserved it face up.
+    """
+    actions = [item.action for item in game.action_items if item.action.player_index == index]
+    shown = {action.card_index for action in actions if action.type == "reserveShowedCard"}
+    blind_levels = {action.level for action in actions if action.type == "reserveHiddenCard"}
+    reserved = game.data.players[index].reserved_cards
+    face_up = {CARDS[card] for card in reserved if card in shown}
+    others = {CARDS[card] for card in reserved} - face_up
+    return face_up, {card for card in others if blind_levels & {level_of(card) - 1, None}}

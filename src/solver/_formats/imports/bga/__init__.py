@@ -1,1 +1,0 @@
-"""Board Game Arena's saved pages."""
