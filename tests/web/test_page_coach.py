@@ -84,6 +84,71 @@ def test_a_dropped_folder_accounts_for_every_file(page, client, files):
     expect(prompt(page)).to_contain_text("to move")
 
 
+@pytest.mark.parametrize(
+    "way", ["folder", "page and folder", "its folder", "page and frame", "mht"]
+)
+def test_a_dropped_save_with_a_frame_is_one_game(page, tmp_path, way):
+    played, saved = pages.game(2, turns=4), tmp_path / "saved"
+    outer, inner = pages.save_complete(saved, played), saved / "Replay_files"
+    (tmp_path / "game.mhtml").write_bytes(pages.single_file(played))
+    paths = {
+        "folder": [saved],
+        "page and folder": [outer, inner],
+        "its folder": [inner],
+        "page and frame": [outer, inner / "frame.html"],
+        "mht": [tmp_path / "game.mhtml"],
+    }
+    visit(page, "/#coach")
+    page.get_by_text("Drop saved games").wait_for()
+    drop(page, *paths[way])
+    expect(page.locator(".turns li")).to_have_count(4)
+
+
+def test_each_of_several_saves_gives_its_own_game_or_advice(page, tmp_path):
+    for seed in 1, 2:
+        pages.save_complete(tmp_path / "saved", pages.game(2, seed, turns=4), f"Replay {seed}")
+    html_only = pages.outer_page("/archive/archive/frame.html", size=1_900_000)
+    (tmp_path / "saved/only.html").write_text(html_only)
+    visit(page, "/#coach")
+    page.get_by_text("Drop saved games").wait_for()
+    drop(page, tmp_path / "saved")
+    expect(page.locator(".arrivals")).to_contain_text("2 games added. 1 file gave no game.")
+    expect(page.locator(".arrivals .problem")).to_contain_text("Webpage, Complete")
+    expect(page.locator(".shelf b")).to_have_text(["Replay 2", "Replay 1"])
+
+
+@pytest.mark.parametrize("way", ["dropped", "chosen", "pasted"])
+def test_the_moves_before_a_faulty_line_are_offered_for_review(page, files, way):
+    text = f"{splendor()}\ntake wug\ntake wuk\ntake www\n"
+    visit(page, "/#review")
+    page.get_by_label("A record").wait_for()
+    if way == "dropped":
+        drop(page, *files({"typo.txt": text}))
+    elif way == "chosen":
+        page.get_by_label("Or a file").set_input_files(files({"typo.txt": text}))
+    else:
+        page.get_by_label("A record").fill(text)
+        button(page, "Review").click()
+    expect(page.locator(".problem", has_text="line 4")).to_be_visible()
+    button(page, "Review the 2 moves before that line").click()
+    expect(page.locator(".turns li")).to_have_count(2)
+    expect(page.locator("main")).to_contain_text("Line 4 and all below it are left out")
+
+
+def test_a_guessed_encoding_is_named_wherever_a_file_is_taken(page, tmp_path):
+    (path := tmp_path / "old.txt").write_text(f"{splendor()}\np1: Zoë\ntake wug\n", "cp1252")
+    visit(page, "/#review")
+    page.get_by_label("Or a file").set_input_files(path)
+    expect(page.locator("main")).to_contain_text("read as Windows-1252")
+    drop(page, path)
+    expect(page.locator("main .comment")).to_contain_text("read as Windows-1252")
+    visit(page, "/#study")
+    button(page, "Open…").click()
+    page.get_by_label("A record from a file").set_input_files(path)
+    expect(page.locator("dialog")).to_have_count(0)
+    expect(page.locator("#alert")).to_contain_text("read as Windows-1252")
+
+
 def test_games_that_cannot_be_saved_are_named_and_can_be_chosen_again(page, files, disk):
     paths = files({"a.txt": game(1), "b.txt": game(2)})
     visit(page, "/#review")

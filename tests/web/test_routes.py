@@ -138,7 +138,9 @@ def test_a_saved_game_reads_the_same_after_an_editor_has_been_at_it(client, fold
 def test_an_uploaded_record_may_have_any_encoding(client, encoding):
     text = f"{splendor()}\np1: Zoë\ntake wug\n"
     data = base64.b64encode(text.replace("\n", "\r\n").encode(encoding)).decode()
-    assert client.ask("decode", data=data) == text
+    found = client.ask("decode", data=data)
+    assert solver.loads(found["record"]) == solver.loads(text)
+    assert ["Windows-1252" in note for note in found["notes"]] == [True] * (encoding == "cp1252")
 
 
 def test_a_custom_set_serves_its_own_game_and_leaves_the_others(serve, tmp_path):

@@ -1,14 +1,18 @@
 """The routes for positions and searches. They keep nothing: the page sends it all."""
 
 import random
+from contextlib import suppress
+from io import BytesIO
 from typing import Any
 
 import solver
-from solver import Engine, _files
+from solver import Engine, InputError
 from solver._web import requests
 from solver._web.advice import Commentary, advice, report
 from solver._web.saved import SavedGames
 from solver._web.searches import Hooks
+from solver._web.seats import seat_names
+from solver._web.shelf import with_names
 from solver._web.views import view_of
 
 
@@ -28,6 +32,23 @@ class Desk:
             position = solver.parse(request.position, components=self._sets)
         return view_of(position if request.seat is None else position.view(request.seat))
 
+    def decode(self, request: requests.DecodeRequest) -> dict[str, Any]:
+        """An uploaded file as a record in our notation, and the notes from reading it."""
+        record = solver.load(BytesIO(request.data), components=self._sets)
+        names, on_board = seat_names(record), record.position.notes
+        notes = [with_names(note, names) for note in record.notes if note not in on_board]
+        return {"record": str(record), "notes": notes}
+
+    def moves_before_error(self, request: requests.DecodeRequest) -> int:
+        """How many moves an uploaded record has above a faulty line; 0 if it has no such line."""
+        try:
+            solver.load(BytesIO(request.data), components=self._sets)
+        except InputError:
+            with suppress(InputError):
+                record = solver.load(BytesIO(request.data), components=self._sets, until_error=True)
+                return sum(node.move is not None for node in record.mainline())
+        return 0
+
     def apply(self, request: requests.ApplyRequest) -> dict[str, Any]:
         """Chance is left open, unless it is to act and the move is empty."""
         position = solver.parse(request.position, components=self._sets)
@@ -46,11 +67,6 @@ class Desk:
             cancel=hooks.cancel,
         )
         return report(analysis) if hooks.cancel.is_set() else advice(analysis)
-
-
-def decode(request: requests.DecodeRequest) -> str:
-    """The text of an uploaded file, whatever its encoding."""
-    return _files.decode(request.data).text
 
 
 def stop(request: requests.SearchRequest, hooks: Hooks) -> None:

@@ -1,6 +1,7 @@
 """The routes that review: one game, a player's many games, and the puzzles in them."""
 
 from collections.abc import Sequence
+from io import BytesIO, StringIO
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -28,8 +29,12 @@ NODES: dict[Depth, int | None] = {"quick": 8_000, "normal": 30_000, "deep": None
 
 
 class ReviewRequest(SearchRequest, kw_only=True):
+    """The game is a saved one by `name`, an uploaded file's `data`, or the text of a `record`."""
+
     name: str | None = None
+    data: bytes | None = None  # in base 64
     record: str | None = None
+    until_error: bool = False  # review the moves above a faulty line
     depth: Depth | None = None
     time: Annotated[float, Meta(gt=0, le=MAX_REVIEW_SECONDS)] | None = None  # without a depth
 
@@ -55,7 +60,8 @@ class Reviewing:
         if request.name is not None:
             record = self._saved.finished(request.name)
         else:
-            record = solver.loads(request.record or "", components=self._sets)
+            file = StringIO(request.record) if request.data is None else BytesIO(request.data)
+            record = solver.load(file, components=self._sets, until_error=request.until_error)
         searches = 2 * sum(len(node.moves) for node in record.mainline())  # at most
         if not searches:
             raise InputError("record", "it holds a position but no moves; open it in Study")

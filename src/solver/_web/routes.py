@@ -32,7 +32,7 @@ class Routes:
         reviewing, shelf = Reviewing(self.saved), Shelf(self.saved)
         routes: list[Callable[..., object]] = [
             *(games.setup, games.catalogue, games.rules, games.refusal),
-            *(analysis.decode, analysis.stop, listing.games, listing.delete),
+            *(desk.decode, desk.moves_before_error, analysis.stop, listing.games, listing.delete),
             *(desk.deal, desk.position, desk.apply, desk.analyse),
             *(comparing.compare, comparing.rollouts, comparing.retry, shelf.shelf, shelf.keep),
             *(reviewing.review, reviewing.progress, reviewing.puzzles, reviewing.puzzle_mark),
