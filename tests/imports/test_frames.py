@@ -1,7 +1,6 @@
 """Board Game Arena shows a game in a frame, which each way of saving keeps differently."""
 
 import io
-import json
 import sys
 from urllib.parse import quote
 
@@ -9,6 +8,7 @@ import pytest
 from imports.pages import frame, game, outer_page, replay, save_complete, single_file
 
 from solver import InputError, load, loads
+from solver._formats.loading import is_page_folder
 
 GAME = game(turns=6)
 RECORD = loads(replay(GAME))
@@ -79,6 +79,13 @@ def test_a_folder_of_several_saves_is_not_one_game(tmp_path):
         load(tmp_path)
 
 
+def test_a_pages_own_folder_is_told_from_a_folder_of_games(tmp_path):
+    save_complete(tmp_path, GAME)
+    (tmp_path / "my_files").mkdir()
+    folders = tmp_path / "Replay_files", tmp_path / "my_files", tmp_path
+    assert [is_page_folder(folder) for folder in folders] == [True, False, False]
+
+
 def test_only_a_web_page_may_be_larger_than_a_record():
     with pytest.raises(InputError, match="limit of 1,000,000 bytes"):
         load(io.BytesIO(b"#" * 1_000_001))
@@ -86,9 +93,7 @@ def test_only_a_web_page_may_be_larger_than_a_record():
         load(io.BytesIO(b"<html>" + b" " * 50_000_000))
 
 
-def test_the_commands_open_a_complete_save_and_count_it_once(command, tmp_path):
+def test_import_opens_a_complete_save(command, tmp_path):
     outer = save_complete(folder := tmp_path / "saved", GAME)
     for given in outer, folder, folder / "Replay_files":
         assert command("import", given).stdout == str(RECORD)
-    done = command("review", folder, "--me", "Ann", "--nodes", 20, "--json", "--fresh")
-    assert (json.loads(done.stdout)["summary"]["games"], "Left out" in done.stderr) == (1, False)

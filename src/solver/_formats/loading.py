@@ -75,7 +75,9 @@ def load(
     stream = file.buffer if _is_unread(file) and hasattr(file, "buffer") else file
     content = stream.read(MAX_WEB_PAGE + 1)
     if isinstance(content, bytes):
-        return read_decoded(_decode(content, name or "file"), components, name, until_error)
+        return read_decoded(
+            decode_game_file(content, name or "file"), components, name, until_error
+        )
     return read_record(content, components, name, until_error)
 
 
@@ -88,9 +90,18 @@ def _saved_page_in(path: str | os.PathLike[str]) -> Path | None:
     return only_page_in(Path(path))
 
 
+def is_page_folder(path: str | os.PathLike[str]) -> bool:
+    """Whether this is the NAME_files beside a saved page, and so holds a single game."""
+    folder = Path(os.path.abspath(path))
+    name = folder.name.removesuffix("_files")
+    pages = (folder.parent / f"{name}{suffix}" for suffix in (".html", ".htm"))
+    return name != folder.name and folder.is_dir() and any(map(os.path.isfile, pages))
+
+
 def read_game_file(path: str | os.PathLike[str]) -> Decoded:
     """A file's text or, for a saved web page that shows its game in a frame, the frame's text."""
-    file = _decode(read_bytes(path, MAX_WEB_PAGE), os.fspath(path))
+    path = _saved_page_in(path) or path
+    file = decode_game_file(read_bytes(path, MAX_WEB_PAGE), os.fspath(path))
     if not is_web_page(file.text):
         return file
     from solver._formats.imports.bga_page import game_frame
@@ -98,7 +109,8 @@ def read_game_file(path: str | os.PathLike[str]) -> Decoded:
     return game_frame(Path(path), file) or file
 
 
-def _decode(data: bytes, name: str) -> Decoded:
+def decode_game_file(data: bytes, name: str = "file") -> Decoded:
+    """As `decode`, with the higher size limit if the file is a web page."""
     return decode(data, name, _size_limit(data[:HEAD].decode(errors="ignore")))
 
 

@@ -87,13 +87,14 @@ async function gameFiles(files, folders, dropped) {
     if (!owner && !dropped && !folder.name.endsWith("_files")) continue;
     const inside = await contents(folder);
     const hasResources = inside.files.some((file) => PAGE_RESOURCE.test(file.name));
-    if (owner || (folder.name.endsWith("_files") && (hasResources || !dropped))) {
-      const frames = (await sortPages(inside.files)).games.map(({ file }) => file);
-      const frame = frames.find((file) => owner && showsFrame(owner, file)) ?? frames[0];
+    const frames = (await sortPages(inside.files)).games.map(({ file }) => file);
+    if (owner) {
+      const frame = frames.find((file) => showsFrame(owner, file)) ?? frames[0];
       if (frame && others.includes(owner)) replace(owner, frame);
-      else if (frame && !owner) found.add(new File([frame], `${folder.name}.html`));
-      else if (dropped && !owner) for (const file of inside.files) found.add(file);
-    } else {
+    } else if (folder.name.endsWith("_files") && frames.length > 0 && (hasResources || !dropped)) {
+      // The folder came without its outer page.
+      for (const frame of frames) found.add(new File([frame], `${folder.name}.html`));
+    } else if (dropped) {
       for (const file of await gameFiles(inside.files, inside.folders, false)) found.add(file);
     }
   }
