@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import solver
 from web.clicks import click_splendor_move, press, prompt, spot, text_box, visit
-from web.games import link, splendor
+from web.games import link, shelve_study, splendor
 
 MARKUP = "<img src=x onerror=alert(1)>"
 # Buying 3w7k wins at once. After anything else, the rival buys 7w and wins.
@@ -98,6 +98,19 @@ def test_building_keeps_the_bought_cards_the_target_and_the_house_rules(page):
     page.get_by_label("Player 2 red tokens").fill("1")
     press(page, "Analyse it")
     expect(text_box(page)).to_have_value(position.replace("p2=-/", "p2=1r/"))
+
+
+def test_a_count_corrected_at_the_start_says_which_move_it_strikes_out(page, folder):
+    visit(page, shelve_study(folder, splendor(), "take rr", "take wug"))
+    page.get_by_role("button", name="The start").click()
+    expect(text_box(page)).to_have_value(splendor())
+    text_box(page).fill(splendor(p2="1r/-/0/-"))
+    press(page, "Load")
+    expect(page.locator(".said")).to_contain_text("Corrected the start. 2 moves are struck out")
+    expect(page.locator(".unplayed .why")).to_contain_text("red")
+    click_splendor_move(page, "take kk")
+    expect(page.locator(".unplayed")).to_have_count(0)
+    expect(text_box(page)).to_have_value(splendor(p1="2k/-/0/-", p2="1r/-/0/-", turn=2))
 
 
 def test_pointing_at_a_workers_move_lights_both_its_contracts(page):

@@ -134,3 +134,30 @@ def test_a_stored_study_opens_here_and_at_the_terminal(client, folder, command):
     assert len(client.ask("review", name="study", time=0.01)["turns"]) == 4
     assert command("table", path, "--nodes", 10, input="take wuk\nquit\n").exit_code == 0
     assert len(client.ask("study", name="study")["nodes"]) == 7
+
+
+@pytest.mark.parametrize("at", [0, 2])
+def test_building_an_earlier_count_corrects_the_main_line(edit, folder, at):
+    built = str(saved(folder).positions()[at]).replace("/-/0/- turn", "/1w/0/- turn")
+    state = edit("build", at=at, position=built)
+    assert state["view"]["text"] == built and "(" not in state["record"]
+    assert [line for line in lines(folder) if line != built] == TURNS
+    assert saved(folder).position.board.players[1].bonuses.white == 1
+
+
+def test_struck_out_moves_are_announced_with_the_rule_that_the_first_breaks(edit):
+    state = edit("replace", at=2, move="take rr")
+    first, second = (node["reason"] for node in state["nodes"][3:])
+    assert "red" in first and second == ""
+    assert state["said"] == f"2 moves are struck out, since `take rr` is no longer legal: {first}."
+
+
+@pytest.mark.parametrize("game", solver.GAMES)
+def test_another_table_of_the_same_game_is_another_study(client, folder, game):
+    start, other = solver.new(game, seed=1), str(solver.new(game, seed=2))
+    shelve_study(folder, start, start.moves()[0])
+    state = client.ask("study", name="study")
+    seen = {"name": "study", "revision": state["revision"], "at": state["at"]}
+    answer = client.ask("study_build", position=other, **seen)
+    assert (answer["fresh"], answer["view"]["text"]) == (True, other)
+    assert str(saved(folder)) == state["record"]

@@ -1,92 +1,125 @@
-"""Finds where a wrong card or draw came into a game, and writes the game again from there."""
+"""Finds where a wrong card or draw came into a game, and rewrites the lines from there on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from solver._errors import InputError
-from solver._games.contract import Event
 from solver._games.corrections import Correction, correction_of
-from solver._model.nodes import Node, Unplayed, lifted
-from solver._model.position import Position, event_of, fields_of, unpacked, with_fields
-from solver.text import quote, tidy
+from solver._model.changes import Change, swapped_pieces
+from solver._model.entering import DRAW_VERBS
+from solver._model.nodes import Node, Unplayed, descendants, unplayed_copy
+from solver._model.position import Position, event_of, unpacked, with_fields
+from solver.text import plural, quote, shorten, tidy
 
-DRAW_VERBS = ("draw", "roll")
-
-
-class Rewrite(NamedTuple):
-    origin: Node
-    line: Unplayed  # to take its place
-    words: str
+__all__ = ["DRAW_VERBS", "CorrectedLine", "corrected_line", "struck_out_note"]
 
 
-def rewrite(path: Sequence[Node], old: str, new: str) -> Rewrite:
+class CorrectedLine(NamedTuple):
+    origin: Node  # where the mistake came into the game
+    line: Unplayed  # replaces the origin and all that follows it
+    words: str  # what was corrected
+
+
+def corrected_line(path: Sequence[Node], old: str, new: str) -> CorrectedLine:
     """`path` runs from the root to where the mistake was seen. The latest `old` is meant."""
-    (verb, old), (_, new) = _split(tidy(old, "old")), _split(tidy(new, "new"))
+    (verb, old), (_, new) = _split_verb(tidy(old, "old")), _split_verb(tidy(new, "new"))
     if verb != "roll":
         for depth in reversed(range(len(path))):
             if correction := correction_of(*unpacked(path[depth].position), old, new):
-                return _card(path[: depth + 1], correction)
+                return _correct_card(path[: depth + 1], correction)
     for node in reversed(path):
-        if found := _draw(node, verb, old, new):
+        if found := _correct_draw(node, verb, old, new):
             return found
     raise InputError("old", f"{quote(old)} is no card, noble or draw of this game so far")
 
 
-def unchanged(node: Node) -> Unplayed:
-    return _written(node, lambda event: event.text, lambda position: position)
-
-
-def _split(text: str) -> tuple[str, str]:
+def _split_verb(text: str) -> tuple[str, str]:
     verb, _, rest = text.partition(" ")
     return (verb, rest) if verb in DRAW_VERBS else ("", text)
 
 
-def _card(path: Sequence[Node], correction: Correction) -> Rewrite:
-    def brings_it(node: Node) -> bool:
-        earlier = [move.position for move in node.moves]
-        return node.parent is None or not all(map(holds, [node.parent.position, *earlier]))
-
-    def holds(position: Position) -> bool:
+def _correct_card(path: Sequence[Node], correction: Correction) -> CorrectedLine:
+    def has_card(position: Position) -> bool:
         return correction.holds(*unpacked(position))
 
+    def brings_card(node: Node) -> bool:
+        earlier = [move.position for move in node.moves]
+        return node.parent is None or not all(map(has_card, [node.parent.position, *earlier]))
+
     def corrected(position: Position) -> Position:
-        if not holds(position):
+        if not has_card(position):
             return position
         return with_fields(position, correction.fields(*unpacked(position)))
 
-    def written(node: Node) -> Unplayed:
-        if node is origin and not node.moves:
-            return Unplayed(str(corrected(node.position)))
-        return _written(node, lambda e: correction.spell(e.game, e, node is origin), corrected)
+    def corrected_if_possible(position: Position) -> Position:
+        with suppress(InputError):
+            return corrected(position)
+        return position
 
-    origin = next(filter(brings_it, reversed(path)))
-    return Rewrite(origin, lifted(origin, written), correction.words)
+    def text_of(node: Node) -> str:
+        if node.moves:
+            events = map(event_of, node.moves)
+            return " ".join(correction.spell(one.game, one, node is origin) for one in events)
+        after = (corrected if node is origin else corrected_if_possible)(node.position)
+        if node.parent is None:
+            return str(after)
+        return str(Change.between(corrected_if_possible(node.parent.position), after))
+
+    origin = next(filter(brings_card, reversed(path)))
+    line = unplayed_copy(origin, text_of)
+    for node, copy in zip(descendants(origin), descendants(line), strict=True):
+        if isinstance(node, Node):
+            for child, child_copy in zip(node.children, copy.children, strict=True):
+                if isinstance(child, Unplayed):
+                    _rename(child_copy, node.position, corrected_if_possible(node.position))
+    return CorrectedLine(origin, line, correction.words)
 
 
-def _draw(node: Node, verb: str, old: str, new: str) -> Rewrite | None:
+def _rename(top: Node | Unplayed, wrong: Position, right: Position) -> None:
+    """Corrects a card's name in lines that were unplayed already. Only their text is known."""
+    names = {swap.old: swap.new for swap in swapped_pieces(wrong, right)}
+    for line in descendants(top):
+        assert isinstance(line, Unplayed)
+        words = line.text.split()
+        for place in range(1, len(words)):
+            # A later draw of that name is another card, and so is left alone.
+            if words[place] in names and words[place - 1] not in DRAW_VERBS:
+                words[place] = names[words[place]]
+                line.text = " ".join(words)
+                break
+
+
+def _correct_draw(node: Node, verb: str, old: str, new: str) -> CorrectedLine | None:
     for draw in reversed(node.draws):
         game, state, steps = event_of(draw)
         for word in [verb] if verb else DRAW_VERBS:
             with suppress(InputError):
                 if game.read(state, f"{word} {old}") == steps:
-                    line = lifted(node, unchanged)
+                    line = unplayed_copy(node)
                     texts = (f"{word} {new}" if one is draw else str(one) for one in node.moves)
                     line.text = " ".join(texts)
-                    return Rewrite(node, line, f"{draw} is now {word} {new}")
+                    return CorrectedLine(node, line, f"{draw} is now {word} {new}")
     return None
 
 
-def _written(
-    node: Node, spell: Callable[[Event], str], corrected: Callable[[Position], Position]
-) -> Unplayed:
-    """A position set by hand keeps only what it changed, so that it undoes no correction."""
-    if node.moves or node.parent is None:
-        return Unplayed(" ".join(spell(event_of(move)) for move in node.moves))
-    before, after = fields_of(node.parent.position), fields_of(node.position)
-    position = node.position
-    with suppress(InputError):
-        position = corrected(position)
-    fields = fields_of(position)
-    changed = [key for key in before | after if before.get(key) != after.get(key)]
-    return Unplayed(str(position), changes={key: fields.get(key, "") for key in changed})
+def struck_out_note(root: Node) -> str:
+    """How many moves are struck out, and the rule that the first breaks. Empty if none are."""
+    count, first = 0, None
+    stack: list[tuple[Node | Unplayed, Node | Unplayed]] = [(root, root)]
+    while stack:  # depth first, so that the main line comes before any variation
+        parent, line = stack.pop()
+        if isinstance(line, Unplayed):
+            if line.undone:
+                continue
+            count += 1
+            first = first or (parent, line)
+        stack += [(line, child) for child in reversed(line.children)]
+    if first is None:
+        return ""
+    parent, line = first
+    assert isinstance(parent, Node) and isinstance(line, Unplayed)
+    name = "the position set by hand" if line.sets_position else f"`{shorten(line.text)}`"
+    note = f"{plural(count, 'move')} {'is' if count == 1 else 'are'} struck out"
+    reason = parent.why_illegal(line)
+    return f"{note}, since {name} is no longer legal: {reason}" if reason else note

@@ -1,21 +1,14 @@
-"""The places in a record's tree, and how lines of play are hung on it and taken off."""
+"""The nodes of a record's tree, and how lines are attached, made unplayed and replayed."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from solver._errors import InputError
 from solver._games.chance import Chance
 from solver._games.contract import Event
-from solver._model.position import (
-    Move,
-    Position,
-    advance,
-    move_of,
-    position_of,
-    read_position,
-    with_fields,
-)
+from solver._model.changes import Change
+from solver._model.position import Move, Position, advance, move_of, position_of, read_position
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -46,6 +39,14 @@ class Node:
         """The children that are played."""
         return [child for child in self.children if isinstance(child, Node)]
 
+    def why_illegal(self, line: "Unplayed") -> str:
+        """The rule that an unplayed line would break if it came next; empty if it is legal."""
+        try:
+            replay_line(self, line)
+        except InputError as error:
+            return str(error) if line.sets_position else error.cause
+        return ""
+
     def __str__(self) -> str:
         return " ".join(map(str, self.moves)) or str(self.position)
 
@@ -57,13 +58,20 @@ class Node:
 class Unplayed:
     """A line that was taken back, or that a correction made illegal. It has no position."""
 
-    text: str
+    text: str  # a move with its draws, a `Change`, or a whole position
     undone: bool = False
     comment: str = ""
     line: int = 0
     joined: bool = False
     children: "list[Unplayed]" = field(default_factory=list)
-    changes: Mapping[str, str] | None = None  # for a position set by hand, the fields that were
+
+    @property
+    def sets_position(self) -> bool:
+        """Whether it is a position set by hand, and not a move."""
+        return "=" in self.text or Change.parse(self.text) is not None
+
+    def is_legal(self, position: Position) -> bool:
+        return not Node(None, position).why_illegal(self)
 
     def __str__(self) -> str:
         return self.text
@@ -96,7 +104,7 @@ def _before(event: Event) -> Position:
 
 
 def attach(parent: Node, nodes: Sequence[Node]) -> Node:
-    """Adds a line as the parent's last child, and gives its end. Draws join their move."""
+    """Adds a line as the parent's last child, and returns its end. Draws join their move."""
     first, *rest = nodes
     if first.move or not first.draws or not parent.moves or parent.variations:
         parent.children.append(first)
@@ -111,6 +119,7 @@ def attach(parent: Node, nodes: Sequence[Node]) -> Node:
 
 
 def set_by_hand(parent: Node, position: Position, line: int = 0) -> Node:
+    """A node that goes on from another position. It is not attached yet."""
     before = parent.position
     if (position.game, position.players) != (before.game, before.players):
         raise InputError(
@@ -121,27 +130,47 @@ def set_by_hand(parent: Node, position: Position, line: int = 0) -> Node:
     return Node(parent, position, line=line)
 
 
-def lifted(top: Node, written: Callable[[Node], Unplayed]) -> Unplayed:
-    """A copy of a node and all that follows it, unplayed, with each line as `written` gives it."""
-    found = Unplayed("")
-    waiting: list[tuple[Unplayed, Node | Unplayed]] = [(found, top)]
-    for parent, node in waiting:
-        if isinstance(node, Unplayed):
-            parent.children.append(node)
-            continue
-        copy = written(node)
+def line_text(node: Node) -> str:
+    """A node's text as an unplayed line.
+
+    A position set by hand gives only what it changed, so that it undoes no earlier correction.
+    """
+    if node.moves or node.parent is None:
+        return str(node)
+    return str(Change.between(node.parent.position, node.position))
+
+
+def unplayed_copy(
+    top: Node | Unplayed, text_of: Callable[[Node], str] = line_text, *, undone: bool = False
+) -> Unplayed:
+    """A copy of a node and all that follows it, as unplayed lines."""
+    holder = Unplayed("")
+    queue: list[tuple[Unplayed, Node | Unplayed]] = [(holder, top)]
+    for parent, node in queue:
+        if isinstance(node, Node):
+            copy = Unplayed(text_of(node), undone)
+        else:
+            copy = Unplayed(node.text, node.undone)
         copy.comment, copy.line, copy.joined = node.comment, node.line, node.joined
         parent.children.append(copy)
-        waiting += [(copy, child) for child in node.children]
-    return found.children[0]
+        queue += [(copy, child) for child in node.children]
+    return holder.children[0]
 
 
-def replayed(parent: Node, line: Unplayed) -> list[Node]:
+def descendants(top: Node | Unplayed) -> list[Node | Unplayed]:
+    """A node and all that follows it, breadth first."""
+    found = [top]
+    for node in found:
+        found += node.children
+    return found
+
+
+def replay_line(parent: Node, line: Unplayed) -> list[Node]:
     """The nodes of one line, with what followed it still unplayed. An illegal one raises."""
     before = parent.position
-    if line.changes is not None:
-        nodes = [set_by_hand(parent, with_fields(before, line.changes), line.line)]
-    elif "=" in line.text:
+    if (change := Change.parse(line.text)) is not None:
+        nodes = [set_by_hand(parent, change.applied_to(before), line.line)]
+    elif line.sets_position:
         nodes = [set_by_hand(parent, read_position(line.text, before.components), line.line)]
     else:
         nodes = nodes_of(parent, line.text, None, line.line)
@@ -150,13 +179,13 @@ def replayed(parent: Node, line: Unplayed) -> list[Node]:
     return nodes
 
 
-def resume(top: Node) -> None:
-    """Plays every line below a node that waited for a correction, as far as it is legal."""
-    waiting = [top]
-    for parent in waiting:
+def replay_all(top: Node) -> None:
+    """Plays the struck-out lines that follow a node, each as far as it is legal."""
+    queue = [top]
+    for parent in queue:
         for place, child in enumerate(parent.children):
             if isinstance(child, Unplayed) and not child.undone:
                 with suppress(InputError):
-                    nodes = replayed(parent, child)
+                    nodes = replay_line(parent, child)
                     parent.children[place] = nodes[0]
-                    waiting.append(nodes[-1])
+                    queue.append(nodes[-1])

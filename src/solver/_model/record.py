@@ -3,21 +3,24 @@
 import os
 import random
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from contextlib import suppress
+from copy import deepcopy
+from typing import Any, NamedTuple
 
 from solver._errors import InputError
 from solver._files import MAX_FILE, protection, write_atomically
 from solver._games.chance import Chance
-from solver._model import corrections
+from solver._model.changes import MOST_SWAPS, is_same_table, swapped_pieces
+from solver._model.corrections import corrected_line, struck_out_note
+from solver._model.entering import enter
 from solver._model.nodes import (
     Node,
     Unplayed,
-    attach,
-    lifted,
     nodes_of,
-    replayed,
-    resume,
+    replay_all,
+    replay_line,
     set_by_hand,
+    unplayed_copy,
 )
 from solver._model.position import (
     Move,
@@ -28,9 +31,7 @@ from solver._model.position import (
 )
 from solver._model.record_text import record_text
 from solver._model.seats import resigned_seat, seats_of
-from solver.text import tidy
-
-_Row: TypeAlias = tuple[int, str, bool, str, int, bool]
+from solver.text import plural, tidy
 
 
 class Record:
@@ -40,8 +41,8 @@ class Record:
         check_position("start", start)
         self.root = Node(None, start)
         self.tags = dict(tags or {})
-        self.notes: list[str] = []  # warnings from reading it; they are not saved
-        self._known = self.root  # on the main line, and near its end
+        self.notes: list[str] = []  # warnings from reading it; they are no part of its text
+        self._near_end = self.root  # a node of the main line, from which `end` starts looking
 
     @property
     def start(self) -> Position:
@@ -50,9 +51,9 @@ class Record:
     @property
     def end(self) -> Node:
         """The last node of the main line."""
-        while self._known.children and isinstance(self._known.children[0], Node):
-            self._known = self._known.children[0]
-        return self._known
+        while self._near_end.children and isinstance(self._near_end.children[0], Node):
+            self._near_end = self._near_end.children[0]
+        return self._near_end
 
     @property
     def position(self) -> Position:
@@ -90,57 +91,110 @@ class Record:
             children = [*children[0].children[:1]]
         return lines
 
+    @property
+    def struck_out(self) -> str:
+        """In words, how many moves of any line are no longer legal, and why. Empty if none."""
+        return struck_out_note(self.root)
+
     def play(
         self, move: Move | str, rng: random.Random | Chance | None = None, *, at: Node | None = None
     ) -> Node:
         """Adds a move after a node, or at the end. An illegal one raises and changes nothing.
 
         Where a move follows already, this one is a variation. Where one that is unplayed or undone
-        follows, this takes its place and the rest are kept. With `rng`, the chance that follows
-        is settled too.
+        follows, this takes its place and the rest are kept, unless this is an extra decision that
+        has to come before it. With `rng`, the chance that follows is settled too.
         """
-        parent = self.end if at is None else self._path(at)[-1]
-        return self._add(parent, nodes_of(parent, move, chance_of(rng)))
+        parent = self._node(at)
+        return enter(parent, nodes_of(parent, move, chance_of(rng)))
 
     def set_position(self, position: Position, *, at: Node | None = None) -> Node:
         """Goes on from another position of the same game and seats. `at` is as for `play`."""
         check_position("position", position)
-        parent = self.end if at is None else self._path(at)[-1]
+        parent = self._node(at)
         node = set_by_hand(parent, position)
         following = parent.children[0] if parent.children else None
         if isinstance(following, Node):
             parent.children.append(node)
             return node
-        if following and not following.undone:
+        if following and following.sets_position:  # the new position replaces that one
+            node.comment, node.children = following.comment, list(following.children)
+        elif following:
             node.children.append(following)
         parent.children[:1] = [node]
-        resume(node)
+        replay_all(node)
         return node
 
-    def _add(self, parent: Node, nodes: list[Node]) -> Node:
-        waiting = parent.children[0] if parent.children else None
-        last = attach(parent, nodes)
-        if isinstance(waiting, Unplayed) and last is not parent:
-            parent.children[0] = parent.children.pop()
-            last.comment, last.children = waiting.comment, list(waiting.children)
-        resume(last)
-        return last
-
     def correct(self, old: str, new: str, *, at: Node | None = None) -> str:
-        """Puts right a card, a noble or a draw that was entered wrongly, and says what it did.
+        """Corrects a card, a noble or a draw that was entered wrongly, and says what it did.
 
         The latest `old` up to `at`, or up to the end, is changed where it came into the game.
         Later moves are played again, in new nodes, and any that are now illegal are kept unplayed.
         """
-        origin, line, words = corrections.rewrite(self._path(at), old, new)
+        origin, line, words = corrected_line(self._path(at), old, new)
         self._replace(origin, line)
-        return words
+        return self._with_struck_out(words)
+
+    def is_same_table(self, position: Position, *, at: Node | None = None) -> bool:
+        """Whether a position could be a correction of the one at `at`, or at the end."""
+        check_position("position", position)
+        return is_same_table(self._node(at).position, position)
+
+    def correct_position(self, position: Position, *, at: Node | None = None) -> str:
+        """Corrects the position at `at`, or at the end, and says what it did.
+
+        If only cards and nobles differ, each is changed where it came into the game. Otherwise
+        the start, or a position that was set by hand, is replaced, and after a move the position
+        is inserted as one set by hand. Later moves are played again, as for `correct`.
+        """
+        if not self.is_same_table(position, at=at):
+            cause = f"this is another game, or more than {MOST_SWAPS} cards differ"
+            raise InputError("position", f"{cause}; start a new record from it")
+        node = self._node(at)
+        if position == node.position:
+            return "Nothing is changed"
+        route = self._route(node)
+        with suppress(InputError):
+            # Tried on a copy, as one card may be refused after another has been corrected.
+            trial = deepcopy(self)
+            trial._correct_cards(route, position)
+            if trial._follow(route).position == position or node is self.root:
+                count = self._correct_cards(route, position)
+                node = self._follow(route)
+                if node.position == position:
+                    return self._with_struck_out(f"Corrected {plural(count, 'card')}")
+        if node.moves:
+            step = set_by_hand(node, position)
+            step.children = [unplayed_copy(child) for child in node.children]
+            node.children = [step]
+            replay_all(step)
+            self._near_end = self.root
+        else:
+            line = unplayed_copy(node)
+            line.text = str(position)
+            self._replace(node, line)
+        where = f"the position after move {node.ply}" if node.parent else "the start"
+        return self._with_struck_out(f"Corrected {where}")
+
+    def _correct_cards(self, route: list[int], position: Position) -> int:
+        swaps = swapped_pieces(self._follow(route).position, position)
+        for old, new, slot in swaps:
+            try:
+                self.correct(old, new, at=self._follow(route))
+            except InputError as error:
+                if error.field != "slot":
+                    raise
+                self.correct(str(slot), new, at=self._follow(route))  # the card has copies
+        return len(swaps)
+
+    def _with_struck_out(self, words: str) -> str:
+        return ". ".join(filter(None, [words, self.struck_out]))
 
     def replace(self, node: Node, move: Move | str) -> Node:
         """Gives a node another move and draws, and plays what followed as `correct` does."""
         self._parent(node)
-        line = lifted(node, corrections.unchanged)
-        line.text, line.changes = tidy(str(move)), None
+        line = unplayed_copy(node)
+        line.text = tidy(str(move))
         return self._replace(node, line)
 
     def _replace(self, node: Node, line: Unplayed) -> Node:
@@ -148,11 +202,11 @@ class Record:
             start = read_position(line.text, self.start.components)
             last = self.root = Node(None, start, comment=line.comment, children=[*line.children])
         else:
-            nodes = replayed(node.parent, line)
+            nodes = replay_line(node.parent, line)
             node.parent.children[node.parent.children.index(node)] = nodes[0]
             last = nodes[-1]
-        resume(last)
-        self._known = self.root
+        replay_all(last)
+        self._near_end = self.root
         return last
 
     def promote(self, node: Node) -> None:
@@ -160,18 +214,18 @@ class Record:
         for step in self._path(node)[1:]:
             siblings = self._parent(step).children
             siblings.insert(0, siblings.pop(siblings.index(step)))
-        self._known = node
+        self._near_end = node
 
     def remove(self, node: Node) -> None:
         """Deletes a node and all that follows it."""
         self._parent(node).children.remove(node)
-        self._known = self.root
+        self._near_end = self.root
 
     def undo(self, node: Node) -> None:
         """Takes back a node and all that follows it, and keeps them for `redo`."""
         siblings = self._parent(node).children
-        siblings[siblings.index(node)] = lifted(node, lambda one: Unplayed(str(one), undone=True))
-        self._known = self.root
+        siblings[siblings.index(node)] = unplayed_copy(node, undone=True)
+        self._near_end = self.root
 
     def redo(self) -> Node | None:
         """Plays the next move that was taken back, if there is one."""
@@ -179,10 +233,25 @@ class Record:
         line = parent.children[0] if parent.children else None
         if not (isinstance(line, Unplayed) and line.undone):
             return None
-        nodes = replayed(parent, line)
+        nodes = replay_line(parent, line)
         parent.children[0] = nodes[0]
-        resume(nodes[-1])
+        replay_all(nodes[-1])
         return nodes[-1]
+
+    def _node(self, at: Node | None) -> Node:
+        return self.end if at is None else self._path(at)[-1]
+
+    def _route(self, node: Node) -> list[int]:
+        """Which child to take at each step from the root. Unlike a node, it survives a replay."""
+        return [step.parent.children.index(step) for step in self._path(node) if step.parent]
+
+    def _follow(self, route: list[int]) -> Node:
+        node = self.root
+        for index in route:
+            if not isinstance(child := node.children[index], Node):
+                raise InputError("node", "the correction makes an earlier move illegal")
+            node = child
+        return node
 
     def _path(self, node: Node | None) -> list[Node]:
         path = [self.end if node is None else node]
@@ -219,27 +288,49 @@ class Record:
         return str(self) == str(other) if isinstance(other, Record) else NotImplemented
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Flat, since a long game is deeper than Python may recurse."""
+        """The tree is flattened, since a long game is deeper than Python may recurse."""
         nodes: list[Node | Unplayed] = [self.root]
-        rows: list[_Row] = []
+        rows = []
         for place, parent in enumerate(nodes):
             for node in parent.children:
+                played = isinstance(node, Node)
                 undone = isinstance(node, Unplayed) and node.undone
-                rows.append((place, str(node), undone, node.comment, node.line, node.joined))
+                rows.append(
+                    (place, str(node), undone, node.comment, node.line, node.joined, played)
+                )
                 nodes.append(node)
-        return _restore_record, (self.start, self.tags, self.root.comment, rows)
+        arguments = self.start, self.tags, self.root.comment, rows
+        return _restore_record, arguments, {"notes": list(self.notes)}
+
+
+class _PickledLine(NamedTuple):
+    parent: int  # 0 is the root, and n is the nth of these lines
+    text: str
+    undone: bool
+    comment: str
+    line: int
+    joined: bool
+    played: bool = False
 
 
 def _restore_record(
-    start: Position, tags: Mapping[str, str], comment: str, rows: list[_Row]
+    start: Position, tags: Mapping[str, str], comment: str, rows: list[tuple[Any, ...]]
 ) -> Record:
-    lines = [Unplayed("")]
-    for place, *fields in rows:
-        lines.append(Unplayed(*fields))  # type: ignore[arg-type]
-        lines[place].children.append(lines[-1])
     record = Record(start, tags)
-    record.root.comment, record.root.children = comment, list(lines[0].children)
-    resume(record.root)
+    record.root.comment = comment
+    nodes: list[Node | Unplayed] = [record.root]
+    for row in (_PickledLine(*values) for values in rows):
+        parent = nodes[row.parent]
+        line = Unplayed(row.text, row.undone, row.comment, row.line, row.joined)
+        if isinstance(parent, Node) and row.played:
+            (node,) = replay_line(parent, line)
+            parent.children.append(node)
+            nodes.append(node)
+        else:
+            parent.children.append(line)
+            nodes.append(line)
+    if rows and len(rows[0]) < len(_PickledLine._fields):
+        replay_all(record.root)  # older pickles do not say which lines are played
     return record
 
 

@@ -5,23 +5,19 @@ is made once and on the study that was shown.
 """
 
 import random
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import partial
+from collections.abc import Callable
 from hashlib import sha256
 from typing import Any
 
 import solver
-from solver import InputError, Node, Position, Record, Session, splendor
+from solver import InputError, Node, Position, Record, Session
 from solver._web import requests, tree
 from solver._web.saved import SavedGames
 from solver._web.seats import seat_names
 from solver._web.views import Json, view_of
-from solver.text import plural
 
 TITLE = "title"  # a tag
 ADVISED = "advice for"  # the tag by which `solver table` goes on in the same file
-MOST_CORRECTIONS = 3  # with more cards changed at once, it is another table
 
 
 class Studies:
@@ -51,7 +47,7 @@ class Studies:
         records: list[Record] = []
         for text in request.positions:
             position = solver.parse(text, components=self._sets)
-            if not (records and _go_on(records[-1], position)):
+            if not (records and _extend(records[-1], position)):
                 records.append(Record(position))
         sessions = map(as_study, records)
         return [self._saved.holding(one.record) or self._saved.add(one) for one in sessions]
@@ -72,7 +68,7 @@ class Studies:
         return self._edit(request, lambda record, at: record.replace(at, request.move))
 
     def study_redraw(self, request: requests.RedrawRequest) -> Json:
-        """Puts right one of a move's draws."""
+        """Corrects one of a move's draws."""
 
         def redraw(record: Record, at: Node) -> Node:
             if request.draw >= len(at.draws):
@@ -89,25 +85,26 @@ class Studies:
         return self._edit(request, redraw)
 
     def study_build(self, request: requests.BuildRequest) -> Json:
-        """Other cards alone are corrections. Any other change is set by hand, as a move is.
-
-        Another table is another study, and the answer is then marked as `fresh`.
-        """
+        """Corrects the position on show. A different table starts a study, marked as `fresh`."""
         built = solver.loads(request.position, components=self._sets).position
         record = self._session(request).record
         at = tree.played(record, request.at)
         if built == at.position and (request.name or not request.keep):
             return _state(request.name, record, at)
-        swaps = _swapped_cards(at.position, built)
-        if not request.name or _is_another_table(at.position, built):
+        if not request.name or not record.is_same_table(built, at=at):
             session = self._blank(str(built))
             name = self._saved.add(session) if request.keep else None
             return _state(name, session.record) | {"fresh": True}
-        with suppress(InputError):
-            if swaps and _corrected(record, at, swaps).position == built:
-                said = f"Corrected {plural(len(swaps), 'card')}, and kept the moves."
-                return self._edit(request, partial(_corrected, swaps=swaps)) | {"said": said}
-        return self._edit(request, lambda record, at: record.set_position(built, at=at))
+        words = ""
+
+        def correct(record: Record, at: Node) -> Node:
+            nonlocal words
+            path = tree.path_to(at)
+            words = record.correct_position(built, at=at)
+            node = tree.follow(record, path)
+            return node if node.position == built else node.variations[0]  # inserted after it
+
+        return self._edit(request, correct) | {"said": f"{words}."}
 
     def study_comment(self, request: requests.StudyTextRequest) -> Json:
         def comment(record: Record, at: Node) -> Node:
@@ -145,7 +142,7 @@ class Studies:
         earlier = as_study(solver.loads(request.record, components=self._sets)).record
         at = tree.played(earlier, request.at)
         with self._saved.changing(request.name, self._saved.study) as session:
-            _check_seen(session.record, request.revision)
+            _check_revision(session.record, request.revision)
             session.record = earlier
         return _state(request.name, earlier, at)
 
@@ -156,7 +153,7 @@ class Studies:
         if request.name is None:
             return self._blank(request.start)
         session = self._saved.study(request.name)
-        _check_seen(session.record, request.revision)
+        _check_revision(session.record, request.revision)
         return session
 
     def _edit(self, request: requests.EditRequest, change: Callable[[Record, Node], Node]) -> Json:
@@ -184,7 +181,7 @@ def _revision(text: str) -> str:
     return sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
-def _check_seen(record: Record, revision: str) -> None:
+def _check_revision(record: Record, revision: str) -> None:
     if revision != _revision(str(record)):
         cause = "the study was changed elsewhere, so that was not done; here it is as it stands"
         raise InputError("record", cause)
@@ -192,6 +189,7 @@ def _check_seen(record: Record, revision: str) -> None:
 
 def _state(name: str | None, record: Record, at: Node | None = None, said: str = "") -> Json:
     at, text, nodes = at or record.end, str(record), tree.nodes(record)
+    struck_out = record.struck_out
     return {
         "name": name,
         "title": record.tags.get(TITLE, ""),
@@ -201,11 +199,11 @@ def _state(name: str | None, record: Record, at: Node | None = None, said: str =
         "nodes": tree.rows(nodes),
         "at": nodes.index(at),
         "view": view_of(at.position, at),
-        "said": said,
+        "said": f"{said} {struck_out}.".lstrip() if struck_out else said,
     }
 
 
-def _go_on(record: Record, position: Position) -> bool:
+def _extend(record: Record, position: Position) -> bool:
     """Adds the move that leads to a position, or else the position. False for another game's."""
     last = record.position
     if (position.game, position.players) != (last.game, last.players):
@@ -215,40 +213,3 @@ def _go_on(record: Record, position: Position) -> bool:
     elif position != last:
         record.set_position(position)
     return True
-
-
-def _is_another_table(before: Position, after: Position) -> bool:
-    if (before.game, before.players) != (after.game, after.players):
-        return True
-    return len(_swapped_cards(before, after)) > MOST_CORRECTIONS
-
-
-def _corrected(record: Record, at: Node, swaps: Sequence[tuple[str, str]]) -> Node:
-    path = tree.path_to(at)
-    for old, new in swaps:
-        record.correct(old, new, at=tree.follow(record, path))
-    return tree.follow(record, path)
-
-
-def _swapped_cards(before: Position, after: Position) -> list[tuple[str, str]]:
-    """The cards and nobles that have given their place to one that was nowhere to be seen."""
-    rows = _rows(before), _rows(after)
-    old, new = ({name for row in one for name in row} for one in rows)
-    return [
-        (was, now)
-        for row, other in zip(*rows, strict=False)
-        for was, now in zip(
-            [name for name in row if name not in new],
-            [name for name in other if name not in old],
-            strict=False,
-        )
-    ]
-
-
-def _rows(position: Position) -> list[list[str]]:
-    if not isinstance(board := position.board, splendor.Board):
-        return []
-    hands = ([held.card for held in player.reserved] for player in board.players)
-    rows: list[Sequence[splendor.Card | splendor.Noble | None]]
-    rows = [*board.market, board.nobles, *hands]
-    return [[piece.name for piece in row if piece] for row in rows]

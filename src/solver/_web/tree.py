@@ -1,4 +1,4 @@
-"""A record's tree as the page sees it: a flat list, in which a move's place is its name."""
+"""A record's tree as the page sees it: a flat list, in which a move is known by its index."""
 
 from collections.abc import Sequence
 
@@ -54,11 +54,22 @@ def merged(record: Record, node: Node) -> Node:
 
 def rows(found: Sequence[Node | Unplayed]) -> list[Json]:
     places = {node: place for place, node in enumerate(found)}
+    reasons = {
+        line: node.why_illegal(line)
+        for node in found
+        for line in node.children
+        if isinstance(node, Node) and isinstance(line, Unplayed) and not line.undone
+    }
     return [
         {"children": [places[child] for child in node.children], "comment": node.comment}
-        | (_row(node) if isinstance(node, Node) else {"unplayed": node.text, "undone": node.undone})
+        | (_row(node) if isinstance(node, Node) else _unplayed_row(node, reasons.get(node, "")))
         for node in found
     ]
+
+
+def _unplayed_row(line: Unplayed, reason: str) -> Json:
+    """Only the first of a run of struck-out moves has a reason."""
+    return {"unplayed": line.text, "undone": line.undone, "reason": reason}
 
 
 def _row(node: Node) -> Json:

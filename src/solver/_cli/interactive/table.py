@@ -9,7 +9,7 @@ from solver._cli.interactive import advice
 from solver._cli.interactive.flags import Limits
 from solver._cli.interactive.shell import Shell
 from solver._cli.interactive.terminal import Terminal
-from solver.text import plural, shorten
+from solver.text import shorten
 
 
 class Follow(Shell):
@@ -20,7 +20,7 @@ class Follow(Shell):
     ) -> None:
         super().__init__(session, terminal, limits, advised)
         self.commands["fix"] = self.fix, self.dialogue.fix_help
-        self._told: set[str] = set()  # notes are said once
+        self._shown_notes: set[str] = set()  # each is shown only once
 
     def step(self) -> None:
         seat = self.session.turn
@@ -31,15 +31,15 @@ class Follow(Shell):
             self.enter(f"{self.dialogue.prompt}: ")
             return
         if self.draw_board():
-            self._brief(seat)
+            self._introduce_turn(seat)
         self.enter(f"p{seat}{' (you)' * (list(self.own) == [seat])}> ")
 
-    def _brief(self, seat: int) -> None:
-        if waiting := self.session.record.unplayed:
+    def _introduce_turn(self, seat: int) -> None:
+        record = self.session.record
+        if waiting := record.unplayed:
+            self.terminal.say(f"{record.struck_out}.", "bold")
             self.terminal.say(
-                f"`{shorten(waiting[0])}` is no longer legal. Type what p{seat} did instead, or "
-                f"`fix` more. {plural(len(waiting), 'move')} kept, to be played once legal:",
-                "bold",
+                f"Type what p{seat} did here, or `fix` more. These are played once they are legal:"
             )
             self.terminal.echo([shorten(line) for line in waiting])
         elif seat in self.own:
@@ -59,8 +59,8 @@ class Follow(Shell):
 
     def _advise(self, room: advice.Room | None) -> None:
         report = self.think()
-        fresh = [note for note in report.notes if note not in self._told]
-        self._told.update(fresh)
+        fresh = [note for note in report.notes if note not in self._shown_notes]
+        self._shown_notes.update(fresh)
         for line in (*render.notes(fresh), *advice.lines(report, room)):
             self.terminal.say(line)
 

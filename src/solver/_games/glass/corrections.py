@@ -13,6 +13,8 @@ from solver._games.glass.table import Table, Verb, split_step
 from solver._games.glass.words import drawn_deck
 from solver.text import quote
 
+COUNTS = {"p": (0, 1)}  # materials and experience
+
 
 class Card(NamedTuple):
     deck: Contracts | Nobles

@@ -10,6 +10,8 @@ from solver._games.lydia.game import Lydia
 from solver._games.lydia.notation import read_card
 from solver._games.lydia.table import Step, Table, Verb
 
+COUNTS = {"p": (0, 1), "gates": (0,), "fountain": (0,)}  # merchants and goods
+
 
 class Card(NamedTuple):
     parts: Parts

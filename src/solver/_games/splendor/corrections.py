@@ -13,6 +13,8 @@ from solver._games.splendor.moves import turn_of
 from solver._games.splendor.notation import fields_of
 from solver._games.splendor.referee import named_card
 
+COUNTS = {"p": (0, 1)}  # tokens and bonuses
+
 
 class Card(NamedTuple):
     wrong: int

@@ -5,7 +5,7 @@ import { ask, change, Refusal } from "../api.js";
 import { attempt, warn } from "../controls.js";
 import { GAMES } from "../games/games.js";
 import { recall, remember } from "../memory.js";
-import { Desk } from "../study/desk.js";
+import { StudyEditor } from "../study/editor.js";
 
 export async function study({ root, subject, setup, left }) {
   await attempt(saveTrail);
@@ -13,13 +13,13 @@ export async function study({ root, subject, setup, left }) {
   const asked = subject && (await find(subject, left));
   const former = !asked.state && last && (await find(last, left));
   const state = asked.state ?? former.state ?? (await find((await ask("deal")).text, left)).state;
-  const desk = new Desk(root, setup, left);
-  desk.open(state, asked.state && !state.name ? parse(last).name : null);
+  const editor = new StudyEditor(root, setup, left);
+  editor.open(state, asked.state && !state.name ? parse(last).name : null);
   if (asked.refusal) {
     warn(`That link does not open. ${asked.refusal}`);
-    if (!parse(subject).name) desk.box.refuse(subject, asked.refusal);
+    if (!parse(subject).name) editor.box.refuse(subject, asked.refusal);
   } else if (subject === last && GAMES[state.view.game].hasDraft?.()) {
-    await desk.build();
+    await editor.build();
   }
 }
 

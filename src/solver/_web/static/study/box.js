@@ -47,7 +47,7 @@ export class PositionBox {
     if (this.#text.value !== text) this.#text.value = text;
   }
 
-  /** A bad link is put here to be mended, unless that would replace what was typed. */
+  /** Shows a bad link's position for editing, unless that would replace what was typed. */
   refuse(text, why) {
     if (!recall("pasted")) this.#draft = text;
     this.show(this.#position);

@@ -1,4 +1,4 @@
-// The dialogs by which a study is begun, opened and given away.
+// The dialogs that start, open and export a study.
 
 import { address } from "../address.js";
 import { ask } from "../api.js";

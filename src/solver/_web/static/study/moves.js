@@ -1,10 +1,10 @@
-// The list of a study's moves: the main line, and each variation set in below the move it rivals.
+// The list of a study's moves: the main line, and each variation indented below its main move.
 
 import { badge } from "../board/pieces.js";
 import { sketch, sketchDraws } from "../board/sketch.js";
 import { fill, h, refill } from "../dom.js";
 
-const DEEPEST = 4; // variations are set in no further
+const MAX_INDENT = 4;
 
 export class MoveList {
   #rows = new Map(); // by place
@@ -15,10 +15,10 @@ export class MoveList {
     this.onPick = onPick;
   }
 
-  /** Rows are kept while only comments change, so that saving one spoils no click. */
+  /** Rows are kept while only comments change, so that saving a comment loses no click. */
   show({ nodes, at, view }) {
     const shape = JSON.stringify(
-      nodes.map((node) => [node.position, node.unplayed, node.children]),
+      nodes.map((node) => [node.position, node.unplayed, node.reason, node.children]),
     );
     if (shape !== this.#drawn) {
       this.#drawn = shape;
@@ -39,9 +39,9 @@ export class MoveList {
     const onclick = () => this.onPick(place);
     const move = node.position
       ? h("button", { type: "button", "data-key": `move ${place}`, onclick }, label(node, view))
-      : h("div.unplayed", node.undone ? "Taken back: " : "No longer fits: ", h("s", node.unplayed));
+      : unplayedLabel(node);
     const look = { class: depth > 0 && (first ? "variation first" : "variation") };
-    return h("li", { ...look, "--depth": Math.min(depth, DEEPEST) }, move, h("p.comment"));
+    return h("li", { ...look, "--depth": Math.min(depth, MAX_INDENT) }, move, h("p.comment"));
   }
 
   /** Scrolls the list, and never the page. */
@@ -53,6 +53,11 @@ export class MoveList {
   }
 }
 
+function unplayedLabel({ unplayed, undone, reason }) {
+  const why = reason && h("small.why", `Not legal here: ${reason}.`);
+  return h("div.unplayed", undone ? "Taken back: " : "Struck out: ", h("s", unplayed), why);
+}
+
 function label({ number, seat, move, draws }, view) {
   if (number === 0) return h("span.faint", "The start");
   const drawn = draws.length > 0 && h("small", sketchDraws(draws, seat, view));
@@ -60,21 +65,21 @@ function label({ number, seat, move, draws }, view) {
   return [h("small.number", number), seat && badge(seat), h("span.what", what, drawn)];
 }
 
-/** Each move, then its rivals with their lines, then what follows it. */
+/** Each move, then its variations, then what follows it. */
 function inOrder(nodes) {
   const lines = [{ place: 0, depth: 0, first: false }];
   // An entry with `after` stands for the moves that follow a place.
   const waiting = [{ place: 0, depth: 0, first: false, after: true }];
   while (waiting.length > 0) {
     const { after, ...line } = waiting.pop();
-    const [main, ...rivals] = nodes[line.place].children;
+    const [main, ...variations] = nodes[line.place].children;
     if (!after) lines.push(line);
     if (!after || main === undefined) continue;
     const next = { place: main, depth: line.depth, first: false };
     waiting.push({ ...next, after: true });
-    for (const place of rivals.reverse()) {
-      const rival = { place, depth: line.depth + 1, first: true };
-      waiting.push({ ...rival, after: true }, { ...rival, after: false });
+    for (const place of variations.reverse()) {
+      const variation = { place, depth: line.depth + 1, first: true };
+      waiting.push({ ...variation, after: true }, { ...variation, after: false });
     }
     waiting.push({ ...next, after: false });
   }

@@ -18,7 +18,7 @@ import { TypedField } from "./typed.js";
 
 const KEYS = { ArrowLeft: back, ArrowRight: forward, Home: start, End: end };
 
-export class Desk {
+export class StudyEditor {
   #board = new Board();
   #list = new MoveList((place) => attempt(() => this.#step(() => place)));
   #said = h("p.said", { role: "status" });
@@ -66,7 +66,7 @@ export class Desk {
     left.addEventListener("abort", () => attempt(() => this.#flush()));
   }
 
-  /** Takes up another study. `earlier` is the name of one that it replaces on the screen. */
+  /** Opens another study. `earlier` is the name of one that it replaces on the screen. */
   open(state, earlier = this.#file?.state.name) {
     if (this.left.aborted) return;
     this.#file = new StudyFile(state, () => this.#show());
@@ -169,7 +169,7 @@ export class Desk {
     return redraw(await GAMES[view.game].secretDraw(node.move.parts, view));
   }
 
-  /** Shows an earlier position, to put right what was entered there. Later moves are kept. */
+  /** Shows an earlier position, to correct what was entered there. Later moves are kept. */
   #askAgain(view, question, onMove) {
     const keep = button("Leave it as it is", () => this.#show(), { class: "quiet" });
     this.#search.stop("Later moves are kept.");
@@ -194,7 +194,7 @@ export class Desk {
     this.#show();
   }
 
-  /** A record is a study of its own. A position may be this one, corrected. */
+  /** A record starts a new study. The server decides whether a position corrects this one. */
   #load(text) {
     return text.trim().includes("\n") ? this.#begin(text) : this.#setUp(text, false);
   }
