@@ -4,6 +4,7 @@ import copy
 import pickle
 import random
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -225,10 +226,11 @@ def test_a_bonus_is_inserted_when_a_draw_earns_it_and_dropped_when_it_does_not()
 
 
 def test_a_bonus_is_inserted_though_the_next_move_is_wrong_as_well():
-    record = loads(NEAR_BONUS.replace("take y draw r", "take b draw r"))
+    record = loads(NEAR_BONUS)
     record.correct("draw b", "draw g")
+    record = loads(str(record).replace("take y draw r", "take y draw l"))
     record.play("influence")
-    assert record.unplayed == ["take b draw r", "place r"]
+    assert record.unplayed == ["take y draw l", "place r"]
     record.play("take y draw r")
     assert (comments(record)["take y draw r"], lines(record)[-1]) == ("three", "place r")
 
@@ -238,7 +240,7 @@ def test_any_decision_missing_from_a_turn_is_inserted(game):
     """Each decision is left out in turn, and the rest struck out, as a correction leaves them."""
     whole, inserted = random_game(game, 5, 90), 0
     nodes = whole.mainline()
-    for node, following in zip(nodes[1:], nodes[2:], strict=False):
+    for node, following in pairwise(nodes[1:]):
         within_turn = node.seat in (node.parent.seat, following.seat)
         try:
             node.parent.position.play(str(following))

@@ -73,7 +73,8 @@ def _comes_before(node: Node, line: Unplayed) -> bool:
 
 def _rest_of_turn(node: Node, verb: str | None = None) -> Iterator[Position]:
     """The positions that the node's seat can reach in this turn, by any move or by one kind."""
-    positions, seen = [node.position], set()
+    positions = [node.position]
+    seen: set[Position] = set()
     for position in positions:
         if position in seen or len(seen) >= MOST_POSITIONS:
             continue
@@ -100,7 +101,13 @@ def _is_unnecessary(line: Unplayed, node: Node) -> bool:
         later = later.children[0]
         if has_draw:  # the lines beyond it may be another turn's
             break
-    return later is not line and f"{later} ".startswith(f"{node.move} ")
+    if later is line or not f"{later} ".startswith(f"{node.move} "):
+        return False
+    # The next seat may simply have made the same move, in which case the line is still to come.
+    following = (
+        one for one in _rest_of_turn(node) if one is node.position or one.turn != node.seat
+    )
+    return not any(map(line.is_legal, following))
 
 
 def _verb(line: object) -> str:

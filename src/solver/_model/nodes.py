@@ -39,6 +39,15 @@ class Node:
         """The children that are played."""
         return [child for child in self.children if isinstance(child, Node)]
 
+    @property
+    def route(self) -> tuple[int, ...]:
+        """Which child to take at each step from the root. Unlike a node, it survives a replay."""
+        node, route = self, []
+        while node.parent:
+            route.append(node.parent.children.index(node))
+            node = node.parent
+        return tuple(reversed(route))
+
     def why_illegal(self, line: "Unplayed") -> str:
         """The rule that an unplayed line would break if it came next; empty if it is legal."""
         try:

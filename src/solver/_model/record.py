@@ -2,7 +2,7 @@
 
 import os
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any, NamedTuple
@@ -77,6 +77,15 @@ class Record:
     def mainline(self) -> list[Node]:
         """Its nodes in order, without the root."""
         return self._path(None)[1:]
+
+    def follow(self, route: Sequence[int]) -> Node:
+        """The node at the end of a `Node.route`, or the last one on it that is still played."""
+        node = self.root
+        for index in route:
+            if index >= len(node.children) or not isinstance(child := node.children[index], Node):
+                break
+            node = child
+        return node
 
     def positions(self) -> list[Position]:
         """The start, then the position after each move of the main line and its draws."""
@@ -153,14 +162,14 @@ class Record:
         node = self._node(at)
         if position == node.position:
             return "Nothing is changed"
-        route = self._route(node)
+        route = node.route
         with suppress(InputError):
             # Tried on a copy, as one card may be refused after another has been corrected.
             trial = deepcopy(self)
-            trial._correct_cards(route, position)
-            if trial._follow(route).position == position or node is self.root:
-                count = self._correct_cards(route, position)
-                node = self._follow(route)
+            _correct_cards(trial, route, position)
+            if trial.follow(route).position == position or node is self.root:
+                count = _correct_cards(self, route, position)
+                node = self.follow(route)
                 if node.position == position:
                     return self._with_struck_out(f"Corrected {plural(count, 'card')}")
         if node.moves:
@@ -175,17 +184,6 @@ class Record:
             self._replace(node, line)
         where = f"the position after move {node.ply}" if node.parent else "the start"
         return self._with_struck_out(f"Corrected {where}")
-
-    def _correct_cards(self, route: list[int], position: Position) -> int:
-        swaps = swapped_pieces(self._follow(route).position, position)
-        for old, new, slot in swaps:
-            try:
-                self.correct(old, new, at=self._follow(route))
-            except InputError as error:
-                if error.field != "slot":
-                    raise
-                self.correct(str(slot), new, at=self._follow(route))  # the card has copies
-        return len(swaps)
 
     def _with_struck_out(self, words: str) -> str:
         return ". ".join(filter(None, [words, self.struck_out]))
@@ -241,18 +239,6 @@ class Record:
     def _node(self, at: Node | None) -> Node:
         return self.end if at is None else self._path(at)[-1]
 
-    def _route(self, node: Node) -> list[int]:
-        """Which child to take at each step from the root. Unlike a node, it survives a replay."""
-        return [step.parent.children.index(step) for step in self._path(node) if step.parent]
-
-    def _follow(self, route: list[int]) -> Node:
-        node = self.root
-        for index in route:
-            if not isinstance(child := node.children[index], Node):
-                raise InputError("node", "the correction makes an earlier move illegal")
-            node = child
-        return node
-
     def _path(self, node: Node | None) -> list[Node]:
         path = [self.end if node is None else node]
         while isinstance(path[-1], Node) and (parent := path[-1].parent):
@@ -301,6 +287,20 @@ class Record:
                 nodes.append(node)
         arguments = self.start, self.tags, self.root.comment, rows
         return _restore_record, arguments, {"notes": list(self.notes)}
+
+
+def _correct_cards(record: Record, route: Sequence[int], position: Position) -> int:
+    """Corrects each card that a position has in place of the route's, and returns how many."""
+    swaps = swapped_pieces(record.follow(route).position, position)
+    for old, new, slot in swaps:
+        at = record.follow(route)
+        try:
+            record.correct(old, new, at=at)
+        except InputError as error:
+            if error.field != "slot":
+                raise
+            record.correct(str(slot), new, at=at)  # the card has copies, so its name is not enough
+    return len(swaps)
 
 
 class _PickledLine(NamedTuple):

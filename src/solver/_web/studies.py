@@ -73,14 +73,14 @@ class Studies:
         def redraw(record: Record, at: Node) -> Node:
             if request.draw >= len(at.draws):
                 raise InputError("draw", "this move has no such draw")
-            old, path = at.draws[request.draw], tree.path_to(at)
+            old, route = at.draws[request.draw], at.route
             texts = [request.move if move is old else str(move) for move in at.moves]
             at.moves[0].position.play(" ".join(texts[: at.moves.index(old) + 1]))
             try:
                 record.correct(str(old), request.move, at=at)  # later moves then name the new card
             except InputError:  # no one card is meant: it has copies, or the deck had run out
                 record.replace(at, " ".join(texts))
-            return tree.follow(record, path)
+            return record.follow(route)
 
         return self._edit(request, redraw)
 
@@ -99,9 +99,9 @@ class Studies:
 
         def correct(record: Record, at: Node) -> Node:
             nonlocal words
-            path = tree.path_to(at)
+            route = at.route
             words = record.correct_position(built, at=at)
-            node = tree.follow(record, path)
+            node = record.follow(route)
             return node if node.position == built else node.variations[0]  # inserted after it
 
         return self._edit(request, correct) | {"said": f"{words}."}
@@ -159,9 +159,9 @@ class Studies:
     def _edit(self, request: requests.EditRequest, change: Callable[[Record, Node], Node]) -> Json:
         def changed(session: Session) -> tuple[Record, Node]:
             """Read back from its text, so that no edit is saved that would not open again."""
-            path = tree.path_to(change(session.record, tree.played(session.record, request.at)))
+            route = change(session.record, tree.played(session.record, request.at)).route
             record = solver.loads(str(session.record), components=self._sets)
-            return record, tree.follow(record, path)
+            return record, record.follow(route)
 
         if request.name is None:
             session = self._session(request)

@@ -23,25 +23,6 @@ def played(record: Record, place: int) -> Node:
     raise InputError("node", "the study has no such move")
 
 
-def path_to(node: Node) -> list[int]:
-    """Which child to take at each step. It outlasts a correction, which makes new nodes."""
-    path = []
-    while node.parent:
-        path.append(node.parent.children.index(node))
-        node = node.parent
-    return path[::-1]
-
-
-def follow(record: Record, path: Sequence[int]) -> Node:
-    """As far along a path as is still played."""
-    node = record.root
-    for step in path:
-        if step >= len(node.children) or not isinstance(child := node.children[step], Node):
-            break
-        node = child
-    return node
-
-
 def merged(record: Record, node: Node) -> Node:
     """A move that is in the study already is followed, and not added again."""
     siblings = node.parent.variations if node.parent else []
