@@ -161,3 +161,15 @@ def test_another_table_of_the_same_game_is_another_study(client, folder, game):
     answer = client.ask("study_build", position=other, **seen)
     assert (answer["fresh"], answer["view"]["text"]) == (True, other)
     assert str(saved(folder)) == state["record"]
+
+
+def test_a_bonus_that_a_corrected_draw_earns_is_inserted(client, folder):
+    start = str(solver.new("lydia", seed=1)).replace("p2=rbgy/-", "p2=rbgy/3g")
+    shelve_study(folder, start, "place b", "take r draw b", "place g", "take y draw r")
+    state = client.ask("study", name="study")
+    for route, fields in [
+        ("redraw", {"at": 2, "draw": 0, "move": "draw g"}),
+        ("play", {"at": 3, "move": "influence"}),
+    ]:
+        state = client.ask(f"study_{route}", name="study", revision=state["revision"], **fields)
+    assert lines(folder)[1:] == ["take r draw g", "place g", "influence", "take y draw r"]
