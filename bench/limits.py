@@ -10,7 +10,7 @@ import solver
 FORCED_WINS = Path(__file__).parents[1] / "tests" / "search" / "forced_wins.jsonl"
 
 
-def places(game):
+def game_positions(game):
     """Every position of a quickly played game."""
     position, rng, found = solver.new(game, seed=1), random.Random(1), []
     while position.winners is None and len(found) < 200:
@@ -31,7 +31,7 @@ def proves(case, searcher):
 
 
 def main():
-    positions = [place for game in ("splendor", "lydia", "glass") for place in places(game)]
+    positions = [position for game in solver.GAMES for position in game_positions(game)]
     cases = list(map(json.loads, FORCED_WINS.read_text().splitlines()))
     for searcher in "mcts", "expectimax":
         for limit, stride in (0.001, 1), (0.01, 1), (0.1, 10):

@@ -1,9 +1,9 @@
-"""Sets the MCTS rate of one build against that of another, in processor time.
+"""Compares the MCTS rates of two builds, in processor time.
 
     python bench/rate.py LEAST PYTHON...
 
-PYTHON... is the command that starts the other build's Python. It fails if that does under LEAST per
-cent of this build's simulations a second, in any game.
+PYTHON... is the command that starts the other build's Python. It fails if, in any game, that build
+reaches less than LEAST per cent of this build's simulations a second.
 
 A busy machine changes speed from one second to the next, even in processor time. So the two builds
 stay alive, and take turns at the same short searches.
@@ -21,11 +21,11 @@ from solver._engine.bench import positions, searches
 
 NODES = 100_000
 ROUNDS = 10
-STUDENT = 2.26  # for a 95% interval from that many rounds
+STUDENT_T = 2.26  # for a 95% interval from that many rounds
 
 
 def turns(game: str) -> Iterator[int]:
-    """Each round has a new engine, so that first touching its memory counts too."""
+    """Each round has a new engine, so that the page faults of fresh memory are counted."""
     places = positions(game)
     searches(places, "mcts", nodes=100)  # loads the network
     yield len(places)
@@ -72,7 +72,7 @@ def compare(game: str, ours: Build, theirs: Build) -> float:
         return nodes / seconds
 
     rounds = [slice(at, at + places) for at in range(0, ROUNDS * places, places)]
-    margin = STUDENT * stdev(rate(theirs, one) / rate(ours, one) for one in rounds) / ROUNDS**0.5
+    margin = STUDENT_T * stdev(rate(theirs, one) / rate(ours, one) for one in rounds) / ROUNDS**0.5
     share = rate(theirs) / rate(ours)
     print(
         f"{game:9} {rate(theirs):9,.0f} a second ({theirs.kernel}), against {rate(ours):9,.0f}"
