@@ -8,7 +8,7 @@ from glass.tables import SAMPLE_SET, course, legal, text
 
 import solver
 from solver._errors import InputError, NotationError
-from solver._games.glass.components import BOX
+from solver._games.glass.components import COMPONENT_FORMAT
 
 
 def edited(tmp_path, old, new):
@@ -21,24 +21,27 @@ def edited(tmp_path, old, new):
 
 def test_set_ids_never_change():
     """Saved positions and networks depend on them."""
-    assert BOX.open(None).id == "002b0834"
-    assert BOX.open(SAMPLE_SET).id == "3d7d372a"
+    assert COMPONENT_FORMAT.open(None).id == "002b0834"
+    assert COMPONENT_FORMAT.open(SAMPLE_SET).id == "3d7d372a"
 
 
 def test_the_order_of_cards_and_faces_does_not_change_a_set(tmp_path):
     split = '{ front = "2a:1V", back = "aa:b", copies = 3 }, { front = "2a:1B", back = "2a:1V" }'
     path = edited(tmp_path, '{ front = "2a:1B", back = "2a:1V", copies = 4 }', split)
-    assert BOX.open(path).id == BOX.open(SAMPLE_SET).id
+    assert COMPONENT_FORMAT.open(path).id == COMPONENT_FORMAT.open(SAMPLE_SET).id
 
 
 def test_a_set_may_keep_the_fence_of_a_chat(tmp_path):
     (path := tmp_path / "set.toml").write_text(f"```toml\n{SAMPLE_SET.read_text()}```\n")
-    assert BOX.open(path).id == BOX.open(SAMPLE_SET).id
+    assert solver.new("glass", 2, 1, components=[path]) == solver.new(
+        "glass", 2, 1, components=SAMPLE_SET
+    )
+    assert COMPONENT_FORMAT.open(path).id == COMPONENT_FORMAT.open(SAMPLE_SET).id
 
 
 def test_a_position_opens_only_with_its_own_set(tmp_path):
     position = solver.new("glass", 2, 1, components=SAMPLE_SET)
-    assert str(position).endswith(f" set={BOX.open(SAMPLE_SET).id}")
+    assert str(position).endswith(f" set={COMPONENT_FORMAT.open(SAMPLE_SET).id}")
     assert position._game.notes(position._state) == []
     with pytest.raises(NotationError, match="give its file with --components"):
         solver.parse(str(position))
@@ -49,9 +52,8 @@ def test_a_position_opens_only_with_its_own_set(tmp_path):
 
 
 def test_names_grow_only_as_far_as_a_set_makes_them_ambiguous():
-    blank = (
-        f"glass nobles=x,x contracts={'x,' * 6} p1=-/-/0/- round=1 set={BOX.open(SAMPLE_SET).id}"
-    )
+    set_id = COMPONENT_FORMAT.open(SAMPLE_SET).id
+    blank = f"glass nobles=x,x contracts={'x,' * 6} p1=-/-/0/- round=1 set={set_id}"
     position = solver.parse(blank, components=SAMPLE_SET)
     odds = {str(move)[5:]: chance * 8 for move, chance in position.chances()}
     assert odds == {"2a:1B": 1, "2a:1V": 1, "1j1o.1": 1, "1j1o.2": 1, "2j": 1, "3a1j": 1, "2o": 2}
@@ -77,7 +79,7 @@ def test_a_custom_set_plays_and_round_trips(players):
 def test_a_custom_set_is_searched_without_a_network(searcher):
     position = solver.parse(
         "glass nobles=2B:1,2B:2,1B2V contracts=2o,2o,2o,2j,2j,2j,3a1j,3a1j,2a:1B turn=1 dice=taken "
-        f"p1=2o/2B/1/1 p2=-/1B2V/1/- set={BOX.open(SAMPLE_SET).id}",
+        f"p1=2o/2B/1/1 p2=-/1B2V/1/- set={COMPONENT_FORMAT.open(SAMPLE_SET).id}",
         components=SAMPLE_SET,
     )
     assert str(solver.analyse(position, nodes=300, searcher=searcher).best) == "befriend 2B:2"
@@ -97,13 +99,16 @@ def test_a_set_must_fill_the_table():
         ('letter = "j"', 'letter = "x"', "letter: expected one of a to z but x"),
         ('name = "vase"', 'name = "pass"', "experience 2 ('pass'): name: 'pass' is taken"),
         ('name = "vase"', 'name = "tall vase"', "name: expected one word"),
+        ('"2j:1B"', '"2j:\u200b1B"', r"contracts 3: back: '2j:\u200b1b' holds a character that"),
         ('"green"', '"teal"', "colour: expected one of"),
         ("fame = 2 }", "fame = 10 }", "nobles 2: fame: expected a whole number from 1 to 9"),
         ('"1B2V"', '"19B"', "nobles 3: needs: '19b' comes to 19; expected 1 to 18"),
         ('"2j:1B"', '"2j"', "contracts 3: back: '2j' needs a cost, a colon"),
         ('"2j:1B"', '"2j:1Q"', "contracts 3: back: 'q' in '1q' names no kind of experience"),
         ('"2j:1B"', '"-:1B"', "contracts 3: back: '-' comes to 0"),
-        ('back = "2j', 'bak = "2j', "contracts 3: 'bak': unknown key"),
+        ('back = "2j', 'bak = "2j', "contracts 3: 'bak': unknown key; is it a slip for 'back'?"),
+        ('"ore"]', "3]", "set.toml: die 4: expected text in quotes, not 3"),
+        ('["a", "a", "j", "ore"]', '"a"', "set.toml: die: expected a list, not 'a'"),
         ("copies = 4", "copies = 120", "contracts: 132 cards, and a deck holds 120"),
     ],
 )

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import solver
-from solver._games.lydia.cards import BOX
+from solver._games.lydia.components import COMPONENT_FORMAT
 
-STAND_IN = BOX.stand_in
+STAND_IN = COMPONENT_FORMAT.stand_in
 CUSTOM = Path(__file__).parents[1] / "samples" / "lydia-set-1.toml"
 
 # The fountain is left out, so it gets whichever merchants are not placed elsewhere.

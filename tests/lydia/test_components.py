@@ -8,7 +8,7 @@ from lydia.tables import CUSTOM, STAND_IN, fields
 
 import solver
 from solver._errors import InputError
-from solver._games.lydia.cards import BOX
+from solver._games.lydia.components import COMPONENT_FORMAT
 
 
 @pytest.fixture
@@ -26,11 +26,14 @@ def edited(tmp_path):
 
 def test_saved_positions_keep_their_sets():
     """Positions name a set by its id, or the stand-in by no id, so neither may ever change."""
-    assert (BOX.open(None).id, BOX.open(CUSTOM).id) == ("136ef69b", "1a0f15bc")
+    assert (COMPONENT_FORMAT.open(None).id, COMPONENT_FORMAT.open(CUSTOM).id) == (
+        "136ef69b",
+        "1a0f15bc",
+    )
 
 
 def test_the_stand_in_has_44_cards_and_says_what_it_is():
-    assert len(BOX.open(None).parts.cards) == 44
+    assert len(COMPONENT_FORMAT.open(None).contents.cards) == 44
     position = solver.new("lydia")
     assert "not the published" in position._game.notes(position._state)[0]
 
@@ -48,7 +51,7 @@ def test_spelling_and_order_do_not_change_a_set(edited):
 
 def test_a_position_of_a_custom_set_needs_that_file(edited):
     position = solver.new("lydia", seed=1, components=CUSTOM)
-    assert fields(position)["set"] == BOX.open(CUSTOM).id
+    assert fields(position)["set"] == COMPONENT_FORMAT.open(CUSTOM).id
     assert position._game.notes(position._state) == []
     assert solver.parse(str(position), components=CUSTOM) == position
     assert pickle.loads(pickle.dumps(position)) == position
@@ -72,8 +75,8 @@ def test_a_position_of_a_custom_set_needs_that_file(edited):
         ('= "2r1b"', "= 3", "cost: expected text in quotes, not 3"),
         ('= "2r1b"', '= "3r3b3g1y"', "cost: it can be paid in 128 ways"),
         ('= "2r1b"', '= "13c"', "cost: 13 goods, and the limit is 12"),
-        ('cost = "2r1b"', 'cots = "2r1b"', "cost: missing; is 'cots' a slip"),
-        ("points = 1", "point = 1", r"start 1 \('rrr'\): 'point': unknown key"),
+        ('cost = "2r1b"', 'cots = "2r1b"', "'cots': unknown key; is it a slip for 'cost'"),
+        ("points = 1", "point = 1", r"start 1 \('rrr'\): 'point': unknown key; .* for 'points'"),
         ("points = 1", "points = true", "points: expected a whole number from 0 to 30, not true"),
         ('"rrg"', '"rrb"', "silver 2 .*: name: another card has the same name"),
         ('"rrg"', '"r r"', "name: use up to 10 letters"),
@@ -83,7 +86,20 @@ def test_a_position_of_a_custom_set_needs_that_file(edited):
         (' gates = "r",', "", "start 1 .*: gates: missing"),
         ('pays = "1r"', 'pays = "4r"', "pays: a basic side pays 1 to 3"),
         ('counts = "gold"', 'counts = "lions"', "purple 14 .*: counts: expected one of"),
-        ('"influence", value', '"influence", of = "r", value', "'of': unknown key"),
+        (
+            '"influence", value',
+            '"influence", of = "r", value',
+            "of: a card that counts 'influence'",
+        ),
+        ('counts = "gold",', "", "purple 14 .*: counts: missing"),
+        ('counts = "gold"', "counts = 3", "counts: expected one of bag, .*, not 3"),
+        ('cost = "2r1b",', "", r"silver 1 \('rrb'\): cost: missing"),
+        ('colour = "r",', "", "start 1 .*: colour: missing"),
+        ("points = 1", "value = 1", "'value': unknown key; this table takes colour, cost, gates"),
+        ("points = 1", f"points = {10**30}", "points: expected .* 0 to 30, not one so large"),
+        ("lydian = true", 'lydian = "yes"', "lydian: expected true or false, not 'yes'"),
+        ("format = 1", "formt = 1", "format: missing; is 'formt' a slip"),
+        ("format = 1", 'format = 1\n"at `$.gold[99]" = 1', "gold.99.': unknown key"),
         ('  { name = "rrr"', "#", "start: expected 4 entries, not 3"),
         ("limit = 8", "limit = 4", "track 3: limit: it is below"),
         ("{ limit = 3 }", "{ limit = 3, coins = 1 }", "track 1: players start"),

@@ -9,7 +9,7 @@ import pytest
 
 import solver
 from solver._engine.job import Job
-from solver._games.glass.components import BOX
+from solver._games.glass.components import COMPONENT_FORMAT
 from web.client import Refused
 from web.games import greedy, saved, shelve, splendor
 
@@ -145,7 +145,9 @@ def test_an_uploaded_record_may_have_any_encoding(client, encoding):
 
 def test_a_custom_set_serves_its_own_game_and_leaves_the_others(serve, tmp_path):
     custom = tmp_path / "mine.toml"
-    custom.write_text(BOX.stand_in.read_text().replace('"3R", fame = 1', '"4R", fame = 1'))
+    custom.write_text(
+        COMPONENT_FORMAT.stand_in.read_text().replace('"3R", fame = 1', '"4R", fame = 1')
+    )
     client = serve(components=[custom])
     view = client.ask("deal", game="glass")
     assert "set=" in view["text"] and view["notes"] == []

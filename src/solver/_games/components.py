@@ -2,165 +2,88 @@
 
 import hashlib
 import json
+import re
 import tomllib
-from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeAlias, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct, inspect
 
 from solver._errors import InputError, NotationError
 from solver._files import read_text
 from solver.text import unfenced
 
-FORMAT = 1
-INVENTIONS = 20  # tries at a random set
+FORMAT_VERSION = 1
+RANDOM_SET_ATTEMPTS = 20
 
 T = TypeVar("T")
+TomlTable: TypeAlias = dict[str, Any]
 
 
-class Entry:
-    """One table of a file. A field without a default is required, and errors name the entry."""
+class StrictTable(Struct, forbid_unknown_fields=True):
+    """A table of a file. A misspelt key is an error, since ignoring it would change the set."""
 
-    def __init__(self, where: str, table: Mapping[str, Any]) -> None:
-        self.where = where
-        self._table = table
-        self._known: set[str] = set()
-        self._children: list[Entry] = []
 
-    def __contains__(self, key: str) -> bool:
-        self._known.add(key)
-        return key in self._table
+class _Header(Struct):
+    format: Annotated[int, Meta(ge=1, le=9999)]
+    game: str
 
-    def error(self, key: str, cause: str) -> InputError:
-        return InputError([key] if key else [], cause, source=self.where)
 
-    def integer(self, key: str, low: int, high: int, default: int | None = None) -> int:
-        value = self._get(key, default)
-        if type(value) is not int or not low <= value <= high:
-            cause = f"expected a whole number from {low} to {high}, not {_shown(value)}"
-            raise self.error(key, cause)
-        return value
+class _UnprintableText(Struct):
+    """Replaces a string that holds an invisible character, so that validation fails at its key."""
 
-    def flag(self, key: str, default: bool = False) -> bool:
-        value = self._get(key, default)
-        if not isinstance(value, bool):
-            raise self.error(key, f"expected true or false, not {_shown(value)}")
-        return value
-
-    def text(self, key: str, default: str | None = None) -> str:
-        return self._text(key, self._get(key, default))
-
-    def texts(self, key: str, least: int, most: int) -> tuple[str, ...]:
-        return tuple(self._text(key, item) for item in self._list(key, least, most))
-
-    def choice(self, key: str, options: Collection[str], default: str | None = None) -> str:
-        """One of the options, which are in lower case."""
-        value = self.text(key, default).lower()
-        if value not in options:
-            raise self.error(key, f"expected one of {', '.join(options)}, not {_shown(value)}")
-        return value
-
-    def parsed(self, key: str, reader: Callable[[str], T], default: str | None = None) -> T:
-        """Text in the game's notation. The reader gets it in lower case, without spaces."""
-        text = "".join(self.text(key, default).lower().split())
-        try:
-            return reader(text)
-        except InputError as error:
-            raise self.error(key, str(error)) from None
-
-    def entries(self, key: str, least: int, most: int) -> list["Entry"]:
-        """The tables `[[key]]`, each named by its number and by its `name`, if it has one."""
-        tables = self._list(key, least, most)
-        return [self._child(f"{key} {n}", table) for n, table in enumerate(tables, 1)]
-
-    def refuse_unread(self) -> None:
-        """A key that nothing read is a slip, which would otherwise change the set unnoticed."""
-        for key in self._table:
-            if key not in self._known:
-                known = ", ".join(sorted(self._known))
-                raise self.error(_shown(key), f"unknown key; this entry takes {known}")
-        for child in self._children:
-            child.refuse_unread()
-
-    def _get(self, key: str, default: object) -> Any:
-        if key in self:
-            return self._table[key]
-        if default is None:
-            near = get_close_matches(key, self._table.keys() - self._known, 1, 0.7)
-            raise self.error(key, f"missing; is {near[0]!r} a slip for it?" if near else "missing")
-        return default
-
-    def _list(self, key: str, least: int, most: int) -> list[Any]:
-        value = self._get(key, None if least else [])
-        if not isinstance(value, list):
-            raise self.error(key, f"expected a list, not {_shown(value)}")
-        if not least <= len(value) <= most:
-            wanted = str(most) if least == most else f"{least} to {most}"
-            raise self.error(key, f"expected {wanted} entries, not {len(value)}")
-        return value
-
-    def _text(self, key: str, value: object) -> str:
-        if not isinstance(value, str):
-            raise self.error(key, f"expected text in quotes, not {_shown(value)}")
-        text = " ".join(value.split())
-        if not text.isprintable():
-            raise self.error(key, f"{_shown(text)} holds a character that cannot be printed")
-        return text
-
-    def _child(self, label: str, table: object) -> "Entry":
-        if not isinstance(table, dict):
-            raise self.error(label, f"expected a table, not {_shown(table)}")
-        if isinstance(name := table.get("name"), str):
-            label += f" ({_shown(name)})"
-        self._children.append(Entry(f"{self.where}: {label}", table))
-        return self._children[-1]
+    text: str
 
 
 @dataclass(frozen=True)
 class ComponentSet(Generic[T]):
-    parts: T
+    contents: T
     id: str
-    path: Path | None  # None for the stand-in
-    stand_in: bool  # true of a copy of it too
+    path: Path | None  # None for the built-in stand-in and for a random set
+    stand_in: bool  # also true for a file that holds the same set as the stand-in
     field: str  # the value of a position's `set`; empty for the stand-in
 
 
 @dataclass(frozen=True)
-class Box(Generic[T]):
+class ComponentFormat(Generic[T]):
     """How one game reads its component sets.
 
-    Positions without `set=` mean the stand-in in every release, so its meaning is frozen: a test
-    pins its id. A better built-in set would be another file, whose positions carry `set=`.
+    In every release, a position without `set=` uses the stand-in, so the stand-in must not change:
+    a test pins its id. A better built-in set would be another file, whose positions carry `set=`.
     """
 
     game: str
     stand_in: Path
-    read: Callable[[Entry], T]
-    # All that bears on play or notation, as JSON-ready values in a fixed order. The id hashes it.
-    meaning: Callable[[T], object]
+    read: Callable[[TomlTable], T]  # takes the file's top-level table, without the header's keys
+    # Everything that affects play or notation, as JSON values in a fixed order. The id is its hash.
+    identity: Callable[[T], object]
 
     def open(self, path: Path | None) -> ComponentSet[T]:
         """The set in the file, or the stand-in."""
-        parts, set_id = _stand_in(self)
+        contents, set_id = _read_stand_in(self)
         if path is not None:
-            own_parts, own_id = _read(self, str(path), unfenced(read_text(path)))
+            own_contents, own_id = _read_file(self, str(path), read_text(path))
             if own_id != set_id:
-                return ComponentSet(own_parts, own_id, path, False, own_id)
-        return ComponentSet(parts, set_id, path, True, "")
+                return ComponentSet(own_contents, own_id, path, False, own_id)
+        return ComponentSet(contents, set_id, path, True, "")
 
-    def invented(self, invent: Callable[[], Mapping[str, Any]]) -> ComponentSet[T]:
-        """A set that no file holds. The odd one that breaks a limit is passed over."""
-        for _ in range(INVENTIONS - 1):
+    def invented(self, invent: Callable[[], TomlTable]) -> ComponentSet[T]:
+        """A random set. `invent` is called again if its set breaks one of the game's limits."""
+        for _ in range(RANDOM_SET_ATTEMPTS - 1):
             with suppress(InputError):
-                return self._invented(invent())
-        return self._invented(invent())
+                return self._from_table(invent())
+        return self._from_table(invent())
 
-    def _invented(self, tables: Mapping[str, Any]) -> ComponentSet[T]:
-        parts, set_id = _read_tables(self, Entry("a random set", tables))
-        return ComponentSet(parts, set_id, None, False, set_id)
+    def _from_table(self, table: TomlTable) -> ComponentSet[T]:
+        contents = self.read(table)
+        set_id = _set_id(self, contents)
+        return ComponentSet(contents, set_id, None, False, set_id)
 
     def open_for(self, wanted: str | None, path: Path | None) -> ComponentSet[T]:
         """The set of a position whose `set` field is `wanted`. Any other file is refused."""
@@ -184,32 +107,150 @@ class Box(Generic[T]):
         )
 
 
+def parse_toml(text: str, source: object) -> TomlTable:
+    """A file's top-level table. Its strings come in lower case, with single spaces."""
+    try:
+        table = tomllib.loads(unfenced(text).replace("\N{NO-BREAK SPACE}", " "))
+        return {key: _normalised(value) for key, value in table.items()}
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not a TOML file: {error}", source=source) from None
+
+
+def validate(table: TomlTable, struct: type[T]) -> T:
+    """Converts a file's top-level table to the Struct that declares it."""
+    try:
+        return msgspec.convert(table, struct)
+    except msgspec.ValidationError as error:
+        raise _explain(error, table, struct) from None
+
+
+def read_notation(key: str, text: str, reader: Callable[[str], T]) -> T:
+    """Reads a value that is in the game's notation, ignoring spaces. Errors name the key."""
+    try:
+        return reader(text.replace(" ", ""))
+    except InputError as error:
+        raise InputError(key, str(error)) from None
+
+
+@contextmanager
+def in_entry(key: str, index: int, name: str | None = None) -> Iterator[None]:
+    """Makes errors name an entry of the list `key`, as in "silver 2 ('rrg')"."""
+    try:
+        yield
+    except InputError as error:
+        raise error.at(_entry_label(key, index, name)) from None
+
+
 @lru_cache
-def _stand_in(box: Box[T]) -> tuple[T, str]:
-    return _read(box, box.stand_in.name, box.stand_in.read_text("utf-8"))
+def _read_stand_in(file_format: ComponentFormat[T]) -> tuple[T, str]:
+    path = file_format.stand_in
+    return _read_file(file_format, path.name, path.read_text("utf-8"))
 
 
 @lru_cache(maxsize=16)
-def _read(box: Box[T], where: str, text: str) -> tuple[T, str]:
+def _read_file(file_format: ComponentFormat[T], source: str, text: str) -> tuple[T, str]:
+    table = parse_toml(text, source)
     try:
-        top = Entry(where, tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " ")))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"not a TOML file: {error}", source=where) from None
-    if (version := top.integer("format", 1, 9999)) > FORMAT:
-        raise top.error("format", f"{version} needs a later release; this one reads {FORMAT}")
-    if (game := top.text("game").lower()) != box.game:
-        raise top.error("game", f"the file is for {_shown(game)}, not {box.game!r}")
-    return _read_tables(box, top)
+        _check_header(validate(table, _Header), file_format.game)
+        del table["format"], table["game"]
+        contents = file_format.read(table)
+    except InputError as error:
+        raise error.at(f"{source}: {error.source}" if error.source else source) from None
+    return contents, _set_id(file_format, contents)
 
 
-def _read_tables(box: Box[T], top: Entry) -> tuple[T, str]:
-    parts = box.read(top)
-    top.refuse_unread()
-    meaning = json.dumps([box.game, box.meaning(parts)], sort_keys=True)
-    return parts, hashlib.sha256(meaning.encode()).hexdigest()[:8]
+def _check_header(header: _Header, game: str) -> None:
+    if header.format > FORMAT_VERSION:
+        cause = f"{header.format} needs a later release; this one reads {FORMAT_VERSION}"
+        raise InputError("format", cause)
+    if header.game != game:
+        raise InputError("game", f"the file is for {_shown(header.game)}, not {game!r}")
+
+
+def _set_id(file_format: ComponentFormat[T], contents: T) -> str:
+    identity = json.dumps([file_format.game, file_format.identity(contents)], sort_keys=True)
+    return hashlib.sha256(identity.encode()).hexdigest()[:8]
+
+
+def _normalised(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _normalised(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_normalised(item) for item in value]
+    if isinstance(value, str):
+        text = " ".join(value.lower().split())
+        return text if text.isprintable() else _UnprintableText(text)
+    return value
+
+
+def _explain(error: msgspec.ValidationError, table: TomlTable, struct: type) -> InputError:
+    """Rewords msgspec's error by following its path, such as `$.silver[0].cost`, to the fault."""
+    path = re.search(r"at `\$([^`]*)`$", str(error))
+    steps = iter(re.findall(r"\w+", path[1] if path else ""))
+    value: Any = table
+    declared = inspect.type_info(struct)
+    key = entry = ""
+    while True:
+        if isinstance(declared, inspect.StructType) and isinstance(value, dict):
+            if fault := _key_fault(declared, value):
+                return InputError(*fault, source=entry)
+            key = next(steps)
+            value, declared = value[key], next(f.type for f in declared.fields if f.name == key)
+        elif isinstance(declared, inspect.ListType) and (index := next(steps, None)):
+            value, declared = value[int(index)], declared.item_type
+            name = value.get("name") if isinstance(value, dict) else None
+            key = entry = _entry_label(key, int(index), name)
+        else:
+            cause = _value_fault(declared, value)
+            return InputError(key, cause, source=None if entry == key else entry)
+
+
+def _key_fault(declared: inspect.StructType, table: TomlTable) -> tuple[str, str] | None:
+    """The table's first unknown or missing key, and the cause to report."""
+    known = sorted(field.name for field in declared.fields)
+    unknown = [key for key in table if key not in known]
+    if unknown and declared.forbid_unknown_fields:
+        near = get_close_matches(unknown[0].lower(), set(known) - table.keys(), 1, 0.7)
+        hint = f"is it a slip for {near[0]!r}? This" if near else "this"
+        return _shown(unknown[0]), f"unknown key; {hint} table takes {', '.join(known)}"
+    for field in declared.fields:
+        if field.required and field.name not in table:
+            near = get_close_matches(field.name, unknown, 1, 0.7)
+            return field.name, f"missing; is {near[0]!r} a slip for it?" if near else "missing"
+    return None
+
+
+def _value_fault(declared: inspect.Type, value: object) -> str:
+    """Why the value does not fit its declared type, as in "expected true or false, not 3"."""
+    if isinstance(value, _UnprintableText):
+        return f"{_shown(value.text)} holds a character that cannot be printed"
+    match declared:
+        case inspect.UnionType(types=(present, _)):  # an optional key
+            return _value_fault(present, value)
+        case inspect.ListType(min_length=least, max_length=most) if isinstance(value, list):
+            wanted = str(most) if least == most else f"{least} to {most}"
+            return f"expected {wanted} entries, not {len(value)}"
+        case inspect.ListType():
+            wanted = "a list"
+        case inspect.StructType():
+            wanted = "a table"
+        case inspect.IntType(ge=least, le=most):
+            wanted = f"a whole number from {least} to {most}"
+        case inspect.BoolType():
+            wanted = "true or false"
+        case inspect.LiteralType(values=choices):
+            wanted = f"one of {', '.join(map(str, choices))}"
+        case _:
+            wanted = "text in quotes"
+    return f"expected {wanted}, not {_shown(value)}"
+
+
+def _entry_label(key: str, index: int, name: object) -> str:
+    return f"{key} {index + 1}" + (f" ({_shown(name)})" if isinstance(name, str) else "")
 
 
 def _shown(value: object) -> str:
+    """A value as an error message quotes it."""
     if isinstance(value, int) and value.bit_length() > 64:
         return "one so large"
     if isinstance(value, dict | list):

@@ -11,19 +11,20 @@ from solver._games import GAMES
 from solver.text import listing
 
 File: TypeAlias = str | os.PathLike[str]
-# One file must fit the game. Of a list, the one that fits is used, or else the built-in set.
+# A single file must be for the game in hand. From a list, a file for that game is chosen, and the
+# built-in set is used if the list has none.
 Components: TypeAlias = File | Sequence[File] | None
 
 
 def file_for(game: str, components: Components) -> Path | None:
-    """The set that a new game is dealt from."""
+    """The file that a new game is dealt from, or None for the built-in set."""
     if not isinstance(components, list | tuple):
         return _path(components)
     return next(_files_of(game, components), None)
 
 
 def files_to_try(game: str, custom: bool, components: Components) -> list[Path | None]:
-    """For a position, which names its set if that is a custom one."""
+    """The files that may hold a position's set. `custom` says that the position has `set=`."""
     if not isinstance(components, list | tuple):
         return [_path(components)]
     return [*(_files_of(game, components) if custom else ())] or [None]
@@ -40,12 +41,10 @@ def _path(file: object) -> Path | None:
 
 
 def _game_of(path: Path) -> str:
-    import tomllib
+    # Imported here so that a program without component files does not load msgspec or tomllib.
+    from solver._games.components import parse_toml
 
-    try:
-        name = tomllib.loads(read_text(path).replace("\N{NO-BREAK SPACE}", " ")).get("game")
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"not a TOML file: {error}", source=path) from None
-    if not isinstance(name, str) or name.strip().lower() not in GAMES:
+    name = parse_toml(read_text(path), path).get("game")
+    if name not in GAMES:
         raise InputError("game", f"name {listing(GAMES, 'or')}", source=path)
-    return name.strip().lower()
+    return str(name)

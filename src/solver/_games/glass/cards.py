@@ -24,14 +24,15 @@ Face = TypeVar("Face", Contract, Noble)
 
 
 class Deck(ABC, Generic[Face]):
-    """Equal cards are copies of one design. Face number `stride * design + side` is a face.
+    """The distinct cards of a deck, called designs, and the number of copies of each.
 
-    A face is named by what it asks for. Only where a set makes that ambiguous does the name go
-    on with `:` and what the face gives, and then with `.` and a number for the card's other side.
+    A design has one or two faces, numbered `stride * design + side`. A face's name is what it asks
+    for, such as `2a`. If that is ambiguous, the name adds what the face gives (`2a:1B`). If the
+    same face is on several designs, a number tells them apart (`2a.1`, `2a.2`).
     """
 
     noun: str
-    stride: int
+    stride: int  # the most faces that a card has
 
     def __init__(self, asks: Sorts, cards: Mapping[tuple[Face, ...], int]) -> None:
         self.asks = asks
@@ -58,10 +59,11 @@ class Deck(ABC, Generic[Face]):
     def words(self, number: int) -> str: ...
 
     def whole(self) -> Counter[int]:
+        """The full deck, as the number of copies of each design."""
         return Counter(dict(enumerate(self.copies)))
 
     def find(self, text: str) -> list[int]:
-        """The faces that a name may mean: at least one, and in this set."""
+        """The numbers of the faces that a name may mean. It is an error if there are none."""
         if text in self._numbers:
             return [self._numbers[text]]
         name, dot, which = text.partition(".")
@@ -86,7 +88,7 @@ class Deck(ABC, Generic[Face]):
         return found
 
     def one_of(self, numbers: list[int], text: str) -> list[int]:
-        """Checks that the faces found for a name all look the same."""
+        """Returns `numbers` if their faces are equal. Otherwise the name `text` is ambiguous."""
         if len({self.faces[number] for number in numbers}) > 1:
             choices = " or ".join(self.names[number] for number in numbers)
             raise NotationError(f"{quote(text)} fits more than one {self.noun}; say {choices}")
@@ -143,5 +145,5 @@ class Nobles(Deck[Noble]):
 
 
 def face_order(face: Contract | Noble) -> tuple[object, ...]:
-    """Cheapest first. A set's id and its positions depend on this order, so it is frozen."""
+    """Cheapest first. A set's id and its positions depend on this order, so it must not change."""
     return sum(face[0]), [-count for count in face[0]], face[1]

@@ -12,7 +12,7 @@ from solver._games.chance import Chance
 from solver._games.contract import Game, Line, Played, Steps
 from solver._games.glass.board import Board, board_of
 from solver._games.glass.cards import Contracts
-from solver._games.glass.components import BOX
+from solver._games.glass.components import COMPONENT_FORMAT
 from solver._games.glass.parts import Parts as MoveParts
 from solver._games.glass.parts import parts_of
 from solver._games.glass.position import befriended, completed, fields_of, parse_position
@@ -64,7 +64,7 @@ class Glass(Game):
     def new(
         cls, players: int, options: str, components: Path | None, chance: Chance
     ) -> tuple[Self, bytes]:
-        game = cls(variant_of(BOX.open(components), players, options))
+        game = cls(variant_of(COMPONENT_FORMAT.open(components), players, options))
         return game, game.settle(Played(game.variant.rules.undealt(), ()), chance).state
 
     @classmethod
@@ -160,7 +160,7 @@ class Glass(Game):
 
     @classmethod
     def with_random_set(cls, players: int, options: str, rng: Random) -> Self:
-        return cls(variant_of(BOX.invented(lambda: random_set(rng)), players, options))
+        return cls(variant_of(COMPONENT_FORMAT.invented(lambda: random_set(rng)), players, options))
 
     def notes(self, state: bytes) -> list[str]:
         return self._notes(state, "`gone` or `befriended` is incomplete")

@@ -9,7 +9,7 @@ from solver._errors import IllegalMoveError, NotationError
 from solver._games.errors import ClashError
 from solver._games.fields import within
 from solver._games.glass.cards import Contracts, Nobles
-from solver._games.glass.components import BOX
+from solver._games.glass.components import COMPONENT_FORMAT
 from solver._games.glass.refusals import missing_faces
 from solver._games.glass.slots import ambiguous, find_slots, slot_name
 from solver._games.glass.sorts import Counts, Sorts
@@ -87,7 +87,7 @@ def parse_position(fields: Mapping[str, str], components: Path | None) -> tuple[
 
 def _read_table(fields: Mapping[str, str], components: Path | None) -> tuple[Variant, Table]:
     players = _check_fields(fields)
-    chosen = BOX.open_for(fields.get("set"), components)
+    chosen = COMPONENT_FORMAT.open_for(fields.get("set"), components)
     variant = variant_of(chosen, players, fields.get("rules", ""))
     noble_pile = _Pile(variant.parts.nobles, fields)
     contract_pile = _Pile(variant.parts.contracts, fields)

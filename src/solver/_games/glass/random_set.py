@@ -1,15 +1,16 @@
-"""Invents component sets for training, with other dice, prices and numbers of materials."""
+"""Random component sets for training, with varied dice, prices and numbers of materials."""
 
 from random import Random
 from string import ascii_lowercase
-from typing import Any
+
+from solver._games.components import TomlTable
 
 
-def random_set(rng: Random) -> dict[str, Any]:
-    """The tables of a component file."""
+def random_set(rng: Random) -> TomlTable:
+    """A set in the form that `parse_toml` gives a component file, without the header."""
     materials = ascii_lowercase[: rng.choice((2, 3, 4, 4, 5, 5, 6, 6, 6))]
     kinds = ascii_lowercase[10 : 10 + rng.choice((1, 2, 3, 3, 3, 4, 4, 5, 6))]
-    # Fewer materials come up sooner, so their contracts ask for more.
+    # With few materials, the dice give the needed ones more often, so contracts cost more.
     cost = rng.choice((2, 3, 3, 4)) + (len(materials) < 4)
     need, two_sided = rng.choice((2, 3, 3, 4)), rng.random() < 0.7
 
@@ -22,7 +23,7 @@ def random_set(rng: Random) -> dict[str, Any]:
         size = cost + (gain - 1) * rng.choice((1, 2, 2)) + rng.choice((-1, 0, 0, 1))
         return f"{pieces(materials, size)}:{pieces(kinds, gain)}"
 
-    def noble() -> dict[str, Any]:
+    def noble() -> TomlTable:
         fame = rng.choice((1, 1, 1, 2, 2, 3))
         size = need + (fame - 1) * rng.choice((need - 1, need)) + rng.choice((-1, 0, 0, 0, 1))
         return {"needs": pieces(kinds, size), "fame": fame}

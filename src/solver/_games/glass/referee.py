@@ -5,7 +5,7 @@ import re
 from solver._core.games.glass.rules import NOBLE_SLOT
 from solver._errors import IllegalMoveError, NotationError
 from solver._games.fields import within
-from solver._games.glass.components import Parts
+from solver._games.glass.components import GlassComponents
 from solver._games.glass.refusals import refusal, refuse_out_of_phase
 from solver._games.glass.slots import ambiguous, find_slots
 from solver._games.glass.sorts import Counts
@@ -18,7 +18,7 @@ _ON_CONTRACTS = (Verb.BID, Verb.COMPLETE)
 _ON_NOBLES = (Verb.BEFRIEND, Verb.BRIBE)
 
 
-def split_line(parts: Parts, line: str) -> list[str]:
+def split_line(parts: GlassComponents, line: str) -> list[str]:
     """One piece a step: `bid 1 4 7` is three, and so is `bribe 3R pay 2r`."""
     line = re.sub(r" ?([:@]) ?", r"\1", re.sub(r"[,;]", " ", line))
     line = re.sub(r"-?>|\N{RIGHTWARDS ARROW}", " to ", line)
@@ -32,7 +32,7 @@ def split_line(parts: Parts, line: str) -> list[str]:
     return pieces or [line]
 
 
-def _expand(parts: Parts, word: str, rest: list[str]) -> list[str]:
+def _expand(parts: GlassComponents, word: str, rest: list[str]) -> list[str]:
     verb, text = VERB_WORDS.get(word), " ".join(rest)
     if rest and verb == Verb.PAY:
         with within("pay"):

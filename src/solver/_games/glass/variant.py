@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from solver._core.games.glass.rules import GlassRules
 from solver._errors import InputError, NotationError
 from solver._games.components import ComponentSet
-from solver._games.glass.components import Parts
+from solver._games.glass.components import GlassComponents
 from solver._games.glass.sorts import Counts, lacking
 from solver._games.glass.table import Seat, Table
 from solver.text import quote, suggestion
@@ -17,15 +17,15 @@ _OPTIONS = ("spend", *SOLO_FAME)
 
 @dataclass(frozen=True)
 class Variant:
-    set: ComponentSet[Parts]
+    set: ComponentSet[GlassComponents]
     target: int  # the Fame that wins
     spend: bool
     options: str  # as `rules=` prints
     rules: GlassRules
 
     @property
-    def parts(self) -> Parts:
-        return self.set.parts
+    def parts(self) -> GlassComponents:
+        return self.set.contents
 
     @cached_property
     def general_rules(self) -> GlassRules:
@@ -44,13 +44,13 @@ class Variant:
 
 
 @lru_cache(maxsize=64)
-def variant_of(components: ComponentSet[Parts], seats: int, options: str) -> Variant:
+def variant_of(components: ComponentSet[GlassComponents], seats: int, options: str) -> Variant:
     chosen = _read_options(options, seats)
     levels = [SOLO_FAME[option] for option in chosen if option in SOLO_FAME]
     target = seats + 1 if seats > 1 else max(levels, default=SOLO_FAME["normal"])
     spend = "spend" in chosen
     printed = ",".join(option for option in chosen if option != "normal")
-    rules = _compile(components.parts, seats, target, spend)
+    rules = _compile(components.contents, seats, target, spend)
     return Variant(components, target, spend, printed, rules)
 
 
@@ -74,7 +74,7 @@ def _read_options(text: str, seats: int) -> list[str]:
 
 
 def _compile(
-    parts: Parts, seats: int, target: int, spend: bool, general: bool = False
+    parts: GlassComponents, seats: int, target: int, spend: bool, general: bool = False
 ) -> GlassRules:
     contracts, nobles = parts.contracts, parts.nobles
     for deck, laid_out in ((nobles, seats + 1), (contracts, 3 * (seats + 1))):

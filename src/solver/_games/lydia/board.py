@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal, TypeAlias, get_args
 
 from solver._games.counts import Counts
-from solver._games.lydia import cards
+from solver._games.lydia import components
 from solver._games.lydia.pieces import COIN, COIN_CAP, FOUNTAIN, RESOURCE_CAP, members, spread
 from solver._games.lydia.table import AT_GATE, HOLDING, Table, Variant
 from solver._games.lydia.words import card_shorthand, card_words, task_words
@@ -131,7 +131,7 @@ def board_of(variant: Variant, state: bytes, stand_in: bool) -> Board:
         fountain=_merchants(table.places[FOUNTAIN]),
         market=tuple(tuple(card_of(parts.cards[n]) for n in members(side)) for side in table.sides),
         track=tuple(
-            Stage(s.limit if s.limit < cards.NO_LIMIT else None, s.coins, s.lydian, s.points)
+            Stage(s.limit if s.limit < components.NO_LIMIT else None, s.coins, s.lydian, s.points)
             for s in parts.track
         ),
         players=tuple(_player(variant, state, table, index) for index in range(variant.players)),
@@ -159,7 +159,7 @@ def goods_of(goods: int) -> Goods:
 
 
 @lru_cache(maxsize=1024)
-def card_of(card: cards.Card, developed: bool = False) -> Card:
+def card_of(card: components.Card, developed: bool = False) -> Card:
     times = 1 + developed
     names = MERCHANTS if card.counts == "bag" else tuple(Goods())
     of = tuple(names[index] for index in card.of)

@@ -4,7 +4,7 @@ from solver._core.games.lydia.rules import cards_on_side
 from solver._core.rules import ROUNDS
 from solver._errors import NotationError
 from solver._games.errors import ClashError
-from solver._games.lydia.cards import Kind
+from solver._games.lydia.components import Kind
 from solver._games.lydia.pieces import (
     BAG_SIZE,
     COIN,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from solver._errors import InputError, NotationError
 from solver._games.contract import Event
-from solver._games.lydia.cards import Parts
+from solver._games.lydia.components import LydiaComponents
 from solver._games.lydia.game import Lydia
 from solver._games.lydia.notation import read_card
 from solver._games.lydia.table import Step, Table, Verb
@@ -14,7 +14,7 @@ COUNTS = {"p": (0, 1), "gates": (0,), "fountain": (0,)}  # merchants and goods
 
 
 class Card(NamedTuple):
-    parts: Parts
+    parts: LydiaComponents
     wrong: int
     right: int
 

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from solver._games.contract import Steps
 from solver._games.explainer import Decision, Explainer, Prize
 from solver._games.lydia.board import card_of
-from solver._games.lydia.cards import Card, Kind
+from solver._games.lydia.components import Card, Kind
 from solver._games.lydia.game import Lydia
 from solver._games.lydia.pieces import (
     COIN,

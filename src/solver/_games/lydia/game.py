@@ -12,7 +12,7 @@ from solver._games.chance import Chance
 from solver._games.components import ComponentSet
 from solver._games.contract import ANY_SET, Game, Line, Rotation, Steps
 from solver._games.lydia.board import Board, board_of
-from solver._games.lydia.cards import BOX, Kind, Parts
+from solver._games.lydia.components import COMPONENT_FORMAT, Kind, LydiaComponents
 from solver._games.lydia.moves import spell_step
 from solver._games.lydia.notation import fields_of, parse_position
 from solver._games.lydia.parts import Parts as MoveParts
@@ -62,7 +62,7 @@ class Lydia(Game):
         *("", "croesus,courtyards,guild,pairs-first", ""),
     )
 
-    def __init__(self, variant: Variant, component_set: ComponentSet[Parts]) -> None:
+    def __init__(self, variant: Variant, component_set: ComponentSet[LydiaComponents]) -> None:
         self.variant, self._set = variant, component_set
         self.rules = variant.rules
         self.options = ",".join(variant.options)
@@ -73,8 +73,8 @@ class Lydia(Game):
     def new(
         cls, players: int, options: str, components: Path | None, chance: Chance
     ) -> tuple[Self, bytes]:
-        component_set = BOX.open(components)
-        variant = variant_of(component_set.parts, players, read_options(options))
+        component_set = COMPONENT_FORMAT.open(components)
+        variant = variant_of(component_set.contents, players, read_options(options))
         gates = list(_GATE_ORDERS[chance.roll("gates", [1] * len(_GATE_ORDERS))])
 
         def choose(pile: int, left: Sequence[int]) -> int:
@@ -86,8 +86,8 @@ class Lydia(Game):
 
     @classmethod
     def parse(cls, fields: Mapping[str, str], components: Path | None) -> tuple[Self, bytes]:
-        component_set = BOX.open_for(fields.get("set"), components)
-        variant, state = parse_position(fields, component_set.parts)
+        component_set = COMPONENT_FORMAT.open_for(fields.get("set"), components)
+        variant, state = parse_position(fields, component_set.contents)
         return cls(variant, component_set), state
 
     def fields(self, state: bytes) -> Mapping[str, object]:
@@ -147,8 +147,8 @@ class Lydia(Game):
 
     @classmethod
     def with_random_set(cls, players: int, options: str, rng: Random) -> Self:
-        invented = BOX.invented(lambda: random_set(rng))
-        return cls(variant_of(invented.parts, players, read_options(options)), invented)
+        invented = COMPONENT_FORMAT.invented(lambda: random_set(rng))
+        return cls(variant_of(invented.contents, players, read_options(options)), invented)
 
     def rotation(self) -> Rotation:
         # The stand-in treats the colours alike, and any set with its colours turned is a set too.

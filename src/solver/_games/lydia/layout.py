@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from solver._core.env.lydia import LydiaEncoder
 from solver._games.layout import Layout
-from solver._games.lydia.cards import Parts
+from solver._games.lydia.components import LydiaComponents
 from solver._games.lydia.game import Lydia
 from solver._games.lydia.pieces import CRAFTSMAN, GATES, GOODS, MERCHANTS, RESOURCE_CAP
 
@@ -12,7 +12,7 @@ _AT_GATES = [(gate, each) for gate in GATES.letters for each in MERCHANTS.letter
 
 
 @lru_cache(maxsize=16)
-def _actions(parts: Parts) -> tuple[str, ...]:
+def _actions(parts: LydiaComponents) -> tuple[str, ...]:
     return (
         *("keep", "swap", "accept", "decline", "influence", "stop"),
         *(f"place {place}" for place in (*GATES.letters, "fountain")),

@@ -6,7 +6,7 @@ A trained network depends on these numbers, so their meaning must not change.
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from solver._games.lydia.cards import COUNTABLE, Card, Kind, Stage
+from solver._games.lydia.components import COUNTABLE, Card, Kind, Stage
 from solver._games.lydia.pieces import COIN, LYDIAN, count, total
 
 # Goods paid, summed over every pair of a merchant and a gate that makes the card pay.

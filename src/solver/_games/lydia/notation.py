@@ -7,8 +7,8 @@ from solver._core.rules import ROUNDS
 from solver._errors import NotationError
 from solver._games.errors import ClashError
 from solver._games.fields import within
-from solver._games.lydia.cards import SIDES, Parts
 from solver._games.lydia.checks import check_cards, check_merchants, check_turn, missing_merchants
+from solver._games.lydia.components import SIDES, LydiaComponents
 from solver._games.lydia.pieces import (
     BAG_SIZE,
     COIN,
@@ -80,7 +80,7 @@ def fields_of(variant: Variant, table: Table, set_field: str) -> dict[str, objec
     }
 
 
-def _cards_text(parts: Parts, cards: int, developed: int) -> str:
+def _cards_text(parts: LydiaComponents, cards: int, developed: int) -> str:
     return ",".join(parts.cards[n].name + "+" * (developed >> n & 1) for n in members(cards)) or "-"
 
 
@@ -92,7 +92,7 @@ def _seat_text(variant: Variant, seat: Seat) -> str:
     )
 
 
-def parse_position(fields: Mapping[str, str], parts: Parts) -> tuple[Variant, bytes]:
+def parse_position(fields: Mapping[str, str], parts: LydiaComponents) -> tuple[Variant, bytes]:
     for key in fields:
         if key not in _FIELDS:
             hint = suggestion(key, _FIELDS) or f"; the fields are {listing(_FIELDS)}"
@@ -148,7 +148,7 @@ def _read_gates(text: str) -> list[int]:
     return [MERCHANTS.read(labelled[gate]) for gate in range(len(COLOURS))]
 
 
-def read_card(parts: Parts, text: str) -> int:
+def read_card(parts: LydiaComponents, text: str) -> int:
     """A card by its name, with or without hyphens, or by its cost if no other has the same."""
     if text in parts.numbers:
         return parts.numbers[text]
@@ -166,7 +166,7 @@ def read_card(parts: Parts, text: str) -> int:
     return found[0]
 
 
-def _read_cards(parts: Parts, text: str) -> tuple[int, int]:
+def _read_cards(parts: LydiaComponents, text: str) -> tuple[int, int]:
     cards = developed = 0
     for item in [] if text in ("-", "none") else text.removesuffix(",").split(","):
         number = read_card(parts, item.removesuffix("+"))
@@ -177,7 +177,7 @@ def _read_cards(parts: Parts, text: str) -> tuple[int, int]:
     return cards, developed
 
 
-def _read_side(parts: Parts, text: str) -> int:
+def _read_side(parts: LydiaComponents, text: str) -> int:
     cards, developed = _read_cards(parts, text)
     if developed:
         raise NotationError("+ marks a developed card, and the market has none")

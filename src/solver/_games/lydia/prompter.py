@@ -6,7 +6,7 @@ from itertools import groupby
 
 from solver._errors import NotationError
 from solver._games.contract import Steps
-from solver._games.lydia.cards import SIDES, Kind
+from solver._games.lydia.components import SIDES, Kind
 from solver._games.lydia.game import Lydia
 from solver._games.lydia.moves import ALONE, FORMS, PAID, operand, spends_extra, word_of
 from solver._games.lydia.notation import read_card

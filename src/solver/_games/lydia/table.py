@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from solver._core.games.lydia.rules import LydiaRules
 from solver._errors import NotationError
-from solver._games.lydia.cards import Card, Kind, Parts
+from solver._games.lydia.components import Card, Kind, LydiaComponents
 from solver._games.lydia.looks import DESIGNS, TRACK_LOOKS, card_look, step_look
 from solver._games.lydia.pieces import bits_of, members, one
 from solver.text import listing, quote, suggestion
@@ -87,7 +87,7 @@ class Table(NamedTuple):
 
 @dataclass(frozen=True)
 class Variant:
-    parts: Parts
+    parts: LydiaComponents
     players: int
     options: tuple[str, ...]
     rules: LydiaRules
@@ -133,7 +133,7 @@ def read_options(text: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=64)
-def variant_of(parts: Parts, players: int, options: tuple[str, ...]) -> Variant:
+def variant_of(parts: LydiaComponents, players: int, options: tuple[str, ...]) -> Variant:
     designs = list(dict.fromkeys(card.design for card in parts.cards))
     cards = [(designs.index(card.design), card.colour or 0) for card in parts.cards]
     rules = _compile(parts, players, options, cards, range(len(parts.track)), None)
@@ -141,7 +141,7 @@ def variant_of(parts: Parts, players: int, options: tuple[str, ...]) -> Variant:
 
 
 def _compile(
-    parts: Parts,
+    parts: LydiaComponents,
     players: int,
     options: tuple[str, ...],
     card_looks: Sequence[tuple[int, int]],
@@ -168,7 +168,7 @@ def _compile(
     return LydiaRules(cards, track, players, [option in options for option in OPTIONS], general)
 
 
-def _measure(parts: Parts, card: Card) -> tuple[int, int]:
+def _measure(parts: LydiaComponents, card: Card) -> tuple[int, int]:
     """What the card counts, as the core's Measure and its mask."""
     kinds = {
         "cards": (Kind.START, Kind.SILVER, Kind.GOLD),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from textwrap import wrap
 
 from solver._games.contract import Line, Tint
-from solver._games.lydia.cards import NO_LIMIT, Card, Kind
+from solver._games.lydia.components import NO_LIMIT, Card, Kind
 from solver._games.lydia.pieces import (
     COIN,
     COLOURS,

@@ -1,7 +1,7 @@
 """Moves, cards and the state of a turn in plain words."""
 
 from solver._core.rules import ROUNDS
-from solver._games.lydia.cards import Card, Kind
+from solver._games.lydia.components import Card, Kind
 from solver._games.lydia.pieces import (
     COIN,
     COLOURS,
