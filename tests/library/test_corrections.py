@@ -146,10 +146,10 @@ def test_a_card_added_by_hand_joins_the_cards_of_corrected_moves():
 
 def test_merchants_moved_by_hand_join_those_of_corrected_moves():
     record = loads(f"{LYDIA.format('-')}\nplace b\ntake r draw b")
-    moved = str(record.position).replace("fountain=bgy", "fountain=bg").replace("=rrbg/", "=rrbgy/")
+    moved = str(record.position).replace("fountain=bgy", "fountain=bbg").replace("=rrbg/", "=rrgy/")
     record.set_position(solver.parse(moved))
     record.replace(record.mainline()[1], "take g draw b")
-    assert (part(record.position, 0), field(record.position, "fountain")) == ("rbggy", "rb")
+    assert (part(record.position, 0), field(record.position, "fountain")) == ("rggy", "rbb")
 
 
 @pytest.mark.parametrize("ply", [0, 2])

@@ -7,7 +7,8 @@ from terminal.games import lines
 def test_a_correction_says_how_many_moves_it_struck_out_and_why(sit):
     shown, _ = sit(["table", text(p1="3k/-/0/-")], "1.1", "4k", "wug", "fix 3k 3u")
     words = " ".join(shown.split())
-    assert "2 moves are struck out, since `buy 3u draw 4k` is no longer legal: cannot aff" in words
+    assert "2 moves are struck out, since `buy 3u draw 4k` is no longer legal: " in words
+    assert "cannot afford" in words
 
 
 def test_a_count_is_corrected_at_an_earlier_move_and_the_rest_redone(sit):
