@@ -16,11 +16,10 @@ from solver._games.vocabulary import Likeness, Vocabulary
 from solver._model.position import Position, new, read_position, unpacked
 from solver._model.sets import Components
 from solver._model.tags import SEAT
-from solver.text import MAX_TEXT, listing, unfenced
+from solver.text import MAX_TEXT, unfenced
 
 _FIRST_SEAT_FIELD = re.compile(r"\bp1\s*=", re.IGNORECASE)  # every position has one
 _HEADER_KEYS = "format", "date", "event", "site", "title", "result"  # and the seats' names
-_MOST_LISTED = 5  # line numbers in a message
 
 
 def split_games(text: str, components: Components) -> list[str]:
@@ -38,11 +37,10 @@ def split_games(text: str, components: Components) -> list[str]:
 def check_one_game(text: str, components: Components) -> None:
     """Refuses several games, since one record would mix their players and moves."""
     if len(games := split_games(text, components)) > 1:
-        lines = [str(first_line(game)) for game in games[:_MOST_LISTED]]
-        lines += ["later"] * (len(games) > _MOST_LISTED)
         raise InputError(
-            f"it holds {len(games)} games, which begin on lines {listing(lines)}; give each a file "
-            "of its own, or give the whole file to `solver review` or `solver puzzles`"
+            f"a second game begins here, of {len(games)} in all; give each a file of its own, or "
+            "give the whole file to `solver review` or `solver puzzles`",
+            line=first_line(games[1]),
         )
 
 
