@@ -216,7 +216,8 @@ def test_a_forfeit_loses_every_seat_of_that_side(side, winners):
 
 
 def test_a_saved_review_without_the_newer_keys_keeps_its_result_and_date():
-    saved = review(game(date="2030-01-02", result="p1 resigned"), nodes=QUICK).to_dict()
+    saved = review(game(date="2030-01-02", result="Ann resigned"), nodes=QUICK).to_dict()
+    saved["resigned"] = None
     old = {key: saved[key] for key in saved.keys() - {"line", "date_tag", "won_by"}}
     Path("old.json").write_text(json.dumps(old))
     (found,) = reviewed().games

@@ -2,22 +2,25 @@
 
 import json
 import os
+import re
 from typing import Annotated, Any
 
 import msgspec
 
-from solver._coach.mainline import Decision, decisions_of
+from solver._coach.mainline import Decision, decisions_of, winners_of
 from solver._coach.players import printable
 from solver._coach.report import FORMAT, Review, Turn, parts_of
 from solver._coach.stored import Share, StoredGrade
 from solver._errors import InputError
 from solver._formats.loading import loads
+from solver._model.record import Record
 from solver._model.sets import Components, File
 from solver.defaults import LEVELS
 from solver.text import unfenced
 
 MAX_BYTES = 200_000_000  # thousands of games
 HEAD_BYTES = 4096
+_RESULT_NOTE = re.compile(r"The record gives the result as: (.*)\.")
 
 _Change = Annotated[float, msgspec.Meta(ge=-100, le=100)]
 
@@ -121,10 +124,9 @@ def _restored(data: Any, components: Components) -> Review:
     seats = range(1, record.start.players + 1)
     if not {saved.resigned, *(saved.won_by or ())} <= {None, *seats}:
         raise InputError("its result names a seat that the game does not have")
-    winners = saved.won_by
-    if winners is None:  # not every review of this format has the key
-        others = tuple(seat for seat in seats if seat != saved.resigned)
-        winners = others if saved.resigned else record.position.winners
+    resigned, winners = saved.resigned, saved.won_by
+    if "won_by" not in data:
+        resigned, winners = _result_from_notes(saved, record)
     return Review(
         turns=tuple(map(_turn, range(1, graded + 1), saved.turns, decisions)),
         start=saved.ledger.start,
@@ -139,9 +141,18 @@ def _restored(data: Any, components: Components) -> Review:
         line=saved.line,
         date=saved.date,
         date_tag=saved.date_tag,
-        resigned=saved.resigned,
+        resigned=resigned,
         winners=winners,
     )
+
+
+def _result_from_notes(saved: _Review, record: Record) -> tuple[int | None, tuple[int, ...] | None]:
+    """Who resigned and who won, for a review without `won_by`. A note quotes its `result` tag."""
+    record.tags |= {f"p{seat}": name for seat, name in enumerate(saved.names, 1)}
+    for note in saved.notes:
+        if quoted := _RESULT_NOTE.fullmatch(note):
+            record.tags["result"] = quoted[1]
+    return record.resigned, winners_of(record)
 
 
 def _turn(number: int, saved: _Turn, decision: Decision) -> Turn:
