@@ -61,3 +61,9 @@ def test_standard_input_gets_the_same_offer(command):
 def test_nothing_is_offered_when_no_move_comes_before_the_fault(command):
     failed = command("review", "-", input=f"{new(seed=1)}\ntake www\n")
     assert (failed.exit_code, "--until-error" in failed.stderr) == (2, False)
+
+
+def test_standard_input_may_hold_several_games(command):
+    other = GOOD.replace(str(new(seed=1)), str(new(seed=2)))
+    done = command("review", "-", *OPTIONS, input=f"{GOOD}\n{other}")
+    assert json.loads(done.stdout)["summary"]["games"] == 2

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from io import BytesIO
 from pathlib import Path
 
@@ -61,10 +61,8 @@ def review(
     several = len(sources) > 1 or os.path.isdir(sources[0])
     if until_error and several:
         raise InputError("until-error", "give one record, not several or a folder")
-    games: Sequence[solver.Record | Path | str]
-    if list(sources) == ["-"]:
-        games = [_read_standard_input(components, until_error)]
-    elif until_error:
+    games: Sequence[solver.Record | Path | str | BytesIO]
+    if until_error:
         games = [options.read_quietly(sources[0], components, until_error)]
     else:
         games = read_sources(sources, components)
@@ -77,9 +75,10 @@ def review(
             progress=progress,
             **asked._asdict(),
         )
+    piped = next((game for game in games if isinstance(game, BytesIO)), None)
     for error in found.skipped:
-        if error.source and _is_faulty_line(error, components):
-            _offer_earlier_moves(error.source, components)
+        if error.line:
+            _offer_earlier_moves(error, piped, components)
     # The folder that a browser saves with a page is read as one file.
     if len(games) == 1 and [game.source for game in found.games] == [str(games[0])]:
         several = False
@@ -102,45 +101,39 @@ def review(
         summary_text.show(found, render.console())
 
 
-def _read_standard_input(components: Path | None, until_error: bool) -> solver.Record:
-    """Keeps a copy of the input, since an error's advice needs to read it again."""
-    copy = BytesIO(sys.stdin.buffer.read(MAX_INPUT))
-    try:
-        return solver.load(copy, components=components, until_error=until_error)
-    except InputError:
-        copy.seek(0)
-        _offer_earlier_moves(copy, components)
-        raise
-
-
-def _is_faulty_line(error: InputError, components: Path | None) -> bool:
-    """Whether the error comes from reading a line of a file that can be read again."""
-    if error.line and error.source and os.path.isfile(error.source):
-        try:
-            solver.load(error.source, components=components)
-        except InputError as again:
-            return again.line == error.line
-    return False
-
-
-def _offer_earlier_moves(file: str | BytesIO, components: Path | None) -> None:
+def _offer_earlier_moves(error: InputError, piped: BytesIO | None, components: Path | None) -> None:
     """Says how to review the moves before a record's faulty line, after all other output."""
-    try:
-        record = solver.load(file, components=components, until_error=True)
-    except InputError:
+    file = error.source if error.source and os.path.isfile(error.source) else None
+    if not (source := file or (None if error.source else piped)):
         return
-    if not (count := sum(node.move is not None for node in record.mainline())):
+    if not (count := _moves_before(error, source, components)):
         return
     context = click.get_current_context()
     advice = f"To review the {plural(count, 'move')} before the faulty line"
     ending = ", add --until-error."
-    if isinstance(file, str):
+    if file:
         path = os.path.join(os.curdir, file) if file.startswith("-") else file
         words = ["solver", "review", path, "--until-error", *_options_given(context)]
         # A control code must not reach the terminal, and would not paste if it were escaped.
         if (command := command_line(words)).isprintable():
             ending = f": {command}"
     context.find_root().call_on_close(lambda: click.echo(advice + ending, err=True))
+
+
+def _moves_before(error: InputError, source: str | BytesIO, components: Path | None) -> int:
+    """The number of moves that --until-error would review; 0 if it would not stop at this error."""
+
+    def load(until_error: bool) -> solver.Record:
+        file = source if isinstance(source, str) else BytesIO(source.getvalue())
+        return solver.load(file, components=components, until_error=until_error)
+
+    try:
+        load(until_error=False)
+    except InputError as again:
+        if again.line == error.line:
+            with suppress(InputError):
+                return sum(node.move is not None for node in load(until_error=True).mainline())
+    return 0
 
 
 def _options_given(context: click.Context) -> Iterator[str]:
@@ -170,13 +163,15 @@ def side_by_side(
 
 def read_sources(
     sources: Sequence[str], components: Path | None
-) -> list[solver.Record | Path | str]:
-    """Files are left to the library, which goes on past a bad one."""
+) -> list[solver.Record | Path | str | BytesIO]:
+    """Files and standard input are left to the library, which goes on past a bad game."""
     # A Path would drop a slash from a link.
     paths = [source if "//" in source else options.saved_game(source) for source in sources]
     return [
-        options.read_quietly(source, components)
-        if source == "-" or (len(sources) == 1 and not os.path.exists(path))
+        BytesIO(sys.stdin.buffer.read(MAX_INPUT))
+        if source == "-"
+        else options.read_quietly(source, components)
+        if len(sources) == 1 and not os.path.exists(path)
         else path
         for source, path in zip(sources, paths, strict=True)
     ]
