@@ -90,6 +90,11 @@ def test_comments_stay_with_their_nodes_when_their_places_are_gone():
     ]
 
 
+def test_a_remark_keeps_its_characters():
+    record = loads(f"{START}\nwug\uff08a \u2116 1 move\uff09 // 23 \u33a1 \u2013 wide")
+    assert record.end.comment == "a \u2116 1 move 23 \u33a1 \u2013 wide"
+
+
 def test_a_comment_in_an_empty_variation_is_kept():
     assert loads(f"{START}\ntake wug\n(\n# nothing else\n)").end.comment == "nothing else"
 

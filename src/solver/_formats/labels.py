@@ -12,7 +12,7 @@ from functools import cached_property
 
 from solver._errors import IllegalMoveError, InputError
 from solver._formats.statements import Statement, key_and_value
-from solver._formats.typed_lines import ROUND, is_round, split_line
+from solver._formats.typed_lines import ROUND, Part, is_round, split_line
 from solver._games.vocabulary import Vocabulary
 from solver._model.tags import SEAT, TEXT_KEY, UNDONE, UNPLAYED, begins_with_move, resembles_move
 from solver.text import MAX_TEXT, quote, tidy
@@ -38,6 +38,7 @@ class Labels:
         self._words, self._players = words, players
         self._tags = {one.line: key_and_value(one.text) for one in lines if one.kind == "tag"}
         self._below = [one for one in lines if one.line > start and one.kind in ("tag", "move")]
+        self._parts: dict[str, list[Part]] = {}  # of lines split before all names were known
         self._keys = {key for key, _ in self._tags.values()}
         # The lines that have the shape of a tag, but could be moves.
         self._candidates = {
@@ -71,7 +72,7 @@ class Labels:
 
     def _labels_of(self, line: int, text: str) -> list[str]:
         words, (key, value) = self._words, key_and_value(text)
-        parts = split_line(text, words, self._seats_by_name)
+        parts = self._parts[text] = split_line(text, words, self._seats_by_name)
         moves = [part for part in parts if part.moves and words.likeness(part.moves)]
         labels = [tidy(part.name) or _NO_LABEL for part in moves]
         names = [label for label in labels if label != _NO_LABEL]
@@ -116,6 +117,13 @@ class Labels:
     def names(self) -> set[str]:
         """Every name that the record shows to be a player's, tidied."""
         return (self._seats_by_name.keys() | self._move_labels) - {_ROUND_LABEL}
+
+    def split(self, text: str) -> list[Part]:
+        """The names, moves and remarks of a line."""
+        names, parts = self.names, self._parts.get(text, [])
+        if len(parts) == 1 and tidy(parts[0].name) in names:
+            return parts
+        return split_line(text, self._words, names)
 
     def is_name(self, label: str) -> bool:
         return bool(self.seats(tidy(label))) or tidy(label) in self.names

@@ -11,7 +11,7 @@ from solver._errors import IllegalMoveError, InputError, NotationError
 from solver._formats.labels import Labels, TurnOrder
 from solver._formats.shorthand import Shorthand, TooManyTries
 from solver._formats.statements import Statement, json_string, key_and_value, statements
-from solver._formats.typed_lines import Part, split_line
+from solver._formats.typed_lines import Part
 from solver._games.fields import read_fields
 from solver._games.prompter import prompter_for
 from solver._games.vocabulary import Likeness, Vocabulary
@@ -326,7 +326,7 @@ class _Reader:
 
     def _read_typed_line(self, line: int, text: str) -> None:
         self._shorthand.count_try()
-        parts = split_line(text, self._words, self._labels.names)
+        parts = self._labels.split(text)
         if not any(part.moves for part in parts):
             for remark in parts[0].remarks:
                 if not text.startswith("//") and self._words.likeness(remark):

@@ -33,7 +33,11 @@ _NAME_WITHOUT_COLON = re.compile(
     r"(?P<sign>\s*[>)]\s*| +-+ +|\t\s*| +)(?=(?P<next>[^\s,;|/]+))",
     re.IGNORECASE,
 )
-_DASHES = dict.fromkeys(range(0x2010, 0x2016), "-")
+_PLAIN_PUNCTUATION = {
+    **dict.fromkeys(range(0x2010, 0x2016), "-"),
+    **{0xFEE0 + code: chr(code) for code in range(0x21, 0x7F)},  # the full-width forms of ASCII
+    ord("\N{IDEOGRAPHIC COMMA}"): ",",
+}
 _MOVE_NUMBER = re.compile(r"\s*\d+(?: ?[.)]+| (?=\s*[^\W\d]))")
 _WORD = re.compile(r"[^\s,;|]+")
 _SEPARATOR = re.compile(r"[,;|\t]|\s\s|\s[-/]\s")  # no name runs across one
@@ -66,8 +70,9 @@ class _Splitter:
         self._parts = [Part()]
 
     def split(self, line: str) -> list[Part]:
-        line = unicodedata.normalize("NFKC", line).translate(_DASHES)
-        line = line.replace("\N{IDEOGRAPHIC COMMA}", ",").replace("**", "")
+        # Only single characters are replaced here, so that remarks can be cut from what was typed.
+        typed = line.replace("**", "")
+        line = typed.translate(_PLAIN_PUNCTUATION)
         at, text = 0, ""
         for remark in REMARK.finditer(line):
             text += line[at : remark.start()]
@@ -75,13 +80,14 @@ class _Splitter:
             if not line.startswith(":", at):  # or the remark is in a label, as in `Ann (p1):`
                 self._add_text(text)
                 text = ""
-            self._add_remark(remark[0])
+            self._add_remark(remark[0], typed[remark.start() : at])
         self._add_text(text + line[at:])
         return self._parts
 
-    def _add_remark(self, remark: str) -> None:
+    def _add_remark(self, remark: str, typed: str) -> None:
         closing = {"(": ")", "[": "]", "{": "}"}.get(remark[0])
-        text = (remark[1:].removesuffix(closing) if closing else remark.removeprefix("//")).strip()
+        start = 1 if closing else 2 if remark.startswith("//") else 0
+        text = typed[start : -1 if remark[-1] == closing else None].strip()
         # `(pay 5k2y)` changes the move, so it cannot be left as a remark.
         words = self._words
         if closing and words.continues_move(text) and words.likeness(text) is Likeness.FULL:
@@ -91,7 +97,7 @@ class _Splitter:
 
     def _add_text(self, text: str) -> None:
         parts = self._parts
-        text = self._with_colons(text)
+        text = self._with_colons(unicodedata.normalize("NFKC", text))
         if not (parts[-1].moves or parts[-1].name):
             text = _LINE_PREFIX.sub("", text, count=1)
         *before_colons, rest = self._cut_at_labels(text)

@@ -40,6 +40,7 @@ class Vocabulary:
 
     def __init__(self, prompter: Prompter) -> None:
         self.prompter = prompter
+        self._likeness_cache: dict[str, Likeness] = {}
         self._verb_typos = {typo for verb in prompter.verbs for typo in _deletions(verb)}
         forms = {verb + end: verb for verb in prompter.verbs for end in ("s", "es", "d", "ed")}
         self._base_verbs = {
@@ -85,8 +86,11 @@ class Vocabulary:
     def likeness(self, text: str) -> Likeness:
         """That of typed text without its remarks, or of its likeliest part between labels."""
         text = text[: MAX_TEXT // 2]
-        plain = tidy(REMARK.sub(" ", text)) or tidy(text.strip("0123456789:"))
-        return max(map(self._phrase_likeness, {plain, *plain.split(": ")}))
+        if text not in self._likeness_cache:
+            plain = tidy(REMARK.sub(" ", text)) or tidy(text.strip("0123456789:"))
+            phrases = {plain, *plain.split(": ")}
+            self._likeness_cache[text] = max(map(self._phrase_likeness, phrases))
+        return self._likeness_cache[text]
 
     def _phrase_likeness(self, text: str) -> Likeness:
         found = (word.strip(".") for word in _WORD.findall(self.with_base_verbs(text)))

@@ -62,16 +62,20 @@ class _Comments:
 
     def __init__(self, comment: str, anchors: Sequence[Anchor], usual: CommentPlace) -> None:
         """A line whose place is not among `anchors`, as after an edit, goes in the usual one."""
-        self._lines: dict[Anchor, list[tuple[str, bool]]] = {anchor: [] for anchor in anchors}
+        self._lines: dict[Anchor, list[tuple[str, bool]]] = {}
+        if not comment:
+            return
         places = comment.places if isinstance(comment, PlacedComment) else repeat(usual)
-        texts = _join_surrogates(comment).split("\n") if comment else []
+        texts = _join_surrogates(comment).split("\n")
         for text, place in zip(texts, places, strict=False):
-            anchor, inline = place if place.anchor in self._lines else usual
-            self._lines[anchor].append((text, inline))
+            anchor, inline = place if place.anchor in anchors else usual
+            self._lines.setdefault(anchor, []).append((text, inline))
 
     def write(self, anchor: Anchor, lines: list[str], indent: str = "") -> None:
         """Adds the anchor's comments to `lines`, which end with the anchor's line."""
-        for at, (text, inline) in enumerate(self._lines.pop(anchor, [])):
+        if anchor not in self._lines:
+            return
+        for at, (text, inline) in enumerate(self._lines[anchor]):
             is_plain = text == text.rstrip() and not _UNSAFE.search(text)
             written = f"# {text}".rstrip() if is_plain else JSON_COMMENT + _json_string(text)
             if inline and at == 0:
