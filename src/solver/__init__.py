@@ -15,6 +15,8 @@ __all__ = [
     "Engine",
     "Estimate",
     "Fact",
+    "FoundGame",
+    "FoundGames",
     "GameInfo",
     "GameLine",
     "GameStore",
@@ -59,6 +61,7 @@ __all__ = [
     "answer_requests",
     "bench",
     "compare",
+    "find_games",
     "game_info",
     "grade",
     "load",
@@ -96,6 +99,7 @@ _HOMES = {
     "_coach.schedule": ["PuzzleSchedule"],
     "_coach.scores": ["ScoreSheet", "score_sheet"],
     "_coach.sentences": ["Sentence", "Span"],
+    "_coach.sources": ["FoundGame", "FoundGames", "find_games"],
     "_coach.summary": ["GameLine", "Summary"],
     "_coach.threats": ["Threat"],
     "_engine.bench": ["bench"],
@@ -137,6 +141,7 @@ if TYPE_CHECKING:
     from solver._coach.schedule import PuzzleSchedule
     from solver._coach.scores import ScoreSheet, score_sheet
     from solver._coach.sentences import Sentence, Span
+    from solver._coach.sources import FoundGame, FoundGames, find_games
     from solver._coach.summary import GameLine, Summary
     from solver._coach.threats import Threat
     from solver._engine.bench import bench

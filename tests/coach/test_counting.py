@@ -108,6 +108,13 @@ def test_games_without_tags_and_of_different_kinds_are_split():
     assert [one.final for one in reviewed(me=1).games] == [one.position for one in records]
 
 
+def test_only_commands_for_many_games_take_several(command):
+    text = f"{game(1)}{game(2)}"
+    with pytest.raises(InputError, match="line 9: a second game begins here, of 2"):
+        solver.loads(text)
+    assert "Ann: 2 games" in command("review", "-", "--nodes", QUICK, input=text).stdout
+
+
 def test_a_fault_in_one_game_of_a_file_costs_only_that_game():
     first, second = str(game(1)), str(game(2))
     Path("all.txt").write_text(f"{first}take zzz\n{second}")

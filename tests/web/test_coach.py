@@ -45,6 +45,18 @@ def test_a_live_page_gives_its_position_and_saves_nothing(client, folder):
     assert not folder.exists()
 
 
+def test_a_file_of_several_games_is_kept_as_each_and_listed_by_date(client, folder):
+    def typed(move, date):
+        return f"{splendor()}\np1: Ann\np2: Bob\ndate: {date}\ntake wug\n{move}\n"
+
+    keep(client, typed("take rr", "28/08/2026") + typed("take kk", "Jan 9, 2026"))
+    assert keep(client, typed("", "28.8.26"))["known"]
+    (folder / "copy.txt").write_text(typed("take rr", "2026-08-28"))
+    shelf = client.ask("shelf")
+    assert [one["date"] for one in shelf["games"]] == ["2026-01-09", "2026-08-28"]
+    assert shelf["others"] == 1
+
+
 def test_players_are_listed_people_first_and_games_by_date(client, folder):
     late, early = keep(client, game(9))["name"], keep(client, game(2, rival="level 3"))["name"]
     unnamed = keep(client, f"{splendor()}\ndate: 2031-01-01\ntake wug")["name"]

@@ -9,6 +9,7 @@ from solver._errors import InputError, NotationError
 from solver._files import MAX_FILE, MAX_WEB_PAGE, Decoded, decode, read_bytes
 from solver._formats.imports import HEAD, imported, is_web_page, refuse_link
 from solver._formats.records import read_notation
+from solver._formats.splitting import check_one_game
 from solver._formats.statements import statements
 from solver._model.position import Position, read_position
 from solver._model.record import Record
@@ -148,7 +149,9 @@ def read_record(
         raise InputError(f"longer than the limit of {limit:,} characters", source=name or "record")
     text = unfenced(text)
     try:
-        record = imported(text) or read_notation(text, components)
+        if (record := imported(text)) is None:
+            check_one_game(text, components)
+            record = read_notation(text, components)
     except InputError as error:
         record = _read_before(error, text, components) if until_error else None
         if record is None:

@@ -11,8 +11,7 @@ from solver._web import requests
 from solver._web.advice import Commentary, advice, report
 from solver._web.saved import SavedGames
 from solver._web.searches import Hooks
-from solver._web.seats import seat_names
-from solver._web.shelf import with_names
+from solver._web.seats import seat_names, with_names
 from solver._web.views import view_of
 
 

@@ -14,8 +14,7 @@ from solver._web.messages import sentence
 from solver._web.requests import Request, SearchRequest
 from solver._web.saved import SavedGames
 from solver._web.searches import Hooks
-from solver._web.seats import seat_names
-from solver._web.shelf import with_names
+from solver._web.seats import seat_names, with_names
 from solver._web.views import Json
 
 REVIEW_SECONDS = 300.0  # for all the searches of a review that is limited by time

@@ -1,7 +1,5 @@
 """The games that the coach can go through, who plays in them, and new ones from files."""
 
-import re
-from datetime import date
 from io import BytesIO
 from itertools import starmap
 from pathlib import PurePath
@@ -12,8 +10,7 @@ import solver
 from solver import InputError, Record, SavedGame, text
 from solver._web.requests import MAX_TITLE, DecodeRequest, Request
 from solver._web.saved import SavedGames
-from solver._web.seats import PERSON, seat_names
-from solver._web.seats import with_names as with_names
+from solver._web.seats import PERSON, seat_names, with_names
 from solver._web.studies import TITLE, as_study
 from solver._web.views import Json
 
@@ -28,80 +25,94 @@ class Player(NamedTuple):
     rank: int  # people, then seats without a name, then bots
 
 
-class Shelved(NamedTuple):
-    about: Json
-    players: tuple[Player, ...]
-    identity: str
-
-
 class Shelf:
     def __init__(self, saved: SavedGames) -> None:
         self._saved = saved
-        self._known: dict[SavedGame, Shelved | None] = {}  # spares replaying every file each time
+        self._known: dict[SavedGame, Record | None] = {}  # spares replaying every file each time
         self._keeping = Lock()  # or two tabs could both find a game new
 
     def shelf(self, request: Request) -> Json:
         """The games from the earliest, and the players from the likeliest to be the user."""
-        found = self._games()
-        games = sorted(filter(None, found), key=lambda game: _order(game.about))
+        records, unusable = self._records()
+        saved = {id(record): (name, record) for name, record in records.items()}
+        found = solver.find_games(records.values())
+        games = []
         seats: dict[str, tuple[Player, list[str]]] = {}
-        for game in games:
-            for player in game.players:
-                seats.setdefault(_key(player.me), (player, []))[1].append(game.about["name"])
+        for one in found.games:
+            name, record = saved[id(one.game)]
+            games.append(_about(name, record, one.date.day))
+            for player in _players(record):
+                seats.setdefault(_key(player.me), (player, []))[1].append(name)
         players = sorted(seats.values(), key=lambda pair: (pair[0].rank, -len(pair[1])))
         return {
-            "games": [game.about for game in games],
+            "games": games,
             "players": [{"me": one.me, "label": one.label, "games": own} for one, own in players],
-            "others": found.count(None),
+            "others": unusable + len(found.copies),
         }
 
     def keep(self, request: KeepRequest) -> Json:
-        """Saves a file's game as a study, unless the same players' same moves are there already."""
-        record = solver.load(BytesIO(request.data), components=self._saved.components)
-        notes = [with_names(note, seat_names(record)) for note in dict.fromkeys(record.notes)]
-        if not _moves(record):
-            return {"name": None, "position": str(record.position), "notes": notes}
-        identity = _identity(record)
+        """Saves each of a file's games as a study, unless it is a copy of a saved game."""
+        found = solver.find_games(BytesIO(request.data), components=self._saved.components)
+        records = [one.game for one in found.games if isinstance(one.game, Record)]
+        if not records:
+            raise found.skipped[0]
+        played = list(filter(_moves, records))
+        notes = [note for record in records for note in _notes(record)]
+        notes += [f"Left out: {error}" for error in found.skipped]
+        if not played:
+            return {"name": None, "position": str(records[-1].position), "notes": notes}
+        if len(records) > 1:
+            notes.append(f"It holds {text.plural(len(played), 'game')} with moves.")
         with self._keeping:
-            for game in filter(None, self._games()):
-                if game.identity == identity:
-                    return {"name": game.about["name"], "known": True, "notes": notes}
-            title = "".join(filter(str.isprintable, PurePath(request.file).stem))
-            if title := " ".join(title.replace("#", " ").split())[:MAX_TITLE]:
-                record.tags.setdefault(TITLE, title)
-            # A record's file has no other place for what its source left out.
-            record.root.comment = "\n".join(filter(None, [record.root.comment, *notes]))
-            return {"name": self._saved.add(as_study(record)), "known": False, "notes": notes}
+            kept = [self._keep(record, request.file) for record in played]
+        return {"name": kept[0][0], "known": all(known for _, known in kept), "notes": notes}
 
-    def _games(self) -> list[Shelved | None]:
-        known, games = self._known, self._saved.store.games()
-        self._known = {one: known[one] if one in known else self._shelved(one) for one in games}
-        return list(self._known.values())
+    def _keep(self, record: Record, file: str) -> tuple[str, bool]:
+        """The game's name, and whether it was saved already."""
+        records = self._records()[0]
+        for copy, original in solver.find_games([*records.values(), record]).copies:
+            if copy.game is record:
+                return next(name for name in records if records[name] is original.game), True
+        title = "".join(filter(str.isprintable, PurePath(file).stem))
+        if title := " ".join(title.replace("#", " ").split())[:MAX_TITLE]:
+            record.tags.setdefault(TITLE, title)
+        # A record's file has no other place for what its source left out.
+        record.root.comment = "\n".join(filter(None, [record.root.comment, *_notes(record)]))
+        return self._saved.add(as_study(record)), False
 
-    def _shelved(self, game: SavedGame) -> Shelved | None:
+    def _records(self) -> tuple[dict[str, Record], int]:
+        """The games to review by name, from the first saved, and how many others there are."""
+        before, games = self._known, self._saved.store.games()[::-1]
+        known = {one: before[one] if one in before else self._record(one) for one in games}
+        self._known = known
+        records = {game.name: record for game, record in known.items() if record}
+        return records, len(known) - len(records)
+
+    def _record(self, game: SavedGame) -> Record | None:
         """None for one that is still being played, has no move, or cannot be read."""
         try:
             record = self._saved.finished(game.name)
         except InputError:
             return None
-        if not _moves(record):
-            return None
-        about = {
-            "name": game.name,
-            "title": record.tags.get(TITLE) or solver.game_info(record.start.game).title,
-            "names": seat_names(record),
-            "date": _date(record, game).isoformat(),
-            "scores": list(record.position.scores),
-        }
-        return Shelved(about, _players(record), _identity(record))
+        return record if _moves(record) else None
+
+
+def _about(name: str, record: Record, date: str | None) -> Json:
+    return {
+        "name": name,
+        "title": record.tags.get(TITLE) or solver.game_info(record.start.game).title,
+        "names": seat_names(record),
+        "date": date,
+        "scores": list(record.position.scores),
+    }
+
+
+def _notes(record: Record) -> list[str]:
+    return [with_names(note, seat_names(record)) for note in dict.fromkeys(record.notes)]
 
 
 def _moves(record: Record) -> bool:
     return any(node.move for node in record.mainline())
-
-
-def _identity(record: Record) -> str:
-    return "\n".join(map(str, [record.seats, record.start, *record.mainline()]))
 
 
 def _players(record: Record) -> tuple[Player, ...]:
@@ -122,15 +133,3 @@ def _players(record: Record) -> tuple[Player, ...]:
 
 def _key(me: str | int) -> str:
     return "".join(str(me).casefold().split())
-
-
-def _date(record: Record, game: SavedGame) -> date:
-    try:
-        return date.fromisoformat(record.tags.get("date", "")[:10].replace(".", "-"))
-    except ValueError:
-        return date.fromtimestamp(game.saved)
-
-
-def _order(about: Json) -> tuple[str, str]:
-    """Within a day, game-2 comes before game-10."""
-    return about["date"], re.sub(r"\d+", lambda run: run[0].zfill(20), about["name"])

@@ -10,7 +10,7 @@ import { depthField } from "./effort.js";
 
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
 
-export const day = (date) => DAY.format(new Date(date));
+export const day = (date) => (date ? DAY.format(new Date(date)) : "no date");
 
 export const reviewOf = (name, number = null) =>
   address("review", number ? `game/${name}/${number}` : `game/${name}`);
@@ -51,7 +51,7 @@ function choices(shelf) {
     choosePlayer(me);
     show();
   };
-  const unusable = "still being played, without a move or damaged";
+  const unusable = "still being played, without a move, damaged or saved twice";
   show();
   return h(
     "section.panel",
