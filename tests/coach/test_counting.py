@@ -252,7 +252,7 @@ def test_the_cache_notices_any_change_of_the_engine(what, monkeypatch, searched)
     elif what == "network":
         monkeypatch.setitem(shipped_weights(unpacked(record.start)[0]).about.constants, 9, {})
     elif what == "mcts":
-        monkeypatch.setitem(CONSTANTS, "widening", 0.51)
+        monkeypatch.setitem(CONSTANTS, "widening_factor", 0.51)
     elif what == "levels":
         monkeypatch.setitem(levels.LADDER, 6, levels.Handicap(101))
     elif what == "margins":

@@ -104,3 +104,8 @@ def test_a_table_escapes_its_cells_and_keeps_their_styles(monkeypatch):
     with console.capture() as printed:
         console.print(table)
     assert printed.get().strip() == "\\x1b[8m\x1b[1mAnn\\x9b\x1b[0m!"
+
+
+def test_the_progress_bar_of_a_match_is_drawn_and_not_escaped():
+    output = on_terminal("match", "random", "random", "--games", "2", "--jobs", "1")
+    assert "\x1b[?25l" in output and r"\x1b" not in output

@@ -1,13 +1,14 @@
 """Board Game Arena shows a game in a frame, which each way of saving keeps differently."""
 
 import io
+import json
 import sys
 from urllib.parse import quote
 
 import pytest
 from imports.pages import frame, game, outer_page, replay, save_complete, single_file
 
-from solver import InputError, load, loads
+from solver import InputError, Session, load, loads
 from solver._formats.loading import is_page_folder
 
 GAME = game(turns=6)
@@ -97,3 +98,19 @@ def test_import_opens_a_complete_save(command, tmp_path):
     outer = save_complete(folder := tmp_path / "saved", GAME)
     for given in outer, folder, folder / "Replay_files":
         assert command("import", given).stdout == str(RECORD)
+
+
+def test_a_review_counts_a_complete_save_once(command, tmp_path):
+    outer = save_complete(folder := tmp_path / "saved", GAME)
+    options = "--me", "Ann", "--nodes", 20, "--json", "--fresh"
+    done = command("review", folder, *options)
+    assert (json.loads(done.stdout)["summary"]["games"], "Left out" in done.stderr) == (1, False)
+    for given in outer, folder / "Replay_files":
+        assert len(json.loads(command("review", given, *options).stdout)["turns"]) == 6
+    piped = command("review", "-", *options, input=single_file(GAME))
+    assert len(json.loads(piped.stdout)["turns"]) == 6
+
+
+def test_a_session_opens_a_complete_save_and_never_writes_to_it(tmp_path):
+    session = Session.open(save_complete(tmp_path, GAME))
+    assert (session.position, session.path) == (RECORD.position, None)

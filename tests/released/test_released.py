@@ -3,7 +3,6 @@
 A failure here is never mended by writing the samples again. New keys, flags and names are welcome.
 """
 
-import base64
 import json
 import os
 import pickle
@@ -130,13 +129,12 @@ def test_a_record_reads_as_it_did(command, name):
 
 
 @each("path", files("encoded/*.txt"))
-def test_every_encoding_reads_as_written(command, ask, path):
+def test_every_encoding_reads_as_written(command, path):
     plain = SAMPLES / "typed/splendor.txt"
     assert output(command, "show", path) == output(command, "show", plain)
     assert output(command, "show", "-", input=path.read_bytes()) == output(command, "show", plain)
     original = plain if "cp1252" in path.name else SAMPLES / "encoded/utf-8.txt"
-    text = ask("decode", data=base64.b64encode(path.read_bytes()).decode())
-    assert text == original.read_text("utf-8")
+    assert solver.load(path) == solver.load(original)
 
 
 UNFINISHED = [

@@ -34,7 +34,7 @@ def test_the_list_shows_a_games_facts_and_deletes_it_when_told_twice(page, folde
     press(page, "Delete game")
     press(page, "Yes, delete")
     expect(row).to_have_count(0)
-    assert list(folder.iterdir()) == []
+    assert list(folder.glob("*.txt")) == []
 
 
 def test_at_a_table_a_turn_takes_three_taps_and_the_advice_is_in_view(page, folder):

@@ -135,10 +135,12 @@ def match(jobs: int | None, as_json: bool, **given: Any) -> None:
 @contextmanager
 def _progress() -> Iterator[Callable[[MatchResult, Outcome], None]]:
     """A bar if standard error is a terminal, and the first few forfeits in any case."""
-    from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    console = Console(stderr=True, soft_wrap=True, markup=False, highlight=False, emoji=False)
+    from solver._cli import render
+
+    console = render.console(stderr=True)
+    console.soft_wrap = True
     columns = BarColumn(20), MofNCompleteColumn(), TimeRemainingColumn(), "{task.description}"
     bar = Progress(
         *columns,

@@ -75,7 +75,7 @@ def saved_game(name: str | Path) -> Path:
     """A file, or else the saved game of that name."""
     if not os.path.exists(name):
         with suppress(InputError):
-            return solver.GameStore().path(str(name).removesuffix(".txt"))
+            return solver.GameStore().path(str(name))
     return Path(name)
 
 
@@ -92,7 +92,7 @@ def read_source(words: str | Sequence[str], components: Path | None = None) -> "
 def _source(text: str, components: Path | None, until_error: bool = False) -> "solver.Record":
     if text == "-":
         record = solver.load(sys.stdin.buffer, components=components, until_error=until_error)
-    elif os.path.exists(text) or (text and "=" not in text and os.path.exists(saved_game(text))):
+    elif text and os.path.exists(saved_game(text)):
         record = _load(saved_game(text), components, until_error)
     elif _FOREIGN.match(text) or ("=" in text and "\n" in text.strip()):
         record = solver.loads(text, components=components, until_error=until_error)

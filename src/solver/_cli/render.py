@@ -9,7 +9,7 @@ from rich.segment import Segment
 from rich.table import Table
 from rich.text import Span, Text
 
-from solver import Position
+from solver import PendingMove, Position
 from solver._cli.streams import unescaped
 from solver.text import escape_controls, listing, percent, plural
 
@@ -68,7 +68,7 @@ def console(*, stderr: bool = False) -> Console:
     return _EscapingConsole(file=file, stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
-def board(position: Position) -> Text:
+def board(position: Position | PendingMove) -> Text:
     """The position exactly as given: pass a view to keep secrets."""
     lines = position.diagram()
     rows = [Text.assemble(*((text, STYLES[tint]) for text, tint in line)) for line in lines]

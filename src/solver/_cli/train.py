@@ -31,10 +31,11 @@ def train(players: str | None, **given: Any) -> None:
 
     The strongest network so far is DIR/best.npz, for --eval.
     """
-    from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    console = Console(stderr=True, highlight=False)
+    from solver._cli import render
+
+    console = render.console(stderr=True)
     printed: int | None = None  # how many trials have been printed; None until the run has begun
     bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console)
     task = bar.add_task("self-play")

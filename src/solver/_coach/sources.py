@@ -15,8 +15,14 @@ from solver._coach.mainline import moves_text, winners_of
 from solver._coach.players import Names, could_be_same, names_of, printable, seat_of
 from solver._coach.report import Review
 from solver._errors import InputError
-from solver._files import MAX_FILE, Decoded, decode, read_file
-from solver._formats.loading import load, read_decoded
+from solver._files import MAX_WEB_PAGE, Decoded
+from solver._formats.loading import (
+    decode_game_file,
+    is_page_folder,
+    load,
+    read_decoded,
+    read_game_file,
+)
 from solver._formats.splitting import first_line, split_games
 from solver._model.record import Record
 from solver._model.sets import Components, File
@@ -156,7 +162,8 @@ def _read_all(
         elif isinstance(source, Record):
             yield FoundGame(source)
         elif isinstance(source, BytesIO):
-            yield from _read_text(decode(source.read(MAX_FILE + 1)), None, components, skipped)
+            file = decode_game_file(source.read(MAX_WEB_PAGE + 1))
+            yield from _read_text(file, None, components, skipped)
         elif isinstance(source, str | os.PathLike):
             for path in _files_in(os.fspath(source), skipped):
                 if os.path.realpath(path) not in seen:
@@ -175,7 +182,7 @@ def _read_file(path: str, components: Components, skipped: list[InputError]) -> 
     if not os.path.exists(path):  # `load` says whether it is a link or a record's text instead
         return [FoundGame(load(path, components=components), path)]
     if not is_saved_review(path):
-        return _read_text(read_file(path), path, components, skipped)
+        return _read_text(read_game_file(path), path, components, skipped)
     reviews = load_reviews(path, components)
     if len(reviews) == 1:
         return [FoundGame(reviews[0], path)]
@@ -198,7 +205,7 @@ def _read_text(
 
 def _files_in(source: str, skipped: list[InputError]) -> list[str]:
     """A folder's files by name, with game-2 before game-10, since the trend needs their order."""
-    if not os.path.isdir(source):
+    if not os.path.isdir(source) or is_page_folder(source):
         return [source]
     try:
         names = [name for name in os.listdir(source) if name[0] != "." and name not in NOT_GAMES]

@@ -17,9 +17,9 @@ from solver._engine.engine import Engine
 from solver._engine.levels import FULL_STRENGTH
 from solver._engine.settings import Settings
 from solver._errors import IllegalMoveError, InputError, check_whole
-from solver._files import protection, read_file
+from solver._files import protection
 from solver._formats.imports import imported
-from solver._formats.loading import read_decoded
+from solver._formats.loading import read_decoded, read_game_file
 from solver._games.chance import Deal
 from solver._games.prompter import prompter_for
 from solver._model.nodes import Node, Unplayed
@@ -116,7 +116,7 @@ class Session:
         `seed` is for a game that was saved without its deal. Another site's file is never
         written to, so its session has no `path` until it is saved.
         """
-        file = read_file(path)
+        file = read_game_file(path)
         record = read_decoded(file, components, os.fspath(path))
         session = cls(record, seed=None if SEED in record.tags else seed, dealt=_is_dealt(record))
         session.autosave = autosave

@@ -31,7 +31,8 @@ class Studies:
         record = self._saved.study(request.name).record
         nodes = tree.nodes(record)
         at = nodes[request.at] if request.at is not None and request.at < len(nodes) else None
-        return _state(request.name, record, at if isinstance(at, Node) else record.end)
+        notes = " ".join(dict.fromkeys(record.notes))
+        return _state(request.name, record, at if isinstance(at, Node) else record.end, notes)
 
     def study_import(self, request: requests.ImportRequest) -> Json:
         """A record becomes a saved study. One that is there already is not made twice."""

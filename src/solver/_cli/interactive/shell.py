@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
 from threading import Event
-from typing import ClassVar, cast
+from typing import ClassVar
 
 from rich.table import Table
 from rich.text import Text
 
 import solver
-from solver import Analysis, Engine, InputError, Move, PendingMove, Position, Session
+from solver import Analysis, Engine, InputError, Move, PendingMove, Session
 from solver._cli import render, scores
 from solver._cli.interactive import advice
 from solver._cli.interactive.flags import Limits
@@ -167,7 +167,7 @@ class Shell(ABC):
 
     def _show_board(self) -> None:
         shown = self.session.pending or self.session.view()
-        self.terminal.say(render.board(cast(Position, shown)))  # it needs only `diagram`
+        self.terminal.say(render.board(shown))
         for line in scores.under_board(self.session.record):
             self.terminal.say(line)
 
