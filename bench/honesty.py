@@ -15,8 +15,10 @@ from typing import NamedTuple
 import click
 
 import solver
-from solver._engine.margin import FITS, Fit, margin_of, sharpness_of
-from solver._engine.networks.store import shipped_weights
+from solver._engine.margin import margin_of, sharpness_of
+from solver._engine.networks import shipped_weights
+from solver._games.registry import definition_of
+from solver._games.tuning import MarginFit
 from solver._model.position import unpacked
 
 DEEPER = 30
@@ -155,7 +157,9 @@ def fitted(found):
     for noise, growth, ratio, fading in product(
         [0.3, 0.5, 0.8, 1.2], [0, 0.1, 0.2], [0, 5, 10, 20], [0.1, 0.2, 0.3]
     ):
-        scales = [Fit(noise, growth, n / 200, ratio * n / 200, fading) for n in range(1, 256)]
+        scales = [
+            MarginFit(1, noise, growth, n / 200, ratio * n / 200, fading) for n in range(1, 256)
+        ]
         fits += scales[bisect_left(scales, True, key=holds) :][:1]
     return min(fits, key=lambda fit: sum(cover(group, fit)[1] for group in groups))
 
@@ -181,7 +185,7 @@ def main(check, records, game, players, games, nodes, searcher, late, fit, seed)
     varied = (varied_position(game, players, seed, late or seed % 2) for seed in seeds)
     recorded = (p for file in records for p in solver.load(file).positions()[LATE:] if is_open(p))
     found = shifts(recorded if records else varied, nodes, searcher)
-    constants = fitted(found) if fit else FITS[game][searcher]
+    constants = fitted(found) if fit else definition_of(game).tuning.margins[searcher]
     print(constants)
     margins(found, constants)
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from solver import GAMES
 from solver._engine import bench as _bench
 from solver._engine.perft import perft
-from solver._games import GAMES
 from solver.defaults import SEARCHERS
 from solver.env import VectorEnv
 

@@ -6,10 +6,11 @@ from contextlib import suppress
 from typing import Protocol, TypeVar
 
 from solver._errors import InputError
-from solver._games.contract import Steps
-from solver._games.fields import read_fields
-from solver._games.prompter import Prompter, Question, prompter_for
+from solver._games.game import Steps
+from solver._games.prompter import Prompter, Question
+from solver._games.registry import notation_for, prompter_for
 from solver._model.corrections import DRAW_VERBS
+from solver._model.fields import read_fields
 from solver._model.pending import PendingMove, completions
 from solver._model.position import (
     Move,
@@ -22,7 +23,7 @@ from solver._model.position import (
     with_fields,
 )
 from solver._session.session import Session
-from solver.text import quote, tidy
+from solver._text import quote, tidy
 
 __all__ = ["Asker", "Dialogue", "Withdrawn", "ask_position"]
 
@@ -72,7 +73,7 @@ class Dialogue:
 
     @property
     def fix_help(self) -> str:
-        return self._now()[0].fix_form
+        return self._now()[0].fix_help
 
     @property
     def prompt(self) -> str:
@@ -90,7 +91,7 @@ class Dialogue:
         prompter, state = self._now()
         game = prompter.game
         menu = prompter.menu(state) or [(step,) for step, _ in game.rules.chances(state)]
-        return [(prompter.heading(state, steps), move_of(game, state, steps)) for steps in menu]
+        return [(prompter.menu_text(state, steps), move_of(game, state, steps)) for steps in menu]
 
     def is_move(self, text: str) -> bool:
         prompter, state = self._now()
@@ -118,7 +119,7 @@ class Dialogue:
                 yield self._enter_real(clause)
                 continue
             prompter, state = self._now()
-            pieces = prompter.game.split(prompter.expand(state, clause))
+            pieces = prompter.notation.split(prompter.expand(state, clause))
             if any(map(prompter.is_draw, pieces)):
                 raise InputError("move", "give only your decision, since the game does the drawing")
             for piece in pieces:
@@ -145,13 +146,13 @@ class Dialogue:
             raise InputError(f"the game was over, so {quote(clause)} was not played")
         line, position = prompter.expand(state, clause), session.position
         if position.turn:
-            move, *draws = prompter.game.split(line)
-            offer = prompter.concession(state, move)
+            move, *draws = prompter.notation.split(line)
+            offer = prompter.rule_change_offer(state, move)
             if offer and self._asker.confirm(offer[0], default=False):
                 position = with_fields(position, offer[1])
             game, state = unpacked(position)
             prompter = prompter_for(game)
-            state = prompter.disclosed(state, move)
+            state = prompter.with_secret_shown(state, move)
             ways = prompter.narrow(state, move, self._asker)
             action = _open_action(prompter, state, ways)
             draws = draws or self._ask_draws(move_of(game, state, ways[0]), at_once=bool(action))
@@ -159,7 +160,7 @@ class Dialogue:
                 session.begin(" ".join([action, *draws]))
                 return ()
             steps = prompter.complete(state, ways, self._asker)
-            line = " ".join([game.spell(state, steps), *draws])
+            line = " ".join([notation_for(game).spell(state, steps), *draws])
             position.play(line)
             if position is not session.position:
                 session.set_position(position)
@@ -232,7 +233,7 @@ def ask_position(blank: Position, asker: Asker) -> Position:
     game, state = unpacked(blank)
     prompter = prompter_for(game)
     questions = prompter.questions(state, _has_begun(asker))
-    asker.say(f"{prompter.preface} `back` asks the last question again.")
+    asker.say(f"{prompter.table_intro} `back` asks the last question again.")
     answers: dict[int, str] = {}
     pending = list(range(len(questions)))
     while True:

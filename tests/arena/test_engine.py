@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
+from solver import GAMES
 from solver._arena.programs import join_command
 from solver._arena.protocol import MAX_REQUEST, answer_requests
-from solver._games import GAMES
 from solver._model.position import new
 
 OPENING = new("splendor", seed=1)

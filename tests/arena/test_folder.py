@@ -11,8 +11,8 @@ import pytest
 from arena.processes import eventually
 
 import solver
-from solver._engine.levels import LADDER, Handicap
 from solver._errors import InputError
+from solver._games.tuning import DEFAULT_LEVELS, Handicap
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "match-1"
 SAMPLE_PLAYERS = {"a": "greedy", "b": "mcts:nodes=50,eval=heuristic"}
@@ -162,7 +162,7 @@ def test_the_report_and_the_folder_say_what_played(play, tmp_path):
     result = play("level1", "mcts:nodes=5", out=tmp_path)
     (origin,) = result.to_dict()["origins"]
     assert json.loads((tmp_path / "match.json").read_text())["origins"] == [origin]
-    network = Path(solver.__file__).parent / "_engine" / "networks" / "splendor-2.npz"
+    network = Path(solver.__file__).parent / "_games" / "splendor" / "networks" / "splendor-2.npz"
     named = {"name": "splendor-2", "sha256": sha256(network.read_bytes()).hexdigest()}
     assert origin["networks"] == {"a": None, "b": named}
     assert f"splendor-2 ({named['sha256'][:8]}) for B and luck" in str(result)
@@ -195,7 +195,11 @@ def test_a_match_does_not_go_on_with_another_shipped_network(play, tmp_path):
     ("name", "value", "message"),
     [
         ("solver.__version__", "99", "played by solver .*, and this is 99"),
-        ("solver._engine.levels.LADDER", LADDER | {6: Handicap(101)}, "other search constants"),
+        (
+            "solver._engine.fingerprint.DEFAULT_LEVELS",
+            DEFAULT_LEVELS | {6: Handicap(101)},
+            "other search constants",
+        ),
         ("solver._engine.margin.FLOOR", 0.04, "other search constants"),
     ],
 )

@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 import solver
-from solver import load
+from solver import GAMES, load
 from solver._arena.config import MatchConfig
 from solver._arena.match import run_match
 from solver._arena.players import read_player
@@ -15,7 +15,6 @@ from solver._arena.programs import join_command
 from solver._arena.ratings import Sprt
 from solver._cli.main import cli
 from solver._errors import InputError
-from solver._games import GAMES, game_class
 from solver._games.splendor.cards import DECKS, NAMES
 
 
@@ -30,7 +29,8 @@ def drawn(record, level):
 
 
 @pytest.mark.parametrize(
-    ("game", "players"), [(game, n) for game in GAMES for n in game_class(game).seat_counts]
+    ("game", "players"),
+    [(game, n) for game in GAMES for n in solver.game_info(game).players],
 )
 def test_every_game_is_played_in_whole_rotations_and_reads_back(play, tmp_path, game, players):
     settings = {"game": game, "players": players, "games": 1, "out": tmp_path}
@@ -128,7 +128,9 @@ def test_a_players_own_limit_replaces_the_matchs(text, resolved):
 
 def test_a_network_file_plays_as_the_shipped_one_does(play, tmp_path):
     copy = tmp_path / "run 1,b.npz"
-    copy.write_bytes(files("solver._engine.networks").joinpath("splendor-2.npz").read_bytes())
+    copy.write_bytes(
+        files("solver._games.splendor").joinpath("networks").joinpath("splendor-2.npz").read_bytes()
+    )
     for name, player in ("file", f"mcts:eval={copy},nodes=20"), ("shipped", "mcts:nodes=20"):
         play(player, "greedy", out=tmp_path / name)
     assert records(tmp_path / "file")[0].position == records(tmp_path / "shipped")[0].position

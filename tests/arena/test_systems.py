@@ -30,7 +30,7 @@ from solver import _files
 from solver._arena import executors
 from solver._arena.executors import result_of
 from solver._arena.players import read_player
-from solver.text import command_line
+from solver._text import command_line
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "bot.py"
 

@@ -10,7 +10,6 @@ from boards.playouts import SAMPLES, every_seat_count, sample
 
 import solver
 from solver import glass, lydia, splendor
-from solver._games.boards import Board, Parts
 from solver._web.views import view_of
 
 MODULES = {"splendor": splendor, "lydia": lydia, "glass": glass}
@@ -33,8 +32,8 @@ def check_immutable(value):
 def test_boards_and_parts_are_immutable_values_with_plain_json(game, players):
     for _, move, position in sample(game, players):
         board, parts = position.board, move.parts
-        assert isinstance(board, Board) and type(board) is MODULES[game].Board
-        assert isinstance(parts, Parts) and type(parts) is MODULES[game].Parts
+        assert type(board) is MODULES[game].Board
+        assert type(parts) is MODULES[game].Parts
         check_immutable((board, parts))
         assert pickle.loads(pickle.dumps((board, parts))) in {(board, parts)}
         for data in position.to_dict(), move.to_dict():

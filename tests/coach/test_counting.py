@@ -10,9 +10,10 @@ from terminal.games import self_play
 import solver
 from solver import GAMES, InputError, load_review, review, review_many
 from solver._core.search.mcts import CONSTANTS
-from solver._engine import fingerprint, levels, margin
-from solver._engine.networks.store import shipped_weights
+from solver._engine import fingerprint, margin
+from solver._engine.networks import shipped_weights
 from solver._formats.splitting import split_games
+from solver._games.tuning import DEFAULT_LEVELS, Handicap
 from solver._model.position import unpacked
 
 QUICK = 20  # nodes
@@ -254,7 +255,7 @@ def test_the_cache_notices_any_change_of_the_engine(what, monkeypatch, searched)
     elif what == "mcts":
         monkeypatch.setitem(CONSTANTS, "widening_factor", 0.51)
     elif what == "levels":
-        monkeypatch.setitem(levels.LADDER, 6, levels.Handicap(101))
+        monkeypatch.setitem(DEFAULT_LEVELS, 6, Handicap(101))
     elif what == "margins":
         monkeypatch.setattr(margin, "FLOOR", 0.04)
     else:

@@ -9,8 +9,8 @@ import pytest
 from arena.processes import INTERRUPTIBLE, interrupt
 
 import solver
+from solver import GAMES
 from solver._cli.main import COMMANDS
-from solver._games import GAMES
 
 OPENING = solver.new(seed=1)
 QUICK = ("--nodes", 300, "--threads", 1, "--seed", 1, "--eval", "heuristic")

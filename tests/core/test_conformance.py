@@ -10,11 +10,11 @@ from math import prod
 import pytest
 
 import solver
-from solver import Record
+from solver import GAMES, Record
 from solver._core.rules import ROUNDS
 from solver._engine.perft import FirstChance, perft
-from solver._games import GAMES, game_class
 from solver._games.chance import Deal
+from solver._games.registry import find_definition, notation_for
 from solver._model.position import advance, move_of
 
 SAMPLES = 5  # positions of a game that get the costly checks
@@ -68,10 +68,10 @@ OF_A_STEP = {
 
 def variants(name):
     """An option may suit only some seat counts, but must suit one. The plain game suits all."""
-    game = game_class(name)
-    for rules in dict.fromkeys(("", *game.training_rules)):
-        counts = [n for n in game.seat_counts if not rules or is_dealt(name, n, rules)]
-        yield from ((name, players, rules) for players in counts or game.seat_counts)
+    training, seat_counts = find_definition(name).training, solver.game_info(name).players
+    for rules in dict.fromkeys(("", *training.self_play_options)):
+        counts = [n for n in seat_counts if not rules or is_dealt(name, n, rules)]
+        yield from ((name, players, rules) for players in counts or seat_counts)
 
 
 def is_dealt(name, players, rules):
@@ -160,7 +160,7 @@ def test_every_listed_move_reads_back(variant):
         game, state, moves = position._game, position._state, position.moves()
         assert len(set(moves)) == len(moves)
         for move in moves[:: len(moves) // 12 + 1]:
-            assert game.read(state, str(move).lower()) == move._steps
+            assert notation_for(game).read(state, str(move).lower()) == move._steps
             assert position.play(str(move))._state == game.rules.after(state, move._steps)
             assert move.words
 
@@ -212,10 +212,10 @@ def test_features_stay_in_their_blocks(variant):
 
 def test_boards_fit_80_columns_and_scenes_are_json(variant):
     for position in sampled(variant):
-        game, state = position._game, position._state
-        assert max(len("".join(t for t, _ in line).rstrip()) for line in game.lines(state)) <= 80
+        lines = ("".join(text for text, _ in line).rstrip() for line in position.diagram())
+        assert max(map(len, lines)) <= 80
         assert json.loads(json.dumps(position.to_dict(), allow_nan=False))["players"]
-    assert max(map(len, game.summary.splitlines())) <= 80
+    assert max(map(len, solver.game_info(position.game).summary.splitlines())) <= 80
 
 
 def test_a_view_forgets_once_and_keeps_the_movers_choices(variant):

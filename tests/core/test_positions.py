@@ -10,6 +10,7 @@ import pytest
 
 import solver
 from solver._engine.perft import FirstChance, perft
+from solver._games.registry import notation_for
 from solver._model.position import advance
 
 OPENING = solver.new(seed=1)
@@ -33,7 +34,7 @@ def test_a_repr_rebuilds_its_position():
 def test_playing_leaves_the_position_alone():
     before = str(OPENING)
     assert OPENING.play("take wug") != OPENING
-    assert OPENING._game.format(OPENING._state) == before
+    assert notation_for(OPENING._game).format(OPENING._state) == before
     with pytest.raises(AttributeError):
         OPENING.turn = 2
 

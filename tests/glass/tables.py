@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import solver
+from solver._games.registry import notation_for
 
 SAMPLE_SET = Path(__file__).parents[1] / "samples" / "glass-set-1.toml"
 CONTRACTS = "2r1s,2s1e,2e1d,2d1p,2p1g,1r2g,2r3s,2e3g,2r3d"
@@ -34,7 +35,7 @@ def fields_of(position):
 
 def greedy(position, seed):
     game, state = position._game, position._state
-    return game.spell(state, game.rules.greedy_move(state, seed))
+    return notation_for(game).spell(state, game.rules.greedy_move(state, seed))
 
 
 def course(position, rng, moves, greed=0.8):

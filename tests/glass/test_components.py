@@ -9,6 +9,7 @@ from glass.tables import SAMPLE_SET, course, legal, text
 import solver
 from solver._errors import InputError, NotationError
 from solver._games.glass.components import COMPONENT_FORMAT
+from solver._games.registry import notation_for
 
 
 def edited(tmp_path, old, new):
@@ -42,7 +43,7 @@ def test_a_set_may_keep_the_fence_of_a_chat(tmp_path):
 def test_a_position_opens_only_with_its_own_set(tmp_path):
     position = solver.new("glass", 2, 1, components=SAMPLE_SET)
     assert str(position).endswith(f" set={COMPONENT_FORMAT.open(SAMPLE_SET).id}")
-    assert position._game.notes(position._state) == []
+    assert list(position.notes) == []
     with pytest.raises(NotationError, match="give its file with --components"):
         solver.parse(str(position))
     with pytest.raises(NotationError, match="holds"):
@@ -72,7 +73,7 @@ def test_a_custom_set_plays_and_round_trips(players):
         assert solver.parse(str(position), components=SAMPLE_SET)._state == position._state
         game, state = position._game, position._state
         for move in position.moves():
-            assert game.read(state, str(move).lower()) == move._steps
+            assert notation_for(game).read(state, str(move).lower()) == move._steps
 
 
 @pytest.mark.parametrize("searcher", ["mcts", "expectimax"])

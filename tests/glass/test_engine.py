@@ -16,7 +16,7 @@ from solver._errors import InputError
 from solver._games.chance import Deal
 from solver._games.glass.game import Glass
 from solver._games.glass.table import Table
-from solver._model.position import advance
+from solver._model.position import advance, spelled
 
 
 def states(rules, seed, greed, moves=1500):
@@ -125,10 +125,10 @@ def test_a_seed_fixes_the_cards_their_faces_and_each_seats_dice():
             move = greedy(position, 1) if rng.random() < greed else rng.choice(position.moves())
             position, played = advance(position, move, luck)
             for event in played.events[1:]:
-                if event.text.startswith("draw") and event.text.islower():
-                    found["contracts"].append(event.text)
-                elif event.text.startswith("roll"):
-                    found[mover].append(event.text)
+                if spelled(event).startswith("draw") and spelled(event).islower():
+                    found["contracts"].append(spelled(event))
+                elif spelled(event).startswith("roll"):
+                    found[mover].append(spelled(event))
         return found
 
     one, other = luck_of(1), luck_of(0.8)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import solver
 from solver._errors import InputError, NotationError
-from solver._model.position import advance
+from solver._model.position import advance, spelled
 from solver._web.views import view_of
 
 TWINS = CONTRACTS.replace("2r3s", "2r1s")
@@ -42,7 +42,7 @@ def test_a_position_has_one_spelling():
     ],
 )
 def test_forgiving_moves(fields, typed, clean):
-    assert advance(table(**fields), typed, None)[1].line == clean
+    assert " ".join(map(spelled, advance(table(**fields), typed, None)[1].events)) == clean
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_any_text_is_a_legal_move_or_an_input_error(position, words):
             _, played = advance(position, " ".join([verb, *words]), None)
         except InputError:
             continue
-        assert played.events[0].text in legal(position)
+        assert spelled(played.events[0]) in legal(position)
 
 
 @pytest.mark.parametrize("players", [1, 2, 6])
@@ -156,14 +156,14 @@ def test_the_board_fits_a_terminal_and_the_scene_names_the_cards_as_moves_do(pla
 
 def test_the_board_shows_bidders_and_what_comes_next():
     position = solver.parse(BUSY)
-    lines = ["".join(text for text, _ in line) for line in position._game.lines(position._state)]
+    lines = ["".join(text for text, _ in line) for line in position.diagram()]
     assert "3 2e1d > 1C [12]" in lines[4]
     assert lines[-1] == "p1 is to take an action (complete, befriend, bribe, pass)"
 
 
 def test_notes_warn_of_the_stand_in_and_of_unlisted_cards():
     def notes(position):
-        return " ".join(position._game.notes(position._state))
+        return " ".join(list(position.notes))
 
     assert "not the published cards" in notes(solo())
     assert "approximate" in notes(solo(p1="-/2R/0/-"))

@@ -8,7 +8,7 @@ from imports.pages import ending, event, game, log, opening, packet, page, repla
 
 import solver
 from solver import InputError, loads
-from solver.text import tidy
+from solver._text import tidy
 
 GAMES = [(n, seed, "", style) for n in (2, 3, 4) for seed, style in ((1, ""), (2, "cheap"))]
 GAMES += [(4, 5, "", "cheap"), (2, 3, "", "hoard"), (4, 3, "", "hoard")]

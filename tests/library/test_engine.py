@@ -46,7 +46,10 @@ def test_an_engine_keeps_its_threads_and_memory_until_it_is_closed(monkeypatch):
 
 
 def test_an_engine_keeps_its_network_when_the_file_goes(tmp_path):
-    copy = shutil.copy(files("solver._engine.networks") / "splendor-2.npz", tmp_path / "net.npz")
+    copy = shutil.copy(
+        files("solver._games.splendor").joinpath("networks") / "splendor-2.npz",
+        tmp_path / "net.npz",
+    )
     engine = Engine(evaluator=copy, seed=1)
     first = engine.analyse(position(), nodes=200)
     copy.unlink()

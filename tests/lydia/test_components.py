@@ -35,7 +35,7 @@ def test_saved_positions_keep_their_sets():
 def test_the_stand_in_has_44_cards_and_says_what_it_is():
     assert len(COMPONENT_FORMAT.open(None).contents.cards) == 44
     position = solver.new("lydia")
-    assert "not the published" in position._game.notes(position._state)[0]
+    assert "not the published" in position.notes[0]
 
 
 def test_spelling_and_order_do_not_change_a_set(edited):
@@ -52,7 +52,7 @@ def test_spelling_and_order_do_not_change_a_set(edited):
 def test_a_position_of_a_custom_set_needs_that_file(edited):
     position = solver.new("lydia", seed=1, components=CUSTOM)
     assert fields(position)["set"] == COMPONENT_FORMAT.open(CUSTOM).id
-    assert position._game.notes(position._state) == []
+    assert list(position.notes) == []
     assert solver.parse(str(position), components=CUSTOM) == position
     assert pickle.loads(pickle.dumps(position)) == position
     with pytest.raises(InputError, match="give its file with --components"):

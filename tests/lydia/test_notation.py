@@ -11,6 +11,7 @@ from lydia.tables import after, fields, table, text
 
 import solver
 from solver._errors import InputError, NotationError
+from solver._games.registry import notation_for
 
 WRITTEN = (
     "lydia gates=bLC,g,y,r fountain=rrbgyy king=g side1=rrb,mint-r,land-r side2=bgy side3=- "
@@ -167,7 +168,9 @@ MOMENTS = [
 def test_any_move_is_refused_or_legal(position, words):
     game, state = position._game, position._state
     with suppress(InputError):
-        assert game.read(state, " ".join(words)) in [move._steps for move in position.moves()]
+        assert notation_for(game).read(state, " ".join(words)) in [
+            move._steps for move in position.moves()
+        ]
 
 
 def test_the_core_refuses_a_damaged_state():

@@ -60,4 +60,4 @@ def test_the_last_turn_is_proved():
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_an_opening_board_fits_a_small_terminal(players):
     position = solver.new("lydia", players, 1, rules="croesus,courtyards,guild")
-    assert len(position._game.lines(position._state)) <= 23
+    assert len(position.diagram()) <= 23

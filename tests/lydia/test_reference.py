@@ -11,6 +11,7 @@ from lydia.reference import Reference
 from lydia.tables import CUSTOM, STAND_IN, fields, legal, scores
 
 import solver
+from solver._games.registry import notation_for
 from solver._web.views import view_of
 
 OPTIONS = ("croesus", "courtyards", "guild", "pairs-first")
@@ -28,7 +29,7 @@ def course(players, rules, seed, components=None, greed=0.5):
             return
         game, state = position._game, position._state
         if position.turn and rng.random() < greed:
-            move = game.spell(state, game.rules.greedy_move(state, seed))
+            move = notation_for(game).spell(state, game.rules.greedy_move(state, seed))
         else:
             move = str(rng.choice(position.moves()))
         position = position.play(move)
@@ -104,7 +105,7 @@ def test_every_move_reads_back_and_every_board_fits(components):
     for position, _ in course(4, "croesus,courtyards,guild", 3, components):
         game, state = position._game, position._state
         for move in position.moves():
-            assert game.read(state, str(move).lower()) == move._steps
+            assert notation_for(game).read(state, str(move).lower()) == move._steps
         assert len({move.words for move in position.moves()}) == len(position.moves())
         assert all(len("".join(text for text, _ in line)) <= 80 for line in game.lines(state))
         scene = json.loads(json.dumps(view_of(position)["scene"]))

@@ -5,6 +5,7 @@ from lydia.tables import EMPTY_MARKET, after, fields, goods, legal, scores, tabl
 
 import solver
 from solver._errors import IllegalMoveError
+from solver._games.registry import notation_for
 
 PLACES = {"place r", "place b", "place g", "place y", "place fountain"}
 SEVEN = "rrr+,rrb+,rrg+,rry+,bbr+,bbg+,bby+"
@@ -36,7 +37,10 @@ def test_setup(players, silver):
 
 def test_the_core_deals_every_order_of_gates_and_every_module():
     game = solver.new("lydia", 3, rules="croesus,courtyards,guild")._game
-    openings = [fields(solver.parse(game.format(game.rules.opening(seed)))) for seed in range(100)]
+    openings = [
+        fields(solver.parse(notation_for(game).format(game.rules.opening(seed))))
+        for seed in range(100)
+    ]
     assert len({opening["gates"] for opening in openings}) == 9
     assert {opening["king"] for opening in openings} == set("rbgy")
     assert {opening["fountain"] for opening in openings} == {"rbgyCCC"}

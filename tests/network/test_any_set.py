@@ -7,22 +7,24 @@ from random import Random
 import pytest
 
 import solver
-from solver._engine.networks.store import shipped_weights
-from solver._engine.networks.weights import layout_hash
-from solver._games import game_class
-from solver._games.contract import ANY_SET
+from solver._engine.networks import layout_hash, shipped_weights
+from solver._games.registry import training_for
+from solver._games.training import ANY_SET
 from solver._train.plan import Plan, play_games
 from solver._train.samples import ReplayBuffer
 
 SAMPLES = Path(__file__).parents[1] / "samples"
-TABLES = [(name, seats) for name in ("lydia", "glass") for seats in game_class(name).seat_counts]
+TABLES = [(name, seats) for name in ("lydia", "glass") for seats in solver.game_info(name).players]
 
 
 @pytest.mark.parametrize(("name", "seats"), TABLES)
 def test_every_set_has_the_same_features_and_a_network(name, seats):
-    games = [game_class(name).with_random_set(seats, "", Random(seed)) for seed in range(6)]
+    games = [
+        training_for(solver.new(name, seats)._game).with_random_set(Random(seed))
+        for seed in range(6)
+    ]
     assert len({layout_hash(game) for game in games}) > 1
-    assert len({layout_hash(game.general()) for game in games}) == 1
+    assert len({layout_hash(training_for(game).for_any_set()) for game in games}) == 1
     about = shipped_weights(games[0]).about
     assert about.components == ANY_SET
     assert seats in about.seats
@@ -30,7 +32,7 @@ def test_every_set_has_the_same_features_and_a_network(name, seats):
 
 @pytest.mark.parametrize("name", ["lydia", "glass"])
 def test_features_of_random_sets_stay_inside_the_network(name):
-    plan = Plan(game=name, players=tuple(game_class(name).seat_counts), sets=24, nodes=2)
+    plan = Plan(game=name, players=tuple(solver.game_info(name).players), sets=24, nodes=2)
     variants = [variant.rules for variant in plan.variants()]
     batch = ReplayBuffer(variants).encode(play_games(plan, None, range(24)))
     for found, blocks in (

@@ -8,10 +8,8 @@ import numpy as np
 import pytest
 
 import solver
-from solver._engine.networks import store
-from solver._engine.networks.store import load_weights, shipped_weights
-from solver._engine.networks.weights import About, Weights, layout_hash
-from solver._games import GAMES, game_class
+from solver import GAMES
+from solver._engine.networks import About, Weights, layout_hash, load_weights, shipped_weights
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SAMPLE = SAMPLES / "train-1/best.npz"
@@ -40,7 +38,8 @@ def saved(array):
 
 
 @pytest.mark.parametrize(
-    ("game", "seats"), [(name, seats) for name in GAMES for seats in game_class(name).seat_counts]
+    ("game", "seats"),
+    [(name, seats) for name in GAMES for seats in solver.game_info(name).players],
 )
 def test_a_network_ships_for_every_game_and_seat_count(game, seats):
     position = solver.new(game, players=seats, seed=1)
@@ -49,7 +48,7 @@ def test_a_network_ships_for_every_game_and_seat_count(game, seats):
 
 
 def test_shipped_networks_are_under_four_megabytes():
-    sizes = [path.stat().st_size for path in Path(store.__file__).parent.glob("*.npz")]
+    sizes = [path.stat().st_size for path in Path(solver.__file__).parent.rglob("*.npz")]
     assert 0 < max(sizes) < 4_000_000
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from solver import InputError
+from solver._games.registry import training_for
 from solver._train.plan import Plan, play_games
 from solver._train.progress import Folder, Run
 from solver._train.samples import Samples
@@ -54,7 +55,7 @@ def test_a_damaged_run_is_refused_by_field(folder, change, cause):
 
 def test_samples_that_the_core_could_not_encode_are_refused(tmp_path):
     plan, path = Plan(game="splendor", nodes=2), tmp_path / "round.npz"
-    rules = [variant.self_play_rules() for variant in plan.variants()]
+    rules = [training_for(variant).self_play_rules() for variant in plan.variants()]
     samples = play_games(plan, None, range(1))
     samples.save(path, "splendor for 2")
     assert np.array_equal(Samples.load(path, "splendor for 2", rules).states, samples.states)

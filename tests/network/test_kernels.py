@@ -12,7 +12,7 @@ import solver
 from solver._core.eval.network import KERNELS
 from solver._core.search.budget import Budget
 from solver._core.search.mcts import Tree
-from solver._engine.networks.store import shipped_weights
+from solver._engine.networks import shipped_weights
 
 HERE = Path(__file__).parent
 INCLUDE = f"-I{HERE.parents[1] / 'src/core'}"

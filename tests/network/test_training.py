@@ -13,9 +13,9 @@ import numpy as np
 import pytest
 
 import solver
-from solver._engine.networks.store import load_weights, shipped_weights
-from solver._engine.networks.weights import Weights
-from solver._games import GAMES
+from solver import GAMES
+from solver._engine.networks import Weights, load_weights, shipped_weights
+from solver._games.registry import training_for
 from solver._train.plan import Plan, play_games
 from solver._train.progress import Folder, Run
 from solver._train.samples import ReplayBuffer
@@ -48,7 +48,7 @@ TINY = ("--nodes", 8, "--width", 128, "--round", 2, "--jobs", 1)
 
 
 def pool_of(plan):
-    return ReplayBuffer([variant.self_play_rules() for variant in plan.variants()])
+    return ReplayBuffer([training_for(variant).self_play_rules() for variant in plan.variants()])
 
 
 def test_a_tiny_seeded_run_learns(tmp_path, command):
@@ -131,7 +131,7 @@ def test_the_core_agrees_with_the_model_that_a_shipped_network_restores(game):
     model.restore(weights.layers)
     model.centre(batch)
     fitted = model(batch)[0].softmax(1)[:, 0].detach().numpy()
-    rules = variant.self_play_rules()
+    rules = training_for(variant).self_play_rules()
     for network in weights, Weights(weights.about, model.quantised(), "again"):
         core = network.evaluator(variant, rules)
         states = [row.tobytes() for row in samples.states]

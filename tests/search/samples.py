@@ -3,10 +3,10 @@
 import random
 
 import solver
+from solver import GAMES
 from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
-from solver._games import GAMES, game_class
 
-VARIANTS = [(game, seats) for game in GAMES for seats in game_class(game).seat_counts[:3]]
+VARIANTS = [(game, seats) for game in GAMES for seats in solver.game_info(game).players[:3]]
 
 
 def random_game(game, players, seed, greedy=False):

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from solver import GAMES
 from solver._core.eval.network import KERNELS
 from solver._engine import bench as _bench
-from solver._games import GAMES
 
 # These change only on purpose: with a searcher, a game's steps or its hand formula.
 SIGNATURES = {

@@ -5,14 +5,14 @@ from statistics import fmean, stdev
 import pytest
 
 import solver
+from solver import GAMES
 from solver._core.eval.evaluator import Evaluator
 from solver._core.search.budget import Budget
 from solver._core.search.mcts import CONSTANTS, Tree
-from solver._engine.networks.store import shipped_weights
+from solver._engine.networks import shipped_weights
 from solver._engine.run import choose, search
 from solver._engine.settings import Settings
 from solver._engine.workspace import Workspace
-from solver._games import GAMES, game_class
 from solver.defaults import SEARCHERS
 
 BOARD = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3r nobles=4r4k"
@@ -60,7 +60,8 @@ def test_analysis_gives_every_move_a_floor_and_compares_the_leaders():
 
 
 @pytest.mark.parametrize(
-    ("game", "seats"), [(name, seats) for name in GAMES for seats in game_class(name).seat_counts]
+    ("game", "seats"),
+    [(name, seats) for name in GAMES for seats in solver.game_info(name).players],
 )
 def test_reports_hold_together_through_a_game(game, seats):
     position, rng = solver.new(game, players=seats, seed=seats), random.Random(1)

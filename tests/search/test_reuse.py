@@ -6,10 +6,10 @@ import threading
 import pytest
 
 import solver
+from solver import GAMES
 from solver._core.search.budget import Budget
 from solver._core.search.mcts import Tree
-from solver._engine.networks.store import shipped_weights
-from solver._games import GAMES
+from solver._engine.networks import shipped_weights
 
 FOREVER = float("inf")
 

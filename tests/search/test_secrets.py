@@ -5,7 +5,7 @@ import pytest
 import solver
 from solver._core.search.budget import Budget
 from solver._core.search.mcts import Tree
-from solver._engine.networks.store import shipped_weights
+from solver._engine.networks import shipped_weights
 
 # A rival who sees the green cards in player 1's hand takes away the market's green bonus.
 TABLE = (

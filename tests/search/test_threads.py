@@ -8,11 +8,11 @@ from contextlib import closing
 import pytest
 
 import solver
+from solver import GAMES
 from solver._core.eval.evaluator import Evaluator
 from solver._core.search.budget import Budget
 from solver._core.search.mcts import Tree
 from solver._engine.workspace import Workspace
-from solver._games import GAMES
 
 BOARD = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3r nobles=4r4k"
 

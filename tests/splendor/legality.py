@@ -7,7 +7,8 @@ from dataclasses import is_dataclass, replace
 import pytest
 
 import solver
-from solver._games.errors import NO_REASON
+from solver._games.notation import NO_REASON
+from solver._games.registry import notation_for
 from solver._model.position import unpacked
 
 
@@ -62,10 +63,10 @@ def check(game, state, candidates):
     assert legal <= {steps for _, steps in candidates}
     for text, steps in candidates:
         if steps in legal:
-            assert game.read(state, text) == steps, text
+            assert notation_for(game).read(state, text) == steps, text
             continue
         with pytest.raises(solver.IllegalMoveError) as caught:
-            game.read(state, text)
+            notation_for(game).read(state, text)
         assert caught.value.field and NO_REASON not in str(caught.value), text
 
     # Python must follow the core even where the core departs from the rulebook.

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from splendor.tables import position, rest_of_deck, text
 
 import solver
-from solver._model.position import advance
+from solver._model.position import advance, spelled
 
 CLEAN = text(p1="2w1y/1u/0/7k", p2="1w1g1r/-/0/h2,h5r", gone="1w2k", rules="fewer,cap")
 RICH = {"p1": "2w3r3k2y/3w3u2g3k/0/7k", "p2": "4u/-/0/7r", "nobles": "4r4k,3w3u3g"}
@@ -127,7 +127,7 @@ def test_an_impossible_position_is_refused(fields, message):
     ],
 )
 def test_a_forgiven_move_reads_as_the_clean_one(typed, clean):
-    assert advance(position(), typed, None)[1].line == clean
+    assert " ".join(map(spelled, advance(position(), typed, None)[1].events)) == clean
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,7 @@ def test_a_forgiven_move_reads_as_the_clean_one(typed, clean):
     ],
 )
 def test_a_forgiven_clause_reads_as_the_clean_one(typed, clean):
-    assert advance(position(**RICH), typed, None)[1].line == clean
+    assert " ".join(map(spelled, advance(position(**RICH), typed, None)[1].events)) == clean
 
 
 @pytest.mark.parametrize(
@@ -265,7 +265,7 @@ WORDS = st.sampled_from(
 def usable(found):
     """Whatever is accepted can be printed, drawn and played on."""
     assert solver.parse(str(found)) == found
-    assert found._game.lines(found._state)
+    assert found.diagram()
     for move in found.moves()[:3]:
         assert solver.parse(str(found.play(move))) == found.play(move)
 

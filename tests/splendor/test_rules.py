@@ -7,7 +7,7 @@ from splendor.tables import field, legal, position, rest_of_deck
 
 import solver
 from solver._games.chance import Deal
-from solver._model.position import advance, deal
+from solver._model.position import advance, deal, spelled
 
 FULL = "2w2u2g2r2k"
 
@@ -119,7 +119,7 @@ def test_a_deck_can_run_out_unforeseen_while_gone_is_incomplete():
     after = position(p2="-/8w8u/9/-").play("reserve 7w draw -")
     assert (field(after, "L3"), after.turn) == ("7g3r,3w5u3g3k,-,3w7k", 2)
     assert "reserve L3" not in map(str, after.moves())
-    assert "approximate" in after._game.notes(after._state)[0]
+    assert "approximate" in after.notes[0]
 
 
 def test_the_last_move_waits_for_no_draw_but_takes_one():
@@ -157,7 +157,7 @@ def test_an_error_never_tells_a_rivals_hidden_card():
 def test_buying_an_unseen_card_replaces_the_earliest_unknown_one():
     rival = position(p1="-/5r/0/h2,7k,h2")
     assert "buy 5r" not in map(str, rival.moves())
-    assert "unknown card" in rival._game.notes(rival._state)[-1]
+    assert "unknown card" in rival.notes[-1]
     after = rival.play("buy 5r")
     assert (field(after, "p1"), field(after, "gone"), after.turn) == ("-/1w5r/2/7k,h2", "5r", 2)
     with pytest.raises(solver.IllegalMoveError, match="not on the table"):
@@ -172,22 +172,22 @@ def test_a_deal_fixes_the_order_of_each_deck_whatever_is_played():
         current = deal("splendor", 2, "", None, luck)
         for move in moves:
             current, played = advance(current, move, luck)
-        return played.events[-1].text
+        return spelled(played.events[-1])
 
     assert next_card("reserve L2") == next_card("reserve 1.1", "reserve 2.4")
 
 
 def test_gone_that_contradicts_the_bonuses_is_pointed_out():
     odd = position(p1="-/1w/0/-", gone="1w2k")
-    assert "more blue cards" in odd._game.notes(odd._state)[0]
+    assert "more blue cards" in odd.notes[0]
     exact = position(p1="-/1u/0/-", gone="1w2k")
-    assert exact._game.notes(exact._state) == []
+    assert list(exact.notes) == []
 
 
 def test_a_card_dealt_again_for_want_of_gone_still_reads_back():
     after = position(p1="-/9g3r/0/-", p2="-/9g/0/-").play("buy 3r draw 4k")
     assert solver.parse(str(after)) == after
-    assert "19 green cards" in after._game.notes(after._state)[0]
+    assert "19 green cards" in after.notes[0]
 
 
 def test_only_another_target_is_new_to_a_network():

@@ -7,7 +7,7 @@ from splendor.tables import position
 
 import solver
 from solver import GAMES
-from solver._engine.levels import ladder_of
+from solver._engine.levels import handicap_of
 from solver.defaults import LEVELS
 
 
@@ -31,11 +31,11 @@ def test_a_higher_level_beats_a_lower_one(command):
 
 @pytest.mark.parametrize(("game", "players"), [("splendor", 2), ("splendor", 3), ("lydia", 2)])
 def test_each_level_has_a_lighter_handicap_than_the_last(game, players):
-    ladder = ladder_of(solver.new(game, players))
+    ladder = {n: handicap_of(solver.new(game, players), n) for n in range(1, 8)}
     assert list(ladder) == list(LEVELS[:-1])
     for lower, higher in pairwise(ladder.values()):
         assert lower != higher
-        assert lower.nodes <= higher.nodes and lower.glances >= higher.glances
+        assert lower.nodes <= higher.nodes and lower.greedy_share >= higher.greedy_share
 
 
 def test_search_takes_more_than_its_share_at_a_full_table_of_glass(command):

@@ -6,6 +6,7 @@ import solver
 from solver import load
 from solver._games.explainer import Explainer
 from solver._games.prompter import Prompter
+from solver._games.registry import notation_for, presentation_for
 
 PEOPLE = ["--seats", "human,human"]
 TEN_TOKENS = "2w2u2g2r2k/-/0/-"
@@ -187,7 +188,10 @@ def test_a_verb_alone_asks_which(sit):
 
 @pytest.mark.parametrize("game", ["splendor", "lydia", "glass"])
 def test_the_default_prompter_is_enough_to_play_and_follow(sit, monkeypatch, game):
-    monkeypatch.setattr("solver.dialogue.prompter_for", Prompter)
+    def default_prompter(variant):
+        return Prompter(variant, notation_for(variant), presentation_for(variant))
+
+    monkeypatch.setattr("solver.dialogue.prompter_for", default_prompter)
     monkeypatch.setattr("solver._coach.playouts.explainer_for", Explainer)
     record = self_play(game, 1, moves=8)
     assert (

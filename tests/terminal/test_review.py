@@ -15,7 +15,7 @@ import solver
 from solver import Record, loads, review
 from solver._coach.luck import luck_of as gains_of
 from solver._coach.searches import Limit, Searches
-from solver.text import command_line
+from solver._text import command_line
 
 QUICK, CAREFUL = 20, 3000  # nodes
 

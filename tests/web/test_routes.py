@@ -183,7 +183,7 @@ def test_every_search_uses_all_cores(serve, folder, monkeypatch):
         begin(job, position, settings, *more, **named)
 
     threads, begin = [], Job.__init__
-    monkeypatch.setattr(solver.defaults, "all_cores", lambda: 3)
+    monkeypatch.setattr("solver._defaults.all_cores", lambda: 3)
     monkeypatch.setattr(Job, "__init__", counting)
     client = serve()
     shelve(folder, splendor(), name="mine")

@@ -11,7 +11,7 @@ from math import isfinite
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from solver import defaults
+from solver import _defaults
 from solver._arena.players import Player
 from solver._arena.ratings import Sprt
 from solver._engine.run import glance
@@ -22,7 +22,7 @@ from solver._formats.loading import read_record
 from solver._formats.records import position_notes
 from solver._model.position import Position, check_position, new, read_position
 from solver._model.sets import Components
-from solver.text import unfenced
+from solver._text import unfenced
 
 SIDES = "AB"
 MAX_GAMES = 100_000_000
@@ -33,7 +33,7 @@ Starts: TypeAlias = str | os.PathLike[str] | Position | Iterable[Position]
 class Timeouts(NamedTuple):
     """Seconds that a program may take beyond its time limit."""
 
-    startup: float = defaults.STARTUP_SECONDS  # for its first answer
+    startup: float = _defaults.STARTUP_SECONDS  # for its first answer
     grace: float | None = None  # for later answers; the default depends on the kind of limit
 
 
@@ -67,7 +67,7 @@ class MatchConfig:
         starts: Sequence[Position] = (),
     ) -> Self:
         if games is None:
-            games = defaults.SPRT_GAMES if sprt else defaults.MATCH_GAMES
+            games = _defaults.SPRT_GAMES if sprt else _defaults.MATCH_GAMES
             if starts:  # so that each position is played equally often
                 games += -games % (len(starts) * max(2, opening.players))
         check_whole("games", games, 1, MAX_GAMES)

@@ -23,8 +23,8 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from solver._arena.programs import POLL_SECONDS, get_interruptibly, stop_idle_programs
+from solver._defaults import all_cores
 from solver._errors import InputError, check_whole
-from solver.defaults import all_cores
 
 MAX_JOBS = 61 if sys.platform == "win32" else 1024  # Windows waits on at most 63 handles
 SHUTDOWN_SECONDS = 1.0  # for idle workers to exit; busy ones are then made to

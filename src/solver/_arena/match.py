@@ -13,7 +13,7 @@ from queue import Empty, SimpleQueue
 from threading import Event
 from typing import Literal, TypeAlias, TypeVar
 
-from solver import defaults
+from solver import _defaults
 from solver._arena.config import MatchConfig, Starts, Timeouts, read_starts
 from solver._arena.executors import executor, jobs_for
 from solver._arena.folder import MatchFolder
@@ -47,7 +47,7 @@ def match(
     nodes: int | None = None,
     seed: int | None = None,
     sprt: tuple[float, float] | None = None,
-    startup: float = defaults.STARTUP_SECONDS,
+    startup: float = _defaults.STARTUP_SECONDS,
     grace: float | None = None,
     out: str | os.PathLike[str] | None = None,
     jobs: int | Literal["auto"] | None = None,
@@ -69,7 +69,7 @@ def match(
     starts, notes = (
         ([], []) if start is None else read_starts(start, components, game, players, rules)
     )
-    game, players = defaults.GAME if game is None else game, 2 if players is None else players
+    game, players = _defaults.GAME if game is None else game, 2 if players is None else players
     opening = (
         starts[0] if starts else new(game, players, 0, rules=rules or "", components=components)
     )

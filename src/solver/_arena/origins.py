@@ -9,11 +9,11 @@ from pathlib import Path
 
 from solver._arena.config import SIDES, MatchConfig, digest
 from solver._arena.players import Player
+from solver._defaults import all_cores
 from solver._engine.fingerprint import Fingerprint, engine_fingerprint
-from solver._engine.networks.store import shipped_weights
+from solver._engine.networks import shipped_weights
 from solver._errors import InputError
 from solver._model.position import Position, unpacked
-from solver.defaults import all_cores
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,8 +70,11 @@ def mixed_engines_note(origins: list[Origin]) -> str | None:
     )
 
 
-def shipped_network(position: Position) -> Network:
-    path = Path(shipped_weights(unpacked(position)[0]).name)
+def shipped_network(position: Position) -> Network | None:
+    weights = shipped_weights(unpacked(position)[0])
+    if weights is None:
+        return None
+    path = Path(weights.name)
     return Network(path.stem, digest(path))
 
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from solver._arena.programs import join_command, split_command
+from solver._defaults import MATCH_SECONDS
 from solver._engine.levels import FULL_STRENGTH
 from solver._engine.settings import Settings
 from solver._errors import InputError
 from solver._model.position import Move, Position
-from solver.defaults import EVALUATORS, LEVELS, MATCH_SECONDS, SEARCHERS
+from solver.defaults import EVALUATORS, LEVELS, SEARCHERS
 
 Function: TypeAlias = Callable[[Position], Move | str]
 

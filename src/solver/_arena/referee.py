@@ -17,13 +17,14 @@ from solver._arena.origins import Origin, origin_here
 from solver._arena.players import Function, Player
 from solver._arena.programs import Forfeit, Program, borrow_program
 from solver._arena.results import Effort, Outcome
+from solver._defaults import GRACE_SECONDS, UNTIMED_GRACE_SECONDS
 from solver._engine.levels import level_move
 from solver._engine.run import choose, glance
 from solver._engine.workspace import Workspace
 from solver._errors import InputError
 from solver._model.position import Move, Position, move_of, unpacked
 from solver._session.session import Session
-from solver.defaults import GRACE_SECONDS, SEARCHERS, UNTIMED_GRACE_SECONDS
+from solver.defaults import SEARCHERS
 
 TRIAL = -1  # the game number of a program's trial, whose deal is not one of the match's
 

@@ -13,7 +13,7 @@ from solver._arena.ratings import LLR_BOUND, AdjustedTally, elo_estimate, verdic
 from solver._model.position import standing
 from solver._model.record import Record
 from solver._stats import Estimate, Tally
-from solver.text import listing, plural
+from solver._text import listing, plural
 
 
 @dataclass(slots=True)
@@ -173,8 +173,8 @@ class MatchResult:
         return elo_estimate(self.adjusted_score, self.config.rivals, self.games)
 
     @property
-    def luck_network(self) -> Network:
-        """The network that measures the luck of the draws."""
+    def luck_network(self) -> Network | None:
+        """The network that measures the luck of the draws; None if the hand formula does."""
         return shipped_network(self.config.start(0))
 
     @property
@@ -201,7 +201,7 @@ class MatchResult:
             "even": round(1 / self.config.rotation, 6),
             "adjusted": {
                 **_rating_dict(self.adjusted_score, self.adjusted_elo),
-                "network": asdict(self.luck_network),
+                "network": self.luck_network and asdict(self.luck_network),
             },
             "games": self.games,
             "deals": self.deals,

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 import solver
-from solver import Analysis, Engine, Outlook, Record, defaults
+from solver import Analysis, Engine, Outlook, Record, _defaults
 from solver._cli import options
 
 
@@ -49,7 +49,7 @@ def analyse(
 
     It thinks for one second unless given --time or --nodes. Ctrl-C prints the best so far.
     """
-    threads = defaults.all_cores() if threads is None else threads
+    threads = _defaults.all_cores() if threads is None else threads
     engine = Engine(
         searcher=searcher, threads=threads, seed=seed, memory=memory, evaluator=evaluator
     )

@@ -10,12 +10,12 @@ from typing import NoReturn
 import click
 
 import solver
-from solver import InputError, Move, Position, defaults
+from solver import InputError, Move, Position, _defaults
 from solver._cli import options
 from solver._cli.analyse import stopped_by_ctrl_c
 from solver._cli.positions import LONGEST_MOVE, read_leading_source
+from solver._text import listing, quote
 from solver.dialogue import Dialogue
-from solver.text import listing, quote
 
 
 @click.command(epilog=options.POSITION_HELP)
@@ -49,7 +49,7 @@ def compare(
     record, rest = read_leading_source(words, components)
     position = record.position
     moves = list(_read_moves(position.view(position.turn), rest)) if position.turn else []
-    threads = defaults.all_cores() if threads is None else threads
+    threads = _defaults.all_cores() if threads is None else threads
     with stopped_by_ctrl_c() as cancel, _progress_bar() as progress:
         found = solver.compare(
             position,

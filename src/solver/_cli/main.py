@@ -11,7 +11,7 @@ import click
 
 from solver import InputError, __version__
 from solver._cli.streams import prepare_streams
-from solver.text import quote, suggestion
+from solver._text import quote, suggestion
 
 # name: (module, help). A module is imported only when its command runs.
 COMMANDS = {

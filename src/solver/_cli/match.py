@@ -11,10 +11,10 @@ import click
 from click.core import ParameterSource
 
 import solver
-from solver import GAMES, InputError, MatchResult, Outcome, defaults
+from solver import GAMES, InputError, MatchResult, Outcome, _defaults
 from solver._cli import options
 from solver._cli.stopping import advised
-from solver.text import quote
+from solver._text import quote
 
 FORFEITS_SHOWN = 10
 BARE_SPRT = "0,20"
@@ -52,7 +52,7 @@ def _read_sprt(
 @click.option(
     "--game",
     type=click.Choice(GAMES, case_sensitive=False),
-    default=defaults.GAME,
+    default=_defaults.GAME,
     show_default=True,
 )
 @options.players_option
@@ -70,13 +70,13 @@ def _read_sprt(
     type=int,
     metavar="N",
     help="Games, rounded up to whole rotations of the seats.  "
-    f"[default: {defaults.MATCH_GAMES}; with --sprt, up to {defaults.SPRT_GAMES:,}]",
+    f"[default: {_defaults.MATCH_GAMES}; with --sprt, up to {_defaults.SPRT_GAMES:,}]",
 )
 @click.option(
     "--time",
     type=float,
     metavar="S",
-    help=f"Seconds a move.  [default: {defaults.MATCH_SECONDS}, unless --nodes is given]",
+    help=f"Seconds a move.  [default: {_defaults.MATCH_SECONDS}, unless --nodes is given]",
 )
 @click.option("--nodes", type=int, metavar="N", help="Nodes a move.")
 @options.seed_option
@@ -89,7 +89,7 @@ def _read_sprt(
 @click.option(
     "--startup",
     type=float,
-    default=defaults.STARTUP_SECONDS,
+    default=_defaults.STARTUP_SECONDS,
     show_default=True,
     metavar="S",
     help="Extra seconds for a program's first answer.",
@@ -99,8 +99,8 @@ def _read_sprt(
     type=float,
     metavar="S",
     help="Extra seconds for its other answers, before it forfeits.  "
-    f"[default: {defaults.GRACE_SECONDS:g}; "
-    f"{defaults.UNTIMED_GRACE_SECONDS:g} if it has no time limit]",
+    f"[default: {_defaults.GRACE_SECONDS:g}; "
+    f"{_defaults.UNTIMED_GRACE_SECONDS:g} if it has no time limit]",
 )
 @click.option(
     "--out",

@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 
 import solver
-from solver import GAMES, InputError, defaults
-from solver.text import quote, suggestion
+from solver import GAMES, InputError, _defaults, defaults
+from solver._text import quote, suggestion
 
 # Values are checked where they are used, so that the command and the library say the same.
 time_option = click.option("--time", type=float, metavar="S", help="Seconds to think.")
@@ -57,7 +57,7 @@ components_option = click.option(
 game_argument = click.argument(
     "game",
     type=click.Choice(GAMES, case_sensitive=False),
-    default=defaults.GAME,
+    default=_defaults.GAME,
     metavar="[GAME]",
 )
 POSITION_HELP = "POSITION is the text, the path of a record, or - for standard input."

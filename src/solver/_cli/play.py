@@ -18,8 +18,8 @@ from solver._cli.interactive.flags import (
 )
 from solver._cli.interactive.play import Play
 from solver._cli.interactive.terminal import Terminal
+from solver._text import quote, tidy
 from solver.defaults import LEVELS
-from solver.text import quote, tidy
 
 PERSON = "human"
 

@@ -10,7 +10,7 @@ import click
 import solver
 from solver import GAMES, InputError, Position
 from solver._cli import options
-from solver.text import quote, shorten
+from solver._text import quote, shorten
 
 LONGEST_MOVE = 16  # arguments, when its words come without quotes
 

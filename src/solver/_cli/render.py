@@ -11,7 +11,7 @@ from rich.text import Span, Text
 
 from solver import PendingMove, Position
 from solver._cli.streams import unescaped
-from solver.text import escape_controls, listing, percent, plural
+from solver._text import escape_controls, listing, percent, plural
 
 if TYPE_CHECKING:
     from solver import Analysis, Comparison, Outlook, RankedMove
@@ -26,6 +26,7 @@ STYLES = {
     "bold": "bold",
     "dim": "dim",
     "good": "bold green",
+    "marked": "reverse",
     "white": "grey0 on grey89",
     "blue": "dodger_blue1",
     "green": "green",

@@ -13,11 +13,11 @@ from click.core import ParameterSource
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
 import solver
-from solver import InputError, defaults
+from solver import InputError, _defaults
 from solver._cli import options, render, review_text, summary_text
 from solver._cli.interactive.flags import Limits, limits, search_options
 from solver._cli.stopping import advised
-from solver.text import command_line, plural
+from solver._text import command_line, plural
 
 MAX_INPUT = 64 << 20  # bytes; more than the library accepts, so that it reports the limit
 KEPT = "the games graded so far are kept, and the same command goes on from there"
@@ -158,7 +158,7 @@ def side_by_side(
     time: float | None, nodes: int | None, threads: int | None, seed: int | None
 ) -> Limits:
     """All cores even with a node limit, since here they change no result."""
-    return limits(time, nodes, defaults.all_cores() if threads is None else threads, seed)
+    return limits(time, nodes, _defaults.all_cores() if threads is None else threads, seed)
 
 
 def read_sources(

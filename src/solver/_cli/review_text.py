@@ -8,7 +8,7 @@ from rich.table import Table
 
 from solver import Grade, Review, Turn
 from solver._cli import render
-from solver.text import command_line, listing, plural
+from solver._text import command_line, listing, plural
 
 WIDTH, GRAPH_WIDTH, GRAPH_ROWS = 80, 72, 8
 LABEL = 8  # columns

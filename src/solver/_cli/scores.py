@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import solver
-from solver.text import listing, plural
+from solver._text import listing, plural
 
 
 def under_board(record: solver.Record) -> Iterator[str]:

@@ -10,7 +10,7 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
 
-from solver.text import escape_controls
+from solver._text import escape_controls
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer, WriteableBuffer

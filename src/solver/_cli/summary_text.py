@@ -9,7 +9,7 @@ from rich.table import Table
 
 from solver import Average, Reviews, Summary
 from solver._cli import render
-from solver.text import listing, plural, shorten
+from solver._text import listing, plural, shorten
 
 NAMED = 3  # games before a note
 TRENDS = {"better": "improving", "worse": "getting worse", "unclear": "no clear change"}

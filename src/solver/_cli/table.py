@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 import solver
-from solver import GAMES, GameStore, InputError, Position, Record, Session, defaults
+from solver import GAMES, GameStore, InputError, Position, Record, Session, _defaults
 from solver._cli import options, render
 from solver._cli.interactive.flags import (
     given,
@@ -21,8 +21,8 @@ from solver._cli.interactive.flags import (
 )
 from solver._cli.interactive.table import Follow
 from solver._cli.interactive.terminal import Terminal
+from solver._text import tidy, whole_number
 from solver.dialogue import Withdrawn, ask_position
-from solver.text import tidy, whole_number
 
 ADVICE_SECONDS = 0.7  # so that the board and the advice are up within a second
 ADVISED = "advice for"  # a tag, which also marks a record as this command's own
@@ -57,7 +57,7 @@ def table(
     """
     brief = ADVICE_SECONDS if time is None and nodes is None else time
     asked = limits(brief, nodes, threads, seed, ponder=ponder)
-    terminal, source = Terminal(render.console()), " ".join(words) or defaults.GAME
+    terminal, source = Terminal(render.console()), " ".join(words) or _defaults.GAME
     with suppress(EOFError, Withdrawn):
         if source.lower() in GAMES:
             blank = _blank(source, players, rules, components, terminal)

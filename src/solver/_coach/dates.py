@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
-from solver.text import quote
+from solver._text import quote
 
 LONGEST_DATE = 100  # characters that are read of a tag
 _NUMERIC = re.compile(r"(?<![\d:])(\d{1,4})[-./ ] ?(\d\d?)[-./ ] ?(\d{1,4})(?![\d:])")

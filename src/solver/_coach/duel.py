@@ -14,7 +14,7 @@ from solver._coach.sentences import Sentence, say
 from solver._engine.report import Analysis, RankedMove
 from solver._model.pending import PendingMove, completions, pending_move
 from solver._model.position import Move
-from solver.text import listing, percent
+from solver._text import listing, percent
 
 # Ranks a pending move's completions, with that share of a search's limit.
 PendingSearch: TypeAlias = Callable[[PendingMove, float], Analysis]

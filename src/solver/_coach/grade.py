@@ -8,10 +8,11 @@ from solver._coach.searches import Limit, check_limits
 from solver._engine.engine import Engine
 from solver._engine.report import Analysis
 from solver._errors import InputError
+from solver._games.registry import notation_for
 from solver._model.pending import PendingMove, pending_move
-from solver._model.position import Move, Position, advance, check_position, unpacked
+from solver._model.position import Move, Position, advance, check_position, spelled, unpacked
+from solver._text import tidy
 from solver.defaults import SECONDS
-from solver.text import tidy
 
 
 def grade(
@@ -66,9 +67,12 @@ def grade(
 
 
 def _with_draws(position: Position, move: Move | str) -> tuple[Move, list[str]]:
-    if isinstance(move, Move) or len(unpacked(position)[0].split(tidy(move) or "-")) == 1:
+    if (
+        isinstance(move, Move)
+        or len(notation_for(unpacked(position)[0]).split(tidy(move) or "-")) == 1
+    ):
         return position.parse_move(move), []
     first, *draws = advance(position, move, None)[1].events
     if any(event.seat for event in draws):
         raise InputError("move", "give one move, and only its draws after it")
-    return position.parse_move(first.text), [event.text for event in draws]
+    return position.parse_move(spelled(first)), [spelled(event) for event in draws]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from solver._coach.report import Shares
 from solver._coach.searches import Limit, Searches
-from solver._games.contract import Game, Steps
+from solver._games.game import Game, Steps
 from solver._model.pending import completions
 from solver._model.position import Move, event_of, position_of
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from solver._games.contract import Played
-from solver._games.explainer import explainer_for
+from solver._games.game import Played
+from solver._games.registry import explainer_for
 from solver._model.position import Move, Position, event_of, leaders, position_of, unpacked
 from solver._model.record import Record
 from solver._model.seats import declared_result
@@ -59,6 +59,6 @@ def _with_hindsight(record: Record) -> list[Position]:
         game, before = unpacked(node.parent.position)
         events = tuple(map(event_of, node.moves))
         played = Played(unpacked(node.position)[1], events) if events else None
-        state = explainer_for(game).recall(before, played, unpacked(known[-1])[1])
+        state = explainer_for(game).with_later_secrets(before, played, unpacked(known[-1])[1])
         known.append(position_of(game, state))
     return known[::-1]

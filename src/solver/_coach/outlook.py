@@ -112,7 +112,7 @@ def outlook_of(
 
 def _clock(futures: Futures, best: RankedMove, plan: Plan) -> Sentence:
     game, view, steps = event_of(best.move)
-    clock, solo = futures.explainer.clock(view, steps), game.rules.seats == 1
+    clock, solo = futures.explainer.last_round_sentence(view, steps), game.rules.seats == 1
     settled = solo or game.last_round(view) or game.last_round(game.rules.after(view, steps))
     if settled and plan.high == 1:
         return say("{}", clock)

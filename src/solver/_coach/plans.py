@@ -10,7 +10,7 @@ from typing import Any
 from solver._coach.playouts import Future
 from solver._coach.sentences import Sentence, Span, brief, give_or_take, joined, phrase, say, who
 from solver._games.explainer import Prize
-from solver.text import plural
+from solver._text import plural
 
 NINE_IN_TEN = 1.645  # standard errors
 LISTED, LIKELY = 0.1, 0.3  # the least chance for the data, and for a sentence

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from solver._errors import InputError, is_whole
 from solver._model.record import Record
-from solver.text import listing, quote
+from solver._text import listing, quote
 
 Names: TypeAlias = Sequence[str]  # by seat; empty where the record gives none
 

@@ -7,8 +7,8 @@ from solver._core.rules import ROUNDS
 from solver._core.search.playout import Playout
 from solver._engine.report import RankedMove
 from solver._engine.workspace import Workspace
-from solver._games.contract import Game, Steps
-from solver._games.explainer import explainer_for
+from solver._games.game import Game, Steps
+from solver._games.registry import explainer_for
 from solver._model.position import event_of
 
 # Effort is counted in decisions, so that a seed gives the same games on any machine.
@@ -49,7 +49,7 @@ class Futures:
 
     def playout(self, nodes: int) -> Playout:
         guide = self.workspace.evaluator(self.game, self.evaluator)
-        return Playout(guide, nodes, self.explainer.personal)
+        return Playout(guide, nodes, self.explainer.own_outcomes)
 
     def after(self, ranked: RankedMove, decisions: int) -> list[Future]:
         """Games that start with the line which the search expects."""
@@ -71,9 +71,11 @@ class Futures:
             claims: dict[tuple[int, int], int] = {}
             for prize, decision in explainer.claims(trail, end):
                 if prize in self.prizes:
-                    claims.setdefault((prize, decision[0]), explainer.turn_of(trail[0], decision))
+                    claims.setdefault(
+                        (prize, decision[0]), explainer.turn_number(trail[0], decision)
+                    )
             own = next((one for one in reversed(trail) if one[0] == self.seat), None)
-            turns = explainer.turn_of(trail[0], own) if own else 0
+            turns = explainer.turn_number(trail[0], own) if own else 0
             result = self.game.scores(end), self.game.rules.standing(end)
             games.append(Future(claims, turns, *result))
             left -= UPKEEP + cost * len(trail)

@@ -13,7 +13,7 @@ from solver._coach.swings import LEAST_TURNS, Pairs, Shift, Swing
 from solver._engine.report import RankedMove
 from solver._games.explainer import Prize
 from solver._model.position import Move, event_of
-from solver.text import plural
+from solver._text import plural
 
 DECISIONS = 12_000  # for each move
 NEAR = 3  # the largest shortfall that a player plans around
@@ -178,10 +178,10 @@ class Contrast:
         return next((move for move in ranked.line if move.seat != self.seat + 1), None)
 
     def _deed(self, move: Move) -> Sequence[str | Prize]:
-        return self.explainer.deed(*event_of(move)[1:])
+        return self.explainer.action_phrase(*event_of(move)[1:])
 
     def _holdings(self) -> list[Fact]:
-        found = self.explainer.contrasts(self.futures.view, *self.steps)[:1]
+        found = self.explainer.holding_differences(self.futures.view, *self.steps)[:1]
         return [Fact("holdings", say("It {}.", words), self.seat + 1) for words in found]
 
     def _gain(self, gains: Sequence[Swing], subject: str = "It") -> Iterator[Fact]:

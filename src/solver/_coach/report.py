@@ -10,7 +10,7 @@ from solver._coach.players import seat_of
 from solver._coach.sentences import Sentence
 from solver._files import write_atomically
 from solver._model.position import Move, Position
-from solver.text import plural
+from solver._text import plural
 
 Shares: TypeAlias = tuple[float, ...]  # one a seat
 

@@ -20,7 +20,7 @@ from solver._engine.workspace import Workspace
 from solver._errors import InputError
 from solver._model.position import Position, unpacked
 from solver._model.record import Record
-from solver.text import plural
+from solver._text import plural
 
 Progress = Callable[[int, int], object]
 
@@ -165,4 +165,4 @@ def _notes(record: Record, final: Position) -> Iterator[str]:
         yield f"The record ends with {plural(len(lines), 'unplayed move')}, from `{lines[0]}` on."
     # A finished position has nothing to warn of, so ask about the first.
     yield from record.start.notes
-    yield from Workspace().warnings(*unpacked(record.start), None)
+    yield from Workspace().warnings(unpacked(record.start)[0], None)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from solver._coach.playouts import Futures, game_seed
 from solver._core.search.playout import Playout
-from solver._games.contract import Steps
+from solver._games.game import Steps
 
 NODES = 16  # for each decision
 BATCH = 4  # deals for each thread, between looks at the progress

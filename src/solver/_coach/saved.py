@@ -15,8 +15,8 @@ from solver._errors import InputError
 from solver._formats.loading import loads
 from solver._model.record import Record
 from solver._model.sets import Components, File
+from solver._text import unfenced
 from solver.defaults import LEVELS
-from solver.text import unfenced
 
 MAX_BYTES = 200_000_000  # thousands of games
 HEAD_BYTES = 4096

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from solver._errors import InputError
+from solver._games.registry import presentation_for
 from solver._model.nodes import Node
-from solver._model.position import Position, event_of, leaders, unpacked
+from solver._model.position import Position, leaders, unpacked
 from solver._model.record import Record
 
 EARLIER = "before the record"  # or set by hand
@@ -53,26 +54,23 @@ def score_sheet(record: Record | Node) -> ScoreSheet:
 
 
 def _score(line: list[Node], seat: int) -> Score:
-    game, state = unpacked(line[-1].position)
-    points, nobles = line[-1].position.scores[seat - 1], []
-    parts = Counter(game.score_parts(state, seat - 1))
+    end = line[-1].position
+    presentation = presentation_for(unpacked(end)[0])
+    points, nobles = end.scores[seat - 1], list[str]()
+    parts = Counter(presentation.score_parts(end.board, seat))
     for node in [] if parts else line:
-        if node.seat != seat or not (node.move and node.parent):
-            continue
-        if gain := node.position.scores[seat - 1] - node.parent.position.scores[seat - 1]:
-            played = event_of(node.move)
-            name, worth = played.game.noble_won(played.state, played.steps) or ("", 0)
-            nobles += [name] * bool(name)
-            parts.update({"cards": gain - worth, "nobles": worth})
+        if node.move and node.seat == seat:
+            parts.update(presentation.points_won(node.move.parts))
+            nobles += presentation.pieces_won(node.move.parts)
     parts[EARLIER] = points - parts.total()
     return Score(points, {name: value for name, value in parts.items() if value}, tuple(nobles))
 
 
 def _tie_breaks(position: Position) -> tuple[TieBreak, ...]:
-    game, state = unpacked(position)
+    presentation = presentation_for(unpacked(position)[0])
     scores, found = position.scores, []
     level = [seat for seat, points in enumerate(scores, 1) if points == max(scores)]
-    for rule, counts in game.tie_breaks(state).items():
+    for rule, counts in presentation.tie_breaks(position.board).items():
         if len(level) > 1:
             found.append(TieBreak(rule, {seat: counts[seat - 1] for seat in level}))
             # The core has decided who leads; this only finds who stayed level with them.

@@ -26,7 +26,7 @@ from solver._formats.loading import (
 from solver._formats.splitting import first_line, split_games
 from solver._model.record import Record
 from solver._model.sets import Components, File
-from solver.text import listing, plural, shorten
+from solver._text import listing, plural, shorten
 
 Source: TypeAlias = Record | Review | File | BytesIO
 

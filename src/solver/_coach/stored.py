@@ -7,7 +7,8 @@ import msgspec
 
 from solver._coach.report import Grade
 from solver._coach.sentences import Sentence, Span
-from solver._games.explainer import Prize, explainer_for
+from solver._games.explainer import Prize
+from solver._games.registry import explainer_for
 from solver._model.position import Move, Position, unpacked
 
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]

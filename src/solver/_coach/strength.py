@@ -12,8 +12,9 @@ from statistics import fmean
 from solver._coach.averages import Average, average
 from solver._coach.report import DIGITS, Turn, rounded
 from solver._coach.searches import Limit, Searches
-from solver._engine.levels import ladder_of
+from solver._engine.levels import handicap_of
 from solver._engine.report import Analysis
+from solver._games.tuning import DEFAULT_LEVELS
 from solver._model.position import Move
 
 NODES_A_SECOND = 100_000  # what a time limit is taken to be worth
@@ -40,7 +41,7 @@ def first_losses(
     best, position = scan.moves[0].win, scan.position
     most = min(limit.nodes or float("inf"), (limit.time or float("inf")) * NODES_A_SECOND)
     rng = random.Random(f"{searches.seed} {position.view(move.seat or 1)}")
-    ladder = ladder_of(position)
+    ladder = {level: handicap_of(position, level) for level in DEFAULT_LEVELS}
     losses = [
         fmean(
             max(best - wins[searches.choose(position, level, rng)], 0)

@@ -9,7 +9,7 @@ from solver._coach.averages import ENOUGH_GAMES, Average, average
 from solver._coach.players import plays_in
 from solver._coach.report import Review, Turn
 from solver._coach.strength import FEWEST_CHOICES, level_of
-from solver.text import plural
+from solver._text import plural
 
 PHASES = "opening", "middle", "end"  # thirds of a game's moves
 TREND_GAMES = 4  # the fewest that can show a trend

@@ -76,7 +76,7 @@ def threat_of(futures: Futures, best: RankedMove, shares: Sequence[float]) -> Th
     games = futures.play(state, steps_of(reply) if reply else (), DECISIONS, ROUNDS)
     aim = next((p for p in prospects_of(games, futures.prizes, seat) if p.chance >= LIKELY), None)
     steps = event_of(reply.move).steps if reply else ()
-    deed = futures.explainer.deed(state, steps) if reply else []
+    deed = futures.explainer.action_phrase(state, steps) if reply else []
     told = [phrase("can {}", deed)] * bool(deed)
     if aim and not (deed and (aim.turn == 1 or game.last_round(rules.after(state, steps)))):
         told.append(_aim(aim, later=bool(deed)))
@@ -95,7 +95,7 @@ def _turns(futures: Futures) -> Iterator[tuple[int, RivalTurn]]:
     """Each rival's turn, with the seats before it idle. A draw that opens one ends the list."""
     rules, state = futures.game.rules, futures.view
     for _ in range(1, rules.seats):
-        idle = futures.explainer.passed(state)
+        idle = futures.explainer.after_null_move(state)
         if idle is None or rules.to_act(idle) == NO_ACTOR:
             return
         # The rival chooses without the mover's secrets, and the mover does not know the rival's.

@@ -7,7 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
-from solver import defaults
+from solver import _defaults, defaults
 from solver._core.eval.network import KERNELS
 from solver._engine.engine import Engine
 from solver._engine.perft import perft
@@ -33,7 +33,7 @@ class Speeds(NamedTuple):
     signature: str
 
 
-def bench(game: str = defaults.GAME, *, full: bool = False) -> dict[str, Any]:
+def bench(game: str = _defaults.GAME, *, full: bool = False) -> dict[str, Any]:
     """A game's speeds and signature. `full` adds move listing, perft and a second thread."""
     places = positions(game)
     figures = measure(places)._asdict() | {"kernel": KERNELS[-1]}

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
-from solver._games.explainer import explainer_for
+from solver._games.registry import explainer_for
 from solver._model.position import Move, event_of
 
 
@@ -13,7 +13,7 @@ def grouped(moves: Sequence[Move]) -> list[list[int]]:
     """
     if not moves:
         return []
-    choice_of = explainer_for(event_of(moves[0]).game).choice
+    choice_of = explainer_for(event_of(moves[0]).game).choice_key
     found: list[list[int]] = []
     rows: dict[Hashable, list[int]] = {}
     for place, (game, state, steps) in enumerate(map(event_of, moves)):

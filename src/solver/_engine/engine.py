@@ -7,7 +7,7 @@ from dataclasses import replace
 from threading import Event, Lock
 from typing import Self
 
-from solver import defaults
+from solver import _defaults, defaults
 from solver._core.search.budget import Budget
 from solver._engine.levels import level_completion, level_move
 from solver._engine.pending import search_pending
@@ -124,7 +124,7 @@ class Engine:
         self,
         position: Position,
         seat: int,
-        time: float = defaults.PONDER_SECONDS,
+        time: float = _defaults.PONDER_SECONDS,
         *,
         cancel: Event | None = None,
     ) -> int:

@@ -11,7 +11,9 @@ from pathlib import Path
 import solver
 from solver._core.search import mcts as compiled_mcts
 from solver._engine import levels, margin, searchers
-from solver._engine.networks.store import shipped_weights
+from solver._engine.networks import shipped_weights
+from solver._games.registry import definition_of, game_names
+from solver._games.tuning import DEFAULT_LEVELS
 from solver._model.position import Position, unpacked
 
 DIGEST_LENGTH = 16  # hexadecimal digits
@@ -31,6 +33,8 @@ def engine_fingerprint() -> Fingerprint:
             if name.isupper():
                 with suppress(TypeError):  # a type variable or a pattern is no constant of a search
                     constants[f"{module.__name__}.{name}"] = json.dumps(value)
+    constants["levels"] = json.dumps(DEFAULT_LEVELS)
+    constants |= {game: json.dumps(definition_of(game).tuning) for game in game_names()}
     digest = hashlib.sha256(json.dumps(constants, sort_keys=True).encode()).hexdigest()
     code = code_digest("_core", "_games", "_engine")
     return Fingerprint(solver.__version__, digest[:DIGEST_LENGTH], code)
@@ -39,6 +43,8 @@ def engine_fingerprint() -> Fingerprint:
 def network_digest(position: Position) -> str:
     """A hash of the shipped network that judges a position: its weights and its MCTS constants."""
     weights = shipped_weights(unpacked(position)[0])
+    if weights is None:
+        return ""
     digest = hashlib.sha256(json.dumps(asdict(weights.about)).encode())
     for layer in weights.layers.values():
         digest.update(layer.tobytes())

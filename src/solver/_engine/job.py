@@ -14,13 +14,14 @@ from solver import defaults
 from solver._core.rules import Rules
 from solver._core.search.budget import Budget
 from solver._core.search.proof import Prover
-from solver._engine.margin import ERROR_SCALES, FITS, margin_of, sharpness_of
+from solver._engine.margin import margin_of, sharpness_of
 from solver._engine.report import Analysis, RankedMove
 from solver._engine.searchers import Expectimax, Mcts, MoveResult, Searcher
 from solver._engine.settings import MAX_NODES, Settings
 from solver._engine.workspace import Workspace
-from solver._games.contract import Steps
-from solver._model.position import Move, Position, event_of, move_of, unpacked
+from solver._games.game import Steps
+from solver._games.registry import tuning_for
+from solver._model.position import Move, Position, event_of, move_of, position_of, unpacked
 
 SEARCHERS: dict[str, type[Searcher]] = {"mcts": Mcts, "expectimax": Expectimax}
 THREADS_PER_MEGABYTE = 2  # each thread needs a minimum of memory, so a small limit caps the threads
@@ -170,10 +171,10 @@ class Job:
     def _analysis(
         self, shares: Sequence[float], moves: tuple[RankedMove, ...], nodes: int
     ) -> Analysis:
-        warnings = self.workspace.warnings(self.game, self.state, self.settings.evaluator)
+        warnings = self.workspace.warnings(self.game, self.settings.evaluator)
         if self.settings.thorough and moves and moves[0].error is None:
             warnings.append("The search was too short to judge even its best move.")
-        notes = (*self.game.notes(self.state), *warnings)
+        notes = (*position_of(self.game, self.state).notes, *warnings)
         seconds = perf_counter() - self.began
         return Analysis(self.position, tuple(shares), moves, nodes, seconds, notes)
 
@@ -193,8 +194,8 @@ class Job:
         line = tuple([move_of(game, *piece) for piece in pieces])
         proven = proof.outcome if proof else None
         win, searcher = finding.shares[self.seat], self.settings.searcher
-        error = finding.error and finding.error * ERROR_SCALES[game.name][searcher]
-        fit = FITS[game.name][searcher]
+        error = finding.error and finding.error * tuning_for(game).margins[searcher].error_scale
+        fit = tuning_for(game).margins[searcher]
         margin = 0.0 if proof else margin_of(fit, win, error, finding.nodes, self.sharpness)
         return RankedMove(line[0], win, error, proven, line, finding.nodes, margin)
 

@@ -4,7 +4,6 @@ import random
 import threading
 from dataclasses import replace
 from math import log
-from typing import NamedTuple
 
 from solver._core.eval.evaluator import Evaluator
 from solver._engine.pending import search_pending
@@ -12,53 +11,18 @@ from solver._engine.run import choose
 from solver._engine.settings import Settings
 from solver._engine.workspace import Workspace
 from solver._errors import InputError, check_whole
-from solver._games.contract import Steps
+from solver._games.game import Steps
+from solver._games.registry import tuning_for
+from solver._games.tuning import Handicap
 from solver._model.pending import PendingMove
 from solver._model.position import Move, Position, move_of, unpacked
 from solver.defaults import LEVELS
 
-
-class Handicap(NamedTuple):
-    """A level searches with the game's best evaluator, except when it moves at a glance."""
-
-    nodes: int = 1
-    glances: float = 0.0  # the share of its moves that it leaves to the greedy player
-    blur: float = 0.0  # moves this close in log-odds of winning look the same at a glance
-
-
-LADDER = {
-    1: Handicap(glances=1, blur=0.2),
-    2: Handicap(8, glances=0.86),
-    3: Handicap(8, glances=0.56),
-    4: Handicap(8, glances=0.26),
-    5: Handicap(8),
-    6: Handicap(100),
-    7: Handicap(10_000),
-}
-# A level stays as strong from release to release, so a better network gets a heavier handicap.
-LYDIA_LADDER = LADDER | {
-    3: Handicap(8, glances=0.66),
-    4: Handicap(8, glances=0.53),
-    5: Handicap(8, glances=0.4),
-    6: Handicap(8, glances=0.18),
-    7: Handicap(120),
-}
-FULLER_SPLENDOR_LADDER = LADDER | {  # three or four seats
-    3: Handicap(8, glances=0.62),
-    4: Handicap(8, glances=0.4),
-    5: Handicap(8, glances=0.18),
-    6: Handicap(16),
-    7: Handicap(400),
-}
 FULL_STRENGTH = LEVELS[-1]
 
 
-def ladder_of(position: Position) -> dict[int, Handicap]:
-    if position.game == "lydia":
-        return LYDIA_LADDER
-    if position.game == "splendor" and position.players > 2:
-        return FULLER_SPLENDOR_LADDER
-    return LADDER
+def handicap_of(position: Position, level: int) -> Handicap:
+    return tuning_for(unpacked(position)[0]).handicap(position.players, level)
 
 
 def level_move(
@@ -74,7 +38,9 @@ def level_move(
     if position.turn is None:
         raise InputError("position", "no seat is to move")
     if own is None:
-        return _at_a_glance(position.view(position.turn), ladder_of(position)[level].blur, rng)
+        return _at_a_glance(
+            position.view(position.turn), handicap_of(position, level).greedy_tolerance, rng
+        )
     return choose(position, own, workspace, cancel)[0]
 
 
@@ -104,8 +70,8 @@ def _level_settings(
     seed = rng.getrandbits(63)
     if level == FULL_STRENGTH:
         return replace(settings, seed=seed, thorough=False)
-    handicap = ladder_of(position)[level]
-    if rng.random() < handicap.glances:
+    handicap = handicap_of(position, level)
+    if rng.random() < handicap.greedy_share:
         return None
     return Settings(nodes=handicap.nodes, seed=seed, thorough=False)
 

@@ -12,7 +12,7 @@ from time import perf_counter
 from solver import defaults
 from solver._core.search.budget import Budget
 from solver._engine.job import seed_of, threads_of
-from solver._engine.margin import ERROR_SCALES, FITS, margin_of, sharpness_of
+from solver._engine.margin import margin_of, sharpness_of
 from solver._engine.report import Analysis, RankedMove
 from solver._engine.run import running, still_running
 from solver._engine.searchers import (
@@ -23,6 +23,7 @@ from solver._engine.searchers import (
 )
 from solver._engine.settings import MAX_NODES, Settings
 from solver._engine.workspace import Workspace
+from solver._games.registry import tuning_for
 from solver._model.pending import PendingMove
 from solver._model.position import Move, event_of, unpacked
 
@@ -58,8 +59,8 @@ def search_pending(
         win, error = row.shares[seat], mcts_error(row)
         if row.solved:
             return RankedMove(move, win, 0.0, "win" if win else "loss", (move,), row.visits, 0.0)
-        error = error and error * ERROR_SCALES[game.name][SEARCHER]
-        margin = margin_of(FITS[game.name][SEARCHER], win, error, row.visits, sharpness)
+        error = error and error * tuning_for(game).margins[SEARCHER].error_scale
+        margin = margin_of(tuning_for(game).margins[SEARCHER], win, error, row.visits, sharpness)
         return RankedMove(move, win, error, None, (move,), row.visits, margin)
 
     rows = [(move, search(move)) for move in pending.moves]
@@ -71,5 +72,5 @@ def search_pending(
         tuple(ranked(move, row) for move, row in rows),
         sum(row.visits for _, row in rows),
         perf_counter() - began,
-        (*game.notes(view), *workspace.warnings(game, view, settings.evaluator)),
+        (*pending.position.notes, *workspace.warnings(game, settings.evaluator)),
     )

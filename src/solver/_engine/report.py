@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from solver._engine.choices import grouped
 from solver._model.position import Move, Position
-from solver.text import percent
+from solver._text import percent
 
 DRAWN_MOVES = 3
 
@@ -85,13 +85,12 @@ class Analysis:
         return first.win - second.win <= hypot(first.error, second.error)
 
     def _repr_svg_(self) -> str:
-        from solver._games.drawing import draw
+        from solver._games.svg import diagram_svg
 
         shares = ", ".join(f"p{seat} {percent(share)}" for seat, share in enumerate(self.win, 1))
         lines = [f"{rank}. {ways[0]}" for rank, ways in enumerate(self.choices[:DRAWN_MOVES], 1)]
         lines.append(f"Win chances: {shares}, from {self.nodes:,} nodes")
-        mark = None if self.best is None else self.best.parts
-        return draw(self.position.game, self.position.board, mark, [*lines, *self.notes])
+        return diagram_svg(self.position.diagram(self.best), [*lines, *self.notes])
 
     def to_dict(self, top: int | None = None) -> dict[str, Any]:
         return {

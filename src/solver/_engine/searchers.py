@@ -14,7 +14,7 @@ from solver._core.search.budget import Budget
 from solver._core.search.expectimax import RootSearch
 from solver._core.search.mcts import Tree
 from solver._engine.workspace import TreeAllocation, Workspace
-from solver._games.contract import Steps
+from solver._games.game import Steps
 
 # Upper bounds, used to size the tree so that a short search allocates little memory.
 BYTES_PER_SIMULATION = 1024

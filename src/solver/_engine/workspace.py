@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from solver._core.eval.evaluator import Evaluator, Rollout
 from solver._core.search.mcts import Tree
-from solver._games.contract import Game
+from solver._games.game import Game
+from solver._games.registry import training_for
 
 if TYPE_CHECKING:
-    from solver._engine.networks.weights import Weights
+    from solver._engine.networks import Weights
 
 
 class TreeAllocation(NamedTuple):
@@ -84,12 +85,12 @@ class Workspace:
             last = self._last = key, weights.evaluator(game) if weights else kind(game.rules)
         return last[1]
 
-    def warnings(self, game: Game, state: bytes, name: str | None) -> list[str]:
+    def warnings(self, game: Game, name: str | None) -> list[str]:
         """A note for the user if the network was not trained for this position."""
         weights = self._weights(game, name)
         if weights is None:
             return []
-        gap = game.untrained(state)
+        gap = training_for(game).untrained()
         if game.rules.seats not in weights.about.seats:
             gap = f"there are {game.rules.seats} players"
         note = f"The network was not trained for this: {gap}. Its win chances are rougher."
@@ -98,13 +99,13 @@ class Workspace:
     def _weights(self, game: Game, name: str | None) -> "Weights | None":
         if name in ("heuristic", "rollout"):
             return None
-        from solver._engine.networks import store  # NumPy is slow to import
+        from solver._engine import networks  # NumPy is slow to import
 
         if name is not None and name != "network":
             if name not in self._files:
-                self._files[name] = store.load_weights(Path(name))
+                self._files[name] = networks.load_weights(Path(name))
             return self._files[name]
-        return store.shipped_weights(game)
+        return networks.shipped_weights(game)
 
     def close(self) -> None:
         with self._lock():

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from solver._core.env.encoder import Encoder
 from solver._core.rules import block_starts
 from solver._errors import IllegalMoveError, InputError, check_whole
-from solver._games.contract import Game, Steps
-from solver._games.layout import layout_of
+from solver._games.game import Game, Steps
+from solver._games.registry import training_for
 from solver._model.position import Move, Position, check_position, event_of, move_of, unpacked
 
 # Must go up with any change to what an action or a column means, since users' policies rely on it.
@@ -119,7 +119,11 @@ class Variant:
     def __init__(self, position: Position) -> None:
         check_position("position", position)
         game = unpacked(position)[0]
-        self.sample, self.name, self.layout = position, _name_of(game), layout_of(game)
+        self.sample, self.name, self.layout = (
+            position,
+            _name_of(game),
+            training_for(game).env_layout(),
+        )
         self.encoder = self.layout.encoder(self.layout.dealer.rules, self.layout.dealer)
 
     def encode(self, position: Position) -> tuple[Encoder, bytes]:
@@ -173,11 +177,14 @@ def action_number(action: Any) -> int:
 
 
 def _name_of(game: Game) -> str:
-    rules, custom = layout_of(game).rules, game.component_id if game.components else ""
+    rules, custom = (
+        training_for(game).env_layout().rules,
+        game.component_id if game.components else "",
+    )
     words = f"{game.title} for {game.rules.seats}", rules and f"rules={rules}"
     return " ".join(filter(None, [*words, custom and f"set={custom}"]))
 
 
 @lru_cache(maxsize=512)  # Splendor has a Game for each choice of nobles
 def _encoder_of(game: Game) -> tuple[str, Encoder]:
-    return _name_of(game), layout_of(game).encoder(game.rules, game)
+    return _name_of(game), training_for(game).env_layout().encoder(game.rules, game)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from solver import defaults
+from solver import _defaults
 from solver._core.env.batch import Batch
 from solver._core.env.encoder import Encoder
 from solver._core.env.pool import CHUNK_ROWS, Pool
@@ -42,7 +42,7 @@ class VectorEnv:
 
     def __init__(
         self,
-        game: str = defaults.GAME,
+        game: str = _defaults.GAME,
         games: int = 1,
         players: int = 2,
         seed: int | None = None,

@@ -15,7 +15,7 @@ from solver._formats.statements import Statement, key_and_value
 from solver._formats.typed_lines import ROUND, Part, is_round, split_line
 from solver._games.vocabulary import Vocabulary
 from solver._model.tags import SEAT, TEXT_KEY, UNDONE, UNPLAYED, begins_with_move, resembles_move
-from solver.text import MAX_TEXT, quote, tidy
+from solver._text import MAX_TEXT, quote, tidy
 
 # Moves are labelled throughout if this many have a label for each one that has none.
 _LABELLED_PER_OTHER = 4

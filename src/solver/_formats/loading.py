@@ -14,7 +14,7 @@ from solver._formats.statements import statements
 from solver._model.position import Position, read_position
 from solver._model.record import Record
 from solver._model.sets import Components
-from solver.text import unfenced
+from solver._text import unfenced
 
 # Cutting a record inside a variation leaves that open, so each level of nesting needs another cut.
 _MAX_CUTS = 20

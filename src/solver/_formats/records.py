@@ -12,9 +12,9 @@ from solver._formats.labels import Labels, TurnOrder
 from solver._formats.shorthand import Shorthand, TooManyTries
 from solver._formats.statements import Statement, json_string, key_and_value, statements
 from solver._formats.typed_lines import Part
-from solver._games.fields import read_fields
-from solver._games.prompter import prompter_for
+from solver._games.registry import prompter_for
 from solver._games.vocabulary import Likeness, Vocabulary
+from solver._model.fields import read_fields
 from solver._model.nodes import Node, Unplayed, attach, nodes_of, set_by_hand
 from solver._model.position import Position, read_position, unpacked
 from solver._model.record import Record
@@ -32,7 +32,7 @@ from solver._model.tags import (
     is_common_key,
     resembles_move,
 )
-from solver.text import listing, quote, tidy
+from solver._text import listing, quote, tidy
 
 # `12.`, `12)`, `12 `, `12,` before a word, or a bullet.
 _MOVE_NUMBER = re.compile(r"\d+ ?[.):]+ ?|\d+[ ;]|\d+,(?=[a-z]{2})|[-*\u2022] ")

@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from solver._errors import InputError, NotationError
-from solver._games.prompter import prompter_for
+from solver._games.registry import prompter_for
 from solver._games.vocabulary import Vocabulary
-from solver._model.position import Position, advance, unpacked
-from solver.text import quote, tidy
+from solver._model.position import Position, advance, spelled, unpacked
+from solver._text import quote, tidy
 
 MOST_TRIES = 10_000  # for one file; a long game needs a tenth of it
 _LONGEST_MOVE = 16  # words
@@ -80,7 +80,7 @@ class Shorthand:
         if reading.position.winners is None:
             text = prompter_for(game).expand(state, text)
         after, played = advance(reading.position, text, None)
-        return Reading(after, (*reading.lines, played.line))
+        return Reading(after, (*reading.lines, " ".join(map(spelled, played.events))))
 
     def _readings_of_all_cuts(self, position: Position, text: str) -> list[Reading]:
         if not (items := _GAP_AND_WORD.findall(text)):

@@ -10,13 +10,13 @@ from contextlib import suppress
 
 from solver._errors import InputError
 from solver._formats.statements import Statement, key_and_value, statements
-from solver._games.fields import read_fields
-from solver._games.prompter import prompter_for
+from solver._games.registry import prompter_for
 from solver._games.vocabulary import Likeness, Vocabulary
+from solver._model.fields import read_fields
 from solver._model.position import Position, new, read_position, unpacked
 from solver._model.sets import Components
 from solver._model.tags import SEAT
-from solver.text import MAX_TEXT, unfenced
+from solver._text import MAX_TEXT, unfenced
 
 _FIRST_SEAT_FIELD = re.compile(r"\bp1\s*=", re.IGNORECASE)  # every position has one
 _HEADER_KEYS = "format", "date", "event", "site", "title", "result"  # and the seats' names

@@ -7,13 +7,13 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from solver._errors import InputError
-from solver._games import GAMES
+from solver._games.registry import game_names, game_titled
 from solver._games.vocabulary import REMARK
 from solver._model.position import read_position
 from solver._model.record_text import JSON_COMMENT
 from solver._model.sets import Components
 from solver._model.tags import JSON_PREFIX, TAG_KEY, TAG_PREFIX, holds_position
-from solver.text import MAX_TEXT, tidy, uncoloured
+from solver._text import MAX_TEXT, tidy, uncoloured
 
 _TAG = re.compile(rf"(?:{TAG_PREFIX}|{JSON_PREFIX})?{TAG_KEY.pattern} ?:", re.IGNORECASE)
 _COLON = re.compile("[:\uff1a\ufe55\ufe13]")  # with its full-width, small and vertical forms
@@ -23,7 +23,6 @@ _FIELD_NAME = re.compile(r"\b(\w++) ?=")
 # The rest of a field that was wrapped onto the next line, such as `3w7k,5u3g`.
 _WRAPPED_VALUE = re.compile(r"(?=.*\d)[\w/:-]*+(?:, ?[\w/:-]*+)*+")
 _MOST_WRAPPED_LINES = 2  # after the last field of a position begins
-_TITLES = {**{game: game for game in GAMES}, "lions of lydia": "lydia", "city of glass": "glass"}
 _ROUND_NUMBER_SIGN = re.compile(r"^(\s*(?:round|turn|move) ?)#(?=\d)", re.IGNORECASE)  # Round #3
 _HEADING_RULE = re.compile(r"([-=*_~])\1")  # as in `== Round 3 ==`
 
@@ -81,7 +80,7 @@ def _statements(lines: list[str], label: str | None, components: Components) -> 
         try:
             text, comment_texts = _split_comments(whole)
             if label and (pair := key_and_value(text))[0] == label and holds_position(*pair):
-                text = f"{label} {pair[1]}" if label in GAMES else pair[1]
+                text = f"{label} {pair[1]}" if label in game_names() else pair[1]
                 text, slashed = _split_slash_comment(text)
                 comment_texts = slashed + comment_texts
             plain = tidy(text[:MAX_TEXT] if _TAG.match(text) else text, "text")
@@ -90,7 +89,7 @@ def _statements(lines: list[str], label: str | None, components: Components) -> 
         is_wrapped = bool(unfinished and _WRAPPED_VALUE.fullmatch(plain))
         is_tag = _TAG.match(plain) and not (is_wrapped and "," in plain)
         fields = set(_FIELD_NAME.findall(REMARK.sub("", plain))) if "=" in plain else set()
-        is_new = is_tag or fields & fields_so_far or (fields and plain.split()[0] in GAMES)
+        is_new = is_tag or fields & fields_so_far or (fields and plain.split()[0] in game_names())
         fits = fields or is_wrapped or plain.startswith("=") or last_character in ",=/"
         if unfinished and plain and fits and not is_new:
             unfinished.append(Statement(number, text, "position"))
@@ -98,11 +97,11 @@ def _statements(lines: list[str], label: str | None, components: Components) -> 
         elif plain:
             yield from _finish_position(unfinished, components)
             unfinished = []
-            if plain in _TITLES:
-                game = _TITLES[plain]
+            if titled := game_titled(plain):
+                game = titled
             elif fields and not is_tag:
                 # A title names the game of a position that does not.
-                has_game = any(word in GAMES for word in plain.split())
+                has_game = any(word in game_names() for word in plain.split())
                 unfinished = [Statement(number, text if has_game else f"{game} {text}", "position")]
                 fields_so_far, game, last_character = fields, "", text[-1]
             else:

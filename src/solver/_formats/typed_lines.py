@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from solver._errors import NotationError
 from solver._games.vocabulary import REMARK, Likeness, Vocabulary
 from solver._model.tags import SEAT
-from solver.text import quote, tidy
+from solver._text import quote, tidy
 
 # `round one`, `turn 3 of 9`, `r3`, `t12b` or `2nd round`.
 ROUND = re.compile(

@@ -17,7 +17,7 @@ from msgspec import Meta, Struct, inspect
 
 from solver._errors import InputError, NotationError
 from solver._files import read_text
-from solver.text import unfenced
+from solver._text import unfenced
 
 FORMAT_VERSION = 1
 RANDOM_SET_ATTEMPTS = 20

@@ -5,13 +5,10 @@ Seats count from 0 here, and a state is always the mover's view.
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
-from solver._games import own_kind
-from solver._games.contract import Game, Line, Played, Steps
-
-if TYPE_CHECKING:
-    from solver._games.boards import Board, Face
+from solver._games.board import Piece, as_json
+from solver._games.game import Game, Played, Steps
 
 # One step of a game played out: the seat, which of its turns from 1, the step, the state before.
 Decision: TypeAlias = tuple[int, int, int, bytes]
@@ -22,7 +19,7 @@ class Prize:
     """Something now in sight that a seat may come to own."""
 
     kind: str  # card, noble, contract or development
-    face: "Face"  # as the board has it
+    face: Piece  # as the board has it
     words: str  # without notation
     label: str  # as a sentence names it in notation
     detail: str  # what it gives, if the label leaves that out
@@ -33,8 +30,6 @@ class Prize:
         return f"{self.label} ({self.detail})" if self.detail else self.label
 
     def to_dict(self) -> dict[str, Any]:
-        from solver._games.boards import as_json
-
         named = {"kind": self.kind, "name": self.face.name, "words": self.words}
         return named | {"face": as_json(self.face)}
 
@@ -42,29 +37,15 @@ class Prize:
 class Explainer:
     """The defaults work for any game."""
 
-    personal = range(0)  # the outcomes that come from the mover's own dice or bag
+    own_outcomes = range(0)  # the outcomes that come from the mover's own dice or bag
     score_unit = "point"
 
     def __init__(self, game: Game) -> None:
         self.game = game
 
-    def choice(self, steps: Steps) -> Hashable:
+    def choice_key(self, steps: Steps) -> Hashable:
         """Equal for moves that differ only in what is paid or given back."""
         return steps
-
-    def before_draw(self, state: bytes, steps: Steps) -> str | None:
-        """If the rules leave the move's last choice until it has drawn, the notation up to there.
-
-        A game that ever gives one also supplies the next two methods.
-        """
-        return None
-
-    def pending_board(self, state: bytes, steps: Steps, after: bytes) -> "Board":
-        """The board while that choice is open. `after` follows the whole move and its draws."""
-        raise NotImplementedError
-
-    def board_lines(self, board: "Board") -> list[Line]:
-        raise NotImplementedError
 
     def prizes(self, state: bytes) -> dict[int, Prize]:
         """By numbers that claims() and shortfall() share."""
@@ -78,25 +59,25 @@ class Explainer:
         """The units that the seat lacks for a prize; None if it cannot have it as things stand."""
         return None
 
-    def turn_of(self, first: Decision, decision: Decision) -> int:
+    def turn_number(self, first: Decision, decision: Decision) -> int:
         """Which of its seat's turns the decision is in, counted from the first decision."""
         return decision[1]
 
     def is_opening(self, state: bytes) -> bool:
         return False
 
-    def passed(self, state: bytes) -> bytes | None:
+    def after_null_move(self, state: bytes) -> bytes | None:
         """The state if the mover did nothing with the rest of its turn."""
         return None
 
-    def deed(self, state: bytes, steps: Steps) -> list[str | Prize]:
+    def action_phrase(self, state: bytes, steps: Steps) -> list[str | Prize]:
         """A move in words that follow "can"; empty if it is not worth telling."""
         decision = self.game.rules.to_act(state), 1, steps[0], state
         prizes, after = self.prizes(state), self.game.rules.after(state, steps)
         won = [prizes[number] for number, _ in self.claims([decision], after)]
         return ["get ", won[0]] if won else []
 
-    def clock(self, state: bytes, best: Steps) -> str:
+    def last_round_sentence(self, state: bytes, best: Steps) -> str:
         """Whether this is the last round, or the advised move makes it so."""
         if self.game.last_round(state):
             return "This is the last round."
@@ -104,14 +85,10 @@ class Explainer:
             return "The best move makes this the last round."
         return "Not the last round yet."
 
-    def contrasts(self, state: bytes, better: Steps, played: Steps) -> list[str]:
+    def holding_differences(self, state: bytes, better: Steps, played: Steps) -> list[str]:
         """How the two moves leave the mover's holdings, in words that follow "it"; best first."""
         return []
 
-    def recall(self, before: bytes, played: Played | None, later: bytes) -> bytes:
+    def with_later_secrets(self, before: bytes, played: Played | None, later: bytes) -> bytes:
         """A state with the secrets that its move, or the state after that, gives away."""
         return before
-
-
-def explainer_for(game: Game) -> Explainer:
-    return own_kind(game.name, Explainer)(game)

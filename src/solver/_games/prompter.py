@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple, Protocol, Self, TypeAlias, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 from solver._errors import InputError
-from solver._games import own_kind
-from solver._games.contract import Game, Steps
-from solver._games.fields import as_read
-from solver.text import whole_number
+from solver._games.game import Game, Steps
+from solver._games.notation import Notation, normalised
+from solver._games.presentation import Presentation
+from solver._text import whole_number
 
 T = TypeVar("T")
 Fields: TypeAlias = dict[str, str]  # of a position, in lower case
@@ -51,21 +51,26 @@ class Prompter:
     short_forms = "Type a move. `moves` lists them."
     # Fields of an opening that no question asks for, and that a real table must not inherit.
     dealt_fields: tuple[str, ...] = ()
-    preface = "Give each field of the position."  # to the questions about a real table
-    fix_form = "`fix OLD NEW` corrects a card or a draw, and `fix FIELD=VALUE` a field."
+    table_intro = "Give each field of the position."  # to the questions about a real table
+    fix_help = "`fix OLD NEW` corrects a card or a draw, and `fix FIELD=VALUE` a field."
 
     # The words of moves, by which a record's reader tells a move from a name or a tag.
     verbs: Collection[str] = ()
-    tails: Collection[str] = ("draw",)  # each goes on with the move before it
+    continuation_verbs: Collection[str] = ("draw",)  # each goes on with the move before it
     names: Collection[str] = ()  # of pieces and places, in plain words
-    codes = re.compile("(?!)")  # a word of the notation or of a short form
-    slips = re.compile("(?!)")  # a code with one wrong letter
+    notation_pattern = re.compile("(?!)")  # a word of the notation or of a short form
+    typo_pattern = re.compile("(?!)")  # a code with one wrong letter
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(
+        self, game: Game, notation: Notation[Game], presentation: Presentation[Game, Any, Any]
+    ) -> None:
+        self.game, self.notation, self.presentation = game, notation, presentation
+
+    def describe(self, state: bytes, steps: Steps) -> str:
+        return self.presentation.describe(self.game.board(state), self.game.parts(state, steps))
 
     def fields(self, state: bytes) -> Fields:
-        return as_read(self.game.fields(state))
+        return normalised(self.notation.fields(state))
 
     # Entering moves.
 
@@ -77,9 +82,9 @@ class Prompter:
         """The moves to list. Those that only settle a question may be left out."""
         return self.game.rules.moves(state)
 
-    def heading(self, state: bytes, steps: Steps) -> str:
+    def menu_text(self, state: bytes, steps: Steps) -> str:
         """What to type for a move of the menu."""
-        return self.game.spell(state, steps)
+        return self.notation.spell(state, steps)
 
     def clauses(self, text: str) -> list[str]:
         """A line cut into the parts that are read in turn, each in the state left by the last."""
@@ -95,13 +100,13 @@ class Prompter:
     def finish(self, state: bytes, text: str, asker: Asker) -> Steps:
         """The move that an expanded text means, after asking about whatever is still open."""
         try:
-            return self.game.read(state, text)
+            return self.notation.read(state, text)
         except InputError:
             if not (moves := self.completions(state, text)):
                 raise
         if len(moves) == 1:
             return moves[0]
-        return moves[asker.choose("Which", [self.game.describe(state, one) for one in moves])]
+        return moves[asker.choose("Which", [self.describe(state, one) for one in moves])]
 
     def completions(self, state: bytes, text: str) -> list[Steps]:
         """The legal moves that an unfinished text could be the start of."""
@@ -136,7 +141,7 @@ class Prompter:
 
     def draw_question(self, state: bytes) -> str:
         step, _ = self.game.rules.chances(state)[0]
-        return f"What came? (such as `{self.game.spell(state, (step,))}`)"
+        return f"What came? (such as `{self.notation.spell(state, (step,))}`)"
 
     def secret_question(self, state: bytes, steps: Steps) -> str:
         """What to ask a mover who draws something in secret with this move."""
@@ -146,11 +151,11 @@ class Prompter:
         """The notation for an answer to that question."""
         return text
 
-    def disclosed(self, state: bytes, text: str) -> bytes:
+    def with_secret_shown(self, state: bytes, text: str) -> bytes:
         """The state with any secret that this move gives away."""
         return state
 
-    def concession(self, state: bytes, text: str) -> tuple[str, Fields] | None:
+    def rule_change_offer(self, state: bytes, text: str) -> tuple[str, Fields] | None:
         """An offer to change the rules so that a move is legal, and the fields to change."""
         return None
 
@@ -169,7 +174,3 @@ def items(text: str) -> list[str]:
 def seat_names(players: int) -> list[tuple[str, str]]:
     """Each seat's field, and what a question calls it."""
     return [(f"p{n}", f"p{n}" + " (who began)" * (n == 1 < players)) for n in range(1, players + 1)]
-
-
-def prompter_for(game: Game) -> Prompter:
-    return own_kind(game.name, Prompter)(game)

@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 
 from solver._games.prompter import Prompter
-from solver.text import MAX_TEXT, tidy
+from solver._text import MAX_TEXT, tidy
 
 # What people add to a move. A bracket that is never closed runs to the end of the line.
 REMARK = re.compile(
@@ -60,7 +60,7 @@ class Vocabulary:
 
     def continues_move(self, text: str) -> bool:
         """Whether the text begins with a verb, such as `draw`, that adds to the move before it."""
-        return tidy(text).partition(" ")[0] in self.prompter.tails
+        return tidy(text).partition(" ")[0] in self.prompter.continuation_verbs
 
     def is_argument(self, word: str) -> bool:
         """Whether the word could follow a verb, as `red`, `wug` and `3` can."""
@@ -116,13 +116,13 @@ class Vocabulary:
             return len(words) <= 2 or any(is_argument)
         if self._is_verb_or_typo(first) and all(is_argument[1:2]):  # tkae red
             return True
-        if self.prompter.slips.fullmatch(first) and all(map(self.is_verb, words[1:2])):
+        if self.prompter.typo_pattern.fullmatch(first) and all(map(self.is_verb, words[1:2])):
             return True  # wxg draw 5r
         after_verb = (first[len(verb) :] for verb in self.prompter.verbs if first.startswith(verb))
         return any(map(self.is_notation, after_verb))  # takewug
 
     def _is_code(self, word: str) -> bool:
-        return bool(self.prompter.codes.fullmatch(word))
+        return bool(self.prompter.notation_pattern.fullmatch(word))
 
     def _is_verb_or_typo(self, word: str) -> bool:
         return len(word) <= _LONGEST_VERB and not self._verb_typos.isdisjoint(_deletions(word))

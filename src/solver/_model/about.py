@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from solver._games import game_class
-from solver._games.rulebook import Option
+from solver._games.presentation import Option
+from solver._games.registry import find_definition
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,11 +18,14 @@ class GameInfo:
 
     def catalogue(self) -> dict[str, Any]:
         """As JSON, the pieces that a position can be built from; empty if the game lists none."""
-        return game_class(self.name).catalogue()
+        return find_definition(self.name).presentation.catalogue()
 
 
 def game_info(game: str) -> GameInfo:
-    kind = game_class(game)
-    options = {name for rules in kind.training_rules for name in rules.split(",") if name}
-    names = tuple(sorted(options))
-    return GameInfo(kind.name, kind.title, kind.seat_counts, names, kind.summary, kind.offered)
+    definition = find_definition(game)
+    kind, presentation = definition.game, definition.presentation
+    dealt = definition.training.self_play_options
+    names = tuple(sorted({name for rules in dealt for name in rules.split(",") if name}))
+    return GameInfo(
+        kind.name, kind.title, kind.seat_counts, names, presentation.summary, presentation.options
+    )

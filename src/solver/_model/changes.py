@@ -11,7 +11,8 @@ from itertools import zip_longest
 from typing import NamedTuple, Self
 
 from solver._errors import NotationError
-from solver._games.corrections import counted_parts
+from solver._games.game import Game
+from solver._games.registry import corrections_for
 from solver._model.position import Position, fields_of, unpacked, with_fields
 
 MOST_SWAPS = 3  # with more pieces replaced at once, a position is of another table
@@ -61,7 +62,7 @@ class Change(NamedTuple):
         """Sets what was changed and leaves the rest. An impossible result raises."""
         game, current = unpacked(position)[0], fields_of(position)
         merged = {
-            key: _merge_field(self.old[key], new, current.get(key, ""), counted_parts(game, key))
+            key: _merge_field(self.old[key], new, current.get(key, ""), _counted_parts(game, key))
             for key, new in self.new.items()
         }
         return with_fields(position, merged)
@@ -180,3 +181,7 @@ def _named(value: object, row: str = "", slot: int = 0) -> Iterator[tuple[str, i
     elif isinstance(value, list):
         for number, item in enumerate(value, 1):
             yield from _named(item, f"{row}.{slot}", number)
+
+
+def _counted_parts(game: Game, field: str) -> Collection[int]:
+    return corrections_for(game).counted_parts.get(field.rstrip("0123456789"), ())

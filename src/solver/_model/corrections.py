@@ -5,12 +5,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from solver._errors import InputError
-from solver._games.corrections import Correction, correction_of
+from solver._games.corrections import Correction
+from solver._games.registry import corrections_for, notation_for
 from solver._model.changes import Change, swapped_pieces
 from solver._model.entering import DRAW_VERBS
 from solver._model.nodes import Node, Unplayed, descendants, unplayed_copy
 from solver._model.position import Position, event_of, unpacked, with_fields
-from solver.text import plural, quote, shorten, tidy
+from solver._text import plural, quote, shorten, tidy
 
 __all__ = ["DRAW_VERBS", "CorrectedLine", "corrected_line", "struck_out_note"]
 
@@ -26,7 +27,8 @@ def corrected_line(path: Sequence[Node], old: str, new: str) -> CorrectedLine:
     (verb, old), (_, new) = _split_verb(tidy(old, "old")), _split_verb(tidy(new, "new"))
     if verb != "roll":
         for depth in reversed(range(len(path))):
-            if correction := correction_of(*unpacked(path[depth].position), old, new):
+            game, state = unpacked(path[depth].position)
+            if correction := corrections_for(game).find(state, old, new):
                 return _correct_card(path[: depth + 1], correction)
     for node in reversed(path):
         if found := _correct_draw(node, verb, old, new):
@@ -95,7 +97,7 @@ def _correct_draw(node: Node, verb: str, old: str, new: str) -> CorrectedLine | 
         game, state, steps = event_of(draw)
         for word in [verb] if verb else DRAW_VERBS:
             with suppress(InputError):
-                if game.read(state, f"{word} {old}") == steps:
+                if notation_for(game).read(state, f"{word} {old}") == steps:
                     line = unplayed_copy(node)
                     texts = (f"{word} {new}" if one is draw else str(one) for one in node.moves)
                     line.text = " ".join(texts)

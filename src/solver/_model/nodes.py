@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from solver._errors import InputError
 from solver._games.chance import Chance
-from solver._games.contract import Event
+from solver._games.game import Event
 from solver._model.changes import Change
 from solver._model.position import Move, Position, advance, move_of, position_of, read_position
 

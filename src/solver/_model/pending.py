@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from solver._games.contract import Line
-from solver._games.explainer import explainer_for
+from solver._games.presentation import Line
+from solver._games.registry import presentation_for
 from solver._model.position import Move, Position, advance, event_of, move_of, unpacked
 
 if TYPE_CHECKING:
-    from solver._games.boards import Board
+    from solver._games.board import Board
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,11 +41,11 @@ class PendingMove:
         """The table as it stands: after the action and the draws, and before the choice."""
         game, state, steps = event_of(self.moves[0])
         after = unpacked(self.after(self.moves[0]))[1]
-        return explainer_for(game).pending_board(state, steps, after)
+        return game.pending_board(state, steps, after)
 
     def diagram(self) -> list[Line]:
         """That board for a terminal, in the form of `Position.diagram`."""
-        return explainer_for(unpacked(self.position)[0]).board_lines(self.board)
+        return presentation_for(unpacked(self.position)[0]).diagram(self.board)
 
     def alternatives(self) -> list[tuple["PendingMove", float]]:
         """The same action with each outcome that its first draw could have had, and its chance."""

@@ -7,24 +7,23 @@ import atexit
 import random
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from solver._core.rules import NO_ACTOR
+from solver._defaults import GAME as DEFAULT_GAME
 from solver._errors import InputError, NotationError, is_whole
 from solver._files import read_text
-from solver._games import DEFAULT_GAME, game_class
+from solver._games.board import Board, Parts, as_json
 from solver._games.chance import Chance, Deal, RandomChance
-from solver._games.contract import Event, Game, Line, Played, Steps
-from solver._games.explainer import explainer_for
-from solver._games.fields import as_read, read_fields
-from solver._games.rulebook import Rulebook
+from solver._games.game import Event, Game, Played, Steps
+from solver._games.notation import normalised
+from solver._games.presentation import Line, Rulebook
+from solver._games.registry import find_definition, notation_for, presentation_for
+from solver._model.fields import read_fields
 from solver._model.sets import Components, file_for, files_to_try
-from solver.text import tidy
-
-if TYPE_CHECKING:
-    from solver._games.boards import Board, Parts
+from solver._text import tidy
 
 
 class Move:
@@ -56,14 +55,14 @@ class Move:
         return event_of(self).secret_of
 
     @property
-    def parts(self) -> "Parts":
+    def parts(self) -> Parts:
         """Its action, and the card, gems, payment or noble that go with it."""
         return self._game.parts(self._state, self._steps)
 
     @property
     def words(self) -> str:
         """The move in plain words."""
-        return self._game.describe(self._state, self._steps)
+        return presentation_for(self._game).describe(_board(self._game, self._state), self.parts)
 
     @property
     def before_draw(self) -> str | None:
@@ -71,16 +70,14 @@ class Move:
 
         For `reserve 7k return w` that is `reserve 7k`. For most moves it is None.
         """
-        return explainer_for(self._game).before_draw(self._state, self._steps)
+        return notation_for(self._game).before_draw(self._state, self._steps)
 
     def to_dict(self) -> dict[str, Any]:
-        from solver._games.boards import as_json
-
         return {"move": str(self), "words": self.words, "parts": as_json(self.parts)}
 
     def __str__(self) -> str:
         if self._text is None:
-            self._text = self._game.spell(self._state, self._steps)
+            self._text = notation_for(self._game).spell(self._state, self._steps)
         return self._text
 
     def __repr__(self) -> str:
@@ -151,37 +148,38 @@ class Position:
     @property
     def notes(self) -> tuple[str, ...]:
         """What a reader of this position should be warned of."""
-        return tuple(self._game.notes(self._state))
+        return tuple(presentation_for(self._game).notes(self.board))
 
     @property
     def plain_notes(self) -> tuple[str, ...]:
         """The notes on the table itself, for a reader who knows no notation."""
-        return tuple(self._game.plain_notes(self._state))
+        return tuple(presentation_for(self._game).notes(self.board, plain=True))
 
     @property
     def rulebook(self) -> Rulebook:
         """The rules of this game in words, with its seat count, options and components."""
-        return self._game.rulebook(self._state)
+        return presentation_for(self._game).rulebook(self.board)
 
     @property
-    def board(self) -> "Board":
+    def board(self) -> Board:
         """All that is on the table, as immutable data."""
-        return self._game.board(self._state)
+        return _board(self._game, self._state)
 
     def to_dict(self) -> dict[str, Any]:
         """The board as JSON, with the notation."""
-        from solver._games.boards import as_json
-
         return {"game": self.game, "position": str(self), **as_json(self.board)}
 
-    def diagram(self) -> list[Line]:
-        """The board for a terminal: lines of (text, tint) pairs, at most 80 columns wide."""
-        return self._game.lines(self._state)
+    def diagram(self, move: Move | None = None) -> list[Line]:
+        """The board for a terminal: lines of (text, tint) pairs, at most 80 columns wide.
+
+        Whatever `move` touches has the tint "marked".
+        """
+        return presentation_for(self._game).diagram(self.board, move and move.parts)
 
     def _repr_svg_(self) -> str:
-        from solver._games.drawing import draw
+        from solver._games.svg import diagram_svg
 
-        return draw(self.game, self.board)
+        return diagram_svg(self.diagram())
 
     def moves(self) -> list[Move]:
         """Every legal move, or every chance outcome."""
@@ -205,10 +203,10 @@ class Position:
         game, state = self._game, self._state
         if isinstance(move, Move) and self._lists(move):
             return move_of(game, state, move._steps)
-        pieces = game.split(_line(move))
+        pieces = notation_for(game).split(_line(move))
         if len(pieces) != 1:
             raise NotationError("move", "give one move, without its draws")
-        return move_of(game, state, game.read(state, pieces[0]))
+        return move_of(game, state, notation_for(game).read(state, pieces[0]))
 
     def play(self, move: Move | str, rng: random.Random | None = None) -> "Position":
         """The position after a move. With `rng`, all chance that follows is settled too."""
@@ -235,7 +233,7 @@ class Position:
 
     def __str__(self) -> str:
         if self._text is None:
-            self._text = self._game.format(self._state)
+            self._text = notation_for(self._game).format(self._state)
         return self._text
 
     def __repr__(self) -> str:
@@ -276,7 +274,7 @@ def new(
 
 def deal(game: str, players: int, rules: str, components: Components, chance: Chance) -> Position:
     """An opening that the given chance deals."""
-    kind = game_class(game)
+    kind = find_definition(game).game
     counts = kind.seat_counts
     if not is_whole(players) or players not in counts:
         raise InputError(
@@ -284,7 +282,7 @@ def deal(game: str, players: int, rules: str, components: Components, chance: Ch
         )
     options = ",".join(tidy(rules, "rules").replace(" = ", "=").replace(",", " ").split())
     variant, state = kind.new(int(players), options, file_for(kind.name, components), chance)
-    return position_of(variant, variant.settle(Played(state, ()), chance).state)
+    return position_of(variant, variant.resolve_chance(Played(state, ()), chance).state)
 
 
 def read_position(text: str, components: Components = None) -> Position:
@@ -292,8 +290,8 @@ def read_position(text: str, components: Components = None) -> Position:
     *others, last = files_to_try(name, "set" in fields, components)
     for path in others:
         with suppress(InputError):
-            return position_of(*game_class(name).parse(fields, path))
-    return position_of(*game_class(name).parse(fields, last))
+            return position_of(*find_definition(name).notation.parse(fields, path))
+    return position_of(*find_definition(name).notation.parse(fields, last))
 
 
 def check_position(field: str, value: object) -> None:
@@ -310,13 +308,13 @@ def chance_of(rng: random.Random | Chance | None) -> Chance | None:
 
 
 def fields_of(position: Position) -> dict[str, str]:
-    return as_read(position._game.fields(position._state))
+    return normalised(notation_for(position._game).fields(position._state))
 
 
 def with_fields(position: Position, changes: Mapping[str, object]) -> Position:
     """The position with some fields changed, and checked again. An empty value removes a field."""
-    fields = as_read(fields_of(position) | {key.lower(): changes[key] for key in changes})
-    return position_of(*position._game.parse(fields, position.components))
+    fields = normalised(fields_of(position) | {key.lower(): changes[key] for key in changes})
+    return position_of(*notation_for(position._game).parse(fields, position.components))
 
 
 def advance(position: Position, move: Move | str, chance: Chance | None) -> tuple[Position, Played]:
@@ -325,7 +323,7 @@ def advance(position: Position, move: Move | str, chance: Chance | None) -> tupl
     if isinstance(move, Move) and position._lists(move):
         played = game.apply(state, move._steps, chance)
     else:
-        played = game.play(state, _line(move), chance)
+        played = notation_for(game).play(state, _line(move), chance)
     return position_of(game, played.state), played
 
 
@@ -359,6 +357,16 @@ def event_of(move: Move) -> Event:
     return Event(move._game, move._state, move._steps)
 
 
+@lru_cache(maxsize=64)  # every move of a position is described from the same board
+def _board(game: Game, state: bytes) -> Board:
+    return game.board(state)
+
+
+def spelled(event: Event) -> str:
+    """The notation of a move or a draw."""
+    return notation_for(event.game).spell(event.state, event.steps)
+
+
 def _line(move: Move | str) -> str:
     line = tidy(str(move) if isinstance(move, Move) else move)
     if not line:
@@ -388,7 +396,7 @@ def _restore_custom(text: str, components: str) -> Position:
 
 def _restore_move(position: Position, text: str) -> Move:
     game, state = unpacked(position)
-    return move_of(game, state, game.read(state, tidy(text)))
+    return move_of(game, state, notation_for(game).read(state, tidy(text)))
 
 
 def _restore_draw(position: Position, steps: Steps) -> Move:

@@ -31,7 +31,7 @@ from solver._model.position import (
 )
 from solver._model.record_text import record_text
 from solver._model.seats import resigned_seat, seats_of
-from solver.text import plural, tidy
+from solver._text import plural, tidy
 
 
 class Record:

@@ -7,7 +7,7 @@ from itertools import repeat
 from typing import NamedTuple, Self, TypeAlias
 
 from solver._errors import InputError
-from solver._games.prompter import prompter_for
+from solver._games.registry import prompter_for
 from solver._games.vocabulary import Vocabulary
 from solver._model.nodes import Node, Unplayed
 from solver._model.position import unpacked
@@ -21,7 +21,7 @@ from solver._model.tags import (
     holds_position,
     resembles_move,
 )
-from solver.text import quote, tidy
+from solver._text import quote, tidy
 
 FORMAT = 2  # 1 has no variations, and is written wherever it will do
 DEEPEST_INDENT = 8

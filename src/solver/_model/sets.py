@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from solver._errors import InputError
 from solver._files import read_text
-from solver._games import GAMES
-from solver.text import listing
+from solver._games.registry import game_names
+from solver._text import listing
 
 File: TypeAlias = str | os.PathLike[str]
 # A single file must be for the game in hand. From a list, a file for that game is chosen, and the
@@ -45,6 +45,6 @@ def _game_of(path: Path) -> str:
     from solver._games.components import parse_toml
 
     name = parse_toml(read_text(path), path).get("game")
-    if name not in GAMES:
-        raise InputError("game", f"name {listing(GAMES, 'or')}", source=path)
+    if name not in game_names():
+        raise InputError("game", f"name {listing(game_names(), 'or')}", source=path)
     return str(name)

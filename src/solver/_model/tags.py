@@ -2,7 +2,7 @@
 
 import re
 
-from solver._games import GAMES
+from solver._games.registry import game_names
 from solver._games.vocabulary import Likeness, Vocabulary
 
 # No key holds a slash, so neither prefix can be part of one.
@@ -38,9 +38,7 @@ _PERSON_KEY = re.compile(
 _COUNT_KEY = re.compile(r"(?:round|turn|move)s?")
 # `Ruby`, `Ruby Smith`, `B (greedy)`, `level 4`, `human` or `p2`.
 _PERSON = re.compile(r"[A-Z][a-z]*(?: [^\d]*| \(.*)?|(?i:level ?\d+|human|p\d)")
-_POSITION_KEY = re.compile(
-    rf"(?:\w+ )?(?:position|start|setup|board|opening|fen|puzzle)(?: \d+)?|{'|'.join(GAMES)}"
-)
+_POSITION_KEY = re.compile(r"(?:\w+ )?(?:position|start|setup|board|opening|fen|puzzle)(?: \d+)?")
 
 
 def is_common_key(key: str) -> bool:
@@ -49,8 +47,9 @@ def is_common_key(key: str) -> bool:
 
 def holds_position(key: str, value: str) -> bool:
     """As in `start: splendor L3=...`, of which later lines may hold the rest."""
-    names_game = key == "position" and value.lower().startswith(GAMES)
-    return names_game or (value.count("=") > 2 and bool(_POSITION_KEY.fullmatch(key)))
+    names_game = key == "position" and value.lower().startswith(game_names())
+    labelled = key in game_names() or bool(_POSITION_KEY.fullmatch(key))
+    return names_game or (labelled and value.count("=") > 2)
 
 
 def resembles_move(words: Vocabulary, key: str, value: str) -> bool:

@@ -11,7 +11,7 @@ from pathlib import Path
 from threading import Event
 from typing import Self
 
-from solver import defaults
+from solver import _defaults, defaults
 from solver._core.rules import CHANCE_ACTOR, ROUNDS
 from solver._engine.engine import Engine
 from solver._engine.levels import FULL_STRENGTH
@@ -21,7 +21,7 @@ from solver._files import protection
 from solver._formats.imports import imported
 from solver._formats.loading import read_decoded, read_game_file
 from solver._games.chance import Deal
-from solver._games.prompter import prompter_for
+from solver._games.registry import notation_for, prompter_for
 from solver._model.nodes import Node, Unplayed
 from solver._model.pending import PendingMove, completions_of, pending_move
 from solver._model.position import (
@@ -33,13 +33,14 @@ from solver._model.position import (
     leaders,
     move_of,
     new,
+    spelled,
     unpacked,
 )
 from solver._model.record import Record
 from solver._model.seats import PERSON, seat_tags
 from solver._model.sets import Components, File
 from solver._session.file import GameFile, check_free
-from solver.text import quote, tidy, unfenced
+from solver._text import quote, tidy, unfenced
 
 SEED, NO_SEED = "deal seed", "none"  # a tag, and its value at a real table
 ROUND_LIMIT = "round limit"  # as a result
@@ -85,7 +86,7 @@ class Session:
     @classmethod
     def new(
         cls,
-        game: str = defaults.GAME,
+        game: str = _defaults.GAME,
         players: int | None = None,
         seed: int | None = None,
         *,
@@ -233,7 +234,7 @@ class Session:
 
     def _begun(self, text: str) -> PendingMove:
         position, seat, line = self.position, self.turn, tidy(text)
-        action, *given = unpacked(position)[0].split(line) if line else [line]
+        action, *given = notation_for(unpacked(position)[0]).split(line) if line else [line]
         moves = completions_of(position.view(seat), action) if seat and action else []
         if not moves:
             cause = f"{quote(action)} begins no legal move that has a choice after its draw"
@@ -241,7 +242,7 @@ class Session:
         if self.dealt and given:
             raise InputError("move", "give only your decision, since the game does the drawing")
         played = advance(position, " ".join([str(moves[0]), *given]), deepcopy(self._deal))[1]
-        pending = pending_move(position, moves[0], [event.text for event in played.events[1:]])
+        pending = pending_move(position, moves[0], [spelled(event) for event in played.events[1:]])
         if pending is None:
             raise InputError("move", f"say what {quote(action)} drew, or play the whole move")
         return pending
@@ -254,7 +255,7 @@ class Session:
         if isinstance(move, Move):
             return [view.parse_move(move)]
         game = unpacked(view)[0]
-        pieces = game.split(line) if (line := tidy(move)) else [line]
+        pieces = notation_for(game).split(line) if (line := tidy(move)) else [line]
         if any(map(prompter_for(game).is_draw, pieces)):
             raise InputError("move", "give only your decision, since the game does the drawing")
         for piece in pieces:

@@ -13,7 +13,7 @@ from solver._formats.loading import load
 from solver._model.sets import Components, File
 from solver._session.file import delete, numbered_paths
 from solver._session.session import Session
-from solver.text import quote
+from solver._text import quote
 
 
 class SavedGame(NamedTuple):

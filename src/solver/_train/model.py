@@ -14,9 +14,9 @@ from torch.nn import functional
 
 from solver._core.rules import Rules
 from solver._core.search.selfplay import transpose
-from solver._engine.networks.weights import Weights
+from solver._engine.networks import Weights
 from solver._errors import InputError
-from solver._games.contract import Game
+from solver._games.game import Game
 from solver._train.samples import Batch, ReplayBuffer, Symmetry
 
 # These must match kernels.h and network.pyx.

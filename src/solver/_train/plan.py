@@ -12,11 +12,11 @@ import numpy as np
 
 from solver._core.eval.evaluator import Evaluator
 from solver._core.search.selfplay import FULL_SHARE, SelfPlay
-from solver._engine.networks.weights import Weights
+from solver._engine.networks import Weights
 from solver._errors import InputError, check_whole
-from solver._games import GAMES, game_class
 from solver._games.chance import Deal
-from solver._games.contract import Game
+from solver._games.game import Game
+from solver._games.registry import find_definition, game_names, training_for
 from solver._model.position import deal, unpacked
 from solver._train.samples import Samples
 
@@ -40,8 +40,8 @@ class Plan:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if self.game not in list(GAMES):
-            raise InputError("game", f"choose from {', '.join(GAMES)}, not {self.game!r}")
+        if self.game not in list(game_names()):
+            raise InputError("game", f"choose from {', '.join(game_names())}, not {self.game!r}")
         if not self.players or not all(type(seats) is int for seats in self.players):
             raise InputError("players", f"give seat counts such as 3,4, not {self.players!r}")
         if not isinstance(self.components, str | None):
@@ -67,7 +67,7 @@ class Plan:
         for seats in self.players:
             # Reports bad seat counts or components, which the loop would hide.
             deal(self.game, seats, "", self.components, Deal(0))
-            for options in game_class(self.game).training_rules:
+            for options in find_definition(self.game).training.self_play_options:
                 with suppress(InputError):  # some options suit only some seat counts
                     opening = deal(self.game, seats, options, self.components, Deal(0))
                     found.append(unpacked(opening)[0])
@@ -96,11 +96,12 @@ def _with_random_sets(
     game: str, tables: tuple[tuple[int, str], ...], sets: int, seed: int
 ) -> list[Game]:
     """Cycles through the seat counts and options, with a new random set for each variant."""
-    rng = Random(f"{seed} sets")
-    return [
-        game_class(game).with_random_set(seats, options, rng).general()
-        for seats, options in islice(cycle(rng.sample(tables, len(tables))), sets)
-    ]
+    rng, variants = Random(f"{seed} sets"), []
+    for seats, options in islice(cycle(rng.sample(tables, len(tables))), sets):
+        built_in = unpacked(deal(game, seats, options, None, Deal(0)))[0]
+        invented = training_for(built_in).with_random_set(rng)
+        variants.append(training_for(invented).for_any_set())
+    return variants
 
 
 def play_games(plan: Plan, network: bytes | None, numbers: range) -> Samples:
@@ -110,7 +111,7 @@ def play_games(plan: Plan, network: bytes | None, numbers: range) -> Samples:
     games = []
     for kind in sorted({number % len(variants) for number in numbers}):
         variant = weights.view(variants[kind]) if weights else variants[kind]
-        rules = variant.self_play_rules()
+        rules = training_for(variant).self_play_rules()
         evaluator = Evaluator(rules) if weights is None else weights.evaluator(variant, rules)
         player = SelfPlay(evaluator, plan.nodes, plan.quick)
         for number in numbers:

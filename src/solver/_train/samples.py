@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 
 from solver._core.rules import Rules
 from solver._core.search.selfplay import encode
-from solver._engine.networks.weights import DAMAGE
+from solver._engine.networks import DAMAGE
 from solver._errors import InputError
 from solver._files import write_atomically
-from solver._games.contract import Game, Rotation
+from solver._games.game import Game
+from solver._games.registry import training_for
+from solver._games.training import ColourRotation
 
 
 class Samples(NamedTuple):
@@ -153,7 +155,7 @@ class Symmetry:
     """Data augmentation: rotates each sample's colours by a random amount."""
 
     def __init__(self, game: Game) -> None:
-        rotation = game.rotation()
+        rotation = training_for(game).colour_rotation()
         turn = _renumbering(game.rules.feature_blocks, rotation)
         step_turn = _renumbering(game.rules.step_blocks, rotation)
         features, steps = [np.sort(turn)], [np.sort(step_turn)]
@@ -173,7 +175,7 @@ class Symmetry:
 
 
 def _renumbering(
-    blocks: Sequence[tuple[str, tuple[int, ...]]], rotation: Rotation
+    blocks: Sequence[tuple[str, tuple[int, ...]]], rotation: ColourRotation
 ) -> NDArray[np.int32]:
     """The feature that each feature becomes after one rotation."""
     parts, start = [], 0

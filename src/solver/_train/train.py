@@ -11,10 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from solver import defaults
+from solver import _defaults
 from solver._arena.executors import executor
-from solver._engine.networks.store import load_weights, shipped_weights
-from solver._engine.networks.weights import Weights
+from solver._engine.networks import Weights, load_weights, shipped_weights
 from solver._errors import InputError
 from solver._files import write_atomically
 from solver._train.plan import Plan
@@ -28,7 +27,7 @@ NEW_BIAS = 300  # the new columns' bias, well inside the range that passes a gra
 
 
 def train(
-    game: str = defaults.GAME,
+    game: str = _defaults.GAME,
     out: str | os.PathLike[str] | None = None,
     *,
     players: Sequence[int] | None = None,
@@ -106,6 +105,8 @@ def _open_run(folder: Folder, given: dict[str, Any], start: str | os.PathLike[st
         if start != "shipped" and not Path(start).is_file():
             raise InputError("from", f"{start} is neither a file nor `shipped`")
         weights = shipped_weights(game) if start == "shipped" else load_weights(Path(start))
+        if weights is None:
+            raise InputError("from", f"{game.title} ships no network")
         weights.evaluator(game)
         least = weights.layers["rows"].shape[1]
         width: int = given.get("width") or least

@@ -12,11 +12,11 @@ from solver._arena.config import MatchConfig
 from solver._arena.executors import result_of
 from solver._arena.match import run_match
 from solver._arena.players import Player
-from solver._engine.networks.store import load_weights
-from solver._engine.networks.weights import About, Weights
+from solver._engine.networks import About, Weights, load_weights
 from solver._engine.settings import Settings
 from solver._errors import InputError
 from solver._files import remove, write_atomically
+from solver._games.registry import training_for
 from solver._model.position import new
 from solver._train.model import Fitter
 from solver._train.plan import play_games
@@ -43,7 +43,7 @@ class Trainer:
         if folder.best.exists():  # or the fault would show only at the next trial
             load_weights(folder.best).evaluator(self.game)
         self.origin = f"{run.plan.game} for {','.join(map(str, run.plan.players))}"
-        rules = [variant.self_play_rules() for variant in variants]
+        rules = [training_for(variant).self_play_rules() for variant in variants]
         self.buffer = ReplayBuffer(rules)
         for number in folder.saved_rounds():
             if number < run.rounds:

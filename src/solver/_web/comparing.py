@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Meta
 
 import solver
-from solver import Engine, Grade, InputError, Move, Position, defaults, text
+from solver import Engine, Grade, InputError, Move, Position, _defaults, _text
 from solver._web.advice import explained
 from solver._web.requests import AnalyseRequest, RetryRequest
 from solver._web.searches import Hooks
@@ -38,7 +38,11 @@ class Comparing:
         else:
             rival = legal(position, "best", request.best or "")
         found = solver.compare(
-            position, [move, rival], request.time, threads=defaults.all_cores(), cancel=hooks.cancel
+            position,
+            [move, rival],
+            request.time,
+            threads=_defaults.all_cores(),
+            cancel=hooks.cancel,
         )
         rows = [
             ranked.to_dict()
@@ -57,7 +61,7 @@ class Comparing:
             moves,
             nodes=len(moves),  # the page has the search already
             rollouts=request.games,
-            threads=defaults.all_cores(),
+            threads=_defaults.all_cores(),
             # The search's steps come first, and are none of the games.
             progress=lambda done, steps: hooks.progress(
                 (max(done - steps + request.games, 0), request.games)
@@ -75,7 +79,7 @@ class Comparing:
             tried,
             request.time,
             best=best,
-            threads=defaults.all_cores(),
+            threads=_defaults.all_cores(),
             cancel=hooks.cancel,
         )
         return {key: getattr(grade, key) for key in ("loss", "margin", "sound", "uncertain")}
@@ -92,7 +96,7 @@ class Comparing:
 def legal(position: Position, field: str, given: str) -> Move:
     move = next((move for move in position.moves() if str(move) == given), None)
     if move is None or position.turn is None:
-        raise InputError(field, f"{text.quote(given)} is not a legal move here")
+        raise InputError(field, f"{_text.quote(given)} is not a legal move here")
     return move
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from solver import InputError, defaults
+from solver import InputError, _defaults, defaults
 
 MAX_SECONDS = 60
 MAX_TITLE = 100
@@ -24,7 +24,7 @@ class GameRequest(Request):
 
 
 class DealRequest(Request):
-    game: str = defaults.GAME
+    game: str = _defaults.GAME
     players: int = 2
     rules: str = ""
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 import solver
-from solver import InputError, Puzzle, PuzzleSchedule, defaults
+from solver import InputError, Puzzle, PuzzleSchedule, _defaults, defaults
 from solver._web.comparing import legal, pictures
 from solver._web.messages import sentence
 from solver._web.requests import Request, SearchRequest
@@ -139,7 +139,7 @@ def _run(hooks: Hooks, **more: object) -> dict[str, Any]:
     def tell(*done: float) -> None:
         hooks.progress(done)
 
-    return {"threads": defaults.all_cores(), "progress": tell, "cancel": hooks.cancel, **more}
+    return {"threads": _defaults.all_cores(), "progress": tell, "cancel": hooks.cancel, **more}
 
 
 def _skipped(errors: Sequence[InputError], names: dict[str, str]) -> list[Json]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import get_type_hints
 
 import solver
+from solver import _defaults
 from solver._web import analysis
 from solver._web.comparing import Comparing
 from solver._web.games import Games
@@ -24,7 +25,7 @@ class Routes:
         """`rng` gives each new game its deal."""
         games = Games(components)
         self.saved, self.searches = SavedGames(folder, components), Searches()
-        engine = solver.Engine(threads=solver.defaults.all_cores())
+        engine = solver.Engine(threads=_defaults.all_cores())
         desk, play = analysis.Desk(self.saved, engine), Play(self.saved, engine, rng)
         self.play = play
         studies, listing = Studies(self.saved), Listing(self.saved)

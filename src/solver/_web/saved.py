@@ -10,8 +10,8 @@ from threading import Lock
 
 import solver
 from solver import GameStore, InputError, Record, Session
+from solver._text import command_line
 from solver._web.seats import person_of
-from solver.text import command_line
 
 
 class SavedGames:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from solver import Record, Session
-from solver.text import listing, shorten
+from solver._text import listing, shorten
 
 PERSON = "human"
 

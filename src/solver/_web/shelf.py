@@ -7,7 +7,7 @@ from threading import Lock
 from typing import NamedTuple
 
 import solver
-from solver import InputError, Record, SavedGame, text
+from solver import InputError, Record, SavedGame, _text
 from solver._web.requests import MAX_TITLE, DecodeRequest, Request
 from solver._web.saved import SavedGames
 from solver._web.seats import PERSON, seat_names, with_names
@@ -62,7 +62,7 @@ class Shelf:
         if not played:
             return {"name": None, "position": str(records[-1].position), "notes": notes}
         if len(records) > 1:
-            notes.append(f"It holds {text.plural(len(played), 'game')} with moves.")
+            notes.append(f"It holds {_text.plural(len(played), 'game')} with moves.")
         with self._keeping:
             kept = [self._keep(record, request.file) for record in played]
         return {"name": kept[0][0], "known": all(known for _, known in kept), "notes": notes}
@@ -126,7 +126,7 @@ def _players(record: Record) -> tuple[Player, ...]:
             return None if unclear else Player(tag, f"Level {sitter}", 2)
         if unclear:
             return Player(seat, f"Seat {seat}", 1)
-        return Player(tag, "You" if sitter == PERSON else text.shorten(tag), 0)
+        return Player(tag, "You" if sitter == PERSON else _text.shorten(tag), 0)
 
     return tuple(filter(None, starmap(player, enumerate(record.seats, 1))))
 

@@ -15,7 +15,7 @@ from solver import (
     score_sheet,
     splendor,
 )
-from solver.text import plural
+from solver._text import plural
 
 Json: TypeAlias = dict[str, Any]
 

@@ -6,12 +6,12 @@ from typing import Any, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from solver import defaults
+from solver import _defaults, defaults
 from solver._engine.engine import Engine
 from solver._engine.settings import Settings
 from solver._env.encoding import action_number
 from solver._errors import IllegalMoveError, InputError, check_whole
-from solver._games import GAMES
+from solver._games.registry import game_names
 from solver._model.position import Position
 from solver._model.sets import Components
 from solver.env import VERSION, VectorEnv
@@ -38,7 +38,7 @@ class GymnasiumEnv(gymnasium.Env[Observation, SupportsIndex]):
 
     def __init__(
         self,
-        game: str = defaults.GAME,
+        game: str = _defaults.GAME,
         players: int = 2,
         *,
         level: int = defaults.LEVEL,
@@ -129,7 +129,7 @@ class GymnasiumEnv(gymnasium.Env[Observation, SupportsIndex]):
         return {"action_mask": self.action_masks().astype(np.int8), "seat": self.seat}
 
 
-for _game in GAMES:
+for _game in game_names():
     gymnasium.register(
         f"solver/{_game.title()}-v{VERSION}", f"{__name__}:GymnasiumEnv", kwargs={"game": _game}
     )

@@ -5,7 +5,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from solver import defaults
+from solver import _defaults
 from solver._env.encoding import action_number
 from solver._errors import InputError
 from solver._model.position import Position
@@ -27,7 +27,7 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(
         self,
-        game: str = defaults.GAME,
+        game: str = _defaults.GAME,
         players: int = 2,
         *,
         rules: str = "",

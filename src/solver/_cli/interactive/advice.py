@@ -11,7 +11,7 @@ import solver
 from solver import Analysis, Outlook, Position, RankedMove
 from solver._cli import render
 from solver._cli.interactive.terminal import Terminal
-from solver.text import percent
+from solver._text import percent
 
 GAINS = 4  # named in the plan, for all seats together
 

@@ -9,7 +9,7 @@ import click
 from click.core import ParameterSource
 
 import solver
-from solver import InputError, defaults
+from solver import InputError, _defaults
 from solver._cli import options
 
 P = ParamSpec("P")
@@ -50,7 +50,7 @@ def limits(
     if ponder:
         refuse_with("--ponder", "nodes")  # a search by nodes never goes on from another
     if threads is None:
-        threads = defaults.all_cores() if nodes is None else 1
+        threads = _defaults.all_cores() if nodes is None else 1
     # A search that is cancelled at once refuses a bad limit now, and not in the middle of a game.
     cancel = Event()
     cancel.set()

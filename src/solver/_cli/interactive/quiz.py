@@ -9,8 +9,8 @@ from solver import Grade, InputError, Move, Puzzle, PuzzleSchedule, Session, def
 from solver._cli import render, review_text
 from solver._cli.interactive.flags import Limits
 from solver._cli.interactive.terminal import Terminal
+from solver._text import plural, shorten, tidy
 from solver.dialogue import Dialogue, Withdrawn
-from solver.text import plural, shorten, tidy
 
 TRIES = 3  # of one puzzle in one run
 COMMANDS = "`skip` shows the answer, `moves` lists the moves, and `quit` leaves."

@@ -19,8 +19,8 @@ from solver._cli.interactive.flags import Limits
 from solver._cli.interactive.terminal import Terminal
 from solver._cli.main import BAD_INPUT
 from solver._cli.review import show_review
+from solver._text import command_line, listing, shorten, suggestion, tidy
 from solver.dialogue import Dialogue, Withdrawn
-from solver.text import command_line, listing, shorten, suggestion, tidy
 
 DESCRIBED_MOVES = 16  # more than this many are listed without their words
 

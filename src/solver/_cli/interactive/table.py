@@ -9,7 +9,7 @@ from solver._cli.interactive import advice
 from solver._cli.interactive.flags import Limits
 from solver._cli.interactive.shell import Shell
 from solver._cli.interactive.terminal import Terminal
-from solver.text import shorten
+from solver._text import shorten
 
 
 class Follow(Shell):

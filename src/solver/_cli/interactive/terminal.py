@@ -19,8 +19,8 @@ from rich.text import Text
 
 from solver import InputError
 from solver._cli.streams import unescaped
+from solver._text import MAX_TEXT, escape_controls, quote, tidy
 from solver.dialogue import Withdrawn
-from solver.text import MAX_TEXT, escape_controls, quote, tidy
 
 T = TypeVar("T")
 

@@ -25,7 +25,7 @@ from solver._formats.imports.bga_replay import read_replay
 from solver._formats.imports.bga_table import FIELD, read_live_page
 from solver._formats.imports.conversion import json_at
 from solver._model.record import Record
-from solver.text import listing, quote
+from solver._text import listing, quote
 
 PAGE_SUFFIXES = ".html", ".htm", ".mhtml", ".mht"
 

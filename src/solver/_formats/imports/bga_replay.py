@@ -32,7 +32,7 @@ from solver._formats.imports.bga_table import (
 from solver._formats.imports.conversion import board_of, convert, data_error, gems_text, level_of
 from solver._model.position import Position
 from solver._model.record import Record
-from solver.text import listing, plural
+from solver._text import listing, plural
 
 _EXPANSION_STATES = (55, 61, 62, 64, 67, 68)
 _ACTIONS = ("coins", "buyCard", "reserveCard", "claimNoble", "updateScore")

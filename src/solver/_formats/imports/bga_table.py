@@ -22,7 +22,7 @@ from solver._formats.imports.conversion import (
 from solver._games.splendor.cards import BY_NAME, CARDS
 from solver._model.position import Position
 from solver._model.record import Record
-from solver.text import listing
+from solver._text import listing
 
 FIELD = "page"
 COLOURS = "CSEROG"  # the site's letters for white, blue, green, red, black and gold

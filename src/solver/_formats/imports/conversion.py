@@ -14,8 +14,8 @@ import msgspec
 from solver._errors import InputError
 from solver._games.splendor.cards import BY_NAME, CARDS, DECKS, NOBLE_POINTS
 from solver._model.position import Position, read_position
+from solver._text import uncoloured
 from solver.splendor import Board
-from solver.text import uncoloured
 
 GEM_LETTERS = "wugrky"
 SLOTS_PER_ROW = 4

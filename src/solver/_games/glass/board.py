@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
 from solver._core.games.glass.rules import SOLO_TURNS, WAITING
-from solver._games.counts import Counts
+from solver._games.board import Counts
 from solver._games.glass.sorts import Sorts
 from solver._games.glass.table import WORKERS, Seat, Table
 from solver._games.glass.variant import Variant

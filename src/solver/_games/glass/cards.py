@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from solver._errors import NotationError
 from solver._games.glass.sorts import Counts, Sorts
-from solver.text import quote, whole_number
+from solver._text import quote, whole_number
 
 
 class Contract(NamedTuple):

@@ -21,7 +21,7 @@ from solver._games.components import (
 from solver._games.glass.cards import Contract, Contracts, Noble, Nobles, face_order
 from solver._games.glass.sorts import Counts, Sort, Sorts
 from solver._games.glass.table import VERB_WORDS
-from solver.text import quote
+from solver._text import quote
 
 _Colour: TypeAlias = Literal["white", "blue", "green", "red", "black", "yellow", "purple", "cyan"]
 _Copies: TypeAlias = Annotated[int, Meta(ge=1, le=core.MOST_CARDS)]

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from solver._core.games.glass.rules import EMPTY, NOBLE_SLOT, WAITING
 from solver._errors import InputError, NotationError
-from solver._games.contract import Event
-from solver._games.fields import as_read
+from solver._games.game import Event
 from solver._games.glass.cards import Contracts, Nobles
 from solver._games.glass.game import Glass
 from solver._games.glass.table import Table, Verb, split_step
 from solver._games.glass.words import drawn_deck
-from solver.text import quote
+from solver._games.notation import normalised
+from solver._text import quote
 
 COUNTS = {"p": (0, 1)}  # materials and experience
 
@@ -35,7 +35,7 @@ class Card(NamedTuple):
         return _row(self.deck, game.variant.table(state))[self.slot] == self.wrong
 
     def fields(self, game: Glass, state: bytes) -> dict[str, str]:
-        fields, key = as_read(game.fields(state)), f"{self.deck.noun}s"
+        fields, key = normalised(game.fields(state)), f"{self.deck.noun}s"
         names = fields[key].split(",")
         names[self.slot] = self.name.lower()
         fields[key] = ",".join(names)
@@ -58,7 +58,7 @@ class Card(NamedTuple):
             case Verb.DRAW if first and drawn_deck(game.variant, table).noun == self.deck.noun:
                 if _row(self.deck, table).index(WAITING) == self.slot:
                     return f"draw {self.name}"
-        return event.text
+        return game.spell(event.state, event.steps)
 
 
 def find(game: Glass, state: bytes, old: str, new: str) -> Card | None:

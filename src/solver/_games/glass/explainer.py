@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from solver._core.games.glass.rules import NOBLE_SLOT, SOLO_TURNS
-from solver._games.contract import Steps
 from solver._games.explainer import Decision, Explainer, Prize
+from solver._games.game import Steps
 from solver._games.glass.board import contract_of, noble_of
 from solver._games.glass.game import Glass
 from solver._games.glass.sorts import lacking
 from solver._games.glass.table import Progress, Table, Verb, shown
-from solver.text import plural
+from solver._text import plural
 
 FAME_WORTH = 3  # in pieces of experience
 FIRST_NOBLE = 1 << 12  # among prizes, the nobles follow the contracts
@@ -19,7 +19,7 @@ _EMPTYING = {verb.value for verb in (Verb.COMPLETE, Verb.BEFRIEND, Verb.BRIBE)}
 class GlassExplainer(Explainer):
     """A prize has the number of its face, so that two alike on show are one prize."""
 
-    personal = range(Verb.ROLL.step(), Verb.DRAW.step())
+    own_outcomes = range(Verb.ROLL.step(), Verb.DRAW.step())
     score_unit = "Fame point"
 
     def __init__(self, game: Glass) -> None:
@@ -55,26 +55,26 @@ class GlassExplainer(Explainer):
             return sum(self.variant.unmet(table, table.seats[seat], slot - NOBLE_SLOT))
         return sum(self.variant.short(table, table.seats[seat], slot))
 
-    def turn_of(self, first: Decision, decision: Decision) -> int:
+    def turn_number(self, first: Decision, decision: Decision) -> int:
         if self.game.rules.seats > 1:
-            return super().turn_of(first, decision)
+            return super().turn_number(first, decision)
         return 1 + self.variant.table(decision[3]).round - self.variant.table(first[3]).round
 
     def is_opening(self, state: bytes) -> bool:
         return not any(s.fame or any(s.experience) for s in self.variant.table(state).seats)
 
-    def passed(self, state: bytes) -> bytes | None:
+    def after_null_move(self, state: bytes) -> bytes | None:
         table, seats = self.variant.table(state), self.game.rules.seats
         later = table._replace(turn=(table.turn + 1) % seats, progress=Progress())
         return self.variant.rules.pack(later) if seats > 1 else None
 
-    def clock(self, state: bytes, best: Steps) -> str:
+    def last_round_sentence(self, state: bytes, best: Steps) -> str:
         if self.game.rules.seats > 1:
             return f"{self.variant.target} Fame wins at once."
         left = SOLO_TURNS - 1 - self.variant.table(state).round
         return f"{plural(left, 'turn')} to go after this." if left else "This is the last round."
 
-    def contrasts(self, state: bytes, better: Steps, played: Steps) -> list[str]:
+    def holding_differences(self, state: bytes, better: Steps, played: Steps) -> list[str]:
         rules, seat = self.game.rules, self.variant.table(state).turn
         ours, theirs = (self.variant.table(rules.after(state, m)) for m in (better, played))
         mine, other, facts = ours.seats[seat], theirs.seats[seat], []

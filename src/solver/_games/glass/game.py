@@ -9,7 +9,7 @@ from solver._core.games.glass.rules import EMPTY, WAITING
 from solver._core.rules import NO_ACTOR, Rules
 from solver._errors import IllegalMoveError
 from solver._games.chance import Chance
-from solver._games.contract import Game, Line, Played, Steps
+from solver._games.game import Game, Played, Steps
 from solver._games.glass.board import Board, board_of
 from solver._games.glass.cards import Contracts
 from solver._games.glass.components import COMPONENT_FORMAT
@@ -24,7 +24,7 @@ from solver._games.glass.table import RUN_OUT, Table, Verb, roll_step
 from solver._games.glass.terminal import draw_board
 from solver._games.glass.variant import Variant, variant_of
 from solver._games.glass.words import describe_step, drawn_deck, spell_step
-from solver._games.rulebook import Rulebook
+from solver._games.presentation import Line, Rulebook
 
 _SUMMARY = """\
 Complete contracts for experience, and befriend nobles with it for Fame. The
@@ -65,7 +65,7 @@ class Glass(Game):
         cls, players: int, options: str, components: Path | None, chance: Chance
     ) -> tuple[Self, bytes]:
         game = cls(variant_of(COMPONENT_FORMAT.open(components), players, options))
-        return game, game.settle(Played(game.variant.rules.undealt(), ()), chance).state
+        return game, game.resolve_chance(Played(game.variant.rules.undealt(), ()), chance).state
 
     @classmethod
     def parse(cls, fields: Mapping[str, str], components: Path | None) -> tuple[Self, bytes]:
@@ -98,7 +98,7 @@ class Glass(Game):
                 played = self._run_out(played)
             else:
                 played = self.extend(played, self.read(played.state, piece))
-        return self.settle(played, chance)
+        return self.resolve_chance(played, chance)
 
     def _run_out(self, played: Played) -> Played:
         """A real deck has run out, which a position that leaves cards unlisted cannot know."""

@@ -5,7 +5,7 @@ from solver._core.games.glass.rules import MOST_SORTS
 from solver._games.glass.cards import Contracts, Nobles
 from solver._games.glass.game import Glass
 from solver._games.glass.table import WORKERS
-from solver._games.layout import Layout
+from solver._games.training import EnvLayout
 
 _CONTRACTS, _NOBLES = range(1, 22), range(1, 8)  # the slots of six players
 _ACTIONS = (
@@ -23,7 +23,7 @@ def _names(deck: Contracts | Nobles) -> tuple[str, ...]:
     return tuple(deck.names[deck.stride * design] for design in range(len(deck.designs)))
 
 
-def layout(game: Glass) -> Layout:
+def layout(game: Glass) -> EnvLayout:
     contracts, nobles = _names(game.variant.parts.contracts), _names(game.variant.parts.nobles)
     cards = {"contract_deck": contracts, "noble_deck": nobles, "bribed": nobles}
-    return Layout(GlassEncoder, game, game.options, _ACTIONS, cards)
+    return EnvLayout(GlassEncoder, game, game.options, _ACTIONS, cards)

@@ -6,8 +6,6 @@ from pathlib import Path
 
 from solver._core.games.glass.rules import EMPTY, MOST_HELD, SOLO_TURNS, WAITING
 from solver._errors import IllegalMoveError, NotationError
-from solver._games.errors import ClashError
-from solver._games.fields import within
 from solver._games.glass.cards import Contracts, Nobles
 from solver._games.glass.components import COMPONENT_FORMAT
 from solver._games.glass.refusals import missing_faces
@@ -15,7 +13,8 @@ from solver._games.glass.slots import ambiguous, find_slots, slot_name
 from solver._games.glass.sorts import Counts, Sorts
 from solver._games.glass.table import DICE, WORKERS, Phase, Progress, Seat, Table, shown
 from solver._games.glass.variant import Variant, variant_of
-from solver.text import plural, quote, shorten, suggestion, whole_number
+from solver._games.notation import ClashError, within
+from solver._text import plural, quote, shorten, suggestion, whole_number
 
 _SEATS = tuple(f"p{number}" for number in range(1, 7))
 _FIELDS = (

@@ -2,10 +2,11 @@
 
 import re
 from functools import partial
+from typing import Any
 
 from solver._core.games.glass.rules import SOLO_TURNS
 from solver._errors import InputError, NotationError
-from solver._games.contract import Steps
+from solver._games.game import Steps
 from solver._games.glass.cards import Contracts, Nobles
 from solver._games.glass.game import Glass
 from solver._games.glass.referee import listed
@@ -14,7 +15,7 @@ from solver._games.glass.sorts import Sorts
 from solver._games.glass.table import VERB_WORDS, WORKERS, Phase, Verb, shown
 from solver._games.glass.words import drawn_deck
 from solver._games.prompter import Prompter, Question, as_typed, seat_names
-from solver.text import plural
+from solver._text import plural
 
 _VERB = re.compile(rf"(?<![^ ,;])(?=(?:{'|'.join(VERB_WORDS)})(?![^ ,;]))")
 _BARE_VERB = re.compile(r"(?:stay|take|reroll|pass) ?,")
@@ -31,10 +32,10 @@ class GlassPrompter(Prompter):
     )
     verbs = VERB_WORDS
 
-    def __init__(self, game: Glass) -> None:
-        super().__init__(game)
+    def __init__(self, game: Glass, *interfaces: Any) -> None:
+        super().__init__(game, *interfaces)
         self.variant, self._parts = game.variant, game.variant.parts
-        self.preface = (
+        self.table_intro = (
             f"Name each card by what it asks for. Materials: {self._parts.materials.legend()}. "
             f"Experience: {self._parts.kinds.legend()}."
         )
@@ -42,7 +43,7 @@ class GlassPrompter(Prompter):
         self.names = {name.lower() for sort in sorts for name in (sort.name, sort.plural)}
         letter = f"[{re.escape(''.join(sort.letter.lower() for sort in sorts))}]"
         card = rf"(?:\d{letter}){{1,6}}(?:@\d\d?)?"
-        self.codes = re.compile(rf"\d\d?|n\d|[trsp]|{letter}{{1,3}}|{card}")
+        self.notation_pattern = re.compile(rf"\d\d?|n\d|[trsp]|{letter}{{1,3}}|{card}")
 
     def prompt(self, state: bytes) -> str:
         """What the mover still lacks for each bid and each noble."""

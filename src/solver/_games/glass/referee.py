@@ -4,7 +4,6 @@ import re
 
 from solver._core.games.glass.rules import NOBLE_SLOT
 from solver._errors import IllegalMoveError, NotationError
-from solver._games.fields import within
 from solver._games.glass.components import GlassComponents
 from solver._games.glass.refusals import refusal, refuse_out_of_phase
 from solver._games.glass.slots import ambiguous, find_slots
@@ -12,7 +11,8 @@ from solver._games.glass.sorts import Counts
 from solver._games.glass.table import DICE, VERB_WORDS, Table, Verb, roll_step, split_step
 from solver._games.glass.variant import Variant
 from solver._games.glass.words import drawn_deck, task
-from solver.text import plural, quote, suggestion
+from solver._games.notation import within
+from solver._text import plural, quote, suggestion
 
 _ON_CONTRACTS = (Verb.BID, Verb.COMPLETE)
 _ON_NOBLES = (Verb.BEFRIEND, Verb.BRIBE)

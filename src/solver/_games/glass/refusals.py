@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from solver._core.games.glass.rules import NOBLE_SLOT
 from solver._errors import IllegalMoveError
-from solver._games.errors import NO_REASON
 from solver._games.glass.cards import Nobles
 from solver._games.glass.slots import slot_name
 from solver._games.glass.sorts import Counts
 from solver._games.glass.table import WORKERS, Phase, Table, Verb
 from solver._games.glass.variant import Variant
 from solver._games.glass.words import drawn_deck, task
-from solver.text import listing, plural
+from solver._games.notation import NO_REASON
+from solver._text import listing, plural
 
 RESHUFFLED = "if they have been shuffled in, correct the position to `bribed=-`"
 _PHASE_VERBS: dict[int, tuple[Verb, ...]] = {

@@ -7,8 +7,8 @@ from solver._core.rules import ROUNDS
 from solver._games.glass.board import Board
 from solver._games.glass.table import WORKERS
 from solver._games.glass.variant import SOLO_FAME
-from solver._games.rulebook import Option, Rulebook, in_force, section
-from solver.text import listing
+from solver._games.presentation import Option, Rulebook, in_force, section
+from solver._text import listing
 
 
 def _difficulty(name: str, other: str) -> Option:

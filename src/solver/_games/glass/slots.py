@@ -3,7 +3,7 @@
 from solver._errors import IllegalMoveError, NotationError
 from solver._games.glass.cards import Contracts, Nobles
 from solver._games.glass.table import shown
-from solver.text import quote, whole_number
+from solver._text import quote, whole_number
 
 
 def slot_name(deck: Contracts | Nobles, row: list[int], slot: int) -> str:

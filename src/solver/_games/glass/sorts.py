@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from solver._errors import NotationError
-from solver._games.contract import Line, Tint
-from solver.text import listing, quote
+from solver._games.presentation import Line, Tint
+from solver._text import listing, quote
 
 Counts: TypeAlias = tuple[int, ...]  # one for each sort
 

@@ -1,11 +1,11 @@
 """The terminal board."""
 
 from solver._core.games.glass.rules import EMPTY, SOLO_TURNS
-from solver._games.contract import Line
 from solver._games.glass.sorts import Sorts, lacking
 from solver._games.glass.table import WORKERS, Phase, Table
 from solver._games.glass.variant import Variant
 from solver._games.glass.words import task
+from solver._games.presentation import Line
 
 _WIDTH = 80
 _GAP = 2

@@ -9,7 +9,7 @@ from solver._games.components import ComponentSet
 from solver._games.glass.components import GlassComponents
 from solver._games.glass.sorts import Counts, lacking
 from solver._games.glass.table import Seat, Table
-from solver.text import quote, suggestion
+from solver._text import quote, suggestion
 
 SOLO_FAME = {"easy": 3, "normal": 4, "hard": 5}
 _OPTIONS = ("spend", *SOLO_FAME)

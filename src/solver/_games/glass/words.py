@@ -5,7 +5,7 @@ from solver._games.glass.cards import Contracts, Nobles
 from solver._games.glass.slots import slot_name
 from solver._games.glass.table import RUN_OUT, WORKERS, Phase, Table, Verb, dice_of, split_step
 from solver._games.glass.variant import Variant
-from solver.text import listing, plural
+from solver._text import listing, plural
 
 
 def drawn_deck(variant: Variant, table: Table) -> Contracts | Nobles:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, TypeAlias, get_args
 
-from solver._games.counts import Counts
+from solver._games.board import Counts
 from solver._games.lydia import components
 from solver._games.lydia.pieces import COIN, COIN_CAP, FOUNTAIN, RESOURCE_CAP, members, spread
 from solver._games.lydia.table import AT_GATE, HOLDING, Table, Variant

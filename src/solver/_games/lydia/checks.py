@@ -3,7 +3,6 @@
 from solver._core.games.lydia.rules import cards_on_side
 from solver._core.rules import ROUNDS
 from solver._errors import NotationError
-from solver._games.errors import ClashError
 from solver._games.lydia.components import Kind
 from solver._games.lydia.pieces import (
     BAG_SIZE,
@@ -25,7 +24,8 @@ from solver._games.lydia.pieces import (
     total,
 )
 from solver._games.lydia.table import AT_GATE, HOLDING, Phase, Table, Variant
-from solver.text import plural
+from solver._games.notation import ClashError
+from solver._text import plural
 
 
 def check_cards(variant: Variant, table: Table) -> None:

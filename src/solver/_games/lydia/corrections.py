@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from solver._errors import InputError, NotationError
-from solver._games.contract import Event
+from solver._games.game import Event
 from solver._games.lydia.components import LydiaComponents
 from solver._games.lydia.game import Lydia
 from solver._games.lydia.notation import read_card
@@ -41,7 +41,7 @@ class Card(NamedTuple):
 
     def spell(self, game: Lydia, event: Event, first: bool) -> str:
         verb, card, _ = Step.of(event.steps[0])
-        words = event.text.split()
+        words = game.spell(event.state, event.steps).split()
         if verb in (Verb.BUY, Verb.DEVELOP, Verb.DEVELOP_FREE) and card == self.wrong:
             words[1] = self.parts.cards[self.right].name
         return " ".join(words)

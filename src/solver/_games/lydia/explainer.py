@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
-from solver._games.contract import Steps
 from solver._games.explainer import Decision, Explainer, Prize
+from solver._games.game import Steps
 from solver._games.lydia.board import card_of
 from solver._games.lydia.components import Card, Kind
 from solver._games.lydia.game import Lydia
@@ -18,7 +18,7 @@ from solver._games.lydia.pieces import (
     spread,
 )
 from solver._games.lydia.table import Phase, Step, Verb
-from solver.text import listing, plural
+from solver._text import listing, plural
 
 DEVELOPED = 64  # added to a card's number, for its development as a prize
 _CLAIMS = {Verb.BUY: 0, Verb.DEVELOP: DEVELOPED, Verb.DEVELOP_FREE: DEVELOPED}
@@ -29,9 +29,9 @@ _WORTH = {Kind.START: 1.0, Kind.SILVER: 1.5, Kind.GOLD: 3.0, Kind.PURPLE: 4.0}
 class LydiaExplainer(Explainer):
     game: Lydia
 
-    personal = range(Step(Verb.DRAW).number, Step(Verb.KEEP).number)
+    own_outcomes = range(Step(Verb.DRAW).number, Step(Verb.KEEP).number)
 
-    def choice(self, steps: Steps) -> Hashable:
+    def choice_key(self, steps: Steps) -> Hashable:
         step = Step.of(steps[0])
         return step._replace(detail=0) if step.verb in _CLAIMS else step
 
@@ -59,7 +59,7 @@ class LydiaExplainer(Explainer):
         seats = self.game.variant.unpack(state).seats
         return not any(seat.cards.bit_count() > 1 or seat.developed for seat in seats)
 
-    def passed(self, state: bytes) -> bytes:
+    def after_null_move(self, state: bytes) -> bytes:
         """A turn cannot be dropped halfway, since the bag must be refilled. It is spent idly."""
         variant, rules = self.game.variant, self.game.rules
         start = table = variant.unpack(state)
@@ -74,7 +74,7 @@ class LydiaExplainer(Explainer):
             table = variant.unpack(state)
         return state
 
-    def contrasts(self, state: bytes, better: Steps, played: Steps) -> list[str]:
+    def holding_differences(self, state: bytes, better: Steps, played: Steps) -> list[str]:
         unpack, seat = self.game.variant.unpack, self.game.rules.to_act(state)
         ours, theirs = (unpack(self.game.rules.after(state, m)) for m in (better, played))
         mine, other, facts = ours.seats[seat], theirs.seats[seat], []

@@ -10,7 +10,7 @@ from solver._core.games.lydia.rules import GATE_PILE, KING_PILE
 from solver._core.rules import Rules
 from solver._games.chance import Chance
 from solver._games.components import ComponentSet
-from solver._games.contract import ANY_SET, Game, Line, Rotation, Steps
+from solver._games.game import Game, Steps
 from solver._games.lydia.board import Board, board_of
 from solver._games.lydia.components import COMPONENT_FORMAT, Kind, LydiaComponents
 from solver._games.lydia.moves import spell_step
@@ -23,7 +23,8 @@ from solver._games.lydia.rulebook import OPTIONS, rulebook
 from solver._games.lydia.table import Phase, Step, Variant, read_options, variant_of
 from solver._games.lydia.terminal import draw_board
 from solver._games.lydia.words import step_words
-from solver._games.rulebook import Rulebook
+from solver._games.presentation import Line, Rulebook
+from solver._games.training import ANY_SET, ColourRotation
 
 SUMMARY = """\
 Draw a merchant from your bag, place it, then take one from the fountain.
@@ -150,7 +151,7 @@ class Lydia(Game):
         invented = COMPONENT_FORMAT.invented(lambda: random_set(rng))
         return cls(variant_of(invented.contents, players, read_options(options)), invented)
 
-    def rotation(self) -> Rotation:
+    def rotation(self) -> ColourRotation:
         # The stand-in treats the colours alike, and any set with its colours turned is a set too.
         if not (self._set.stand_in or self.component_id == ANY_SET):
             return {}

@@ -3,10 +3,10 @@
 from functools import lru_cache
 
 from solver._core.env.lydia import LydiaEncoder
-from solver._games.layout import Layout
 from solver._games.lydia.components import LydiaComponents
 from solver._games.lydia.game import Lydia
 from solver._games.lydia.pieces import CRAFTSMAN, GATES, GOODS, MERCHANTS, RESOURCE_CAP
+from solver._games.training import EnvLayout
 
 _AT_GATES = [(gate, each) for gate in GATES.letters for each in MERCHANTS.letters[:CRAFTSMAN]]
 
@@ -30,7 +30,7 @@ def _actions(parts: LydiaComponents) -> tuple[str, ...]:
     )
 
 
-def layout(game: Lydia) -> Layout:
+def layout(game: Lydia) -> EnvLayout:
     parts = game.variant.parts
     cards = dict.fromkeys(("market", "cards"), tuple(parts.numbers))
-    return Layout(LydiaEncoder, game, game.options, _actions(parts), cards)
+    return EnvLayout(LydiaEncoder, game, game.options, _actions(parts), cards)

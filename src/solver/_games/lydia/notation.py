@@ -5,8 +5,6 @@ from typing import TypeVar
 
 from solver._core.rules import ROUNDS
 from solver._errors import NotationError
-from solver._games.errors import ClashError
-from solver._games.fields import within
 from solver._games.lydia.checks import check_cards, check_merchants, check_turn, missing_merchants
 from solver._games.lydia.components import SIDES, LydiaComponents
 from solver._games.lydia.pieces import (
@@ -35,7 +33,8 @@ from solver._games.lydia.table import (
     read_options,
     variant_of,
 )
-from solver.text import listing, quote, shorten, suggestion, whole_number
+from solver._games.notation import ClashError, within
+from solver._text import listing, quote, shorten, suggestion, whole_number
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from solver._errors import NotationError
-from solver.text import listing, plural, quote
+from solver._text import listing, plural, quote
 
 COLOURS = ("red", "blue", "green", "yellow")
 LYDIAN, CRAFTSMAN = 4, 5

@@ -3,9 +3,10 @@
 import re
 from functools import partial
 from itertools import groupby
+from typing import Any
 
 from solver._errors import NotationError
-from solver._games.contract import Steps
+from solver._games.game import Steps
 from solver._games.lydia.components import SIDES, Kind
 from solver._games.lydia.game import Lydia
 from solver._games.lydia.moves import ALONE, FORMS, PAID, operand, spends_extra, word_of
@@ -15,7 +16,7 @@ from solver._games.lydia.referee import VERB_WORDS, matching, read_request
 from solver._games.lydia.table import Phase, Step, Table, Verb
 from solver._games.lydia.words import card_words
 from solver._games.prompter import Asker, Prompter, Question, as_typed, items, seat_names
-from solver.text import listing
+from solver._text import listing
 
 _OPEN_VERBS = {word for word, verb in VERB_WORDS.items() if verb not in ALONE}
 _TAILS = ("pay", "copy", "from")  # each takes the next word along
@@ -26,15 +27,15 @@ class LydiaPrompter(Prompter):
     game: Lydia
 
     short_forms = "A move's last word will do: `g` for a gate, `f` for the fountain."
-    preface = f"Merchants: {MERCHANTS.key()}. Cards go by their names in the component set."
+    table_intro = f"Merchants: {MERCHANTS.key()}. Cards go by their names in the component set."
     dealt_fields = ("phase", "drawn", "fountain")
 
     verbs = VERB_WORDS
-    tails = _TAILS
-    codes = re.compile(r"\d\d?|[fi]|(?:\d?[rbugylc]){1,4}")
+    continuation_verbs = _TAILS
+    notation_pattern = re.compile(r"\d\d?|[fi]|(?:\d?[rbugylc]){1,4}")
 
-    def __init__(self, game: Lydia) -> None:
-        super().__init__(game)
+    def __init__(self, game: Lydia, *interfaces: Any) -> None:
+        super().__init__(game, *interfaces)
         self.names = {*COLOURS, "lydian", "craftsman", "fountain", *game.variant.parts.numbers}
 
     def _table(self, state: bytes) -> Table:

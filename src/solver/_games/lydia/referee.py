@@ -3,14 +3,13 @@
 import re
 
 from solver._errors import NotationError
-from solver._games.errors import RefusalError
-from solver._games.fields import within
 from solver._games.lydia.moves import ALONE, PAID, Request, forms, request_for, word_of
 from solver._games.lydia.notation import read_card
 from solver._games.lydia.pieces import FOUNTAIN, GATES, GOODS, MERCHANTS, total
 from solver._games.lydia.refusals import refuse, refuse_out_of_phase
 from solver._games.lydia.table import Phase, Step, Variant, Verb
-from solver.text import listing, quote, suggestion, whole_number
+from solver._games.notation import RefusalError, within
+from solver._text import listing, quote, suggestion, whole_number
 
 _VERBS: dict[str, Verb] = {word_of(verb): verb for verb in Verb if verb is not Verb.DEVELOP_FREE}
 _SYNONYMS = {

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NoReturn
 
-from solver._games.errors import NO_REASON, RefusalError
 from solver._games.lydia import pieces
 from solver._games.lydia.moves import FORMS, Request, forms, word_of
 from solver._games.lydia.pieces import FOUNTAIN, MERCHANTS, count, goods_words, place_words
 from solver._games.lydia.table import Table, Variant, Verb
 from solver._games.lydia.words import task_words
-from solver.text import listing, plural
+from solver._games.notation import NO_REASON, RefusalError
+from solver._text import listing, plural
 
 
 def refuse_out_of_phase(table: Table, verb: Verb, word: str) -> None:

@@ -2,8 +2,8 @@
 
 from solver._core.rules import ROUNDS
 from solver._games.lydia.board import Board, Stage
-from solver._games.rulebook import Option, Rulebook, in_force, section
-from solver.text import listing, plural
+from solver._games.presentation import Option, Rulebook, in_force, section
+from solver._text import listing, plural
 
 OPTIONS = (
     Option(

@@ -12,7 +12,7 @@ from solver._errors import NotationError
 from solver._games.lydia.components import Card, Kind, LydiaComponents
 from solver._games.lydia.looks import DESIGNS, TRACK_LOOKS, card_look, step_look
 from solver._games.lydia.pieces import bits_of, members, one
-from solver.text import listing, quote, suggestion
+from solver._text import listing, quote, suggestion
 
 if TYPE_CHECKING:
     from solver._core.games.lydia.rules import _Card

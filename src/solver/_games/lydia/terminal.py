@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from textwrap import wrap
 
-from solver._games.contract import Line, Tint
 from solver._games.lydia.components import NO_LIMIT, Card, Kind
 from solver._games.lydia.pieces import (
     COIN,
@@ -19,7 +18,8 @@ from solver._games.lydia.pieces import (
 )
 from solver._games.lydia.table import Phase, Table, Variant
 from solver._games.lydia.words import card_shorthand, task_words
-from solver.text import plural
+from solver._games.presentation import Line, Tint
+from solver._text import plural
 
 WIDTH = 80
 _COLUMN = 39  # two cards to a row, after the side's number

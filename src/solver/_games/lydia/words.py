@@ -16,7 +16,7 @@ from solver._games.lydia.pieces import (
     place_words,
 )
 from solver._games.lydia.table import Phase, Step, Table, Variant, Verb
-from solver.text import listing, plural
+from solver._text import listing, plural
 
 
 def step_words(variant: Variant, state: bytes, step: Step) -> str:

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import Any, Literal, TypeAlias, get_args
 
 from solver._core.games.splendor.rules import EMPTY, HIDDEN, WAITING
-from solver._games.counts import Counts
+from solver._games.board import Counts
 from solver._games.splendor.cards import (
     CARDS,
     LATER_NOBLES,

@@ -16,7 +16,7 @@ from solver._games.splendor.gems import (
     handful,
     read_gems,
 )
-from solver.text import listing, plural, quote
+from solver._text import listing, plural, quote
 
 CARDS_OF_A_COLOUR = 18
 NOBLE_POINTS = 3

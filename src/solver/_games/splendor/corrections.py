@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from solver._core.games.splendor.rules import HIDDEN
 from solver._errors import InputError
-from solver._games.contract import Event
+from solver._games.game import Event
 from solver._games.splendor.cards import NAMES, card_words, read_noble
 from solver._games.splendor.game import Splendor
 from solver._games.splendor.gems import Gems, counted
@@ -42,7 +42,11 @@ class Card(NamedTuple):
 
     def spell(self, game: Splendor, event: Event, first: bool) -> str:
         turn = turn_of(game.variant, game.table(event.state), event.steps)
-        return turn._replace(card=self.right).spelled() if turn.card == self.wrong else event.text
+        return (
+            turn._replace(card=self.right).spelled()
+            if turn.card == self.wrong
+            else game.spell(event.state, event.steps)
+        )
 
 
 class Noble(NamedTuple):
@@ -62,7 +66,11 @@ class Noble(NamedTuple):
 
     def spell(self, game: Splendor, event: Event, first: bool) -> str:
         turn = turn_of(game.variant, game.table(event.state), event.steps)
-        return turn._replace(noble=self.right).spelled() if turn.noble == self.wrong else event.text
+        return (
+            turn._replace(noble=self.right).spelled()
+            if turn.noble == self.wrong
+            else game.spell(event.state, event.steps)
+        )
 
 
 def find(game: Splendor, state: bytes, old: str, new: str) -> Card | Noble | None:

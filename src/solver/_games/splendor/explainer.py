@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from solver._core.games.splendor import rules as core
-from solver._games.contract import Line, Played, Steps
 from solver._games.explainer import Decision, Explainer, Prize
+from solver._games.game import Played, Steps
+from solver._games.presentation import Line
 from solver._games.splendor import terminal
 from solver._games.splendor.board import Board, card_of, noble_of
 from solver._games.splendor.cards import CARDS
@@ -16,10 +17,10 @@ from solver._games.splendor.game import Splendor
 from solver._games.splendor.gems import GOLD, counts, in_words, lacking, total
 from solver._games.splendor.moves import action_of
 from solver._games.splendor.table import UNKNOWN_CARD
-from solver.text import plural
+from solver._text import plural
 
 if TYPE_CHECKING:
-    from solver._games import boards
+    from solver._games import board as boards
 
 _END_OF_TURN = re.compile(" (?:return|noble) ")  # in a move's notation
 FIRST_NOBLE = len(CARDS)  # among prizes, the nobles follow the cards
@@ -29,7 +30,7 @@ BONUS_WORTH = 0.7  # in points
 class SplendorExplainer(Explainer):
     game: Splendor
 
-    def choice(self, steps: Steps) -> Hashable:
+    def choice_key(self, steps: Steps) -> Hashable:
         return steps[0]
 
     def before_draw(self, state: bytes, steps: Steps) -> str | None:
@@ -88,11 +89,11 @@ class SplendorExplainer(Explainer):
     def is_opening(self, state: bytes) -> bool:
         return not any(seat.bonuses or seat.points for seat in self.game.table(state).seats)
 
-    def passed(self, state: bytes) -> bytes:
+    def after_null_move(self, state: bytes) -> bytes:
         table = self.game.table(state)
         return self.game.pack(table._replace(turn=(table.turn + 1) % len(table.seats), passes=0))
 
-    def deed(self, state: bytes, steps: Steps) -> list[str | Prize]:
+    def action_phrase(self, state: bytes, steps: Steps) -> list[str | Prize]:
         game, table, turn = self.game, self.game.table(state), action_of(steps[0])
         if turn.deck is not None:
             return [f"reserve the top card of deck {turn.deck + 1}"]
@@ -106,7 +107,7 @@ class SplendorExplainer(Explainer):
             deed += " with ", _noble(game.variant.nobles[place])
         return deed
 
-    def contrasts(self, state: bytes, better: Steps, played: Steps) -> list[str]:
+    def holding_differences(self, state: bytes, better: Steps, played: Steps) -> list[str]:
         game, seat = self.game, self.game.table(state).turn
         mine, other = (game.table(game.rules.after(state, m)).seats[seat] for m in (better, played))
         gold = counts(mine.tokens)[GOLD] - counts(other.tokens)[GOLD]
@@ -119,7 +120,7 @@ class SplendorExplainer(Explainer):
         }
         return [fact for fact, holds in facts.items() if holds]
 
-    def recall(self, before: bytes, played: Played | None, later: bytes) -> bytes:
+    def with_later_secrets(self, before: bytes, played: Played | None, later: bytes) -> bytes:
         first = played.events[0].steps[0] if played else 0
         bought = first & 127 if first >> 12 == core.BUY else None
         table = self.game.table(before)

@@ -9,8 +9,8 @@ from solver._core.games.splendor import rules as core
 from solver._core.rules import CHANCE_ACTOR, NO_ACTOR, Rules
 from solver._errors import IllegalMoveError, InputError, NotationError
 from solver._games.chance import Chance
-from solver._games.contract import Event, Game, Line, Outcome, Played, Rotation, Steps
-from solver._games.rulebook import Rulebook
+from solver._games.game import ChanceOutcome, Event, Game, Played, Steps
+from solver._games.presentation import Line, Rulebook
 from solver._games.splendor import referee, terminal
 from solver._games.splendor.board import Board, board_of, catalogue
 from solver._games.splendor.cards import CARDS, CARDS_OF_A_COLOUR, NOBLES
@@ -21,7 +21,8 @@ from solver._games.splendor.parts import Parts, parts_of
 from solver._games.splendor.points import point_notes
 from solver._games.splendor.rulebook import OPTIONS, rulebook
 from solver._games.splendor.table import TARGET, UNKNOWN_CARD, Table, Variant, unpack
-from solver.text import plural
+from solver._games.training import ColourRotation
+from solver._text import plural
 
 _SUMMARY = f"""\
 Collect gems, buy cards and attract nobles. Once someone has 15 points the round
@@ -159,11 +160,11 @@ class Splendor(Game):
                 pieces.clear()
         for piece in pieces:
             played = self._refill(played, piece)
-        return self.settle(played, chance)
+        return self.resolve_chance(played, chance)
 
     def apply(self, state: bytes, steps: Steps, chance: Chance | None) -> Played:
         played = self.extend(Played(state, ()), steps)
-        return self.settle(self._draw_blind(played, steps[0], chance), chance)
+        return self.resolve_chance(self._draw_blind(played, steps[0], chance), chance)
 
     def secret_of(self, state: bytes, steps: Steps) -> int | None:
         """A draw that no slot waits for is that of the blind reserve just made."""
@@ -171,12 +172,12 @@ class Splendor(Game):
             return None
         return (table.turn - 1) % len(table.seats) + 1
 
-    def outcomes(self, state: bytes, steps: Steps) -> list[Outcome]:
+    def outcomes(self, state: bytes, steps: Steps) -> list[ChanceOutcome]:
         if not self.secret_of(state, steps):
             return super().outcomes(state, steps)
         cards = self.rules.unseen(state, CARDS[steps[0] & 127].level)
         named = (self._name_blind_card(Played(state, ()), card) for card in cards)
-        return [Outcome(played.events[0].steps, 1, played.state) for played in named]
+        return [ChanceOutcome(played.events[0].steps, 1, played.state) for played in named]
 
     def _left_a_gap(self, state: bytes, steps: Steps) -> bool:
         """Whether the move took a face-up card whose deck was already known to be empty."""
@@ -292,7 +293,7 @@ class Splendor(Game):
             notes.append(f"Deck odds are approximate: {lister} leaves out {unlisted}.")
         return notes + point_notes(self.variant, table, plain)
 
-    def rotation(self) -> Rotation:
+    def rotation(self) -> ColourRotation:
         # It maps the nobles and level 3 onto themselves, and most other cards onto their like.
         gems = (1, 2, 3, 4, 0)
         tokens = (*gems, 5)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from solver._errors import NotationError
-from solver.text import listing, quote, suggestion
+from solver._text import listing, quote, suggestion
 
 Gems: TypeAlias = int
 

@@ -1,11 +1,11 @@
 """The names of the environment's actions, in the order of core/env/splendor.pyx."""
 
 from solver._core.env.splendor import SplendorEncoder
-from solver._games.layout import Layout
 from solver._games.splendor.cards import NAMES, NOBLES
 from solver._games.splendor.game import Splendor
 from solver._games.splendor.gems import GOLD, LETTERS
 from solver._games.splendor.table import TARGET, slot_label
+from solver._games.training import EnvLayout
 
 _GEMS = LETTERS[:GOLD]
 _SETS = ("".join(gem for i, gem in enumerate(_GEMS) if bits >> i & 1) for bits in range(1, 32))
@@ -23,8 +23,8 @@ _ACTIONS = (
 )
 
 
-def layout(game: Splendor) -> Layout:
+def layout(game: Splendor) -> EnvLayout:
     target = game.variant.target
     rules = ",".join(filter(None, [game.options, f"target={target}" * (target != TARGET)]))
     dealer = game.of(game.variant._replace(nobles=NOBLES))
-    return Layout(SplendorEncoder, dealer, rules, _ACTIONS, {"unseen": NAMES})
+    return EnvLayout(SplendorEncoder, dealer, rules, _ACTIONS, {"unseen": NAMES})

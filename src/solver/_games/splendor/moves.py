@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from solver._core.games.splendor import rules as core
-from solver._games.contract import Steps
+from solver._games.game import Steps
 from solver._games.splendor.cards import CARDS, NAMES, card_words
 from solver._games.splendor.gems import (
     GOLD,

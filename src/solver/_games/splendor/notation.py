@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 from solver._core.games.splendor.rules import EMPTY, HIDDEN, WAITING
 from solver._errors import NotationError
-from solver._games.errors import ClashError
-from solver._games.fields import within
+from solver._games.notation import ClashError, within
 from solver._games.splendor.cards import (
     BY_NAME,
     CARDS,
@@ -28,7 +27,7 @@ from solver._games.splendor.table import (
     Table,
     Variant,
 )
-from solver.text import quote, shorten, suggestion, whole_number
+from solver._text import quote, shorten, suggestion, whole_number
 
 MOST_POINTS = 119  # what the core holds
 BEST_TURN = 8  # a 5-point card and a noble

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias, cast
 
 from solver._core.games.splendor.rules import EMPTY
-from solver._games.contract import Steps
+from solver._games.game import Steps
 from solver._games.splendor.board import Card, Gems, Noble, card_of, gems_of, noble_of, waiting_slot
 from solver._games.splendor.moves import gained, turn_of, visitors
 from solver._games.splendor.table import Table, Variant

@@ -5,7 +5,7 @@ from functools import lru_cache
 from solver._games.splendor.cards import CARDS, NOBLE_POINTS, NOBLES
 from solver._games.splendor.gems import GOLD, counts, lacking, total
 from solver._games.splendor.table import Seat, Table, Variant
-from solver.text import plural
+from solver._text import plural
 
 _BOX = [tuple(card.points for card in CARDS if card.bonus == colour) for colour in range(GOLD)]
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from solver._core.games.splendor import rules as core
 from solver._errors import IllegalMoveError, InputError, NotationError
-from solver._games.contract import Steps
+from solver._games.game import Steps
 from solver._games.prompter import Asker, Fields, Prompter, Question, items, seat_names
 from solver._games.splendor import notation, referee
 from solver._games.splendor.cards import BY_NAME, NAMES, NOBLES, card_words, read_card, read_noble
@@ -33,21 +33,21 @@ class SplendorPrompter(Prompter):
         "Type `wug` or `rr` to take gems, a card's label such as `1.2` to buy it, "
         "`r 1.2` to reserve it, or `L2` to reserve from a deck."
     )
-    preface = f"Name each card by its cost, as in `{_EXAMPLES[2]}`.\nGems: {KEY}."
-    fix_form = "`fix 2.3 5r` or `fix 6r 5r` corrects a card or noble, `fix FIELD=VALUE` a field."
+    table_intro = f"Name each card by its cost, as in `{_EXAMPLES[2]}`.\nGems: {KEY}."
+    fix_help = "`fix 2.3 5r` or `fix 6r 5r` corrects a card or noble, `fix FIELD=VALUE` a field."
 
     verbs = (*referee.ACTIONS, "draw", "pay", "return", "noble")
-    tails = ("draw", "pay", "return", "noble")
+    continuation_verbs = ("draw", "pay", "return", "noble")
     names = frozenset(
         [*COLOURS, "diamond", "sapphire", "emerald", "ruby", "rubies", "onyx", "t", "b"]
     )
-    codes = re.compile(r"(?:\d?[wugrky]){1,7}|[wugrklh]\d|[br]?[\dr]\.\d")
-    slips = re.compile(r"(?=.{3})(?:\d?[wugrk]){0,4}\d?[a-z](?:\d?[wugrk]){0,4}")
+    notation_pattern = re.compile(r"(?:\d?[wugrky]){1,7}|[wugrklh]\d|[br]?[\dr]\.\d")
+    typo_pattern = re.compile(r"(?=.{3})(?:\d?[wugrk]){0,4}\d?[a-z](?:\d?[wugrk]){0,4}")
 
     def menu(self, state: bytes) -> list[Steps]:
         return list({steps[0]: steps for steps in reversed(super().menu(state))}.values())[::-1]
 
-    def heading(self, state: bytes, steps: Steps) -> str:
+    def menu_text(self, state: bytes, steps: Steps) -> str:
         return action_of(steps[0]).spelled()
 
     def expand(self, state: bytes, text: str) -> str:
@@ -145,10 +145,10 @@ class SplendorPrompter(Prompter):
     def secret_draw(self, text: str) -> str:
         return text if _VERB.match(text) else f"draw {text}"
 
-    def disclosed(self, state: bytes, text: str) -> bytes:
+    def with_secret_shown(self, state: bytes, text: str) -> bytes:
         return self.game.show_bought_card(state, text)
 
-    def concession(self, state: bytes, text: str) -> tuple[str, Fields] | None:
+    def rule_change_offer(self, state: bytes, text: str) -> tuple[str, Fields] | None:
         lenient = Splendor.of(self.game.variant._replace(fewer=True))
         with suppress(InputError):
             request = referee.read_request(self.game.table(state), text)

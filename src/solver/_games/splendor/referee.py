@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from solver._core.games.splendor.rules import EMPTY, HIDDEN, WAITING
 from solver._errors import IllegalMoveError, NotationError
-from solver._games.contract import Steps
+from solver._games.game import Steps
 from solver._games.splendor.cards import DECKS, NAMES, read_card, read_noble
 from solver._games.splendor.gems import read_gems
 from solver._games.splendor.moves import Request, Turn, action_of, turn_of
 from solver._games.splendor.refusals import refuse, refuse_draw
 from solver._games.splendor.table import HAND_LIMIT, UNKNOWN_CARD, Table, slot_label
-from solver.text import listing, plural, quote, suggestion
+from solver._text import listing, plural, quote, suggestion
 
 if TYPE_CHECKING:
     from solver._games.splendor.game import Splendor

@@ -5,13 +5,13 @@ from typing import NoReturn
 
 from solver._core.games.splendor.rules import HIDDEN
 from solver._errors import IllegalMoveError
-from solver._games.errors import NO_REASON
+from solver._games.notation import NO_REASON
 from solver._games.splendor import gems
 from solver._games.splendor.cards import CARDS, NAMES, card_words
 from solver._games.splendor.gems import COLOURS, GOLD, Gems, counted, counts, in_words, total
 from solver._games.splendor.moves import Request, Turn, gained, visitors
 from solver._games.splendor.table import HAND_LIMIT, TOKEN_LIMIT, Table, Variant
-from solver.text import listing
+from solver._text import listing
 
 
 def refuse(variant: Variant, table: Table, request: Request, legal: Turn) -> NoReturn:

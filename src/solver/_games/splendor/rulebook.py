@@ -1,11 +1,11 @@
 """Splendor's rules and options in words."""
 
 from solver._core.rules import ROUNDS
-from solver._games.rulebook import Option, Rulebook, in_force, section
+from solver._games.presentation import Option, Rulebook, in_force, section
 from solver._games.splendor.cards import NOBLE_POINTS
 from solver._games.splendor.gems import GOLD, counts
 from solver._games.splendor.table import HAND_LIMIT, SUPPLY, TARGET, TOKEN_LIMIT, Variant
-from solver.text import plural
+from solver._text import plural
 
 
 def _target(points: int) -> Option:

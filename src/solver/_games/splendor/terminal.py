@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from solver._games.contract import Line, Tint
+from solver._games.presentation import Line, Tint
 from solver._games.splendor.board import Board, Card, Gems, Noble, Player
 from solver._games.splendor.gems import COLOURS, GOLD, KEY, LETTERS
-from solver.text import listing, plural
+from solver._text import listing, plural
 
 WIDTH, MARGIN, CARD_WIDTH, NOBLE_WIDTH = 80, 8, 18, 14
 TINTS: tuple[Tint, ...] = ("white", "blue", "green", "red", "black", "yellow")

@@ -1,4 +1,4 @@
-"""For front ends: tidies what people type, and words a message."""
+"""Tidies what people type, and words messages. The library and the front ends share it."""
 
 import re
 import shlex
@@ -7,20 +7,6 @@ import unicodedata
 from collections.abc import Iterable
 
 from solver._errors import NotationError
-
-__all__ = [
-    "MAX_TEXT",
-    "command_line",
-    "escape_controls",
-    "listing",
-    "percent",
-    "plural",
-    "quote",
-    "shorten",
-    "suggestion",
-    "tidy",
-    "whole_number",
-]
 
 MAX_TEXT = 20_000  # characters in a position or a move
 

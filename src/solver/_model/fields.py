@@ -1,12 +1,11 @@
 """A position's fields, and their text as people type and paste it."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 
-from solver._errors import IllegalMoveError, NotationError
-from solver._games import DEFAULT_GAME, GAMES
-from solver.text import check_text, quote, shorten, suggestion, tidy
+from solver._defaults import GAME as DEFAULT_GAME
+from solver._errors import NotationError
+from solver._games.registry import game_names
+from solver._text import check_text, quote, shorten, suggestion, tidy
 
 _SPACED_SIGN = re.compile(r" ?([=,/:]) ?")
 _GLUED_FIELD = re.compile(r"[,;](?=[a-z]\w*=)")
@@ -20,14 +19,14 @@ def read_fields(text: str) -> tuple[str, dict[str, str]]:
         text = _BROKEN_VALUE.sub("", text.replace("\\\n", "\n").replace("\\\r\n", "\n"))
     line = tidy(text, "position")
     words = line.split()
-    named = bool(words) and words[0] in GAMES
+    named = bool(words) and words[0] in game_names()
     if line.count("=") != len(words) - named or ", " in line or "; " in line or " =" in line:
         words = _GLUED_FIELD.sub(" ", _SPACED_SIGN.sub(r"\1", line.replace("; ", " "))).split()
     game, last = None, ""
     fields: dict[str, str] = {}
     for word in words:
         key, sign, value = word.partition("=")
-        if not sign and game is None and word in GAMES:
+        if not sign and game is None and word in game_names():
             game = word
         elif not sign or not key:
             raise _stray(word, last)
@@ -42,24 +41,6 @@ def read_fields(text: str) -> tuple[str, dict[str, str]]:
     return game or DEFAULT_GAME, fields
 
 
-def as_read(fields: Mapping[str, object]) -> dict[str, str]:
-    """Fields as a game's parser takes them. A false value leaves its field out."""
-    return {key.lower(): "".join(str(v).lower().split()) for key, v in fields.items() if v}
-
-
-def write_fields(game: str, fields: Mapping[str, object]) -> str:
-    return " ".join([game, *(f"{key}={value}" for key, value in fields.items() if value)])
-
-
-@contextmanager
-def within(field: str) -> Iterator[None]:
-    """Makes the errors raised inside name the field."""
-    try:
-        yield
-    except (NotationError, IllegalMoveError) as error:
-        raise error.within(field) from None
-
-
 def _stray(word: str, last: str) -> NotationError:
     if last:
         return NotationError(
@@ -69,6 +50,6 @@ def _stray(word: str, last: str) -> NotationError:
         )
     return NotationError(
         "position",
-        f"{quote(word)} is neither a game ({', '.join(GAMES)}) nor a name=value field"
-        + suggestion(word, GAMES),
+        f"{quote(word)} is neither a game ({', '.join(game_names())}) nor a name=value field"
+        + suggestion(word, game_names()),
     )

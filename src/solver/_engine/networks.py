@@ -7,8 +7,9 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from math import inf, prod
+from pathlib import Path
 from tokenize import TokenError
 from typing import Any, Self
 
@@ -19,7 +20,9 @@ from solver._core.eval.network import KERNELS, Network
 from solver._core.rules import Rules
 from solver._core.search.mcts import CONSTANTS
 from solver._errors import InputError
-from solver._games.contract import ANY_SET, Game
+from solver._games.game import Game
+from solver._games.registry import definition_of, training_for
+from solver._games.training import ANY_SET
 
 FORMAT = 3
 # Format 1 stored no MCTS constants. Its release played with these, named as in format 2.
@@ -141,7 +144,7 @@ class Weights:
 
     def view(self, game: Game) -> Game:
         """The game with the features that this network takes."""
-        return game.general() if self.about.components == ANY_SET else game
+        return training_for(game).for_any_set() if self.about.components == ANY_SET else game
 
     def misfit(self, game: Game) -> str | None:
         """Why it cannot play this game, if it cannot."""
@@ -247,3 +250,45 @@ def _aligned(layer: NDArray[Any]) -> NDArray[Any]:
     copy = block[start : start + layer.nbytes].view(layer.dtype).reshape(layer.shape)
     copy[...] = layer
     return copy
+
+
+def load_weights(path: Path) -> Weights:
+    try:
+        status = path.stat()
+        return _read(path, status.st_ino, status.st_mtime_ns, status.st_size)
+    except FileNotFoundError:
+        raise InputError(
+            "eval", f"{path} is not network, heuristic, rollout, or a file that exists"
+        ) from None
+    except OSError as error:
+        raise InputError(str(error.strerror), source=path) from None
+
+
+def shipped_weights(game: Game) -> Weights | None:
+    """None if the game ships no network. One for this component set comes before one for any."""
+    if (folder := definition_of(game.name).networks) is None:
+        return None
+    candidates = map(_shipped, _files(folder, game.rules.seats))
+    for weights in candidates:
+        if not weights.misfit(game):
+            return weights
+    raise InputError("eval", f"the network for {game.title} is missing; install solver again")
+
+
+@cache
+def _files(folder: Path, seats: int) -> list[Path]:
+    paths = folder.glob("*.npz")
+    fitting = (path for path in paths if str(seats) in path.stem.split("-"))
+    return sorted(fitting, key=lambda path: ANY_SET in path.stem)
+
+
+@cache
+def _shipped(path: Path) -> Weights:
+    return load_weights(path)
+
+
+@lru_cache(maxsize=4)
+def _read(path: Path, *version: int) -> Weights:
+    """`version` identifies the file's contents, so that a replaced file is read again."""
+    with path.open("rb") as file:
+        return Weights.from_bytes(file.read(min(version[-1], MAX_BYTES)), str(path))

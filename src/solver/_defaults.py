@@ -1,0 +1,18 @@
+"""Defaults that the library and its own front ends share, but other programs do not rely on."""
+
+import os
+
+GAME = "splendor"
+PONDER_SECONDS = 60.0  # at most, so that a game left open does not keep the cores busy
+MATCH_GAMES = 200
+SPRT_GAMES = 100_000  # at most
+MATCH_SECONDS = 0.1  # a move
+STARTUP_SECONDS = 30.0  # for a program's first answer in a match
+GRACE_SECONDS = 1.0  # for its other answers, beyond its time limit
+UNTIMED_GRACE_SECONDS = 30.0  # the same, if it has no time limit
+
+
+def all_cores() -> int:
+    """The cores that this process may use, up to the most threads that a search can have."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, 256)

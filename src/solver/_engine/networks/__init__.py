@@ -1,1 +1,0 @@
-"""Network files, and the trained ones that ship. A shipped file is named GAME-SEATS-....npz."""

@@ -1,0 +1,29 @@
+"""Lions of Lydia as the registry knows it, with the constants fitted to its networks."""
+
+from pathlib import Path
+
+from solver._games.lydia.explainer import LydiaExplainer
+from solver._games.lydia.game import Lydia
+from solver._games.lydia.prompter import LydiaPrompter
+from solver._games.porting import adapted
+from solver._games.registry import GameDefinition
+from solver._games.tuning import Handicap, MarginFit, Tuning
+
+_MARGINS = {
+    "mcts": MarginFit(0.57, 0.8, 0.2, 0.175, 0.875, 0.1),
+    "expectimax": MarginFit(0.55, 0.3, 0.2, 0.17, 1.7, 0.2),
+}
+_LEVELS = {
+    3: Handicap(8, greedy_share=0.66),
+    4: Handicap(8, greedy_share=0.53),
+    5: Handicap(8, greedy_share=0.4),
+    6: Handicap(8, greedy_share=0.18),
+    7: Handicap(120),
+}
+
+DEFINITION = GameDefinition(
+    **adapted(Lydia, LydiaExplainer),  # type: ignore[no-untyped-call]
+    prompter=LydiaPrompter,
+    tuning=Tuning(_MARGINS, levels=dict.fromkeys((2, 3, 4), _LEVELS)),
+    networks=Path(__file__).with_name("networks"),
+)

@@ -1,0 +1,90 @@
+"""The notation interface: how a game's positions and moves are written and read."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from solver._errors import IllegalMoveError, InputError, NotationError
+from solver._games.chance import Chance
+from solver._games.game import Game, Played, Steps
+
+G = TypeVar("G", bound=Game)
+
+# For a move that the core does not list, if no rule that is worded in Python explains that.
+NO_REASON = "the rules do not allow it here"
+
+
+class Notation(ABC, Generic[G]):
+    """A position is the game's name and `key=value` fields. Text arrives tidied, in lower case."""
+
+    def __init__(self, game: G) -> None:
+        self.game = game
+
+    @classmethod
+    @abstractmethod
+    def parse(cls, fields: Mapping[str, str], components: Path | None) -> tuple[G, bytes]:
+        """Reads a position's fields, which hold no spaces. An impossible position raises."""
+
+    @abstractmethod
+    def fields(self, state: bytes) -> Mapping[str, object]:
+        """The position's fields as they print, in order. A false value leaves its field out."""
+
+    def format(self, state: bytes) -> str:
+        fields = (f"{key}={value}" for key, value in self.fields(state).items() if value)
+        return " ".join([self.game.name, *fields])
+
+    @abstractmethod
+    def spell(self, state: bytes, steps: Steps) -> str:
+        """The notation of a legal move or chance outcome."""
+
+    @abstractmethod
+    def split(self, line: str) -> list[str]:
+        """Cuts a line of a record into its move and each chance outcome."""
+
+    @abstractmethod
+    def read(self, state: bytes, text: str) -> Steps:
+        """One piece from `split`. An illegal one raises an error that teaches the rule."""
+
+    def play(self, state: bytes, line: str, chance: Chance | None) -> Played:
+        """Plays a move and any outcomes written with it. With `chance`, draws the rest."""
+        played = Played(state, ())
+        for piece in self.split(line):
+            played = self.game.extend(played, self.read(played.state, piece))
+        return self.game.resolve_chance(played, chance)
+
+    def before_draw(self, state: bytes, steps: Steps) -> str | None:
+        """If the rules leave a move's last choice until after its draw, the notation up to there.
+
+        In Splendor, that is `reserve 7k` for `reserve 7k return w`.
+        """
+        return None
+
+
+def normalised(fields: Mapping[str, object]) -> dict[str, str]:
+    """Fields as `Notation.parse` takes them. A false value leaves its field out."""
+    return {key.lower(): "".join(str(v).lower().split()) for key, v in fields.items() if v}
+
+
+@contextmanager
+def within(field: str) -> Iterator[None]:
+    """Makes the errors raised inside the block name the field."""
+    try:
+        yield
+    except (NotationError, IllegalMoveError) as error:
+        raise error.within(field) from None
+
+
+class ClashError(NotationError):
+    """Fields of a position that cannot all be right. The message names only the first."""
+
+    def __str__(self) -> str:
+        return str(InputError(self.fields[:1], self.cause, source=self.source, line=self.line))
+
+
+class RefusalError(IllegalMoveError):
+    """The message is a whole sentence, such as "cannot buy rrb: it is not in the market"."""
+
+    def __str__(self) -> str:
+        return str(InputError(self.cause, source=self.source, line=self.line))
