@@ -18,6 +18,16 @@ class Average:
     high: float
     count: int
 
+    def words(self, *, signed: bool = False) -> str:
+        """In points of win chance, such as "2.1 (1.4 to 2.8)". One observation has no interval."""
+        value, interval = self.value_and_interval(signed=signed)
+        return f"{value} ({interval})" if interval else value
+
+    def value_and_interval(self, *, signed: bool = False) -> tuple[str, str]:
+        spec = "+.1f" if signed else ".1f"
+        value, low, high = (format(100 * x, spec) for x in (self.value, self.low, self.high))
+        return value, f"{low} to {high}" if self.count > 1 else ""
+
 
 def average(
     groups: Sequence[Sequence[float]], least: float = 0, enough: int = ENOUGH_GAMES

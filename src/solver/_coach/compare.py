@@ -29,6 +29,7 @@ from solver._engine.settings import Settings
 from solver._engine.workspace import Workspace
 from solver._errors import InputError, check_whole
 from solver._model.position import Move, Position, check_position, event_of
+from solver._text import listing, percent, plural
 
 MOST_ROLLOUTS = 1_000_000
 FIRST_ROUND, LONGEST_ROUND = 32, 2048  # nodes for each move and thread
@@ -56,6 +57,26 @@ class Comparison:
         """A far deeper search lands this close to the gap, nine times in ten."""
         return margin_between(*self.moves[:2])
 
+    @property
+    def gap_words(self) -> str:
+        gap = f"{100 * self.gap:+.1f} +/- {100 * self.margin:.1f}"
+        return f"{gap} points of win chance for {self.moves[0].move} over {self.moves[1].move}."
+
+    @property
+    def rollout_words(self) -> str | None:
+        """What the rollouts say of the first two moves. None if there were none."""
+        if (rollout := self.rollout) is None:
+            return None
+        result = f"favours {self.moves[0 if rollout.gap > 0 else 1].move}"
+        if rollout.low <= 0 <= rollout.high:
+            result = "does not tell them apart"
+        interval = f"95%: {100 * rollout.low:+.1f} to {100 * rollout.high:+.1f}"
+        wins, games = listing(map(percent, rollout.wins)), plural(rollout.games, "game")
+        return (
+            f"{100 * rollout.gap:+.1f} ({interval}), which {result}. "
+            f"The moves won {wins} of {games} each, luck taken off."
+        )
+
     def to_dict(self) -> dict[str, Any]:
         pairs = zip(self.moves, self.plans, strict=True)
         return {
@@ -68,6 +89,8 @@ class Comparison:
                 for ranked, plan in pairs
             ],
             "rollout": self.rollout and self.rollout.to_dict(),
+            "gap_words": self.gap_words,
+            "rollout_words": self.rollout_words,
             **self.outlook.to_dict(),
             "nodes": self.nodes,
             "notes": list(self.notes),

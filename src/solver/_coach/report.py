@@ -65,6 +65,26 @@ class Grade:
         """For a mistake only: a smaller gap may well be none."""
         return " ".join(map(str, self.reasons)) or None
 
+    @property
+    def loss_words(self) -> str:
+        """Such as "17.0% +/- 5.2". The margin is "?" where too little was searched to know it."""
+        margin = f"{100 * self.margin:.1f}" if self.margin < 1 else "?"
+        return f"{self.loss:.1%} +/- {margin}"
+
+    @property
+    def verdict_words(self) -> str:
+        """One sentence that judges the move."""
+        loss = f"{self.loss_words} of win chance"
+        if self.mistake:
+            return f"It gives up {loss}."
+        if self.uncertain:
+            return f"Too uncertain to call: it may give up {loss}."
+        if self.best != self.move:
+            return f"It is about as good as the best, and gives up {loss}."
+        if self.margin:
+            return f"No better move was found, though one may be up to {self.margin:.1%} ahead."
+        return "No better move was found."
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "move": str(self.move),
@@ -73,6 +93,8 @@ class Grade:
             "best_words": self.best.words,
             "loss": self.loss,
             "margin": self.margin,
+            "loss_words": self.loss_words,
+            "verdict_words": self.verdict_words,
             "mistake": self.mistake,
             "uncertain": self.uncertain,
             "sound": self.sound,
@@ -157,6 +179,10 @@ class Ledger:
         }
 
 
+def mistakes_in_moves(mistakes: int, moves: int) -> str:
+    return f"{plural(mistakes, 'mistake')} in {plural(moves, 'move')}"
+
+
 def totals(rows: Sequence[Shares], seats: int) -> Shares:
     return rounded(sum(row[seat] for row in rows) for seat in range(seats))
 
@@ -185,8 +211,8 @@ class Review:
         return [*(turn.win for turn in self.turns), self.result]
 
     def __repr__(self) -> str:
-        mistakes = plural(sum(turn.mistake for turn in self.turns), "mistake")
-        return f"<Review: {mistakes} in {plural(len(self.turns), 'move')}>"
+        mistakes = sum(turn.mistake for turn in self.turns)
+        return f"<Review: {mistakes_in_moves(mistakes, len(self.turns))}>"
 
     def seat_of(self, me: str | int) -> int:
         """The seat of a player who is given by name or by seat."""
@@ -195,6 +221,11 @@ class Review:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Replaces the file whole or not at all. `load_review` opens it."""
         write_atomically(path, json.dumps(self.to_dict()) + "\n")
+
+    def count_words(self, seat: int) -> str:
+        """Such as "2 mistakes in 27 moves"."""
+        turns = [turn for turn in self.turns if turn.seat == seat]
+        return mistakes_in_moves(sum(turn.mistake for turn in turns), len(turns))
 
     def costliest(self, seat: int) -> list[Turn]:
         mistakes = [turn for turn in self.turns if turn.seat == seat and turn.mistake]

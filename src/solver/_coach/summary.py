@@ -7,12 +7,24 @@ from typing import Any, NamedTuple
 
 from solver._coach.averages import ENOUGH_GAMES, Average, average
 from solver._coach.players import plays_in
-from solver._coach.report import Review, Turn
+from solver._coach.report import Review, Turn, mistakes_in_moves
 from solver._coach.strength import FEWEST_CHOICES, level_of
 from solver._text import plural
 
 PHASES = "opening", "middle", "end"  # thirds of a game's moves
 TREND_GAMES = 4  # the fewest that can show a trend
+TREND_WORDS = {"better": "improving", "worse": "getting worse", "unclear": "no clear change"}
+
+
+class Finding(NamedTuple):
+    """One headline of a summary, in words. `str()` gives the value with its detail."""
+
+    title: str
+    value: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.value} ({self.detail})" if self.detail else self.value
 
 
 class _Played(NamedTuple):
@@ -35,6 +47,13 @@ class GameLine:
     loss: float  # per move
     luck: float
     costliest: int | None  # the number of the worst mistake
+
+    @property
+    def result_words(self) -> str:
+        return {True: "won", False: "lost", None: "unfinished"}[self.won]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"result_words": self.result_words}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,6 +81,30 @@ class Summary:
             return "unclear"
         return "better" if late.value < early.value else "worse"
 
+    @property
+    def count_words(self) -> str:
+        """Such as "3 games, 5 mistakes in 80 moves"."""
+        return f"{plural(self.games, 'game')}, {mistakes_in_moves(self.mistakes, self.loss.count)}"
+
+    @property
+    def findings(self) -> list[Finding]:
+        """The loss per move, the trend, the level and the luck, as a front end shows them."""
+        trend = "too few games to tell", ""
+        if self.halves and self.trend:
+            early, late = (f"{100 * half.value:.1f}" for half in self.halves)
+            trend = TREND_WORDS[self.trend], f"{early} in the earlier games, {late} in the later"
+        level = "too few moves to tell", ""
+        if self.level:
+            bounds: dict[float | None, str] = {1: " or weaker", self.top_level: " or stronger"}
+            name = f"roughly level {round(self.level.value)}{bounds.get(self.level.value, '')}"
+            level = name, f"{self.level.low:.1f} to {self.level.high:.1f}"
+        return [
+            Finding("Loss per move", *self.loss.value_and_interval()),
+            Finding("Trend", *trend),
+            Finding("Plays like", *level),
+            Finding("Luck per game", *self.luck.value_and_interval(signed=True)),
+        ]
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "me": self.me,
@@ -73,12 +116,14 @@ class Summary:
             "high": self.loss.high,
             "phases": {name: asdict(loss) for name, loss in self.phases.items()},
             "kinds": {name: asdict(loss) for name, loss in self.kinds.items()},
-            "by_game": [asdict(line) for line in self.by_game],
+            "by_game": [line.to_dict() for line in self.by_game],
             "halves": self.halves and [asdict(half) for half in self.halves],
             "trend": self.trend,
             "level": self.level and asdict(self.level),
             "top_level": self.top_level,
             "luck": asdict(self.luck),
+            "count_words": self.count_words,
+            "findings": [finding._asdict() for finding in self.findings],
             "notes": list(self.notes),
         }
 

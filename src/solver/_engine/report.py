@@ -34,8 +34,12 @@ class RankedMove:
     def __str__(self) -> str:
         if self.proven:
             return f"{self.move}: a proven {self.proven}"
-        win = percent(min(max(self.win, 0.001), 0.999))
-        return f"{self.move}: {win} +/- {100 * self.margin:.1f}"
+        return f"{self.move}: {self.win_words} +/- {100 * self.margin:.1f}"
+
+    @property
+    def win_words(self) -> str:
+        """Such as "62.0%". Only a proven move shows as 0% or 100%."""
+        return percent(self.win if self.proven else min(max(self.win, 0.001), 0.999))
 
     def to_dict(self) -> dict[str, Any]:
         return {
