@@ -11,8 +11,8 @@ NOTATION = re.compile(r"\b(\d+[a-zA-Z])+\b|\b(?!buy)[wugrkyb]{3}\b|\b[pLh]\d\b|`
 UNFINISHED = re.compile(r"undefined|null|NaN|\[object|false")
 
 _MOUNT = """async () => {
-  const { Board } = await import("./board/board.js");
-  window.board = new Board();
+  const { BoardWidget } = await import("./board/board.js");
+  window.board = new BoardWidget();
   document.querySelector("main").replaceChildren(board.element);
   window.wordsIn = (root) => [...root.querySelectorAll("*"), root].flatMap((one) => [
     ...[...one.childNodes].map((node) => node.data), one.ariaLabel, one.title,

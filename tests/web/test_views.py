@@ -10,7 +10,7 @@ from lydia.tables import table as lydia_table
 import solver
 from solver import InputError, Record
 from solver._web.games import Games
-from solver._web.views import view_of, view_of_move
+from solver._web.views import view_of, view_of_draw
 from web.bare import jargon
 from web.client import Refused
 from web.games import splendor
@@ -87,7 +87,7 @@ def test_a_merchant_is_drawn_by_the_player_who_comes_next():
     for move in ("place fountain", "stop", "take r draw b"):
         record.play(move)
     last = record.mainline()[-1]
-    assert (last.seat, [view_of_move(draw)["drawer"] for draw in last.draws]) == (1, [2])
+    assert (last.seat, [view_of_draw(draw)["mover"] for draw in last.draws]) == (1, [2])
 
 
 def test_a_last_die_is_in_the_view_though_it_is_taken_at_once():

@@ -12,18 +12,18 @@ from solver._web.advice import Commentary, advice, report
 from solver._web.saved import SavedGames
 from solver._web.searches import Hooks
 from solver._web.seats import seat_names, with_names
-from solver._web.views import view_of
+from solver._web.views import View, view_of
 
 
 class Desk:
     def __init__(self, saved: SavedGames, engine: Engine) -> None:
         self._engine, self._sets = engine, saved.components
 
-    def deal(self, request: requests.DealRequest) -> dict[str, Any]:
+    def deal(self, request: requests.DealRequest) -> View[Any, Any]:
         game, players = request.game, request.players
         return view_of(solver.new(game, players, rules=request.rules, components=self._sets))
 
-    def position(self, request: requests.PositionRequest) -> dict[str, Any]:
+    def position(self, request: requests.PositionRequest) -> View[Any, Any]:
         """A position, or the last one of a record; with `seat`, as that seat sees it."""
         if "\n" in request.position.strip():
             position = solver.loads(request.position, components=self._sets).position
@@ -48,7 +48,7 @@ class Desk:
                 return sum(node.move is not None for node in record.mainline())
         return 0
 
-    def apply(self, request: requests.ApplyRequest) -> dict[str, Any]:
+    def apply(self, request: requests.ApplyRequest) -> View[Any, Any]:
         """Chance is left open, unless it is to act and the move is empty."""
         position = solver.parse(request.position, components=self._sets)
         if not request.move and (chances := position.chances()):

@@ -11,7 +11,7 @@ from solver._web.advice import advice, report
 from solver._web.saved import SavedGames
 from solver._web.searches import Hooks
 from solver._web.seats import PERSON, person_of, result_of, seat_names
-from solver._web.views import view_of, view_of_move, view_of_pending
+from solver._web.views import view_of, view_of_draw, view_of_pending
 
 MOVED_ON = "the game has moved on, perhaps in another tab, so that was not done"
 
@@ -139,7 +139,7 @@ def _state(session: Session) -> dict[str, Any]:
     known = ([m for m in node.moves if m.secret_of in (None, you)] for node in record.mainline())
     return {
         # Later notes are about cards that the view leaves out, which is no news to a player.
-        "view": view | {"notes": (record.start.view(you) if you else record.start).notes},
+        "view": {**view, "notes": (record.start.view(you) if you else record.start).notes},
         "you": you,
         "names": seat_names(record),
         "sitters": [f"level {seat}" if isinstance(seat, int) else seat for seat in session.seats],
@@ -151,5 +151,5 @@ def _state(session: Session) -> dict[str, Any]:
 
 
 def _log_entry(move: Move, *draws: Move) -> dict[str, Any]:
-    told = {"draws": [draw.words for draw in draws], "drawn": list(map(view_of_move, draws))}
+    told = {"draws": [draw.words for draw in draws], "drawn": list(map(view_of_draw, draws))}
     return move.to_dict() | {"seat": move.seat} | told

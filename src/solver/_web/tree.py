@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from solver import InputError, Node, Record, Unplayed
-from solver._web.views import Json, view_of_move
+from solver._web.views import Json, view_of_draw
 
 
 def nodes(record: Record) -> list[Node | Unplayed]:
@@ -58,6 +58,6 @@ def _row(node: Node) -> Json:
         "number": node.ply,
         "seat": node.seat,
         "move": node.move and node.move.to_dict(),
-        "draws": [view_of_move(draw) | {"position": str(draw.position)} for draw in node.draws],
+        "draws": [{**view_of_draw(draw), "position": str(draw.position)} for draw in node.draws],
         "position": str(node.position),
     }

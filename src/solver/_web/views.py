@@ -1,88 +1,153 @@
-"""Positions as the page draws them. A scene is a board with what the page would work out added."""
+"""Positions and moves as the page receives them. Nothing here names a game.
 
-from collections.abc import Mapping
-from dataclasses import asdict
-from typing import Any, TypeAlias
+.ci/page_types.py turns these TypedDicts into the page's TypeScript types.
+"""
 
-from solver import (
-    InputError,
-    Move,
-    Node,
-    PendingMove,
-    Position,
-    Record,
-    lydia,
-    score_sheet,
-    splendor,
-)
-from solver._text import plural
+from typing import Any, Generic, NotRequired, TypeAlias, TypedDict, TypeVar, cast
+
+from solver import InputError, Move, Node, PendingMove, Position, Record, score_sheet
+from solver._games.board import as_json
+from solver._web.scenes import scene_of
 
 Json: TypeAlias = dict[str, Any]
+B = TypeVar("B")  # the JSON of a game's Board
+P = TypeVar("P")  # the JSON of a game's Parts
 
-_GEMS = dict(zip(splendor.Gems(), "wugrky", strict=True))
-_RUN_OUT = "draw -"
+EMPTY_DECK_DRAW = "draw -"
 
 
-def view_of(position: Position, node: Node | None = None, *, with_moves: bool = True) -> Json:
-    """All of it reaches the page, so the caller first takes out what must stay hidden.
+class MoveView(TypedDict, Generic[P]):
+    """A move or a chance outcome."""
 
-    `node` led to the position. It tells what a position forgets: who won each noble, where the
-    points came from, and the dice just taken. Nothing hidden is read from it.
+    move: str  # its notation
+    words: str
+    parts: P
+    before_draw: NotRequired[str]  # the action alone, if its last choice waits for its draw
+    chance: NotRequired[float]  # an outcome's probability
+    mover: NotRequired[int]  # for a draw that was made, the seat whose turn it was
+
+
+class OptionView(TypedDict):
+    name: str
+    title: str
+    words: str
+    players: tuple[int, ...]
+    excludes: tuple[str, ...]
+
+
+class CustomSet(TypedDict):
+    id: str
+    file: str
+
+
+class ScoreView(TypedDict):
+    points: int
+    parts: dict[str, int]
+    nobles: list[Any]  # each as the `noble` of the Parts of the move that won it
+
+
+class TieBreakView(TypedDict):
+    rule: str
+    seats: list[int]
+    counts: list[int]
+
+
+class ScoreSheetView(TypedDict):
+    scores: list[ScoreView]
+    tie_breaks: list[TieBreakView]
+    leaders: list[int]
+
+
+class View(TypedDict, Generic[B, P]):
+    """All that the page needs to draw a position and to take a move in it."""
+
+    game: str
+    text: str  # the position's notation
+    board: B
+    scene: Any
+    turn: int | None
+    winners: list[int] | None
+    scores: list[int]
+    sheet: ScoreSheetView
+    last_round: bool
+    last_move: MoveView[P] | None  # the move or outcome that led here, if every seat saw it
+    notes: list[str]
+    plain_notes: list[str]  # for a reader who knows no notation
+    options: list[OptionView]  # those in force
+    custom_set: CustomSet | None
+    moves: list[MoveView[P]]
+    unseen: list[MoveView[P]]  # moves with a hidden card, one for each card that it may be
+    chances: list[MoveView[P]]
+    run_out: str | None  # the draw that says that a deck is empty, if that is possible
+    drawn: NotRequired[list[MoveView[P]]]  # what a pending move has drawn
+
+
+def view_of(
+    position: Position, node: Node | None = None, *, with_moves: bool = True
+) -> View[Any, Any]:
+    """The whole position reaches the page, so the caller first removes what must stay hidden.
+
+    `node` is the move that led to the position. It supplies what a position does not record: the
+    last move, and where the points came from. Nothing hidden is read from it.
     """
-    asked = with_moves and position.turn
-    board, book, chances = position.board, position.rulebook, position.chances()
-    if isinstance(board, splendor.Board):
-        scene = _splendor(board)
-    elif isinstance(board, lydia.Board):
-        scene = _lydia(position, board)
-    else:
-        scene = _glass(position.to_dict()) | {"taken": _dice_taken(node)}
-    custom = position.components
+    rulebook, chances, components = position.rulebook, position.chances(), position.components
+    with_moves = with_moves and position.turn is not None
+    last_move = node.moves[-1] if node and node.moves else None
+    custom_set: CustomSet | None = None
+    if rulebook.custom_set and components:
+        custom_set = {"id": rulebook.custom_set, "file": components.name}
     return {
         "game": position.game,
         "text": str(position),
+        "board": as_json(position.board),
+        "scene": scene_of(position, position.board, node),
         "turn": position.turn,
-        "winners": position.winners,
+        "winners": None if position.winners is None else list(position.winners),
         "scores": list(position.scores),
-        "sheet": _sheet(node or Record(position).root),
+        "sheet": _score_sheet(node or Record(position).root),
         "last_round": position.last_round,
+        "last_move": view_of_move(last_move) if last_move and not last_move.secret_of else None,
         "notes": list(position.notes),
         "plain_notes": list(position.plain_notes),
-        "options": [asdict(option) for option in book.options],
-        "custom_set": book.custom_set and custom and {"id": book.custom_set, "file": custom.name},
-        "scene": scene,
-        "moves": [_legal_move(move) for move in position.moves()] if asked else [],
-        "unseen": [view_of_move(move) for move in position.unseen_moves()] if asked else [],
-        "chances": [view_of_move(move) | {"chance": odds} for move, odds in chances],
-        "run_out": _RUN_OUT if chances and _allows(position, _RUN_OUT) else None,
+        "options": rulebook.to_dict()["options"],
+        "custom_set": custom_set,
+        "moves": [_legal_move(move) for move in position.moves()] if with_moves else [],
+        "unseen": [view_of_move(move) for move in position.unseen_moves()] if with_moves else [],
+        "chances": [{**view_of_move(move), "chance": chance} for move, chance in chances],
+        "run_out": EMPTY_DECK_DRAW if chances and _is_legal(position, EMPTY_DECK_DRAW) else None,
     }
 
 
-def view_of_pending(pending: PendingMove, node: Node) -> Json:
-    """The table after the action and its draws. Its text is still the position before them."""
+def view_of_pending(pending: PendingMove, node: Node) -> View[Any, Any]:
+    """The board after the action and its draws. `text` is still the position before them."""
     board = pending.board
-    assert isinstance(board, splendor.Board)  # no other game leaves a move pending
-    return view_of(pending.position, node, with_moves=False) | {
-        "scene": _splendor(board),
+    return {
+        **view_of(pending.position, node, with_moves=False),
+        "board": as_json(board),
+        "scene": scene_of(pending.position, board, node),
         "scores": [player.points for player in board.players],
         "moves": list(map(view_of_move, pending.moves)),
-        "drawn": list(map(view_of_move, pending.draws)),
+        "drawn": list(map(view_of_draw, pending.draws)),
     }
 
 
-def _legal_move(move: Move) -> Json:
-    action = move.before_draw
-    return view_of_move(move) | ({"before_draw": action} if action else {})
+def view_of_move(move: Move) -> MoveView[Any]:
+    return cast(MoveView[Any], move.to_dict())
 
 
-def view_of_move(move: Move) -> Json:
-    """What board/sketch.js draws. `drawer` is the seat whose bag or dice gave a chance outcome."""
-    parts = move.parts
-    own = parts.action == "roll" or (isinstance(parts, lydia.Parts) and parts.action == "draw")
-    return move.to_dict() | {"drawer": move.position.board.mover if own else None}
+def view_of_draw(draw: Move) -> MoveView[Any]:
+    """With the mover, since the roll or the draw that starts a turn follows another seat's move."""
+    return {**view_of_move(draw), "mover": draw.position.board.mover}
 
 
-def _allows(position: Position, move: str) -> bool:
+def _legal_move(move: Move) -> MoveView[Any]:
+    view = view_of_move(move)
+    if action := move.before_draw:
+        view["before_draw"] = action
+    return view
+
+
+def _is_legal(position: Position, move: str) -> bool:
     try:
         position.play(move)
     except InputError:
@@ -90,187 +155,14 @@ def _allows(position: Position, move: str) -> bool:
     return True
 
 
-def _sheet(node: Node) -> Json:
-    """The score sheet, with the face of each noble in place of its name."""
-    sheet, faces = score_sheet(node).to_dict(), {}
+def _score_sheet(node: Node) -> ScoreSheetView:
+    """The library's score sheet, with each noble's data in place of its name."""
+    sheet, nobles = score_sheet(node).to_dict(), {}
     while parent := node.parent:
         scored = node.position.scores != parent.position.scores
         if scored and node.move and (noble := node.move.to_dict()["parts"].get("noble")):
-            faces[noble["name"]] = noble
+            nobles[noble["name"]] = noble
         node = parent
     for score in sheet["scores"]:
-        score["nobles"] = [faces[name] for name in score["nobles"]]
-    return sheet
-
-
-def _dice_taken(node: Node | None) -> list[str]:
-    """A last single die is taken as it is rolled, so no position ever shows it."""
-    parts = node.moves[-1].to_dict()["parts"] if node and node.moves else {}
-    taken = parts.get("action") == "take" or len(parts.get("dice", ())) == 1
-    return parts["dice"] if taken else []
-
-
-def _held(counts: Mapping[str, int], letters: Mapping[str, str] | None = None) -> dict[str, int]:
-    """Without zeros, and by letter if there are letters."""
-    return {letters[name] if letters else name: n for name, n in counts.items() if n}
-
-
-def _only(data: Json, keys: str) -> Json:
-    return {key: data[key] for key in keys.split()}
-
-
-def _splendor(board: splendor.Board) -> Json:
-    mover = board.players[board.mover - 1]
-    waiting = None if board.winners else board.waiting
-
-    def noble(tile: splendor.Noble) -> Json:
-        missing = tile.needs - mover.bonuses
-        face = {"name": tile.name, "points": tile.points, "cost": _held(tile.needs, _GEMS)}
-        return face | {"missing": _held(missing, _GEMS), "short": missing.total}
-
-    def row(level: int) -> Json:
-        cards = [
-            {"label": f"{level}.{slot}", "waiting": waiting == (level, slot)} | _priced(card, mover)
-            for slot, card in enumerate(board.market[level - 1], 1)
-        ]
-        return {"level": level, "deck": board.decks[level - 1], "cards": cards}
-
-    def seat(player: splendor.Player) -> Json:
-        return {
-            "seat": player.seat,
-            "points": player.points,
-            "tokens": _held(player.tokens, _GEMS),
-            "token_count": player.tokens.total,
-            "bonuses": _held(player.bonuses, _GEMS),
-            "card_count": player.bonuses.total,
-            "reserved": [
-                {"label": f"r.{slot}" if player is mover else None}
-                | {"hidden": held.hidden, "level": held.level, **_priced(held.card, player)}
-                for slot, held in enumerate(player.reserved, 1)
-            ],
-        }
-
-    return {
-        "game": "splendor",
-        "turn": board.mover,
-        "waiting": bool(waiting),
-        "winners": board.winners,
-        "last_round": board.last_round,
-        "target": board.target,
-        "rules": ",".join(board.rules),
-        "token_limit": board.token_limit,
-        "bank": _held(board.bank, _GEMS),
-        "nobles": [noble(tile) for tile in board.nobles],
-        "decks_exact": board.decks_exact,
-        "rows": [row(level) for level in (3, 2, 1)],
-        "seats": [seat(player) for player in board.players],
-        "gone": [card.name for card in board.gone],
-    }
-
-
-def _priced(card: splendor.Card | None, buyer: splendor.Player) -> Json:
-    if card is None:
-        return {"name": None}
-    return {
-        "name": card.name,
-        "words": f"{card.name} ({card.bonus}, {plural(card.points, 'point')})",
-        "level": card.level,
-        "bonus": _GEMS[card.bonus],
-        "points": card.points,
-        "cost": _held(card.cost, _GEMS),
-        "price": _held(buyer.price(card), _GEMS),
-        "missing": _held(buyer.missing(card), _GEMS),
-        "short": buyer.shortfall(card),
-        "payment": _held(buyer.payment(card), _GEMS),
-        "affordable": not buyer.shortfall(card),
-    }
-
-
-def _lydia(position: Position, typed: lydia.Board) -> Json:
-    board, mover = position.to_dict(), typed.players[typed.mover - 1]
-    within_reach = (*mover.cards, *(card for side in typed.market for card in side))
-    shortfalls = {card.name: mover.shortfall(card) for card in within_reach}
-
-    def card(face: Json, points: int | None = None) -> Json:
-        return _only(face, "name kind colour merchants gates scoring developed words") | {
-            "shortfall": shortfalls.get(face["name"]),
-            "cost": _held(face["cost"]),
-            "pays": _held(face["pays"]),
-            "points": face["points"] if points is None else points,
-            "lydian": points is None and face["kind"] == "gold",
-            "short": face["shorthand"],
-        }
-
-    def seat(player: Json) -> Json:
-        stage, cards = board["track"][player["influence"]], sum(player["card_points"])
-        coins = player["points"] - cards - stage["points"]
-        return _only(player, "colour bag courtyard goods influence") | {
-            "score": player["points"],
-            "points": {"cards": cards, "influence": stage["points"], "coins": coins},
-            "limit": stage["limit"],
-            "developed": sum(face["developed"] for face in player["cards"]),
-            "cards": list(map(card, player["cards"], player["card_points"])),
-        }
-
-    def choice(move: str, parts: Json) -> Json:
-        found = {"move": move, "verb": (verb := parts["action"])}
-        if verb in ("place", "take", "king"):
-            found["place"] = parts["place"]
-        if verb in ("place", "take", "draw"):
-            found["merchant"] = parts["copies"] or parts["merchant"]
-        if verb == "convert":
-            found["amount"] = parts["income"]["coin"]
-        if parts["card"]:
-            found |= {"card": parts["card"]["name"], "pay": _held(parts["payment"])}
-        return found
-
-    same = "stand_in rules round phase task drawn bonuses trigger target gates fountain track"
-    return _only(board, same) | {
-        "turn": None if board["winners"] else board["mover"],
-        "at": board["gate"],
-        "bought": board["side"],
-        "caps": {"resource": board["resource_limit"], "coin": board["coin_limit"]},
-        "sides": [[card(face) for face in side] for side in board["market"]],
-        "seats": [seat(player) for player in board["players"]],
-        "choices": [choice(str(move), move.to_dict()["parts"]) for move in position.moves()],
-    }
-
-
-def _glass(board: Json) -> Json:
-    materials, kinds = (
-        {kind["name"]: kind["letter"] for kind in board[key]} for key in ("materials", "experience")
-    )
-
-    def slot(row: str, number: int, card: Json | None) -> Json:
-        if card is None:
-            waiting = number in board[f"waiting_{row}"] and board["winners"] is None
-            return {"slot": number, "state": "waiting" if waiting else "empty"}
-        name = card["name"] + f"@{number}" * (board[row].count(card) > 1)
-        shown = {"slot": number, "state": "shown", "name": name, "face": card["name"]}
-        if row == "nobles":
-            return shown | _only(card, "words fame bribe") | {"need": _held(card["needs"], kinds)}
-        return shown | {
-            "words": card["words"],
-            "cost": _held(card["cost"], materials),
-            "gain": _held(card["experience"], kinds),
-            "bidders": [player["seat"] for player in board["players"] if number in player["bids"]],
-        }
-
-    def seat(player: Json) -> Json:
-        return _only(player, "bids free_workers") | {
-            "materials": _held(player["materials"], materials),
-            "experience": _held(player["experience"], kinds),
-            "fame": player["points"],
-        }
-
-    return _only(board, "materials target round rounds phase task dice_in_hand owes decks") | {
-        **{key: [materials[name] for name in board[key]] for key in ("die", "dice")},
-        **{
-            row: [slot(row, number, card) for number, card in enumerate(board[row], 1)]
-            for row in ("nobles", "contracts")
-        },
-        "kinds": board["experience"],
-        "spend": "spend" in board["rules"],
-        "turn": board["mover"],
-        "seats": [seat(player) for player in board["players"]],
-    }
+        score["nobles"] = [nobles[name] for name in score["nobles"]]
+    return cast(ScoreSheetView, sheet)

@@ -1,63 +1,88 @@
-// Asks the server. The routes are private to this page.
+// Requests to the server. Its routes are private to this page; Server.Routes has their types.
 
 import { recall, remember } from "./memory.js";
 import { noteChange } from "./presses.js";
 
-// Not randomUUID, which a page on another machine's address does not have.
-const PAGE = crypto.getRandomValues(new Uint32Array(4)).join("-");
-const PACKED_FROM = 100_000; // characters
-const RETRY = 2000; // milliseconds
+/** @typedef {Server.Routes} Routes */
+
+/**
+ * @typedef {object} RequestOptions
+ * @property {AbortSignal} [signal]
+ * @property {(progress: any) => unknown} [onProgress]
+ */
+
+// Not randomUUID, which browsers withhold from a plain HTTP page on another machine.
+const PAGE_ID = crypto.getRandomValues(new Uint32Array(4)).join("-");
+const MIN_GZIP_LENGTH = 100_000; // characters
+const RETRY_MILLISECONDS = 2000;
 
 // The server's key comes in the address that it prints. It is kept in local storage, which the
 // host's other ports cannot read, as they could a cookie.
 const GIVEN_KEY = new URLSearchParams(location.search).get("key");
 if (GIVEN_KEY) remember("key", GIVEN_KEY);
 
-let serial = 0;
-let search = new AbortController();
-let silence = null; // while the server is away, what waits for it
+let searchSerial = 0;
+let currentSearch = new AbortController();
+/** @type {PromiseWithResolvers<void> | null} */
+let reconnection = null; // set while something waits for the server to answer again
 
 /** No answer came. What was asked may or may not have been done. */
-export class Silence extends Error {
+export class NoAnswer extends Error {
   message = "The engine does not answer. Is “solver serve” still running?";
 }
 
-/** The server said no, and changed nothing. */
+/** The server refused the request, and changed nothing. */
 export class Refusal extends Error {}
 
-/** Resolves to the route's result, or throws an error whose message is fit to show. */
-export async function ask(route, fields = {}, { signal = null, onProgress = null } = {}) {
+/**
+ * Resolves to the route's result, or throws an error whose message is fit to show.
+ * @template {keyof Routes} Route
+ * @param {Route} route
+ * @param {Routes[Route]["request"]} [fields]
+ * @param {RequestOptions} [options]
+ * @returns {Promise<Routes[Route]["result"]>}
+ */
+export async function ask(route, fields, { signal, onProgress } = {}) {
   let answer;
   try {
-    const request = { method: "POST", signal, ...(await packed(JSON.stringify(fields))) };
+    const request = { method: "POST", signal, ...(await encode(JSON.stringify(fields ?? {}))) };
     const response = await fetch(`_page/${route}`, request);
-    silence?.resolve();
-    silence = null;
-    for await (const line of lines(response.body)) {
+    reconnection?.resolve();
+    reconnection = null;
+    for await (const line of jsonLines(response)) {
       if (!("progress" in line)) answer = line;
       else if (!signal?.aborted) onProgress?.(line.progress);
     }
   } catch (error) {
-    if (!(error instanceof TypeError)) throw error;
+    if (!(error instanceof TypeError)) throw error; // which is how fetch reports a network failure
   }
   signal?.throwIfAborted();
-  if (!answer) throw new Silence();
+  if (!answer) throw new NoAnswer();
   if ("error" in answer) throw new Refusal(answer.message ?? answer.error);
   return answer.result;
 }
 
-/** A request that changes something, which a double click must not make twice. */
-export function change(route, fields, options) {
+/**
+ * A request that changes something, which a double click must not make twice.
+ * @type {typeof ask}
+ */
+export const change = (route, fields, options) => {
   noteChange();
   return ask(route, fields, options);
-}
+};
 
-/** A question that makes the engine search. It replaces the last one, which throws AbortError. */
+/**
+ * A request that makes the engine search. It replaces the last one, which throws AbortError.
+ * @template {keyof Routes} Route
+ * @param {Route} route
+ * @param {Routes[Route]["request"]} fields
+ * @param {RequestOptions["onProgress"]} [onProgress]
+ */
 export function think(route, fields, onProgress) {
-  search.abort();
-  search = new AbortController();
-  const ticket = { page: PAGE, serial: ++serial };
-  return ask(route, { ...fields, ...ticket }, { signal: search.signal, onProgress });
+  currentSearch.abort();
+  currentSearch = new AbortController();
+  const numbered = { ...fields, page: PAGE_ID, serial: ++searchSerial };
+  return ask(route, numbered, { signal: currentSearch.signal, onProgress });
 }
 
 export function stopThinking() {
@@ -65,32 +90,38 @@ export function stopThinking() {
   think("stop", {}).catch(() => {});
 }
 
-/** Resolves when the server next answers. Until then it is asked now and again. */
-export function whenBack() {
-  if (!silence) {
-    silence = Promise.withResolvers();
-    const timer = setInterval(() => ask("setup").catch(() => {}), RETRY);
-    silence.promise.then(() => clearInterval(timer));
+/** Resolves when the server next answers. Until then it is polled. */
+export function whenReconnected() {
+  if (!reconnection) {
+    reconnection = Promise.withResolvers();
+    const timer = setInterval(() => ask("setup").catch(() => {}), RETRY_MILLISECONDS);
+    reconnection.promise.then(() => clearInterval(timer));
   }
-  return silence.promise;
+  return reconnection.promise;
 }
 
-/** JSON and base 64 make a file longer, which must not take it past the limit on a request. */
-async function packed(json) {
+/**
+ * A request's headers and body. A long one is gzipped: JSON and base 64 make an uploaded file
+ * longer, which must not take it past the server's limit.
+ * @param {string} json
+ */
+async function encode(json) {
   const key = GIVEN_KEY ?? recall("key");
   const headers = { "Content-Type": "application/json", Authorization: `Bearer ${key}` };
-  if (json.length < PACKED_FROM) return { headers, body: json };
+  if (json.length < MIN_GZIP_LENGTH) return { headers, body: json };
   const stream = new Blob([json]).stream().pipeThrough(new CompressionStream("gzip"));
   const body = await new Response(stream).arrayBuffer();
   return { headers: { ...headers, "Content-Encoding": "gzip" }, body };
 }
 
-async function* lines(body) {
+/** @param {Response} response */
+async function* jsonLines({ body }) {
+  if (!body) return;
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
+  let unfinished = "";
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const whole = (rest + chunk.value).split("\n");
-    rest = whole.pop();
-    yield* whole.map((line) => JSON.parse(line));
+    const lines = (unfinished + chunk.value).split("\n");
+    unfinished = lines.pop() ?? "";
+    yield* lines.map((line) => JSON.parse(line));
   }
 }

@@ -1,7 +1,7 @@
 // Starts the page, and shows the mode that the address names.
 
 import { readAddress, standAt } from "./address.js";
-import { ask, Silence, stopThinking, whenBack } from "./api.js";
+import { ask, NoAnswer, stopThinking, whenReconnected } from "./api.js";
 import { acceptDrops } from "./coach/drop.js";
 import { attempt, warn } from "./controls.js";
 import { fill, h } from "./dom.js";
@@ -39,7 +39,7 @@ async function showMode() {
     const setup = await ask("setup", {}, { signal: left });
     await MODES[mode]({ root, subject, setup, left });
   } catch (error) {
-    if (error instanceof Silence) whenBack().then(() => left.aborted || attempt(showMode));
+    if (error instanceof NoAnswer) whenReconnected().then(() => left.aborted || attempt(showMode));
     throw error;
   }
 }

@@ -1,20 +1,5 @@
-// The table and the prompt below it. A game's module draws the table and names its spots:
-//
-//   draw(view, names)       the table, with `data-spot` on whatever a move can touch
-//   spots(parts, view)      the spots that a move touches
-//   sketch(parts, view)     a move or a draw as pictures and words
-//   sketchPrize(prize, view) a card or a noble that the coach names
-//   Chooser                 turns clicks into one of the view's moves; see chooser.js
-//   emblem()                a small picture that stands for the game
-//
-// It may also supply:
-//
-//   builder(view, done)     sets up a position by hand
-//   hasDraft()              whether the builder was left unfinished
-//   secretDraw(parts, view) asks what a move drew unseen, and gives that draw's text
-//
-// A move with `before_draw` leaves its last choice until after its draw. For a real table, the
-// Chooser of a game that has such moves supplies askDrawFirst(action).
+// The widget that shows a position and takes a move: notes, the table, and the prompt below it.
+// The game's own module draws the table and supplies the chooser; see GameModule in page.d.ts.
 
 import { ask } from "../api.js";
 import { attempt, note, warn } from "../controls.js";
@@ -26,7 +11,17 @@ import { optionsInForce } from "./rules.js";
 import { scoreSheet } from "./sheet.js";
 import { sketch } from "./sketch.js";
 
-export class Board {
+/** @typedef {InstanceType<GameModule["Chooser"]>} Chooser */
+
+/**
+ * How the draw that follows a move becomes known. With neither option, moves are only weighed, as
+ * in a puzzle, and no draw comes.
+ * @typedef {object} OfferOptions
+ * @property {boolean} [dealt] the server deals, and gets a move before its choice after the draw
+ * @property {boolean} [atTable] the user says what was drawn at a real table
+ */
+
+export class BoardWidget {
   #table = h("section.table", { "aria-label": "Board", onclick: (event) => this.#click(event) });
   #question = h("p", { role: "status" });
   #answers = h("div");
@@ -37,10 +32,11 @@ export class Board {
     this.#answers,
   );
   #notes = h("div.notes");
-  #chooser = null;
-  #onMove = null;
-  #dealt = false;
-  #moved = false; // since the last offer, by a click on this board
+  /** @type {Server.View | null} */
+  #view = null;
+  /** @type {{ chooser: Chooser, onMove: (move: string) => unknown, options: OfferOptions } | null} */
+  #offer = null;
+  #movedByClick = false; // since the last offer
 
   element = h(
     "div.stack",
@@ -49,94 +45,131 @@ export class Board {
     this.#table,
     this.#prompt,
   );
-  view = null;
+  /** @type {string[]} */
   names = [];
 
-  /** Draws a position. It takes no moves until offer() is called. */
+  /** The position on show. It is null only before the first call of show(). */
+  get view() {
+    return /** @type {Server.View} */ (this.#view);
+  }
+
+  /**
+   * Draws a position. It takes no moves until offer() is called.
+   * @param {Server.View} view
+   * @param {string[]} names
+   */
   show(view, names) {
-    const before = this.view?.game === view.game && new Set(this.#pieces().map(identity));
-    Object.assign(this, { view, names });
-    this.#withdraw();
+    const sameGame = this.#view?.game === view.game;
+    const before = new Set(this.#all("[data-piece]").map(({ dataset }) => dataset.piece));
+    this.#view = view;
+    this.names = names;
+    this.#withdrawOffer();
     this.#table.dataset.game = view.game;
     this.#keepingFocus(() => refill(this.#table, GAMES[view.game].draw(view, names)));
-    for (const piece of before ? this.#pieces() : []) {
-      piece.classList.toggle("fresh", !before.has(identity(piece)));
+    for (const piece of sameGame ? this.#all("[data-piece]") : []) {
+      piece.classList.toggle("fresh", !before.has(piece.dataset.piece));
     }
     const sheet = view.winners && scoreSheet(view, names);
     fill(this.#notes, sheet, optionsInForce(view), view.plain_notes.map(note));
   }
 
   /**
-   * Lets the user choose a move, or say what chance did. `lead` opens the prompt. In a game that
-   * is `dealt`, `onMove` gets a move that has `before_draw` as soon as that part is chosen.
+   * Lets the user choose a move, or say what chance did.
+   * @param {Content} lead what the prompt begins with
+   * @param {(move: string) => unknown} onMove
+   * @param {OfferOptions} [options]
    */
-  offer(lead, onMove, { dealt = false } = {}) {
-    const { Chooser } = GAMES[this.view.game];
-    this.#onMove = onMove;
-    this.#dealt = dealt;
+  offer(lead, onMove, options = {}) {
+    const chooser = new GAMES[this.view.game].Chooser(this, lead);
+    this.#offer = { chooser, onMove, options };
     this.#table.classList.add("live");
-    this.#chooser = new Chooser(this, lead);
-    this.#chooser.reset();
-    if (this.#moved) this.#bringIntoView();
-    this.#moved = false;
+    chooser.reset();
+    if (this.#movedByClick) this.#scrollToOpenSpots();
+    this.#movedByClick = false;
   }
 
-  /** Takes no more moves, and shows a message instead. */
+  /**
+   * Takes no more moves, and shows a message instead.
+   * @param {Content} message
+   * @param {...Content} answers
+   */
   say(message, ...answers) {
-    this.#withdraw();
+    this.#withdrawOffer();
     this.prompt(message, answers);
   }
 
-  /** The entry for a move's text among the view's moves or chances. */
+  /**
+   * Finds a move or a chance outcome by its notation.
+   * @param {string | undefined} move
+   */
   choice(move, view = this.view) {
     return [...view.moves, ...view.unseen, ...view.chances].find((choice) => choice.move === move);
   }
 
-  /** Lights up what a move touches, or nothing. `view` is one that lists the move. */
+  /**
+   * Highlights what a move touches; without a move, nothing. `view` is one that lists the move.
+   * @param {string} [move]
+   */
   point(move, view = this.view) {
     const choice = this.choice(move, view);
     this.mark("pointed", choice ? this.spots(choice) : []);
   }
 
-  /** The attributes that make an element point at a move. */
+  /**
+   * The attributes that make an element highlight a move while it has the pointer or the focus.
+   * @param {string} move
+   */
   pointing(move) {
     const [on, off] = [() => this.point(move), () => this.point()];
     return { onpointerenter: on, onfocus: on, onpointerleave: off, onblur: off };
   }
 
+  /** @param {Server.MoveView} move */
   spots({ parts }) {
     return GAMES[this.view.game].spots(parts, this.view);
   }
 
-  label(choice) {
-    return choice.parts ? sketch(choice, this.view) : capital(choice.words);
+  /**
+   * A move as pictures and words.
+   * @param {Pick<Server.MoveView, "parts" | "words">} move
+   */
+  label(move) {
+    return sketch(move, this.view);
   }
 
-  // The rest is for choosers.
+  // The remaining public members are for choosers.
 
-  /** False where moves are only weighed, as in a puzzle: no draw comes, so all is asked at once. */
+  /** False where no draw follows a move, so that all of the move is asked for at once. */
   get showsDraws() {
-    return this.#dealt || this.#atTable;
+    return Boolean(this.#offer?.options.dealt || this.#offer?.options.atTable);
   }
 
-  get #atTable() {
-    return this.element.closest(".desk") !== null;
+  /**
+   * False once the chooser has been withdrawn or replaced.
+   * @param {object} chooser
+   */
+  isActive(chooser) {
+    return this.#offer?.chooser === chooser;
   }
 
-  /** False once the chooser has been withdrawn or replaced. */
-  heeds(chooser) {
-    return this.#chooser === chooser;
-  }
-
-  mark(name, spots) {
-    for (const element of this.#table.querySelectorAll("[data-spot]")) {
-      const marked = spots.includes(element.dataset.spot);
-      element.classList.toggle(name, marked);
-      if (name === "chosen" && element.matches("button")) element.ariaPressed = marked;
+  /**
+   * Gives a class to these spots, and takes it from all others.
+   * @param {string} className
+   * @param {string[]} spots
+   */
+  mark(className, spots) {
+    for (const element of this.#all("[data-spot]")) {
+      const marked = spots.includes(element.dataset.spot ?? "");
+      element.classList.toggle(className, marked);
+      if (className === "chosen" && element.matches("button")) element.ariaPressed = `${marked}`;
     }
   }
 
-  /** With `wide`, the answers get a line of their own. */
+  /**
+   * With `wide`, the answers get a line of their own.
+   * @param {Content} question
+   * @param {Content} [answers]
+   */
   prompt(question, answers = [], { focus = false, wide = false } = {}) {
     fill(this.#question, question);
     this.#answers.className = wide ? "wide" : "answers";
@@ -145,74 +178,84 @@ export class Board {
     if (focus) this.#answers.querySelector("button")?.focus({ preventScroll: true });
   }
 
+  /**
+   * Hands on the chosen move. If that fails, the same choice is offered again.
+   * @param {string} move
+   */
   async play(move) {
-    const [chooser, onMove] = [this.#chooser, this.#onMove];
-    if (!chooser) return;
+    if (!this.#offer) return;
+    const { chooser, onMove, options } = this.#offer;
     warn();
     const action = this.choice(move)?.before_draw;
-    if (action && this.#atTable) {
+    if (action && options.atTable) {
       await chooser.askDrawFirst(action);
       return;
     }
-    this.#withdraw();
-    this.#moved = true;
+    this.#withdrawOffer();
+    this.#movedByClick = true;
     try {
       await onMove(move);
     } catch (error) {
-      const unchanged = !this.#chooser && chooser.view === this.view;
-      if (unchanged) this.offer(chooser.lead, onMove, { dealt: this.#dealt });
+      if (!this.#offer && chooser.view === this.view) this.offer(chooser.lead, onMove, options);
       throw error;
     }
   }
 
-  /** The server's reason why a move is illegal. */
+  /**
+   * The server's reason why a move is illegal, or "" if it is legal.
+   * @param {string} move
+   */
   async refusal(move) {
     const refusal = await ask("refusal", { position: this.view.text, move });
     return refusal ? `${capital(refusal.cause)}.` : "";
   }
 
   /** On a phone, the next part of a turn may lie a screen away from the last. */
-  #bringIntoView() {
-    const wanted = this.#table.querySelector(".open") ? ".open" : "button";
-    const open = [...this.#table.querySelectorAll(wanted)];
-    const floor = this.#prompt.getBoundingClientRect().top;
-    const seen = (spot) => {
+  #scrollToOpenSpots() {
+    const spots = this.#all(this.#table.querySelector(".open") ? ".open" : "button");
+    const promptTop = this.#prompt.getBoundingClientRect().top;
+    const anyVisible = spots.some((spot) => {
       const { top, bottom } = spot.getBoundingClientRect();
-      return top >= 0 && bottom <= floor;
-    };
-    if (!open.some(seen)) open[0]?.scrollIntoView({ block: "center" });
+      return top >= 0 && bottom <= promptTop;
+    });
+    if (!anyVisible) spots[0]?.scrollIntoView({ block: "center" });
   }
 
-  #withdraw() {
-    this.#chooser = null;
+  #withdrawOffer() {
+    this.#offer = null;
     this.#table.classList.remove("live");
     this.mark("chosen", []);
     this.mark("open", []);
   }
 
-  #pieces() {
-    return [...this.#table.querySelectorAll("[data-piece]")];
+  /** @param {string} selector */
+  #all(selector) {
+    return /** @type {HTMLElement[]} */ ([...this.#table.querySelectorAll(selector)]);
   }
 
-  /** Focus on something that is about to vanish moves to the prompt, not to the top of the page. */
+  /**
+   * If a change removes the focused element, the focus goes to the prompt, not the top of the page.
+   * @param {() => void} change
+   */
   #keepingFocus(change) {
-    const had = this.element.contains(document.activeElement);
+    const hadFocus = this.element.contains(document.activeElement);
     change();
-    if (had && !this.element.contains(document.activeElement)) {
+    if (hadFocus && !this.element.contains(document.activeElement)) {
       this.#prompt.focus({ preventScroll: true });
     }
   }
 
+  /** @param {Event} event */
   #click({ target }) {
-    const spot = target.closest("button[data-spot]")?.dataset.spot;
-    if (spot) attempt(() => this.#chooser?.click(spot));
+    const pressed = target instanceof Element ? target.closest("button[data-spot]") : null;
+    const spot = pressed?.getAttribute("data-spot");
+    if (spot) attempt(() => this.#offer?.chooser.click(spot));
   }
 
+  /** @param {KeyboardEvent} event */
   #key(event) {
-    if (!this.#chooser || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (event.key === "Escape") this.#chooser.reset();
+    if (!this.#offer || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key === "Escape") this.#offer.chooser.reset();
     else if (focusNeighbour(this.element, event.key)) event.preventDefault();
   }
 }
-
-const identity = (piece) => piece.dataset.piece;

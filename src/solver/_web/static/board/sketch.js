@@ -1,23 +1,41 @@
-// A move or a draw as pictures and words, for lists and prompts. Screen readers get it in words.
+// Moves, draws and the coach's sentences as small pictures and words, for lists and prompts.
 //
-// `move` is what views.view_of_move gives, or at least its `parts`. `view` is any view of the same
-// game, and need not list the move: it only says how the game's pieces look.
+// Each function takes any view of the same game, which only says how the game's pieces look.
 
 import { h } from "../dom.js";
 import { GAMES } from "../games/games.js";
 import { badge } from "./pieces.js";
 
+/**
+ * @param {Pick<Server.MoveView, "parts" | "words">} move
+ * @param {Server.View} view
+ */
 export const sketch = (move, view) => h("span.sketch", GAMES[view.game].sketch(move.parts, view));
 
-/** The draws that followed a move of `seat`. One that another player made carries their badge. */
+/**
+ * The draws that followed a move. One from another player's dice or bag has that player's badge.
+ * @param {Server.MoveView[]} draws
+ * @param {number | null} seat the seat that made the move
+ * @param {Server.View} view
+ */
 export const sketchDraws = (draws, seat, view) =>
-  draws.map((draw) =>
-    h("span.drawn", draw.drawer && draw.drawer !== seat && badge(draw.drawer), sketch(draw, view)),
-  );
+  draws.map((draw) => {
+    const owner = GAMES[view.game].isOwnDraw?.(draw.parts) && draw.mover;
+    return h("span.drawn", owner && owner !== seat && badge(owner), sketch(draw, view));
+  });
 
+/**
+ * @param {Prize} prize
+ * @param {Server.View} view
+ */
 export const sketchPrize = (prize, view) => GAMES[view.game].sketchPrize(prize, view);
 
-/** A sentence of the coach, from its `spans`, with seats by name and prizes as pictures. */
+/**
+ * A sentence of the coach, with seats by name and prizes as pictures.
+ * @param {Sentence} sentence
+ * @param {Server.View} view
+ * @param {string[]} names
+ */
 export const sketchSentence = ({ spans }, view, names) =>
   h(
     "span.sentence",
@@ -27,6 +45,10 @@ export const sketchSentence = ({ spans }, view, names) =>
     }),
   );
 
-/** The verbs around a name are in the third person, which "You" would not agree with. */
+/**
+ * The verbs around a name are in the third person, which "You" would not agree with.
+ * @param {string[]} names
+ * @param {number} seat
+ */
 const thirdPerson = (names, seat) =>
   h("span.clause", badge(seat), names[seat - 1] === "You" ? "your side" : names[seat - 1]);

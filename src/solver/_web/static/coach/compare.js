@@ -1,7 +1,7 @@
 // A dialog that weighs any move against the best. It has a board of its own, so nothing is played.
 
 import { ask } from "../api.js";
-import { Board } from "../board/board.js";
+import { BoardWidget } from "../board/board.js";
 import { sketch } from "../board/sketch.js";
 import { attempt, button, dialog, problemLine } from "../controls.js";
 import { fill, h } from "../dom.js";
@@ -24,7 +24,7 @@ export function openComparison({ view, names }, best = null, move = null) {
 }
 
 class Comparison {
-  #board = new Board();
+  #board = new BoardWidget();
   #body = h("div.stack");
   #problem = problemLine();
   #asking = new AbortController();

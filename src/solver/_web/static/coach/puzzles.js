@@ -1,7 +1,7 @@
 // Asks a player's clear mistakes again. One that is missed comes back, now and on later days.
 
 import { ask, change } from "../api.js";
-import { Board } from "../board/board.js";
+import { BoardWidget } from "../board/board.js";
 import { button, note, primary } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { openComparison } from "./compare.js";
@@ -10,7 +10,7 @@ import { judge } from "./retry.js";
 import { explanation, withMargin } from "./wording.js";
 
 export class Puzzles {
-  #board = new Board();
+  #board = new BoardWidget();
   #side = h("section.panel.lesson", { "aria-label": "Puzzle" });
   #notes = h("div.notes");
   #waiting = [];

@@ -1,8 +1,8 @@
 // A game against bots. The server keeps it, and sends the whole of the person's view each time.
 
 import { address } from "../address.js";
-import { ask, change, Silence, stopThinking, think, whenBack } from "../api.js";
-import { Board } from "../board/board.js";
+import { ask, change, NoAnswer, stopThinking, think, whenReconnected } from "../api.js";
+import { BoardWidget } from "../board/board.js";
 import { badge } from "../board/pieces.js";
 import { showRules } from "../board/rules.js";
 import { sketch, sketchDraws } from "../board/sketch.js";
@@ -17,7 +17,7 @@ import { openInStudy } from "./study.js";
 const [FIRST_LOOK, LATER_LOOK] = [900, 450];
 
 export class Match {
-  #board = new Board();
+  #board = new BoardWidget();
   #hint = new Advice(this.#board, "Hint", []);
   #actions = h("div.row.small.steps");
   #log = h("ol.log", { "aria-label": "Moves so far", tabindex: 0 });
@@ -142,7 +142,7 @@ export class Match {
     board.say(h("span.thinking", `${names[view.turn - 1]} is thinking`));
     const state = await attempt(() =>
       think("bot", { name: this.name }).catch((error) => {
-        if (error instanceof Silence) whenBack().then(() => wanted() && attempt(goOn));
+        if (error instanceof NoAnswer) whenReconnected().then(() => wanted() && attempt(goOn));
         throw error;
       }),
     );

@@ -2,7 +2,7 @@
 
 import { go } from "../address.js";
 import { ask } from "../api.js";
-import { Board } from "../board/board.js";
+import { BoardWidget } from "../board/board.js";
 import { badge } from "../board/pieces.js";
 import { openComparison } from "../coach/compare.js";
 import { judge } from "../coach/retry.js";
@@ -18,7 +18,7 @@ import { openInStudy } from "./study.js";
 const KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 export class Walk {
-  #board = new Board();
+  #board = new BoardWidget();
   #answered = new Set(); // mistakes whose better move has been found or shown
   #step = 0; // the board shows the position before this turn
   #lesson = h("section.panel.lesson", { "aria-label": "This move" });

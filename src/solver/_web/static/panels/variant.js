@@ -1,21 +1,32 @@
-// The fields that say which game is dealt: its name, its seats and its options.
+// The fields that say which game is dealt: its name, its number of players and its options.
 
 import { radios } from "../controls.js";
 import { h } from "../dom.js";
 import { GAMES } from "../games/games.js";
 import { listed } from "../words.js";
 
-/** Edits `choice`, a { game, players, rules }, and calls `redraw` when other fields may change. */
-export function variantFields(setup, choice, redraw) {
-  const game = setup.games.find(({ name }) => name === choice.game) ?? setup.games[0];
-  choice.game = game.name;
-  if (!game.players.includes(choice.players)) choice.players = 2;
-  choice.rules = possible(game.offered, choice);
+/** @typedef {{ game: string, players: number, rules: string }} Variant */
+
+/**
+ * @param {Server.Setup} setup
+ * @param {Variant} variant edited in place
+ * @param {() => void} redraw called after each change, since other fields may depend on it
+ */
+export function variantFields(setup, variant, redraw) {
+  const game = setup.games.find(({ name }) => name === variant.game) ?? setup.games[0];
+  variant.game = game.name;
+  if (!game.players.includes(variant.players)) {
+    variant.players = game.players.includes(2) ? 2 : game.players[0];
+  }
+  variant.rules = allowedRules(game.offered, variant);
+  /** @param {Partial<Variant>} changes */
   const change = (changes) => {
-    Object.assign(choice, changes);
+    Object.assign(variant, changes);
     redraw();
   };
+  /** @type {[string, Content][]} */
   const titles = setup.games.map(({ name, title }) => [name, [GAMES[name].emblem(), title]]);
+  /** @type {[number, Content][]} */
   const counts = game.players.map((count) => [count, count]);
   return [
     h(
@@ -23,51 +34,67 @@ export function variantFields(setup, choice, redraw) {
       radios("Game", titles, game.name, (name) => change({ game: name, rules: "" })),
     ),
     game.set_file && h("p.faint", `Dealt from your custom set, ${game.set_file}.`),
-    radios("Players", counts, choice.players, (players) => change({ players })),
-    optionFields(game.offered, choice, (rules) => change({ rules })),
+    radios("Players", counts, variant.players, (players) => change({ players })),
+    game.offered.length > 0 && optionFields(game.offered, variant, (rules) => change({ rules })),
   ];
 }
 
-/** A tick for each option, with what it does. One that cannot be ticked says why. */
+/**
+ * A checkbox for each option, with what it does. One that is disabled says why.
+ * @param {Server.OptionView[]} offered
+ * @param {{ players: number, rules: string }} variant
+ * @param {(rules: string) => unknown} onChange
+ */
 export function optionFields(offered, { players, rules }, onChange) {
-  const ticked = offered.filter(({ name }) => rules.split(",").includes(name));
-  const toggle = (option) =>
-    onChange(namesOf(offered.filter((each) => ticked.includes(each) !== (each === option))));
-  const tick = (option) => {
-    const why = obstacle(option, players, ticked);
+  const checked = offered.filter(({ name }) => rules.split(",").includes(name));
+  const checkboxes = offered.map((option) => {
+    const why = whyUnavailable(option, players, checked);
+    const toggled = offered.filter((each) => checked.includes(each) !== (each === option));
     return h(
       "label.option",
       h("input", {
         type: "checkbox",
-        checked: ticked.includes(option),
+        checked: checked.includes(option),
         disabled: Boolean(why),
         "data-key": `option ${option.name}`,
-        onchange: () => toggle(option),
+        onchange: () => onChange(rulesOf(toggled)),
       }),
       h("span", h("b", option.title), why && h("i", ` ${why}`), " ", h("small", option.words)),
     );
-  };
-  return h("fieldset", h("legend", "Options"), h("div.option-list", offered.map(tick)));
+  });
+  return h("fieldset", h("legend", "Options"), h("div.option-list", checkboxes));
 }
 
-const namesOf = (options) => options.map(({ name }) => name).join();
+/** @param {Server.OptionView[]} options */
+const rulesOf = (options) => options.map(({ name }) => name).join();
 
-function obstacle(option, players, ticked) {
+/**
+ * Empty if the option is available.
+ * @param {Server.OptionView} option
+ * @param {number} players
+ * @param {Server.OptionView[]} checked
+ */
+function whyUnavailable(option, players, checked) {
   if (option.players.length && !option.players.includes(players)) {
     const solo = option.players.every((count) => count === 1);
     return solo ? "Solo only." : `For ${listed(option.players.map(String))} players.`;
   }
-  const rival = ticked.find(({ name }) => option.excludes.includes(name));
-  return rival ? `Not with ${rival.title}.` : "";
+  const conflict = checked.find(({ name }) => option.excludes.includes(name));
+  return conflict ? `Not with ${conflict.title}.` : "";
 }
 
-/** The rules without those that a change of game or seats has made impossible. */
-function possible(offered, { players, rules }) {
+/**
+ * The rules, without options that a change of game or of players has made unavailable.
+ * @param {Server.OptionView[]} offered
+ * @param {Variant} variant
+ */
+function allowedRules(offered, { players, rules }) {
+  /** @type {Server.OptionView[]} */
   const kept = [];
   for (const option of offered) {
-    if (rules.split(",").includes(option.name) && !obstacle(option, players, kept)) {
+    if (rules.split(",").includes(option.name) && !whyUnavailable(option, players, kept)) {
       kept.push(option);
     }
   }
-  return namesOf(kept);
+  return rulesOf(kept);
 }

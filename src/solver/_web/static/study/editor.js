@@ -2,7 +2,7 @@
 
 import { address, standAt } from "../address.js";
 import { ask, change } from "../api.js";
-import { Board } from "../board/board.js";
+import { BoardWidget } from "../board/board.js";
 import { showRules } from "../board/rules.js";
 import { attempt, button, enable, warn } from "../controls.js";
 import { fill, h, refill } from "../dom.js";
@@ -19,7 +19,7 @@ import { TypedField } from "./typed.js";
 const KEYS = { ArrowLeft: back, ArrowRight: forward, Home: start, End: end };
 
 export class StudyEditor {
-  #board = new Board();
+  #board = new BoardWidget();
   #list = new MoveList((place) => attempt(() => this.#step(() => place)));
   #said = h("p.said", { role: "status" });
   #steps = h("div.row.small.steps");
@@ -143,7 +143,8 @@ export class StudyEditor {
     const lead = view.turn
       ? h("b", `${names[view.turn - 1]} to move${view.last_round ? " in the last round" : ""}.`)
       : [h("b", "What came up? "), button("Pick at random", () => board.play(""))];
-    board.offer(lead, async (move) => this.#edit("study_play", await this.#withSecret(move)));
+    const play = async (move) => this.#edit("study_play", await this.#withSecret(move));
+    board.offer(lead, play, { atTable: true });
   }
 
   async #withSecret(move) {
@@ -174,7 +175,7 @@ export class StudyEditor {
     const keep = button("Leave it as it is", () => this.#show(), { class: "quiet" });
     this.#search.stop("Later moves are kept.");
     this.#board.show(view, this.#file.state.names);
-    this.#board.offer([h("b", question), " ", keep], onMove);
+    this.#board.offer([h("b", question), " ", keep], onMove, { atTable: true });
     this.#focusPrompt();
     this.#board.element.scrollIntoView({ block: "nearest" });
   }

@@ -1,6 +1,6 @@
 // Keeps the engine thinking about the position on the board.
 
-import { Silence, stopThinking, think, whenBack } from "../api.js";
+import { NoAnswer, stopThinking, think, whenReconnected } from "../api.js";
 import { attempt, button, enable, select } from "../controls.js";
 import { recall, remember } from "../memory.js";
 import { Advice } from "../panels/advice.js";
@@ -51,7 +51,7 @@ export class Search {
       show(await think("analyse", { position: this.#board.view.text, time: this.#seconds }, show));
     } catch (error) {
       if (current()) this.#advice.wait("No advice.");
-      if (error instanceof Silence) whenBack().then(() => current() && this.start());
+      if (error instanceof NoAnswer) whenReconnected().then(() => current() && this.start());
       throw error;
     } finally {
       if (current()) enable(this.#stop, false);

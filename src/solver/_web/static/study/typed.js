@@ -1,6 +1,6 @@
 // A text field that saves itself. Until the server has what was typed, the browser keeps it.
 
-import { Silence, whenBack } from "../api.js";
+import { NoAnswer, whenReconnected } from "../api.js";
 import { attempt } from "../controls.js";
 import { recall, remember } from "../memory.js";
 
@@ -60,7 +60,7 @@ export class TypedField {
     try {
       await this.flush();
     } catch (error) {
-      if (error instanceof Silence) whenBack().then(() => this.#keep());
+      if (error instanceof NoAnswer) whenReconnected().then(() => this.#keep());
       throw error;
     }
   }

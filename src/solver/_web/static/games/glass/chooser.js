@@ -41,7 +41,7 @@ export class Chooser extends BaseChooser {
   #task() {
     const { phase, owes } = this.scene;
     const offer = (action, label = null, attributes = {}) =>
-      this.doing(action).map((move) => this.answer(move, label, attributes));
+      this.movesFor(action).map((move) => this.answer(move, label, attributes));
     if (phase === "choosing") {
       return [
         "Take the dice, or give one up?",
@@ -59,16 +59,16 @@ export class Chooser extends BaseChooser {
       return [task, this.moves.map(pay), []];
     }
     if (phase === "acting") {
-      const open = [...this.doing("complete"), ...this.doing("befriend")].flatMap(spots);
-      const bribe = this.doing("bribe").length > 0 ? "You can only bribe a noble." : "";
+      const open = [...this.movesFor("complete"), ...this.movesFor("befriend")].flatMap(spots);
+      const bribe = this.movesFor("bribe").length > 0 ? "You can only bribe a noble." : "";
       const task = open.length ? "Pick a ticked card, or a noble to bribe." : bribe;
       return [task || "There is nothing to do but pass.", offer("pass", "Pass"), open];
     }
-    if (this.doing("bid").length) {
+    if (this.movesFor("bid").length) {
       const task = `Pick a contract for a worker (${this.#mover.free_workers} free).`;
       return [task, [], this.moves.flatMap(spots)];
     }
-    const open = this.doing("move").map(({ from_slot }) => `contract:${from_slot}`);
+    const open = this.movesFor("move").map(({ from_slot }) => `contract:${from_slot}`);
     const task = open.length ? "Pick a worker to move, or leave them." : "No worker can move.";
     return [task, offer("stay", "Leave them", PRIMARY), open];
   }
@@ -76,17 +76,17 @@ export class Chooser extends BaseChooser {
   click(spot) {
     if (this.view.chances.length) return;
     const [kind, number] = spot.split(":");
-    const [slot, take] = [Number(number), this.doing("take")[0]];
-    if (kind === "dice") return take && this.board.play(take.move);
+    const [slot, take] = [Number(number), this.movesFor("take")[0]];
+    if (kind === "dice") return take && this.widget.play(take.move);
     if (kind === "noble") return this.#pickNoble(slot);
     return this.scene.phase === "bidding" ? this.#pickPlace(slot) : this.#pickContract(slot);
   }
 
   #pickPlace(slot) {
     const move = this.moves.find((each) => each.slot === slot && each.from_slot === this.#worker);
-    if (move) return this.board.play(move.move);
+    if (move) return this.widget.play(move.move);
     if (slot === this.#worker) return this.reset();
-    const onward = this.doing("move").filter(({ from_slot }) => from_slot === slot);
+    const onward = this.movesFor("move").filter(({ from_slot }) => from_slot === slot);
     this.#worker = onward.length ? slot : null;
     if (!onward.length) return this.#begin(this.#whyNoWorker(slot));
     const open = onward.map((each) => `contract:${each.slot}`);
@@ -105,7 +105,7 @@ export class Chooser extends BaseChooser {
   #pickContract(slot) {
     const { scene } = this;
     const { words, cost, gain } = scene.contracts[slot - 1];
-    const move = this.doing("complete").find((each) => each.slot === slot);
+    const move = this.movesFor("complete").find((each) => each.slot === slot);
     const short = lacking(cost, this.#mover.materials);
     const notes = [
       !this.#mover.bids.includes(slot) && "You have no worker there.",
@@ -119,7 +119,7 @@ export class Chooser extends BaseChooser {
     const { scene } = this;
     const { words, fame, need, bribe: price } = scene.nobles[slot - 1];
     const [friend, bribe] = ["befriend", "bribe"].map((action) =>
-      this.doing(action).find((each) => each.slot === slot),
+      this.movesFor(action).find((each) => each.slot === slot),
     );
     const short = lacking(need, this.#mover.experience);
     const notes = [
@@ -150,7 +150,7 @@ export class Chooser extends BaseChooser {
       this.moves.filter((roll) =>
         names.every((name) => tally(names, name) <= tally(roll.dice, name)),
       );
-    if (dice.length === scene.dice_in_hand) return this.board.play(fitting(dice)[0].move);
+    if (dice.length === scene.dice_in_hand) return this.widget.play(fitting(dice)[0].move);
     const faces = scene.materials.filter(({ name }) => fitting([...dice, name]).length);
     const face = (sort) =>
       button(this.#sortLabel(sort, material), () => this.#askRoll([...dice, sort.name]), {

@@ -7,3 +7,6 @@ export { draw } from "./table.js";
 
 export const emblem = () =>
   h("span.emblem", gem("cyan", "diamond"), gem("white", "round"), gem("gold", "hexagon"));
+
+/** @param {Glass.Parts} parts */
+export const isOwnDraw = ({ action }) => action === "roll";

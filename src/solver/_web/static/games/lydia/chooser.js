@@ -31,7 +31,7 @@ export class Chooser extends BaseChooser {
     switch (phase) {
       case "draw":
         return [
-          `${this.board.names[turn - 1]} draws from the bag.`,
+          `${this.widget.names[turn - 1]} draws from the bag.`,
           all((move) => [merchant(move.merchant), h("small", percent(move.chance))]),
         ];
       case "swap":
@@ -45,7 +45,7 @@ export class Chooser extends BaseChooser {
       case "bonus":
         return [
           `${bonuses > 1 ? `${bonuses} bonuses` : "A bonus"}: climb the track, or pick a card to develop free.`,
-          this.doing("influence").map((move) => this.answer(move)),
+          this.movesFor("influence").map((move) => this.answer(move)),
         ];
       case "convert":
         return [
@@ -58,7 +58,7 @@ export class Chooser extends BaseChooser {
             this.moves.length > 1 ? "Pick a card to buy or develop." : "There is nothing to buy.",
             clause(" You have", purse(this.#mover.goods)),
           ],
-          this.doing("stop").map((move) => this.answer(move, "Done", PRIMARY)),
+          this.movesFor("stop").map((move) => this.answer(move, "Done", PRIMARY)),
         ];
       default:
         return fountain.length
@@ -73,7 +73,7 @@ export class Chooser extends BaseChooser {
     if (kind === "card") return this.#pickCard(name, moves);
     // These name the gate that is being resolved, but are not chosen by it.
     if (!moves.length || ["tribute", "convert"].includes(this.scene.phase)) return this.reset();
-    if (moves.length === 1) return this.board.play(moves[0].move);
+    if (moves.length === 1) return this.widget.play(moves[0].move);
     const copying = moves[0].action === "place";
     const label = ({ copies, merchant: who, income }) =>
       copying ? [merchant(copies), any(income) && clause("for", goods(income))] : merchant(who);

@@ -6,3 +6,6 @@ export { sketch, sketchPrize, spots } from "./moves.js";
 export { draw } from "./table.js";
 
 export const emblem = () => h("span.emblem", ["red", "lydian", "blue"].map(pawn));
+
+/** @param {Lydia.Parts} parts */
+export const isOwnDraw = ({ action }) => action === "draw";

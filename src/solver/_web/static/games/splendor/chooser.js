@@ -4,7 +4,7 @@
 // in which they differ. A card that the action draws is shown before a return or a noble.
 
 import { ask } from "../../api.js";
-import { BaseChooser, flat, groups, hint } from "../../board/chooser.js";
+import { BaseChooser, groupMoves, hint, toChoice } from "../../board/chooser.js";
 import { attempt, button, primary } from "../../controls.js";
 import { fill, h } from "../../dom.js";
 import { percent, plural } from "../../words.js";
@@ -33,7 +33,7 @@ export class Chooser extends BaseChooser {
     this.#typedDraw = null;
     if (this.#drawn) return this.#narrow(this.moves);
     if (this.view.chances.length) return this.#askDraw();
-    const pass = this.doing("pass");
+    const pass = this.movesFor("pass");
     const unseen = this.view.unseen.length > 0;
     const task = pass.length && !unseen ? "Nothing else is legal." : "Pick gems or a card.";
     const answer = pass.length > 0 && primary("Pass", () => this.#narrow(pass));
@@ -70,11 +70,11 @@ export class Chooser extends BaseChooser {
     };
     if (moves[0].source === "deck") {
       const draw = await secretDraw(moves[0], this.view);
-      return this.board.heeds(this) && goOn(draw ?? "", null);
+      return this.widget.isActive(this) && goOn(draw ?? "", null);
     }
     const asked = this.#asked;
     const after = await ask("apply", { position: this.view.text, move: moves[0].move });
-    if (asked !== this.#asked || !this.board.heeds(this)) return false;
+    if (asked !== this.#asked || !this.widget.isActive(this)) return false;
     const pick = ({ move, parts }) => goOn(move, sketch(parts));
     const cards = after.chances.map((draw) => ({ ...faceOf(draw.parts.card), draw }));
     const atRandom = () => pick(after.chances[Math.floor(Math.random() * cards.length)]);
@@ -100,7 +100,7 @@ export class Chooser extends BaseChooser {
   }
 
   async #pickGem(letter) {
-    const leadsOn = (letters) => this.doing("take").filter(({ gems }) => within(letters, gems));
+    const leadsOn = (letters) => this.movesFor("take").filter(({ gems }) => within(letters, gems));
     const [more, less] = [[...this.#taken, letter], this.#taken.filter((each) => each !== letter)];
     const refused = leadsOn(more).length === 0 && !this.#taken.includes(letter);
     const taken = leadsOn(more).length ? more : less;
@@ -120,7 +120,7 @@ export class Chooser extends BaseChooser {
     if (!refused) return;
     const asked = this.#asked;
     const reason = await this.#whyNotTake(more);
-    if (asked === this.#asked && this.board.heeds(this)) show(h("span.problem", " ", reason));
+    if (asked === this.#asked && this.widget.isActive(this)) show(h("span.problem", " ", reason));
   }
 
   /** Under the house rule, the library would quote its name, or ask for more gems. */
@@ -129,13 +129,13 @@ export class Chooser extends BaseChooser {
     const cap = this.view.options.find(({ name }) => name === "cap");
     const nearLimit = seats[this.view.turn - 1].token_count + MOST_TAKEN > limit;
     const inBank = letters.every((letter) => letter !== "y" && bank[letter]);
-    return cap && nearLimit && inBank ? cap.words : this.board.refusal(`take ${letters.join("")}`);
+    return cap && nearLimit && inBank ? cap.words : this.widget.refusal(`take ${letters.join("")}`);
   }
 
   #pickCard(spot, name) {
     const card = cardsOn(this.scene).find((each) => each.name === name);
     const offer = (action, label, make) => {
-      const moves = this.doing(action).filter((move) => targets(move)[0] === spot);
+      const moves = this.movesFor(action).filter((move) => targets(move)[0] === spot);
       return moves.length > 0 && make(label, () => this.#narrow(moves));
     };
     const buy = offer("buy", "Buy", primary);
@@ -158,8 +158,8 @@ export class Chooser extends BaseChooser {
 
   /** A card that was reserved from a deck is seen only as it is bought. */
   #askUnseen(spot, level) {
-    const buys = this.view.unseen.map(flat).filter((move) => move.level === level);
-    const cards = groups(buys, ({ card }) => card.name).map(([{ card }]) => faceOf(card));
+    const buys = this.view.unseen.map(toChoice).filter((move) => move.level === level);
+    const cards = groupMoves(buys, ({ card }) => card.name).map(([{ card }]) => faceOf(card));
     const buy = ({ name }) => this.#narrow(buys.filter(({ card }) => card.name === name));
     const question = cards.length
       ? [h("b", "Which card is bought?"), hint("These can be afforded.")]
@@ -177,16 +177,16 @@ export class Chooser extends BaseChooser {
   }
 
   #narrow(moves) {
-    const differ = (part) => groups(moves, (move) => move[part]).length > 1;
+    const differ = (part) => groupMoves(moves, (move) => move[part]).length > 1;
     this.#onSpot = () => {};
     if (differ("payment")) return this.#askPayment(moves);
-    const drawsNext = moves[0].beforeDraw && this.board.showsDraws && !this.#drawn;
-    if (drawsNext) return this.board.play(moves[0].move);
+    const drawsNext = moves[0].beforeDraw && this.widget.showsDraws && !this.#drawn;
+    if (drawsNext) return this.widget.play(moves[0].move);
     if (differ("returned")) return this.#askReturn(moves, []);
     if (differ("noble")) return this.#askNoble(moves);
     // Even with an empty draw this is no listed move, so the draw is not asked for again.
     const draw = this.#typedDraw === null ? "" : ` ${this.#typedDraw}`;
-    return this.board.play(moves[0].move + draw);
+    return this.widget.play(moves[0].move + draw);
   }
 
   #choice(gems, moves, answer) {
@@ -194,7 +194,7 @@ export class Chooser extends BaseChooser {
   }
 
   #askPayment(moves) {
-    const ways = groups(moves, ({ payment }) => payment);
+    const ways = groupMoves(moves, ({ payment }) => payment);
     ways.sort(([a], [b]) => a.payment.gold - b.payment.gold);
     const answers = ways.map((alike, at) => {
       const { payment } = alike[0];
@@ -235,7 +235,7 @@ export class Chooser extends BaseChooser {
   #askDraw() {
     this.#onSpot = () => {};
     const cards = this.moves.map(({ move, card }) => ({ ...faceOf(card), move }));
-    const finder = cardFinder(cards, ({ move }) => this.board.play(move));
+    const finder = cardFinder(cards, ({ move }) => this.widget.play(move));
     this.ask(this.lead, [finder, this.runOut()], { wide: true });
   }
 }

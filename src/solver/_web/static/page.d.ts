@@ -1,0 +1,67 @@
+// Types that the page's scripts share. They are global, as are the generated ones in server.d.ts.
+
+/** What an element can be filled with. Lists are flattened, and false, null and "" are skipped. */
+type Content = Node | string | number | false | null | undefined | readonly Content[];
+
+/** Listeners, such as `onclick`. */
+type Listeners = {
+  [Name in keyof HTMLElementEventMap as `on${Name}`]?:
+    | ((event: HTMLElementEventMap[Name]) => unknown)
+    | false
+    | null;
+};
+
+/** Attributes, listeners and CSS variables ("--name"). Those that are false or null are skipped. */
+type Attributes = Listeners & { [name: string]: unknown };
+
+/** A card, a noble or the like that a sentence of the coach names. `face` is as a Board has it. */
+interface Prize<Face = any> {
+  kind: string;
+  name: string;
+  words: string;
+  face: Face;
+}
+
+/** The JSON of the library's Sentence. A span is plain text, a seat's name or a prize's. */
+interface Sentence {
+  heading: string;
+  text: string;
+  words: string;
+  spans: { text: string; seat?: number; prize?: Prize }[];
+}
+
+/** A legal move or a chance outcome as a chooser holds it: its Parts, with its notation. */
+type Choice<Parts> = Parts & { move: string; chance: number | null; beforeDraw: string | null };
+
+/**
+ * What games/NAME/game.js exports. A "spot" is the name of a place on the table, such as
+ * "gem:red". The element that shows the place has that name as its `data-spot`.
+ */
+interface GameModule<Board = any, Parts extends { action: string } = any> {
+  /** The table. */
+  draw(view: Server.View<Board, Parts>, names: string[]): Content;
+  /** The spots that a move touches. */
+  spots(parts: Parts, view: Server.View<Board, Parts>): string[];
+  /** A move or a chance outcome as pictures and words. The view need not be the move's own. */
+  sketch(parts: Parts, view: Server.View<Board, Parts>): Content;
+  sketchPrize(prize: Prize, view: Server.View<Board, Parts>): Content;
+  /** A small picture that stands for the game. */
+  emblem(): Content;
+  /** Turns clicks into one of the view's moves. */
+  Chooser: new (
+    widget: import("./board/board.js").BoardWidget,
+    lead: Content,
+  ) => import("./board/chooser.js").BaseChooser<Board, Parts>;
+
+  /** Whether a chance outcome comes from the mover's own dice or bag. */
+  isOwnDraw?(parts: Parts): boolean;
+  /** An editor that sets up a position by hand. It calls `done` with null if it is cancelled. */
+  builder?(
+    view: Server.View<Board, Parts>,
+    done: (position: string | null) => Promise<void>,
+  ): Promise<HTMLElement>;
+  /** Whether the builder was left unfinished. */
+  hasDraft?(): boolean;
+  /** Asks what a move drew face down. Gives the draw's notation, or null if it is not known. */
+  secretDraw?(parts: Parts, view: Server.View<Board, Parts>): Promise<string | null>;
+}
