@@ -13,7 +13,7 @@ from splendor.tables import position, text
 from terminal.games import self_play
 
 import solver
-from solver._cli.interactive import advice
+from solver._cli import render
 
 NODES = 400
 PAYING = {"p1": "3w3k2y/4k/7/6u,6g,6r", "p2": "1w1k/2w6k/4/-"}  # p1 must buy 3w7k, and has gold
@@ -171,10 +171,10 @@ def test_a_hint_gives_the_reason_the_threat_and_the_plan(command, game):
 
 @pytest.mark.parametrize("rows", [5, 8, 30])
 def test_a_low_screen_keeps_the_threat_and_points_to_the_rest(rows):
-    room = advice.Room(Console(width=80), rows)
-    lines = advice.lines(solver.analyse(position(**PAYING), nodes=1000, seed=1), room)
+    space = render.ScreenSpace(Console(width=80), rows)
+    lines = render.advice(solver.analyse(position(**PAYING), nodes=1000, seed=1), space)
     shown = " ".join(map(str, lines))
-    assert room.holds(lines) and "Threat: " in shown
+    assert space.fits(lines) and "Threat: " in shown
     assert ("`hint` says more" in shown) == (rows < 30)
     assert rows < 30 or ("Why: " in shown and "Plan: " in shown)
 

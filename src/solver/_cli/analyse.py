@@ -1,119 +1,301 @@
-"""`solver analyse`: the board, then the moves ranked."""
+"""The commands that search one position: `analyse`, `compare` and `engine`.
+
+Rich and the move dialogue are imported where they are used, because scripts that call
+`analyse --json` or start `engine` need neither and should not wait for them.
+"""
+
+from __future__ import annotations
 
 import json
 import signal
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache, partial
+from itertools import takewhile
 from pathlib import Path
+from threading import Event
+from typing import Any, NoReturn
 
 import click
 
 import solver
-from solver import Analysis, Engine, Outlook, Record, _defaults
+from solver import InputError, Move, Position, defaults
 from solver._cli import options
+from solver._cli.options import Command
+from solver._text import listing, quote
+
+DEFAULT_TOP = 5
+DEFAULT_TIME = f"[default: {defaults.SECONDS:g}, unless --nodes is given]"
+
+seed_option = options.seed_option(
+    help="With --nodes alone and --threads 1, the same number gives the same result.  "
+    "[default: random]"
+)
+evaluator_option = click.option(
+    "--eval",
+    "evaluator",
+    metavar="NAME",
+    help="What judges positions: network (the shipped one), heuristic (a hand-written formula), "
+    "rollout (games played to the end), or the path of a network file.  [default: network]",
+)
 
 
-@click.command(epilog=options.POSITION_HELP)
+@click.command(
+    cls=Command,
+    examples=[
+        "solver new | solver analyse -",
+        "solver new --seed 1 | solver analyse - --nodes 20000 --top 3 --json",
+    ],
+)
 @options.position_argument
-@options.time_option
-@options.nodes_option
-@options.searcher_option
-@options.threads_option
-@options.seed_option
+@options.time_option(help=f"How long to search.  {DEFAULT_TIME}")
+@options.nodes_option(
+    help="Stop after this many nodes (for mcts, simulations), or at --time if that comes first.  "
+    "[default: no limit]"
+)
 @click.option(
     "--top",
     type=click.IntRange(min=1),
     metavar="N",
-    help="Moves to list.  [default: 5, or all in JSON]",
+    help=f"How many moves to list.  [default: {DEFAULT_TOP}, or all with --json]",
 )
-@options.json_option
-@options.memory_option
-@options.eval_option
+@options.json_option(help="Print the analysis as one JSON object.")
+@click.option(
+    "--searcher",
+    type=click.Choice(defaults.SEARCHERS, case_sensitive=False),
+    default=defaults.SEARCHERS[0],
+    show_default=True,
+    help="Monte Carlo tree search, or expectimax.",
+)
+@options.threads_option
+@seed_option
+@click.option(
+    "--memory",
+    default=defaults.MEMORY,
+    show_default=True,
+    metavar="MB",
+    help="The most megabytes that the search may use, for all threads together. "
+    "At most two threads run for each megabyte.",
+)
+@evaluator_option
 @options.components_option
 def analyse(
-    words: tuple[str, ...],
+    words: Sequence[str],
     time: float | None,
     nodes: int | None,
-    searcher: str,
-    threads: int | None,
-    seed: int | None,
     top: int | None,
     as_json: bool,
-    memory: int,
-    evaluator: str | None,
     components: Path | None,
+    **settings: Any,
 ) -> None:
-    """Rank the moves of a position, and say why the best is best.
+    """Rank the moves of a position, and say why the best one is best.
 
-    It thinks for one second unless given --time or --nodes. Ctrl-C prints the best so far.
+    Each move is listed with the mover's win chance, its margin of error, and the moves expected to
+    follow. The search sees only what the mover sees. Ctrl-C stops it and prints the best so far.
     """
-    threads = _defaults.all_cores() if threads is None else threads
-    engine = Engine(
-        searcher=searcher, threads=threads, seed=seed, memory=memory, evaluator=evaluator
-    )
-    record = options.read_source(words, components)
+    searcher = solver.Engine(**settings)
+    record = options.read_position_argument(words, components)
 
-    def explain(report: Analysis) -> Outlook | None:
-        return solver.outlook(report, seed=seed or 0, evaluator=evaluator) if report.moves else None
+    def explain(analysis: solver.Analysis) -> solver.Outlook | None:
+        if not analysis.moves:
+            return None
+        return solver.outlook(analysis, seed=settings["seed"] or 0, evaluator=settings["evaluator"])
 
-    with stopped_by_ctrl_c() as cancel:
-        search = partial(engine.analyse, record.position, time, nodes, cancel=cancel)
-        if as_json:
-            outlook = explain(report := search())
-            rows = [[str(ranked.move) for ranked in ways] for ways in report.choices[:top]]
-            more = {"choices": rows} | (outlook.to_dict() if outlook else {})
-            click.echo(json.dumps(report.to_dict(top) | more))
-        else:
-            _show(record, search, explain, top)
+    with _cancelled_by_ctrl_c() as cancel:
+        search = partial(searcher.analyse, record.position, time, nodes, cancel=cancel)
+        if not as_json:
+            _search_on_screen(record, search, explain, top or DEFAULT_TOP)
+            return
+        analysis = search()
+        outlook = explain(analysis)
+        choices = [[str(ranked.move) for ranked in group] for group in analysis.choices[:top]]
+        report = analysis.to_dict(top) | {"choices": choices}
+        click.echo(json.dumps(report | outlook.to_dict() if outlook else report))
+
+
+def _search_on_screen(
+    record: solver.Record,
+    search: Callable[..., solver.Analysis],
+    explain: Callable[[solver.Analysis], solver.Outlook | None],
+    top: int,
+) -> None:
+    """Prints the board and the result. On a terminal, the ranking updates during the search."""
+    from rich.live import Live
+
+    from solver._cli import render
+
+    live = Live(console=render.console(stderr=True), transient=True, auto_refresh=False)
+    # The board waits until the search has begun, so that a bad option prints only its error.
+    print_board_once = cache(partial(render.print_board, record))
+
+    def update(so_far: solver.Analysis) -> None:
+        print_board_once()
+        if live.console.is_terminal and not live.console.is_dumb_terminal:
+            live.start()
+            live.update(render.analysis(so_far, top), refresh=True)
+
+    try:
+        analysis = search(progress=update)
+        outlook = explain(analysis)
+    finally:
+        live.stop()
+    print_board_once()
+    render.console().print(render.analysis(analysis, top, outlook))
 
 
 @contextmanager
-def stopped_by_ctrl_c() -> Iterator[threading.Event]:
+def _cancelled_by_ctrl_c() -> Iterator[Event]:
     """The first Ctrl-C sets the event, and a second one interrupts as usual."""
-    cancel = threading.Event()
+    cancel = Event()
 
     def stop(*_: object) -> None:
         signal.signal(signal.SIGINT, signal.default_int_handler)
         cancel.set()
 
-    usual = signal.signal(signal.SIGINT, stop)
+    previous_handler = signal.signal(signal.SIGINT, stop)
     try:
         yield cancel
     finally:
-        signal.signal(signal.SIGINT, usual)
+        signal.signal(signal.SIGINT, previous_handler)
 
 
-def _show(
-    record: Record,
-    search: Callable[..., Analysis],
-    explain: Callable[[Analysis], Outlook | None],
-    top: int | None,
-) -> None:
-    from rich.live import Live
+@click.command(
+    cls=Command,
+    examples=[
+        'solver new | solver compare - "take wug" "take rr"',
+        "solver new | solver compare - wug rr --rollouts 200",
+    ],
+)
+@click.argument("words", nargs=-1, required=True, metavar="POSITION MOVE MOVE...")
+@options.time_option(help=f"How long to search, for all the moves together.  {DEFAULT_TIME}")
+@options.nodes_option(help="Nodes to search, for all the moves together.  [default: no limit]")
+@click.option(
+    "--rollouts",
+    default=0,
+    show_default=True,
+    metavar="N",
+    help="Also play N games to the end after each move, up to a million.",
+)
+@options.json_option(help="Print the comparison as one JSON object.")
+@options.threads_option
+@seed_option
+@evaluator_option
+@options.components_option
+def compare(words: Sequence[str], as_json: bool, components: Path | None, **settings: Any) -> None:
+    """Compare two or more moves, and say why one is better.
 
-    from solver._cli import render, scores
+    Each MOVE gets an equal share of the search. Write it as `solver moves` prints it, or in the
+    short form that `solver play` takes. Ctrl-C stops the search and prints the result so far.
+    """
+    from solver._cli import render
+    from solver._cli.progress import ProgressBar
 
-    console, shown = render.console(), top or render.DEFAULT_TOP
-    live = Live(console=render.console(stderr=True), transient=True, auto_refresh=False)
+    position_words, rest = options.split_position(words)
+    record = options.read_position_argument(position_words, components)
+    position = record.position
+    moves = list(_read_moves(position.view(position.turn), rest)) if position.turn else []
+    with _cancelled_by_ctrl_c() as cancel, ProgressBar("Comparing") as bar:
+        comparison = solver.compare(position, moves, progress=bar.update, cancel=cancel, **settings)
+    if as_json:
+        click.echo(json.dumps(comparison.to_dict()))
+    else:
+        render.print_board(record)
+        render.console().print(render.comparison(comparison))
 
-    # The board waits for the search to start, so that a refusal is all that gets printed.
-    @cache
-    def draw_board() -> None:
-        board = render.board(record.position), *scores.under_board(record)
-        console.print(*board, "", sep="\n", soft_wrap=True)
 
-    def update(so_far: Analysis) -> None:
-        draw_board()
-        if live.console.is_terminal and not live.console.is_dumb_terminal:
-            live.start()
-            live.update(render.analysis(so_far, shown), refresh=True)
+def _read_moves(view: Position, words: Sequence[str]) -> Iterator[Move]:
+    """Reads moves with or without quotes, taking the longest run of words that is a move."""
+    while words:
+        candidates = options.next_move_words(words)
+        for count in range(len(candidates), 0, -1):
+            with suppress(InputError):
+                yield _read_move(view, " ".join(candidates[:count]))
+                break
+        else:
+            _raise_for_bad_move(view, candidates)
+        words = words[count:]
 
+
+def _raise_for_bad_move(view: Position, words: Sequence[str]) -> None:
+    """Raises the error for the move that the words begin with, and quotes only that move."""
+    verbs = {str(move).split()[0] for move in view.moves()}
+
+    def is_same_move(word: str) -> bool:
+        """False for a verb or a short form, which must begin the next move."""
+        with suppress(InputError):
+            _read_move(view, word)
+            return False
+        return word not in (*verbs, words[0])
+
+    # The word after a verb or its initial is the verb's object, even if it is a short form too.
+    known = 2 if words[0] in verbs or len(words[0]) == 1 else 1
+    text = " ".join([*words[:known], *takewhile(is_same_move, words[known:])])
     try:
-        report = search(progress=update)
-        outlook = explain(report)
-    finally:
-        live.stop()
-    draw_board()
-    console.print(render.analysis(report, shown, outlook))
+        _read_move(view, text)
+    except InputError as error:
+        raise InputError(f"in {quote(text)}, {error}") from None
+
+
+def _read_move(view: Position, text: str) -> Move:
+    """Reads full notation, or else expands a short form by playing it in a scratch session."""
+    from solver.dialogue import Dialogue
+
+    with suppress(InputError):
+        return view.parse_move(text)
+    played = list(Dialogue(solver.Session(view, seed=0), _DefaultAnswers()).enter(text))
+    if len(played) != 1:
+        raise InputError("move", "give one decision")
+    return view.parse_move(str(played[0][0]))
+
+
+class _DefaultAnswers:
+    """A `solver.dialogue.Asker` that takes each default, and refuses a question without one."""
+
+    interactive = False
+
+    def ask(self, prompt: str, read: object, default: str = "") -> NoReturn:
+        raise InputError("move", f"{prompt}: give the whole move, as `solver moves` prints it")
+
+    def choose(self, question: str, options: Sequence[str], default: str = "") -> int:
+        if not default:
+            raise InputError("move", f"{question}: {listing(options, 'or')}?")
+        return int(default) - 1
+
+    def confirm(self, question: str, default: bool) -> bool:
+        return default
+
+    def say(self, text: object) -> None:
+        pass
+
+    def complain(self, error: InputError) -> None:
+        raise error
+
+    def echo(self, items: Sequence[str]) -> None:
+        pass
+
+
+@click.command(cls=Command, examples=['solver match "cmd:solver engine" greedy --games 2'])
+@options.components_option
+def engine(components: Path | None) -> None:
+    """Serve another program: answer JSON requests, one a line, until standard input ends.
+
+    A reply is the request's id with the analysis, as in `solver analyse --json`, or with an error.
+
+    \b
+    > {"id": 1, "position": "...", "time": 0.1}
+    < {"id": 1, "best": "take wug", "win": [0.56, 0.44], ...}
+
+    \b
+    A request's keys:
+      position   the position's text; the only key that is required
+      id         any value, which the reply repeats
+      time       seconds to search (default: 1, unless nodes is given)
+      nodes      nodes to search (default: no limit)
+      legal      a list of the moves to choose from (default: all)
+      searcher   mcts (the default) or expectimax
+      threads    threads to search with (default: 1)
+      seed       makes a search by nodes repeatable (default: random)
+      thorough   true judges every move; by default, only the best is sought
+    """
+    solver.answer_requests(sys.stdin.buffer, sys.stdout.buffer, components=components)

@@ -1,4 +1,4 @@
-"""The `solver` command: finds a subcommand, and turns failures into messages."""
+"""The entry point: finds the subcommand, and turns its failures into messages and exit statuses."""
 
 import sys
 from collections.abc import Iterator
@@ -9,42 +9,51 @@ from typing import Any, NoReturn
 
 import click
 
-from solver import InputError, __version__
+import solver
+from solver import InputError
+from solver._cli import BAD_INPUT, INTERRUPTED
 from solver._cli.streams import prepare_streams
 from solver._text import quote, suggestion
 
-# name: (module, help). A module is imported only when its command runs.
+# Each command's module and summary. The summaries are here so that --help imports no command.
 COMMANDS = {
     "analyse": ("analyse", "Rank the moves of a position."),
-    "compare": ("compare", "Weigh moves against each other, and say why."),
+    "compare": ("analyse", "Compare moves, and say why one is better."),
     "play": ("play", "Play a game against bots."),
-    "table": ("table", "Follow a game played elsewhere, with advice."),
+    "table": ("table", "Get advice during a game on a real table."),
     "review": ("review", "Grade the moves of recorded games."),
-    "puzzles": ("puzzles", "Try again the positions where you went wrong."),
-    "import": ("import_", "Print another site's game as a record."),
+    "puzzles": ("puzzles", "Practise the positions where you went wrong."),
+    "import": ("positions", "Print another site's game as a record."),
     "serve": ("serve", "Open the board in a browser."),
     "new": ("positions", "Print an opening position."),
     "show": ("positions", "Draw a position."),
     "moves": ("positions", "Print the legal moves, one a line."),
     "apply": ("positions", "Print the position after some moves."),
     "perft": ("positions", "Count the move sequences of a given length."),
-    "engine": ("engine", "Answer JSON requests on standard input and output."),
+    "engine": ("analyse", "Answer JSON requests on standard input and output."),
     "match": ("match", "Play a rated match between two players."),
-    "bench": ("bench", "Measure the speed of search."),
-    "train": ("train", "Learn a network by self-play."),
+    "bench": ("match", "Measure the speed of search."),
+    "train": ("train", "Train a network by self-play."),
 }
-SPELLINGS = {"analyze": "analyse"}
-BAD_INPUT, INTERRUPTED = 2, 130
+ALIASES = {"analyze": "analyse"}
+FIRST_STEPS = """\b
+Examples:
+  solver play                     # play against a bot
+  solver new | solver analyse -   # deal a game, and rank the first moves
+  solver analyse --help           # any command's options and examples
+"""
 
 
 class LazyGroup(click.Group):
+    """Imports a command's module only when that command runs."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        name = SPELLINGS.get(cmd_name, cmd_name)
+        name = ALIASES.get(cmd_name, cmd_name)
         if name not in COMMANDS:
-            if ctx.resilient_parsing:
+            if ctx.resilient_parsing:  # shell completion
                 return None
             ctx.fail(f"no command is called {quote(name)}{suggestion(name, COMMANDS)}")
         module = import_module(f"solver._cli.{COMMANDS[name][0]}")
@@ -56,16 +65,16 @@ class LazyGroup(click.Group):
             formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with _explained():  # --help and --version print from here
+        with _errors_reported():  # --help and --version print from here, and printing can fail
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _explained():
+        with _errors_reported():
             return super().invoke(ctx)
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _errors_reported() -> Iterator[None]:
     try:
         yield
         sys.stdout.flush()
@@ -86,15 +95,13 @@ def _fail(message: str) -> NoReturn:
     sys.exit(BAD_INPUT)
 
 
-@click.group(
+cli = LazyGroup(
     "solver",
-    cls=LazyGroup,
+    help=(solver.__doc__ or "").partition("\n")[0],
+    epilog=FIRST_STEPS,
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="Try: solver new | solver analyse -",
 )
-@click.version_option(__version__, message="solver %(version)s")
-def cli() -> None:
-    """An engine for Splendor, Lions of Lydia and City of Glass."""
+click.version_option(solver.__version__, message="solver %(version)s")(cli)
 
 
 def main() -> None:

@@ -1,31 +1,45 @@
-"""`solver match`"""
+"""The commands that measure: `match` for strength, and `bench` for speed."""
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 import solver
-from solver import GAMES, InputError, MatchResult, Outcome, _defaults
+from solver import InputError, _defaults
 from solver._cli import options
-from solver._cli.stopping import advised
+from solver._cli.options import Command
+from solver._cli.progress import ProgressBar, advice_if_stopped
 from solver._text import quote
 
 FORFEITS_SHOWN = 10
-BARE_SPRT = "0,20"
+DEFAULT_SPRT = "0,20"
+# By the key in `solver.bench()`: the row's label and the format of its figures.
+BENCH_ROWS = {
+    "moves_listed_per_s": ("Moves listed for Python", "{:,}"),
+    "perft_sequences_per_s": ("Perft sequences", "{:,}"),
+    "playout_turns_per_s": ("Playout turns", "{:,}"),
+    "env_steps_per_s": ("Environment steps", "{:,}"),
+    "mcts_nodes_per_s": ("MCTS simulations", "{:,}"),
+    "expectimax_nodes_per_s": ("Expectimax nodes", "{:,}"),
+    "two_thread_speed_up": ("MCTS on two threads", "{:.2f}x"),
+    "env_two_thread_speed_up": ("Environment on two", "{:.2f}x"),
+    "signature": ("Signature", "{}"),
+    "kernel": ("Kernel", "{}"),
+}
 
 
-class _Command(click.Command):
+class _MatchCommand(Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Click would take the -10,0 of an optional value for another option."""
+        """Gives a bare --sprt its value.
+
+        Click has optional values, but it would take the value in `--sprt -10,0` for an option.
+        """
         words = [
-            f"--sprt={BARE_SPRT}" if word == "--sprt" and re.match(r"-[^\d.]", following) else word
-            for word, following in zip(args, [*args[1:], "--"], strict=False)
+            f"--sprt={DEFAULT_SPRT}" if word == "--sprt" and re.match(r"-[^\d.]", after) else word
+            for word, after in zip(args, [*args[1:], "--"], strict=False)
         ]
         return super().parse_args(ctx, words)
 
@@ -46,125 +60,160 @@ def _read_sprt(
     return elo0, elo1
 
 
-@click.command(cls=_Command)
+@click.command(
+    cls=_MatchCommand,
+    examples=[
+        "solver match level4 greedy --games 100",
+        "solver match mcts:nodes=400 mcts:nodes=100 --sprt --out more-nodes",
+    ],
+)
 @click.argument("a")
 @click.argument("b")
-@click.option(
-    "--game",
-    type=click.Choice(GAMES, case_sensitive=False),
-    default=_defaults.GAME,
-    show_default=True,
-)
+@click.option("--game", type=options.GameName(), help=f"What to play.  [default: {_defaults.GAME}]")
 @options.players_option
 @options.rules_option
 @options.components_option
 @click.option(
     "--from",
     "start",
-    type=click.Path(path_type=Path),
+    type=options.PATH,
     metavar="FILE",
-    help="Start the deals from these positions, one a line.",
+    help="Start the deals from this file's positions, one a line, or from the end of its record.  "
+    "[default: new openings]",
 )
 @click.option(
     "--games",
     type=int,
     metavar="N",
-    help="Games, rounded up to whole rotations of the seats.  "
+    help="How many games, rounded up so that A plays each deal from every seat.  "
     f"[default: {_defaults.MATCH_GAMES}; with --sprt, up to {_defaults.SPRT_GAMES:,}]",
 )
-@click.option(
-    "--time",
-    type=float,
-    metavar="S",
-    help=f"Seconds a move.  [default: {_defaults.MATCH_SECONDS}, unless --nodes is given]",
+@options.time_option(
+    help=f"Time for each move.  [default: {_defaults.MATCH_SECONDS}, unless --nodes is given]"
 )
-@click.option("--nodes", type=int, metavar="N", help="Nodes a move.")
-@options.seed_option
+@options.nodes_option(
+    help="Nodes for each move. A search stops at whichever limit comes first.  [default: no limit]"
+)
+@options.seed_option(
+    help="Fixes the deals and the built-in players' choices.  [default: random, and reported]"
+)
 @click.option(
     "--sprt",
     callback=_read_sprt,
     metavar="[ELO0,ELO1]",
-    help=f"Stop once it is clear which of two leads A has.  [if bare: {BARE_SPRT}]",
+    help="Run a sequential test: stop once it is clear whether A leads by ELO0 or by ELO1 Elo "
+    f"points. --sprt alone means {DEFAULT_SPRT}.  [default: play all the games]",
 )
 @click.option(
     "--startup",
-    type=float,
     default=_defaults.STARTUP_SECONDS,
-    show_default=True,
-    metavar="S",
-    help="Extra seconds for a program's first answer.",
+    metavar="SECONDS",
+    help="How far past the time limit a cmd: program's first answer may come, before it forfeits.  "
+    f"[default: {_defaults.STARTUP_SECONDS:g}]",
 )
 @click.option(
     "--grace",
     type=float,
-    metavar="S",
-    help="Extra seconds for its other answers, before it forfeits.  "
-    f"[default: {_defaults.GRACE_SECONDS:g}; "
-    f"{_defaults.UNTIMED_GRACE_SECONDS:g} if it has no time limit]",
+    metavar="SECONDS",
+    help=f"The same for its later answers.  [default: {_defaults.GRACE_SECONDS:g}, "
+    f"or {_defaults.UNTIMED_GRACE_SECONDS:g} if it has no time limit]",
 )
 @click.option(
     "--out",
-    type=click.Path(path_type=Path),
+    type=options.PATH,
     metavar="DIR",
-    help="Keep every game here, and resume from those already there.",
+    help="Save every game in this folder. The same command then resumes a match that was stopped.  "
+    "[default: nothing is saved]",
 )
-@click.option("--jobs", type=int, metavar="N", help="Games at once.  [default: fill the cores]")
-@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
-@options.json_option
-def match(jobs: int | None, as_json: bool, **given: Any) -> None:
-    """Play a rated match: A against B, with each deal played from every seat.
+@click.option(
+    "--jobs",
+    type=int,
+    metavar="N",
+    help="Games to play at once, up to 1,024 (61 on Windows).  "
+    "[default: the cores divided by a player's threads]",
+)
+@click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Play on a Dask cluster, such as tcp://127.0.0.1:8786.  [default: on this machine]",
+)
+@options.json_option(help="Print the result as one JSON object.")
+def match(jobs: int | None, as_json: bool, **settings: Any) -> None:
+    """Play A against B, and report A's score and Elo with 95% intervals.
+
+    Each deal is played once with A in each seat, and copies of B in the others.
 
     \b
-    A player is one of:
-      random, greedy, level1 to level8
-      mcts, expectimax    with options: mcts:nodes=1000,eval=rollout
-                          (time, nodes, threads, memory, eval)
-      cmd:COMMAND         a program that speaks the protocol of `solver engine`;
-                          with its own limit: "cmd:time=0.5:python bot.py"
+    A and B are each one of:
+      random            any legal move
+      greedy            the best move by a simple formula, without search
+      level1 to level7  the bots of `solver play`; they ignore the limits
+      level8            full strength; options: time, nodes, threads
+      mcts, expectimax  that search; options: time, nodes, threads,
+                        memory (MB), eval (as in `solver analyse`)
+      cmd:COMMAND       your program, which answers as `solver engine` does;
+                        options: time, nodes, threads
+
+    \b
+    Options follow a colon, and a player's own time or nodes replaces both
+    --time and --nodes:
+      mcts:nodes=1000,eval=rollout
+      "cmd:time=0.5:python bot.py"
     """
-    for key in "game", "players", "rules":  # given positions say these themselves
-        if click.get_current_context().get_parameter_source(key) == ParameterSource.DEFAULT:
-            del given[key]
-    advice = "run the same command to resume" if given["out"] else "--out makes a match resumable"
-    with advised(advice), _progress() as progress:
-        result = solver.match(jobs="auto" if jobs is None else jobs, progress=progress, **given)
+    for name in "game", "players", "rules":  # defaults would clash with the positions of --from
+        if not options.was_given(name):
+            del settings[name]
+    advice = "run the same command to resume"
+    if not settings["out"]:
+        advice = "--out makes a match resumable"
+    with advice_if_stopped(advice), ProgressBar("Playing") as bar:
+        result = solver.match(
+            jobs="auto" if jobs is None else jobs, progress=_game_reporter(bar), **settings
+        )
     options.print_notes(result.notes)
     click.echo(json.dumps(result.to_dict()) if as_json else result)
 
 
-@contextmanager
-def _progress() -> Iterator[Callable[[MatchResult, Outcome], None]]:
-    """A bar if standard error is a terminal, and the first few forfeits in any case."""
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+def _game_reporter(bar: ProgressBar) -> Callable[["solver.MatchResult", "solver.Outcome"], None]:
+    """A callback for each finished game. It moves the bar, and prints the first few forfeits."""
+    games = forfeits = 0
 
-    from solver._cli import render
-
-    console = render.console(stderr=True)
-    console.soft_wrap = True
-    columns = BarColumn(20), MofNCompleteColumn(), TimeRemainingColumn(), "{task.description}"
-    bar = Progress(
-        *columns,
-        console=console,
-        transient=True,
-        refresh_per_second=2,
-        disable=not console.is_terminal,
-    )
-    task, forfeits = bar.add_task("", total=None), 0
-
-    def update(result: MatchResult, outcome: Outcome) -> None:
-        nonlocal forfeits
-        bar.update(task, advance=1, total=result.planned, description=_standing(result))
-        if outcome.forfeit and (forfeits := forfeits + 1) <= FORFEITS_SHOWN:
+    def report(result: solver.MatchResult, outcome: solver.Outcome) -> None:
+        nonlocal games, forfeits
+        games += 1
+        bar.update(games, result.planned, f"{games}/{result.planned} {_score_so_far(result)}")
+        if outcome.forfeit and forfeits < FORFEITS_SHOWN:
+            forfeits += 1
             side, reason = outcome.forfeit
-            console.print(f"Game {outcome.number + 1}: {'AB'[side]} forfeits: it {reason}")
+            bar.print(f"Game {outcome.number + 1}: {'AB'[side]} forfeits: it {reason}")
 
-    with bar:
-        yield update
+    return report
 
 
-def _standing(result: MatchResult) -> str:
+def _score_so_far(result: "solver.MatchResult") -> str:
     if not result.deals:
         return ""
     if result.llr is not None:
         return f"{result.score.value:.1%} LLR {result.llr:+.2f}"
-    return "{:.1%} (95%: {:.1%} to {:.1%})".format(*result.score)
+    return "{:.1%} ({:.1%} to {:.1%})".format(*result.score)
+
+
+@click.command(cls=Command, examples=["solver bench", f"solver bench {_defaults.GAME} --json"])
+@click.argument("game_names", nargs=-1, type=options.GameName(), metavar="[GAME]...")
+@options.json_option(help="Print JSON, and skip the move listing, perft and two-thread figures.")
+def bench(game_names: Sequence[str], as_json: bool) -> None:
+    """Measure the speed of the rules, the searchers and the learning environment.
+
+    It measures each GAME for two players, or every game if you name none. The signature is a
+    checksum of seeded searches, which changes only when the searchers, the rules or the networks
+    do. The kernel is the set of processor instructions that runs the network.
+    """
+    figures = {game: solver.bench(game, full=not as_json) for game in game_names or solver.GAMES}
+    if as_json:
+        click.echo(json.dumps(figures))
+        return
+    rows = {"A second, on one thread": list(figures)}
+    for key, (label, template) in BENCH_ROWS.items():
+        rows[label] = [template.format(column[key]) for column in figures.values()]
+    for label, cells in rows.items():
+        click.echo(f"{label:<24}" + "".join(f"{cell:>15}" for cell in cells))

@@ -1,73 +1,182 @@
-"""`solver puzzles`."""
+"""`solver puzzles`: asks a player's own mistakes as puzzles, and asks the missed ones again."""
 
 import json
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
 import solver
-from solver import InputError
-from solver._cli import options, render
-from solver._cli.interactive.flags import search_options
-from solver._cli.interactive.quiz import Quiz
-from solver._cli.interactive.terminal import Terminal
-from solver._cli.review import (
-    KEPT,
-    me_option,
-    name_skipped,
-    progress_bar,
-    read_sources,
-    side_by_side,
-    sources_argument,
+from solver import Grade, InputError, Move, Puzzle, PuzzleSchedule, Session, defaults
+from solver._cli import options, render, review
+from solver._cli.options import SearchOptions
+from solver._cli.progress import ProgressBar, advice_if_stopped
+from solver._cli.review_text import explanation, labelled_row
+from solver._cli.terminal import Terminal
+from solver._text import plural, shorten, tidy
+from solver.dialogue import Dialogue, Withdrawn
+
+MAX_ATTEMPTS = 3  # at one puzzle in one run
+COMMAND_HELP = "`skip` shows the answer, `moves` lists the moves, and `quit` leaves."
+
+
+@click.command(cls=options.Command, examples=[review.EXAMPLE_GAMES, "solver puzzles games --me 1"])
+@review.records_argument
+@click.option(
+    "--me",
+    metavar="NAME_OR_SEAT",
+    help="Whose mistakes to ask, such as Ann or 2.  "
+    "[default: the person named in most games, or else every player]",
 )
-from solver._cli.stopping import advised
-
-
-@click.command()
-@sources_argument
-@me_option
-@search_options
+@review.time_option
+@review.nodes_option
+@options.threads_option
+@review.seed_option
 @options.components_option
-@click.option("--all", "every", is_flag=True, help="Also ask those that are not due yet.")
-@options.json_option
+@click.option("--all", "ask_all", is_flag=True, help="Also ask the puzzles that are not due yet.")
+@options.json_option(help="Print all the puzzles as JSON, and ask nothing.")
 def puzzles(
     *,
-    sources: Sequence[str],
+    records: Sequence[str],
     me: str | None,
-    time: float | None,
-    nodes: int | None,
-    threads: int | None,
-    seed: int | None,
     components: Path | None,
-    every: bool,
+    ask_all: bool,
     as_json: bool,
+    **search: Any,
 ) -> None:
-    """Try again the positions where a player went clearly wrong.
+    """Practise the positions where a player went clearly wrong.
 
-    RECORD and the limits are as for `solver review`. A puzzle that you miss comes back, in this
-    run and on later days. --json lists them all, and asks nothing.
+    It reviews the games, and asks for a better move wherever one lost 8 points of win chance or
+    more. A puzzle that you miss comes back, in this run and on later days.
+
+    RECORD is a game's file or a folder of games, or anything else that `solver review` takes.
     """
-    asked = side_by_side(time, nodes, threads, seed)
-    with advised(KEPT), progress_bar("Finding puzzles") as progress:
-        found = solver.puzzles(
-            read_sources(sources, components),
-            me=me,
-            components=components,
-            cache=True,
-            progress=progress,
-            **asked._asdict(),
+    sources = review.read_sources(records, components)
+    with advice_if_stopped(review.RESUME_ADVICE), ProgressBar("Finding puzzles") as bar:
+        result = solver.puzzles(
+            sources, me=me, components=components, cache=True, progress=bar.update, **search
         )
-    if len(found.skipped) == 1 and not found.games:
-        raise options.plainer(found.skipped[0])
-    name_skipped(found.skipped)
-    options.print_notes(found.notes)
-    if not found.games:
-        raise InputError("no game is left to look through")
+    if len(result.skipped) == 1 and not result.games:
+        raise options.with_safari_advice(result.skipped[0])
+    review.print_skipped(result.skipped)
+    options.print_notes(result.notes)
+    if not result.games:
+        raise InputError("no game was found to take puzzles from")
     if me is None:
-        whose = f"{found.me}, {found.chosen}" if found.chosen else "every player"
+        whose = f"{result.me}, {result.chosen}" if result.chosen else "every player"
         click.echo(f"These are the mistakes of {whose}. --me chooses a player.", err=True)
     if as_json:
-        click.echo(json.dumps([puzzle.to_dict() for puzzle in found]))
+        click.echo(json.dumps([puzzle.to_dict() for puzzle in result]))
     else:
-        Quiz(Terminal(render.console()), asked).run(found.found, every)
+        Quiz(Terminal(), SearchOptions(**search)).run(list(result), ask_all)
+
+
+class Quiz:
+    """Asks puzzles at the prompt, and records the first answer to each in the schedule."""
+
+    def __init__(self, terminal: Terminal, search: SearchOptions) -> None:
+        self.terminal, self.search = terminal, search
+        self.schedule: PuzzleSchedule | None = PuzzleSchedule()
+
+    def run(self, puzzles: Sequence[Puzzle], ask_all: bool) -> None:
+        say = self.terminal.say
+        if not puzzles:
+            say("No puzzles: no clear mistake was found and confirmed.")
+            return
+        due = list(puzzles)
+        with self._surviving_schedule_errors():
+            due = self.schedule.due(puzzles) if self.schedule else due
+        if ask_all:
+            due += [puzzle for puzzle in puzzles if puzzle not in due]
+        if not due:
+            say(f"Nothing is due today, of {plural(len(puzzles), 'puzzle')}; --all asks anyway.")
+            return
+        say(f"Find a better move than was played. {COMMAND_HELP}")
+        queue = deque((number, puzzle, 1) for number, puzzle in enumerate(due, 1))
+        results: list[bool] = []
+        with suppress(EOFError):  # the user left
+            while queue:
+                number, puzzle, attempt = queue.popleft()
+                again = ", again" if attempt > 1 else ""
+                file = f" of {shorten(Path(puzzle.source).name)}" if puzzle.source else ""
+                say(f"\nPuzzle {number} of {len(due)}{again}: move {puzzle.number}{file}", "bold")
+                solved = self._ask(puzzle)
+                if attempt == 1:  # later attempts do not count, as the answer has been shown
+                    results.append(solved)
+                    if self.schedule:
+                        with self._surviving_schedule_errors():
+                            self.schedule.mark(puzzle, solved)
+                if not solved and attempt < MAX_ATTEMPTS:
+                    queue.append((number, puzzle, attempt + 1))
+        later = " The missed ones will come back." if self.schedule and not all(results) else ""
+        say(f"\nSolved {sum(results)} of {len(results)} at the first try.{later}")
+
+    @contextmanager
+    def _surviving_schedule_errors(self) -> Iterator[None]:
+        """If the schedule's file cannot be used, says so and goes on without it."""
+        try:
+            yield
+        except (InputError, OSError) as error:
+            self.terminal.complain(f"Your answers will not be remembered: {error}")
+            self.schedule = None
+
+    def _ask(self, puzzle: Puzzle) -> bool:
+        """Asks the puzzle, explains the answer, and returns whether it was solved."""
+        terminal, search = self.terminal, self.search
+        terminal.say(render.board(puzzle.position))
+        grade = None
+        if answer := self._read_answer(puzzle):
+            with terminal.spinner("Thinking"):
+                grade = puzzle.grade(answer, search.time, search.nodes, seed=search.seed)
+            terminal.say(_verdict(puzzle, grade), "green" if grade.sound else "red")
+        played = labelled_row("Played", f"{puzzle.played.words}, which cost {puzzle.loss_words}")
+        # An explanation follows the move that it is about: a new mistake, or else the game's.
+        if grade and grade.mistake and grade.move != puzzle.played:
+            lines = [labelled_row("Yours", grade.move.words), *explanation(grade), played]
+        else:
+            lines = [played, *explanation(puzzle)]
+        terminal.console.print("\n".join(lines), soft_wrap=True)
+        return grade is not None and grade.sound
+
+    def _read_answer(self, puzzle: Puzzle) -> Move | None:
+        """One decision, or None if the player skips the puzzle."""
+        position, terminal = puzzle.position, self.terminal
+        seats: list[int | str] = [defaults.LEVEL] * position.players
+        seats[(position.turn or 1) - 1] = "human"
+        while True:
+            # Short forms are read by playing them, so each try gets a scratch session.
+            dialogue = Dialogue(Session(position, seats, seed=0), terminal)
+            prompt = f"p{position.turn} {dialogue.prompt}".rstrip()
+            try:
+                line = terminal.read_line(f"{prompt}> ", lambda: [*map(str, position.moves())])
+                typed = tidy(line)
+                if typed in ("quit", "q", "exit"):
+                    raise EOFError
+                if typed == "skip":
+                    return None
+                if typed == "moves":
+                    terminal.echo([text for text, _ in dialogue.menu()])
+                elif typed in ("help", "?"):
+                    terminal.say(f"{dialogue.help}\n{COMMAND_HELP}")
+                else:
+                    for moves in dialogue.enter(typed):
+                        return moves[0]
+            except InputError as error:
+                terminal.complain(error)
+            except Withdrawn:
+                terminal.say("Nothing was played.")
+
+
+def _verdict(puzzle: Puzzle, grade: Grade) -> str:
+    if grade.move == puzzle.best:
+        return "Right: that is the best move."
+    if grade.sound:
+        return f"Right. {grade.verdict_words}"
+    if grade.uncertain:
+        return grade.verdict_words
+    if grade.move == puzzle.played:
+        return f"Missed: that is the move that was played. {grade.verdict_words}"
+    return f"Missed. {grade.verdict_words}"

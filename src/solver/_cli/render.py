@@ -1,26 +1,29 @@
-"""Boards and analyses for the terminal. Colour only decorates."""
+"""Boards, rankings and advice as Rich text. No information is given by colour alone."""
+
+from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.segment import Segment
 from rich.table import Table
 from rich.text import Span, Text
 
-from solver import PendingMove, Position
+import solver
 from solver._cli.streams import unescaped
 from solver._text import escape_controls, listing, percent, plural
 
 if TYPE_CHECKING:
-    from solver import Analysis, Comparison, Outlook, RankedMove
+    from solver import Analysis, Comparison, Outlook, PendingMove, Position, RankedMove, Record
 
-DEFAULT_TOP = 5
-LINE_MOVES = 4  # shown after the move itself
+LINE_MOVES = 4  # moves of the expected line that are shown after a ranked move
+PLAN_PRIZES = 4  # prizes that the short advice names in its plan, for all seats together
 
-# White and black bring their own background, and the rest are mid-tones, so that all of them
-# show on light and dark terminals.
+# The Rich style for each tint in a position's diagram. White and black bring their own background,
+# and the other colours are mid-tones, so that all of them show on light and dark terminals.
 STYLES = {
     "": "",
     "bold": "bold",
@@ -47,7 +50,7 @@ class _EscapingConsole(Console):
     def render(
         self, renderable: RenderableType, options: ConsoleOptions | None = None
     ) -> Iterable[Segment]:
-        """Every piece of text comes through here, also from within a table."""
+        """Every Text passes through here, even a table's cell. Its styles move with its letters."""
         if isinstance(renderable, Text) and escape_controls(renderable.plain) != renderable.plain:
             plain, escaped = renderable.plain, renderable.copy()
             escaped.plain = escape_controls(plain)
@@ -69,8 +72,25 @@ def console(*, stderr: bool = False) -> Console:
     return _EscapingConsole(file=file, stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
+def labelled(label: str, text: str) -> Text:
+    """`label: text`, with the label in bold. An empty label is left out."""
+    return Text.assemble((f"{label}: " if label else "", "bold"), text)
+
+
+def capitalised(words: str) -> str:
+    """Unlike `str.capitalize`, it keeps later capitals, which notation needs."""
+    return words[:1].upper() + words[1:]
+
+
+def notes(warnings: Iterable[str]) -> list[Text]:
+    return [Text(f"Note: {note}") for note in warnings]
+
+
+# Boards
+
+
 def board(position: Position | PendingMove) -> Text:
-    """The position exactly as given: pass a view to keep secrets."""
+    """Draws all that the position holds. Pass a player's view to keep hidden cards hidden."""
     lines = position.diagram()
     rows = [Text.assemble(*((text, STYLES[tint]) for text, tint in line)) for line in lines]
     for row in rows:
@@ -78,125 +98,198 @@ def board(position: Position | PendingMove) -> Text:
     return Text("\n").join(rows)
 
 
-def notes(warnings: Iterable[str]) -> list[Text]:
-    return [Text(f"Note: {note}") for note in warnings]
+def print_board(record: Record) -> None:
+    """Prints the record's last position, its score lines and a blank line."""
+    console().print(board(record.position), *score_lines(record), "", sep="\n", soft_wrap=True)
 
 
-def outcome(winners: tuple[int, ...]) -> str:
-    if not winners:
+def score_lines(record: Record) -> Iterator[str]:
+    """The nobles won so far. At the end of a game, the parts of each score and any tie-break."""
+    sheet = solver.score_sheet(record)
+    won = {
+        seat: f"{'noble' if len(score.nobles) == 1 else 'nobles'} {listing(score.nobles)}"
+        for seat, score in enumerate(sheet.scores, 1)
+        if score.nobles
+    }
+    if not record.over:
+        if won:
+            yield "; ".join(f"p{seat} has won {nobles}" for seat, nobles in won.items()) + "."
+        return
+    for seat, score in enumerate(sheet.scores, 1):
+        total = f"p{seat}: {plural(score.points, 'point')}"
+        parts = ", ".join(
+            f"{points} from {won[seat] if source == 'nobles' else source}"
+            for source, points in score.parts.items()
+        )
+        yield f"{total}: {parts}." if parts else f"{total}."
+    if record.position.winners is not None or record.tags["result"] == "round limit":
+        for rule, counts in sheet.tie_breaks:
+            tied = ", ".join(f"p{seat} {count}" for seat, count in counts.items())
+            yield f"Tie-break, {rule}: {tied}."
+
+
+def game_over(winners: Sequence[int]) -> str:
+    if not winners:  # only a solo game can end so
         return "The game is over, and lost."
     names = listing(f"p{seat}" for seat in winners)
     return f"The game is over: {names} {'wins' if len(winners) == 1 else 'share the win'}."
 
 
-def analysis(
-    report: "Analysis", top: int | None = DEFAULT_TOP, outlook: "Outlook | None" = None
-) -> Group:
-    """The best moves with win chance, uncertainty and line. The verdict needs the outlook."""
+# The full reports of `analyse` and `compare`
+
+
+def analysis(report: Analysis, top: int, outlook: Outlook | None = None) -> Group:
+    """The `top` best moves. With an outlook, also the verdict, the reason and what lies ahead."""
+    if (winners := report.position.winners) is not None:
+        return Group(Text(game_over(winners), "bold"))
     parts: list[RenderableType] = []
-    winners, rows = report.position.winners, report.choices[:top]
-    if winners is not None:
-        return Group(Text(outcome(winners), "bold"))
-    if rows:
+    if rows := report.choices[:top]:
         parts += [_ranking(rows), Text()]
     else:
         example = report.position.moves()[0]
-        parts.append(Text(f"Chance acts next. Play its outcome, such as `{example}`, for advice."))
+        parts.append(f"Chance acts next. For advice, first add its outcome, such as `{example}`.")
     if outlook:
-        verdict = _verdict(rows[0][0], outlook, len(report.moves))
-        parts += [Text(verdict, "bold"), *why(outlook), *ahead(outlook)]
+        verdict = _verdict("Best", rows[0][0], outlook, only_move=len(report.moves) == 1)
+        parts += [Text(verdict, "bold"), *_reason(outlook), *_forecast(outlook)]
     shares = ", ".join(f"p{seat} {percent(share)}" for seat, share in enumerate(report.win, 1))
-    parts.append(Text(f"Win chances: {shares}"))
+    parts.append(f"Win chances: {shares}")
     if rows:
-        shown = sum(map(len, rows))
         effort = f"{report.nodes:,} nodes in {report.seconds:.2f} s"
-        parts.append(Text(f"{shown} of {len(report.moves)} moves shown; {effort}", "dim"))
+        shown = f"{sum(map(len, rows))} of {len(report.moves)} moves shown"
+        parts.append(Text(f"{shown}; {effort}", "dim"))
     return Group(*parts, *notes(report.notes))
 
 
-def comparison(found: "Comparison") -> Group:
-    """The moves in the order named, the gap between the first two, and why."""
-    (first, second, *_), outlook = found.moves, found.outlook
-    best = next(ranked for ranked in found.moves if ranked.move == found.best)
-    gap = f"{100 * found.gap:+.1f} +/- {100 * found.margin:.1f}"
-    lines = [topic("Gap", f"{gap} points of win chance for {first.move} over {second.move}.")]
-    if rollout := found.rollout:
-        wins = listing(percent(win) for win in rollout.wins)
-        span = f"95%: {100 * rollout.low:+.1f} to {100 * rollout.high:+.1f}"
-        result = f"favours {(first if rollout.gap > 0 else second).move}"
-        if rollout.low <= 0 <= rollout.high:
-            result = "does not tell them apart"
-        each = f"The moves won {wins} of {plural(rollout.games, 'game')} each, luck taken off."
-        lines.append(
-            topic("Rollouts", f"{100 * rollout.gap:+.1f} ({span}), which {result}. {each}")
-        )
-    verdict = "The moves are the same."
+def comparison(report: Comparison) -> Group:
+    """The moves in the order named, the gap between the first two, and the reason for it."""
+    outlook, verdict = report.outlook, "The moves are the same."
     if outlook.runner_up:
-        verdict = _verdict(best, outlook, len(found.moves), "Best by search")
+        best = next(ranked for ranked in report.moves if ranked.move == report.best)
+        verdict = _verdict("Best by search", best, outlook)
     return Group(
-        _ranking([ranked] for ranked in found.moves),
+        _ranking([ranked] for ranked in report.moves),
         Text(),
         Text(verdict, "bold"),
-        *lines,
-        *why(outlook),
-        *ahead(outlook),
-        Text(f"{found.nodes:,} nodes, shared equally", "dim"),
-        *notes(found.notes),
+        labelled("Gap", report.gap_words),
+        *([labelled("Rollouts", report.rollout_words)] if report.rollout_words else []),
+        *_reason(outlook),
+        *_forecast(outlook),
+        Text(f"{report.nodes:,} nodes, shared equally", "dim"),
+        *notes(report.notes),
     )
 
 
-def why(outlook: "Outlook", named: bool = True) -> list[Text]:
-    """The reason, if there is one. Between moves that are too close, it is only a difference."""
-    if not outlook.runner_up:
-        return []
-    other = outlook.runner_up.move
-    if outlook.too_close:
-        return [topic(f"How it differs from {other}" if named else "Difference", outlook.reason)]
-    return [topic(f"Why it beats {other}" if named else "Why", outlook.reason)]
-
-
-def ahead(outlook: "Outlook", most: int = 3) -> list[Text]:
-    return [topic(sentence.heading, str(sentence)) for sentence in outlook.sentences(most)]
-
-
-def topic(heading: str, text: str) -> Text:
-    return Text.assemble((f"{heading}: " * bool(heading), "bold"), text)
-
-
-def _ranking(rows: Iterable[Sequence["RankedMove"]]) -> Table:
+def _ranking(rows: Iterable[Sequence[RankedMove]]) -> Table:
+    """A row is a move followed by its variants, such as other ways to pay for the same card."""
     table = Table(box=None, pad_edge=False, padding=(0, 1), header_style="dim")
     for heading in ("", "win", "+/-"):
         table.add_column(heading, justify="right", no_wrap=True)
     table.add_column("move, then the line expected")
-    for rank, (ranked, *others) in enumerate(rows, 1):
-        if ranked.proven:
-            win, error = str(ranked.proven), "proven"
-        else:
-            win, error = _win(ranked), f"{100 * ranked.margin:.1f}"
-        line = " > ".join(str(move) for move in ranked.line[: 1 + LINE_MOVES] or [ranked.move])
-        words = ranked.move.words
-        text = Text.assemble((words[:1].upper() + words[1:], "bold" if rank == 1 else ""), "\n")
-        text.append(line, "dim")
-        if others:
-            nearest = f"{others[0].move} ({others[0].proven or _win(others[0])})"
-            more = f", and {plural(len(others) - 1, 'more way')}" * (len(others) > 1)
-            text.append(f"\nor {nearest}{more}", "dim")
-        table.add_row(f"{rank}.", win, error, text)
+    for rank, (ranked, *variants) in enumerate(rows, 1):
+        line = " > ".join(map(str, ranked.line[: 1 + LINE_MOVES] or [ranked.move]))
+        text = Text.assemble((capitalised(ranked.move.words), "bold" if rank == 1 else ""))
+        text.append(f"\n{line}", "dim")
+        if variants:
+            variant, *others = variants
+            text.append(f"\nor {variant.move} ({variant.proven or variant.win_words})", "dim")
+            if others:
+                text.append(f", and {plural(len(others), 'more way')}", "dim")
+        margin = "proven" if ranked.proven else f"{100 * ranked.margin:.1f}"
+        table.add_row(f"{rank}.", ranked.proven or ranked.win_words, margin, text)
     return table
 
 
-def _win(ranked: "RankedMove") -> str:
-    return percent(min(max(ranked.win, 0.001), 0.999))
-
-
-def _verdict(first: "RankedMove", outlook: "Outlook", moves: int, heading: str = "Best") -> str:
-    best = f"{heading}: {first.move}"
-    if first.proven == "win":
-        return f"{best}. It wins by force."
-    if first.proven == "loss":
-        return f"{best}. It loses against best play."
-    if moves == 1:
-        return f"{best}. It is the only move."
+def _verdict(label: str, best: RankedMove, outlook: Outlook, only_move: bool = False) -> str:
+    start = f"{label}: {best.move}"
+    if best.proven == "win":
+        return f"{start}. It wins by force."
+    if best.proven == "loss":
+        return f"{start}. It loses against best play."
+    if only_move:
+        return f"{start}. It is the only move."
     if outlook.runner_up and outlook.too_close:
-        return f"{best}, but too close to call against {outlook.runner_up.move}."
-    return f"{best}."
+        return f"{start}, but too close to call against {outlook.runner_up.move}."
+    return f"{start}."
+
+
+def _reason(outlook: Outlook, name_runner_up: bool = True) -> list[Text]:
+    """Why the best move beats the runner-up, or only how they differ if they are too close."""
+    if not outlook.runner_up:
+        return []
+    other = outlook.runner_up.move
+    if outlook.too_close:
+        label = f"How it differs from {other}" if name_runner_up else "Difference"
+    else:
+        label = f"Why it beats {other}" if name_runner_up else "Why"
+    return [labelled(label, outlook.reason)]
+
+
+def _forecast(outlook: Outlook, prizes_per_seat: int = 3) -> list[Text]:
+    """The threat, then the plan and the time left in the game."""
+    sentences = outlook.sentences(prizes_per_seat)
+    return [labelled(sentence.heading, str(sentence)) for sentence in sentences]
+
+
+# The short advice of `play` and `table`
+
+
+class ScreenSpace(NamedTuple):
+    """The rows that are free between the board and the prompt."""
+
+    console: Console
+    rows: int
+
+    def fits(self, lines: list[Text]) -> bool:
+        return sum(len(line.wrap(self.console, self.console.width)) for line in lines) <= self.rows
+
+
+def advice(report: Analysis, space: ScreenSpace | None = None) -> list[Text]:
+    """The best move, the runner-up and the outlook. Lines that do not fit `space` are dropped."""
+    outlook = solver.outlook(report)
+    moves = list(_best_moves(report.moves[0], outlook))
+    reason = _reason(outlook, name_runner_up=False)
+    forecast = _forecast(outlook, max(PLAN_PRIZES // report.position.players, 1))
+    if space is None or space.fits(moves + reason + forecast):
+        return moves + reason + forecast
+    # The threat is the forecast's first line, and always stays. Then add the other lines that fit,
+    # the most useful first. Between moves that are too close to call, the reason matters least.
+    kept, pointer = forecast[:1], Text("`hint` says more.", "dim")
+    for line in forecast[1:] + reason if outlook.too_close else reason + forecast[1:]:
+        if space.fits([*moves, *kept, line, pointer]):
+            kept.append(line)
+    shown = moves + [line for line in reason + forecast if line in kept]
+    # The pointer gets a row of its own, or else ends the last line that has room for it.
+    layouts = [[*shown, pointer]]
+    for index in reversed(range(len(shown))):
+        layouts.append([*shown[:index], shown[index] + " " + pointer, *shown[index + 1 :]])
+    return next(filter(space.fits, layouts), shown)
+
+
+def pending_advice(report: Analysis) -> list[Text]:
+    """For a half-played move. There is no outlook, because its games would not know the draw."""
+    return [_best(report.moves[0]), _runner_up(report.moves[1], report.too_close)]
+
+
+def _best_moves(best: RankedMove, outlook: Outlook) -> Iterator[Text]:
+    """The best move, the rest of its turn, and the runner-up."""
+    yield _best(best)
+    if rest := list(takewhile(lambda move: move.seat == best.move.seat, best.line[1:])):
+        yield Text(f"Then: {', '.join(map(str, rest))}")
+    if outlook.runner_up:
+        yield _runner_up(outlook.runner_up, outlook.too_close)
+
+
+def _best(ranked: RankedMove) -> Text:
+    text = labelled(f"Best ({_chances(ranked)})", ranked.move.words)
+    return text.append(f" [{ranked.move}]", "dim")
+
+
+def _runner_up(ranked: RankedMove, too_close: bool) -> Text:
+    caveat = ", too close to call" if too_close else ""
+    return Text(f"Runner-up ({_chances(ranked)}{caveat}): {ranked.move.words}")
+
+
+def _chances(ranked: RankedMove) -> str:
+    if ranked.proven:
+        return "wins by force" if ranked.proven == "win" else "loses by force"
+    return f"{ranked.win_words} +/- {max(100 * ranked.margin, 1):.0f} to win"

@@ -1,131 +1,121 @@
-"""A review for the terminal: the costliest decisions, a graph, and the ledger."""
+"""Lays out a review for the terminal: one game's report, or one player's summary of many games."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from math import ceil
+from pathlib import Path
 from textwrap import fill
 
-from rich.console import Console
 from rich.table import Table
 
-from solver import Grade, Review, Turn
+from solver import Average, Grade, Review, Reviews, Summary, Turn
 from solver._cli import render
-from solver._text import command_line, listing, plural
+from solver._text import command_line, listing, plural, shorten
 
-WIDTH, GRAPH_WIDTH, GRAPH_ROWS = 80, 72, 8
-LABEL = 8  # columns
-DOUBTS = 3  # uncertain losses named for each seat
-LUCKY = 0.05  # a draw worth this much is marked under the graph
+WIDTH, GRAPH_WIDTH, LABEL_WIDTH = 80, 72, 8  # columns
+GRAPH_ROWS = 8
+MAX_UNCERTAIN = 3  # uncertain losses named for each seat
+MAX_FILES = 3  # files named before a note; more are only counted
+MARKED_LUCK = 0.05  # draws that change a win chance by this much are marked under the graph
 
 
-def show(review: Review, console: Console, first: int) -> None:
-    for seat in sorted(range(1, review.final.players + 1), key=lambda seat: seat != first):
-        console.print(_summary(review, seat), style="bold")
-        for turn in review.costliest(seat):
-            console.print("\n".join(_decision(turn)), soft_wrap=True)
-        if doubts := _doubts(review, seat):
-            console.print(doubts, soft_wrap=True)
+def print_review(review: Review, first_seat: int) -> None:
+    """Each seat's costliest mistakes, then a graph of the win chances and the ledger."""
+    console = render.console()
+    for seat in sorted(range(1, review.final.players + 1), key=lambda seat: seat != first_seat):
+        mistakes, name = review.costliest(seat), review.names[seat - 1]
+        player = f"p{seat} ({name})" if name else f"p{seat}"
+        lead_in = " The costliest:" if len(mistakes) > 1 else ""
+        console.print(f"{player}: {review.count_words(seat)}.{lead_in}", style="bold")
+        for turn in mistakes:
+            console.print("\n".join(_mistake(turn)), soft_wrap=True)
+        if uncertain := _uncertain_losses(review, seat):
+            console.print(uncertain, soft_wrap=True)
     if review.turns:
-        console.print()
-        console.print("\n".join(_graphs(review, blocks="utf" in console.encoding)))
-    console.print()
-    console.print(_ledger(review))
-    for note in render.notes(review.notes):
-        console.print(note)
+        console.print("\n".join(["", *_graphs(review, unicode="utf" in console.encoding)]))
+    console.print("", _ledger(review), *render.notes(review.notes), sep="\n")
 
 
-def _summary(review: Review, seat: int) -> str:
-    own = [turn for turn in review.turns if turn.seat == seat]
-    mistakes = sum(turn.mistake for turn in own)
-    counted = f"{plural(mistakes, 'mistake')} in {plural(len(own), 'move')}"
-    name = f" ({review.names[seat - 1]})" if review.names[seat - 1] else ""
-    return f"p{seat}{name}: {counted}{'. The costliest:' if mistakes > 1 else '.'}"
-
-
-def _decision(turn: Turn) -> Iterator[str]:
-    place = f" (line {turn.line})" if turn.line else ""
-    yield f"  Move {turn.number}{place} cost {loss(turn)} of win chance"
-    yield row("Played", turn.move.words)
-    yield from explanation(turn)
-    yield f"  Retry:  {_retry(turn)}"  # unwrapped, so that it can be copied as one line
-    yield ""
-
-
-def loss(graded: Grade) -> str:
-    return f"{graded.loss:.1%} +/- {100 * graded.margin:.1f}"
-
-
-def row(label: str, text: str) -> str:
-    return fill(
-        f"  {label and label + ':':{LABEL}}{text}", WIDTH, subsequent_indent=" " * (LABEL + 2)
-    )
+def labelled_row(label: str, text: str) -> str:
+    """An indented label, with the text wrapped in a column beside it."""
+    start = f"  {label and label + ':':{LABEL_WIDTH}}"
+    return fill(start + text, WIDTH, subsequent_indent=" " * (LABEL_WIDTH + 2))
 
 
 def explanation(grade: Grade) -> Iterator[str]:
-    yield row("Better", f"{grade.best.words} [{grade.best}]")
+    """The better move, why it is better, the threat and the plan."""
+    yield labelled_row("Better", f"{grade.best.words} [{grade.best}]")
     if grade.reason:
-        yield row("Why", grade.reason)
+        yield labelled_row("Why", grade.reason)
     for sentence in grade.outlook:
-        short = len(sentence.heading) < LABEL - 1
-        yield row(sentence.heading, str(sentence)) if short else row("", sentence.line)
+        if len(f"{sentence.heading}: ") <= LABEL_WIDTH:
+            yield labelled_row(sentence.heading, str(sentence))
+        else:
+            yield labelled_row("", sentence.line)
 
 
-def _retry(turn: Turn) -> str:
-    """Double quotes suit every shell, and a position has nothing that one would expand."""
-    custom = turn.position.components
-    flag = f" --components {command_line([str(custom)])}" if custom else ""
-    return f'solver play --seat {turn.seat}{flag} --from "{turn.position}"'
+def _mistake(turn: Turn) -> Iterator[str]:
+    place = f" (line {turn.line})" if turn.line else ""
+    yield f"  Move {turn.number}{place} cost {turn.loss_words} of win chance"
+    yield labelled_row("Played", turn.move.words)
+    yield from explanation(turn)
+    # The command is not wrapped, so that it can be pasted. Double quotes suit every shell, and a
+    # position has nothing that a shell would expand.
+    components = turn.position.components
+    flag = f" --components {command_line([str(components)])}" if components else ""
+    yield f'  Retry:  solver play --seat {turn.seat}{flag} --from "{turn.position}"\n'
 
 
-def _doubts(review: Review, seat: int) -> str:
+def _uncertain_losses(review: Review, seat: int) -> str:
     turns = [turn for turn in review.turns if turn.seat == seat and turn.uncertain]
+    if not turns:
+        return ""
     turns.sort(key=lambda turn: -turn.loss)
-    named = [f"move {turn.number} ({loss(turn)})" for turn in turns[:DOUBTS]]
-    named += [f"{len(turns) - DOUBTS} more"] if turns[DOUBTS:] else []
+    named = [f"move {turn.number} ({turn.loss_words})" for turn in turns[:MAX_UNCERTAIN]]
+    if len(turns) > MAX_UNCERTAIN:
+        named.append(f"{len(turns) - MAX_UNCERTAIN} more")
     text = f"  Too uncertain to call: {listing(named)}."
-    return fill(text, WIDTH, subsequent_indent=" " * 4) + "\n" if turns else ""
+    return fill(text, WIDTH, subsequent_indent=" " * 4) + "\n"
 
 
-def _graphs(review: Review, blocks: bool) -> Iterator[str]:
-    """One graph says it all for two seats. With more, each seat gets a lower one."""
-    seats, turns = review.final.players, review.turns
-    series = review.win_chances
-    span = -(-len(series) // GRAPH_WIDTH)  # moves to a column
-    columns = [
-        range(start, min(start + span, len(series))) for start in range(0, len(series), span)
-    ]
-    for seat in range(seats if seats > 2 else 1):
-        yield f"Win chance of p{seat + 1}"
-        heights = [series[column[-1]][seat] for column in columns]
-        yield from _bars(heights, GRAPH_ROWS if seats <= 2 else GRAPH_ROWS // 2, blocks)
-    groups = [turns[column.start : column.stop] for column in columns]
+def _graphs(review: Review, unicode: bool) -> Iterator[str]:
+    """For two seats, p1's graph implies p2's. With more, each seat gets one of half the height."""
+    seats, chances = review.final.players, review.win_chances
+    span = ceil(len(chances) / GRAPH_WIDTH)  # moves in one column
+    starts = range(0, len(chances), span)
+    for index in range(seats if seats > 2 else 1):
+        yield f"Win chance of p{index + 1}"
+        heights = [chances[start : start + span][-1][index] for start in starts]
+        yield from _bars(heights, GRAPH_ROWS if seats <= 2 else GRAPH_ROWS // 2, unicode)
     for seat in range(1, seats + 1):
-        yield f"{f'p{seat}':>4}  {''.join(_mark(group, seat) for group in groups)}".rstrip()
-    ticks = "".join(f"{column.start + 1:<10}" for column in columns[::10])
+        marks = "".join(_mark(review.turns[start : start + span], seat) for start in starts)
+        yield f"{f'p{seat}':>4}  {marks}".rstrip()
+    ticks = "".join(f"{start + 1:<10}" for start in starts[::10])
     yield f"move  {ticks}".rstrip()
     yield "      ? a mistake, + a lucky draw, - an unlucky one"
 
 
-def _bars(heights: Sequence[float], rows: int, blocks: bool) -> Iterator[str]:
-    ramp = " ▁▂▃▄▅▆▇█" if blocks else " ...:::##"
+def _bars(heights: Sequence[float], rows: int, unicode: bool) -> Iterator[str]:
+    """A bar chart of heights from 0 to 1, from the top row down."""
+    blocks = " ▁▂▃▄▅▆▇█" if unicode else " ...:::##"  # by the eighths of a cell that are filled
     labels = {rows - 1: "100%", rows // 2 - 1: "50%", 0: "0%"}
     for row in reversed(range(rows)):
-        fills = (min(max(round((height * rows - row) * 8), 0), 8) for height in heights)
-        yield f"{labels.get(row, ''):>4} |{''.join(ramp[fill] for fill in fills)}".rstrip()
+        eighths = (min(max(round((height * rows - row) * 8), 0), 8) for height in heights)
+        yield f"{labels.get(row, ''):>4} |{''.join(blocks[n] for n in eighths)}".rstrip()
 
 
 def _mark(turns: Sequence[Turn], seat: int) -> str:
-    own = [turn for turn in turns if turn.seat == seat]
-    luck = sum(turn.luck for turn in own)
-    if any(turn.mistake for turn in own):
+    """The seat's symbol under one column of the graph."""
+    turns = [turn for turn in turns if turn.seat == seat]
+    if any(turn.mistake for turn in turns):
         return "?"
-    return " " if abs(luck) < LUCKY else "+" if luck > 0 else "-"
+    luck = sum(turn.luck for turn in turns)
+    return " " if abs(luck) < MARKED_LUCK else "+" if luck > 0 else "-"
 
 
 def _ledger(review: Review) -> Table:
     ledger = review.ledger.to_digits(3)
-    table = Table(box=None, pad_edge=False)
-    table.add_column("Win chances, %")
-    for seat in range(1, review.final.players + 1):
-        table.add_column(f"p{seat}", justify="right")
+    table = _table("Win chances, %", *(f"p{seat}" for seat in range(1, review.final.players + 1)))
 
     def add(name: str, shares: Sequence[float], sign: str = "+") -> None:
         table.add_row(name, *(f"{100 * share:{sign}.1f}" for share in shares))
@@ -136,4 +126,64 @@ def _ledger(review: Review) -> Table:
     add("Luck", ledger.luck)
     add("Residue", ledger.residue)
     add("Result" if review.final.winners is not None else "Last position", ledger.result, "")
+    return table
+
+
+def print_summary(reviews: Reviews) -> None:
+    """One player's findings, then their losses by phase, by kind of move and by game."""
+    console, summary, me = render.console(), reviews.summary, shorten(str(reviews.me))
+    name = f"p{me}" if me.isdigit() else me
+    if reviews.chosen:
+        console.print(f"This is about {name}: {reviews.chosen}. --me chooses another player.")
+    console.print(f"{name}: {summary.count_words}.", style="bold")
+    console.print("Figures are points of win chance, with 95% intervals.")
+    for finding in summary.findings:
+        console.print(f"  {finding.title + ':':16}{finding}")
+    for table in _losses("Phase", summary.phases), _losses("Move", summary.kinds), _games(summary):
+        console.print("", table)
+    for note in render.notes([*_game_notes(reviews), *summary.notes]):
+        console.print(note)
+
+
+def _game_notes(reviews: Reviews) -> Iterator[str]:
+    """Each distinct note, with the games that it is about."""
+    files = defaultdict(list)
+    for game in reviews.games:
+        for note in game.notes:
+            files[note].append(_file_name(game.source, game.line))
+    for note, names in files.items():
+        yield f"{listing(names) if len(names) <= MAX_FILES else plural(len(names), 'game')}: {note}"
+
+
+def _file_name(source: str | None, line: int | None) -> str:
+    name = shorten(Path(source or "-").name)
+    return f"{name}:{line}" if line else name
+
+
+def _table(label_heading: str, *figure_headings: str) -> Table:
+    table = Table(box=None, pad_edge=False)
+    table.add_column(label_heading, overflow="fold")
+    for heading in figure_headings:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table
+
+
+def _losses(title: str, losses: Mapping[str, Average]) -> Table:
+    table = _table(title, "Moves", "Loss per move")
+    for name, loss in losses.items():
+        table.add_row(name, str(loss.count), loss.words())
+    return table
+
+
+def _games(summary: Summary) -> Table:
+    table = _table("Game", "Seat", "Result", "Loss per move", "Luck", "Costliest")
+    for game in summary.by_game:
+        table.add_row(
+            _file_name(game.source, game.line),
+            f"p{game.seat}",
+            game.result_words,
+            f"{100 * game.loss:.1f}",
+            f"{100 * game.luck:+.1f}",
+            f"move {game.costliest}" if game.costliest else "-",
+        )
     return table

@@ -1,7 +1,9 @@
-"""The standard streams, made to fail in one way and to carry no control codes from users' text.
+"""Wraps the standard streams, so that every command treats them alike.
 
-Everything written to `sys.stdout` or `sys.stderr` is escaped, even in a pipe, which may end on a
-terminal. Only `render.console` and the prompt write codes of their own, through `unescaped`.
+- A closed pipe ends the command quietly, and any other failure names the stream.
+- Control codes in a user's text, such as a player's name, are printed as visible escapes. This
+  holds for a pipe too, which may end on a terminal. Only `render.console` and the prompt write
+  real codes, through `unescaped`.
 """
 
 import errno
@@ -10,41 +12,43 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
 
+from solver._cli import PIPE_CLOSED
 from solver._text import escape_controls
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer, WriteableBuffer
 
-PIPE_CLOSED = 141
 STREAMS = {"stdin": "standard input", "stdout": "standard output", "stderr": "standard error"}
 
 
-class _Stream(io.FileIO):
+class _RawStream(io.FileIO):
+    """A standard stream's file descriptor, whose errors say which stream failed."""
+
     def readinto(self, buffer: "WriteableBuffer", /) -> Any:
         try:
             return super().readinto(buffer)
         except OSError as error:
-            raise self._named(error) from None
+            raise self._with_stream_name(error) from None
 
     def write(self, data: "ReadableBuffer", /) -> int:
         try:
             return super().write(data)
         except OSError as error:
-            # What is printed on the way out, and Python's last flush, must not fail again.
+            # Discard further output, or the error message and the flush at exit would fail too.
             os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())
-            # Windows calls a closed pipe an invalid argument. Click and Rich would each turn
-            # a BrokenPipeError into status 1.
+            # Windows reports a closed pipe as EINVAL. Exit here, because Click and Rich would
+            # each turn a BrokenPipeError into status 1.
             if error.errno in (errno.EPIPE, errno.EINVAL):
                 raise SystemExit(PIPE_CLOSED) from None
-            raise self._named(error) from None
+            raise self._with_stream_name(error) from None
 
-    def _named(self, error: OSError) -> OSError:
+    def _with_stream_name(self, error: OSError) -> OSError:
         cause = "it is closed" if error.errno == errno.EBADF else error.strerror
         return OSError(error.errno, cause, list(STREAMS.values())[self.fileno()])
 
 
 class _EscapedBytes(io.BufferedIOBase):
-    """For the commands that write UTF-8 whatever the stream's encoding is."""
+    """The `buffer` of an escaped stream, for commands that always write UTF-8, as `engine` does."""
 
     def __init__(self, target: BinaryIO) -> None:
         self._target = target
@@ -62,7 +66,7 @@ class _EscapedBytes(io.BufferedIOBase):
 
 
 class _EscapedText(io.TextIOBase):
-    """It has no `fileno`, with which Click would write straight to a Windows console."""
+    """Escapes control codes. It has no `fileno`, or Click would bypass it on a Windows console."""
 
     def __init__(self, target: TextIO) -> None:
         self.target, self.buffer = target, _EscapedBytes(target.buffer)
@@ -99,17 +103,19 @@ def prepare_streams() -> None:
 
 
 def _reopen_streams() -> None:
+    """Puts a _RawStream under each stream that is a pipe, a file, or closed."""
     for number, name in enumerate(STREAMS):
         stream = getattr(sys, name)
         if stream is None:
-            # Opened the wrong way round, it fails only if it is used. Errors are just dropped.
+            # The stream was closed at start-up. Open the null device in the wrong direction, so
+            # that only a command that uses the stream fails. Writes to stderr are discarded.
             os.dup2(os.open(os.devnull, os.O_RDONLY if number == 1 else os.O_WRONLY), number)
         elif stream is not getattr(sys, f"__{name}__"):
-            continue  # a program that called main() has put its own there
+            continue  # a program that called main() has replaced this stream
         elif stream.isatty():
             stream.reconfigure(errors="replace")  # a terminal may lack some characters
             continue
-        raw = _Stream(number, "w" if number else "r", closefd=False)
+        raw = _RawStream(number, "w" if number else "r", closefd=False)
         buffer = io.BufferedWriter(raw) if number else io.BufferedReader(raw)
         encoding = stream.encoding if stream else "utf-8"
         setattr(sys, name, io.TextIOWrapper(buffer, encoding, "replace", line_buffering=True))

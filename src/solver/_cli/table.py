@@ -1,42 +1,44 @@
-"""`solver table`."""
+"""`solver table`: follows a game on a real table. Draws are typed in, and never made at random."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from threading import Event
 
 import click
 
 import solver
-from solver import GAMES, GameStore, InputError, Position, Record, Session, _defaults
-from solver._cli import options, render
-from solver._cli.interactive.flags import (
-    given,
-    limits,
-    ponder_option,
-    refuse_with,
-    save_option,
-    search_options,
-)
-from solver._cli.interactive.table import Follow
-from solver._cli.interactive.terminal import Terminal
-from solver._text import tidy, whole_number
+from solver import GameStore, InputError, Position, Record, Session, _defaults
+from solver._cli import options, render, shell
+from solver._cli.options import SearchOptions
+from solver._cli.terminal import Terminal
+from solver._text import shorten, tidy, whole_number
 from solver.dialogue import Withdrawn, ask_position
 
 ADVICE_SECONDS = 0.7  # so that the board and the advice are up within a second
-ADVISED = "advice for"  # a tag, which also marks a record as this command's own
+ADVICE_TAG = "advice for"  # names the advised seat, and marks a record as made by this command
 
 
-@click.command()
-@click.argument("words", nargs=-1, metavar="[GAME | POSITION | RECORD]")
+@click.command(cls=options.Command, examples=["solver table", "solver table --players 3 --seat 2"])
+@click.argument("words", nargs=-1, metavar="[GAME | POSITION]")
 @options.players_option
-@click.option("--seat", metavar="N", help="The seat to advise, or all.")
+@click.option(
+    "--seat",
+    metavar="N",
+    help="The seat to advise, counting from 1 for whoever began, or `all`.  [default: all]",
+)
 @options.rules_option
 @options.components_option
-@save_option
-@search_options
-@ponder_option
+@shell.save_option
+@options.time_option(
+    help=f"Time for each piece of advice.  [default: {ADVICE_SECONDS}, unless --nodes is given]"
+)
+@options.nodes_option(help="Nodes for each piece of advice.  [default: no limit]")
+@shell.threads_option
+@options.seed_option(help="With --nodes, the same number repeats the advice.  [default: random]")
+@click.option("--ponder", is_flag=True, help="Think while others move. It keeps the cores busy.")
 def table(
     *,
     words: Sequence[str],
@@ -51,76 +53,146 @@ def table(
     threads: int | None,
     ponder: bool,
 ) -> None:
-    """Follow a game played elsewhere, with advice. It is saved after every move.
+    """Get advice during a game on a real table.
 
-    Give a position, or a record to go on with. Otherwise the board is asked for, row by row.
+    Name a GAME, and it asks for the board row by row. Or give a POSITION, such as a saved game to
+    go on with; here that cannot be standard input. Then type each move and each card drawn. At the
+    prompt, `help` lists the commands, such as `undo` and `fix`. The game is saved after every move.
     """
-    brief = ADVICE_SECONDS if time is None and nodes is None else time
-    asked = limits(brief, nodes, threads, seed, ponder=ponder)
-    terminal, source = Terminal(render.console()), " ".join(words) or _defaults.GAME
-    with suppress(EOFError, Withdrawn):
-        if source.lower() in GAMES:
-            blank = _blank(source, players, rules, components, terminal)
-            _begin(Record(blank), save)  # refuses a file that is taken, before any typing
-            if seat is None and terminal.interactive and blank.players > 1:
-                question = "Your seat, counting from whoever began, or all"
-                seat = terminal.ask(question, partial(_checked_seat, blank.players), "all")
-            _advised(seat or "all", blank.players)
-            session = _begin(Record(ask_position(blank, terminal)), save)
+    if time is None and nodes is None:
+        time = ADVICE_SECONDS
+    search = shell.checked_search_options(time, nodes, threads, seed, ponder)
+    terminal, source = Terminal(), " ".join(words) or _defaults.GAME
+    with suppress(EOFError, Withdrawn):  # the user left during the opening questions
+        if source.lower() in solver.GAMES:
+            template = _template_position(source, players, rules, components, terminal)
+            # Refuse a taken file name or a bad seat now, before the whole board is typed in.
+            _new_session(Record(template), save)
+            if seat is None and terminal.interactive and template.players > 1:
+                seat = _ask_seat(template.players, terminal)
+            _advised_seats(seat or "all", template.players)
+            session = _new_session(Record(ask_position(template, terminal)), save)
         else:
-            refuse_with("a position", "players", "rules")
-            session = _given(source, components, save)
+            options.refuse_with("a position", "players", "rules")
+            session = _open_session(source, components, save)
         tags = session.record.tags
-        advised = _advised(seat or tags.get(ADVISED, "all"), session.position.players)
-        if seat or ADVISED not in tags:  # respelling the tag would rewrite a file that is only read
-            tags[ADVISED] = f"p{advised[0]}" if len(advised) == 1 else "all"
+        advised = _advised_seats(seat or tags.get(ADVICE_TAG, "all"), session.position.players)
+        if seat or ADVICE_TAG not in tags:  # otherwise just opening a file could rewrite it
+            tags[ADVICE_TAG] = f"p{advised[0]}" if len(advised) == 1 else "all"
         if session.over and session.position.winners is None:
             terminal.say("This record gives a result. Type `undo` to take it back and go on.")
-        Follow(session, terminal, asked, advised).run(ponder=ponder)
+        TableShell(session, terminal, search, advised).run(ponder=ponder)
 
 
-def _begin(record: Record, save: Path | None) -> Session:
-    path = save or GameStore().new_path(record.start.game)
-    return Session(record, dealt=False, path=path, autosave=False)
-
-
-def _blank(
+def _template_position(
     game: str, players: int, rules: str, components: Path | None, terminal: Terminal
 ) -> Position:
+    """Any opening with the right seats and rules. The user's answers will replace its pieces."""
     counts = solver.game_info(game).players
-    if terminal.interactive and not given("players"):
+    if terminal.interactive and not options.was_given("players"):
         read = partial(whole_number, field="players", least=counts[0], most=counts[-1])
         players = terminal.ask("Players", read, str(players))
     return solver.new(game, players, 0, rules=rules, components=components)
 
 
-def _given(source: str, components: Path | None, save: Path | None) -> Session:
-    """Only this command's own records are added to. Anything else is copied to a new one.
+def _new_session(record: Record, save: Path | None) -> Session:
+    path = save or GameStore().new_path(record.start.game)
+    return Session(record, dealt=False, path=path, autosave=False)
+
+
+def _open_session(source: str, components: Path | None, save: Path | None) -> Session:
+    """Goes on in the same file if this command made it, and otherwise in a copy.
 
     The copy keeps every tag but the deal's seed, since the draws now come from the table.
     """
     if source == "-":
-        raise InputError(
-            "position", "the moves come from standard input, so give it as an argument"
-        )
-    record = options.read_source(source, components)
-    if (
-        ADVISED in record.tags
-        and save is None
-        and os.path.isfile(path := options.saved_game(source))
-    ):
+        cause = "standard input is needed for the moves, so give the position as an argument"
+        raise InputError("position", cause)
+    record = options.read_position_argument([source], components)
+    path = options.resolve_path(source)
+    if ADVICE_TAG in record.tags and save is None and os.path.isfile(path):
         session = Session.open(path, components=components, autosave=False)
         if not session.dealt:
             return session
-    return _begin(record, save)
+    return _new_session(record, save)
 
 
-def _advised(seat: str, players: int) -> list[int]:
+def _advised_seats(seat: str, players: int) -> list[int]:
     if tidy(seat, "seat") == "all":
         return list(range(1, players + 1))
     return [whole_number(tidy(seat).removeprefix("p"), "seat", 1, players)]
 
 
-def _checked_seat(players: int, seat: str) -> str:
-    _advised(seat, players)
-    return seat
+def _ask_seat(players: int, terminal: Terminal) -> str:
+    def checked(answer: str) -> str:
+        _advised_seats(answer, players)
+        return answer
+
+    return terminal.ask("Your seat, counting from whoever began, or all", checked, "all")
+
+
+class TableShell(shell.Shell):
+    """Every seat's moves are typed in, and the advised seats get advice without asking."""
+
+    resume_command = "solver table"
+
+    def __init__(
+        self, session: Session, terminal: Terminal, search: SearchOptions, advised: Collection[int]
+    ) -> None:
+        super().__init__(session, terminal, search, advised)
+        self.commands["fix"] = self.fix, self.dialogue.fix_help
+        self._shown_notes: set[str] = set()
+        self._is_first_step = True
+
+    def step(self) -> None:
+        if self._is_first_step:
+            self.terminal.say("Type each move as it is made. `help` shows how.", "dim")
+            self._is_first_step = False
+        seat = self.session.turn
+        if seat is None:  # a draw or a roll comes next
+            self.play_typed_line(f"{self.dialogue.prompt}: ")
+            return
+        if self.draw_board_if_needed():
+            self._introduce_turn(seat)
+        self.play_typed_line(f"p{seat} (you)> " if list(self.own_seats) == [seat] else f"p{seat}> ")
+
+    def _introduce_turn(self, seat: int) -> None:
+        record, terminal = self.session.record, self.terminal
+        if record.unplayed:  # a correction made these moves illegal
+            terminal.say(f"{record.struck_out}.", "bold")
+            terminal.say(
+                f"Type what p{seat} really did here, or use `fix` again. "
+                "These moves come back once they are legal:"
+            )
+            terminal.echo([shorten(line) for line in record.unplayed])
+        elif seat in self.own_seats:
+            rows = terminal.console.height - len(self.session.view().diagram()) - 1
+            self.advise(
+                render.ScreenSpace(terminal.console, rows) if terminal.interactive else None
+            )
+        elif self.dialogue.prompt:
+            terminal.say(self.dialogue.prompt)
+
+    def redraw(self, _: str) -> None:
+        self.needs_redraw = True
+        if self.session.turn is None:  # `step` draws no board while it waits for a draw
+            self.draw_board_if_needed()
+
+    def advise(self, space: render.ScreenSpace | None = None) -> None:
+        if self.session.turn is None:
+            raise InputError("hint", "first say what was drawn")
+        analysis = self.analyse()
+        new_notes = [note for note in analysis.notes if note not in self._shown_notes]
+        self._shown_notes.update(new_notes)
+        self.terminal.say_all([*render.notes(new_notes), *render.advice(analysis, space)])
+
+    def ponder(self, cancel: Event) -> None:
+        """Searches for the advised seat that moves soonest."""
+        position = self.session.position
+        if (turn := position.turn) is not None:
+            seat = min(self.own_seats, key=lambda advised: (advised - turn) % position.players)
+            self.engine.ponder(position, seat, cancel=cancel)
+
+    def fix(self, typed: str) -> None:
+        self.terminal.say(f"{self.dialogue.fix(typed)}.")
+        self.needs_redraw = True

@@ -1,67 +1,115 @@
-"""`solver train`."""
+"""`solver train`.
 
-from pathlib import Path
+No option has a default here, because a resumed run keeps the settings that it began with.
+"""
+
 from typing import Any
 
 import click
 
 import solver
-from solver._cli.options import components_option, game_argument, seed_option
-from solver._cli.stopping import advised
+from solver._cli import options
+from solver._cli.progress import ProgressBar, advice_if_stopped
 
 
-@click.command()
-@game_argument
-@click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="[default: train-GAME]")
-@click.option("--players", metavar="LIST", help="Seat counts, such as 3,4.  [default: 2]")
-@click.option("--games", type=int, metavar="N", help="Games of self-play.  [default: 100000]")
-@click.option("--from", "start", metavar="FILE", help="Go on from a network file, or `shipped`.")
-@click.option("--nodes", type=int, metavar="N", help="Nodes for each decision.  [default: 150]")
-@click.option("--quick", type=int, metavar="N", help="Fewer nodes, for seven decisions in eight.")
-@click.option("--round", type=int, metavar="N", help="Games between fittings.  [default: 1000]")
-@click.option("--width", type=int, metavar="N", help="First-layer width.  [default: 256]")
-@click.option("--rate", type=float, metavar="R", help="The first learning rate.  [default: 0.001]")
-@seed_option
-@components_option
-@click.option("--sets", type=int, metavar="N", help="Learn any set, from N random ones (to 256).")
-@click.option("--jobs", type=int, metavar="N", help="Workers.  [default: one for each core]")
-@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
-def train(players: str | None, **given: Any) -> None:
-    """Learn a network by self-play. Run it again to resume.
+@click.command(
+    cls=options.Command,
+    examples=[
+        "solver train --out run --games 2000",
+        "solver match mcts:eval=run/best.npz mcts --time 0.01",
+    ],
+)
+@options.game_argument
+@click.option(
+    "--out", type=options.PATH, metavar="DIR", help="The run's folder.  [default: train-GAME]"
+)
+@click.option(
+    "--players",
+    metavar="LIST",
+    help="The numbers of players that one network is to learn, such as 3,4.  [default: 2]",
+)
+@click.option(
+    "--games",
+    type=int,
+    metavar="N",
+    help="Games of self-play in all. Raise it to extend a finished run.  [default: 100000]",
+)
+@click.option(
+    "--from",
+    "start",
+    metavar="FILE",
+    help="Start from this network file, or from the word `shipped` for the shipped network.  "
+    "[default: from nothing; shipped, if you give --components and no --width]",
+)
+@options.nodes_option(help="Nodes to search for each decision of self-play.  [default: 150]")
+@click.option(
+    "--quick",
+    type=int,
+    metavar="N",
+    help="Search seven decisions in eight with only N nodes, to play more games.  [default: off]",
+)
+@click.option(
+    "--round", type=int, metavar="N", help="Games between updates of the network.  [default: 1000]"
+)
+@click.option(
+    "--width",
+    type=int,
+    metavar="N",
+    help="Units in the network's first layer: a multiple of 128, up to 2048. It can widen the "
+    "network of --from.  [default: 256, or that network's width]",
+)
+@click.option(
+    "--rate",
+    type=float,
+    metavar="RATE",
+    help="The initial learning rate, which falls to a tenth by the last game.  [default: 0.001]",
+)
+@options.seed_option(
+    help="The same number repeats an uninterrupted run exactly, on one machine.  [default: 0]"
+)
+@options.components_option
+@click.option(
+    "--sets",
+    type=int,
+    metavar="N",
+    help="Train on N random component sets, up to 256, for a network that plays any set.  "
+    "[default: off]",
+)
+@click.option("--jobs", type=int, metavar="N", help="Self-play workers.  [default: one a core]")
+@click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Play on a Dask cluster, whose workers must see DIR at the same path.  "
+    "[default: on this machine]",
+)
+def train(players: str | None, **settings: Any) -> None:
+    """Train a network for GAME by self-play. This needs the `train` extra, which has PyTorch.
 
-    The strongest network so far is DIR/best.npz, for --eval.
+    The strongest network so far is DIR/best.npz, which other commands take as --eval. Stop the run
+    whenever you like, and the same command resumes it. GAME, --players, --components, --sets,
+    --quick, --width and --seed cannot change once a run has begun.
     """
-    from rich.progress import MofNCompleteColumn, Progress
-
-    from solver._cli import render
-
-    console = render.console(stderr=True)
-    printed: int | None = None  # how many trials have been printed; None until the run has begun
-    bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console)
-    task = bar.add_task("self-play")
+    bar = ProgressBar("Training")
+    trials_seen: int | None = None
 
     def report(run: solver.Training) -> None:
-        nonlocal printed
-        bar.start()
-        losses = "losses {:.3f} {:.3f}".format(*run.losses) if run.losses else None
-        bar.update(task, total=run.planned, completed=run.games, description=losses)
-        for trial in run.trials[len(run.trials) if printed is None else printed :]:
-            console.print(
+        nonlocal trials_seen
+        losses = ", losses {:.3f} {:.3f}".format(*run.losses) if run.losses else ""
+        bar.update(run.games, run.planned, f"{run.games:,} games{losses}")
+        # The first report holds the trials from before a resume, which were printed then.
+        for trial in () if trials_seen is None else run.trials[trials_seen:]:
+            bar.print(
                 f"{trial.games:,} games, {trial.seconds / 60:.1f} min: {trial.score:.1%} "
-                f"against the best, {trial.elo:+.0f} Elo in all{', kept' * trial.kept}"
+                f"against the best, {trial.elo:+.0f} Elo in all{', kept' if trial.kept else ''}"
             )
-        printed = len(run.trials)
+        trials_seen = len(run.trials)
 
-    with advised("run the same command to resume"):
-        try:
-            run = solver.train(players=_read_counts(players), progress=report, **given)
-        finally:
-            if printed is not None:
-                bar.stop()
+    with advice_if_stopped("run the same command to resume"), bar:
+        run = solver.train(players=_read_seat_counts(players), progress=report, **settings)
     click.echo(run.best)
 
 
-def _read_counts(text: str | None) -> list[int] | None:
+def _read_seat_counts(text: str | None) -> list[int] | None:
     if text is None:
         return None
     counts = text.replace(",", " ").split()

@@ -1,7 +1,10 @@
-"""Asks and tells: with completion and history on a terminal, in plain lines when piped."""
+"""Questions and answers for the interactive commands.
+
+On a terminal the prompt has completion and history. Piped input is read as plain lines.
+"""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
 
@@ -13,11 +16,12 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.output import create_output
 from prompt_toolkit.shortcuts import CompleteStyle
 from rich.columns import Columns
-from rich.console import Console, RenderableType
+from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
 from solver import InputError
+from solver._cli import render
 from solver._cli.streams import unescaped
 from solver._text import MAX_TEXT, escape_controls, quote, tidy
 from solver.dialogue import Withdrawn
@@ -25,31 +29,35 @@ from solver.dialogue import Withdrawn
 T = TypeVar("T")
 
 
-class _Phrases(Completer):
-    """Completes a whole line, one word at a time."""
+class _LineCompleter(Completer):
+    """Offers the next word of each known line that begins with what has been typed."""
 
     def __init__(self) -> None:
-        self.phrases: list[str] = []
+        self.lines: list[str] = []
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
-        *done, begun = document.text_before_cursor.lower().lstrip().split(" ")
+        *typed, partial_word = document.text_before_cursor.lower().lstrip().split(" ")
+        count = len(typed)
         offers = {
-            words[len(done)]: None
-            for words in map(str.split, self.phrases)
-            if len(words) > len(done) and [word.lower() for word in words[: len(done)]] == done
+            words[count]: None
+            for words in map(str.split, self.lines)
+            if len(words) > count and [word.lower() for word in words[:count]] == typed
         }
         for word in offers:
-            if word.lower().startswith(begun):
-                yield Completion(word, -len(begun))
+            if word.lower().startswith(partial_word):
+                yield Completion(word, -len(partial_word))
 
 
 class Terminal:
-    """Ctrl-D, or the end of piped input, raises EOFError; Ctrl-C raises KeyboardInterrupt."""
+    """The person at the keyboard, as a `solver.dialogue.Asker`.
 
-    def __init__(self, console: Console) -> None:
-        self.console = console
+    Ctrl-D, or the end of piped input, raises EOFError. Ctrl-C raises KeyboardInterrupt.
+    """
+
+    def __init__(self) -> None:
+        self.console = render.console()
         self.interactive = sys.stdin.isatty() and sys.stdout.isatty()
-        self._completer = _Phrases()
+        self._completer = _LineCompleter()
         self._session = self._open_session() if self.interactive else None
 
     def _open_session(self) -> PromptSession[str]:
@@ -59,7 +67,7 @@ class Terminal:
         def clear_line(event: KeyPressEvent) -> None:
             event.current_buffer.reset()
 
-        # A menu would keep rows free below the prompt, and the board needs them.
+        # A completion menu would reserve rows below the prompt, and the board needs them.
         session: PromptSession[str] = PromptSession(
             completer=self._completer,
             complete_style=CompleteStyle.READLINE_LIKE,
@@ -72,22 +80,26 @@ class Terminal:
     def say(self, text: RenderableType = "", style: str = "") -> None:
         self.console.print(text, style=style or None)
 
+    def say_all(self, lines: Iterable[RenderableType]) -> None:
+        self.console.print(Group(*lines))
+
     def complain(self, error: object) -> None:
         self.say(str(error), "red")
 
     def echo(self, items: Sequence[str]) -> None:
         self.say(Padding(Columns(map(Text, items), padding=(0, 3)), (0, 2), expand=False))
 
-    def busy(self, text: str) -> AbstractContextManager[object]:
+    def spinner(self, text: str) -> AbstractContextManager[object]:
         return self.console.status(text) if self.interactive else nullcontext()
 
-    def line(self, prompt: str, phrases: Callable[[], list[str]] = list) -> str:
-        """What was typed, untouched but for the space around it."""
+    def read_line(self, prompt: str, completions: Callable[[], list[str]] = list) -> str:
+        """The next line, stripped. `completions` gives the lines that Tab can complete."""
         if self._session:
-            self._completer.phrases = phrases()
+            self._completer.lines = completions()
             return self._session.prompt(escape_controls(prompt)).strip()
         self.console.print(prompt, end="", soft_wrap=True)
         typed = self._piped_line()
+        # Nothing echoes piped input, so print it to make the output read as a conversation.
         shown = "".join(letter for letter in typed[:200] if letter.isprintable())
         self.console.print("" if sys.stdin.isatty() else shown, soft_wrap=True)
         return typed
@@ -97,15 +109,17 @@ class Terminal:
         if not typed:
             self.say()
             raise EOFError
-        while len(part) > MAX_TEXT and not part.endswith("\n"):  # tidy() refuses such a line
+        # Discard the rest of an overlong line. Its start is enough for tidy() to refuse it.
+        while len(part) > MAX_TEXT and not part.endswith("\n"):
             part = sys.stdin.readline(MAX_TEXT + 1)
         return typed.strip()
 
     def ask(self, prompt: str, read: Callable[[str], T], default: str = "") -> T:
         """Asks until `read` accepts the answer, which it gets tidied."""
+        prompt += f" [{default}]: " if default else ": "
         while True:
             try:
-                typed = tidy(self.line(f"{prompt} [{default}]: " if default else f"{prompt}: "))
+                typed = tidy(self.read_line(prompt))
                 if typed == "quit":
                     raise EOFError
                 if typed in ("back", "undo"):
@@ -134,7 +148,6 @@ class Terminal:
 
 
 def _yes_or_no(text: str) -> bool:
-    answers: Mapping[str, bool] = {"y": True, "yes": True, "n": False, "no": False}
-    if text not in answers:
+    if text not in ("y", "yes", "n", "no"):
         raise InputError(f"answer yes or no, not {quote(text)}")
-    return answers[text]
+    return text.startswith("y")

@@ -1,1 +1,0 @@
-"""Games played or followed at the terminal."""
