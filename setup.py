@@ -33,12 +33,11 @@ DIRECTIVES = {
 }
 
 
-def stage_declarations() -> str:
-    """Cython finds a .pxd by its dotted module name, so mirror them all under that name."""
-    root = WORK / "pxd"
+def stage_declarations(core: Path, root: Path) -> str:
+    """Cython finds a .pxd by its dotted module name, so copy each to that path under `root`."""
     shutil.rmtree(root, ignore_errors=True)
-    for pxd in CORE.rglob("*.pxd"):
-        relative = Path("solver/_core") / pxd.relative_to(CORE)
+    for pxd in core.rglob("*.pxd"):
+        relative = Path("solver/_core") / pxd.relative_to(core)
         (root / relative).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(pxd, root / relative)  # keeps the mtime, so rebuilds stay incremental
         for package in relative.parents[:-1]:
@@ -79,7 +78,7 @@ class BuildCore(build_ext):
     def run(self) -> None:
         generated = cythonize(
             extensions(),
-            include_path=[stage_declarations()],
+            include_path=[stage_declarations(CORE, WORK / "pxd")],
             build_dir=str(WORK / "c"),
             compiler_directives=DIRECTIVES,
         )

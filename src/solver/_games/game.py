@@ -75,6 +75,10 @@ class Game(ABC):
     def parts(self, state: bytes, steps: Steps) -> Parts:
         """What a move or a chance outcome does, as data."""
 
+    def moves_or_outcomes(self, state: bytes) -> list[Steps]:
+        """Every legal move, or every chance outcome. There are none once the game is over."""
+        return self.rules.moves(state) or [(step,) for step, _ in self.rules.chances(state)]
+
     def scores(self, state: bytes) -> Sequence[int]:
         """Each seat's points as they stand."""
         return [player.points for player in self.board(state).players]

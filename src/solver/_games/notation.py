@@ -1,5 +1,6 @@
 """The notation interface: how a game's positions and moves are written and read."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -9,8 +10,13 @@ from typing import Generic, TypeVar
 from solver._errors import IllegalMoveError, InputError, NotationError
 from solver._games.chance import Chance
 from solver._games.game import Game, Played, Steps
+from solver._text import listing, quote
 
 G = TypeVar("G", bound=Game)
+
+DRAW_VERBS = ("draw", "roll")  # the notation of a chance outcome begins with one of these
+_PIECE = re.compile(rf"(?:{'|'.join(DRAW_VERBS)}) \S+|\S+")
+_MOST_MOVES_LISTED = 8  # in an error
 
 # For a move that the core does not list, if no rule that is worded in Python explains that.
 NO_REASON = "the rules do not allow it here"
@@ -39,13 +45,27 @@ class Notation(ABC, Generic[G]):
     def spell(self, state: bytes, steps: Steps) -> str:
         """The notation of a legal move or chance outcome."""
 
-    @abstractmethod
     def split(self, line: str) -> list[str]:
-        """Cuts a line of a record into its move and each chance outcome."""
+        """Cuts a line of a record into its moves and chance outcomes.
 
-    @abstractmethod
+        The default suits a game whose moves are one word each, and whose outcomes are two.
+        """
+        return _PIECE.findall(line)
+
     def read(self, state: bytes, text: str) -> Steps:
-        """One piece from `split`. An illegal one raises an error that teaches the rule."""
+        """One piece from `split`. An illegal one raises an error that teaches the rule.
+
+        The default accepts only what `spell` writes, and its error lists the legal moves.
+        """
+        legal = {
+            self.spell(state, steps).lower(): steps for steps in self.game.moves_or_outcomes(state)
+        }
+        if not legal:
+            raise IllegalMoveError("move", "the game is over")
+        if text not in legal:
+            choices = listing(legal, "or") if len(legal) <= _MOST_MOVES_LISTED else "a legal move"
+            raise IllegalMoveError("move", f"{quote(text)} is not legal here; give {choices}")
+        return legal[text]
 
     def play(self, state: bytes, line: str, chance: Chance | None) -> Played:
         """Plays a move and any outcomes written with it. With `chance`, draws the rest."""
