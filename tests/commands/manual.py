@@ -14,7 +14,7 @@ import solver
 
 ROOT = Path(__file__).parents[2]
 DOCS, README = ROOT / "docs", ROOT / "README.md"
-PAGES = [README, *sorted(DOCS.rglob("*.md"))]
+PAGES = [README, ROOT / "CONTRIBUTING.md", *sorted(DOCS.rglob("*.md"))]
 SAMPLES = ROOT / "tests" / "samples"
 
 # How a command starts, and why it cannot be run here.
@@ -23,11 +23,12 @@ NOT_RUN = {
     r"(pip|pipx|uvx?|git) ": "it installs from the network; .ci/run does so for each extra",
     r"python setup\.py": "it rebuilds the core that these tests have loaded",
     r"\.ci/|pytest": "it runs tests, and cannot be one",
+    r"ruff |mypy|lint-imports|cython-lint ": "it checks the source, as .ci/run does",
 }
-SHELLS = "sh", "bash", "console"
+SHELLS = "sh", "bash"
 # The other kinds of block, and why their lines are not run here.
 OTHER_BLOCKS = {
-    "pycon": "test_manual.py runs them",
+    **dict.fromkeys(["pycon", "console"], "test_manual.py runs them, and checks their output"),
     "powershell": "they need Windows",
     "bat": "they need Windows",
     **dict.fromkeys(["python", "text", "toml", "json", "js", "yaml"], "they are not commands"),
@@ -84,14 +85,13 @@ FILES = {
     "box.toml": _copy(SAMPLES / "lydia-set-1.toml"),
     "glass.toml": _copy(SAMPLES / "glass-set-1.toml"),
     "examples": _copy(ROOT / "examples"),
-    **dict.fromkeys(["bot.py", "new.py", "old.py"], _copy(ROOT / "examples" / "bot.py")),
+    "bot.py": _copy(ROOT / "examples" / "bot.py"),
 }
 
 # What a command must print, where ending with status 0 would show too little.
 SHOWS = {
     r"solver analyse (?!.*--json)": "Best: ",
-    r"solver play .*--save game\.txt": "game.txt",
-    r"solver review game\.txt$": "luck",
+    r"solver review game\.txt --me": "Luck",
     r"solver table$": "Has anyone moved yet?",
     r"solver match (?!.*--(json|help))": "Forfeits  none",
     r"solver new lydia.*solver show": "stand-in",
@@ -99,6 +99,23 @@ SHOWS = {
 }
 # A module that a command needs, and without which it is skipped.
 NEEDS = {r"solver train ": "torch", r"^dask |--scheduler": "distributed"}
+
+
+# The prompts in `console` blocks. The rest of such a line is what the reader types.
+PROMPT = re.compile(
+    r"^(?:p\d(?: \(you\))?>|(?:Has anyone|Level \d,|Nobles on|Cost of)[^:\n]*:) (.*\n)", re.M
+)
+
+
+class Transcript(NamedTuple):
+    """A command, and the output that the manual shows for it, where `...` stands for any text."""
+
+    command: str
+    shown: str
+
+    @property
+    def typed(self):
+        return "".join(PROMPT.findall(self.shown))
 
 
 class Example(NamedTuple):
@@ -140,8 +157,6 @@ def examples():
     found = []
     for place, language, text in blocks():
         lines = text.replace("\\\n", " ").splitlines() if language in SHELLS else []
-        if language == "console":
-            lines = [line[2:] for line in lines if line.startswith("$ ")]
         parts = (part for line in lines for part in re.sub(r"(^|\s)#.*", "", line).split("&&"))
         if commands := [part.strip() for part in parts if part.strip()]:
             found.append(Example(place, commands))
@@ -153,6 +168,16 @@ def examples():
     players = ((place, text) for place, text in spans() if PLAYER.fullmatch(text))
     quoted |= {f"solver match {text} greedy": place for place, text in players}
     return found + [Example(place, [text]) for text, place in quoted.items()]
+
+
+def transcripts(page):
+    """Those of a page's `console` blocks, in order."""
+    return [
+        Transcript(*entry.split("\n", 1))
+        for language, text in FENCE.findall(page.read_text("utf-8"))
+        if language == "console"
+        for entry in re.split(r"^\$ ", text, flags=re.M)[1:]
+    ]
 
 
 def matching(table, command):

@@ -52,9 +52,8 @@ def started(command, **how):
 
 def check_it_ends_well(command, shell):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    typed = "wug\nquit\n" if "--save" in command else "quit\n"
     with started(command, **pipes, **shell) as process:
-        printed, said = process.communicate(typed, SECONDS)
+        printed, said = process.communicate("quit\n", SECONDS)
     assert (process.returncode, "Traceback" in said) == (0, False), f"{command}\n{said}"
     assert printed or ">" in command, f"{command} printed nothing"
     for words in manual.matching(manual.SHOWS, command):
@@ -74,6 +73,7 @@ def free_port():
         return str(taken.getsockname()[1])
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="the examples are for a POSIX shell")
 @pytest.mark.parametrize("example", RUN, ids=lambda example: example.place)
 def test_the_commands_run_in_order(example, shell):

@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 
+import pytest
 from env.games import ROOT, need
 
 import solver.env
@@ -23,6 +24,7 @@ def test_every_public_name_is_in_the_manual():
     assert {name for name in names if not name.startswith("_")} - words == set()
 
 
+@pytest.mark.slow
 def test_a_little_training_beats_random_play():
     need("torch", "train")
     script = ROOT / "examples" / "train_policy.py"
