@@ -107,6 +107,7 @@ def test_bad_input_gets_a_message_and_status_2(command, arguments, message):
     assert message in result.stderr
 
 
+@pytest.mark.slow
 def test_ctrl_c_prints_the_best_so_far_even_on_an_ascii_terminal():
     arguments = [*SOLVER, "analyse", str(OPENING), "--time", "600", "--threads", "1"]
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}

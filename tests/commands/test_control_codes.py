@@ -64,6 +64,7 @@ def on_terminal(*arguments):
     return seen.decode()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("run", [piped, on_terminal])
 @pytest.mark.parametrize(
     "arguments",
@@ -84,12 +85,14 @@ def test_codes_are_shown_as_text(run, arguments):
     assert run is on_terminal or "\x1b" not in output
 
 
+@pytest.mark.slow
 def test_our_own_colours_and_progress_bar_still_work_and_markup_stays_text():
     output = on_terminal("review", NAME, *BRIEF)
     assert "\x1b[1m" in output and "\x1b[?25l" in output and r"\x1b[?25l" not in output
     assert "[bold]Ann" in output and "Bob[/]" in output and not FOREIGN.search(output)
 
 
+@pytest.mark.slow
 def test_json_stays_json():
     answer = piped("engine", typed=json.dumps({"id": CODES}).encode())
     assert json.loads(answer)["id"] == CODES and not FOREIGN.search(answer)
@@ -106,6 +109,7 @@ def test_a_table_escapes_its_cells_and_keeps_their_styles(monkeypatch):
     assert printed.get().strip() == "\\x1b[8m\x1b[1mAnn\\x9b\x1b[0m!"
 
 
+@pytest.mark.slow
 def test_the_progress_bar_of_a_match_is_drawn_and_not_escaped():
     output = on_terminal("match", "random", "random", "--games", "2", "--jobs", "1")
     assert "\x1b[?25l" in output and r"\x1b" not in output

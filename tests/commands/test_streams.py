@@ -9,6 +9,8 @@ import pytest
 import solver
 from solver._cli.main import COMMANDS
 
+pytestmark = pytest.mark.slow  # each test starts Python
+
 OPENING = str(solver.new(seed=1))
 SOLVER = (sys.executable, "-m", "solver")
 BRIEF = ("--nodes", "5", "--threads", "1")

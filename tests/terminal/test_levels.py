@@ -19,12 +19,14 @@ def score(command, *arguments):
     return json.loads(command("match", *arguments, "--seed", 1, "--jobs", 1, "--json").stdout)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "games"), [("splendor", 200), ("lydia", 30), ("glass", 50)])
 def test_level_1_loses_to_greedy_but_beats_random(command, game, games):
     assert score(command, "level1", "greedy", "--game", game, "--games", games)["score"] < 0.5
     assert score(command, "level1", "random", "--game", game, "--games", 20)["score"] > 0.75
 
 
+@pytest.mark.slow
 def test_a_higher_level_beats_a_lower_one(command):
     assert score(command, "level5", "level2", "--games", 20)["score"] > 0.7
 
@@ -38,6 +40,7 @@ def test_each_level_has_a_lighter_handicap_than_the_last(game, players):
         assert lower.nodes <= higher.nodes and lower.greedy_share >= higher.greedy_share
 
 
+@pytest.mark.slow
 def test_search_takes_more_than_its_share_at_a_full_table_of_glass(command):
     # A network that undervalues having moved makes search put off the end of its turn.
     result = score(command, "level6", "greedy", "--game", "glass", "--players", 6, "--games", 60)

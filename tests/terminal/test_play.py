@@ -202,6 +202,7 @@ def test_the_default_prompter_is_enough_to_play_and_follow(sit, monkeypatch, gam
     assert sit(["table", game], "no", *fields, save="b.txt")[1].start == solver.new(game, seed=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["splendor", "lydia", "glass"])
 def test_bots_finish_a_game_and_narrate_every_open_draw(sit, game):
     shown, record = sit(["play", game, "--seats", "1,level1,1"], "no")

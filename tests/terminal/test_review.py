@@ -45,6 +45,7 @@ def test_missing_a_win_is_a_mistake_with_its_reason():
     assert found.costliest(1) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_a_blunder_planted_in_an_engine_game_is_among_the_costliest(seed):
     """The game is cut where it is still open and a move throws a quarter of it away."""
@@ -58,6 +59,7 @@ def test_a_blunder_planted_in_an_engine_game_is_among_the_costliest(seed):
     assert 31 in [turn.number for turn in found.costliest(found.turns[-1].seat)]
 
 
+@pytest.mark.slow
 def test_few_moves_are_flagged_at_full_strength():
     turns = [
         turn
@@ -83,6 +85,7 @@ def test_luck_over_every_card_sums_to_zero(move):
     assert max(lucks) > 0.002
 
 
+@pytest.mark.slow
 def test_luck_counts_each_draw_of_a_line_and_weighs_the_dice():
     start = solver.parse(
         "glass nobles=1R2N,3C,1R2C contracts=3r2g,3s2g,2e1p,2r3g,1d2g,3r2d,3e2d,2r1s,2r3s "
@@ -95,6 +98,7 @@ def test_luck_counts_each_draw_of_a_line_and_weighs_the_dice():
     assert sum(luck * odds for luck, odds in lucks) == pytest.approx(luck_of(start, dealt))
 
 
+@pytest.mark.slow
 def test_luck_averages_zero_over_many_games():
     lucks = []
     for seed in range(30):
@@ -126,6 +130,7 @@ def test_the_ledger_adds_up(game, seats):
         assert seats == 1 or sum(errors) == pytest.approx(0, abs=2e-4)
 
 
+@pytest.mark.slow
 def test_the_ledger_of_two_sums_their_luck_and_ends_at_the_result():
     record = self_play("lydia", 1)
     found = review(record, nodes=QUICK)
@@ -166,6 +171,7 @@ def test_the_report_leads_with_the_costliest_decisions(command, folder):
     assert "The game is not played out" in shown
 
 
+@pytest.mark.slow
 def test_the_command_to_retry_comes_through_this_systems_shell(command, folder):
     custom = folder / "Ann's set.toml"
     custom.write_bytes(CUSTOM.read_bytes())

@@ -35,6 +35,7 @@ def await_text(descriptor, wanted):
     return seen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("arguments", "how"), [(PLAY, "kill"), (TABLE, "interrupt")])
 def test_a_signal_loses_no_move(arguments, how):
     with launch(arguments, how, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
@@ -51,6 +52,7 @@ def test_a_signal_loses_no_move(arguments, how):
     assert lines(load("game.txt")) == ["take wug", "take rr"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
 def test_a_terminal_completes_clears_a_line_and_leaves_on_ctrl_d():
     ours, theirs = os.openpty()

@@ -57,6 +57,7 @@ def test_glass_is_asked_for_and_a_turn_fits_a_line(sit):
     assert "This is the last round" in shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["splendor", "lydia", "glass"])
 def test_a_whole_game_typed_in_gives_the_same_record(sit, game):
     played = self_play(game, 4)
