@@ -56,8 +56,8 @@ from ._formats.loading import parse as parse
 from ._games.explainer import Prize as Prize
 from ._games.presentation import Option as Option
 from ._games.presentation import Rulebook as Rulebook
-from ._model.about import GameInfo as GameInfo
-from ._model.about import game_info as game_info
+from ._games.registry import GameInfo as GameInfo
+from ._games.registry import game_info as game_info
 from ._model.nodes import Node as Node
 from ._model.nodes import Unplayed as Unplayed
 from ._model.pending import PendingMove as PendingMove

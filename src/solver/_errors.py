@@ -1,4 +1,7 @@
-"""Errors caused by input. They are data, and the message is made from their parts."""
+"""The errors that bad input causes. Each holds its field, cause, file and line as data.
+
+Pickles of errors name this module, so its classes must stay here.
+"""
 
 from collections.abc import Sequence
 from copy import copy
@@ -9,16 +12,17 @@ from typing import Self, TypeGuard
 class InputError(ValueError):
     """Something given to the engine cannot be used.
 
-    Make one from a cause, or from a field and a cause. Fields that clash come as a list.
+    Call it as `InputError(cause)` or `InputError(field, cause)`. If several fields contradict each
+    other, give a list of them as the field.
     """
 
     def __init__(
         self, *parts: str | Sequence[str], source: object = None, line: int | None = None
     ) -> None:
-        *named, cause = parts or [""]
+        *fields, cause = parts or [""]
         self.cause = str(cause)
         self.fields = tuple(
-            name for part in named for name in ([part] if isinstance(part, str) else part)
+            name for part in fields for name in ([part] if isinstance(part, str) else part)
         )
         self.source = str(source) if source else None  # the file
         self.line = line  # in the file or the record, from 1
@@ -30,7 +34,7 @@ class InputError(ValueError):
         return self.fields[0] if self.fields else None
 
     def within(self, field: str) -> Self:
-        """The same error, as a fault of an enclosing field."""
+        """The same error for an enclosing field. The whole message becomes the cause."""
         return type(self)(field, str(self))
 
     def at(self, source: object, line: int | None = None) -> Self:
@@ -53,7 +57,22 @@ class IllegalMoveError(InputError):
     """A well-formed move breaks a rule in this position."""
 
 
+class ClashError(NotationError):
+    """Fields of a position that cannot all be right. The message names only the first."""
+
+    def __str__(self) -> str:
+        return str(InputError(self.fields[:1], self.cause, source=self.source, line=self.line))
+
+
+class RefusalError(IllegalMoveError):
+    """The message is a whole sentence, such as "cannot buy rrb: it is not in the market"."""
+
+    def __str__(self) -> str:
+        return str(InputError(self.cause, source=self.source, line=self.line))
+
+
 def is_whole(value: object) -> TypeGuard[int]:
+    """Whether it is an integer, NumPy's included. True and False do not count."""
     return isinstance(value, Integral) and not isinstance(value, bool)
 
 

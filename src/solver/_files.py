@@ -1,4 +1,4 @@
-"""Reads text files, and writes files that are never left half done."""
+"""Reads text files within a size limit, locks files, and writes them atomically."""
 
 import errno
 import os
@@ -41,18 +41,19 @@ class Decoded(NamedTuple):
 
     @property
     def notes(self) -> list[str]:
-        """The warning that a reader of the file is owed."""
+        """A warning for the user, if the encoding had to be guessed."""
         advice = "If a name or a comment looks wrong, save the file as UTF-8."
-        return [f"The file is not UTF-8, and was read as {self.guess}. {advice}"] * bool(self.guess)
+        note = f"The file is not UTF-8, and was read as {self.guess}. {advice}"
+        return [note] if self.guess else []
 
 
 def decode(data: bytes, name: str = "file", limit: int = MAX_FILE) -> Decoded:
-    """An error calls the file by `name`."""
+    """The text of a file's bytes, in the likeliest encoding. Errors call the file `name`."""
     from charset_normalizer import from_bytes
 
     if len(data) > limit:
         raise InputError(f"larger than the limit of {limit:,} bytes", source=name)
-    # No reading is ruled out for looking untidy. They come likeliest first.
+    # The threshold rules out no encoding for giving odd characters. The likeliest comes first.
     readings = from_bytes(
         data, threshold=inf, cp_isolation=[*_UNICODE, *_GUESSES], preemptive_behaviour=False
     )
@@ -84,7 +85,7 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 
 def read_json(path: Path, kind: type[T], fault: str) -> T:
-    """`fault` says what a file of another shape is not."""
+    """The file's JSON as that type. `fault` begins the error if the JSON has another shape."""
     import msgspec
 
     try:
@@ -131,7 +132,7 @@ def protection(path: str | os.PathLike[str]) -> str | None:
 
 
 def _is_read_only(path: str | os.PathLike[str]) -> bool:
-    """Asks the mode too, since the superuser has access to every file."""
+    """The mode is checked too, since `os.access` lets the superuser write to every file."""
     return not (os.stat(path).st_mode & stat.S_IWUSR and os.access(path, os.W_OK))
 
 
@@ -145,35 +146,35 @@ def write_atomically(path: str | os.PathLike[str], data: str | bytes) -> None:
     target = Path(os.path.realpath(path))
     if target.exists() and _is_read_only(target):  # its folder would allow the replacement
         raise PermissionError(errno.EACCES, READ_ONLY, os.fspath(path))
-    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
+    temporary = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
     try:
-        with open(draft, "xb") as file:
+        with open(temporary, "xb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
-            draft.chmod(target.stat().st_mode)
-        _when_free(lambda: os.replace(draft, target), path)
+            temporary.chmod(target.stat().st_mode)
+        _retry_while_busy(lambda: os.replace(temporary, target), path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         with suppress(OSError):  # it is gone, unless there is an error to report already
-            draft.chmod(0o600)  # Windows deletes no read-only file
-            draft.unlink()
+            temporary.chmod(0o600)  # Windows deletes no read-only file
+            temporary.unlink()
 
 
 def remove(path: Path) -> None:
-    _when_free(lambda: path.unlink(missing_ok=True), path)
+    _retry_while_busy(lambda: path.unlink(missing_ok=True), path)
 
 
 def _refuse_folder(path: str | os.PathLike[str]) -> None:
-    """Windows would say only that permission is denied."""
+    """Raises if the path is a folder. Windows would say only that permission is denied."""
     if os.path.isdir(path):
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(path))
 
 
-def _when_free(change: Callable[[], None], path: str | os.PathLike[str]) -> None:
-    """Windows neither replaces nor deletes a file while another program has it open."""
+def _retry_while_busy(change: Callable[[], None], path: str | os.PathLike[str]) -> None:
+    """Windows neither replaces nor deletes a file that another program has open, so retry."""
     deadline = monotonic() + BUSY_SECONDS
     while True:
         try:

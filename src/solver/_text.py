@@ -1,4 +1,4 @@
-"""Tidies what people type, and words messages. The library and the front ends share it."""
+"""Cleans up typed text, and formats the parts of messages, for the library and the front ends."""
 
 import re
 import shlex
@@ -32,12 +32,12 @@ def tidy(text: str, field: str = "move") -> str:
 
 
 def unfenced(text: str) -> str:
-    """Without the fences that a chat or a README puts around it. Lines keep their numbers."""
+    """The text without Markdown's code fences. Its lines keep their numbers."""
     return _FENCE.sub("", text) if "```" in text else text
 
 
 def uncoloured(text: str) -> str:
-    """Without the colour codes that text keeps when it is copied from a terminal's log."""
+    """The text without the colour codes that it keeps when copied from a terminal's log."""
     return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
 
 
@@ -54,13 +54,14 @@ def check_text(text: object, field: str) -> None:
 
 
 def whole_number(text: str, field: str, least: int, most: int) -> int:
+    """The number that the text spells, which must be within the limits."""
     if not (text.isascii() and text.isdigit() and len(text) < 20 and least <= int(text) <= most):
         raise NotationError(field, f"give a whole number from {least} to {most}, not {quote(text)}")
     return int(text)
 
 
 def shorten(text: str) -> str:
-    """Input made fit to repeat in a message: brief, and free of control characters."""
+    """A user's text as a message may repeat it: brief, and free of control characters."""
     brief = text if len(text) <= 40 else text[:37] + "..."
     return "".join(letter if letter.isprintable() else "?" for letter in brief)
 
@@ -87,13 +88,13 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
 
 
 def listing(items: Iterable[str], last: str = "and") -> str:
-    """As a sentence lists them: "white, blue and green"."""
+    """The items as a sentence lists them: "white, blue and green"."""
     *head, tail = list(items) or [""]
     return f"{', '.join(head)} {last} {tail}" if head else tail
 
 
 def percent(share: float) -> str:
-    """Never rounds an open game to a certainty."""
+    """A share as a percentage. Only exactly 0 and 1 are shown as 0.0% and 100.0%."""
     return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
 
 

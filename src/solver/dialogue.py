@@ -1,106 +1,74 @@
-"""Moves and tables as people type them: short forms, and a question wherever something is open."""
+"""Moves and tables as people type them: short forms, and a question wherever something is open.
+
+A front end supplies an `Asker`, which puts the questions to the person.
+"""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from typing import Protocol, TypeVar
 
 from solver._errors import InputError
-from solver._games.game import Steps
-from solver._games.prompter import Prompter, Question
-from solver._games.registry import notation_for, prompter_for
-from solver._model.corrections import DRAW_VERBS
-from solver._model.fields import read_fields
-from solver._model.pending import PendingMove, completions
-from solver._model.position import (
-    Move,
-    Position,
-    event_of,
-    fields_of,
-    move_of,
-    position_of,
-    unpacked,
-    with_fields,
-)
-from solver._session.session import Session
+from solver._games.notation import DRAW_VERBS
+from solver._games.prompter import Asker, Question
+from solver._model.pending import PendingMove, PositionPrompter, completions
+from solver._model.position import Move, Position, fields_of, read_fields, with_fields
+from solver._session.session import Session, split_decisions
 from solver._text import quote, tidy
 
 __all__ = ["Asker", "Dialogue", "Withdrawn", "ask_position"]
-
-_T = TypeVar("_T")
 
 
 class Withdrawn(Exception):
     """An Asker raises this when the person leaves a question unanswered."""
 
 
-class Asker(Protocol):
-    """The person. One who is not `interactive` is never asked about a move that is complete."""
-
-    interactive: bool
-
-    def ask(self, prompt: str, read: Callable[[str], _T], default: str = "") -> _T:
-        """Asks until `read` takes the tidied answer without an InputError."""
-
-    def confirm(self, question: str, default: bool) -> bool: ...
-
-    def choose(self, question: str, options: Sequence[str], default: str = "") -> int:
-        """The index of the option chosen."""
-
-    def say(self, text: str) -> None: ...
-
-    def complain(self, error: InputError) -> None: ...
-
-    def echo(self, items: Sequence[str]) -> None:
-        """Shows what an answer was taken to mean."""
-
-
 class Dialogue:
-    """Enters typed lines in a session. At a real table, it asks for the secrets of `own` seats."""
+    """Enters typed lines in a session.
+
+    At a real table, it asks what the seats in `own` draw in secret. Other seats' secrets stay
+    unknown.
+    """
 
     def __init__(self, session: Session, asker: Asker, own: Collection[int] = ()) -> None:
-        self._session, self._asker, self._own = session, asker, own
+        self._session, self._asker, self._own_seats = session, asker, own
 
-    def _now(self) -> tuple[Prompter, bytes]:
-        """Always in the view, so that nothing said can tell of a hidden card."""
-        game, state = unpacked(self._session.view())
-        return prompter_for(game), state
+    @property
+    def _view(self) -> PositionPrompter:
+        """The prompter sees only the session's view, so no message can reveal a hidden card."""
+        return PositionPrompter(self._session.view())
 
     @property
     def help(self) -> str:
         """The game's short forms."""
-        return self._now()[0].short_forms
+        return self._view.prompter.short_forms
 
     @property
     def fix_help(self) -> str:
-        return self._now()[0].fix_help
+        """What `fix` takes in this game."""
+        return self._view.prompter.fix_help
 
     @property
     def prompt(self) -> str:
         """What has to be drawn, or what the mover has to decide if the board leaves it unclear."""
         if pending := self._session.pending:
-            prompter, state, ways = _ways_of(pending)
-            return prompter.completion_question(state, ways)
-        prompter, state = self._now()
-        return prompter.prompt(state) if self._session.turn else prompter.draw_question(state)
+            return PositionPrompter(pending.position).completion_question(pending.moves)
+        return self._view.prompt() if self._session.turn else self._view.draw_question()
 
     def menu(self) -> list[tuple[str, Move]]:
-        """What to type for each choice. Moves that only settle a question share an entry."""
+        """What to type for each choice. Moves that differ only in a later answer share an entry."""
         if pending := self._session.pending:
-            return [(str(m).removeprefix(pending.action).strip(), m) for m in pending.moves]
-        prompter, state = self._now()
-        game = prompter.game
-        menu = prompter.menu(state) or [(step,) for step, _ in game.rules.chances(state)]
-        return [(prompter.menu_text(state, steps), move_of(game, state, steps)) for steps in menu]
+            return [
+                (str(move).removeprefix(pending.action).strip(), move) for move in pending.moves
+            ]
+        return self._view.menu()
 
     def is_move(self, text: str) -> bool:
-        prompter, state = self._now()
+        """Whether the text is a whole legal move, or an answer that a pending move accepts."""
         with suppress(InputError):
             if pending := self._session.pending:
-                prompter, state, ways = _ways_of(pending)
-                prompter.read_completion(state, ways, tidy(text))
+                PositionPrompter(pending.position).read_completion(pending.moves, tidy(text))
             else:
-                self._session.view().play(prompter.expand(state, tidy(text)))
+                self._session.view().play(self._view.expand(tidy(text)))
             return True
         return False
 
@@ -111,90 +79,86 @@ class Dialogue:
         yields no moves. `prompt` then asks for that choice, and the next text is the answer.
         """
         session, seat = self._session, self._session.turn
-        for clause in self._now()[0].clauses(tidy(text)):
+        for clause in self._view.prompter.clauses(tidy(text)):
             if pending := session.pending:
                 yield self._complete(pending, clause)
-                continue
-            if not session.dealt:
-                yield self._enter_real(clause)
-                continue
-            prompter, state = self._now()
-            pieces = prompter.notation.split(prompter.expand(state, clause))
-            if any(map(prompter.is_draw, pieces)):
-                raise InputError("move", "give only your decision, since the game does the drawing")
-            for piece in pieces:
-                if session.turn != seat:
-                    raise InputError(f"your turn was over, so {quote(piece)} was not played")
-                prompter, state = self._now()
-                ways = prompter.narrow(state, piece, self._asker)
-                if action := _open_action(prompter, state, ways):
-                    session.begin(action)
-                    yield ()
-                else:
-                    steps = prompter.complete(state, ways, self._asker)
-                    yield session.play(move_of(prompter.game, state, steps)).moves
+            elif not session.dealt:
+                yield self._enter_at_real_table(clause)
+            else:
+                for decision in split_decisions(session.view(), self._view.expand(clause)):
+                    if session.turn != seat:
+                        raise InputError(f"your turn was over, so {quote(decision)} was not played")
+                    yield self._enter_decision(decision)
 
     def _complete(self, pending: PendingMove, answer: str) -> Sequence[Move]:
-        prompter, state, ways = _ways_of(pending)
-        steps = prompter.complete(state, prompter.read_completion(state, ways, answer), self._asker)
-        return self._session.play(move_of(prompter.game, state, steps)).moves
+        prompter = PositionPrompter(pending.position)
+        ways = prompter.read_completion(pending.moves, answer)
+        return self._session.play(prompter.complete(ways, self._asker)).moves
 
-    def _enter_real(self, clause: str) -> Sequence[Move]:
-        """Changes nothing unless the whole clause is good."""
-        session, (prompter, state) = self._session, self._now()
+    def _enter_decision(self, text: str) -> Sequence[Move]:
+        view = self._view
+        ways = view.narrow(text, self._asker)
+        if action := _action_to_begin(ways):
+            self._session.begin(action)
+            return ()
+        return self._session.play(view.complete(ways, self._asker)).moves
+
+    def _enter_at_real_table(self, clause: str) -> Sequence[Move]:
+        """The session is changed only after the whole clause has proved legal."""
+        session, view = self._session, self._view
         if session.over:
             raise InputError(f"the game was over, so {quote(clause)} was not played")
-        line, position = prompter.expand(state, clause), session.position
+        line, position = view.expand(clause), session.position
         if position.turn:
-            move, *draws = prompter.notation.split(line)
-            offer = prompter.rule_change_offer(state, move)
-            if offer and self._asker.confirm(offer[0], default=False):
-                position = with_fields(position, offer[1])
-            game, state = unpacked(position)
-            prompter = prompter_for(game)
-            state = prompter.with_secret_shown(state, move)
-            ways = prompter.narrow(state, move, self._asker)
-            action = _open_action(prompter, state, ways)
-            draws = draws or self._ask_draws(move_of(game, state, ways[0]), at_once=bool(action))
+            move, *draws = view.split(line)
+            if offer := view.rule_change_offer(move):
+                question, new_rules = offer
+                if self._asker.confirm(question, default=False):
+                    position = with_fields(position, new_rules)
+            prompter = PositionPrompter(PositionPrompter(position).with_secret_shown(move))
+            ways = prompter.narrow(move, self._asker)
+            action = _action_to_begin(ways)
+            draws = draws or self._ask_draws(ways[0], needed_now=bool(action))
             if action and draws:
                 session.begin(" ".join([action, *draws]))
                 return ()
-            steps = prompter.complete(state, ways, self._asker)
-            line = " ".join([notation_for(game).spell(state, steps), *draws])
-            position.play(line)
+            line = " ".join([str(prompter.complete(ways, self._asker)), *draws])
+            position.play(line)  # raises if a draw is impossible
             if position is not session.position:
                 session.set_position(position)
-        before = session.record.end
-        known = len(before.moves)
+        # A draw that is typed by itself is added to the last node, and makes no new one.
+        old_end = session.record.end
+        old_count = len(old_end.moves)
         session.play(line)
-        later = session.record.mainline()[before.ply :]
-        return [*before.moves[known:], *(move for node in later for move in node.moves)]
+        new_nodes = session.record.mainline()[old_end.ply :]
+        return [*old_end.moves[old_count:], *(move for node in new_nodes for move in node.moves)]
 
-    def _ask_draws(self, move: Move, *, at_once: bool) -> list[str]:
-        """A secret one, of our own seats only. An open one can wait, unless it is due `at_once`."""
-        game, state, steps = event_of(move)
-        prompter, after = prompter_for(game), game.rules.after(state, steps)
+    def _ask_draws(self, move: Move, *, needed_now: bool) -> list[str]:
+        """Asks what a move drew. An open draw is left for the next line, unless `needed_now`."""
+        before, after = PositionPrompter(move.position), PositionPrompter(move.position.play(move))
 
-        def read_secret(answer: str) -> list[str]:
-            draws = [] if answer == "?" else [prompter.secret_draw(answer)]
-            move.position.play(" ".join([str(move), *draws]))
+        def read_secret_draw(answer: str) -> list[str]:
+            draws = [] if answer == "?" else [before.prompter.secret_draw(answer)]
+            before.position.play(" ".join([str(move), *draws]))  # raises if it is impossible
             return draws
 
-        def read_open(answer: str) -> list[str]:
-            draw = prompter.expand(after, answer)
-            position_of(game, after).play(draw)
+        def read_open_draw(answer: str) -> list[str]:
+            draw = after.expand(answer)
+            after.position.play(draw)  # raises if it is impossible
             return [draw]
 
-        if question := prompter.secret_question(state, steps):
-            own = move.seat in self._own
-            return self._asker.ask(f"{question} (? if unseen)", read_secret) if own else []
-        return self._asker.ask(prompter.draw_question(after), read_open) if at_once else []
+        if question := before.secret_question(move):
+            if move.seat not in self._own_seats:
+                return []
+            return self._asker.ask(f"{question} (? if unseen)", read_secret_draw)
+        return self._asker.ask(after.draw_question(), read_open_draw) if needed_now else []
 
     def fix(self, text: str) -> str:
-        """Takes `OLD NEW`, `roll OLD NEW` or `FIELD=VALUE`, and says what it did."""
+        """Corrects a real table by `OLD NEW`, `roll OLD NEW` or `FIELD=VALUE`, and says how."""
         session, words = self._session, tidy(text).split()
         if "=" in text:
-            session.set_position(with_fields(session.position, read_fields(text)[1]))
+            _, fields = read_fields(text)
+            session.set_position(with_fields(session.position, fields))
             return "Corrected"
         if len(words) != 2 and not (len(words) == 3 and words[0] in DRAW_VERBS):
             raise InputError("fix", self.fix_help)
@@ -203,42 +167,36 @@ class Dialogue:
         except InputError as error:
             if error.field != "old":
                 raise
-            if len(words) == 3 or not (fields := _replaced(session.position, *words)):
+            # OLD is no card or draw, but it may still be an item of one of the position's fields.
+            if len(words) == 3 or not (fields := _field_with_replacement(session.position, *words)):
                 raise InputError("fix", f"{error.cause}; see `help`") from None
         session.set_position(with_fields(session.position, fields))
         return f"{words[0]} is now {words[1]}"
 
 
-def _open_action(prompter: Prompter, state: bytes, ways: list[Steps]) -> str | None:
-    """The action, if the ways are all that could follow its draw, so none of that was typed."""
-    move = move_of(prompter.game, state, ways[0])
-    return move.before_draw if len(ways) == len(completions(move)) else None
+def _action_to_begin(ways: Sequence[Move]) -> str | None:
+    """The action before the draw, if the typed text left every choice after the draw open."""
+    return ways[0].before_draw if len(ways) == len(completions(ways[0])) else None
 
 
-def _ways_of(pending: PendingMove) -> tuple[Prompter, bytes, list[Steps]]:
-    game, state = unpacked(pending.position)
-    return prompter_for(game), state, [event_of(move).steps for move in pending.moves]
-
-
-def _replaced(position: Position, old: str, new: str) -> dict[str, str]:
-    """The field that changes, if the item stands just once in the position."""
+def _field_with_replacement(position: Position, old: str, new: str) -> dict[str, str]:
+    """The field that holds the item `old`, with `new` in its place. Empty unless it occurs once."""
     item = re.compile(rf"(?<![^,/]){re.escape(old)}(?![^,/])")
     fields = fields_of(position)
-    found = [key for key, value in fields.items() for _ in item.findall(value)]
-    return {key: item.sub(lambda _: new, fields[key]) for key in found if len(found) == 1}
+    keys = [key for key, value in fields.items() for _ in item.findall(value)]
+    return {key: item.sub(lambda _: new, fields[key]) for key in keys if len(keys) == 1}
 
 
 def ask_position(blank: Position, asker: Asker) -> Position:
     """Asks for a real table, a row at a time. `blank` is any opening with its seats and rules."""
-    game, state = unpacked(blank)
-    prompter = prompter_for(game)
-    questions = prompter.questions(state, _has_begun(asker))
-    asker.say(f"{prompter.table_intro} `back` asks the last question again.")
-    answers: dict[int, str] = {}
-    pending = list(range(len(questions)))
+    opening = PositionPrompter(blank)
+    questions = opening.questions(_ask_whether_begun(asker))
+    asker.say(f"{opening.prompter.table_intro} `back` asks the last question again.")
+    answers: dict[int, str] = {}  # by the question's index
+    to_ask = list(range(len(questions)))
     while True:
-        _ask_each(questions, pending, answers, asker)
-        fields = dict.fromkeys(prompter.dealt_fields, "")
+        _ask_questions(questions, to_ask, answers, asker)
+        fields = dict.fromkeys(opening.prompter.dealt_fields, "")
         for index, (field, *_, glue) in enumerate(questions):
             fields[field] = glue.join(filter(None, [fields.get(field), answers[index]]))
         try:
@@ -246,29 +204,31 @@ def ask_position(blank: Position, asker: Asker) -> Position:
         except InputError as error:
             asker.complain(error)
             asker.say("Correct what is wrong. Enter keeps an answer, and `back` goes further.")
-            blamed = [field.lower() for field in error.fields]
-            pending = [n for n, question in enumerate(questions) if question.field in blamed]
-            pending = pending or list(range(len(questions)))
+            faulty = [field.lower() for field in error.fields]
+            to_ask = [index for index, question in enumerate(questions) if question.field in faulty]
+            to_ask = to_ask or list(range(len(questions)))
 
 
-def _has_begun(asker: Asker) -> bool:
-    while True:
+def _ask_whether_begun(asker: Asker) -> bool:
+    while True:  # this is the first question, so there is none to go back to
         with suppress(Withdrawn):
             return asker.confirm("Has anyone moved yet?", default=False)
 
 
-def _ask_each(
-    questions: list[Question], pending: list[int], answers: dict[int, str], asker: Asker
+def _ask_questions(
+    questions: list[Question], to_ask: list[int], answers: dict[int, str], asker: Asker
 ) -> None:
-    while pending:
-        index = pending[0]
+    """Asks the questions with these indexes, and updates `answers`. Withdrawing goes back one."""
+    while to_ask:
+        index = to_ask[0]
         question = questions[index]
         try:
             default = answers.get(index, question.default)
             answers[index], echo = asker.ask(question.prompt, question.read, default)
         except Withdrawn:
-            pending[:0] = [index - 1] if index else []
+            if index > 0:
+                to_ask.insert(0, index - 1)
             continue
-        del pending[0]
+        del to_ask[0]
         if echo:
             asker.echo(echo.splitlines())

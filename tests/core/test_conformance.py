@@ -10,9 +10,9 @@ from math import prod
 import pytest
 
 import solver
-from solver import GAMES, Record
+from solver import GAMES, Record, perft
 from solver._core.rules import ROUNDS
-from solver._engine.perft import FirstChance, perft
+from solver._engine.perft import FirstChance
 from solver._games.chance import Deal
 from solver._games.registry import find_definition, notation_for
 from solver._model.position import advance, move_of

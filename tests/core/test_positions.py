@@ -1,15 +1,18 @@
 """The Python face: values, and checks at the boundary."""
 
+import io
 import pickle
 import random
 import subprocess
 import sys
 from importlib.resources import files
+from pathlib import Path
 
 import pytest
 
 import solver
-from solver._engine.perft import FirstChance, perft
+from solver import perft
+from solver._engine.perft import FirstChance
 from solver._games.registry import notation_for
 from solver._model.position import advance
 
@@ -98,3 +101,23 @@ def test_a_pickle_carries_its_custom_set(tmp_path):
     saved = pickle.dumps(position)
     path.unlink()
     assert pickle.loads(pickle.dumps(pickle.loads(saved))) == position
+
+
+def test_pickles_name_only_public_classes():
+    class PublicUnpickler(pickle.Unpickler):
+        def find_class(self, module, name):
+            assert module in ("solver", "builtins"), f"{module}.{name} is not promised to stay"
+            return super().find_class(module, name)
+
+    record = solver.loads(f"# above\n{OPENING}\nreserve L1 draw 3w  # beside\n# below\n")
+    node = record.end
+    for value in record, node.position, node.moves, node.comment:
+        assert PublicUnpickler(io.BytesIO(pickle.dumps(value))).load() == value
+
+
+def test_stored_errors_load():
+    sample = Path(__file__).parents[1] / "samples" / "errors-1.pickle"
+    errors, messages = zip(*pickle.loads(sample.read_bytes()), strict=True)
+    assert [str(error) for error in errors] == list(messages)
+    kinds = solver.IllegalMoveError, solver.IllegalMoveError, solver.NotationError
+    assert all(map(isinstance, errors, kinds)) and len(errors) == len(kinds)

@@ -191,7 +191,7 @@ def test_the_default_prompter_is_enough_to_play_and_follow(sit, monkeypatch, gam
     def default_prompter(variant):
         return Prompter(variant, notation_for(variant), presentation_for(variant))
 
-    monkeypatch.setattr("solver.dialogue.prompter_for", default_prompter)
+    monkeypatch.setattr("solver._model.pending.prompter_for", default_prompter)
     monkeypatch.setattr("solver._coach.playouts.explainer_for", Explainer)
     record = self_play(game, 1, moves=8)
     assert (

@@ -165,4 +165,4 @@ def test_the_command_matches_it(run, tmp_path):
 def test_no_other_test_meets_it(run):
     assert run(*COMMAND, "new", "pig").startswith("pig ")
     assert solver.GAMES == ("splendor", "lydia", "glass")
-    assert "'pig' is not one of" in run(sys.executable, "-m", "solver", "new", "pig", status=2)
+    assert "no game is called 'pig'" in run(sys.executable, "-m", "solver", "new", "pig", status=2)

@@ -14,7 +14,14 @@ from solver._errors import IllegalMoveError, InputError
 from solver._formats.statements import Statement, key_and_value
 from solver._formats.typed_lines import ROUND, Part, is_round, split_line
 from solver._games.vocabulary import Vocabulary
-from solver._model.tags import SEAT, TEXT_KEY, UNDONE, UNPLAYED, begins_with_move, resembles_move
+from solver._model.record_text import (
+    SEAT,
+    TEXT_KEY,
+    UNDONE,
+    UNPLAYED,
+    begins_with_move,
+    resembles_move,
+)
 from solver._text import MAX_TEXT, quote, tidy
 
 # Moves are labelled throughout if this many have a label for each one that has none.

@@ -1,7 +1,6 @@
 """Opens a position or a game from text or a file, in our notation or another site's."""
 
 import os
-import re
 from pathlib import Path
 from typing import IO
 
@@ -10,7 +9,7 @@ from solver._files import MAX_FILE, MAX_WEB_PAGE, Decoded, decode, read_bytes
 from solver._formats.imports import HEAD, imported, is_web_page, refuse_link
 from solver._formats.records import read_notation
 from solver._formats.splitting import check_one_game
-from solver._formats.statements import statements
+from solver._formats.statements import split_lines, statements
 from solver._model.position import Position, read_position
 from solver._model.record import Record
 from solver._model.sets import Components
@@ -163,7 +162,7 @@ def read_record(
 
 def _read_before(error: InputError, text: str, components: Components) -> Record | None:
     """The record in the lines above an error. None if they hold no position."""
-    lines, end = re.split(r"\r\n|\r|\n", text), error.line
+    lines, end = split_lines(text), error.line
     for _ in range(_MAX_CUTS):
         if not end:
             break

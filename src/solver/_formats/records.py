@@ -12,26 +12,31 @@ from solver._formats.labels import Labels, TurnOrder
 from solver._formats.shorthand import Shorthand, TooManyTries
 from solver._formats.statements import Statement, json_string, key_and_value, statements
 from solver._formats.typed_lines import Part
-from solver._games.registry import prompter_for
 from solver._games.vocabulary import Likeness, Vocabulary
-from solver._model.fields import read_fields
-from solver._model.nodes import Node, Unplayed, attach, nodes_of, set_by_hand
-from solver._model.position import Position, read_position, unpacked
+from solver._model.changes import field_items
+from solver._model.nodes import Node, Unplayed, attach, new_nodes, position_node
+from solver._model.position import Position, read_position
 from solver._model.record import Record
-from solver._model.record_text import ABOVE, FORMAT, OWN_LINE, Anchor, CommentPlace, PlacedComment
-from solver._model.sets import Components
-from solver._model.tags import (
+from solver._model.record_text import (
+    ABOVE,
+    FORMAT,
     JSON_PREFIX,
+    OWN_LINE,
     REMARK_KEY,
     SEAT,
     SINGLE_VALUE_KEY,
     TAG_PREFIX,
     UNDONE,
     UNPLAYED,
+    Anchor,
+    CommentPlace,
+    PlacedComment,
     holds_position,
     is_common_key,
     resembles_move,
+    vocabulary_for,
 )
+from solver._model.sets import Components
 from solver._text import listing, quote, tidy
 
 # `12.`, `12)`, `12 `, `12,` before a word, or a bullet.
@@ -55,7 +60,7 @@ def read_notation(text: str, components: Components) -> Record | None:
         start = read_position(first.text, components)
     except InputError as error:
         raise error.at(None, first.line) from None
-    words = Vocabulary(prompter_for(unpacked(start)[0]))
+    words = vocabulary_for(start)
     labels = Labels(lines, first.line, start.players, words)
 
     def read(moves_shaped_like_tags: Set[int]) -> Record:
@@ -190,7 +195,7 @@ class _Reader:
             self._add_comment(line, text)
         elif kind == "position":
             position = read_position(text, self._components)
-            self._add_nodes([set_by_hand(self._cursor.played, position, line)])
+            self._add_nodes([position_node(self._cursor.played, position, line)])
         elif (plain := tidy(text)) == "(":
             self._open_variation(line)
         elif plain == ")":
@@ -267,7 +272,7 @@ class _Reader:
         if self._is_above_position or self._words.likeness(text) is not Likeness.FULL:
             return False
         try:
-            nodes_of(self._cursor.played, text, None)
+            new_nodes(self._cursor.played, text, None)
         except InputError:
             return False
         return True
@@ -307,7 +312,7 @@ class _Reader:
         number = _MOVE_NUMBER.match(text)
         move = text[number.end() :] if number else text
         try:
-            nodes = nodes_of(self._cursor.played, move, None, line)
+            nodes = new_nodes(self._cursor.played, move, None, line)
         except InputError:
             return self._extend_last_move(line, move)
         self._add_nodes(nodes)
@@ -318,7 +323,7 @@ class _Reader:
         node = self._cursor.played
         if node.parent and node.moves and not node.children and self._words.continues_move(text):
             with suppress(InputError):
-                first, *rest = nodes_of(node.parent, f"{node} {text}", None, line)
+                first, *rest = new_nodes(node.parent, f"{node} {text}", None, line)
                 node.position, node.move, node.draws = first.position, first.move, first.draws
                 self._anchor_line = line
                 return not rest or self._read_full_notation(line, " ".join(map(str, rest)))
@@ -357,7 +362,7 @@ class _Reader:
         if part.name and position.turn:
             self._turn_order.check(part.name, position.turn)
         for move in self._shorthand.read(position, texts).lines:
-            self._add_nodes(nodes_of(self._cursor.played, move, None, line), part.name)
+            self._add_nodes(new_nodes(self._cursor.played, move, None, line), part.name)
 
     def _possible_texts(self, text: str, is_numbered: bool) -> list[str]:
         """The text without its move number, or with it, since `2.3` and `1 4 7` are whole moves."""
@@ -449,14 +454,8 @@ def position_notes(record: Record) -> list[str]:
 def _is_unrelated(node: Node) -> bool:
     """Whether most of the table changes, or much of it with no move since the last position."""
     assert node.parent
-    old, new = _field_items(node.parent.position), _field_items(node.position)
+    old, new = field_items(node.parent.position), field_items(node.position)
     if 2 * len(old & new) < len(old):
         return True
     changed_fields = {field for field, *_ in old ^ new}
     return not node.parent.moves and len(changed_fields) > _MOST_CORRECTED_FIELDS
-
-
-def _field_items(position: Position) -> set[tuple[str, int, str]]:
-    """Each item of each field, as the field's name, the item's index and its text."""
-    fields = read_fields(str(position))[1]
-    return {(key, *item) for key in fields for item in enumerate(fields[key].split(","))}

@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from solver._errors import InputError, NotationError
-from solver._games.registry import prompter_for
 from solver._games.vocabulary import Vocabulary
-from solver._model.position import Position, advance, spelled, unpacked
+from solver._model.pending import PositionPrompter
+from solver._model.position import Position, play_line
 from solver._text import quote, tidy
 
 MOST_TRIES = 10_000  # for one file; a long game needs a tenth of it
@@ -76,11 +76,10 @@ class Shorthand:
     def _extended(self, reading: Reading, text: str) -> Reading:
         """The reading with one more move."""
         self.count_try()
-        game, state = unpacked(reading.position)
         if reading.position.winners is None:
-            text = prompter_for(game).expand(state, text)
-        after, played = advance(reading.position, text, None)
-        return Reading(after, (*reading.lines, " ".join(map(spelled, played.events))))
+            text = PositionPrompter(reading.position).expand(text)
+        after, moves = play_line(reading.position, text)
+        return Reading(after, (*reading.lines, " ".join(map(str, moves))))
 
     def _readings_of_all_cuts(self, position: Position, text: str) -> list[Reading]:
         if not (items := _GAP_AND_WORD.findall(text)):

@@ -4,21 +4,24 @@ A later position in a record usually corrects the table. It begins a new game if
 its own, such as the players' names, or if it is a fresh deal that follows moves.
 """
 
-import re
 from collections.abc import Sequence
-from contextlib import suppress
 
 from solver._errors import InputError
-from solver._formats.statements import Statement, key_and_value, statements
-from solver._games.registry import prompter_for
-from solver._games.vocabulary import Likeness, Vocabulary
-from solver._model.fields import read_fields
-from solver._model.position import Position, new, read_position, unpacked
+from solver._formats.statements import (
+    FIRST_SEAT_FIELD,
+    Statement,
+    key_and_value,
+    position_or_none,
+    split_lines,
+    statements,
+)
+from solver._games.vocabulary import Likeness
+from solver._model.changes import field_items
+from solver._model.position import Position, fields_of, new
+from solver._model.record_text import SEAT, vocabulary_for
 from solver._model.sets import Components
-from solver._model.tags import SEAT
 from solver._text import MAX_TEXT, unfenced
 
-_FIRST_SEAT_FIELD = re.compile(r"\bp1\s*=", re.IGNORECASE)  # every position has one
 _HEADER_KEYS = "format", "date", "event", "site", "title", "result"  # and the seats' names
 
 
@@ -27,7 +30,7 @@ def split_games(text: str, components: Components) -> list[str]:
     firsts = _first_lines(text, components)
     if len(firsts) == 1:
         return [text]
-    lines = re.split(r"\r\n|\r|\n", text)
+    lines = split_lines(text)
     return [
         "\n" * (first - 1) + "\n".join(lines[first - 1 : following - 1])
         for first, following in zip(firsts, [*firsts[1:], len(lines) + 1], strict=True)
@@ -50,14 +53,14 @@ def first_line(game: str) -> int:
 
 
 def _first_lines(text: str, components: Components) -> list[int]:
-    if len(_FIRST_SEAT_FIELD.findall(text)) < 2:
+    if len(FIRST_SEAT_FIELD.findall(text)) < 2:
         return [1]
     try:
         lines = list(statements(unfenced(text), components))
     except InputError:  # the record's reader reports it
         return [1]
     places = [at for at, line in enumerate(lines) if line.kind == "position"]
-    positions = {at: _position(lines[at], components) for at in places}
+    positions = {at: position_or_none(lines[at].text, components) for at in places}
     readable = [position for position in positions.values() if position]
     if not readable:
         return [1]
@@ -79,7 +82,7 @@ class _Game:
 
     def __init__(self, start: Position, above: Sequence[Statement]) -> None:
         self.start = start
-        self._words = Vocabulary(prompter_for(unpacked(start)[0]))
+        self._words = vocabulary_for(start)
         self._keys = {key for line in above if (key := self._header_key(line))}
         self._has_moves = False
         self._open_variations = 0
@@ -157,12 +160,6 @@ class _Game:
         return in_full or self._words.is_only_a_move(value)
 
 
-def _position(line: Statement, components: Components) -> Position | None:
-    with suppress(InputError):
-        return read_position(line.text, components)
-    return None
-
-
 def _is_another_deal(position: Position, start: Position) -> bool:
     """Whether most of the table differs from the start, and the seats are as in a new game."""
     fresh = new(
@@ -175,14 +172,13 @@ def _is_another_deal(position: Position, start: Position) -> bool:
 
 
 def _table_items(position: Position) -> set[tuple[str, int, str]]:
-    fields = read_fields(str(position))[1]
-    shared = (key for key in fields if not SEAT.fullmatch(key))
-    return {(key, *item) for key in shared for item in enumerate(fields[key].split(","))}
+    """The items of the fields that belong to no seat."""
+    return {item for item in field_items(position) if not SEAT.fullmatch(item[0])}
 
 
 def _holdings(position: Position) -> list[list[int]]:
     """For each seat, how many items each part of its field has. Which they are may be dealt."""
-    fields = read_fields(str(position))[1]
+    fields = fields_of(position)
     return [
         [0 if part == "-" else part.count(",") + 1 for part in fields[f"p{seat}"].split("/")]
         for seat in range(1, position.players + 1)

@@ -9,12 +9,12 @@ from typing import Literal, NamedTuple
 from solver._errors import InputError
 from solver._games.registry import game_names, game_titled
 from solver._games.vocabulary import REMARK
-from solver._model.position import read_position
-from solver._model.record_text import JSON_COMMENT
+from solver._model.position import Position, read_position
+from solver._model.record_text import JSON_COMMENT, JSON_PREFIX, TAG_KEY, TAG_PREFIX, holds_position
 from solver._model.sets import Components
-from solver._model.tags import JSON_PREFIX, TAG_KEY, TAG_PREFIX, holds_position
 from solver._text import MAX_TEXT, tidy, uncoloured
 
+FIRST_SEAT_FIELD = re.compile(r"\bp1\s*=", re.IGNORECASE)  # every position has one
 _TAG = re.compile(rf"(?:{TAG_PREFIX}|{JSON_PREFIX})?{TAG_KEY.pattern} ?:", re.IGNORECASE)
 _COLON = re.compile("[:\uff1a\ufe55\ufe13]")  # with its full-width, small and vertical forms
 # A tag up to the end of its JSON string, inside which `#` begins no comment.
@@ -34,6 +34,11 @@ class Statement(NamedTuple):
     kind: Literal["position", "tag", "move", "comment"]
 
 
+def split_lines(text: str) -> list[str]:
+    """Unlike `str.splitlines`, it breaks only where an editor does, so line numbers agree."""
+    return re.split(r"\r\n|\r|\n", text)
+
+
 def key_and_value(text: str) -> tuple[str, str]:
     """The key is tidied, and keeps any prefix."""
     key, *value = _COLON.split(text, maxsplit=1)
@@ -49,7 +54,7 @@ def json_string(text: str) -> str | None:
 
 def statements(text: str, components: Components) -> Iterator[Statement]:
     """The lines that say something, with a position that spans several joined into one."""
-    lines = re.split(r"\r\n|\r|\n", uncoloured(text))
+    lines = split_lines(uncoloured(text))
     found = list(_statements(lines, None, components))
     label = _position_label(found, components)
     return _statements(lines, label, components) if label else iter(found)
@@ -65,7 +70,7 @@ def _position_label(found: list[Statement], components: Components) -> str | Non
         if kind == "tag" and not label and holds_position(*key_and_value(text)):
             label = key_and_value(text)[0]
         elif kind == "position":
-            return None if not label or _is_position(text, components) else label
+            return None if not label or position_or_none(text, components) else label
         elif kind == "move" and label:
             break
     return label
@@ -150,7 +155,7 @@ def _finish_position(held: list[Statement], components: Components) -> Iterator[
     end = len(lines)
     if fewest < end:
         counts = [end, *range(min(end - 1, fewest + _MOST_WRAPPED_LINES), fewest - 1, -1)]
-        end = next((n for n in counts if _is_position("\n".join(texts[:n]), components)), end)
+        end = next((n for n in counts if position_or_none("\n".join(texts[:n]), components)), end)
     yield lines[0]._replace(text="\n".join(texts[:end]))
     for one in held:
         if one.kind == "comment":
@@ -159,9 +164,7 @@ def _finish_position(held: list[Statement], components: Components) -> Iterator[
             yield one._replace(kind="tag" if _TAG.match(one.text) else "move")
 
 
-def _is_position(text: str, components: Components) -> bool:
-    try:
-        read_position(text, components)
-    except InputError:
-        return False
-    return True
+def position_or_none(text: str, components: Components) -> Position | None:
+    with suppress(InputError):
+        return read_position(text, components)
+    return None

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from solver._errors import NotationError
 from solver._games.vocabulary import REMARK, Likeness, Vocabulary
-from solver._model.tags import SEAT
+from solver._model.record_text import SEAT
 from solver._text import quote, tidy
 
 # `round one`, `turn 3 of 9`, `r3`, `t12b` or `2nd round`.

@@ -1,4 +1,4 @@
-"""Where the outcomes of chance come from, outside a search."""
+"""The sources of draws and rolls for a game that is being played. Search has its own."""
 
 import random
 from collections.abc import Sequence
@@ -27,7 +27,10 @@ class RandomChance:
 
 
 class Deal:
-    """A seed fixes each deck's order and each series of rolls, whatever the players do."""
+    """A seed fixes each deck's order and each series of rolls, whatever the players do.
+
+    Two games with one seed therefore meet the same luck, and an undone move draws the same card.
+    """
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
@@ -37,6 +40,7 @@ class Deal:
     def top(self, deck: str, cards: Sequence[int]) -> int:
         if deck not in self._shuffles:
             self._shuffles[deck] = random.Random(f"{self._seed} deck {deck}"), []
+        # Each card gets a random depth, in the order of the cards' numbers. The least is on top.
         rng, depths = self._shuffles[deck]
         depths.extend(rng.random() for _ in range(len(depths), max(cards) + 1))
         return min(cards, key=depths.__getitem__)

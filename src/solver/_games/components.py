@@ -1,4 +1,7 @@
-"""Component files: a game's cards, tracks and dice, written in TOML by an owner of the box."""
+"""Component files: a game's cards, tracks and dice, written in TOML by an owner of the box.
+
+A game that reads such files also ships one, its "stand-in" set, which is used when none is given.
+"""
 
 import hashlib
 import json
@@ -68,9 +71,9 @@ class ComponentFormat(Generic[T]):
         """The set in the file, or the stand-in."""
         contents, set_id = _read_stand_in(self)
         if path is not None:
-            own_contents, own_id = _read_file(self, str(path), read_text(path))
-            if own_id != set_id:
-                return ComponentSet(own_contents, own_id, path, False, own_id)
+            file_contents, file_id = _read_file(self, str(path), read_text(path))
+            if file_id != set_id:
+                return ComponentSet(file_contents, file_id, path, False, file_id)
         return ComponentSet(contents, set_id, path, True, "")
 
     def invented(self, invent: Callable[[], TomlTable]) -> ComponentSet[T]:
@@ -87,14 +90,14 @@ class ComponentFormat(Generic[T]):
 
     def open_for(self, wanted: str | None, path: Path | None) -> ComponentSet[T]:
         """The set of a position whose `set` field is `wanted`. Any other file is refused."""
-        found = self.open(path)
-        if wanted == found.id or (wanted is None and found.stand_in):
-            return found
+        given = self.open(path)
+        if wanted == given.id or (wanted is None and given.stand_in):
+            return given
         if wanted is None:
             raise NotationError(
                 "set",
                 f"a position without this field uses the stand-in set, but {path} holds "
-                f"another; add set={found.id} to the position, or leave the file out",
+                f"another; add set={given.id} to the position, or leave the file out",
             )
         if path is None:
             raise NotationError(
@@ -103,7 +106,7 @@ class ComponentFormat(Generic[T]):
                 "give its file with --components",
             )
         raise NotationError(
-            "set", f"this position uses the set {_shown(wanted)}, but {path} holds {found.id!r}"
+            "set", f"this position uses the set {_shown(wanted)}, but {path} holds {given.id!r}"
         )
 
 

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from solver._errors import IllegalMoveError, InputError, NotationError
+from solver._errors import ClashError as ClashError
+from solver._errors import IllegalMoveError, NotationError
+from solver._errors import RefusalError as RefusalError
 from solver._games.chance import Chance
 from solver._games.game import Game, Played, Steps
 from solver._text import listing, quote
@@ -94,17 +96,3 @@ def within(field: str) -> Iterator[None]:
         yield
     except (NotationError, IllegalMoveError) as error:
         raise error.within(field) from None
-
-
-class ClashError(NotationError):
-    """Fields of a position that cannot all be right. The message names only the first."""
-
-    def __str__(self) -> str:
-        return str(InputError(self.fields[:1], self.cause, source=self.source, line=self.line))
-
-
-class RefusalError(IllegalMoveError):
-    """The message is a whole sentence, such as "cannot buy rrb: it is not in the market"."""
-
-    def __str__(self) -> str:
-        return str(InputError(self.cause, source=self.source, line=self.line))

@@ -1,4 +1,8 @@
-"""Short forms of moves, menus, and the questions about a real table."""
+"""The prompter interface: short forms of moves, menus, and the questions about a real table.
+
+`solver.dialogue` drives it. The "ways" of a typed move are the legal moves that it could still
+mean, such as the different tokens to return after one take.
+"""
 
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -6,7 +10,7 @@ from typing import Any, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 from solver._errors import InputError
 from solver._games.game import Game, Steps
-from solver._games.notation import Notation, normalised
+from solver._games.notation import DRAW_VERBS, Notation, normalised
 from solver._games.presentation import Presentation
 from solver._text import whole_number
 
@@ -15,17 +19,24 @@ Fields: TypeAlias = dict[str, str]  # of a position, in lower case
 
 
 class Asker(Protocol):
-    """The person at the keyboard, who may also back out of a question by an exception."""
+    """Puts questions to the person at the keyboard. It raises `Withdrawn` if they back out."""
 
-    interactive: bool
+    interactive: bool  # if not, input is a script, which is never asked about a whole move
 
     def ask(self, prompt: str, read: Callable[[str], T], default: str = "") -> T:
-        """Asks until `read` takes the answer without an InputError."""
+        """Asks until `read` accepts the tidied answer without raising an InputError."""
 
     def confirm(self, question: str, default: bool) -> bool: ...
 
     def choose(self, question: str, options: Sequence[str], default: str = "") -> int:
         """The index of the option chosen."""
+
+    def say(self, text: str) -> None: ...
+
+    def complain(self, error: InputError) -> None: ...
+
+    def echo(self, items: Sequence[str]) -> None:
+        """Shows what an answer was taken to mean."""
 
 
 class Question(NamedTuple):
@@ -33,12 +44,14 @@ class Question(NamedTuple):
 
     field: str
     prompt: str
-    read: Callable[[str], tuple[str, str]]  # the value's spelling, and what to echo
+    read: Callable[[str], tuple[str, str]]  # gives the answer's notation, and what to echo
     default: str = ""
     glue: str = "/"  # joins the answer to an earlier one for the same field
 
     @classmethod
     def number(cls, field: str, prompt: str, least: int, most: int) -> Self:
+        """A question for a whole number. A seat may be typed as `p2`."""
+
         def read(text: str) -> tuple[str, str]:
             return str(whole_number(text.removeprefix("p"), field, least, most)), ""
 
@@ -46,20 +59,20 @@ class Question(NamedTuple):
 
 
 class Prompter:
-    """The defaults work for any game. Texts arrive tidied, and a state is the mover's view."""
+    """The defaults work for any game. Text is already tidied, and a state is the mover's view."""
 
     short_forms = "Type a move. `moves` lists them."
-    # Fields of an opening that no question asks for, and that a real table must not inherit.
+    # Fields that are dealt at random but never asked for. They are cleared for a real table.
     dealt_fields: tuple[str, ...] = ()
-    table_intro = "Give each field of the position."  # to the questions about a real table
+    table_intro = "Give each field of the position."  # said before the questions about a table
     fix_help = "`fix OLD NEW` corrects a card or a draw, and `fix FIELD=VALUE` a field."
 
     # The words of moves, by which a record's reader tells a move from a name or a tag.
     verbs: Collection[str] = ()
-    continuation_verbs: Collection[str] = ("draw",)  # each goes on with the move before it
+    continuation_verbs: Collection[str] = ("draw",)  # each adds to the move before it
     names: Collection[str] = ()  # of pieces and places, in plain words
-    notation_pattern = re.compile("(?!)")  # a word of the notation or of a short form
-    typo_pattern = re.compile("(?!)")  # a code with one wrong letter
+    notation_pattern = re.compile("(?!)")  # a code such as `wug` or `2.3`; by default, none
+    typo_pattern = re.compile("(?!)")  # such a code with one wrong letter
 
     def __init__(
         self, game: Game, notation: Notation[Game], presentation: Presentation[Game, Any, Any]
@@ -79,7 +92,7 @@ class Prompter:
         return ""
 
     def menu(self, state: bytes) -> list[Steps]:
-        """The moves to list. Those that only settle a question may be left out."""
+        """The moves to list. Of the ways to complete one action, it may list only the first."""
         return self.game.rules.moves(state)
 
     def menu_text(self, state: bytes, steps: Steps) -> str:
@@ -95,7 +108,8 @@ class Prompter:
         return text
 
     def is_draw(self, piece: str) -> bool:
-        return piece.partition(" ")[0] in ("draw", "roll")
+        """Whether a piece from `Notation.split` is a chance outcome."""
+        return piece.partition(" ")[0] in DRAW_VERBS
 
     def finish(self, state: bytes, text: str, asker: Asker) -> Steps:
         """The move that an expanded text means, after asking about whatever is still open."""
@@ -106,40 +120,44 @@ class Prompter:
                 raise
         if len(moves) == 1:
             return moves[0]
-        return moves[asker.choose("Which", [self.describe(state, one) for one in moves])]
+        return moves[asker.choose("Which", [self.describe(state, steps) for steps in moves])]
 
     def completions(self, state: bytes, text: str) -> list[Steps]:
         """The legal moves that an unfinished text could be the start of."""
         return []
 
-    # A game whose moves may leave a choice until after their draw supplies these four instead.
+    # If a move may leave a choice until after its draw, override these four in place of `finish`.
 
     def narrow(self, state: bytes, text: str, asker: Asker) -> list[Steps]:
-        """As `finish`, but it leaves the choices that end a turn open, and gives every way."""
+        """As `finish`, but it asks nothing that can wait for the draw, and gives every way."""
         return [self.finish(state, text, asker)]
 
     def complete(self, state: bytes, ways: list[Steps], asker: Asker) -> Steps:
-        """One of those ways, after asking about all that differs."""
+        """One of the ways, after asking about each choice in which they differ."""
         return ways[0]
 
     def completion_question(self, state: bytes, ways: list[Steps]) -> str:
-        """About the first thing in which the ways differ."""
+        """The question for the first choice in which the ways differ."""
         raise NotImplementedError
 
     def read_completion(self, state: bytes, ways: list[Steps], text: str) -> list[Steps]:
-        """The ways that fit an answer to that question."""
+        """The ways that fit an answer to `completion_question`."""
         raise NotImplementedError
 
     # Following a real table.
 
     def questions(self, state: bytes, begun: bool) -> list[Question]:
-        """The answers replace fields of the state, some opening for the same seats and rules."""
+        """What to ask to set up a table. `begun` says whether any move has been made on it.
+
+        The state is any opening with the right seats and rules. The answers replace its fields.
+        """
         return [
             Question(field, f"{field}, such as {value}", as_typed)
             for field, value in self.fields(state).items()
         ]
 
     def draw_question(self, state: bytes) -> str:
+        """What to ask while chance is to act."""
         step, _ = self.game.rules.chances(state)[0]
         return f"What came? (such as `{self.notation.spell(state, (step,))}`)"
 
@@ -148,11 +166,11 @@ class Prompter:
         return ""
 
     def secret_draw(self, text: str) -> str:
-        """The notation for an answer to that question."""
+        """The notation for an answer to `secret_question`."""
         return text
 
     def with_secret_shown(self, state: bytes, text: str) -> bytes:
-        """The state with any secret that this move gives away."""
+        """The state with any hidden card filled in that the typed move names."""
         return state
 
     def rule_change_offer(self, state: bytes, text: str) -> tuple[str, Fields] | None:
@@ -161,13 +179,14 @@ class Prompter:
 
 
 def as_typed(text: str) -> tuple[str, str]:
+    """A `Question.read` that accepts any list of items."""
     if not text:
         raise InputError("give a value, or - for nothing")
     return ",".join(items(text)) or "-", ""
 
 
 def items(text: str) -> list[str]:
-    """Those of a list typed with spaces or commas. `-` alone is an empty list."""
+    """The items of a list typed with spaces or commas. `-` alone is an empty list."""
     return [] if text in ("-", "none") else text.replace(",", " ").split()
 
 

@@ -1,4 +1,7 @@
-"""Which games there are, and the way from a game to each of its interfaces."""
+"""Which games there are, and the way from a game to each of its interfaces.
+
+tests/tiny_game is a whole game in two short files, and the example to copy for a new one.
+"""
 
 from dataclasses import dataclass, field
 from functools import cache
@@ -11,7 +14,7 @@ from solver._games.corrections import Corrections
 from solver._games.explainer import Explainer
 from solver._games.game import Game
 from solver._games.notation import Notation
-from solver._games.presentation import Presentation
+from solver._games.presentation import Option, Presentation
 from solver._games.prompter import Prompter
 from solver._games.training import Training
 from solver._games.tuning import Tuning
@@ -52,12 +55,12 @@ def game_names() -> tuple[str, ...]:
 
 
 def game_titled(text: str) -> str | None:
-    """The game whose name or title this is, in lower case."""
+    """The name of the game that has this name or title. The text must be in lower case."""
     return _names.get(text)
 
 
 def find_definition(name: str) -> GameDefinition:
-    """By a name that a user gave."""
+    """As `definition_of`, for a name that a user typed. An unknown name raises."""
     key = str(name).strip().lower()
     if key not in _modules:
         choices = ", ".join(_modules)
@@ -69,6 +72,35 @@ def find_definition(name: str) -> GameDefinition:
 def definition_of(name: str) -> GameDefinition:
     definition: GameDefinition = import_module(_modules[name]).DEFINITION
     return definition
+
+
+@dataclass(frozen=True, slots=True)
+class GameInfo:
+    """What a front end can say of a game before it has a position."""
+
+    name: str
+    title: str
+    players: range
+    options: tuple[str, ...]  # for `rules=`
+    summary: str  # the rules and the notation, on one screen
+    offered: tuple[Option, ...]  # the options to choose from, explained
+
+    def catalogue(self) -> dict[str, Any]:
+        """As JSON, the pieces that a position can be built from; empty if the game lists none."""
+        return find_definition(self.name).presentation.catalogue()
+
+
+def game_info(game: str) -> GameInfo:
+    definition = find_definition(game)
+    trained = definition.training.self_play_options
+    return GameInfo(
+        name=definition.game.name,
+        title=definition.game.title,
+        players=definition.game.seat_counts,
+        options=tuple(sorted({name for rules in trained for name in rules.split(",") if name})),
+        summary=definition.presentation.summary,
+        offered=definition.presentation.options,
+    )
 
 
 def notation_for(game: Game) -> Notation[Game]:

@@ -24,7 +24,7 @@ class EnvLayout(NamedTuple):
     """How a variant appears in `solver.env`."""
 
     encoder: "type[Encoder]"
-    dealer: Game  # its rules can deal any opening of the variant
+    dealer: Game  # a variant whose rules can deal any opening of the variant
     rules: str  # all that `rules=` sets
     actions: tuple[str, ...]  # their names, in the encoder's order
     cards: Mapping[str, tuple[str, ...]]  # for each block that has a column a card, their names

@@ -1,4 +1,8 @@
-"""Judges from its words alone whether text is meant as a move, so that a bad move counts too."""
+"""Judges from its words alone whether a line of a typed record is meant as a move.
+
+The rules are not asked, since an illegal or mistyped move must be reported, and not be taken for a
+title, a name or a tag.
+"""
 
 import re
 from enum import IntEnum
@@ -84,7 +88,7 @@ class Vocabulary:
         return known and self.likeness(plain) is Likeness.FULL
 
     def likeness(self, text: str) -> Likeness:
-        """That of typed text without its remarks, or of its likeliest part between labels."""
+        """Remarks are ignored. In text with labels, as `Ann: wug`, the likeliest part counts."""
         text = text[: MAX_TEXT // 2]
         if text not in self._likeness_cache:
             plain = tidy(REMARK.sub(" ", text)) or tidy(text.strip("0123456789:"))
@@ -93,8 +97,8 @@ class Vocabulary:
         return self._likeness_cache[text]
 
     def _phrase_likeness(self, text: str) -> Likeness:
-        found = (word.strip(".") for word in _WORD.findall(self.with_base_verbs(text)))
-        words = [word for word in found if word not in _FILLERS]
+        stripped = (word.strip(".") for word in _WORD.findall(self.with_base_verbs(text)))
+        words = [word for word in stripped if word not in _FILLERS]
         if not all(map(str.isdigit, words[1:])):
             words = [word for word in words if not word.isdigit() or self._is_code(word)]
         if not words:
@@ -129,5 +133,5 @@ class Vocabulary:
 
 
 def _deletions(word: str) -> set[str]:
-    """The word, whole and less each letter in turn. Words one typo apart share one of these."""
+    """The word, and the word without each letter in turn. Words one typo apart share one."""
     return {word, *(word[:at] + word[at + 1 :] for at in range(len(word)) if len(word) > 3)}

@@ -11,11 +11,10 @@ from itertools import zip_longest
 from typing import NamedTuple, Self
 
 from solver._errors import NotationError
-from solver._games.game import Game
 from solver._games.registry import corrections_for
 from solver._model.position import Position, fields_of, unpacked, with_fields
 
-MOST_SWAPS = 3  # with more pieces replaced at once, a position is of another table
+MAX_SWAPS = 3  # if more pieces are replaced at once, it is a new game and not a correction
 _SET, _WAS = "set", "was"
 _COUNT = re.compile(r"(\d*)([a-z])")
 
@@ -23,8 +22,9 @@ _COUNT = re.compile(r"(\d*)([a-z])")
 class Change(NamedTuple):
     """What was set by hand, as the old and the new value of each field that differs.
 
-    A count that was set keeps its new value, and not its difference from the old one. It is what
-    someone saw on the table, so finding the mistyped move behind it must not count that twice.
+    A change is applied again after an earlier move is corrected. A count then gets its new value,
+    and not its old difference: someone saw that value on the table, and the corrected move may
+    already account for the difference.
     """
 
     old: dict[str, str]
@@ -60,16 +60,19 @@ class Change(NamedTuple):
 
     def applied_to(self, position: Position) -> Position:
         """Sets what was changed and leaves the rest. An impossible result raises."""
-        game, current = unpacked(position)[0], fields_of(position)
-        merged = {
-            key: _merge_field(self.old[key], new, current.get(key, ""), _counted_parts(game, key))
-            for key, new in self.new.items()
-        }
+        game, _ = unpacked(position)
+        current, merged = fields_of(position), {}
+        for key, new in self.new.items():
+            counted = corrections_for(game).counted_parts.get(key.rstrip("0123456789"), ())
+            merged[key] = _merge_field(self.old[key], new, current.get(key, ""), counted)
         return with_fields(position, merged)
 
 
 def _merge_field(old: str, new: str, current: str, counted: Collection[int]) -> str:
-    """A three-way merge. Where both sides changed the same count or item, `new` wins."""
+    """A three-way merge. Where `new` and `current` changed the same count or item, `new` wins.
+
+    `counted` holds the indexes of the field's parts that are counts by colour.
+    """
     parts = [value.split("/") for value in (old, new, current)]
     if len(set(map(len, parts))) > 1:
         return new
@@ -137,51 +140,58 @@ class Swap(NamedTuple):
 
 
 def swapped_pieces(before: Position, after: Position) -> list[Swap]:
-    old_rows, new_rows = _rows(before), _rows(after)
+    """Each piece that has left a row, paired with one that is new to that row."""
+    old_rows, new_rows = _piece_rows(before), _piece_rows(after)
     swaps = []
     for path, old in old_rows.items():
         new = new_rows.get(path, {})
         # Slots that kept their piece are set aside first, since a card may have copies.
-        left = {slot: name for slot, name in old.items() if new.get(slot) != name}
+        departed = {slot: name for slot, name in old.items() if new.get(slot) != name}
         arrived = [name for slot, name in new.items() if old.get(slot) != name]
-        for slot, name in list(left.items()):
+        for slot, name in list(departed.items()):
             if name in arrived:
-                arrived.remove(left.pop(slot))
-        swaps += [Swap(left[slot], name, slot) for slot, name in zip(left, arrived, strict=False)]
+                arrived.remove(departed.pop(slot))
+        swaps += [
+            Swap(departed[slot], name, slot) for slot, name in zip(departed, arrived, strict=False)
+        ]
     return swaps
 
 
 def is_same_table(before: Position, after: Position) -> bool:
+    """Whether the positions are so alike that one could be a correction of the other."""
     if (before.game, before.players) != (after.game, after.players):
         return False
-    old, new = _pieces(before), _pieces(after)
+    old, new = _piece_counts(before), _piece_counts(after)
     # Rows of very different lengths show few swaps, so the table is also compared as a whole.
     replaced = min((old - new).total(), (new - old).total())
-    return max(replaced, len(swapped_pieces(before, after))) <= MOST_SWAPS
+    return max(replaced, len(swapped_pieces(before, after))) <= MAX_SWAPS
 
 
-def _pieces(position: Position) -> Counter[str]:
-    return Counter(name for _, _, name in _named(position.to_dict()))
+def field_items(position: Position) -> set[tuple[str, int, str]]:
+    """Each item of each field, as the field's name, the item's index and its text."""
+    fields = fields_of(position)
+    return {(key, *item) for key in fields for item in enumerate(fields[key].split(","))}
 
 
-def _rows(position: Position) -> dict[str, dict[int, str]]:
+def _piece_counts(position: Position) -> Counter[str]:
+    return Counter(name for _, _, name in _pieces_in(position.to_dict()))
+
+
+def _piece_rows(position: Position) -> dict[str, dict[int, str]]:
     """For each list of pieces on the board, the name in each slot."""
     rows: dict[str, dict[int, str]] = defaultdict(dict)
-    for row, slot, name in _named(position.to_dict()):
+    for row, slot, name in _pieces_in(position.to_dict()):
         rows[row][slot] = name
     return rows
 
 
-def _named(value: object, row: str = "", slot: int = 0) -> Iterator[tuple[str, int, str]]:
+def _pieces_in(value: object, row: str = "", slot: int = 0) -> Iterator[tuple[str, int, str]]:
+    """Each piece in a board's JSON, as the path of its list, its slot from 1, and its name."""
     if isinstance(value, dict) and "name" in value:
         yield row, slot, value["name"]
     elif isinstance(value, dict):
         for key, item in value.items():
-            yield from _named(item, f"{row}.{key}", slot)
+            yield from _pieces_in(item, f"{row}.{key}", slot)
     elif isinstance(value, list):
         for number, item in enumerate(value, 1):
-            yield from _named(item, f"{row}.{slot}", number)
-
-
-def _counted_parts(game: Game, field: str) -> Collection[int]:
-    return corrections_for(game).counted_parts.get(field.rstrip("0123456789"), ())
+            yield from _pieces_in(item, f"{row}.{slot}", number)

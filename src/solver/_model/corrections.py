@@ -6,14 +6,12 @@ from typing import NamedTuple
 
 from solver._errors import InputError
 from solver._games.corrections import Correction
+from solver._games.notation import DRAW_VERBS
 from solver._games.registry import corrections_for, notation_for
 from solver._model.changes import Change, swapped_pieces
-from solver._model.entering import DRAW_VERBS
 from solver._model.nodes import Node, Unplayed, descendants, unplayed_copy
 from solver._model.position import Position, event_of, unpacked, with_fields
 from solver._text import plural, quote, shorten, tidy
-
-__all__ = ["DRAW_VERBS", "CorrectedLine", "corrected_line", "struck_out_note"]
 
 
 class CorrectedLine(NamedTuple):
@@ -23,7 +21,7 @@ class CorrectedLine(NamedTuple):
 
 
 def corrected_line(path: Sequence[Node], old: str, new: str) -> CorrectedLine:
-    """`path` runs from the root to where the mistake was seen. The latest `old` is meant."""
+    """Replaces the latest card or draw called `old` on a path of nodes that starts at the root."""
     (verb, old), (_, new) = _split_verb(tidy(old, "old")), _split_verb(tidy(new, "new"))
     if verb != "roll":
         for depth in reversed(range(len(path))):
@@ -31,17 +29,20 @@ def corrected_line(path: Sequence[Node], old: str, new: str) -> CorrectedLine:
             if correction := corrections_for(game).find(state, old, new):
                 return _correct_card(path[: depth + 1], correction)
     for node in reversed(path):
-        if found := _correct_draw(node, verb, old, new):
-            return found
+        if corrected := _correct_draw(node, verb, old, new):
+            return corrected
     raise InputError("old", f"{quote(old)} is no card, noble or draw of this game so far")
 
 
 def _split_verb(text: str) -> tuple[str, str]:
+    """Splits `draw` or `roll` off the text. Without one, the verb is empty."""
     verb, _, rest = text.partition(" ")
     return (verb, rest) if verb in DRAW_VERBS else ("", text)
 
 
 def _correct_card(path: Sequence[Node], correction: Correction) -> CorrectedLine:
+    """Rewrites the node that brought the wrong card into the game, and every line after it."""
+
     def has_card(position: Position) -> bool:
         return correction.holds(*unpacked(position))
 
@@ -62,7 +63,7 @@ def _correct_card(path: Sequence[Node], correction: Correction) -> CorrectedLine
     def text_of(node: Node) -> str:
         if node.moves:
             events = map(event_of, node.moves)
-            return " ".join(correction.spell(one.game, one, node is origin) for one in events)
+            return " ".join(correction.spell(event.game, event, node is origin) for event in events)
         after = (corrected if node is origin else corrected_if_possible)(node.position)
         if node.parent is None:
             return str(after)
@@ -74,32 +75,33 @@ def _correct_card(path: Sequence[Node], correction: Correction) -> CorrectedLine
         if isinstance(node, Node):
             for child, child_copy in zip(node.children, copy.children, strict=True):
                 if isinstance(child, Unplayed):
-                    _rename(child_copy, node.position, corrected_if_possible(node.position))
+                    _rename_card(child_copy, node.position, corrected_if_possible(node.position))
     return CorrectedLine(origin, line, correction.words)
 
 
-def _rename(top: Node | Unplayed, wrong: Position, right: Position) -> None:
-    """Corrects a card's name in lines that were unplayed already. Only their text is known."""
+def _rename_card(top: Node | Unplayed, wrong: Position, right: Position) -> None:
+    """Corrects a card's name in lines that were unplayed already, and so have only their text."""
     names = {swap.old: swap.new for swap in swapped_pieces(wrong, right)}
     for line in descendants(top):
         assert isinstance(line, Unplayed)
         words = line.text.split()
-        for place in range(1, len(words)):
+        for index in range(1, len(words)):
             # A later draw of that name is another card, and so is left alone.
-            if words[place] in names and words[place - 1] not in DRAW_VERBS:
-                words[place] = names[words[place]]
+            if words[index] in names and words[index - 1] not in DRAW_VERBS:
+                words[index] = names[words[index]]
                 line.text = " ".join(words)
                 break
 
 
 def _correct_draw(node: Node, verb: str, old: str, new: str) -> CorrectedLine | None:
+    """Replaces the node's last draw that `old` spells, if it has one."""
     for draw in reversed(node.draws):
         game, state, steps = event_of(draw)
         for word in [verb] if verb else DRAW_VERBS:
             with suppress(InputError):
                 if notation_for(game).read(state, f"{word} {old}") == steps:
                     line = unplayed_copy(node)
-                    texts = (f"{word} {new}" if one is draw else str(one) for one in node.moves)
+                    texts = (f"{word} {new}" if move is draw else str(move) for move in node.moves)
                     line.text = " ".join(texts)
                     return CorrectedLine(node, line, f"{draw} is now {word} {new}")
     return None

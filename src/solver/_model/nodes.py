@@ -1,14 +1,21 @@
-"""The nodes of a record's tree, and how lines are attached, made unplayed and replayed."""
+"""The nodes of a record's tree, and how lines are added to it, taken back and played again.
 
-from collections.abc import Callable, Sequence
+A `Node` is a move that was played, and has a position. An `Unplayed` is only text: a move that was
+taken back ("undone"), or one that a correction has made illegal ("struck out"). A struck-out line
+is played again as soon as it is legal.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from solver._errors import InputError
 from solver._games.chance import Chance
-from solver._games.game import Event
+from solver._games.notation import DRAW_VERBS
 from solver._model.changes import Change
-from solver._model.position import Move, Position, advance, move_of, position_of, read_position
+from solver._model.position import Move, Position, play_line, read_position
+
+MAX_TURN_POSITIONS = 500  # searched for a later point of a turn at which an unplayed move is legal
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -16,15 +23,15 @@ class Node:
     """A decision with its draws. The root, and a position set by hand, have neither."""
 
     parent: "Node | None"
-    position: Position  # after it
+    position: Position  # after the move and its draws
     seat: int | None = None  # who moved
     move: Move | None = None
     draws: tuple[Move, ...] = ()
     comment: str = ""
-    line: int = 0  # of the text that it was read from; 0 if it was not
-    joined: bool = False  # it is written on its parent's line
+    line: int = 0  # its line number in the text that it was read from, or else 0
+    joined: bool = False  # whether it is written on the same line as its parent
     children: "list[Node | Unplayed]" = field(default_factory=list)  # the main line first
-    ply: int = field(init=False)  # the nodes between the root and it, itself included
+    ply: int = field(init=False)  # its depth in the tree; the root's is 0
 
     def __post_init__(self) -> None:
         self.ply = self.parent.ply + 1 if self.parent else 0
@@ -41,7 +48,10 @@ class Node:
 
     @property
     def route(self) -> tuple[int, ...]:
-        """Which child to take at each step from the root. Unlike a node, it survives a replay."""
+        """The index of the child to take at each step from the root.
+
+        A correction replaces nodes with new ones, and `Record.follow` then finds a node by this.
+        """
         node, route = self, []
         while node.parent:
             route.append(node.parent.children.index(node))
@@ -68,7 +78,7 @@ class Unplayed:
     """A line that was taken back, or that a correction made illegal. It has no position."""
 
     text: str  # a move with its draws, a `Change`, or a whole position
-    undone: bool = False
+    undone: bool = False  # taken back, as opposed to struck out
     comment: str = ""
     line: int = 0
     joined: bool = False
@@ -89,31 +99,52 @@ class Unplayed:
         return f"<Unplayed {self}>"
 
 
-def nodes_of(parent: Node, move: Move | str, chance: Chance | None, line: int = 0) -> list[Node]:
-    """A node for each decision of a line, each the child of the last. None is attached yet."""
-    after, played = advance(parent.position, move, chance)
+def descendants(top: Node | Unplayed) -> list[Node | Unplayed]:
+    """A node and all that follows it, breadth first."""
+    nodes = [top]
+    for node in nodes:
+        nodes += node.children
+    return nodes
+
+
+# Making and attaching nodes.
+
+
+def new_nodes(parent: Node, move: Move | str, chance: Chance | None, line: int = 0) -> list[Node]:
+    """Plays a line, and makes a chain of nodes, one for each decision. `attach` adds the chain."""
+    after, moves = play_line(parent.position, move, chance)
     nodes: list[Node] = []
-    for event in played.events:
-        seat = event.seat
-        made = move_of(*event, listed=seat is not None)
+    for played in moves:
+        seat = played.seat
         if seat is None and nodes:
-            nodes[-1].draws += (made,)
+            nodes[-1].draws += (played,)
             continue
         node = Node(nodes[-1] if nodes else parent, after, seat, line=line, joined=bool(nodes))
-        node.move, node.draws = (made, ()) if seat else (None, (made,))
+        node.move, node.draws = (played, ()) if seat else (None, (played,))
         if nodes:
-            nodes[-1].position = _before(event)
+            nodes[-1].position = played.position
             nodes[-1].children.append(node)
         nodes.append(node)
     return nodes
 
 
-def _before(event: Event) -> Position:
-    return position_of(event.game, event.state)
+def position_node(parent: Node, position: Position, line: int = 0) -> Node:
+    """A node for a position that is set by hand. `attach` adds it."""
+    before = parent.position
+    if (position.game, position.players) != (before.game, before.players):
+        raise InputError(
+            "position",
+            f"the record is of {before.game} for {before.players}, "
+            f"and this is {position.game} for {position.players}",
+        )
+    return Node(parent, position, line=line)
 
 
 def attach(parent: Node, nodes: Sequence[Node]) -> Node:
-    """Adds a line as the parent's last child, and returns its end. Draws join their move."""
+    """Adds a chain of nodes as the parent's last child, and returns the chain's end.
+
+    If the chain begins with draws alone, they are added to the parent's move, which caused them.
+    """
     first, *rest = nodes
     if first.move or not first.draws or not parent.moves or parent.variations:
         parent.children.append(first)
@@ -127,30 +158,18 @@ def attach(parent: Node, nodes: Sequence[Node]) -> Node:
     return attach(parent, rest)
 
 
-def set_by_hand(parent: Node, position: Position, line: int = 0) -> Node:
-    """A node that goes on from another position. It is not attached yet."""
-    before = parent.position
-    if (position.game, position.players) != (before.game, before.players):
-        raise InputError(
-            "position",
-            f"the record is of {before.game} for {before.players}, "
-            f"and this is {position.game} for {position.players}",
-        )
-    return Node(parent, position, line=line)
+# Taking lines back, and playing them again.
 
 
-def line_text(node: Node) -> str:
-    """A node's text as an unplayed line.
-
-    A position set by hand gives only what it changed, so that it undoes no earlier correction.
-    """
+def _unplayed_text(node: Node) -> str:
+    """A position set by hand gives only what it changed, so it undoes no earlier correction."""
     if node.moves or node.parent is None:
         return str(node)
     return str(Change.between(node.parent.position, node.position))
 
 
 def unplayed_copy(
-    top: Node | Unplayed, text_of: Callable[[Node], str] = line_text, *, undone: bool = False
+    top: Node | Unplayed, text_of: Callable[[Node], str] = _unplayed_text, *, undone: bool = False
 ) -> Unplayed:
     """A copy of a node and all that follows it, as unplayed lines."""
     holder = Unplayed("")
@@ -166,35 +185,156 @@ def unplayed_copy(
     return holder.children[0]
 
 
-def descendants(top: Node | Unplayed) -> list[Node | Unplayed]:
-    """A node and all that follows it, breadth first."""
-    found = [top]
-    for node in found:
-        found += node.children
-    return found
-
-
 def replay_line(parent: Node, line: Unplayed) -> list[Node]:
-    """The nodes of one line, with what followed it still unplayed. An illegal one raises."""
+    """The nodes of one line, with what followed it still unplayed. An illegal line raises."""
     before = parent.position
     if (change := Change.parse(line.text)) is not None:
-        nodes = [set_by_hand(parent, change.applied_to(before), line.line)]
+        nodes = [position_node(parent, change.applied_to(before), line.line)]
     elif line.sets_position:
-        nodes = [set_by_hand(parent, read_position(line.text, before.components), line.line)]
+        nodes = [position_node(parent, read_position(line.text, before.components), line.line)]
     else:
-        nodes = nodes_of(parent, line.text, None, line.line)
+        nodes = new_nodes(parent, line.text, None, line.line)
     nodes[0].joined = line.joined
     nodes[-1].comment, nodes[-1].children = line.comment, list(line.children)
     return nodes
 
 
-def replay_all(top: Node) -> None:
+def replay_struck_out(top: Node) -> None:
     """Plays the struck-out lines that follow a node, each as far as it is legal."""
     queue = [top]
     for parent in queue:
-        for place, child in enumerate(parent.children):
+        for index, child in enumerate(parent.children):
             if isinstance(child, Unplayed) and not child.undone:
                 with suppress(InputError):
                     nodes = replay_line(parent, child)
-                    parent.children[place] = nodes[0]
+                    parent.children[index] = nodes[0]
                     queue.append(nodes[-1])
+
+
+# Entering a move where unplayed lines begin.
+#
+# The new move is usually what was really played, and replaces the first unplayed line. But in a
+# game with several decisions to a turn, a correction can also call for a decision that the record
+# lacks, or make one of its decisions unnecessary. Unplayed lines do not record their seat, so the
+# rules have to tell these three cases apart.
+
+
+def enter(parent: Node, nodes: list[Node]) -> Node:
+    """Attaches a chain of nodes, replays what is then legal, and returns the chain's end."""
+    following = parent.children[0] if parent.children else None
+    last = attach(parent, nodes)
+    if isinstance(following, Unplayed) and last is not parent:
+        parent.children[0] = parent.children.pop()  # the new chain becomes the main line
+        node, lines = parent, [following]
+        while node is not last:
+            node = node.variations[0]
+            if lines:
+                lines = _lines_after(node, lines)
+        last.children += lines
+    replay_struck_out(last)
+    return last
+
+
+def _lines_after(node: Node, lines: list[Unplayed]) -> list[Unplayed]:
+    """The unplayed lines that follow a new node. `lines` are those that followed its parent."""
+    parent, (line, *variations) = node.parent, lines
+    assert parent
+    unnecessary = _is_unnecessary(line, node)
+    if not unnecessary and _comes_before(node, line):
+        # The unplayed variations are alternatives to the line, so they go where it goes.
+        variations += [child for child in parent.children if isinstance(child, Unplayed)]
+        parent.children = list(parent.variations)
+        return [line, *variations]
+    parent.children += variations
+    if line.sets_position or unnecessary:  # the line is dropped, but its comment is kept
+        parent.comment = "\n".join(filter(None, [parent.comment, line.comment]))
+        return _lines_after(node, line.children) if line.children else []
+    node.comment = line.comment  # the node replaces the line
+    return list(line.children)
+
+
+def _comes_before(node: Node, line: Unplayed) -> bool:
+    """Whether the node is an extra decision or draw, with the unplayed line still to come."""
+    parent = node.parent
+    assert parent
+    if line.is_legal(parent.position):
+        return False
+    if line.sets_position:
+        return line.is_legal(node.position)
+    if node.seat is None:
+        return _verb(line) not in DRAW_VERBS
+    if _has_move_with_verb(parent.position, line):
+        # The line is a wrong choice in the same decision, unless that decision comes again.
+        return any(
+            later.turn == node.seat and line.is_legal(later)
+            for later in _rest_of_turn(node, _verb(line))
+        )
+    # A correction never adds a whole turn. So the line can be the next seat's move only if
+    # this seat's turn had begun.
+    mid_turn = _is_mid_turn(parent)
+    return any(
+        _has_move_with_verb(later, line)
+        if later.turn == node.seat
+        else mid_turn and line.is_legal(later)
+        for later in _rest_of_turn(node)
+    )
+
+
+def _is_unnecessary(line: Unplayed, node: Node) -> bool:
+    """Whether the line is a decision that the rules now skip, and the node repeats a later line."""
+    parent = node.parent
+    assert parent
+    if not (_is_mid_turn(parent) or (parent.parent and _is_mid_turn(parent.parent))):
+        return False  # a turn of one decision cannot do without it
+    later_line = line
+    while later_line.children and not _has_move_with_verb(parent.position, later_line):
+        has_draw = any(word in DRAW_VERBS for word in later_line.text.split())
+        later_line = later_line.children[0]
+        if has_draw:  # the lines beyond it may be another turn's
+            break
+    if later_line is line or not f"{later_line} ".startswith(f"{node.move} "):
+        return False
+    # The next seat may simply have made the same move, in which case the line is still to come.
+    return not any(
+        line.is_legal(later)
+        for later in _rest_of_turn(node)
+        if later is node.position or later.turn != node.seat
+    )
+
+
+def _rest_of_turn(node: Node, verb: str | None = None) -> Iterator[Position]:
+    """The positions that the node's seat can reach in this turn, and those that end the turn.
+
+    With `verb`, only moves of that kind are followed. Of each draw, only one outcome is.
+    """
+    positions = [node.position]
+    seen: set[Position] = set()
+    for position in positions:
+        if position in seen or len(seen) >= MAX_TURN_POSITIONS:
+            continue
+        seen.add(position)
+        if position.turn is not None:
+            yield position
+        if position.turn == node.seat:
+            moves = [move for move in position.moves() if verb in (None, _verb(move))]
+            positions += map(position.play, moves)
+        # In a solo game the turn never passes, so a later draw has to stand for its end.
+        elif position.turn is None and (position.players > 1 or position is node.position):
+            positions += map(position.play, position.moves()[:1])
+
+
+def _verb(move: Move | Unplayed) -> str:
+    return str(move).partition(" ")[0]
+
+
+def _has_move_with_verb(position: Position, line: Unplayed) -> bool:
+    """Whether some legal move begins with the same verb as the line."""
+    return _verb(line) in map(_verb, position.moves())
+
+
+def _is_mid_turn(node: Node) -> bool:
+    """Whether the seat to move also made the last decision."""
+    turn = node.position.turn
+    while not node.move and node.parent and node.parent.position.turn in (turn, None):
+        node = node.parent
+    return turn is not None and node.seat == turn

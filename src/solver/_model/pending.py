@@ -1,23 +1,35 @@
-"""Moves whose last choice is made after their draw, such as which token to return.
+"""Moves that are not whole yet: typed text that needs questions, and moves that wait for a choice.
 
-A record holds such a move whole, and then the draw: both orders reach the same position.
+Some moves leave their last choice until after their draw. In Splendor, a player who reserves sees
+the new card before choosing which token to return. A record holds the whole move and then the
+draw, since both orders reach the same position.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
+from solver._games.board import Board
+from solver._games.game import Steps
 from solver._games.presentation import Line
-from solver._games.registry import presentation_for
-from solver._model.position import Move, Position, advance, event_of, move_of, unpacked
-
-if TYPE_CHECKING:
-    from solver._games.board import Board
+from solver._games.prompter import Asker, Fields, Question
+from solver._games.registry import presentation_for, prompter_for
+from solver._model.position import (
+    Move,
+    Position,
+    event_of,
+    move_of,
+    play_line,
+    position_of,
+    unpacked,
+)
 
 
 @dataclass(frozen=True, slots=True)
 class PendingMove:
-    """An action that has been made and has drawn, with a choice left. All is the mover's view."""
+    """A move that has made its action and its draws, and still waits for the mover's last choice.
+
+    Every field is in the mover's view.
+    """
 
     position: Position  # before the action
     action: str  # its notation, such as `reserve 7k`
@@ -30,30 +42,32 @@ class PendingMove:
         return self.position.turn
 
     def line(self, move: Move) -> str:
-        """One of the moves with the draws, as a record holds it."""
+        """One of `moves` followed by the draws, as a record holds it."""
         return " ".join(map(str, [move, *self.draws]))
 
     def after(self, move: Move) -> Position:
+        """The position after one of `moves` and the draws."""
         return self.position.play(self.line(move))
 
     @property
-    def board(self) -> "Board":
+    def board(self) -> Board:
         """The table as it stands: after the action and the draws, and before the choice."""
         game, state, steps = event_of(self.moves[0])
-        after = unpacked(self.after(self.moves[0]))[1]
-        return game.pending_board(state, steps, after)
+        _, state_after = unpacked(self.after(self.moves[0]))
+        return game.pending_board(state, steps, state_after)
 
     def diagram(self) -> list[Line]:
-        """That board for a terminal, in the form of `Position.diagram`."""
-        return presentation_for(unpacked(self.position)[0]).diagram(self.board)
+        """`board` for a terminal, in the form of `Position.diagram`."""
+        game, _ = unpacked(self.position)
+        return presentation_for(game).diagram(self.board)
 
     def alternatives(self) -> list[tuple["PendingMove", float]]:
         """The same action with each outcome that its first draw could have had, and its chance."""
-        game, state, real = event_of(self.draws[0])
-        outcomes = game.outcomes(state, real)
-        whole = sum(outcome.weight for outcome in outcomes)
+        game, state, drawn = event_of(self.draws[0])
+        outcomes = game.outcomes(state, drawn)
+        total = sum(outcome.weight for outcome in outcomes)
         return [
-            (replace(self, draws=(move_of(game, state, steps, listed=False),)), weight / whole)
+            (replace(self, draws=(move_of(game, state, steps, listed=False),)), weight / total)
             for steps, weight, _ in outcomes
         ]
 
@@ -64,7 +78,7 @@ class PendingMove:
 def completions(move: Move) -> list[Move]:
     """The legal moves that differ from this one only after its draw, itself included.
 
-    It is empty for a move that leaves no choice until then.
+    The list is empty for a move that leaves no choice until after its draw.
     """
     action = move.before_draw
     return completions_of(move.position, action) if action else []
@@ -83,6 +97,68 @@ def pending_move(position: Position, move: Move, draws: Iterable[Move | str]) ->
     if not (action and drawn and position.turn):
         return None
     view = position.view(position.turn)
-    events = advance(view, f"{move} {drawn}", None)[1].events[1:]
-    seen = tuple(move_of(*event, listed=False) for event in events)
-    return PendingMove(view, action, seen, tuple(completions_of(view, action)))
+    _, (_, *seen_draws) = play_line(view, f"{move} {drawn}")
+    return PendingMove(view, action, tuple(seen_draws), tuple(completions_of(view, action)))
+
+
+class PositionPrompter:
+    """A game's `Prompter` for one position, with Positions and Moves in place of packed data.
+
+    Each method is described in `Prompter`. What needs no position is reached through `prompter`.
+    """
+
+    def __init__(self, position: Position) -> None:
+        self.position = position
+        self._game, self._state = unpacked(position)
+        self.prompter = prompter_for(self._game)
+
+    def prompt(self) -> str:
+        return self.prompter.prompt(self._state)
+
+    def menu(self) -> list[tuple[str, Move]]:
+        """What to type for each move of the menu, or for each chance outcome."""
+        listed = self.prompter.menu(self._state) or self._game.moves_or_outcomes(self._state)
+        texts = (self.prompter.menu_text(self._state, steps) for steps in listed)
+        return list(zip(texts, self._moves(listed), strict=True))
+
+    def expand(self, text: str) -> str:
+        return self.prompter.expand(self._state, text)
+
+    def split(self, line: str) -> list[str]:
+        """Cuts a tidied line into its moves and chance outcomes. An empty line is one piece."""
+        return self.prompter.notation.split(line) if line else [line]
+
+    def narrow(self, text: str, asker: Asker) -> list[Move]:
+        return self._moves(self.prompter.narrow(self._state, text, asker))
+
+    def complete(self, ways: Sequence[Move], asker: Asker) -> Move:
+        steps = self.prompter.complete(self._state, _steps_of(ways), asker)
+        return move_of(self._game, self._state, steps)
+
+    def completion_question(self, ways: Sequence[Move]) -> str:
+        return self.prompter.completion_question(self._state, _steps_of(ways))
+
+    def read_completion(self, ways: Sequence[Move], text: str) -> list[Move]:
+        return self._moves(self.prompter.read_completion(self._state, _steps_of(ways), text))
+
+    def questions(self, begun: bool) -> list[Question]:
+        return self.prompter.questions(self._state, begun)
+
+    def draw_question(self) -> str:
+        return self.prompter.draw_question(self._state)
+
+    def secret_question(self, move: Move) -> str:
+        return self.prompter.secret_question(self._state, event_of(move).steps)
+
+    def with_secret_shown(self, text: str) -> Position:
+        return position_of(self._game, self.prompter.with_secret_shown(self._state, text))
+
+    def rule_change_offer(self, text: str) -> tuple[str, Fields] | None:
+        return self.prompter.rule_change_offer(self._state, text)
+
+    def _moves(self, listed: Iterable[Steps]) -> list[Move]:
+        return [move_of(self._game, self._state, steps) for steps in listed]
+
+
+def _steps_of(moves: Iterable[Move]) -> list[Steps]:
+    return [event_of(move).steps for move in moves]

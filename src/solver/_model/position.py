@@ -1,17 +1,18 @@
-"""Positions and moves: the checked, immutable face of every game.
+"""Positions and moves: the checked, immutable interface to every game.
 
-The rest of the library crosses between these and the core's bytes by the functions at the end.
+Each wraps a `Game` and the core's packed state. The engine converts between the two forms with
+`unpacked`, `position_of`, `event_of` and `move_of`, at the end of this module.
 """
 
-import atexit
 import random
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from solver._core.rules import NO_ACTOR
+from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
 from solver._defaults import GAME as DEFAULT_GAME
 from solver._errors import InputError, NotationError, is_whole
 from solver._files import read_text
@@ -20,28 +21,33 @@ from solver._games.chance import Chance, Deal, RandomChance
 from solver._games.game import Event, Game, Played, Steps
 from solver._games.notation import normalised
 from solver._games.presentation import Line, Rulebook
-from solver._games.registry import find_definition, notation_for, presentation_for
-from solver._model.fields import read_fields
-from solver._model.sets import Components, file_for, files_to_try
-from solver._text import tidy
+from solver._games.registry import find_definition, game_names, notation_for, presentation_for
+from solver._model.sets import Components, file_for_new_game, files_to_try, temporary_set_file
+from solver._text import check_text, quote, shorten, suggestion, tidy
+
+# What typing and pasting do to a position's fields.
+_SPACED_SIGN = re.compile(r" ?([=,/:]) ?")  # `turn = 2`
+_SIGN_BETWEEN_FIELDS = re.compile(r"[,;](?=[a-z]\w*=)")  # `turn=2,target=15`
+_BREAK_IN_VALUE = re.compile(r"(?<=\w)\r?\n(?=[^\s=]*\d[^\s=]*(?!\S)(?!\s*=))")  # a wrapped line
 
 
 class Move:
     """A move or a chance outcome. `str(move)` is its notation, by which moves compare."""
 
+    __module__ = "solver"  # pickles name the class, and only the public name is sure to stay
     __slots__ = ("_game", "_listed", "_state", "_steps", "_text")
     _game: Game
     _state: bytes
     _steps: Steps
     _text: str | None
-    _listed: bool  # by the core; a draw in a record may be none of its steps
+    _listed: bool  # whether the core lists it as legal; a secret draw in a record is never listed
 
     def __init__(self) -> None:
         raise TypeError("moves come from Position.moves(); Position.play() also takes text")
 
     @property
     def position(self) -> "Position":
-        """The one that it is made in."""
+        """The position in which it is made."""
         return position_of(self._game, self._state)
 
     @property
@@ -62,7 +68,9 @@ class Move:
     @property
     def words(self) -> str:
         """The move in plain words."""
-        return presentation_for(self._game).describe(_board(self._game, self._state), self.parts)
+        return presentation_for(self._game).describe(
+            _cached_board(self._game, self._state), self.parts
+        )
 
     @property
     def before_draw(self) -> str | None:
@@ -90,14 +98,21 @@ class Move:
         return hash(str(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self._listed:
-            return _restore_move, (self.position, str(self))
-        return _restore_draw, (self.position, self._steps)
+        return Move._from_pickle, (self.position, str(self) if self._listed else self._steps)
+
+    @classmethod
+    def _from_pickle(cls, position: "Position", move: str | Steps) -> "Move":
+        """Pickles hold this name, so it must stay. An unlisted draw is stored as its steps."""
+        game, state = unpacked(position)
+        if isinstance(move, str):
+            return move_of(game, state, notation_for(game).read(state, tidy(move)))
+        return move_of(game, state, move, listed=False)
 
 
 class Position:
     """A moment of a game. `str(position)` is its notation, by which positions compare."""
 
+    __module__ = "solver"  # as for Move
     __slots__ = ("_game", "_state", "_text")
     _game: Game
     _state: bytes
@@ -143,6 +158,7 @@ class Position:
 
     @property
     def last_round(self) -> bool:
+        """Whether the end of the game has been triggered."""
         return self._game.last_round(self._state)
 
     @property
@@ -163,7 +179,7 @@ class Position:
     @property
     def board(self) -> Board:
         """All that is on the table, as immutable data."""
-        return _board(self._game, self._state)
+        return _cached_board(self._game, self._state)
 
     def to_dict(self) -> dict[str, Any]:
         """The board as JSON, with the notation."""
@@ -184,8 +200,7 @@ class Position:
     def moves(self) -> list[Move]:
         """Every legal move, or every chance outcome."""
         game, state = self._game, self._state
-        found = game.rules.moves(state) or [(step,) for step, _ in game.rules.chances(state)]
-        return [move_of(game, state, steps) for steps in found]
+        return [move_of(game, state, steps) for steps in game.moves_or_outcomes(state)]
 
     def unseen_moves(self) -> list[Move]:
         """The purchases of a reserved card that the position does not know, for each it may be."""
@@ -195,15 +210,15 @@ class Position:
         """Each chance outcome with its probability; empty unless chance moves."""
         game, state = self._game, self._state
         outcomes = game.rules.chances(state)
-        whole = sum(weight for _, weight in outcomes)
-        return [(move_of(game, state, (step,)), weight / whole) for step, weight in outcomes]
+        total = sum(weight for _, weight in outcomes)
+        return [(move_of(game, state, (step,)), weight / total) for step, weight in outcomes]
 
     def parse_move(self, move: Move | str) -> Move:
         """One legal move in any accepted spelling, without the draws that follow it."""
         game, state = self._game, self._state
-        if isinstance(move, Move) and self._lists(move):
+        if isinstance(move, Move) and self._has_listed(move):
             return move_of(game, state, move._steps)
-        pieces = notation_for(game).split(_line(move))
+        pieces = notation_for(game).split(_tidy_line(move))
         if len(pieces) != 1:
             raise NotationError("move", "give one move, without its draws")
         return move_of(game, state, notation_for(game).read(state, pieces[0]))
@@ -211,12 +226,12 @@ class Position:
     def play(self, move: Move | str, rng: random.Random | None = None) -> "Position":
         """The position after a move. With `rng`, all chance that follows is settled too."""
         game = self._game
-        if rng is None and isinstance(move, Move) and self._lists(move):
+        if rng is None and isinstance(move, Move) and self._has_listed(move):
             return position_of(game, game.rules.after(self._state, move._steps))
         return advance(self, move, chance_of(rng))[0]
 
-    def _lists(self, move: Move) -> bool:
-        """Whether the move was listed for this position, or for the mover's view of it."""
+    def _has_listed(self, move: Move) -> bool:
+        """Whether the move is known to be legal: it was listed here, or in the mover's view."""
         rules, state = self._game.rules, self._state
         if not move._listed or move._game.rules is not rules:
             return False
@@ -237,8 +252,7 @@ class Position:
         return self._text
 
     def __repr__(self) -> str:
-        custom = self._game.components
-        suffix = "" if custom is None else f", components={str(custom)!r}"
+        suffix = "" if self.components is None else f", components={str(self.components)!r}"
         return f"solver.parse({str(self)!r}{suffix})"
 
     def __eq__(self, other: object) -> bool:
@@ -250,11 +264,16 @@ class Position:
         return hash(str(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        custom = self._game.components
-        if custom is None:
-            return _restore, (str(self),)
-        # The set travels too, as its file may be gone, changed or on another machine by then.
-        return _restore_custom, (str(self), read_text(custom))
+        # A custom set's text is stored too, as its file may be gone or changed on loading.
+        return Position._from_pickle, (str(self), self.components and read_text(self.components))
+
+    @classmethod
+    def _from_pickle(cls, text: str, custom_set: str | None = None) -> "Position":
+        """Pickles hold this name, so it must stay."""
+        return read_position(text, custom_set and temporary_set_file(custom_set))
+
+
+# Making positions.
 
 
 def new(
@@ -273,41 +292,75 @@ def new(
 
 
 def deal(game: str, players: int, rules: str, components: Components, chance: Chance) -> Position:
-    """An opening that the given chance deals."""
-    kind = find_definition(game).game
-    counts = kind.seat_counts
+    """As `new`, with the cards and rolls taken from `chance`."""
+    game_class = find_definition(game).game
+    counts = game_class.seat_counts
     if not is_whole(players) or players not in counts:
-        raise InputError(
-            "players", f"{kind.title} is for {counts[0]} to {counts[-1]} players, not {players!r}"
-        )
+        cause = f"{game_class.title} is for {counts[0]} to {counts[-1]} players, not {players!r}"
+        raise InputError("players", cause)
     options = ",".join(tidy(rules, "rules").replace(" = ", "=").replace(",", " ").split())
-    variant, state = kind.new(int(players), options, file_for(kind.name, components), chance)
+    set_file = file_for_new_game(game_class.name, components)
+    variant, state = game_class.new(int(players), options, set_file, chance)
     return position_of(variant, variant.resolve_chance(Played(state, ()), chance).state)
 
 
 def read_position(text: str, components: Components = None) -> Position:
-    name, fields = read_fields(text)
-    *others, last = files_to_try(name, "set" in fields, components)
-    for path in others:
+    """The position that the text spells. Of several set files, the first that fits is used."""
+    game, fields = read_fields(text)
+    notation = find_definition(game).notation
+    *other_files, last_file = files_to_try(game, components, custom="set" in fields)
+    for file in other_files:
         with suppress(InputError):
-            return position_of(*find_definition(name).notation.parse(fields, path))
-    return position_of(*find_definition(name).notation.parse(fields, last))
+            return position_of(*notation.parse(fields, file))
+    return position_of(*notation.parse(fields, last_file))
 
 
-def check_position(field: str, value: object) -> None:
-    if not isinstance(value, Position):
-        raise InputError(field, f"give a Position, as from parse(), not {value!r:.60}")
+def read_fields(text: str) -> tuple[str, dict[str, str]]:
+    """The game that a position's text names, and its fields in lower case and without spaces."""
+    check_text(text, "position")
+    if "\n" in text:  # a backslash before a line break is a shell's continuation mark
+        text = _BREAK_IN_VALUE.sub("", text.replace("\\\n", "\n").replace("\\\r\n", "\n"))
+    line = tidy(text, "position")
+    words = line.split()
+    names_game = bool(words) and words[0] in game_names()
+    if line.count("=") != len(words) - names_game or ", " in line or "; " in line or " =" in line:
+        line = _SPACED_SIGN.sub(r"\1", line.replace("; ", " "))
+        words = _SIGN_BETWEEN_FIELDS.sub(" ", line).split()
+    game, last_key = None, ""
+    fields: dict[str, str] = {}
+    for word in words:
+        key, sign, value = word.partition("=")
+        if not sign and game is None and word in game_names():
+            game = word
+        elif not sign or not key:
+            raise _stray_word_error(word, last_key)
+        elif key in fields:
+            raise NotationError(shorten(key), "the field is given twice")
+        elif "=" in value:
+            raise NotationError(shorten(key), "give one value, then a space; - is for nothing")
+        else:
+            fields[key], last_key = value, key
+    if not fields:
+        raise NotationError("position", "it has no fields; `solver new` prints one to start from")
+    return game or DEFAULT_GAME, fields
 
 
-def chance_of(rng: random.Random | Chance | None) -> Chance | None:
-    if isinstance(rng, random.Random):
-        return RandomChance(rng)
-    if not isinstance(rng, Deal | None):
-        raise InputError("rng", f"give a random.Random, not {type(rng).__name__}")
-    return rng
+def _stray_word_error(word: str, last_key: str) -> NotationError:
+    if last_key:
+        return NotationError(
+            shorten(last_key),
+            f"{quote(word)} stands loose after this field; "
+            "a field is name=value, with commas between its items",
+        )
+    return NotationError(
+        "position",
+        f"{quote(word)} is neither a game ({', '.join(game_names())}) nor a name=value field"
+        + suggestion(word, game_names()),
+    )
 
 
 def fields_of(position: Position) -> dict[str, str]:
+    """The position's fields, in the form that `read_fields` gives."""
     return normalised(notation_for(position._game).fields(position._state))
 
 
@@ -317,14 +370,47 @@ def with_fields(position: Position, changes: Mapping[str, object]) -> Position:
     return position_of(*notation_for(position._game).parse(fields, position.components))
 
 
+def check_position(field: str, value: object) -> None:
+    if not isinstance(value, Position):
+        raise InputError(field, f"give a Position, as from parse(), not {value!r:.60}")
+
+
+# Playing and scoring.
+
+
+def chance_of(rng: random.Random | Chance | None) -> Chance | None:
+    """The source of draws for a user's `rng` argument."""
+    if isinstance(rng, random.Random):
+        return RandomChance(rng)
+    if not isinstance(rng, Deal | None):
+        raise InputError("rng", f"give a random.Random, not {type(rng).__name__}")
+    return rng
+
+
 def advance(position: Position, move: Move | str, chance: Chance | None) -> tuple[Position, Played]:
     """Plays a move and any draws given with it. With `chance`, draws the rest."""
     game, state = unpacked(position)
-    if isinstance(move, Move) and position._lists(move):
+    if isinstance(move, Move) and position._has_listed(move):
         played = game.apply(state, move._steps, chance)
     else:
-        played = notation_for(game).play(state, _line(move), chance)
+        played = notation_for(game).play(state, _tidy_line(move), chance)
     return position_of(game, played.state), played
+
+
+def play_line(
+    position: Position, move: Move | str, chance: Chance | None = None
+) -> tuple[Position, list[Move]]:
+    """As `advance`, but it gives each decision and each draw as a Move."""
+    after, played = advance(position, move, chance)
+    return after, [move_of(*event, listed=event.seat is not None) for event in played.events]
+
+
+def draw_outcome(position: Position, chance: Chance) -> Move | None:
+    """Takes the next outcome from `chance`, if chance is to act in the position."""
+    game, state = unpacked(position)
+    if game.rules.to_act(state) != CHANCE_ACTOR:
+        return None
+    return move_of(game, state, (game.draw(state, chance),))
 
 
 def standing(position: Position) -> Sequence[float]:
@@ -333,7 +419,18 @@ def standing(position: Position) -> Sequence[float]:
 
 
 def leaders(position: Position) -> tuple[int, ...]:
+    """The seats that would win if the game were scored now."""
     return tuple(seat for seat, share in enumerate(standing(position), 1) if share)
+
+
+def _tidy_line(move: Move | str) -> str:
+    line = tidy(str(move) if isinstance(move, Move) else move)
+    if not line:
+        raise NotationError("move", "it is empty")
+    return line
+
+
+# To and from packed states. Nothing here checks that the state or the steps are legal.
 
 
 def position_of(game: Game, state: bytes) -> Position:
@@ -357,52 +454,11 @@ def event_of(move: Move) -> Event:
     return Event(move._game, move._state, move._steps)
 
 
-@lru_cache(maxsize=64)  # every move of a position is described from the same board
-def _board(game: Game, state: bytes) -> Board:
-    return game.board(state)
-
-
 def spelled(event: Event) -> str:
     """The notation of a move or a draw."""
     return notation_for(event.game).spell(event.state, event.steps)
 
 
-def _line(move: Move | str) -> str:
-    line = tidy(str(move) if isinstance(move, Move) else move)
-    if not line:
-        raise NotationError("move", "it is empty")
-    return line
-
-
-@cache
-def _copy_of_set(components: str) -> Path:
-    """A file that holds the set for as long as this process runs."""
-    import tempfile
-
-    handle, name = tempfile.mkstemp(".toml", "solver-set-")
-    with open(handle, "w", encoding="utf-8") as file:
-        file.write(components)
-    atexit.register(Path(name).unlink, missing_ok=True)
-    return Path(name)
-
-
-def _restore(text: str) -> Position:
-    return read_position(text)
-
-
-def _restore_custom(text: str, components: str) -> Position:
-    return read_position(text, _copy_of_set(components))
-
-
-def _restore_move(position: Position, text: str) -> Move:
-    game, state = unpacked(position)
-    return move_of(game, state, notation_for(game).read(state, tidy(text)))
-
-
-def _restore_draw(position: Position, steps: Steps) -> Move:
-    return move_of(*unpacked(position), steps, listed=False)
-
-
-# Pickles name the one module that is promised to stay.
-for _function in _restore, _restore_custom, _restore_move, _restore_draw:
-    _function.__module__ = "solver._position"
+@lru_cache(maxsize=64)  # every move of a position is described from the same board
+def _cached_board(game: Game, state: bytes) -> Board:
+    return game.board(state)

@@ -5,21 +5,21 @@ import random
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 from solver._errors import InputError
 from solver._files import MAX_FILE, protection, write_atomically
 from solver._games.chance import Chance
-from solver._model.changes import MOST_SWAPS, is_same_table, swapped_pieces
+from solver._model.changes import MAX_SWAPS, is_same_table, swapped_pieces
 from solver._model.corrections import corrected_line, struck_out_note
-from solver._model.entering import enter
 from solver._model.nodes import (
     Node,
     Unplayed,
-    nodes_of,
-    replay_all,
+    enter,
+    new_nodes,
+    position_node,
     replay_line,
-    set_by_hand,
+    replay_struck_out,
     unplayed_copy,
 )
 from solver._model.position import (
@@ -29,20 +29,25 @@ from solver._model.position import (
     check_position,
     read_position,
 )
-from solver._model.record_text import record_text
-from solver._model.seats import resigned_seat, seats_of
+from solver._model.record_text import CommentPlace, PlacedComment, record_text
+from solver._model.seats import declared_result, seats_of
 from solver._text import plural, tidy
+
+# A comment in a pickle: its text, and the `CommentPlace` of each of its lines if it has them.
+_PickledComment: TypeAlias = tuple[str, Sequence[tuple[str | int, bool]]]
 
 
 class Record:
     """A game so far. Tags have keys in lower case, and carry what the moves do not show."""
+
+    __module__ = "solver"  # pickles name the class, and only the public name is sure to stay
 
     def __init__(self, start: Position, tags: Mapping[str, str] | None = None) -> None:
         check_position("start", start)
         self.root = Node(None, start)
         self.tags = dict(tags or {})
         self.notes: list[str] = []  # warnings from reading it; they are no part of its text
-        self._near_end = self.root  # a node of the main line, from which `end` starts looking
+        self._main_line_hint = self.root  # any node of the main line; `end` searches from it
 
     @property
     def start(self) -> Position:
@@ -51,22 +56,24 @@ class Record:
     @property
     def end(self) -> Node:
         """The last node of the main line."""
-        while self._near_end.children and isinstance(self._near_end.children[0], Node):
-            self._near_end = self._near_end.children[0]
-        return self._near_end
+        while self._main_line_hint.children and isinstance(self._main_line_hint.children[0], Node):
+            self._main_line_hint = self._main_line_hint.children[0]
+        return self._main_line_hint
 
     @property
     def position(self) -> Position:
-        """At the end of the main line."""
+        """The position at the end of the main line."""
         return self.end.position
 
     @property
     def resigned(self) -> int | None:
-        return resigned_seat(self.tags, self.start.players)
+        """The seat that gave up, according to the `result` tag."""
+        result = declared_result(self.tags, self.start.players)
+        return result.resigned if result else None
 
     @property
     def over(self) -> bool:
-        """By the rules, or by a result that the moves do not show."""
+        """Whether the game has ended, by the rules or by a `result` tag."""
         return self.position.winners is not None or "result" in self.tags
 
     @property
@@ -75,7 +82,7 @@ class Record:
         return seats_of(self.tags, self.start.players)
 
     def mainline(self) -> list[Node]:
-        """Its nodes in order, without the root."""
+        """The nodes of the main line in order, without the root."""
         return self._path(None)[1:]
 
     def follow(self, route: Sequence[int]) -> Node:
@@ -110,18 +117,18 @@ class Record:
     ) -> Node:
         """Adds a move after a node, or at the end. An illegal one raises and changes nothing.
 
-        Where a move follows already, this one is a variation. Where one that is unplayed or undone
-        follows, this takes its place and the rest are kept, unless this is an extra decision that
-        has to come before it. With `rng`, the chance that follows is settled too.
+        If a played move follows already, the new move becomes a variation. If an unplayed one
+        follows, the new move replaces it and keeps the lines after it, or is inserted before it if
+        it is a decision that the turn lacked. With `rng`, the chance that follows is settled too.
         """
         parent = self._node(at)
-        return enter(parent, nodes_of(parent, move, chance_of(rng)))
+        return enter(parent, new_nodes(parent, move, chance_of(rng)))
 
     def set_position(self, position: Position, *, at: Node | None = None) -> Node:
         """Goes on from another position of the same game and seats. `at` is as for `play`."""
         check_position("position", position)
         parent = self._node(at)
-        node = set_by_hand(parent, position)
+        node = position_node(parent, position)
         following = parent.children[0] if parent.children else None
         if isinstance(following, Node):
             parent.children.append(node)
@@ -131,7 +138,7 @@ class Record:
         elif following:
             node.children.append(following)
         parent.children[:1] = [node]
-        replay_all(node)
+        replay_struck_out(node)
         return node
 
     def correct(self, old: str, new: str, *, at: Node | None = None) -> str:
@@ -157,7 +164,7 @@ class Record:
         is inserted as one set by hand. Later moves are played again, as for `correct`.
         """
         if not self.is_same_table(position, at=at):
-            cause = f"this is another game, or more than {MOST_SWAPS} cards differ"
+            cause = f"this is another game, or more than {MAX_SWAPS} cards differ"
             raise InputError("position", f"{cause}; start a new record from it")
         node = self._node(at)
         if position == node.position:
@@ -173,11 +180,11 @@ class Record:
                 if node.position == position:
                     return self._with_struck_out(f"Corrected {plural(count, 'card')}")
         if node.moves:
-            step = set_by_hand(node, position)
-            step.children = [unplayed_copy(child) for child in node.children]
-            node.children = [step]
-            replay_all(step)
-            self._near_end = self.root
+            inserted = position_node(node, position)
+            inserted.children = [unplayed_copy(child) for child in node.children]
+            node.children = [inserted]
+            replay_struck_out(inserted)
+            self._main_line_hint = self.root
         else:
             line = unplayed_copy(node)
             line.text = str(position)
@@ -190,12 +197,13 @@ class Record:
 
     def replace(self, node: Node, move: Move | str) -> Node:
         """Gives a node another move and draws, and plays what followed as `correct` does."""
-        self._parent(node)
+        self._parent(node)  # raises for the root, and for a node of another record
         line = unplayed_copy(node)
         line.text = tidy(str(move))
         return self._replace(node, line)
 
     def _replace(self, node: Node, line: Unplayed) -> Node:
+        """Puts the line in the node's place, and plays it and all that follows it."""
         if node.parent is None:
             start = read_position(line.text, self.start.components)
             last = self.root = Node(None, start, comment=line.comment, children=[*line.children])
@@ -203,27 +211,27 @@ class Record:
             nodes = replay_line(node.parent, line)
             node.parent.children[node.parent.children.index(node)] = nodes[0]
             last = nodes[-1]
-        replay_all(last)
-        self._near_end = self.root
+        replay_struck_out(last)
+        self._main_line_hint = self.root
         return last
 
     def promote(self, node: Node) -> None:
         """Makes the line that leads to a node the main one."""
-        for step in self._path(node)[1:]:
-            siblings = self._parent(step).children
-            siblings.insert(0, siblings.pop(siblings.index(step)))
-        self._near_end = node
+        for ancestor in self._path(node)[1:]:
+            siblings = self._parent(ancestor).children
+            siblings.insert(0, siblings.pop(siblings.index(ancestor)))
+        self._main_line_hint = node
 
     def remove(self, node: Node) -> None:
         """Deletes a node and all that follows it."""
         self._parent(node).children.remove(node)
-        self._near_end = self.root
+        self._main_line_hint = self.root
 
     def undo(self, node: Node) -> None:
         """Takes back a node and all that follows it, and keeps them for `redo`."""
         siblings = self._parent(node).children
         siblings[siblings.index(node)] = unplayed_copy(node, undone=True)
-        self._near_end = self.root
+        self._main_line_hint = self.root
 
     def redo(self) -> Node | None:
         """Plays the next move that was taken back, if there is one."""
@@ -233,13 +241,15 @@ class Record:
             return None
         nodes = replay_line(parent, line)
         parent.children[0] = nodes[0]
-        replay_all(nodes[-1])
+        replay_struck_out(nodes[-1])
         return nodes[-1]
 
     def _node(self, at: Node | None) -> Node:
+        """The node that an `at` argument stands for, after checking that it is in this record."""
         return self.end if at is None else self._path(at)[-1]
 
     def _path(self, node: Node | None) -> list[Node]:
+        """The nodes from the root to this one, or to the end of the main line."""
         path = [self.end if node is None else node]
         while isinstance(path[-1], Node) and (parent := path[-1].parent):
             if path[-1] not in parent.children:
@@ -250,13 +260,12 @@ class Record:
         return path[::-1]
 
     def _parent(self, node: Node) -> Node:
-        if self._path(node)[-1].parent is None:
+        if (parent := self._node(node).parent) is None:
             raise InputError("node", "the root holds no move")
-        assert node.parent
-        return node.parent
+        return parent
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Replaces the file whole or not at all. A protected one is refused."""
+        """Writes the file atomically. One that is read-only, or not in Unicode, is refused."""
         if cause := protection(path):
             raise InputError("save", f"{path} is never replaced, since {cause}; save to a new file")
         data = str(self).encode(errors="replace")
@@ -274,23 +283,59 @@ class Record:
         return str(self) == str(other) if isinstance(other, Record) else NotImplemented
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The tree is flattened, since a long game is deeper than Python may recurse."""
+        """The tree is flattened into rows, since a long game is deeper than Python may recurse.
+
+        A row begins with the number of its parent's row, counted from 1. The root is number 0.
+        """
         nodes: list[Node | Unplayed] = [self.root]
         rows = []
-        for place, parent in enumerate(nodes):
+        for number, parent in enumerate(nodes):
             for node in parent.children:
-                played = isinstance(node, Node)
+                played, comment = isinstance(node, Node), _pickled_comment(node.comment)
                 undone = isinstance(node, Unplayed) and node.undone
-                rows.append(
-                    (place, str(node), undone, node.comment, node.line, node.joined, played)
-                )
+                rows.append((number, str(node), undone, comment, node.line, node.joined, played))
                 nodes.append(node)
-        arguments = self.start, self.tags, self.root.comment, rows
-        return _restore_record, arguments, {"notes": list(self.notes)}
+        arguments = self.start, self.tags, _pickled_comment(self.root.comment), rows
+        return self._from_pickle, arguments, {"notes": list(self.notes)}
+
+    @classmethod
+    def _from_pickle(
+        cls,
+        start: Position,
+        tags: Mapping[str, str],
+        root_comment: _PickledComment,
+        rows: Sequence[tuple[int, str, bool, _PickledComment, int, bool, bool]],
+    ) -> "Record":
+        """Pickles hold this name, so it must stay."""
+        record = cls(start, tags)
+        record.root.comment = _unpickled_comment(*root_comment)
+        nodes: list[Node | Unplayed] = [record.root]
+        for number, text, undone, comment, line_number, joined, played in rows:
+            parent = nodes[number]
+            line = Unplayed(text, undone, _unpickled_comment(*comment), line_number, joined)
+            if isinstance(parent, Node) and played:
+                parent.children += replay_line(parent, line)  # a row is one node
+            else:
+                parent.children.append(line)
+            nodes.append(parent.children[-1])
+        return record
+
+
+def _pickled_comment(comment: str) -> _PickledComment:
+    places = comment.places if isinstance(comment, PlacedComment) else ()
+    return str(comment), [(anchor, inline) for anchor, inline in places]
+
+
+def _unpickled_comment(text: str, places: Sequence[tuple[str | int, bool]]) -> str:
+    if not places:
+        return text
+    return PlacedComment.of(
+        list(zip(text.split("\n"), map(CommentPlace._make, places), strict=True))
+    )
 
 
 def _correct_cards(record: Record, route: Sequence[int], position: Position) -> int:
-    """Corrects each card that a position has in place of the route's, and returns how many."""
+    """Corrects each card in which the route's end differs from the position. Gives the count."""
     swaps = swapped_pieces(record.follow(route).position, position)
     for old, new, slot in swaps:
         at = record.follow(route)
@@ -301,37 +346,3 @@ def _correct_cards(record: Record, route: Sequence[int], position: Position) -> 
                 raise
             record.correct(str(slot), new, at=at)  # the card has copies, so its name is not enough
     return len(swaps)
-
-
-class _PickledLine(NamedTuple):
-    parent: int  # 0 is the root, and n is the nth of these lines
-    text: str
-    undone: bool
-    comment: str
-    line: int
-    joined: bool
-    played: bool = False
-
-
-def _restore_record(
-    start: Position, tags: Mapping[str, str], comment: str, rows: list[tuple[Any, ...]]
-) -> Record:
-    record = Record(start, tags)
-    record.root.comment = comment
-    nodes: list[Node | Unplayed] = [record.root]
-    for row in (_PickledLine(*values) for values in rows):
-        parent = nodes[row.parent]
-        line = Unplayed(row.text, row.undone, row.comment, row.line, row.joined)
-        if isinstance(parent, Node) and row.played:
-            (node,) = replay_line(parent, line)
-            parent.children.append(node)
-            nodes.append(node)
-        else:
-            parent.children.append(line)
-            nodes.append(line)
-    if rows and len(rows[0]) < len(_PickledLine._fields):
-        replay_all(record.root)  # older pickles do not say which lines are played
-    return record
-
-
-_restore_record.__module__ = "solver._position"

@@ -1,35 +1,112 @@
-"""Writes a record's tree and tags as text that reads back the same."""
+"""The text form of a record: its writer, and the syntax that the reader in `_formats` shares.
+
+People type records too, so a line such as `Ann: take wug` may be a tag or a move. The writer puts
+a prefix on any tag that the reader could mistake, so that every record reads back the same.
+"""
 
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import repeat
-from typing import NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from solver._errors import InputError
-from solver._games.registry import prompter_for
-from solver._games.vocabulary import Vocabulary
+from solver._games.registry import game_names, prompter_for
+from solver._games.vocabulary import Likeness, Vocabulary
 from solver._model.nodes import Node, Unplayed
-from solver._model.position import unpacked
-from solver._model.tags import (
-    JSON_PREFIX,
-    SINGLE_VALUE_KEY,
-    TAG_KEY,
-    TAG_PREFIX,
-    UNDONE,
-    UNPLAYED,
-    holds_position,
-    resembles_move,
-)
+from solver._model.position import Position, unpacked
 from solver._text import quote, tidy
 
-FORMAT = 2  # 1 has no variations, and is written wherever it will do
-DEEPEST_INDENT = 8
+FORMAT = 2  # a record without variations is written as format 1, which older releases read
+MAX_INDENT = 8
 JSON_COMMENT = "#json "  # begins a comment that is written as a JSON string
 
 # Control codes but the tab, line separators, overrides of text direction, and lone surrogates.
 # Each could break a line, act on a terminal, or fail to encode.
 _UNSAFE = re.compile(r"[\x00-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+# Tags.
+
+# No key holds a slash, so neither prefix can be part of one.
+TAG_PREFIX = "tag/"  # the line is a tag, whatever it looks like
+JSON_PREFIX = "json/"  # the same, and its value is a JSON string
+UNPLAYED, UNDONE = "unplayed", "undone"  # keys of moves that are kept, but not played
+
+# One to four words. The later ones are letters or a number, so that `buy w5:3w7k` is no tag.
+TAG_KEY = re.compile(r"[a-z][\w.-]*(?: (?:[a-z]+|\d+|p\d)){0,3}", re.IGNORECASE)
+SEAT = re.compile(r"(?:p|seat ?|player ?)(\d)")
+REMARK_KEY = re.compile(r"(?:note|comment|remark|annotation)s?(?: \d+)?")
+# The program reads these, so each has one value. Any other key has a line for each of its values.
+SINGLE_VALUE_KEY = re.compile(
+    r"p\d|result|termination|date|title|game format"
+    r"|deal seed|advice for|match game|effort [ab]|forfeit cause"
+)
+# Keys of free text, which may well mention a move. They are never a player's name.
+TEXT_KEY = re.compile(
+    r"result|event|site|title|version|format|game format|deal seed|advice for|match game"
+    r"|effort [ab]|(?:description|summary|opening|plan|termination)s?(?: \d+)?"
+    rf"|{REMARK_KEY.pattern}"
+)
+# Keys of short facts, such as `board: 3` or `location: UK`, which resemble short forms by chance.
+_FACT_KEY = re.compile(
+    r"(?:\w+ )?(?:date|time|day|year|duration|length|venue|location|room|club|league|tournament"
+    r"|season|group|match|game|table|board|deck|edition|variant|rules|mode|level|seed|id"
+    r"|source|url|link|author|annotator|players|seats|winner|loser|score|points|rating|elo|rank"
+    r"|colou?r|status)s?(?: \d+)?"
+)
+_PERSON_KEY = re.compile(
+    rf"{SEAT.pattern}|opponent|dealer|first|second|start|(?:first |start )?player|white|black"
+)
+_COUNT_KEY = re.compile(r"(?:round|turn|move)s?")
+# `Ruby`, `Ruby Smith`, `B (greedy)`, `level 4`, `human` or `p2`.
+_PERSON = re.compile(r"[A-Z][a-z]*(?: [^\d]*| \(.*)?|(?i:level ?\d+|human|p\d)")
+_POSITION_KEY = re.compile(r"(?:\w+ )?(?:position|start|setup|board|opening|fen|puzzle)(?: \d+)?")
+
+
+def vocabulary_for(position: Position) -> Vocabulary:
+    """The words of the moves of the position's game."""
+    game, _ = unpacked(position)
+    return Vocabulary(prompter_for(game))
+
+
+def is_common_key(key: str) -> bool:
+    """Whether people often use the key for a tag, so that it is unlikely to be a player's name."""
+    return any(keys.fullmatch(key) for keys in (TEXT_KEY, _FACT_KEY, _PERSON_KEY, _COUNT_KEY))
+
+
+def holds_position(key: str, value: str) -> bool:
+    """Whether the value begins a position, as in `start: splendor L3=...`."""
+    names_game = key == "position" and value.lower().startswith(game_names())
+    labelled = key in game_names() or bool(_POSITION_KEY.fullmatch(key))
+    return names_game or (labelled and value.count("=") > 2)
+
+
+def resembles_move(vocabulary: Vocabulary, key: str, value: str) -> bool:
+    """Whether the line could be a move, perhaps after a label. The key is in lower case."""
+    if vocabulary.is_only_a_move(value):
+        return True
+    if TEXT_KEY.fullmatch(key) or (_COUNT_KEY.fullmatch(key) and value.isdigit()):
+        return False
+    if begins_with_move(vocabulary, key, value):
+        return True
+    if vocabulary.is_verb(key) and value and vocabulary.likeness(f"{key} {value}"):  # `take: wxg`
+        return True
+    if _FACT_KEY.fullmatch(key) or (_PERSON_KEY.fullmatch(key) and _PERSON.fullmatch(value)):
+        return vocabulary.likeness(value) is Likeness.FULL
+    return bool(vocabulary.likeness(value))
+
+
+def begins_with_move(vocabulary: Vocabulary, key: str, value: str) -> bool:
+    """Whether the key is itself a move: `take wug 19:32`, `take: wug` or `take wug Bob: rr`."""
+    if re.search(r" \d\d?$", key) and re.match(r"\d\d(?!\d)", value):  # the colon of a time
+        return bool(vocabulary.likeness(f"{key}:{value}"))
+    has_verb = any(map(vocabulary.is_verb, vocabulary.with_base_verbs(key).split()))
+    return (
+        has_verb and not value.isdigit() and vocabulary.likeness(f"{key} {value}") is Likeness.FULL
+    )
+
+
+# Comments.
 
 # What a line of a node's comment follows: the node's own line (OWN_LINE), the root's tag with
 # that key, or the bracket that closes the node's nth alternative. ABOVE comes before the node.
@@ -56,6 +133,10 @@ class PlacedComment(str):
         comment.places = tuple(place for text, place in lines for _ in text.split("\n"))
         return comment
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle gets the plain text, so that it does not depend on this class."""
+        return str, (str(self),)
+
 
 class _Comments:
     """The lines of one node's comment, by anchor."""
@@ -75,17 +156,20 @@ class _Comments:
         """Adds the anchor's comments to `lines`, which end with the anchor's line."""
         if anchor not in self._lines:
             return
-        for at, (text, inline) in enumerate(self._lines[anchor]):
+        for index, (text, inline) in enumerate(self._lines[anchor]):
             is_plain = text == text.rstrip() and not _UNSAFE.search(text)
             written = f"# {text}".rstrip() if is_plain else JSON_COMMENT + _json_string(text)
-            if inline and at == 0:
+            if inline and index == 0:
                 lines[-1] += f"  {written}"
             else:
                 lines.append(indent + written)
 
 
+# Writing.
+
+
 def record_text(root: Node, tags: Mapping[str, str]) -> str:
-    words = Vocabulary(prompter_for(unpacked(root.position)[0]))
+    vocabulary = vocabulary_for(root.position)
     moves = _move_lines(root)
     header = {
         OWN_LINE: [str(root.position)],
@@ -94,7 +178,7 @@ def record_text(root: Node, tags: Mapping[str, str]) -> str:
     for key, value in tags.items():
         if (checked := _checked_key(key)) in header:
             raise InputError("tags", f"{quote(key)} is given twice; keys are in lower case")
-        header[checked] = list(_tag_lines(words, checked, _join_surrogates(str(value))))
+        header[checked] = list(_tag_lines(vocabulary, checked, _join_surrogates(str(value))))
     comments = _Comments(root.comment, [ABOVE, *header], CommentPlace(ABOVE))
     lines: list[str] = []
     comments.write(ABOVE, lines)
@@ -113,9 +197,9 @@ def _checked_key(key: str) -> str:
     return plain
 
 
-def _tag_lines(words: Vocabulary, key: str, values: str) -> Iterator[str]:
+def _tag_lines(vocabulary: Vocabulary, key: str, values: str) -> Iterator[str]:
     for value in [values] if SINGLE_VALUE_KEY.fullmatch(key) else values.split("\n"):
-        misleading = holds_position(key, value) or resembles_move(words, key, value)
+        misleading = holds_position(key, value) or resembles_move(vocabulary, key, value)
         yield _tag_line(key, value, TAG_PREFIX if misleading else "")
 
 
@@ -133,10 +217,10 @@ def _join_surrogates(text: str) -> str:
 def _json_string(text: str) -> str:
     """Only unsafe characters are escaped, so that names in any script stay readable."""
     quoted = json.dumps(text, ensure_ascii=False)
-    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
+    return _UNSAFE.sub(lambda unsafe: f"\\u{ord(unsafe[0]):04x}", quoted)
 
 
-class _Step(NamedTuple):
+class _MoveToWrite(NamedTuple):
     """A move that is still to be written, with its alternatives and all that follows it."""
 
     node: Node | Unplayed
@@ -145,7 +229,7 @@ class _Step(NamedTuple):
     opens_variation: bool = False
 
 
-class _Closing(NamedTuple):
+class _VariationEnd(NamedTuple):
     """The end of the nth alternative to a move, which that move's comments may follow."""
 
     number: int
@@ -158,16 +242,16 @@ def _move_lines(root: Node) -> list[str]:
     lines: list[str] = []
     previous: Node | Unplayed | None = None  # the move that ends the last line, if one does
     # A stack, since a long game is deeper than Python may recurse.
-    stack: list[_Step | _Closing] = _continuation(root, 0)
+    stack: list[_MoveToWrite | _VariationEnd] = _continuation(root, 0)
     while stack:
-        step = stack.pop()
-        indent = _indent(step.depth)
-        if isinstance(step, _Closing):
+        item = stack.pop()
+        indent = _indent(item.depth)
+        if isinstance(item, _VariationEnd):
             lines.append(f"{indent})")
-            step.comments.write(step.number, lines, indent)
+            item.comments.write(item.number, lines, indent)
             previous = None
             continue
-        node, alternatives, depth, opens_variation = step
+        node, alternatives, depth, opens_variation = item
         anchors: list[Anchor] = [OWN_LINE, *range(1, len(alternatives) + 1)]
         if opens_variation:
             lines.append(f"{_indent(depth - 1)}(")
@@ -184,14 +268,16 @@ def _move_lines(root: Node) -> list[str]:
         previous = node
         stack += _continuation(node, depth)
         for number in range(len(alternatives), 0, -1):
-            stack.append(_Closing(number, comments, depth))
-            stack.append(_Step(alternatives[number - 1], [], depth + 1, opens_variation=True))
+            stack.append(_VariationEnd(number, comments, depth))
+            stack.append(
+                _MoveToWrite(alternatives[number - 1], [], depth + 1, opens_variation=True)
+            )
     return lines
 
 
-def _continuation(node: Node | Unplayed, depth: int) -> list[_Step | _Closing]:
-    return [_Step(node.children[0], node.children[1:], depth)] if node.children else []
+def _continuation(node: Node | Unplayed, depth: int) -> list[_MoveToWrite | _VariationEnd]:
+    return [_MoveToWrite(node.children[0], node.children[1:], depth)] if node.children else []
 
 
 def _indent(depth: int) -> str:
-    return "  " * min(depth, DEEPEST_INDENT)
+    return "  " * min(depth, MAX_INDENT)

@@ -1,4 +1,7 @@
-"""Who sits where, by the tags `p1`, `p2` and so on, and who won, by the tag `result`."""
+"""Reads the tags about the players: who sits where (`p1`, `p2`, ...) and who won (`result`).
+
+People write a result in their own words, such as "Ann resigned", "Bob wins on time" or "1-0".
+"""
 
 import re
 from collections import defaultdict
@@ -9,12 +12,12 @@ from solver._errors import InputError, check_whole, is_whole
 from solver.defaults import LEVEL, LEVELS
 
 PERSON = "human"
-_SPELLINGS: dict[str, int | str] = {
+_SEAT_SPELLINGS: dict[str, int | str] = {
     **{f"{word}{level}": level for level in LEVELS for word in ("level", "")},
     **dict.fromkeys([PERSON, "me", "you"], PERSON),
     "bot": LEVEL,
 }
-LONGEST_TAG = 200  # characters that are read of a name or a result
+MAX_TAG_LENGTH = 200  # characters that are read of a name or a result
 _MATCH_SIDE = re.compile(r"([ab]) \(.+\)")  # as a match names its seats: A (level5)
 _TIME = r"on time|(?:by |on )?time ?(?:out|forfeit)"
 _EARLY_END = rf"{_TIME}|(?:by |on |after )?(?:resignation|forfeit|concession|default|abandonment)"
@@ -36,6 +39,7 @@ class DeclaredResult(NamedTuple):
 
 
 def seat_tags(seats: Sequence[int | str], players: int) -> dict[str, str]:
+    """The tags for a list of bots' levels and people's names."""
     if isinstance(seats, str) or not isinstance(seats, Sequence):
         raise InputError("seats", 'give a list of levels and names, as in ["human", 4]')
     if len(seats) != players:
@@ -43,33 +47,30 @@ def seat_tags(seats: Sequence[int | str], players: int) -> dict[str, str]:
     for seat in seats:
         if not isinstance(seat, str):
             check_whole("seats", seat, LEVELS[0], LEVELS[-1])
-    return {f"p{n}": f"level {s}" if is_whole(s) else str(s) for n, s in enumerate(seats, 1)}
+    names = (f"level {seat}" if is_whole(seat) else str(seat) for seat in seats)
+    return {f"p{number}": name for number, name in enumerate(names, 1)}
 
 
 def seats_of(tags: Mapping[str, str], players: int) -> tuple[int | str, ...]:
-    """A level, or a name: empty where the record gives none."""
+    """For each seat, a bot's level or a person's name. The name is empty if no tag gives one."""
     given = (tags.get(f"p{seat}", "") for seat in range(1, players + 1))
-    return tuple(_SPELLINGS.get("".join(tag.lower().split()), tag) for tag in given)
-
-
-def resigned_seat(tags: Mapping[str, str], players: int) -> int | None:
-    result = declared_result(tags, players)
-    return result.resigned if result else None
+    return tuple(_SEAT_SPELLINGS.get("".join(tag.lower().split()), tag) for tag in given)
 
 
 def declared_result(tags: Mapping[str, str], players: int) -> DeclaredResult | None:
     """What the `result` tag says. None unless it shows which seats won."""
     if not (text := _folded(tags.get("result", ""))):
         return None
-    seats, named = set(range(1, players + 1)), _seats_by_name(tags, players)
-    who = "|".join(map(re.escape, sorted(named, key=len, reverse=True)))
+    seats, seats_by_name = set(range(1, players + 1)), _seats_by_name(tags, players)
+    who = "|".join(map(re.escape, sorted(seats_by_name, key=len, reverse=True)))
 
-    def subjects(patterns: Sequence[str]) -> set[int]:
-        wholes = (rf"(?<!\w){pattern.replace('WHO', f'({who})')}(?!\w)" for pattern in patterns)
-        return {n for whole in wholes for name in re.findall(whole, text) for n in named[name]}
+    def seats_matching(patterns: Sequence[str]) -> set[int]:
+        regexes = (rf"(?<!\w){pattern.replace('WHO', f'({who})')}(?!\w)" for pattern in patterns)
+        names = (name for regex in regexes for name in re.findall(regex, text))
+        return {seat for name in names for seat in seats_by_name[name]}
 
-    gave_up = subjects(_GAVE_UP)
-    losers, winners = gave_up | subjects(_LOST), subjects(_WON)
+    gave_up = seats_matching(_GAVE_UP)
+    losers, winners = gave_up | seats_matching(_LOST), seats_matching(_WON)
     if players == 2 and (score := _SCORE.match(text)):
         winners.add(1 if score[1].startswith("1") else 2)
     if winners & losers or not (winners or losers):
@@ -82,23 +83,24 @@ def declared_result(tags: Mapping[str, str], players: int) -> DeclaredResult | N
 
 def _seats_by_name(tags: Mapping[str, str], players: int) -> dict[str, set[int]]:
     """Every name that a result may use. Only a side of a match stands for several seats."""
-    whole, words, sides = defaultdict(set), defaultdict(set), defaultdict(set)
+    full_names, words, sides = defaultdict(set), defaultdict(set), defaultdict(set)
     numbered: dict[str, set[int]] = {}
-    for seat, sitter in enumerate(seats_of(tags, players), 1):
+    for seat, occupant in enumerate(seats_of(tags, players), 1):
         name = _folded(tags.get(f"p{seat}", ""))
-        whole[name].add(seat)
+        full_names[name].add(seat)
         numbered |= {f"{word}{seat}": {seat} for word in ("p", "player ", "player", "seat ")}
         if side := _MATCH_SIDE.fullmatch(name):
             sides[side[1]].add(seat)
-        elif isinstance(sitter, int):
-            for word in "bot", f"level {sitter}", f"level{sitter}":
+        elif isinstance(occupant, int):
+            for word in "bot", f"level {occupant}", f"level{occupant}":
                 words[word].add(seat)
         else:
-            for word in ("i", "you", PERSON) if sitter == PERSON else name.split():
+            for word in ("i", "you", PERSON) if occupant == PERSON else name.split():
                 words[word].add(seat)
-    clear = {name: seats for name, seats in (words | whole).items() if name and len(seats) == 1}
-    return clear | sides | numbered
+    names = words | full_names
+    unambiguous = {name: seats for name, seats in names.items() if name and len(seats) == 1}
+    return unambiguous | sides | numbered
 
 
 def _folded(tag: str) -> str:
-    return " ".join(str(tag)[:LONGEST_TAG].casefold().split())
+    return " ".join(str(tag)[:MAX_TAG_LENGTH].casefold().split())

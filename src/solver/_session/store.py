@@ -30,37 +30,37 @@ class GameStore:
         self._components = components
 
     def games(self) -> list[SavedGame]:
-        """The one saved last comes first."""
-        found = []
-        for name, path in self._files().items():
+        """The saved games, the most recently saved first."""
+        listed = []
+        for name, path in self._paths_by_name().items():
             with suppress(FileNotFoundError):  # it was deleted just now
                 if self._is_game(path):
-                    found.append(SavedGame(name, path, path.stat().st_mtime))
-        return sorted(found, key=lambda game: game.saved, reverse=True)
+                    listed.append(SavedGame(name, path, path.stat().st_mtime))
+        return sorted(listed, key=lambda game: game.saved, reverse=True)
 
     def path(self, name: str) -> Path:
         """The file of a game, by its name or its file's name. No name leads out of the store."""
-        files = self._files()
-        path = files.get(name) or next((one for one in files.values() if one.name == name), None)
+        files = self._paths_by_name()
+        path = files.get(name) or next((file for file in files.values() if file.name == name), None)
         if path is None or not self._is_game(path):
             raise InputError("name", f"no game in {self.folder} is called {quote(name)}")
         return path
 
-    def _files(self) -> dict[str, Path]:
-        """A text file goes by its stem, unless another has that name. Others keep their suffix."""
+    def _paths_by_name(self) -> dict[str, Path]:
+        """A game's name is its file's, without `.txt` unless another file would then share it."""
         try:
             # macOS keeps a file's attributes in "._NAME".
             files = {name for name in os.listdir(self.folder) if not name.startswith("._")}
         except (FileNotFoundError, NotADirectoryError):
             return {}
-        found: dict[str, Path] = {}
+        listed: dict[str, Path] = {}
         for file in sorted(files, reverse=True):  # a.txt before a.TXT
             # Bytes that are not UTF-8 are spelt out, so that the name can go in JSON and in a link.
             name = os.fsencode(file).decode(errors="backslashreplace")
             stem, suffix = os.path.splitext(name)
-            by_stem = suffix.lower() == ".txt" and stem not in found and stem not in files
-            found[stem if by_stem else name] = self.folder / file
-        return found
+            by_stem = suffix.lower() == ".txt" and stem not in listed and stem not in files
+            listed[stem if by_stem else name] = self.folder / file
+        return listed
 
     def _is_game(self, path: Path) -> bool:
         """A text file counts even if it is faulty, so that the user learns of its fault."""
@@ -103,7 +103,7 @@ def _default_folder() -> Path:
 
 
 def _move_games(old_folder: Path, folder: Path) -> None:
-    """The first release kept games in the settings folder. A name that is taken gains "-old"."""
+    """Moves games out of the settings folder, where 0.1 kept them. A taken name gains "-old"."""
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder):
         for old in list(old_folder.glob("*.txt")):

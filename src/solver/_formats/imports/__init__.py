@@ -6,6 +6,7 @@ The readers are imported only when needed, so that opening a plain record stays 
 import re
 
 from solver._errors import InputError
+from solver._formats.statements import FIRST_SEAT_FIELD
 from solver._model.record import Record
 
 HEAD = 4_000  # characters that are enough to recognise a page, even behind MHTML's headers
@@ -16,7 +17,6 @@ _MHTML = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type: *multipart/",
 _JSON = re.compile(r"""["'`]?(?:\[\s*)?\{\s*\\?"\w""")
 _LEADING_COMMENTS = re.compile(r"\A(?:(?://|#).*+\s*+)*+")
 _LEADING_BLANKS = "\ufeff \t\r\n"
-_POSITION = re.compile(r"\bp1\s*=", re.IGNORECASE)
 _LINK = re.compile(
     r"""\A["'<]?(?:(?:view-source:)?https?://|(?:\w+\.)?boardgamearena\.com/)\S*\s*\Z"""
     r"|^\[(?:InternetShortcut|Desktop Entry)\]",
@@ -54,7 +54,7 @@ def imported(text: str) -> Record | None:
 
         text = html_in_mhtml(text) or text
     if not _HTML.match(text):
-        if _POSITION.search(text) and not _CSPLENDOR.match(text):
+        if FIRST_SEAT_FIELD.search(text) and not _CSPLENDOR.match(text):
             return None  # it is a record, even if a tag or a comment mentions a site
         if _LINK.search(text):
             raise InputError("file", _IS_A_LINK)

@@ -1,1 +1,0 @@
-"""Kept for the pickles that name it."""
