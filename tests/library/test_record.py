@@ -235,7 +235,7 @@ def test_a_lydia_card_is_corrected_after_it_was_bought():
     record = self_play("lydia", 1, (5, 5), moves=60)
     bought = next(node for node in record.mainline() if node.move.parts.action == "buy")
     name = str(bought.move).split()[1]
-    cards = solver.new("lydia", 4, 1)._game.variant.parts.cards
+    cards = solver.new("lydia", 4, 1)._game.box.cards
     kind = next(card.kind for card in cards if card.name == name)
     spare = next(c.name for c in cards if c.kind == kind and c.name not in str(record))
     record.correct(name, spare)

@@ -7,45 +7,41 @@ from statistics import mean, stdev
 
 import click
 
-from solver import Engine
+import solver
 from solver._games.chance import Deal
-from solver._model.position import advance, deal
-from solver._web.views import view_of
+from solver._model.position import deal
 
 
 def prefer(wanted):
-    return lambda choices, scene: [c for c in choices if wanted(c, scene)] or choices
+    return lambda moves: [move for move in moves if wanted(move.parts)] or moves
 
 
 def shun(unwanted):
-    return prefer(lambda choice, scene: not unwanted(choice, scene))
+    return prefer(lambda parts: not unwanted(parts))
 
 
 def both(first, second):
-    return lambda choices, scene: second(first(choices, scene), scene)
+    return lambda moves: second(first(moves))
 
 
 def buys(*words):
-    """Whether a choice buys a card of one of these kinds, or one whose text has such a phrase."""
-
-    def test(choice, scene):
-        cards = [card for side in scene["sides"] for card in side]
-        card = next((card for card in cards if card["name"] == choice.get("card")), None)
-        return card is not None and any(w == card["kind"] or w in card["short"] for w in words)
-
-    return test
+    """Whether a move buys a card of one of these kinds, or one whose text has such a phrase."""
+    return lambda parts: (
+        parts.action == "buy"
+        and any(word == parts.card.kind or word in parts.card.shorthand for word in words)
+    )
 
 
-def says(*verbs):
-    return lambda choice, scene: choice["verb"] in verbs
+def says(action):
+    return lambda parts: parts.action == action
 
 
-def most_coins(choices, scene):
-    return choices[-1:] if scene["phase"] == "convert" else choices
+def most_coins(moves):
+    return moves[-1:] if moves[0].parts.action == "convert" else moves
 
 
-def lydians(choice, scene):
-    return choice["verb"] == "take" and choice["merchant"] == "lydian"
+def lydians(parts):
+    return parts.action == "take" and parts.merchant == "lydian"
 
 
 TRICKS = {
@@ -67,16 +63,14 @@ def play(players, rules, components, seed, nodes, tricks):
     """The last position of a game in which some seats keep to a trick."""
     luck = Deal(seed)
     position = deal("lydia", players, rules, components, luck)
-    engine = Engine(seed=seed, searcher="expectimax", evaluator="heuristic")
+    engine = solver.Engine(seed=seed, searcher="expectimax", evaluator="heuristic")
     while position.turn:
         moves = position.moves()
         if position.turn in tricks and len(moves) > 1:
-            scene = view_of(position)["scene"]
-            allowed = {choice["move"] for choice in tricks[position.turn](scene["choices"], scene)}
-            moves = [move for move in moves if str(move) in allowed]
+            moves = tricks[position.turn](moves)
         if len(moves) > 1:
             moves = [engine.analyse(position, nodes=nodes, moves=moves, thorough=False).best]
-        position = advance(position, moves[0], luck)[0]
+        position = position.play(moves[0], luck)
     return position
 
 
@@ -91,13 +85,13 @@ def share(position, seat):
 def main(components, games, nodes):
     for players, rules in ((2, ""), (3, ""), (4, ""), (2, "croesus,courtyards,guild")):
         ends = [play(players, rules, components, seed, nodes, {}) for seed in range(games)]
-        scenes = [view_of(end)["scene"] for end in ends]
-        rounds = [scene["round"] - (scene["trigger"] == 1) for scene in scenes]
+        boards = [end.board for end in ends]
+        rounds = [board.round - (board.trigger == 1) for board in boards]
         click.echo(
-            f"{players} players {rules}: {sum(bool(s['trigger']) for s in scenes)} of {games} "
+            f"{players} players {rules}: {sum(bool(b.trigger) for b in boards)} of {games} "
             f"triggered; rounds {mean(rounds):.1f}, at most {max(rounds)}; "
-            f"best score {mean(max(x['score'] for x in s['seats']) for s in scenes):.0f}; "
-            f"trigger wins {mean(map(share, ends, (s['trigger'] for s in scenes))):.0%}; "
+            f"best score {mean(max(end.scores) for end in ends):.0f}; "
+            f"trigger wins {mean(map(share, ends, (b.trigger for b in boards))):.0%}; "
             f"p1 wins {mean(share(end, 1) for end in ends):.0%}"
         )
     for name, trick in TRICKS.items():

@@ -50,4 +50,4 @@ def legal(position):
 
 
 def scores(position):
-    return list(position._game.scores(position._state))
+    return list(position.scores)

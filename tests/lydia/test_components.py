@@ -7,7 +7,7 @@ import pytest
 from lydia.tables import CUSTOM, STAND_IN, fields
 
 import solver
-from solver._errors import InputError
+from solver import InputError
 from solver._games.lydia.components import COMPONENT_FORMAT
 
 

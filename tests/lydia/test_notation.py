@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 from lydia.tables import after, fields, table, text
 
 import solver
-from solver._errors import InputError, NotationError
-from solver._games.registry import notation_for
+from solver import InputError, NotationError
 
 WRITTEN = (
     "lydia gates=bLC,g,y,r fountain=rrbgyy king=g side1=rrb,mint-r,land-r side2=bgy side3=- "
@@ -136,6 +135,7 @@ VALUES = st.text("rbgylc0123456789-+,/:", max_size=12) | st.sampled_from(
 KEYS = st.sampled_from([*fields(solver.parse(WRITTEN)), "drawn", "bought", "trigger", "p3"])
 
 
+@pytest.mark.slow
 @settings(max_examples=200, deadline=None, derandomize=True)
 @given(st.dictionaries(KEYS, VALUES, max_size=3), st.booleans())
 def test_any_position_is_refused_or_can_be_played_on(changes, modules):
@@ -163,14 +163,12 @@ MOMENTS = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=300, deadline=None, derandomize=True)
 @given(st.sampled_from(MOMENTS), st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=4))
 def test_any_move_is_refused_or_legal(position, words):
-    game, state = position._game, position._state
     with suppress(InputError):
-        assert notation_for(game).read(state, " ".join(words)) in [
-            move._steps for move in position.moves()
-        ]
+        assert position.parse_move(" ".join(words)) in position.moves()
 
 
 def test_the_core_refuses_a_damaged_state():

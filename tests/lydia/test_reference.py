@@ -1,6 +1,5 @@
 """The packed rules against the plain reference, move for move."""
 
-import json
 import random
 from collections import Counter
 from itertools import combinations
@@ -11,8 +10,7 @@ from lydia.reference import Reference
 from lydia.tables import CUSTOM, STAND_IN, fields, legal, scores
 
 import solver
-from solver._games.registry import notation_for
-from solver._web.views import view_of
+from solver._games.registry import notation_for, presentation_for
 
 OPTIONS = ("croesus", "courtyards", "guild", "pairs-first")
 EVERY_RULES = [",".join(some) for n in range(5) for some in combinations(OPTIONS, n)]
@@ -46,6 +44,7 @@ def assert_agreement(position, reference):
         assert chance == reference.mover.bag.count(str(outcome)[-1]) / 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", EVERY_RULES)
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_the_stand_in_agrees_with_the_reference(players, rules):
@@ -101,16 +100,35 @@ def test_pieces_are_conserved_and_every_state_round_trips(players, rules):
 
 
 @pytest.mark.parametrize("components", [None, CUSTOM])
+def test_a_card_has_a_move_just_when_nothing_stands_in_the_way(components):
+    seen = set()
+    for position, _ in course(3, "", 3, components):
+        board = position.board
+        if board.phase == "shop":
+            listed = {move.parts.card.name for move in position.moves() if move.parts.card}
+            payable = {name for name, shortfall in board.shortfalls.items() if not shortfall}
+            assert listed == payable - board.obstacles.keys()
+            seen |= set(board.obstacles.values())
+    assert seen == {"rival", "developed", "limit", "side"}
+
+
+@pytest.mark.parametrize("components", [None, CUSTOM])
 def test_every_move_reads_back_and_every_board_fits(components):
     for position, _ in course(4, "croesus,courtyards,guild", 3, components):
-        game, state = position._game, position._state
         for move in position.moves():
-            assert notation_for(game).read(state, str(move).lower()) == move._steps
+            assert position.parse_move(str(move)).parts == move.parts
         assert len({move.words for move in position.moves()}) == len(position.moves())
-        assert all(len("".join(text for text, _ in line)) <= 80 for line in game.lines(state))
-        scene = json.loads(json.dumps(view_of(position)["scene"]))
-        assert {choice["move"] for choice in scene["choices"]} == legal(position)
-        assert [sum(seat["points"].values()) for seat in scene["seats"]] == scores(position)
+        assert all(len("".join(text for text, _ in line)) <= 80 for line in position.diagram())
+        board = position.board
+        for player in board.players:
+            coins = player.goods.coin if board.trigger == player.seat else 0
+            influence = board.track[player.influence].points
+            parts = presentation_for(position._game).score_parts(board, player.seat)
+            assert parts == {
+                "cards": sum(player.card_points),
+                "influence": influence,
+                "coins": coins,
+            }
 
 
 @pytest.mark.parametrize("components", [None, CUSTOM])

@@ -4,7 +4,7 @@ import pytest
 from lydia.tables import EMPTY_MARKET, after, fields, goods, legal, scores, table
 
 import solver
-from solver._errors import IllegalMoveError
+from solver import IllegalMoveError
 from solver._games.registry import notation_for
 
 PLACES = {"place r", "place b", "place g", "place y", "place fountain"}

@@ -33,7 +33,7 @@ class Amended:
 def amended(game, steps):
     game = copy(game)
     game.rules = Amended(game.rules, steps)
-    if is_dataclass(game.variant):
+    if is_dataclass(getattr(game, "variant", None)):
         game.variant = replace(game.variant, rules=game.rules)
     return game
 
@@ -75,7 +75,7 @@ def check(game, state, candidates):
     allowed = [pair for pair in known if pair[1] in legal]
     for text, steps in rng.choices(allowed, k=5) if len(legal) > 1 else []:
         with pytest.raises(solver.IllegalMoveError, match=NO_REASON):
-            amended(game, steps).read(state, text)
+            notation_for(amended(game, steps)).read(state, text)
     for text, steps in rng.choices(known, k=20):
         if steps not in legal:
-            assert amended(game, steps).read(state, text) == steps, text
+            assert notation_for(amended(game, steps)).read(state, text) == steps, text

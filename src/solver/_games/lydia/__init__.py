@@ -1,1 +1,1 @@
-"""Lions of Lydia: components, notation, words and boards."""
+"""Lions of Lydia. definition.py lists its interfaces, and board.py has its vocabulary."""

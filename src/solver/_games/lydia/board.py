@@ -1,14 +1,11 @@
-"""A position as data. Seats and sides count from 1."""
+"""A position of Lions of Lydia as data. Seats and sides of the market count from 1."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal, TypeAlias, get_args
 
+from solver._core.games.lydia import rules as core
 from solver._games.board import Counts
-from solver._games.lydia import components
-from solver._games.lydia.pieces import COIN, COIN_CAP, FOUNTAIN, RESOURCE_CAP, members, spread
-from solver._games.lydia.table import AT_GATE, HOLDING, Table, Variant
-from solver._games.lydia.words import card_shorthand, card_words, task_words
 
 # Each lists its values in the order of their numbers in the core.
 Colour: TypeAlias = Literal["red", "blue", "green", "yellow"]
@@ -19,23 +16,34 @@ Phase: TypeAlias = Literal[
 ]
 COLOURS: tuple[Colour, ...] = get_args(Colour)
 MERCHANTS: tuple[Merchant, ...] = get_args(Merchant)
+KINDS: tuple[Kind, ...] = get_args(Kind)
+PHASES: tuple[Phase, ...] = get_args(Phase)
+
+# Why the mover cannot buy or develop a card at any price: it is a rival's, it is developed already,
+# the mover is at its card limit, or the mover has bought from another side this turn.
+Obstacle: TypeAlias = Literal["rival", "developed", "limit", "side"]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Goods(Counts):
+    """Resources in four colours, and coins."""
+
     red: int = 0
     blue: int = 0
     green: int = 0
     yellow: int = 0
     coin: int = 0
 
+    def as_tuple(self) -> tuple[int, ...]:
+        return self.red, self.blue, self.green, self.yellow, self.coin
+
 
 @dataclass(frozen=True, slots=True)
 class Scoring:
-    """A purple card scores `value` for each `every` of what it counts."""
+    """A purple card scores `value` points for each `every` of what it counts."""
 
     counts: str
-    of: tuple[str, ...]
+    of: tuple[str, ...]  # the colours, merchants or goods that are counted
     value: int
     every: int
 
@@ -78,19 +86,23 @@ class Stage:
 @dataclass(frozen=True, slots=True)
 class Player:
     seat: int
-    colour: Colour
+    colour: Colour  # of the start card
     points: int
     goods: Goods
     bag: tuple[Merchant, ...]
     courtyard: Merchant | None
-    influence: int  # a place on the track, from 0
+    influence: int  # a step of the track, from 0
     cards: tuple[Card, ...]
     card_points: tuple[int, ...]  # what each card scores as things stand
 
+    @property
+    def developed(self) -> int:
+        """How many of its cards are developed."""
+        return sum(card.developed for card in self.cards)
+
     def shortfall(self, card: Card) -> int:
         """The goods still needed for its cost once all coins are used."""
-        lacking = sum(max(card.cost[colour] - self.goods[colour], 0) for colour in COLOURS)
-        return max(lacking + card.cost.coin - self.goods.coin, 0)
+        return core.shortfall(card.cost.as_tuple(), self.goods.as_tuple())
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +117,7 @@ class Board:
     winners: tuple[int, ...] | None
     round: int
     phase: Phase
-    task: str
+    task: str  # what happens next, in words
     drawn: Merchant | None
     gate: Colour | None  # the one being resolved
     bonuses: int  # still to choose
@@ -116,84 +128,48 @@ class Board:
     coin_limit: int
     rules: tuple[str, ...]
     stand_in: bool
+    copies: Merchant | None = None  # the merchant that a craftsman at a gate acts as
+
+    def __setstate__(self, values: list[object]) -> None:
+        """A pickle holds the fields in order. One from version 0.1 lacks those with a default."""
+        Board.__init__(self, *values)  # type: ignore[arg-type]
+
+    @property
+    def shortfalls(self) -> Mapping[str, int]:
+        """The mover's shortfall for each card on the table, by name."""
+        mover = mover_of(self)
+        return {card.name: mover.shortfall(card) for card in cards_in_play(self)}
+
+    @property
+    def obstacles(self) -> Mapping[str, Obstacle]:
+        """By name, the cards that the mover could not buy or develop even with enough goods."""
+        mover, obstacles = mover_of(self), dict[str, Obstacle]()
+        for number, side in enumerate(self.market, 1):
+            if len(mover.cards) == self.track[mover.influence].limit:
+                obstacles |= {card.name: "limit" for card in side}
+            elif self.side not in (None, number):
+                obstacles |= {card.name: "side" for card in side}
+        for player in self.players:
+            if player is not mover:
+                obstacles |= {card.name: "rival" for card in player.cards}
+        return obstacles | {card.name: "developed" for card in mover.cards if card.developed}
 
 
-def board_of(variant: Variant, state: bytes, stand_in: bool) -> Board:
-    table, parts = variant.unpack(state), variant.parts
-    phase: Phase = get_args(Phase)[table.phase]
-    king = table.king if "croesus" in variant.options else None
-    shares = enumerate(variant.rules.standing(state), 1)
-    return Board(
-        gates=tuple(
-            Gate(colour, _merchants(table.places[gate]), gate == king)
-            for gate, colour in enumerate(COLOURS)
-        ),
-        fountain=_merchants(table.places[FOUNTAIN]),
-        market=tuple(tuple(card_of(parts.cards[n]) for n in members(side)) for side in table.sides),
-        track=tuple(
-            Stage(s.limit if s.limit < components.NO_LIMIT else None, s.coins, s.lydian, s.points)
-            for s in parts.track
-        ),
-        players=tuple(_player(variant, state, table, index) for index in range(variant.players)),
-        turn=None if phase in ("draw", "over") else table.turn + 1,
-        mover=table.turn + 1,
-        winners=tuple(seat for seat, share in shares if share) if phase == "over" else None,
-        round=table.round,
-        phase=phase,
-        task=task_words(table),
-        drawn=MERCHANTS[table.drawn] if table.phase in HOLDING else None,
-        gate=COLOURS[table.gate] if table.phase in AT_GATE else None,
-        bonuses=table.bonuses,
-        side=table.side or None,
-        trigger=table.trigger or None,
-        target=variant.target,
-        resource_limit=RESOURCE_CAP,
-        coin_limit=COIN_CAP,
-        rules=variant.options,
-        stand_in=stand_in,
-    )
+def mover_of(board: Board) -> Player:
+    return board.players[board.mover - 1]
 
 
-def goods_of(goods: int) -> Goods:
-    return Goods(*goods.to_bytes(COIN + 1, "little"))
+def king_of(board: Board) -> Colour | None:
+    """His gate, if he is in play."""
+    return next((gate.colour for gate in board.gates if gate.king), None)
 
 
-@lru_cache(maxsize=1024)
-def card_of(card: components.Card, developed: bool = False) -> Card:
-    times = 1 + developed
-    names = MERCHANTS if card.counts == "bag" else tuple(Goods())
-    of = tuple(names[index] for index in card.of)
-    return Card(
-        name=card.name,
-        kind=get_args(Kind)[card.kind],
-        colour=None if card.colour is None else COLOURS[card.colour],
-        cost=goods_of(card.cost),
-        merchants=tuple(MERCHANTS[merchant] for merchant in card.merchants),
-        gates=tuple(COLOURS[gate] for gate in card.gates),
-        pays=goods_of(times * card.pays),
-        points=times * card.points,
-        scoring=Scoring(card.counts, of, times * card.value, card.every) if card.counts else None,
-        developed=developed,
-        words=card_words(card, times),
-        shorthand=card_shorthand(card, times),
-    )
+def merchants_at(board: Board, place: str) -> tuple[Merchant, ...]:
+    """The place is a gate's colour, or "fountain"."""
+    return next((gate.merchants for gate in board.gates if gate.colour == place), board.fountain)
 
 
-def _merchants(merchants: int) -> tuple[Merchant, ...]:
-    return tuple(MERCHANTS[merchant] for merchant in spread(merchants))
-
-
-def _player(variant: Variant, state: bytes, table: Table, index: int) -> Player:
-    seat, rules, box = table.seats[index], variant.rules, variant.parts.cards
-    owned = {number: bool(seat.developed >> number & 1) for number in members(seat.cards)}
-    return Player(
-        seat=index + 1,
-        colour=COLOURS[box[min(owned)].colour or 0],  # the start card comes first
-        points=rules.scores(state)[index],
-        goods=goods_of(seat.goods),
-        bag=_merchants(seat.bag),
-        courtyard=MERCHANTS[seat.courtyard] if "courtyards" in variant.options else None,
-        influence=seat.influence,
-        cards=tuple(card_of(box[number], owned[number]) for number in owned),
-        card_points=tuple((1 + owned[n]) * rules.card_points(state, index, n) for n in owned),
-    )
+def cards_in_play(board: Board) -> list[Card]:
+    """Those in the market, then those that players own."""
+    groups = (*board.market, *(player.cards for player in board.players))
+    return [card for cards in groups for card in cards]

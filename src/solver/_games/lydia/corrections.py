@@ -1,62 +1,69 @@
-"""A card that was entered for another."""
+"""Replaces a card of Lions of Lydia that was entered by mistake."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import ClassVar, NamedTuple
 
 from solver._errors import InputError, NotationError
+from solver._games.corrections import Corrections
 from solver._games.game import Event
-from solver._games.lydia.components import LydiaComponents
+from solver._games.lydia.board import Card, cards_in_play
 from solver._games.lydia.game import Lydia
-from solver._games.lydia.notation import read_card
-from solver._games.lydia.table import Step, Table, Verb
-
-COUNTS = {"p": (0, 1), "gates": (0,), "fountain": (0,)}  # merchants and goods
+from solver._games.lydia.moves import spell_move
+from solver._games.lydia.notation import LydiaNotation
 
 
-class Card(NamedTuple):
-    parts: LydiaComponents
-    wrong: int
-    right: int
+class CardCorrection(NamedTuple):
+    wrong: Card
+    right: Card
 
     @property
     def words(self) -> str:
-        return f"{self.parts.cards[self.wrong].name} is now {self.parts.cards[self.right].name}"
+        return f"{self.wrong.name} is now {self.right.name}"
 
     def holds(self, game: Lydia, state: bytes) -> bool:
-        return _holds(game.variant.unpack(state), self.wrong)
+        return _in_play(game, state, self.wrong)
 
     def fields(self, game: Lydia, state: bytes) -> Mapping[str, object]:
-        table = game.variant.unpack(state)
-        if self.right != self.wrong and _holds(table, self.right):
-            raise NotationError("new", f"{self.parts.cards[self.right].name} is in play already")
-        seats = [
-            seat._replace(cards=self._swap(seat.cards), developed=self._swap(seat.developed))
-            for seat in table.seats
-        ]
-        table = table._replace(sides=tuple(map(self._swap, table.sides)), seats=tuple(seats))
-        return game.fields(game.variant.rules.pack(table))
+        if self.right != self.wrong and _in_play(game, state, self.right):
+            raise NotationError("new", f"{self.right.name} is in play already")
 
-    def _swap(self, cards: int) -> int:
-        return cards & ~(1 << self.wrong) | (cards >> self.wrong & 1) << self.right
+        def corrected(cards: tuple[Card, ...]) -> tuple[Card, ...]:
+            return tuple(
+                game.box.card(self.right.name, card.developed)
+                if card.name == self.wrong.name
+                else card
+                for card in cards
+            )
+
+        board = game.board(state)
+        players = tuple(replace(player, cards=corrected(player.cards)) for player in board.players)
+        board = replace(board, market=tuple(map(corrected, board.market)), players=players)
+        return LydiaNotation(game).fields(game.pack(board))
 
     def spell(self, game: Lydia, event: Event, first: bool) -> str:
-        verb, card, _ = Step.of(event.steps[0])
-        words = game.spell(event.state, event.steps).split()
-        if verb in (Verb.BUY, Verb.DEVELOP, Verb.DEVELOP_FREE) and card == self.wrong:
-            words[1] = self.parts.cards[self.right].name
-        return " ".join(words)
+        move = game.parts(event.state, event.steps)
+        return spell_move(replace(move, card=self.right) if move.card == self.wrong else move)
 
 
-def find(game: Lydia, state: bytes, old: str, new: str) -> Card | None:
-    parts = game.variant.parts
-    try:
-        wrong = read_card(parts, old.removesuffix("+"))
-    except InputError:
-        return None
-    if not _holds(game.variant.unpack(state), wrong):
-        return None
-    return Card(parts, wrong, read_card(parts, new.removesuffix("+")))
+class LydiaCorrections(Corrections[Lydia]):
+    # A player's bag and goods, and the merchants at each place.
+    counted_parts: ClassVar[Mapping[str, Collection[int]]] = {
+        "p": (0, 1),
+        "gates": (0,),
+        "fountain": (0,),
+    }
+
+    def find(self, state: bytes, old: str, new: str) -> CardCorrection | None:
+        read_card = self.game.box.read_card
+        try:
+            wrong = read_card(old.removesuffix("+"))
+        except InputError:
+            return None
+        if not _in_play(self.game, state, wrong):
+            return None
+        return CardCorrection(wrong, read_card(new.removesuffix("+")))
 
 
-def _holds(table: Table, card: int) -> bool:
-    return any(cards >> card & 1 for cards in (*table.sides, *(s.cards for s in table.seats)))
+def _in_play(game: Lydia, state: bytes, card: Card) -> bool:
+    return any(other.name == card.name for other in cards_in_play(game.board(state)))

@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+from solver._games.lydia.corrections import LydiaCorrections
 from solver._games.lydia.explainer import LydiaExplainer
 from solver._games.lydia.game import Lydia
+from solver._games.lydia.notation import LydiaNotation
+from solver._games.lydia.presentation import LydiaPresentation
 from solver._games.lydia.prompter import LydiaPrompter
-from solver._games.porting import adapted
+from solver._games.lydia.training import LydiaTraining
 from solver._games.registry import GameDefinition
 from solver._games.tuning import Handicap, MarginFit, Tuning
 
@@ -22,8 +25,13 @@ _LEVELS = {
 }
 
 DEFINITION = GameDefinition(
-    **adapted(Lydia, LydiaExplainer),  # type: ignore[no-untyped-call]
+    game=Lydia,
+    notation=LydiaNotation,
+    presentation=LydiaPresentation,
     prompter=LydiaPrompter,
+    explainer=LydiaExplainer,
+    corrections=LydiaCorrections,
+    training=LydiaTraining,
     tuning=Tuning(_MARGINS, levels=dict.fromkeys((2, 3, 4), _LEVELS)),
     networks=Path(__file__).with_name("networks"),
 )

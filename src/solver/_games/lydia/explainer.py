@@ -1,105 +1,105 @@
-"""The prizes of Lions of Lydia, and facts about a position."""
+"""What advice and reviews say of Lions of Lydia: the cards to be won, and how two moves differ."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
+from solver._core.games.lydia import rules as core
 from solver._games.explainer import Decision, Explainer, Prize
 from solver._games.game import Steps
-from solver._games.lydia.board import card_of
-from solver._games.lydia.components import Card, Kind
+from solver._games.lydia.board import Board, Card, cards_in_play
 from solver._games.lydia.game import Lydia
-from solver._games.lydia.pieces import (
-    COIN,
-    FOUNTAIN,
-    count,
-    goods_words,
-    members,
-    merchant_words,
-    spread,
-)
-from solver._games.lydia.table import Phase, Step, Verb
+from solver._games.lydia.parts import Parts
+from solver._games.lydia.pieces import goods_words, merchant_words
 from solver._text import listing, plural
 
-DEVELOPED = 64  # added to a card's number, for its development as a prize
-_CLAIMS = {Verb.BUY: 0, Verb.DEVELOP: DEVELOPED, Verb.DEVELOP_FREE: DEVELOPED}
-_OFFSETS = {verb.value: offset for verb, offset in _CLAIMS.items()}
-_WORTH = {Kind.START: 1.0, Kind.SILVER: 1.5, Kind.GOLD: 3.0, Kind.PURPLE: 4.0}
+_WORTH = {"start": 1.0, "silver": 1.5, "gold": 3.0, "purple": 4.0}  # roughly, in points
 
 
 class LydiaExplainer(Explainer):
+    """A prize is a card in the market, or the development of a card that is owned already."""
+
     game: Lydia
 
-    own_outcomes = range(Step(Verb.DRAW).number, Step(Verb.KEEP).number)
+    own_outcomes = core.DRAW_STEPS
 
     def choice_key(self, steps: Steps) -> Hashable:
-        step = Step.of(steps[0])
-        return step._replace(detail=0) if step.verb in _CLAIMS else step
+        return core.card_gained(steps[0]) or steps
 
     def prizes(self, state: bytes) -> dict[int, Prize]:
-        """Only a card that is owned already counts for its development too."""
-        table, cards = self.game.variant.unpack(state), self.game.variant.parts.cards
-        owned = members(sum(seat.cards & ~seat.developed for seat in table.seats))
-        found = {number: _prize(cards[number], False) for number in members(sum(table.sides))}
-        return found | {DEVELOPED + number: _prize(cards[number], True) for number in owned}
+        board, box, prizes = self.game.board(state), self.game.box, {}
+        on_sale = {card.name for side in board.market for card in side}
+        for card in cards_in_play(board):
+            if not card.developed:
+                developing = card.name not in on_sale
+                number = _prize_number(box.numbers[card.name], developing)
+                prizes[number] = _prize(box.card(card.name, developing))
+        return dict(sorted(prizes.items()))
 
     def claims(self, decisions: Sequence[Decision], end: bytes) -> Iterator[tuple[int, Decision]]:
         for decision in decisions:
-            if (offset := _OFFSETS.get(decision[2] >> 12)) is not None:
-                yield offset + (decision[2] & 63), decision
+            if gained := core.card_gained(decision[2]):
+                yield _prize_number(*gained), decision
 
     def shortfall(self, state: bytes, seat: int, prize: int) -> int | None:
-        table, (developing, number) = self.game.variant.unpack(state), divmod(prize, DEVELOPED)
-        player, cost = table.seats[seat], self.game.variant.parts.cards[number].cost
-        if not (player.cards & ~player.developed if developing else sum(table.sides)) >> number & 1:
-            return None
-        gaps = [count(cost, good) - count(player.goods, good) for good in range(COIN + 1)]
-        return max(sum(max(gap, 0) for gap in gaps[:COIN]) + gaps[COIN], 0)
+        board, (developing, number) = self.game.board(state), divmod(prize, core.CARD_LIMIT)
+        player, card = board.players[seat], self.game.box.cards[number]
+        within_reach = [player.cards] if developing else board.market
+        return player.shortfall(card) if any(card in cards for cards in within_reach) else None
 
     def is_opening(self, state: bytes) -> bool:
-        seats = self.game.variant.unpack(state).seats
-        return not any(seat.cards.bit_count() > 1 or seat.developed for seat in seats)
+        players = self.game.board(state).players
+        return not any(len(player.cards) > 1 or player.developed for player in players)
 
     def after_null_move(self, state: bytes) -> bytes:
         """A turn cannot be dropped halfway, since the bag must be refilled. It is spent idly."""
-        variant, rules = self.game.variant, self.game.rules
-        start = table = variant.unpack(state)
-        idle = [
-            *map(Step, (Verb.KEEP, Verb.DECLINE, Verb.CONVERT, Verb.STOP)),
-            Step(Verb.PLACE, FOUNTAIN),
-            Step(Verb.TAKE, FOUNTAIN, start.drawn),
-        ]
-        while table.turn == start.turn and table.phase is not Phase.OVER:
-            steps = [(step.number,) for step in variant.legal(state) if step in idle]
-            state = rules.after(state, steps[0] if steps else rules.greedy_move(state, 0))
-            table = variant.unpack(state)
+        rules, start = self.game.rules, self.game.board(state)
+        while rules.to_act(state) == start.mover - 1:
+            moves = rules.moves(state)
+            idle = [steps for steps in moves if _is_idle(self.game.parts(state, steps), start)]
+            state = rules.after(state, idle[0] if idle else rules.greedy_move(state, 0))
         return state
 
     def holding_differences(self, state: bytes, better: Steps, played: Steps) -> list[str]:
-        unpack, seat = self.game.variant.unpack, self.game.rules.to_act(state)
-        ours, theirs = (unpack(self.game.rules.after(state, m)) for m in (better, played))
-        mine, other, facts = ours.seats[seat], theirs.seats[seat], []
-        if ours.trigger != theirs.trigger:
-            facts.append("triggers the end" if ours.trigger else "does not end the game yet")
-        if Step.of(better[0]).verb in (Verb.PLACE, Verb.ACCEPT) and ours.bonuses > theirs.bonuses:
-            facts.append("brings a resource to 6, for a bonus")
-        if mine.influence > other.influence:
-            facts.append(f"reaches influence {mine.influence}")
-        if mine.bag != other.bag:
-            facts.append(f"makes the bag {_bag(mine.bag)}, not {_bag(other.bag)}")
-        if mine.goods != other.goods:
-            held, otherwise = goods_words(mine.goods), goods_words(other.goods)
-            facts.append(f"leaves {held} in hand, not {otherwise}")
+        game, seat = self.game, self.game.rules.to_act(state)
+        better_move, played_move = game.parts(state, better), game.parts(state, played)
+        with_better = game.board(game.rules.after(state, better)).players[seat]
+        with_played = game.board(game.rules.after(state, played)).players[seat]
+        facts = []
+        if better_move.triggers_end != played_move.triggers_end:
+            ends = better_move.triggers_end
+            facts.append("triggers the end" if ends else "does not end the game yet")
+        if better_move.bonuses > played_move.bonuses:
+            facts.append(f"brings a resource to {core.RESOURCE_LIMIT}, for a bonus")
+        if with_better.influence > with_played.influence:
+            facts.append(f"reaches influence {with_better.influence}")
+        if with_better.bag != with_played.bag:
+            bag, other_bag = _bag_words(with_better.bag), _bag_words(with_played.bag)
+            facts.append(f"makes the bag {bag}, not {other_bag}")
+        if with_better.goods != with_played.goods:
+            goods, other_goods = goods_words(with_better.goods), goods_words(with_played.goods)
+            facts.append(f"leaves {goods} in hand, not {other_goods}")
         return facts
 
 
-def _prize(card: Card, developed: bool) -> Prize:
-    face = card_of(card, developed)
-    words = f"the {face.kind} card that costs {goods_words(card.cost)} ({face.words})"
-    if not developed:
-        return Prize("card", face, words, card.name, "", _WORTH[card.kind], "good")
+def _prize_number(card: int, developed: bool) -> int:
+    return card + core.CARD_LIMIT * developed
+
+
+def _prize(card: Card) -> Prize:
+    words = f"the {card.kind} card that costs {goods_words(card.cost)} ({card.words})"
+    if not card.developed:
+        return Prize("card", card, words, card.name, "", _WORTH[card.kind], "good")
     words, label = f"the developed side of {words}", f"{card.name} developed"
-    return Prize("development", face, words, label, "", _WORTH[card.kind], "good")
+    return Prize("development", card, words, label, "", _WORTH[card.kind], "good")
 
 
-def _bag(bag: int) -> str:
-    return listing(plural(n, merchant_words(one)) for one, n in Counter(spread(bag)).items())
+def _is_idle(move: Parts, start: Board) -> bool:
+    """Whether the move gains nothing. The merchant goes to the fountain and is taken back."""
+    if move.action in ("place", "take"):
+        return move.place == "fountain" and move.merchant == start.drawn
+    return move.action in ("keep", "decline", "stop", "convert") and not move.payment
+
+
+def _bag_words(bag: Iterable[str]) -> str:
+    counts = Counter(bag).items()
+    return listing(plural(count, merchant_words(merchant)) for merchant, count in counts)

@@ -1,72 +1,64 @@
-"""Lions of Lydia, as the rest of the engine sees it."""
+"""The rules interface of Lions of Lydia: from the core's numbers to `Board` and `Parts`."""
 
-from collections.abc import Mapping, Sequence
-from itertools import permutations
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
-from random import Random
-from typing import Self
+from typing import Self, TypeVar
 
-from solver._core.games.lydia.rules import GATE_PILE, KING_PILE
-from solver._core.rules import Rules
+from solver._core.games.lydia import rules as core
+from solver._core.rules import ROUNDS
+from solver._errors import NotationError
 from solver._games.chance import Chance
 from solver._games.components import ComponentSet
 from solver._games.game import Game, Steps
-from solver._games.lydia.board import Board, board_of
-from solver._games.lydia.components import COMPONENT_FORMAT, Kind, LydiaComponents
-from solver._games.lydia.moves import spell_step
-from solver._games.lydia.notation import fields_of, parse_position
-from solver._games.lydia.parts import Parts as MoveParts
-from solver._games.lydia.parts import parts_of
-from solver._games.lydia.random_set import random_set
-from solver._games.lydia.referee import read_step, split_line
-from solver._games.lydia.rulebook import OPTIONS, rulebook
-from solver._games.lydia.table import Phase, Step, Variant, read_options, variant_of
-from solver._games.lydia.terminal import draw_board
-from solver._games.lydia.words import step_words
-from solver._games.presentation import Line, Rulebook
-from solver._games.training import ANY_SET, ColourRotation
+from solver._games.lydia.board import (
+    COLOURS,
+    KINDS,
+    MERCHANTS,
+    PHASES,
+    Board,
+    Card,
+    Gate,
+    Goods,
+    Merchant,
+    Player,
+    king_of,
+)
+from solver._games.lydia.components import COMPONENT_FORMAT, LydiaComponents
+from solver._games.lydia.parts import PLACES, Action, Parts
+from solver._games.lydia.pieces import MERCHANT_ALPHABET, merchant_words
+from solver._text import listing, quote, suggestion
 
-SUMMARY = """\
-Draw a merchant from your bag, place it, then take one from the fountain.
-At a gate, gain its colour, each coloured merchant's there, and your cards' pay.
-Each resource that reaches 6 earns a bonus, and a Lydian (L) there turns the
-gate's colour into coins (c). Two like merchants leave a gate for the fountain.
-At the fountain, buy from one side of the market, and pay a card's cost again to
-develop (+) and double it. Coins replace resources. Influence lifts your card
-limit. Developing 8 cards (7 or 6 with 3 or 4 players) makes your coins score,
-and gives each rival one last turn. The most points win.
+T = TypeVar("T")
 
-  place r, place fountain    gates are r, b, g and y
-  influence, develop CARD    a bonus
-  convert 3                  resources into coins
-  buy CARD, develop CARD     at the fountain; pay 1r2c spends coins by choice
-  stop                       leaves the market
-  take g                     a merchant for your bag: r, b, g, y, L or C
-  accept, decline, king b    rules=croesus: his resource, then his next gate
-  keep, swap                 rules=courtyards: with your courtyard's merchant
-  place r copy g             rules=guild: a craftsman (C) copies a merchant"""
-
-# The core deals the gates again until none has its own colour. A seed picks such an order at once.
-_GATE_ORDERS = [o for o in permutations(range(4)) if all(m != gate for gate, m in enumerate(o))]
+OPTIONS = ("croesus", "courtyards", "guild", "pairs-first")  # in the core's order
+_OPTION_SYNONYMS = {
+    "king": "croesus",
+    "courtyard": "courtyards",
+    "craftsmen": "guild",
+    "craftsman": "guild",
+    "pairsfirst": "pairs-first",
+    "pairs_first": "pairs-first",
+}
+_PILES = (*KINDS, "gates", "king")  # that an opening is dealt from, in the core's order
 
 
 class Lydia(Game):
     name = "lydia"
     title = "Lions of Lydia"
     seat_counts = range(2, 5)
-    summary = SUMMARY
-    offered = OPTIONS
-    # Seventeen entries, so that they do not fall into step with the three seat counts.
-    training_rules = (
-        *("", "croesus", "", "courtyards", "pairs-first", "guild", "", "croesus,courtyards"),
-        *("", "croesus,guild", "", "courtyards,guild", "pairs-first", "croesus,courtyards,guild"),
-        *("", "croesus,courtyards,guild,pairs-first", ""),
-    )
+    rules: core.LydiaRules
 
-    def __init__(self, variant: Variant, component_set: ComponentSet[LydiaComponents]) -> None:
-        self.variant, self._set = variant, component_set
-        self.rules = variant.rules
-        self.options = ",".join(variant.options)
+    def __init__(
+        self, component_set: ComponentSet[LydiaComponents], players: int, options: str
+    ) -> None:
+        self.component_set = component_set
+        self.box = component_set.contents  # the cards and the track
+        self.option_names = _read_options(options)
+        self.options = ",".join(self.option_names)
+        self.rules = _rules(self.box, players, self.option_names)
         self.components = None if component_set.stand_in else component_set.path
         self.component_id = component_set.id
 
@@ -74,100 +66,223 @@ class Lydia(Game):
     def new(
         cls, players: int, options: str, components: Path | None, chance: Chance
     ) -> tuple[Self, bytes]:
-        component_set = COMPONENT_FORMAT.open(components)
-        variant = variant_of(component_set.contents, players, read_options(options))
-        gates = list(_GATE_ORDERS[chance.roll("gates", [1] * len(_GATE_ORDERS))])
-
         def choose(pile: int, left: Sequence[int]) -> int:
-            if pile == KING_PILE:
-                return chance.roll("king", [1] * len(left))
-            return gates.pop() if pile == GATE_PILE else chance.top(Kind(pile).word, left)
+            if _PILES[pile] in KINDS:
+                return chance.top(_PILES[pile], left)
+            return chance.roll(_PILES[pile], [1] * len(left))
 
-        return cls(variant, component_set), variant.rules.opening_by(choose)
-
-    @classmethod
-    def parse(cls, fields: Mapping[str, str], components: Path | None) -> tuple[Self, bytes]:
-        component_set = COMPONENT_FORMAT.open_for(fields.get("set"), components)
-        variant, state = parse_position(fields, component_set.contents)
-        return cls(variant, component_set), state
-
-    def fields(self, state: bytes) -> Mapping[str, object]:
-        return fields_of(self.variant, self.variant.unpack(state), self._set.field)
-
-    def spell(self, state: bytes, steps: Steps) -> str:
-        return spell_step(self.variant, self.variant.unpack(state), Step.of(steps[0]))
-
-    def describe(self, state: bytes, steps: Steps) -> str:
-        return step_words(self.variant, state, Step.of(steps[0]))
-
-    def split(self, line: str) -> list[str]:
-        return split_line(line)
-
-    def read(self, state: bytes, text: str) -> Steps:
-        return (read_step(self.variant, state, text).number,)
+        game = cls(COMPONENT_FORMAT.open(components), players, options)
+        return game, game.rules.opening_by(choose)
 
     def draw(self, state: bytes, chance: Chance) -> int:
         steps, weights = zip(*self.rules.chances(state), strict=True)
         step: int = steps[chance.roll(f"bag {self.rules.to_decide(state) + 1}", weights)]
         return step
 
-    def lines(self, state: bytes) -> list[Line]:
-        return draw_board(self.variant, state)
-
-    def parts(self, state: bytes, steps: Steps) -> MoveParts:
-        return parts_of(self.variant, self.variant.unpack(state), Step.of(steps[0]))
-
-    def board(self, state: bytes) -> Board:
-        return board_of(self.variant, state, self._set.stand_in)
-
-    def rulebook(self, state: bytes) -> Rulebook:
-        return rulebook(self.title, self.board(state), self._set.field or None)
-
     def scores(self, state: bytes) -> Sequence[int]:
-        return self.variant.rules.scores(state)
-
-    def score_parts(self, state: bytes, seat: int) -> Mapping[str, int]:
-        board = self.board(state)
-        player = board.players[seat]
-        cards, influence = sum(player.card_points), board.track[player.influence].points
-        return {"cards": cards, "influence": influence, "coins": player.points - cards - influence}
-
-    def tie_breaks(self, state: bytes) -> Mapping[str, Sequence[int]]:
-        players = self.board(state).players
-        return {
-            "the most influence": [player.influence for player in players],
-            "the most resources and coins": [player.goods.total for player in players],
-        }
+        return self.rules.scores(state)
 
     def last_round(self, state: bytes) -> bool:
-        table = self.variant.unpack(state)
-        return bool(table.trigger) and table.phase is not Phase.OVER
+        data = self.rules.unpack(state)
+        return data["trigger"] is not None and PHASES[data["phase"]] != "over"
 
-    def general_rules(self) -> Rules:
-        return self.variant.general_rules
+    def parts(self, state: bytes, steps: Steps) -> Parts:
+        return _parts(self.box, *self.rules.step_parts(state, steps[0]))
 
-    @classmethod
-    def with_random_set(cls, players: int, options: str, rng: Random) -> Self:
-        invented = COMPONENT_FORMAT.invented(lambda: random_set(rng))
-        return cls(variant_of(invented.contents, players, read_options(options)), invented)
+    def board(self, state: bytes) -> Board:
+        data, cards = self.rules.unpack(state), self.box.cards
+        phase, mover = PHASES[data["phase"]], data["turn"] + 1
+        drawn, gate = _named(MERCHANTS, data["drawn"]), _named(COLOURS, data["gate"])
+        *gates, fountain = data["places"]
+        winners = None
+        if phase == "over":
+            shares = enumerate(self.rules.standing(state), 1)
+            winners = tuple(seat for seat, share in shares if share)
+        return Board(
+            gates=tuple([_gate(n, there, n == data["king"]) for n, there in enumerate(gates)]),
+            fountain=_merchants(fountain),
+            market=tuple([tuple([cards[number] for number in side]) for side in data["sides"]]),
+            track=self.box.track,
+            players=tuple([self._player(*each) for each in enumerate(data["players"], 1)]),
+            turn=None if phase in ("draw", "over") else mover,
+            mover=mover,
+            winners=winners,
+            round=data["round"],
+            phase=phase,
+            task=_task(data),
+            drawn=drawn,
+            gate=gate,
+            bonuses=data["bonuses"],
+            side=data["side"],
+            trigger=data["trigger"],
+            target=self.rules.target,
+            resource_limit=core.RESOURCE_LIMIT,
+            coin_limit=core.COIN_LIMIT,
+            rules=self.option_names,
+            stand_in=self.component_set.stand_in,
+            copies=_named(MERCHANTS, data["copied"]),
+        )
 
-    def rotation(self) -> ColourRotation:
-        # The stand-in treats the colours alike, and any set with its colours turned is a set too.
-        if not (self._set.stand_in or self.component_id == ANY_SET):
-            return {}
-        colours = (1, 2, 3, 0)
-        merchants, places = (*colours, 4, 5), (*colours, 4)
-        return {
-            **{block: {0: colours} for block in ("king", "offer", "at gate", "holding")},
-            **{block: {2: colours} for block in ("market", "cards", "card")},
-            **{block: {0: merchants} for block in ("drawn", "fountain", "taken")},
-            **{block: {1: merchants} for block in ("bag", "courtyard")},
-            "resources": {1: colours},
-            "gates": {0: colours, 1: merchants},
-            "placed": {1: merchants, 2: places},
-        }
+    def _player(self, seat: int, data: "core._Player") -> Player:
+        cards = [
+            (self.box.developed_cards if developed else self.box.cards)[number]
+            for number, developed in data["cards"]
+        ]
+        return Player(
+            seat=seat,
+            colour=cards[0].colour or COLOURS[0],  # the start card comes first, and has a colour
+            points=data["points"],
+            goods=_goods(data["goods"]),
+            bag=_merchants(data["bag"]),
+            courtyard=_named(MERCHANTS, data["courtyard"]),
+            influence=data["influence"],
+            cards=tuple(cards),
+            card_points=tuple(data["card_points"]),
+        )
 
-    def notes(self, state: bytes) -> list[str]:
-        if not self._set.stand_in:
-            return []
-        return ["The cards and the track are a stand-in set, not the published ones."]
+    def pack(self, board: Board) -> bytes:
+        """The state of a board. What the core works out, such as points and winners, is ignored."""
+        places = (*(gate.merchants for gate in board.gates), board.fountain)
+        return self.rules.pack(
+            places=[map(merchants.count, MERCHANTS) for merchants in places],
+            sides=map(self.numbers, board.market),
+            players=[
+                (
+                    map(player.bag.count, MERCHANTS),
+                    player.goods.as_tuple(),
+                    self.numbers(player.cards),
+                    self.numbers([card for card in player.cards if card.developed]),
+                    player.influence,
+                    _numbered(MERCHANTS, player.courtyard),
+                )
+                for player in board.players
+            ],
+            phase=PHASES.index(board.phase),
+            turn=board.mover - 1,
+            round=board.round,
+            trigger=board.trigger,
+            drawn=_numbered(MERCHANTS, board.drawn),
+            gate=_numbered(COLOURS, board.gate),
+            copied=_numbered(MERCHANTS, board.copies),
+            bonuses=board.bonuses,
+            side=board.side,
+            king=_numbered(COLOURS, king_of(board)),
+        )
+
+    def numbers(self, cards: Sequence[Card]) -> list[int]:
+        """The core's number for each card."""
+        return [self.box.numbers[card.name] for card in cards]
+
+
+def _read_options(text: str) -> tuple[str, ...]:
+    chosen = set()
+    for word in text.split(","):
+        option = _OPTION_SYNONYMS.get(word, word)
+        if option not in (*OPTIONS, "", "-", "none"):
+            raise NotationError(
+                "rules",
+                f"{quote(word)} is no option of Lions of Lydia, which has {listing(OPTIONS)}"
+                + suggestion(word, OPTIONS),
+            )
+        chosen.add(option)
+    return tuple(option for option in OPTIONS if option in chosen)
+
+
+@lru_cache(maxsize=64)
+def _rules(box: LydiaComponents, players: int, options: tuple[str, ...]) -> core.LydiaRules:
+    """Rules for a network trained on this one set, which knows each design by its number."""
+    patterns = list(map(_colourless, box.cards))
+    distinct = list(dict.fromkeys(patterns))
+    card_designs = [
+        (distinct.index(pattern), COLOURS.index(card.colour or "red"))
+        for card, pattern in zip(box.cards, patterns, strict=True)
+    ]
+    chosen = [option in options for option in OPTIONS]
+    return core.LydiaRules(*box.for_core, players, chosen, card_designs, range(len(box.track)))
+
+
+def _colourless(card: Card) -> tuple[object, ...]:
+    """Equal for cards that become the same when the colours are rotated to make them red."""
+    start = COLOURS.index(card.colour or "red")
+    rotation: dict[str, str] = dict(zip(COLOURS[start:] + COLOURS[:start], COLOURS, strict=True))
+    coloured = [Counter(card.cost).elements(), card.merchants, card.gates]
+    coloured += [Counter(card.pays).elements(), card.scoring.of if card.scoring else ()]
+    rotated = (tuple(sorted(rotation.get(name, name) for name in names)) for names in coloured)
+    return card.kind, card.points, card.scoring and replace(card.scoring, of=()), *rotated
+
+
+def _task(data: "core._State") -> str:
+    """What the game is waiting for, as "p1 is to move the king"."""
+    phase, bonuses, side = PHASES[data["phase"]], data["bonuses"], data["side"]
+    if phase == "over":
+        return "the game is over" + f" after {ROUNDS} rounds" * (not data["trigger"])
+    drawn, colour = merchant_words(_named(MERCHANTS, data["drawn"])), _named(COLOURS, data["gate"])
+    tasks = {
+        "draw": "draw a merchant",
+        "swap": f"keep the {drawn} or swap it",
+        "place": f"place a {drawn}",
+        "tribute": f"accept or decline the king's 1 {colour}",
+        "king": "move the king",
+        "bonus": "choose a bonus" if bonuses == 1 else f"choose {bonuses} bonuses",
+        "convert": f"choose how much {colour} becomes coins",
+        "shop": f"buy from side {side}, develop or stop" if side else "buy, develop or stop",
+        "take": f"take a merchant from {'the fountain' if any(data['places'][-1]) else 'a gate'}",
+    }
+    return f"p{data['turn'] + 1} is to {tasks[phase]}"
+
+
+def _named(names: Sequence[T], number: int | None) -> T | None:
+    return None if number is None else names[number]
+
+
+def _numbered(names: Sequence[str], name: str | None) -> int | None:
+    return None if name is None else names.index(name)
+
+
+# The same few values come up again and again, and frozen dataclasses are slow to make.
+
+
+@lru_cache(maxsize=4096)
+def _goods(counts: bytes) -> Goods:
+    return Goods(*counts)
+
+
+@lru_cache(maxsize=4096)
+def _merchants(counts: bytes) -> tuple[Merchant, ...]:
+    return MERCHANT_ALPHABET.repeat(counts)
+
+
+@lru_cache(maxsize=1024)
+def _gate(number: int, counts: bytes, king: bool) -> Gate:
+    return Gate(COLOURS[number], _merchants(counts), king)
+
+
+@lru_cache(maxsize=4096)
+def _parts(
+    box: LydiaComponents,
+    action: Action,
+    merchant: int | None,
+    place: int | None,
+    copies: int | None,
+    card: int | None,
+    side: int | None,
+    payment: bytes,
+    extra_coins: int,
+    income: bytes,
+    bonuses: int,
+    triggers_end: bool,
+) -> Parts:
+    """Decodes the result of `LydiaRules.step_parts`."""
+    return Parts(
+        action,
+        _named(MERCHANTS, merchant),
+        _named(PLACES, place),
+        _named(MERCHANTS, copies),
+        _named(box.cards, card),
+        side,
+        _goods(payment),
+        _goods(income),
+        extra_coins,
+        bonuses,
+        triggers_end,
+    )

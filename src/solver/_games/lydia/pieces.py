@@ -1,127 +1,155 @@
-"""Merchants and goods: counted one type to a byte, as the core does, and spelled by letter."""
+"""How merchants, gates, goods and cards are read and written, in letters and in words."""
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
+from typing import Generic, TypeVar
 
 from solver._errors import NotationError
+from solver._games.lydia.board import COLOURS, MERCHANTS, Card, Goods
 from solver._text import listing, plural, quote
 
-COLOURS = ("red", "blue", "green", "yellow")
-LYDIAN, CRAFTSMAN = 4, 5
-COIN = 4
-FOUNTAIN = 4  # as a place; the gates have the numbers of their colours
-BAG_SIZE = 4
-RESOURCE_CAP, COIN_CAP = 6, 12
-ONE_OF_EACH = 0x01010101
+Name = TypeVar("Name", bound=str, covariant=True)
+
+MOST_OF_A_TYPE = 60  # in one text; the core keeps each count in six bits
 
 
-def one(index: int) -> int:
-    return 1 << 8 * index
-
-
-def count(counts: int, index: int) -> int:
-    return counts >> 8 * index & 0xFF
-
-
-def total(counts: int) -> int:
-    return sum(counts.to_bytes(8, "little"))
-
-
-def covers(held: int, needed: int) -> bool:
-    return all(count(held, index) >= count(needed, index) for index in range(COIN + 1))
-
-
-def spread(counts: int) -> list[int]:
-    """Each piece's type, in order."""
-    return [index for index, n in enumerate(counts.to_bytes(8, "little")) for _ in range(n)]
-
-
-def members(bits: int) -> list[int]:
-    return [index for index in range(bits.bit_length()) if bits >> index & 1]
-
-
-def bits_of(indices: Iterable[int]) -> int:
-    return sum(1 << index for index in set(indices))
-
-
-@dataclass(frozen=True)
-class Alphabet:
+class Alphabet(Generic[Name]):
     """The types of one sort of piece. Input may repeat letters, count them, or use words."""
 
-    noun: str
-    letters: str
-    names: tuple[str, ...]
-    synonyms: Mapping[str, int]
+    def __init__(
+        self, noun: str, names: tuple[Name, ...], letters: str, synonyms: Mapping[str, str]
+    ) -> None:
+        self.noun, self.names = noun, names
+        self.letters: dict[str, str] = dict(zip(names, letters, strict=True))
+        self._spellings = {letter.lower(): name for name, letter in self.letters.items()}
+        self._spellings |= {name: name for name in names} | dict(synonyms)
 
     @cached_property
-    def _spellings(self) -> tuple[dict[str, int], re.Pattern[str]]:
-        known = {
-            **{letter: index for index, letter in enumerate(self.letters.lower())},
-            **{name.lower(): index for index, name in enumerate(self.names)},
-            **self.synonyms,
-        }
-        words = "|".join(f"{w}s?" if len(w) > 1 else w for w in sorted(known, key=len)[::-1])
-        return known, re.compile(rf"([1-9][0-9]?)? ?({words})(?:[ ,+]|and )*")
+    def _item(self) -> re.Pattern[str]:
+        """An optional count, a letter or a word, and any separator."""
+        longest_first = sorted(self._spellings, key=len, reverse=True)
+        words = "|".join(f"{word}s?" if len(word) > 1 else word for word in longest_first)
+        return re.compile(rf"([1-9][0-9]?)? ?({words})(?:[ ,+]|and )*")
 
-    def read(self, text: str) -> int:
+    def read_counts(self, text: str) -> list[int]:
+        """How many of each type the text names: "2r b" gives [2, 1, 0, ...]."""
+        counts: dict[str, int] = dict.fromkeys(self.names, 0)
         if text in ("-", "0", "none", "nothing"):
-            return 0
-        known, item = self._spellings
-        found, at = [0] * len(self.letters), 0
-        while at < len(text) or not at:
-            if not (match := item.match(text, at)):
+            return list(counts.values())
+        start = 0
+        while start < len(text) or not start:
+            if not (match := self._item.match(text, start)):
                 raise NotationError(f"cannot read {quote(text)} as {self.noun}: use {self.key()}")
-            index = known.get(match[2], known.get(match[2][:-1], 0))
-            found[index] += int(match[1] or 1)
-            at = match.end()
-        if max(found) > 60:
+            name = self._spellings.get(match[2]) or self._spellings[match[2].removesuffix("s")]
+            counts[name] += int(match[1] or 1)
+            start = match.end()
+        if max(counts.values()) > MOST_OF_A_TYPE:
             raise NotationError(f"{quote(text)} is far more than the box holds")
-        return int.from_bytes(bytes(found), "little")
+        return list(counts.values())
 
-    def read_one(self, text: str) -> int:
-        found = spread(self.read(text))
-        if len(found) != 1:
+    def read(self, text: str) -> tuple[Name, ...]:
+        return self.repeat(self.read_counts(text))
+
+    def read_one(self, text: str) -> Name:
+        pieces = self.read(text)
+        if len(pieces) != 1:
             raise NotationError(f"name just one of {self.key()}, not {quote(text)}")
-        return found[0]
+        return pieces[0]
+
+    def repeat(self, counts: Iterable[int]) -> tuple[Name, ...]:
+        """Each type's name, as many times as its count."""
+        pairs = zip(self.names, counts, strict=True)
+        return tuple([name for name, count in pairs for _ in range(count)])
+
+    def spell(self, pieces: Iterable[str]) -> str:
+        """As `rrb`."""
+        return "".join([self.letters[piece] for piece in pieces]) or "-"
+
+    def spell_counts(self, counts: Iterable[int]) -> str:
+        """As `2r1b`."""
+        pairs = zip(counts, self.letters.values(), strict=True)
+        return "".join([f"{count}{letter}" for count, letter in pairs if count]) or "-"
 
     def key(self) -> str:
-        pairs = zip(self.letters, self.names, strict=True)
-        return ", ".join(f"{letter} ({name})" for letter, name in pairs)
-
-    def repeated(self, counts: int) -> str:
-        return "".join(self.letters[index] for index in spread(counts)) or "-"
-
-    def counted(self, counts: int) -> str:
-        items = ((count(counts, index), letter) for index, letter in enumerate(self.letters))
-        return "".join(f"{n}{letter}" for n, letter in items if n) or "-"
-
-    def named(self, counts: int) -> dict[str, int]:
-        return {name.lower(): count(counts, index) for index, name in enumerate(self.names)}
+        return ", ".join(f"{letter} ({in_prose(name)})" for name, letter in self.letters.items())
 
 
 # Splendor's notation has u for blue, and the habit does no harm here.
-_SYNONYMS = {"u": 1, "meat": 0, "stone": 1, "amphora": 2, "amphorae": 2, "grain": 3}
-GATES = Alphabet("gates", "rbgy", COLOURS, _SYNONYMS)
-GOODS = Alphabet("goods", "rbgyc", (*COLOURS, "coin"), _SYNONYMS)
-MERCHANTS = Alphabet(
-    "merchants",
-    "rbgyLC",
-    (*COLOURS, "Lydian", "craftsman"),
-    {**_SYNONYMS, "gold": LYDIAN, "craftsmen": CRAFTSMAN},
+_SYNONYMS = {"u": "blue", "meat": "red", "stone": "blue", "grain": "yellow"}
+_SYNONYMS |= {"amphora": "green", "amphorae": "green"}
+GATE_ALPHABET = Alphabet("gates", COLOURS, "rbgy", _SYNONYMS)
+GOODS_ALPHABET = Alphabet("goods", tuple(Goods()), "rbgyc", _SYNONYMS)
+MERCHANT_ALPHABET = Alphabet(
+    "merchants", MERCHANTS, "rbgyLC", _SYNONYMS | {"gold": "lydian", "craftsmen": "craftsman"}
 )
+# Of a colour, a merchant or a good.
+LETTERS = MERCHANT_ALPHABET.letters | GOODS_ALPHABET.letters
 
 
-def goods_words(goods: int) -> str:
-    parts = [f"{n} {colour}" for i, colour in enumerate(COLOURS) if (n := count(goods, i))]
-    coins = [plural(count(goods, COIN), "coin")] if count(goods, COIN) else []
-    return listing(parts + coins) or "nothing"
+def read_goods(text: str) -> Goods:
+    return Goods(*GOODS_ALPHABET.read_counts(text))
 
 
-def merchant_words(merchant: int) -> str:
-    return "craftsman" if merchant == CRAFTSMAN else f"{MERCHANTS.names[merchant]} merchant"
+def spell_goods(goods: Goods) -> str:
+    return GOODS_ALPHABET.spell_counts(goods.as_tuple())
 
 
-def place_words(place: int) -> str:
-    return "the fountain" if place == FOUNTAIN else f"the {COLOURS[place]} gate"
+def spell_card(card: Card) -> str:
+    return card.name + "+" * card.developed
+
+
+def in_prose(name: str) -> str:
+    """The name of a colour, a merchant or a good, as a sentence writes it."""
+    return "Lydian" if name == "lydian" else name
+
+
+def goods_words(goods: Goods) -> str:
+    *resources, coins = goods.as_tuple()
+    words = [f"{count} {colour}" for colour, count in zip(COLOURS, resources, strict=True) if count]
+    return listing([*words, plural(coins, "coin")] if coins else words) or "nothing"
+
+
+def merchant_words(merchant: str | None) -> str:
+    return "craftsman" if merchant == "craftsman" else f"{in_prose(str(merchant))} merchant"
+
+
+def place_words(place: str | None) -> str:
+    return "the fountain" if place == "fountain" else f"the {place} gate"
+
+
+def card_words(card: Card) -> str:
+    """What the card gives, as "1 point; a red merchant at the red gate pays 1 red"."""
+    phrases = [plural(card.points, "point")] if card.points else []
+    if card.merchants:
+        merchants = listing(map(in_prose, card.merchants), "or")
+        gates = "any gate" if card.gates == COLOURS else place_words(listing(card.gates, "or"))
+        phrases.append(f"a {merchants} merchant at {gates} pays {goods_words(card.pays)}")
+    if scoring := card.scoring:
+        types = listing(map(in_prose, scoring.of), "or")
+        noun = {
+            "cards": f"{types or 'silver or gold'} card",
+            "bag": f"{types} merchant",
+            "goods": types if types == "coin" else f"{types} resource",
+            "influence": "influence step",
+        }.get(scoring.counts, f"{types} {scoring.counts} card".lstrip())
+        unit = noun if scoring.every == 1 else plural(scoring.every, noun)
+        in_bag = " in the bag" * (scoring.counts == "bag")
+        phrases.append(f"{plural(scoring.value, 'point')} per {unit}{in_bag}")
+    return "; ".join(phrases) or "nothing"
+
+
+def card_shorthand(card: Card) -> str:
+    """What the card gives, as "1pt r at r: 1r"."""
+    phrases = [f"{card.points}pt"] if card.points else []
+    if card.merchants:
+        gates = "any" if card.gates == COLOURS else GATE_ALPHABET.spell(card.gates)
+        merchants = MERCHANT_ALPHABET.spell(card.merchants)
+        phrases.append(f"{merchants} at {gates}: {spell_goods(card.pays)}")
+    if scoring := card.scoring:
+        nouns = {"cards": "card", "bag": "in bag", "goods": "held"}
+        every = str(scoring.every) if scoring.every > 1 else ""
+        types = "".join(LETTERS[name] for name in scoring.of)
+        unit = " ".join(filter(None, [every, types, nouns.get(scoring.counts, scoring.counts)]))
+        phrases.append(f"{scoring.value}pt per {unit}")
+    return " ".join(phrases)

@@ -1,174 +1,191 @@
-"""The short forms, menus and questions of Lions of Lydia."""
+"""The short forms and menus of Lions of Lydia, and the questions about a real table."""
 
 import re
+from collections.abc import Iterable
 from functools import partial
 from itertools import groupby
 from typing import Any
 
 from solver._errors import NotationError
 from solver._games.game import Steps
-from solver._games.lydia.components import SIDES, Kind
+from solver._games.lydia.board import COLOURS, Card, mover_of
 from solver._games.lydia.game import Lydia
-from solver._games.lydia.moves import ALONE, FORMS, PAID, operand, spends_extra, word_of
-from solver._games.lydia.notation import read_card
-from solver._games.lydia.pieces import COLOURS, GATES, GOODS, MERCHANTS, Alphabet
-from solver._games.lydia.referee import VERB_WORDS, matching, read_request
-from solver._games.lydia.table import Phase, Step, Table, Verb
-from solver._games.lydia.words import card_words
+from solver._games.lydia.moves import FORMS, NEEDS_OPERAND, VERBS, matching_moves, spell_operand
+from solver._games.lydia.notation import SIDE_FIELDS, spell_cards
+from solver._games.lydia.parts import Parts
+from solver._games.lydia.pieces import (
+    GATE_ALPHABET,
+    GOODS_ALPHABET,
+    LETTERS,
+    MERCHANT_ALPHABET,
+    Alphabet,
+    in_prose,
+    spell_card,
+    spell_goods,
+)
 from solver._games.prompter import Asker, Prompter, Question, as_typed, items, seat_names
 from solver._text import listing
 
-_OPEN_VERBS = {word for word, verb in VERB_WORDS.items() if verb not in ALONE}
-_TAILS = ("pay", "copy", "from")  # each takes the next word along
-_LOOSE_TAIL = re.compile(rf"^(\S+ \S+) (?:{'|'.join(_TAILS)})$")
+_PREPOSITIONS = ("pay", "copy", "from")  # each joins the words on either side into one move
+# An unfinished move, such as `buy rrb pay`.
+_ENDS_IN_PREPOSITION = re.compile(rf"^(\S+ \S+) (?:{'|'.join(_PREPOSITIONS)})$")
 
 
 class LydiaPrompter(Prompter):
     game: Lydia
 
     short_forms = "A move's last word will do: `g` for a gate, `f` for the fountain."
-    table_intro = f"Merchants: {MERCHANTS.key()}. Cards go by their names in the component set."
+    table_intro = (
+        f"Merchants: {MERCHANT_ALPHABET.key()}. Cards go by their names in the component set."
+    )
     dealt_fields = ("phase", "drawn", "fountain")
 
-    verbs = VERB_WORDS
-    continuation_verbs = _TAILS
+    verbs = VERBS
+    continuation_verbs = _PREPOSITIONS
     notation_pattern = re.compile(r"\d\d?|[fi]|(?:\d?[rbugylc]){1,4}")
 
     def __init__(self, game: Lydia, *interfaces: Any) -> None:
         super().__init__(game, *interfaces)
-        self.names = {*COLOURS, "lydian", "craftsman", "fountain", *game.variant.parts.numbers}
+        self.names = {*MERCHANT_ALPHABET.names, "fountain", *game.box.numbers}
 
-    def _table(self, state: bytes) -> Table:
-        return self.game.variant.unpack(state)
+    # Entering moves.
 
     def prompt(self, state: bytes) -> str:
         """The choices, with each gate's income."""
-        variant, table, offers = self.game.variant, self._table(state), []
-        for verb, steps in groupby((Step.of(s[0]) for s in self.menu(state)), lambda s: s.verb):
-            rests = (operand(variant, table, step) + self._income(state, step) for step in steps)
-            offers.append(f"{word_of(verb)} {', '.join(rests)}".strip())
-        return "; ".join(offers)
-
-    def _income(self, state: bytes, step: Step) -> str:
-        before, after = self._table(state), self._table(self.game.rules.after(state, [step.number]))
-        gained = after.seats[before.turn].goods - before.mover.goods
-        return f" (+{GOODS.counted(gained)})" if gained and step.verb is Verb.PLACE else ""
+        moves = (self.game.parts(state, steps) for steps in self.menu(state))
+        return "; ".join(
+            f"{action} {', '.join(map(_operand_and_income, group))}".strip()
+            for action, group in groupby(moves, lambda move: move.action)
+        )
 
     def menu(self, state: bytes) -> list[Steps]:
-        costly = partial(spends_extra, self.game.variant, self._table(state))
-        return [steps for steps in super().menu(state) if not costly(Step.of(steps[0]))]
+        moves = super().menu(state)
+        return [steps for steps in moves if not self.game.parts(state, steps).extra_coins]
 
     def clauses(self, text: str) -> list[str]:
         """A whole turn fits a line, as `draw r place g take b` or just `r g b`."""
-        found: list[str] = []
-        for part in text.replace(",", ";").split(";"):
-            first = len(found)
-            for word in part.split():
-                last = found[-1].split() if len(found) > first else []
-                wants_more = bool(last) and (last[-1] in _TAILS or word in _TAILS)
-                begins = word in VERB_WORDS and word != "gate"  # as in `place at the red gate`
-                if wants_more or (last and last[0] in _OPEN_VERBS and not begins):
-                    found[-1] += f" {word}"
+        clauses: list[list[str]] = []
+        for segment in text.replace(",", ";").split(";"):
+            for index, word in enumerate(segment.split()):
+                if index and _continues(clauses[-1], word):
+                    clauses[-1].append(word)
                 else:
-                    found.append(word)
-        return found
+                    clauses.append([word])
+        return [" ".join(words) for words in clauses]
 
     def expand(self, state: bytes, text: str) -> str:
-        table, word = self._table(state), text.partition(" ")[0]
-        if word in VERB_WORDS:
+        word = text.partition(" ")[0]
+        if word in VERBS:
             return text
-        if table.phase is Phase.SHOP:
-            number = self.game.variant.parts.numbers.get(word)
-            if number is not None:
-                return f"{'develop' if table.mover.cards >> number & 1 else 'buy'} {text}"
-        if word == "i" and table.phase is Phase.BONUS:
+        board = self.game.board(state)
+        if board.phase == "shop" and word in self.game.box.numbers:
+            owned = any(card.name == word for card in mover_of(board).cards)
+            return f"{'develop' if owned else 'buy'} {text}"
+        if board.phase == "bonus" and word == "i":
             return "influence"
-        verbs = [verb for verb, rest in FORMS.get(table.phase, {}).items() if rest]
-        return f"{word_of(verbs[0])} {text}" if len(verbs) == 1 else text
+        actions = [action for action in FORMS.get(board.phase, ()) if action in NEEDS_OPERAND]
+        return f"{actions[0]} {text}" if len(actions) == 1 else text
 
     def finish(self, state: bytes, text: str, asker: Asker) -> Steps:
-        ways = [Step.of(steps[0]) for steps in self.completions(state, text)]
-        cards = {way.subject for way in ways if way.verb in PAID}
-        if len(cards) != 1 or len(ways) == 1 or not asker.interactive:
+        """Asks how to pay, if there is a choice and someone to ask."""
+        moves = self._matching(state, text)
+        cards = {move.card.name for move in moves.values() if move.card}
+        if len(cards) != 1 or len(moves) == 1 or not asker.interactive:
             return super().finish(state, text, asker)
-        payments = self.game.variant.parts.cards[cards.pop()].payments
-        options = [GOODS.counted(payments[way.detail]) for way in ways]
-        return (ways[asker.choose("Pay with", options, "1")].number,)
+        payments = [spell_goods(move.payment) for move in moves.values()]
+        return list(moves)[asker.choose("Pay with", payments, "1")]
 
     def completions(self, state: bytes, text: str) -> list[Steps]:
-        request = read_request(self.game.variant, state, _LOOSE_TAIL.sub(r"\1", text))
-        return [(step.number,) for step in matching(self.game.variant, state, request)]
+        return list(self._matching(state, text))
+
+    def _matching(self, state: bytes, text: str) -> dict[Steps, Parts]:
+        return matching_moves(self.game, state, _ENDS_IN_PREPOSITION.sub(r"\1", text))[1]
+
+    # Following a real table. Each reader of an answer gives its spelling, and what to echo.
 
     def questions(self, state: bytes, begun: bool) -> list[Question]:
-        variant = self.game.variant
-        questions = [
-            Question("gates", f"Merchants at the {listing(COLOURS)} gates, as `b g y r`", _gates),
-            *(
-                Question(f"side{side}", f"Cards on side {side}", partial(self._cards, False))
-                for side in range(1, SIDES + 1)
-            ),
-        ]
-        if "croesus" in variant.options:
-            questions.append(Question("king", "The king's gate", partial(_one, GATES)))
+        prompt = f"Merchants at the {listing(COLOURS)} gates, as `b g y r`"
+        questions = [Question("gates", prompt, _read_gates)]
+        for side, field in enumerate(SIDE_FIELDS, 1):
+            questions.append(Question(field, f"Cards on side {side}", self._read_market_cards))
+        if "croesus" in self.game.option_names:
+            questions.append(Question("king", "The king's gate", partial(_read_one, GATE_ALPHABET)))
         if begun:
             return questions + self._midgame_questions()
-        for name, who in seat_names(variant.players):
-            questions.append(Question(name, f"Board colour of {who}", self._opening_seat))
+        for field, player in seat_names(self.game.rules.seats):
+            questions.append(Question(field, f"Board colour of {player}", self._read_board_colour))
         return questions
 
     def _midgame_questions(self) -> list[Question]:
-        variant = self.game.variant
-        questions = [Question("fountain", "Merchants at the fountain", partial(_some, MERCHANTS))]
-        for name, who in seat_names(variant.players):
+        seats, top = self.game.rules.seats, len(self.game.box.track) - 1
+        merchants = partial(_read_several, MERCHANT_ALPHABET)
+        goods = partial(_read_several, GOODS_ALPHABET)
+        questions = [Question("fountain", "Merchants at the fountain", merchants)]
+        for field, player in seat_names(seats):
             questions += [
-                Question(name, f"Bag of {who}, all four", partial(_some, MERCHANTS)),
-                Question(name, f"Goods of {name}, such as 2r1c", partial(_some, GOODS), "-"),
-                Question.number(name, f"Influence of {name}", 0, len(variant.parts.track) - 1),
-                Question(name, f"Cards of {name}, + if developed", partial(self._cards, True)),
+                Question(field, f"Bag of {player}, all four", merchants),
+                Question(field, f"Goods of {field}, such as 2r1c", goods, "-"),
+                Question.number(field, f"Influence of {field}", 0, top),
+                Question(field, f"Cards of {field}, + if developed", self._read_owned_cards),
             ]
-            if "courtyards" in variant.options:
-                questions.append(Question(name, f"Courtyard of {name}", partial(_one, MERCHANTS)))
-        return [*questions, Question.number("turn", "Seat about to draw", 1, variant.players)]
+            if "courtyards" in self.game.option_names:
+                merchant = partial(_read_one, MERCHANT_ALPHABET)
+                questions.append(Question(field, f"Courtyard of {field}", merchant))
+        return [*questions, Question.number("turn", "Seat about to draw", 1, seats)]
 
-    def _cards(self, owned: bool, text: str) -> tuple[str, str]:
-        parts, names, echo = self.game.variant.parts, [], []
-        for item in items(as_typed(text)[0]):
-            developed = owned and item.endswith("+")
-            card = parts.cards[read_card(parts, item.removesuffix("+" * developed))]
-            names.append(card.name + "+" * developed)
-            words = card_words(card, 1 + developed)
-            echo.append(f"{names[-1]} costs {GOODS.counted(card.cost)}: {words}")
-        return ",".join(names) or "-", "\n".join(echo)
+    def _read_market_cards(self, text: str) -> tuple[str, str]:
+        return _cards_answer(map(self.game.box.read_card, items(as_typed(text)[0])))
 
-    def _opening_seat(self, text: str) -> tuple[str, str]:
-        variant = self.game.variant
+    def _read_owned_cards(self, text: str) -> tuple[str, str]:
+        return _cards_answer(map(self.game.box.read_face, items(as_typed(text)[0])))
+
+    def _read_board_colour(self, text: str) -> tuple[str, str]:
+        """The colour decides the seat's whole field in an opening."""
         if "/" in text:  # an earlier answer, offered again
             return text, ""
-        colour = GATES.read_one(text)
-        card = next(c for c in variant.parts.cards if c.kind is Kind.START and c.colour == colour)
-        courtyard = f"/{GATES.letters[colour]}" * ("courtyards" in variant.options)
-        return f"rbgy/-/0/{card.name}{courtyard}", f"start card {card.name}: {card_words(card, 1)}"
+        colour = GATE_ALPHABET.read_one(text)
+        card = next(c for c in self.game.box.cards if c.kind == "start" and c.colour == colour)
+        courtyard = f"/{LETTERS[colour]}" * ("courtyards" in self.game.option_names)
+        return f"rbgy/-/0/{card.name}{courtyard}", f"start card {card.name}: {card.words}"
 
     def draw_question(self, state: bytes) -> str:
-        table = self._table(state)
-        return f"p{table.turn + 1} draws from {MERCHANTS.repeated(table.mover.bag)}"
+        mover = mover_of(self.game.board(state))
+        return f"p{mover.seat} draws from {MERCHANT_ALPHABET.spell(mover.bag)}"
 
 
-def _gates(text: str) -> tuple[str, str]:
-    gates = [MERCHANTS.read(item) for item in items(text)]
+def _operand_and_income(move: Parts) -> str:
+    earns = move.action == "place" and move.income
+    return spell_operand(move) + (f" (+{spell_goods(move.income)})" if earns else "")
+
+
+def _continues(clause: list[str], word: str) -> bool:
+    """Whether the word belongs to the move whose words so far are `clause`."""
+    if clause[-1] in _PREPOSITIONS or word in _PREPOSITIONS:
+        return True
+    begins_move = word in VERBS and word != "gate"  # as in `place at the red gate`
+    return VERBS.get(clause[0]) in NEEDS_OPERAND and not begins_move
+
+
+def _cards_answer(cards: Iterable[Card]) -> tuple[str, str]:
+    cards = list(cards)
+    echo = (f"{spell_card(card)} costs {spell_goods(card.cost)}: {card.words}" for card in cards)
+    return spell_cards(cards), "\n".join(echo)
+
+
+def _read_gates(text: str) -> tuple[str, str]:
+    gates = [MERCHANT_ALPHABET.spell(MERCHANT_ALPHABET.read(item)) for item in items(text)]
     if len(gates) != len(COLOURS):
         raise NotationError("gates", "give four groups, with - for an empty gate, as in `b gL - r`")
-    spelled = [MERCHANTS.repeated(gate) for gate in gates]
-    echo = (f"{colour} gate: {who}" for colour, who in zip(COLOURS, spelled, strict=True))
-    return ",".join(spelled), "\n".join(echo)
+    echo = (f"{colour} gate: {letters}" for colour, letters in zip(COLOURS, gates, strict=True))
+    return ",".join(gates), "\n".join(echo)
 
 
-def _some(alphabet: Alphabet, text: str) -> tuple[str, str]:
-    pieces = alphabet.read(text)
-    echo = listing(f"{n} {name}" for name, n in alphabet.named(pieces).items() if n)
-    return alphabet.counted(pieces), echo
+def _read_several(alphabet: Alphabet[str], text: str) -> tuple[str, str]:
+    counts = alphabet.read_counts(text)
+    pairs = zip(counts, alphabet.names, strict=True)
+    return alphabet.spell_counts(counts), listing(f"{n} {name}" for n, name in pairs if n)
 
 
-def _one(alphabet: Alphabet, text: str) -> tuple[str, str]:
-    index = alphabet.read_one(text)
-    return alphabet.letters[index], alphabet.names[index]
+def _read_one(alphabet: Alphabet[str], text: str) -> tuple[str, str]:
+    name = alphabet.read_one(text)
+    return LETTERS[name], in_prose(name)

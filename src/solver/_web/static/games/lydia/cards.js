@@ -5,63 +5,107 @@ import { h } from "../../dom.js";
 import { capital } from "../../words.js";
 import { gate, good, goods, goodsWords, merchant } from "./art.js";
 
-const ALL_GATES = 4;
+// A card that lists this many merchants pays for "any": the four colours, and Lydians.
 const ALL_MERCHANTS = 5;
-const COUNTED = { cards: "card", bag: "in bag", goods: "held", influence: "influence" };
+/**
+ * What a purple card counts, in words. The kinds of card are not listed.
+ * @type {Record<string, string>}
+ */
+const COUNTED = {
+  cards: "card",
+  bag: "in bag",
+  goods: "held",
+  influence: "influence",
+  developed: "developed",
+};
 
-/** The stand-in's names only spell its costs, so they are left out. */
-const nameOf = (card, scene) => (scene.stand_in ? "" : card.name);
+/**
+ * A player's cards, each with what it now scores in place of its printed points.
+ * @param {Lydia.Player} player
+ * @returns {Lydia.Card[]}
+ */
+export const ownedCards = ({ cards, card_points }) =>
+  cards.map((card, index) => ({ ...card, points: card_points[index] }));
 
-export function cardWords(card, scene) {
-  const kind = [card.developed && "developed", card.colour, card.kind, "card", nameOf(card, scene)];
-  const title = capital(kind.filter(Boolean).join(" "));
-  return `${title}: ${card.words}; costs ${goodsWords(card.cost)}`;
+/**
+ * The stand-in's names only spell its costs, so they are left out.
+ * @param {Lydia.Card} card
+ * @param {Lydia.Board} board
+ */
+const shownName = (card, board) => (board.stand_in ? "" : card.name);
+
+/**
+ * @param {Lydia.Card} card
+ * @param {Lydia.Board} board
+ */
+export function cardWords(card, board) {
+  const name = shownName(card, board);
+  const title = [card.developed && "developed", card.colour, card.kind, "card", name];
+  return `${capital(title.filter(Boolean).join(" "))}: ${card.words}; costs ${goodsWords(card.cost)}`;
 }
 
-function payout({ merchants, gates, pays }) {
-  const who = merchants.length === ALL_MERCHANTS ? "any" : merchants.map((one) => merchant(one));
-  const where = gates.length === ALL_GATES ? "any" : gates.map(gate);
+/**
+ * @param {Lydia.Card} card
+ * @param {Lydia.Board} board
+ */
+function payout({ merchants, gates, pays }, board) {
+  const who = merchants.length === ALL_MERCHANTS ? "any" : merchants.map(merchant);
+  const where = gates.length === board.gates.length ? "any" : gates.map(gate);
   return h("span.payout", h("span", who, " at ", where), " ", h("span", "→ ", goods(pays)));
 }
 
-function scoring({ counts, of, value, every }) {
+/** @param {Lydia.Scoring} scoring */
+function scoringRule({ counts, of, value, every }) {
   const icons = of.map((name) => (counts === "bag" ? merchant(name) : good(name)));
-  const thing = COUNTED[counts] ?? (counts === "developed" ? counts : `${counts} card`);
   return h(
     "span.scoring",
     h("span", h("b", `${value}★`), " per ", every > 1 && every),
     " ",
-    h("span", icons, " ", thing),
+    h("span", icons, " ", COUNTED[counts] ?? `${counts} card`),
   );
 }
 
-const effects = (card) => [
-  card.merchants.length > 0 && payout(card),
-  card.scoring && scoring(card.scoring),
+/**
+ * @param {Lydia.Card} card
+ * @param {Lydia.Board} board
+ */
+const effects = (card, board) => [
+  card.merchants.length > 0 && payout(card, board),
+  card.scoring && scoringRule(card.scoring),
 ];
 
+/** @param {Lydia.Card} card */
 const swatch = ({ colour }) => colour && h(`span.swatch.${colour}`, good(colour));
 
-/** `points` is what the card scores as things stand, if someone owns it. */
-export const cardFace = (card, scene) => [
+/**
+ * The contents of a card on the table. In the market, a gold card has a Lydian standing on it.
+ * @param {Lydia.Card} card
+ * @param {Lydia.Board} board
+ * @param {boolean} inMarket
+ */
+export const cardFace = (card, board, inMarket) => [
   h(
     "span.title",
     swatch(card),
-    h("span.name", nameOf(card, scene)),
-    card.lydian && merchant("lydian"),
+    h("span.name", shownName(card, board)),
+    inMarket && card.kind === "gold" && merchant("lydian"),
     card.points > 0 && h("b", `${card.points}★`),
   ),
-  h("span.effect", effects(card)),
+  h("span.effect", effects(card, board)),
   h("span.price", card.developed ? "Developed" : goods(card.cost)),
 ];
 
-export const cardInline = (card, scene) =>
+/**
+ * @param {Lydia.Card} card
+ * @param {Lydia.Board} board
+ */
+export const cardInline = (card, board) =>
   figure(
     `span.estate-inline.${card.kind}-card`,
-    cardWords(card, scene),
+    cardWords(card, board),
     {},
     swatch(card),
-    nameOf(card, scene) && h("span", card.name),
+    shownName(card, board) && h("span", card.name),
     card.points > 0 && h("b", `${card.points}★`),
-    effects(card),
+    effects(card, board),
   );

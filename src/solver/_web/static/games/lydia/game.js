@@ -1,3 +1,5 @@
+// Lions of Lydia on the page. GameModule in page.d.ts describes these exports.
+
 import { h } from "../../dom.js";
 import { pawn } from "./art.js";
 

@@ -1,32 +1,39 @@
-// Shows a move: on the table, and as a line of pictures.
+// Shows a move: as the spots that it touches on the table, and as a line of pictures.
 
 import { clause } from "../../board/pieces.js";
 import { h } from "../../dom.js";
 import { capital } from "../../words.js";
-import { any, gate, goods, merchant } from "./art.js";
+import { gate, goods, hasGoods, merchant } from "./art.js";
 import { cardInline } from "./cards.js";
 
-export function spots({ action, place, merchant: who, card }) {
-  if (action === "take" && place === "fountain") return [`merchant:${who}`];
+/** @param {Lydia.Parts} parts */
+export function spots({ action, place, merchant: taken, card }) {
+  if (action === "take" && place === "fountain") return [`merchant:${taken}`];
   if (action === "influence") return ["track"];
-  return card ? [`card:${card.name}`] : place ? [`place:${place}`] : [];
+  if (card) return [`card:${card.name}`];
+  return place ? [`place:${place}`] : [];
 }
 
-const placeOf = (place) => (place === "fountain" ? "the fountain" : gate(place));
-
-export function sketch(parts, { scene }) {
-  const { action, merchant: who, place, copies, card, payment, income } = parts;
+/**
+ * @param {Lydia.Parts} parts
+ * @param {Lydia.View} view
+ * @returns {Content}
+ */
+export function sketch(parts, { board }) {
+  const { action, place, copies, card, payment, income } = parts;
   const verb = (text = capital(action)) => h("b", text);
-  const gain = any(income) && clause("for", goods(income));
+  const figure = merchant(parts.merchant);
+  const gain = hasGoods(income) && clause("for", goods(income));
   switch (action) {
     case "draw":
     case "keep":
-      return [verb(), merchant(who)];
+      return [verb(), figure];
     case "swap":
-      return [verb("Swap for"), merchant(who)];
+      return [verb("Swap for"), figure];
     case "place": {
       const copy = copies && clause("as", merchant(copies));
-      return [verb(), merchant(who), clause("at", placeOf(place)), copy, gain];
+      const destination = place === "fountain" ? "the fountain" : gate(place);
+      return [verb(), figure, clause("at", destination), copy, gain];
     }
     case "accept":
       return [verb(), "the king's gift", goods(income)];
@@ -37,21 +44,25 @@ export function sketch(parts, { scene }) {
     case "influence":
       return [verb("Gain influence"), gain];
     case "convert":
-      return any(payment) ? [verb(), goods(payment), gain] : [verb(), "nothing"];
+      return hasGoods(payment) ? [verb(), goods(payment), gain] : [verb(), "nothing"];
     case "stop":
       return verb("Leave the market");
     case "take":
-      return [verb(), merchant(who), place !== "fountain" && clause("from", gate(place))];
+      return [verb(), figure, place !== "fountain" && clause("from", gate(place))];
     default:
       return [
         verb(),
-        cardInline(card, scene),
-        any(payment) ? clause("for", goods(payment)) : "free",
+        card && cardInline(card, board),
+        hasGoods(payment) ? clause("for", goods(payment)) : "free",
       ];
   }
 }
 
-export const sketchPrize = ({ kind, face }, { scene }) => [
-  cardInline(face, scene),
+/**
+ * @param {Prize<Lydia.Card>} prize
+ * @param {Lydia.View} view
+ */
+export const sketchPrize = ({ kind, face }, { board }) => [
+  cardInline(face, board),
   kind === "development" && " developed",
 ];

@@ -1,108 +1,138 @@
 // Lions of Lydia's table: the city with its gates and fountain, the market, the track, the players.
 
-import { amount, badge, figure, playerPanel, spot, tick } from "../../board/pieces.js";
+import { badge, figure, playerPanel, spot, tick } from "../../board/pieces.js";
 import { h } from "../../dom.js";
 import { listed, plural } from "../../words.js";
-import { crown, good, goods, goodsWords, merchant, merchantWords, pawn } from "./art.js";
-import { cardFace, cardWords } from "./cards.js";
+import {
+  allGoods,
+  crown,
+  good,
+  goods,
+  goodsWords,
+  hasGoods,
+  merchant,
+  merchantWords,
+  pawn,
+} from "./art.js";
+import { cardFace, cardWords, ownedCards } from "./cards.js";
 
+/**
+ * @param {Lydia.View} view
+ * @param {string[]} names
+ */
 export function draw(view, names) {
-  const { scene } = view;
-  const side = (cards, at) =>
+  const { board } = view;
+  const sides = board.market.map((cards, index) =>
     h(
       "div.side",
-      { role: "group", "aria-label": `Market side ${at + 1}` },
-      h("b", h("span", "Side "), at + 1),
+      { role: "group", "aria-label": `Market side ${index + 1}` },
+      h("b", h("span", "Side "), index + 1),
       h(
         "div.estates",
-        cards.map((face) => card(face, view)),
+        cards.map((card) => cardSpot(card, view, true)),
       ),
-    );
+    ),
+  );
   return h(
     "div.lydia",
     city(view),
-    h("div.sides", scene.sides.map(side)),
-    track(scene),
+    h("div.sides", sides),
+    track(board),
     h(
       "div.players",
-      scene.seats.map((seat, at) => player(seat, at + 1, view, names)),
+      board.players.map((player) => playerArea(player, view, names)),
     ),
   );
 }
 
-const present = (merchants) => listed(merchants.map(merchantWords)) || "nobody";
+/** @param {string[]} merchants */
+const merchantsWords = (merchants) => listed(merchants.map(merchantWords)) || "nobody";
 
-function city({ scene, moves }) {
-  const { gates, drawn, round } = scene;
-  const gateway = ({ colour, merchants, king }) => {
-    const ways = moves.filter(({ parts }) => parts.action === "place" && parts.place === colour);
-    const income = ways.length === 1 && ways[0].parts.income;
-    const facts = [present(merchants), king && "the king", income && `earns ${goodsWords(income)}`];
-    return spot(
-      `gateway.${colour}`,
-      `place:${colour}`,
-      `The ${colour} gate: ${facts.filter(Boolean).join("; ")}`,
-      {},
-      h("span.lintel", good(colour), colour),
-      h("span.crowd", merchants.map(pawn), king && crown()),
-      income && h("span.income", "+", goodsWords(income) === "nothing" ? 0 : goods(income)),
-    );
-  };
+/** @param {Lydia.View} view */
+function city({ board, moves }) {
   return h(
     "div.city",
-    gates.map(gateway),
-    fountain(scene),
-    h("span.corner.round", `Round ${round}`),
-    drawn && h("span.corner.in-hand", "Drawn", merchant(drawn)),
+    board.gates.map((gate) => gateSpot(gate, moves)),
+    fountain(board),
+    h("span.corner.round", `Round ${board.round}`),
+    board.drawn && h("span.corner.in-hand", "Drawn", merchant(board.drawn)),
   );
 }
 
-/** While a merchant is to be taken, each sort is a button. Otherwise the whole fountain is one. */
-function fountain({ fountain: merchants, phase }) {
-  const sorts = [...Map.groupBy(merchants, (who) => who)];
-  const face = ([who, alike]) => [pawn(who), alike.length > 1 && h("b.many", alike.length)];
-  const label = `The fountain: ${present(merchants)}`;
-  if (phase !== "take") {
-    const crowd = sorts.map((sort) => h("span.bather", face(sort)));
-    return spot("fountain", "place:fountain", label, {}, crowd);
-  }
-  const offer = (sort) =>
-    spot("bather", `merchant:${sort[0]}`, merchantWords(sort[0]), {}, face(sort));
-  return h("div.fountain", { role: "group", "aria-label": label }, sorts.map(offer));
+/**
+ * A gate shows what placing there would earn, unless that depends on whom a craftsman copies.
+ * @param {Lydia.Gate} gate
+ * @param {Lydia.MoveView[]} moves
+ */
+function gateSpot({ colour, merchants, king }, moves) {
+  const placings = moves.filter(({ parts }) => parts.action === "place" && parts.place === colour);
+  const income = placings.length === 1 && placings[0].parts.income;
+  const facts = [
+    merchantsWords(merchants),
+    king && "the king",
+    income && `earns ${goodsWords(income)}`,
+  ];
+  return spot(
+    `gateway.${colour}`,
+    `place:${colour}`,
+    `The ${colour} gate: ${facts.filter(Boolean).join("; ")}`,
+    {},
+    h("span.gate-name", good(colour), colour),
+    h("span.crowd", merchants.map(pawn), king && crown()),
+    income && h("span.income", "+", hasGoods(income) ? goods(income) : 0),
+  );
 }
 
-function card(face, view, owner = null) {
-  const { scene } = view;
-  const affordable = canAfford(face, view, owner);
-  const score = owner && face.scoring ? `; now scores ${face.points}` : "";
+/**
+ * While a merchant is to be taken, each type is a button. Otherwise the whole fountain is one.
+ * @param {Lydia.Board} board
+ */
+function fountain({ fountain: merchants, phase }) {
+  const label = `The fountain: ${merchantsWords(merchants)}`;
+  const groups = [...Map.groupBy(merchants, (name) => name)].map(([name, { length }]) => {
+    const picture = [pawn(name), length > 1 && h("b.many", length)];
+    return phase === "take"
+      ? spot("merchant-group", `merchant:${name}`, merchantWords(name), {}, picture)
+      : h("span.merchant-group", picture);
+  });
+  return phase === "take"
+    ? h("div.fountain", { role: "group", "aria-label": label }, groups)
+    : spot("fountain", "place:fountain", label, {}, groups);
+}
+
+/**
+ * While the mover can still shop this turn, a tick marks each card that it can pay for.
+ * @param {Lydia.Card} card
+ * @param {Lydia.View} view
+ * @param {boolean} inMarket
+ */
+function cardSpot(card, { board }, inMarket) {
+  const affordable =
+    ["swap", "place", "shop"].includes(board.phase) &&
+    board.shortfalls[card.name] === 0 &&
+    !Object.hasOwn(board.obstacles, card.name);
+  const score = !inMarket && card.scoring ? `; now scores ${card.points}` : "";
   return spot(
-    `estate.${face.kind}-card`,
-    `card:${face.name}`,
-    `${cardWords(face, scene)}${score}${affordable ? "; can be afforded" : ""}`,
-    { class: face.developed && "developed" },
-    cardFace(face, scene),
+    `estate.${card.kind}-card`,
+    `card:${card.name}`,
+    `${cardWords(card, board)}${score}${affordable ? "; can be afforded" : ""}`,
+    { class: card.developed && "developed" },
+    cardFace(card, board, inMarket),
     affordable && tick(),
   );
 }
 
-/** At the fountain, whether there is a move for it. Before that, whether the goods would do. */
-function canAfford(face, { scene, moves }, owner) {
-  if (scene.phase === "shop") return moves.some(({ parts }) => parts.card?.name === face.name);
-  if (!["swap", "place"].includes(scene.phase) || face.shortfall !== 0) return false;
-  const { cards, limit } = scene.seats[scene.turn - 1];
-  return owner ? !face.developed : !limit || cards.length < limit;
-}
-
-function track({ track: stages, seats }) {
-  const stage = ({ limit, coins, lydian, points }, at) => {
-    const here = seats.flatMap(({ influence }, seat) => (influence === at ? [seat + 1] : []));
-    const newLimit = at === 0 || limit !== stages[at - 1].limit;
+/** @param {Lydia.Board} board */
+function track({ track: stages, players }) {
+  const steps = stages.map(({ limit, coins, lydian, points }, step) => {
+    const seats = players.filter(({ influence }) => influence === step).map(({ seat }) => seat);
+    const limitChanges = step === 0 || limit !== stages[step - 1].limit;
     const facts = [
       limit ? plural(limit, "card") : "any number of cards",
       coins && plural(coins, "coin"),
       lydian && "frees a Lydian",
       points && plural(points, "point"),
-      ...here.map((seat) => `player ${seat} is here`),
+      ...seats.map((seat) => `player ${seat} is here`),
     ];
     const element = h(
       "span.stage",
@@ -112,12 +142,11 @@ function track({ track: stages, seats }) {
         coins > 0 && goods({ coin: coins }),
         points > 0 && h("b", `${points}★`),
       ),
-      h("span.limit", newLimit && (limit ? `${limit} cards` : "no limit")),
-      h("span.climbers", here.map(badge)),
+      h("span.limit", limitChanges && (limit ? `${limit} cards` : "no limit")),
+      h("span.seat-markers", seats.map(badge)),
     );
-    return { element, words: `Step ${at}: ${facts.filter(Boolean).join(", ")}` };
-  };
-  const steps = stages.map(stage);
+    return { element, words: `Step ${step}: ${facts.filter(Boolean).join(", ")}` };
+  });
   return spot(
     "track",
     "track",
@@ -131,34 +160,39 @@ function track({ track: stages, seats }) {
   );
 }
 
-export const purse = (held) =>
-  h(
-    "span.amounts",
-    Object.entries(held).map(([name, count]) => amount(count, good(name), name)),
-  );
-
-function player({ goods: held, bag, courtyard, limit, developed, cards }, seat, view, names) {
-  const { target, trigger } = view.scene;
+/**
+ * @param {Lydia.Player} player
+ * @param {Lydia.View} view
+ * @param {string[]} names
+ */
+function playerArea(player, view, names) {
+  const { seat, bag, courtyard, cards } = player;
+  const { target, trigger, track } = view.board;
+  const { limit } = track[player.influence];
   const owned = limit ? `${cards.length} of ${limit} cards` : plural(cards.length, "card");
   return playerPanel(
     view,
     names,
     seat,
-    view.scores[seat - 1] === 1 ? "point" : "points",
+    player.points === 1 ? "point" : "points",
     h(
       "div.row.spread.stock",
-      purse(held),
-      h("span", h("small", "Bag "), figure("span.merchant", present(bag), {}, bag.map(pawn))),
+      allGoods(player.goods),
+      h(
+        "span",
+        h("small", "Bag "),
+        figure("span.merchant", merchantsWords(bag), {}, bag.map(pawn)),
+      ),
       courtyard && h("span", h("small", "Courtyard "), merchant(courtyard)),
     ),
     h(
       "div.row.spread",
-      h("span.faint", `${owned}, ${developed} of ${target} developed`),
+      h("span.faint", `${owned}, ${player.developed} of ${target} developed`),
       trigger === seat && h("span.tag", "coins score"),
     ),
     h(
       "div.estates",
-      cards.map((face) => card(face, view, seat)),
+      ownedCards(player).map((card) => cardSpot(card, view, false)),
     ),
   );
 }
