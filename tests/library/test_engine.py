@@ -13,6 +13,7 @@ from terminal.games import self_play
 import solver
 from solver import GAMES, Engine, InputError
 from solver._engine import workspace
+from solver._games.registry import notation_for
 from solver.defaults import SEARCHERS
 
 
@@ -84,7 +85,7 @@ def test_a_listed_move_is_played_without_its_text(game, monkeypatch):
     expected = [table.play(str(move)) for move in table.moves()]
     seen = table.view(table.turn).moves()
     for name in "spell", "read", "split":
-        monkeypatch.setattr(type(table._game), name, None)
+        monkeypatch.setattr(type(notation_for(table._game)), name, None)
     assert [table.play(move) for move in seen] == expected
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias, TypeVar, get_args
 
 from solver._core.games.lydia import rules as core
 from solver._games.board import Counts
+
+T = TypeVar("T")
 
 # Each lists its values in the order of their numbers in the core.
 Colour: TypeAlias = Literal["red", "blue", "green", "yellow"]
@@ -22,6 +24,15 @@ PHASES: tuple[Phase, ...] = get_args(Phase)
 # Why the mover cannot buy or develop a card at any price: it is a rival's, it is developed already,
 # the mover is at its card limit, or the mover has bought from another side this turn.
 Obstacle: TypeAlias = Literal["rival", "developed", "limit", "side"]
+
+
+def loads_older_pickles(cls: type[T]) -> type[T]:
+    """Gives their defaults to the last fields of a dataclass, if a pickle was made without them.
+
+    It is no method, since `dataclass` overwrites a `__setstate__` before Python 3.11.4.
+    """
+    cls.__setstate__ = lambda self, values: cls.__init__(self, *values)  # type: ignore[attr-defined]
+    return cls
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -105,6 +116,7 @@ class Player:
         return core.shortfall(card.cost.as_tuple(), self.goods.as_tuple())
 
 
+@loads_older_pickles
 @dataclass(frozen=True, slots=True)
 class Board:
     gates: tuple[Gate, ...]
@@ -129,10 +141,6 @@ class Board:
     rules: tuple[str, ...]
     stand_in: bool
     copies: Merchant | None = None  # the merchant that a craftsman at a gate acts as
-
-    def __setstate__(self, values: list[object]) -> None:
-        """A pickle holds the fields in order. One from version 0.1 lacks those with a default."""
-        Board.__init__(self, *values)  # type: ignore[arg-type]
 
     @property
     def shortfalls(self) -> Mapping[str, int]:

@@ -111,7 +111,7 @@ def read_move(game: Lydia, state: bytes, text: str) -> Steps:
         choices = listing((LETTERS[str(move.copies)] for move in moves.values()), "or")
         raise NotationError(verb, f"say which merchant the craftsman copies: add copy {choices}")
     if len(moves) > 1 and action == "take":
-        choices = listing((LETTERS.get(str(move.place), "f") for move in moves.values()), "or")
+        choices = listing((LETTERS[str(move.place)] for move in moves.values()), "or")
         raise NotationError(verb, f"the fountain is empty, so name the gate: add from {choices}")
     return next(iter(moves))  # of several payments, the core lists the fewest coins first
 

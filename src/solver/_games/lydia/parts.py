@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, get_args
 
-from solver._games.lydia.board import Card, Colour, Goods, Merchant
+from solver._games.lydia.board import Card, Colour, Goods, Merchant, loads_older_pickles
 
 Action: TypeAlias = Literal[
     "draw", "keep", "swap", "place", "accept", "decline", "king",
@@ -14,6 +14,7 @@ PLACES: tuple[Place, ...] = get_args(Place)  # in the order of their numbers in 
 NO_GOODS = Goods()
 
 
+@loads_older_pickles
 @dataclass(frozen=True, slots=True)
 class Parts:
     action: Action
@@ -28,7 +29,3 @@ class Parts:
     extra_coins: int = field(default=0, compare=False)  # paid beyond the fewest that would do
     bonuses: int = field(default=0, compare=False)  # earned
     triggers_end: bool = field(default=False, compare=False)
-
-    def __setstate__(self, values: list[object]) -> None:
-        """A pickle holds the fields in order. One from version 0.1 lacks the last three."""
-        Parts.__init__(self, *values)  # type: ignore[arg-type]
