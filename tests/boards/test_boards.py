@@ -28,6 +28,7 @@ def check_immutable(value):
         assert value is None or type(value) in (bool, int, str)
 
 
+@pytest.mark.slow
 @every_seat_count()
 def test_boards_and_parts_are_immutable_values_with_plain_json(game, players):
     for _, move, position in sample(game, players):

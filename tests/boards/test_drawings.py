@@ -16,6 +16,7 @@ def words(svg):
     return [text.text for text in fromstring(svg).iter(f"{SVG}text")]
 
 
+@pytest.mark.slow
 @every_seat_count()
 def test_a_drawing_stands_alone_and_holds_the_whole_diagram(game, players):
     for position, _, _ in sample(game, players):

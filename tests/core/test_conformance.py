@@ -136,6 +136,7 @@ def test_chance_sums_to_one(variant):
         assert not chances or (sum(chances) == pytest.approx(1) and min(chances) > 0)
 
 
+@pytest.mark.slow
 def test_the_notation_holds_the_whole_position(variant):
     for position in played(variant)[1][::5]:
         again = solver.parse(str(position))
@@ -146,6 +147,7 @@ def test_the_notation_holds_the_whole_position(variant):
         assert not set(str(position)) & set("\"'`$&|;<>()*?!#\\{}[]~\n"), "unsafe in a shell"
 
 
+@pytest.mark.slow
 def test_pieces_are_conserved(variant):
     # Parsing counts the supply afresh from the box, and the core's features show the supply.
     for position in played(variant)[1][::3]:
@@ -165,6 +167,7 @@ def test_every_listed_move_reads_back(variant):
             assert move.words
 
 
+@pytest.mark.slow
 def test_a_record_reads_back(variant):
     record = played(variant)[0]
     again = solver.loads(str(record))
@@ -228,6 +231,7 @@ def test_a_view_forgets_once_and_keeps_the_movers_choices(variant):
                 assert view.moves() == position.moves()
 
 
+@pytest.mark.slow
 def test_positions_and_moves_survive_pickling(variant):
     for position in sampled(variant):
         moves = position.moves()[-2:]

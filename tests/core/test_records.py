@@ -112,6 +112,7 @@ NOISE = st.sampled_from(
 )
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(TEXT.splitlines()) | NOISE, max_size=6))
 def test_any_lines_are_refused_or_read_back(lines):
     try:

@@ -144,6 +144,7 @@ def places(value):
             yield from places(value[key])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("whole", "written"),
     [

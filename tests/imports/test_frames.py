@@ -15,6 +15,7 @@ GAME = game(turns=6)
 RECORD = loads(replay(GAME))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Replay", "Ann & Zoë • 100% #1"])
 def test_a_complete_save_opens_from_any_of_its_parts(tmp_path, name):
     outer = save_complete(tmp_path, GAME, name)
@@ -31,6 +32,7 @@ def test_a_frames_address_may_be_encoded_and_its_folder_named_in_any_language(tm
     assert load(tmp_path / "page.htm") == RECORD
 
 
+@pytest.mark.slow
 def test_a_single_file_save_gives_the_game_in_its_frame(tmp_path):
     (tmp_path / "game.mhtml").write_bytes(data := single_file(GAME))
     assert load(tmp_path / "game.mhtml") == load(io.BytesIO(data)) == load(tmp_path) == RECORD
@@ -41,6 +43,7 @@ def test_a_frame_without_its_moves_is_not_taken_for_a_live_page():
         loads(frame(GAME).replace("g_gamelogs", "other"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("address", ["/archive/archive/frame.html", "https://x.invalid/1?table=2"])
 def test_an_html_only_save_says_how_to_save_the_frame(tmp_path, address):
     (path := tmp_path / "game.html").write_text(outer_page(address, size=1_900_000))
@@ -49,6 +52,7 @@ def test_an_html_only_save_says_how_to_save_the_frame(tmp_path, address):
             load(given)
 
 
+@pytest.mark.slow
 def test_an_outer_page_without_its_folder_names_the_missing_file(tmp_path):
     outer = save_complete(tmp_path, GAME)
     (tmp_path / "Replay_files").rename(tmp_path / "elsewhere")
@@ -72,6 +76,7 @@ def test_no_frame_is_read_from_outside_the_pages_folder(tmp_path, address):
         load(tmp_path / "saved/a.html")
 
 
+@pytest.mark.slow
 def test_a_folder_of_several_saves_is_not_one_game(tmp_path):
     save_complete(tmp_path, GAME, "first")
     assert "'first.html' was read" in load(tmp_path).notes[-1]
@@ -94,12 +99,14 @@ def test_only_a_web_page_may_be_larger_than_a_record():
         load(io.BytesIO(b"<html>" + b" " * 50_000_000))
 
 
+@pytest.mark.slow
 def test_import_opens_a_complete_save(command, tmp_path):
     outer = save_complete(folder := tmp_path / "saved", GAME)
     for given in outer, folder, folder / "Replay_files":
         assert command("import", given).stdout == str(RECORD)
 
 
+@pytest.mark.slow
 def test_a_review_counts_a_complete_save_once(command, tmp_path):
     outer = save_complete(folder := tmp_path / "saved", GAME)
     options = "--me", "Ann", "--nodes", 20, "--json", "--fresh"

@@ -22,6 +22,7 @@ def events(packets, kind):
     return [one["args"] for part in packets for one in part["data"] if one["type"] == kind]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("old", [False, True])
 @pytest.mark.parametrize("deal", GAMES, ids=str)
 def test_a_replay_gives_what_its_viewer_saw(deal, old):

@@ -188,6 +188,7 @@ def test_a_position_with_another_card_corrects_it_from_the_start(start, move, ol
     assert (record.start, record.end.ply) == (solver.parse(start.replace(old, new)), 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_another_deal_is_another_table_at_any_stage(game):
     records = [random_game(game, seed, moves) for seed, moves in enumerate([0, 0, 30, 150, 150])]
@@ -243,6 +244,7 @@ def test_a_bonus_is_inserted_though_the_next_move_is_wrong_as_well():
     assert (comments(record)["take y draw r"], lines(record)[-1]) == ("three", "place r")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_any_decision_missing_from_a_turn_is_inserted(game):
     """Each decision is left out in turn, and the rest struck out, as a correction leaves them."""
@@ -262,6 +264,7 @@ def test_any_decision_missing_from_a_turn_is_inserted(game):
     assert bool(inserted) == (game != "splendor")  # which has one decision to a turn
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_an_illegal_move_is_replaced_by_what_was_played(game):
     whole, replaced = random_game(game, 5, 90), 0
@@ -324,6 +327,7 @@ def edit(record, game, rng):
             rng.choice([record.promote, record.promote, record.remove])(node)
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(seed=st.integers(0, 10**6), edits=st.integers(1, 12))
 @pytest.mark.parametrize("game", GAMES)
@@ -342,6 +346,7 @@ def test_an_edited_record_equals_its_pickle_and_its_text(game, seed, edits):
     assert (reopened(record), tree(reopened(record))) == (record, tree(record))
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(seed=st.integers(0, 10**6), ply=st.integers(1, 20))
 @pytest.mark.parametrize("game", GAMES)

@@ -73,6 +73,7 @@ def test_random_trees_read_back_and_pickle(game):
         assert (str(again), again.positions()) == (str(record), record.positions())
 
 
+@pytest.mark.slow
 def test_a_game_deeper_than_python_recurses_is_written_and_pickled():
     record = Record(position())
     for _ in range(1500):

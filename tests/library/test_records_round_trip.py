@@ -237,6 +237,7 @@ def edit_at_random(record, rng):
             record.correct(rng.choice(old), rng.choice(new))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 @settings(max_examples=60, phases=[Phase.generate])
 @given(

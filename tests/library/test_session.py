@@ -20,6 +20,7 @@ def draws(session):
     return [str(draw) for node in session.record.mainline() for draw in node.draws]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_game_goes_the_same_way_with_undoing_and_restarts(game, path):
     straight = Session.new(game, seed=5, seats=["human", 1])
@@ -91,6 +92,7 @@ def test_the_view_and_the_errors_hide_a_bots_card():
     assert said[0] == said[1]
 
 
+@pytest.mark.slow
 def test_the_round_limit_ends_a_game_and_undo_reopens_it(path):
     session = Session(position(p1="3g3k4y/-/1/-", p2="3w3u3r1y/-/0/-"), path=path)
     while not session.over:

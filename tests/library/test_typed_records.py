@@ -281,6 +281,7 @@ PIECES += ["Ann", "Day"]
 VALUES = st.lists(st.sampled_from([*PIECES, ":", "\uff1a", "lydia", START]) | st.text(max_size=3))
 
 
+@pytest.mark.slow
 @settings(phases=[Phase.generate])  # shrinking these takes minutes
 @given(st.sampled_from([START, LYDIA, GLASS]), st.dictionaries(st.sampled_from(KEYS), VALUES))
 def test_any_tags_read_back(start, tags):
@@ -333,6 +334,7 @@ def test_points_that_nothing_explains_get_a_note(fields, noted):
     assert [noted in note for note in notes] == [True] * bool(noted)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "filler",
     ["#x\n", "a: b\n", "(\nrr\n)\n", "1,\n", "a" * 19_000 + "=\n", "x:" * 9000 + "\n", "(" * 9999],
@@ -406,6 +408,7 @@ def dressed(record, rng, damaged=None, damage=None):
     return "\n".join(lines), numbers
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("game", GAMES)
 def test_a_dressed_game_gives_the_clean_positions(game, seed):
@@ -426,6 +429,7 @@ DAMAGES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("game", GAMES)
 def test_a_damaged_move_is_refused_or_noted_with_its_line(game, seed):
