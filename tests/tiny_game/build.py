@@ -9,6 +9,8 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+import pytest
+
 HERE = Path(__file__).parent
 PROJECT = HERE.parents[1]
 COMMAND = [sys.executable, str(HERE / "solver_with_pig.py")]  # it needs `environment()`
@@ -24,6 +26,7 @@ def environment():
 def _compiled_folder():
     from Cython.Build import cythonize
     from setuptools import Distribution, Extension
+    from setuptools.errors import PlatformError
 
     folder = Path(tempfile.mkdtemp(prefix="solver-pig-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
@@ -38,5 +41,8 @@ def _compiled_folder():
     build = Distribution({"ext_modules": extensions}).get_command_obj("build_ext")
     build.build_lib, build.build_temp = str(folder), str(folder / "obj")
     build.ensure_finalized()
-    build.run()
+    try:
+        build.run()
+    except PlatformError as error:  # Windows without Microsoft's compiler
+        pytest.skip(str(error))
     return folder

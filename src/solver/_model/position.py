@@ -40,7 +40,7 @@ class Move:
     _state: bytes
     _steps: Steps
     _text: str | None
-    _listed: bool  # whether the core lists it as legal; a secret draw in a record is never listed
+    _listed: bool  # known to be among the core's legal moves, as a secret draw in a record is not
 
     def __init__(self) -> None:
         raise TypeError("moves come from Position.moves(); Position.play() also takes text")
@@ -402,7 +402,7 @@ def play_line(
 ) -> tuple[Position, list[Move]]:
     """As `advance`, but it gives each decision and each draw as a Move."""
     after, played = advance(position, move, chance)
-    return after, [move_of(*event, listed=event.seat is not None) for event in played.events]
+    return after, [move_of(*event, listed=False) for event in played.events]
 
 
 def draw_outcome(position: Position, chance: Chance) -> Move | None:

@@ -322,8 +322,9 @@ class Record:
 
 
 def _pickled_comment(comment: str) -> _PickledComment:
-    places = comment.places if isinstance(comment, PlacedComment) else ()
-    return str(comment), [(anchor, inline) for anchor, inline in places]
+    if not isinstance(comment, PlacedComment):
+        return comment, ()
+    return str(comment), [(anchor, inline) for anchor, inline in comment.places]
 
 
 def _unpickled_comment(text: str, places: Sequence[tuple[str | int, bool]]) -> str:
