@@ -233,6 +233,10 @@ cdef class Rules:
         self.defer_secrets(&state)
         return self.dump(&state)
 
+    def with_secret_pending(self, bytes packed):
+        """The reverse of defer_secrets(): chance is to settle a secret of the mover's first."""
+        return packed
+
     def standing(self, bytes packed):
         """Each seat's share of the win if the game ended now."""
         cdef State state

@@ -15,7 +15,7 @@ from solver._arena.programs import join_command
 from solver._arena.ratings import Sprt
 from solver._cli.main import cli
 from solver._errors import InputError
-from solver._games.splendor.cards import DECKS, NAMES
+from solver._games.splendor.cards import DECKS
 
 
 def records(folder):
@@ -24,7 +24,7 @@ def records(folder):
 
 def drawn(record, level):
     """The cards that left one deck, in order."""
-    deck = {f"draw {NAMES[card]}" for card in DECKS[level]}
+    deck = {f"draw {card.name}" for card in DECKS[level]}
     return [str(draw) for node in record.mainline() for draw in node.draws if str(draw) in deck]
 
 

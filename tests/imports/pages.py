@@ -8,8 +8,8 @@ from html import escape
 
 import solver
 from solver._formats.imports import spendee
-from solver._games.splendor.cards import BY_NAME, CARDS
-from solver._games.splendor.gems import counts, read_gems
+from solver._games.splendor.cards import CARD_NUMBERS, CARDS
+from solver._games.splendor.gems import COLOURS, read_gems
 
 NAMES = ("Ann", "Борис", "Chen Li", "Dee")
 ACCOUNTS = (90417, 80233, 70951, 60389)  # by seat
@@ -42,11 +42,11 @@ def game(players=2, seed=1, rules="", style="", turns=None):
 
 
 def letters(name):
-    return "".join(c * n for c, n in zip(SITE, counts(read_gems(name, "")), strict=True))
+    return "".join(c * n for c, n in zip(SITE, read_gems(name, "").values(), strict=True))
 
 
 def piece(name, location, owner=0):
-    number = NOBLES.index(name) + 1 if location == "nobles" else BY_NAME[name] + 1
+    number = NOBLES.index(name) + 1 if location == "nobles" else CARD_NUMBERS[name] + 1
     return {"id": str(number), "type": str(number), "location": location, "location_arg": owner}
 
 
@@ -90,9 +90,9 @@ def setup(record, viewer=1, old=False):
     market["pool"] = coins(board.bank)
     hand = [held.card.name for held in board.players[viewer - 1].reserved]
     faces = {
-        n + 1: {"lvl": card.level + 1, "type": card.bonus, "points": card.points}
-        | {"cost": letters(name)}
-        for (name, n), card in zip(BY_NAME.items(), CARDS, strict=True)
+        n + 1: {"lvl": card.level, "type": COLOURS.index(card.bonus), "points": card.points}
+        | {"cost": letters(card.name)}
+        for n, card in enumerate(CARDS)
     }
     expansions = () if old else ("cities", "tradings_post", "orient", "strongholds")
     return {

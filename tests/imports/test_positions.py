@@ -10,7 +10,8 @@ from imports.pages import document, game, page, setup
 
 from solver import InputError, loads, parse
 from solver._formats.imports import spendee
-from solver._games.splendor.cards import BY_NAME, CARDS
+from solver._games.splendor.cards import CARDS_BY_NAME
+from solver._games.splendor.gems import COLOURS
 
 TABLES = [(2, 1, "", "", 30), (3, 1, "", "", 61), (4, 5, "", "cheap", -2), (2, 1, "", "", None)]
 
@@ -102,8 +103,9 @@ def test_a_document_in_the_middle_of_a_turn_is_refused():
 
 
 def test_spendee_numbers_every_card_by_level_and_colour():
-    kinds = [CARDS[BY_NAME[name]][:2] for name in spendee.CARDS]
-    assert (sorted(spendee.CARDS), kinds) == (sorted(BY_NAME), sorted(kinds))
+    cards = [CARDS_BY_NAME[name] for name in spendee.CARDS]
+    kinds = [(card.level, COLOURS.index(card.bonus)) for card in cards]
+    assert (sorted(spendee.CARDS), kinds) == (sorted(CARDS_BY_NAME), sorted(kinds))
 
 
 @pytest.mark.parametrize("wrap", [lambda block: {"schema": "v2", "gamedatas": block}, dict])

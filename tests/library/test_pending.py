@@ -5,7 +5,7 @@ from splendor.tables import position
 
 import solver
 from solver import IllegalMoveError, InputError, Record, Session
-from solver._games.splendor.cards import DECKS, NAMES
+from solver._games.splendor.cards import DECKS
 
 ROW = ["3w5u3g3k", "7w", "3w7k", "7w3u"]
 KEEPS = {"7g": "r", "7r": "g"}  # the card that comes, and the only return that still pays for it
@@ -14,7 +14,7 @@ KEEPS = {"7g": "r", "7r": "g"}  # the card that comes, and the only return that 
 def race():
     """Deck 3 holds 7g and 7r. p1 wins by buying either next turn, and p2 wins otherwise."""
     named = {*ROW, *KEEPS, "7k", "7u", "7u3g"}
-    gone = [NAMES[card] for card in DECKS[2] if NAMES[card] not in named]
+    gone = [card.name for card in DECKS[2] if card.name not in named]
     return position(
         L3=",".join(ROW),
         L2="5w,5w3u,3w3g2k,6u",

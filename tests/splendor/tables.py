@@ -1,7 +1,7 @@
 """Positions that a test can spell in a line."""
 
 import solver
-from solver._games.splendor.cards import DECKS, NAMES
+from solver._games.splendor.cards import DECKS
 
 FIELDS = {
     "L3": "7g3r,3w5u3g3k,7w,3w7k",
@@ -34,5 +34,5 @@ def field(position, name):
 
 def rest_of_deck(level, but=0):
     """A value for `gone` that leaves `but` cards in a deck."""
-    names = [NAMES[card] for card in DECKS[level - 1]]
+    names = [card.name for card in DECKS[level - 1]]
     return ",".join([name for name in names if name not in FIELDS[f"L{level}"].split(",")][but:])

@@ -7,52 +7,58 @@ import pytest
 from splendor.legality import check, states
 from splendor.tables import position
 
-from solver._core.games.splendor import rules as core
-from solver._games.splendor.cards import NAMES
-from solver._games.splendor.gems import LETTERS, counted, handful, one, repeated
+from solver._games.splendor.cards import CARDS
+from solver._games.splendor.gems import LETTERS, counted, repeated
 from solver._model.position import unpacked
+from solver.splendor import Gems
+
+# A step is kind << 12 | slot << 7 | detail, with the kinds of core/games/splendor/moves.pxd.
+TAKE, TAKE_TWO, RESERVE, BLIND, BUY, PASS, RETURN, GOLD_FOR, PAID, NOBLE, DRAW = range(11)
+
+
+def gems_from(colours):
+    return Gems(*map(colours.count, range(6)))
 
 
 def handfuls(sizes):
-    picks = (pick for n in sizes for pick in combinations_with_replacement(range(6), n))
-    return [sum(map(one, pick)) for pick in picks]
+    return [gems_from(pick) for n in sizes for pick in combinations_with_replacement(range(6), n)]
 
 
-def first_steps(table):
+def first_steps(board):
     found = {f"take {repeated(gems)}": None for gems in handfuls([1, 2, 3, 4])}
     for colours in range(1, 32):
-        gems = handful(colours >> colour & 1 for colour in range(5))
-        found[f"take {repeated(gems)}"] = core.TAKE << 12 | colours
-    found |= {f"take {LETTERS[n] * 2}": core.TAKE_TWO << 12 | n for n in range(5)}
-    found |= {f"reserve l{n + 1}": core.RESERVE_BLIND << 12 | n for n in range(3)}
-    places = [*table.market, *(held % core.HIDDEN for held in table.mover.reserved)]
-    for card, name in enumerate(NAMES):
-        detail = (places.index(card) if card in places else 31) << 7 | card
-        found[f"reserve {name}"] = core.RESERVE << 12 | detail
-        found[f"buy {name}"] = core.BUY << 12 | detail
-    return found | {"pass": core.PASS << 12}
+        gems = Gems(*(colours >> colour & 1 for colour in range(5)))
+        found[f"take {repeated(gems)}"] = TAKE << 12 | colours
+    found |= {f"take {LETTERS[n] * 2}": TAKE_TWO << 12 | n for n in range(5)}
+    found |= {f"reserve l{n + 1}": BLIND << 12 | n for n in range(3)}
+    places = [card for row in board.market for card in row]
+    places += [held.card for held in board.players[board.mover - 1].reserved]
+    for number, card in enumerate(CARDS):
+        detail = (places.index(card) if card in places else 31) << 7 | number
+        found[f"reserve {card.name}"] = RESERVE << 12 | detail
+        found[f"buy {card.name}"] = BUY << 12 | detail
+    return found | {"pass": PASS << 12}
 
 
 def candidates(game, state):
-    """What a listed move pays and attracts is taken from the table after it."""
-    table, rng = game.table(state), random.Random(state)
-    if core.WAITING in table.market:
-        return [(f"draw {name}", (core.DRAW << 12 | card,)) for card, name in enumerate(NAMES)]
-    firsts = first_steps(table)
+    """What a listed move pays and attracts is taken from the board after it."""
+    board, rng = game.board(state), random.Random(state)
+    if board.waiting:
+        return [(f"draw {card.name}", (DRAW << 12 | n,)) for n, card in enumerate(CARDS)]
+    firsts, seat = first_steps(board), board.mover - 1
     actions, legal = {step: text for text, step in firsts.items()}, {}
     for steps in game.rules.moves(state):
-        after, kinds = game.table(game.rules.after(state, steps)), [step >> 12 for step in steps]
-        returned = sum(one(step & 127) for step in steps if step >> 12 == core.RETURN)
-        pays = [""] * (core.GOLD_FOR not in kinds)
-        if kinds[0] == core.BUY:
-            pays.append(f" pay {counted(table.mover.tokens - after.seats[table.turn].tokens)}")
-        nobles = [""] * (core.NOBLE not in kinds)
-        for place in set(table.nobles) - set(after.nobles):
-            nobles.append(f" noble {counted(game.variant.nobles[place])}")
+        after, kinds = game.board(game.rules.after(state, steps)), [step >> 12 for step in steps]
+        returned = gems_from([step & 127 for step in steps if step >> 12 == RETURN])
+        pays = [""] * (GOLD_FOR not in kinds)
+        if kinds[0] == BUY:
+            pays.append(f" pay {counted(board.players[seat].tokens - after.players[seat].tokens)}")
+        nobles = [""] * (NOBLE not in kinds)
+        nobles += [f" noble {noble.name}" for noble in set(board.nobles) - set(after.nobles)]
         back = f" return {repeated(returned)}" * bool(returned)
         for pay, noble in product(pays, nobles):
             legal[actions[steps[0]] + pay + back + noble] = steps
-    tails = [f" noble {counted(noble)}" for noble in game.variant.nobles] * 9
+    tails = [f" noble {noble.name}" for noble in game.variant.nobles] * 9
     tails += [f" pay {counted(gems)}" for gems in handfuls([0, 1, 2, 3])]
     tails += [f" return {repeated(gems)}" for gems in handfuls([1, 2, 3])]
     begun = sorted({actions[steps[0]] for steps in legal.values()})
@@ -62,6 +68,7 @@ def candidates(game, state):
     return list((found | legal).items())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "rules"), [(2, ""), (3, "fewer"), (4, "cap")])
 def test_the_core_decides(players, rules):
     for game, state in states("splendor", players, rules, 25):

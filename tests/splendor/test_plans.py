@@ -192,6 +192,7 @@ def expected(table):
     ("players", "rules", "target"),
     [(2, "", 15), (2, "", 21), (2, "fewer,cap", 15), (3, "", 15), (4, "", 15)],
 )
+@pytest.mark.slow
 def test_random_games_agree(players, rules, target):
     blocks = set()
     for seed in range(2 if players == 2 else 1):

@@ -12,6 +12,7 @@ import solver
 @pytest.mark.parametrize(
     ("rules", "target"), [("", 15), ("", 21), ("fewer", 15), ("cap", 15), ("fewer,cap", 15)]
 )
+@pytest.mark.slow
 def test_random_games_agree(players, rules, target):
     for seed in range(3):
         rng = random.Random(f"{players} {rules} {target} {seed}")

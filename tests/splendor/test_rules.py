@@ -7,6 +7,7 @@ from splendor.tables import field, legal, position, rest_of_deck
 
 import solver
 from solver._games.chance import Deal
+from solver._games.registry import training_for
 from solver._model.position import advance, deal, spelled
 
 FULL = "2w2u2g2r2k"
@@ -193,5 +194,5 @@ def test_a_card_dealt_again_for_want_of_gone_still_reads_back():
 def test_only_another_target_is_new_to_a_network():
     longer = solver.new(seed=1, rules="cap, target=21")
     assert str(longer).endswith("turn=1 target=21 rules=cap")
-    assert "21" in longer._game.untrained(longer._state)
-    assert position(nobles="4w4r")._game.untrained(position(nobles="4w4r")._state) is None
+    assert "21" in training_for(longer._game).untrained()
+    assert training_for(position(nobles="4w4r")._game).untrained() is None

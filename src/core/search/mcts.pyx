@@ -433,10 +433,15 @@ cdef class Tree:
         finally:
             free(previous.branches)
 
-    def ponder(self, bytes packed, int seat, uint64_t seed):
-        """Starts a search for a seat that is not to move. The root is a single branch."""
+    def ponder(self, bytes packed, int seat, uint64_t seed, bint defer_secrets=False):
+        """Starts a search for a seat that is not to move. The root is a single branch.
+
+        Chance first names any unknown card of the mover's, as it does below any other move.
+        With `defer_secrets` the mover decides without it. That leaves out buying the card at
+        once, but the next search, which does not know the card either, can reuse the subtrees.
+        """
         cdef State root
-        self.rules.load(packed, &root)
+        self.rules.load(packed if defer_secrets else self.rules.with_secret_pending(packed), &root)
         if not 0 <= seat < self.rules.seats:
             raise ValueError("no such seat")
         cdef PreviousRoot previous = self.detach_root(1)

@@ -1,9 +1,11 @@
-# Splendor: how far a seat is from each card and noble. All its features are made from these.
+# How far a seat is from each Splendor card and noble. The network's features are built from this.
+#
+# It works on vectors of 16 bytes (see lanes.pxd), with one card, noble or colour in each lane.
 from libc.stdint cimport uint64_t
 
 from solver._core.bits cimport Counts, at_least, lacking, lowest_bit, reaching, total
 from solver._core.games.splendor.state cimport (
-    GOLD, HAND, NOBLE_POINTS, NO_CARD, SLOTS, Box, Table, buyable
+    GOLD, HAND, NOBLE_POINTS, NO_CARD, SLOTS, Box, Table, card_at
 )
 from solver._core.lanes cimport (
     Lanes, Wide, beyond, capped, counting, equal, halved, keep, keep_few, lanes_at, lanes_where,
@@ -13,41 +15,44 @@ from solver._core.lanes cimport (
 from solver._core.rules cimport Feature
 
 cdef enum:
-    FAR = 4  # this many turns, or more
-    NO_NOBLE = 6  # no noble within five cards needs the colour
-    ALONE = GOLD  # in place of the colour of a card that is bought first
-    COLOURS = 31  # a bit for each
+    FAR = 4  # the cap on turns of collecting
+    NO_NOBLE = 6  # as a distance in cards: no noble within five cards needs the colour
+    ALONE = GOLD  # the index in Reach.gains for a card that is bought with no other before it
+    COLOURS = 31  # a bit for each of the five colours
 
 # The cards that a seat could buy, one to a lane: the market's slots, then its hand.
-cdef struct Offer:
+cdef struct CardFaces:
     Lanes cost[5]
     Lanes points, colour, rank
 
-# How far a seat is from each of them.
+# How far a seat is from each of those cards.
 cdef struct Distances:
     Lanes held[8]  # the seat's tokens of each colour, in every lane
     Lanes cost[GOLD]  # by colour, after bonuses
-    Lanes lack[GOLD]  # by colour, before gold
+    Lanes lack[GOLD]  # by colour, after bonuses and gems but before gold
     Lanes beyond_bank[GOLD]  # of that, what the bank lacks
-    Lanes price  # the costs in all
-    Lanes gems  # lacking in all, before gold
-    Lanes tokens  # lacking in all, after gold
+    Lanes price  # the sum of `cost`
+    Lanes gems  # the sum of `lack`
+    Lanes tokens  # that sum, less the seat's gold
     Lanes unbanked  # of those, what the bank lacks
-    Lanes worst  # lacking in one colour, before gold
-    Lanes turns  # of collecting, roughly; at most FAR
+    Lanes worst  # the largest `lack` in one colour
+    Lanes turns  # an estimate of the turns spent collecting them; at most FAR
 
 # How far a seat is from the nobles, each in the lane of its number.
-cdef struct Courtship:
-    Lanes lack[GOLD]
-    Lanes missing  # cards in all; 255 for a noble that is not on the table
+cdef struct NobleDistances:
+    Lanes lack[GOLD]  # the bonuses lacking, by colour
+    Lanes missing  # their sum; 255 for a noble that is not on the table
     Lanes nearest  # in a colour's lane, the cards missing for the nearest noble that needs it
 
+# All that is within one seat's reach.
 cdef struct Reach:
-    Offer offer
-    Distances to
-    Courtship nobles
+    CardFaces faces
+    Distances dist
+    NobleDistances nobles
     Lanes gives[GOLD]  # true for the cards with each bonus
-    Lanes gains[ALONE + 1]  # a card's points with a noble's, after a card of each colour, or ALONE
+    # A card's points, plus a noble's if it would bring one. The index is the colour of a card
+    # that is bought just before it, or ALONE.
+    Lanes gains[ALONE + 1]
 
 
 cdef inline int clamp(int value, int least, int most) noexcept nogil:
@@ -55,7 +60,7 @@ cdef inline int clamp(int value, int least, int most) noexcept nogil:
 
 
 cdef inline int coarse(int amount) noexcept nogil:
-    """0 to 11, finer at the low end."""
+    """Puts an amount in one of 12 buckets, which are narrower at the low end."""
     return min(amount, 2 + (amount >> 1), 5 + (amount >> 2), 11)
 
 
@@ -71,55 +76,56 @@ cdef inline Lanes in_hand() noexcept nogil:
     return unless(within(counting(), SLOTS - 1), splat(1))
 
 
-cdef inline int seat_after(const Box* box, const Table* table, int after) noexcept nogil:
-    return table.turn + after - box.seats * (table.turn + after >= box.seats)
+cdef inline int seat_after(const Box* box, const Table* table, int offset) noexcept nogil:
+    return table.turn + offset - box.seats * (table.turn + offset >= box.seats)
 
 
 cdef inline Feature* keep_nobles(const Box* box, Feature* out, Wide cells, int kept) noexcept nogil:
-    """Only self-play deals from more than five."""
+    """keep() for nobles. Only self-play has more than eight, as it deals from all ten."""
     return keep_few(out, cells, kept) if box.noble_count <= 8 else keep(out, cells, kept)
 
 
-cdef inline void list_offer(
-    const Box* box, const Table* table, int seat, Offer* offer
+cdef inline void load_faces(
+    const Box* box, const Table* table, int seat, CardFaces* faces
 ) noexcept nogil:
-    cdef uint64_t faces[16]
+    cdef uint64_t words[16]
     cdef int place
     for place in range(SLOTS + HAND):
-        faces[place] = box.face[buyable(table, seat, place)]
-    faces[SLOTS + HAND] = box.face[NO_CARD]
-    turn_words(faces, <Lanes*>offer)
+        words[place] = box.face[card_at(table, seat, place)]
+    words[SLOTS + HAND] = box.face[NO_CARD]
+    turn_words(words, <Lanes*>faces)
 
 
-cdef inline void measure(
-    const Offer* offer, Counts tokens, Counts bonuses, Counts bank, Distances* to
+cdef inline void measure_cards(
+    const CardFaces* faces, Counts tokens, Counts bonuses, Counts bank, Distances* dist
 ) noexcept nogil:
     cdef Lanes owned[8]
     cdef Lanes banked[8]
     cdef Lanes price = splat(0), gems = price, worst = price, unbanked = price, gold, turns
     cdef int i
-    spread(tokens, to.held)
+    spread(tokens, dist.held)
     spread(bonuses, owned)
     spread(bank, banked)
     for i in range(GOLD):
-        to.cost[i] = beyond(offer.cost[i], owned[i])
-        to.lack[i] = beyond(to.cost[i], to.held[i])
-        to.beyond_bank[i] = beyond(to.lack[i], banked[i])
-        price, gems = plus(price, to.cost[i]), plus(gems, to.lack[i])
-        worst, unbanked = larger(worst, to.lack[i]), plus(unbanked, to.beyond_bank[i])
-    gold = to.held[GOLD]
-    to.price, to.gems, to.worst = price, gems, worst
-    to.tokens, to.unbanked = beyond(gems, gold), beyond(unbanked, gold)
+        dist.cost[i] = beyond(faces.cost[i], owned[i])
+        dist.lack[i] = beyond(dist.cost[i], dist.held[i])
+        dist.beyond_bank[i] = beyond(dist.lack[i], banked[i])
+        price, gems = plus(price, dist.cost[i]), plus(gems, dist.lack[i])
+        worst, unbanked = larger(worst, dist.lack[i]), plus(unbanked, dist.beyond_bank[i])
+    gold = dist.held[GOLD]
+    dist.price, dist.gems, dist.worst = price, gems, worst
+    dist.tokens, dist.unbanked = beyond(gems, gold), beyond(unbanked, gold)
     # Three tokens a turn, one of a colour, and a wait if the bank lacks them.
-    turns = larger(thirds(to.tokens), beyond(capped(worst, 5), gold))
-    to.turns = capped(plus(turns, capped(to.unbanked, 1)), FAR)
+    turns = larger(thirds(dist.tokens), beyond(capped(worst, 5), gold))
+    dist.turns = capped(plus(turns, capped(dist.unbanked, 1)), FAR)
 
 
-cdef inline Lanes appeal(const Offer* offer, const Distances* to) noexcept nogil:
-    return times(plus(offer.points, splat(1)), beyond(splat(FAR), to.turns))
+cdef inline Lanes card_weights(const CardFaces* faces, const Distances* dist) noexcept nogil:
+    """How much each card matters: more for more points, and for fewer turns away."""
+    return times(plus(faces.points, splat(1)), beyond(splat(FAR), dist.turns))
 
 
-cdef inline Lanes needing(const Lanes* amounts, Lanes weights) noexcept nogil:
+cdef inline Lanes weight_by_colour(const Lanes* amounts, Lanes weights) noexcept nogil:
     """In each colour's lane, the weight of the cards with some amount of that colour."""
     cdef Lanes rows[8]
     cdef int i
@@ -128,22 +134,24 @@ cdef inline Lanes needing(const Lanes* amounts, Lanes weights) noexcept nogil:
     return row_sums(rows)
 
 
-cdef inline void court(const Box* box, const Table* table, int seat, Courtship* to) noexcept nogil:
+cdef inline void measure_nobles(
+    const Box* box, const Table* table, int seat, NobleDistances* dist
+) noexcept nogil:
     cdef Lanes rows[8]
     cdef Lanes missing = splat(0)
     cdef int i
     spread(table.bonuses[seat], rows)
     for i in range(GOLD):
-        to.lack[i] = beyond(lanes_at(box.noble_needs[i]), rows[i])
-        missing = plus(missing, to.lack[i])
-    to.missing = missing = larger(missing, lanes_where(~table.nobles))
+        dist.lack[i] = beyond(lanes_at(box.noble_needs[i]), rows[i])
+        missing = plus(missing, dist.lack[i])
+    dist.missing = missing = larger(missing, lanes_where(~table.nobles))
     for i in range(8):
-        rows[i] = larger(missing, equal(to.lack[i], splat(0))) if i < GOLD else splat(0)
-    to.nearest = capped(row_leasts(rows), NO_NOBLE)
+        rows[i] = larger(missing, equal(dist.lack[i], splat(0))) if i < GOLD else splat(0)
+    dist.nearest = capped(row_leasts(rows), NO_NOBLE)
 
 
-cdef inline Counts visits(const Box* box, int nobles, Counts bonuses) noexcept nogil:
-    """After a card of each colour, or ALONE, the set of colours that would bring a noble."""
+cdef inline Counts noble_colours(const Box* box, int nobles, Counts bonuses) noexcept nogil:
+    """In byte c, the bonus colours that would bring a noble after a card of colour c (or ALONE)."""
     cdef Counts found = 0, lack, colours, firsts
     while nobles:
         lack = lacking(box.nobles[lowest_bit(nobles)], bonuses)
@@ -156,18 +164,19 @@ cdef inline Counts visits(const Box* box, int nobles, Counts bonuses) noexcept n
 
 
 cdef inline void find_reach(
-    const Box* box, const Table* table, int seat, Reach* its
+    const Box* box, const Table* table, int seat, Reach* reach
 ) noexcept nogil:
     cdef Lanes bringing[8]
     cdef Lanes colours = splat(0), visit
     cdef int i
-    list_offer(box, table, seat, &its.offer)
-    measure(&its.offer, table.tokens[seat], table.bonuses[seat], table.bank, &its.to)
-    court(box, table, seat, &its.nobles)
+    load_faces(box, table, seat, &reach.faces)
+    measure_cards(&reach.faces, table.tokens[seat], table.bonuses[seat], table.bank, &reach.dist)
+    measure_nobles(box, table, seat, &reach.nobles)
     for i in range(GOLD):
-        its.gives[i] = equal(its.offer.colour, splat(i))
-        colours = plus(colours, masked(its.gives[i], splat(1 << i)))
-    spread(visits(box, true_lanes(within(its.nobles.missing, 2)), table.bonuses[seat]), bringing)
+        reach.gives[i] = equal(reach.faces.colour, splat(i))
+        colours = plus(colours, masked(reach.gives[i], splat(1 << i)))
+    cdef int near_nobles = true_lanes(within(reach.nobles.missing, 2))
+    spread(noble_colours(box, near_nobles, table.bonuses[seat]), bringing)
     for i in range(ALONE + 1):
         visit = unless(equal(masked(bringing[i], colours), splat(0)), splat(NOBLE_POINTS))
-        its.gains[i] = plus(its.offer.points, visit)
+        reach.gains[i] = plus(reach.faces.points, visit)

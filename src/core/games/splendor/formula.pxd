@@ -1,13 +1,17 @@
-# Splendor: the hand formula.
+# Splendor's handwritten evaluation, for the greedy player and for search without a network.
 from solver._core.bits cimport Counts, count, lacking, lowest_bit, total
 from solver._core.games.splendor.state cimport (
-    GOLD, HAND, NO_CARD, SLOTS, TOKEN_LIMIT, Box, Table, buyable, gems, hand_size, in_mid_turn,
-    points, top_score, wealth
+    GOLD, HAND, NO_CARD, SLOTS, TOKEN_LIMIT, Box, Table, card_at, gems, hand_size, in_mid_turn,
+    points, shortfall, top_score, wealth
 )
 
 
 cdef inline void hand_formula(const Box* box, const Table* table, float* logits) noexcept nogil:
-    """Points, plus what will turn into points, weighed more sharply as the end nears."""
+    """Scores each seat by its points, cards, tokens, best card in reach and nearness to nobles.
+
+    `early` falls from 1 to 0 as the leader nears the target. Cards then count for less, and
+    differences between the seats for more.
+    """
     cdef float early = max(1 - <float>top_score(box, table) / box.target, 0), score, prospect
     cdef int seat, gold, place, card, nobles, missing
     cdef int waiting = (table.turn + in_mid_turn(table)) % box.seats  # the next to take an action
@@ -18,9 +22,9 @@ cdef inline void hand_formula(const Box* box, const Table* table, float* logits)
         score += 0.14 * min(total(table.tokens[seat]), TOKEN_LIMIT) + 0.06 * gold
         score -= 0.25 * hand_size(table, seat)
         for place in range(SLOTS + HAND):
-            card = buyable(table, seat, place)
+            card = card_at(table, seat, place)
             if card != NO_CARD:
-                missing = max(total(lacking(box.cost[card], means)) - gold, 0)
+                missing = shortfall(box.cost[card], means, gold)
                 prospect = max(prospect, (box.points[card] + early) / (2.5 + missing))
         nobles = table.nobles
         while nobles:

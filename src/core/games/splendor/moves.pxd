@@ -5,19 +5,30 @@ from solver._core.bits cimport Counts, at_least, count, covers, lacking, lowest_
 from solver._core.games.splendor.state cimport (
     ACTING, CARDS, CHOOSING_NOBLE, DRAWING, ENDED, GOLD, HAND, HIDDEN_CARD, MARKET, NOBLE_POINTS,
     NO_CARD, PAYING, POINTS, RETURNING, REVEALING, SLOTS, TOKEN_LIMIT, UNKNOWN_CARD, WAITING_SLOT,
-    Box, Table, first_unknown, flip_unseen, hand_size, is_unknown, top_score, wealth
+    Box, Table, first_unknown, flip_unseen, gems, hand_size, is_unknown, least_payment, top_score,
+    wealth
 )
 from solver._core.lanes cimport (
     Wide, keep, lanes_at, shortfalls, true_lanes, wide_at, wide_plus, within
 )
 from solver._core.rules cimport Step
 
-# Step: kind << 12 | slot << 7 | detail. rules.pyi lists the details.
+# A step is kind << 12 | slot << 7 | detail. Each kind's comment gives its detail.
 cdef enum Kind:
-    TAKE_STEP, TAKE_TWO_STEP, RESERVE_STEP, BLIND_STEP, BUY_STEP, PASS_STEP
-    RETURN_STEP, GOLD_STEP, PAID_STEP, NOBLE_STEP, DRAW_STEP, REVEAL_STEP
+    TAKE_STEP  # a bit set of colours
+    TAKE_TWO_STEP  # a colour
+    RESERVE_STEP  # the card, from slot 0-11
+    BLIND_STEP  # the level of the deck to reserve from
+    BUY_STEP  # the card, from slot 0-11, or 12-14 in the hand; it spends the least gold
+    PASS_STEP
+    RETURN_STEP  # the colour of one token
+    GOLD_STEP  # a colour that one more gold replaces in the payment
+    PAID_STEP  # ends the payment while another GOLD_STEP is possible
+    NOBLE_STEP  # an index into Box.nobles; only when several qualify
+    DRAW_STEP  # the card that fills the waiting slot
+    REVEAL_STEP  # the card that the mover's earliest unknown one turns out to be
 
-# A turn's legal actions are a set of bits, which start with the 25 takes of different gems.
+# The legal actions are a bit set. Bits 0 to 24 are the takes of different gems; then come these.
 cdef enum:
     FIRST_TWO = 25
     FIRST_BLIND = 30
@@ -36,7 +47,7 @@ cdef inline Step chance_step(const Table* table, int level, int index) noexcept 
 
 
 cdef inline uint64_t legal_actions(const Box* box, const Table* table) noexcept nogil:
-    """Empty when the mover must pass."""
+    """A bit for each legal action; none when the mover must pass."""
     cdef Counts tokens = table.tokens[table.turn], means = wealth(table, table.turn)
     cdef const uint8_t* hand = table.hands[table.turn]
     cdef int gold = count(tokens, GOLD), slot
@@ -46,7 +57,7 @@ cdef inline uint64_t legal_actions(const Box* box, const Table* table) noexcept 
         box.takes[at_least(table.bank, 1) & 31] | (at_least(table.bank, 4) & 31) << FIRST_TWO
     )
     if box.cap:
-        actions &= box.fitting[min(TOKEN_LIMIT - total(tokens), 3)]
+        actions &= box.takes_up_to[min(TOKEN_LIMIT - total(tokens), 3)]
     for slot in range(SLOTS):
         costs[slot] = box.cost[table.market[slot]]
     for slot in range(HAND):
@@ -55,7 +66,7 @@ cdef inline uint64_t legal_actions(const Box* box, const Table* table) noexcept 
     buys = true_lanes(within(shortfalls(costs, means), gold))
     reserves = (true_lanes(within(lanes_at(table.market), CARDS - 1)) & MARKET) << 3
     for slot in range(3):
-        reserves |= (table.stock[slot] > 0) << slot
+        reserves |= (table.deck_sizes[slot] > 0) << slot
     reserves &= -<uint64_t>(hand[HAND - 1] == NO_CARD)
     return actions | reserves << FIRST_BLIND | buys << FIRST_BUY
 
@@ -70,8 +81,8 @@ cdef inline Step action_step(const Box* box, const Table* table, int action) noe
     return step | table.hands[table.turn][slot - SLOTS] & 127
 
 
-cdef inline Wide with_cards(const Box* box, const Table* table, int action) noexcept nogil:
-    """The step for each slot, given the first slot's action."""
+cdef inline Wide market_steps(const Box* box, const Table* table, int action) noexcept nogil:
+    """The twelve steps that reserve, or buy, each market card. `action` is that of slot 0."""
     return wide_plus(wide_at(box.actions + action), lanes_at(table.market), 1)
 
 
@@ -87,15 +98,15 @@ cdef inline int list_actions(const Box* box, const Table* table, Step* first) no
     out = keep(out, wide_at(box.actions + 16), legal >> 16 & 0xFFFF)
     out[0] = box.actions[32]
     out += legal >> 32 & 1
-    out = keep(out, with_cards(box, table, FIRST_RESERVE), legal >> FIRST_RESERVE & MARKET)
-    out = keep(out, with_cards(box, table, FIRST_BUY), legal >> FIRST_BUY & MARKET)
+    out = keep(out, market_steps(box, table, FIRST_RESERVE), legal >> FIRST_RESERVE & MARKET)
+    out = keep(out, market_steps(box, table, FIRST_BUY), legal >> FIRST_BUY & MARKET)
     for i in range(HAND):
         out[0] = box.actions[FIRST_BUY + SLOTS + i] | table.hands[table.turn][i] & 127
         out += legal >> FIRST_BUY + SLOTS + i & 1
     return out - first
 
 
-cdef inline int visitors(const Box* box, const Table* table) noexcept nogil:
+cdef inline int eligible_nobles(const Box* box, const Table* table) noexcept nogil:
     cdef int found = 0, noble, nobles = table.nobles
     while nobles:
         noble = lowest_bit(nobles)
@@ -109,17 +120,18 @@ cdef inline int legal_choices(const Box* box, const Table* table) noexcept nogil
     cdef Counts tokens = table.tokens[table.turn]
     cdef int found = 0, colour, excess
     if table.phase == CHOOSING_NOBLE:
-        return visitors(box, table)
+        return eligible_nobles(box, table)
     if table.phase == PAYING:
-        found = 1 << GOLD  # stands for PAID
+        found = 1 << GOLD  # this bit stands for PAID_STEP
         for colour in range(GOLD):
             found |= (table.paid[colour] > 0) << colour
     else:
+        # Returns go in rising colour, so this colour and the later ones must cover the excess.
         excess = total(tokens) - TOKEN_LIMIT
         for colour in range(GOLD + 1):
             found |= (total(tokens >> 8 * colour) >= excess) << colour
         found &= at_least(tokens, 1)
-    return found >> table.floor << table.floor
+    return found >> table.min_colour << table.min_colour
 
 
 cdef inline Step choice_step(const Table* table, int choice) noexcept nogil:
@@ -131,8 +143,9 @@ cdef inline Step choice_step(const Table* table, int choice) noexcept nogil:
 
 
 cdef inline void await_mover(Table* table) noexcept nogil:
+    """Sets the phase at the start of a turn, where chance may have to act first."""
     cdef const uint8_t* hand = table.hands[table.turn]
-    if table.gap:
+    if table.waiting:
         table.phase = DRAWING
     elif is_unknown(hand[0]) | is_unknown(hand[1]) | is_unknown(hand[2]):
         table.phase = REVEALING
@@ -148,7 +161,7 @@ cdef inline void begin_turn(const Box* box, Table* table) noexcept nogil:
 
 
 cdef inline void end_turn(const Box* box, Table* table, int noble) noexcept nogil:
-    """`noble` is a set of at most one."""
+    """`noble` is the bit of the noble that visits, or 0."""
     table.nobles ^= noble
     table.bonuses[table.turn] += (noble != 0) * NOBLE_POINTS * one(POINTS)
     table.turn = table.turn + 1 if table.turn + 1 < box.seats else 0
@@ -156,8 +169,8 @@ cdef inline void end_turn(const Box* box, Table* table, int noble) noexcept nogi
 
 
 cdef inline void receive_noble(const Box* box, Table* table) noexcept nogil:
-    cdef int nobles = visitors(box, table)
-    table.floor = 0
+    cdef int nobles = eligible_nobles(box, table)
+    table.min_colour = 0
     if nobles & (nobles - 1):
         table.phase = CHOOSING_NOBLE
     else:
@@ -175,9 +188,9 @@ cdef inline void give(Table* table, Counts tokens) noexcept nogil:
 
 
 cdef inline void vacate(Table* table, int slot) noexcept nogil:
-    cdef bint stocked = table.stock[slot >> 2] > 0
+    cdef bint stocked = table.deck_sizes[slot >> 2] > 0
     table.market[slot] = WAITING_SLOT if stocked else NO_CARD
-    table.gap = slot + 1 if stocked else 0
+    table.waiting = slot + 1 if stocked else 0
 
 
 cdef inline void reserve(const Box* box, Table* table, int card) noexcept nogil:
@@ -190,10 +203,9 @@ cdef inline bint buy(const Box* box, Table* table, int slot, int card) noexcept 
     """Spends as little gold as it can. True if more gold could replace a gem."""
     cdef uint8_t* hand = table.hands[table.turn]
     cdef Counts price = lacking(box.cost[card], table.bonuses[table.turn])
-    cdef Counts missing = lacking(price, table.tokens[table.turn])
+    cdef Counts payment = least_payment(price, table.tokens[table.turn])
     cdef int i
-    price -= missing
-    give(table, price + total(missing) * one(GOLD))
+    give(table, payment)
     table.bonuses[table.turn] += box.gain[card]
     if slot < SLOTS:
         vacate(table, slot)
@@ -201,10 +213,10 @@ cdef inline bint buy(const Box* box, Table* table, int slot, int card) noexcept 
         hand[0] = hand[1] if slot == SLOTS else hand[0]
         hand[1] = hand[2] if slot <= SLOTS + 1 else hand[1]
         hand[2] = NO_CARD
-    if price == 0 or count(table.tokens[table.turn], GOLD) == 0:
+    if gems(payment) == 0 or count(table.tokens[table.turn], GOLD) == 0:
         return False
     for i in range(GOLD):
-        table.paid[i] = count(price, i)
+        table.paid[i] = count(payment, i)
     return True
 
 
@@ -214,7 +226,7 @@ cdef inline void play_step(const Box* box, Table* table, Step step) noexcept nog
         table.passes = table.passes + 1 if kind == PASS_STEP else 0
 
     if kind == TAKE_STEP:
-        take(table, box.spread[detail])
+        take(table, box.one_each[detail])
     elif kind == TAKE_TWO_STEP:
         take(table, 2 * one(detail))
     elif kind == RESERVE_STEP:
@@ -223,20 +235,20 @@ cdef inline void play_step(const Box* box, Table* table, Step step) noexcept nog
     elif kind == BLIND_STEP:
         # The card stays unknown until its owner's next turn, when it can first matter.
         reserve(box, table, HIDDEN_CARD + UNKNOWN_CARD + detail)
-        table.stock[detail] -= 1
+        table.deck_sizes[detail] -= 1
     elif kind == BUY_STEP:
         if buy(box, table, slot, detail):
             table.phase = PAYING
             return
     elif kind == RETURN_STEP:
         give(table, one(detail))
-        table.floor = detail
+        table.min_colour = detail
     elif kind == GOLD_STEP or kind == PAID_STEP:
         if kind == GOLD_STEP:
             take(table, one(detail))
             give(table, one(GOLD))
             table.paid[detail] -= 1
-            table.floor = detail
+            table.min_colour = detail
             if count(table.tokens[table.turn], GOLD):
                 return
         for i in range(GOLD):
@@ -246,9 +258,9 @@ cdef inline void play_step(const Box* box, Table* table, Step step) noexcept nog
         return
     elif kind == DRAW_STEP or kind == REVEAL_STEP:
         if kind == DRAW_STEP:
-            table.market[table.gap - 1] = detail
-            table.stock[(table.gap - 1) >> 2] -= 1
-            table.gap = 0
+            table.market[table.waiting - 1] = detail
+            table.deck_sizes[(table.waiting - 1) >> 2] -= 1
+            table.waiting = 0
         else:
             table.hands[table.turn][first_unknown(table, table.turn)] = HIDDEN_CARD + detail
         flip_unseen(table, detail)

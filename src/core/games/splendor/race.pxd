@@ -1,4 +1,4 @@
-# Splendor: what the network sees of the seats' plans against each other.
+# Splendor's network features that compare the seats' plans: who wins first, and who can block it.
 from solver._core.bits cimport count
 from solver._core.games.blocks cimport Block, add_block, cell3, cell4, cells3, cells4
 from solver._core.games.splendor.distances cimport clamp, keep_nobles, seat_after
@@ -10,7 +10,7 @@ from solver._core.lanes cimport (
 )
 from solver._core.rules cimport Feature
 
-# Two seats have only the first two.
+# Two-seat games use only `blocked` and `finish`.
 cdef struct RaceBlocks:
     Block blocked, finish, standing, suitor, claim
 
@@ -19,52 +19,56 @@ cdef struct Ranking:
     Lanes leader, best, second
 
 
-cdef inline int lay_out_duel(list blocks, RaceBlocks* at) except -1:
-    # Seat, the rival can reserve, turns to win, and without the key card.
-    at.blocked = add_block(blocks, "blocked", (2, 2, NEVER, NEVER + 1))
-    # The mover's seat, its turns to win, the rival's.
-    at.finish = add_block(blocks, "finish", (2, NEVER + 1, NEVER + 1))
+cdef inline int lay_out_two_seat_race(list blocks, RaceBlocks* layout) except -1:
+    # Seat, the rival has room to reserve, turns to win, turns to win without the key card.
+    layout.blocked = add_block(blocks, "blocked", (2, 2, NEVER, NEVER + 1))
+    # The mover's seat, its turns to win, the rival's turns to win.
+    layout.finish = add_block(blocks, "finish", (2, NEVER + 1, NEVER + 1))
     return 0
 
 
-cdef inline int lay_out_race(list blocks, RaceBlocks* at) except -1:
-    """The first axis is the seat, counted from the mover."""
-    # Who can take the key card, turns to win, and without it.
-    at.blocked = add_block(blocks, "multi_blocked", (4, 4, NEVER, NEVER + 1))
-    # Has played this round, turns to win, the soonest rival's rounds.
-    at.finish = add_block(blocks, "multi_finish", (4, 2, NEVER + 1, NEVER))
-    at.standing = add_block(blocks, "standing", (4, NEVER, 13))  # rounds left, the lead by then
-    # The first seat to a noble: its turns, its lead in turns.
-    at.suitor = add_block(blocks, "suitor", (4, 9, 5))
-    # The first seat to a card: the points, its turns, its lead in turns.
-    at.claim = add_block(blocks, "claim", (4, 6, NEAR + 1, 3))
+cdef inline int lay_out_race(list blocks, RaceBlocks* layout) except -1:
+    """The first axis is the seat, counted from the mover. Each comment names the other axes."""
+    # Who can take the key card (see blockers()), turns to win, turns to win without that card.
+    layout.blocked = add_block(blocks, "multi_blocked", (4, 4, NEVER, NEVER + 1))
+    # Has played this round, turns to win, the rounds in which the soonest rival can win.
+    layout.finish = add_block(blocks, "multi_finish", (4, 2, NEVER + 1, NEVER))
+    # Rounds until anyone can win, the seat's lead in points by then.
+    layout.standing = add_block(blocks, "standing", (4, NEVER, 13))
+    # Each noble, for the seat that gets there first: its turns, its lead in turns.
+    layout.suitor = add_block(blocks, "suitor", (4, 9, 5))
+    # Each scoring card, for the seat that gets there first: points, its turns, its lead in turns.
+    layout.claim = add_block(blocks, "claim", (4, 6, NEAR + 1, 3))
     return 0
 
 
-cdef inline Feature* duel_features(
-    const RaceBlocks* at, const Table* table, const Outlook* outlooks, Feature* out
+cdef inline Feature* two_seat_features(
+    const RaceBlocks* layout, const Table* table, const Outlook* outlooks, Feature* out
 ) noexcept nogil:
-    cdef int after, finish, room
-    for after in range(2):
-        finish, room = outlooks[after].finish, hand_size(table, table.turn ^ after ^ 1) < HAND
+    cdef int offset, finish, room
+    for offset in range(2):
+        finish, room = outlooks[offset].finish, hand_size(table, table.turn ^ offset ^ 1) < HAND
         if 0 < finish < NEVER:
-            out[0] = cell4(at.blocked, after, room, finish, outlooks[after].slowest)
+            out[0] = cell4(layout.blocked, offset, room, finish, outlooks[offset].blocked_finish)
             out += 1
-    out[0] = cell3(at.finish, table.turn, outlooks[0].finish, outlooks[1].finish)
+    out[0] = cell3(layout.finish, table.turn, outlooks[0].finish, outlooks[1].finish)
     return out + 1
 
 
 cdef inline int blockers(
-    const Box* box, const Table* table, const Outlook* outlooks, int after
+    const Box* box, const Table* table, const Outlook* outlooks, int offset
 ) noexcept nogil:
-    """Who can take a seat's key card first: nobody, one by reserving, several so, or a buyer."""
+    """Who can take a seat's key card first.
+
+    0 is nobody, 1 is one rival by reserving, 2 is several by reserving, and 3 is a buyer.
+    """
     cdef int first = in_mid_turn(table), found = 0, i, rival
-    for i in range(first, first + box.seats if outlooks[after].keys else 0):
+    for i in range(first, first + box.seats if outlooks[offset].key_cards else 0):
         rival = i if i < box.seats else 0
-        if rival == after:
-            if outlooks[after].finish == 1:
+        if rival == offset:
+            if outlooks[offset].finish == 1:
                 break
-        elif true_lanes(within(outlooks[rival].turns, 0)) & outlooks[after].keys:
+        elif true_lanes(within(outlooks[rival].turns, 0)) & outlooks[offset].key_cards:
             return 3
         else:
             found += hand_size(table, seat_after(box, table, rival)) < HAND
@@ -72,67 +76,70 @@ cdef inline int blockers(
 
 
 cdef inline Feature* finish_features(
-    const Box* box, const RaceBlocks* at, const Table* table, const Outlook* outlooks, Feature* out
+    const Box* box, const RaceBlocks* layout, const Table* table, const Outlook* outlooks,
+    Feature* out
 ) noexcept nogil:
-    """Rounds count from 1 for this one, since a round is always played out."""
+    """Compares wins in rounds, since the last round is played out. This round is round 1."""
     cdef int played[4]
     cdef int rounds[4]
     cdef int scores[4]
-    cdef int last = NEVER, after, rival, soonest, best, finish
-    for after in range(box.seats):
-        played[after] = seat_after(box, table, after) < table.turn + in_mid_turn(table)
-        rounds[after] = clamp(outlooks[after].finish + played[after], 1, NEVER)
-        last = min(last, rounds[after])
-    for after in range(box.seats):
-        scores[after] = count(outlooks[after].scores, min(last - played[after], HORIZON))
-    for after in range(box.seats):
-        soonest, best, finish = NEVER, 0, outlooks[after].finish
+    cdef int last = NEVER, offset, rival, soonest, best, finish
+    for offset in range(box.seats):
+        played[offset] = seat_after(box, table, offset) < table.turn + in_mid_turn(table)
+        rounds[offset] = clamp(outlooks[offset].finish + played[offset], 1, NEVER)
+        last = min(last, rounds[offset])
+    for offset in range(box.seats):
+        scores[offset] = count(outlooks[offset].scores, min(last - played[offset], HORIZON))
+    for offset in range(box.seats):
+        soonest, best, finish = NEVER, 0, outlooks[offset].finish
         for rival in range(box.seats):
-            if rival != after:
+            if rival != offset:
                 soonest, best = min(soonest, rounds[rival]), max(best, scores[rival])
-        out[0] = cell4(at.finish, after, played[after], finish, soonest - 1)
-        out[1] = cell3(at.standing, after, last - 1, clamp(scores[after] - best + 6, 0, 12))
+        out[0] = cell4(layout.finish, offset, played[offset], finish, soonest - 1)
+        out[1] = cell3(layout.standing, offset, last - 1, clamp(scores[offset] - best + 6, 0, 12))
         out += 2
         if 0 < finish < NEVER:
-            rival = blockers(box, table, outlooks, after)
-            out[0] = cell4(at.blocked, after, rival, finish, outlooks[after].slowest)
+            rival = blockers(box, table, outlooks, offset)
+            out[0] = cell4(layout.blocked, offset, rival, finish, outlooks[offset].blocked_finish)
             out += 1
     return out
 
 
-cdef inline void enter(Ranking* ranking, int after, Lanes turns) noexcept nogil:
-    """A seat that enters later loses a tie."""
+cdef inline void rank_seat(Ranking* ranking, int offset, Lanes turns) noexcept nogil:
+    """Adds a seat's turns to the ranking. Seats are added in turn order; a later one loses ties."""
     cdef Lanes behind = equal(beyond(ranking.best, turns), splat(0))
-    ranking.leader = larger(masked(behind, ranking.leader), unless(behind, splat(after)))
+    ranking.leader = larger(masked(behind, ranking.leader), unless(behind, splat(offset)))
     ranking.second = smaller(ranking.second, larger(ranking.best, turns))
     ranking.best = smaller(ranking.best, turns)
 
 
 cdef inline Feature* prize_features(
-    const Box* box, const RaceBlocks* at, const Table* table, const Outlook* outlooks, Lanes worth,
+    const Box* box, const RaceBlocks* layout, const Table* table, const Outlook* outlooks,
+    Lanes worth,
     Feature* out,
 ) noexcept nogil:
     """Who is first to each noble and scoring card, and by how far."""
     cdef Ranking cards = Ranking(splat(0), splat(255), splat(255)), nobles = cards
-    cdef int first = in_mid_turn(table), after, i
+    cdef int first = in_mid_turn(table), offset, i
     for i in range(first, first + box.seats):
-        after = i if i < box.seats else 0
-        enter(&cards, after, outlooks[after].turns)
-        enter(&nobles, after, outlooks[after].courting)
+        offset = i if i < box.seats else 0
+        rank_seat(&cards, offset, outlooks[offset].turns)
+        rank_seat(&nobles, offset, outlooks[offset].noble_turns)
     cdef Lanes lead = capped(beyond(nobles.second, nobles.best), 4)
-    cdef Wide cells = cells3(at.suitor, nobles.leader, nobles.best, lead)
+    cdef Wide cells = cells3(layout.suitor, nobles.leader, nobles.best, lead)
     out = keep_nobles(box, out, cells, true_lanes(within(nobles.best, 8)) & table.nobles)
     lead = capped(beyond(cards.second, cards.best), 2)
-    cells = cells4(at.claim, cards.leader, worth, cards.best, lead)
+    cells = cells4(layout.claim, cards.leader, worth, cards.best, lead)
     return keep(out, cells, nonzero(masked(within(cards.best, NEAR), worth)) & MARKET)
 
 
 cdef inline Feature* race_features(
-    const Box* box, const RaceBlocks* at, const Table* table, const Outlook* outlooks, Lanes worth,
+    const Box* box, const RaceBlocks* layout, const Table* table, const Outlook* outlooks,
+    Lanes worth,
     Feature* out,
 ) noexcept nogil:
     """At most 29: three for each seat, and one for each noble and market card."""
     if box.seats == 2:
-        return duel_features(at, table, outlooks, out)
-    out = finish_features(box, at, table, outlooks, out)
-    return prize_features(box, at, table, outlooks, worth, out)
+        return two_seat_features(layout, table, outlooks, out)
+    out = finish_features(box, layout, table, outlooks, out)
+    return prize_features(box, layout, table, outlooks, worth, out)

@@ -1,48 +1,104 @@
-"""Splendor on the rules contract."""
+"""Splendor's rules: the `Rules` contract for search, and the queries that Python asks.
+
+rules.pyi documents the Python side. Steps are taken apart only here, never in Python.
+"""
 
 from libc.stdint cimport uint32_t, uint64_t
-from libc.string cimport memset
 
 from solver._core.bits cimport (
-    Counts, Rng, bit, count, covers, lacking, lowest_bit, nth_bit, one, popcount, random_below,
-    total
+    Counts, Rng, count, lacking, lowest_bit, nth_bit, one, popcount, random_below, total
 )
-from solver._core.games.dealer cimport Dealer, pick
+from solver._core.games.dealer cimport Dealer
 from solver._core.games.splendor.features cimport Blocks, lay_out, list_features
 from solver._core.games.splendor.formula cimport hand_formula
 from solver._core.games.splendor.moves cimport (
-    BLIND_STEP, BUY_STEP, DRAW_STEP, FIRST_TWO, GOLD_STEP, NOBLE_STEP, PAID_STEP, PASS_STEP,
-    RESERVE_STEP, RETURN_STEP, REVEAL_STEP, TAKE_STEP, TAKE_TWO_STEP, action_step, begin_turn,
-    chance_step, choice_step, legal_actions, legal_choices, list_actions, make_step, play_step
+    BLIND_STEP, BUY_STEP, DRAW_STEP, GOLD_STEP, NOBLE_STEP, PAID_STEP, PASS_STEP, RESERVE_STEP,
+    RETURN_STEP, REVEAL_STEP, TAKE_STEP, TAKE_TWO_STEP, action_step, await_mover, begin_turn,
+    chance_step, choice_step, eligible_nobles, legal_actions, legal_choices, list_actions,
+    make_step, play_step
+)
+from solver._core.games.splendor.setup cimport (
+    NOBLES_PILE, POINTS_LIMIT, checked_gems, clear_table, count_deck, fill_card_tables, full_bank,
+    mark_seen, number_actions, pack_counts, pack_player, set_up, unpack_counts
 )
 from solver._core.games.splendor.state cimport (
     ACTING, CARDS, DRAWING, ENDED, GOLD, HAND, HIDDEN_CARD, MAX_NOBLES, NOBLE_POINTS, NO_CARD,
-    PAYING, POINTS, REVEALING, SLOTS, TOKEN_LIMIT, UNKNOWN_CARD, WAITING_SLOT, Box, Table,
-    chance_level, flip_unseen, gems, hand_size, in_mid_turn, is_unknown, is_unseen, points,
-    unseen_cards, wealth
+    PAYING, REVEALING, SLOTS, TAKE_LIMIT, TOKEN_LIMIT, UNKNOWN_CARD, WAITING_SLOT, Box, Table,
+    chance_level, flip_unseen, gems, hand_size, in_mid_turn, is_unknown, is_unseen, least_payment,
+    points, shortfall, top_score, unseen_cards, wealth
 )
 from solver._core.games.splendor.step_features cimport StepBlocks, describe_steps, lay_out_steps
 from solver._core.rules cimport CHANCE, OVER, ROUND_LIMIT, Feature, Rules, State, Step
 
 EMPTY, WAITING, HIDDEN, UNKNOWN = NO_CARD, WAITING_SLOT, HIDDEN_CARD, UNKNOWN_CARD
-TAKE, TAKE_TWO, RESERVE, RESERVE_BLIND = TAKE_STEP, TAKE_TWO_STEP, RESERVE_STEP, BLIND_STEP
-BUY, PASS, RETURN, GOLD_FOR, PAID = BUY_STEP, PASS_STEP, RETURN_STEP, GOLD_STEP, PAID_STEP
-NOBLE, DRAW, REVEAL = NOBLE_STEP, DRAW_STEP, REVEAL_STEP
-NOBLE_PILE = NOBLES
+MAX_TOKENS, MAX_RESERVED, MAX_TAKEN, MAX_POINTS = TOKEN_LIMIT, HAND, TAKE_LIMIT, POINTS_LIMIT
+POINTS_PER_NOBLE = NOBLE_POINTS
+NOBLE_PILE = NOBLES_PILE
 
-cdef enum:
-    MOST_POINTS = 119  # with a turn's gain, a count still stays below 128
-    NOBLES = 3  # as a pile to deal from; the decks have the numbers of their levels
+cdef dict ACTION_NAMES = {
+    TAKE_STEP: "take", TAKE_TWO_STEP: "take", RESERVE_STEP: "reserve", BLIND_STEP: "reserve",
+    BUY_STEP: "buy", DRAW_STEP: "draw", REVEAL_STEP: "draw",
+}
+
+
+def starting_bank(int seats):
+    return unpack_counts(full_bank(seats))
+
+
+def purchase(cost, bonuses, tokens):
+    cdef Counts price = lacking(pack_counts(cost), pack_counts(bonuses)), held = pack_counts(tokens)
+    return (
+        unpack_counts(price),
+        unpack_counts(lacking(price, held)),
+        shortfall(price, gems(held), count(held, GOLD)),
+        unpack_counts(least_payment(price, held)),
+    )
+
+
+def draw_step(int card):
+    return make_step(DRAW_STEP, 0, card & 127)
+
+
+def decode(tuple steps):
+    cdef Step step = steps[0]
+    cdef int kind = step >> 12, detail = step & 127, colour
+    cdef Counts taken = 0, returned = 0
+    cdef bint extra_gold = False
+    action = ACTION_NAMES.get(kind, "pass")
+    card = place = deck = noble = None
+    if kind == TAKE_STEP:
+        for colour in range(GOLD):
+            taken += (detail >> colour & 1) * one(colour)
+    elif kind == TAKE_TWO_STEP:
+        taken = 2 * one(detail)
+    elif kind == BLIND_STEP:
+        deck = detail
+    elif kind == RESERVE_STEP or kind == BUY_STEP:
+        card, place = detail, step >> 7 & 31
+    elif kind >= DRAW_STEP and detail != NO_CARD:
+        card = detail
+    for step in steps[1:]:
+        kind, detail = step >> 12, step & 127
+        extra_gold |= kind == GOLD_STEP
+        if kind == RETURN_STEP:
+            returned += one(detail)
+        elif kind == NOBLE_STEP:
+            noble = detail
+    return (
+        action, unpack_counts(taken), card, place, deck, extra_gold, unpack_counts(returned), noble
+    )
 
 
 cdef class SplendorRules(Rules):
+    """The base game. An expansion would be another Rules class with the same Python methods."""
+
     cdef Box box
     cdef Blocks blocks
     cdef StepBlocks of_steps
 
     def __cinit__(self, cards, nobles, int seats, int target, bint fewer, bint cap):
         cdef int noble, colour
-        if not (2 <= seats <= 4 and 1 <= target <= MOST_POINTS and len(nobles) <= MAX_NOBLES):
+        if not (2 <= seats <= 4 and 1 <= target <= POINTS_LIMIT and len(nobles) <= MAX_NOBLES):
             raise ValueError("no such variant of Splendor")
         self.seats, self.size = seats, sizeof(Table)
         self.feature_blocks = lay_out(&self.blocks, seats)
@@ -53,7 +109,7 @@ cdef class SplendorRules(Rules):
             self.box.nobles[noble] = checked_gems(nobles[noble], 18 * 0x0101010101ULL)
             for colour in range(GOLD):
                 self.box.noble_needs[colour][noble] = count(self.box.nobles[noble], colour)
-        list_cards(&self.box, cards)
+        fill_card_tables(&self.box, cards)
         number_actions(&self.box)
 
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
@@ -82,7 +138,7 @@ cdef class SplendorRules(Rules):
         return n
 
     cdef int candidates(self, const State* state, Step* out) noexcept nogil:
-        # Paying extra gold is seldom right. The root of a search still weighs it, as do proofs.
+        # Paying extra gold is seldom right, so only the root of a search and proofs consider it.
         if (<const Table*>state).phase == PAYING:
             out[0] = make_step(PAID_STEP, 0, 0)
             return 1
@@ -109,7 +165,7 @@ cdef class SplendorRules(Rules):
 
     cdef void result(self, const State* state, float* shares) noexcept nogil:
         cdef const Table* table = <const Table*>state
-        cdef int ranks[4]
+        cdef int ranks[4]  # by points, then by the fewest cards
         cdef int seat, best = -256, winners = 0
         for seat in range(self.seats):
             ranks[seat] = points(table, seat) * 256 - total(gems(table.bonuses[seat]))
@@ -198,12 +254,11 @@ cdef class SplendorRules(Rules):
         cdef uint64_t cards = unseen_cards(<Table*>&state, level)
         return [i + 40 * (level > 0) for i in range(64) if cards >> i & 1]
 
-    def pack(self, parts):
+    def pack(self, market, nobles, seats, int turn, int passes, gone):
         """Checks only what keeps the core safe; the notation explains faults to users."""
         cdef State state
         cdef Table* table = <Table*>&state
         cdef int seat, slot, level, card
-        market, nobles, seats, turn, passes, gone = parts
         if len(market) != SLOTS or len(seats) != self.seats or not 0 <= turn < self.seats:
             raise ValueError("the table has the wrong shape")
         clear_table(&self.box, table)
@@ -218,15 +273,15 @@ cdef class SplendorRules(Rules):
             mark_seen(table, card)
         for slot in range(SLOTS):
             card = market[slot]
-            if card == WAITING_SLOT and not table.gap:
-                table.gap = slot + 1
+            if card == WAITING_SLOT and not table.waiting:
+                table.waiting = slot + 1
             elif card != NO_CARD:
                 mark_seen(table, card)
             table.market[slot] = card
         for seat in range(self.seats):
-            seat_player(table, seat, seats[seat])
+            pack_player(table, seat, seats[seat])
         for level in range(3):
-            count_stock(&self.box, table, level)
+            count_deck(&self.box, table, level)
         begin_turn(&self.box, table)
         self.defer_secrets(&state)
         return self.dump(&state)
@@ -234,23 +289,159 @@ cdef class SplendorRules(Rules):
     def unpack(self, bytes packed):
         cdef State state
         cdef Table* table = <Table*>&state
-        cdef int i, seat
+        cdef int i, seat, card
         self.load(packed, &state)
         market = [table.market[i] for i in range(SLOTS)]
         seats = [
             (
-                table.tokens[seat], gems(table.bonuses[seat]), points(table, seat),
+                unpack_counts(table.tokens[seat]),
+                unpack_counts(table.bonuses[seat]),
+                points(table, seat),
                 [table.hands[seat][i] for i in range(hand_size(table, seat))],
             )
             for seat in range(self.seats)
         ]
         # What is neither unseen nor in play has been bought.
-        for card in market + [card for player in seats for card in player[3]]:
+        for i in range(SLOTS + self.seats * HAND):
+            card = table.market[i] if i < SLOTS else table.hands[(i - SLOTS) // HAND][i % HAND]
             if card & 127 < CARDS:
                 flip_unseen(table, card & 127)
         gone = [i for i in range(CARDS) if not is_unseen(table, i)]
-        nobles = [i for i in range(MAX_NOBLES) if table.nobles >> i & 1]
-        return market, nobles, seats, table.turn, table.passes, gone
+        return market, list_nobles(table.nobles), seats, table.turn, table.passes, gone
+
+    def supply(self, bytes packed):
+        cdef State state
+        cdef Table* table = <Table*>&state
+        self.load(packed, &state)
+        return unpack_counts(table.bank), (
+            table.deck_sizes[0], table.deck_sizes[1], table.deck_sizes[2]
+        )
+
+    def scores(self, bytes packed):
+        cdef State state
+        cdef int seat
+        self.load(packed, &state)
+        return [points(<Table*>&state, seat) for seat in range(self.seats)]
+
+    def last_round(self, bytes packed):
+        cdef State state
+        cdef Table* table = <Table*>&state
+        self.load(packed, &state)
+        return table.phase != ENDED and top_score(&self.box, table) >= self.box.target
+
+    def waiting_slot(self, bytes packed):
+        cdef State state
+        cdef Table* table = <Table*>&state
+        self.load(packed, &state)
+        return table.waiting - 1 if table.waiting else None
+
+    def effects(self, bytes packed, tuple steps):
+        cdef State state
+        cdef Table* table = <Table*>&state
+        self.load(packed, &state)
+        cdef int seat = table.turn, nobles = table.nobles
+        cdef Counts before = table.tokens[seat], gained, paid = 0
+        self.follow(&state, steps[:1])
+        gained = lacking(table.tokens[seat], before)
+        self.follow(&state, steps[1:])
+        if <Step>steps[0] >> 12 == BUY_STEP:
+            paid = before - table.tokens[seat]
+        nobles = eligible_nobles(&self.box, table) if in_mid_turn(table) else nobles ^ table.nobles
+        return unpack_counts(gained), unpack_counts(paid), list_nobles(nobles)
+
+    def secret_drawer(self, bytes packed, Step step):
+        cdef State state
+        cdef Table* table = <Table*>&state
+        if step >> 12 != DRAW_STEP:
+            return None
+        self.load(packed, &state)
+        return None if table.waiting else self.previous_seat(table)
+
+    def after_draw(self, bytes packed, int card):
+        cdef State state
+        cdef Table* table = <Table*>&state
+        self.load(packed, &state)
+        self.draw_card(table, self.previous_seat(table), card)
+        if table.phase != ENDED:
+            table.phase = ACTING
+        return self.dump(&state)
+
+    def name_card(self, bytes packed, int seat, int place, int card):
+        cdef State state
+        self.load(packed, &state)
+        self.name_reserved(<Table*>&state, seat, place, card)
+        return self.dump(&state)
+
+    def before_last_choice(self, bytes packed, tuple steps, bytes after):
+        cdef State state, later_state
+        cdef Table* table = <Table*>&state
+        cdef const Table* later = <const Table*>&later_state
+        cdef int card
+        cdef Step step
+        self.load(packed, &state)
+        self.load(after, &later_state)
+        cdef int seat = table.turn
+        for step in steps:
+            if step >> 12 != RETURN_STEP and step >> 12 != NOBLE_STEP:
+                self.follow(&state, (step,))
+        if table.waiting and not later.waiting:
+            self.draw_card(table, seat, later.market[table.waiting - 1])
+        elif <Step>steps[0] >> 12 == BLIND_STEP:
+            card = later.hands[seat][hand_size(table, seat) - 1]
+            if not is_unknown(card):
+                self.draw_card(table, seat, card - HIDDEN_CARD)
+        return self.dump(&state)
+
+    def with_secret_pending(self, bytes packed):
+        cdef State state
+        cdef Table* table = <Table*>&state
+        self.load(packed, &state)
+        if table.phase == ACTING:
+            await_mover(table)
+        return self.dump(&state)
+
+    def after_null_move(self, bytes packed):
+        cdef State state
+        cdef Table* table = <Table*>&state
+        self.load(packed, &state)
+        table.turn, table.passes = (table.turn + 1) % self.seats, 0
+        begin_turn(&self.box, table)
+        self.defer_secrets(&state)
+        return self.dump(&state)
+
+    cdef int previous_seat(self, const Table* table) noexcept:
+        return (table.turn + self.seats - 1) % self.seats
+
+    cdef int draw_card(self, Table* table, int seat, int card) except -1:
+        """Fills the waiting slot. If none waits, it names the seat's latest blind reserve."""
+        cdef int level = (table.waiting - 1) >> 2
+        if not table.waiting:
+            return self.name_reserved(table, seat, hand_size(table, seat) - 1, card)
+        if card == NO_CARD:
+            table.deck_sizes[level] = 0
+        else:
+            self.take_unseen(table, level, card)
+            table.deck_sizes[level] -= 1
+        table.market[table.waiting - 1] = card
+        table.waiting = 0
+        return 0
+
+    cdef int name_reserved(self, Table* table, int seat, int place, int card) except -1:
+        if not (0 <= seat < self.seats and 0 <= place < HAND):
+            raise ValueError("no such reserved card")
+        self.take_unseen(table, table.hands[seat][place] - HIDDEN_CARD - UNKNOWN_CARD, card)
+        table.hands[seat][place] = HIDDEN_CARD + card
+        return 0
+
+    cdef int take_unseen(self, Table* table, int level, int card) except -1:
+        if not (0 <= card < CARDS and self.box.level[card] == level):
+            raise ValueError("the card is not from that deck")
+        return mark_seen(table, card)
+
+
+cdef list list_nobles(int nobles):
+    cdef int noble
+    return [noble for noble in range(MAX_NOBLES) if nobles >> noble & 1]
 
 
 cdef inline int random_member(uint64_t members, Rng* rng) noexcept nogil:
@@ -260,20 +451,6 @@ cdef inline int random_member(uint64_t members, Rng* rng) noexcept nogil:
 cdef inline Step random_card(const Table* table, Rng* rng) noexcept nogil:
     cdef int level = chance_level(table)
     return chance_step(table, level, random_member(unseen_cards(table, level), rng))
-
-
-cdef int set_up(const Box* box, Table* table, Dealer dealer) except -1 nogil:
-    cdef int slot, level, index, left
-    clear_table(box, table)
-    table.stock[0], table.stock[1], table.stock[2] = 40, 30, 20
-    for slot in range(SLOTS):
-        table.gap, table.phase, level = slot + 1, DRAWING, slot >> 2
-        index = pick(dealer, level, unseen_cards(table, level), 40 * (level > 0))
-        play_step(box, table, chance_step(table, level, index))
-    for _ in range(min(box.seats + 1, box.noble_count)):
-        left = (1 << box.noble_count) - 1 - table.nobles
-        table.nobles |= 1 << pick(dealer, NOBLES, left, 0)
-    return 0
 
 
 cdef bint may_score(
@@ -301,7 +478,8 @@ cdef bint all_may_pass(const Box* box, const Table* table, int moves) noexcept n
     cdef int spare = moves - box.seats, room = 0, tokens = 0, cards = 0, i
     if table.passes or spare < 0:
         return table.passes + moves >= box.seats
-    # Before the passes, the spare moves must use up all room to reserve and to take.
+    # A seat passes only if it can neither reserve nor take, so the moves before the passes must
+    # fill every hand and empty the bank.
     for i in range(box.seats):
         room += HAND - hand_size(table, i)
         tokens += max(TOKEN_LIMIT - 2 - total(table.tokens[i]), 0)
@@ -309,111 +487,3 @@ cdef bint all_may_pass(const Box* box, const Table* table, int moves) noexcept n
         cards += table.market[i] != NO_CARD
     i = total(gems(table.bank))
     return min(room, cards) <= spare and (min(i, tokens) if box.cap else i) <= 3 * spare + 3
-
-
-cdef void clear_table(const Box* box, Table* table) noexcept nogil:
-    memset(table, 0, sizeof(Table))
-    memset(table.hands, NO_CARD, 4 * HAND)
-    table.bank = (7 if box.seats == 4 else box.seats + 2) * 0x0101010101ULL + 5 * one(GOLD)
-    table.unseen[0], table.unseen[1] = bit(40) - 1, bit(50) - 1
-
-
-cdef Counts checked_gems(Counts counts, Counts most) except? 0:
-    if counts & 0x8080808080808080ULL or not covers(most, counts):
-        raise ValueError("more gems than the box holds")
-    return counts
-
-
-cdef int mark_seen(Table* table, int card) except -1:
-    if not (0 <= card < CARDS and is_unseen(table, card)):
-        raise ValueError("a card is in two places, or is no card")
-    flip_unseen(table, card)
-    return 0
-
-
-cdef int seat_player(Table* table, int seat, player) except -1:
-    cdef int place, card
-    tokens, bonuses, score, reserved = player
-    table.tokens[seat] = checked_gems(tokens, table.bank)
-    table.bank -= table.tokens[seat]
-    if total(table.tokens[seat]) > TOKEN_LIMIT or len(reserved) > HAND:
-        raise ValueError("a hand holds too much")
-    if not 0 <= score <= MOST_POINTS:
-        raise ValueError(f"points go up to {MOST_POINTS}")
-    table.bonuses[seat] = checked_gems(bonuses, 18 * 0x0101010101ULL) + <Counts>score * one(POINTS)
-    for place in range(len(reserved)):
-        card = reserved[place]
-        if not HIDDEN_CARD + UNKNOWN_CARD <= card < HIDDEN_CARD + UNKNOWN_CARD + 3:
-            mark_seen(table, card - HIDDEN_CARD if card >= HIDDEN_CARD else card)
-        table.hands[seat][place] = card
-    return 0
-
-
-cdef int count_stock(const Box* box, Table* table, int level) except -1:
-    cdef int stock = popcount(unseen_cards(table, level)), seat, i
-    for seat in range(box.seats):
-        for i in range(HAND):
-            stock -= table.hands[seat][i] == HIDDEN_CARD + UNKNOWN_CARD + level
-    if stock < 0:
-        raise ValueError("more unknown cards than unseen ones")
-    for i in range(4 * level, 4 * level + 4):
-        if table.market[i] == NO_CARD:
-            stock = 0
-    if stock == 0 and (table.gap + 3) >> 2 == level + 1:
-        raise ValueError("a slot waits for a draw from an empty deck")
-    table.stock[level] = stock
-    return 0
-
-
-cdef int list_cards(Box* box, cards) except -1:
-    cdef int card, code, i
-    cdef Counts cost
-    if [face[0] for face in cards] != [0] * 40 + [1] * 30 + [2] * 20:
-        raise ValueError("the decks hold 40, 30 and 20 cards, in that order")
-    for code in range(256):
-        box.cost[code] = box.face[code] = 40 * 0x0101010101ULL
-    for code in range(3):
-        box.level[HIDDEN_CARD + UNKNOWN_CARD + code] = code
-    shapes = [sorted([face[3] >> 8 * i & 255 for i in range(GOLD)]) for face in cards]
-    ranks = [0] * GOLD
-    order = sorted([(cards[card][0], cards[card][2], shapes[card], card) for card in range(CARDS)])
-    for level, worth, _, card in order:
-        colour, cost = cards[card][1], checked_gems(cards[card][3], 7 * 0x0101010101ULL)
-        if not (0 <= colour < GOLD and 0 <= worth <= 5 and ranks[colour] < 18):
-            raise ValueError("no such card")
-        for code in (card, HIDDEN_CARD + card):
-            box.cost[code], box.gain[code] = cost, one(colour) + <Counts>worth * one(POINTS)
-            box.points[code], box.colour[code] = worth, colour
-            box.level[code], box.rank[code] = level, ranks[colour]
-            box.face[code] = cost + (worth + (colour << 8) + (ranks[colour] << 16) << 40)
-        ranks[colour] += 1
-    for i, (_, card) in enumerate(sorted([(-cards[card][2], card) for card in range(CARDS)])):
-        box.by_points[i] = card
-    return 0
-
-
-cdef void number_actions(Box* box) noexcept nogil:
-    cdef int n = 0, colours, size, bank, i
-    for colours in range(1, 32):
-        size = popcount(colours)
-        for i in range(GOLD):
-            box.spread[colours] += (colours >> i & 1) * one(i)
-        if size > 3:
-            continue
-        for bank in range(32):
-            if colours & bank == colours and (box.fewer or size == min(popcount(bank), 3)):
-                box.takes[bank] |= 1 << n
-        for i in range(size, 4):
-            box.fitting[i] |= 1 << n
-        box.actions[n] = make_step(TAKE_STEP, 0, colours)
-        n += 1
-    for i in range(2, 4):
-        box.fitting[i] |= 31 << FIRST_TWO
-    for i in range(GOLD):
-        box.actions[n + i] = make_step(TAKE_TWO_STEP, 0, i)
-    for i in range(3):
-        box.actions[n + GOLD + i] = make_step(BLIND_STEP, 0, i)
-    for i in range(SLOTS):
-        box.actions[n + GOLD + 3 + i] = make_step(RESERVE_STEP, i, 0)
-    for i in range(SLOTS + HAND):
-        box.actions[n + GOLD + 3 + SLOTS + i] = make_step(BUY_STEP, i, 0)

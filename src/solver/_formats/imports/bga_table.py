@@ -19,7 +19,8 @@ from solver._formats.imports.conversion import (
     level_of,
     name_tags,
 )
-from solver._games.splendor.cards import BY_NAME, CARDS
+from solver._games.splendor.cards import CARDS_BY_NAME
+from solver._games.splendor.gems import COLOURS as COLOUR_NAMES
 from solver._model.position import Position
 from solver._model.record import Record
 from solver._text import listing
@@ -129,9 +130,9 @@ class SiteTable:
             raise expansion_error("its cards")
         definition = convert(self.data.carddb.get(piece.type), Definition, FIELD)
         name = _name_by_cost(definition)
-        ours = CARDS[BY_NAME[name]] if name in BY_NAME else None
-        theirs = definition.lvl - 1, definition.type, definition.points
-        if not ours or (ours.level, ours.bonus, ours.points) != theirs:
+        ours = CARDS_BY_NAME.get(name)
+        theirs = definition.lvl, definition.type, definition.points
+        if not ours or (ours.level, COLOUR_NAMES.index(ours.bonus), ours.points) != theirs:
             raise data_error(FIELD, f"its card {name} is not one of the base game's")
         return name
 

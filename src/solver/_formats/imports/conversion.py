@@ -12,7 +12,8 @@ from typing import Any, NamedTuple, TypeVar, cast
 import msgspec
 
 from solver._errors import InputError
-from solver._games.splendor.cards import BY_NAME, CARDS, DECKS, NOBLE_POINTS
+from solver._games.splendor.cards import CARDS_BY_NAME, DECKS, NOBLE_POINTS
+from solver._games.splendor.gems import COLOURS
 from solver._model.position import Position, read_position
 from solver._text import uncoloured
 from solver.splendor import Board
@@ -77,14 +78,14 @@ class Holdings(NamedTuple):
 
     @property
     def points(self) -> int:
-        return sum(CARDS[BY_NAME[card]].points for card in self.bought) + NOBLE_POINTS * self.nobles
+        return sum(CARDS_BY_NAME[card].points for card in self.bought) + NOBLE_POINTS * self.nobles
 
     def notation(self) -> str:
         """The value of a position's field `p1`: tokens/bonuses/points/reserved cards."""
-        bonuses = Counter(CARDS[BY_NAME[card]].bonus for card in self.bought)
+        bonuses = Counter[str](CARDS_BY_NAME[card].bonus for card in self.bought)
         parts = (
             gems_text(self.tokens),
-            gems_text(bonuses[colour] for colour in range(5)),
+            gems_text(bonuses[colour] for colour in COLOURS),
             str(self.points),
             ",".join(f"h{card}" if card in self.blind else card for card in self.reserved),
         )
@@ -98,7 +99,7 @@ def gems_text(counts: Iterable[int]) -> str:
 
 def level_of(card: str) -> int:
     """The level, from 1, of a named card or an unknown one such as `h2`."""
-    return int(card[1]) if card.startswith("h") else CARDS[BY_NAME[card]].level + 1
+    return int(card[1]) if card.startswith("h") else CARDS_BY_NAME[card].level
 
 
 def board_of(position: Position) -> Board:

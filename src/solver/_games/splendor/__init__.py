@@ -1,1 +1,1 @@
-"""Splendor: its cards, notation and board."""
+"""Splendor. definition.py lists what it supplies, and game.py is the bridge to its core."""

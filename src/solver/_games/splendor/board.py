@@ -1,21 +1,12 @@
-"""A position as data. Seats, levels and slots count from 1."""
+"""A Splendor position as data. Seats, levels and slots count from 1."""
 
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from typing import Any, Literal, TypeAlias, get_args
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, TypeAlias
 
-from solver._core.games.splendor.rules import EMPTY, HIDDEN, WAITING
+from solver._core.games.splendor import rules as core
 from solver._games.board import Counts
-from solver._games.splendor.cards import (
-    CARDS,
-    LATER_NOBLES,
-    NAMES,
-    NOBLE_POINTS,
-    NOBLES,
-    card_words,
-)
-from solver._games.splendor.gems import LETTERS, counted, counts, total
-from solver._games.splendor.table import TOKEN_LIMIT, UNKNOWN_CARD, Seat, Table, Variant
 
 Colour: TypeAlias = Literal["white", "blue", "green", "red", "black"]
 
@@ -31,11 +22,33 @@ class Gems(Counts):
     black: int = 0
     gold: int = 0
 
+    def counts(self) -> tuple[int, ...]:
+        """In the order of the fields, which is how the core takes them."""
+        return self.white, self.blue, self.green, self.red, self.black, self.gold
+
     def __add__(self, other: "Gems") -> "Gems":
         return Gems(*(self[colour] + other[colour] for colour in self))
 
     def __sub__(self, other: "Gems") -> "Gems":
         return Gems(*(max(self[colour] - other[colour], 0) for colour in self))
+
+    # Mapping's own versions of these three are too slow for reading and spelling moves.
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Gems):
+            return self.counts() == other.counts()
+        return Counts.__eq__(self, other)
+
+    def __hash__(self) -> int:
+        return hash(self.counts())
+
+    def __bool__(self) -> bool:
+        return any(self.counts())
+
+
+@lru_cache(maxsize=8192)
+def gems_of(counts: tuple[int, ...]) -> Gems:
+    """The Gems for six counts from the core."""
+    return Gems(*counts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,22 +84,27 @@ class Player:
 
     def price(self, card: Card) -> Gems:
         """The cost, less bonuses."""
-        return card.cost - self.bonuses
+        return gems_of(self._purchase(card)[0])
 
     def missing(self, card: Card) -> Gems:
         """What gold would have to stand for."""
-        return self.price(card) - self.tokens
+        return gems_of(self._purchase(card)[1])
 
     def shortfall(self, card: Card) -> int:
         """The tokens still needed once all gold is used."""
-        return max(self.missing(card).total - self.tokens.gold, 0)
+        return self._purchase(card)[2]
 
     def payment(self, card: Card) -> Gems:
         """The payment that spends the least gold."""
-        missing = self.missing(card)
-        return replace(self.price(card) - missing, gold=missing.total)
+        return gems_of(self._purchase(card)[3])
+
+    def _purchase(
+        self, card: Card
+    ) -> tuple[tuple[int, ...], tuple[int, ...], int, tuple[int, ...]]:
+        return core.purchase(card.cost.counts(), self.bonuses.counts(), self.tokens.counts())
 
 
+# Pickles hold the fields by position, so anything new must be a property.
 @dataclass(frozen=True, slots=True)
 class Board:
     market: tuple[tuple[Card | None, ...], ...]  # level 1 first
@@ -106,77 +124,56 @@ class Board:
     token_limit: int
     rules: tuple[str, ...]
 
+    @property
+    def hand_limit(self) -> int:
+        """The most cards that a player may have reserved."""
+        return core.MAX_RESERVED
 
-def board_of(variant: Variant, table: Table, winners: list[int] | None, last_round: bool) -> Board:
-    waiting = waiting_slot(table)
-    return Board(
-        market=tuple(
-            tuple(None if card in (EMPTY, WAITING) else card_of(card) for card in table.row(level))
-            for level in range(3)
-        ),
-        decks=tuple(map(table.stock, range(3))),
-        decks_exact=table.unlisted <= 0,
-        waiting=waiting,
-        nobles=tuple(noble_of(variant.nobles[place]) for place in table.nobles),
-        bank=gems_of(table.bank),
-        players=tuple(_player(number, seat) for number, seat in enumerate(table.seats, 1)),
-        gone=tuple(map(card_of, table.gone)),
-        turn=None if winners or waiting else table.turn + 1,
-        mover=table.turn + 1,
-        winners=tuple(winners) if winners else None,
-        last_round=last_round,
-        passes=table.passes,
-        target=variant.target,
-        token_limit=TOKEN_LIMIT,
-        rules=tuple(filter(None, variant.options.split(","))),
-    )
+    @property
+    def take_limit(self) -> int:
+        """The most gems in one take."""
+        return core.MAX_TAKEN
+
+    @property
+    def shortfalls(self) -> Mapping[str, int]:
+        """The mover's shortfall for each face-up card and each of its own, by the card's name."""
+        mover = mover_of(self)
+        return {card.name: mover.shortfall(card) for card in buyable_cards(self, mover)}
+
+    @property
+    def missing_bonuses(self) -> tuple[Gems, ...]:
+        """What the mover still lacks for each of `nobles`."""
+        return tuple(noble.needs - mover_of(self).bonuses for noble in self.nobles)
 
 
-def waiting_slot(table: Table) -> tuple[int, int] | None:
-    if WAITING not in table.market:
-        return None
-    level, slot = divmod(table.market.index(WAITING), 4)
-    return level + 1, slot + 1
+def mover_of(board: Board) -> Player:
+    return board.players[board.mover - 1]
 
 
-@lru_cache(maxsize=8192)
-def gems_of(gems: int) -> Gems:
-    return Gems(*counts(gems))
+def face_up_cards(board: Board) -> list[Card]:
+    return [card for row in board.market for card in row if card]
 
 
-@cache
-def card_of(card: int) -> Card:
-    level, bonus, points, cost = CARDS[card]
-    return Card(NAMES[card], level + 1, points, get_args(Colour)[bonus], gems_of(cost))
+def known_cards(player: Player) -> list[Card]:
+    """The player's reserved cards that the position names."""
+    return [held.card for held in player.reserved if held.card]
 
 
-def noble_of(needs: int) -> Noble:
-    return Noble(counted(needs), NOBLE_POINTS, gems_of(needs))
+def buyable_cards(board: Board, player: Player) -> list[Card]:
+    """The cards that the player could buy with enough tokens."""
+    return face_up_cards(board) + known_cards(player)
 
 
-def _player(number: int, seat: Seat) -> Player:
-    reserved = tuple(
-        Reserved(None, held - UNKNOWN_CARD + 1, True)
-        if held >= UNKNOWN_CARD
-        else Reserved(card := card_of(held % HIDDEN), card.level, held >= HIDDEN)
-        for held in seat.reserved
-    )
-    return Player(number, seat.points, gems_of(seat.tokens), gems_of(seat.bonuses), reserved)
+def unknown_cards(player: Player) -> Iterator[tuple[int, int]]:
+    """The index in the hand, and the level, of each card that the position does not know."""
+    return ((index, held.level) for index, held in enumerate(player.reserved) if not held.card)
 
 
-def catalogue() -> dict[str, Any]:
-    """Every piece as the page's scene shows it to a player who owns nothing."""
-
-    def piece(cost: int, points: int) -> dict[str, Any]:
-        gems = {letter: n for letter, n in zip(LETTERS, counts(cost), strict=True) if n}
-        face = {"name": counted(cost), "points": points, "cost": gems}
-        return face | {"missing": gems, "short": total(cost)}
-
-    cards = [
-        (face := piece(cost, points))
-        | {"words": card_words(card), "level": level + 1, "bonus": LETTERS[bonus]}
-        | {"price": face["cost"], "payment": {"y": face["short"]}, "affordable": False}
-        for card, (level, bonus, points, cost) in enumerate(CARDS)
-    ]
-    nobles = (*NOBLES, *LATER_NOBLES)
-    return {"cards": cards, "nobles": [piece(needs, NOBLE_POINTS) for needs in nobles]}
+def location_of(board: Board, card: Card) -> str | None:
+    """Where a card is, in words; None if it is unseen."""
+    if card in board.market[card.level - 1]:
+        return f"face up in L{card.level}"
+    for player in board.players:
+        if card in known_cards(player):
+            return f"reserved by p{player.seat}"
+    return "already bought" if card in board.gone else None

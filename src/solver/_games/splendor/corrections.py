@@ -1,92 +1,79 @@
-"""A card or a noble that was entered for another."""
+"""Corrects a card or a noble that was entered in place of another."""
 
+from collections.abc import Collection, Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
-from solver._core.games.splendor.rules import HIDDEN
 from solver._errors import InputError
+from solver._games.corrections import Correction, Corrections
 from solver._games.game import Event
-from solver._games.splendor.cards import NAMES, card_words, read_noble
+from solver._games.splendor.board import Card, Noble, location_of
+from solver._games.splendor.cards import card_words, read_noble
 from solver._games.splendor.game import Splendor
-from solver._games.splendor.gems import Gems, counted
-from solver._games.splendor.moves import turn_of
-from solver._games.splendor.notation import fields_of
-from solver._games.splendor.referee import named_card
-
-COUNTS = {"p": (0, 1)}  # tokens and bonuses
+from solver._games.splendor.moves import read_card_or_label
+from solver._games.splendor.notation import SEAT_FIELDS, SplendorNotation
 
 
-class Card(NamedTuple):
-    wrong: int
-    right: int
+class CardCorrection(NamedTuple):
+    wrong: Card
+    right: Card
 
     @property
     def words(self) -> str:
-        return f"{NAMES[self.wrong]} is now {card_words(self.right)}"
+        return f"{self.wrong.name} is now {card_words(self.right)}"
 
     def holds(self, game: Splendor, state: bytes) -> bool:
-        return game.table(state).place_of(self.wrong) is not None
+        return location_of(game.board(state), self.wrong) is not None
 
     def fields(self, game: Splendor, state: bytes) -> dict[str, object]:
-        table = game.table(state)
-        swaps = {self.wrong: self.right, HIDDEN + self.wrong: HIDDEN + self.right}
-        table = table._replace(
-            market=[self.right if card == self.wrong else card for card in table.market],
-            gone=[self.right if card == self.wrong else card for card in table.gone],
-            seats=[
-                seat._replace(reserved=[swaps.get(held, held) for held in seat.reserved])
-                for seat in table.seats
-            ],
-        )
-        return fields_of(game.variant, table)
+        fields = dict(SplendorNotation(game).fields(state))
+        names = {hidden + self.wrong.name: hidden + self.right.name for hidden in ("", "h")}
+        for field in fields.keys() & {"L1", "L2", "L3", "gone", *SEAT_FIELDS}:
+            # In a seat's field only the last part lists cards; its gems may look like a card.
+            gems, slash, cards = str(fields[field]).rpartition("/")
+            fields[field] = gems + slash + ",".join(names.get(n, n) for n in cards.split(","))
+        return fields
 
     def spell(self, game: Splendor, event: Event, first: bool) -> str:
-        turn = turn_of(game.variant, game.table(event.state), event.steps)
-        return (
-            turn._replace(card=self.right).spelled()
-            if turn.card == self.wrong
-            else game.spell(event.state, event.steps)
-        )
+        move = game.written(event.state, event.steps)
+        return str(move._replace(card=self.right) if move.card == self.wrong else move)
 
 
-class Noble(NamedTuple):
-    wrong: Gems
-    right: Gems
+class NobleCorrection(NamedTuple):
+    wrong: Noble
+    right: Noble
 
     @property
     def words(self) -> str:
-        return f"{counted(self.wrong)} is now {counted(self.right)}"
+        return f"{self.wrong.name} is now {self.right.name}"
 
     def holds(self, game: Splendor, state: bytes) -> bool:
-        return self.wrong in _nobles(game, state)
+        return self.wrong in game.board(state).nobles
 
     def fields(self, game: Splendor, state: bytes) -> dict[str, str]:
-        nobles = (self.right if noble == self.wrong else noble for noble in _nobles(game, state))
-        return {"nobles": ",".join(map(counted, nobles))}
+        nobles = (self.right if n == self.wrong else n for n in game.board(state).nobles)
+        return {"nobles": ",".join(noble.name for noble in nobles)}
 
     def spell(self, game: Splendor, event: Event, first: bool) -> str:
-        turn = turn_of(game.variant, game.table(event.state), event.steps)
-        return (
-            turn._replace(noble=self.right).spelled()
-            if turn.noble == self.wrong
-            else game.spell(event.state, event.steps)
-        )
+        move = game.written(event.state, event.steps)
+        return str(move._replace(noble=self.right) if move.noble == self.wrong else move)
 
 
-def find(game: Splendor, state: bytes, old: str, new: str) -> Card | Noble | None:
-    table, noble, card = game.table(state), None, None
-    with suppress(InputError):
-        noble = read_noble(old, "old")
-    with suppress(InputError):
-        card = named_card(table, old, "old")
-    if noble is not None and noble in _nobles(game, state):
-        return Noble(noble, read_noble(new, "new"))
-    if card is not None and table.place_of(card):
-        return Card(card, named_card(table, new, "new"))
-    if card is None and "." in old:
-        named_card(table, old, "slot")  # a label means this position, and no earlier one
-    return None
+class SplendorCorrections(Corrections[Splendor]):
+    counted_parts: ClassVar[Mapping[str, Collection[int]]] = {"p": (0, 1)}  # tokens and bonuses
 
-
-def _nobles(game: Splendor, state: bytes) -> list[Gems]:
-    return [game.variant.nobles[place] for place in game.table(state).nobles]
+    def find(self, state: bytes, old: str, new: str) -> Correction | None:
+        game, board = self.game, self.game.board(state)
+        noble = card = None
+        with suppress(InputError):
+            noble = read_noble(old, "old")
+        with suppress(InputError):
+            card = read_card_or_label(game, state, old, "old")
+        if noble and noble in board.nobles:
+            return NobleCorrection(noble, read_noble(new, "new"))
+        if card and location_of(board, card):
+            return CardCorrection(card, read_card_or_label(game, state, new, "new"))
+        if card is None and "." in old:
+            # A label such as `2.3` cannot mean an earlier position, so its error is raised now.
+            read_card_or_label(game, state, old, "slot")
+        return None

@@ -2,18 +2,21 @@
 
 from pathlib import Path
 
-from solver._games.porting import adapted
 from solver._games.registry import GameDefinition
+from solver._games.splendor.corrections import SplendorCorrections
 from solver._games.splendor.explainer import SplendorExplainer
 from solver._games.splendor.game import Splendor
+from solver._games.splendor.notation import SplendorNotation
+from solver._games.splendor.presentation import SplendorPresentation
 from solver._games.splendor.prompter import SplendorPrompter
+from solver._games.splendor.training import SplendorTraining
 from solver._games.tuning import Handicap, MarginFit, Tuning
 
 _MARGINS = {
     "mcts": MarginFit(1.15, 0.3, 0.2, 0.12, 1.5, 0.15),
     "expectimax": MarginFit(1.0, 0.3, 0.2, 0.12, 2.4, 0.2),
 }
-_LEVELS = {
+_LEVELS = {  # for three and four seats; two use the defaults
     3: Handicap(8, greedy_share=0.62),
     4: Handicap(8, greedy_share=0.4),
     5: Handicap(8, greedy_share=0.18),
@@ -22,8 +25,13 @@ _LEVELS = {
 }
 
 DEFINITION = GameDefinition(
-    **adapted(Splendor, SplendorExplainer),  # type: ignore[no-untyped-call]
+    game=Splendor,
+    notation=SplendorNotation,
+    presentation=SplendorPresentation,
     prompter=SplendorPrompter,
+    explainer=SplendorExplainer,
+    corrections=SplendorCorrections,
+    training=SplendorTraining,
     tuning=Tuning(_MARGINS, levels=dict.fromkeys((3, 4), _LEVELS)),
     networks=Path(__file__).with_name("networks"),
 )

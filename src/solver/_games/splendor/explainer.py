@@ -1,29 +1,24 @@
-"""Splendor's prizes, and facts that a player can check by counting gems."""
+"""What advice and reviews can say of Splendor: its prizes, and facts that a player can count."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from solver._core.games.splendor import rules as core
 from solver._games.explainer import Decision, Explainer, Prize
 from solver._games.game import Played, Steps
-from solver._games.presentation import Line
-from solver._games.splendor import terminal
-from solver._games.splendor.board import Board, card_of, noble_of
-from solver._games.splendor.cards import CARDS
-from solver._games.splendor.game import Splendor
-from solver._games.splendor.gems import GOLD, counts, in_words, lacking, total
-from solver._games.splendor.moves import action_of
-from solver._games.splendor.table import UNKNOWN_CARD
+from solver._games.splendor.board import (
+    Card,
+    Noble,
+    buyable_cards,
+    face_up_cards,
+    known_cards,
+    location_of,
+)
+from solver._games.splendor.cards import CARD_NUMBERS, CARDS
+from solver._games.splendor.game import Splendor, action_of
+from solver._games.splendor.gems import in_words
 from solver._text import plural
 
-if TYPE_CHECKING:
-    from solver._games import board as boards
-
-_END_OF_TURN = re.compile(" (?:return|noble) ")  # in a move's notation
-FIRST_NOBLE = len(CARDS)  # among prizes, the nobles follow the cards
+FIRST_NOBLE = len(CARDS)  # a prize's number is a card's number, or this plus a noble's index
 BONUS_WORTH = 0.7  # in points
 
 
@@ -33,121 +28,94 @@ class SplendorExplainer(Explainer):
     def choice_key(self, steps: Steps) -> Hashable:
         return steps[0]
 
-    def before_draw(self, state: bytes, steps: Steps) -> str | None:
-        """A card is replaced at once. Tokens go back, and a noble visits, as the turn ends."""
-        game = self.game
-        action, *choices = _END_OF_TURN.split(game.spell(state, steps))
-        if not choices or action.startswith("take"):
-            return None
-        replaced = game.rules.chances(game.rules.after(state, steps))
-        return action if replaced or game.parts(state, steps).source == "deck" else None
-
-    def pending_board(self, state: bytes, steps: Steps, after: bytes) -> Board:
-        before, board = self.game.board(state), self.game.board(after)
-        parts, players, seat = self.game.parts(state, steps), list(board.players), before.mover
-        mover = players[seat - 1]
-        points = mover.points - (parts.noble.points if parts.noble else 0)
-        players[seat - 1] = replace(mover, tokens=mover.tokens + parts.returned, points=points)
-        return replace(
-            before,
-            market=board.market,
-            decks=board.decks,
-            gone=board.gone,
-            bank=board.bank - parts.returned,
-            players=tuple(players),
-        )
-
-    def board_lines(self, board: "boards.Board") -> list[Line]:
-        assert isinstance(board, Board)
-        return terminal.lines(board)
-
     def prizes(self, state: bytes) -> dict[int, Prize]:
-        table, nobles = self.game.table(state), self.game.variant.nobles
-        cards = (*table.face_up, *(card for seat in table.seats for card in seat.known))
-        found = {card: _card(card) for card in cards}
-        return found | {FIRST_NOBLE + place: _noble(nobles[place]) for place in table.nobles}
+        board, nobles = self.game.board(state), self.game.variant.nobles
+        cards = face_up_cards(board) + [c for player in board.players for c in known_cards(player)]
+        return {CARD_NUMBERS[card.name]: _card_prize(card) for card in cards} | {
+            FIRST_NOBLE + nobles.index(noble): _noble_prize(noble) for noble in board.nobles
+        }
 
     def claims(self, decisions: Sequence[Decision], end: bytes) -> Iterator[tuple[int, Decision]]:
         for decision in decisions:
-            if decision[2] >> 12 == core.BUY:
-                yield decision[2] & 127, decision
-        # A noble comes without a step of its own, so look for the first state that lacks it.
-        for place in self._nobles(decisions[0][3]) - self._nobles(end):
-            gone = bisect_left(decisions, True, key=lambda one: place not in self._nobles(one[3]))
-            yield FIRST_NOBLE + place, decisions[gone - 1]
+            move = action_of(decision[2])
+            if move.action == "buy" and move.card:
+                yield CARD_NUMBERS[move.card.name], decision
+        # A noble may come without a step of its own, so look for the first state that lacks it.
+        for noble in self._nobles_left(decisions[0][3]) - self._nobles_left(end):
+            first = bisect_left(decisions, True, key=lambda d: noble not in self._nobles_left(d[3]))
+            yield FIRST_NOBLE + noble, decisions[first - 1]
 
-    def _nobles(self, state: bytes) -> set[int]:
+    def _nobles_left(self, state: bytes) -> set[int]:
+        """Their indices. Playouts have too many states to build a board for each."""
         return set(self.game.rules.unpack(state)[1])
 
     def shortfall(self, state: bytes, seat: int, prize: int) -> int | None:
-        table = self.game.table(state)
-        player = table.seats[seat]
-        if (place := prize - FIRST_NOBLE) in table.nobles:
-            return total(lacking(self.game.variant.nobles[place], player.bonuses))
-        return player.short(prize) if prize in (*table.face_up, *player.known) else None
+        board = self.game.board(state)
+        player = board.players[seat]
+        if prize >= FIRST_NOBLE:
+            noble = self.game.variant.nobles[prize - FIRST_NOBLE]
+            return (noble.needs - player.bonuses).total if noble in board.nobles else None
+        card = CARDS[prize]
+        return player.shortfall(card) if card in buyable_cards(board, player) else None
 
     def is_opening(self, state: bytes) -> bool:
-        return not any(seat.bonuses or seat.points for seat in self.game.table(state).seats)
+        return not any(player.bonuses or player.points for player in self.game.board(state).players)
 
     def after_null_move(self, state: bytes) -> bytes:
-        table = self.game.table(state)
-        return self.game.pack(table._replace(turn=(table.turn + 1) % len(table.seats), passes=0))
+        return self.game.rules.after_null_move(state)
 
     def action_phrase(self, state: bytes, steps: Steps) -> list[str | Prize]:
-        game, table, turn = self.game, self.game.table(state), action_of(steps[0])
-        if turn.deck is not None:
-            return [f"reserve the top card of deck {turn.deck + 1}"]
-        if turn.card is None:
-            return [f"take {in_words(turn.taken)}"] if turn.taken else []
-        after, verb = game.rules.after(state, steps), f"{turn.verb} "
-        if turn.verb == "buy" and (points := game.scores(after)[table.turn]) >= game.variant.target:
-            verb = f"reach {points} points by buying "
-        deed: list[str | Prize] = [verb, _card(turn.card)]
-        for place in self._nobles(state) - self._nobles(after):
-            deed += " with ", _noble(game.variant.nobles[place])
-        return deed
+        game, move = self.game, self.game.parts(state, steps)
+        if move.source == "deck":
+            return [f"reserve the top card of deck {move.level}"]
+        if move.card is None:
+            return [f"take {in_words(move.gems)}"] if move.gems else []
+        points = game.scores(game.rules.after(state, steps))[game.rules.to_decide(state)]
+        reaches_target = move.action == "buy" and points >= game.variant.target
+        verb = f"reach {points} points by buying " if reaches_target else f"{move.action} "
+        phrase: list[str | Prize] = [verb, _card_prize(move.card)]
+        return [*phrase, " with ", _noble_prize(move.noble)] if move.noble else phrase
 
     def holding_differences(self, state: bytes, better: Steps, played: Steps) -> list[str]:
-        game, seat = self.game, self.game.table(state).turn
-        mine, other = (game.table(game.rules.after(state, m)).seats[seat] for m in (better, played))
-        gold = counts(mine.tokens)[GOLD] - counts(other.tokens)[GOLD]
-        tokens = total(mine.tokens) - total(other.tokens)
+        game, seat = self.game, self.game.rules.to_decide(state)
+        after_better, after_played = (
+            game.board(game.rules.after(state, steps)).players[seat] for steps in (better, played)
+        )
+        gold = after_better.tokens.gold - after_played.tokens.gold
+        tokens = after_better.tokens.total - after_played.tokens.total
         facts = {
-            "adds a lasting bonus": total(mine.bonuses) > total(other.bonuses),
+            "adds a lasting bonus": after_better.bonuses.total > after_played.bonuses.total,
             f"keeps {gold} more gold": gold > 0,
             f"leaves {plural(tokens, 'more token')}": tokens > 0,
-            "keeps a place in hand free": len(mine.reserved) < len(other.reserved),
+            "keeps a place in hand free": len(after_better.reserved) < len(after_played.reserved),
         }
         return [fact for fact, holds in facts.items() if holds]
 
     def with_later_secrets(self, before: bytes, played: Played | None, later: bytes) -> bytes:
-        first = played.events[0].steps[0] if played else 0
-        bought = first & 127 if first >> 12 == core.BUY else None
-        table = self.game.table(before)
-        table = table if bought is None else table.showing(bought)
-        for seat, then in enumerate(self.game.table(later).seats):
-            hand = table.seats[seat].reserved
-            kept = [
-                place
-                for place, held in enumerate(hand)
-                if held >= UNKNOWN_CARD or held % core.HIDDEN != bought
-            ]
-            for place, held in zip(kept, then.reserved, strict=False):
-                card = held % core.HIDDEN
-                named = core.HIDDEN <= held < UNKNOWN_CARD and not table.place_of(card)
-                if named and hand[place] == UNKNOWN_CARD + CARDS[card].level:
-                    table = table.revealed(seat, place, card)
-        return self.game.rules.pack(table)
+        game, move = self.game, action_of(played.events[0].steps[0]) if played else None
+        bought = move.card if move and move.action == "buy" else None
+        state = game.reveal_bought(before, bought) if bought else before
+        for player, later_player in zip(
+            game.board(state).players, game.board(later).players, strict=True
+        ):
+            # A hand keeps its order, so the cards that were not bought line up with the later ones.
+            hand = player.reserved
+            kept = [i for i, held in enumerate(hand) if not bought or held.card != bought]
+            for index, later_held in zip(kept, later_player.reserved, strict=False):
+                held, card = hand[index], later_held.card
+                same_card = not held.card and later_held.hidden and held.level == later_held.level
+                if card and same_card and not location_of(game.board(state), card):
+                    state = game.reveal(state, player, index, card)
+        return state
 
 
-def _card(card: int) -> Prize:
-    face = card_of(card)
-    sort = f"{face.points}-point {face.bonus}" if face.points else face.bonus
-    words = f"the {sort} card that costs {in_words(CARDS[card].cost)}"
-    detail = f"{face.bonus}, {plural(face.points, 'point')}"
-    return Prize("card", face, words, face.name, detail, face.points + BONUS_WORTH, "token")
+def _card_prize(card: Card) -> Prize:
+    kind = f"{card.points}-point {card.bonus}" if card.points else card.bonus
+    words = f"the {kind} card that costs {in_words(card.cost)}"
+    detail = f"{card.bonus}, {plural(card.points, 'point')}"
+    return Prize("card", card, words, card.name, detail, card.points + BONUS_WORTH, "token")
 
 
-def _noble(needs: int) -> Prize:
-    face, words = noble_of(needs), f"the noble who needs {in_words(needs)}"
-    return Prize("noble", face, words, f"noble {face.name}", "", face.points, "card")
+def _noble_prize(noble: Noble) -> Prize:
+    words = f"the noble who needs {in_words(noble.needs)}"
+    return Prize("noble", noble, words, f"noble {noble.name}", "", noble.points, "card")

@@ -1,69 +1,79 @@
-"""Splendor on the Game contract. It settles what the core leaves open: hidden cards and draws."""
+"""Splendor's `Game`: it turns the core's states and steps into `Board` and `Parts`.
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+It also draws the card of a blind reserve at once. Search leaves that card unknown until its
+owner's next turn, when it first matters.
+"""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import NamedTuple, Self
 
 from solver._core.games.splendor import rules as core
-from solver._core.rules import CHANCE_ACTOR, NO_ACTOR, Rules
-from solver._errors import IllegalMoveError, InputError, NotationError
+from solver._core.rules import NO_ACTOR
+from solver._errors import InputError, NotationError
 from solver._games.chance import Chance
 from solver._games.game import ChanceOutcome, Event, Game, Played, Steps
-from solver._games.presentation import Line, Rulebook
-from solver._games.splendor import referee, terminal
-from solver._games.splendor.board import Board, board_of, catalogue
-from solver._games.splendor.cards import CARDS, CARDS_OF_A_COLOUR, NOBLES
-from solver._games.splendor.gems import COLOURS, KEY, counts, lacking, one
-from solver._games.splendor.moves import Request, Turn, turn_of, turn_words
-from solver._games.splendor.notation import fields_of, read_house_rules, read_table, read_target
-from solver._games.splendor.parts import Parts, parts_of
-from solver._games.splendor.points import point_notes
-from solver._games.splendor.rulebook import OPTIONS, rulebook
-from solver._games.splendor.table import TARGET, UNKNOWN_CARD, Table, Variant, unpack
-from solver._games.training import ColourRotation
-from solver._text import plural
+from solver._games.splendor.board import (
+    Board,
+    Card,
+    Noble,
+    Player,
+    gems_of,
+    location_of,
+    mover_of,
+    unknown_cards,
+)
+from solver._games.splendor.cards import (
+    CARD_NUMBERS,
+    CARDS,
+    LEVELS,
+    NOBLES,
+    RESERVED_BY_CODE,
+    ROW_LENGTH,
+    SLOTS_BY_CODE,
+)
+from solver._games.splendor.gems import COLOURS
+from solver._games.splendor.parts import NO_GEMS, Parts, Source, WrittenMove
+from solver._text import quote, suggestion, whole_number
 
-_SUMMARY = f"""\
-Collect gems, buy cards and attract nobles. Once someone has 15 points the round
-is finished, and the most points win; a tie goes to the fewer cards bought.
-Gems: {KEY}.
-A card is named by its cost (3w7k) or its slot (3.1). A turn is one action:
-  take wug      three different gems, or one of each if fewer colours are left
-  take rr       two of one gem, from a pile of at least four
-  reserve 7k    hold a card (three at most) and take a gold, if any is left
-  reserve L2    the same with the top card of a deck, which only you see
-  buy 7k        a face-up or reserved card; each card that you own takes one off
-                the price in its colour, and gold stands for any gem
-  pass          only when nothing else is legal
-Add to the action, where needed:
-  pay 5k2y      to spend more gold than you must
-  return kk     to come down to ten tokens
-  noble 4w4u    to choose between nobles; one visits, for 3 points, when the
-                cards that you own meet its requirement"""
+TARGET, HIGHEST_TARGET = 15, 99
+HOUSE_RULES = ("fewer", "cap")
 
-RUN_OUT = (core.DRAW << 12 | core.EMPTY,)  # no step of the core, which counts its decks
-_SPELLINGS: dict[Steps, str] = {RUN_OUT: "draw -"}  # of moves that read the same on any table
+_CORE_CARDS = [
+    (card.level - 1, COLOURS.index(card.bonus), card.points, card.cost.counts()) for card in CARDS
+]
+
+
+class Variant(NamedTuple):
+    """What stays the same through a game."""
+
+    nobles: tuple[Noble, ...]  # the core knows a noble by its index here
+    seats: int
+    target: int
+    fewer: bool
+    cap: bool
 
 
 class Splendor(Game):
     name = "splendor"
     title = "Splendor"
     seat_counts = range(2, 5)
-    summary = _SUMMARY
-    offered = OPTIONS
-    training_rules = ("", "", "", "", "", "fewer,cap", "fewer,cap", "fewer", "cap")
+    rules_class = core.SplendorRules  # an expansion's subclass would name its own
 
     rules: core.SplendorRules
 
     def __init__(self, variant: Variant) -> None:
         self.variant = variant
-        self.options = variant.options
-        self.rules = core.SplendorRules(CARDS, *variant)
+        self.house_rules = ("fewer",) * variant.fewer + ("cap",) * variant.cap
+        self.options = ",".join(self.house_rules)
+        needs = [noble.needs.counts() for noble in variant.nobles]
+        self.rules = self.rules_class(_CORE_CARDS, needs, *variant[1:])
 
     @classmethod
     @lru_cache(maxsize=512)
     def of(cls, variant: Variant) -> Self:
+        """Positions of one variant share a game, as its tables are slow to build."""
         return cls(variant)
 
     @classmethod
@@ -71,256 +81,243 @@ class Splendor(Game):
         cls, players: int, options: str, components: Path | None, chance: Chance
     ) -> tuple[Self, bytes]:
         """`options` may hold `target=21` beside the house rules."""
-        _refuse_components(components)
-        target, house = TARGET, []
+        refuse_components(components)
+        target, house_rules = TARGET, []
         for option in options.split(","):
             if option.startswith("target="):
                 target = read_target(option.removeprefix("target="))
             else:
-                house.append(option)
-        variant = Variant(NOBLES, players, target, *read_house_rules(",".join(house)))
-        whole, nobles = cls.of(variant), []
+                house_rules.append(option)
+        variant = Variant(NOBLES, players, target, *read_house_rules(",".join(house_rules)))
+        dealt_nobles = []
 
         def choose(pile: int, left: Sequence[int]) -> int:
             if pile != core.NOBLE_PILE:
-                return _top(chance, pile, left)
-            nobles.append(chance.top("nobles", left))
-            return nobles[-1]
+                return chance.top(f"L{pile + 1}", left)
+            dealt_nobles.append(chance.top("nobles", left))
+            return dealt_nobles[-1]
 
-        table = whole.table(whole.rules.opening_by(choose))
-        # A game knows only its own nobles, in the order dealt.
-        game = cls.of(variant._replace(nobles=tuple(NOBLES[n] for n in nobles)))
-        return game, game.rules.pack(table._replace(nobles=range(len(nobles))))
+        dealer = cls.of(variant).rules
+        market, _, seats, turn, passes, gone = dealer.unpack(dealer.opening_by(choose))
+        # The new game knows only its own nobles, in the order dealt.
+        game = cls.of(variant._replace(nobles=tuple(NOBLES[n] for n in dealt_nobles)))
+        return game, game.rules.pack(market, range(len(dealt_nobles)), seats, turn, passes, gone)
 
-    @classmethod
-    def parse(cls, fields: Mapping[str, str], components: Path | None) -> tuple[Self, bytes]:
-        _refuse_components(components)
-        variant, table = read_table(fields)
-        game = cls.of(variant)
-        return game, game.pack(table)
+    # Positions.
 
-    def table(self, state: bytes) -> Table:
-        return unpack(self.rules, state)
+    def board(self, state: bytes) -> Board:
+        return _build_board(self, state)
 
-    def pack(self, table: Table) -> bytes:
-        try:
-            return self.rules.pack(table)
-        except ValueError as error:
-            raise NotationError("position", f"{error}") from None
+    def scores(self, state: bytes) -> Sequence[int]:
+        return self.rules.scores(state)
 
-    def fields(self, state: bytes) -> Mapping[str, object]:
-        return fields_of(self.variant, self.table(state))
+    def last_round(self, state: bytes) -> bool:
+        return self.rules.last_round(state)
 
-    def spell(self, state: bytes, steps: Steps) -> str:
-        if (text := _SPELLINGS.get(steps)) is None:
-            turn = turn_of(self.variant, self.table(state), steps)
-            text = turn.spelled()
-            if not (turn.paid or turn.noble):
-                _SPELLINGS[steps] = text
-        return text
+    def waiting(self, state: bytes) -> tuple[int, int] | None:
+        """The level and the slot that wait for a draw."""
+        place = self.rules.waiting_slot(state)
+        return None if place is None else _row_and_slot(place)
 
-    def describe(self, state: bytes, steps: Steps) -> str:
-        if steps == RUN_OUT:
-            return "draw nothing, as the deck has run out"
-        table = self.table(state)
-        return turn_words(self.variant, table, turn_of(self.variant, table, steps))
+    def pending_board(self, state: bytes, steps: Steps, after: bytes) -> Board:
+        return self.board(self.rules.before_last_choice(state, steps, after))
 
-    def split(self, line: str) -> list[str]:
-        return referee.split_line(line)
+    # Moves.
 
-    def read(self, state: bytes, text: str) -> Steps:
-        actor = self.rules.to_act(state)
-        if actor == NO_ACTOR:
-            raise IllegalMoveError("move", "the game is over")
-        if actor == CHANCE_ACTOR or text.startswith("draw "):
-            if (card := referee.read_draw(self, state, text)) == core.EMPTY:
-                raise IllegalMoveError("draw", "name a card")
-            return (core.DRAW << 12 | card,)
-        return referee.find_move(self, state, referee.read_request(self.table(state), text))
+    def parts(self, state: bytes, steps: Steps) -> Parts:
+        move, place, _, _ = _decode(steps)
+        card = move.card
+        level, slot = card.level if card else move.deck, None
+        if move.action == "draw":
+            # The draw of a blind reserve fills no slot.
+            return Parts("draw", card, "deck", *(self.waiting(state) or (level, None)))
+        source: Source | None = "deck" if move.deck else None
+        if place is not None:
+            row, slot = _row_and_slot(place)
+            source = "market" if row in LEVELS else "reserved"
+        gained, paid, nobles = self.rules.effects(state, steps)
+        return Parts(
+            action=move.action,
+            card=card,
+            source=source,
+            level=level,
+            slot=slot,
+            gems=gems_of(gained),
+            payment=gems_of(paid),
+            returned=move.returned or NO_GEMS,
+            noble=self.variant.nobles[nobles[0]] if nobles else None,
+        )
+
+    def written(self, state: bytes, steps: Steps) -> WrittenMove:
+        """The clauses that the notation of a legal move or draw has."""
+        move, _, extra_gold, noble = _decode(steps)
+        if extra_gold:
+            move = move._replace(payment=gems_of(self.rules.effects(state, steps)[1]))
+        return move if noble is None else move._replace(noble=self.variant.nobles[noble])
+
+    def moves_with_action(self, state: bytes, move: WrittenMove) -> list[Steps]:
+        """The legal moves with the same action, whatever they pay, return or choose."""
+        text = move.action_text()
+        return [steps for steps in self.rules.moves(state) if action_text(steps[0]) == text]
+
+    def eligible_nobles(self, state: bytes, steps: Steps) -> list[Noble]:
+        """The nobles that could visit after the action of a legal move."""
+        return [self.variant.nobles[index] for index in self.rules.effects(state, steps[:1])[2]]
+
+    # Draws.
 
     def draw(self, state: bytes, chance: Chance) -> int:
-        cards = [step & 127 for step, _ in self.rules.chances(state)]
-        return core.DRAW << 12 | _top(chance, CARDS[cards[0]].level, cards)
-
-    def play(self, state: bytes, line: str, chance: Chance | None) -> Played:
-        pieces = self.split(line)
-        played = Played(state, ())
-        if not pieces[0].startswith("draw "):
-            move = pieces.pop(0)
-            state = self.show_bought_card(state, move)
-            steps = self.read(state, move)
-            played = self.extend(Played(state, ()), steps)
-            blind = steps[0] >> 12 == core.RESERVE_BLIND
-            if blind and pieces:
-                card = referee.read_draw(self, played.state, pieces.pop(0), steps[0] & 127)
-                played = self._name_blind_card(played, card)
-            elif blind:
-                return self.apply(state, steps, chance)
-            elif pieces == ["draw -"] and self._left_a_gap(played.state, steps):
-                pieces.clear()
-        for piece in pieces:
-            played = self._refill(played, piece)
-        return self.resolve_chance(played, chance)
+        waiting = self.waiting(state)
+        assert waiting  # outside a search, chance only refills the market
+        return core.draw_step(self._top_card(state, waiting[0], chance))
 
     def apply(self, state: bytes, steps: Steps, chance: Chance | None) -> Played:
         played = self.extend(Played(state, ()), steps)
-        return self.resolve_chance(self._draw_blind(played, steps[0], chance), chance)
+        if chance is not None and (deck := action_of(steps[0]).deck):
+            played = self.with_draw(played, CARDS[self._top_card(played.state, deck, chance)])
+        return self.resolve_chance(played, chance)
 
-    def secret_of(self, state: bytes, steps: Steps) -> int | None:
-        """A draw that no slot waits for is that of the blind reserve just made."""
-        if steps[0] >> 12 != core.DRAW or core.WAITING in (table := self.table(state)).market:
-            return None
-        return (table.turn - 1) % len(table.seats) + 1
+    def with_draw(self, played: Played, card: Card | None) -> Played:
+        """Adds the draw for the waiting slot or a blind reserve. None says the deck has run out."""
+        number = CARD_NUMBERS[card.name] if card else core.EMPTY
+        after = self.rules.after_draw(played.state, number)
+        return self.extend(played, (core.draw_step(number),), after)
 
     def outcomes(self, state: bytes, steps: Steps) -> list[ChanceOutcome]:
-        if not self.secret_of(state, steps):
+        card = action_of(steps[0]).card
+        if not (card and self.secret_of(state, steps)):
             return super().outcomes(state, steps)
-        cards = self.rules.unseen(state, CARDS[steps[0] & 127].level)
-        named = (self._name_blind_card(Played(state, ()), card) for card in cards)
-        return [ChanceOutcome(played.events[0].steps, 1, played.state) for played in named]
+        return [
+            ChanceOutcome((core.draw_step(number),), 1, self.rules.after_draw(state, number))
+            for number in self.rules.unseen(state, card.level - 1)
+        ]
 
-    def _left_a_gap(self, state: bytes, steps: Steps) -> bool:
-        """Whether the move took a face-up card whose deck was already known to be empty."""
-        slot = steps[0] >> 7 & 31
-        took = steps[0] >> 12 in (core.BUY, core.RESERVE) and slot < 12
-        return took and self.table(state).market[slot] == core.EMPTY
+    def unseen_cards(self, state: bytes, level: int) -> list[Card]:
+        """The cards that may be in a deck, or be someone's unknown card."""
+        return [CARDS[number] for number in self.rules.unseen(state, level - 1)]
 
-    def show_bought_card(self, state: bytes, move: str) -> bytes:
-        """The state with the mover's unknown card named, if the typed move buys one."""
-        if not move.startswith("buy") or self.rules.to_act(state) < 0:
-            return state
-        table = self.table(state)
-        if max(table.mover.reserved, default=0) < UNKNOWN_CARD:
-            return state
-        card = referee.named_card(table, referee.clauses_of(move)["buy"], "buy")
-        return self.pack(table.showing(card))
+    def _top_card(self, state: bytes, level: int, chance: Chance) -> int:
+        return chance.top(f"L{level}", self.rules.unseen(state, level - 1))
+
+    # Hidden cards.
+
+    def secret_of(self, state: bytes, steps: Steps) -> int | None:
+        seat = self.rules.secret_drawer(state, steps[0])
+        return None if seat is None else seat + 1
+
+    def draw_secrets(self, state: bytes, first_step: int, chance: Chance) -> bytes:
+        deck = action_of(first_step).deck
+        return self.rules.after_draw(state, self._top_card(state, deck, chance)) if deck else state
+
+    def reveal(self, state: bytes, player: Player, index: int, card: Card) -> bytes:
+        """The state with one of the player's unknown cards named."""
+        return self.rules.name_card(state, player.seat - 1, index, CARD_NUMBERS[card.name])
+
+    def reveal_bought(self, state: bytes, card: Card) -> bytes:
+        """Buying an unseen card shows that it is the mover's earliest unknown one of its level."""
+        board = self.board(state)
+        for index, level in unknown_cards(mover_of(board)):
+            if level == card.level and not location_of(board, card):
+                return self.reveal(state, mover_of(board), index, card)
+        return state
 
     def unseen_moves(self, state: bytes) -> list[Event]:
         if self.rules.to_act(state) < 0:
             return []
-        table, found = self.table(state), []
-        levels = {held - UNKNOWN_CARD for held in table.mover.reserved if held >= UNKNOWN_CARD}
-        for card in (card for level in sorted(levels) for card in table.unseen(level)):
-            shown, buy = self.pack(table.showing(card)), Request(Turn("buy", card=card))
-            found += [Event(self, shown, steps) for steps, _ in referee.matching(self, shown, buy)]
-        return found
-
-    def draw_secrets(self, state: bytes, first_step: int, chance: Chance) -> bytes:
-        return self._draw_blind(Played(state, ()), first_step, chance).state
-
-    def _draw_blind(self, played: Played, step: int, chance: Chance | None) -> Played:
-        if chance is None or step >> 12 != core.RESERVE_BLIND:
-            return played
-        cards = self.rules.unseen(played.state, step & 127)
-        return self._name_blind_card(played, _top(chance, step & 127, cards))
-
-    def _name_blind_card(self, played: Played, card: int) -> Played:
-        table = self.table(played.state)
-        seat = (table.turn - 1) % len(table.seats)
-        return self.extend(
-            played, (core.DRAW << 12 | card,), self.pack(table.revealed(seat, -1, card))
-        )
-
-    def _refill(self, played: Played, text: str) -> Played:
-        """Unlike a step of the core, this works after the end and for a deck that ran out."""
-        table, card = self.table(played.state), referee.read_draw(self, played.state, text)
-        return self.extend(played, (core.DRAW << 12 | card,), self.pack(table.filled(card)))
-
-    def lines(self, state: bytes) -> list[Line]:
-        return terminal.lines(self.board(state))
-
-    def parts(self, state: bytes, steps: Steps) -> Parts:
-        return parts_of(self.variant, self.table(state), steps)
-
-    def board(self, state: bytes) -> Board:
-        over = self.rules.to_act(state) == NO_ACTOR
-        shares = self.rules.standing(state) if over else []
-        winners = [seat for seat, share in enumerate(shares, 1) if share]
-        return board_of(self.variant, self.table(state), winners or None, self.last_round(state))
-
-    @classmethod
-    def catalogue(cls) -> dict[str, Any]:
-        return catalogue()
-
-    def rulebook(self, state: bytes) -> Rulebook:
-        return rulebook(self.title, self.variant)
-
-    def scores(self, state: bytes) -> Sequence[int]:
-        return [seat.points for seat in self.table(state).seats]
-
-    def noble_won(self, state: bytes, steps: Steps) -> tuple[str, int] | None:
-        noble = self.parts(state, steps).noble
-        return (noble.name, noble.points) if noble else None
-
-    def tie_breaks(self, state: bytes) -> Mapping[str, Sequence[int]]:
-        return {"the fewest cards": [seat.bonuses.total for seat in self.board(state).players]}
-
-    def last_round(self, state: bytes) -> bool:
-        over = self.rules.to_act(state) == NO_ACTOR
-        return not over and max(self.scores(state)) >= self.variant.target
-
-    def notes(self, state: bytes) -> list[str]:
-        notes, table = self._card_notes(state, plain=False), self.table(state)
-        unknown = max(table.mover.reserved, default=0) >= UNKNOWN_CARD
-        if unknown and self.rules.to_act(state) != NO_ACTOR:
-            notes.append(
-                f"p{table.turn + 1} holds an unknown card. Buying it is not among the moves "
-                "listed, and analysis averages over what it may be."
-            )
-        return notes
-
-    def plain_notes(self, state: bytes) -> list[str]:
-        return self._card_notes(state, plain=True)
-
-    def _card_notes(self, state: bytes, plain: bool) -> list[str]:
-        if self.rules.to_act(state) == NO_ACTOR:
-            return []
-        table, notes = self.table(state), []
-        lister = "the table as entered" if plain else "`gone`"
-        listed = sum(one(CARDS[card].bonus) for card in table.gone)
-        owned = sum(seat.bonuses for seat in table.seats)
-        surplus = counts(lacking(listed, owned))
-        if any(surplus):
-            colour = COLOURS[surplus.index(max(surplus))]
-            more = f"more {colour} cards than the players own"
-            notes.append(f"{lister.capitalize()} lists {more}; check both.")
-        # Not refused: while `gone` is incomplete, random draws can deal a bought card again.
-        if (most := max(counts(owned))) > CARDS_OF_A_COLOUR:
-            colour = COLOURS[counts(owned).index(most)]
-            notes.append(f"The players own {most} {colour} cards, more than the box holds.")
-        if table.unlisted > 0:
-            unlisted = plural(table.unlisted, "bought card")
-            notes.append(f"Deck odds are approximate: {lister} leaves out {unlisted}.")
-        return notes + point_notes(self.variant, table, plain)
-
-    def rotation(self) -> ColourRotation:
-        # It maps the nobles and level 3 onto themselves, and most other cards onto their like.
-        gems = (1, 2, 3, 4, 0)
-        tokens = (*gems, 5)
-        sets = [(colours << 1 | colours >> 4) & 31 for colours in range(32)]
-        by_gem = ("card", "bonuses", "wealth", "demand", "wanted")
-        return {block: {1: gems} for block in by_gem} | {
-            "tokens": {1: tokens},
-            "bank": {1: tokens},
-            "noble": {1: sets},
-            "take": {0: sets + [32 + colour for colour in gems]},
-            "reserve": {0: gems},
-            "buy": {0: gems},
-            "give": {0: tokens},
-        }
-
-    def untrained(self, state: bytes) -> str | None:
-        target = self.variant.target
-        return None if target == TARGET else f"the target is {target} points, not {TARGET}"
-
-    def self_play_rules(self) -> Rules:
-        return self.of(self.variant._replace(nobles=NOBLES)).rules
+        purchases = []
+        for level in sorted({level for _, level in unknown_cards(mover_of(self.board(state)))}):
+            for card in self.unseen_cards(state, level):
+                revealed = self.reveal_bought(state, card)
+                moves = self.moves_with_action(revealed, WrittenMove("buy", card=card))
+                purchases += [Event(self, revealed, steps) for steps in moves]
+        return purchases
 
 
-def _top(chance: Chance, level: int, cards: Sequence[int]) -> int:
-    return chance.top(f"L{level + 1}", cards)
+@lru_cache(maxsize=64)  # a position's board is asked for once for each of its moves
+def _build_board(game: Splendor, state: bytes) -> Board:
+    rules, waiting, winners = game.rules, game.waiting(state), None
+    market, nobles, seats, turn, passes, gone = rules.unpack(state)
+    bank, decks = rules.supply(state)
+    if rules.to_act(state) == NO_ACTOR:
+        winners = tuple(seat for seat, share in enumerate(rules.standing(state), 1) if share)
+    slots = tuple([SLOTS_BY_CODE[code] for code in market])
+    players, cards_bought = [], 0
+    for seat, (tokens, bonuses, points, hand) in enumerate(seats, 1):
+        reserved = tuple([RESERVED_BY_CODE[code] for code in hand])
+        players.append(Player(seat, points, gems_of(tokens), gems_of(bonuses), reserved))
+        cards_bought += sum(bonuses)
+    return Board(
+        market=(slots[:ROW_LENGTH], slots[ROW_LENGTH:-ROW_LENGTH], slots[-ROW_LENGTH:]),
+        decks=decks,
+        decks_exact=len(gone) >= cards_bought,
+        waiting=waiting,
+        nobles=tuple([game.variant.nobles[index] for index in nobles]),
+        bank=gems_of(bank),
+        players=tuple(players),
+        gone=tuple([CARDS[number] for number in gone]),
+        turn=None if winners or waiting else turn + 1,
+        mover=turn + 1,
+        winners=winners,
+        last_round=rules.last_round(state),
+        passes=passes,
+        target=game.variant.target,
+        token_limit=core.MAX_TOKENS,
+        rules=game.house_rules,
+    )
 
 
-def _refuse_components(components: Path | None) -> None:
+def _row_and_slot(place: int) -> tuple[int, int]:
+    """Both count from 1. Rows 1 to 3 are the market's levels, and row 4 is the mover's hand."""
+    row, column = divmod(place, ROW_LENGTH)
+    return row + 1, column + 1
+
+
+@lru_cache(maxsize=16384)
+def _decode(steps: Steps) -> tuple[WrittenMove, int | None, bool, int | None]:
+    """The clauses that read the same in any state, and what the other clauses are made from.
+
+    Those are the card's place, whether extra gold is paid, and the index of the noble chosen.
+    """
+    action, taken, card, place, deck, extra_gold, returned, noble = core.decode(steps)
+    move = WrittenMove(
+        action,
+        taken=gems_of(taken) or None,
+        card=None if card is None else CARDS[card],
+        deck=None if deck is None else deck + 1,
+        returned=gems_of(returned) or None,
+    )
+    return move, place, extra_gold, noble
+
+
+@cache
+def action_of(first_step: int) -> WrittenMove:
+    """A move's action, without its payment, return or noble."""
+    return _decode((first_step,))[0]
+
+
+@cache
+def action_text(first_step: int) -> str:
+    return action_of(first_step).action_text()
+
+
+def read_target(text: str) -> int:
+    return whole_number(text, "target", 1, HIGHEST_TARGET)
+
+
+def read_house_rules(text: str) -> tuple[bool, bool]:
+    """Whether `fewer` and `cap` are in force."""
+    names = read_list(text)
+    for name in names:
+        if name not in HOUSE_RULES:
+            cause = f"Splendor has no house rule {quote(name)}, only fewer and cap"
+            raise NotationError("rules", cause + suggestion(name, HOUSE_RULES))
+    return "fewer" in names, "cap" in names
+
+
+def read_list(text: str) -> list[str]:
+    return [] if text in ("", "-", "none") else text.removesuffix(",").split(",")
+
+
+def refuse_components(components: Path | None) -> None:
     if components is not None:
         raise InputError("components", "Splendor has one set of cards, so it takes no custom set")

@@ -1,17 +1,14 @@
-"""A move or a draw as data."""
+"""A move or a draw as data: `Parts` is all that it does, and `WrittenMove` what notation says."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, cast
+from typing import Literal, NamedTuple, TypeAlias
 
-from solver._core.games.splendor.rules import EMPTY
-from solver._games.game import Steps
-from solver._games.splendor.board import Card, Gems, Noble, card_of, gems_of, noble_of, waiting_slot
-from solver._games.splendor.moves import gained, turn_of, visitors
-from solver._games.splendor.table import Table, Variant
+from solver._games.splendor.board import Card, Gems, Noble
+from solver._games.splendor.gems import counted, repeated
 
 Action: TypeAlias = Literal["take", "reserve", "buy", "pass", "draw"]
 Source: TypeAlias = Literal["market", "reserved", "deck"]
-_NOTHING = Gems()
+NO_GEMS = Gems()
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,37 +18,39 @@ class Parts:
     source: Source | None = None  # where the card comes from
     level: int | None = None
     slot: int | None = None  # in the level's row, or among the reserved cards
-    gems: Gems = _NOTHING  # from the bank, a reserve's gold included
-    payment: Gems = _NOTHING
-    returned: Gems = _NOTHING
+    gems: Gems = NO_GEMS  # from the bank, a reserve's gold included
+    payment: Gems = NO_GEMS
+    returned: Gems = NO_GEMS
     noble: Noble | None = None
 
 
-def parts_of(variant: Variant, table: Table, steps: Steps) -> Parts:
-    turn = turn_of(variant, table, steps)
-    card = None if turn.card is None or turn.card == EMPTY else card_of(turn.card)
-    level = card.level if card else None
-    slot, payment = None, 0
-    source: Source | None = None
-    if turn.verb == "draw":
-        # The draw of a blind reserve fills no slot.
-        level, slot = waiting_slot(table) or (level, None)
-        return Parts("draw", card, "deck", level, slot)
-    if turn.deck is not None:
-        source, level = "deck", turn.deck + 1
-    if turn.card is not None:
-        row, column = divmod(steps[0] >> 7 & 31, 4)
-        source, slot = "market" if row < 3 else "reserved", column + 1
-        payment = (turn.paid or table.mover.payment(turn.card)) if turn.verb == "buy" else 0
-    nobles = [turn.noble] if turn.noble else visitors(variant, table, turn)
-    return Parts(
-        action=cast(Action, turn.verb),
-        card=card,
-        source=source,
-        level=level,
-        slot=slot,
-        gems=gems_of(gained(variant, table, turn)),
-        payment=gems_of(payment),
-        returned=gems_of(turn.returned),
-        noble=noble_of(nobles[0]) if nobles else None,
-    )
+class WrittenMove(NamedTuple):
+    """The clauses of a move's notation, as typed or as printed. One that is left out is None."""
+
+    action: Action
+    taken: Gems | None = None
+    card: Card | None = None
+    deck: int | None = None  # the level of a blind reserve
+    payment: Gems | None = None  # printed only if it spends more gold than needed
+    returned: Gems | None = None
+    noble: Noble | None = None  # printed only if there is a choice
+
+    def action_text(self) -> str:
+        """The notation without `pay`, `return` and `noble`."""
+        if self.taken:
+            return f"take {repeated(self.taken)}"
+        if self.card:
+            return f"{self.action} {self.card.name}"
+        if self.deck:
+            return f"reserve L{self.deck}"
+        return "draw -" if self.action == "draw" else self.action
+
+    def __str__(self) -> str:
+        text = self.action_text()
+        if self.payment is not None:
+            text += f" pay {counted(self.payment)}"
+        if self.returned:
+            text += f" return {repeated(self.returned)}"
+        if self.noble:
+            text += f" noble {self.noble.name}"
+        return text

@@ -8,234 +8,344 @@ import { BaseChooser, groupMoves, hint, toChoice } from "../../board/chooser.js"
 import { attempt, button, primary } from "../../controls.js";
 import { fill, h } from "../../dom.js";
 import { percent, plural } from "../../words.js";
-import { amounts, cardInline, gemOf, gemRow } from "./cards.js";
+import { amounts, cardInline, gemIcon, tokenRow } from "./cards.js";
 import { cardFinder, secretDraw } from "./gallery.js";
-import { cardsOn, faceOf, HAND, sketch, sketchChoice, targets } from "./moves.js";
-import { byLetter, COLOURS, counted, tokens, within } from "./notation.js";
+import { colourOf, includesTokens, LETTERS, spellGems, TOKEN_COLOURS, total } from "./gems.js";
+import { actionSpots, pileSpot, sketch, sketchEndOfTurn } from "./moves.js";
 
-const MOST_TAKEN = 3;
+/** @import { QuestionOptions } from "../../board/chooser.js" */
+
+/** @typedef {Choice<Splendor.Parts>} Move */
+
 const ADVICE_SECONDS = 0.7;
-// Its searches go by another name than the page's, so that they do not cancel the study's.
-const PAGE = `chooser-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
-let serial = 0;
+// The server cancels a page's search when that page starts another. Advice on a return or a noble
+// has its own page id, so that it does not cancel the study's analysis.
+const ADVICE_PAGE = `chooser-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
+let adviceSerial = 0;
 
+const ignoreClick = () => {};
+
+/** @extends {BaseChooser<Splendor.Board, Splendor.Parts>} */
 export class Chooser extends BaseChooser {
-  #taken = []; // the letters picked from the bank
-  #onSpot = null; // while a part is open, what a click on the table means
-  #asked = 0; // counts prompts, so that a late answer does not replace a newer one
-  #drawn = null; // once the action has drawn: what the prompt says of that
-  #typedDraw = null; // at a real table, that draw's text; empty if the card was not seen
+  /** @type {string[]} the colours picked from the bank so far */
+  #taken = [];
+  /** @type {((kind: string, name: string) => unknown) | null} takes clicks during a question */
+  #onClick = null;
+  /** Counts prompts, so that a late answer from the server does not replace a newer prompt. */
+  #prompts = 0;
+  /** @type {Content} once the action has drawn, what the prompt shows of that */
+  #drawn = null;
+  /** @type {string | null} at a real table, that draw's notation; empty if it was not seen */
+  #drawText = null;
 
   reset() {
     this.#taken = [];
-    this.#onSpot = null;
+    this.#onClick = null;
     this.#drawn = this.view.drawn?.map(({ parts }) => sketch(parts)) ?? null;
-    this.#typedDraw = null;
+    this.#drawText = null;
     if (this.#drawn) return this.#narrow(this.moves);
     if (this.view.chances.length) return this.#askDraw();
     const pass = this.movesFor("pass");
-    const unseen = this.view.unseen.length > 0;
-    const task = pass.length && !unseen ? "Nothing else is legal." : "Pick gems or a card.";
+    const mustPass = pass.length > 0 && this.view.unseen.length === 0;
+    const task = mustPass ? "Nothing else is legal." : "Pick gems or a card.";
     const answer = pass.length > 0 && primary("Pass", () => this.#narrow(pass));
     this.ask([this.lead, hint(task)], [answer]);
   }
 
+  /** @param {string} spot */
   click(spot) {
     const [kind, name] = spot.split(":");
-    if (this.#onSpot) return this.#onSpot(kind, name);
-    if (kind === "gem") return this.#pickGem(name);
+    if (this.#onClick) return this.#onClick(kind, name);
+    if (kind === "gem") return this.#pickGem(colourOf(name));
     this.#taken = [];
     if (kind === "unseen") return this.#askUnseen(spot, Number(name));
-    return kind === "noble" ? this.#tellNoble(name) : this.#pickCard(spot, name);
+    return kind === "noble" ? this.#showNoble(name) : this.#pickCard(spot, name);
   }
 
+  /**
+   * @param {Content} question
+   * @param {Content} answers
+   * @param {QuestionOptions} [options]
+   */
   ask(question, answers, options = {}) {
-    this.#asked++;
-    const told = this.#drawn && h("span.drawn", this.#drawn);
-    super.ask([told, question], answers, told ? { ...options, wide: true } : options);
+    this.#prompts++;
+    const drawn = this.#drawn ? h("span.drawn", this.#drawn) : null;
+    super.ask([drawn, question], answers, drawn ? { ...options, wide: true } : options);
   }
 
-  /** In a dealt game, an action that has drawn can only be undone. */
-  cancel() {
-    return !this.view.drawn && super.cancel();
+  /** In a dealt game, an action that has drawn cannot be cancelled, only undone. */
+  #cancelButton() {
+    return !this.view.drawn && this.cancel();
   }
 
-  /** At a real table: asks which card the action drew, and then for the rest of the move. */
+  get #mover() {
+    const { players, mover } = this.view.board;
+    return players[mover - 1];
+  }
+
+  /**
+   * At a real table: asks which card the action drew, and then for the rest of the move.
+   * @param {string} action
+   */
   async askDrawFirst(action) {
     const moves = this.moves.filter(({ beforeDraw }) => beforeDraw === action);
-    const goOn = (draw, told) => {
-      this.#typedDraw = draw;
-      this.#drawn = [told, draw && this.#advice(`${action} ${draw}`, moves)];
-      this.#narrow(moves);
+    /** @type {(draw: string, picture: Content) => unknown} */
+    const continueWith = (draw, picture) => {
+      this.#drawText = draw;
+      this.#drawn = [picture, draw && this.#advice(`${action} ${draw}`, moves)];
+      return this.#narrow(moves);
     };
     if (moves[0].source === "deck") {
       const draw = await secretDraw(moves[0], this.view);
-      return this.widget.isActive(this) && goOn(draw ?? "", null);
+      if (this.widget.isActive(this)) continueWith(draw ?? "", null);
+      return;
     }
-    const asked = this.#asked;
+    const prompt = this.#prompts;
+    /** @type {Splendor.View} */
     const after = await ask("apply", { position: this.view.text, move: moves[0].move });
-    if (asked !== this.#asked || !this.widget.isActive(this)) return false;
-    const pick = ({ move, parts }) => goOn(move, sketch(parts));
-    const cards = after.chances.map((draw) => ({ ...faceOf(draw.parts.card), draw }));
-    const atRandom = () => pick(after.chances[Math.floor(Math.random() * cards.length)]);
-    const runOut = after.run_out && button("The deck has run out", () => goOn(after.run_out, null));
-    this.#onSpot = () => {};
-    return this.ask(
-      [h("b", "What came up? "), button("Pick at random", atRandom)],
-      [cardFinder(cards, ({ draw }) => pick(draw)), runOut, this.cancel()],
-      { chosen: targets(moves[0]), wide: true },
+    if (!this.#stillShows(prompt)) return;
+    const [draws, runOut] = [after.chances.map(toChoice), after.run_out];
+    /** @param {Move} draw */
+    const pick = (draw) => continueWith(draw.move, sketch(draw));
+    const pickAtRandom = () => pick(draws[Math.floor(Math.random() * draws.length)]);
+    this.#onClick = ignoreClick;
+    this.ask(
+      [h("b", "What came up? "), button("Pick at random", pickAtRandom)],
+      [
+        finderOf(draws, ([draw]) => pick(draw)),
+        runOut && button("The deck has run out", () => continueWith(runOut, null)),
+        this.#cancelButton(),
+      ],
+      { chosen: actionSpots(moves[0]), wide: true },
     );
   }
 
-  /** Fills in later. The study's own advice is for the position before the card was known. */
-  #advice(begun, moves) {
+  /** @param {number} prompt the value of #prompts before a request to the server */
+  #stillShows(prompt) {
+    return prompt === this.#prompts && this.widget.isActive(this);
+  }
+
+  /**
+   * An element that will show the best return or noble. The study's own analysis cannot, since it
+   * is of the position before the card was known.
+   * @param {string} actionAndDraw
+   * @param {Move[]} moves
+   */
+  #advice(actionAndDraw, moves) {
     const element = h("span.clause.faint");
-    const request = { position: this.view.text, move: begun, time: ADVICE_SECONDS };
     attempt(async () => {
-      const [best] = (await ask("completions", { ...request, page: PAGE, serial: ++serial })).moves;
-      const parts = moves.find(({ move }) => move === best.move);
-      fill(element, " Best now: ", sketchChoice(parts), ` (${percent(best.win)})`);
+      const analysis = await ask("completions", {
+        position: this.view.text,
+        move: actionAndDraw,
+        time: ADVICE_SECONDS,
+        page: ADVICE_PAGE,
+        serial: ++adviceSerial,
+      });
+      const [best] = analysis.moves;
+      const [parts] = moves.filter(({ move }) => move === best.move);
+      fill(element, " Best now: ", sketchEndOfTurn(parts), ` (${percent(best.win)})`);
     });
     return element;
   }
 
-  async #pickGem(letter) {
-    const leadsOn = (letters) => this.movesFor("take").filter(({ gems }) => within(letters, gems));
-    const [more, less] = [[...this.#taken, letter], this.#taken.filter((each) => each !== letter)];
-    const refused = leadsOn(more).length === 0 && !this.#taken.includes(letter);
-    const taken = leadsOn(more).length ? more : less;
+  /**
+   * Adds the gem to those picked if a legal take has them all, or else puts that colour back.
+   * @param {string} colour
+   */
+  async #pickGem(colour) {
+    /** @param {string[]} tokens */
+    const takesWith = (tokens) =>
+      this.movesFor("take").filter(({ gems }) => includesTokens(gems, tokens));
+    const wanted = [...this.#taken, colour];
+    const allowed = takesWith(wanted).length > 0;
+    const refused = !allowed && !this.#taken.includes(colour);
+    const taken = allowed ? wanted : this.#taken.filter((other) => other !== colour);
     this.#taken = taken;
     if (!taken.length && !refused) return this.reset();
-    const whole = leadsOn(taken).filter(({ gems }) => tokens(gems).length === taken.length);
-    const complete = whole.length > 0 && whole.length === leadsOn(taken).length;
-    // The token that goes back confirms the move, which saves a tap.
-    if (complete && !refused && whole.length > 1) return this.#narrow(whole);
+    const exact = takesWith(taken).filter(({ gems }) => total(gems) === taken.length);
+    const complete = exact.length > 0 && exact.length === takesWith(taken).length;
+    // Several exact moves differ in their return. Choosing that confirms the take, saving a tap.
+    if (complete && !refused && exact.length > 1) return this.#narrow(exact);
+    /** @param {Content} note */
     const show = (note) =>
       this.ask(
-        [taken.length > 0 && h("b", "Take ", gemRow(taken)), note],
-        [whole.length > 0 && primary("Take", () => this.#narrow(whole)), this.cancel()],
-        { chosen: taken.map((each) => `gem:${each}`), focus: complete },
+        [taken.length > 0 && h("b", "Take ", tokenRow(taken)), note],
+        [exact.length > 0 && primary("Take", () => this.#narrow(exact)), this.#cancelButton()],
+        { chosen: taken.map(pileSpot), focus: complete },
       );
     show(!complete && !refused && hint("Pick more."));
     if (!refused) return;
-    const asked = this.#asked;
-    const reason = await this.#whyNotTake(more);
-    if (asked === this.#asked && this.widget.isActive(this)) show(h("span.problem", " ", reason));
+    const prompt = this.#prompts;
+    const reason = await this.#whyNotTake(wanted);
+    if (this.#stillShows(prompt)) show(h("span.problem", " ", reason));
   }
 
-  /** Under the house rule, the library would quote its name, or ask for more gems. */
-  #whyNotTake(letters) {
-    const { token_limit: limit, seats, bank } = this.scene;
+  /**
+   * Where the house rule `cap` is the obstacle, its description is shown. The library's error
+   * would quote its name, or ask for more gems.
+   * @param {string[]} tokens
+   */
+  #whyNotTake(tokens) {
+    const { bank, token_limit: tokenLimit, take_limit: takeLimit } = this.view.board;
     const cap = this.view.options.find(({ name }) => name === "cap");
-    const nearLimit = seats[this.view.turn - 1].token_count + MOST_TAKEN > limit;
-    const inBank = letters.every((letter) => letter !== "y" && bank[letter]);
-    return cap && nearLimit && inBank ? cap.words : this.widget.refusal(`take ${letters.join("")}`);
+    const nearLimit = total(this.#mover.tokens) + takeLimit > tokenLimit;
+    const inBank = tokens.every((colour) => colour !== "gold" && bank[colour]);
+    if (cap && nearLimit && inBank) return cap.words;
+    return this.widget.refusal(`take ${tokens.map((colour) => LETTERS[colour]).join("")}`);
   }
 
+  /**
+   * @param {string} spot
+   * @param {string} name a card's, or a deck's such as "L2"
+   */
   #pickCard(spot, name) {
-    const card = cardsOn(this.scene).find((each) => each.name === name);
-    const offer = (action, label, make) => {
-      const moves = this.movesFor(action).filter((move) => targets(move)[0] === spot);
-      return moves.length > 0 && make(label, () => this.#narrow(moves));
-    };
-    const buy = offer("buy", "Buy", primary);
-    const reserve = offer("reserve", "Reserve", buy ? button : primary);
+    const { market, players } = this.view.board;
+    const reserved = players.flatMap((player) => player.reserved).map((held) => held.card);
+    const card = [...market.flat(), ...reserved].find((each) => each?.name === name);
+    const here = this.moves.filter((move) => actionSpots(move)[0] === spot);
+    const buys = here.filter(({ action }) => action === "buy");
+    const reserves = here.filter(({ action }) => action === "reserve");
+    const secondary = buys.length > 0 ? button : primary;
+    const answers = [
+      buys.length > 0 && primary("Buy", () => this.#narrow(buys)),
+      reserves.length > 0 && secondary("Reserve", () => this.#narrow(reserves)),
+      this.#cancelButton(),
+    ];
     const subject = card ? cardInline(card) : h("b", `The top card of deck ${name[1]}`);
-    const notes = this.#obstacles(card, reserve).map(hint);
-    this.ask([subject, notes], [buy, reserve, this.cancel()], { chosen: [spot], focus: true });
+    this.ask([subject, this.#obstacles(name).map(hint)], answers, { chosen: [spot], focus: true });
   }
 
-  #obstacles(card, reserve) {
-    const holder = this.scene.seats.find(({ reserved }) => reserved.includes(card));
-    const mover = this.scene.seats[this.view.turn - 1];
-    if (holder && holder !== mover) return ["Only the player who reserved it can buy it."];
-    const full = !reserve && !holder && mover.reserved.length === HAND;
+  /**
+   * Why the mover cannot buy or reserve a card.
+   * @param {string} name
+   */
+  #obstacles(name) {
+    const { players, shortfalls, hand_limit: handLimit } = this.view.board;
+    const holder = players.find(({ reserved }) => reserved.some(({ card }) => card?.name === name));
+    if (holder && holder !== this.#mover) return ["Only the player who reserved it can buy it."];
+    const handFull = !holder && this.#mover.reserved.length === handLimit;
     return [
-      card?.short > 0 && `${plural(card.short, "token")} short.`,
-      full && `${HAND} cards are reserved already.`,
+      shortfalls[name] > 0 && `${plural(shortfalls[name], "token")} short.`,
+      handFull && `${handLimit} cards are reserved already.`,
     ].filter(Boolean);
   }
 
-  /** A card that was reserved from a deck is seen only as it is bought. */
+  /**
+   * A card that was reserved from a deck is seen only as it is bought.
+   * @param {string} spot
+   * @param {number} level
+   */
   #askUnseen(spot, level) {
     const buys = this.view.unseen.map(toChoice).filter((move) => move.level === level);
-    const cards = groupMoves(buys, ({ card }) => card.name).map(([{ card }]) => faceOf(card));
-    const buy = ({ name }) => this.#narrow(buys.filter(({ card }) => card.name === name));
-    const question = cards.length
+    const possible = buys.length > 0;
+    const question = possible
       ? [h("b", "Which card is bought?"), hint("These can be afforded.")]
       : `No level ${level} card that this could be is affordable yet.`;
-    const finder = cards.length > 0 && cardFinder(cards, buy);
-    this.ask(question, [finder, this.cancel()], { chosen: [spot], wide: cards.length > 0 });
+    const finder = possible && finderOf(buys, (moves) => this.#narrow(moves));
+    this.ask(question, [finder, this.#cancelButton()], { chosen: [spot], wide: possible });
   }
 
-  #tellNoble(name) {
-    const { missing, short } = this.scene.nobles.find((noble) => noble.name === name);
-    const need = short
+  /** @param {string} name */
+  #showNoble(name) {
+    const { nobles, missing_bonuses: missingBonuses } = this.view.board;
+    const missing = missingBonuses[nobles.findIndex((noble) => noble.name === name)];
+    const text = total(missing)
       ? ["Cards still needed for this noble: ", amounts(missing)]
       : "This noble is ready to visit.";
-    this.ask(need, [this.cancel()], { chosen: [`noble:${name}`] });
+    this.ask(text, [this.#cancelButton()], { chosen: [`noble:${name}`] });
   }
 
+  /**
+   * Asks about the first part in which the moves differ, or plays the only one.
+   * @param {Move[]} moves which share an action
+   * @returns {unknown}
+   */
   #narrow(moves) {
+    /** @param {keyof Move} part */
     const differ = (part) => groupMoves(moves, (move) => move[part]).length > 1;
-    this.#onSpot = () => {};
+    this.#onClick = ignoreClick;
     if (differ("payment")) return this.#askPayment(moves);
     const drawsNext = moves[0].beforeDraw && this.widget.showsDraws && !this.#drawn;
     if (drawsNext) return this.widget.play(moves[0].move);
     if (differ("returned")) return this.#askReturn(moves, []);
     if (differ("noble")) return this.#askNoble(moves);
-    // Even with an empty draw this is no listed move, so the draw is not asked for again.
-    const draw = this.#typedDraw === null ? "" : ` ${this.#typedDraw}`;
+    // The space stays even for an empty draw. The text then matches no listed move, which stops
+    // the widget from asking for the draw again.
+    const draw = this.#drawText === null ? "" : ` ${this.#drawText}`;
     return this.widget.play(moves[0].move + draw);
   }
 
-  #choice(gems, moves, answer) {
-    return button(amounts(byLetter(gems)), () => this.#narrow(moves), { "data-answer": answer });
+  /**
+   * @param {Splendor.Gems} gems
+   * @param {Move[]} moves those that remain with this answer
+   * @param {string} answer
+   */
+  #gemsButton(gems, moves, answer) {
+    return button(amounts(gems), () => this.#narrow(moves), { "data-answer": answer });
   }
 
+  /** @param {Move[]} moves */
   #askPayment(moves) {
-    const ways = groupMoves(moves, ({ payment }) => payment);
-    ways.sort(([a], [b]) => a.payment.gold - b.payment.gold);
-    const answers = ways.map((alike, at) => {
-      const { payment } = alike[0];
-      return this.#choice(payment, alike, `pay ${at ? counted(byLetter(payment)) : "least"}`);
+    const groups = groupMoves(moves, ({ payment }) => payment);
+    groups.sort(([a], [b]) => a.payment.gold - b.payment.gold);
+    const answers = groups.map((group, index) => {
+      const { payment } = group[0];
+      return this.#gemsButton(payment, group, `pay ${index ? spellGems(payment) : "least"}`);
     });
     answers[0].classList.add("usual");
-    const options = { chosen: targets(moves[0]), focus: true, wide: ways.length > 4 };
-    this.ask(h("b", "How will you pay?"), [answers, this.cancel()], options);
+    const options = { chosen: actionSpots(moves[0]), focus: true, wide: groups.length > 4 };
+    this.ask(h("b", "How will you pay?"), [answers, this.#cancelButton()], options);
   }
 
-  /** One token at a time, since three can go back in dozens of ways. */
-  #askReturn(moves, given) {
-    const left = tokens(moves[0].returned).length - given.length;
+  /**
+   * Asks for one token at a time, since three can go back in dozens of ways.
+   * @param {Move[]} moves
+   * @param {string[]} returned the tokens chosen so far
+   * @returns {unknown}
+   */
+  #askReturn(moves, returned) {
+    const left = total(moves[0].returned) - returned.length;
     if (left === 0) return this.#narrow(moves);
-    const answers = Object.entries(COLOURS).map(([letter, colour]) => {
-      const fitting = moves.filter((move) => within([...given, letter], move.returned));
-      const give = () => this.#askReturn(fitting, [...given, letter]);
-      const attributes = { "data-answer": `return ${letter}` };
-      return fitting.length > 0 && button([gemOf(letter), colour], give, attributes);
+    const answers = TOKEN_COLOURS.map((colour) => {
+      const tokens = [...returned, colour];
+      const fitting = moves.filter((move) => includesTokens(move.returned, tokens));
+      const choose = () => this.#askReturn(fitting, tokens);
+      const attributes = { "data-answer": `return ${LETTERS[colour]}` };
+      return fitting.length > 0 && button([gemIcon(colour), colour], choose, attributes);
     });
     const question = [
-      h("b", `Too many tokens. Return ${left}${given.length ? " more" : ""}:`),
-      given.length > 0 && [" so far ", gemRow(given)],
+      h("b", `Too many tokens. Return ${left}${returned.length ? " more" : ""}:`),
+      returned.length > 0 && [" so far ", tokenRow(returned)],
     ];
-    this.ask(question, [answers, this.cancel()], { chosen: targets(moves[0]), focus: true });
+    const options = { chosen: actionSpots(moves[0]), focus: true };
+    return this.ask(question, [answers, this.#cancelButton()], options);
   }
 
+  /** @param {Move[]} moves */
   #askNoble(moves) {
-    const answers = moves.map((move) =>
-      this.#choice(move.noble.needs, [move], `noble ${move.noble.name}`),
+    const nobles = moves.flatMap(({ noble }) => noble ?? []);
+    const answers = nobles.map(({ name, needs }, index) =>
+      this.#gemsButton(needs, [moves[index]], `noble ${name}`),
     );
-    this.#onSpot = (kind, name) =>
-      kind === "noble" && answers[moves.findIndex(({ noble }) => noble.name === name)]?.click();
-    const chosen = moves.map(({ noble }) => `noble:${noble.name}`);
-    this.ask(h("b", "Which noble visits?"), [answers, this.cancel()], { chosen, focus: true });
+    this.#onClick = (kind, name) =>
+      kind === "noble" && answers[nobles.findIndex((noble) => noble.name === name)]?.click();
+    const options = { chosen: nobles.map(({ name }) => `noble:${name}`), focus: true };
+    this.ask(h("b", "Which noble visits?"), [answers, this.#cancelButton()], options);
   }
 
   #askDraw() {
-    this.#onSpot = () => {};
-    const cards = this.moves.map(({ move, card }) => ({ ...faceOf(card), move }));
-    const finder = cardFinder(cards, ({ move }) => this.widget.play(move));
+    this.#onClick = ignoreClick;
+    const finder = finderOf(this.moves, ([{ move }]) => this.widget.play(move));
     this.ask(this.lead, [finder, this.runOut()], { wide: true });
   }
+}
+
+/**
+ * A finder of the cards that some buys or draws name.
+ * @param {Move[]} moves
+ * @param {(moves: Move[]) => unknown} onPick gets the moves that name the picked card
+ */
+function finderOf(moves, onPick) {
+  const cards = groupMoves(moves, ({ card }) => card?.name).flatMap(([{ card }]) => card ?? []);
+  return cardFinder(cards, ({ name }) => onPick(moves.filter(({ card }) => card?.name === name)));
 }

@@ -1,61 +1,95 @@
-// Finds a card by its colour and points: a column for each colour, with the points rising.
+// Lets the user pick a card or a noble from those in the box.
 
+import { ask } from "../../api.js";
 import { button, dialog } from "../../controls.js";
 import { h } from "../../dom.js";
-import { cardWords, costs, gemOf, nobleFace, nobleWords } from "./cards.js";
-import { catalogue } from "./catalogue.js";
-import { draftOf, inUse } from "./draft.js";
-import { COLOURS, LETTERS } from "./notation.js";
+import { cardWords, costs, gemIcon, nobleFace, nobleWords } from "./cards.js";
+import { draftOf, namesInUse } from "./draft.js";
+import { CARD_COLOURS, coloursIn, total } from "./gems.js";
 
-const total = (gems) => Object.values(gems).reduce((sum, count) => sum + count, 0);
-const sorts = (gems) => Object.keys(gems).length;
-const byWorth = (a, b) =>
-  a.points - b.points || sorts(a.cost) - sorts(b.cost) || total(a.cost) - total(b.cost);
+/** @typedef {{ cards: Splendor.Card[], nobles: Splendor.Noble[] }} Catalogue */
 
-/** A card so small that a whole deck fits a phone. */
+/** @type {Catalogue | undefined} */
+let fetchedCatalogue;
+
+/** Every card and noble in the box, fetched when first needed. */
+export async function catalogue() {
+  fetchedCatalogue ??= /** @type {Catalogue} */ (await ask("catalogue", { game: "splendor" }));
+  return fetchedCatalogue;
+}
+
+/**
+ * @param {Splendor.Card} a
+ * @param {Splendor.Card} b
+ */
+const byPointsThenCost = (a, b) =>
+  a.points - b.points ||
+  coloursIn(a.cost).length - coloursIn(b.cost).length ||
+  total(a.cost) - total(b.cost);
+
+/**
+ * A card's face, so small that a whole deck fits a phone.
+ * @param {Splendor.Card} card
+ */
 export const tileFace = ({ bonus, points, cost }) => [
-  h(`span.band.${COLOURS[bonus]}`, h("b", points || ""), gemOf(bonus)),
+  h(`span.band.${bonus}`, h("b", points || ""), gemIcon(bonus)),
   costs(cost),
 ];
 
-const offer = (kind, words, face, piece, onPick, used) =>
-  button(face, () => onPick(piece), {
-    class: kind,
-    "aria-label": words,
-    "data-name": piece.name,
-    disabled: used.has(piece.name),
-  });
-
-/** The cards named in `used` keep their places, so that no other moves under a thumb. */
+/**
+ * A column for each colour, with the points rising.
+ * @param {Splendor.Card[]} cards
+ * @param {(card: Splendor.Card) => unknown} onPick
+ * @param {Set<string>} [used] shown but disabled, so that the other cards keep their places
+ */
 export function cardFinder(cards, onPick, used = new Set()) {
-  const column = (letter) =>
-    h(
-      "div",
-      { role: "group", "aria-label": `${COLOURS[letter]} cards` },
-      cards
-        .filter(({ bonus }) => bonus === letter)
-        .sort(byWorth)
-        .map((card) => offer("tile", cardWords(card), tileFace(card), card, onPick, used)),
-    );
-  return h("div.finder", LETTERS.slice(0, -1).map(column));
+  /** @param {Splendor.Card} card */
+  const tile = (card) =>
+    button(tileFace(card), () => onPick(card), {
+      class: "tile",
+      "aria-label": cardWords(card),
+      "data-name": card.name,
+      disabled: used.has(card.name),
+    });
+  const columns = CARD_COLOURS.map((colour) => {
+    const column = cards.filter(({ bonus }) => bonus === colour).sort(byPointsThenCost);
+    return h("div", { role: "group", "aria-label": `${colour} cards` }, column.map(tile));
+  });
+  return h("div.finder", columns);
 }
 
-export const nobleFinder = (nobles, onPick, used) =>
-  h(
-    "div.noble-finder",
-    nobles
-      .toSorted((a, b) => sorts(a.cost) - sorts(b.cost))
-      .map((noble) => offer("noble", nobleWords(noble), nobleFace(noble), noble, onPick, used)),
+/**
+ * @param {Splendor.Noble[]} nobles
+ * @param {(noble: Splendor.Noble) => unknown} onPick
+ * @param {Set<string>} used
+ */
+export function nobleFinder(nobles, onPick, used) {
+  const sorted = nobles.toSorted((a, b) => coloursIn(a.needs).length - coloursIn(b.needs).length);
+  const tiles = sorted.map((noble) =>
+    button(nobleFace(noble), () => onPick(noble), {
+      class: "noble",
+      "aria-label": nobleWords(noble),
+      "data-name": noble.name,
+      disabled: used.has(noble.name),
+    }),
   );
+  return h("div.noble-finder", tiles);
+}
 
-/** A blind reserve never waits for chance, so its card is asked for before it is played. */
+/**
+ * A blind reserve never waits for chance, so its card is asked for before it is played.
+ * @param {Splendor.Parts} parts
+ * @param {Splendor.View} view
+ * @returns {Promise<string | null>} the draw's notation, or null if there is none to give
+ */
 export async function secretDraw(parts, view) {
   if (parts.action !== "reserve" || parts.source !== "deck") return null;
   const draft = draftOf(view);
-  const seen = new Set([...inUse(draft), ...draft.gone]);
+  const seen = new Set([...namesInUse(draft), ...draft.gone]);
   const cards = (await catalogue()).cards.filter(({ level }) => level === parts.level);
   return new Promise((resolve, reject) => {
     const element = dialog("Which card was it?", (close) => {
+      /** @param {Splendor.Card | null} card */
       const choose = (card) => {
         resolve(card && `draw ${card.name}`);
         close();

@@ -1,5 +1,7 @@
+// Splendor's GameModule: all that the rest of the page uses from this folder.
+
 import { h } from "../../dom.js";
-import { gemOf } from "./cards.js";
+import { gemIcon } from "./cards.js";
 
 export { builder } from "./builder.js";
 export { Chooser } from "./chooser.js";
@@ -8,4 +10,4 @@ export { secretDraw } from "./gallery.js";
 export { sketch, sketchPrize, spots } from "./moves.js";
 export { draw } from "./table.js";
 
-export const emblem = () => h("span.emblem", [..."ugr"].map(gemOf));
+export const emblem = () => h("span.emblem", ["blue", "green", "red"].map(gemIcon));

@@ -1,67 +1,63 @@
-// Shows a move: on the table, and as a line of pictures.
+// Shows a move: the spots that it touches on the table, and a line of pictures.
 
-import { clause, figure } from "../../board/pieces.js";
+import { clause } from "../../board/pieces.js";
 import { h } from "../../dom.js";
 import { capital } from "../../words.js";
-import { amounts, cardInline, gemRow } from "./cards.js";
-import { byLetter, inWords, letterOf, tokens } from "./notation.js";
+import { amounts, cardInline, nobleInline, tokenRow } from "./cards.js";
+import { LETTERS, tokensIn, total } from "./gems.js";
 
-export const HAND = 3;
+/** @param {string} colour */
+export const pileSpot = (colour) => `gem:${LETTERS[colour]}`;
 
-export const cardsOn = ({ rows, seats }) => [
-  ...rows.flatMap((row) => row.cards),
-  ...seats.flatMap((seat) => seat.reserved),
-];
-
-/** A move's card as a scene has it. */
-export const faceOf = (card) => ({
-  ...card,
-  bonus: letterOf(card.bonus),
-  cost: byLetter(card.cost),
-});
-
-export const nobleInline = ({ needs }) =>
-  figure(
-    "span.noble-inline",
-    `Noble, for ${inWords(byLetter(needs))} cards`,
-    {},
-    "♛",
-    amounts(byLetter(needs)),
-  );
-
-/** The piles, the card or the deck that the action itself touches. */
-export function targets({ action, card, level, gems }) {
-  if (action === "take") return tokens(gems).map((letter) => `gem:${letter}`);
-  return card ? [`card:${card.name}`] : level ? [`deck:L${level}`] : [];
+/**
+ * The piles, the card or the deck that the action itself touches.
+ * @param {Splendor.Parts} parts
+ */
+export function actionSpots({ action, card, level, gems }) {
+  if (action === "take") return tokensIn(gems).map(pileSpot);
+  if (card) return [`card:${card.name}`];
+  return level ? [`deck:L${level}`] : [];
 }
 
+/**
+ * @param {Splendor.Parts} parts
+ * @param {Splendor.View} view
+ */
 export const spots = (parts, view) => [
-  ...targets(parts),
+  ...actionSpots(parts),
   ...(view.unseen.some((move) => move.parts === parts) ? [`unseen:${parts.level}`] : []),
-  ...tokens(parts.returned).map((letter) => `held:${view.turn}:${letter}`),
+  ...tokensIn(parts.returned).map((colour) => `held:${view.turn}:${LETTERS[colour]}`),
   ...(parts.noble ? [`noble:${parts.noble.name}`] : []),
 ];
 
-export function sketch({ action, card, source, level, slot, gems, payment, returned, noble }) {
+/**
+ * @param {Splendor.Parts} parts
+ * @returns {Content}
+ */
+export function sketch(parts) {
+  const { action, card, source, level, slot, gems, payment } = parts;
   if (action === "draw") {
-    if (!card) return "The deck has run out";
-    return [slot ? "New card" : "It was", cardInline(faceOf(card))];
+    return card ? [slot ? "New card" : "It was", cardInline(card)] : "The deck has run out";
   }
   return [
     h("b", capital(action)),
-    action === "take" && gemRow(tokens(gems)),
-    card && cardInline(faceOf(card)),
+    action === "take" && tokenRow(tokensIn(gems)),
+    card && cardInline(card),
     source === "deck" && `from deck ${level}`,
-    payment.gold > 0 && clause("pay", amounts(byLetter(payment))),
-    ...sketchChoice({ returned, noble }),
+    payment.gold > 0 && clause("pay", amounts(payment)),
+    ...sketchEndOfTurn(parts),
   ];
 }
 
-/** The part of a move that ends the turn. */
-export const sketchChoice = ({ returned, noble }) => [
-  tokens(returned).length > 0 && clause("return", gemRow(tokens(returned))),
+/**
+ * The tokens returned and the noble.
+ * @param {Splendor.Parts} parts
+ */
+export const sketchEndOfTurn = ({ returned, noble }) => [
+  total(returned) > 0 && clause("return", tokenRow(tokensIn(returned))),
   noble && clause("noble", nobleInline(noble)),
 ];
 
+/** @param {Prize} prize */
 export const sketchPrize = ({ kind, face }) =>
-  kind === "noble" ? nobleInline(face) : cardInline(faceOf(face));
+  kind === "noble" ? nobleInline(face) : cardInline(face);

@@ -1,106 +1,178 @@
-// The dialogs in which the builder's places are filled.
+// The dialogs in which the builder's places for cards and nobles are filled.
 
 import { button, dialog, radios } from "../../controls.js";
 import { h, refill, times } from "../../dom.js";
 import { cardWords, costs, nobleWords } from "./cards.js";
-import { inUse, ROW } from "./draft.js";
+import { namesInUse } from "./draft.js";
 import { cardFinder, nobleFinder, tileFace } from "./gallery.js";
 
-/** The table's places in the order of entry: the nobles, then the rows from the top. */
+/** @import { Draft, Row, Seat } from "./draft.js" */
+/** @import { Catalogue } from "./gallery.js" */
+
+/** @typedef {Splendor.Card | Splendor.Noble} Piece */
+
+/**
+ * Where one card or noble lies: at `pieces[index]`.
+ * @typedef {object} Place
+ * @property {string} name
+ * @property {(Piece | null)[]} pieces the draft's nobles, or the cards of one row
+ * @property {number} index
+ * @property {Row | null} row null for a noble
+ */
+
+/**
+ * The table's places in the order of entry: the nobles, then the rows from the top.
+ * @param {Draft} draft
+ * @returns {Place[]}
+ */
 export function placesOf({ nobles, rows, seats }) {
-  const noble = (at) => ({ name: `Noble ${at + 1}`, pieces: nobles, at, row: null });
-  const card = (row) => (at) => ({
-    name: `Level ${row.level} card ${at + 1}`,
-    pieces: row.cards,
-    at,
-    row,
-  });
-  return [...times(seats.length + 1, noble), ...rows.flatMap((row) => times(ROW, card(row)))];
+  const noblePlaces = times(seats.length + 1, (index) => ({
+    name: `Noble ${index + 1}`,
+    pieces: nobles,
+    index,
+    row: null,
+  }));
+  const cardPlaces = rows.flatMap((row) =>
+    row.cards.map((_, index) => ({
+      name: `Level ${row.level} card ${index + 1}`,
+      pieces: row.cards,
+      index,
+      row,
+    })),
+  );
+  return [...noblePlaces, ...cardPlaces];
 }
 
-export const isOpen = ({ pieces, at, row }) => !pieces[at] && !row?.out;
+/** @param {Place} place */
+export const needsFilling = ({ pieces, index, row }) => !pieces[index] && !row?.out;
 
-function open(title, content, onClose) {
+/** @param {Piece} piece */
+export const pieceWords = (piece) => ("needs" in piece ? nobleWords(piece) : cardWords(piece));
+
+/**
+ * @param {string} title
+ * @param {Content} content
+ * @param {() => void} onClose
+ */
+function openPicker(title, content, onClose) {
   const element = dialog(title, () => content, "Close");
   element.classList.add("picker");
   element.addEventListener("close", onClose);
   return element;
 }
 
-/** The names that cannot be picked for a place that now holds `current`. */
-function taken(draft, current) {
-  const used = inUse(draft);
-  used.delete(current?.name);
+/**
+ * The names that cannot be picked for a place that now holds `current`.
+ * @param {Draft} draft
+ * @param {Piece | null | undefined} current
+ */
+function unavailable(draft, current) {
+  const used = namesInUse(draft);
+  if (current) used.delete(current.name);
   return used;
 }
 
-/** Fills the named place, then each empty one after it, at one tap a piece. */
-export function fillTable(draft, box, name, onChange, onClose) {
-  const [places, content] = [placesOf(draft), h("div.stack")];
+/**
+ * Fills the named place, then each empty one after it, with one tap for each piece.
+ * @param {Draft} draft
+ * @param {Catalogue} catalogue
+ * @param {string} name
+ * @param {() => void} onChange
+ * @param {() => void} onClose
+ */
+export function fillTable(draft, catalogue, name, onChange, onClose) {
+  const places = placesOf(draft);
+  const content = h("div.stack");
+  /** @param {Place} place */
   const show = (place) => {
-    const { pieces, at, row } = place;
-    const fellows = places.filter((other) => other.pieces === pieces);
+    const { pieces, index, row } = place;
+    const group = places.filter((other) => other.pieces === pieces);
+    /** @param {Piece | null} piece */
     const put = (piece) => {
-      const skipping = !piece && !pieces[at];
-      pieces[at] = piece;
-      if (row) row.out = !piece || (row.out && fellows.some((one) => !pieces[one.at]));
+      // Leaving an empty place empty skips the rest of its row, or the remaining nobles.
+      const last = !piece && !pieces[index] ? group[group.length - 1] : place;
+      pieces[index] = piece;
+      if (row) row.out = !piece || (row.out && row.cards.includes(null));
       onChange();
-      const later = places.slice(places.indexOf(skipping ? fellows.at(-1) : place) + 1);
-      const next = [...(piece ? fellows : []), ...later].find(isOpen);
-      return next ? show(next) : element.close();
+      const later = places.slice(places.indexOf(last) + 1);
+      const next = [...(piece ? group : []), ...later].find(needsFilling);
+      if (next) show(next);
+      else element.close();
     };
-    const used = taken(draft, pieces[at]);
-    const cards = box.cards.filter(({ level }) => level === row?.level);
-    const none = row ? "The deck has run out" : pieces[at] ? "No noble here" : "No more nobles";
-    element.querySelector("h2").textContent = place.name;
+    const used = unavailable(draft, pieces[index]);
+    const cards = catalogue.cards.filter(({ level }) => level === row?.level);
+    const noNoble = pieces[index] ? "No noble here" : "No more nobles";
+    const leaveEmpty = button(row ? "The deck has run out" : noNoble, () => put(null));
+    const thumbnails = group.map((other) => thumbnail(other, other === place, () => show(other)));
+    element.querySelector("h2")?.replaceChildren(place.name);
     refill(
       content,
-      h(
-        "div.so-far",
-        fellows.map((other) => thumbnail(other, other === place, () => show(other))),
-      ),
-      row ? cardFinder(cards, put, used) : nobleFinder(box.nobles, put, used),
-      h(
-        "div.row",
-        button(none, () => put(null)),
-      ),
+      h("div.so-far", thumbnails),
+      row ? cardFinder(cards, put, used) : nobleFinder(catalogue.nobles, put, used),
+      h("div.row", leaveEmpty),
     );
-    if (!element.contains(document.activeElement)) content.querySelector("button").focus();
+    if (!element.contains(document.activeElement)) content.querySelector("button")?.focus();
   };
-  const element = open("Fill the table", content, onClose);
-  show(places.find((place) => place.name === name));
+  const element = openPicker("Fill the table", content, onClose);
+  show(places.find((place) => place.name === name) ?? places[0]);
 }
 
-function thumbnail({ name, pieces, at, row }, current, onclick) {
-  const piece = pieces[at];
-  const words = piece ? (row ? cardWords : nobleWords)(piece) : "empty";
-  const face = piece ? (row ? tileFace(piece) : costs(piece.cost)) : at + 1;
-  const attributes = { "aria-label": `${name}: ${words}`, "aria-current": current && "true" };
-  return button(face, onclick, { class: piece ? "tile" : "tile empty", ...attributes });
+/**
+ * @param {Place} place
+ * @param {boolean} current
+ * @param {() => void} onclick
+ */
+function thumbnail({ name, pieces, index }, current, onclick) {
+  const piece = pieces[index];
+  const face = piece && ("needs" in piece ? costs(piece.needs) : tileFace(piece));
+  return button(face ?? index + 1, onclick, {
+    class: piece ? "tile" : "tile empty",
+    "aria-label": `${name}: ${piece ? pieceWords(piece) : "empty"}`,
+    "aria-current": current && "true",
+  });
 }
 
-/** A reserved card may be of any level, or one that was not seen. */
-export function fillHand(draft, box, name, hand, at, onClose) {
+/**
+ * Fills one place in a hand. Its card may be of any level, or one that was not seen.
+ * @param {Draft} draft
+ * @param {Catalogue} catalogue
+ * @param {string} name
+ * @param {Seat["reserved"]} hand
+ * @param {number} index
+ * @param {() => void} onClose
+ */
+export function fillHand(draft, catalogue, name, hand, index, onClose) {
   const content = h("div.stack");
-  const put = (card) => {
-    hand[at] = card;
+  const current = hand[index];
+  /** @param {Splendor.Reserved | null} held */
+  const put = (held) => {
+    hand[index] = held;
     element.close();
   };
+  /** @param {number} level */
   const show = (level) => {
-    const levels = times(3, (index) => [index + 1, index + 1]);
-    const cards = box.cards.filter((card) => card.level === level);
-    const known = (card) => put({ ...card, hidden: Boolean(hand[at]?.hidden) });
+    const cards = catalogue.cards.filter((card) => card.level === level);
+    const hidden = Boolean(current?.hidden);
     refill(
       content,
-      radios("Level", levels, level, show),
-      cardFinder(cards, known, taken(draft, hand[at])),
+      radios("Level", numberChoices(1, draft.rows.length), level, show),
+      cardFinder(cards, (card) => put({ card, level, hidden }), unavailable(draft, current?.card)),
       h(
         "div.row",
-        button(`An unseen level ${level} card`, () => put({ name: null, level, hidden: true })),
+        button(`An unseen level ${level} card`, () => put({ card: null, level, hidden: true })),
         button("No card", () => put(null)),
       ),
     );
   };
-  const element = open(name, content, onClose);
-  show(hand[at]?.level ?? 1);
+  const element = openPicker(name, content, onClose);
+  show(current?.level ?? 1);
 }
+
+/**
+ * The choices for `radios` of each whole number in a range.
+ * @param {number} first
+ * @param {number} last
+ * @returns {[number, number][]}
+ */
+export const numberChoices = (first, last) =>
+  times(last - first + 1, (index) => [first + index, first + index]);

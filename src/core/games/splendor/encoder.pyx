@@ -1,12 +1,10 @@
-"""Splendor's actions and observation. docs/env.md lists both."""
+"""Splendor in the batched environment: action numbers and observations (see docs/env.md)."""
 
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
 
-from solver._core.bits cimport (
-    Rng, count, lacking, lowest_bit, nth_bit, popcount, random_below, total
-)
+from solver._core.bits cimport Rng, count, lowest_bit, nth_bit, popcount, random_below
 from solver._core.env.encoder cimport Action, Encoder, put_counts, seat_from
 from solver._core.games.splendor.moves cimport (
     BLIND_STEP, BUY_STEP, DRAW_STEP, FIRST_BUY, FIRST_RESERVE, GOLD_STEP, NOBLE_STEP, PAID_STEP,
@@ -14,7 +12,7 @@ from solver._core.games.splendor.moves cimport (
 )
 from solver._core.games.splendor.state cimport (
     CARDS, CHOOSING_NOBLE, GOLD, HAND, HIDDEN_CARD, MAX_NOBLES, SLOTS, UNKNOWN_CARD, Box, Table,
-    flip_unseen, hand_size, points, unseen_cards, wealth
+    flip_unseen, hand_size, points, shortfall, unseen_cards, wealth
 )
 from solver._core.rules cimport State, Step
 
@@ -48,17 +46,17 @@ cdef struct Blocks:
 @cython.final
 cdef class SplendorEncoder(Encoder):
     cdef Box box
-    cdef Blocks at
-    cdef uint8_t numbers[<int>DRAW_STEP][128]  # by a step's kind and detail, less its slot
-    cdef uint8_t faces[256][COLUMNS]  # by what a slot or a hand holds
-    cdef uint8_t spread[256][8]  # a byte for each bit
+    cdef Blocks starts
+    cdef uint8_t numbers[<int>DRAW_STEP][128]  # actions by step kind and detail; add the slot
+    cdef uint8_t faces[256][COLUMNS]  # a card's columns, by its slot byte
+    cdef uint8_t bit_bytes[256][8]  # expands a byte's eight bits into eight bytes
     cdef int earlier[MAX_NOBLES]  # for each noble, the set of those that sort before it
 
     def __cinit__(self, rules, game):
         self.copy_box(&self.box, sizeof(Box))
         seats = self.box.seats
         self.actions = ACTIONS
-        self.at = self.lay_out((
+        self.starts = self.lay_out((
             ("market", (SLOTS, COLUMNS)),
             ("reserved", (seats, HAND, COLUMNS)),
             ("nobles", (NOBLES, GOLD)),
@@ -102,10 +100,10 @@ cdef class SplendorEncoder(Encoder):
             if held & 127 < UNKNOWN_CARD + 3:
                 face[LEVEL + self.box.level[held]], face[BLIND] = 1, held >= HIDDEN_CARD
             for i in range(8):
-                self.spread[held][i] = held >> i & 1
+                self.bit_bytes[held][i] = held >> i & 1
 
     cdef int sort_nobles(self) except -1:
-        """By requirement, so that a policy never sees the order in which they were dealt."""
+        """Sorts by requirement, so that a policy never sees the order in which they were dealt."""
         cdef int noble, before = 0
         needs = [
             ([count(self.box.nobles[noble], colour) for colour in range(<int>GOLD)], noble)
@@ -133,29 +131,32 @@ cdef class SplendorEncoder(Encoder):
 
     cdef void describe(self, const State* state, int seat, uint8_t* out) noexcept nogil:
         cdef const Table* table = <const Table*>state
-        cdef Blocks at = self.at
+        cdef Blocks starts = self.starts
         cdef int seats = self.box.seats, nobles = table.nobles, i, owner
-        self.put_cards(table, seat, table.market, SLOTS, out + at.market)
+        self.put_cards(table, seat, table.market, SLOTS, out + starts.market)
         for i in range(seats):
             owner = seat_from(seat, i, seats)
             self.put_cards(
-                table, owner, table.hands[owner], HAND, out + at.reserved + i * HAND * COLUMNS
+                table, owner, table.hands[owner], HAND, out + starts.reserved + i * HAND * COLUMNS
             )
-            put_counts(out + at.tokens + i * (GOLD + 1), table.tokens[owner], GOLD + 1)
-            put_counts(out + at.bonuses + i * GOLD, table.bonuses[owner], GOLD)
-            out[at.points + i], out[at.turn + i] = points(table, owner), owner == table.turn
+            put_counts(out + starts.tokens + i * (GOLD + 1), table.tokens[owner], GOLD + 1)
+            put_counts(out + starts.bonuses + i * GOLD, table.bonuses[owner], GOLD)
+            out[starts.points + i], out[starts.turn + i] = points(table, owner), owner == table.turn
         while nobles:
             i = lowest_bit(nobles)
-            put_counts(out + at.nobles + self.noble_row(table, i) * GOLD, self.box.nobles[i], GOLD)
+            put_counts(
+                out + starts.nobles + self.noble_row(table, i) * GOLD, self.box.nobles[i], GOLD
+            )
             nobles &= nobles - 1
-        put_counts(out + at.bank, table.bank, GOLD + 1)
-        memcpy(out + at.decks, table.stock, 3)
-        self.put_bits(table.unseen[0], 40, out + at.unseen)
-        self.put_bits(table.unseen[1], CARDS - 40, out + at.unseen + 40)
+        put_counts(out + starts.bank, table.bank, GOLD + 1)
+        memcpy(out + starts.decks, table.deck_sizes, 3)
+        self.put_bits(table.unseen[0], 40, out + starts.unseen)
+        self.put_bits(table.unseen[1], CARDS - 40, out + starts.unseen + 40)
         if table.phase <= CHOOSING_NOBLE:
-            out[at.phase + table.phase] = 1
-        memcpy(out + at.paid, table.paid, GOLD)
-        out[at.lowest], out[at.passes], out[at.seat + seat] = table.floor, table.passes, 1
+            out[starts.phase + table.phase] = 1
+        memcpy(out + starts.paid, table.paid, GOLD)
+        out[starts.lowest], out[starts.passes] = table.min_colour, table.passes
+        out[starts.seat + seat] = 1
 
     cdef inline void put_cards(
         self, const Table* table, int buyer, const uint8_t* cards, int length, uint8_t* out
@@ -164,14 +165,14 @@ cdef class SplendorEncoder(Encoder):
         cdef int gold = count(table.tokens[buyer], GOLD), i, card, missing
         for i in range(length):
             card = cards[i]
-            missing = max(total(lacking(self.box.cost[card], means)) - gold, 0)
+            missing = shortfall(self.box.cost[card], means, gold)
             memcpy(out + i * COLUMNS, self.faces[card], COLUMNS)
             out[i * COLUMNS + SHORT] = missing * (card & 127 < CARDS)
 
     cdef inline void put_bits(self, uint64_t bits, int length, uint8_t* out) noexcept nogil:
         cdef int i
         for i in range(length >> 3):
-            memcpy(out + 8 * i, self.spread[bits >> 8 * i & 255], 8)
+            memcpy(out + 8 * i, self.bit_bytes[bits >> 8 * i & 255], 8)
         for i in range(length & ~7, length):
             out[i] = bits >> i & 1
 
