@@ -4,6 +4,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
+from splendor.tables import text as position_text
 
 import solver
 from web.bare import jargon, words_in
@@ -148,3 +149,34 @@ def test_builds_messages_speak_of_its_own_fields(page, field, value, message):
     page.get_by_label(field).fill(value)
     press(page, "Analyse it")
     expect(page.locator(".builder .problem")).to_contain_text(message)
+
+
+def test_a_draft_that_a_release_stored_still_opens(page):
+    wanted = solver.parse(position_text(L1="3k,-,-,-", p1="2w1y/1u/0/h5r,h1"))
+    letters = {"white": "w", "blue": "u", "green": "g", "red": "r", "black": "k"}
+
+    def piece(face, gems):
+        cost = {letters[colour]: count for colour, count in gems.items() if count}
+        return {"name": face.name, "points": face.points, "cost": cost}
+
+    def card(face):
+        return piece(face, face.cost) | {"level": face.level, "bonus": letters[face.bonus]}
+
+    board = wanted.board
+    hand = [card(board.players[0].reserved[0].card), {"name": None, "level": 1}]
+    hand = [held | {"hidden": True} for held in hand]
+    rows = [
+        {"level": level, "cards": [card(face) for face in row if face], "out": None in row}
+        for level, row in enumerate(board.market, 1)
+    ]
+    draft = {"from": "", "rows": rows[::-1], "turn": 1, "gone": [], "target": 15, "rules": ""}
+    draft["nobles"] = [piece(noble, noble.needs) for noble in board.nobles]
+    draft["seats"] = [
+        {"tokens": {"w": 2, "y": 1}, "bonuses": {"u": 1}, "points": 0, "reserved": hand},
+        {"tokens": {}, "bonuses": {}, "points": 0, "reserved": []},
+    ]
+    at_table(page, solver.new(seed=2))
+    page.evaluate("draft => localStorage['solver.1.draft'] = JSON.stringify(draft)", draft)
+    page.reload()
+    press(page, "Analyse it")
+    shows(page, wanted)
