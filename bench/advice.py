@@ -14,10 +14,10 @@ import click
 from honesty import DEEPER, varied_position
 
 import solver
-from solver._coach.playouts import Futures
-from solver._coach.reasons import DECISIONS, facts
-from solver._coach.rollouts import play_out
-from solver._coach.swings import Pairs, Shift
+from solver._coach.reasons import DECISIONS, PairedGames, PairedMeans, facts
+from solver._engine.engine import InternalEngine
+from solver._engine.playouts import FULL_EFFORT_NODES
+from solver._games.registry import explainer_for
 from solver._model.position import event_of, unpacked
 
 MISTAKE = 0.08
@@ -29,6 +29,10 @@ def analyses(game, players, seeds, nodes):
         found = solver.analyse(varied_position(game, players, seed), nodes=nodes, seed=seed)
         if len(found.choices) > 1 and not found.moves[0].proven:
             yield seed, found
+
+
+def playouts_of(analysis, seed):
+    return InternalEngine(seed=seed).playouts(analysis.best.position, FULL_EFFORT_NODES)
 
 
 def share(hits):
@@ -54,7 +58,7 @@ def plans(found, nodes):
     said, lengths = [], []
     for seed, analysis in found:
         plan, (game, view, _) = solver.outlook(analysis).plan, event_of(analysis.best)
-        futures, rng, engine = Futures(game, view, seed), random.Random(seed), solver.Engine(seed=1)
+        explainer, rng, engine = explainer_for(game), random.Random(seed), solver.Engine(seed=1)
         position, move, trail, turns = analysis.position, analysis.best, [], Counter()
         while move:
             seat = move.seat - 1
@@ -63,8 +67,8 @@ def plans(found, nodes):
             position = position.play(move, rng=rng)
             going = position.turn and turns[seat] < 100
             move = going and engine.choose(position, nodes=nodes // 4)
-        claims = futures.explainer.claims(trail, unpacked(position)[1])
-        got = {(futures.prizes.get(prize), decision[0] + 1) for prize, decision in claims}
+        claims, prizes = explainer.claims(trail, unpacked(position)[1]), explainer.prizes(view)
+        got = {(prizes.get(prize), decision[0] + 1) for prize, decision in claims}
         said += [(p.chance, (p.prize, p.seat) in got) for own in plan.prospects for p in own]
         lengths.append((plan, turns[plan.mover - 1]))
     for low, high in (0.1, 0.3), (0.3, 0.6), (0.6, 0.9), (0.9, 1.01):
@@ -84,17 +88,19 @@ def reasons(found, nodes):
         if not worse:
             continue
         moves = [better.move, random.Random(seed).choice(worse[:5]).move]
-        duel = solver.compare(analysis.position, moves, nodes=2 * nodes, seed=seed)
-        if duel.gap < MISTAKE:
+        comparison = solver.compare(analysis.position, moves, nodes=2 * nodes, seed=seed)
+        if comparison.gap < MISTAKE:
             continue
-        told = facts(*duel.moves, seed=seed)
+        told = facts(*comparison.moves, seed=seed)
         named.append(any(fact.prize or fact.kind in ("wins", "loses") for fact in told))
-        futures = Futures(*event_of(better.move)[:2], seed + 1)
-        pairs = Pairs(*(futures.after(one, DECISIONS) for one in duel.moves), futures.seat)
-        numbers = {prize: number for number, prize in futures.prizes.items()}
+        playouts = playouts_of(analysis, seed + 1)
+        pairs = PairedGames(
+            *(playouts.play(one, DECISIONS) for one in comparison.moves), playouts.seat
+        )
+        numbers = {prize: number for number, prize in playouts.prizes.items()}
         for fact in (fact for fact in told if fact.kind == "chance"):
             turns = pairs.turns(numbers[fact.prize], fact.seat - 1)
-            again = Shift.of((ours > 0, theirs > 0) for ours, theirs in turns)
+            again = PairedMeans.of((ours > 0, theirs > 0) for ours, theirs in turns)
             borne.append(again.gap / (fact.values[0] - fact.values[1]) >= 0.5)
     print(f"names a card or a proof: {share(named)}; at least half as large again: {share(borne)}")
 
@@ -103,8 +109,8 @@ def rollouts(found, nodes):
     """The variance of one deal's gap, against that of plain games on separate decks."""
     plain, paired, luckless = 0, 0, 0
     for seed, analysis in found:
-        moves = [event_of(ways[0].move).steps for ways in analysis.choices[:2]]
-        deals = play_out(Futures(*event_of(analysis.best)[:2], seed), moves, DEALS)
+        moves = [ways[0].move for ways in analysis.choices[:2]]
+        deals = playouts_of(analysis, seed).rollouts(moves, DEALS)
         plain += sum(variance(one.share for one in side) for side in zip(*deals, strict=True))
         paired += variance(a.share - b.share for a, b in deals)
         luckless += variance(a.share - a.luck - b.share + b.luck for a, b in deals)

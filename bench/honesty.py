@@ -15,8 +15,8 @@ from typing import NamedTuple
 import click
 
 import solver
-from solver._engine.margin import margin_of, sharpness_of
 from solver._engine.networks import shipped_weights
+from solver._engine.searchers import margin_of, sharpness_of
 from solver._games.registry import definition_of
 from solver._games.tuning import MarginFit
 from solver._model.position import unpacked

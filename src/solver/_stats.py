@@ -1,11 +1,11 @@
-"""Means with their 95% confidence intervals."""
+"""Means with their confidence intervals. Every interval that the product reports is made here."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf, sqrt
 from typing import NamedTuple
 
-Z_95 = 1.959964  # the normal quantile of a two-sided 95% interval
+Z_90, Z_95 = 1.645, 1.959964  # the normal quantiles of two-sided 90% and 95% intervals
 # A prior for Tally's variance: the sum of squares of two scores that are each 0 or 1 at even odds.
 PRIOR_SQUARES = 0.5
 
@@ -22,6 +22,17 @@ def t_95(degrees_of_freedom: int) -> float:
     """Student's t quantile of a two-sided 95% interval, by a series that is within 2% of it."""
     inverse = 1 / degrees_of_freedom
     return Z_95 + 2.4 * inverse + 2.4 * inverse**2 + 6 * inverse**4
+
+
+def standard_error(values: Sequence[float], prior_squares: float, ddof: int = 0) -> float:
+    """The standard error of the mean of independent values. `ddof` is as in NumPy.
+
+    `prior_squares` is added to the sum of squares. Without it, a few values that happen to agree
+    would give an interval of no width.
+    """
+    count, mean = len(values), sum(values) / len(values)
+    squares = prior_squares + sum((value - mean) ** 2 for value in values)
+    return sqrt(squares / max(count - ddof, 1) / count)
 
 
 def clustered_mean(groups: Sequence[Sequence[float]]) -> Estimate:

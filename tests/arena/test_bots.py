@@ -22,6 +22,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_on_the_trial_position_stops_the_match(play, scripted, tmp_path, fault):
     out, seconds = tmp_path / "match", 1 if fault == "hang" else 60
@@ -31,6 +32,7 @@ def test_a_fault_on_the_trial_position_stops_the_match(play, scripted, tmp_path,
     assert play("random", "greedy", out=out).games == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "cause"), [("import absent", "No module named"), ("print('thinking')", "'thinking'")]
 )
@@ -48,6 +50,7 @@ def test_the_trial_gives_away_no_deal_and_keeps_its_process(play, scripted):
     assert trial["position"] not in [request["position"] for request in others]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_forfeits_one_game_and_the_bot_is_restarted(play, scripted, tmp_path, fault):
     cause, reason = FAULTS[fault]
@@ -99,6 +102,7 @@ def test_a_bot_has_its_own_limits_and_may_log_and_spell_freely(play, scripted):
     assert {(r.get("time"), r["nodes"]) for r in scripted.requests()} == {(None, 9)}
 
 
+@pytest.mark.slow
 def test_the_first_answer_has_its_own_allowance(play, scripted):
     bot = scripted.player("slow-start")
     patient = play(bot, "greedy", grace=1)

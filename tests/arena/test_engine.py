@@ -81,6 +81,7 @@ def test_the_search_is_thorough_only_on_request():
     assert plain["moves"] == off["moves"] != on["moves"]
 
 
+@pytest.mark.slow
 def test_the_engine_plays_a_match_as_a_program(play):
     engine = "cmd:" + join_command([sys.executable, "-m", "solver", "engine"])
     result = play(engine, "random", nodes=100)

@@ -29,6 +29,7 @@ def untimed(result):
     return report
 
 
+@pytest.mark.slow
 def test_a_seeded_match_is_the_same_on_processes_and_on_a_dask_cluster(scripted):
     distributed = pytest.importorskip("distributed")
     settings = {"a": "mcts", "b": "mcts:eval=rollout", "nodes": 20, "games": 8, "seed": 3}
@@ -48,6 +49,7 @@ def test_a_seeded_match_is_the_same_on_processes_and_on_a_dask_cluster(scripted)
         assert all_gone(scripted.pids())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [*POLITELY, "kill"])
 def test_a_stopped_match_keeps_its_games_and_leaves_no_process(scripted, tmp_path, how):
     out = tmp_path / "match"
@@ -96,6 +98,7 @@ sys.stdin.read()
 """
 
 
+@pytest.mark.slow
 def test_losing_the_scheduler_gives_one_message(tmp_path):
     pytest.importorskip("distributed")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

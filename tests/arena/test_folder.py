@@ -129,6 +129,7 @@ def test_a_second_match_is_kept_out_of_a_folder_in_use(play, tmp_path):
     assert sorted(path.suffix for path in tmp_path.iterdir()) == [".json", ".txt", ".txt"]
 
 
+@pytest.mark.slow
 def test_of_two_matches_started_together_one_has_the_folder(scripted, tmp_path):
     out, players = tmp_path / "match", (scripted.player("hang-later"), "greedy")
     start = [sys.executable, "-m", "solver", "match", "--out", str(out), "--jobs", "1"]
@@ -200,7 +201,7 @@ def test_a_match_does_not_go_on_with_another_shipped_network(play, tmp_path):
             DEFAULT_LEVELS | {6: Handicap(101)},
             "other search constants",
         ),
-        ("solver._engine.margin.FLOOR", 0.04, "other search constants"),
+        ("solver._engine.searchers.MIN_VARIANCE", 0.04, "other search constants"),
     ],
 )
 def test_a_match_does_not_go_on_with_another_engine(

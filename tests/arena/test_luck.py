@@ -6,8 +6,8 @@ from statistics import fmean, stdev
 import pytest
 
 import solver
-from solver._arena.luck import luck_in
 from solver._arena.ratings import AdjustedTally
+from solver._arena.results import luck_in
 
 
 def within_noise(values, truth=0.0):
@@ -33,6 +33,7 @@ def test_so_does_that_of_a_blind_reserve_which_is_the_rivals_loss():
     assert own == pytest.approx([-luck for luck in rival], abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "players"),
     [("splendor", 2), ("splendor", 3), ("lydia", 2), ("glass", 1), ("glass", 3)],
@@ -62,6 +63,7 @@ def test_the_adjusted_score_is_unbiased_and_its_interval_holds(skill, deals, mat
     assert fmean(low <= skill <= high for _, low, high in (t.estimate() for t in tallies)) > 0.935
 
 
+@pytest.mark.slow
 def test_equal_players_are_found_equal_with_a_narrower_interval(play):
     result = play("level5", "level5", games=200)
     plain, adjusted = result.score, result.adjusted_score

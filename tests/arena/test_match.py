@@ -28,6 +28,7 @@ def drawn(record, level):
     return [str(draw) for node in record.mainline() for draw in node.draws if str(draw) in deck]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "players"),
     [(game, n) for game in GAMES for n in solver.game_info(game).players],
@@ -98,6 +99,7 @@ def test_players_that_search_beat_random(play, player):
     assert play(player, "random", nodes=200).score.value == 1
 
 
+@pytest.mark.slow
 def test_a_sequential_test_stops_at_the_same_deal_however_games_finish(play):
     settings = {"sprt": (0, 100), "games": 1000, "seed": 1}
     alone = play("greedy", "random", **settings)
@@ -123,7 +125,6 @@ def test_a_sequential_test_stops_at_the_same_deal_however_games_finish(play):
 def test_a_players_own_limit_replaces_the_matchs(text, resolved):
     player = read_player(text, time=2, nodes=7)
     assert str(player) == resolved
-    assert not player.settings.thorough
 
 
 def test_a_network_file_plays_as_the_shipped_one_does(play, tmp_path):
@@ -146,6 +147,7 @@ def test_a_folder_refuses_a_component_file_that_has_changed(play, tmp_path):
         play("greedy", "random", **settings)
 
 
+@pytest.mark.slow
 def test_the_command_prints_json():
     run = CliRunner().invoke(cli, "match greedy random --games 3 --seed 1 --jobs 1 --json")
     report = json.loads(run.stdout)
@@ -180,6 +182,7 @@ def test_bad_input_is_named(arguments, message):
     assert message in run.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "bounds"),
     [

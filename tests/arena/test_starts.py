@@ -23,6 +23,7 @@ def games_in(folder):
     return [solver.load(path) for path in sorted(folder.glob("game-*.txt"))]
 
 
+@pytest.mark.slow
 def test_the_deals_take_the_positions_in_turn_each_from_every_seat(command, file, tmp_path):
     starts = file("# a book", ONE, "", f"{TWO}  # sharp")
     line = "match", "greedy", "random", "--from", starts, "--games", 6, "--out", tmp_path, "--json"
@@ -53,6 +54,7 @@ def test_a_record_may_correct_its_position(play, file, tmp_path):
     assert games_in(tmp_path)[0].start == corrected
 
 
+@pytest.mark.slow
 def test_the_notes_of_a_record_are_told(command, file):
     record = file(ONE, "#1 take rr", "take kk")
     done = command("match", "random", "random", "--from", record, "--games", 2, "--jobs", 1)

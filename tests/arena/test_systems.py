@@ -77,6 +77,7 @@ def ctrl_c_when(ready):
     thread.join()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [None, 1])
 def test_ctrl_c_does_not_wait_for_a_game(play, scripted, jobs):
     began, grace = time.monotonic(), 120
@@ -103,6 +104,7 @@ def at_work(pid):
     return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", POLITELY)
 def test_training_stops_cleanly_in_the_middle_of_a_task(tmp_path, how):
     pytest.importorskip("torch")

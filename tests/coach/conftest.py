@@ -1,16 +1,16 @@
 import pytest
 
-from solver._coach import searches
+from solver._coach.searches import SearchPool
 
 
 @pytest.fixture
 def searched(monkeypatch):
     """The position and the nodes of each search that a review makes."""
-    calls, search = [], searches.search
+    calls, analyse = [], SearchPool.analyse
 
-    def counted(position, settings, *others, **options):
-        calls.append((position, settings.nodes))
-        return search(position, settings, *others, **options)
+    def counted(pool, position, limit, *others, **options):
+        calls.append((position, limit.nodes))
+        return analyse(pool, position, limit, *others, **options)
 
-    monkeypatch.setattr(searches, "search", counted)
+    monkeypatch.setattr(SearchPool, "analyse", counted)
     return calls

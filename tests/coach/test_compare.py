@@ -26,6 +26,7 @@ def test_each_move_gets_the_same_search_however_bad(game):
     assert json.loads(json.dumps(found.to_dict())) == found.to_dict()
 
 
+@pytest.mark.slow
 def test_search_and_rollouts_agree_on_a_blunder_in_either_order():
     good = compare("reserve 3w7k", "take ugr", rollouts=40)
     bad = compare("take ugr", "reserve 3w7k", rollouts=40)

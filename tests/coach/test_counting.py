@@ -10,7 +10,7 @@ from terminal.games import self_play
 import solver
 from solver import GAMES, InputError, load_review, review, review_many
 from solver._core.search.mcts import CONSTANTS
-from solver._engine import fingerprint, margin
+from solver._engine import fingerprint, searchers
 from solver._engine.networks import shipped_weights
 from solver._formats.splitting import split_games
 from solver._games.tuning import DEFAULT_LEVELS, Handicap
@@ -43,6 +43,7 @@ def files(found):
     return [Path(one.source).name for one in found.games]
 
 
+@pytest.mark.slow
 def test_a_page_its_record_and_its_review_are_one_game_whatever_their_names():
     Path("table.html").write_text(pages.replay(pages.game(2)), encoding="utf-8")
     record = solver.load("table.html")
@@ -86,6 +87,7 @@ LAYOUTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("kind", GAMES)
 def test_each_game_of_a_file_has_its_own_names_result_and_lines(layout, kind):
@@ -251,13 +253,13 @@ def test_the_cache_notices_any_change_of_the_engine(what, monkeypatch, searched)
     if what == "version":
         monkeypatch.setattr(solver, "__version__", "99")
     elif what == "network":
-        monkeypatch.setitem(shipped_weights(unpacked(record.start)[0]).about.constants, 9, {})
+        monkeypatch.setitem(shipped_weights(unpacked(record.start)[0]).metadata.constants, 9, {})
     elif what == "mcts":
         monkeypatch.setitem(CONSTANTS, "widening_factor", 0.51)
     elif what == "levels":
         monkeypatch.setitem(DEFAULT_LEVELS, 6, Handicap(101))
     elif what == "margins":
-        monkeypatch.setattr(margin, "FLOOR", 0.04)
+        monkeypatch.setattr(searchers, "MIN_VARIANCE", 0.04)
     else:
         monkeypatch.setattr(fingerprint, "code_digest", lambda *packages: "another build")
     review(record, nodes=QUICK, cache=True)

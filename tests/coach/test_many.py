@@ -12,8 +12,8 @@ from coach.blunders import NODES, missed_win
 from terminal.games import self_play
 
 from solver import GAMES, load, review, review_many
-from solver._coach.averages import average
-from solver._coach.players import usual_player
+from solver._coach.records import default_player
+from solver._coach.summary import average
 
 QUICK = 40  # nodes
 
@@ -46,6 +46,7 @@ def test_the_summary_follows_a_name_from_seat_to_seat():
     assert summary.luck.value == pytest.approx(fmean(lucks), abs=1e-4)
 
 
+@pytest.mark.slow
 def test_a_bad_file_is_named_and_the_rest_are_reviewed(command):
     Path("games/broken.txt").write_text("splendor L9=\n")
     Path("games/photo.png").write_bytes(b"\x89PNG")
@@ -109,6 +110,7 @@ def test_cancelling_keeps_the_games_that_are_done():
     assert all(game.complete for game in found.games)
 
 
+@pytest.mark.slow
 def test_the_kinds_of_move_of_different_games_stay_apart():
     records = [self_play(game, 1, moves=12) for game in GAMES]
     found = review_many(records, nodes=QUICK, threads=5)
@@ -135,6 +137,7 @@ def test_a_trend_is_called_only_beyond_the_noise(losses, trend):
     assert review_many(games, me="Bob").summary.trend == trend
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_stronger_player_is_given_a_higher_level(game):
     records = [self_play(game, seed, (1, 7), moves=40) for seed in range(3)]
@@ -161,5 +164,5 @@ def test_the_interval_holds_the_mean_although_the_moves_of_a_game_hang_together(
         ([("", ""), ("", "")], 1),
     ],
 )
-def test_the_usual_player_is_the_person_in_most_games(games, me):
-    assert usual_player(games).me == me
+def test_the_default_player_is_the_person_in_most_games(games, me):
+    assert default_player(games).me == me

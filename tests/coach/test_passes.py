@@ -1,5 +1,6 @@
 """Where a review spends its searches, and how far its figures can be trusted."""
 
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -10,12 +11,13 @@ from terminal.games import self_play
 import solver
 from solver import GAMES, Grade, InputError, review
 from solver._coach import passes, searches
-from solver._coach.duel import Duel
-from solver._coach.mainline import decisions_of
-from solver._coach.passes import Passes, Study, effort_for
-from solver._coach.searches import Searches
+from solver._coach.grading import Matchup
+from solver._coach.passes import ReviewPasses, SearchedDecision, budget_for
+from solver._coach.records import decisions_of
+from solver._coach.searches import SearchPool
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_threads_change_nothing_and_every_loss_has_a_margin(game):
     record = self_play(game, 4, moves=14)
@@ -25,25 +27,26 @@ def test_threads_change_nothing_and_every_loss_has_a_margin(game):
     assert all(0 < turn["margin"] <= 1 for turn in one["turns"] if turn["loss"])
 
 
+@pytest.mark.slow
 def test_the_default_counts_nodes_and_never_looks_at_the_clock(monkeypatch):
-    limits, search = [], searches.search
+    limits, analyse = [], solver.Engine.analyse
 
-    def noted(table, settings, *others, **options):
-        limits.append(settings)
-        return search(table, settings, *others, **options)
+    def noted(engine, table, time=None, nodes=None, **options):
+        limits.append((time, nodes))
+        return analyse(engine, table, time, nodes, **options)
 
     monkeypatch.setattr(searches, "search", noted)
-    monkeypatch.setattr(passes, "LONGEST_NODES", 2000)
+    monkeypatch.setattr(passes, "LONGEST_NODES", 5000)
     review(self_play("splendor", 4, moves=4))
-    assert {settings.time for settings in limits} == {None}
-    assert max(settings.nodes for settings in limits) == 2000
+    assert {time for time, _ in limits} == {None}
+    assert max(nodes for _, nodes in limits) == 5000
 
 
 @pytest.mark.parametrize("moves", [10, 60, 150, 600])
 def test_a_long_game_gets_no_more_search_by_default(moves):
-    effort = effort_for(moves, None, None, 1)
-    scan, each, luck = effort.depths[0]
-    assert effort.longest.nodes * (moves * (scan + 2 * each + luck) + effort.spare) < 13e6
+    budget = budget_for(moves, None, None, 1)
+    scan, each, luck = budget.depths[0]
+    assert budget.longest.nodes * (moves * (scan + 2 * each + luck) + budget.rechecks) < 13e6
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -61,10 +64,10 @@ def test_a_suspected_mistake_is_searched_again_and_a_sound_move_is_not(searched)
         assert max(nodes for table, nodes in searched if table == start) == longest
 
 
-def studied(lines, values):
+def passes_with(lines, values):
     """Passes that hold these values: of each move played, and of its rival, for the mover."""
     record = solver.loads(f"{position()}\n{lines}")
-    found = Passes(effort_for(2, None, NODES, 1), Searches(1, 0, None))
+    found = ReviewPasses(budget_for(2, None, NODES, 1), SearchPool(1, 0, None))
     for decision, (own, other) in zip(decisions_of(record)[1], values, strict=True):
         rival = decision.position.parse_move("take kk")
         ranked = [
@@ -72,30 +75,30 @@ def studied(lines, values):
             for move, win in ((decision.move, own), (rival, other))
         ]
         shares = (own, 1 - own) if decision.seat == 1 else (1 - own, own)
-        found.studies.append(Study(decision, Duel(*ranked, shares), (0, 0), 0, ()))
+        found.searched.append(SearchedDecision(decision, Matchup(*ranked, shares), (0, 0), 0, ()))
     return found
 
 
 def test_a_refutation_found_later_is_charged_to_the_move_that_allowed_it():
-    found = studied("take wug\ntake wur", [(0.5, 0.48), (0.8, 0.6)])
-    first, second = (verdict.duel.grade for verdict in found.verdicts((0.2, 0.8)))
+    found = passes_with("take wug\ntake wur", [(0.5, 0.48), (0.8, 0.6)])
+    first, second = (verdict.matchup.grade for verdict in found.assessments((0.2, 0.8)))
     assert (first.loss, str(first.best), second.loss) == (0.28, "take kk", 0)
-    assert first.uncertain, "until a deeper look shows that the rival escapes it"
+    assert first.uncertain, "until a recheck shows that the rival escapes it"
 
 
 def test_what_follows_a_draw_does_not_change_the_grade_of_the_move_before():
-    found = studied("reserve 7w draw 7u\ntake wur", [(0.5, 0.48), (0.8, 0.6)])
-    verdict = found.verdicts((0.2, 0.8))[0]
-    assert (verdict.duel.grade.loss, verdict.jump) == (0, pytest.approx(0.3))
+    found = passes_with("reserve 7w draw 7u\ntake wur", [(0.5, 0.48), (0.8, 0.6)])
+    verdict = found.assessments((0.2, 0.8))[0]
+    assert (verdict.matchup.grade.loss, verdict.jump) == (0, pytest.approx(0.3))
 
 
 def test_a_jump_without_a_cause_sends_both_positions_and_the_draw_back(searched):
-    found = studied("reserve 7w draw 7u\ntake wur", [(0.5, 0.48), (0.8, 0.6)])
-    calm = studied("reserve 7w draw 7u\ntake wur", [(0.5, 0.48), (0.5, 0.48)])
-    with found.searches, calm.searches:
-        assert not list(calm.deeper((0.5, 0.5)))
-        list(found.deeper((0.2, 0.8)))
-    assert [(one.depth, one.luck_depth) for one in found.studies] == [(1, 1), (1, 0)]
+    found = passes_with("reserve 7w draw 7u\ntake wur", [(0.5, 0.48), (0.8, 0.6)])
+    calm = passes_with("reserve 7w draw 7u\ntake wur", [(0.5, 0.48), (0.5, 0.48)])
+    with closing(found.pool), closing(calm.pool):
+        assert not list(calm.recheck((0.5, 0.5)))
+        list(found.recheck((0.2, 0.8)))
+    assert [(one.depth, one.luck_depth) for one in found.searched] == [(1, 1), (1, 0)]
     assert len({table for table, _ in searched}) > 10  # the other cards too
 
 

@@ -104,7 +104,7 @@ def test_a_file_cannot_steer_the_terminal(command):
     text = SAMPLE.read_text().replace("Bob", escape).replace("by force", escape)
     Path("review.json").write_text(text)
     shown = command("review", "review.json").stdout
-    assert "\x1b" not in shown and shown.count("[bold]") == 2
+    assert "\x1b" not in shown and shown.count(r"\x1b[2J[bold]") == 2
 
 
 def test_the_cache_knows_a_game_by_its_moves_and_limits(searched):

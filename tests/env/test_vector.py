@@ -79,6 +79,7 @@ def test_a_copy_goes_on_as_the_original_does(variant, clone):
     assert same([twin.reset()], [env.reset()])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("clone", [copy.copy, through_a_pickle])
 def test_a_copy_keeps_a_move_under_way_a_final_position_and_other_nobles(clone):
     env = holding(table(p1="3w3u3g/-/0/-", nobles="4w4r"), 2)
@@ -208,6 +209,7 @@ def test_only_a_row_that_exists_has_a_position(index):
         VectorEnv("splendor", 2).position(index)
 
 
+@pytest.mark.slow
 def test_threads_end_when_it_is_closed_or_dropped():
     before = set(threading.enumerate())
     with VectorEnv("glass", 300, threads=3) as env:

@@ -12,7 +12,7 @@ from terminal.games import self_play
 
 import solver
 from solver import GAMES, Engine, InputError
-from solver._engine import workspace
+from solver._engine import resources
 from solver._games.registry import notation_for
 from solver.defaults import SEARCHERS
 
@@ -33,8 +33,8 @@ def test_a_result_does_not_depend_on_earlier_searches(searcher):
 
 
 def test_an_engine_keeps_its_threads_and_memory_until_it_is_closed(monkeypatch):
-    tables, made, real = self_play("splendor", 1, moves=6).positions(), [], workspace.Tree
-    monkeypatch.setattr(workspace, "Tree", lambda *given: made.append(given) or real(*given))
+    tables, made, real = self_play("splendor", 1, moves=6).positions(), [], resources.Tree
+    monkeypatch.setattr(resources, "Tree", lambda *given: made.append(given) or real(*given))
     others = set(threading.enumerate())
     with Engine(threads=3) as engine:
         seen = set()

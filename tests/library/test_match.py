@@ -57,6 +57,7 @@ def test_other_processes_refuse_a_function_that_they_cannot_import():
         solver.match(lambda view: first(view), "random", jobs=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [None, 1])
 @pytest.mark.parametrize("after", [0, 5])
 def test_a_cancelled_match_gives_its_whole_deals(jobs, after):

@@ -132,6 +132,7 @@ def test_an_action_is_credited_with_the_choice_that_it_keeps_open():
     assert solver.grade(race(), move, nodes=5000, best="take wuk return rrr").sound
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("card", "wrong"), [("7g", "g"), ("7r", "r")])
 def test_a_review_charges_a_wrong_return_to_the_player_and_not_to_luck(card, wrong, tmp_path):
     def reviewed(returned):

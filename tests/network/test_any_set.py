@@ -25,7 +25,7 @@ def test_every_set_has_the_same_features_and_a_network(name, seats):
     ]
     assert len({layout_hash(game) for game in games}) > 1
     assert len({layout_hash(training_for(game).for_any_set()) for game in games}) == 1
-    about = shipped_weights(games[0]).about
+    about = shipped_weights(games[0]).metadata
     assert about.components == ANY_SET
     assert seats in about.seats
 
@@ -43,6 +43,7 @@ def test_features_of_random_sets_stay_inside_the_network(name):
         assert size - prod(blocks[-1][1]) <= found.max() < size
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["lydia", "glass"])
 def test_the_network_beats_the_formula_on_a_custom_set(name):
     result = solver.match(

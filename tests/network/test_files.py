@@ -9,7 +9,7 @@ import pytest
 
 import solver
 from solver import GAMES
-from solver._engine.networks import About, Weights, layout_hash, load_weights, shipped_weights
+from solver._engine.networks import Metadata, Weights, layout_hash, load_weights, shipped_weights
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SAMPLE = SAMPLES / "train-1/best.npz"
@@ -43,7 +43,7 @@ def saved(array):
 )
 def test_a_network_ships_for_every_game_and_seat_count(game, seats):
     position = solver.new(game, players=seats, seed=1)
-    assert seats in shipped_weights(position._game).about.seats
+    assert seats in shipped_weights(position._game).metadata.seats
     assert not any("network" in note for note in solver.analyse(position, nodes=50).notes)
 
 
@@ -61,7 +61,11 @@ def test_analysis_says_when_a_position_is_outside_training():
 
 def test_format_1_opens_and_judges_as_it_did():
     weights = load_weights(SAMPLE)
-    assert (weights.about.game, weights.about.seats, weights.about.games) == ("glass", (1,), 4)
+    assert (weights.metadata.game, weights.metadata.seats, weights.metadata.games) == (
+        "glass",
+        (1,),
+        4,
+    )
     assert weights.evaluator(SOLO._game).shares(SOLO._state) == pytest.approx([0.525468], abs=1e-5)
 
 
@@ -90,8 +94,8 @@ def test_every_constant_of_format_2_is_renamed_and_saved_again(tmp_path, trust, 
     fields = {"format": 2, "constants": {"1": stored | {"trust": trust}}}
     path = rewritten(tmp_path, "about.json", lambda text: json.dumps(json.loads(text) | fields))
     weights = load_weights(path)
-    assert weights.about.constants == {1: expected | {"root_policy_temperature": temperature}}
-    assert Weights.from_bytes(weights.to_bytes(), "").about == weights.about
+    assert weights.metadata.constants == {1: expected | {"root_policy_temperature": temperature}}
+    assert Weights.from_bytes(weights.to_bytes(), "").metadata == weights.metadata
     assert solver.analyse(SOLO, nodes=100, evaluator=path).nodes == 100
 
 
@@ -133,7 +137,7 @@ def splendor_network_without_plans():
         "value": patterned((6, 32), 400, np.int16),
         "policy": patterned((2223, 32), 400, np.int16),
     }
-    return Weights(About("splendor", "596ca2b5ff5a", "", (2, 3), 1), layers, "old")
+    return Weights(Metadata("splendor", "596ca2b5ff5a", "", (2, 3), 1), layers, "old")
 
 
 # The shares are those that the engine gave when its Splendor features ended before the plans.
@@ -143,11 +147,11 @@ def test_a_network_from_before_the_plan_features_judges_as_it_did(tmp_path, shar
     path.write_bytes(splendor_network_without_plans().to_bytes())
     old = load_weights(path)
     assert old.evaluator(table._game).shares(table._state) == pytest.approx(shares, abs=1e-5)
-    fitted = old.fitted(table._game)
+    fitted = old.padded_for(table._game)
     kept, added = np.split(fitted.layers["rows"], [8524])
     assert np.array_equal(kept, old.layers["rows"])
     assert added.size and not added.any()
-    about = replace(old.about, layout=layout_hash(table._game))
+    about = replace(old.metadata, layout=layout_hash(table._game))
     due = Weights(about, old.layers | {"rows": fitted.layers["rows"]}, "")
     assert fitted.to_bytes() == due.to_bytes()
 
@@ -155,7 +159,7 @@ def test_a_network_from_before_the_plan_features_judges_as_it_did(tmp_path, shar
 def test_weights_survive_saving():
     weights = load_weights(SAMPLE)
     again = Weights.from_bytes(weights.to_bytes(), "copy")
-    assert again.about == weights.about
+    assert again.metadata == weights.metadata
     assert all(np.array_equal(again.layers[key], layer) for key, layer in weights.layers.items())
 
 
@@ -220,6 +224,6 @@ def test_a_replaced_file_is_read_again(tmp_path):
     path, weights = tmp_path / "network.npz", load_weights(SAMPLE)
     for games in 1, 1000:
         path.write_bytes(
-            Weights(replace(weights.about, games=games), weights.layers, "").to_bytes()
+            Weights(replace(weights.metadata, games=games), weights.layers, "").to_bytes()
         )
-        assert load_weights(path).about.games == games
+        assert load_weights(path).metadata.games == games

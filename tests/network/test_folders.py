@@ -72,6 +72,7 @@ def test_samples_that_the_core_could_not_encode_are_refused(tmp_path):
             Samples.load(path, "splendor for 2", rules)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
@@ -107,6 +108,7 @@ def test_a_run_cut_short_says_how_to_resume(folder, command, monkeypatch, stop, 
     assert (result.exit_code, "same command to resume" in result.stderr) == (status, True)
 
 
+@pytest.mark.slow
 def test_a_folder_may_be_named_after_its_settings(tmp_path):
     pytest.importorskip("torch")
     from solver._train.trainer import Trainer

@@ -46,6 +46,7 @@ def native(tmp_path_factory):
     return build(tmp_path_factory.mktemp("kernels") / "native", *CC)
 
 
+@pytest.mark.slow
 def test_every_kernel_of_this_processor_equals_plain_c(native):
     found = digests(native)
     assert tuple(found) == KERNELS
@@ -58,6 +59,7 @@ def arm(tmp_path_factory):
     return build(tmp_path_factory.mktemp("kernels") / "arm", ARM, "-static")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cpu", "kernels"),
     [("cortex-a53", ["plain", "neon"]), ("max", ["plain", "neon", "neon-dotprod"])],
@@ -67,12 +69,14 @@ def test_neon_equals_plain_c_under_emulation(native, arm, cpu, kernels):
     assert digests("qemu-aarch64", "-cpu", cpu, arm) == dict.fromkeys(kernels, expected)
 
 
+@pytest.mark.slow
 def test_a_build_for_processors_that_all_have_the_dot_product_uses_it(native, tmp_path):
     require(ARM, "qemu-aarch64")
     apple = build(tmp_path / "apple", ARM, "-static", "-march=armv8.4-a", "-U__linux__")
     assert digests("qemu-aarch64", apple)["neon-dotprod"] == digests(native)["plain"]
 
 
+@pytest.mark.slow
 def test_the_lanes_equal_those_of_plain_c(native, tmp_path):
     assert digests(build(tmp_path / "loops", *CC, "-DPLAIN_LANES")) == digests(native)
 

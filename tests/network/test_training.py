@@ -51,6 +51,7 @@ def pool_of(plan):
     return ReplayBuffer([training_for(variant).self_play_rules() for variant in plan.variants()])
 
 
+@pytest.mark.slow
 def test_a_tiny_seeded_run_learns(tmp_path, command):
     folder = Folder(tmp_path / "run")
     run = Run(Plan(game="splendor", games=800, round=400, nodes=64, width=128, rate=0.003))
@@ -84,6 +85,7 @@ def test_a_quick_search_teaches_the_value_and_not_the_policy():
     assert np.bincount(batch.owners, batch.visits)[np.unique(batch.owners)].min() > 0.3
 
 
+@pytest.mark.slow
 def test_a_quick_search_goes_on_in_full_where_the_game_is_sharp():
     plan = Plan(game="splendor", nodes=40, quick=20)
     network = shipped_weights(plan.variants()[0]).to_bytes(compressed=False)
@@ -121,18 +123,22 @@ def test_self_play_samples_hold_no_rival_secret():
     assert secrets
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_the_core_agrees_with_the_model_that_a_shipped_network_restores(game):
     plan = Plan(game=game, nodes=8)
     variant = plan.variants()[0]
-    weights, samples = shipped_weights(variant).fitted(variant), play_games(plan, None, range(1))
+    weights, samples = (
+        shipped_weights(variant).padded_for(variant),
+        play_games(plan, None, range(1)),
+    )
     batch = pool_of(plan).encode(samples)
     model = Model(variant.rules, weights.layers["rows"].shape[1])
     model.restore(weights.layers)
     model.centre(batch)
     fitted = model(batch)[0].softmax(1)[:, 0].detach().numpy()
     rules = training_for(variant).self_play_rules()
-    for network in weights, Weights(weights.about, model.quantised(), "again"):
+    for network in weights, Weights(weights.metadata, model.quantised(), "again"):
         core = network.evaluator(variant, rules)
         states = [row.tobytes() for row in samples.states]
         played = np.array([core.shares(state)[rules.to_decide(state)] for state in states])
@@ -150,6 +156,7 @@ def test_turning_the_colours_gives_the_features_of_the_turned_position():
     assert sorted(symmetry._steps[1][old_steps]) == sorted(new_steps)
 
 
+@pytest.mark.slow
 def test_a_run_keeps_others_out_and_resumes_after_a_kill(tmp_path, command):
     arguments = ["train", "glass", "--out", tmp_path / "run", "--players", 1, *TINY]
     process = subprocess.Popen(
@@ -167,10 +174,11 @@ def test_a_run_keeps_others_out_and_resumes_after_a_kill(tmp_path, command):
     resumed = folder.load()
     assert (resumed.games, resumed.rounds) == (killed.games + 4, killed.rounds + 2)
     assert resumed.trials[: len(killed.trials)] == killed.trials
-    assert load_weights(folder.latest).about.games == resumed.games
+    assert load_weights(folder.latest).metadata.games == resumed.games
     assert folder.plot.read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("version", "quick"), [(1, 0), (2, 2), (3, 2)])
 def test_a_folder_of_each_format_goes_on(tmp_path, command, version, quick):
     shutil.copytree(SAMPLES / f"train-{version}", tmp_path / "run")
@@ -180,6 +188,7 @@ def test_a_folder_of_each_format_goes_on(tmp_path, command, version, quick):
     assert run.plan.quick == quick
 
 
+@pytest.mark.slow
 def test_training_goes_on_from_a_shipped_network(tmp_path, command):
     result = command(
         "train", "--out", tmp_path, "--from", "shipped", "--games", 2, "--nodes", 8, "--jobs", 1,
@@ -188,7 +197,7 @@ def test_training_goes_on_from_a_shipped_network(tmp_path, command):
     assert result.exit_code == 0
     position = solver.new(seed=1)
     shipped, grown = shipped_weights(position._game), load_weights(tmp_path / "latest.npz")
-    assert grown.about.games == shipped.about.games + 2
+    assert grown.metadata.games == shipped.metadata.games + 2
     old, new = (w.evaluator(position._game).shares(position._state) for w in (shipped, grown))
     assert new == pytest.approx(old, abs=0.05)
 
@@ -203,24 +212,27 @@ def test_a_widened_network_judges_as_it_did():
     assert before == after
 
 
+@pytest.mark.slow
 def test_training_widens_a_network_and_keeps_its_constants(tmp_path):
     start = SAMPLES / "network-2.npz"
     small = {"players": (1,), "games": 2, "round": 2, "nodes": 8, "jobs": 1}
     solver.train("glass", out=tmp_path / "wide", start=start, width=256, **small)
     wide = tmp_path / "wide/latest.npz"
     assert load_weights(wide).layers["rows"].shape[1] == 256
-    assert load_weights(wide).about.constants == load_weights(start).about.constants
+    assert load_weights(wide).metadata.constants == load_weights(start).metadata.constants
     with pytest.raises(solver.InputError, match="is 256 wide, and can only be widened"):
         solver.train("glass", out=tmp_path / "narrow", start=wide, width=128, **small)
 
 
+@pytest.mark.slow
 def test_training_on_a_custom_set_sharpens_the_network_for_any_set(tmp_path):
     custom = SAMPLES / "lydia-set-1.toml"
     solver.train("lydia", tmp_path, components=custom, games=2, nodes=8, round=2, jobs=1)
     shipped = shipped_weights(solver.new("lydia", components=custom)._game)
-    assert load_weights(tmp_path / "latest.npz").about.games == shipped.about.games + 2
+    assert load_weights(tmp_path / "latest.npz").metadata.games == shipped.metadata.games + 2
 
 
+@pytest.mark.slow
 def test_random_sets_teach_a_network_that_plays_another(tmp_path, command):
     assert (
         command("train", "glass", "--out", tmp_path, "--sets", 3, "--games", 2, *TINY).exit_code
@@ -230,6 +242,7 @@ def test_random_sets_teach_a_network_that_plays_another(tmp_path, command):
     assert solver.analyse(position, nodes=20, evaluator=tmp_path / "best.npz").best
 
 
+@pytest.mark.slow
 def test_a_network_whose_sums_could_wrap_is_not_exported():
     plan, rng = Plan(game="splendor", nodes=2), np.random.default_rng(1)
     game, pool = plan.variants()[0], pool_of(plan)
@@ -252,6 +265,7 @@ def test_fitting_pulls_back_a_sum_that_is_far_past_its_clip():
     assert fitter._model.bias[0] > -21
 
 
+@pytest.mark.slow
 def test_a_custom_set_can_be_learned(tmp_path, command):
     custom = SAMPLES / "lydia-set-1.toml"
     result = command(
@@ -262,6 +276,7 @@ def test_a_custom_set_can_be_learned(tmp_path, command):
     assert solver.analyse(position, nodes=20, evaluator=tmp_path / "best.npz").nodes == 20
 
 
+@pytest.mark.slow
 def test_self_play_on_a_cluster_gives_the_same_network(tmp_path, command):
     distributed = need("distributed", "train,cluster")
     arguments = ["train", "glass", "--players", 1, "--games", 4, *TINY[:-2]]

@@ -10,8 +10,8 @@ from solver._core.games.splendor.rules import HIDDEN, UNKNOWN
 from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
 from solver._core.search.budget import Budget
 from solver._core.search.expectimax import exact_value
+from solver._engine.resources import SearchResources
 from solver._engine.searchers import Expectimax
-from solver._engine.workspace import Workspace
 
 
 class OutOfReachError(Exception):
@@ -60,6 +60,7 @@ def holds_secrets(game, rules, state, depth):
     return blind or any(card >= HIDDEN + UNKNOWN for hand in hands for card in hand)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "players"), VARIANTS)
 def test_pruning_and_the_table_never_change_the_exact_value(game, players):
     deepest = []
@@ -98,18 +99,18 @@ def test_pruning_and_the_table_save_work_and_agree_three_moves_deep():
 
 def settings(**changes):
     usual = {"threads": 1, "seed": 1, "memory": 1 << 22, "thorough": True}
-    return usual | {"workspace": Workspace()} | changes
+    return usual | {"resources": SearchResources()} | changes
 
 
 def searcher(rules, state, evaluator=Evaluator, **options):
     return Expectimax(evaluator(rules), state, rules.moves(state), **settings(**options))
 
 
-def findings(rules, state, nodes, **options):
+def results(rules, state, nodes, **options):
     search = searcher(rules, state, **options)
     search.run(0, Budget(1e9), nodes)
     assert search.nodes <= nodes
-    return search.findings()
+    return search.results()
 
 
 @pytest.mark.parametrize("thorough", [False, True])
@@ -118,11 +119,11 @@ def test_every_move_gets_shares_and_a_legal_line(game, players, thorough):
     rules, states = random_game(game, players, 1, greedy=True)
     for state in (states[0], states[len(states) // 2], states[-2]):
         for nodes in (0, 1, 3_000):
-            found = findings(rules, state, nodes, thorough=thorough)
-            for move, finding in zip(rules.moves(state), found, strict=True):
-                rules.after(state, move + finding.line)
-                assert all(0 <= share <= 1 for share in finding.shares)
-                assert players == 1 or sum(finding.shares) == pytest.approx(1, abs=1e-3)
+            found = results(rules, state, nodes, thorough=thorough)
+            for move, result in zip(rules.moves(state), found, strict=True):
+                rules.after(state, move + result.line)
+                assert all(0 <= share <= 1 for share in result.shares)
+                assert players == 1 or sum(result.shares) == pytest.approx(1, abs=1e-3)
 
 
 @pytest.fixture(scope="module")
@@ -133,14 +134,14 @@ def middle():
 
 @pytest.mark.parametrize("evaluator", [Evaluator, Rollout])
 def test_a_seed_and_a_node_limit_repeat_exactly(middle, evaluator):
-    first = findings(*middle, 20_000, evaluator=evaluator)
-    assert findings(*middle, 20_000, evaluator=evaluator) == first
-    assert findings(*middle, 20_000, evaluator=evaluator, seed=2) != first
+    first = results(*middle, 20_000, evaluator=evaluator)
+    assert results(*middle, 20_000, evaluator=evaluator) == first
+    assert results(*middle, 20_000, evaluator=evaluator, seed=2) != first
 
 
 def test_a_thorough_search_values_every_move_and_the_leaders_most(middle):
-    found = sorted(findings(*middle, 50_000), key=lambda finding: -finding.score)
-    assert all(finding.error is not None for finding in found)
+    found = sorted(results(*middle, 50_000), key=lambda result: -result.score)
+    assert all(result.error is not None for result in found)
     assert found[0].nodes > found[-1].nodes > 0
 
 
@@ -151,7 +152,7 @@ def test_without_priors_the_first_pass_picks_the_best_looking_move(middle):
     moves = sorted(looks, key=looks.get)
     search = Expectimax(evaluator, state, moves, **settings(memory=1 << 20, thorough=False))
     search.run(0, Budget(1e9), len(moves))
-    merits = [finding.score for finding in search.findings()]
+    merits = [result.score for result in search.results()]
     assert looks[moves[merits.index(max(merits))]] == looks[moves[-1]] > looks[moves[0]]
 
 
@@ -161,7 +162,7 @@ def test_a_full_table_keeps_searching(middle):
     assert search.nodes == 50_000
 
 
-def test_findings_can_be_read_while_threads_run_and_a_stop_ends_them(middle):
+def test_results_can_be_read_while_threads_run_and_a_stop_ends_them(middle):
     rules, state = middle
     search, budget = searcher(rules, state, threads=2), Budget(60)
     threads = [threading.Thread(target=search.run, args=(i, budget, 2**62)) for i in range(2)]
@@ -169,13 +170,13 @@ def test_findings_can_be_read_while_threads_run_and_a_stop_ends_them(middle):
         thread.start()
     try:
         while search.nodes < 50_000 and budget.seconds_left:
-            for move, finding in zip(rules.moves(state), search.findings(), strict=True):
-                rules.after(state, move + finding.line)
+            for move, result in zip(rules.moves(state), search.results(), strict=True):
+                rules.after(state, move + result.line)
     finally:
         budget.stop()
         for thread in threads:
             thread.join()
-    assert sum(finding.nodes for finding in search.findings()) == search.nodes >= 50_000
+    assert sum(result.nodes for result in search.results()) == search.nodes >= 50_000
 
 
 def test_bad_arguments_raise(middle):

@@ -5,7 +5,7 @@ import pytest
 from arena.processes import INTERRUPTIBLE, interrupt
 
 import solver
-from solver._engine import job
+from solver._engine import search
 from solver.defaults import SEARCHERS
 
 SHARP = solver.parse(
@@ -24,6 +24,7 @@ except KeyboardInterrupt:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("searcher", SEARCHERS)
 def test_ctrl_c_interrupts_a_long_search_on_one_thread(searcher):
     with subprocess.Popen(
@@ -40,19 +41,19 @@ def test_ctrl_c_interrupts_a_long_search_on_one_thread(searcher):
 
 
 def test_each_thread_of_a_timed_search_may_count_as_far_as_one_alone(monkeypatch):
-    monkeypatch.setattr(job, "MAX_NODES", 500)
+    monkeypatch.setattr(search, "MAX_NODES", 500)
     assert solver.analyse(solver.new(seed=1), time=600, threads=3).nodes == 1500
 
 
 @pytest.mark.parametrize("searcher", SEARCHERS)
 def test_no_more_threads_run_than_the_memory_cap_holds(searcher, monkeypatch):
-    started, run = [], job.SEARCHERS[searcher].run
+    started, run = [], search.SEARCHERS[searcher].run
 
     def noted(self, thread, *limits):
         started.append(thread)
         run(self, thread, *limits)
 
-    monkeypatch.setattr(job.SEARCHERS[searcher], "run", noted)
+    monkeypatch.setattr(search.SEARCHERS[searcher], "run", noted)
     solver.analyse(solver.new(seed=1), nodes=2000, searcher=searcher, threads=256, memory=1)
     assert sorted(started) == [0, 1]
 
@@ -64,7 +65,7 @@ def test_a_small_node_limit_bounds_the_proof_search(monkeypatch):
         given.append(nodes)
         return [None] * len(moves)
 
-    monkeypatch.setattr("solver._engine.job.prove", prove)
+    monkeypatch.setattr("solver._engine.search.prove", prove)
     for nodes in 50, 5000:
         solver.analyse(solver.new(seed=1), nodes=nodes)
     assert given[0] <= 5_000 < 44_000 <= given[1]

@@ -10,9 +10,9 @@ from solver._core.eval.evaluator import Evaluator
 from solver._core.search.budget import Budget
 from solver._core.search.mcts import CONSTANTS, Tree
 from solver._engine.networks import shipped_weights
-from solver._engine.run import choose, search
+from solver._engine.resources import SearchResources
+from solver._engine.search import best_move, search
 from solver._engine.settings import Settings
-from solver._engine.workspace import Workspace
 from solver.defaults import SEARCHERS
 
 BOARD = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3r nobles=4r4k"
@@ -70,8 +70,11 @@ def test_reports_hold_together_through_a_game(game, seats):
             break
         for searcher in SEARCHERS:
             settings = Settings(nodes=60, seed=1, searcher=searcher, thorough=False)
-            analysis = search(position, settings, Workspace())
-            assert choose(position, settings, Workspace()) == (analysis.best, analysis.nodes)
+            analysis = search(position, settings, SearchResources())
+            assert best_move(position, settings, SearchResources()) == (
+                analysis.best,
+                analysis.nodes,
+            )
         assert analysis.win[position.turn - 1] == analysis.moves[0].win
         assert seats == 1 or sum(analysis.win) == pytest.approx(1, abs=1e-4)
         assert all(0 <= ranked.win <= 1 + 1e-6 for ranked in analysis.moves)

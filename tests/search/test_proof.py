@@ -10,7 +10,7 @@ import solver
 from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
 from solver._core.search.budget import Budget
 from solver._core.search.proof import Prover
-from solver._engine.job import prove
+from solver._engine.search import prove
 
 CASES = [
     json.loads(line)
@@ -39,6 +39,7 @@ def test_exactly_the_forced_wins_are_proven(case):
     assert {proof.moves for proof in found.values()} == {3}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("searcher", ["mcts", "expectimax"])
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["wins"][0])
 def test_analysis_plays_and_marks_a_forced_win(case, searcher):

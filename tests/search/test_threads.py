@@ -12,7 +12,7 @@ from solver import GAMES
 from solver._core.eval.evaluator import Evaluator
 from solver._core.search.budget import Budget
 from solver._core.search.mcts import Tree
-from solver._engine.workspace import Workspace
+from solver._engine.resources import SearchResources
 
 BOARD = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3r nobles=4r4k"
 
@@ -98,6 +98,7 @@ def test_searches_may_run_at_once():
         assert list(pool.map(nodes_on_two_threads, range(8))) == [500] * 8
 
 
+@pytest.mark.slow
 def test_threads_are_used_again():
     position, before = solver.new(seed=1), threading.active_count()
     for _ in range(200):
@@ -121,8 +122,8 @@ def test_a_forked_process_does_not_wait_for_its_parents_threads():
 
 
 def test_no_task_waits_for_another_to_finish():
-    with closing(Workspace()) as workspace:
+    with closing(SearchResources()) as resources:
         for count in 1, 5, 3, 8:
             barrier = threading.Barrier(count, timeout=60)
-            runs = [workspace.start(barrier.wait) for _ in range(count)]
+            runs = [resources.start(barrier.wait) for _ in range(count)]
             assert sorted(run.result() for run in runs) == list(range(count))

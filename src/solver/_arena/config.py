@@ -14,8 +14,6 @@ from typing import Any, NamedTuple, Self, TypeAlias
 from solver import _defaults
 from solver._arena.players import Player
 from solver._arena.ratings import Sprt
-from solver._engine.run import glance
-from solver._engine.workspace import Workspace
 from solver._errors import InputError, check_whole
 from solver._files import read_text
 from solver._formats.loading import read_record
@@ -76,8 +74,8 @@ class MatchConfig:
             if seconds is not None and not (isfinite(seconds) and seconds > 0):
                 raise InputError(name, f"give a number of seconds above 0, not {seconds!r}")
         for player in sides:
-            if player.settings.evaluator:
-                glance(opening, player.settings, Workspace())  # raises for an unfit network
+            if player.evaluator:
+                player.engine().evaluate(opening)  # raises if the network is for another game
         files = components, *(player.network for player in sides)
         return cls(
             sides=sides,

@@ -88,7 +88,7 @@ def match(
     for player in sides:
         _check_picklable(player, scheduler)
     if jobs == "auto":
-        threads = max(player.settings.threads for player in sides)
+        threads = max(player.threads for player in sides)
         jobs = None if scheduler else jobs_for(threads)
     with executor(jobs, scheduler) as workers:
         return run_match(config, workers, folder, progress, cancel, notes)

@@ -10,10 +10,9 @@ from pathlib import Path
 from solver._arena.config import SIDES, MatchConfig, digest
 from solver._arena.players import Player
 from solver._defaults import all_cores
-from solver._engine.fingerprint import Fingerprint, engine_fingerprint
-from solver._engine.networks import shipped_weights
+from solver._engine.fingerprint import Fingerprint, engine_fingerprint, shipped_network_file
 from solver._errors import InputError
-from solver._model.position import Position, unpacked
+from solver._model.position import Position
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,17 +70,14 @@ def mixed_engines_note(origins: list[Origin]) -> str | None:
 
 
 def shipped_network(position: Position) -> Network | None:
-    weights = shipped_weights(unpacked(position)[0])
-    if weights is None:
-        return None
-    path = Path(weights.name)
-    return Network(path.stem, digest(path))
+    path = shipped_network_file(position)
+    return Network(path.stem, digest(path)) if path else None
 
 
 def _network(player: Player, position: Position) -> Network | None:
     if player.network:
         return Network(str(player.network), digest(player.network))
-    shipped = player.settings.evaluator in (None, "network") and player.kind != "level1"
+    shipped = player.evaluator in (None, "network") and player.kind != "level1"
     return shipped_network(position) if player.searches and shipped else None
 
 

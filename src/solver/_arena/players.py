@@ -3,17 +3,18 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from solver._arena.programs import join_command, split_command
 from solver._defaults import MATCH_SECONDS
+from solver._engine.engine import InternalEngine
 from solver._engine.levels import FULL_STRENGTH
-from solver._engine.settings import Settings
+from solver._engine.settings import check_options
 from solver._errors import InputError
 from solver._model.position import Move, Position
-from solver.defaults import EVALUATORS, LEVELS, SEARCHERS
+from solver.defaults import EVALUATORS, LEVELS, MEMORY, SEARCHERS
 
 Function: TypeAlias = Callable[[Position], Move | str]
 
@@ -32,7 +33,11 @@ class Player:
     """One side of a match."""
 
     kind: str  # a key of OPTIONS, or "python"
-    settings: Settings
+    time: float | None = None
+    nodes: int | None = None
+    threads: int = 1
+    memory: int = MEMORY
+    evaluator: str | None = None
     command: tuple[str, ...] = ()
     function: Function | None = None
 
@@ -42,18 +47,25 @@ class Player:
 
     @property
     def network(self) -> Path | None:
-        name = self.settings.evaluator
+        name = self.evaluator
         return None if name is None or name in EVALUATORS else Path(name)
 
     @property
     def options(self) -> dict[str, Any]:
         """The options that this kind of player takes, without those at their default."""
         fields = {key: "evaluator" if key == "eval" else key for key in OPTIONS.get(self.kind, ())}
+        default = Player(self.kind)
         return {
-            key: getattr(self.settings, field)
+            key: getattr(self, field)
             for key, field in fields.items()
-            if getattr(self.settings, field) != getattr(Settings(), field)
+            if getattr(self, field) != getattr(default, field)
         }
+
+    def engine(self) -> InternalEngine:
+        searcher = self.kind if self.kind in SEARCHERS else SEARCHERS[0]
+        return InternalEngine(
+            searcher=searcher, threads=self.threads, memory=self.memory, evaluator=self.evaluator
+        )
 
     def __str__(self) -> str:
         if self.function:
@@ -66,9 +78,9 @@ def read_player(
     text: str | Function, time: float | None = None, nodes: int | None = None
 ) -> Player:
     """The match's limits apply unless the player has one of its own."""
-    Settings(time=time, nodes=nodes)  # a bad limit is an error even if no player uses it
+    check_options(time=time, nodes=nodes)  # a bad limit is an error even if no player uses it
     if callable(text):
-        return Player("python", Settings(), function=text)
+        return Player("python", function=text)
     if not isinstance(text, str):
         raise InputError("player", f'give a function, or a name such as "level5", not {text!r:.60}')
     kind, _, rest = text.strip().partition(":")
@@ -81,15 +93,13 @@ def read_player(
         )
     try:
         rest, command = _split_command(rest) if kind == "cmd" else (rest, ())
-        settings = Settings(thorough=False, **_read_options(kind, rest))
+        options = _read_options(kind, rest)
+        check_options(**options)
     except InputError as error:
         raise error.within(f"player {text!r}") from None
-    if kind in SEARCHERS:
-        settings = replace(settings, searcher=kind)
-    if settings.time is None and settings.nodes is None:
-        time = MATCH_SECONDS if time is None and nodes is None else time
-        settings = replace(settings, time=time, nodes=nodes)
-    return Player(kind, settings, command)
+    if "time" not in options and "nodes" not in options:
+        options.update(time=MATCH_SECONDS if time is None and nodes is None else time, nodes=nodes)
+    return Player(kind, command=command, **options)
 
 
 def _split_command(text: str) -> tuple[str, tuple[str, ...]]:
@@ -105,7 +115,7 @@ def _split_command(text: str) -> tuple[str, tuple[str, ...]]:
 
 
 def _read_options(kind: str, text: str) -> dict[str, Any]:
-    found: dict[str, Any] = {}
+    options: dict[str, Any] = {}
     # A comma that starts no option may be part of a file's name.
     for item in filter(None, re.split(r",(?=\s*\w+\s*=)", text.strip(", "))):
         key, _, value = (part.strip() for part in item.partition("="))
@@ -114,10 +124,10 @@ def _read_options(kind: str, text: str) -> dict[str, Any]:
             known = ", ".join(OPTIONS[kind]) or "none"
             raise InputError(f"{key!r} is not an option of {kind}, which takes {known}")
         field = "evaluator" if key == "eval" else key
-        if field in found:
+        if field in options:
             raise InputError(key, "given twice")
-        found[field] = _read_evaluator(value) if key == "eval" else _read_number(key, value)
-    return found
+        options[field] = _read_evaluator(value) if key == "eval" else _read_number(key, value)
+    return options
 
 
 def _read_number(key: str, text: str) -> float:

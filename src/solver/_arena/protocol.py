@@ -6,10 +6,11 @@ from functools import lru_cache
 from typing import Any, BinaryIO
 
 from solver._engine.engine import Engine
-from solver._engine.settings import Settings
+from solver._engine.settings import check_options
 from solver._errors import InputError
 from solver._model.position import Move, Position, read_position
 from solver._model.sets import Components
+from solver.defaults import SEARCHERS
 
 MAX_REQUEST = 4 << 20  # bytes
 SEARCH_KEYS = ("time", "nodes", "searcher", "threads", "seed", "thorough")
@@ -24,19 +25,10 @@ def answer_requests(
         request: dict[str, Any] = {}
         try:
             request = _read_request(line)
-            position, asked, moves = _read_search(request, components)
-            reply = (
-                engine_for(searcher=asked.searcher, threads=asked.threads)
-                .analyse(
-                    position,
-                    asked.time,
-                    asked.nodes,
-                    moves=moves,
-                    seed=asked.seed,
-                    thorough=asked.thorough,
-                )
-                .to_dict()
-            )
+            position, options, moves = _read_search(request, components)
+            searcher, threads = options.pop("searcher", SEARCHERS[0]), options.pop("threads", 1)
+            engine = engine_for(searcher=searcher, threads=threads)
+            reply = engine.analyse(position, moves=moves, **options).to_dict()
         except InputError as error:
             reply = {"error": str(error)}
         except Exception as error:  # later requests must still be answered
@@ -73,7 +65,7 @@ def _read_request(line: bytes) -> dict[str, Any]:
 
 def _read_search(
     request: dict[str, Any], components: Components
-) -> tuple[Position, Settings, list[Move] | None]:
+) -> tuple[Position, dict[str, Any], list[Move] | None]:
     text = request.get("position")
     if not isinstance(text, str):
         raise InputError("position", "give the position's text, as `solver new` prints it")
@@ -84,9 +76,9 @@ def _read_search(
         # JSON has one kind of number, and some languages write every one as 1e3 or 1000.0.
         if isinstance(given.get(key), float) and given[key].is_integer():
             given[key] = int(given[key])
-    settings = Settings(**given)
+    check_options(**given)
     position = read_position(text, components)
-    return position, settings, _allowed(position, request.get("legal"))
+    return position, given, _allowed(position, request.get("legal"))
 
 
 def _allowed(position: Position, legal: object) -> list[Move] | None:

@@ -5,8 +5,7 @@ A player is shown its own view of the position, and nothing else.
 
 import random
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from time import perf_counter
 from typing import NamedTuple, TypeAlias
@@ -18,11 +17,10 @@ from solver._arena.players import Function, Player
 from solver._arena.programs import Forfeit, Program, borrow_program
 from solver._arena.results import Effort, Outcome
 from solver._defaults import GRACE_SECONDS, UNTIMED_GRACE_SECONDS
-from solver._engine.levels import level_move
-from solver._engine.run import choose, glance
-from solver._engine.workspace import Workspace
+from solver._engine.engine import InternalEngine
+from solver._engine.levels import greedy_move, random_move
 from solver._errors import InputError
-from solver._model.position import Move, Position, move_of, unpacked
+from solver._model.position import Move, Position
 from solver._session.session import Session
 from solver.defaults import SEARCHERS
 
@@ -105,24 +103,23 @@ def _chooser(
         with borrow_program(player.command, (config.token, side)) as program:
             yield _ProgramPlayer(player, program, number + 1, config.timeouts).choose
     else:
-        with closing(Workspace()) as workspace:
+        with player.engine() as engine:
             if player.searches:  # load its network now, so that no move's time includes that
-                glance(opening, player.settings, workspace)
-            yield partial(_built_in_move, player, config.search_rng(number, seat), workspace)
+                engine.evaluate(opening)
+            yield partial(_built_in_move, player, config.search_rng(number, seat), engine)
 
 
 def _built_in_move(
-    player: Player, rng: random.Random, workspace: Workspace, view: Position
+    player: Player, rng: random.Random, engine: InternalEngine, view: Position
 ) -> Choice:
-    game, state = unpacked(view)
     if player.kind in SEARCHERS:
-        return Choice(*choose(view, replace(player.settings, seed=rng.getrandbits(63)), workspace))
+        return Choice(*engine.best_move(view, player.time, player.nodes, rng.getrandbits(63)))
     if player.kind == "random":
-        return Choice(move_of(game, state, rng.choice(game.rules.moves(state))))
+        return Choice(random_move(view, rng))
     if player.kind == "greedy":
-        return Choice(move_of(game, state, game.rules.greedy_move(state, rng.getrandbits(63))))
+        return Choice(greedy_move(view, rng.getrandbits(63)))
     level = int(player.kind.removeprefix("level"))
-    return Choice(level_move(view, level, rng, player.settings, workspace))
+    return Choice(engine.choose(view, player.time, player.nodes, level=level, rng=rng))
 
 
 def _function_move(function: Function, view: Position) -> Choice:
@@ -143,7 +140,7 @@ def _legal(view: Position, move: Move | str) -> Move:
 
 class _ProgramPlayer:
     def __init__(self, player: Player, program: Program, game: int, timeouts: Timeouts) -> None:
-        time, grace = player.settings.time, timeouts.grace
+        time, grace = player.time, timeouts.grace
         if grace is None:
             grace = UNTIMED_GRACE_SECONDS if time is None else GRACE_SECONDS
         self._program = program

@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from solver._arena.config import SIDES, MatchConfig
-from solver._arena.luck import luck_in
 from solver._arena.origins import Network, Origin, shipped_network
 from solver._arena.programs import CAUSES, Cause, Forfeit
 from solver._arena.ratings import LLR_BOUND, AdjustedTally, elo_estimate, verdict
+from solver._engine.engine import InternalEngine
 from solver._model.position import standing
 from solver._model.record import Record
 from solver._stats import Estimate, Tally
@@ -80,6 +80,12 @@ class Outcome(NamedTuple):
         # Leaving its luck out would bias the sum, as a program may fail more when it is losing.
         luck = luck_in(record, number % config.players)
         return cls(number, share, efforts, (side, forfeit.reason), cause=forfeit.cause, luck=luck)
+
+
+def luck_in(record: Record, seat: int) -> float:
+    """What all the draws of a game gave one seat, from 0, by the evaluator without a search."""
+    with InternalEngine() as engine:
+        return sum((engine.luck(draw)[seat] for n in record.mainline() for draw in n.draws), 0.0)
 
 
 @dataclass(slots=True)

@@ -1,45 +1,50 @@
-"""Weighs named moves against each other."""
+"""Compares named moves: by equal searches on the same draws, and on request by rollouts."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
-from math import inf
+from math import hypot
+from statistics import fmean
 from threading import Event
-from time import perf_counter
 from typing import Any
 
-from solver import defaults
-from solver._coach.outlook import (
-    DECISIONS,
-    Outlook,
-    evaluator_name,
-    margin_between,
-    outlook_of,
-    within_margin,
-)
+from solver._coach.outlook import DECISIONS, Outlook, outlook_from_games
 from solver._coach.plans import Plan, plan_of
-from solver._coach.playouts import Futures, effort_for
-from solver._coach.rollouts import Rollout, play_out, rollout_of
-from solver._core.search.budget import Budget
-from solver._engine.job import Job, seed_of
-from solver._engine.report import Analysis, RankedMove
-from solver._engine.settings import Settings
-from solver._engine.workspace import Workspace
+from solver._engine.engine import InternalEngine
+from solver._engine.playouts import RolloutResult
+from solver._engine.report import RankedMove
+from solver._engine.settings import check_options, search_seed
 from solver._errors import InputError, check_whole
-from solver._model.position import Move, Position, check_position, event_of
+from solver._model.position import Move, Position, check_position
+from solver._stats import Z_95, standard_error
 from solver._text import listing, percent, plural
 
-MOST_ROLLOUTS = 1_000_000
-FIRST_ROUND, LONGEST_ROUND = 32, 2048  # nodes for each move and thread
-SEARCH_STEPS = 100  # that the search counts for in the progress, where a deal counts for one
+MAX_ROLLOUTS = 1_000_000
+SEARCH_STEPS = 100  # what the search counts for in the progress, where a deal counts for one
+
+
+@dataclass(frozen=True, slots=True)
+class Rollout:
+    """The moves played out to the end on the same decks, with the luck of the draws taken off."""
+
+    games: int  # for each move
+    wins: tuple[float, ...]  # the mover's share after each move, without the luck
+    gap: float  # the first less the second
+    low: float  # the gap's 95% interval
+    high: float
+
+    def to_dict(self) -> dict[str, Any]:
+        figures = {key: round(getattr(self, key), 4) for key in ("gap", "low", "high")}
+        return {"games": self.games, "wins": [round(win, 4) for win in self.wins], **figures}
 
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
+    """Moves of one position that were searched equally."""
+
     position: Position
-    moves: tuple[RankedMove, ...]  # as they were named
+    moves: tuple[RankedMove, ...]  # in the order that they were named
     plans: tuple[Plan, ...]  # after each
     best: Move
     outlook: Outlook  # of the best, against the next best
@@ -55,7 +60,7 @@ class Comparison:
     @property
     def margin(self) -> float:
         """A far deeper search lands this close to the gap, nine times in ten."""
-        return margin_between(*self.moves[:2])
+        return _gap_margin(*self.moves[:2])
 
     @property
     def gap_words(self) -> str:
@@ -114,49 +119,46 @@ def compare(
 
     The moves share `time` and `nodes`. `progress` is given the steps done and in all.
     """
-    named = _read(position, moves)
-    check_whole("rollouts", rollouts, 0, MOST_ROLLOUTS)
-    guide = evaluator_name(evaluator)
-    settings = Settings(time=time, nodes=nodes, threads=threads, seed=seed, evaluator=guide)
-    settings = replace(settings, seed=seed_of(settings))
-    distinct = list(dict.fromkeys(named))
+    named = _read_moves(position, moves)
+    check_whole("rollouts", rollouts, 0, MAX_ROLLOUTS)
+    check_options(time=time, nodes=nodes, threads=threads, seed=seed)
+    seed, distinct = search_seed(seed), list(dict.fromkeys(named))
 
-    def tell(done: int) -> None:
+    def report_progress(search_done: float, deals_done: int = 0) -> None:
         if progress:
-            progress(done, SEARCH_STEPS + rollouts)
+            progress(int(SEARCH_STEPS * search_done) + deals_done, SEARCH_STEPS + rollouts)
 
-    with closing(Workspace()) as workspace:
-        searches = _search_equally(position, distinct, settings, workspace, tell, cancel)
-    ranked = {move: found.moves[0] for move, found in zip(distinct, searches, strict=True)}
-    searches.sort(key=lambda found: _merit(found.moves[0]), reverse=True)
-    leaders = tuple(found.moves[0] for found in searches[:2])
-    duel = replace(searches[0], moves=leaders, nodes=sum(found.nodes for found in searches))
-    game, view, _ = event_of(leaders[0].move)
-    with closing(Futures(game, view, seed_of(settings), effort_for(duel.nodes), guide)) as futures:
-        games = {move: futures.after(ranked[move], 2 * DECISIONS) for move in distinct}
-        close = within_margin(leaders)
-        outlook = outlook_of(duel, futures, [games[one.move] for one in leaders], close)
-        steps = [event_of(move).steps for move in named]
-        deals = play_out(
-            futures, steps, rollouts, threads, lambda done: tell(SEARCH_STEPS + done), cancel
-        )
+    with InternalEngine(threads=threads, seed=seed, evaluator=evaluator) as engine:
+        analyses = engine.analyse_equally(position, distinct, time, nodes, report_progress, cancel)
+    ranked = {move: analysis.moves[0] for move, analysis in zip(distinct, analyses, strict=True)}
+    analyses.sort(key=lambda analysis: _rank(analysis.moves[0]), reverse=True)
+    leaders = replace(
+        analyses[0],
+        moves=tuple(analysis.moves[0] for analysis in analyses[:2]),
+        nodes=sum(analysis.nodes for analysis in analyses),
+    )
+    best = leaders.moves[0].move
+    # An engine with one thread, so that the threat does not depend on `threads`.
+    with InternalEngine(seed=seed, evaluator=evaluator) as engine:
+        playouts = engine.playouts(best.position, leaders.nodes)
+        games = {move: playouts.play(ranked[move], 2 * DECISIONS) for move in distinct}
+        leaders_games = [games[leader.move] for leader in leaders.moves]
+        too_close = _too_close(leaders.moves)
+        outlook = outlook_from_games(engine, playouts, leaders, leaders_games, too_close)
+        deals = playouts.rollouts(named, rollouts, threads, partial(report_progress, 1), cancel)
     return Comparison(
         position=position,
         moves=tuple(ranked[move] for move in named),
-        plans=tuple(plan_of(games[move], futures.prizes, futures.seat) for move in named),
-        best=leaders[0].move,
+        plans=tuple(plan_of(games[move], playouts.prizes, playouts.seat) for move in named),
+        best=best,
         outlook=outlook,
         rollout=rollout_of(deals) if deals else None,
-        nodes=duel.nodes,
-        notes=duel.notes,
+        nodes=leaders.nodes,
+        notes=leaders.notes,
     )
 
 
-def _merit(ranked: RankedMove) -> tuple[float, int]:
-    return ranked.win, {"win": 1, None: 0, "loss": -1}[ranked.proven]
-
-
-def _read(position: Position, moves: Iterable[Move | str]) -> list[Move]:
+def _read_moves(position: Position, moves: Iterable[Move | str]) -> list[Move]:
     check_position("position", position)
     if position.turn is None:
         cause = "chance acts next" if position.winners is None else "the game is over"
@@ -170,45 +172,27 @@ def _read(position: Position, moves: Iterable[Move | str]) -> list[Move]:
         raise error.within("moves") from None
 
 
-def _search_equally(
-    position: Position,
-    moves: Sequence[Move],
-    settings: Settings,
-    workspace: Workspace,
-    tell: Callable[[int], None],
-    cancel: Event | None,
-) -> list[Analysis]:
-    """Each move has a tree of its own. They grow by turns, so any stop leaves them equal."""
-    seconds = settings.time or (None if settings.nodes else defaults.SECONDS)
-    share = replace(
-        settings,
-        time=seconds and seconds / len(moves),
-        nodes=settings.nodes and max(settings.nodes // len(moves), 1),
-        memory=max(settings.memory // len(moves), 1),
-    )
-    with ExitStack() as stack:
-        jobs = [
-            stack.enter_context(closing(Job(position, share, workspace, [move], 0)))
-            for move in moves
-        ]
-        began, unlimited = perf_counter(), Budget(inf)
-        searchers = [searcher for job in jobs if (searcher := job.start())]
-        for searcher in searchers:
-            searcher.findings()  # or its memory would be sized for the first round alone
-        done, most, threads = 0, jobs[0].nodes, jobs[0].threads
-        while searchers and done < most:
-            size = min(max(FIRST_ROUND * threads, done // 8), LONGEST_ROUND * threads, most - done)
-            for searcher in searchers:
-                quotas = enumerate((size + thread) // threads for thread in range(threads))
-                tasks = [partial(searcher.run, n, unlimited, quota) for n, quota in quotas]
-                runs = [workspace.start(task) for task in tasks[1:]]
-                tasks[0]()
-                for run in runs:
-                    run.result()
-            done += size
-            spent = max(done / most, (perf_counter() - began) / (seconds or inf))
-            if spent >= 1 or (cancel and cancel.is_set()):
-                break
-            tell(int(SEARCH_STEPS * spent))
-        tell(SEARCH_STEPS)
-        return [job.report() for job in jobs]
+def _rank(ranked: RankedMove) -> tuple[float, int]:
+    return ranked.win, {"win": 1, None: 0, "loss": -1}[ranked.proven]
+
+
+def _gap_margin(first: RankedMove, second: RankedMove) -> float:
+    return 0.0 if first.move == second.move else min(hypot(first.margin, second.margin), 1.0)
+
+
+def _too_close(leaders: Sequence[RankedMove]) -> bool:
+    if len(leaders) < 2 or any(ranked.proven for ranked in leaders):
+        return False
+    return leaders[0].win - leaders[1].win <= _gap_margin(*leaders)
+
+
+def rollout_of(deals: Sequence[Sequence[RolloutResult]]) -> Rollout:
+    """`deals` has a result for each move in each deal."""
+    adjusted = [[share - luck for share, luck in deal] for deal in deals]
+    gaps = [first - second for first, second, *_ in adjusted]
+    # The prior is as if two deals had gone the other way.
+    half_width = Z_95 * standard_error(gaps, prior_squares=2, ddof=1)
+    # Taking luck off can carry a mean a little beyond what is possible.
+    wins = tuple(min(max(fmean(column), 0.0), 1.0) for column in zip(*adjusted, strict=True))
+    gap, low, high = (min(max(fmean(gaps) + side * half_width, -1.0), 1.0) for side in (0, -1, 1))
+    return Rollout(len(deals), wins, gap, low, high)

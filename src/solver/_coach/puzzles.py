@@ -1,32 +1,40 @@
-"""The positions where a player went clearly wrong, to be tried again."""
+"""Puzzles: the positions where a player went clearly wrong, and when each is next to be asked."""
 
+import hashlib
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Any
 
-from solver._coach.cache import cache_file, keep
-from solver._coach.duel import duel
-from solver._coach.grade import grade
-from solver._coach.many import Progress, graded
-from solver._coach.passes import LONGEST_NODES
-from solver._coach.players import usual_player
-from solver._coach.report import Grade, Turn, parts_of
-from solver._coach.searches import Cancelled, Limit, Searches, check_limits
-from solver._coach.sources import Source, find_games, own_games
-from solver._coach.stored import StoredGrade
-from solver._errors import InputError
-from solver._files import read_json
-from solver._model.position import Move, Position
-from solver._model.sets import Components
+import msgspec
 
-CLEAR_LOSS = 0.08
-DEEPER = 2  # the confirming search, against the review's longest
-ANSWER_NODES = 150_000
+from solver._coach.grading import grade, matchup_of
+from solver._coach.passes import LONGEST_NODES
+from solver._coach.records import default_player
+from solver._coach.report import Grade, Turn, grade_fields
+from solver._coach.review import Progress, review_games, skipped_json
+from solver._coach.saved import cache_file, cached_grade, write_cache
+from solver._coach.searches import Cancelled, Limit, SearchPool
+from solver._coach.sources import Source, find_games, games_of_player
+from solver._engine.settings import check_options
+from solver._errors import InputError
+from solver._files import locked, read_json, write_atomically
+from solver._model.position import Move, Position
+from solver._model.sets import Components, File
+
+MIN_LOSS = 0.08
+CONFIRMING_LENGTH = 2  # of the search that confirms a puzzle, in the review's longest searches
+ANSWER_NODES = 150_000  # by default, for grading an answer
+
+SCHEDULE_FORMAT = 1
+WAIT_DAYS = 0, 1, 3, 7, 21, 60, 180  # by step: solving a puzzle takes a step, and a miss resets it
+SOLVED_AT_ONCE_STEP = 5
+MAX_SCHEDULED = 8_000  # so that the file stays small enough to be read
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -50,10 +58,10 @@ class Puzzle(Grade):
         seed: int | None = None,
         cancel: Event | None = None,
     ) -> Grade:
-        """Any legal move, against the best. It solves the puzzle if the grade is `sound`."""
+        """Grades any legal move against the best. It solves the puzzle if the grade is `sound`."""
         move = self.position.parse_move(answer)
         if self.position.play(move) == self.position.play(self.played):
-            return replace(Grade(**parts_of(self)), move=move)
+            return replace(Grade(**grade_fields(self)), move=move)
         if time is None and nodes is None:
             nodes = ANSWER_NODES
         return grade(self.position, move, time, nodes, best=self.best, seed=seed, cancel=cancel)
@@ -75,7 +83,7 @@ class Puzzles:
 
     found: tuple[Puzzle, ...]
     me: str | int | None  # None for every player
-    chosen: str | None  # why that player, if none was asked for
+    chosen: str | None  # why that player was taken, if none was asked for
     games: int  # that were looked through
     skipped: tuple[InputError, ...]  # each with its file as `source`
     complete: bool  # false if it was cancelled
@@ -96,7 +104,7 @@ class Puzzles:
             "me": self.me,
             "chosen": self.chosen,
             "games": self.games,
-            "skipped": [{"source": error.source, "error": str(error)} for error in self.skipped],
+            "skipped": skipped_json(self.skipped),
             "complete": self.complete,
             "notes": list(self.notes),
         }
@@ -120,56 +128,118 @@ def puzzles(
     It reviews the games as `review_many` does. Without `me`, and with no one player who stands
     out, it takes everyone's mistakes. `progress` is told the steps done and in all.
     """
-    check_limits(time, nodes, threads, seed)
+    check_options(time=time, nodes=nodes, threads=threads, seed=seed)
     games, skipped, _ = find_games(sources, me=me, components=components)
     chosen = None
-    if me is None and (usual := usual_player([entry.names for entry in games])).clear:
-        me, chosen = usual.me, usual.why
-        games = own_games(games, me, skipped)
-    tell, limit = progress or (lambda *_: None), Limit(time, nodes)
-    reviews = graded(games, limit, threads, seed, cache, lambda n, of: tell(n, 2 * of), cancel)
-    suspects: dict[Position, tuple[Turn, str | None]] = {}
+    if me is None and (default := default_player([game.names for game in games])).clear:
+        me, chosen = default.me, default.why
+        games = games_of_player(games, me, skipped)
+
+    def report_progress(done: float, _: int = 0) -> None:
+        """The reviews are the first half of the work, and confirming the puzzles is the second."""
+        if progress:
+            progress(done, 2 * len(games))
+
+    reviews = review_games(games, Limit(time, nodes), threads, seed, cache, report_progress, cancel)
+    candidates: dict[Position, tuple[Turn, str | None]] = {}
     for review in reviews:
         for turn in review.turns:
-            own = me is None or turn.seat == review.seat_of(me)
-            if own and turn.mistake and turn.loss >= CLEAR_LOSS:
-                suspects.setdefault(turn.position.view(turn.seat), (turn, review.source))
+            if (me is None or turn.seat == review.seat_of(me)) and _is_clear_mistake(turn):
+                candidates.setdefault(turn.position.view(turn.seat), (turn, review.source))
     limit = Limit(time, LONGEST_NODES if time is None and nodes is None else nodes)
-    found: list[Puzzle | None] = []
+    checked: list[Puzzle | None] = []
     # Another seed than the review's, so that its noise does not confirm itself.
-    with Searches(threads, ((seed or 0) + 2) % 2**63, cancel) as searches, suppress(Cancelled):
-        confirm = partial(_confirmed, limit=limit, searches=searches, cache=cache)
-        for puzzle in searches.run(partial(confirm, *one) for one in suspects.values()):
-            found.append(puzzle)
-            tell(len(games) * (1 + len(found) / len(suspects)), 2 * len(games))
-    confirmed = tuple(sorted(filter(None, found), key=lambda puzzle: -puzzle.loss))
-    complete = len(reviews) == len(games) and len(found) == len(suspects)
+    pool = SearchPool(threads, ((seed or 0) + 2) % 2**63, cancel)
+    with closing(pool), suppress(Cancelled):
+        confirm = partial(_confirm, limit=limit, pool=pool, cache=cache)
+        for puzzle in pool.run(partial(confirm, *candidate) for candidate in candidates.values()):
+            checked.append(puzzle)
+            report_progress(len(games) * (1 + len(checked) / len(candidates)))
+    confirmed = tuple(sorted(filter(None, checked), key=lambda puzzle: -puzzle.loss))
+    complete = len(reviews) == len(games) and len(checked) == len(candidates)
     if complete:
-        tell(2 * len(games), 2 * len(games))
-    notes = tuple(note for entry in games for note in entry.notes)
+        report_progress(2 * len(games))
+    notes = tuple(note for game in games for note in game.notes)
     return Puzzles(confirmed, me, chosen, len(reviews), tuple(skipped), complete, notes)
 
 
-def _confirmed(
-    turn: Turn, source: str | None, limit: Limit, searches: Searches, cache: bool
+def _is_clear_mistake(graded: Grade) -> bool:
+    return graded.mistake and graded.loss >= MIN_LOSS
+
+
+def _confirm(
+    turn: Turn, source: str | None, limit: Limit, pool: SearchPool, cache: bool
 ) -> Puzzle | None:
+    """The turn as a puzzle, if a deeper search also finds a clear mistake."""
     view = turn.position.view(turn.seat)
-    played, path = view.parse_move(turn.move), None
-    if cache:
-        key = str(view), str(played), str(turn.best), limit, searches.seed
-        path = cache_file("puzzles", view, *key)
-    again = path and _recalled(path, view, played)
-    if not again:
-        scan = searches.analyse(view, limit)
-        again = duel(scan, played, searches, limit.times(DEEPER), turn.best).explained()
+    played = view.parse_move(turn.move)
+    key = str(view), str(played), str(turn.best), limit, pool.seed
+    path = cache_file("puzzles", view, *key) if cache else None
+    regraded = path and cached_grade(path, view, played)
+    if not regraded:
+        scan, longer = pool.analyse(view, limit), limit.scaled(CONFIRMING_LENGTH)
+        regraded = matchup_of(scan, played, pool, longer, turn.best).explained_grade()
         if path:
-            keep(path, json.dumps(again.to_dict()))
-    if not again.mistake or again.loss < CLEAR_LOSS:
+            write_cache(path, json.dumps(regraded.to_dict()))
+    if not _is_clear_mistake(regraded):
         return None
-    return Puzzle(**parts_of(again), position=view, number=turn.number, source=source)
+    return Puzzle(**grade_fields(regraded), position=view, number=turn.number, source=source)
 
 
-def _recalled(path: Path, view: Position, played: Move) -> Grade | None:
-    with suppress(InputError):
-        return read_json(path, StoredGrade, "not a grade").restored(view, played)
-    return None
+class _ScheduleEntry(msgspec.Struct):
+    step: int
+    due: date
+
+
+class _ScheduleFile(msgspec.Struct):
+    format: int
+    puzzles: dict[str, _ScheduleEntry] = {}  # by a digest of the position
+
+
+class PuzzleSchedule:
+    """Brings missed puzzles back at growing intervals. By default it uses the user's own file."""
+
+    def __init__(self, path: File | None = None) -> None:
+        from platformdirs import user_data_path
+
+        self.path = Path(path or user_data_path("solver", False) / "puzzles.json")
+
+    def due(self, puzzles: Iterable[Puzzle], today: date | None = None) -> list[Puzzle]:
+        """The puzzles to ask today: those at the lowest step first, and the new ones last."""
+        entries, today = self._read(), today or date.today()
+        new = _ScheduleEntry(len(WAIT_DAYS), today)
+        scheduled = [(entries.get(_puzzle_key(puzzle), new), puzzle) for puzzle in puzzles]
+        scheduled.sort(key=lambda pair: pair[0].step)
+        return [puzzle for entry, puzzle in scheduled if entry.due <= today]
+
+    def mark(self, puzzle: Puzzle, solved: bool, today: date | None = None) -> date:
+        """Records the first try at a puzzle, and gives the day when it is next due."""
+        today, key = today or date.today(), _puzzle_key(puzzle)
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with locked(self.path):
+            entries = self._read()
+            last = entries.pop(key, None)
+            if not solved:
+                step = 0
+            elif last is None:
+                step = SOLVED_AT_ONCE_STEP
+            else:
+                step = min(max(last.step + 1, 0), len(WAIT_DAYS) - 1)
+            entries[key] = _ScheduleEntry(step, today + timedelta(WAIT_DAYS[step]))
+            kept = _ScheduleFile(SCHEDULE_FORMAT, dict(list(entries.items())[-MAX_SCHEDULED:]))
+            write_atomically(self.path, msgspec.json.encode(kept) + b"\n")
+        return entries[key].due
+
+    def _read(self) -> dict[str, _ScheduleEntry]:
+        """A file that cannot be read raises, and so is never written over."""
+        if not self.path.exists():
+            return {}
+        saved = read_json(self.path, _ScheduleFile, "not a schedule of puzzles")
+        if saved.format != SCHEDULE_FORMAT:
+            cause = f"this version reads only {SCHEDULE_FORMAT}"
+            raise InputError("format", cause, source=self.path)
+        return saved.puzzles
+
+
+def _puzzle_key(puzzle: Puzzle) -> str:
+    return hashlib.sha256(str(puzzle.position).encode()).hexdigest()[:16]

@@ -1,24 +1,23 @@
-"""What a review found, for the terminal, JSON and the web page alike."""
+"""The results of grading: `Grade`, `Turn`, `Ledger` and `Review`, with their JSON and wording."""
 
 import json
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, TypeAlias
+from typing import Any
 
-from solver._coach.players import seat_of
+from solver._coach.records import seat_of
 from solver._coach.sentences import Sentence
+from solver._engine.engine import Shares
 from solver._files import write_atomically
 from solver._model.position import Move, Position
 from solver._text import plural
 
-Shares: TypeAlias = tuple[float, ...]  # one a seat
-
 FORMAT = 1  # of a saved review
 DIGITS = 4  # every figure is rounded before it is summed, so that the sums can be checked
-COSTLIEST = 3
-LEAST_MISTAKE = 0.04  # however sure a smaller loss is, it is not worth a player's time
-LARGE_LOSS = 0.05
+COSTLIEST_MISTAKES = 3  # listed for each seat
+MIN_MISTAKE = 0.04  # however sure a smaller loss is, it is not worth a player's time
+LARGE_LOSS = 0.05  # from here on, a loss within its margin is called uncertain, and not sound
 
 
 def rounded(shares: Iterable[float], digits: int = DIGITS) -> Shares:
@@ -33,7 +32,7 @@ def effect_of(loss: float, seat: int, win: Shares) -> Shares:
 
 @dataclass(frozen=True, slots=True)
 class Grade:
-    """A move weighed against the best. One that holds up is its own `best`."""
+    """A move weighed against the best. If no better move was found, `best` is the move itself."""
 
     move: Move
     best: Move
@@ -44,7 +43,8 @@ class Grade:
 
     @property
     def noise(self) -> float:
-        return max(self.margin, LEAST_MISTAKE)
+        """The largest loss that is no mistake."""
+        return max(self.margin, MIN_MISTAKE)
 
     @property
     def mistake(self) -> bool:
@@ -52,7 +52,7 @@ class Grade:
 
     @property
     def uncertain(self) -> bool:
-        """A large loss that its margin leaves open, or a move that was hardly searched."""
+        """A large loss that is within its margin, or a move that was hardly searched."""
         return (self.loss >= LARGE_LOSS or self.margin >= 1) and not self.mistake
 
     @property
@@ -62,7 +62,7 @@ class Grade:
 
     @property
     def reason(self) -> str | None:
-        """For a mistake only: a smaller gap may well be none."""
+        """The reasons as one text. Only a mistake has them, as a smaller loss may be noise."""
         return " ".join(map(str, self.reasons)) or None
 
     @property
@@ -104,8 +104,8 @@ class Grade:
         }
 
 
-def parts_of(grade: Grade) -> dict[str, Any]:
-    """To build a Turn or a Puzzle on it."""
+def grade_fields(grade: Grade) -> dict[str, Any]:
+    """The fields of a grade, as arguments for a Turn or a Puzzle."""
     return {field.name: getattr(grade, field.name) for field in fields(Grade)}
 
 
@@ -159,7 +159,7 @@ class Ledger:
 
     @property
     def residue(self) -> Shares:
-        """What the engine learned only as the game went on, and any corrections."""
+        """What errors and luck leave unexplained: what the engine saw late, and corrections."""
         explained = totals([self.start, *self.errors, self.luck], len(self.start))
         return rounded((a - b for a, b in zip(self.result, explained, strict=True)), self.digits)
 
@@ -184,11 +184,14 @@ def mistakes_in_moves(mistakes: int, moves: int) -> str:
 
 
 def totals(rows: Sequence[Shares], seats: int) -> Shares:
+    """The sum of the rows, seat by seat."""
     return rounded(sum(row[seat] for row in rows) for seat in range(seats))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Review:
+    """The graded moves of one game."""
+
     turns: tuple[Turn, ...]
     start: Shares
     opening_luck: Shares  # of draws before the first decision
@@ -229,7 +232,7 @@ class Review:
 
     def costliest(self, seat: int) -> list[Turn]:
         mistakes = [turn for turn in self.turns if turn.seat == seat and turn.mistake]
-        return sorted(mistakes, key=lambda turn: -turn.loss)[:COSTLIEST]
+        return sorted(mistakes, key=lambda turn: -turn.loss)[:COSTLIEST_MISTAKES]
 
     @property
     def ledger(self) -> Ledger:

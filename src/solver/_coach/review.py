@@ -1,28 +1,42 @@
-"""Grades every move of a record's main line."""
+"""Reviews games: every move of one record's main line, or all the games of one player."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
 from functools import partial
+from math import ceil
 from pathlib import Path
 from threading import Event
+from typing import Any, TypeAlias
 
-from solver._coach.cache import cache_file, keep
-from solver._coach.dates import read_dates
-from solver._coach.mainline import Decision, decisions_of, moves_text, winners_of
-from solver._coach.passes import Effort, Passes, Study, Verdict, effort_for
-from solver._coach.players import names_of, printable
-from solver._coach.report import FORMAT, Review, Shares, Turn, parts_of, rounded
-from solver._coach.searches import Cancelled, Searches, check_limits
-from solver._engine.engine import analyse
-from solver._engine.workspace import Workspace
+from solver._coach.passes import ReviewPasses, budget_for
+from solver._coach.records import (
+    Decision,
+    decisions_of,
+    default_player,
+    main_line_text,
+    names_of,
+    printable_line,
+    read_dates,
+    winners_of,
+)
+from solver._coach.report import FORMAT, Review, Turn, grade_fields, rounded
+from solver._coach.saved import cache_file, load_review, write_cache
+from solver._coach.searches import Cancelled, Limit, SearchPool
+from solver._coach.sources import FoundGame, Source, find_games
+from solver._coach.summary import Summary, summarise
+from solver._engine.engine import InternalEngine, Shares, analyse
+from solver._engine.settings import check_options
 from solver._errors import InputError
-from solver._model.position import Position, unpacked
+from solver._model.position import Position
 from solver._model.record import Record
+from solver._model.sets import Components
 from solver._text import plural
 
-Progress = Callable[[int, int], object]
+Progress: TypeAlias = Callable[[float, int], object]  # is given the work done, and the work in all
+
+THREADS_PER_GAME = 4  # more would stand idle between a game's batches of rechecks
 
 
 def review(
@@ -33,136 +47,223 @@ def review(
     threads: int = 1,
     seed: int | None = None,
     cache: bool = False,
-    progress: Progress | None = None,
+    progress: Callable[[int, int], object] | None = None,
     cancel: Event | None = None,
 ) -> Review:
-    """Grades every move. The limits bear on each search, and a game takes about two a move.
+    """Grades every move. The limits apply to each search, and a game takes about two a move.
 
     Unless `time` is given, the result is the same on every run and with any number of threads.
-    `progress` is told the steps done and in all: one for each move, then more for the deeper
-    looks. Setting `cancel` gives a review of the game as far as it was graded.
+    `progress` is told the steps done and in all: one for each move, then more for the rechecks.
+    Setting `cancel` gives a review of the game as far as it was graded.
     """
     if not isinstance(record, Record):
         raise InputError("record", f"give a Record, as from load(), not {record!r:.60}")
-    check_limits(time, nodes, threads, seed)
+    check_options(time=time, nodes=nodes, threads=threads, seed=seed)
     decisions = decisions_of(record)[1]
-    effort = effort_for(len(decisions), time, nodes, threads)
-    path = None
-    if cache:
-        path = cache_file("reviews", record.start, FORMAT, moves_text(record), effort, seed or 0)
-    found = path and _recalled(path, record, decisions)
-    if not found:
-        found = _graded(record, effort, Searches(threads, seed or 0, cancel), progress)
-        if path and found.complete:
-            keep(path, json.dumps(found.to_dict()))
-    date_tag = printable(record.tags.get("date", "")) or None
+    budget = budget_for(len(decisions), time, nodes, threads)
+    key = FORMAT, main_line_text(record), budget, seed or 0
+    path = cache_file("reviews", record.start, *key) if cache else None
+    graded = path and _cached_review(path, record, decisions)
+    if not graded:
+        passes = ReviewPasses(budget, SearchPool(threads, seed or 0, cancel))
+        graded = _search_game(record, passes, progress or _ignore)
+        if path and graded.complete:
+            write_cache(path, json.dumps(graded.to_dict()))
+    # What comes from the tags is added last, as the cache knows a game only by its moves.
+    date_tag = printable_line(record.tags.get("date", "")) or None
     (date,) = read_dates([date_tag])
     return replace(
-        found,
+        graded,
         names=names_of(record),
         date=date.day,
         date_tag=date_tag,
         resigned=record.resigned,
         winners=winners_of(record),
-        notes=(*_notes(record, found.final), *filter(None, [date.note])),
+        notes=(*_notes(record, graded.final), *filter(None, [date.note])),
     )
 
 
-def _recalled(path: Path, record: Record, decisions: Sequence[Decision]) -> Review | None:
-    """The same moves may stand on other lines of another file."""
-    from solver._coach.saved import load_review
+def _ignore(done: float, total: int) -> None:
+    pass
 
+
+def _cached_review(path: Path, record: Record, decisions: Sequence[Decision]) -> Review | None:
+    """The line numbers are taken from this record, as the cached one may have had others."""
     with suppress(InputError):
-        found = load_review(path, components=record.start.components)
-        if found.main_line == moves_text(record) and len(found.turns) == len(decisions):
-            pairs = zip(found.turns, decisions, strict=True)
-            return replace(found, turns=tuple(replace(a, line=b.line) for a, b in pairs))
+        cached = load_review(path, components=record.start.components)
+        if cached.main_line == main_line_text(record) and len(cached.turns) == len(decisions):
+            pairs = zip(cached.turns, decisions, strict=True)
+            return replace(cached, turns=tuple(replace(turn, line=d.line) for turn, d in pairs))
     return None
 
 
-def _graded(
-    record: Record, effort: Effort, searches: Searches, progress: Progress | None
+def _search_game(
+    record: Record, passes: ReviewPasses, progress: Callable[[int, int], object]
 ) -> Review:
-    opening, decisions = decisions_of(record)
-    moves, seats, passes = len(decisions), record.start.players, Passes(effort, searches)
-    tell, steps = progress or (lambda *_: None), moves + effort.deeper_steps
-    start, result, luck = (
-        _unsearched_win(record.start),
-        _unsearched_win(record.position),
-        (0.0,) * seats,
+    """If it is cancelled, the review ends at the first move that was not searched."""
+    opening_draws, decisions = decisions_of(record)
+    moves, seats, pool = len(decisions), record.start.players, passes.pool
+    steps = moves + passes.budget.recheck_steps
+    start, result = _unsearched_shares(record.start), _unsearched_shares(record.position)
+    opening_luck, explained = (0.0,) * seats, None
+    with closing(pool), suppress(Cancelled):
+        progress(0, steps)
+        for done in passes.first_pass(decisions):
+            progress(done, steps)
+        ends = [partial(passes.value, end) for end in (record.start, record.position)]
+        start, result, opening_luck = pool.run([*ends, partial(passes.luck, opening_draws, seats)])
+        for spent in passes.recheck(result):
+            progress(moves + int(spent * (steps - moves)), steps)
+        tasks = [matchup.explained_grade for matchup, _ in passes.assessments(result)]
+        explained = list(pool.run(tasks))
+        progress(steps, steps)
+    final = record.position
+    if unsearched := decisions[len(passes.searched) :]:
+        final = unsearched[0].position
+        result = _unsearched_shares(final)
+    matchups = [matchup for matchup, _ in passes.assessments(result)]
+    grades = explained or [matchup.grade for matchup in matchups]
+    turns = tuple(
+        Turn(
+            **grade_fields(grades[index]),
+            **searched.decision.turn_fields(),
+            number=index + 1,
+            win=rounded(matchups[index].shares_before),
+            lucks=searched.luck,
+            first_loss=searched.first_loss,
+            level_losses=searched.level_losses,
+        )
+        for index, searched in enumerate(passes.searched)
+    )
+    return Review(
+        turns=turns,
+        start=turns[0].win if turns and not opening_draws else rounded(start),
+        opening_luck=opening_luck,
+        final=final,
+        result=rounded(result),
+        complete=explained is not None,
+        notes=(),
+        names=("",) * seats,
+        main_line=main_line_text(record),
     )
 
-    def assembled() -> tuple[Review, list[Verdict]]:
-        left = decisions[len(passes.studies) :]
-        final, end = (
-            (left[0].position, _unsearched_win(left[0].position))
-            if left
-            else (record.position, result)
-        )
-        verdicts = passes.verdicts(end)
-        turns = tuple(map(_turn, range(1, moves + 1), passes.studies, verdicts))
-        return Review(
-            turns=turns,
-            start=turns[0].win if turns and not opening else rounded(start),
-            opening_luck=luck,
-            final=final,
-            result=rounded(end),
-            complete=False,
-            notes=(),
-            names=("",) * seats,
-            main_line=moves_text(record),
-        ), verdicts
 
-    with searches, suppress(Cancelled):
-        tell(0, steps)
-        for done in passes.first(decisions):
-            tell(done, steps)
-        ends = [partial(passes.value, end) for end in (record.start, record.position)]
-        start, result, luck = searches.run([*ends, partial(passes.luck, opening, seats)])
-        for part in passes.deeper(result):
-            tell(moves + int(part * (steps - moves)), steps)
-        found, verdicts = assembled()
-        grades = searches.run(verdict.duel.explained for verdict in verdicts)
-        turns = tuple(
-            replace(turn, **parts_of(grade))
-            for turn, grade in zip(found.turns, grades, strict=True)
-        )
-        tell(steps, steps)
-        return replace(found, turns=turns, complete=True)
-    return assembled()[0]
-
-
-def _unsearched_win(position: Position) -> Shares:
+def _unsearched_shares(position: Position) -> Shares:
     """For a review that is cancelled before it has searched the position."""
     return analyse(position, nodes=1, seed=0).win
 
 
-def _turn(number: int, study: Study, verdict: Verdict) -> Turn:
-    decision, grade = study.decision, verdict.duel.grade
-    return Turn(
-        **parts_of(grade),
-        number=number,
-        line=decision.line,
-        position=decision.position,
-        seat=decision.seat,
-        draws=decision.draws,
-        win=rounded(verdict.win),
-        lucks=study.luck,
-        first_loss=study.first_loss,
-        level_losses=study.level_losses,
-    )
-
-
 def _notes(record: Record, final: Position) -> Iterator[str]:
-    yield from map(printable, record.notes)
+    yield from map(printable_line, record.notes)
     if "result" in record.tags:
-        yield f"The record gives the result as: {printable(record.tags['result'])}."
+        yield f"The record gives the result as: {printable_line(record.tags['result'])}."
     if final.winners is None:
         yield "The game is not played out, so the result is the last position's win chances."
     if not all(node.moves for node in record.mainline()):
         yield "The record corrects its position; what that changed is in the residue."
     if lines := record.unplayed:
         yield f"The record ends with {plural(len(lines), 'unplayed move')}, from `{lines[0]}` on."
-    # A finished position has nothing to warn of, so ask about the first.
+    # A finished position has nothing to warn of, so the warnings are those of the first.
     yield from record.start.notes
-    yield from Workspace().warnings(unpacked(record.start)[0], None)
+    yield from InternalEngine().warnings(record.start)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Reviews:
+    """The reviews of some games, and one player's summary of them."""
+
+    games: tuple[Review, ...]
+    me: str | int
+    chosen: str | None  # why that player was taken, if none was asked for
+    skipped: tuple[InputError, ...]  # each with its file as `source`
+    complete: bool  # false if it was cancelled
+    notes: tuple[str, ...] = ()  # about the games' dates; the summary repeats them
+
+    @property
+    def summary(self) -> Summary:
+        return summarise(self.games, self.me, self.notes)
+
+    def __repr__(self) -> str:
+        return f"<Reviews: {len(self.games)} of {self.me!r}, {len(self.skipped)} skipped>"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "summary": self.summary.to_dict() | {"chosen": self.chosen},
+            "skipped": skipped_json(self.skipped),
+            "complete": self.complete,
+            "games": [game.to_dict() for game in self.games],
+        }
+
+
+def skipped_json(errors: Iterable[InputError]) -> list[dict[str, str | None]]:
+    return [{"source": error.source, "error": str(error)} for error in errors]
+
+
+def review_many(
+    sources: Source | Iterable[Source],
+    time: float | None = None,
+    nodes: int | None = None,
+    *,
+    me: str | int | None = None,
+    components: Components = None,
+    threads: int = 1,
+    seed: int | None = None,
+    cache: bool = False,
+    progress: Progress | None = None,
+    cancel: Event | None = None,
+) -> Reviews:
+    """Reviews a player's games: records, saved reviews, their files, or folders of those.
+
+    Copies of a game are skipped, and with `me` so are games without that player. `progress` is
+    told the games done, with a fraction for those under way, and the games in all. Setting `cancel`
+    gives the games done.
+    """
+    check_options(time=time, nodes=nodes, threads=threads, seed=seed)
+    found = find_games(sources, me=me, components=components)
+    chosen = None
+    if me is None:
+        me, chosen, _ = default_player([game.names for game in found.games])
+    limit = Limit(time, nodes)
+    reviews = review_games(found.games, limit, threads, seed, cache, progress or _ignore, cancel)
+    complete = len(reviews) == len(found.games)
+    return Reviews(tuple(reviews), me, chosen, tuple(found.skipped), complete, tuple(found.notes))
+
+
+def review_games(
+    games: Sequence[FoundGame],
+    limit: Limit,
+    threads: int,
+    seed: int | None,
+    cache: bool,
+    progress: Progress,
+    cancel: Event | None,
+) -> list[Review]:
+    """Reviews few games at a time, so that an interrupted run has finished games in the cache."""
+    at_once = max(min(len(games), ceil(threads / THREADS_PER_GAME)), 1)
+    options: dict[str, Any] = {"threads": ceil(threads / at_once), "seed": seed, "cache": cache}
+    fractions_done = [0.0] * len(games)
+
+    def review_game(index: int) -> Review:
+        def note_progress(done: int, steps: int) -> None:
+            fractions_done[index] = done / max(steps, 1)
+
+        found, game = games[index], games[index].game
+        if not isinstance(game, Review):
+            game = review(game, *limit, **options, progress=note_progress, cancel=pool.stop)
+        fractions_done[index] = 1
+        notes = game.notes
+        if len(games) > 1:  # its date was read among the others, and the summary has that note
+            (alone,) = read_dates([game.date_tag])
+            notes = tuple(note for note in notes if note != alone.note)
+        return replace(game, source=found.source, line=found.line, date=found.date.day, notes=notes)
+
+    def report_progress() -> None:
+        progress(sum(fractions_done), len(games))
+
+    reviews = []
+    with closing(SearchPool(at_once, 0, cancel)) as pool, suppress(Cancelled):
+        tasks = [partial(review_game, index) for index in range(len(games))]
+        for finished in pool.run(tasks, report_progress):
+            reviews.append(finished)
+            report_progress()
+    return reviews

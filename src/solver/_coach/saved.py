@@ -1,49 +1,100 @@
-"""Opens what Review.save wrote, or `solver review --json` printed."""
+"""Reads reviews and grades back from their JSON, and keeps them in the user's cache folder.
 
+A saved review is what `Review.save` wrote or `solver review --json` printed. Its moves and
+positions are rebuilt from the record that it holds. The cache may lose any file at any time.
+"""
+
+import hashlib
 import json
 import os
 import re
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
 
-from solver._coach.mainline import Decision, decisions_of, winners_of
-from solver._coach.players import printable
-from solver._coach.report import FORMAT, Review, Turn, parts_of
-from solver._coach.stored import Share, StoredGrade
+from solver._coach.records import decisions_of, printable, printable_line, winners_of
+from solver._coach.report import FORMAT, Grade, Review, Turn, grade_fields
+from solver._coach.sentences import Sentence, Span
 from solver._errors import InputError
+from solver._files import read_bytes, read_json, write_atomically
 from solver._formats.loading import loads
+from solver._model.explaining import prizes_in_sight
+from solver._model.position import Move, Position
 from solver._model.record import Record
 from solver._model.sets import Components, File
 from solver._text import unfenced
 from solver.defaults import LEVELS
 
 MAX_BYTES = 200_000_000  # thousands of games
-HEAD_BYTES = 4096
+HEAD_BYTES = 4096  # enough to tell a saved review from another file
 _RESULT_NOTE = re.compile(r"The record gives the result as: (.*)\.")
 
-_Change = Annotated[float, msgspec.Meta(ge=-100, le=100)]
+_Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+_Luck = Annotated[float, msgspec.Meta(ge=-100, le=100)]
 
 
-class _Turn(StoredGrade):
+class _SavedPrize(msgspec.Struct):
+    kind: str
+    name: str
+
+
+class _SavedSpan(msgspec.Struct):
+    text: str
+    seat: int | None = None
+    prize: _SavedPrize | None = None
+
+
+class _SavedSentence(msgspec.Struct):
+    heading: str
+    spans: list[_SavedSpan]
+
+
+class _SavedGrade(msgspec.Struct):
+    move: str
+    best: str
+    loss: _Share
+    margin: _Share
+    reasons: list[_SavedSentence]
+    outlook: list[_SavedSentence]
+
+    def to_grade(self, position: Position, move: Move) -> Grade:
+        """The position gives back the cards and nobles that the sentences name."""
+        in_sight = prizes_in_sight(position).values() if self.reasons else ()
+        prizes = {(prize.kind, prize.face.name): prize for prize in in_sight}
+
+        def span(saved: _SavedSpan) -> Span:
+            prize = prizes.get((saved.prize.kind, saved.prize.name)) if saved.prize else None
+            return Span(printable(saved.text), saved.seat, prize)
+
+        def sentence(saved: _SavedSentence) -> Sentence:
+            return Sentence(printable(saved.heading), tuple(map(span, saved.spans)))
+
+        best = move if self.best == self.move else position.parse_move(self.best)
+        reasons, outlook = tuple(map(sentence, self.reasons)), tuple(map(sentence, self.outlook))
+        return Grade(move, best, self.loss, self.margin, reasons, outlook)
+
+
+class _SavedTurn(_SavedGrade):
     line: int
-    win: tuple[Share, ...]
-    lucks: tuple[_Change, ...]
-    first_loss: Share
-    level_losses: Annotated[tuple[Share, ...], msgspec.Meta(max_length=len(LEVELS))]
+    win: tuple[_Share, ...]
+    lucks: tuple[_Luck, ...]
+    first_loss: _Share
+    level_losses: Annotated[tuple[_Share, ...], msgspec.Meta(max_length=len(LEVELS))]
 
 
-class _Ledger(msgspec.Struct):
-    start: tuple[Share, ...]
-    result: tuple[Share, ...]
+class _SavedLedger(msgspec.Struct):
+    start: tuple[_Share, ...]
+    result: tuple[_Share, ...]
 
 
-class _Review(msgspec.Struct):
+class _SavedReview(msgspec.Struct):
     record: str
     names: tuple[str, ...]
-    turns: list[_Turn]
-    ledger: _Ledger
-    opening_luck: tuple[_Change, ...]
+    turns: list[_SavedTurn]
+    ledger: _SavedLedger
+    opening_luck: tuple[_Luck, ...]
     complete: bool
     notes: tuple[str, ...]
     source: str | None = None
@@ -58,36 +109,34 @@ def load_review(path: File, *, components: Components = None) -> Review:
     """A saved review of one game, without a search."""
     if not isinstance(path, str | os.PathLike):
         raise InputError("path", f"give a file's path, not {type(path).__name__}")
-    found = load_reviews(path, components)
-    if len(found) != 1:
-        raise InputError(f"it holds {len(found)} games, which review_many opens", source=path)
-    return found[0]
+    reviews = load_reviews(path, components)
+    if len(reviews) != 1:
+        raise InputError(f"it holds {len(reviews)} games, which review_many opens", source=path)
+    return reviews[0]
 
 
 def is_saved_review(path: File) -> bool:
-    """By its first bytes, since other sites' files may be JSON too."""
+    """Judged by its first bytes, since other sites' files may be JSON too."""
     if not os.path.isfile(path):  # a pipe can be read only once
         return False
-    text = _text(_read(path, HEAD_BYTES), "ignore")
-    marks = '"turns"', '"ledger"', '"loss_per_move"'
-    return text.lstrip().startswith("{") and any(mark in text for mark in marks)
+    text = _json_text(read_bytes(path, HEAD_BYTES), "ignore")
+    keys = '"turns"', '"ledger"', '"loss_per_move"'
+    return text.lstrip().startswith("{") and any(key in text for key in keys)
 
 
 def load_reviews(path: File, components: Components) -> list[Review]:
-    content = _read(path, MAX_BYTES + 1)
+    """The file holds one review, or several under "games"."""
+    content = read_bytes(path, MAX_BYTES)
     if len(content) > MAX_BYTES:
         raise InputError(f"larger than the limit of {MAX_BYTES:,} bytes", source=path)
     try:
-        data = json.loads(_text(content, "strict"))
+        data = json.loads(_json_text(content, "strict"))
     except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"a saved review is JSON, and this is not ({error})", source=path
-        ) from None
-    games = data.get("games") if isinstance(data, dict) else None
+        cause = f"a saved review is JSON, and this is not ({error})"
+        raise InputError(cause, source=path) from None
+    many = isinstance(data, dict) and isinstance(data.get("games"), list)
     try:
-        return [
-            _restored(one, components) for one in (games if isinstance(games, list) else [data])
-        ]
+        return [_to_review(game, components) for game in (data["games"] if many else [data])]
     except msgspec.ValidationError as error:
         raise InputError(f"not a saved review: {error}", source=path) from None
     except InputError as error:
@@ -96,46 +145,50 @@ def load_reviews(path: File, components: Components) -> list[Review]:
         raise InputError("not a saved review: it holds invalid Unicode", source=path) from None
 
 
-def _text(content: bytes, errors: str) -> str:
+def _json_text(content: bytes, errors: str) -> str:
     return unfenced(content.decode(json.detect_encoding(content), errors))
 
 
-def _read(path: File, most: int) -> bytes:
-    try:
-        with open(path, "rb") as file:
-            return file.read(min(most, os.path.getsize(path) or most))
-    except OSError as error:
-        raise InputError(error.strerror or str(error), source=path) from None
-
-
-def _restored(data: Any, components: Components) -> Review:
+def _to_review(data: Any, components: Components) -> Review:
     if isinstance(data, dict) and data.get("format") != FORMAT:
         cause = f"this version opens reviews of format {FORMAT}; review the game's record again"
         raise InputError("format", cause)
-    saved = msgspec.convert(data, _Review)
+    saved = msgspec.convert(data, _SavedReview)
     record = loads(saved.record, components=components)
-    decisions, graded = decisions_of(record)[1], len(saved.turns)
+    decisions, seats = decisions_of(record)[1], record.start.players
+    graded, ungraded = decisions[: len(saved.turns)], decisions[len(saved.turns) :]
     rows = [saved.names, saved.ledger.start, saved.ledger.result, saved.opening_luck]
     rows += [row for turn in saved.turns for row in (turn.win, turn.lucks)]
-    if any(len(row) != record.start.players for row in rows):
+    if any(len(row) != seats for row in rows):
         raise InputError("its figures are not one for each seat")
-    if [turn.move for turn in saved.turns] != [str(one.move) for one in decisions[:graded]]:
+    if [turn.move for turn in saved.turns] != [str(decision.move) for decision in graded]:
         raise InputError("its turns are not the moves of its record")
-    seats = range(1, record.start.players + 1)
-    if not {saved.resigned, *(saved.won_by or ())} <= {None, *seats}:
+    if not {saved.resigned, *(saved.won_by or ())} <= {None, *range(1, seats + 1)}:
         raise InputError("its result names a seat that the game does not have")
     resigned, winners = saved.resigned, saved.won_by
     if "won_by" not in data:
         resigned, winners = _result_from_notes(saved, record)
+    turns = tuple(
+        Turn(
+            **grade_fields(turn.to_grade(decision.position, decision.move)),
+            **decision._replace(line=turn.line).turn_fields(),
+            number=number,
+            win=turn.win,
+            lucks=turn.lucks,
+            first_loss=turn.first_loss,
+            level_losses=turn.level_losses,
+        )
+        for number, (turn, decision) in enumerate(zip(saved.turns, graded, strict=True), 1)
+    )
     return Review(
-        turns=tuple(map(_turn, range(1, graded + 1), saved.turns, decisions)),
+        turns=turns,
         start=saved.ledger.start,
         opening_luck=saved.opening_luck,
-        final=decisions[graded].position if decisions[graded:] else record.position,
+        final=ungraded[0].position if ungraded else record.position,
         result=saved.ledger.result,
         complete=saved.complete,
-        notes=tuple(map(printable, saved.notes)),
-        names=tuple(map(printable, saved.names)),
+        notes=tuple(map(printable_line, saved.notes)),
+        names=tuple(map(printable_line, saved.names)),
         main_line=saved.record,
         source=saved.source,
         line=saved.line,
@@ -146,7 +199,9 @@ def _restored(data: Any, components: Components) -> Review:
     )
 
 
-def _result_from_notes(saved: _Review, record: Record) -> tuple[int | None, tuple[int, ...] | None]:
+def _result_from_notes(
+    saved: _SavedReview, record: Record
+) -> tuple[int | None, tuple[int, ...] | None]:
     """Who resigned and who won, for a review without `won_by`. A note quotes its `result` tag."""
     record.tags |= {f"p{seat}": name for seat, name in enumerate(saved.names, 1)}
     for note in saved.notes:
@@ -155,16 +210,25 @@ def _result_from_notes(saved: _Review, record: Record) -> tuple[int | None, tupl
     return record.resigned, winners_of(record)
 
 
-def _turn(number: int, saved: _Turn, decision: Decision) -> Turn:
-    return Turn(
-        **parts_of(saved.restored(decision.position, decision.move)),
-        number=number,
-        line=saved.line,
-        position=decision.position,
-        seat=decision.seat,
-        draws=decision.draws,
-        win=saved.win,
-        lucks=saved.lucks,
-        first_loss=saved.first_loss,
-        level_losses=saved.level_losses,
-    )
+def cache_file(folder: str, position: Position, *key: object) -> Path:
+    """Its name changes with the key, and with the component set, network, engine and coach."""
+    from platformdirs import user_cache_path
+
+    from solver._engine.fingerprint import code_digest, engine_fingerprint, evaluator_digest
+
+    build = engine_fingerprint(), evaluator_digest(position), code_digest("_coach", "_model")
+    digest = hashlib.sha256(repr((build, key)).encode()).hexdigest()
+    return user_cache_path("solver", False) / folder / f"{digest[:32]}.json"
+
+
+def write_cache(path: Path, text: str) -> None:
+    """Needs no lock: all who write a file of one name write the same text."""
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, text)
+
+
+def cached_grade(path: Path, position: Position, move: Move) -> Grade | None:
+    with suppress(InputError):
+        return read_json(path, _SavedGrade, "not a grade").to_grade(position, move)
+    return None

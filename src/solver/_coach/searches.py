@@ -1,95 +1,102 @@
-"""Searches side by side. Each has one thread, so no result depends on how many there are."""
+"""Runs the many searches of a review side by side.
 
-import random
+Each search has one thread and a fixed seed, so no result depends on the number of threads.
+"""
+
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import NamedTuple, Self, TypeVar
+from contextlib import closing
+from typing import NamedTuple, TypeVar
 
-from solver._engine.levels import level_move
-from solver._engine.pending import search_pending
+from solver._engine.engine import InternalEngine
 from solver._engine.report import Analysis
-from solver._engine.run import POLL_SECONDS, search
-from solver._engine.settings import Settings
-from solver._engine.workspace import Workspace
 from solver._model.pending import PendingMove
 from solver._model.position import Move, Position
 
-MEMORY = 128  # megabytes a search
-BRIEF_NODES = 5_000  # to make so short a search stoppable costs more than the search
+MEMORY = 128  # megabytes for each search
+SHORT_NODES = 5_000  # making so short a search cancellable costs more than the search does
+POLL_SECONDS = 0.02
 T = TypeVar("T")
+search = InternalEngine.analyse  # tests/web/test_coach.py replaces it
 
 
 class Limit(NamedTuple):
+    """The length of a search."""
+
     time: float | None
     nodes: int | None
 
-    def times(self, factor: float) -> "Limit":
-        return Limit(
-            self.time and self.time * factor, self.nodes and max(round(self.nodes * factor), 1)
-        )
-
-
-def check_limits(time: float | None, nodes: int | None, threads: int, seed: int | None) -> None:
-    Settings(time=time, nodes=nodes, threads=threads, seed=seed)
+    def scaled(self, factor: float) -> "Limit":
+        nodes = self.nodes and max(round(self.nodes * factor), 1)
+        return Limit(self.time and self.time * factor, nodes)
 
 
 class Cancelled(Exception):
-    pass
+    """The caller has set its `cancel` event."""
 
 
-class Searches:
+class SearchPool:
+    """A pool of threads, each with its own engine. Tasks given to run() call the other methods."""
+
     def __init__(self, threads: int, seed: int, cancel: threading.Event | None) -> None:
         self.seed, self._cancel = seed, cancel or threading.Event()
-        self.stop = threading.Event()  # ours to set, as after Ctrl-C
-        self._pool = ThreadPoolExecutor(threads, "review")
-        self._workspaces: dict[int, Workspace] = {}
+        # Ends the searches. It is also set after an error or Ctrl-C, which `cancel` must not be.
+        self.stop = threading.Event()
+        self._executor = ThreadPoolExecutor(threads, "review")
+        self._engines: dict[int, InternalEngine] = {}
 
     @property
-    def workspace(self) -> Workspace:
-        """The calling thread's own."""
-        return self._workspaces.setdefault(threading.get_ident(), Workspace())
+    def engine(self) -> InternalEngine:
+        """The calling thread's engine."""
+        thread = threading.get_ident()
+        if thread not in self._engines:
+            self._engines[thread] = InternalEngine(seed=self.seed, memory=MEMORY)
+        return self._engines[thread]
 
     def analyse(
         self, position: Position, limit: Limit, only: Move | None = None, *, thorough: bool = True
     ) -> Analysis:
-        """A search of one move has another seed than the one that picked it out."""
-        seed = (self.seed + (only is not None)) % 2**63
-        settings = Settings(**limit._asdict(), seed=seed, memory=MEMORY, thorough=thorough)
-        moves = None if only is None else [position.parse_move(only)]
-        stop = None if limit.nodes and limit.nodes <= BRIEF_NODES else self.stop
-        analysis = search(position, settings, self.workspace, only=moves, cancel=stop)
-        if self.stop.is_set():
-            raise Cancelled
-        return analysis
+        """A search of `only` one move has another seed than the search that picked it out."""
+        analysis = search(
+            self.engine,
+            position,
+            *limit,
+            moves=None if only is None else [only],
+            seed=(self.seed + (only is not None)) % 2**63,
+            thorough=thorough,
+            cancel=None if limit.nodes and limit.nodes <= SHORT_NODES else self.stop,
+        )
+        return self._unless_stopped(analysis)
 
     def analyse_pending(self, pending: PendingMove, limit: Limit) -> Analysis:
-        settings = Settings(**limit._asdict(), seed=self.seed, memory=MEMORY)
-        analysis = search_pending(pending, settings, self.workspace, self.stop)
+        return self._unless_stopped(self.engine.analyse_pending(pending, *limit, cancel=self.stop))
+
+    def _unless_stopped(self, analysis: Analysis) -> Analysis:
         if self.stop.is_set():
             raise Cancelled
         return analysis
 
-    def choose(self, position: Position, level: int, rng: random.Random) -> Move:
-        return level_move(position, level, rng, Settings(), self.workspace)
-
     def run(
-        self, tasks: Iterable[Callable[[], T]], waiting: Callable[[], object] = lambda: None
+        self, tasks: Iterable[Callable[[], T]], while_waiting: Callable[[], object] = lambda: None
     ) -> Iterator[T]:
-        """The results in order. Once the caller cancels, it raises Cancelled."""
-        for future in [self._pool.submit(task) for task in tasks]:
+        """The tasks' results, in order. Raises Cancelled once the caller cancels."""
+        for future in [self._executor.submit(task) for task in tasks]:
             while not self._cancel.is_set() and wait([future], POLL_SECONDS).not_done:
-                waiting()
+                while_waiting()
             if self._cancel.is_set():
                 self.stop.set()
                 raise Cancelled
             yield future.result()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
+        """Stops the tasks, and waits until they have ended."""
         self.stop.set()
-        self._pool.shutdown(cancel_futures=True)
-        for workspace in self._workspaces.values():
-            workspace.close()
+        self._executor.shutdown(cancel_futures=True)
+        for engine in self._engines.values():
+            engine.close()
+
+
+def Searches(threads: int, seed: int, cancel: None) -> closing[SearchPool]:
+    """The name by which tests/terminal/test_review.py opens a pool."""
+    return closing(SearchPool(threads, seed, cancel))

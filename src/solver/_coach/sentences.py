@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from solver._games.explainer import Prize
+from solver._model.explaining import Prize
 
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """A run of a sentence: bare text, a seat's name or a prize's."""
+    """A part of a sentence: plain text, a seat's name or a prize's."""
 
     text: str
     seat: int | None = None
@@ -56,27 +56,29 @@ def say(template: str, *pieces: Piece, heading: str = "") -> Sentence:
 
 
 def phrase(template: str, *pieces: Piece) -> list[Span]:
-    """Each {} takes the next piece. A prize comes with what it gives."""
+    """Fills each {} with the next piece. A prize is named in full, with its colour and points."""
     return list(_spans(zip(template.split("{}"), [*pieces, ""], strict=True)))
 
 
 def joined(pieces: Iterable[Piece], between: str = ", ", last: str = " and ") -> list[Span]:
+    """The pieces as a list in a sentence: "a, b and c"."""
     *head, tail = pieces
     gaps = [between] * (len(head) - 1) + [last] * bool(head)
     return list(_spans([zip(head, gaps, strict=True), tail]))
 
 
-def who(seat: int) -> Span:
+def seat_name(seat: int) -> Span:
     """`seat` counts from 1."""
     return Span(f"p{seat}", seat=seat)
 
 
-def brief(prize: Prize) -> Span:
+def prize_label(prize: Prize) -> Span:
+    """A prize by its label alone."""
     return Span(prize.label, prize=prize)
 
 
 def give_or_take(margin: float) -> str:
-    """For a chance, in points."""
+    """The margin of a chance in percentage points, such as "+/- 6"."""
     return f"+/- {max(100 * margin, 1):.0f}"
 
 
@@ -88,5 +90,5 @@ def _spans(piece: Piece) -> Iterator[Span]:
     elif isinstance(piece, str):
         yield from [Span(piece)] * bool(piece)
     else:
-        for one in piece:
-            yield from _spans(one)
+        for part in piece:
+            yield from _spans(part)

@@ -10,10 +10,19 @@ from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from solver._coach.dates import GameDate, read_dates
-from solver._coach.mainline import moves_text, winners_of
-from solver._coach.players import Names, could_be_same, names_of, printable, seat_of
+from solver._coach.records import (
+    GameDate,
+    Names,
+    could_be_same_player,
+    main_line_text,
+    names_of,
+    printable_line,
+    read_dates,
+    seat_of,
+    winners_of,
+)
 from solver._coach.report import Review
+from solver._coach.saved import is_saved_review, load_reviews
 from solver._errors import InputError
 from solver._files import MAX_WEB_PAGE, Decoded
 from solver._formats.loading import (
@@ -30,9 +39,10 @@ from solver._text import listing, plural, shorten
 
 Source: TypeAlias = Record | Review | File | BytesIO
 
+_SINGLE_SOURCE = str, bytes, BytesIO  # these are iterable, but not over sources
 SUFFIXES = ".txt", ".html", ".htm", ".mhtml", ".mht", ".json"
 NOT_GAMES = ("match.json",)
-MOST_NAMED = 5
+MAX_NAMED = 5  # files in one message
 # Games that share this many moves and draws are one game, even if their dates differ.
 CONCLUSIVE_MOVES = 20
 
@@ -64,7 +74,7 @@ class FoundGame:
     def main_line(self) -> list[str]:
         """The start, then each move with its draws."""
         game = self.game
-        return (game.main_line if isinstance(game, Review) else moves_text(game)).split("\n")
+        return (game.main_line if isinstance(game, Review) else main_line_text(game)).split("\n")
 
     @property
     def place(self) -> str | None:
@@ -74,7 +84,7 @@ class FoundGame:
     def notes(self) -> list[str]:
         """The warnings from reading its record."""
         notes = self.game.notes if isinstance(self.game, Record) else []
-        return [printable(f"{self.place}: {note}" if self.place else note) for note in notes]
+        return [printable_line(f"{self.place}: {note}" if self.place else note) for note in notes]
 
     def is_copy_of(self, other: "FoundGame") -> bool:
         """Whether it is the other game, or the other as it was saved before its end."""
@@ -90,10 +100,10 @@ class FoundGame:
                 return False
         if _differ(self.date.day, other.date.day) and moves < CONCLUSIVE_MOVES:
             return False
-        # Two games of a match can go exactly alike.
+        # Two games of a match can go exactly same_start.
         if _differ(_match_game(self.game), _match_game(other.game)):
             return False
-        return all(map(could_be_same, self.names, other.names))
+        return all(map(could_be_same_player, self.names, other.names))
 
 
 class FoundGames(NamedTuple):
@@ -108,7 +118,7 @@ class FoundGames(NamedTuple):
         for found in self.games:
             if found.date.note:
                 places[found.date.note].append(found.place)
-        return [f"{_named(games)}: {note}" for note, games in places.items()]
+        return [f"{_files_in_words(games)}: {note}" for note, games in places.items()]
 
 
 def find_games(
@@ -127,33 +137,36 @@ def find_games(
     dates = read_dates([found.date_tag for found in games])
     games = [replace(found, date=date) for found, date in zip(games, dates, strict=True)]
     if me is not None:
-        games = own_games(games, me, skipped)
+        games = games_of_player(games, me, skipped)
     games, copies = _without_copies(games)
     for copy, kept in copies:
         cause = f"it is the same game as {kept.place or 'another that was given'}"
         skipped.append(InputError(cause, source=copy.source, line=copy.line))
-    dated = iter(sorted((one.date.played, at) for at, one in enumerate(games) if one.date.played))
-    games = [games[next(dated)[1]] if found.date.played else found for found in games]
+    # The dated games are sorted among their own places in the list, and the others stay put.
+    dates_and_places = [(g.date.played, index) for index, g in enumerate(games) if g.date.played]
+    by_date = (games[index] for _, index in sorted(dates_and_places))
+    games = [next(by_date) if found.date.played else found for found in games]
     return FoundGames(games, skipped, copies)
 
 
-def own_games(games: list[FoundGame], me: str | int, skipped: list[InputError]) -> list[FoundGame]:
-    own = []
+def games_of_player(
+    games: list[FoundGame], me: str | int, skipped: list[InputError]
+) -> list[FoundGame]:
+    """Adds an error to `skipped` for each game that the player is not in."""
+    kept = []
     for found in games:
         try:
             seat_of(found.names, me)
-            own.append(found)
+            kept.append(found)
         except InputError as error:
             skipped.append(error.at(found.source, found.line))
-    return own
+    return kept
 
 
 def _read_all(
     sources: Source | Iterable[Source], components: Components, skipped: list[InputError]
 ) -> Iterator[FoundGame]:
-    if isinstance(sources, str | bytes | os.PathLike | BytesIO) or not isinstance(
-        sources, Iterable
-    ):
+    if not isinstance(sources, Iterable) or isinstance(sources, _SINGLE_SOURCE):
         sources = [sources]
     seen: set[str] = set()
     for source in sources:
@@ -177,8 +190,6 @@ def _read_all(
 
 
 def _read_file(path: str, components: Components, skipped: list[InputError]) -> Iterable[FoundGame]:
-    from solver._coach.saved import is_saved_review, load_reviews
-
     if not os.path.exists(path):  # `load` says whether it is a link or a record's text instead
         return [FoundGame(load(path, components=components), path)]
     if not is_saved_review(path):
@@ -217,9 +228,9 @@ def _files_in(source: str, skipped: list[InputError]) -> list[str]:
     # A browser keeps a page's pictures in NAME_files.
     others = [shorten(n) for n in names if n not in wanted and not n.endswith("_files")]
     if others:
-        more = [f"{len(others) - MOST_NAMED} more"] if others[MOST_NAMED:] else []
+        more = [f"{len(others) - MAX_NAMED} more"] if others[MAX_NAMED:] else []
         cause = f"only {listing(SUFFIXES)} files are read from a folder, so not"
-        named = listing([*others[:MOST_NAMED], *more], "or")
+        named = listing([*others[:MAX_NAMED], *more], "or")
         skipped.append(InputError(f"{cause} {named}", source=source))
     elif not wanted:
         skipped.append(InputError("the folder holds no games", source=source))
@@ -229,23 +240,26 @@ def _files_in(source: str, skipped: list[InputError]) -> list[str]:
 def _without_copies(
     games: Sequence[FoundGame],
 ) -> tuple[list[FoundGame], list[tuple[FoundGame, FoundGame]]]:
+    """The games to keep, and each copy with the game that is kept for it."""
     by_start = defaultdict(list)
-    for at, found in enumerate(games):
+    for index, found in enumerate(games):
         game = found.game
-        by_start[str(game.start) if isinstance(game, Record) else found.main_line[0]].append(at)
+        by_start[str(game.start) if isinstance(game, Record) else found.main_line[0]].append(index)
     originals: dict[int, FoundGame] = {}  # by the index of the copy
-    for alike in (indices for indices in by_start.values() if len(indices) > 1):
+    for same_start in (indices for indices in by_start.values() if len(indices) > 1):
         kept: list[FoundGame] = []
-        for at in sorted(alike, key=lambda at: _fullness(games[at]), reverse=True):
-            if original := next(filter(games[at].is_copy_of, kept), None):
-                originals[at] = original
+        for index in sorted(
+            same_start, key=lambda index: _completeness(games[index]), reverse=True
+        ):
+            if original := next(filter(games[index].is_copy_of, kept), None):
+                originals[index] = original
             else:
-                kept.append(games[at])
-    copies = [(games[at], originals[at]) for at in sorted(originals)]
-    return [found for at, found in enumerate(games) if at not in originals], copies
+                kept.append(games[index])
+    copies = [(games[index], originals[index]) for index in sorted(originals)]
+    return [found for index, found in enumerate(games) if index not in originals], copies
 
 
-def _fullness(found: FoundGame) -> tuple[int, ...]:
+def _completeness(found: FoundGame) -> tuple[int, ...]:
     """Ranks the copies of a game. Of equal ones, `game.txt` is kept before `game (1).txt`."""
     return (
         sum(map(len, found.main_line)),
@@ -267,7 +281,7 @@ def _differ(one: str | None, other: str | None) -> bool:
     return bool(one and other and one != other)
 
 
-def _named(places: Sequence[str | None]) -> str:
-    if len(places) > MOST_NAMED or not all(places):
+def _files_in_words(places: Sequence[str | None]) -> str:
+    if len(places) > MAX_NAMED or not all(places):
         return plural(len(places), "game")
     return listing(shorten(Path(place or "").name) for place in places)

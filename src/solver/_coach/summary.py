@@ -1,19 +1,58 @@
-"""How one player does over many games."""
+"""How one player does over many games: losses, their trend, luck, and the level of play."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
+from itertools import accumulate
 from math import hypot
+from statistics import fmean
 from typing import Any, NamedTuple
 
-from solver._coach.averages import ENOUGH_GAMES, Average, average
-from solver._coach.players import plays_in
-from solver._coach.report import Review, Turn, mistakes_in_moves
-from solver._coach.strength import FEWEST_CHOICES, level_of
+from solver._coach.report import DIGITS, Review, Turn, mistakes_in_moves
+from solver._errors import InputError
+from solver._stats import clustered_mean
 from solver._text import plural
 
 PHASES = "opening", "middle", "end"  # thirds of a game's moves
-TREND_GAMES = 4  # the fewest that can show a trend
+MIN_INTERVAL_GAMES = 5  # with fewer, an interval takes each move as one observation
+MIN_TREND_GAMES = 4
+MIN_LEVEL_MOVES = 15
 TREND_WORDS = {"better": "improving", "worse": "getting worse", "unclear": "no clear change"}
+
+
+@dataclass(frozen=True, slots=True)
+class Average:
+    """A mean with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+    count: int
+
+    def words(self, *, signed: bool = False) -> str:
+        """In points of win chance, such as "2.1 (1.4 to 2.8)". One observation has no interval."""
+        return str(Finding("", *self.value_and_interval(signed=signed)))
+
+    def value_and_interval(self, *, signed: bool = False) -> tuple[str, str]:
+        spec = "+.1f" if signed else ".1f"
+        value, low, high = (format(100 * x, spec) for x in (self.value, self.low, self.high))
+        return value, f"{low} to {high}" if self.count > 1 else ""
+
+
+def average(
+    by_game: Iterable[Sequence[float]], least: float = 0, min_games: int = MIN_INTERVAL_GAMES
+) -> Average:
+    """Each game is one observation if there are `min_games`, and otherwise each figure is.
+
+    The interval is cut to the range from `least` to 1.
+    """
+    groups = [figures for figures in by_game if figures]
+    if len(groups) < min_games:
+        groups = [[figure] for figures in groups for figure in figures]
+    mean, low, high = clustered_mean(groups)
+    low, high = max(low, min(least, mean)), min(high, max(1, mean))
+    count = sum(map(len, groups))
+    return Average(round(mean, DIGITS), round(low, DIGITS), round(high, DIGITS), count)
 
 
 class Finding(NamedTuple):
@@ -25,13 +64,6 @@ class Finding(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.value} ({self.detail})" if self.detail else self.value
-
-
-class _Played(NamedTuple):
-    place: int
-    review: Review
-    seat: int
-    turns: list[Turn]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -58,6 +90,8 @@ class GameLine:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Summary:
+    """One player's games. Losses and luck are shares of the win."""
+
     me: str | int
     games: int
     mistakes: int
@@ -128,77 +162,104 @@ class Summary:
         }
 
 
+class _PlayersGame(NamedTuple):
+    number: int  # its index among the reviews
+    review: Review
+    seat: int
+    turns: list[Turn]  # only the player's
+
+
 def summarise(
     reviews: Iterable[Review], me: str | int, earlier_notes: Iterable[str] = ()
 ) -> Summary:
-    """The reviews are of different games, from the earliest."""
-    games: list[_Played] = []
+    """The reviews must be of different games, from the earliest."""
+    games: list[_PlayersGame] = []
     notes = list(earlier_notes)
-    for place, review in enumerate(reviews):
-        seat = review.seat_of(me) if plays_in(review.names, me) else None
+    for number, review in enumerate(reviews):
+        try:
+            seat = review.seat_of(me)
+        except InputError:
+            seat = None
         turns = [turn for turn in review.turns if turn.seat == seat]
         if seat and turns:
-            games.append(_Played(place, review, seat, turns))
+            games.append(_PlayersGame(number, review, seat, turns))
         else:
             cause = "makes no move in it" if seat else "has no seat of their own in it"
             notes.append(f"{review.source or 'A game'} is not counted: the player {cause}.")
-    if len(games) < ENOUGH_GAMES:
+    if len(games) < MIN_INTERVAL_GAMES:
         notes.append(
-            f"With fewer than {ENOUGH_GAMES} games, the intervals take each move as independent, "
-            "so they may be too narrow."
+            f"With fewer than {MIN_INTERVAL_GAMES} games, the intervals take each move as "
+            "independent, so they may be too narrow."
         )
-    mixed = len({game.review.final.game for game in games}) > 1
-
-    def kind(turn: Turn) -> str:
-        return f"{turn.position.game} " * mixed + turn.move.parts.action
-
-    names = sorted({kind(turn) for game in games for turn in game.turns})
-    kinds = {name: _loss(games, lambda t, _, n=name: kind(t) == n) for name in names}
-    phases = {
-        name: _loss(games, lambda t, r, n=third: 3 * (t.number - 1) // len(r.turns) == n)
-        for third, name in enumerate(PHASES)
-    }
-    level, top = level_of([game.turns for game in games]) or (None, None)
+    level, top_level = _estimate_level([game.turns for game in games]) or (None, None)
     if level is None:
-        notes.append(f"A level needs {FEWEST_CHOICES} moves in which the search saw a choice.")
-    ordered, caution = _for_trend(games)
-    notes += filter(None, [caution])
-    early, late = ordered[: len(ordered) // 2], ordered[len(ordered) // 2 :]
-    half_of = {game.place: half for half, part in enumerate((early, late)) for game in part}
+        notes.append(f"A level needs {MIN_LEVEL_MOVES} moves in which the search saw a choice.")
+    trend_games, trend_note = _games_for_trend(games)
+    notes += filter(None, [trend_note])
+    early, late = trend_games[: len(trend_games) // 2], trend_games[len(trend_games) // 2 :]
+    half_of = {game.number: half for half, part in enumerate((early, late)) for game in part}
+    several_titles = len({game.review.final.game for game in games}) > 1
+
+    def kind(turn: Turn, review: Review) -> str:
+        action = turn.move.parts.action
+        return f"{review.final.game} {action}" if several_titles else action
+
+    kinds = sorted(_losses_by(kind, games).items())
+    phases = _losses_by(_phase, games)
     return Summary(
         me=me,
         games=len(games),
         mistakes=sum(turn.mistake for game in games for turn in game.turns),
         loss=_loss(games),
-        phases={name: loss for name, loss in phases.items() if loss.count},
-        kinds=dict(sorted(kinds.items(), key=lambda kind: -kind[1].value * kind[1].count)),
-        by_game=tuple(_line(game, half_of.get(game.place)) for game in games),
-        halves=(_half(early), _half(late)) if ordered else None,
+        phases={phase: phases[phase] for phase in PHASES if phase in phases},
+        kinds=dict(sorted(kinds, key=lambda item: -item[1].value * item[1].count)),
+        by_game=tuple(_game_line(game, half_of.get(game.number)) for game in games),
+        # Each game is one observation however few they are, or one bad game would pass for a trend.
+        halves=(_loss(early, min_games=2), _loss(late, min_games=2)) if trend_games else None,
         level=level,
-        top_level=top,
-        luck=average([[game.review.ledger.luck[game.seat - 1]] for game in games], -1),
+        top_level=top_level,
+        luck=average([[game.review.ledger.luck[game.seat - 1]] for game in games], least=-1),
         notes=tuple(notes),
     )
 
 
-def _for_trend(games: list[_Played]) -> tuple[list[_Played], str | None]:
+def _loss(games: Sequence[_PlayersGame], min_games: int = MIN_INTERVAL_GAMES) -> Average:
+    return average(([turn.loss for turn in game.turns] for game in games), min_games=min_games)
+
+
+def _losses_by(
+    label: Callable[[Turn, Review], str], games: Sequence[_PlayersGame]
+) -> dict[str, Average]:
+    """The average loss of the turns that have each label."""
+    losses: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for game in games:
+        for turn in game.turns:
+            losses[label(turn, game.review)][game.number].append(turn.loss)
+    return {name: average(by_game.values()) for name, by_game in losses.items()}
+
+
+def _phase(turn: Turn, review: Review) -> str:
+    return PHASES[len(PHASES) * (turn.number - 1) // len(review.turns)]
+
+
+def _games_for_trend(games: list[_PlayersGame]) -> tuple[list[_PlayersGame], str | None]:
     """The games that the trend is taken from, and a note if dates do not order them all."""
-    if len(games) < TREND_GAMES:
+    if len(games) < MIN_TREND_GAMES:
         return [], None
     dated = [game for game in games if game.review.date]
     if len(dated) == len(games):
         return games, None
     undated = plural(len(games) - len(dated), "game")
-    if len(dated) >= TREND_GAMES:
+    if len(dated) >= MIN_TREND_GAMES:
         return dated, f"The trend leaves out {undated} without a date."
     order = "in the order given, which in a folder is by file name"
     return games, f"The trend takes {undated} without a date {order}."
 
 
-def _line(game: _Played, half: int | None) -> GameLine:
+def _game_line(game: _PlayersGame, half: int | None) -> GameLine:
     review, seat = game.review, game.seat
     return GameLine(
-        game=game.place,
+        game=game.number,
         source=review.source,
         line=review.line,
         half=half,
@@ -210,10 +271,39 @@ def _line(game: _Played, half: int | None) -> GameLine:
     )
 
 
-def _half(games: Sequence[_Played]) -> Average:
-    """Each game is one observation however few they are, or one bad game would pass for a trend."""
-    return average([[turn.loss for turn in game.turns] for game in games], enough=2)
+def _estimate_level(games: Sequence[Sequence[Turn]]) -> tuple[Average, int] | None:
+    """The level that loses as much as the player does, and the highest level that was tried.
+
+    The levels were asked for their moves in the player's own positions, and one search judged all
+    of them alike. So there is no table to calibrate for each game, network and length of search.
+    """
+    games = [[turn for turn in game if len(turn.level_losses) > 1] for game in games]
+    turns = [turn for game in games for turn in game]
+    if len(turns) < MIN_LEVEL_MOVES:
+        return None
+    top_level = min(len(turn.level_losses) for turn in turns)
+    means = [fmean(turn.level_losses[level] for turn in turns) for level in range(top_level)]
+    # By chance, a level may lose more than the one below it. Averaging the running minimum from
+    # the weakest level and the running maximum from the strongest gives losses that never rise.
+    lower, upper = accumulate(means, min), reversed([*accumulate(reversed(means), max)])
+    level_losses = [(low + high) / 2 for low, high in zip(lower, upper, strict=True)]
+    if level_losses[0] == level_losses[-1]:  # nothing was at stake
+        return None
+    loss = fmean(turn.first_loss for turn in turns)
+    level = _level_with_loss(loss, level_losses)
+    nearest = round(level) - 1
+    gap = average([[t.first_loss - t.level_losses[nearest] for t in game] for game in games], -1)
+    half_width = gap.high - gap.value
+    low, high = (_level_with_loss(loss + side * half_width, level_losses) for side in (1, -1))
+    return Average(level, low, high, len(turns)), top_level
 
 
-def _loss(games: Sequence[_Played], counts: Callable[..., bool] = lambda *_: True) -> Average:
-    return average([[t.loss for t in game.turns if counts(t, game.review)] for game in games])
+def _level_with_loss(loss: float, level_losses: Sequence[float]) -> float:
+    """Interpolates between the levels, and stops at the first and the last."""
+    if loss >= level_losses[0]:
+        return 1.0
+    for level in range(1, len(level_losses)):
+        weaker, stronger = level_losses[level - 1], level_losses[level]
+        if loss > stronger:
+            return round(level + (weaker - loss) / (weaker - stronger), 1)
+    return float(len(level_losses))

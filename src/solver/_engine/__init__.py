@@ -1,1 +1,1 @@
-"""Ranks the moves of a position."""
+"""Searches positions and ranks their moves. Start with engine.py."""

@@ -10,15 +10,16 @@ import numpy as np
 from solver import _defaults, defaults
 from solver._core.eval.network import KERNELS
 from solver._engine.engine import Engine
+from solver._engine.levels import greedy_move
 from solver._engine.perft import perft
 from solver._engine.report import Analysis
 from solver._env.vector import VectorEnv
 from solver._games.chance import Deal
-from solver._model.position import Position, advance, deal, event_of, move_of, unpacked
+from solver._model.position import Position, advance, deal, event_of, unpacked
 
 NODES = 20_000  # for each position and searcher
 MEASURE_SECONDS = 0.1  # how long to repeat each measurement that is not a fixed amount of work
-TURNS = 4  # one thread and two take turns, so that a drifting CPU clock affects both alike
+REPEATS = 4  # one thread and two alternate, so that a drifting CPU clock affects both alike
 ENV_GAMES = 4096
 ENV_STEPS = 200  # for each game; enough for most of them to finish once
 
@@ -35,59 +36,60 @@ class Speeds(NamedTuple):
 
 def bench(game: str = _defaults.GAME, *, full: bool = False) -> dict[str, Any]:
     """A game's speeds and signature. `full` adds move listing, perft and a second thread."""
-    places = positions(game)
-    figures = measure(places)._asdict() | {"kernel": KERNELS[-1]}
+    samples = positions(game)
+    figures = measure(samples)._asdict() | {"kernel": KERNELS[-1]}
     if full:
-        figures["moves_listed_per_s"] = listing_rate(places)
-        figures["perft_sequences_per_s"] = perft_rate(places[0])
-        figures["two_thread_speed_up"] = speed_up(places[0])
+        figures["moves_listed_per_s"] = listing_rate(samples)
+        figures["perft_sequences_per_s"] = perft_rate(samples[0])
+        figures["two_thread_speed_up"] = speed_up(samples[0])
         one, two = env_rates(game, (1, 2))
         figures["env_two_thread_speed_up"] = two / one
     return figures
 
 
 def positions(name: str) -> list[Position]:
-    """A two-player opening, and where the hand formula has taken it after 10 and 20 moves."""
+    """A two-player opening, and the positions after 10 and 20 moves of the greedy player."""
     chance = Deal(1)
     position = deal(name, 2, "", None, chance)
-    found = [position]
+    samples = [position]
     for count in range(1, 21):
-        game, state = unpacked(position)
-        greedy = move_of(game, state, game.rules.greedy_move(state, count))
-        position, _ = advance(position, greedy, chance)
+        position, _ = advance(position, greedy_move(position, count), chance)
         if count % 10 == 0:
-            found.append(position)
-    return found
+            samples.append(position)
+    return samples
 
 
 def searches(
-    places: Sequence[Position], searcher: str, evaluator: str | None = None, nodes: int = NODES
+    samples: Sequence[Position], searcher: str, evaluator: str | None = None, nodes: int = NODES
 ) -> list[Analysis]:
     with Engine(searcher=searcher, evaluator=evaluator, seed=1) as engine:
-        return [engine.analyse(position, nodes=nodes, thorough=False) for position in places]
+        return [engine.analyse(position, nodes=nodes, thorough=False) for position in samples]
 
 
 def signature(analyses: Sequence[Analysis]) -> str:
     """A checksum of the nodes that each move received. Almost any change to a search alters it."""
-    spent = [[(event_of(one.move).steps, one.nodes) for one in found.moves] for found in analyses]
+    spent = [
+        [(event_of(ranked.move).steps, ranked.nodes) for ranked in analysis.moves]
+        for analysis in analyses
+    ]
     return f"{crc32(repr(spent).encode()):08x}"
 
 
-def measure(places: Sequence[Position]) -> Speeds:
-    game, opening = unpacked(places[0])
-    found = {searcher: searches(places, searcher) for searcher in defaults.SEARCHERS}
+def measure(samples: Sequence[Position]) -> Speeds:
+    game, opening = unpacked(samples[0])
+    analyses = {searcher: searches(samples, searcher) for searcher in defaults.SEARCHERS}
     return Speeds(
         _rate(lambda seed: game.rules.playouts(opening, 100, seed)),
         env_rates(game.name, (1,))[0],
-        _node_rate(found["mcts"]),
-        _node_rate(found["expectimax"]),
-        signature([*found["mcts"], *found["expectimax"]]),
+        _node_rate(analyses["mcts"]),
+        _node_rate(analyses["expectimax"]),
+        signature([*analyses["mcts"], *analyses["expectimax"]]),
     )
 
 
-def listing_rate(places: Sequence[Position]) -> int:
+def listing_rate(samples: Sequence[Position]) -> int:
     """Whole legal moves handed to Python in a second."""
-    states = [unpacked(place) for place in places]
+    states = [unpacked(position) for position in samples]
     return _rate(lambda _: sum(len(game.rules.moves(state)) for game, state in states))
 
 
@@ -104,8 +106,8 @@ def perft_rate(position: Position) -> int:
 def speed_up(position: Position) -> float:
     """The ratio of MCTS simulations a second on two threads to those on one."""
     with Engine(seed=1) as one, Engine(threads=2, seed=1) as two:
-        turns = [one, two] * TURNS
-        runs = [engine.analyse(position, 2 * MEASURE_SECONDS, thorough=False) for engine in turns]
+        order = [one, two] * REPEATS
+        runs = [engine.analyse(position, 2 * MEASURE_SECONDS, thorough=False) for engine in order]
     return _node_rate(runs[1::2]) / _node_rate(runs[::2])
 
 

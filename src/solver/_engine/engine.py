@@ -1,30 +1,34 @@
-"""The engine that programs hold."""
+"""`Engine`, through which everything searches, and `InternalEngine` for the coach and the arena."""
 
 import os
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from threading import Event, Lock
-from typing import Self
+from typing import Self, TypeAlias
 
 from solver import _defaults, defaults
+from solver._core.rules import NO_ACTOR
 from solver._core.search.budget import Budget
 from solver._engine.levels import level_completion, level_move
-from solver._engine.pending import search_pending
+from solver._engine.playouts import Playouts
 from solver._engine.report import Analysis
-from solver._engine.run import ponder, search
+from solver._engine.resources import SearchResources
+from solver._engine.search import best_move, ponder, search, search_equally, search_pending
 from solver._engine.settings import Settings
-from solver._engine.workspace import Workspace
 from solver._errors import InputError, check_whole
-from solver._model.pending import PendingMove
-from solver._model.position import Move, Position, check_position
+from solver._games.game import Steps
+from solver._model.pending import PendingMove, completions
+from solver._model.position import Move, Position, check_position, event_of, position_of, unpacked
+
+Shares: TypeAlias = tuple[float, ...]  # of the win, one for each seat
 
 
 class Engine:
     """Searches any number of positions, and keeps its threads, memory and network between them.
 
     `memory` is in megabytes. `evaluator` is "network", "heuristic", "rollout" or a network file.
-    A search by the clock may go on from the last tree. One with a limit on nodes never does.
+    A search with a time limit may continue the last tree. One with a node limit never does.
     """
 
     def __init__(
@@ -42,7 +46,7 @@ class Engine:
         self._settings = Settings(
             searcher=searcher, threads=threads, seed=seed, memory=memory, evaluator=name
         )
-        self._workspace = Workspace()
+        self._resources = SearchResources()
         self._pondering, self._ponder_budget = Lock(), Budget(0)
 
     def analyse(
@@ -69,7 +73,7 @@ class Engine:
         only = None if moves is None else _read_moves(position, moves)
         self._stop_pondering()
         return search(
-            position, settings, self._workspace, only=only, progress=progress, cancel=cancel
+            position, settings, self._resources, only=only, progress=progress, cancel=cancel
         )
 
     def choose(
@@ -82,12 +86,12 @@ class Engine:
         rng: random.Random | None = None,
         cancel: Event | None = None,
     ) -> Move:
-        """The move that a level plays. Limits and the engine's options bear on the top one only."""
+        """The move that a level plays. Only the top level uses the limits and the options."""
         check_position("position", position)
         settings = replace(self._settings, time=time, nodes=nodes)
         rng = rng or random.Random(settings.seed)
         self._stop_pondering()
-        return level_move(position, level, rng, settings, self._workspace, cancel)
+        return level_move(position, level, rng, settings, self._resources, cancel)
 
     def analyse_pending(
         self,
@@ -101,7 +105,7 @@ class Engine:
         _check_pending(pending)
         settings = replace(self._settings, time=time, nodes=nodes)
         self._stop_pondering()
-        return search_pending(pending, settings, self._workspace, cancel)
+        return search_pending(pending, settings, self._resources, cancel)
 
     def choose_pending(
         self,
@@ -118,7 +122,7 @@ class Engine:
         settings = replace(self._settings, time=time, nodes=nodes)
         rng = rng or random.Random(settings.seed)
         self._stop_pondering()
-        return level_completion(pending, level, rng, settings, self._workspace, cancel)
+        return level_completion(pending, level, rng, settings, self._resources, cancel)
 
     def ponder(
         self,
@@ -131,7 +135,7 @@ class Engine:
         """Thinks ahead for a seat, from what it can know, and returns the nodes searched.
 
         Run it on a thread while a rival decides. It ends at `time`, once `cancel` is set, or when
-        the engine is given other work. The seat's next search by the clock goes on from it.
+        the engine is given other work. The seat's next search with a time limit continues it.
         """
         check_position("position", position)
         check_whole("seat", seat, 1, position.players)
@@ -142,23 +146,110 @@ class Engine:
         earlier, self._ponder_budget = self._ponder_budget, budget
         earlier.stop()
         with self._pondering:
-            return ponder(position, seat - 1, settings, self._workspace, budget, cancel)
+            return ponder(position, seat - 1, settings, self._resources, budget, cancel)
 
     def _stop_pondering(self) -> None:
         self._ponder_budget.stop()
-        with self._pondering:  # until the tree is put back
+        with self._pondering:  # waits until `ponder` has put its tree back
             pass
 
     def close(self) -> None:
         """Frees its threads and memory now. A later search takes new ones."""
         self._stop_pondering()
-        self._workspace.close()
+        self._resources.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+class InternalEngine(Engine):
+    """Adds the operations that the coach and the arena need. They are not part of the public API.
+
+    They trust their arguments, and do not stop pondering.
+    """
+
+    def evaluate(self, position: Position, seat: int | None = None) -> Shares:
+        """The evaluator's win shares without a search, as `seat` or else the next mover sees it."""
+        game, state = unpacked(position)
+        if game.rules.to_act(state) != NO_ACTOR:
+            state = game.rules.seen_by(state, seat - 1 if seat else game.rules.to_decide(state))
+        return tuple(self._resources.evaluator(game, self._settings.evaluator).shares(state))
+
+    def warnings(self, position: Position) -> list[str]:
+        """A note for the user if the network was not trained for this position."""
+        return self._resources.warnings(unpacked(position)[0], self._settings.evaluator)
+
+    def best_move(
+        self, position: Position, time: float | None, nodes: int | None, seed: int
+    ) -> tuple[Move, int]:
+        """The move to play at full strength, and the nodes searched."""
+        settings = replace(self._settings, time=time, nodes=nodes, seed=seed, thorough=False)
+        return best_move(position, settings, self._resources)
+
+    def analyse_equally(
+        self,
+        position: Position,
+        moves: Sequence[Move],
+        time: float | None,
+        nodes: int | None,
+        progress: Callable[[float], object],
+        cancel: Event | None,
+    ) -> list[Analysis]:
+        """An analysis of each move alone, with an equal part of the limits.
+
+        If the engine has a seed, all the moves meet the same draws.
+        """
+        settings = replace(self._settings, time=time, nodes=nodes)
+        return search_equally(position, moves, settings, self._resources, progress, cancel)
+
+    def playouts(self, view: Position, search_nodes: int) -> Playouts:
+        """Quick games from a mover's view, to explain a search of so many nodes."""
+        evaluator = self._resources.evaluator(unpacked(view)[0], self._settings.evaluator)
+        seed = int(self._settings.seed or 0)
+        return Playouts(view, evaluator, self._resources, seed, search_nodes)
+
+    def luck(
+        self,
+        draw: Move,
+        move: Move | None = None,
+        search_value: Callable[[Position, float], Shares] | None = None,
+    ) -> Shares:
+        """Each seat's win share after a draw, less its average over all the possible draws.
+
+        One function values every outcome, so luck averages exactly zero, however good that
+        function is. It is `evaluate`, or else `search_value`, which is given a position and the
+        part of the draw's search that it may use.
+
+        If the `move` that drew has a choice after its draw, each outcome is valued with the best
+        choice for it. A poor choice is then a loss, and not bad luck as well.
+        """
+        game, state, drawn = event_of(draw)
+        outcomes, owner = game.outcomes(state, drawn), draw.secret_of
+        if drawn not in [outcome.steps for outcome in outcomes]:  # the deck had run out
+            return (0.0,) * game.rules.seats
+        choices = [event_of(choice) for choice in completions(move)] if move else []
+        chooser = game.rules.to_act(choices[0].state) if choices else 0
+        by_choice = [
+            game.outcomes(game.rules.after(choice.state, choice.steps), drawn) for choice in choices
+        ] or [outcomes]
+        values: dict[Steps, Shares] = {}
+        for steps, _, after in (outcome for each in by_choice for outcome in each):
+            position = position_of(game, after)
+            # A search takes the next mover's view, in which all of a rival's secrets look alike.
+            if search_value and owner is None:
+                shares = search_value(position, 1 / len(outcomes) / len(by_choice))
+            else:
+                shares = self.evaluate(position, owner)
+            if steps not in values or shares[chooser] > values[steps][chooser]:
+                values[steps] = shares
+        total_weight = sum(outcome.weight for outcome in outcomes)
+        return tuple(
+            share - sum(o.weight * values[o.steps][seat] for o in outcomes) / total_weight
+            for seat, share in enumerate(values[drawn])
+        )
 
 
 def analyse(
@@ -193,9 +284,9 @@ def _read_moves(position: Position, moves: Iterable[Move | str]) -> list[Move]:
     if position.turn is None:
         raise InputError("moves", "no seat is to move in this position")
     try:
-        found = [position.parse_move(move) for move in moves]
+        parsed = [position.parse_move(move) for move in moves]
     except InputError as error:
         raise error.within("moves") from None
-    if not found:
+    if not parsed:
         raise InputError("moves", "the list is empty; leave it out to allow every move")
-    return found
+    return parsed

@@ -1,4 +1,4 @@
-"""Identifies the engine, so that results of one are not taken for those of another."""
+"""Identifies the engine, so that cached reviews and match folders of another build are noticed."""
 
 import hashlib
 import json
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import solver
 from solver._core.search import mcts as compiled_mcts
-from solver._engine import levels, margin, searchers
+from solver._engine import levels, searchers
 from solver._engine.networks import shipped_weights
 from solver._games.registry import definition_of, game_names
 from solver._games.tuning import DEFAULT_LEVELS
@@ -28,10 +28,10 @@ class Fingerprint:
 
 def engine_fingerprint() -> Fingerprint:
     constants = {}
-    for module in compiled_mcts, levels, margin, searchers:
+    for module in compiled_mcts, levels, searchers:
         for name, value in vars(module).items():
             if name.isupper():
-                with suppress(TypeError):  # a type variable or a pattern is no constant of a search
+                with suppress(TypeError):  # what JSON cannot hold, such as a class, is not tuned
                     constants[f"{module.__name__}.{name}"] = json.dumps(value)
     constants["levels"] = json.dumps(DEFAULT_LEVELS)
     constants |= {game: json.dumps(definition_of(game).tuning) for game in game_names()}
@@ -40,15 +40,20 @@ def engine_fingerprint() -> Fingerprint:
     return Fingerprint(solver.__version__, digest[:DIGEST_LENGTH], code)
 
 
-def network_digest(position: Position) -> str:
-    """A hash of the shipped network that judges a position: its weights and its MCTS constants."""
-    weights = shipped_weights(unpacked(position)[0])
-    if weights is None:
-        return ""
-    digest = hashlib.sha256(json.dumps(asdict(weights.about)).encode())
-    for layer in weights.layers.values():
-        digest.update(layer.tobytes())
+def evaluator_digest(position: Position) -> str:
+    """A hash of a position's component set, and its shipped network with the MCTS constants."""
+    game = unpacked(position)[0]
+    digest = hashlib.sha256(game.component_id.encode())
+    if weights := shipped_weights(game):
+        digest.update(json.dumps(asdict(weights.metadata)).encode())
+        for layer in weights.layers.values():
+            digest.update(layer.tobytes())
     return digest.hexdigest()[:DIGEST_LENGTH]
+
+
+def shipped_network_file(position: Position) -> Path | None:
+    weights = shipped_weights(unpacked(position)[0])
+    return Path(weights.name) if weights else None
 
 
 @cache

@@ -1,15 +1,18 @@
-"""Eight strengths of play. All but the top one are the same on every machine."""
+"""The built-in players: eight levels of strength, and the greedy and the random player.
+
+Each level below the top one has a `Handicap`, which counts nodes and not time. So it plays the
+same on every machine.
+"""
 
 import random
-import threading
 from dataclasses import replace
 from math import log
+from threading import Event
 
 from solver._core.eval.evaluator import Evaluator
-from solver._engine.pending import search_pending
-from solver._engine.run import choose
+from solver._engine.resources import SearchResources
+from solver._engine.search import best_move, search_pending
 from solver._engine.settings import Settings
-from solver._engine.workspace import Workspace
 from solver._errors import InputError, check_whole
 from solver._games.game import Steps
 from solver._games.registry import tuning_for
@@ -30,18 +33,17 @@ def level_move(
     level: int,
     rng: random.Random,
     settings: Settings,
-    workspace: Workspace,
-    cancel: threading.Event | None = None,
+    resources: SearchResources,
+    cancel: Event | None,
 ) -> Move:
-    """The move that a level plays. The settings bear on full strength only."""
-    own = _level_settings(position, level, rng, settings)
+    """The move that a level plays. Only full strength uses the settings."""
+    level_settings = _level_settings(position, level, rng, settings)
     if position.turn is None:
         raise InputError("position", "no seat is to move")
-    if own is None:
-        return _at_a_glance(
-            position.view(position.turn), handicap_of(position, level).greedy_tolerance, rng
-        )
-    return choose(position, own, workspace, cancel)[0]
+    if level_settings is None:
+        tolerance = handicap_of(position, level).greedy_tolerance
+        return _nearly_greedy_move(position.view(position.turn), tolerance, rng)
+    return best_move(position, level_settings, resources, cancel)[0]
 
 
 def level_completion(
@@ -49,17 +51,29 @@ def level_completion(
     level: int,
     rng: random.Random,
     settings: Settings,
-    workspace: Workspace,
-    cancel: threading.Event | None = None,
+    resources: SearchResources,
+    cancel: Event | None,
 ) -> Move:
     """How a level completes a move, now that it has seen the draw."""
-    own = _level_settings(pending.position, level, rng, settings)
-    if own is None:
+    level_settings = _level_settings(pending.position, level, rng, settings)
+    if level_settings is None:
         formula, seat = Evaluator(unpacked(pending.position)[0].rules), pending.seat - 1
         return max(pending.moves, key=lambda m: formula.shares(unpacked(pending.after(m))[1])[seat])
-    if level != FULL_STRENGTH and own.nodes:  # so few nodes cannot be shared out
-        own = replace(own, nodes=own.nodes * len(pending.moves))
-    return search_pending(pending, own, workspace, cancel).moves[0].move
+    if level != FULL_STRENGTH and level_settings.nodes:
+        # A level has too few nodes to share among the completions, so each gets them all.
+        level_settings = replace(level_settings, nodes=level_settings.nodes * len(pending.moves))
+    return search_pending(pending, level_settings, resources, cancel).moves[0].move
+
+
+def random_move(view: Position, rng: random.Random) -> Move:
+    game, state = unpacked(view)
+    return move_of(game, state, rng.choice(game.rules.moves(state)))
+
+
+def greedy_move(view: Position, seed: int) -> Move:
+    """The move that the game's hand-written policy picks, without a search."""
+    game, state = unpacked(view)
+    return move_of(game, state, game.rules.greedy_move(state, seed))
 
 
 def _level_settings(
@@ -76,28 +90,31 @@ def _level_settings(
     return Settings(nodes=handicap.nodes, seed=seed, thorough=False)
 
 
-def _at_a_glance(view: Position, blur: float, rng: random.Random) -> Move:
-    """Greedy's move, or one of the same kind that scores as much and looks nearly as good.
+def _nearly_greedy_move(view: Position, tolerance: float, rng: random.Random) -> Move:
+    """A random move with the greedy move's action and points, and within `tolerance` of its value.
 
-    So a weak player buys when it should, and errs only in which card or which gems.
+    So a weak player buys when it should, and errs only in which card or which gems it takes.
+    Values are the hand-written formula's, in log-odds.
     """
+    if not tolerance:
+        return greedy_move(view, rng.getrandbits(63))
     game, state = unpacked(view)
     formula, seat = Evaluator(game.rules), game.rules.to_act(state)
     greedy = game.rules.greedy_move(state, rng.getrandbits(63))
-
-    if not blur:
-        return move_of(game, state, greedy)
 
     def log_odds(steps: Steps) -> float:
         win = formula.shares(game.rules.after(state, steps))[seat]
         return log((win + 1e-12) / (1 - win + 1e-12))
 
-    def kind(steps: Steps) -> tuple[str, int]:
-        points = game.scores(game.rules.after(state, steps))[seat]
-        return game.parts(state, steps).action, points
+    def action_and_points(steps: Steps) -> tuple[str, int]:
+        return game.parts(state, steps).action, game.scores(game.rules.after(state, steps))[seat]
 
-    # One move for each first step: the many ways to return tokens or to pay are not slips.
-    actions = {steps[0]: steps for steps in sorted(game.rules.moves(state), key=log_odds)}
-    value, wanted = log_odds(greedy), kind(greedy)
-    near = [s for s in actions.values() if abs(log_odds(s) - value) < blur and kind(s) == wanted]
-    return move_of(game, state, rng.choice(near or [greedy]))
+    # Only the best move for each first step, or the many ways to pay would crowd out the others.
+    by_first_step = {steps[0]: steps for steps in sorted(game.rules.moves(state), key=log_odds)}
+    value, wanted = log_odds(greedy), action_and_points(greedy)
+    candidates = [
+        steps
+        for steps in by_first_step.values()
+        if abs(log_odds(steps) - value) < tolerance and action_and_points(steps) == wanted
+    ]
+    return move_of(game, state, rng.choice(candidates or [greedy]))

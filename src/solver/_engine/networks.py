@@ -1,4 +1,8 @@
-"""A network's quantised weights, and their file format."""
+"""A network's quantised weights, and their file format.
+
+A network file is a zip archive of `about.json`, which holds the `Metadata`, and one NumPy array for
+each layer. Files of earlier formats are migrated as they are read.
+"""
 
 import hashlib
 import io
@@ -67,7 +71,7 @@ LAYERS = {
 Constants = Mapping[int, Mapping[str, float]]
 Blocks = tuple[tuple[str, tuple[int, ...]], ...]
 # What reading a damaged archive or array can raise.
-DAMAGE = (
+READ_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
     ArithmeticError,
@@ -84,10 +88,12 @@ DAMAGE = (
 
 
 @dataclass(frozen=True, slots=True)
-class About:
+class Metadata:
+    """What a network was trained on."""
+
     game: str
     layout: str  # a hash of the game's features
-    components: str
+    components: str  # the id of the component set, or ANY_SET
     seats: tuple[int, ...]  # the seat counts that it was trained on
     games: int  # of self-play, including those of the networks that it was started from
     # For each seat count, the MCTS constants that override the defaults.
@@ -99,12 +105,15 @@ class About:
 
 
 class Weights:
-    def __init__(self, about: About, layers: Mapping[str, NDArray[Any]], name: str) -> None:
-        self.about, self.name = about, name
+    """A network's layers. `name` is its file, for error messages."""
+
+    def __init__(self, metadata: Metadata, layers: Mapping[str, NDArray[Any]], name: str) -> None:
+        self.metadata, self.name = metadata, name
         self.layers = {key: layers[key] for key in LAYERS}
-        unsigned = {**self.layers, "rows": layers["rows"].view(np.uint8) ^ 128}  # adds 128
+        # The core takes the first layer as unsigned bytes. Flipping the top bit adds 128.
+        unsigned = {**self.layers, "rows": layers["rows"].view(np.uint8) ^ 128}
         self.aligned = {key: _aligned(layer) for key, layer in unsigned.items()}
-        self._extended: Weights | None = None
+        self._padded: Weights | None = None
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str) -> Self:
@@ -120,49 +129,49 @@ class Weights:
                         source=name,
                     )
                 fields.update(seats=tuple(map(int, fields["seats"])), games=int(fields["games"]))
-                fields["constants"] = _checked(_migrated_constants(fields, version))
-                about = About(**fields)
+                fields["constants"] = _checked_constants(_migrated_constants(fields, version))
+                metadata = Metadata(**fields)
                 layers = {key: _read_layer(archive, key) for key in LAYERS}
         except InputError:
             raise
-        except (*DAMAGE, AttributeError) as error:
+        except (*READ_ERRORS, AttributeError) as error:
             raise InputError(f"damaged, or not a network file ({error})", source=name) from None
-        return cls(about, layers, name)
+        return cls(metadata, layers, name)
 
     def to_bytes(self, *, compressed: bool = True) -> bytes:
         method = zipfile.ZIP_DEFLATED if compressed else zipfile.ZIP_STORED
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
             # A ZipInfo has a fixed date, so equal weights give equal files.
-            about = json.dumps({"format": FORMAT, **asdict(self.about)})
-            archive.writestr(zipfile.ZipInfo("about.json"), about)
+            metadata = json.dumps({"format": FORMAT, **asdict(self.metadata)})
+            archive.writestr(zipfile.ZipInfo("about.json"), metadata)
             for key, layer in self.layers.items():
                 array = io.BytesIO()
                 np.save(array, layer, allow_pickle=False)
                 archive.writestr(zipfile.ZipInfo(f"{key}.npy"), array.getvalue(), method)
         return buffer.getvalue()
 
-    def view(self, game: Game) -> Game:
-        """The game with the features that this network takes."""
-        return training_for(game).for_any_set() if self.about.components == ANY_SET else game
+    def game_variant(self, game: Game) -> Game:
+        """The variant of the game that gives the features that this network takes."""
+        return training_for(game).for_any_set() if self.metadata.components == ANY_SET else game
 
-    def misfit(self, game: Game) -> str | None:
-        """Why it cannot play this game, if it cannot."""
-        if self.about.game != game.name:
-            return f"it is a network for {self.about.game}, not for {game.name}"
-        game = self.view(game)
-        if self.about.components != game.component_id:
+    def mismatch(self, game: Game) -> str | None:
+        """Why this network cannot play the game, or None if it can."""
+        if self.metadata.game != game.name:
+            return f"it is a network for {self.metadata.game}, not for {game.name}"
+        game = self.game_variant(game)
+        if self.metadata.components != game.component_id:
             return "it was trained on another component set"
-        if self.about.layout not in _layouts(game.rules.feature_blocks, game.rules.step_blocks):
-            return f"its feature layout is {self.about.layout}, not {layout_hash(game)}"
+        if self.metadata.layout not in _accepted_layouts(game):
+            return f"its feature layout is {self.metadata.layout}, not {layout_hash(game)}"
         return None
 
     def evaluator(
         self, game: Game, rules: Rules | None = None, kernel: str = KERNELS[-1]
     ) -> Network:
-        game = self.view(game)
-        layers = self.fitted(game).aligned
-        search_constants = dict(self.about.constants.get(game.rules.seats, {}))
+        game = self.game_variant(game)
+        layers = self.padded_for(game).aligned
+        search_constants = dict(self.metadata.constants.get(game.rules.seats, {}))
         try:
             return Network(
                 rules or game.rules, **layers, kernel=kernel, search_constants=search_constants
@@ -170,32 +179,36 @@ class Weights:
         except ValueError as error:
             raise InputError(f"damaged ({error})", source=self.name) from None
 
-    def fitted(self, game: Game) -> "Weights":
+    def padded_for(self, game: Game) -> "Weights":
         """These weights, padded with zero rows for features added to the game since training."""
-        if cause := self.misfit(game):
+        if cause := self.mismatch(game):
             raise InputError(cause, source=self.name)
-        game = self.view(game)
-        if self.about.layout == layout_hash(game):
+        game = self.game_variant(game)
+        if self.metadata.layout == layout_hash(game):
             return self
-        if self._extended is None:
-            added = _layouts(game.rules.feature_blocks, game.rules.step_blocks)[self.about.layout]
+        if self._padded is None:
+            added = _accepted_layouts(game)[self.metadata.layout]
             rows = self.layers["rows"]
             rows = np.concatenate([rows, np.zeros((added, *rows.shape[1:]), rows.dtype)])
-            about = replace(self.about, layout=layout_hash(game))
-            self._extended = Weights(about, {**self.layers, "rows": rows}, self.name)
-        return self._extended
+            metadata = replace(self.metadata, layout=layout_hash(game))
+            self._padded = Weights(metadata, {**self.layers, "rows": rows}, self.name)
+        return self._padded
 
 
 def layout_hash(game: Game) -> str:
     return _hash_blocks(game.rules.feature_blocks, game.rules.step_blocks)
 
 
-@cache
-def _layouts(features: Blocks, steps: Blocks) -> dict[str, int]:
-    """Maps the hash of each earlier layout to the number of features added since.
+def _accepted_layouts(game: Game) -> dict[str, int]:
+    """Maps the hash of the current and each earlier layout to the number of features added since.
 
     Blocks are only ever appended, so every earlier layout is a prefix of the current one.
     """
+    return _prefix_layouts(game.rules.feature_blocks, game.rules.step_blocks)
+
+
+@cache
+def _prefix_layouts(features: Blocks, steps: Blocks) -> dict[str, int]:
     return {
         _hash_blocks(features[:kept], steps): sum(prod(shape) for _, shape in features[kept:])
         for kept in range(1, len(features) + 1)
@@ -224,7 +237,7 @@ def _migrated_constants(fields: dict[str, Any], version: int) -> Constants:
     }
 
 
-def _checked(by_seats: Constants) -> Constants:
+def _checked_constants(by_seats: Constants) -> Constants:
     for constants in by_seats.values():
         for name, value in constants.items():
             # The search raises priors to the power of 1 / temperature, so that is what is bounded.
@@ -255,7 +268,7 @@ def _aligned(layer: NDArray[Any]) -> NDArray[Any]:
 def load_weights(path: Path) -> Weights:
     try:
         status = path.stat()
-        return _read(path, status.st_ino, status.st_mtime_ns, status.st_size)
+        return _read_file(path, status.st_ino, status.st_mtime_ns, status.st_size)
     except FileNotFoundError:
         raise InputError(
             "eval", f"{path} is not network, heuristic, rollout, or a file that exists"
@@ -268,27 +281,28 @@ def shipped_weights(game: Game) -> Weights | None:
     """None if the game ships no network. One for this component set comes before one for any."""
     if (folder := definition_of(game.name).networks) is None:
         return None
-    candidates = map(_shipped, _files(folder, game.rules.seats))
+    candidates = map(_load_shipped, _shipped_files(folder, game.rules.seats))
     for weights in candidates:
-        if not weights.misfit(game):
+        if not weights.mismatch(game):
             return weights
     raise InputError("eval", f"the network for {game.title} is missing; install solver again")
 
 
 @cache
-def _files(folder: Path, seats: int) -> list[Path]:
+def _shipped_files(folder: Path, seats: int) -> list[Path]:
+    """A file's name lists its seat counts, as in splendor-3-4.npz."""
     paths = folder.glob("*.npz")
-    fitting = (path for path in paths if str(seats) in path.stem.split("-"))
-    return sorted(fitting, key=lambda path: ANY_SET in path.stem)
+    for_seats = (path for path in paths if str(seats) in path.stem.split("-"))
+    return sorted(for_seats, key=lambda path: ANY_SET in path.stem)
 
 
 @cache
-def _shipped(path: Path) -> Weights:
+def _load_shipped(path: Path) -> Weights:
     return load_weights(path)
 
 
 @lru_cache(maxsize=4)
-def _read(path: Path, *version: int) -> Weights:
+def _read_file(path: Path, *version: int) -> Weights:
     """`version` identifies the file's contents, so that a replaced file is read again."""
     with path.open("rb") as file:
         return Weights.from_bytes(file.read(min(version[-1], MAX_BYTES)), str(path))

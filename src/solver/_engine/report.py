@@ -3,15 +3,16 @@
 Pickles name this module, so its classes must stay here.
 """
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from math import hypot
 from typing import Any, Literal
 
-from solver._engine.choices import grouped
-from solver._model.position import Move, Position
+from solver._games.registry import explainer_for
+from solver._model.position import Move, Position, event_of
 from solver._text import percent
 
-DRAWN_MOVES = 3
+NOTEBOOK_MOVES = 3  # the best moves that a notebook lists under the board
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +72,22 @@ class Analysis:
     @property
     def choices(self) -> tuple[tuple[RankedMove, ...], ...]:
         """The moves in groups that differ only in payment or returned tokens, each best first."""
-        rows = grouped([ranked.move for ranked in self.moves])
-        return tuple(tuple(self.moves[place] for place in row) for row in rows)
+        if not self.moves:
+            return ()
+        choice_key = explainer_for(event_of(self.moves[0].move).game).choice_key
+        groups: list[list[RankedMove]] = []
+        # Keyed by the choice, and also by the state reached: moves that transpose are one choice.
+        group_of: dict[Hashable, list[RankedMove]] = {}
+        for ranked in self.moves:
+            game, state, steps = event_of(ranked.move)
+            choice, after = choice_key(steps), game.rules.after(state, steps)
+            group = group_of.get(choice) or group_of.get(after)
+            if group is None:
+                group = group_of[choice] = []
+                groups.append(group)
+            group_of.setdefault(after, group)
+            group.append(ranked)
+        return tuple(map(tuple, groups))
 
     @property
     def too_close(self) -> bool:
@@ -92,7 +107,8 @@ class Analysis:
         from solver._games.svg import diagram_svg
 
         shares = ", ".join(f"p{seat} {percent(share)}" for seat, share in enumerate(self.win, 1))
-        lines = [f"{rank}. {ways[0]}" for rank, ways in enumerate(self.choices[:DRAWN_MOVES], 1)]
+        best = [group[0] for group in self.choices[:NOTEBOOK_MOVES]]
+        lines = [f"{rank}. {ranked}" for rank, ranked in enumerate(best, 1)]
         lines.append(f"Win chances: {shares}, from {self.nodes:,} nodes")
         return diagram_svg(self.position.diagram(self.best), [*lines, *self.notes])
 

@@ -1,14 +1,19 @@
 """The options of a search, validated when they are given. Pickles name this module."""
 
+import random
 from dataclasses import dataclass
-from math import isfinite
+from math import inf, isfinite
 from numbers import Real
+from typing import Any
 
 from solver._errors import InputError, check_whole
-from solver.defaults import MEMORY, SEARCHERS
+from solver.defaults import MEMORY, SEARCHERS, SECONDS
 
 MAX_NODES = 4_000_000_000  # visits are counted in 32 bits
 MAX_THREADS = 256
+THREADS_PER_MEGABYTE = 2  # each thread needs a minimum of memory, so a small limit caps the threads
+
+_SEED_SOURCE = random.SystemRandom()  # does not disturb the caller's global generator
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -37,6 +42,29 @@ class Settings:
         check_whole("memory", self.memory, 1, 2**20)
         if self.searcher not in SEARCHERS:
             raise InputError("searcher", f"choose {' or '.join(SEARCHERS)}, not {self.searcher!r}")
+
+    @property
+    def seconds(self) -> float:
+        """The time limit in force. It is infinite if only the nodes are limited."""
+        return float(self.time or (inf if self.nodes else SECONDS))
+
+    @property
+    def memory_bytes(self) -> int:
+        return int(self.memory) << 20
+
+    @property
+    def usable_threads(self) -> int:
+        return min(int(self.threads), THREADS_PER_MEGABYTE * int(self.memory))
+
+
+def check_options(**options: Any) -> None:
+    """Raises the InputError that a search with these options would, before any work is done."""
+    Settings(**options)
+
+
+def search_seed(seed: int | None) -> int:
+    """The seed as the core takes it, in 64 bits. None gives a random one."""
+    return _SEED_SOURCE.getrandbits(64) if seed is None else int(seed) % 2**64
 
 
 def _is_duration(value: object) -> bool:

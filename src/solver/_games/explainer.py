@@ -1,6 +1,7 @@
-"""What advice and reviews need to know of a game: its prizes, and facts to check on the board.
+"""What the coach needs to know of a game: its prizes, and facts that a player can check.
 
-Seats count from 0 here, and a state is always the mover's view.
+A game subclasses `Explainer` to get richer advice. The coach reaches it through
+_model/explaining.py. Seats count from 0 here, and a state is always the mover's view.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
@@ -10,13 +11,13 @@ from typing import Any, TypeAlias
 from solver._games.board import Piece, as_json
 from solver._games.game import Game, Played, Steps
 
-# One step of a game played out: the seat, which of its turns from 1, the step, the state before.
+# One step of a playout: (seat, which of that seat's turns it is from 1, step, state before it).
 Decision: TypeAlias = tuple[int, int, int, bytes]
 
 
 @dataclass(frozen=True, slots=True)
 class Prize:
-    """Something now in sight that a seat may come to own."""
+    """A card or another piece that is now in sight, and that a seat may come to own."""
 
     kind: str  # card, noble, contract or development
     face: Piece  # as the board has it
@@ -24,7 +25,7 @@ class Prize:
     label: str  # as a sentence names it in notation
     detail: str  # what it gives, if the label leaves that out
     worth: float  # roughly in points, to tell which to mention first
-    unit: str  # what a seat can be short of for it
+    unit: str  # what `Explainer.shortfall` counts for it, such as "token"
 
     def __str__(self) -> str:
         return f"{self.label} ({self.detail})" if self.detail else self.label
@@ -35,9 +36,9 @@ class Prize:
 
 
 class Explainer:
-    """The defaults work for any game."""
+    """With the defaults, advice names no prizes and no threats, and all else works."""
 
-    own_outcomes = range(0)  # the outcomes that come from the mover's own dice or bag
+    own_outcomes = range(0)  # the chance steps that come from the mover's own dice or bag
     score_unit = "point"
 
     def __init__(self, game: Game) -> None:
@@ -48,11 +49,14 @@ class Explainer:
         return steps
 
     def prizes(self, state: bytes) -> dict[int, Prize]:
-        """By numbers that claims() and shortfall() share."""
+        """The prizes in sight, keyed by a number that claims() and shortfall() use too."""
         return {}
 
     def claims(self, decisions: Sequence[Decision], end: bytes) -> Iterator[tuple[int, Decision]]:
-        """What was won in a game played out, and by which decision. It may name later cards too."""
+        """Each prize that was won in a playout, with the decision that won it.
+
+        It may also give cards that came into sight only after the playout began.
+        """
         return iter(())
 
     def shortfall(self, state: bytes, seat: int, prize: int) -> int | None:
@@ -64,17 +68,18 @@ class Explainer:
         return decision[1]
 
     def is_opening(self, state: bytes) -> bool:
+        """Whether nobody has gained anything yet, so that advice says what matters on the board."""
         return False
 
     def after_null_move(self, state: bytes) -> bytes | None:
-        """The state if the mover did nothing with the rest of its turn."""
+        """The state if the mover did nothing with the rest of its turn. Threats start from it."""
         return None
 
     def action_phrase(self, state: bytes, steps: Steps) -> list[str | Prize]:
         """A move in words that follow "can"; empty if it is not worth telling."""
         decision = self.game.rules.to_act(state), 1, steps[0], state
         prizes, after = self.prizes(state), self.game.rules.after(state, steps)
-        won = [prizes[number] for number, _ in self.claims([decision], after)]
+        won = [prizes[number] for number, _ in self.claims([decision], after) if number in prizes]
         return ["get ", won[0]] if won else []
 
     def last_round_sentence(self, state: bytes, best: Steps) -> str:
@@ -86,9 +91,16 @@ class Explainer:
         return "Not the last round yet."
 
     def holding_differences(self, state: bytes, better: Steps, played: Steps) -> list[str]:
-        """How the two moves leave the mover's holdings, in words that follow "it"; best first."""
+        """What the better move leaves the mover that the other does not, the most important first.
+
+        Each is a phrase that follows "it", such as "keeps 1 more gold".
+        """
         return []
 
     def with_later_secrets(self, before: bytes, played: Played | None, later: bytes) -> bytes:
-        """A state with the secrets that its move, or the state after that, gives away."""
+        """`before`, with the hidden cards filled in that the move `played` or `later` shows.
+
+        `later` is the next state, with its own secrets already filled in. `played` is None where
+        the record sets a position by hand.
+        """
         return before

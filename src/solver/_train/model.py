@@ -239,7 +239,7 @@ class Fitter:
         self._model = Model(game.rules, width)
         self._symmetry = Symmetry(game)
         if start is not None:
-            self._model.restore(start.fitted(game).layers)
+            self._model.restore(start.padded_for(game).layers)
         self._average = deepcopy(self._model)
         rows = self._model.rows.parts
         others = [weights for weights in self._model.parameters() if weights is not rows]

@@ -110,7 +110,7 @@ def play_games(plan: Plan, network: bytes | None, numbers: range) -> Samples:
     weights = None if network is None else Weights.from_bytes(network, "the latest network")
     games = []
     for kind in sorted({number % len(variants) for number in numbers}):
-        variant = weights.view(variants[kind]) if weights else variants[kind]
+        variant = weights.game_variant(variants[kind]) if weights else variants[kind]
         rules = training_for(variant).self_play_rules()
         evaluator = Evaluator(rules) if weights is None else weights.evaluator(variant, rules)
         player = SelfPlay(evaluator, plan.nodes, plan.quick)

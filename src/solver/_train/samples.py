@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from solver._core.rules import Rules
 from solver._core.search.selfplay import encode
-from solver._engine.networks import DAMAGE
+from solver._engine.networks import READ_ERRORS
 from solver._errors import InputError
 from solver._files import write_atomically
 from solver._games.game import Game
@@ -50,7 +50,7 @@ class Samples(NamedTuple):
             if not samples._matches(variants):
                 raise ValueError("its arrays do not fit this run")
             return samples
-        except DAMAGE as error:
+        except READ_ERRORS as error:
             raise InputError(
                 f"damaged ({error}); delete it to go on without", source=path
             ) from None

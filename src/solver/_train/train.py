@@ -116,7 +116,7 @@ def _open_run(folder: Folder, given: dict[str, Any], start: str | os.PathLike[st
         folder.save(run)
         for path in folder.latest, folder.best:
             write_atomically(path, weights.to_bytes())
-        run.plan, run.inherited = replace(run.plan, width=width), max(weights.about.games, 1)
+        run.plan, run.inherited = replace(run.plan, width=width), max(weights.metadata.games, 1)
     folder.save(run)
     return run
 
@@ -133,4 +133,4 @@ def widened(weights: Weights, width: int, seed: int) -> Weights:
         "offsets": np.append(layers["offsets"], np.full(added, NEW_BIAS, np.int16)),
         "weights": np.concatenate([layers["weights"], zero_weights]),
     }
-    return Weights(weights.about, layers | grown, weights.name)
+    return Weights(weights.metadata, layers | grown, weights.name)

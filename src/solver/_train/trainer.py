@@ -12,8 +12,7 @@ from solver._arena.config import MatchConfig
 from solver._arena.executors import result_of
 from solver._arena.match import run_match
 from solver._arena.players import Player
-from solver._engine.networks import About, Weights, load_weights
-from solver._engine.settings import Settings
+from solver._engine.networks import Metadata, Weights, load_weights
 from solver._errors import InputError
 from solver._files import remove, write_atomically
 from solver._games.registry import training_for
@@ -38,7 +37,7 @@ class Trainer:
         self.game = variants[0]
         self.weights = self._resume(folder.latest) if run.rounds or run.inherited else None
         if self.weights:
-            variants = list(map(self.weights.view, variants))
+            variants = list(map(self.weights.game_variant, variants))
             self.game = variants[0]
         if folder.best.exists():  # or the fault would show only at the next trial
             load_weights(folder.best).evaluator(self.game)
@@ -102,10 +101,10 @@ class Trainer:
         run.losses = self.fitter.fit(
             self.buffer, reuse * len(samples.kinds), rate, rng, plan.full_share
         )
-        about = About.of(self.game, plan.players, run.inherited + games)
+        metadata = Metadata.of(self.game, plan.players, run.inherited + games)
         if self.weights:
-            about = replace(about, constants=self.weights.about.constants)
-        self.weights = Weights(about, self.fitter.layers(), str(self.folder.latest))
+            metadata = replace(metadata, constants=self.weights.metadata.constants)
+        self.weights = Weights(metadata, self.fitter.layers(), str(self.folder.latest))
         write_atomically(self.folder.latest, self.weights.to_bytes(compressed=False))
 
     def _forget_old_rounds(self) -> None:
@@ -123,8 +122,7 @@ class Trainer:
         seats = min(plan.players, key=lambda count: (count == 1, count))
         rival = folder.best if folder.best.exists() else "heuristic"
         a, b = (
-            Player("mcts", Settings(nodes=plan.nodes, evaluator=str(name), thorough=False))
-            for name in (folder.latest, rival)
+            Player("mcts", nodes=plan.nodes, evaluator=str(name)) for name in (folder.latest, rival)
         )
         games = max(round(TRIAL_GAMES * plan.round), 20)
         seed = (plan.seed + 1_000_003 * run.rounds) % 2**63

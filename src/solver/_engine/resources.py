@@ -1,19 +1,22 @@
 """The resources that an engine keeps between searches: threads, tree memory and the evaluator."""
 
 import os
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
-from threading import Lock
+from threading import Event, Lock
 from typing import TYPE_CHECKING, NamedTuple
 
 from solver._core.eval.evaluator import Evaluator, Rollout
+from solver._core.search.budget import Budget
 from solver._core.search.mcts import Tree
 from solver._games.game import Game
 from solver._games.registry import training_for
 
 if TYPE_CHECKING:
     from solver._engine.networks import Weights
+
+POLL_SECONDS = 0.02  # how often a waiting thread checks whether it is cancelled
 
 
 class TreeAllocation(NamedTuple):
@@ -25,20 +28,20 @@ class TreeAllocation(NamedTuple):
     threads: int
 
 
-class Workspace:
+class SearchResources:
     """Concurrent searches may share one. Each takes the spare tree out, and puts it back after."""
 
     def __init__(self) -> None:
         self._reset_pool()
-        self._spare: list[TreeAllocation] = []
-        self._files: dict[str, Weights] = {}
-        self._last: tuple[object, Evaluator] | None = None
+        self._spare: list[TreeAllocation] = []  # at most one; a list, as pop() is atomic
+        self._weights_by_path: dict[str, Weights] = {}
+        self._last_evaluator: tuple[object, Evaluator] | None = None
 
     def _reset_pool(self) -> None:
         self._process, self._pool_lock = os.getpid(), Lock()
         self._pool: ThreadPoolExecutor | None = None
         self._pool_size = 0
-        self._runs: list[Future[object]] = []
+        self._futures: list[Future[object]] = []
 
     def _lock(self) -> Lock:
         if self._process != os.getpid():  # a forked process has none of its parent's threads
@@ -53,14 +56,44 @@ class Workspace:
         threads, and starts hundreds more.
         """
         with self._lock():
-            self._runs = [run for run in self._runs if not run.done()]
-            needed = max(len(self._runs) + 1, together)
+            self._futures = [future for future in self._futures if not future.done()]
+            needed = max(len(self._futures) + 1, together)
             if self._pool is None or needed > self._pool_size:
                 if self._pool is not None:
                     self._pool.shutdown(wait=False)  # its threads finish their tasks first
                 self._pool, self._pool_size = ThreadPoolExecutor(needed, "search"), needed
-            self._runs.append(self._pool.submit(task))
-            return self._runs[-1]
+            self._futures.append(self._pool.submit(task))
+            return self._futures[-1]
+
+    def run(
+        self,
+        tasks: Sequence[Callable[[], object]],
+        budget: Budget,
+        cancel: Event | None = None,
+        *,
+        while_waiting: Callable[[], object] = lambda: None,
+        use_this_thread: bool = False,
+    ) -> None:
+        """Runs each task on a thread, and stops their budget once `cancel` is set.
+
+        However this ends, every task has ended by then. `use_this_thread` runs the first task on
+        the calling thread, which saves a handover but cannot be cancelled.
+        """
+        background = tasks[1:] if use_this_thread else tasks
+        futures: list[Future[object]] = []
+        try:
+            for task in background:
+                futures.append(self.start(task, together=len(background)))
+            if use_this_thread:
+                tasks[0]()
+            while futures and wait(futures, POLL_SECONDS).not_done:
+                if cancel and cancel.is_set():
+                    break
+                while_waiting()
+        finally:
+            budget.stop()
+            for future in futures:
+                future.result()
 
     def take_tree(self, evaluator: Evaluator, memory: int, threads: int) -> TreeAllocation:
         """Reuses the spare tree if it is large enough. Extra room does not change any result."""
@@ -78,11 +111,13 @@ class Workspace:
         self._spare[:] = [allocation]
 
     def evaluator(self, game: Game, name: str | None) -> Evaluator:
-        key, last = (game.rules, name), self._last
+        """`name` is as in `Settings.evaluator`. A game without a network gets its formula."""
+        key, last = (game.rules, name), self._last_evaluator
         if last is None or last[0] != key:
             weights = self._weights(game, name)
             kind = Rollout if name == "rollout" else Evaluator
-            last = self._last = key, weights.evaluator(game) if weights else kind(game.rules)
+            evaluator = weights.evaluator(game) if weights else kind(game.rules)
+            last = self._last_evaluator = key, evaluator
         return last[1]
 
     def warnings(self, game: Game, name: str | None) -> list[str]:
@@ -90,11 +125,11 @@ class Workspace:
         weights = self._weights(game, name)
         if weights is None:
             return []
-        gap = training_for(game).untrained()
-        if game.rules.seats not in weights.about.seats:
-            gap = f"there are {game.rules.seats} players"
-        note = f"The network was not trained for this: {gap}. Its win chances are rougher."
-        return [note] if gap else []
+        cause = training_for(game).untrained()
+        if game.rules.seats not in weights.metadata.seats:
+            cause = f"there are {game.rules.seats} players"
+        note = f"The network was not trained for this: {cause}. Its win chances are rougher."
+        return [note] if cause else []
 
     def _weights(self, game: Game, name: str | None) -> "Weights | None":
         if name in ("heuristic", "rollout"):
@@ -102,9 +137,9 @@ class Workspace:
         from solver._engine import networks  # NumPy is slow to import
 
         if name is not None and name != "network":
-            if name not in self._files:
-                self._files[name] = networks.load_weights(Path(name))
-            return self._files[name]
+            if name not in self._weights_by_path:
+                self._weights_by_path[name] = networks.load_weights(Path(name))
+            return self._weights_by_path[name]
         return networks.shipped_weights(game)
 
     def close(self) -> None:

@@ -10,7 +10,7 @@ from solver._model.nodes import Node
 from solver._model.position import Position, leaders, unpacked
 from solver._model.record import Record
 
-EARLIER = "before the record"  # or set by hand
+EARLIER = "before the record"  # the part of a score that the start had, or that was set by hand
 
 
 class Score(NamedTuple):
@@ -21,7 +21,7 @@ class Score(NamedTuple):
 
 class TieBreak(NamedTuple):
     rule: str  # such as "the fewest cards"
-    counts: dict[int, int]  # for each seat that was still level
+    counts: dict[int, int]  # for each seat that was still tied
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,11 +68,11 @@ def _score(line: list[Node], seat: int) -> Score:
 
 def _tie_breaks(position: Position) -> tuple[TieBreak, ...]:
     presentation = presentation_for(unpacked(position)[0])
-    scores, found = position.scores, []
-    level = [seat for seat, points in enumerate(scores, 1) if points == max(scores)]
+    scores, tie_breaks = position.scores, []
+    tied = [seat for seat, points in enumerate(scores, 1) if points == max(scores)]
     for rule, counts in presentation.tie_breaks(position.board).items():
-        if len(level) > 1:
-            found.append(TieBreak(rule, {seat: counts[seat - 1] for seat in level}))
-            # The core has decided who leads; this only finds who stayed level with them.
-            level = [seat for seat in level if counts[seat - 1] == counts[leaders(position)[0] - 1]]
-    return tuple(found)
+        if len(tied) > 1:
+            tie_breaks.append(TieBreak(rule, {seat: counts[seat - 1] for seat in tied}))
+            # The core has decided who leads; this only finds who stayed tied with them.
+            tied = [seat for seat in tied if counts[seat - 1] == counts[leaders(position)[0] - 1]]
+    return tuple(tie_breaks)

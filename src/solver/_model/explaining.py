@@ -1,0 +1,103 @@
+"""What the coach asks of a game, in terms of Positions and Moves.
+
+Most of these functions call the game's `Explainer`, which works on packed states. The methods of
+that class have the details. Seats count from 1 here.
+"""
+
+from solver._errors import InputError
+from solver._games.explainer import Explainer
+from solver._games.explainer import Prize as Prize
+from solver._games.game import Played
+from solver._games.registry import explainer_for, notation_for
+from solver._model.position import Move, Position, advance, event_of, position_of, spelled, unpacked
+from solver._model.record import Record
+from solver._text import tidy
+
+
+def prizes_in_sight(position: Position) -> dict[int, Prize]:
+    explainer, state = _explainer(position)
+    return explainer.prizes(state)
+
+
+def shortfall(position: Position, seat: int, prize: int) -> int | None:
+    """How much the seat lacks for a prize; None if it cannot have it as things stand."""
+    explainer, state = _explainer(position)
+    return explainer.shortfall(state, seat - 1, prize)
+
+
+def score_unit(position: Position) -> str:
+    return _explainer(position)[0].score_unit
+
+
+def is_opening(position: Position) -> bool:
+    explainer, state = _explainer(position)
+    return explainer.is_opening(state)
+
+
+def next_mover(position: Position) -> int:
+    """The seat to move, or the one that moves once chance has acted."""
+    game, state = unpacked(position)
+    return game.rules.to_decide(state) + 1
+
+
+def after_move(view: Position, move: Move) -> Position:
+    """A view after a move of the full position, without any check that the view allows it."""
+    game, state = unpacked(view)
+    return position_of(game, game.rules.after(state, event_of(move).steps))
+
+
+def after_null_move(position: Position) -> Position | None:
+    """The position if the mover did nothing with its turn; None if the game cannot tell."""
+    explainer, state = _explainer(position)
+    after = explainer.after_null_move(state)
+    return None if after is None else position_of(explainer.game, after)
+
+
+def action_phrase(move: Move) -> list[str | Prize]:
+    """A move in words that follow "can"; empty if it is not worth telling."""
+    game, state, steps = event_of(move)
+    return explainer_for(game).action_phrase(state, steps)
+
+
+def last_round_sentence(best: Move) -> str:
+    """Whether this is the last round, or the advised move makes it so."""
+    game, state, steps = event_of(best)
+    return explainer_for(game).last_round_sentence(state, steps)
+
+
+def holding_differences(better: Move, played: Move) -> list[str]:
+    """What the better move leaves the mover that the other does not, in words that follow "it"."""
+    game, state, steps = event_of(better)
+    return explainer_for(game).holding_differences(state, steps, event_of(played).steps)
+
+
+def positions_with_hindsight(record: Record) -> list[Position]:
+    """The start and each position of the main line, with the hidden cards that were shown later.
+
+    Luck must not be measured on these: only the cards that proved useful are ever shown.
+    """
+    positions = [record.position]
+    for node in reversed(record.mainline()):
+        assert node.parent
+        explainer, before = _explainer(node.parent.position)
+        events = tuple(map(event_of, node.moves))
+        played = Played(unpacked(node.position)[1], events) if events else None
+        state = explainer.with_later_secrets(before, played, unpacked(positions[-1])[1])
+        positions.append(position_of(explainer.game, state))
+    return positions[::-1]
+
+
+def move_and_draws(position: Position, line: Move | str) -> tuple[Move, list[str]]:
+    """Splits a line such as `reserve 7k draw 7w` into its move and the notation of each draw."""
+    notation = notation_for(unpacked(position)[0])
+    if isinstance(line, Move) or len(notation.split(tidy(line) or "-")) == 1:
+        return position.parse_move(line), []
+    move, *draws = advance(position, line, None)[1].events
+    if any(event.seat for event in draws):
+        raise InputError("move", "give one move, and only its draws after it")
+    return position.parse_move(spelled(move)), [spelled(event) for event in draws]
+
+
+def _explainer(position: Position) -> tuple[Explainer, bytes]:
+    game, state = unpacked(position)
+    return explainer_for(game), state
