@@ -26,7 +26,8 @@ DEALS = 100
 
 def analyses(game, players, seeds, nodes):
     for seed in seeds:
-        found = solver.analyse(varied_position(game, players, seed), nodes=nodes, seed=seed)
+        position = varied_position(game, players, seed, late=False)
+        found = solver.analyse(position, nodes=nodes, seed=seed)
         if len(found.choices) > 1 and not found.moves[0].proven:
             yield seed, found
 
