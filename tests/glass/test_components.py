@@ -7,9 +7,8 @@ import pytest
 from glass.tables import SAMPLE_SET, course, legal, text
 
 import solver
-from solver._errors import InputError, NotationError
+from solver import InputError, NotationError
 from solver._games.glass.components import COMPONENT_FORMAT
-from solver._games.registry import notation_for
 
 
 def edited(tmp_path, old, new):
@@ -66,14 +65,14 @@ def test_names_grow_only_as_far_as_a_set_makes_them_ambiguous():
     assert {str(move): chance for move, chance in rolls}["roll 3a"] == 1 / 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [1, 2, 4])
 def test_a_custom_set_plays_and_round_trips(players):
     start = solver.new("glass", players, 2, components=SAMPLE_SET)
     for position, _ in course(start, random.Random(players), 120):
         assert solver.parse(str(position), components=SAMPLE_SET)._state == position._state
-        game, state = position._game, position._state
         for move in position.moves():
-            assert notation_for(game).read(state, str(move).lower()) == move._steps
+            assert position.parse_move(str(move)) == move
 
 
 @pytest.mark.parametrize("searcher", ["mcts", "expectimax"])

@@ -9,13 +9,13 @@ import pytest
 from glass.tables import course, greedy, solo, table
 
 import solver
+from solver import InputError
 from solver._core.eval.evaluator import Evaluator
 from solver._core.games.glass import rules as core
 from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
-from solver._errors import InputError
 from solver._games.chance import Deal
 from solver._games.glass.game import Glass
-from solver._games.glass.table import Table
+from solver._games.glass.training import GlassTraining
 from solver._model.position import advance, spelled
 
 
@@ -44,12 +44,12 @@ def widest(players, spend):
         picks = combinations_with_replacement(range(6), size)
         return [[pick.count(sort) for sort in range(6)] for pick in picks]
 
-    costs = [*amounts(2), *islice(amounts(4), 95), *islice(amounts(core.MOST_COST // 5), 4)]
-    dear = [core.MOST_COST, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, core.MOST_GAIN]
+    costs = [*amounts(2), *islice(amounts(4), 95), *islice(amounts(core.MAX_COST // 5), 4)]
+    dear = [core.MAX_COST, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, core.MAX_GAIN]
     contracts = [(1, [(cost, amounts(1)[n % 6]), dear]) for n, cost in enumerate(costs)]
     nobles = [(1, 1 + n % 2, need) for n, need in enumerate(amounts(3))]
-    nobles.append((core.MOST_CARDS - len(nobles), core.MOST_FAME, [0] * 5 + [core.MOST_NEED]))
-    die = [n % 6 for n in range(core.MOST_DIE_FACES)]
+    nobles.append((core.MAX_CARDS - len(nobles), core.MAX_FAME, [0] * 5 + [core.MAX_NEED]))
+    die = [n % 6 for n in range(core.MAX_DIE_FACES)]
     return core.GlassRules(6, 6, die, contracts, nobles, players, max(players + 1, 5), spend)
 
 
@@ -62,7 +62,7 @@ def test_features_stay_in_their_blocks(make, players):
     for state in list(states(rules, players, greed=0.6, moves=500))[:-1]:
         active, of_steps = rules.inputs(state)
         found = Counter(owner[feature] for feature in active)
-        nobles = sum(noble >= 0 for noble in Table.of(rules, state).nobles)
+        nobles = sum(noble >= 0 for noble in rules.rows(state)[0])
         assert found["variant"] == found["stage"] == 1
         assert found["fame"] == found["plan"] == found["bids"] == found["outs"] == players
         assert (found["noble"], found["plan lead"]) == (players * nobles, players - 1)
@@ -74,7 +74,7 @@ def test_features_stay_in_their_blocks(make, players):
 def test_one_layout_serves_every_variant_that_training_deals():
     layouts, variants = set(), set()
     for players in Glass.seat_counts:
-        for options in Glass.training_rules:
+        for options in GlassTraining.self_play_options:
             try:
                 rules = usual(players, options)
             except InputError:
@@ -95,26 +95,26 @@ def test_features_and_the_formula_count_seats_from_the_mover():
 @pytest.mark.parametrize("players", [1, 3, 6])
 def test_pieces_are_conserved(players):
     start = solver.new("glass", players, players)
-    variant = start._game.variant
-    costs, nobles = variant.parts.contracts.faces, variant.parts.nobles.faces
     materials = experience = dealt = 0
     for position, move in course(start, random.Random(1), 400):
-        now, verb = variant.table(position._state), str(move).split()[0]
-        assert sum(sum(seat.materials) for seat in now.seats) == materials
-        assert sum(sum(seat.experience) for seat in now.seats) == experience
-        assert len(now.contract_deck) == 60 - len(now.contracts) - dealt
-        left = now.noble_deck + now.bribed + [noble for noble in now.nobles if noble >= 0]
-        fame = sum(seat.fame for seat in now.seats)
-        assert fame + sum(nobles[noble].fame for noble in left) == 39
-        assert all(len(seat.bids) <= 3 for seat in now.seats)
-        assert all(now.contracts[slot] >= 0 for seat in now.seats for slot in seat.bids)
+        board, verb = position.board, str(move).split()[0]
+        assert sum(player.materials.total for player in board.players) == materials
+        assert sum(player.experience.total for player in board.players) == experience
+        assert board.decks.contracts == 60 - len(board.contracts) - dealt
+        game = position._game
+        befriended = [game.nobles.cards[n] for n in game.rules.discards(position._state)[1]]
+        assert sum(position.scores) == sum(noble.fame for noble in befriended)
+        on_show = len(board.nobles) - board.nobles.count(None)
+        assert board.decks.nobles + board.decks.bribed + on_show + len(befriended) == 24
+        assert all(len(player.bids) <= 3 for player in board.players)
+        assert all(board.contracts[slot - 1] for player in board.players for slot in player.bids)
         if verb == "complete":
-            (step,) = position._game.read(position._state, move)
-            cost, gain = costs[now.contracts[step & 31]]
-            materials, experience = materials - sum(cost), experience + sum(gain)
-        taken = verb == "take" or (verb == "roll" and now.progress.in_hand == 1)
-        materials += taken * now.progress.in_hand - (verb == "pay")
-        dealt += verb == "draw" and core.WAITING in now.contracts
+            contract = position.parse_move(move).parts.contract
+            materials -= contract.cost.total
+            experience += contract.experience.total
+        taken = verb == "take" or (verb == "roll" and board.dice_in_hand == 1)
+        materials += taken * board.dice_in_hand - (verb == "pay")
+        dealt += verb == "draw" and bool(board.waiting_contracts)
 
 
 def test_a_seed_fixes_the_cards_their_faces_and_each_seats_dice():
@@ -140,8 +140,8 @@ def test_a_seed_fixes_the_cards_their_faces_and_each_seats_dice():
 def test_the_core_deals_a_whole_table():
     for players in Glass.seat_counts:
         rules = usual(players)
-        dealt = Table.of(rules, rules.opening(players))
-        assert min(dealt.nobles + dealt.contracts) >= 0
+        nobles, contracts = rules.rows(rules.opening(players))
+        assert min(nobles + contracts) >= 0
         assert rules.to_act(rules.opening(players)) == 0
 
 
@@ -185,16 +185,31 @@ def test_a_win_two_actions_away_is_proved(searcher):
 
 def test_the_core_refuses_a_table_that_it_cannot_hold():
     rules = usual(2)
-    good = Table.of(rules, rules.opening(1))
-    seat = good.seats[0]
+    nobles, contracts = rules.rows(rules.opening(1))
+    seat = materials, experience, fame, bids = rules.holdings(rules.opening(1))[0]
+    good = {"nobles": nobles, "contracts": contracts, "seats": [seat, seat], "mover": 1, "round": 1}
+    good |= {"noble_deck": [], "bribed": [], "contract_deck": []}
+    assert rules.rows(rules.pack(**good)) == (nobles, contracts)
     for fault in (
         {"nobles": [99, 0, 1]},
-        {"contracts": good.contracts[1:]},
-        {"contracts": [core.WAITING] * 9, "contract_deck": []},
-        {"seats": [seat._replace(bids=[20]), seat]},
-        {"seats": [seat._replace(materials=(100,) * 6), seat]},
-        {"turn": 2},
-        {"progress": (4, 0, (), 2)},
+        {"contracts": contracts[1:]},
+        {"contracts": [core.WAITING] * 9},
+        {"seats": [(materials, experience, fame, [21]), seat]},
+        {"seats": [((100,) * 6, experience, fame, bids), seat]},
+        {"mover": 3},
+        {"phase": "paying", "owes": 2},
     ):
         with pytest.raises(ValueError, match="cannot hold"):
-            rules.pack(good._replace(**fault))
+            rules.pack(**good | fault)
+
+
+def test_the_core_lets_a_deck_run_out_only_when_a_real_one_could():
+    drawing = {"nobles": "x,3R2N,3R"}
+    unlisted = {"p1": "-/2R/0/-"}
+    for position in (
+        table(**unlisted),
+        table(**drawing),
+        table(**drawing, **unlisted, bribed="3N"),
+    ):
+        with pytest.raises(ValueError, match="not legal"):
+            position._game.rules.after(position._state, (core.RUN_OUT,))

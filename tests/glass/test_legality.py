@@ -5,28 +5,30 @@ from itertools import combinations_with_replacement, product
 import pytest
 from splendor.legality import check, states
 
-from solver._core.games.glass.rules import NOBLE_SLOT
-from solver._games.glass.table import Verb, roll_step, shown
-from solver._games.glass.words import drawn_deck
+from solver._core.games.glass.rules import make_step, roll_step
+from solver._games.glass.board import cards_in
+
+pytestmark = pytest.mark.slow
 
 
 def candidates(game, state):
-    table, materials = game.variant.table(state), game.variant.parts.materials
-    found = {word: Verb[word.upper()].step() for word in ("stay", "take", "reroll", "pass")}
-    for verb, slot in product((Verb.BID, Verb.COMPLETE), shown(table.contracts)):
-        found[f"{verb.name.lower()} {slot + 1}"] = verb.step(slot)
-    for verb, slot in product((Verb.BEFRIEND, Verb.BRIBE), shown(table.nobles)):
-        found[f"{verb.name.lower()} {slot + 1}"] = verb.step(NOBLE_SLOT + slot)
-    for source, target in product(shown(table.contracts), repeat=2):
-        found[f"move {source + 1} to {target + 1}"] = Verb.MOVE.step(source << 5 | target)
-    found |= {f"pay {sort.letter}": Verb.PAY.step(n) for n, sort in enumerate(materials.each)}
+    board, materials = game.board(state), game.materials
+    contracts, nobles = cards_in(board.contracts), cards_in(board.nobles)
+    steps = {action: make_step(action) for action in ("stay", "take", "reroll", "pass")}
+    for action, slot in [
+        *product(("bid", "complete"), contracts),
+        *product(("befriend", "bribe"), nobles),
+    ]:
+        steps[f"{action} {slot}"] = make_step(action, slot)
+    for source, target in product(contracts, repeat=2):
+        steps[f"move {source} to {target}"] = make_step("move", target, source)
+    steps |= {f"pay {kind.letter}": make_step("pay", n) for n, kind in enumerate(materials.kinds)}
     for count in (1, 2, 3, 4):
-        for roll in combinations_with_replacement(range(len(materials)), count):
-            dice = materials.tally(roll)
-            found[f"roll {materials.spell(dice)}"] = roll_step(dice) if count < 4 else None
-    for face, name in drawn_deck(game.variant, table).names.items():
-        found[f"draw {name.lower()}"] = Verb.DRAW.step(face)
-    return [(text, None if step is None else (step,)) for text, step in found.items()]
+        for dice in map(materials.tally, combinations_with_replacement(materials.names, count)):
+            steps[f"roll {materials.spell(dice)}"] = roll_step(dice.counts()) if count < 4 else None
+    for face, name in game.deck_to_draw(board).names.items():
+        steps[f"draw {name.lower()}"] = make_step("draw", face)
+    return [(text, None if step is None else (step,)) for text, step in steps.items()]
 
 
 @pytest.mark.parametrize(("players", "rules"), [(1, ""), (2, "spend"), (4, "")])

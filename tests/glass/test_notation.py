@@ -1,8 +1,10 @@
 """Positions and moves as people type them, and the boards."""
 
-import json
+import pickle
 import random
 import re
+from collections import Counter
+from pathlib import Path
 
 import pytest
 from glass.tables import CONTRACTS, course, fields_of, legal, solo, table, text
@@ -10,9 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import solver
-from solver._errors import InputError, NotationError
+from solver import InputError, NotationError
 from solver._model.position import advance, spelled
-from solver._web.views import view_of
 
 TWINS = CONTRACTS.replace("2r3s", "2r1s")
 BUSY = text(p1="2r1s/3R/1/2r1s,2e1d", p2="1g/-/0/2e1d", dice="taken", gone="2s1d", bribed="3N")
@@ -104,6 +105,7 @@ def test_a_bad_position_names_the_field_and_the_cause(fields, message):
 SCRAPS = st.sampled_from([*"0123479rsegRNCx-/,:@.= é²", "taken", "99", "p3=", "owes=", "round="])
 
 
+@pytest.mark.slow
 @settings(max_examples=300, deadline=None, derandomize=True)
 @given(st.lists(st.tuples(st.integers(6, len(BUSY)), st.integers(0, 3), SCRAPS), max_size=3))
 def test_a_damaged_position_is_refused_or_playable(edits):
@@ -130,6 +132,7 @@ PHASES = [
 WORDS = st.sampled_from(["to", "and", "-", "1", "4", "2r1s", "3R", "r", "rs", "@", ":", "ruby", ""])
 
 
+@pytest.mark.slow
 @settings(max_examples=300, deadline=None, derandomize=True)
 @given(st.sampled_from(PHASES), st.lists(WORDS | SCRAPS | st.text(max_size=3), max_size=4))
 def test_any_text_is_a_legal_move_or_an_input_error(position, words):
@@ -141,17 +144,54 @@ def test_any_text_is_a_legal_move_or_an_input_error(position, words):
         assert spelled(played.events[0]) in legal(position)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [1, 2, 6])
-def test_the_board_fits_a_terminal_and_the_scene_names_the_cards_as_moves_do(players):
+def test_the_diagram_fits_a_terminal_and_the_board_names_the_cards_as_moves_do(players):
     for position, _ in course(solver.new("glass", players, 3), random.Random(3), 250):
-        game, state = position._game, position._state
-        lines = ["".join(text for text, _ in line) for line in game.lines(state)]
+        lines = ["".join(text for text, _ in line) for line in position.diagram()]
         assert len(lines) <= 22
         assert max(map(len, lines)) <= 80
-        scene = json.loads(json.dumps(view_of(position)["scene"]))
-        names = {card.get("name") for card in scene["contracts"] + scene["nobles"]}
+        names = {card.name for card in position.board.contracts + position.board.nobles if card}
         for verb, *rest in map(str.split, legal(position)):
-            assert verb in ("roll", "draw", "pay") or set(rest) - {"to"} <= names
+            named = {word.partition("@")[0] for word in rest} - {"to"}
+            assert verb in ("roll", "draw", "pay") or named <= names
+
+
+@pytest.mark.parametrize(
+    ("fields", "move", "marked"),
+    [
+        ({}, "bid 2", ["2s1e > 1N"]),
+        ({"p1": "-/-/0/1,2,3"}, "move 1 to 4", ["2r1s > 1R [1]", "2d1p > 1R"]),
+        ({"p1": "-/-/0/1,2,3"}, "stay", ["1 2 3"]),
+        ({"dice": "2r"}, "take", ["p1 is to take 2r or give up a die (take, reroll)"]),
+        ({"dice": "taken", "p1": "-/3R/0/-"}, "befriend 3R", ["3R 1 Fame"]),
+        ({"nobles": "3R,3N,x", "p1": "2r/-/0/-", "owes": 1}, "pay r", ["2r"]),
+        ({"nobles": "3R,3N,x"}, "draw 3C", ["3 (to be dealt)"]),
+    ],
+)
+def test_the_diagram_marks_what_a_move_touches(fields, move, marked):
+    position = table(**fields)
+    plain, with_move = position.diagram(), position.diagram(position.parse_move(move))
+    assert [text.strip() for line in with_move for text, tint in line if tint == "marked"] == marked
+    assert all(tint != "marked" for line in plain for _, tint in line)
+    for before, after in zip(plain, with_move, strict=True):
+        assert "".join(text for text, _ in before) == "".join(text for text, _ in after)
+
+
+def test_the_board_says_what_is_contested_and_what_the_mover_lacks():
+    board = solver.parse(BUSY).board
+    assert board.contested == (3,)
+    assert not board.lacking_materials[0]
+    assert +Counter(board.lacking_materials[1]) == {"sapphire": 1, "emerald": 1}
+    assert board.lacking_experience[1] == {"ring": 0, "necklace": 2, "crown": 0}
+    assert table(nobles="3R,3N,x").board.lacking_experience[2] is None
+
+
+def test_a_board_pickled_without_decks_exact_loads():
+    board = pickle.loads(Path(__file__).with_name("board.pickle").read_bytes())
+    assert board == solver.parse(BUSY).board
+    assert board.decks_exact is False
+    assert pickle.loads(pickle.dumps(table().board)).decks_exact is True
 
 
 def test_the_board_shows_bidders_and_what_comes_next():
@@ -184,6 +224,8 @@ def test_a_deck_may_run_out_only_while_cards_are_unlisted():
     emptied = table(p1="2r1s/2R/0/1,2", dice="taken").play("complete 1 draw -")
     assert (emptied.turn, solver.parse(str(emptied))._state) == (2, emptied._state)
     assert fields_of(emptied)["contracts"].startswith("-,")
+    drawing = table(p1="2r1s/2R/0/1,2", dice="taken").play("complete 1")
+    assert drawing.play(drawing.parse_move("draw -")) == emptied
     friendly = {"p1": "-/3R/0/-", "dice": "taken"}
     assert fields_of(table(**friendly).play("befriend 3R draw -"))["nobles"].startswith("-,")
     with pytest.raises(InputError, match="every card is accounted for"):

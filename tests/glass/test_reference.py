@@ -9,6 +9,8 @@ from glass.tables import course, fields_of
 
 import solver
 
+pytestmark = pytest.mark.slow
+
 VARIANTS = [(n, rules) for n in range(1, 7) for rules in ("", "spend")] + [
     (1, rules) for rules in ("easy", "hard", "spend,easy", "spend,hard")
 ]

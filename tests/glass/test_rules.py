@@ -6,7 +6,7 @@ import pytest
 from glass.tables import CONTRACTS, fields_of, legal, solo, table
 
 import solver
-from solver._errors import IllegalMoveError, InputError
+from solver import IllegalMoveError, InputError
 
 PLACED = "-/-/0/1,2,3"
 

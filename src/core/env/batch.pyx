@@ -1,4 +1,4 @@
-"""Many games of one variant, stepped together."""
+"""Many games of one variant, stepped together for the batched environment."""
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
@@ -15,19 +15,21 @@ import numpy as np
 cdef extern from "machine.h" nogil:
     void prefetch(const void* memory, int bytes)
 
-# One game. Between calls a seat is always to act in it.
+# One game of the batch. Between calls, a seat (and never chance) is to act in it.
 cdef struct Row:
-    Rng rng  # its own, so that no result depends on the threads
-    void* encoder  # the batch's, or that of a position put here, whose nobles may be others
-    void* last_encoder  # that of `last`; NULL unless the latest step ended a game
-    int turns  # finished
-    int begun  # steps of the move under way
-    Step steps[MAX_MOVE]
+    Rng rng  # each row has its own, so that results do not depend on the number of threads
+    # Usually the batch's encoder. A position given to put() brings its own, since its variant may
+    # differ, for example in Splendor's nobles.
+    void* encoder
+    void* last_encoder  # the encoder of `last`; NULL unless the latest step ended a game
+    int turns  # the number of turns finished
+    int begun  # the number of steps played of a move that is not finished
+    Step steps[MAX_MOVE]  # those steps
     State state
-    State start  # before the move, once it is begun
-    State last
+    State start  # the state before that move; valid while `begun` is above 0
+    State last  # the final state of the game that the latest step ended
 
-# The caller's arrays.
+# Pointers into the caller's NumPy arrays, which observe() and step() fill.
 cdef struct Outputs:
     uint8_t* observation
     uint8_t* mask
@@ -39,15 +41,15 @@ cdef struct Outputs:
 
 @cython.final
 cdef class Batch:
-    """One thread at a time may call it."""
+    """Not thread-safe: the caller must let only one thread use it at a time."""
 
     cdef Encoder encoder
     cdef int games, seats
     cdef Row* rows
-    cdef Step* legal  # for each row, as Encoder.list_legal() gives it
-    cdef const int64_t* actions  # the caller's
+    cdef Step* legal  # for each row and action, 1 + its step, or 0 if the action is illegal
+    cdef const int64_t* actions  # the array passed to step()
     cdef Step* chosen  # for each row, its action's entry in `legal`
-    cdef dict borrowed  # by row, the encoders that it points to
+    cdef dict borrowed  # by row, references that keep the encoders given to put() alive
     cdef Outputs out
 
     def __cinit__(self, Encoder encoder not None, int games, uint64_t seed):
@@ -96,7 +98,7 @@ cdef class Batch:
             pool.run(observe_rows, <void*>self, self.games)
 
     def step(self, const int64_t[::1] actions not None, tuple arrays, Pool pool not None):
-        """The first row whose action is illegal, and then nothing changes; otherwise None."""
+        """Plays an action in each row. If any is illegal, plays none and returns the first row."""
         cdef int refused
         if actions.shape[0] != self.games:
             raise ValueError("each game needs one action")
@@ -127,7 +129,7 @@ cdef class Batch:
         return encoder, packed, tuple([row.steps[i] for i in range(row.begun)])
 
     def put(self, int index, Encoder encoder not None, bytes packed, tuple steps=()):
-        """The reverse of get(). Chance acts if it is to, and the round limit counts from here."""
+        """The reverse of get(). Pending chance is resolved, and the round limit starts afresh."""
         cdef Row* row = self.row(index)
         cdef uint8_t[::1] mask = np.empty(self.encoder.actions, np.uint8)
         cdef State start, state
@@ -186,7 +188,7 @@ cdef class Batch:
         return 0
 
     cdef int aim_at(self, tuple arrays) except -1:
-        """The arrays must outlive the call, as arguments do."""
+        """Points `self.out` at the arrays. It holds no reference, so the caller must keep one."""
         cdef uint8_t[:, ::1] observation, mask
         cdef int64_t[::1] seat
         cdef float[:, ::1] reward
@@ -223,7 +225,7 @@ cdef class Batch:
         return -1
 
     cdef inline void prefetch_row(self, size_t index) noexcept nogil:
-        """Thousands of rows do not fit the nearest caches."""
+        """Thousands of rows do not fit the L1 and L2 caches, so the next is fetched early."""
         cdef Row* row = &self.rows[index]
         prefetch(row, <char*>&row.state - <char*>row + self.encoder.rules.size)
         prefetch(&row.start, self.encoder.rules.size)
@@ -285,7 +287,7 @@ cdef void step_rows(void* batch, int first, int end) noexcept nogil:
 
 
 cdef inline int play(Row* row, Step step) noexcept nogil:
-    """Plays the step and the chance after it, and gives the next actor."""
+    """Plays the step and any chance outcomes that follow, and returns the next actor."""
     cdef int seat = (<Encoder>row.encoder).rules.actor(&row.state), actor
     if row.begun == 0:
         memcpy(&row.start, &row.state, (<Encoder>row.encoder).rules.size)
@@ -302,7 +304,7 @@ cdef inline int play(Row* row, Step step) noexcept nogil:
 
 
 cdef inline int settle(Row* row) noexcept nogil:
-    """Lets chance act, and gives the next actor."""
+    """Samples chance outcomes until a seat is to act or the game is over. Returns the actor."""
     cdef int actor = (<Encoder>row.encoder).rules.actor(&row.state)
     while actor == CHANCE:
         (<Encoder>row.encoder).rules.play(

@@ -1,4 +1,4 @@
-"""The encoder contract: its defaults, and its checked face towards Python."""
+"""The base class of each game's encoder: its defaults, and the checked methods for Python."""
 
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
@@ -70,7 +70,7 @@ cdef class Encoder:
         return out.base
 
     def legal(self, bytes packed):
-        """The step of each legal action; none unless a seat is to act."""
+        """A dict from each legal action to its step. It is empty unless a seat is to act."""
         cdef State state
         cdef Step steps[MAX_STEPS]
         cdef Action actions[MAX_STEPS]

@@ -1,4 +1,4 @@
-"""Threads that share the rows of a batch."""
+"""A pool of threads that divide the rows of a batch among them."""
 
 cimport cython
 from cpython.pythread cimport (
@@ -17,7 +17,8 @@ cdef extern from "machine.h" nogil:
 
 CHUNK_ROWS = CHUNK
 
-cdef double PATIENCE = 200e-6  # seconds that an idle worker stays awake; a few times a wake-up
+# How many seconds an idle worker polls before it sleeps: a few times the cost of waking it.
+cdef double PATIENCE = 200e-6
 
 
 @cython.final
@@ -39,7 +40,7 @@ cdef class Pool:
             PyThread_free_lock(self.bells[worker])
 
     def serve(self, int worker):
-        """The life of one worker's thread, which lasts until close()."""
+        """The main loop of one worker's thread. It returns after close()."""
         cdef double deadline
         if not 0 <= worker < self.workers:
             raise ValueError("no such worker")
@@ -60,7 +61,7 @@ cdef class Pool:
             self.wake()
 
     cdef bint sleep(self, int worker) noexcept nogil:
-        """Until there may be work. False once the pool is closed."""
+        """Blocks until there may be work. Returns False once the pool is closed."""
         cdef bint closed, idle
         lock_take(&self.lock)
         closed = self.closed
@@ -98,11 +99,16 @@ cdef class Pool:
         lock_drop(&self.running)
 
     cdef void work(self, bint from_back) noexcept nogil:
-        """Two threads start from opposite ends, so that each finds its rows in its own cache."""
+        """Runs chunks until none is left to take.
+
+        Threads start from opposite ends. With two, each then gets the same rows in every call, and
+        finds them in its own core's cache.
+        """
         cdef int first, chunks
         lock_take(&self.lock)
         while self.front < self.back:
-            # Large shares first, so that the lock seldom changes cores and all finish together.
+            # Many chunks at first, so that the lock is seldom taken; then fewer, so that all the
+            # threads finish together.
             chunks = max((self.back - self.front) // (2 * self.workers + 2), 1)
             self.back -= chunks * from_back
             first = CHUNK * (self.back if from_back else self.front)

@@ -1,5 +1,6 @@
-# How every game numbers its features: in named blocks, each a grid with up to five axes.
-# A game gives a block's shape once, to add_block(), and then names a feature by its place in it.
+# How every game numbers its network features. They come in named blocks, each a grid of one-hot
+# features with up to five axes. A game declares a block's shape once, with add_block(), and then
+# gets a feature's number from its indices: cell2(block, seat, colour).
 from libc.stdio cimport fputs, stderr
 from libc.stdlib cimport abort
 
@@ -16,12 +17,13 @@ cdef extern from *:
 
 cdef enum:
     AXES = 5
-    # In a checked build, the feature of a place outside its block. Code may write a feature before
-    # it knows whether to keep it, so only check_features() objects.
+    # In a checked build, the feature returned for indices that are out of range. That is not an
+    # error yet, since branch-free code writes features that it then discards. check_features()
+    # aborts if one is kept.
     OUTSIDE = 0xFFFF
 
 cdef struct Block:
-    int start
+    int start  # the number of the block's first feature
     int strides[AXES - 1]  # that of the last axis is 1
     int lengths[AXES]  # 0 beyond the last axis
 
@@ -47,11 +49,11 @@ cdef inline Block add_block(list blocks, str name, tuple shape) except *:
 
 
 cdef inline Block part(Block block, int index) noexcept nogil:
-    """The block of the other axes, at one index of the first."""
+    """block[index]: the sub-block that is left when the first axis is fixed."""
     cdef Block rest
     cdef int axis
     rest.start = block.start + index * block.strides[0]
-    # No loop, so that the compiler sees early how little this is, and always inlines it.
+    # Written without a loop, so that the C compiler judges the function small and inlines it.
     rest.strides[0], rest.strides[1] = block.strides[1], block.strides[2]
     rest.strides[2], rest.strides[3] = block.strides[3], 1
     if SOLVER_CHECKED:
@@ -61,7 +63,7 @@ cdef inline Block part(Block block, int index) noexcept nogil:
     return rest
 
 
-# The feature at one place, in a block of one to four axes.
+# The number of the feature at the given indices, in a block of one to four axes.
 cdef inline Feature cell1(Block block, int a) noexcept nogil:
     if SOLVER_CHECKED and (block.lengths[1] or not 0 <= a < block.lengths[0]):
         return OUTSIDE
@@ -86,7 +88,7 @@ cdef inline Feature cell4(Block block, int a, int b, int c, int d) noexcept nogi
     return block.start + a * block.strides[0] + b * block.strides[1] + c * block.strides[2] + d
 
 
-# The features at sixteen places, one to a lane.
+# The same for sixteen features at once. Each SIMD lane holds the indices of one.
 cdef inline Wide cells2(Block block, Lanes a, Lanes b) noexcept nogil:
     if SOLVER_CHECKED:
         return cells_one_by_one(block, [a, b], 2)
@@ -106,6 +108,7 @@ cdef inline Wide cells4(Block block, Lanes a, Lanes b, Lanes c, Lanes d) noexcep
 
 
 cdef inline Wide cells_one_by_one(Block block, const Lanes* places, int axes) noexcept nogil:
+    """For a checked build: the same result by way of cell1(), which checks the indices."""
     cdef Feature found[16]
     cdef Block rest
     cdef int lane, axis
@@ -118,7 +121,7 @@ cdef inline Wide cells_one_by_one(Block block, const Lanes* places, int axes) no
 
 
 cdef inline int check_features(const Feature* features, int count) noexcept nogil:
-    """Returns the count. A checked build stops at a feature that lies outside its block."""
+    """Returns the count. A checked build aborts if a feature's indices were out of range."""
     cdef int i
     for i in range(count if SOLVER_CHECKED else 0):
         if features[i] == OUTSIDE:

@@ -5,16 +5,16 @@ from solver._core.bits cimport (
     Counts, Rng, bit, count, covers, lowest_bit, one, popcount, random_below
 )
 from solver._core.games.glass.state cimport (
-    ACTING, BIDDING, CHOOSING, CLOCK, CONTRACT_ROW, DICE, ENDED, FIRST_NOBLE, NOBLE_ROW, PAYING,
-    ROLLING, SORTS, WORKERS, Box, Pile, Seat, Table, add_copy, amount, gained, random_design,
-    remove_copy, rival_bids, rolled
+    ACTING, BIDDING, BRIBE_PER_FAME, CHOOSING, CONTRACT_ROW, DICE, ENDED, FIRST_NOBLE, MAX_KINDS,
+    NOBLE_ROW, PAYING, ROLLING, SOLO_TURNS, WORKERS, Box, Pile, Seat, Table, add_capped, add_copy,
+    dice_counts, random_design, remove_copy, rival_bids, total_held
 )
 from solver._core.rules cimport Step
 
-# A step is verb << 12 | detail.
+# A step is verb << 12 | detail. The comment on each verb says what its detail is.
 cdef enum Verb:
     BID  # a slot
-    MOVE  # from << 5 | to
+    MOVE  # the slot that the worker leaves << 5 | the slot that it goes to
     STAY
     TAKE
     REROLL
@@ -32,6 +32,7 @@ cdef inline Step step_of(int verb, int detail) noexcept nogil:
 
 
 cdef inline int list_slots(int verb, int detail, uint32_t slots, Step* out) noexcept nogil:
+    """Writes one step for each slot, with the slot in the low bits of `detail`."""
     cdef int n = 0
     while slots:
         out[n] = step_of(verb, detail | lowest_bit(slots))
@@ -56,8 +57,8 @@ cdef inline int list_bids(const Box* box, const Table* table, Step* out) noexcep
 
 cdef inline int list_actions(const Box* box, const Table* table, Step* out) noexcept nogil:
     cdef const Seat* seat = &table.seats[table.turn]
-    cdef uint32_t slots = seat.bids, friends = 0, bribable = 0
-    cdef int n = 0, slot, purse = amount(seat.materials)
+    cdef uint32_t slots = seat.bids, befriendable = 0, bribable = 0
+    cdef int n = 0, slot, held = total_held(seat.materials)
     while slots:
         slot = lowest_bit(slots)
         out[n] = step_of(COMPLETE, slot)
@@ -66,10 +67,10 @@ cdef inline int list_actions(const Box* box, const Table* table, Step* out) noex
     slots = table.shown & NOBLE_ROW
     while slots:
         slot = lowest_bit(slots)
-        friends |= <uint32_t>covers(seat.experience, box.need[table.slots[slot]]) << slot
-        bribable |= <uint32_t>(purse >= 2 * box.fame[table.slots[slot]]) << slot
+        befriendable |= <uint32_t>covers(seat.experience, box.need[table.slots[slot]]) << slot
+        bribable |= <uint32_t>(held >= BRIBE_PER_FAME * box.fame[table.slots[slot]]) << slot
         slots &= slots - 1
-    n += list_slots(BEFRIEND, 0, friends, out + n)
+    n += list_slots(BEFRIEND, 0, befriendable, out + n)
     if table.nobles.low | table.nobles.high | table.bribed.low | table.bribed.high:
         n += list_slots(BRIBE, 0, bribable, out + n)
     out[n] = step_of(PASS, 0)
@@ -78,14 +79,14 @@ cdef inline int list_actions(const Box* box, const Table* table, Step* out) noex
 
 cdef inline int list_payments(Counts materials, Step* out) noexcept nogil:
     cdef int n = 0, material
-    for material in range(SORTS):
+    for material in range(MAX_KINDS):
         out[n] = step_of(PAY, material)
         n += count(materials, material) > 0
     return n
 
 
 cdef inline int list_steps(const Box* box, const Table* table, Step* out) noexcept nogil:
-    """Workers and bribe pieces go in any order, so no order can strand one."""
+    """Workers are placed, and bribes paid, in any order, so no step leads to a dead end."""
     if table.phase == BIDDING:
         return list_bids(box, table, out)
     if table.phase == CHOOSING:
@@ -116,14 +117,14 @@ cdef inline void pick_up_dice(Table* table) noexcept nogil:
 
 cdef inline void take_dice(Table* table, int dice) noexcept nogil:
     cdef Seat* seat = &table.seats[table.turn]
-    seat.materials = gained(seat.materials, rolled(dice))
+    seat.materials = add_capped(seat.materials, dice_counts(dice))
     table.phase = ACTING
     table.dice = 0
     table.in_hand = 0
 
 
-cdef inline bint stranded(const Table* table) noexcept nogil:
-    """The mover has a free worker, and no contract is left to put it on."""
+cdef inline bint cannot_bid(const Table* table) noexcept nogil:
+    """Whether the mover has a free worker, but no contract is left to put it on."""
     cdef uint32_t bids = table.seats[table.turn].bids
     return popcount(bids) < WORKERS and not (table.shown | table.waiting) & CONTRACT_ROW & ~bids
 
@@ -132,13 +133,14 @@ cdef inline void end_turn(const Box* box, Table* table) noexcept nogil:
     table.turn = 0 if table.turn + 1 == box.seats else table.turn + 1
     table.round += box.seats == 1
     table.phase = BIDDING
-    if table.round == CLOCK:
+    if table.round == SOLO_TURNS:
         table.phase = ENDED
-    elif stranded(table):
+    elif cannot_bid(table):
         pick_up_dice(table)
 
 
 cdef inline void vacate(Table* table, int slot, const Pile* deck) noexcept nogil:
+    """Empties the slot. It then waits for a draw, unless the deck has run out."""
     table.slots[slot] = 0
     table.shown ^= bit(slot)
     if deck.low | deck.high:
@@ -146,7 +148,7 @@ cdef inline void vacate(Table* table, int slot, const Pile* deck) noexcept nogil
 
 
 cdef inline void dismiss_noble(Table* table, int slot) noexcept nogil:
-    """Rebuilds an empty deck now, so that a noble bribed next cannot replace itself."""
+    """An empty deck is rebuilt before this noble is discarded, so it cannot replace itself."""
     if not table.nobles.low | table.nobles.high:
         table.nobles = table.bribed
         table.bribed = Pile(0, 0)
@@ -157,7 +159,7 @@ cdef inline void complete(const Box* box, Table* table, int slot) noexcept nogil
     cdef Seat* seat = &table.seats[table.turn]
     cdef int bidder
     seat.materials -= box.cost[table.slots[slot]]
-    seat.experience = gained(seat.experience, box.gain[table.slots[slot]])
+    seat.experience = add_capped(seat.experience, box.gain[table.slots[slot]])
     for bidder in range(box.seats):
         table.seats[bidder].bids &= ~bit(slot)
     vacate(table, slot, &table.contracts)
@@ -181,7 +183,7 @@ cdef inline void bribe(const Box* box, Table* table, int slot) noexcept nogil:
     dismiss_noble(table, slot)
     add_copy(&table.bribed, &box.nobles.copies[noble])
     table.phase = PAYING
-    table.owed = 2 * box.fame[noble]
+    table.owed = BRIBE_PER_FAME * box.fame[noble]
 
 
 cdef inline void fill_slot(const Box* box, Table* table, int card) noexcept nogil:
@@ -195,12 +197,24 @@ cdef inline void fill_slot(const Box* box, Table* table, int card) noexcept nogi
         remove_copy(&table.nobles, &box.nobles.copies[card])
 
 
+cdef inline void run_out(Table* table) noexcept nogil:
+    """Empties the deck that is about to be drawn from, and leaves its waiting slots empty."""
+    if table.waiting & CONTRACT_ROW:
+        table.contracts = Pile(0, 0)
+        table.waiting &= NOBLE_ROW
+    else:
+        table.nobles = Pile(0, 0)
+        table.waiting = 0
+    if table.phase == BIDDING and cannot_bid(table):
+        pick_up_dice(table)
+
+
 cdef inline void play_step(const Box* box, Table* table, Step step) noexcept nogil:
     cdef Seat* seat = &table.seats[table.turn]
     cdef int verb = step >> 12, detail = step & 0xFFF
     if verb == BID:
         seat.bids |= bit(detail)
-        if popcount(seat.bids) == WORKERS or stranded(table):
+        if popcount(seat.bids) == WORKERS or cannot_bid(table):
             pick_up_dice(table)
     elif verb == MOVE:
         seat.bids ^= bit(detail >> 5) | bit(detail & 31)

@@ -7,14 +7,15 @@ from solver._core.bits cimport (
 from solver._core.rules cimport CHANCE, MAX_SEATS, OVER
 
 cdef enum:
-    SORTS = 6  # materials at most, and kinds of experience at most
-    HOLDING = 99  # of each; more is lost
+    MAX_KINDS = 6  # materials in a component set, and also kinds of experience
+    MAX_HELD = 99  # that a seat holds of one material or kind of experience; any more is lost
     WORKERS = 3
     DICE = 3
-    DIE_FACES = 20
-    CARDS = 120  # in a deck
-    CLOCK = 12  # turns in a solo game
-    # Slots are numbered together, so that one mask covers both rows.
+    MAX_DIE_FACES = 20
+    MAX_CARDS = 120  # in a deck
+    SOLO_TURNS = 12
+    BRIBE_PER_FAME = 2  # materials
+    # Contract slots are numbered from 0 and noble slots from 24, so one mask covers both rows.
     CONTRACT_SLOTS = 21
     CONTRACT_ROW = 0x1FFFFF
     FIRST_NOBLE = 24
@@ -24,73 +25,77 @@ cdef enum Phase:
     BIDDING  # place the free workers; with none free, move one or stay
     ROLLING
     CHOOSING  # take the dice, or give one up
-    ACTING
-    PAYING  # a bribe. Its noble has left already, and the slot is filled after the last piece
+    ACTING  # complete a contract, befriend or bribe a noble, or pass
+    PAYING  # a bribe. The noble has left already, and its slot is refilled once all is paid
     ENDED
 
-# One bit a card. Copies of a design are neighbours, and a pile always holds the lowest of them,
-# so that equal piles are equal bytes.
+# A set of cards, one bit each. Identical cards are copies of one "design" and have adjacent bits.
+# A pile always holds the lowest bits of a design, so that equal piles are equal bytes.
 cdef struct Pile:
     uint64_t low, high
 
 cdef struct Seat:
     Counts materials
     Counts experience
-    uint32_t bids  # slots; the other workers are free
+    uint32_t bids  # a bit for each slot that has a worker of this seat; the other workers are free
     int fame
 
+# The packed state: everything that changes during a game.
 cdef struct Table:
-    Pile contracts, nobles, bribed
-    uint8_t slots[32]  # a contract's face (2 * design + side) or a noble's design; else 0
-    uint32_t shown, waiting  # slots with a card, and slots that are owed one
-    uint16_t dice  # as in a ROLL step, while CHOOSING
+    Pile contracts, nobles, bribed  # the two decks, and the discard pile of bribed nobles
+    uint8_t slots[32]  # a contract's face (2 * design + side) or a noble's design; 0 if empty
+    uint32_t shown, waiting  # a bit for each slot that has a card, or that waits for a draw
+    uint16_t dice  # two bits a material, as in a ROLL step; 0 unless CHOOSING
     uint8_t phase
-    uint8_t in_hand  # dice, while ROLLING or CHOOSING
-    uint8_t owed  # while PAYING
-    uint8_t turn
+    uint8_t in_hand  # the number of dice in play, while ROLLING or CHOOSING
+    uint8_t owed  # materials still to pay, while PAYING
+    uint8_t turn  # the seat whose turn it is
     uint8_t round  # from 0; only a solo game counts them
-    uint8_t unused
+    uint8_t padding
     Seat seats[MAX_SEATS]
 
 cdef struct Deck:
-    int designs
-    Pile whole
-    Pile copies[CARDS]  # by design
-    uint8_t sides[CARDS]  # by design
-    uint8_t design[CARDS]  # by card
+    int designs  # the number of distinct cards
+    Pile whole  # every card
+    Pile copies[MAX_CARDS]  # the cards of each design
+    uint8_t sides[MAX_CARDS]  # the number of faces of each design
+    uint8_t design[MAX_CARDS]  # the design of each card
 
-# What never changes in a game.
+# What never changes during a game: the contents of the game's box, and the options chosen.
 cdef struct Box:
-    int seats, target
-    bint spend
-    int materials, kinds, die_faces
-    uint8_t die[DIE_FACES]
+    int seats, target  # the target is the Fame that wins
+    bint spend  # whether a noble uses up the experience that it asks for
+    int materials, kinds, die_faces  # how many of each; `kinds` are those of experience
+    uint8_t die[MAX_DIE_FACES]  # the material on each face
     Deck contracts, nobles
-    Counts cost[2 * CARDS]
-    Counts gain[2 * CARDS]
-    Counts need[CARDS]
-    uint8_t fame[CARDS]
-    int most_fame, least_need, most_gain  # over all cards
-    int usual_need  # experience for each Fame, over all nobles
-    int usual_cost  # materials for each experience, over all contracts
-    bint general  # a material's look is how often it is rolled, so one network can play any set
-    uint8_t looks[SORTS]  # by material
-    uint8_t rolls_for[SORTS]  # quarters of a turn that it takes to roll one
+    Counts cost[2 * MAX_CARDS]  # by contract face, the materials that it costs
+    Counts gain[2 * MAX_CARDS]  # and the experience that it gives
+    Counts need[MAX_CARDS]  # by noble, the experience that it asks for
+    uint8_t fame[MAX_CARDS]
+    int max_fame, min_need, max_gain  # over all cards
+    int mean_need  # experience asked per point of Fame, over all nobles
+    int mean_cost  # materials per point of experience, over all contracts
+    bint any_set  # whether the features are those of a network that plays any component set
+    # Each material's index in feature blocks: its own number, or with `any_set` a bucket of its
+    # probability on a die, which means the same in every set.
+    uint8_t feature_index[MAX_KINDS]
+    uint8_t roll_time[MAX_KINDS]  # the mean time to roll one of each material, in quarter turns
 
 
-cdef inline int amount(Counts holding) noexcept nogil:
-    """Like total(), for holdings, whose sum may pass 255."""
+cdef inline int total_held(Counts holding) noexcept nogil:
+    """Like total(), but for a seat's holdings, whose sum may exceed 255."""
     cdef uint64_t pairs = (holding + (holding >> 8)) & 0x00FF00FF00FF00FFULL
     return (pairs * 0x0001000100010001ULL) >> 48
 
 
-cdef inline Counts gained(Counts holding, Counts more) noexcept nogil:
+cdef inline Counts add_capped(Counts holding, Counts more) noexcept nogil:
+    """The sum, with each count limited to MAX_HELD."""
     holding += more
-    return holding - lacking(holding, HOLDING * 0x0101010101010101ULL)
+    return holding - lacking(holding, MAX_HELD * 0x0101010101010101ULL)
 
 
-cdef inline Counts rolled(uint64_t dice) noexcept nogil:
-    """Spreads a roll's two bits a material to a byte each."""
+cdef inline Counts dice_counts(uint64_t dice) noexcept nogil:
+    """Widens a roll from two bits a material to one byte a material."""
     dice = (dice | dice << 24) & 0x000000FF000000FFULL
     dice = (dice | dice << 12) & 0x000F000F000F000FULL
     return (dice | dice << 6) & 0x0303030303030303ULL
@@ -140,14 +145,15 @@ cdef inline uint32_t rival_bids(const Box* box, const Table* table, int seat) no
     return bids
 
 
-cdef inline Counts materials_of(const Table* table, int seat) noexcept nogil:
-    """Counts the dice on show as taken, which they usually are."""
+cdef inline Counts materials_with_dice(const Table* table, int seat) noexcept nogil:
+    """The seat's materials, plus any dice that it is deciding on, since it usually takes them."""
     if table.phase == CHOOSING and seat == table.turn:
-        return gained(table.seats[seat].materials, rolled(table.dice))
+        return add_capped(table.seats[seat].materials, dice_counts(table.dice))
     return table.seats[seat].materials
 
 
-cdef inline Counts committed_to(const Box* box, const Table* table, uint32_t slots) noexcept nogil:
+cdef inline Counts max_costs(const Box* box, const Table* table, uint32_t slots) noexcept nogil:
+    """For each material, the most that any one contract in the slots costs."""
     cdef Counts most = 0
     while slots:
         most += lacking(box.cost[table.slots[lowest_bit(slots)]], most)

@@ -1,18 +1,19 @@
-"""A position as data. Seats and slots count from 1, and materials go by their names in the set."""
+"""A City of Glass position as data: the public `Board` and the types that it is made of.
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal, TypeAlias, get_args
+Seats and slots count from 1, and materials go by their names in the component set. Pickles name
+these classes and list their fields in order.
+"""
 
-from solver._core.games.glass.rules import SOLO_TURNS, WAITING
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from solver._core.games.glass.rules import DICE
 from solver._games.board import Counts
-from solver._games.glass.sorts import Sorts
-from solver._games.glass.table import WORKERS, Seat, Table
-from solver._games.glass.variant import Variant
-from solver._games.glass.words import task
 
-# In the order of their numbers in the core, which has none for the last.
 Phase: TypeAlias = Literal["bidding", "rolling", "choosing", "acting", "paying", "ended", "drawing"]
+RowName: TypeAlias = Literal["contracts", "nobles"]
+Colour: TypeAlias = Literal["white", "blue", "green", "red", "black", "yellow", "purple", "cyan"]
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -21,8 +22,23 @@ class Amounts(Counts):
 
     _pairs: tuple[tuple[str, int], ...]
 
+    def counts(self) -> tuple[int, ...]:
+        """In the order in which the component set lists the names."""
+        return tuple([count for _, count in self._pairs])
+
+    def beyond(self, other: "Amounts") -> "Amounts":
+        """By how much each count exceeds the other's. `cost.beyond(held)` is what is lacking."""
+        pairs = zip(self._pairs, other.counts(), strict=True)
+        return Amounts(tuple([(name, max(count - less, 0)) for (name, count), less in pairs]))
+
     def __getitem__(self, name: str) -> int:
-        return dict(self._pairs)[name]
+        for key, count in self._pairs:
+            if key == name:
+                return count
+        raise KeyError(name)
+
+    def __bool__(self) -> bool:
+        return any(self.counts())
 
     def __iter__(self) -> Iterator[str]:
         return (name for name, _ in self._pairs)
@@ -38,7 +54,7 @@ class Kind:
     letter: str
     name: str
     plural: str
-    colour: str  # empty if the set gives none
+    colour: Colour | Literal[""]  # empty if the set gives none
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,12 +70,18 @@ class Noble:
     name: str
     needs: Amounts
     fame: int
-    bribe: int
+    bribe: int  # the materials that it costs to send the noble away
     words: str
+
+
+Card: TypeAlias = Contract | Noble
+Row: TypeAlias = Sequence[Card | None]
 
 
 @dataclass(frozen=True, slots=True)
 class Decks:
+    """The number of cards in each pile."""
+
     nobles: int
     bribed: int
     contracts: int
@@ -71,8 +93,14 @@ class Player:
     points: int  # Fame
     materials: Amounts
     experience: Amounts
-    bids: tuple[int, ...]  # slots
+    bids: tuple[int, ...]  # the slots of the contracts that have one of the player's workers
     free_workers: int
+
+    def lacks(self, card: Card) -> Amounts:
+        """The materials still needed for a contract, or the experience for a noble."""
+        if isinstance(card, Contract):
+            return card.cost.beyond(self.materials)
+        return card.needs.beyond(self.experience)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,84 +117,61 @@ class Board:
     round: int | None  # only a solo game counts them
     rounds: int | None
     phase: Phase
-    task: str
-    dice: tuple[str, ...]
+    task: str  # what happens next, in words
+    dice: tuple[str, ...]  # the material that each rolled die shows
     dice_in_hand: int
-    owes: int  # of a bribe
+    owes: int  # the materials of a bribe that are still to be paid
     target: int
     rules: tuple[str, ...]
     stand_in: bool
     materials: tuple[Kind, ...]
     experience: tuple[Kind, ...]
-    die: tuple[str, ...]
+    die: tuple[str, ...]  # the material on each face
+    # False if cards may have left that the position does not list. `decks` are then upper bounds.
+    decks_exact: bool = field(default=False, compare=False)
+
+    @property
+    def dice_per_turn(self) -> int:
+        return DICE
+
+    @property
+    def contested(self) -> tuple[int, ...]:
+        """The slots of the contracts whose workers are locked, since several seats have bid."""
+        slots = range(1, len(self.contracts) + 1)
+        return tuple(slot for slot in slots if len(self.bidders(slot)) > 1)
+
+    @property
+    def lacking_materials(self) -> tuple[Amounts | None, ...]:
+        """What the mover lacks for the contract in each slot."""
+        return self._lacking(self.contracts)
+
+    @property
+    def lacking_experience(self) -> tuple[Amounts | None, ...]:
+        """What the mover lacks for the noble in each slot."""
+        return self._lacking(self.nobles)
+
+    def _lacking(self, row: Row) -> tuple[Amounts | None, ...]:
+        return tuple(self.moving_player().lacks(card) if card else None for card in row)
 
     def bidders(self, slot: int) -> tuple[int, ...]:
         """The seats that have a worker on a contract."""
-        return tuple(player.seat for player in self.players if slot in player.bids)
+        return tuple([player.seat for player in self.players if slot in player.bids])
+
+    def moving_player(self) -> Player:
+        return self.players[self.mover - 1]
+
+    def row(self, name: RowName) -> Row:
+        return self.contracts if name == "contracts" else self.nobles
+
+    def waiting(self, name: RowName) -> tuple[int, ...]:
+        return self.waiting_contracts if name == "contracts" else self.waiting_nobles
 
 
-def board_of(variant: Variant, table: Table) -> Board:
-    parts, progress, solo = variant.parts, table.progress, len(table.seats) == 1
-    phase: Phase = "drawing" if table.drawing else get_args(Phase)[progress.phase]
-    players = tuple(_player(variant, number, seat) for number, seat in enumerate(table.seats, 1))
-    winners = tuple(player.seat for player in players if player.points >= variant.target)
-    return Board(
-        nobles=tuple(noble_of(variant, face) for face in table.nobles),
-        contracts=tuple(contract_of(variant, face) for face in table.contracts),
-        waiting_nobles=_waiting(table.nobles),
-        waiting_contracts=_waiting(table.contracts),
-        decks=Decks(len(table.noble_deck), len(table.bribed), len(table.contract_deck)),
-        players=players,
-        turn=None if phase in ("drawing", "rolling", "ended") else table.turn + 1,
-        mover=table.turn + 1,
-        winners=winners if phase == "ended" else None,
-        round=min(table.round + 1, SOLO_TURNS) if solo else None,
-        rounds=SOLO_TURNS if solo else None,
-        phase=phase,
-        task=task(variant, table),
-        dice=named_dice(parts.materials, progress.dice),
-        dice_in_hand=progress.in_hand,
-        owes=progress.owed,
-        target=variant.target,
-        rules=tuple(filter(None, variant.options.split(","))),
-        stand_in=variant.set.stand_in,
-        materials=tuple(Kind(*sort) for sort in parts.materials.each),
-        experience=tuple(Kind(*sort) for sort in parts.kinds.each),
-        die=tuple(parts.materials.each[material].name for material in parts.die),
-    )
+# A pickle lists the fields in order. An older one ends before `decks_exact`, which then gets its
+# default. This is set outside the class, since before Python 3.11.4 `dataclass` would overwrite it.
+Board.__setstate__ = lambda self, values: Board.__init__(self, *values)  # type: ignore[attr-defined]
 
 
-def amounts_of(sorts: Sorts, counts: tuple[int, ...]) -> Amounts:
-    return Amounts(tuple(zip([sort.name for sort in sorts.each], counts, strict=True)))
-
-
-def named_dice(materials: Sorts, counts: tuple[int, ...]) -> tuple[str, ...]:
-    return tuple(materials.each[sort].name for sort, n in enumerate(counts) for _ in range(n))
-
-
-def noble_of(variant: Variant, face: int) -> Noble | None:
-    deck = variant.parts.nobles
-    if face not in deck.faces:
-        return None
-    need, fame = deck.faces[face]
-    return Noble(deck.names[face], amounts_of(deck.asks, need), fame, 2 * fame, deck.words(face))
-
-
-def contract_of(variant: Variant, face: int) -> Contract | None:
-    deck = variant.parts.contracts
-    if face not in deck.faces:
-        return None
-    cost, gain = deck.faces[face]
-    experience = amounts_of(variant.parts.kinds, gain)
-    return Contract(deck.names[face], amounts_of(deck.asks, cost), experience, deck.words(face))
-
-
-def _waiting(row: list[int]) -> tuple[int, ...]:
-    return tuple(slot for slot, face in enumerate(row, 1) if face == WAITING)
-
-
-def _player(variant: Variant, number: int, seat: Seat) -> Player:
-    materials = amounts_of(variant.parts.materials, seat.materials)
-    experience = amounts_of(variant.parts.kinds, seat.experience)
-    bids = tuple(slot + 1 for slot in seat.bids)
-    return Player(number, seat.fame, materials, experience, bids, WORKERS - len(bids))
+def cards_in(row: Row) -> dict[int, Card]:
+    """The cards of a row by slot, without the slots that have none."""
+    return {slot: card for slot, card in enumerate(row, 1) if card}

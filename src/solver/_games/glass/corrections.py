@@ -1,86 +1,84 @@
-"""A contract or a noble that was entered for another. Cards have copies, so it goes by its slot."""
+"""Replaces a contract or a noble that was entered by mistake.
 
+A card may have several copies, so the wrong one is known by its slot.
+"""
+
+from collections.abc import Collection, Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
-from solver._core.games.glass.rules import EMPTY, NOBLE_SLOT, WAITING
 from solver._errors import InputError, NotationError
+from solver._games.corrections import Corrections
 from solver._games.game import Event
-from solver._games.glass.cards import Contracts, Nobles
+from solver._games.glass.board import Card, RowName
 from solver._games.glass.game import Glass
-from solver._games.glass.table import Table, Verb, split_step
-from solver._games.glass.words import drawn_deck
+from solver._games.glass.notation import GlassNotation
 from solver._games.notation import normalised
 from solver._text import quote
 
-COUNTS = {"p": (0, 1)}  # materials and experience
 
-
-class Card(NamedTuple):
-    deck: Contracts | Nobles
+class CardCorrection(NamedTuple):
+    row_name: RowName
     slot: int
-    wrong: int
-    right: int | None  # None leaves the slot empty
+    wrong: Card | None  # None stands for an empty slot
+    right: Card | None
 
     @property
     def words(self) -> str:
-        now = "empty" if self.right is None else self.deck.words(self.right)
-        return f"{self.deck.names.get(self.wrong, 'The empty slot')} is now {now}"
+        old = self.wrong.name if self.wrong else "The empty slot"
+        return f"{old} is now {self.right.words if self.right else 'empty'}"
 
     @property
-    def name(self) -> str:
-        return "-" if self.right is None else self.deck.names[self.right]
+    def right_name(self) -> str:
+        return self.right.name if self.right else "-"
 
     def holds(self, game: Glass, state: bytes) -> bool:
-        return _row(self.deck, game.variant.table(state))[self.slot] == self.wrong
+        board = game.board(state)
+        is_waiting = self.slot in board.waiting(self.row_name)
+        return board.row(self.row_name)[self.slot - 1] == self.wrong and not is_waiting
 
     def fields(self, game: Glass, state: bytes) -> dict[str, str]:
-        fields, key = normalised(game.fields(state)), f"{self.deck.noun}s"
-        names = fields[key].split(",")
-        names[self.slot] = self.name.lower()
-        fields[key] = ",".join(names)
-        # Bids are spelled by name, so they are given again by number.
-        for number, seat in enumerate(game.variant.table(state).seats, 1):
-            bids = ",".join(str(slot + 1) for slot in seat.bids) or "-"
-            fields[f"p{number}"] = f"{fields[f'p{number}'].rpartition('/')[0]}/{bids}"
+        fields = normalised(GlassNotation(game).fields(state))
+        names = fields[self.row_name].split(",")
+        names[self.slot - 1] = self.right_name.lower()
+        fields[self.row_name] = ",".join(names)
+        # A bid may have named the wrong card, so all are given by slot instead.
+        for player in game.board(state).players:
+            key, bids = f"p{player.seat}", ",".join(map(str, player.bids)) or "-"
+            fields[key] = f"{fields[key].rpartition('/')[0]}/{bids}"
         return fields
 
     def spell(self, game: Glass, event: Event, first: bool) -> str:
-        verb, detail = split_step(event.steps[0])
-        table = game.variant.table(event.state)
-        match verb:
-            case Verb.BID | Verb.COMPLETE:
-                return f"{verb.name.lower()} {detail + 1}"
-            case Verb.MOVE:
-                return f"move {detail // 32 + 1} to {detail % 32 + 1}"
-            case Verb.BEFRIEND | Verb.BRIBE:
-                return f"{verb.name.lower()} {detail - NOBLE_SLOT + 1}"
-            case Verb.DRAW if first and drawn_deck(game.variant, table).noun == self.deck.noun:
-                if _row(self.deck, table).index(WAITING) == self.slot:
-                    return f"draw {self.name}"
-        return game.spell(event.state, event.steps)
+        """Cards on show are given by slot, which the correction does not change."""
+        move = game.parts(event.state, event.steps)
+        if move.action == "move":
+            return f"move {move.from_slot} to {move.slot}"
+        if move.slot and move.action != "draw":
+            return f"{move.action} {move.slot}"
+        if first and (move.row, move.slot) == (self.row_name, self.slot):
+            return f"draw {self.right_name}"
+        return GlassNotation(game).spell(event.state, event.steps)
 
 
-def find(game: Glass, state: bytes, old: str, new: str) -> Card | None:
-    """A contract by its number or name, or a noble as `n2` or by its name."""
-    table, parts, found = game.variant.table(state), game.variant.parts, []
-    for deck, prefix in (parts.contracts, ""), (parts.nobles, "n"):
-        faces: list[int] = []
-        with suppress(InputError):
-            faces = deck.find(old)
-        row = enumerate(_row(deck, table))
-        found += [(deck, n, face) for n, face in row if face in faces or old == f"{prefix}{n + 1}"]
-    if not found:
-        return None
-    if len(found) > 1:
-        raise NotationError(
-            "slot", f"{quote(old)} fits several cards; give a contract's number, or a noble's as n2"
-        )
-    deck, slot, face = found[0]
-    if face == WAITING or (face == EMPTY and new == "-"):
-        raise NotationError("slot", f"there is no card at {old}")
-    return Card(deck, slot, face, None if new == "-" else deck.one_of(deck.find(new), new)[0])
+class GlassCorrections(Corrections[Glass]):
+    counted_parts: ClassVar[Mapping[str, Collection[int]]] = {"p": (0, 1)}  # materials, experience
 
-
-def _row(deck: Contracts | Nobles, table: Table) -> list[int]:
-    return table.contracts if isinstance(deck, Contracts) else table.nobles
+    def find(self, state: bytes, old: str, new: str) -> CardCorrection | None:
+        """`old` is a card's name, a contract's slot, or a noble's slot as `n2`."""
+        board, matches = self.game.board(state), []
+        for deck, prefix in (self.game.contracts, ""), (self.game.nobles, "n"):
+            names = []
+            with suppress(InputError):
+                names = [deck.names[number] for number in deck.find(old)]
+            for slot, card in enumerate(board.row(deck.row_name), 1):
+                if old == f"{prefix}{slot}" or (card and card.name in names):
+                    matches.append((deck, slot, card))
+        if not matches:
+            return None
+        if len(matches) > 1:
+            advice = "give a contract's number, or a noble's as n2"
+            raise NotationError("slot", f"{quote(old)} fits several cards; {advice}")
+        deck, slot, card = matches[0]
+        if slot in board.waiting(deck.row_name) or (card is None and new == "-"):
+            raise NotationError("slot", f"there is no card at {old}")
+        return CardCorrection(deck.row_name, slot, card, None if new == "-" else deck.read(new))

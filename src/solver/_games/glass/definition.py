@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+from solver._games.glass.corrections import GlassCorrections
 from solver._games.glass.explainer import GlassExplainer
 from solver._games.glass.game import Glass
+from solver._games.glass.notation import GlassNotation
+from solver._games.glass.presentation import GlassPresentation
 from solver._games.glass.prompter import GlassPrompter
-from solver._games.porting import adapted
+from solver._games.glass.training import GlassTraining
 from solver._games.registry import GameDefinition
 from solver._games.tuning import MarginFit, Tuning
 
@@ -15,8 +18,13 @@ _MARGINS = {
 }
 
 DEFINITION = GameDefinition(
-    **adapted(Glass, GlassExplainer),  # type: ignore[no-untyped-call]
+    game=Glass,
+    notation=GlassNotation,
+    presentation=GlassPresentation,
     prompter=GlassPrompter,
+    explainer=GlassExplainer,
+    corrections=GlassCorrections,
+    training=GlassTraining,
     tuning=Tuning(_MARGINS),
     networks=Path(__file__).with_name("networks"),
 )

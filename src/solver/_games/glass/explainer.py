@@ -1,93 +1,96 @@
-"""The prizes of City of Glass, and facts about a position."""
+"""What advice and reviews need to know of City of Glass: its prizes, and facts about a position."""
 
 from collections.abc import Iterator, Sequence
 
-from solver._core.games.glass.rules import NOBLE_SLOT, SOLO_TURNS
+from solver._core.games.glass import rules as core
 from solver._games.explainer import Decision, Explainer, Prize
 from solver._games.game import Steps
-from solver._games.glass.board import contract_of, noble_of
+from solver._games.glass.board import Board, Card, Contract, cards_in
 from solver._games.glass.game import Glass
-from solver._games.glass.sorts import lacking
-from solver._games.glass.table import Progress, Table, Verb, shown
 from solver._text import plural
 
-FAME_WORTH = 3  # in pieces of experience
-FIRST_NOBLE = 1 << 12  # among prizes, the nobles follow the contracts
-_EMPTYING = {verb.value for verb in (Verb.COMPLETE, Verb.BEFRIEND, Verb.BRIBE)}
+_FAME_WORTH = 3  # a point of Fame is worth about this many points of experience
+_FIRST_NOBLE_PRIZE = 2 * core.MAX_CARDS  # above the number of any contract's face
 
 
 class GlassExplainer(Explainer):
-    """A prize has the number of its face, so that two alike on show are one prize."""
+    """A prize is numbered by its face, so that two copies of a card on show are one prize."""
 
-    own_outcomes = range(Verb.ROLL.step(), Verb.DRAW.step())
+    game: Glass
+
+    own_outcomes = core.ROLL_STEPS
     score_unit = "Fame point"
 
-    def __init__(self, game: Glass) -> None:
-        self.game, self.variant = game, game.variant
-
     def prizes(self, state: bytes) -> dict[int, Prize]:
-        found, contracts = {}, self.variant.parts.contracts
-        for number in _on_show(self.variant.table(state)).values():
-            if number >= FIRST_NOBLE and (noble := noble_of(self.variant, number - FIRST_NOBLE)):
-                named = noble.words, f"noble {noble.name}", f"{noble.fame} Fame"
-                worth = FAME_WORTH * noble.fame
-                found[number] = Prize("noble", noble, *named, worth, "experience point")
-            elif one := contract_of(self.variant, number):
-                named = one.words, one.name, f"for {contracts.reward(contracts.faces[number])}"
-                found[number] = Prize("contract", one, *named, one.experience.total, "material")
-        return found
+        cards = self._cards_on_show(self.game.board(state))
+        return {number: self._prize(card) for number, card in cards.items()}
+
+    def _cards_on_show(self, board: Board) -> dict[int, Card]:
+        cards = cards_in((*board.contracts, *board.nobles)).values()
+        return {self._prize_number(card): card for card in cards}
+
+    def _prize_number(self, card: Card) -> int:
+        if isinstance(card, Contract):
+            return self.game.contracts.number_of(card)
+        return _FIRST_NOBLE_PRIZE + self.game.nobles.number_of(card)
+
+    def _prize(self, card: Card) -> Prize:
+        if isinstance(card, Contract):
+            gain = card.experience
+            detail = f"for {self.game.experience.spell(gain)}"
+            return Prize("contract", card, card.words, card.name, detail, gain.total, "material")
+        label, detail, worth = f"noble {card.name}", f"{card.fame} Fame", _FAME_WORTH * card.fame
+        return Prize("noble", card, card.words, label, detail, worth, "experience point")
 
     def claims(self, decisions: Sequence[Decision], end: bytes) -> Iterator[tuple[int, Decision]]:
-        left = _on_show(self.variant.table(decisions[0][3]))
+        """Only the cards on show at the first decision count, and not those that replace them."""
+        board = self.game.board(decisions[0][3])
+        unclaimed = {"contracts": cards_in(board.contracts), "nobles": cards_in(board.nobles)}
         for decision in decisions:
-            verb, slot = divmod(decision[2], 1 << 12)
-            if verb in _EMPTYING and slot in left:
-                number = left.pop(slot)
-                if verb != Verb.BRIBE:
-                    yield number, decision
+            _, _, step, state = decision
+            if core.action_of(step) in ("complete", "befriend", "bribe"):
+                move = self.game.parts(state, (step,))
+                assert move.row and move.slot
+                card = unclaimed[move.row].pop(move.slot, None)
+                if card and move.action != "bribe":
+                    yield self._prize_number(card), decision
 
     def shortfall(self, state: bytes, seat: int, prize: int) -> int | None:
-        table = self.variant.table(state)
-        slot = next((slot for slot, number in _on_show(table).items() if number == prize), None)
-        if slot is None:
-            return None
-        if prize >= FIRST_NOBLE:
-            return sum(self.variant.unmet(table, table.seats[seat], slot - NOBLE_SLOT))
-        return sum(self.variant.short(table, table.seats[seat], slot))
+        board = self.game.board(state)
+        card = self._cards_on_show(board).get(prize)
+        return sum(board.players[seat].lacks(card).counts()) if card else None
 
     def turn_number(self, first: Decision, decision: Decision) -> int:
+        """In a solo game the mover never changes, so the turns are counted by the round."""
         if self.game.rules.seats > 1:
             return super().turn_number(first, decision)
-        return 1 + self.variant.table(decision[3]).round - self.variant.table(first[3]).round
+        return 1 + self._round(decision[3]) - self._round(first[3])
+
+    def _round(self, state: bytes) -> int:
+        _, _, round_, *_ = self.game.rules.progress(state)
+        return round_
 
     def is_opening(self, state: bytes) -> bool:
-        return not any(s.fame or any(s.experience) for s in self.variant.table(state).seats)
+        players = self.game.board(state).players
+        return not any(player.points or player.experience for player in players)
 
     def after_null_move(self, state: bytes) -> bytes | None:
-        table, seats = self.variant.table(state), self.game.rules.seats
-        later = table._replace(turn=(table.turn + 1) % seats, progress=Progress())
-        return self.variant.rules.pack(later) if seats > 1 else None
+        return self.game.rules.after_null_move(state) if self.game.rules.seats > 1 else None
 
     def last_round_sentence(self, state: bytes, best: Steps) -> str:
         if self.game.rules.seats > 1:
-            return f"{self.variant.target} Fame wins at once."
-        left = SOLO_TURNS - 1 - self.variant.table(state).round
+            return f"{self.game.target} Fame wins at once."
+        left = core.SOLO_TURNS - self._round(state)
         return f"{plural(left, 'turn')} to go after this." if left else "This is the last round."
 
     def holding_differences(self, state: bytes, better: Steps, played: Steps) -> list[str]:
-        rules, seat = self.game.rules, self.variant.table(state).turn
-        ours, theirs = (self.variant.table(rules.after(state, m)) for m in (better, played))
-        mine, other, facts = ours.seats[seat], theirs.seats[seat], []
-        if any(more := lacking(mine.experience, other.experience)):
-            facts.append(f"gains {self.variant.parts.kinds.words(more)} of experience")
-        # After a re-roll, the dice have yet to give their materials.
-        rolling = ours.progress.in_hand or theirs.progress.in_hand
-        if not rolling and (kept := sum(mine.materials) - sum(other.materials)) > 0:
+        game, facts = self.game, []
+        boards = [game.board(game.rules.after(state, steps)) for steps in (better, played)]
+        if_better, if_played = (board.players[game.rules.to_decide(state)] for board in boards)
+        if extra := if_better.experience.beyond(if_played.experience):
+            facts.append(f"gains {game.experience.words(extra)} of experience")
+        # Materials cannot be compared while dice are still to be rolled or taken.
+        kept = if_better.materials.total - if_played.materials.total
+        if kept > 0 and not any(board.dice_in_hand for board in boards):
             facts.append(f"leaves {plural(kept, 'more material')}")
         return facts
-
-
-def _on_show(table: Table) -> dict[int, int]:
-    """The prizes' numbers, by the slots that steps name."""
-    nobles = {NOBLE_SLOT + slot: FIRST_NOBLE + table.nobles[slot] for slot in shown(table.nobles)}
-    return {slot: table.contracts[slot] for slot in shown(table.contracts)} | nobles

@@ -1,192 +1,216 @@
-"""City of Glass on the game contract."""
+"""One variant of City of Glass: its compiled rules, and their states and steps as data."""
 
-from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
-from random import Random
-from typing import Self
+from typing import final
 
-from solver._core.games.glass.rules import EMPTY, WAITING
-from solver._core.rules import NO_ACTOR, Rules
-from solver._errors import IllegalMoveError
+from solver._core.games.glass import rules as core
+from solver._errors import InputError, NotationError
 from solver._games.chance import Chance
+from solver._games.components import ComponentSet
 from solver._games.game import Game, Played, Steps
-from solver._games.glass.board import Board, board_of
-from solver._games.glass.cards import Contracts
-from solver._games.glass.components import COMPONENT_FORMAT
-from solver._games.glass.parts import Parts as MoveParts
-from solver._games.glass.parts import parts_of
-from solver._games.glass.position import befriended, completed, fields_of, parse_position
-from solver._games.glass.random_set import random_set
-from solver._games.glass.referee import read_step, split_line
-from solver._games.glass.refusals import RESHUFFLED
-from solver._games.glass.rulebook import OPTIONS, rulebook
-from solver._games.glass.table import RUN_OUT, Table, Verb, roll_step
-from solver._games.glass.terminal import draw_board
-from solver._games.glass.variant import Variant, variant_of
-from solver._games.glass.words import describe_step, drawn_deck, spell_step
-from solver._games.presentation import Line, Rulebook
+from solver._games.glass.board import Board, Decks, Phase, Player, Row, RowName
+from solver._games.glass.cards import AnyDeck
+from solver._games.glass.components import COMPONENT_FORMAT, GlassComponents
+from solver._games.glass.parts import Parts
+from solver._text import plural, quote, suggestion
 
-_SUMMARY = """\
-Complete contracts for experience, and befriend nobles with it for Fame. The
-first to one Fame more than there are players wins. Alone, reach 4 Fame in 12
-turns (3 with rules=easy, 5 with rules=hard). A turn has three parts.
-
-1. Workers. Place every free one, or with none free move one or stay. Workers
-   that share a contract with a rival are locked there until it is completed.
-     bid 2r1s      bid 1 4 7      move 2r1s to 3e2d      stay
-2. Dice. Roll three. Take all they show, or give up a die and roll again.
-     take          reroll
-3. One action. Complete a contract that your worker is on, befriend a noble
-   whose experience you have, pay twice a noble's Fame to send it away, or pass.
-     complete 2r1s      befriend 2R1N      bribe 3C pay 1r1g      pass
-
-Name a card by what it asks for, or by the number of its slot. At a real table,
-say what chance did: roll 2r1g, draw 2p1s."""
+_OPTIONS = ("spend", *core.SOLO_FAME)  # in the order in which they print
 
 
+@final
 class Glass(Game):
     name = "glass"
     title = "City of Glass"
     seat_counts = range(1, 7)
-    summary = _SUMMARY
-    offered = OPTIONS
-    # The difficulties are refused, and so skipped, when there are several seats.
-    training_rules = ("", "easy", "", "hard", "spend", "", "spend,easy", "", "spend,hard")
 
-    def __init__(self, variant: Variant) -> None:
-        self.variant = variant
-        self.rules = variant.rules
-        self.options = variant.options
-        self.components = variant.set.path
-        self.component_id = variant.set.id
+    rules: core.GlassRules
+
+    def __init__(
+        self, component_set: ComponentSet[GlassComponents], seats: int, options: str
+    ) -> None:
+        self.component_set, contents = component_set, component_set.contents
+        self.components, self.component_id = component_set.path, component_set.id
+        self.materials, self.experience = contents.materials, contents.experience
+        self.contracts, self.nobles = contents.contracts, contents.nobles
+        self.die = tuple(self.materials.names[material] for material in contents.die)
+        self._die_weights = self.materials.tally(self.die).counts()
+
+        self.option_names, difficulty = _read_options(options, seats)
+        self.options = ",".join(self.option_names)
+        self.target = core.fame_to_win(seats, difficulty)
+        self.row_lengths = core.row_lengths(seats)
+        for row_name, length in self.row_lengths.items():
+            if (cards := sum(self.deck(row_name).copies)) < length:
+                cause = f"a game for {seats} lays out {length} {row_name}, and this set has {cards}"
+                raise InputError("players", cause)
+        self.rules = self.compile_rules(seats)
 
     @classmethod
     def new(
         cls, players: int, options: str, components: Path | None, chance: Chance
-    ) -> tuple[Self, bytes]:
-        game = cls(variant_of(COMPONENT_FORMAT.open(components), players, options))
-        return game, game.resolve_chance(Played(game.variant.rules.undealt(), ()), chance).state
+    ) -> tuple["Glass", bytes]:
+        game = variant_of(COMPONENT_FORMAT.open(components), players, options)
+        return game, game.resolve_chance(Played(game.rules.undealt(), ()), chance).state
 
-    @classmethod
-    def parse(cls, fields: Mapping[str, str], components: Path | None) -> tuple[Self, bytes]:
-        variant, state = parse_position(fields, components)
-        return cls(variant), state
+    def compile_rules(self, seats: int, *, any_set: bool = False) -> core.GlassRules:
+        contracts, nobles = self.contracts, self.nobles
+        return core.GlassRules(
+            len(self.materials.kinds),
+            len(self.experience.kinds),
+            self.component_set.contents.die,
+            list(zip(contracts.copies, contracts.designs, strict=True)),
+            [(nobles.copies[design], fame, need) for design, (need, fame) in nobles.faces.items()],
+            seats,
+            self.target,
+            "spend" in self.option_names,
+            any_set,
+        )
 
-    def fields(self, state: bytes) -> Mapping[str, object]:
-        return fields_of(self.variant, self.variant.table(state))
+    def deck(self, row_name: RowName) -> AnyDeck:
+        return self.contracts if row_name == "contracts" else self.nobles
 
-    def spell(self, state: bytes, steps: Steps) -> str:
-        return spell_step(self.variant, self.variant.table(state), steps[0])
-
-    def describe(self, state: bytes, steps: Steps) -> str:
-        return describe_step(self.variant, self.variant.table(state), steps[0])
-
-    def split(self, line: str) -> list[str]:
-        return split_line(self.variant.parts, line)
-
-    def read(self, state: bytes, text: str) -> Steps:
-        return (read_step(self.variant, state, text),)
-
-    def play(self, state: bytes, line: str, chance: Chance | None) -> Played:
-        """A finished game waits for no draw, so one given with the last move is dropped."""
-        played = Played(state, ())
-        for piece in self.split(line):
-            ended = bool(played.events) and self.rules.to_act(played.state) == NO_ACTOR
-            if ended and piece.startswith("draw "):
-                continue
-            if piece == "draw -" and self.variant.table(played.state).drawing:
-                played = self._run_out(played)
-            else:
-                played = self.extend(played, self.read(played.state, piece))
-        return self.resolve_chance(played, chance)
-
-    def _run_out(self, played: Played) -> Played:
-        """A real deck has run out, which a position that leaves cards unlisted cannot know."""
-        table = self.variant.table(played.state)
-        deck = drawn_deck(self.variant, table)
-        # Spent experience leaves no trace of the contracts that gave it.
-        if not (self.variant.spend or self._has_unlisted_cards(table)):
-            raise IllegalMoveError(
-                "draw", f"every card is accounted for, and a {deck.noun} is left"
-            )
-        if isinstance(deck, Contracts):
-            table = table._replace(contracts=_closed(table.contracts), contract_deck=[])
-        elif table.bribed:
-            raise IllegalMoveError("draw", f"bribed nobles refill an empty deck; {RESHUFFLED}")
-        else:
-            table = table._replace(nobles=_closed(table.nobles), noble_deck=[])
-        return self.extend(played, (RUN_OUT,), self.variant.rules.pack(table))
-
-    def draw(self, state: bytes, chance: Chance) -> int:
-        table, parts = self.variant.table(state), self.variant.parts
-        if not table.drawing:
-            odds = parts.materials.tally(parts.die)
-            dice = range(table.progress.in_hand)
-            stream = f"dice of p{table.turn + 1}"
-            return roll_step(parts.materials.tally(chance.roll(stream, odds) for _ in dice))
-        deck = drawn_deck(self.variant, table)
-        pile = table.contract_deck if isinstance(deck, Contracts) else table.noble_deck
-        faces = [
-            deck.stride * design + side % len(deck.designs[design])
-            for design in pile
-            for side in range(deck.stride)
-        ]
-        # The state cannot tell copies apart, so each depth of the deck has a shuffle of its own.
-        # Cards leave only from the top, so a seed still fixes their order and their faces.
-        return Verb.DRAW.step(faces[chance.top(f"{len(pile)} {deck.noun}s", range(len(faces)))])
-
-    def lines(self, state: bytes) -> list[Line]:
-        return draw_board(self.variant, self.variant.table(state))
-
-    def parts(self, state: bytes, steps: Steps) -> MoveParts:
-        return parts_of(self.variant, self.variant.table(state), steps[0])
+    def deck_to_draw(self, board: Board) -> AnyDeck:
+        """Contract slots are refilled before noble slots."""
+        return self.contracts if board.waiting_contracts else self.nobles
 
     def board(self, state: bytes) -> Board:
-        return board_of(self.variant, self.variant.table(state))
+        return _board(self, state)
 
-    def rulebook(self, state: bytes) -> Rulebook:
-        return rulebook(self.title, self.board(state), self.variant.set.field or None)
+    def row(self, state: bytes, row_name: RowName) -> Row:
+        """The same as `board(state).row(row_name)`, without the cost of the whole board."""
+        nobles, contracts = self.rules.rows(state)
+        faces = contracts if row_name == "contracts" else nobles
+        return list(map(self.deck(row_name).cards.get, faces))
+
+    def parts(self, state: bytes, steps: Steps) -> Parts:
+        action, row, slot, from_slot, face, payment, dice = self.rules.decode(state, steps[0])
+        return Parts(
+            action,
+            self.materials.amounts(payment),
+            self.contracts.cards.get(face) if row == "contracts" else None,
+            self.nobles.cards.get(face) if row == "nobles" else None,
+            row,
+            slot,
+            from_slot,
+            self.materials.elements(dice),
+        )
 
     def scores(self, state: bytes) -> list[int]:
-        return [seat.fame for seat in self.variant.table(state).seats]
+        return [fame for _, _, fame, _ in self.rules.holdings(state)]
 
-    def noble_won(self, state: bytes, steps: Steps) -> tuple[str, int] | None:
-        parts = self.parts(state, steps)
-        noble = parts.noble if parts.action == "befriend" else None
-        return (noble.name, noble.fame) if noble else None
+    def draw(self, state: bytes, chance: Chance) -> int:
+        """The names of the series and the order of the choices fix every seeded deal."""
+        if not self.rules.is_drawing(state):
+            _, mover, _, dice_in_hand, *_ = self.rules.progress(state)
+            weights, series = self._die_weights, f"dice of p{mover}"
+            dice = [chance.roll(series, weights) for _ in range(dice_in_hand)]
+            return core.roll_step([dice.count(material) for material in range(len(weights))])
+        deck, faces = self.deck_to_draw(self.board(state)), self.rules.drawable_faces(state)
+        # The state cannot tell copies apart, so each depth of the deck has a shuffle of its own.
+        # Cards leave only from the top, so a seed still fixes their order and their faces.
+        top = chance.top(f"{len(faces) // deck.max_faces} {deck.row_name}", range(len(faces)))
+        return core.make_step("draw", faces[top])
 
-    def general_rules(self) -> Rules:
-        return self.variant.general_rules
 
-    @classmethod
-    def with_random_set(cls, players: int, options: str, rng: Random) -> Self:
-        return cls(variant_of(COMPONENT_FORMAT.invented(lambda: random_set(rng)), players, options))
+# Positions of one variant share a Glass, and with it the compiled rules and the cached boards.
+variant_of = lru_cache(maxsize=64)(Glass)
 
-    def notes(self, state: bytes) -> list[str]:
-        return self._notes(state, "`gone` or `befriended` is incomplete")
 
-    def plain_notes(self, state: bytes) -> list[str]:
-        return self._notes(state, "some of the cards that have left are not known")
+def _read_options(text: str, seats: int) -> tuple[tuple[str, ...], str]:
+    """The options as they print, and the solo difficulty."""
+    given = [word for word in text.split(",") if word not in ("", "-")]
+    for word in given:
+        if word not in _OPTIONS:
+            raise NotationError(
+                "rules",
+                f"City of Glass has no option {quote(word)}; it has spend, and for solo "
+                f"play easy, normal or hard (3, 4 or 5 Fame){suggestion(word, _OPTIONS)}",
+            )
+    levels = [level for level in core.SOLO_FAME if level in given]
+    if levels and seats > 1:
+        race = f"{seats} players race to {core.fame_to_win(seats, levels[0])} Fame"
+        raise NotationError("rules", f"{levels[0]} is for solo play; {race}")
+    if len(levels) > 1:
+        raise NotationError("rules", f"choose one difficulty, not {' and '.join(levels)}")
+    printed = tuple(option for option in _OPTIONS if option in given and option != "normal")
+    return printed, levels[0] if levels else "normal"
 
-    def _notes(self, state: bytes, why_approximate: str) -> list[str]:
-        notes = []
-        if self.variant.set.stand_in:
-            notes.append("The stand-in set is in use: these are not the published cards or dice.")
-        if self._has_unlisted_cards(self.variant.table(state)):
-            notes.append(f"Deck odds are approximate: {why_approximate}.")
-        return notes
 
-    def _has_unlisted_cards(self, table: Table) -> bool:
-        variant, parts = self.variant, self.variant.parts
-        experience = sum(
-            max(sum(face.gain) for face in parts.contracts.designs[design])
-            for design in completed(variant, table)
+@lru_cache(maxsize=64)  # every move of a position is read and spelled from the same board
+def _board(game: Glass, state: bytes) -> Board:
+    rules, solo = game.rules, game.rules.seats == 1
+    nobles, contracts = rules.rows(state)
+    next_phase, mover, round_, dice_in_hand, dice, owes = rules.progress(state)
+    phase: Phase = "drawing" if rules.is_drawing(state) else next_phase
+    players = tuple(
+        Player(
+            seat,
+            fame,
+            game.materials.amounts(materials),
+            game.experience.amounts(experience),
+            bids,
+            core.WORKERS - len(bids),
         )
-        fame = sum(parts.nobles.faces[design].fame for design in befriended(variant, table))
-        return experience < sum(sum(seat.experience) for seat in table.seats) or fame < sum(
-            seat.fame for seat in table.seats
-        )
+        for seat, (materials, experience, fame, bids) in enumerate(rules.holdings(state), 1)
+    )
+    player, winners = players[mover - 1], None
+    match phase:
+        case "ended":
+            winners = tuple(seat for seat, share in enumerate(rules.standing(state), 1) if share)
+            task = _ending(game, player, round_)
+        case "drawing":
+            task = f"a {'contract' if core.WAITING in contracts else 'noble'} is to be dealt (draw)"
+        case "rolling":
+            task = f"p{mover} is to roll {dice_words(dice_in_hand)} (roll)"
+        case "choosing":
+            rolled = game.materials.spell(game.materials.amounts(dice))
+            task = f"p{mover} is to take {rolled} or give up a die (take, reroll)"
+        case "acting":
+            task = f"p{mover} is to take an action (complete, befriend, bribe, pass)"
+        case "paying":
+            task = f"p{mover} is to pay {plural(owes, 'more material')} of a bribe (pay)"
+        case "bidding" if player.free_workers:
+            task = f"p{mover} is to place {plural(player.free_workers, 'worker')} (bid)"
+        case "bidding":
+            task = f"p{mover} is to move one worker or leave them (move, stay)"
+    return Board(
+        nobles=tuple(map(game.nobles.cards.get, nobles)),
+        contracts=tuple(map(game.contracts.cards.get, contracts)),
+        waiting_nobles=_waiting_slots(nobles),
+        waiting_contracts=_waiting_slots(contracts),
+        decks=Decks(*rules.pile_sizes(state)),
+        players=players,
+        turn=None if phase in ("drawing", "rolling", "ended") else mover,
+        mover=mover,
+        winners=winners,
+        round=min(round_, core.SOLO_TURNS) if solo else None,
+        rounds=core.SOLO_TURNS if solo else None,
+        phase=phase,
+        task=task,
+        dice=game.materials.elements(dice),
+        dice_in_hand=dice_in_hand,
+        owes=owes,
+        target=game.target,
+        rules=game.option_names,
+        stand_in=game.component_set.stand_in,
+        materials=game.materials.kinds,
+        experience=game.experience.kinds,
+        die=game.die,
+        decks_exact=rules.has_exact_decks(state),
+    )
 
 
-def _closed(row: list[int]) -> list[int]:
-    return [EMPTY if face == WAITING else face for face in row]
+def _waiting_slots(faces: list[int]) -> tuple[int, ...]:
+    return tuple([slot for slot, face in enumerate(faces, 1) if face == core.WAITING])
+
+
+def _ending(game: Glass, player: Player, round_: int) -> str:
+    if player.points < game.target:
+        return f"the {core.SOLO_TURNS} turns have run out at {player.points} of {game.target} Fame"
+    turns = f" in {plural(round_, 'turn')}" if game.rules.seats == 1 else ""
+    return f"p{player.seat} has won with {player.points} Fame{turns}"
+
+
+def dice_words(count: int) -> str:
+    return "1 die" if count == 1 else f"{count} dice"

@@ -5,200 +5,250 @@ import { figure } from "../../board/pieces.js";
 import { button } from "../../controls.js";
 import { h } from "../../dom.js";
 import { plural } from "../../words.js";
-import { contractInline, nobleInline, spots } from "./moves.js";
-import { countOf, diceRow, experience, jewel, material, materials } from "./sorts.js";
+import { diceRow, experienceIcon, experienceRow, materialIcon, materialsRow } from "./kinds.js";
+import { inlineCard, spots } from "./moves.js";
+
+/** @import { Icon } from "./kinds.js" */
 
 const PRIMARY = { class: "primary" };
-const FEW_CARDS = 12; // more than these are first narrowed by what they show
+// With more possible draws than this, none is listed until a material or a kind is picked.
+const MAX_UNFILTERED_CARDS = 12;
 
-const tally = (names, name) => names.filter((each) => each === name).length;
+/**
+ * @param {string[]} names
+ * @param {string} name
+ */
+const countOf = (names, name) => names.filter((other) => other === name).length;
 
+/** @param {Glass.Amounts} amounts */
+const hasAny = (amounts) => Object.values(amounts).some(Boolean);
+
+/** @extends {BaseChooser<Glass.Board, Glass.Parts>} */
 export class Chooser extends BaseChooser {
-  #worker = null; // the slot that a worker is about to leave
+  /**
+   * The slot of the worker that was picked to be moved.
+   * @type {number | null}
+   */
+  #fromSlot = null;
+
+  get #board() {
+    return this.view.board;
+  }
 
   get #mover() {
-    return this.scene.seats[this.scene.turn - 1];
+    return this.#board.players[this.#board.mover - 1];
   }
 
   reset() {
-    this.#worker = null;
-    if (this.scene.phase === "rolling") return this.#askRoll([]);
-    if (this.scene.phase === "drawing") return this.#askDraw([]);
-    this.#begin();
+    this.#fromSlot = null;
+    if (this.#board.phase === "rolling") this.#askRoll([]);
+    else if (this.#board.phase === "drawing") this.#askDraw([]);
+    else this.#askMove();
   }
 
-  /** `why` says what was wrong with the last click. */
-  #begin(why = "") {
-    const [task, answers, open] = this.#task();
-    const question = [this.lead, hint(task), why && h("span.problem", " ", why)];
+  /** @param {string} problem what was wrong with the last click */
+  #askMove(problem = "") {
+    const { task, answers, open } = this.#question();
+    const question = [this.lead, hint(task), problem && h("span.problem", " ", problem)];
     this.ask(question, answers, { open });
   }
 
   /**
-   * What the mover is to do, the answers that have no place on the board, and the open spots.
-   * @returns {[unknown, unknown[], string[]]}
+   * What the mover is to do, buttons for the moves that have no spot, and the spots to pick from.
+   * @returns {{ task: Content, answers?: Content, open?: string[] }}
    */
-  #task() {
-    const { phase, owes } = this.scene;
-    const offer = (action, label = null, attributes = {}) =>
-      this.movesFor(action).map((move) => this.answer(move, label, attributes));
-    if (phase === "choosing") {
-      return [
-        "Take the dice, or give one up?",
-        [offer("take", null, PRIMARY), offer("reroll")],
-        [],
-      ];
+  #question() {
+    const board = this.#board;
+    if (board.phase === "choosing") {
+      const answers = [this.#buttons("take", null, PRIMARY), this.#buttons("reroll")];
+      return { task: "Take the dice, or give one up?", answers };
     }
-    if (phase === "paying") {
-      const piece = ({ payment }) => this.scene.materials.find((sort) => countOf(payment, sort));
-      const pay = (move) => this.answer(move, this.#sortLabel(piece(move), material));
-      const task = [
-        `Pay ${owes} more for the bribe, from `,
-        materials(this.scene, this.#mover.materials),
-      ];
-      return [task, this.moves.map(pay), []];
+    if (board.phase === "paying") {
+      const held = materialsRow(board, this.#mover.materials);
+      const answers = this.moves.map((move) => {
+        const [name] = Object.keys(move.payment).filter((key) => move.payment[key]);
+        return this.answer(move, this.#kindLabel(name, materialIcon));
+      });
+      return { task: [`Pay ${board.owes} more for the bribe, from `, held], answers };
     }
-    if (phase === "acting") {
+    if (board.phase === "acting") {
       const open = [...this.movesFor("complete"), ...this.movesFor("befriend")].flatMap(spots);
-      const bribe = this.movesFor("bribe").length > 0 ? "You can only bribe a noble." : "";
-      const task = open.length ? "Pick a ticked card, or a noble to bribe." : bribe;
-      return [task || "There is nothing to do but pass.", offer("pass", "Pass"), open];
+      let task = "There is nothing to do but pass.";
+      if (open.length) task = "Pick a ticked card, or a noble to bribe.";
+      else if (this.movesFor("bribe").length) task = "You can only bribe a noble.";
+      return { task, answers: this.#buttons("pass", "Pass"), open };
     }
     if (this.movesFor("bid").length) {
       const task = `Pick a contract for a worker (${this.#mover.free_workers} free).`;
-      return [task, [], this.moves.flatMap(spots)];
+      return { task, answers: [], open: this.moves.flatMap(spots) };
     }
     const open = this.movesFor("move").map(({ from_slot }) => `contract:${from_slot}`);
     const task = open.length ? "Pick a worker to move, or leave them." : "No worker can move.";
-    return [task, offer("stay", "Leave them", PRIMARY), open];
+    return { task, answers: this.#buttons("stay", "Leave them", PRIMARY), open };
   }
 
+  /**
+   * @param {Glass.Parts["action"]} action
+   * @param {Content} [label]
+   * @param {Attributes} [attributes]
+   */
+  #buttons(action, label, attributes) {
+    return this.movesFor(action).map((move) => this.answer(move, label, attributes));
+  }
+
+  /**
+   * @param {Glass.Parts["action"]} action
+   * @param {number} slot
+   */
+  #moveAt(action, slot) {
+    return this.movesFor(action).find((move) => move.slot === slot);
+  }
+
+  /** @param {string} spot */
   click(spot) {
     if (this.view.chances.length) return;
     const [kind, number] = spot.split(":");
-    const [slot, take] = [Number(number), this.movesFor("take")[0]];
+    const slot = Number(number);
+    const [take] = this.movesFor("take");
     if (kind === "dice") return take && this.widget.play(take.move);
     if (kind === "noble") return this.#pickNoble(slot);
-    return this.scene.phase === "bidding" ? this.#pickPlace(slot) : this.#pickContract(slot);
+    return this.#board.phase === "bidding" ? this.#pickForWorker(slot) : this.#pickContract(slot);
   }
 
-  #pickPlace(slot) {
-    const move = this.moves.find((each) => each.slot === slot && each.from_slot === this.#worker);
+  /**
+   * Places a worker, or picks either end of a worker's move.
+   * @param {number} slot
+   */
+  #pickForWorker(slot) {
+    const move = this.moves.find((each) => each.slot === slot && each.from_slot === this.#fromSlot);
     if (move) return this.widget.play(move.move);
-    if (slot === this.#worker) return this.reset();
-    const onward = this.movesFor("move").filter(({ from_slot }) => from_slot === slot);
-    this.#worker = onward.length ? slot : null;
-    if (!onward.length) return this.#begin(this.#whyNoWorker(slot));
-    const open = onward.map((each) => `contract:${each.slot}`);
+    if (slot === this.#fromSlot) return this.reset();
+    const movesFromHere = this.movesFor("move").filter(({ from_slot }) => from_slot === slot);
+    this.#fromSlot = movesFromHere.length ? slot : null;
+    if (!movesFromHere.length) return this.#askMove(this.#whyNoWorker(slot));
+    const open = movesFromHere.map((each) => `contract:${each.slot}`);
     const chosen = [`contract:${slot}`];
     this.ask(h("b", "Move this worker to which contract?"), [this.cancel()], { chosen, open });
   }
 
+  /** @param {number} slot */
   #whyNoWorker(slot) {
-    const { bids, free_workers: free } = this.#mover;
+    const { bids, free_workers } = this.#mover;
     if (!bids.includes(slot)) return "You have no worker there to move.";
-    const contested = this.scene.contracts[slot - 1].bidders.length > 1;
-    if (contested && !free) return "That worker is locked there until the contract is completed.";
+    if (this.#board.contested.includes(slot) && !free_workers) {
+      return "That worker is locked there until the contract is completed.";
+    }
     return "You have a worker there already.";
   }
 
+  /** @param {number} slot */
   #pickContract(slot) {
-    const { scene } = this;
-    const { words, cost, gain } = scene.contracts[slot - 1];
-    const move = this.movesFor("complete").find((each) => each.slot === slot);
-    const short = lacking(cost, this.#mover.materials);
+    const board = this.#board;
+    const [contract, lacking] = [board.contracts[slot - 1], board.lacking_materials[slot - 1]];
+    if (!contract || !lacking) return;
+    const complete = this.#moveAt("complete", slot);
     const notes = [
       !this.#mover.bids.includes(slot) && "You have no worker there.",
-      short && ["You lack ", materials(scene, short)],
+      hasAny(lacking) && ["You lack ", materialsRow(board, lacking)],
     ];
-    const subject = contractInline(scene, { words, cost, experience: gain });
-    this.#offer(`contract:${slot}`, subject, notes, move && this.answer(move, "Complete", PRIMARY));
+    const answer = complete && this.answer(complete, "Complete", PRIMARY);
+    this.#askAboutCard(`contract:${slot}`, contract, notes, answer);
   }
 
+  /** @param {number} slot */
   #pickNoble(slot) {
-    const { scene } = this;
-    const { words, fame, need, bribe: price } = scene.nobles[slot - 1];
-    const [friend, bribe] = ["befriend", "bribe"].map((action) =>
-      this.movesFor(action).find((each) => each.slot === slot),
-    );
-    const short = lacking(need, this.#mover.experience);
+    const board = this.#board;
+    const [noble, lacking] = [board.nobles[slot - 1], board.lacking_experience[slot - 1]];
+    if (!noble || !lacking) return;
+    const [befriend, bribe] = [this.#moveAt("befriend", slot), this.#moveAt("bribe", slot)];
+    const price = plural(noble.bribe, "material");
     const notes = [
-      !bribe && `A bribe costs ${plural(price, "material")}.`,
-      short && ["You lack ", experience(scene, short)],
+      !bribe && `A bribe costs ${price}.`,
+      hasAny(lacking) && ["You lack ", experienceRow(board, lacking)],
     ];
-    this.#worker = null;
-    this.#offer(`noble:${slot}`, nobleInline(scene, { words, fame, needs: need }), notes, [
-      friend && this.answer(friend, "Befriend", PRIMARY),
-      bribe && this.answer(bribe, `Bribe for ${plural(price, "material")}`),
+    this.#fromSlot = null;
+    this.#askAboutCard(`noble:${slot}`, noble, notes, [
+      befriend && this.answer(befriend, "Befriend", PRIMARY),
+      bribe && this.answer(bribe, `Bribe for ${price}`),
     ]);
   }
 
-  #offer(spot, subject, notes, answers) {
-    const early = this.scene.phase !== "acting" && "Your action comes after the dice.";
-    const question = [subject, [early, ...notes].filter(Boolean).map(hint)];
+  /**
+   * @param {string} spot
+   * @param {Glass.Contract | Glass.Noble} card
+   * @param {Content[]} notes why a move with the card is not possible
+   * @param {Content} answers
+   */
+  #askAboutCard(spot, card, notes, answers) {
+    const tooEarly = this.#board.phase !== "acting" && "Your action comes after the dice.";
+    const hints = [tooEarly, ...notes].filter(Boolean).map(hint);
+    const question = [inlineCard(this.#board, card), hints];
     this.ask(question, [answers, this.cancel()], { chosen: [spot], focus: true });
   }
 
-  #sortLabel(sort, icon) {
-    return figure("span.sort", sort.name, {}, icon(this.scene, sort.letter));
+  /**
+   * @param {string} name of a material or a kind of experience
+   * @param {Icon} icon
+   */
+  #kindLabel(name, icon) {
+    return figure("span.sort", name, {}, icon(this.#board, name));
   }
 
-  /** A tap for each die. */
+  /**
+   * At a real table, asks what was rolled, one die at a time.
+   * @param {string[]} dice those entered so far
+   * @returns {unknown}
+   */
   #askRoll(dice) {
-    const { scene } = this;
-    const fitting = (names) =>
+    const board = this.#board;
+    const rollsWith = (/** @type {string[]} */ names) =>
       this.moves.filter((roll) =>
-        names.every((name) => tally(names, name) <= tally(roll.dice, name)),
+        names.every((name) => countOf(names, name) <= countOf(roll.dice, name)),
       );
-    if (dice.length === scene.dice_in_hand) return this.widget.play(fitting(dice)[0].move);
-    const faces = scene.materials.filter(({ name }) => fitting([...dice, name]).length);
-    const face = (sort) =>
-      button(this.#sortLabel(sort, material), () => this.#askRoll([...dice, sort.name]), {
-        "data-key": sort.name,
-      });
+    if (dice.length === board.dice_in_hand) return this.widget.play(rollsWith(dice)[0].move);
+    const buttons = board.materials
+      .filter(({ name }) => rollsWith([...dice, name]).length)
+      .map(({ name }) =>
+        button(this.#kindLabel(name, materialIcon), () => this.#askRoll([...dice, name]), {
+          "data-key": name,
+        }),
+      );
     const task =
-      scene.dice_in_hand > 1 ? `Tap each of the ${scene.dice_in_hand} dice.` : "Tap the die.";
-    const question = [this.lead, hint(task), dice.length > 0 && [" So far ", diceRow(scene, dice)]];
-    this.ask(question, [faces.map(face), dice.length > 0 && this.cancel()], { wide: true });
+      board.dice_in_hand > 1 ? `Tap each of the ${board.dice_in_hand} dice.` : "Tap the die.";
+    const question = [this.lead, hint(task), dice.length > 0 && [" So far ", diceRow(board, dice)]];
+    return this.ask(question, [buttons, dice.length > 0 && this.cancel()], { wide: true });
   }
 
-  /** The card is found by the sorts that it asks for. */
+  /**
+   * At a real table, asks which card was dealt. Toggles filter the cards by what they ask for.
+   * @param {string[]} picked the materials, or kinds of experience, that are toggled on
+   */
   #askDraw(picked) {
-    const { scene } = this;
-    const nobles = Boolean(this.moves[0].noble);
-    const [sorts, icon] = nobles ? [scene.kinds, jewel] : [scene.materials, material];
-    const asks = (move) => move.noble?.needs ?? move.contract.cost;
-    const fitting = (some) =>
-      this.moves.filter((move) => some.every((sort) => countOf(asks(move), sort)));
-    const toggle = (sort) => {
-      const on = picked.includes(sort);
-      const next = on ? picked.filter((other) => other !== sort) : [...picked, sort];
-      return button(this.#sortLabel(sort, icon), () => this.#askDraw(next), {
-        "data-key": sort.name,
-        "aria-pressed": String(on),
-        disabled: !fitting(next).length,
+    const board = this.#board;
+    const isNoble = this.moves[0].row === "nobles";
+    const kinds = isNoble ? board.experience : board.materials;
+    const icon = isNoble ? experienceIcon : materialIcon;
+    const drawsWith = (/** @type {string[]} */ names) =>
+      this.moves.filter(({ noble, contract }) =>
+        names.every((name) => (noble?.needs ?? contract?.cost)?.[name]),
+      );
+    const toggles = kinds.map(({ name }) => {
+      const isOn = picked.includes(name);
+      const next = isOn ? picked.filter((other) => other !== name) : [...picked, name];
+      return button(this.#kindLabel(name, icon), () => this.#askDraw(next), {
+        "data-key": name,
+        "aria-pressed": String(isOn),
+        disabled: !drawsWith(next).length,
       });
-    };
-    const cards = fitting(picked);
-    const face = ({ noble, contract }) =>
-      noble ? nobleInline(scene, noble) : contractInline(scene, contract);
-    const listed = picked.length > 0 || cards.length <= FEW_CARDS;
-    const task = `Tap what the new ${nobles ? "noble asks for" : "contract costs"}, then the card.`;
-    this.ask(
-      [this.lead, hint(task)],
-      [
-        h("div.row.sorts", sorts.map(toggle)),
-        listed && cards.map((move) => this.answer(move, face(move))),
-        this.runOut(),
-      ],
-      { wide: true },
-    );
+    });
+    const draws = drawsWith(picked);
+    const listed = picked.length > 0 || draws.length <= MAX_UNFILTERED_CARDS ? draws : [];
+    const cards = listed.map((draw) => {
+      const card = draw.noble ?? draw.contract;
+      return this.answer(draw, card && inlineCard(board, card));
+    });
+    const task = `Tap what the new ${isNoble ? "noble asks for" : "contract costs"}, then the card.`;
+    const answers = [h("div.row.sorts", toggles), cards, this.runOut()];
+    this.ask([this.lead, hint(task)], answers, { wide: true });
   }
-}
-
-/** What `held` is short of `needed`, or null. */
-function lacking(needed, held) {
-  const gaps = Object.entries(needed).map(([key, count]) => [key, count - (held[key] ?? 0)]);
-  const short = gaps.filter(([, count]) => Number(count) > 0);
-  return short.length ? Object.fromEntries(short) : null;
 }

@@ -1,3 +1,5 @@
+// City of Glass on the page. GameModule in page.d.ts describes each export.
+
 import { gem } from "../../art/gems.js";
 import { h } from "../../dom.js";
 

@@ -1,56 +1,70 @@
-// Shows a move: on the table, and as a line of pictures.
+// Shows a move: as the spots that it touches on the table, and as a line of pictures.
 
 import { clause, figure } from "../../board/pieces.js";
 import { h } from "../../dom.js";
 import { capital } from "../../words.js";
-import { diceRow, experience, materials } from "./sorts.js";
+import { diceRow, experienceRow, materialsRow } from "./kinds.js";
 
+/** @param {Glass.Parts} parts */
 export function spots({ action, row, slot, from_slot }) {
   if (action === "take" || action === "reroll") return ["dice"];
   if (!row || action === "draw") return [];
   const kind = row === "nobles" ? "noble" : "contract";
-  return [from_slot, slot].filter(Boolean).map((at) => `${kind}:${at}`);
+  return [from_slot, slot].filter(Boolean).map((number) => `${kind}:${number}`);
 }
 
+/** @param {number} fame */
 export const stars = (fame) => (fame > 3 ? `${fame}★` : "★".repeat(fame));
 
-export const contractInline = (scene, { words, cost, experience: gain }) =>
-  figure(
-    "span.contract-inline",
-    capital(words),
-    {},
-    materials(scene, cost),
-    experience(scene, gain),
-  );
+/**
+ * A contract or a noble, small enough for a line of text.
+ * @param {Glass.Board} board
+ * @param {Glass.Contract | Glass.Noble} card
+ */
+export function inlineCard(board, card) {
+  const label = capital(card.words);
+  if ("fame" in card) {
+    const needs = experienceRow(board, card.needs);
+    return figure("span.patron-inline", label, {}, h("b", stars(card.fame)), needs);
+  }
+  const cost = materialsRow(board, card.cost);
+  return figure("span.contract-inline", label, {}, cost, experienceRow(board, card.experience));
+}
 
-export const nobleInline = (scene, { words, fame, needs }) =>
-  figure("span.patron-inline", capital(words), {}, h("b", stars(fame)), experience(scene, needs));
-
-export function sketch({ action, contract, noble, slot, from_slot, dice, payment }, { scene }) {
+/**
+ * @param {Glass.Parts} parts
+ * @param {Glass.View} view
+ * @returns {Content}
+ */
+export function sketch({ action, contract, noble, slot, from_slot, dice, payment }, { board }) {
   const verb = (text = capital(action)) => h("b", text);
-  const card = contract ? contractInline(scene, contract) : noble && nobleInline(scene, noble);
+  const card = contract ?? noble;
+  const picture = card && inlineCard(board, card);
   switch (action) {
     case "bid":
-      return [verb("Worker"), clause(`on #${slot}`, card)];
+      return [verb("Worker"), clause(`on #${slot}`, picture)];
     case "move":
-      return [verb("Move worker"), clause(`#${from_slot} to #${slot}`, card)];
+      return [verb("Move worker"), clause(`#${from_slot} to #${slot}`, picture)];
     case "stay":
       return verb("Leave the workers");
     case "roll":
     case "take":
-      return [verb(), diceRow(scene, dice)];
+      return [verb(), diceRow(board, dice)];
     case "reroll":
       return verb(dice.length > 2 ? `Roll ${dice.length - 1} dice again` : "Roll the last die");
     case "pay":
-      return [verb(), materials(scene, payment)];
+      return [verb(), materialsRow(board, payment)];
     case "bribe":
-      return [verb(), card, clause("for", noble.bribe)];
+      return [verb(), picture, clause("for", noble?.bribe)];
     case "draw":
-      return card ? [contract ? "New contract" : "New noble", card] : "The deck has run out";
+      return card ? [contract ? "New contract" : "New noble", picture] : "The deck has run out";
     default:
-      return [verb(), card];
+      return [verb(), picture];
   }
 }
 
-export const sketchPrize = ({ kind, face }, { scene }) =>
-  (kind === "noble" ? nobleInline : contractInline)(scene, face);
+/**
+ * @param {Prize<Glass.Contract | Glass.Noble>} prize
+ * @param {Glass.View} view
+ */
+export const sketchPrize = ({ face }, { board }) => inlineCard(board, face);

@@ -1,94 +1,130 @@
 // City of Glass's table: nobles above contracts, the dice, and the players.
+// A noble has the CSS class "patron", since the class "noble" is Splendor's.
 
 import { portrait } from "../../art/scenes.js";
 import { badge, figure, playerPanel, spot, tick } from "../../board/pieces.js";
 import { h, times } from "../../dom.js";
 import { capital, listed, plural } from "../../words.js";
-import { nobleInline, stars } from "./moves.js";
-import { experience, material, materials, nameOf } from "./sorts.js";
+import { experienceRow, materialIcon, materialsRow } from "./kinds.js";
+import { inlineCard, stars } from "./moves.js";
 
-const DICE = 3;
-
+/**
+ * @param {Glass.View} view
+ * @param {string[]} names
+ */
 export function draw(view, names) {
-  const { scene } = view;
-  const slots = (kind, cards, face) =>
-    h(
-      `div.${kind}s`,
-      cards.map((card) => (card.name ? face(card, view, names) : blank(kind, card))),
-    );
+  const { board } = view;
+  // Once the game is over, no slot will be refilled.
+  const waiting = (/** @type {number[]} */ slots, /** @type {number} */ slot) =>
+    !board.winners && slots.includes(slot);
+  const nobles = board.nobles.map((noble, index) =>
+    noble
+      ? nobleCard(noble, index + 1, view)
+      : emptySlot("patron", waiting(board.waiting_nobles, index + 1)),
+  );
+  const contracts = board.contracts.map((contract, index) =>
+    contract
+      ? contractCard(contract, index + 1, view, names)
+      : emptySlot("contract", waiting(board.waiting_contracts, index + 1)),
+  );
   return h(
     "div.glass",
-    { class: scene.seats.length > 3 && "crowded", "--columns": scene.nobles.length },
-    h(
-      "div.workshop",
-      slots("patron", scene.nobles, noble),
-      slots("contract", scene.contracts, contract),
-      tray(scene),
-    ),
+    { class: board.players.length > 3 && "crowded", "--columns": board.nobles.length },
+    h("div.workshop", h("div.patrons", nobles), h("div.contracts", contracts), diceTray(view)),
     h(
       "div.players",
-      scene.seats.map((seat, at) => player(seat, at + 1, view, names)),
+      board.players.map((player) => playerArea(player, view, names)),
     ),
   );
 }
 
-function blank(kind, { state }) {
-  const waiting = state === "waiting";
+/**
+ * @param {string} cardClass
+ * @param {boolean} waiting
+ */
+function emptySlot(cardClass, waiting) {
   const label = waiting ? "Waiting for a card" : "An empty slot";
-  return figure(`span.${kind}.gap`, label, {}, waiting && "?");
+  return figure(`span.${cardClass}.gap`, label, {}, waiting && "?");
 }
 
-const allows = ({ moves }, action, slot) =>
+/**
+ * @param {Glass.View} view
+ * @param {Glass.Parts["action"]} action
+ * @param {number} slot
+ */
+const isLegal = ({ moves }, action, slot) =>
   moves.some(({ parts }) => parts.action === action && parts.slot === slot);
 
-function noble({ slot, face, words, need, fame, bribe }, view) {
-  const ready = allows(view, "befriend", slot);
+/**
+ * @param {Glass.Noble} noble
+ * @param {number} slot
+ * @param {Glass.View} view
+ */
+function nobleCard({ name, words, needs, fame, bribe }, slot, view) {
+  const ready = isLegal(view, "befriend", slot);
   return spot(
     "patron",
     `noble:${slot}`,
     `${capital(words)}; a bribe costs ${bribe}${ready ? "; can be befriended" : ""}`,
-    { "data-piece": `${slot} ${face}` },
-    h("span.face", portrait(face)),
+    { "data-piece": `${slot} ${name}` },
+    h("span.face", portrait(name)),
     h("span.fame", stars(fame)),
-    h("span.need", experience(view.scene, need)),
+    h("span.need", experienceRow(view.board, needs)),
     ready && tick(),
   );
 }
 
-function contract({ slot, face, words, cost, gain, bidders }, view, names) {
-  const [ready, locked] = [allows(view, "complete", slot), bidders.length > 1];
+/**
+ * @param {Glass.Contract} contract
+ * @param {number} slot
+ * @param {Glass.View} view
+ * @param {string[]} names
+ */
+function contractCard({ name, words, cost, experience }, slot, view, names) {
+  const { board } = view;
+  const bidders = board.players.filter(({ bids }) => bids.includes(slot)).map(({ seat }) => seat);
+  const ready = isLegal(view, "complete", slot);
+  const contested = board.contested.includes(slot);
   const facts = [
     `Number ${slot}, ${words}`,
     bidders.length && `workers: ${listed(bidders.map((seat) => names[seat - 1]))}`,
-    locked && "contested",
+    contested && "contested",
     ready && "can be completed",
   ];
+  const number = h("small", `#${slot}`);
   return spot(
     "contract",
     `contract:${slot}`,
     facts.filter(Boolean).join("; "),
-    { "data-piece": `${slot} ${face}` },
-    h("span.bidders", { class: locked && "locked" }, h("small", `#${slot}`), bidders.map(badge)),
-    materials(view.scene, cost),
-    h("span.gain", experience(view.scene, gain)),
+    { "data-piece": `${slot} ${name}` },
+    h("span.bidders", { class: contested && "locked" }, number, bidders.map(badge)),
+    materialsRow(board, cost),
+    h("span.gain", experienceRow(board, experience)),
     ready && tick(),
   );
 }
 
-function tray(scene) {
-  const { taken, round, rounds, decks } = scene;
-  const dice = taken.length ? taken : scene.dice;
-  const die = (at) =>
-    h("span.die", { class: !dice[at] && "gap" }, dice[at] && material(scene, dice[at]));
-  const shown = dice.map((key) => nameOf(scene, key)).join(", ") || "not rolled";
+/** @param {Glass.View} view */
+function diceTray({ board, last_move }) {
+  const { round, rounds, decks } = board;
+  // Dice stay in view just after they are taken. Otherwise a last single die, which is taken as it
+  // is rolled, would never be seen.
+  const taken = (board.phase === "acting" && last_move?.parts.dice) || [];
+  const dice = taken.length ? taken : board.dice;
+  const die = (/** @type {number} */ index) =>
+    h(
+      "span.die",
+      { class: !dice[index] && "gap" },
+      dice[index] && materialIcon(board, dice[index]),
+    );
   return h(
     "div.tray",
     spot(
       "dice",
       "dice",
-      `${taken.length ? "Dice taken" : "Dice"}: ${shown}`,
+      `${taken.length ? "Dice taken" : "Dice"}: ${dice.join(", ") || "not rolled"}`,
       {},
-      times(DICE, die),
+      times(board.dice_per_turn, die),
       taken.length > 0 && h("span", "taken"),
     ),
     round && h("b", `Turn ${round} of ${rounds}`),
@@ -96,26 +132,31 @@ function tray(scene) {
   );
 }
 
-function player({ materials: held, experience: earned, free_workers: free }, seat, view, names) {
-  const { scene, sheet } = view;
-  const { nobles } = sheet.scores[seat - 1];
-  const workers = times(free, () => badge(seat));
+/**
+ * @param {Glass.Player} player
+ * @param {Glass.View} view
+ * @param {string[]} names
+ */
+function playerArea({ seat, materials, experience, free_workers }, view, names) {
+  const { board, sheet } = view;
+  const befriended = sheet.scores[seat - 1].nobles;
+  const workers = times(free_workers, () => badge(seat));
   return playerPanel(
     view,
     names,
     seat,
-    `/ ${scene.target} Fame`,
-    h("div.stores", materials(scene, held, true)),
+    `/ ${board.target} Fame`,
+    h("div.stores", materialsRow(board, materials, { withZeros: true })),
     h(
       "div.row.spread",
-      experience(scene, earned, true),
-      figure("span.bidders", plural(free, "free worker"), {}, workers),
+      experienceRow(board, experience, { withZeros: true }),
+      figure("span.bidders", plural(free_workers, "free worker"), {}, workers),
     ),
-    nobles.length > 0 &&
+    befriended.length > 0 &&
       h(
         "div.nobles-won",
         { role: "group", "aria-label": "Befriended" },
-        nobles.map((won) => nobleInline(scene, won)),
+        befriended.map((noble) => inlineCard(board, noble)),
       ),
   );
 }

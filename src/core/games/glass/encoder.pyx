@@ -1,4 +1,4 @@
-"""The actions and the observation of City of Glass. docs/env.md lists both."""
+"""City of Glass's actions and observation in the batched environment. docs/env.md lists both."""
 
 cimport cython
 from libc.stdint cimport uint8_t, uint32_t
@@ -9,22 +9,22 @@ from solver._core.games.glass.moves cimport (
     BEFRIEND, BID, BRIBE, COMPLETE, MOVE, PASS, PAY, REROLL, STAY, TAKE
 )
 from solver._core.games.glass.state cimport (
-    ACTING, BIDDING, CHOOSING, CONTRACT_ROW, CONTRACT_SLOTS, FIRST_NOBLE, PAYING, SORTS, WORKERS,
-    Box, Deck, Pile, Seat, Table, actor_of, copies_in, rolled
+    ACTING, BIDDING, CHOOSING, CONTRACT_ROW, CONTRACT_SLOTS, FIRST_NOBLE, MAX_KINDS, PAYING,
+    WORKERS, Box, Deck, Pile, Seat, Table, actor_of, copies_in, dice_counts
 )
 from solver._core.rules cimport MAX_SEATS, State, Step
 
 cdef enum:
     NOBLE_SLOTS = MAX_SEATS + 1
 
-# Each verb's actions, in order. There is room for six seats and any set.
-cdef tuple RUNS = (
+# How many actions each verb has, in their order. There is room for six seats and any set.
+cdef tuple ACTION_COUNTS = (
     (BID, CONTRACT_SLOTS), (MOVE, WORKERS * CONTRACT_SLOTS), (STAY, 1), (TAKE, 1), (REROLL, 1),
-    (COMPLETE, CONTRACT_SLOTS), (BEFRIEND, NOBLE_SLOTS), (BRIBE, NOBLE_SLOTS), (PAY, SORTS),
+    (COMPLETE, CONTRACT_SLOTS), (BEFRIEND, NOBLE_SLOTS), (BRIBE, NOBLE_SLOTS), (PAY, MAX_KINDS),
     (PASS, 1),
 )
 
-# Where each block starts.
+# Where each block of the observation starts.
 cdef struct Blocks:
     int contracts, nobles, bids, materials, experience, fame, contract_deck, noble_deck, bribed
     int phase, dice, owed, round, seat, turn
@@ -40,13 +40,13 @@ cdef inline void put_pile(uint8_t* out, const Pile* pile, const Deck* deck) noex
 cdef class GlassEncoder(Encoder):
     cdef Box box
     cdef Blocks at
-    cdef int firsts[<int>PASS + 1]  # the action of each verb with a detail of 0
+    cdef int first_action[<int>PASS + 1]  # the action of each verb with a detail of 0
 
     def __cinit__(self, rules, game):
         self.copy_box(&self.box, sizeof(Box))
         seats, materials, kinds = self.box.seats, self.box.materials, self.box.kinds
-        for verb, length in RUNS:
-            self.firsts[verb] = self.actions - FIRST_NOBLE * (verb in (BEFRIEND, BRIBE))
+        for verb, length in ACTION_COUNTS:
+            self.first_action[verb] = self.actions - FIRST_NOBLE * (verb in (BEFRIEND, BRIBE))
             self.actions += length
         self.at = self.lay_out((
             ("contracts", (3 * (seats + 1), materials + kinds)),
@@ -73,31 +73,32 @@ cdef class GlassEncoder(Encoder):
         cdef uint32_t bids = table.seats[table.turn].bids
         cdef int i, worker
         for i in range(length):
-            # Only a move has a source. Its worker counts among the mover's, in the slots' order.
+            # A MOVE names the worker by its rank among the mover's, in slot order. Other steps
+            # have 0 in these bits, which gives a rank of 0.
             worker = popcount(bids & bit(steps[i] >> 5 & 31) - 1)
-            out[i] = self.firsts[steps[i] >> 12] + worker * CONTRACT_SLOTS + (steps[i] & 31)
+            out[i] = self.first_action[steps[i] >> 12] + worker * CONTRACT_SLOTS + (steps[i] & 31)
 
     cdef void describe(self, const State* state, int seat, uint8_t* out) noexcept nogil:
         cdef const Table* table = <const Table*>state
         cdef const Box* box = &self.box
-        cdef const Seat* own
+        cdef const Seat* player
         cdef Blocks at = self.at
         cdef int i, owner
         self.describe_cards(table, out)
         for i in range(box.seats):
             owner = seat_from(seat, i, box.seats)
-            own = &table.seats[owner]
-            put_members(out + at.bids + i * 3 * (box.seats + 1), own.bids)
-            put_counts(out + at.materials + i * box.materials, own.materials, box.materials)
-            put_counts(out + at.experience + i * box.kinds, own.experience, box.kinds)
-            out[at.fame + i], out[at.turn + i] = own.fame, table.turn == owner
+            player = &table.seats[owner]
+            put_members(out + at.bids + i * 3 * (box.seats + 1), player.bids)
+            put_counts(out + at.materials + i * box.materials, player.materials, box.materials)
+            put_counts(out + at.experience + i * box.kinds, player.experience, box.kinds)
+            out[at.fame + i], out[at.turn + i] = player.fame, table.turn == owner
         put_pile(out + at.contract_deck, &table.contracts, &box.contracts)
         put_pile(out + at.noble_deck, &table.nobles, &box.nobles)
         put_pile(out + at.bribed, &table.bribed, &box.nobles)
         if actor_of(table) >= 0:
             out[at.phase], out[at.phase + 1] = table.phase == BIDDING, table.phase == CHOOSING
             out[at.phase + 2], out[at.phase + 3] = table.phase == ACTING, table.phase == PAYING
-        put_counts(out + at.dice, rolled(table.dice), box.materials)
+        put_counts(out + at.dice, dice_counts(table.dice), box.materials)
         out[at.owed], out[at.seat + seat] = table.owed, 1
         out[at.round] = table.round + (box.seats == 1)
 
