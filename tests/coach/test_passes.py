@@ -10,7 +10,7 @@ from terminal.games import self_play
 
 import solver
 from solver import GAMES, Grade, InputError, review
-from solver._coach import passes, searches
+from solver._coach import passes
 from solver._coach.grading import Matchup
 from solver._coach.passes import ReviewPasses, SearchedDecision, budget_for
 from solver._coach.records import decisions_of
@@ -35,7 +35,7 @@ def test_the_default_counts_nodes_and_never_looks_at_the_clock(monkeypatch):
         limits.append((time, nodes))
         return analyse(engine, table, time, nodes, **options)
 
-    monkeypatch.setattr(searches, "search", noted)
+    monkeypatch.setattr(solver.Engine, "analyse", noted)
     monkeypatch.setattr(passes, "LONGEST_NODES", 5000)
     review(self_play("splendor", 4, moves=4))
     assert {time for time, _ in limits} == {None}

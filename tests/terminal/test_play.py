@@ -192,7 +192,8 @@ def test_the_default_prompter_is_enough_to_play_and_follow(sit, monkeypatch, gam
         return Prompter(variant, notation_for(variant), presentation_for(variant))
 
     monkeypatch.setattr("solver._model.pending.prompter_for", default_prompter)
-    monkeypatch.setattr("solver._coach.playouts.explainer_for", Explainer)
+    for module in "solver._engine.playouts", "solver._model.explaining":
+        monkeypatch.setattr(f"{module}.explainer_for", Explainer)
     record = self_play(game, 1, moves=8)
     assert (
         len(sit(["play", game, *PEOPLE], "moves", moves(record)[0], save="a.txt")[1].mainline())

@@ -13,8 +13,7 @@ from terminal.games import lines, self_play
 
 import solver
 from solver import Record, loads, review
-from solver._coach.luck import luck_of as gains_of
-from solver._coach.searches import Limit, Searches
+from solver._engine.engine import InternalEngine
 from solver._text import command_line
 
 QUICK, CAREFUL = 20, 3000  # nodes
@@ -26,8 +25,12 @@ def reviewed(start, *moves, nodes=CAREFUL):
 
 def lucks_in(record):
     draws = [draw for node in record.mainline() for draw in node.draws]
-    with Searches(1, 0, None) as searches:
-        return [gain[0] for gain in gains_of(draws, Limit(None, QUICK), searches)]
+    with InternalEngine(seed=0) as engine:
+
+        def search_value(table, part):
+            return engine.analyse(table, nodes=max(round(QUICK * part), 1), thorough=False).win
+
+        return [engine.luck(draw, None, search_value)[0] for draw in draws]
 
 
 def luck_of(start, line):

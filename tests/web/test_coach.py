@@ -7,7 +7,6 @@ import pytest
 from imports import pages
 
 import solver
-from solver._coach import searches
 from solver._web import advice
 from web.client import Refused
 from web.games import shelve, splendor
@@ -96,7 +95,7 @@ def test_progress_is_the_librarys_summary_and_its_games_need_no_second_search(
     summary = client.ask("progress", names=names, **ANN)["summary"]
     wanted = solver.review_many(folder, nodes=300, me="Ann").summary
     assert (summary["mistakes"], summary["loss_per_move"]) == (1, wanted.loss.value)
-    monkeypatch.setattr(searches, "search", None)
+    monkeypatch.setattr(solver.Engine, "analyse", None)
     (turn,) = client.ask("review", name=names[0], depth="normal")["turns"]
     assert turn["loss"] == summary["by_game"][0]["loss"] > 0.5
 

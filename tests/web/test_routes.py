@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import solver
-from solver._engine.job import Job
+from solver._engine.search import PositionSearch
 from solver._games.glass.components import COMPONENT_FORMAT
 from web.client import Refused
 from web.games import greedy, saved, shelve, splendor
@@ -178,13 +178,13 @@ def test_a_second_try_is_sound_unless_it_is_a_mistake(client):
 
 
 def test_every_search_uses_all_cores(serve, folder, monkeypatch):
-    def counting(job, position, settings, *more, **named):
+    def counting(search, position, settings, *more, **named):
         threads.append(settings.threads)
-        begin(job, position, settings, *more, **named)
+        begin(search, position, settings, *more, **named)
 
-    threads, begin = [], Job.__init__
+    threads, begin = [], PositionSearch.__init__
     monkeypatch.setattr("solver._defaults.all_cores", lambda: 3)
-    monkeypatch.setattr(Job, "__init__", counting)
+    monkeypatch.setattr(PositionSearch, "__init__", counting)
     client = serve()
     shelve(folder, splendor(), name="mine")
     shelve(folder, splendor(), "take wug", name="theirs", level=8)

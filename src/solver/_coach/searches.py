@@ -6,7 +6,6 @@ Each search has one thread and a fixed seed, so no result depends on the number 
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing
 from typing import NamedTuple, TypeVar
 
 from solver._engine.engine import InternalEngine
@@ -18,7 +17,6 @@ MEMORY = 128  # megabytes for each search
 SHORT_NODES = 5_000  # making so short a search cancellable costs more than the search does
 POLL_SECONDS = 0.02
 T = TypeVar("T")
-search = InternalEngine.analyse  # tests/web/test_coach.py replaces it
 
 
 class Limit(NamedTuple):
@@ -58,8 +56,7 @@ class SearchPool:
         self, position: Position, limit: Limit, only: Move | None = None, *, thorough: bool = True
     ) -> Analysis:
         """A search of `only` one move has another seed than the search that picked it out."""
-        analysis = search(
-            self.engine,
+        analysis = self.engine.analyse(
             position,
             *limit,
             moves=None if only is None else [only],
@@ -95,8 +92,3 @@ class SearchPool:
         self._executor.shutdown(cancel_futures=True)
         for engine in self._engines.values():
             engine.close()
-
-
-def Searches(threads: int, seed: int, cancel: None) -> closing[SearchPool]:
-    """The name by which tests/terminal/test_review.py opens a pool."""
-    return closing(SearchPool(threads, seed, cancel))

@@ -13,7 +13,7 @@ class Handicap(NamedTuple):
 
 
 class MarginFit(NamedTuple):
-    """The constants of `error` and `margin` for one searcher. _engine/margin.py has the formula."""
+    """The constants of `error` and `margin` for one searcher. See _engine/searchers.py."""
 
     error_scale: float  # multiplies the searcher's own formula for `error`
     noise: float  # multiplies `error`, at one node
