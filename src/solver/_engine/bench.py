@@ -53,8 +53,10 @@ def positions(name: str) -> list[Position]:
     position = deal(name, 2, "", None, chance)
     samples = [position]
     for count in range(1, 21):
+        if position.winners is not None:  # a short game gives fewer positions
+            break
         position, _ = advance(position, greedy_move(position, count), chance)
-        if count % 10 == 0:
+        if count % 10 == 0 and position.winners is None:
             samples.append(position)
     return samples
 

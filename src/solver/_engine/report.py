@@ -27,11 +27,6 @@ class RankedMove:
     nodes: int
     margin: float = 1.0  # nine far deeper searches in ten are within this of `win`
 
-    def __setstate__(self, state: list[Any]) -> None:
-        """Release 0.1 pickled no margin, so such a move gets the widest one."""
-        for name, value in zip(self.__slots__, [*state, 1.0], strict=False):
-            object.__setattr__(self, name, value)
-
     def __str__(self) -> str:
         if self.proven:
             return f"{self.move}: a proven {self.proven}"

@@ -381,7 +381,8 @@ def ponder(
     game, state = unpacked(position)
     threads, evaluator = settings.usable_threads, resources.evaluator(game, settings.evaluator)
     allocation = resources.take_tree(evaluator, settings.memory_bytes, threads)
-    allocation.tree.ponder(game.rules.seen_by(state, seat), seat, search_seed(settings.seed))
+    view = game.rules.seen_by(state, seat)
+    allocation.tree.ponder(view, seat, search_seed(settings.seed), defer_secrets=True)
     tasks = [partial(allocation.tree.run, budget, MAX_NODES, n) for n in range(threads)]
     resources.run(tasks, budget, cancel)
     nodes = allocation.tree.simulations

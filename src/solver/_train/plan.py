@@ -66,7 +66,9 @@ class Plan:
         found = []
         for seats in self.players:
             # Reports bad seat counts or components, which the loop would hide.
-            deal(self.game, seats, "", self.components, Deal(0))
+            plain = unpacked(deal(self.game, seats, "", self.components, Deal(0)))[0]
+            if not plain.rules.feature_blocks:
+                raise InputError("game", f"{plain.title} has no features for a network to learn")
             for options in find_definition(self.game).training.self_play_options:
                 with suppress(InputError):  # some options suit only some seat counts
                     opening = deal(self.game, seats, options, self.components, Deal(0))
