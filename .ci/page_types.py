@@ -5,6 +5,7 @@ namespace (`Splendor` for the game "splendor") with its `Board`, its `Parts` and
 A JSON Schema generator would not do: it leaves out the properties that a board's JSON includes.
 """
 
+import inspect
 import random
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -17,6 +18,7 @@ from typing import (
     Any,
     Literal,
     NotRequired,
+    Required,
     TypeVar,
     Union,
     get_args,
@@ -30,7 +32,7 @@ import msgspec
 import solver
 from solver._games.board import json_names
 from solver._games.registry import game_names
-from solver._web.routes import Routes
+from solver._web.server import Routes
 
 SCALARS = {
     Any: "any",
@@ -59,7 +61,7 @@ class Namespace:
             return origin.__name__
         if origin is Literal:
             return " | ".join(map(dumps, arguments))
-        if origin in (Annotated, NotRequired):
+        if origin in (Annotated, NotRequired, Required):
             return self.translate(arguments[0])
         types = [self.translate(argument) for argument in arguments if argument is not ...]
         if origin in (Union, UnionType):
@@ -94,6 +96,8 @@ def _members(cls: Any) -> dict[str, Any]:
     """The annotation of each key in a class's JSON. A key that may be absent ends in "?"."""
     hints = get_type_hints(cls, include_extras=True)
     if is_typeddict(cls):
+        if not getattr(cls, "__parameters__", ()):  # a subclass of MoveView[Any] inherits its P
+            hints = {key: Any if isinstance(hint, TypeVar) else hint for key, hint in hints.items()}
         return {key + "?" * (key in cls.__optional_keys__): hint for key, hint in hints.items()}
     if issubclass(cls, msgspec.Struct):
         return {
@@ -118,6 +122,9 @@ def server_namespace() -> Namespace:
         hints = get_type_hints(route)
         request, result = (namespace.translate(hints[key]) for key in ("request", "return"))
         members += f"    {name}: {{ request: {request}; result: {result} }};\n"
+        # Scripts also name base classes, which no annotation need mention.
+        for cls in filter(is_typeddict, vars(inspect.getmodule(route)).values()):
+            namespace.translate(cls)
     namespace.declarations["Routes"] = f"interface Routes {{\n{members}  }}"
     return namespace
 

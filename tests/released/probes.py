@@ -6,11 +6,6 @@ write.py stores what a release answers, and the tests ask the same of today's co
 import inspect
 import json
 import re
-import subprocess
-import sys
-from contextlib import contextmanager
-from http.client import HTTPConnection
-from urllib.parse import urlsplit
 from zlib import crc32
 
 import solver
@@ -30,12 +25,12 @@ def digest(things):
 
 
 def key_paths(value, above=""):
-    """Every key in a JSON value. A scene is left whole, as only the page's own script draws it."""
+    """Every key in a JSON value."""
     if isinstance(value, list):
         return {path for item in value for path in key_paths(item, above)}
     found = set()
     for key, item in value.items() if isinstance(value, dict) else ():
-        found |= {above + key} | (set() if key == "scene" else key_paths(item, f"{above}{key}."))
+        found |= {above + key} | key_paths(item, f"{above}{key}.")
     return found
 
 
@@ -148,65 +143,8 @@ def parameters(name):
     ]
 
 
-@contextmanager
-def serving(*arguments, env=None):
-    """Runs `solver serve` on loopback, and gives a function that asks it as the page does."""
-    line = [sys.executable, "-m", "solver", "serve", "--port", "0", "--no-browser", *arguments]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True, env=env) as server:
-
-        def ask(route, **fields):
-            headers = {"Origin": f"http://{host}", "Content-Type": "application/json"}
-            connection = HTTPConnection(host, timeout=60)
-            connection.request(
-                "POST", f"/_page/{route}?{address.query}", json.dumps(fields), headers
-            )
-            answer = json.loads(connection.getresponse().read().splitlines()[-1])
-            connection.close()
-            assert "result" in answer, answer
-            return answer["result"]
-
-        try:
-            address = urlsplit(server.stdout.readline().strip())
-            host = address.netloc
-            assert host.startswith("127.0.0.1:"), "the server did not start"
-            yield ask
-        finally:
-            server.terminate()
-
-
-def saved_game(ask, name):
-    """What the page shows of it."""
-    game = ask("game", name=name)
-    log = (f"{entry['seat']} {entry['move']} {len(entry['draws'])}" for entry in game["log"])
-    kept = {key: game[key] for key in ("you", "names", "sitters", "can_undo", "result")}
-    return kept | {"view": game["view"]["text"], "log": digest(log)}
-
-
-def page_json(ask, samples):
-    """The keys that each route answers with."""
-    opening, brief = str(solver.new(seed=1)), {"time": 0.002}
-    name = ask("start", game="splendor", players=2, rules="", seat=1, level=1)
-    game = ask("game", name=name)
-    here = {"name": name, "position": game["view"]["text"]}
-    answers = {
-        "setup": ask("setup"),
-        "catalogue": ask("catalogue", game="splendor"),
-        "deal": ask("deal", game="lydia", players=3, rules="guild"),
-        "position": ask("position", position=opening, seat=1),
-        "apply": ask("apply", position=opening, move="reserve 1.1"),
-        "analyse": ask("analyse", position=opening, page="a", serial=1, **brief),
-        "retry": ask("retry", position=opening, move="take rr", best="take wug", **brief),
-        "review": ask(
-            "review", record=(samples / "typed/splendor.txt").read_text("utf-8"), **brief
-        ),
-        "stop": ask("stop", page="a", serial=2),
-        "game": game,
-        "hint": ask("hint", **here, **brief),
-        "move": ask("move", **here, move="take wug"),
-        "bot": ask("bot", name=name, **brief),
-        "undo": ask("undo", name=name),
-        "resign": ask("resign", name=name),
-        "record": ask("record", name=name),
-        "games": ask("games"),
-    }
-    return {route: sorted(key_paths(answer)) for route, answer in answers.items()}
+def saved_game(session):
+    """What the person who plays a game in the page can see and do."""
+    (you,) = session.people
+    can_undo = session.can_undo and not session.over
+    return {"you": you, "can_undo": can_undo, "view": str(session.view())}

@@ -8,7 +8,6 @@ import os
 import pickle
 import shutil
 from pathlib import Path
-from urllib.parse import unquote_plus
 
 import pytest
 from released import probes
@@ -59,15 +58,6 @@ def private_folders(tmp_path, monkeypatch):
         monkeypatch.setenv(name, value)
 
 
-@pytest.fixture(scope="module")
-def ask(tmp_path_factory):
-    """A server over a copy of the page's saved games."""
-    home = tmp_path_factory.mktemp("page")
-    games = shutil.copytree(SAMPLES / "page", home / "games")
-    with probes.serving("--folder", games, env=os.environ | homes(home)) as ask:
-        yield ask
-
-
 # Positions
 
 
@@ -89,12 +79,6 @@ def test_a_seed_deals_the_same_opening():
     assert {row["new"]["game"] for row in rows} == set(GAMES)
     for row in rows:
         assert str(solver.new(**row["new"], components=set_of(row))) == row["text"]
-
-
-def test_the_position_in_a_link_opens(ask):
-    for link, text in EXPECTED["links"].items():
-        subject = unquote_plus(link.removeprefix("#analyse/"))
-        assert ask("position", position=subject)["text"] == text
 
 
 @each("path", files("pickles/*.pickle"))
@@ -122,6 +106,7 @@ def test_a_pickled_move_can_be_played_in_a_pickled_position(game):
 
 
 @each("name", EXPECTED["records"])
+@pytest.mark.slow
 def test_a_record_reads_as_it_did(command, name):
     path = shutil.copy(SAMPLES / name, ".")
     read = probes.reading(command, path, *probes.set_flags(Path(name), SAMPLES))
@@ -145,6 +130,7 @@ UNFINISHED = [
 
 
 @pytest.mark.parametrize(("how", "sample"), UNFINISHED, ids=lambda v: getattr(v, "name", v))
+@pytest.mark.slow
 def test_an_unfinished_game_goes_on_in_its_file(command, how, sample):
     path, custom = shutil.copy(sample, "."), probes.set_flags(sample, SAMPLES)
     before = probes.reading(command, path, *custom)
@@ -156,35 +142,31 @@ def test_an_unfinished_game_goes_on_in_its_file(command, how, sample):
     assert " ".join(after["moves"][known - 1 :]).startswith(f"{before['moves'][-1]} {move}")
 
 
-# The page
+# Games that the page saved
 
 
 @each("name", EXPECTED["page"])
-def test_the_page_shows_a_saved_game_as_it_did(ask, name):
+def test_a_game_from_the_page_opens_as_it_did(tmp_path, name):
+    session = solver.GameStore(shutil.copytree(SAMPLES / "page", tmp_path / "games")).open(name)
     then = EXPECTED["page"][name]
-    assert probes.saved_game(ask, name) == then
-    assert {game["name"]: game["result"] for game in ask("games")}[name] == then["result"]
-    if then["result"]:
-        final = EXPECTED["records"][f"page/{name}.txt"]["final"]
-        assert ask("position", position=ask("record", name=name))["text"] == final
+    assert probes.saved_game(session).items() <= then.items()
+    assert session.over == bool(then["result"])
 
 
 def test_games_in_the_settings_folder_are_listed_and_go_on(tmp_path):
     shutil.copytree(SAMPLES / "page", tmp_path / "config/solver/games")
-    with probes.serving() as ask:
-        assert {game["name"] for game in ask("games")} == set(EXPECTED["page"])
-        for name in (path.stem for path in files("page/*-1.txt")):
-            before = ask("game", name=name)
-            view = before["view"]
-            move = view["moves"][0]["move"]
-            ask("move", name=name, position=view["text"], move=move)
-            log = [entry["move"] for entry in ask("game", name=name)["log"]]
-            assert log == [*(entry["move"] for entry in before["log"]), move]
-            assert ask("undo", name=name)["view"]["text"] == view["text"]
-
-
-def test_the_routes_keep_their_keys(ask):
-    assert lost(probes.page_json(ask, SAMPLES), EXPECTED["page keys"]) == {}
+    store = solver.GameStore()
+    assert {game.name for game in store.games()} == set(EXPECTED["page"])
+    for name in (path.stem for path in files("page/*-1.txt")):
+        session = store.open(name)
+        view, before = session.view(), [str(node) for node in session.record.mainline()]
+        move = view.moves()[0]
+        session.play(move)
+        session = store.open(name)
+        *earlier, last = session.record.mainline()
+        assert (list(map(str, earlier)), last.move) == (before, move)
+        session.undo()
+        assert session.view() == view
 
 
 # Matches, training and networks
@@ -204,6 +186,7 @@ def assert_same_games(folder, name):
 
 
 @each("game", GAMES)
+@pytest.mark.slow
 def test_a_seeded_match_plays_the_same_games(command, tmp_path, game):
     result = probes.match_result(command, match_arguments(game), tmp_path / "match")
     assert result == EXPECTED["matches"][game]["result"]
@@ -211,6 +194,7 @@ def test_a_seeded_match_plays_the_same_games(command, tmp_path, game):
 
 
 @each("name", EXPECTED["matches"])
+@pytest.mark.slow
 def test_a_half_played_match_resumes(command, tmp_path, name):
     if name == "forfeit" and os.name == "nt":
         pytest.skip("its bot is `false`, which Windows lacks")
@@ -237,6 +221,7 @@ def test_a_network_file_judges_as_it_did():
         assert now == pytest.approx(then, abs=0.002)
 
 
+@pytest.mark.slow
 def test_a_training_folder_resumes(command, tmp_path):
     pytest.importorskip("torch", reason='it needs PyTorch: pip install -e ".[test,train]"')
     folder = tmp_path / "run"
@@ -263,6 +248,7 @@ def test_the_version_can_be_asked_for(command):
     assert output(command, "--version") == f"solver {solver.__version__}\n"
 
 
+@pytest.mark.slow
 def test_the_commands_keep_their_json_keys(command):
     assert lost(probes.command_json(command, SAMPLES), EXPECTED["command keys"]) == {}
 

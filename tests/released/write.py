@@ -179,23 +179,22 @@ def table():
 
 
 def page():
-    out = folder("page")
-    with probes.serving("--folder", out) as ask:
-        for game in GAMES:
-            for players, moves, resign in (3, 20, False), (2, 8, True), (2, 1000, False):
-                name = ask("start", game=game, players=players, seat=2, level=2)
-                state = ask("game", name=name)
-                while not state["result"]:
-                    here = {"name": name, "position": state["view"]["text"]}
-                    if state["view"]["turn"] != state["you"]:
-                        state = ask("bot", name=name)
-                    elif len(state["log"]) < moves:
-                        state = ask("move", **here, move=ask("hint", **here, time=0.005)["best"])
-                    else:
-                        break
-                if resign:
-                    ask("resign", name=name)
-        return {path.stem: probes.saved_game(ask, path.stem) for path in sorted(out.glob("*.txt"))}
+    """Games as the page saves them: one unfinished, one resigned and one finished of each game."""
+    store, facts = solver.GameStore(folder("page")), {}
+    for game in GAMES:
+        for players, moves, resign in (3, 20, False), (2, 8, True), (2, 1000, False):
+            seats = [2, "human", 2][:players]
+            name = store.add(solver.Session(solver.new(game, players), seats))
+            session = store.open(name)
+            while not session.over and (session.turn != 2 or session.record.end.ply < moves):
+                person = session.turn == 2
+                session.play(
+                    solver.analyse(session.view(), nodes=50).best if person else session.bot_move()
+                )
+            if resign:
+                session.resign()
+            facts[name] = probes.saved_game(session) | {"result": session.over}
+    return facts
 
 
 def encodings():
@@ -268,8 +267,6 @@ def main():
     names = re.findall(r"^  ([a-z]+)  ", output(command, "--help"), re.M)
     expected["flags"] = {name: probes.flags(command, name) for name in names}
     expected["command keys"] = probes.command_json(command, HERE)
-    with probes.serving("--folder", "games") as ask:
-        expected["page keys"] = probes.page_json(ask, HERE)
     expected["names"] = probes.api_names()
     expected["signatures"] = {name: probes.parameters(name) for name in SIGNED}
     rows = ",\n".join(map(json.dumps, expected.pop("positions")))

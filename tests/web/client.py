@@ -4,9 +4,11 @@ import json
 import threading
 import time
 from http.client import HTTPConnection
+from typing import get_type_hints
 
-from solver._web.app import PREFIX
-from solver._web.server import Server
+import msgspec
+
+from solver._web.server import PREFIX, Server
 
 
 class Refused(Exception):
@@ -65,7 +67,10 @@ class Client:
         return last["result"]
 
     def ask(self, route, **fields):
-        return self.finish(self.begin(route, **fields))
+        """Also checks the answer against the type from which the page's own is generated."""
+        result = self.finish(self.begin(route, **fields))
+        msgspec.convert(result, get_type_hints(self.routes.by_name[route])["return"])
+        return result
 
     def move(self, text, name="game"):
         position = self.ask("game", name=name)["view"]["text"]

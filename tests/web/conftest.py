@@ -9,7 +9,7 @@ import pytest
 from solver import Record
 from solver._web import reviews
 from solver._web.guards import new_key
-from solver._web.routes import Routes
+from solver._web.server import Routes
 from web.client import Client
 
 CHROMIUM_FLAGS = [
@@ -28,6 +28,13 @@ KEY = new_key()
 # As in a browser that has opened the printed address, even after a test has cleared its storage.
 KNOWN_KEY = f"""if (location.host) localStorage["solver.1.key"] = JSON.stringify("{KEY}");"""
 PATIENCE = 60_000  # milliseconds; only a failing test waits this long
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "chromium" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)

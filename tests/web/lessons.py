@@ -19,4 +19,4 @@ def game(number=1, move="take ugr", rival="Bob", player="Ann"):
 
 
 def keep(client, text, file="game.txt"):
-    return client.ask("keep", file=file, data=b64encode(text.encode()).decode())
+    return client.ask("import_file", file=file, data=b64encode(text.encode()).decode())

@@ -1,13 +1,14 @@
 """The coach's routes."""
 
 import json
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 from imports import pages
 
 import solver
-from solver._web import advice
+from solver._web.analysis import ProgressReporter, report
 from web.client import Refused
 from web.games import shelve, splendor
 from web.lessons import WIN, game, keep, last_chance
@@ -51,25 +52,25 @@ def test_a_file_of_several_games_is_kept_as_each_and_listed_by_date(client, fold
     keep(client, typed("take rr", "28/08/2026") + typed("take kk", "Jan 9, 2026"))
     assert keep(client, typed("", "28.8.26"))["known"]
     (folder / "copy.txt").write_text(typed("take rr", "2026-08-28"))
-    shelf = client.ask("shelf")
-    assert [one["date"] for one in shelf["games"]] == ["2026-01-09", "2026-08-28"]
-    assert shelf["others"] == 1
+    collection = client.ask("collection")
+    assert [one["date"] for one in collection["games"]] == ["2026-01-09", "2026-08-28"]
+    assert collection["others"] == 1
 
 
 def test_players_are_listed_people_first_and_games_by_date(client, folder):
     late, early = keep(client, game(9))["name"], keep(client, game(2, rival="level 3"))["name"]
     unnamed = keep(client, f"{splendor()}\ndate: 2031-01-01\ntake wug")["name"]
     shelve(folder, splendor(), "take wug", name="unfinished")
-    shelf = client.ask("shelf")
-    assert [one["name"] for one in shelf["games"]] == [early, late, unnamed]
-    assert [(one["me"], one["label"], one["games"]) for one in shelf["players"]] == [
+    collection = client.ask("collection")
+    assert [one["name"] for one in collection["games"]] == [early, late, unnamed]
+    assert [(one["me"], one["label"], one["games"]) for one in collection["players"]] == [
         ("Ann", "Ann", [early, late]),
         ("Bob", "Bob", [late]),
         (1, "Seat 1", [unnamed]),
         (2, "Seat 2", [unnamed]),
         ("level 3", "Level 3", [early]),
     ]
-    assert shelf["others"] == 1
+    assert collection["others"] == 1
 
 
 @pytest.mark.parametrize("route", ["progress", "puzzles"])
@@ -117,11 +118,13 @@ def test_a_move_is_compared_with_the_best_and_the_best_with_the_next(client):
     asked = {"position": last_chance(), "time": 0.1}
     worse = client.ask("compare", move="take rr", **asked)
     assert [one["move"] for one in worse["moves"]] == ["take rr", WIN]
-    assert worse["gap"] < -0.5 and worse["insight"]["move"] == WIN
+    assert worse["gap"]["value"] < -0.5 and worse["insight"]["move"] == WIN
     best = client.ask("compare", move=WIN, best=WIN, **asked)
     assert best["moves"][0]["move"] == WIN != best["moves"][1]["move"]
     played = client.ask("rollouts", move="take rr", best=WIN, games=8, **asked)
-    assert played["games"] == 8 and played["gap"] < -0.5
+    assert played["gap"]["count"] == 8 and played["gap"]["value"] < -0.5
+    assert worse["gap_words"].endswith("for the chosen move over the other move.")
+    assert "which favours the other move." in played["rollout_words"]
     *told, _ = map(json.loads, client.heard[-1].splitlines())
     assert told[-1] == {"progress": [8, 8]}
 
@@ -146,8 +149,15 @@ def test_a_bad_request_names_its_field(client, route, fields, fault):
         client.ask(route, **fields)
 
 
+def test_an_open_game_is_never_shown_as_certain():
+    analysis = solver.analyse(solver.parse(splendor()), nodes=10, seed=1)
+    best = replace(analysis.moves[0], win=0.9999)
+    view = report(replace(analysis, win=(0.996, 0.004), moves=(best,)))
+    assert (view["win_words"], view["moves"][0]["win_words"]) == (["99.6%", "0.4%"], "99.9%")
+
+
 def test_a_running_search_is_explained_at_once_and_then_ever_more_rarely():
-    commentary, position = advice.Commentary(), solver.parse(splendor())
+    reporter, position = ProgressReporter(), solver.parse(splendor())
     analyses = [solver.analyse(position, nodes=nodes, seed=1) for nodes in (100, 400, 1600, 3200)]
     assert all(a.nodes < b.nodes for a, b in pairwise(analyses))
-    assert ["insight" in commentary(one) for one in analyses] == [True, False, True, False]
+    assert ["insight" in reporter.report(one) for one in analyses] == [True, False, True, False]

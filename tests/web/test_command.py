@@ -39,6 +39,7 @@ def test_help_does_not_import_the_server(arguments):
 
 
 @pytest.mark.parametrize("how", POLITELY)
+@pytest.mark.slow
 def test_it_prints_its_address_keeps_quiet_and_stops_while_busy(folder, how):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with ExitStack() as stack:

@@ -9,9 +9,9 @@ import pytest
 
 import solver
 from solver._web import guards
-from solver._web.app import PREFIX, STATIC
 from solver._web.guards import HEADERS, MAX_BODY
-from solver._web.searches import MAX_SEARCHES, Searches
+from solver._web.requests import MAX_SEARCHES, Searches
+from solver._web.server import PREFIX, STATIC
 from web.client import Refused
 from web.games import saved, shelve, splendor
 
@@ -39,11 +39,21 @@ def test_the_page_comes_with_a_strict_policy(client):
 
 
 def test_every_file_of_the_page_is_served(client):
-    for path in filter(lambda path: path.is_file(), STATIC.rglob("*")):
+    # The browser needs no type declarations, and the server adds to index.html.
+    files = [path for path in STATIC.rglob("*.*") if path.suffix not in (".ts", ".html")]
+    for path in files:
         with client.send("GET", f"/{path.relative_to(STATIC).as_posix()}") as response:
             assert response.read() == path.read_bytes()
     with client.send("GET", "/main.js?fresh") as response:
         assert response.headers["Content-Type"] == "text/javascript; charset=utf-8"
+
+
+def test_each_games_folder_is_linked_in(client):
+    with client.send("GET", "/") as index, client.send("GET", "/games/folders.js") as modules:
+        links, exports = index.read().decode(), modules.read().decode()
+    for game in solver.GAMES:
+        assert f'<link rel="stylesheet" href="games/{game}/style.css">' in links
+        assert f'"./{game}/game.js"' in exports
 
 
 @pytest.mark.parametrize(
@@ -118,6 +128,7 @@ def test_size_must_be_given(client):
 
 
 @pytest.mark.parametrize("sent", [b"", b"GET / HTTP/1.1\r\nHo"])
+@pytest.mark.slow
 def test_a_silent_connection_is_dropped(client, monkeypatch, sent):
     monkeypatch.setattr(guards, "READ_TIMEOUT", 0.5)
     with socket.create_connection(client.address, timeout=15) as silent:
@@ -125,11 +136,13 @@ def test_a_silent_connection_is_dropped(client, monkeypatch, sent):
         assert silent.recv(1) == b""
 
 
+@pytest.mark.slow
 def test_a_body_that_never_arrives_is_given_up_on(client, monkeypatch):
     monkeypatch.setattr(guards, "READ_TIMEOUT", 0.5)
     assert status(client, "POST", PREFIX + "setup", b"{", {"Content-Length": 2}) == 408
 
 
+@pytest.mark.slow
 def test_an_answer_may_take_longer_than_a_request_may(client, monkeypatch):
     monkeypatch.setattr(guards, "READ_TIMEOUT", 0.5)
     assert client.ask("analyse", position=OPENING, time=1)["seconds"] > 0.5
@@ -156,7 +169,8 @@ def test_an_internal_error_is_told_only_to_the_terminal(client, monkeypatch, cap
         ("position", {"position": OPENING, "seat": 3}, "seat"),
         ("retry", {"position": OPENING, "move": "take wug", "best": "take y"}, "best"),
         ("review", {}, "record"),
-        ("review", {"record": f"{OPENING}\ntake wug", "time": 1.5}, "time"),
+        ("review", {"record": f"{OPENING}\ntake wug", "depth": 1.5}, "depth"),
+        ("migrate_review", {"review": {"turns": [{}]}}, "review"),
         ("decode", {"data": "?"}, "data"),
         ("stop", {"serial": -1}, "serial"),
     ],
@@ -178,6 +192,7 @@ def test_thinking_time_is_limited(client, seconds):
         client.ask("analyse", position=OPENING, time=seconds)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("odd", [None, 1.5, [], "", "\ud800\0", "../x", 10**30], ids=range(7))
 def test_no_field_of_any_route_can_make_the_engine_fail(client, folder, odd):
     shelve(folder, OPENING)
@@ -200,6 +215,7 @@ def long_search(client, **ticket):
     return response
 
 
+@pytest.mark.slow
 def test_a_new_request_cancels_the_search_that_it_replaces(client):
     first = long_search(client, page="a", serial=1)
     client.ask("analyse", position=OPENING, time=0.01, page="a", serial=2)
@@ -228,6 +244,7 @@ def test_a_page_that_leaves_cancels_its_bot_which_sends_no_progress(client, fold
     assert len(saved(folder).mainline()) == 1
 
 
+@pytest.mark.slow
 def test_a_fifth_search_cancels_the_oldest(client):
     with ExitStack() as pages:
         first, *_ = [pages.enter_context(long_search(client, page=page)) for page in "abcde"]
@@ -264,6 +281,6 @@ def test_a_packed_request_is_limited_once_unpacked(client):
     def packed(body):
         return status(client, "POST", PREFIX + "setup", body, {"Content-Encoding": "gzip"})
 
-    assert packed(gzip.compress(b"{}".ljust(guards.MAX_UNPACKED))) == 200
-    assert packed(gzip.compress(b"{}".ljust(guards.MAX_UNPACKED + 1))) == 413
+    assert packed(gzip.compress(b"{}".ljust(guards.MAX_DECOMPRESSED))) == 200
+    assert packed(gzip.compress(b"{}".ljust(guards.MAX_DECOMPRESSED + 1))) == 413
     assert packed(b"{}") == 400

@@ -193,7 +193,7 @@ def test_a_missed_puzzle_comes_back_and_a_solved_one_waits(page, client):
     expect(prompt(page)).to_contain_text("Puzzle 1 of 2: find the best move")
     assert page.locator(".pointed, .insight").count() == 0
     click_splendor_move(page, "take rr")
-    expect(prompt(page)).to_contain_text(re.compile(r"That gives up \d+\.\d ± "))
+    expect(prompt(page)).to_contain_text(re.compile(r"It gives up \d+\.\d% ±\s"))
     expect(page.locator(".pointed")).to_have_attribute("data-spot", "card:3w7k")
     expect(page.locator(".reason")).to_contain_text("wins by force")
     expect(page.locator(".due")).to_have_text("It will come back.")
@@ -229,7 +229,7 @@ def test_any_move_is_compared_and_played_out_but_never_played(page, folder):
     box = page.locator("dialog")
     box.locator('[data-spot="card:3r"]').click()
     button(box, "Reserve").click()
-    expect(box).to_contain_text(re.compile(r"The chosen move gives up \d\d+\.\d ± "))
+    expect(box).to_contain_text(re.compile(r"\u2212\d\d+\.\d ±.* for the chosen move over"))
     expect(box.get_by_label("The engine")).to_contain_text("Wins")
     expect(box.locator(".reason")).to_contain_text("wins by force")
     press(page, "Play out 100 games")
@@ -303,7 +303,7 @@ def test_a_mistake_shows_its_margin_and_then_its_reason_threat_and_plan(page, cl
     review = client.ask("review", record=f"{start}\ntake ugr", depth="normal")
     (turn,) = review["turns"]
     lesson = remembered(page, review)
-    expect(lesson).to_contain_text(f"{100 * turn['loss']:.1f} ± ")
+    expect(lesson).to_contain_text(f"{turn['loss']:.1%} ± ")
     assert lesson.locator(".sentence, button").count() == 0
     press(page, "Show the answer")
     expect(lesson).to_contain_text(re.compile("Better: .*Why: .*Threat: .*Plan: "))
@@ -317,19 +317,30 @@ def test_a_mistake_shows_its_margin_and_then_its_reason_threat_and_plan(page, cl
 
 def test_a_loss_within_its_margin_is_uncertain_and_no_mistake(page, client):
     review = client.ask("review", record=game(), depth="normal")
-    review["turns"][0].update(loss=0.08, margin=0.11, mistake=False, uncertain=True)
+    position = solver.parse(review["turns"][0]["position"])
+    grade = solver.Grade(*map(position.parse_move, ["take ugr", WIN]), loss=0.08, margin=0.11)
+    review["turns"][0] |= grade.to_dict()
     lesson = remembered(page, review | {"costliest": [[], []]})
-    expect(lesson).to_contain_text(re.compile("uncertain.*may give up 8.0 ± 11.0.*Perhaps better"))
-    expect(page.locator(".turns li")).to_contain_text("\N{MINUS SIGN}8.0± 11.0")
+    expect(lesson).to_contain_text(re.compile(r"uncertain.*may give up 8.0% ±\s11.0.*Perhaps"))
+    expect(page.locator(".turns li")).to_contain_text("8.0% ± 11.0")
     expect(page.locator(".plot .uncertain")).to_have_count(1)
     expect(page.locator(".plot .mistake")).to_have_count(0)
 
 
-def test_a_review_that_the_first_release_remembered_still_opens(page, client):
+FIRST_RELEASE_KEYS = "number line position seat move words best best_words draws win loss luck"
+LATER_KEYS = " margin uncertain reasons outlook parts best_parts"
+
+
+@pytest.mark.parametrize("first", [True, False])
+def test_a_review_that_an_earlier_release_remembered_is_converted_once(page, client, first):
     review = client.ask("review", record=game(), depth="normal")
-    kept = "number line position seat move words best best_words draws win loss luck mistake reason"
-    review["turns"] = [{key: turn[key] for key in kept.split()} for turn in review["turns"]]
+    keys = f"{FIRST_RELEASE_KEYS} mistake reason{'' if first else LATER_KEYS}".split()
+    review["turns"] = [{key: turn[key] for key in keys} for turn in review["turns"]]
+    for key in ["ledger_words", *(["record", "comment"] if first else [])]:
+        del review[key]
     lesson = remembered(page, review)
     press(page, "Show the answer")
-    expect(lesson).to_contain_text("wins by force")
-    assert not re.search("NaN|undefined|±", page.locator("main").inner_text())
+    expect(lesson).to_contain_text(re.compile("a mistake.*Better: Buy.*wins by force"))
+    expect(prompt(page)).to_contain_text(re.compile(r"% ±\s\?" if first else r"% ±\s\d"))
+    assert not re.search("NaN|undefined", page.locator("main").inner_text())
+    assert "ledger_words" in page.evaluate("localStorage['solver.1.review']")

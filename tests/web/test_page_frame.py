@@ -139,7 +139,7 @@ def test_resigning_at_once_offers_no_review(page, folder):
 
 
 def test_a_luck_mark_opens_its_own_move(page, client):
-    review = client.ask("review", record="\n".join([splendor(), *TURNS]), time=0.01)
+    review = client.ask("review", record="\n".join([splendor(), *TURNS]), depth="quick")
     for turn in review["turns"]:
         turn.update(mistake=False, luck=0.2 if turn["number"] == 2 else 0)
     page.evaluate("review => localStorage['solver.1.review'] = JSON.stringify(review)", review)

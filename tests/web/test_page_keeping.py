@@ -1,6 +1,7 @@
 """Nothing that was entered in Study is lost: to another action, a restart or a failed save."""
 
 import json
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -192,3 +193,11 @@ def test_the_line_that_the_first_release_kept_in_the_browser_becomes_a_study(pag
     visit(page, "/#analyse")
     expect(moves(page)).to_have_count(3)
     assert [str(node) for node in saved(folder).mainline()] == TURNS
+    assert page.evaluate("localStorage['solver.1.trail']") is None
+
+
+def test_a_link_from_the_first_release_opens_its_position(page):
+    expected = json.loads((Path(__file__).parents[1] / "released/0.1.0/expected.json").read_text())
+    for address, text in expected["links"].items():
+        visit(page, f"/{address}")
+        expect(text_box(page)).to_have_value(text)

@@ -21,7 +21,7 @@ def test_a_bots_hidden_card_is_in_no_answer_until_the_game_ends(client, folder):
     shelve(folder, splendor(), "take wug", f"reserve L2 draw {SECRET}")
     state = client.ask("game", name="game")
     assert "/h2 " in state["view"]["text"]
-    assert state["log"][-1]["draws"] == []
+    assert state["log"][-1]["drawn"] == []
     client.ask("games")
     client.ask("hint", name="game", position=state["view"]["text"], time=0.01)
     client.move("take wug")
@@ -50,8 +50,8 @@ def test_a_refusal_is_the_same_whatever_the_bot_holds(client, folder):
 def test_your_own_blind_card_is_told_and_undo_does_not_redraw_it(client, folder):
     shelve(folder, splendor())
     first = client.move("reserve L1")
-    card = first["view"]["scene"]["seats"][0]["reserved"][0]["name"]
-    assert card in first["log"][0]["draws"][0]
+    card = first["view"]["board"]["players"][0]["reserved"][0]["card"]["name"]
+    assert card in first["log"][0]["drawn"][0]["words"]
     client.ask("bot", name="game")
     assert client.ask("undo", name="game")["log"] == []
     assert client.move("reserve L1") == first | {"can_redo": True}  # the bot's reply
@@ -163,7 +163,7 @@ def test_the_log_gives_each_move_its_parts(client, folder):
     shelve(folder, splendor())
     parts = solver.parse(splendor()).parse_move("reserve 5g").to_dict()["parts"]
     (entry,) = client.move("reserve 5g")["log"]
-    assert entry.keys() == {"seat", "move", "words", "draws", "drawn", "parts"}
+    assert entry.keys() == {"seat", "move", "words", "drawn", "parts"}
     assert (entry["seat"], entry["move"], entry["parts"]) == (1, "reserve 5g", parts)
 
 
@@ -172,7 +172,8 @@ def test_a_second_try_is_sound_unless_it_is_a_mistake(client):
     position = splendor(p1="-/7w/14/-", p2="3w4k/3k/11/-", turn=2)
     asked = {"position": position, "best": "buy 3w7k", "time": 0.2}
     same = client.ask("retry", move="buy 3w7k", **asked)
-    assert same == {"loss": 0, "margin": 0, "sound": True, "uncertain": False}
+    assert (same["loss"], same["sound"], same["uncertain"]) == (0, True, False)
+    assert same["verdict_words"] == "No better move was found."
     worse = client.ask("retry", move="take rr", **asked)
     assert worse["loss"] > 0.5 and not worse["sound"]
 

@@ -32,11 +32,12 @@ def test_a_deck_gives_the_same_card_after_undo_and_a_restart_by_another_order_of
     assert solver.load(path).end.draws == (card,)
 
 
+@pytest.mark.slow
 def test_the_dice_are_the_same_after_undo_and_a_restart_by_other_moves(serve):
     def first_roll(pick):
-        while not (draws := [line["draws"] for line in state()["log"] if line["draws"]]):
+        while not (draws := [line["drawn"] for line in state()["log"] if line["drawn"]]):
             client.move(state()["view"]["moves"][pick]["move"], name)
-        return draws[0]
+        return [draw["words"] for draw in draws[0]]
 
     def state():
         return client.ask("game", name=name)
@@ -181,7 +182,7 @@ def test_a_game_for_the_terminal_names_its_command_and_is_reviewed_once_over(
     session.resign(2)
     assert re.fullmatch("(Player 2|Level 1) resigned", client.ask("games")[0]["result"])
     assert client.ask("game", name="game")["view"]["moves"] == []
-    assert len(client.ask("review", name="game", time=0.01)["turns"]) == 1
+    assert len(client.ask("review", name="game", depth="quick")["turns"]) == 1
     path.write_text(text)
     assert command(*line, "--nodes", 10, input="quit\n").exit_code == 0
 

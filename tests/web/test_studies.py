@@ -131,7 +131,7 @@ def test_a_stored_study_opens_here_and_at_the_terminal(client, folder, command):
     state = client.ask("study", name="study")
     assert (state["title"], len(state["nodes"])) == ("Club night", 6)
     assert [node["comment"] for node in state["nodes"] if node["comment"]] == ["Too slow."]
-    assert len(client.ask("review", name="study", time=0.01)["turns"]) == 4
+    assert len(client.ask("review", name="study", depth="quick")["turns"]) == 4
     assert command("table", path, "--nodes", 10, input="take wuk\nquit\n").exit_code == 0
     assert len(client.ask("study", name="study")["nodes"]) == 7
 
@@ -149,7 +149,9 @@ def test_struck_out_moves_are_announced_with_the_rule_that_the_first_breaks(edit
     state = edit("replace", at=2, move="take rr")
     first, second = (node["reason"] for node in state["nodes"][3:])
     assert "red" in first and second == ""
-    assert state["said"] == f"2 moves are struck out, since `take rr` is no longer legal: {first}."
+    assert (
+        state["message"] == f"2 moves are struck out, since `take rr` is no longer legal: {first}."
+    )
 
 
 @pytest.mark.parametrize("game", solver.GAMES)
@@ -159,7 +161,7 @@ def test_another_table_of_the_same_game_is_another_study(client, folder, game):
     state = client.ask("study", name="study")
     seen = {"name": "study", "revision": state["revision"], "at": state["at"]}
     answer = client.ask("study_build", position=other, **seen)
-    assert (answer["fresh"], answer["view"]["text"]) == (True, other)
+    assert (answer["is_new"], answer["view"]["text"]) == (True, other)
     assert str(saved(folder)) == state["record"]
 
 

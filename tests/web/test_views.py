@@ -9,7 +9,7 @@ from lydia.tables import table as lydia_table
 
 import solver
 from solver import InputError, Record
-from solver._web.games import Games
+from solver._web.positions import PositionRoutes
 from solver._web.views import view_of, view_of_draw
 from web.bare import jargon
 from web.client import Refused
@@ -110,7 +110,7 @@ def test_two_sets_for_one_game_are_refused(tmp_path):
     other = tmp_path / "other.toml"
     other.write_text(SETS[1].read_text().replace("copies = 3", "copies = 4"))
     with pytest.raises(InputError, match="both for City of Glass"):
-        Games([SETS[1], other])
+        PositionRoutes([SETS[1], other])
 
 
 @pytest.mark.parametrize("held", [[], SETS[:1]])

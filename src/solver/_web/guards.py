@@ -25,7 +25,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 JSON_LINES = "application/x-ndjson"
 MAX_BODY = 1 << 20
-MAX_UNPACKED = 8 << 20  # the largest file that the library reads, however JSON escapes it
+MAX_DECOMPRESSED = 8 << 20  # room for the largest file that the library reads, as JSON
 READ_TIMEOUT = 20.0  # seconds for a request's headers to arrive, and again for its body
 LOCK_TIMEOUT = 10.0  # seconds to wait for another server that is making the key file
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers keep one
@@ -85,15 +85,15 @@ def _read_key(path: Path) -> str | None:
 
 
 def _write_key(path: Path, key: str) -> None:
-    descriptor, draft = tempfile.mkstemp(dir=path.parent)
+    descriptor, temporary = tempfile.mkstemp(dir=path.parent)
     try:
         with open(descriptor, "w", encoding="ascii") as file:
             if not _is_private(os.fstat(descriptor)):
                 raise PermissionError(None, "its file system would let other users read it")
             file.write(f"{key}\n")
-        os.replace(draft, path)
+        os.replace(temporary, path)
     finally:
-        Path(draft).unlink(missing_ok=True)
+        Path(temporary).unlink(missing_ok=True)
 
 
 def _is_private(status: os.stat_result) -> bool:
@@ -193,9 +193,9 @@ def decompressed(request: Request, body: bytes) -> bytes:
     if request.headers.get("Content-Encoding") != "gzip":
         return body
     try:
-        body = zlib.decompressobj(zlib.MAX_WBITS + 16).decompress(body, MAX_UNPACKED + 1)
+        body = zlib.decompressobj(zlib.MAX_WBITS + 16).decompress(body, MAX_DECOMPRESSED + 1)
     except zlib.error:
         raise HTTPException(400, "The request is not valid gzip.") from None
-    if len(body) > MAX_UNPACKED:
+    if len(body) > MAX_DECOMPRESSED:
         raise HTTPException(413, TOO_LARGE)
     return body

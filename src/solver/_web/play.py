@@ -1,155 +1,206 @@
-"""The routes behind Play. The page is only ever given the person's view of a game."""
+"""The routes behind Play, a game against bots. The page only ever gets the user's view of it."""
 
 import random
 from threading import Event, Thread
-from typing import Any
+from typing import Annotated, Any, TypedDict
+
+from msgspec import Meta
 
 import solver
-from solver import Engine, InputError, Move, Position, Session
-from solver._web import requests
-from solver._web.advice import advice, report
-from solver._web.saved import SavedGames
-from solver._web.searches import Hooks
-from solver._web.seats import PERSON, person_of, result_of, seat_names
-from solver._web.views import view_of, view_of_draw, view_of_pending
+from solver import Engine, InputError, Move, Position, Session, defaults
+from solver._web.analysis import Report, explained_report, report
+from solver._web.positions import DealRequest
+from solver._web.requests import Request, SearchControl, SearchRequest
+from solver._web.saved import HUMAN, SavedGames, result_words, seat_names, user_seat
+from solver._web.views import MoveView, View, view_of, view_of_draw, view_of_move, view_of_pending
 
+HINT_MOVES = 3
 MOVED_ON = "the game has moved on, perhaps in another tab, so that was not done"
 
 
-class Play:
+class StartRequest(DealRequest, kw_only=True):
+    seat: Annotated[int, Meta(ge=0)]  # 0 is any seat
+    level: Annotated[int, Meta(ge=defaults.LEVELS[0], le=defaults.LEVELS[-1])]
+
+
+class SavedGameRequest(Request):
+    name: str
+    position: str | None = None  # as the page last saw it
+
+
+class MoveRequest(Request):
+    name: str
+    position: str  # as the page last saw it
+    move: str
+
+
+class BotRequest(SearchRequest):
+    name: str
+
+
+class HintRequest(BotRequest):
+    position: str
+
+
+class LogEntry(MoveView[Any]):
+    seat: int | None
+    drawn: list[MoveView[Any]]
+
+
+class GameState(TypedDict):
+    view: View[Any, Any]
+    you: int | None  # the user's seat
+    names: list[str]
+    players: list[str]  # who is in each seat, such as "human" or "level 3"
+    log: list[LogEntry]
+    can_undo: bool
+    can_redo: bool
+    result: str | None
+
+
+class PlayRoutes:
     def __init__(self, saved: SavedGames, engine: Engine, rng: random.Random) -> None:
         self._saved, self._engine, self._rng = saved, engine, rng
         self.ponder_until: Event | None = None  # without it, bots do not ponder
 
-    def start(self, request: requests.StartRequest) -> str:
-        seed, players, sets = self._rng.getrandbits(63), request.players, self._saved.components
-        start = solver.new(request.game, players, seed, rules=request.rules, components=sets)
+    def start(self, request: StartRequest) -> str:
+        """Gives the new game's name."""
+        seed, players, components = (
+            self._rng.getrandbits(63),
+            request.players,
+            self._saved.components,
+        )
+        start = solver.new(request.game, players, seed, rules=request.rules, components=components)
         if request.seat > players:
             raise InputError("seat", f"give a whole number from 0 to {players}")
         seats: list[int | str] = [request.level] * players
-        seats[(request.seat or self._rng.randint(1, players)) - 1] = PERSON
+        seats[(request.seat or self._rng.randint(1, players)) - 1] = HUMAN
         return self._saved.add(Session(start, seats, seed=seed))
 
-    def game(self, request: requests.SavedRequest) -> dict[str, Any]:
-        return _state(self._pondered(self._saved.open(request.name)))
+    def game(self, request: SavedGameRequest) -> GameState:
+        session = self._saved.open_game(request.name)
+        self._ponder(session)
+        return _state(session)
 
-    def begin(self, request: requests.MoveRequest) -> dict[str, Any]:
-        """The action is saved before its draw is shown, so a reload comes back to the choice."""
-        with self._saved.changing(request.name) as session:
-            _view_to_move(session, request.position)
+    def begin(self, request: MoveRequest) -> GameState:
+        """Makes an action whose last choice follows its draw.
+
+        The action is saved before the draw is shown, so a reload comes back to the choice.
+        """
+        with self._saved.editing(request.name) as session:
+            _position_to_move(session, request.position)
             session.begin(request.move)
         return _state(session)
 
-    def move(self, request: requests.MoveRequest) -> dict[str, Any]:
-        with self._saved.changing(request.name) as session:
-            view = _view_to_move(session, request.position)
-            if request.move not in map(str, view.moves()):
-                view.play(request.move)  # raises the rule that it breaks, if any
+    def move(self, request: MoveRequest) -> GameState:
+        with self._saved.editing(request.name) as session:
+            position = _position_to_move(session, request.position)
+            if request.move not in map(str, position.moves()):
+                position.play(request.move)  # raises the rule that it breaks, if any
                 raise InputError("move", "give one listed move alone; the game does the drawing")
             session.play(request.move)
         return _state(session)
 
-    def bot(self, request: requests.BotRequest, hooks: Hooks) -> dict[str, Any]:
-        """Plays one move, if a bot is to move. A search that was cut short plays nothing."""
-        before = self._saved.open(request.name)
+    def bot(self, request: BotRequest, control: SearchControl) -> GameState:
+        """Plays one move, if a bot is to move. A search that was cancelled plays nothing."""
+        before = self._saved.open_game(request.name)
         if before.turn in (None, *before.people):
             return _state(before)
-        move = before.bot_move(request.time, engine=self._engine, cancel=hooks.cancel)
-        with self._saved.changing(request.name) as session:
-            if session.position == before.position and not (session.over or hooks.cancel.is_set()):
+        move = before.bot_move(request.time, engine=self._engine, cancel=control.cancel)
+        with self._saved.editing(request.name) as session:
+            unchanged = session.position == before.position and not session.over
+            if unchanged and not control.cancel.is_set():
                 session.play(move)
-        return _state(self._pondered(session))
+        self._ponder(session)
+        return _state(session)
 
-    def _pondered(self, session: Session) -> Session:
-        """The engine's next search ends the pondering."""
-        if self.ponder_until and session.turn in session.people:
-            hooks = {"engine": self._engine, "cancel": self.ponder_until}
-            Thread(target=session.ponder, kwargs=hooks).start()
-        return session
-
-    def hint(self, request: requests.HintRequest, hooks: Hooks) -> dict[str, Any]:
-        session = self._saved.open(request.name)
-        view = _view_to_move(session, request.position)
+    def hint(self, request: HintRequest, control: SearchControl) -> Report:
+        session = self._saved.open_game(request.name)
+        position = _position_to_move(session, request.position)
         if pending := session.pending:
-            analysis = self._engine.analyse_pending(pending, request.time, cancel=hooks.cancel)
-            return report(analysis, top=3)
-        return advice(self._engine.analyse(view, request.time, cancel=hooks.cancel), top=3)
+            analysis = self._engine.analyse_pending(pending, request.time, cancel=control.cancel)
+            return report(analysis, HINT_MOVES)
+        analysis = self._engine.analyse(position, request.time, cancel=control.cancel)
+        return explained_report(analysis, HINT_MOVES)
 
-    def completions(self, request: requests.CompletionRequest, hooks: Hooks) -> dict[str, Any]:
-        """Ranks the choices that follow a draw at a real table. Nothing is saved."""
-        position = solver.parse(request.position, components=self._saved.components)
-        pending = Session(position, dealt=False).begin(request.move)
-        return report(self._engine.analyse_pending(pending, request.time, cancel=hooks.cancel))
-
-    def undo(self, request: requests.SeenRequest) -> dict[str, Any]:
-        with self._saved.changing(request.name) as session:
-            _check_seen(session, request.position)
-            if session.over:  # its record has been open to the person, hidden cards and all
+    def undo(self, request: SavedGameRequest) -> GameState:
+        with self._saved.editing(request.name) as session:
+            _check_user_has_not_moved(session, request.position)
+            if session.over:  # the user may have read its record, hidden cards and all
                 raise InputError("undo", "the game is over")
             session.undo()
         return _state(session)
 
-    def redo(self, request: requests.SeenRequest) -> dict[str, Any]:
-        with self._saved.changing(request.name) as session:
-            _check_seen(session, request.position)
+    def redo(self, request: SavedGameRequest) -> GameState:
+        with self._saved.editing(request.name) as session:
+            _check_user_has_not_moved(session, request.position)
             try:
                 session.redo()
             except InputError:  # the cause could quote a line that was taken back
                 raise InputError("redo", "there is no move that can be played again") from None
         return _state(session)
 
-    def resign(self, request: requests.SeenRequest) -> dict[str, Any]:
-        with self._saved.changing(request.name) as session:
-            _check_seen(session, request.position)
+    def resign(self, request: SavedGameRequest) -> GameState:
+        with self._saved.editing(request.name) as session:
+            _check_user_has_not_moved(session, request.position)
             if not session.over:
                 session.resign()
         return _state(session)
 
-    def record(self, request: requests.SavedRequest) -> str:
-        return str(self._saved.finished(request.name))
+    def record(self, request: SavedGameRequest) -> str:
+        return str(self._saved.open_record(request.name))
+
+    def _ponder(self, session: Session) -> None:
+        """Lets the bot think on the user's turn. The engine's next search ends that."""
+        if self.ponder_until and session.turn in session.people:
+            arguments = {"engine": self._engine, "cancel": self.ponder_until}
+            Thread(target=session.ponder, kwargs=arguments).start()
 
 
-def _check_seen(session: Session, seen: str | None) -> None:
-    """The bots may have moved since, as the page asked them to. The person may not have."""
-    you, node = person_of(session), session.record.end
-    if seen is None or not you:
+def _check_user_has_not_moved(session: Session, last_seen: str | None) -> None:
+    """Since the page last saw the game, bots may have moved, as the page asked them to."""
+    you, node = user_seat(session), session.record.end
+    if last_seen is None or not you:
         return
-    while seen != str(node.position.view(you)):
+    while last_seen != str(node.position.view(you)):
         if node.seat == you or node.parent is None:
             raise InputError("position", MOVED_ON)
         node = node.parent
 
 
-def _view_to_move(session: Session, seen: str) -> Position:
+def _position_to_move(session: Session, last_seen: str) -> Position:
+    """The user's view, once it is certain that they are to move in the position on the page."""
     if session.over:
         raise InputError("move", "the game is over")
-    if seen != str(session.view()):
+    if last_seen != str(session.view()):
         raise InputError("position", MOVED_ON)
-    if session.turn != person_of(session):
+    if session.turn != user_seat(session):
         raise InputError("move", "it is not your turn")
     return session.view()
 
 
-def _state(session: Session) -> dict[str, Any]:
-    you, record = person_of(session), session.record
+def _state(session: Session) -> GameState:
+    you, record = user_seat(session), session.record
     if (pending := session.pending) and pending.seat == you:
         view = view_of_pending(pending, record.end)
     else:
-        view = view_of(session.view(), record.end, with_moves=session.turn == you)
-    known = ([m for m in node.moves if m.secret_of in (None, you)] for node in record.mainline())
+        view = view_of(
+            session.view(), record.end, with_moves=you is not None and session.turn == you
+        )
+    # Later notes are about cards that the view leaves out, which is no news to a player.
+    view["notes"] = list((record.start.view(you) if you else record.start).notes)
+    visible = ([m for m in node.moves if m.secret_of in (None, you)] for node in record.mainline())
     return {
-        # Later notes are about cards that the view leaves out, which is no news to a player.
-        "view": {**view, "notes": (record.start.view(you) if you else record.start).notes},
+        "view": view,
         "you": you,
         "names": seat_names(record),
-        "sitters": [f"level {seat}" if isinstance(seat, int) else seat for seat in session.seats],
-        "log": [_log_entry(*moves) for moves in known if moves],
+        "players": [f"level {seat}" if isinstance(seat, int) else seat for seat in session.seats],
+        "log": [_log_entry(*moves) for moves in visible if moves],
         "can_undo": session.can_undo and not session.over,
         "can_redo": session.can_redo,
-        "result": result_of(session),
+        "result": result_words(session),
     }
 
 
-def _log_entry(move: Move, *draws: Move) -> dict[str, Any]:
-    told = {"draws": [draw.words for draw in draws], "drawn": list(map(view_of_draw, draws))}
-    return move.to_dict() | {"seat": move.seat} | told
+def _log_entry(move: Move, *draws: Move) -> LogEntry:
+    return {**view_of_move(move), "seat": move.seat, "drawn": list(map(view_of_draw, draws))}

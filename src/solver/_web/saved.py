@@ -1,100 +1,108 @@
-"""The saved games that the page may open, and what it may hear of their faults.
+"""The saved games: opening them without revealing hidden cards, naming their players, listing them.
 
-No session outlives its request, so a change that was not saved has not happened.
+No Session outlives its request, so a change that was not saved has not happened.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock
+from typing import Required, TypedDict
 
 import solver
-from solver import GameStore, InputError, Record, Session
-from solver._text import command_line
-from solver._web.seats import person_of
+from solver import GameStore, InputError, Record, SavedGame, Session
+from solver._text import command_line, listing, shorten
+from solver._web.requests import Request, error_sentence
+
+HUMAN = "human"  # a record's name for a person who gave none
+TITLE_TAG = "title"
+MAX_TITLE = 100  # characters
 
 
 class SavedGames:
+    """The game store, with the checks that keep an unfinished game's secrets from the page."""
+
     def __init__(self, folder: Path | None, components: Sequence[Path]) -> None:
         self.store, self.components = GameStore(folder, components=components), components
-        self._lock = Lock()  # our own requests take turns; `save` catches any other writer
+        self._lock = Lock()  # our own requests take turns; Session.save detects any other writer
 
     def add(self, session: Session) -> str:
-        with _saving(self.store.folder):
+        with _explaining_write_errors(self.store.folder):
             return self.store.add(session)
 
-    def holding(self, record: Record) -> str | None:
-        """The name of a game whose file is this very record."""
-        data = str(record).encode(errors="replace")
+    def add_once(self, session: Session) -> str:
+        """Like `add`, but if a file holds exactly this record already, gives that game's name."""
+        data = str(session.record).encode(errors="replace")
         for name, path, _ in self.store.games():
             with suppress(OSError):
                 if path.stat().st_size == len(data) and path.read_bytes() == data:
                     return name
-        return None
+        return self.add(session)
 
     def delete(self, name: str, saved: float) -> None:
-        """Only as it was when it was listed: another program may have changed it since."""
-        with self._lock, _saving(self.store.folder):
+        """Only if it was last saved at that time: another program may have changed it since."""
+        with self._lock, _explaining_write_errors(self.store.folder):
             if self.store.path(name).stat().st_mtime != saved:
                 raise InputError("name", "that game has changed since it was listed, so it is kept")
             self.store.remove(name)
 
-    def read(self, name: str) -> Session:
-        """Any game, hidden cards and all."""
-        path = self.store.path(name)
-        with _without_secrets(path):
+    def open_any(self, name: str) -> Session:
+        """The caller must keep its hidden cards from the page."""
+        with _hiding_causes(self.store.path(name)):
             return self.store.open(name)
 
-    def open(self, name: str) -> Session:
+    def open_game(self, name: str) -> Session:
         """A game that the page can play, or one that is over."""
-        session = self.read(name)
-        if error := elsewhere(name, session):
+        session = self.open_any(name)
+        if error := _why_unplayable(name, session):
             raise error
         return session
 
-    def study(self, name: str) -> Session:
-        """A game that nothing deals for, and that so keeps no secret."""
-        session = self.read(name)
+    def open_study(self, name: str) -> Session:
+        """A game whose draws are entered by the user, and which therefore has no secrets."""
+        session = self.open_any(name)
         if session.dealt:
             raise InputError("name", f"the game {name} is no study; open it in Play")
         return session
 
-    def finished(self, name: str) -> Record:
-        """A game whose secrets may be told. Read as a record, since a session adds tags."""
+    def open_record(self, name: str) -> Record:
+        """A study or a finished game. It is not read as a Session, which would add tags."""
         path = self.store.path(name)
-        with _without_secrets(path):
+        with _hiding_causes(path):
             record = solver.load(path, components=self.components)
-        if not record.over and self.read(name).dealt:
+        if not record.over and self.open_any(name).dealt:
             raise InputError("name", "this game is still being played; finish or resign it first")
         return record
 
     @contextmanager
-    def changing(
+    def editing(
         self, name: str, opener: Callable[[str], Session] | None = None
     ) -> Iterator[Session]:
+        """Opens a game, by default with `open_game`, and saves it if the block succeeds."""
         with self._lock:
-            session = (opener or self.open)(name)
+            session = (opener or self.open_game)(name)
             session.autosave = False
             yield session
-            with _saving(session.path):
+            with _explaining_write_errors(session.path):
                 session.save()
 
 
-def elsewhere(name: str, session: Session) -> InputError | None:
-    """For a game that Play cannot go on with, what can."""
-    if session.over or person_of(session):
+def _why_unplayable(name: str, session: Session) -> InputError | None:
+    """For a game that Play cannot continue, an error that says where it can be continued."""
+    if session.over or user_seat(session):
         return None
     if not session.dealt:
         return InputError(f"the game {name} follows a real table; open it in Study")
     command = ["solver", "play", "--resume", str(session.path)]
-    if custom := session.position.components:
-        command += ["--components", str(custom)]
+    if components := session.position.components:
+        command += ["--components", str(components)]
     cause = f"the game {name} does not seat one person among bots"
     return InputError(f"{cause}; go on with `{command_line(command)}`")
 
 
 @contextmanager
-def _without_secrets(path: Path) -> Iterator[None]:
+def _hiding_causes(path: Path) -> Iterator[None]:
     """A cause could name a hidden card or the seed, unless it is about line 1 or the whole file."""
     try:
         yield
@@ -107,9 +115,123 @@ def _without_secrets(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _saving(place: Path | None) -> Iterator[None]:
+def _explaining_write_errors(path: Path | None) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        cause = f"nothing was changed, since {place} cannot be written: {error.strerror or error}"
+        cause = f"nothing was changed, since {path} cannot be written: {error.strerror or error}"
         raise InputError("save", cause) from None
+
+
+def user_seat(session: Session) -> int | None:
+    """The seat that the page plays: that of the only person in a game that the engine deals."""
+    return session.people[0] if session.dealt and len(session.people) == 1 else None
+
+
+def seat_names(record: Record) -> list[str]:
+    """What the page calls each seat."""
+    seats = record.seats
+    people = [player for player in seats if isinstance(player, str)]
+
+    def name(seat: int, player: int | str) -> str:
+        if isinstance(player, int):
+            return f"Level {player}" if len(seats) == 2 else f"Bot {seat}"
+        if people == [HUMAN]:
+            return "You"
+        return f"Player {seat}" if player in ("", HUMAN) else shorten(player)
+
+    return [name(seat, player) for seat, player in enumerate(seats, 1)]
+
+
+def notes_with_names(notes: Iterable[str], record: Record) -> list[str]:
+    names = seat_names(record)
+    return [_with_names(note, names) for note in notes]
+
+
+def _with_names(text: str, names: Sequence[str]) -> str:
+    """Notes and result tags call a seat "p1", which means nothing to a newcomer."""
+    by_tag = {f"p{seat}": name for seat, name in enumerate(names, 1)}
+    return re.sub(r"\bp\d\b(?!=)", lambda tag: by_tag.get(tag[0], tag[0]), text)
+
+
+def result_words(session: Session) -> str | None:
+    """Such as "You won". None while the game goes on."""
+    you, winners, names = user_seat(session), session.winners, seat_names(session.record)
+    if winners is None:
+        return session.record.tags.get("result")
+    if session.resigned:  # the tag says how: a resignation, a loss on time or a forfeit
+        names = ["You" if seat == you else name for seat, name in enumerate(names, 1)]
+        return _with_names(session.record.tags["result"], names)
+    verb = "won" if len(winners) == 1 else "shared the win"
+    if you:
+        result = f"You {verb if you in winners else 'lost'}"
+    else:
+        result = f"{listing(names[seat - 1] for seat in winners)} {verb}" if winners else "Lost"
+    return f"{result} at the round limit" if session.at_round_limit else result
+
+
+class DeleteRequest(Request):
+    name: str
+    saved: float  # as the list gave it
+
+
+class ListedGame(TypedDict, total=False):
+    """A file that cannot be read has only the required keys and `problem`."""
+
+    name: Required[str]
+    file: Required[str]
+    saved: Required[float]  # seconds since 1970
+    problem: str
+    game: str
+    title: str  # of the game
+    label: str  # the user's own title
+    study: bool
+    players: int
+    levels: list[int]
+    seat: int | None
+    scores: list[int]
+    options: list[str]
+    moves: int
+    result: str | None
+    notes: list[str]
+
+
+class ListRoutes:
+    def __init__(self, saved: SavedGames) -> None:
+        self._saved = saved
+        # Saves replaying every file for each list. A SavedGame includes the time of saving.
+        self._cache: dict[SavedGame, ListedGame] = {}
+
+    def games(self, request: Request) -> list[ListedGame]:
+        files = self._saved.store.games()
+        entries = {file: self._cache.get(file) or self._entry(file) for file in files}
+        self._cache = {file: entry for file, entry in entries.items() if "problem" not in entry}
+        return list(entries.values())
+
+    def delete(self, request: DeleteRequest) -> None:
+        self._saved.delete(request.name, request.saved)
+
+    def _entry(self, file: SavedGame) -> ListedGame:
+        entry: ListedGame = {"name": file.name, "file": file.path.name, "saved": file.saved}
+        try:
+            session = self._saved.open_any(file.name)
+        except InputError as error:
+            return {**entry, "problem": error_sentence(error)}
+        if session.dealt and (problem := _why_unplayable(file.name, session)):
+            entry["problem"] = error_sentence(problem)
+        position = session.position
+        return {
+            **entry,
+            "game": position.game,
+            "title": solver.game_info(position.game).title,
+            "label": session.record.tags.get(TITLE_TAG, ""),
+            "study": not session.dealt,
+            "players": position.players,
+            "levels": sorted({player for player in session.seats if isinstance(player, int)}),
+            "seat": user_seat(session),
+            "scores": list(position.scores),
+            "options": [option.title for option in position.rulebook.options],
+            "moves": session.record.end.ply,
+            "result": result_words(session),
+            "notes": list(dict.fromkeys(session.record.notes)),
+        }

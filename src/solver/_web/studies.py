@@ -1,180 +1,251 @@
-"""The routes behind Study. A study is a saved record that nothing deals for, as at a real table.
+"""The routes behind Study. A study is a saved record whose draws the user enters.
 
-The page names a move by its place in `tree.nodes`, and sends the revision that it saw, so an edit
-is made once and on the study that was shown.
+The page gets a study's tree as a flat list, and names a node by its index there. With each edit it
+sends the revision that it shows, so the edit is made once, and on the study that the user saw.
 """
 
-import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from hashlib import sha256
-from typing import Any
+from typing import Annotated, Any, NotRequired, TypedDict
+
+from msgspec import Meta
 
 import solver
-from solver import InputError, Node, Position, Record, Session
-from solver._web import requests, tree
-from solver._web.saved import SavedGames
-from solver._web.seats import seat_names
-from solver._web.views import Json, view_of
+from solver import InputError, Node, Record, Session, Unplayed
+from solver._web.positions import move_or_random_outcome
+from solver._web.requests import Request
+from solver._web.saved import MAX_TITLE, TITLE_TAG, SavedGames, seat_names
+from solver._web.views import MoveView, View, view_of, view_of_draw, view_of_move
 
-TITLE = "title"  # a tag
-ADVISED = "advice for"  # the tag by which `solver table` goes on in the same file
+ADVICE_TAG = "advice for"  # with it, `solver table` can continue in the same file
+
+Index = Annotated[int, Meta(ge=0, le=2**31)]
 
 
-class Studies:
+class StudyRequest(Request):
+    name: str | None = None
+    start: str = ""  # a position, for a study that has no name yet
+    at: Index | None = None
+
+
+class ImportRequest(Request):
+    record: str
+
+
+class EditRequest(Request, kw_only=True):
+    name: str | None = None
+    start: str = ""
+    revision: str = ""
+    at: Index
+
+
+class StudyMoveRequest(EditRequest):
+    move: str
+
+
+class RedrawRequest(StudyMoveRequest):
+    draw: Index  # among the node's draws
+
+
+class BuildRequest(EditRequest):
+    position: str
+    keep: bool = False  # saves a new study at once, since it was not pasted but entered by hand
+
+
+class CommentRequest(EditRequest):
+    text: str
+
+
+class TitleRequest(EditRequest):
+    text: Annotated[str, Meta(max_length=MAX_TITLE)]
+
+
+class RestoreRequest(Request):
+    name: str
+    revision: str
+    record: str
+    at: Index
+
+
+class DrawView(MoveView[Any]):
+    position: str  # before the draw
+
+
+class NodeView(TypedDict):
+    """A move with its draws, or else (with `unplayed`) one that was struck out or taken back."""
+
+    children: list[int]
+    comment: str
+    number: NotRequired[int]
+    seat: NotRequired[int | None]
+    move: NotRequired[MoveView[Any] | None]
+    draws: NotRequired[list[DrawView]]
+    position: NotRequired[str]  # after the move
+    unplayed: NotRequired[str]
+    undone: NotRequired[bool]
+    reason: NotRequired[str]  # why it is illegal; only the first of a run has one
+
+
+class StudyState(TypedDict):
+    name: str | None  # None until it is saved
+    title: str
+    names: list[str]
+    record: str
+    revision: str
+    nodes: list[NodeView]
+    at: int
+    view: View[Any, Any]
+    message: str
+    is_new: NotRequired[bool]  # the edit started another study
+
+
+class StudyRoutes:
     def __init__(self, saved: SavedGames) -> None:
-        self._saved, self._sets = saved, saved.components
+        self._saved, self._components = saved, saved.components
 
-    def study(self, request: requests.StudyRequest) -> Json:
-        """Without a name, a position's study, which is saved only once it is edited."""
+    def study(self, request: StudyRequest) -> StudyState:
+        """Without a name, the study of a position, which is saved only once it is edited."""
         if request.name is None:
-            return _state(None, self._blank(request.start).record)
-        record = self._saved.study(request.name).record
-        nodes = tree.nodes(record)
-        at = nodes[request.at] if request.at is not None and request.at < len(nodes) else None
-        notes = " ".join(dict.fromkeys(record.notes))
-        return _state(request.name, record, at if isinstance(at, Node) else record.end, notes)
+            return _state(None, self._new_study(request.start).record)
+        record = self._saved.open_study(request.name).record
+        nodes = _flatten(record)
+        node = nodes[request.at] if request.at is not None and request.at < len(nodes) else None
+        return _state(
+            request.name, record, node if isinstance(node, Node) else None, _notes(record)
+        )
 
-    def study_import(self, request: requests.ImportRequest) -> Json:
-        """A record becomes a saved study. One that is there already is not made twice."""
-        record = solver.loads(request.record, components=self._sets)
+    def study_import(self, request: ImportRequest) -> StudyState:
+        """Saves a record as a study, unless it is a bare position or is saved already."""
+        record = self._load(request.record)
         if not (record.root.children or record.root.comment or record.tags):
-            return _state(None, self._blank(str(record.start)).record)
-        session = as_study(record)
-        name = self._saved.holding(record) or self._saved.add(session)
-        return _state(name, record, said=" ".join(dict.fromkeys(record.notes)))
+            return _state(None, self._new_study(str(record.start)).record)
+        return _state(self._saved.add_once(as_study(record)), record, message=_notes(record))
 
-    def study_trail(self, request: requests.TrailRequest) -> list[str]:
-        """The first release kept only a list of positions, in the browser."""
-        records: list[Record] = []
-        for text in request.positions:
-            position = solver.parse(text, components=self._sets)
-            if not (records and _extend(records[-1], position)):
-                records.append(Record(position))
-        sessions = map(as_study, records)
-        return [self._saved.holding(one.record) or self._saved.add(one) for one in sessions]
-
-    def study_play(self, request: requests.StudyMoveRequest) -> Json:
-        """Where chance is to act, an empty move leaves it to chance."""
-
-        def play(record: Record, at: Node) -> Node:
-            move: Any = request.move
-            if not move and (chances := at.position.chances()):
-                outcomes, odds = zip(*chances, strict=True)
-                move = random.choices(outcomes, odds)[0]
-            return tree.merged(record, record.play(move, at=at))
+    def study_play(self, request: StudyMoveRequest) -> StudyState:
+        def play(record: Record, node: Node) -> Node:
+            move = move_or_random_outcome(node.position, request.move)
+            return _merge_duplicate(record, record.play(move, at=node))
 
         return self._edit(request, play)
 
-    def study_replace(self, request: requests.StudyMoveRequest) -> Json:
-        return self._edit(request, lambda record, at: record.replace(at, request.move))
+    def study_replace(self, request: StudyMoveRequest) -> StudyState:
+        return self._edit(request, lambda record, node: record.replace(node, request.move))
 
-    def study_redraw(self, request: requests.RedrawRequest) -> Json:
+    def study_redraw(self, request: RedrawRequest) -> StudyState:
         """Corrects one of a move's draws."""
 
-        def redraw(record: Record, at: Node) -> Node:
-            if request.draw >= len(at.draws):
+        def redraw(record: Record, node: Node) -> Node:
+            if request.draw >= len(node.draws):
                 raise InputError("draw", "this move has no such draw")
-            old, route = at.draws[request.draw], at.route
-            texts = [request.move if move is old else str(move) for move in at.moves]
-            at.moves[0].position.play(" ".join(texts[: at.moves.index(old) + 1]))
+            old, route = node.draws[request.draw], node.route
+            texts = [request.move if move is old else str(move) for move in node.moves]
+            # Raises if the new draw is not possible there.
+            node.moves[0].position.play(" ".join(texts[: node.moves.index(old) + 1]))
             try:
-                record.correct(str(old), request.move, at=at)  # later moves then name the new card
+                record.correct(str(old), request.move, at=node)  # later moves name the new card
             except InputError:  # no one card is meant: it has copies, or the deck had run out
-                record.replace(at, " ".join(texts))
+                record.replace(node, " ".join(texts))
             return record.follow(route)
 
         return self._edit(request, redraw)
 
-    def study_build(self, request: requests.BuildRequest) -> Json:
-        """Corrects the position on show. A different table starts a study, marked as `fresh`."""
-        built = solver.loads(request.position, components=self._sets).position
-        record = self._session(request).record
-        at = tree.played(record, request.at)
-        if built == at.position and (request.name or not request.keep):
-            return _state(request.name, record, at)
-        if not request.name or not record.is_same_table(built, at=at):
-            session = self._blank(str(built))
+    def study_build(self, request: BuildRequest) -> StudyState:
+        """Corrects the position on show. One from a different game starts a new study."""
+        position = self._load(request.position).position
+        record = self._open(request).record
+        node = _node_at(record, request.at)
+        if position == node.position and (request.name or not request.keep):
+            return _state(request.name, record, node)
+        if not request.name or not record.is_same_table(position, at=node):
+            session = self._new_study(str(position))
             name = self._saved.add(session) if request.keep else None
-            return _state(name, session.record) | {"fresh": True}
-        words = ""
+            return {**_state(name, session.record), "is_new": True}
+        description = ""
 
-        def correct(record: Record, at: Node) -> Node:
-            nonlocal words
-            route = at.route
-            words = record.correct_position(built, at=at)
+        def correct(record: Record, node: Node) -> Node:
+            nonlocal description
+            route = node.route
+            description = record.correct_position(position, at=node)
             node = record.follow(route)
-            return node if node.position == built else node.variations[0]  # inserted after it
+            # A correction that no earlier move explains is inserted after the node.
+            return node if node.position == position else node.variations[0]
 
-        return self._edit(request, correct) | {"said": f"{words}."}
+        return {**self._edit(request, correct), "message": f"{description}."}
 
-    def study_comment(self, request: requests.StudyTextRequest) -> Json:
-        def comment(record: Record, at: Node) -> Node:
-            at.comment = request.text.strip()
-            return at
+    def study_comment(self, request: CommentRequest) -> StudyState:
+        def comment(record: Record, node: Node) -> Node:
+            node.comment = request.text.strip()
+            return node
 
         return self._edit(request, comment)
 
-    def study_title(self, request: requests.TitleRequest) -> Json:
-        text = request.text.replace("#", "\N{FULLWIDTH NUMBER SIGN}")  # or a comment would begin
+    def study_title(self, request: TitleRequest) -> StudyState:
+        text = request.text.replace("#", "\N{FULLWIDTH NUMBER SIGN}")  # "#" would begin a comment
 
-        def title(record: Record, at: Node) -> Node:
-            record.tags.pop(TITLE, None)
-            record.tags |= {TITLE: text} if text.strip() else {}
-            return at
+        def title(record: Record, node: Node) -> Node:
+            record.tags.pop(TITLE_TAG, None)
+            if text.strip():
+                record.tags[TITLE_TAG] = text
+            return node
 
         return self._edit(request, title)
 
-    def study_promote(self, request: requests.EditRequest) -> Json:
-        def promote(record: Record, at: Node) -> Node:
-            record.promote(at)
-            return at
+    def study_promote(self, request: EditRequest) -> StudyState:
+        def promote(record: Record, node: Node) -> Node:
+            record.promote(node)
+            return node
 
         return self._edit(request, promote)
 
-    def study_remove(self, request: requests.EditRequest) -> Json:
-        def remove(record: Record, at: Node) -> Node:
-            record.remove(at)
-            return at.parent or at
+    def study_remove(self, request: EditRequest) -> StudyState:
+        def remove(record: Record, node: Node) -> Node:
+            record.remove(node)
+            return node.parent or node
 
         return self._edit(request, remove)
 
-    def study_restore(self, request: requests.RestoreRequest) -> Json:
-        """Undo and Redo: the page gives back a text that it was sent."""
-        earlier = as_study(solver.loads(request.record, components=self._sets)).record
-        at = tree.played(earlier, request.at)
-        with self._saved.changing(request.name, self._saved.study) as session:
+    def study_restore(self, request: RestoreRequest) -> StudyState:
+        """For Undo and Redo, the page sends back an earlier text of the record."""
+        restored = as_study(self._load(request.record)).record
+        node = _node_at(restored, request.at)
+        with self._saved.editing(request.name, self._saved.open_study) as session:
             _check_revision(session.record, request.revision)
-            session.record = earlier
-        return _state(request.name, earlier, at)
+            session.record = restored
+        return _state(request.name, restored, node)
 
-    def _blank(self, start: str) -> Session:
-        return as_study(Record(solver.parse(start, components=self._sets)))
+    def _load(self, text: str) -> Record:
+        return solver.loads(text, components=self._components)
 
-    def _session(self, request: requests.EditRequest) -> Session:
+    def _new_study(self, start: str) -> Session:
+        return as_study(Record(solver.parse(start, components=self._components)))
+
+    def _open(self, request: EditRequest) -> Session:
         if request.name is None:
-            return self._blank(request.start)
-        session = self._saved.study(request.name)
+            return self._new_study(request.start)
+        session = self._saved.open_study(request.name)
         _check_revision(session.record, request.revision)
         return session
 
-    def _edit(self, request: requests.EditRequest, change: Callable[[Record, Node], Node]) -> Json:
-        def changed(session: Session) -> tuple[Record, Node]:
-            """Read back from its text, so that no edit is saved that would not open again."""
-            route = change(session.record, tree.played(session.record, request.at)).route
-            record = solver.loads(str(session.record), components=self._sets)
+    def _edit(self, request: EditRequest, edit: Callable[[Record, Node], Node]) -> StudyState:
+        """Applies `edit` to the node on show, and saves. `edit` gives the node to show next."""
+
+        def apply(session: Session) -> tuple[Record, Node]:
+            route = edit(session.record, _node_at(session.record, request.at)).route
+            # Read back from its text, so that no edit is saved that would not open again.
+            record = self._load(str(session.record))
             return record, record.follow(route)
 
         if request.name is None:
-            session = self._session(request)
-            found = changed(session)
-            return _state(self._saved.add(session), *found)
-        with self._saved.changing(request.name, lambda _: self._session(request)) as session:
-            found = changed(session)
-        return _state(request.name, *found)
+            session = self._open(request)
+            record, node = apply(session)
+            return _state(self._saved.add(session), record, node)
+        with self._saved.editing(request.name, lambda _: self._open(request)) as session:
+            record, node = apply(session)
+        return _state(request.name, record, node)
 
 
 def as_study(record: Record) -> Session:
-    record.tags.setdefault(ADVISED, "all")
+    record.tags.setdefault(ADVICE_TAG, "all")
     return Session(record, dealt=False)
 
 
@@ -188,29 +259,81 @@ def _check_revision(record: Record, revision: str) -> None:
         raise InputError("record", cause)
 
 
-def _state(name: str | None, record: Record, at: Node | None = None, said: str = "") -> Json:
-    at, text, nodes = at or record.end, str(record), tree.nodes(record)
+def _notes(record: Record) -> str:
+    return " ".join(dict.fromkeys(record.notes))
+
+
+def _flatten(record: Record) -> list[Node | Unplayed]:
+    """Depth first and main line first, so that a main-line move's index is its number."""
+    nodes: list[Node | Unplayed] = []
+    stack: list[Node | Unplayed] = [record.root]
+    while stack:
+        nodes.append(stack.pop())
+        stack += reversed(nodes[-1].children)
+    return nodes
+
+
+def _node_at(record: Record, index: int) -> Node:
+    nodes = _flatten(record)
+    if index < len(nodes) and isinstance(node := nodes[index], Node):
+        return node
+    raise InputError("node", "the study has no such move")
+
+
+def _merge_duplicate(record: Record, node: Node) -> Node:
+    """If the move just added was in the study already, removes it and gives the older node."""
+    siblings = node.parent.variations if node.parent else []
+    older = next(
+        (other for other in siblings if other is not node and str(other) == str(node)), None
+    )
+    if older is None or node.children or node.comment:
+        return node
+    record.remove(node)
+    return older
+
+
+def _state(
+    name: str | None, record: Record, shown: Node | None = None, message: str = ""
+) -> StudyState:
+    shown, text, nodes = shown or record.end, str(record), _flatten(record)
     struck_out = record.struck_out
     return {
         "name": name,
-        "title": record.tags.get(TITLE, ""),
+        "title": record.tags.get(TITLE_TAG, ""),
         "names": seat_names(record),
         "record": text,
         "revision": _revision(text),
-        "nodes": tree.rows(nodes),
-        "at": nodes.index(at),
-        "view": view_of(at.position, at),
-        "said": f"{said} {struck_out}.".lstrip() if struck_out else said,
+        "nodes": _node_views(nodes),
+        "at": nodes.index(shown),
+        "view": view_of(shown.position, shown),
+        "message": f"{message} {struck_out}.".lstrip() if struck_out else message,
     }
 
 
-def _extend(record: Record, position: Position) -> bool:
-    """Adds the move that leads to a position, or else the position. False for another game's."""
-    last = record.position
-    if (position.game, position.players) != (last.game, last.players):
-        return False
-    if move := next((move for move in last.moves() if last.play(move) == position), None):
-        record.play(move)
-    elif position != last:
-        record.set_position(position)
-    return True
+def _node_views(nodes: Sequence[Node | Unplayed]) -> list[NodeView]:
+    indices = {node: index for index, node in enumerate(nodes)}
+    reasons = {
+        child: node.why_illegal(child)
+        for node in nodes
+        for child in node.children
+        if isinstance(node, Node) and isinstance(child, Unplayed) and not child.undone
+    }
+
+    def view(node: Node | Unplayed) -> NodeView:
+        children = [indices[child] for child in node.children]
+        common: NodeView = {"children": children, "comment": node.comment}
+        if isinstance(node, Unplayed):
+            reason = reasons.get(node, "")
+            return {**common, "unplayed": node.text, "undone": node.undone, "reason": reason}
+        return {
+            **common,
+            "number": node.ply,
+            "seat": node.seat,
+            "move": view_of_move(node.move) if node.move else None,
+            "draws": [
+                {**view_of_draw(draw), "position": str(draw.position)} for draw in node.draws
+            ],
+            "position": str(node.position),
+        }
+
+    return list(map(view, nodes))

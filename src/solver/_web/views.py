@@ -3,9 +3,11 @@
 .ci/page_types.py turns these TypedDicts into the page's TypeScript types.
 """
 
+from functools import cache
+from pathlib import Path
 from typing import Any, Generic, NotRequired, TypeAlias, TypedDict, TypeVar, cast
 
-from solver import InputError, Move, Node, PendingMove, Position, Record, score_sheet
+from solver import Average, InputError, Move, Node, PendingMove, Position, Record, score_sheet
 from solver._games.board import as_json
 from solver._web.scenes import scene_of
 
@@ -13,6 +15,7 @@ Json: TypeAlias = dict[str, Any]
 B = TypeVar("B")  # the JSON of a game's Board
 P = TypeVar("P")  # the JSON of a game's Parts
 
+STATIC = Path(__file__).with_name("static")
 EMPTY_DECK_DRAW = "draw -"
 
 
@@ -65,6 +68,7 @@ class View(TypedDict, Generic[B, P]):
     text: str  # the position's notation
     board: B
     scene: Any
+    diagram: list[list[tuple[str, str]]] | None  # lines of (text, tint), if the game has no folder
     turn: int | None
     winners: list[int] | None
     scores: list[int]
@@ -80,6 +84,23 @@ class View(TypedDict, Generic[B, P]):
     chances: list[MoveView[P]]
     run_out: str | None  # the draw that says that a deck is empty, if that is possible
     drawn: NotRequired[list[MoveView[P]]]  # what a pending move has drawn
+
+
+class EstimateView(TypedDict):
+    """A figure with its interval, as a share of the win and in words."""
+
+    value: float
+    low: float
+    high: float
+    count: int
+    value_words: str
+    interval_words: str
+
+
+@cache
+def has_folder(game: str) -> bool:
+    """Whether the page has scripts that draw this game."""
+    return (STATIC / "games" / game / "game.js").is_file()
 
 
 def view_of(
@@ -101,6 +122,7 @@ def view_of(
         "text": str(position),
         "board": as_json(position.board),
         "scene": scene_of(position, position.board, node),
+        "diagram": _diagram(position.game, position),
         "turn": position.turn,
         "winners": None if position.winners is None else list(position.winners),
         "scores": list(position.scores),
@@ -125,6 +147,7 @@ def view_of_pending(pending: PendingMove, node: Node) -> View[Any, Any]:
         **view_of(pending.position, node, with_moves=False),
         "board": as_json(board),
         "scene": scene_of(pending.position, board, node),
+        "diagram": _diagram(pending.position.game, pending),
         "scores": [player.points for player in board.players],
         "moves": list(map(view_of_move, pending.moves)),
         "drawn": list(map(view_of_draw, pending.draws)),
@@ -138,6 +161,29 @@ def view_of_move(move: Move) -> MoveView[Any]:
 def view_of_draw(draw: Move) -> MoveView[Any]:
     """With the mover, since the roll or the draw that starts a turn follows another seat's move."""
     return {**view_of_move(draw), "mover": draw.position.board.mover}
+
+
+def view_of_estimate(
+    value: float, low: float, high: float, count: int, *, signed: bool = False
+) -> EstimateView:
+    value_words, interval_words = Average(value, low, high, count).value_and_interval(signed=signed)
+    return {
+        "value": value,
+        "low": low,
+        "high": high,
+        "count": count,
+        "value_words": value_words,
+        "interval_words": interval_words,
+    }
+
+
+def points(share: float, *, signed: bool = False) -> str:
+    """A share of the win in points out of 100, as the library words a single figure."""
+    return Average(share, share, share, 1).words(signed=signed)
+
+
+def _diagram(game: str, source: Position | PendingMove) -> list[Any] | None:
+    return None if has_folder(game) else source.diagram()
 
 
 def _legal_move(move: Move) -> MoveView[Any]:

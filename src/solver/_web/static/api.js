@@ -35,6 +35,12 @@ export class NoAnswer extends Error {
 export class Refusal extends Error {}
 
 /**
+ * Whether an error only says that a newer request, or leaving the mode, cancelled this one.
+ * @param {unknown} error
+ */
+export const isCancelled = (error) => error instanceof DOMException && error.name === "AbortError";
+
+/**
  * Resolves to the route's result, or throws an error whose message is fit to show.
  * @template {keyof Routes} Route
  * @param {Route} route

@@ -1,6 +1,6 @@
 // Buttons, fields, dialogs and messages that every mode uses.
 
-import { NoAnswer, Refusal, whenReconnected } from "./api.js";
+import { isCancelled, NoAnswer, Refusal, whenReconnected } from "./api.js";
 import { fill, h } from "./dom.js";
 
 /**
@@ -15,7 +15,7 @@ export async function attempt(action, problem = null) {
     return await action();
   } catch (thrown) {
     const error = /** @type {Error} */ (thrown);
-    if (error.name === "AbortError") return; // a newer request replaced it
+    if (isCancelled(error)) return;
     const expected = [Error, Refusal, NoAnswer].some((type) => error.constructor === type);
     if (!expected) reportError(error);
     const shown = problem ? fill(problem, error.message).firstChild : warn(error.message);
@@ -82,6 +82,13 @@ export function enable(control, enabled) {
   control.ariaDisabled = enabled ? null : "true";
   return control;
 }
+
+/**
+ * @param {boolean} enabled
+ * @param {string} label
+ * @param {() => unknown} action
+ */
+export const buttonIf = (enabled, label, action) => enable(button(label, action), enabled);
 
 /**
  * @param {Content} label

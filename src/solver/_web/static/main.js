@@ -3,7 +3,7 @@
 import { readAddress, standAt } from "./address.js";
 import { ask, NoAnswer, stopThinking, whenReconnected } from "./api.js";
 import { acceptDrops } from "./coach/drop.js";
-import { attempt, warn } from "./controls.js";
+import { attempt, pageElement, warn } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { recall, remember } from "./memory.js";
 import { coach } from "./modes/coach.js";
@@ -13,37 +13,46 @@ import { study } from "./modes/study.js";
 import { guardPresses } from "./presses.js";
 import { capital } from "./words.js";
 
-// A mode is called with { root, subject, setup, left }. The signal `left` fires when it is replaced.
+/** @type {Record<string, (context: ModeContext) => Promise<unknown>>} */
 const MODES = { play, study, review, coach };
-const FORMER = { analyse: "study" }; // in links that people have kept
-let visit = new AbortController();
+/** @type {Record<string, string>} */
+const OLD_MODE_NAMES = { analyse: "study" }; // in links that people have kept
 
+let currentMode = new AbortController();
+
+/** @returns {Promise<void>} */
 async function showMode() {
   const { mode: asked, subject } = readAddress();
-  const mode = Object.keys(MODES).find((one) => [asked, FORMER[asked]].includes(one)) ?? "play";
-  visit.abort();
-  visit = new AbortController();
-  const left = visit.signal;
+  const mode =
+    Object.keys(MODES).find((name) => name === asked || name === OLD_MODE_NAMES[asked]) ?? "play";
+  currentMode.abort();
+  currentMode = new AbortController();
+  const { signal } = currentMode;
   stopThinking();
   warn();
   standAt(mode, subject);
   document.title = `${capital(mode)} · solver`;
-  for (const tab of document.querySelector("nav").querySelectorAll("a")) {
+  for (const tab of pageElement("nav").querySelectorAll("a")) {
     tab.ariaCurrent = tab.hash.startsWith(`#${mode}`) ? "page" : null;
   }
   const root = h("div");
-  const main = document.querySelector("main");
+  const main = pageElement("main");
   if (main.contains(document.activeElement)) main.focus({ preventScroll: true });
   fill(main, root);
   try {
-    const setup = await ask("setup", {}, { signal: left });
-    await MODES[mode]({ root, subject, setup, left });
+    const setup = await ask("setup", {}, { signal });
+    await MODES[mode]({ root, subject, setup, signal });
   } catch (error) {
-    if (error instanceof NoAnswer) whenReconnected().then(() => left.aborted || attempt(showMode));
+    if (error instanceof NoAnswer) {
+      whenReconnected().then(() => {
+        if (!signal.aborted) attempt(showMode);
+      });
+    }
     throw error;
   }
 }
 
+/** A choice that matches the system's theme is not stored, so the page follows the system again. */
 function switchTheme() {
   const { dataset } = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
@@ -52,7 +61,7 @@ function switchTheme() {
 }
 
 document.documentElement.dataset.theme = recall("theme", "");
-document.getElementById("theme").addEventListener("click", switchTheme);
+pageElement("#theme").addEventListener("click", switchTheme);
 addEventListener("hashchange", () => attempt(showMode));
 guardPresses();
 acceptDrops();

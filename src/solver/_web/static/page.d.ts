@@ -22,14 +22,6 @@ interface Prize<Face = any> {
   face: Face;
 }
 
-/** The JSON of the library's Sentence. A span is plain text, a seat's name or a prize's. */
-interface Sentence {
-  heading: string;
-  text: string;
-  words: string;
-  spans: { text: string; seat?: number; prize?: Prize }[];
-}
-
 /** A legal move or a chance outcome as a chooser holds it: its Parts, with its notation. */
 type Choice<Parts> = Parts & { move: string; chance: number | null; beforeDraw: string | null };
 
@@ -43,7 +35,7 @@ interface GameModule<Board = any, Parts extends { action: string } = any> {
   /** The spots that a move touches. */
   spots(parts: Parts, view: Server.View<Board, Parts>): string[];
   /** A move or a chance outcome as pictures and words. The view need not be the move's own. */
-  sketch(parts: Parts, view: Server.View<Board, Parts>): Content;
+  sketch(parts: Parts, view: Server.View<Board, Parts>, words?: string): Content;
   sketchPrize(prize: Prize, view: Server.View<Board, Parts>): Content;
   /** A small picture that stands for the game. */
   emblem(): Content;
@@ -64,4 +56,21 @@ interface GameModule<Board = any, Parts extends { action: string } = any> {
   hasDraft?(): boolean;
   /** Asks what a move drew face down. Gives the draw's notation, or null if it is not known. */
   secretDraw?(parts: Parts, view: Server.View<Board, Parts>): Promise<string | null>;
+}
+
+/** What main.js gives to the mode that the address names. */
+interface ModeContext {
+  /** The element to fill. */
+  root: HTMLElement;
+  /** What follows "#mode/" in the address. */
+  subject: string;
+  setup: Server.Setup;
+  /** Aborted when the user leaves the mode. */
+  signal: AbortSignal;
+}
+
+/** A position with its players' names, as a BoardWidget or a game's state has them. */
+interface NamedView {
+  view: Server.View;
+  names: string[];
 }

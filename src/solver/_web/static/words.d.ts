@@ -2,7 +2,6 @@
 
 export function capital(text: string): string;
 export function percent(share: number, digits?: number): string;
-export function signed(share: number): string;
 export function plural(count: number, noun: string): string;
 export function listed(items: Iterable<string>): string;
 export function seatNames(view: Server.View): string[];

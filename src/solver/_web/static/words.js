@@ -4,9 +4,6 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
 
-/** A change in win chance, in points out of 100. */
-export const signed = (share) => `${share < 0 ? "−" : "+"}${Math.abs(100 * share).toFixed(1)}`;
-
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const listed = (items) => new Intl.ListFormat("en-GB").format(items);

@@ -4,7 +4,8 @@
 import { ask } from "../api.js";
 import { attempt, note, warn } from "../controls.js";
 import { fill, h, refill } from "../dom.js";
-import { GAMES } from "../games/games.js";
+import { gameModule } from "../games/games.js";
+import { closestTarget } from "../presses.js";
 import { capital } from "../words.js";
 import { focusNeighbour } from "./arrows.js";
 import { optionsInForce } from "./rules.js";
@@ -65,7 +66,7 @@ export class BoardWidget {
     this.names = names;
     this.#withdrawOffer();
     this.#table.dataset.game = view.game;
-    this.#keepingFocus(() => refill(this.#table, GAMES[view.game].draw(view, names)));
+    this.#keepingFocus(() => refill(this.#table, gameModule(view.game).draw(view, names)));
     for (const piece of sameGame ? this.#all("[data-piece]") : []) {
       piece.classList.toggle("fresh", !before.has(piece.dataset.piece));
     }
@@ -80,7 +81,7 @@ export class BoardWidget {
    * @param {OfferOptions} [options]
    */
   offer(lead, onMove, options = {}) {
-    const chooser = new GAMES[this.view.game].Chooser(this, lead);
+    const chooser = new (gameModule(this.view.game).Chooser)(this, lead);
     this.#offer = { chooser, onMove, options };
     this.#table.classList.add("live");
     chooser.reset();
@@ -126,15 +127,19 @@ export class BoardWidget {
 
   /** @param {Server.MoveView} move */
   spots({ parts }) {
-    return GAMES[this.view.game].spots(parts, this.view);
+    return gameModule(this.view.game).spots(parts, this.view);
   }
 
   /**
-   * A move as pictures and words.
-   * @param {Pick<Server.MoveView, "parts" | "words">} move
+   * A move as pictures and words, or in words alone if its parts are not known.
+   * @param {{ parts?: unknown, words: string }} move
    */
-  label(move) {
-    return sketch(move, this.view);
+  label({ parts, words }) {
+    return parts ? sketch({ parts, words }, this.view) : capital(words);
+  }
+
+  focusPrompt() {
+    this.#prompt.focus({ preventScroll: true });
   }
 
   // The remaining public members are for choosers.
@@ -240,15 +245,12 @@ export class BoardWidget {
   #keepingFocus(change) {
     const hadFocus = this.element.contains(document.activeElement);
     change();
-    if (hadFocus && !this.element.contains(document.activeElement)) {
-      this.#prompt.focus({ preventScroll: true });
-    }
+    if (hadFocus && !this.element.contains(document.activeElement)) this.focusPrompt();
   }
 
   /** @param {Event} event */
-  #click({ target }) {
-    const pressed = target instanceof Element ? target.closest("button[data-spot]") : null;
-    const spot = pressed?.getAttribute("data-spot");
+  #click(event) {
+    const spot = closestTarget(event, "button[data-spot]")?.getAttribute("data-spot");
     if (spot) attempt(() => this.#offer?.chooser.click(spot));
   }
 

@@ -3,14 +3,15 @@
 // Each function takes any view of the same game, which only says how the game's pieces look.
 
 import { h } from "../dom.js";
-import { GAMES } from "../games/games.js";
+import { gameModule } from "../games/games.js";
 import { badge } from "./pieces.js";
 
 /**
  * @param {Pick<Server.MoveView, "parts" | "words">} move
  * @param {Server.View} view
  */
-export const sketch = (move, view) => h("span.sketch", GAMES[view.game].sketch(move.parts, view));
+export const sketch = (move, view) =>
+  h("span.sketch", gameModule(view.game).sketch(move.parts, view, move.words));
 
 /**
  * The draws that followed a move. One from another player's dice or bag has that player's badge.
@@ -20,7 +21,7 @@ export const sketch = (move, view) => h("span.sketch", GAMES[view.game].sketch(m
  */
 export const sketchDraws = (draws, seat, view) =>
   draws.map((draw) => {
-    const owner = GAMES[view.game].isOwnDraw?.(draw.parts) && draw.mover;
+    const owner = gameModule(view.game).isOwnDraw?.(draw.parts) && draw.mover;
     return h("span.drawn", owner && owner !== seat && badge(owner), sketch(draw, view));
   });
 
@@ -28,11 +29,11 @@ export const sketchDraws = (draws, seat, view) =>
  * @param {Prize} prize
  * @param {Server.View} view
  */
-export const sketchPrize = (prize, view) => GAMES[view.game].sketchPrize(prize, view);
+export const sketchPrize = (prize, view) => gameModule(view.game).sketchPrize(prize, view);
 
 /**
  * A sentence of the coach, with seats by name and prizes as pictures.
- * @param {Sentence} sentence
+ * @param {Pick<Server.SentenceView, "spans">} sentence
  * @param {Server.View} view
  * @param {string[]} names
  */

@@ -1,67 +1,89 @@
-// Charts made of plain elements, so that their text keeps its size on a phone.
+// Charts of win chances, made of plain elements so that their text keeps its size on a phone.
 
 import { h } from "../dom.js";
+import { typeset } from "./findings.js";
 
-/** From the least figure to the greatest, with `base` among them. Gives a figure's place, 0 to 1. */
-function scaleOf(figures, base) {
-  const [least, most] = [Math.min(base, ...figures), Math.max(base, ...figures)];
-  return { least, most, place: (figure) => (figure - least) / (most - least || 1) };
+/** @typedef {{ value: number, label: string, href: string, className: string }} Column */
+/** @typedef {Server.EstimateView & { start: number, end: number }} Band over a run of columns */
+
+/** A linear scale that covers zero and the given values. */
+class Scale {
+  /** @param {number[]} values */
+  constructor(values) {
+    this.min = Math.min(0, ...values);
+    this.max = Math.max(0, ...values);
+  }
+
+  /**
+   * An element that reaches from one value to another. The style sheet gives it its direction.
+   * @param {string} tag
+   * @param {number} from
+   */
+  mark(tag, from, to = from) {
+    const [low, high] = [Math.min(from, to), Math.max(from, to)].map(
+      (value) => (value - this.min) / (this.max - this.min || 1),
+    );
+    return h(tag, { "--from": low, "--to": high });
+  }
 }
 
-const span = (tag, { place }, from, to) =>
-  h(tag, { "--from": place(Math.min(from, to)), "--to": place(Math.max(from, to)) });
-
-export const interval = ({ low, high }, write) => `${write(low)} to ${write(high)}`;
-
-/** A dot and its interval for each [label, { value, low, high }], on one scale. */
-export function ranges(title, rows, write) {
-  const scale = scaleOf(
-    rows.flatMap(([, { low, high }]) => [low, high]),
-    0,
-  );
-  const row = ([label, average]) =>
+/**
+ * A dot and its interval for each row, on one scale.
+ * @param {string} title
+ * @param {[label: Content, estimate: Server.EstimateView][]} rows
+ */
+export function intervalChart(title, rows) {
+  const scale = new Scale(rows.flatMap(([, { low, high }]) => [low, high]));
+  const items = rows.map(([label, { value, low, high, value_words, interval_words }]) =>
     h(
       "li",
       h("span", label),
       h(
         "span.gauge",
         { "aria-hidden": "true" },
-        span("span.baseline", scale, 0, 0),
-        span("span.reach", scale, average.low, average.high),
-        span("span.dot", scale, average.value, average.value),
+        scale.mark("span.baseline", 0),
+        scale.mark("span.reach", low, high),
+        scale.mark("span.dot", value),
       ),
-      h("span.figures", h("b", write(average.value)), h("small", interval(average, write))),
-    );
-  return h("figure.chart", h("figcaption", title), h("ul.ranges", rows.map(row)));
+      h("span.figures", h("b", typeset(value_words)), h("small", typeset(interval_words))),
+    ),
+  );
+  return h("figure.chart", h("figcaption", title), h("ul.ranges", items));
 }
 
 /**
- * A column for each of `bars`: { value, label, href, kind }. Each of `bands` is an average, with
- * the columns that it covers as `start` and `end`.
+ * A column for each game, in front of bands that show averages with their intervals.
+ * @param {string} title
+ * @param {Column[]} columns
+ * @param {Band[]} bands
  */
-export function columns(title, bars, bands, write) {
-  const figures = [...bars.map(({ value }) => value), ...bands.flatMap((b) => [b.low, b.high])];
-  const scale = scaleOf(figures, 0);
-  const column = ({ value, label, href, kind }) => {
-    const told = `${label}: ${write(value)}`;
-    // The list below has the same links, so the keyboard need not pass each one twice.
-    const about = { href, title: told, "aria-label": told, tabindex: -1, class: kind };
-    return h("a", about, span("span.rise", scale, 0, value));
-  };
-  const band = ({ value, low, high, start, end }) =>
+export function columnChart(title, columns, bands) {
+  const limits = bands.flatMap(({ low, high }) => [low, high]);
+  const scale = new Scale([...columns.map(({ value }) => value), ...limits]);
+  const links = columns.map(({ value, label, href, className }) =>
+    h(
+      "a",
+      // The list below has the same links, so the keyboard need not pass each one twice.
+      { href, title: label, "aria-label": label, tabindex: -1, class: className },
+      scale.mark("span.rise", 0, value),
+    ),
+  );
+  const stretches = bands.map(({ value, low, high, start, end }) =>
     h(
       "span.stretch",
-      { "--start": start / bars.length, "--end": end / bars.length },
-      span("span.reach", scale, low, high),
-      span("span.mean", scale, value, value),
-    );
+      { "--start": start / columns.length, "--end": end / columns.length },
+      scale.mark("span.reach", low, high),
+      scale.mark("span.mean", value),
+    ),
+  );
+  const ticks = [scale.max, scale.min].map((tick) => h("small", typeset((100 * tick).toFixed(1))));
   return h(
     "figure.chart",
     h("figcaption", title),
     h(
       "div.columns",
-      h("div.axis", h("small", write(scale.most)), h("small", write(scale.least))),
-      h("div.area", bands.map(band), span("span.baseline", scale, 0, 0), bars.map(column)),
+      h("div.axis", ticks),
+      h("div.area", stretches, scale.mark("span.baseline", 0), links),
       h("div.row.spread.ends", h("small", "Earliest game"), h("small", "Latest")),
     ),
   );

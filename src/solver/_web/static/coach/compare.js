@@ -6,146 +6,153 @@ import { sketch } from "../board/sketch.js";
 import { attempt, button, dialog, problemLine } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { recall } from "../memory.js";
-import { percent, signed } from "../words.js";
-import { ranges } from "./charts.js";
-import { Meter } from "./effort.js";
-import { drawn, paragraphs, points, reason, withMargin } from "./wording.js";
+import { intervalChart } from "./charts.js";
+import { ProgressBar } from "./effort.js";
+import { paragraphs, reasonParagraph, sentence, typeset } from "./findings.js";
 
-const MOST_SECONDS = 3;
-const ROLLOUTS = [100, 1000];
-// Its searches go by another name than the page's, so that they do not cancel the advice.
-const PAGE = `compare-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
-let serial = 0;
+const MAX_SECONDS = 3;
+const ROLLOUT_COUNTS = [100, 1000];
+const INTERVALS_NOTE =
+  "The first range holds nine times in ten. " +
+  "The second is a 95% interval for quick players, who can miss a move’s point.";
+// The server cancels a page's earlier search. With an id of its own, the advice keeps running.
+const PAGE_ID = `compare-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
+let searchSerial = 0;
 
-/** Asks for the move unless it is given. Without `best`, the server finds that. */
-export function openComparison({ view, names }, best = null, move = null) {
-  const comparison = new Comparison(view, names, best);
-  return move ? comparison.weigh(move) : comparison.choose();
+/**
+ * @param {NamedView} board
+ * @param {string | null} [best] without it, the server finds the best move
+ * @param {string | null} [move] without it, the dialog asks for one
+ */
+export function openComparison(board, best = null, move = null) {
+  const comparison = new ComparisonDialog(board, best);
+  return move ? comparison.compare(move) : comparison.askForMove();
 }
 
-class Comparison {
+class ComparisonDialog {
   #board = new BoardWidget();
   #body = h("div.stack");
   #problem = problemLine();
-  #asking = new AbortController();
+  #search = new AbortController();
   #best;
   #dialog;
 
-  constructor(view, names, best) {
+  /**
+   * @param {NamedView} board
+   * @param {string | null} best
+   */
+  constructor({ view, names }, best) {
     this.#best = best;
     this.#dialog = dialog("Compare", () => [this.#problem, this.#body], "Close");
     this.#dialog.classList.add("comparison");
-    // A card that the mover has not seen cannot be weighed.
+    // A move with a card that the mover has not seen cannot be weighed.
     this.#board.show({ ...view, unseen: [] }, names);
-    const stop = () => this.#asking.abort();
+    const stop = () => this.#search.abort();
     this.#dialog.addEventListener("close", stop);
     addEventListener("hashchange", stop, { once: true });
   }
 
-  choose() {
-    this.#asking.abort();
+  askForMove() {
+    this.#search.abort();
     fill(this.#body, this.#board.element);
     const lead = h("b", "Choose a move to weigh against the best.");
-    this.#board.offer(lead, (move) => this.weigh(move));
-    this.#board.element.querySelector(".prompt").focus({ preventScroll: true });
+    this.#board.offer(lead, (move) => this.compare(move));
+    this.#board.focusPrompt();
   }
 
-  async weigh(move) {
+  /** @param {string} move */
+  async compare(move) {
     fill(this.#body, h("p.thinking", { role: "status" }, "Comparing"));
-    const time = Math.min(recall("seconds", MOST_SECONDS), MOST_SECONDS);
-    const asked = () => this.#ask("compare", { move, best: this.#best, time });
-    const found = await attempt(asked, this.#problem);
-    if (found) this.#show(found);
-    else if (this.#dialog.open) this.choose();
+    const time = Math.min(recall("seconds", MAX_SECONDS), MAX_SECONDS);
+    const { fields, signal } = this.#newSearch();
+    const request = () => ask("compare", { ...fields, move, best: this.#best, time }, { signal });
+    const comparison = await attempt(request, this.#problem);
+    if (comparison) this.#show(comparison);
+    else if (this.#dialog.open) this.askForMove();
   }
 
-  #ask(route, fields, onProgress = null) {
-    this.#asking.abort();
-    this.#asking = new AbortController();
-    const about = { position: this.#board.view.text, page: PAGE, serial: ++serial };
-    return ask(route, { ...fields, ...about }, { signal: this.#asking.signal, onProgress });
+  /** Cancels the dialog's last search, and gives what the next request needs. */
+  #newSearch() {
+    this.#search.abort();
+    this.#search = new AbortController();
+    const fields = { position: this.#board.view.text, page: PAGE_ID, serial: ++searchSerial };
+    return { fields, signal: this.#search.signal };
   }
 
-  #show(found) {
-    const [board, { moves, threat, insight }] = [this.#board, found];
-    const leads = moves[0].move === insight.move;
-    const card = (one, title) =>
+  /** @param {Server.ComparisonView} comparison */
+  #show(comparison) {
+    const board = this.#board;
+    const { moves, threat, insight, gap_words } = comparison;
+    const chosenLeads = moves[0].move === insight.move;
+    const titles = ["Chosen move", chosenLeads ? "The best other move" : "The engine’s move"];
+    const cards = moves.map((move, index) =>
       h(
         "section.weighed",
-        { "aria-label": title, class: !insight.too_close && one.move === insight.move && "ahead" },
-        h("div.row.spread", h("h3", title), chance(one)),
-        sketch(one, board.view),
-        h("div.insight", paragraphs(one.plan, board)),
-      );
+        {
+          "aria-label": titles[index],
+          class: !insight.too_close && move.move === insight.move && "ahead",
+        },
+        h("div.row.spread", h("h3", titles[index]), winChance(move)),
+        sketch(move, board.view),
+        h("div.insight", paragraphs(move.plan, board)),
+      ),
+    );
     const why = h("b", insight.too_close ? "What differs with " : "Why ");
-    const verdict = h("p.verdict-line", { tabindex: -1 }, h("b", verdictOf(found, leads)));
+    const lead = [why, sketch(moves[chosenLeads ? 0 : 1], board.view), ":"];
+    const verdict = h(
+      "p.verdict-line",
+      { tabindex: -1 },
+      h("b", insight.too_close && "Too close to call: ", typeset(gap_words)),
+    );
+    const another = button("Another move", () => this.askForMove());
     fill(
       this.#body,
       verdict,
-      h(
-        "div.pair",
-        card(moves[0], "Chosen move"),
-        card(moves[1], leads ? "The best other move" : "The engine’s move"),
-      ),
+      h("div.pair", cards),
       h(
         "div.insight",
-        reason([why, sketch(moves[leads ? 0 : 1], board.view), ":"], insight.reasons, board),
-        threat && h("p", h("b", "Threat: "), drawn(threat.sentence, board)),
+        reasonParagraph(lead, insight.reasons, board),
+        threat && h("p", h("b", "Threat: "), sentence(threat.sentence, board)),
       ),
-      this.#rollouts(found),
-      h(
-        "div.row",
-        button("Another move", () => this.choose()),
-      ),
+      this.#rolloutSection(comparison),
+      h("div.row", another),
     );
     verdict.focus();
   }
 
-  #rollouts({ moves, gap, margin }) {
-    const [meter, result] = [new Meter(), h("div.stack.tight.rollout")];
+  /** @param {Server.ComparisonView} comparison */
+  #rolloutSection({ moves, gap }) {
+    const [progress, result] = [new ProgressBar(), h("div.stack.tight.rollout")];
+    const buttons = h("div.row");
+    /** @param {number} games */
     const playOut = async (games) => {
-      const asked = { move: moves[0].move, best: moves[1].move, games };
-      offers.hidden = true;
-      const work = (tell) => this.#ask("rollouts", asked, tell);
-      const played = await attempt(() => meter.during("Playing", work), this.#problem);
-      offers.hidden = false;
-      if (!played) return;
-      const searched = { value: gap, low: gap - margin, high: gap + margin };
-      const rows = [
-        ["Search", searched],
-        ["Played out", { ...played, value: played.gap }],
-      ];
-      const [yours, theirs] = played.wins.map((win) => percent(win));
-      fill(
-        result,
-        h(
-          "p",
-          `In ${played.games} games each, the chosen move won ${yours} and the other ${theirs}.`,
-        ),
-        ranges("Its lead, in points of win chance", rows, signed),
-        h(
-          "small",
-          "The first range holds nine times in ten. The second is a 95% interval for quick players, who can miss a move’s point.",
-        ),
-      );
+      const { fields, signal } = this.#newSearch();
+      const request = { ...fields, move: moves[0].move, best: moves[1].move, games };
+      const run = () =>
+        progress.during("Playing", (onProgress) =>
+          ask("rollouts", request, { signal, onProgress }),
+        );
+      buttons.hidden = true;
+      const rollout = await attempt(run, this.#problem);
+      buttons.hidden = false;
+      if (!rollout) return;
+      const chart = intervalChart("Its lead, in points of win chance", [
+        ["Search", gap],
+        ["Played out", rollout.gap],
+      ]);
+      const finding = h("p", h("b", "Played out: "), typeset(rollout.rollout_words));
+      fill(result, finding, chart, h("small", INTERVALS_NOTE));
       result.scrollIntoView({ block: "nearest" });
     };
-    const offers = h(
-      "div.row",
-      ROLLOUTS.map((games) => button(`Play out ${games} games`, () => playOut(games))),
-    );
-    return h("section.stack", { "aria-label": "Rollouts" }, result, meter.element, offers);
+    for (const games of ROLLOUT_COUNTS) {
+      buttons.append(button(`Play out ${games} games`, () => playOut(games)));
+    }
+    return h("section.stack", { "aria-label": "Rollouts" }, result, progress.element, buttons);
   }
 }
 
-function chance({ win, margin, proven }) {
+/** @param {Server.RankedMoveView} move */
+function winChance({ win_words, margin_words, proven }) {
   if (proven) return h("b", proven === "win" ? "Wins" : "Loses");
-  return h("span", h("b", percent(win, 1)), h("small", ` ± ${points(margin)}`));
-}
-
-function verdictOf({ gap, margin, moves, insight }, leads) {
-  const by = `${withMargin(Math.abs(gap), margin)} points of win chance`;
-  if (insight.too_close) return `Too close to call: they differ by ${by}.`;
-  if (moves[0].proven && moves[0].proven === moves[1].proven) return "They come to the same.";
-  return leads ? `The chosen move is better, by ${by}.` : `The chosen move gives up ${by}.`;
+  return h("span", h("b", win_words), h("small", ` ${typeset(margin_words)}`));
 }

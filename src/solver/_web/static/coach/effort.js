@@ -1,32 +1,39 @@
-// How deeply games are reviewed, and how far the work has come.
+// The depth of a review, and a bar that shows its progress.
 
 import { radios } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { recall, remember } from "../memory.js";
 
+/** @type {[Server.PlayerRequest["depth"], string][]} */
 const DEPTHS = [
   ["quick", "Quick"],
   ["normal", "Normal"],
   ["deep", "Deep"],
 ];
 
-/** The first release remembered seconds under the same key. */
-export const depth = () => DEPTHS.find(([name]) => name === recall("depth"))?.[0] ?? "normal";
+export const chosenDepth = () => DEPTHS.find(([name]) => name === recall("depth"))?.[0] ?? "normal";
 
 export const depthField = () =>
-  radios("Depth", DEPTHS, depth(), (chosen) => remember("depth", chosen));
+  radios("Depth", DEPTHS, chosenDepth(), (depth) => remember("depth", depth));
 
-/** A bar that is empty, and so hidden, while nothing runs. */
-export class Meter {
+/** @typedef {(progress: [done: number, total: number]) => void} OnProgress */
+
+/** Its element is empty, and so hidden, while nothing runs. */
+export class ProgressBar {
   element = h("div.stack.tight.meter", { role: "status" });
 
-  /** `work` is given the function to tell [done, all]. */
+  /**
+   * @template Result
+   * @param {string} label
+   * @param {(onProgress: OnProgress) => Promise<Result>} work
+   */
   async during(label, work) {
-    const show = ([done, all]) =>
+    /** @type {OnProgress} */
+    const show = ([done, total]) =>
       fill(
         this.element,
-        h("progress", { value: done, max: all || 1, "aria-label": label }),
-        `${label}: ${Math.floor((100 * done) / (all || 1))}%`,
+        h("progress", { value: done, max: total || 1, "aria-label": label }),
+        `${label}: ${Math.floor((100 * done) / (total || 1))}%`,
       );
     show([0, 1]);
     try {

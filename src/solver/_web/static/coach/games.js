@@ -1,80 +1,85 @@
-// The coach's first screen: add games, and say whose and which to go through.
+// The coach's first screen: import games, and select whose games to review, and which.
 
 import { address } from "../address.js";
 import { attempt, field, select } from "../controls.js";
 import { fill, h } from "../dom.js";
+import { fileInput } from "../files.js";
 import { listed, plural } from "../words.js";
-import { choosePlayer, chosenPlayer, count, isCounted } from "./choice.js";
-import { arrivals, receive } from "./drop.js";
+import { importFiles, importStatus } from "./drop.js";
 import { depthField } from "./effort.js";
+import { isIncluded, selectedPlayer, selectPlayer, setIncluded } from "./selection.js";
 
-const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
+const DATE_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
 
-export const day = (date) => (date ? DAY.format(new Date(date)) : "no date");
+/** @param {string | null | undefined} date such as "2030-12-31" */
+export const formatDate = (date) => (date ? DATE_FORMAT.format(new Date(date)) : "no date");
 
-export const reviewOf = (name, number = null) =>
-  address("review", number ? `game/${name}/${number}` : `game/${name}`);
+/**
+ * @param {string} name of a saved game
+ * @param {number | null} [move] the number of the move to show
+ */
+export const reviewAddress = (name, move = null) =>
+  address("review", move ? `game/${name}/${move}` : `game/${name}`);
 
-export const gamesScreen = (shelf) => [dropZone(), shelf.players.length > 0 && choices(shelf)];
+/** @param {Server.Collection} collection */
+export const gamesScreen = (collection) => [
+  dropZone(),
+  collection.players.length > 0 && selectionPanel(collection),
+];
 
-function dropZone() {
-  const chosen = ({ target }) => {
-    const files = [...target.files];
-    target.value = "";
-    if (files.length > 0) attempt(() => receive(files));
-  };
-  return h(
+const dropZone = () =>
+  h(
     "section.panel",
     h(
       "label.drop",
       h("b", "Drop saved games anywhere on this page"),
       h("span.faint", "Records, replays saved from Board Game Arena, or a folder of them"),
       h("span.button", "Choose files"),
-      h("input", { type: "file", multiple: true, onchange: chosen }),
+      fileInput((files) => attempt(() => importFiles(files)), { multiple: true }),
     ),
-    arrivals,
+    importStatus,
   );
-}
 
-function choices(shelf) {
+/** @param {Server.Collection} collection */
+function selectionPanel(collection) {
   const list = h("ul.shelf", { "aria-label": "Games" });
-  const show = () => {
-    const own = chosenPlayer(shelf).games;
-    const games = shelf.games.filter(({ name }) => own.includes(name));
-    fill(list, games.map(row).reverse());
+  const listGames = () => {
+    const names = selectedPlayer(collection).games;
+    const games = collection.games.filter(({ name }) => names.includes(name));
+    fill(list, games.map(gameRow).reverse());
   };
-  const players = shelf.players.map(({ me, label, games }) => [
+  /** @type {[string | number, string][]} */
+  const players = collection.players.map(({ me, label, games }) => [
     me,
     `${label} (${plural(games.length, "game")})`,
   ]);
-  const choose = (me) => {
-    choosePlayer(me);
-    show();
-  };
-  const unusable = "still being played, without a move, damaged or saved twice";
-  show();
+  const playerField = select(players, selectedPlayer(collection).me, (me) => {
+    selectPlayer(me);
+    listGames();
+  });
+  const why = "still being played, without a move, damaged or saved twice";
+  listGames();
   return h(
     "section.panel",
-    h("div.fields", field("Player", select(players, chosenPlayer(shelf).me, choose)), depthField()),
+    h("div.fields", field("Player", playerField), depthField()),
     h(
       "div.row",
       h("a.button.primary", { href: "#coach/progress" }, "See progress"),
       h("a.button", { href: "#coach/puzzles" }, "Solve puzzles"),
     ),
     list,
-    shelf.others > 0 && h("small", `Left out: ${plural(shelf.others, "game")} ${unusable}.`),
+    collection.others > 0 && h("small", `Left out: ${plural(collection.others, "game")} ${why}.`),
   );
 }
 
-function row({ name, title, names, date, scores }) {
-  const onchange = ({ target }) => count(name, target.checked);
+/** @param {Server.CollectedGame} game */
+function gameRow({ name, title, names, date, scores }) {
+  const checkbox = h("input", { type: "checkbox", checked: isIncluded(name) });
+  checkbox.addEventListener("change", () => setIncluded(name, checkbox.checked));
+  const facts = `${listed(names)} · ${scores.join("–")} · ${formatDate(date)}`;
   return h(
     "li",
-    h(
-      "label",
-      h("input", { type: "checkbox", checked: isCounted(name), onchange }),
-      h("span", h("b", title), h("small", `${listed(names)} · ${scores.join("–")} · ${day(date)}`)),
-    ),
-    h("a.button", { href: reviewOf(name), "aria-label": `Review ${title}` }, "Review"),
+    h("label", checkbox, h("span", h("b", title), h("small", facts))),
+    h("a.button", { href: reviewAddress(name), "aria-label": `Review ${title}` }, "Review"),
   );
 }

@@ -1,89 +1,70 @@
-// One player's many games, as charts.
+// The coach's Progress screen: one player's many games, as findings and charts.
 
 import { note } from "../controls.js";
 import { h } from "../dom.js";
-import { capital, plural, signed } from "../words.js";
-import { columns, interval, ranges } from "./charts.js";
-import { day, reviewOf } from "./games.js";
-import { points } from "./wording.js";
+import { capital, plural } from "../words.js";
+import { columnChart, intervalChart } from "./charts.js";
+import { typeset } from "./findings.js";
+import { formatDate, reviewAddress } from "./games.js";
 
-const TRENDS = { better: "Improving", worse: "Getting worse", unclear: "No clear change" };
-const RESULTS = new Map([
-  [true, "won"],
-  [false, "lost"],
-  [null, "unfinished"],
-]);
+/** @typedef {Server.GameLineView & Partial<Server.CollectedGame>} Game */
 
-export function progressScreen({ summary }, player, shelf) {
+/**
+ * @param {Server.SummaryView} summary
+ * @param {Server.CollectedPlayer} player
+ * @param {Server.Collection} collection
+ */
+export function progressScreen(summary, player, collection) {
   if (summary.games === 0) return h("section.panel", summary.notes.map(note));
   const games = summary.by_game.map((line) => ({
     ...line,
-    ...shelf.games.find(({ name }) => name === line.name),
-    result: RESULTS.get(line.won),
+    ...collection.games.find(({ name }) => name === line.name),
   }));
-  const loss = { value: summary.loss_per_move, low: summary.low, high: summary.high };
-  const counted = `${plural(summary.mistakes, "mistake")} in ${plural(summary.moves, "move")}`;
+  const findings = summary.findings.map(({ title, value, detail }) =>
+    h("div", h("dt", title), h("dd", h("b", capital(typeset(value))), h("small", typeset(detail)))),
+  );
   return [
     h(
       "section.panel",
-      h("h2", `${player.label}: ${plural(summary.games, "game")}, ${counted}`),
+      h("h2", `${player.label}: ${summary.count_words}`),
       h("p.faint", "Figures are points of win chance, with 95% intervals."),
-      h("dl.findings", findings(summary, loss)),
+      h("dl.findings", findings),
       summary.notes.map(note),
     ),
     h(
       "div.pair",
-      byGame("Loss per move, game by game", games, "loss", summary.halves ?? [loss], points),
-      byGame("Luck, game by game", games, "luck", [summary.luck], signed),
-      byPart("Loss per move, by third of the game", summary.phases),
-      byPart("Loss per move, by kind of move", summary.kinds),
+      chartByGame("Loss per move, game by game", games, "loss", summary.halves ?? [summary.loss]),
+      chartByGame("Luck, game by game", games, "luck", [summary.luck]),
+      chartByGroup("Loss per move, by third of the game", summary.phases),
+      chartByGroup("Loss per move, by kind of move", summary.kinds),
     ),
     h("section.panel", h("h2", "Games"), h("ul.shelf", games.map(gameRow).reverse())),
   ];
 }
 
-function findings({ trend, halves, level, top_level, luck }, loss) {
-  const finding = (title, figure, detail) =>
-    h("div", h("dt", title), h("dd", h("b", figure), h("small", detail)));
-  const [early, late] = halves?.map(({ value }) => points(value)) ?? [];
-  const beyond = { 1: " or weaker", [top_level]: " or stronger" }[level?.value] ?? "";
-  return [
-    finding("Loss per move", points(loss.value), spread(loss, points)),
-    trend
-      ? finding("Trend", TRENDS[trend], `${early} earlier, ${late} later`)
-      : finding("Trend", "–", "It takes four games"),
-    level
-      ? finding("Plays like", `Level ${Math.round(level.value)}${beyond}`, spread(level, tenths))
-      : finding("Plays like", "–", "Too few moves to tell"),
-    finding("Luck per game", signed(luck.value), spread(luck, signed)),
-  ];
-}
-
-const tenths = (figure) => figure.toFixed(1);
-
-const spread = (average, write) =>
-  average.count === 1 ? "From one game" : interval(average, write);
-
-/** `averages` cover all of the games, or the earlier half and the later. */
-function byGame(title, games, key, averages, write) {
-  const bars = games.map((game) => ({
-    value: game[key],
-    label: `${game.title}, ${game.result}`,
-    href: reviewOf(game.name),
-    kind: game.result,
+/**
+ * @param {string} title
+ * @param {Game[]} games
+ * @param {"loss" | "luck"} figure
+ * @param {Server.EstimateView[]} averages one for all games, or for the earlier half and the later
+ */
+function chartByGame(title, games, figure, averages) {
+  const columns = games.map((game) => ({
+    value: game[figure],
+    label: `${game.title}, ${game.result_words}: ${typeset(game[`${figure}_words`])}`,
+    href: reviewAddress(game.name),
+    className: game.result_words,
   }));
-  const covers = (at) => (game) => averages.length === 1 || game.half === at;
   const bands = averages
-    .map((average, at) => ({
-      ...average,
-      start: games.findIndex(covers(at)),
-      end: games.findLastIndex(covers(at)) + 1,
-    }))
+    .map((average, half) => {
+      const covered = games.map((game) => averages.length === 1 || game.half === half);
+      return { ...average, start: covered.indexOf(true), end: covered.lastIndexOf(true) + 1 };
+    })
     .filter(({ count }) => count !== 1);
-  const results = [...RESULTS.values()].filter((one) => bars.some(({ kind }) => kind === one));
+  const results = [...new Set(games.map((game) => game.result_words))];
   return h(
     "section.panel",
-    columns(title, bars, bands, write),
+    columnChart(title, columns, bands),
     h(
       "div.legend",
       results.map((result) => h("span", { class: result }, h("span.sample"), result)),
@@ -92,23 +73,32 @@ function byGame(title, games, key, averages, write) {
   );
 }
 
-/** One move has no interval, so it is named and not drawn. */
-function byPart(title, averages) {
-  const parts = Object.entries(averages);
-  const rows = parts
+/**
+ * A group of one move has no interval, so it is listed below the chart.
+ * @param {string} title
+ * @param {Record<string, Server.EstimateView>} averages
+ */
+function chartByGroup(title, averages) {
+  const groups = Object.entries(averages);
+  /** @type {[Content, Server.EstimateView][]} */
+  const rows = groups
     .filter(([, { count }]) => count > 1)
-    .map(([name, one]) => [[capital(name), h("small", plural(one.count, "move"))], one]);
-  const single = parts
+    .map(([name, average]) => [
+      [capital(name), h("small", plural(average.count, "move"))],
+      average,
+    ]);
+  const singles = groups
     .filter(([, { count }]) => count === 1)
-    .map(([name, { value }]) => h("small", `${capital(name)}: one move, ${points(value)}`));
-  return h("section.panel", ranges(title, rows, points), single);
+    .map(([name, { value_words }]) => h("small", `${capital(name)}: one move, ${value_words}`));
+  return h("section.panel", intervalChart(title, rows), singles);
 }
 
-function gameRow({ name, title, date, result, loss, luck, costliest }) {
-  const facts = [day(date), result, `loss ${points(loss)}`, `luck ${signed(luck)}`];
+/** @param {Game} game */
+function gameRow({ name, title, date, result_words, loss_words, luck_words, costliest }) {
+  const figures = typeset(`loss ${loss_words} · luck ${luck_words}`);
   return h(
     "li",
-    h("span", h("b", title), h("small", facts.join(" · "))),
-    h("a.button", { href: reviewOf(name, costliest) }, costliest ? "Worst move" : "Review"),
+    h("span", h("b", title), h("small", `${formatDate(date)} · ${result_words} · ${figures}`)),
+    h("a.button", { href: reviewAddress(name, costliest) }, costliest ? "Worst move" : "Review"),
   );
 }

@@ -2,115 +2,139 @@
 
 import { ask, change } from "../api.js";
 import { BoardWidget } from "../board/board.js";
+import { sketch } from "../board/sketch.js";
 import { button, note, primary } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { openComparison } from "./compare.js";
-import { day, reviewOf } from "./games.js";
+import { explainMistake, sketchBest, typeset } from "./findings.js";
+import { formatDate, reviewAddress } from "./games.js";
 import { judge } from "./retry.js";
-import { explanation, withMargin } from "./wording.js";
 
-export class Puzzles {
+export class PuzzleScreen {
   #board = new BoardWidget();
   #side = h("section.panel.lesson", { "aria-label": "Puzzle" });
   #notes = h("div.notes");
-  #waiting = [];
-  #tried = new Map(); // by puzzle: whether its first try solved it
-  #count = 0;
+  /** @type {Server.PuzzleView[]} */
+  #queue = [];
+  /** @type {Map<Server.PuzzleView, boolean>} */
+  #solvedFirstTry = new Map();
+  #total = 0;
   element = h("div.stack");
 
-  constructor({ puzzles, problem }, shelf, left) {
+  /**
+   * @param {Server.PuzzlesView} answer
+   * @param {Server.Collection} collection
+   * @param {AbortSignal} signal
+   */
+  constructor({ puzzles, problem }, collection, signal) {
     this.puzzles = puzzles;
-    this.shelf = shelf;
-    this.left = left;
-    if (problem) this.#unremembered(problem);
+    this.collection = collection;
+    this.signal = signal;
+    if (problem) this.#warnUnsaved(problem);
   }
 
   start(puzzles = this.puzzles.filter(({ due }) => due)) {
-    this.#waiting = [...puzzles];
-    this.#count = puzzles.length;
-    this.#tried.clear();
+    this.#queue = [...puzzles];
+    this.#total = puzzles.length;
+    this.#solvedFirstTry.clear();
     return this.#next();
   }
 
+  /** @returns {Promise<void>} */
   async #next() {
-    const [puzzle, board] = [this.#waiting[0], this.#board];
+    const [puzzle] = this.#queue;
     if (!puzzle) return this.#finish();
-    const view = await ask("position", { position: puzzle.position }, { signal: this.left });
-    const { names, title, date } = this.shelf.games.find(({ name }) => name === puzzle.name);
-    const place = this.#tried.has(puzzle)
+    const view = await ask("position", { position: puzzle.position }, { signal: this.signal });
+    const game = this.collection.games.find(({ name }) => name === puzzle.name);
+    const heading = this.#solvedFirstTry.has(puzzle)
       ? "Once more"
-      : `Puzzle ${this.#tried.size + 1} of ${this.#count}`;
-    const main = h("div.stack.puzzle", board.element);
+      : `Puzzle ${this.#solvedFirstTry.size + 1} of ${this.#total}`;
+    const source = `${game?.title}, move ${puzzle.number} · ${formatDate(game?.date)}`;
+    const main = h("div.stack.puzzle", this.#board.element);
     fill(this.element, this.#notes, h("div.split", main, this.#side));
-    fill(this.#side, h("h2", place), h("small", `${title}, move ${puzzle.number} · ${day(date)}`));
-    board.show(view, names);
-    this.#offer(puzzle, `${place}: find the best move.`);
-    board.element.querySelector(".prompt").focus({ preventScroll: true });
+    fill(this.#side, h("h2", heading), h("small", source));
+    this.#board.show(view, game?.names ?? []);
+    this.#offer(puzzle, `${heading}: find the best move.`);
+    this.#board.focusPrompt();
     scrollTo(0, 0);
   }
 
+  /**
+   * @param {Server.PuzzleView} puzzle
+   * @param {string} question
+   */
   #offer(puzzle, question) {
-    const board = this.#board;
-    const missed = { solved: false, words: "Not solved." };
-    const giveUp = button("Show the answer", () => this.#answer(puzzle, missed));
-    board.offer([h("b", question), " ", giveUp], async (move) => {
-      const verdict = await judge(board, puzzle, move);
-      if (verdict?.solved === null) this.#offer(puzzle, `${verdict.words} Try another.`);
-      else if (verdict) await this.#answer(puzzle, verdict, move);
+    const giveUp = button("Show the answer", () => this.#showAnswer(puzzle, false, "Not solved."));
+    this.#board.offer([h("b", question), " ", giveUp], async (move) => {
+      const judgement = await judge(this.#board, puzzle, move);
+      if (!judgement) return;
+      if (judgement.solved === null) this.#offer(puzzle, `${judgement.words} Try another.`);
+      else await this.#showAnswer(puzzle, judgement.solved, judgement.words, move);
     });
   }
 
-  async #answer(puzzle, { solved, words }, move = puzzle.move) {
-    const [board, first] = [this.#board, !this.#tried.has(puzzle)];
+  /**
+   * @param {Server.PuzzleView} puzzle
+   * @param {boolean} solved
+   * @param {string} message
+   */
+  async #showAnswer(puzzle, solved, message, move = puzzle.move) {
+    const board = this.#board;
+    const firstTry = !this.#solvedFirstTry.has(puzzle);
     const next = primary("Next", () => this.#next());
     const due = h("small.due");
-    const cost = `${withMargin(puzzle.loss, puzzle.margin)} points of win chance`;
-    this.#waiting.shift();
-    if (first) this.#tried.set(puzzle, solved);
-    // Once only, or a puzzle that one cannot solve would never let go.
-    if (first && !solved) this.#waiting.push(puzzle);
-    board.say([h("b", words), " Best: ", board.label({ parts: puzzle.best_parts })], next);
+    this.#queue.shift();
+    if (firstTry) this.#solvedFirstTry.set(puzzle, solved);
+    // It is asked again only once, or a puzzle that the user cannot solve would repeat forever.
+    if (firstTry && !solved) this.#queue.push(puzzle);
+    board.say([h("b", message), " Best: ", sketchBest(puzzle, board)], next);
     board.point(puzzle.best);
     next.focus({ preventScroll: true });
     this.#side.append(
-      h("p", "The game went ", board.label(puzzle), `, which gave up ${cost}.`),
-      explanation(puzzle, board),
+      h("p", "The game went ", sketch(puzzle, board.view), `. ${typeset(puzzle.verdict_words)}`),
+      explainMistake(puzzle, board),
       h(
         "div.row.small",
         button("Compare…", () => openComparison(board, puzzle.best, move)),
-        h("a.button", { href: reviewOf(puzzle.name, puzzle.number) }, "See the game"),
+        h("a.button", { href: reviewAddress(puzzle.name, puzzle.number) }, "See the game"),
       ),
       due,
     );
     this.#side.scrollIntoView({ block: "nearest" });
-    if (first) fill(due, await this.#mark(puzzle, solved));
+    if (firstTry) fill(due, await this.#saveResult(puzzle, solved));
   }
 
-  async #mark({ position, move, best }, solved) {
+  /**
+   * Gives a sentence that says when the puzzle is asked again.
+   * @param {Server.PuzzleView} puzzle
+   * @param {boolean} solved
+   */
+  async #saveResult({ position, move, best }, solved) {
     try {
       const due = await change("puzzle_mark", { position, move, best, solved });
-      return solved ? `It is due again on ${day(due)}.` : "It will come back.";
+      return solved ? `It is due again on ${formatDate(due)}.` : "It will come back.";
     } catch (error) {
-      this.#unremembered(error.message);
+      this.#warnUnsaved(/** @type {Error} */ (error).message);
     }
   }
 
-  #unremembered(cause) {
+  /** @param {string} cause */
+  #warnUnsaved(cause) {
     fill(this.#notes, note(`Your answers are not being remembered. ${cause}`));
   }
 
   #finish() {
     const { length } = this.puzzles;
-    const solved = [...this.#tried.values()].filter(Boolean).length;
-    let words = `You solved ${solved} of ${this.#count} at the first try.`;
-    if (length === 0) words = "These games have no clear mistake to ask about.";
-    else if (this.#count === 0) words = "No puzzle is due today.";
-    const all = button(`Ask all (${length})`, () => this.start(this.puzzles));
+    const solved = [...this.#solvedFirstTry.values()].filter(Boolean).length;
+    let heading = `You solved ${solved} of ${this.#total} at the first try.`;
+    if (length === 0) heading = "These games have no clear mistake to ask about.";
+    else if (this.#total === 0) heading = "No puzzle is due today.";
+    const askAll = button(`Ask all (${length})`, () => this.start(this.puzzles));
     const panel = h(
       "section.panel",
       { tabindex: -1 },
-      h("h2", words),
-      length > 0 && h("div.row", all),
+      h("h2", heading),
+      length > 0 && h("div.row", askAll),
     );
     fill(this.element, this.#notes, h("div.narrow.stack", panel));
     panel.focus({ preventScroll: true });

@@ -1,8 +1,14 @@
-// How each game is drawn; GameModule in page.d.ts says what a module supplies.
+// Finds the module that draws a game. GameModule in page.d.ts says what one supplies.
 
-import * as glass from "./glass/game.js";
-import * as lydia from "./lydia/game.js";
-import * as splendor from "./splendor/game.js";
+import * as diagram from "../board/diagram.js";
+import * as folders from "./folders.js";
 
-/** @type {Record<string, GameModule>} */
-export const GAMES = { splendor, lydia, glass };
+/**
+ * A game without a folder here is drawn from its text diagram.
+ * @param {string} game
+ * @returns {GameModule}
+ */
+export const gameModule = (game) => Reflect.get(folders, game) ?? DEFAULT_MODULE;
+
+/** @type {GameModule} */
+const DEFAULT_MODULE = diagram;

@@ -2,11 +2,11 @@
 
 import { go } from "../address.js";
 import { ask, think } from "../api.js";
-import { chosenPlayer, isCounted } from "../coach/choice.js";
-import { depth, Meter } from "../coach/effort.js";
+import { chosenDepth, ProgressBar } from "../coach/effort.js";
 import { gamesScreen } from "../coach/games.js";
 import { progressScreen } from "../coach/progress.js";
-import { Puzzles } from "../coach/puzzles.js";
+import { PuzzleScreen } from "../coach/puzzles.js";
+import { isIncluded, selectedPlayer } from "../coach/selection.js";
 import { attempt, button, link, note, problemLine } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { plural } from "../words.js";
@@ -14,56 +14,64 @@ import { plural } from "../words.js";
 const SCREENS = { "": "Games", progress: "Progress", puzzles: "Puzzles" };
 const CUT_SHORT = "The search was cut short, as other pages were searching. Reload to go on.";
 
-export async function coach({ root, subject, left }) {
-  const screen = Object.hasOwn(SCREENS, subject) ? subject : "";
-  const shelf = await ask("shelf", {}, { signal: left });
+/** @param {ModeContext} context */
+export async function coach({ root, subject, signal }) {
+  const screen = subject === "progress" || subject === "puzzles" ? subject : "";
+  const collection = await ask("collection", {}, { signal });
   const body = h("div.stack");
   fill(root, h("div.stack.coach", { class: screen || "narrow" }, tabs(screen), body));
-  if (!screen) return fill(body, gamesScreen(shelf));
-  const player = chosenPlayer(shelf);
-  const names = player?.games.filter(isCounted) ?? [];
+  if (!screen) return fill(body, gamesScreen(collection));
+  const player = selectedPlayer(collection);
+  const names = player?.games.filter(isIncluded) ?? [];
   if (names.length === 0) {
     const add = h("div.row", link("Add or choose games", "#coach"));
     return fill(body, h("section.panel", h("h2", "There is no game to go through yet."), add));
   }
-  const found = await search(body, screen, player, names);
-  if (!found) return;
-  const skipped = found.skipped.map(({ name, problem }) => note(`${name} is left out. ${problem}`));
-  const notes = h("div.notes", skipped, !found.complete && note(CUT_SHORT));
-  if (screen === "progress") return fill(body, notes, progressScreen(found, player, shelf));
-  const puzzles = new Puzzles(found, shelf, left);
+  const answer = await reviewGames(body, screen, player, names);
+  if (!answer) return;
+  const skipped = answer.skipped.map(({ name, problem }) =>
+    note(`${name} is left out. ${problem}`),
+  );
+  const notes = h("div.notes", skipped, !answer.complete && note(CUT_SHORT));
+  if ("summary" in answer) {
+    return fill(body, notes, progressScreen(answer.summary, player, collection));
+  }
+  const puzzles = new PuzzleScreen(answer, collection, signal);
   fill(body, notes, puzzles.element);
   await puzzles.start();
 }
 
+/** @param {string} current */
 function tabs(current) {
-  const tab = ([screen, label]) => {
+  const links = Object.entries(SCREENS).map(([screen, label]) => {
     const href = screen ? `#coach/${screen}` : "#coach";
     return h("a.button", { href, "aria-current": screen === current && "page" }, label);
-  };
-  return h(
-    "div.row.screens",
-    { role: "navigation", "aria-label": "Coach" },
-    Object.entries(SCREENS).map(tab),
-  );
+  });
+  return h("div.row.screens", { role: "navigation", "aria-label": "Coach" }, links);
 }
 
-function search(body, route, { me, label }, names) {
-  const [meter, problem] = [new Meter(), problemLine()];
+/**
+ * Shows a progress bar in `body` while the server works. Gives undefined if that fails.
+ * @param {HTMLElement} body
+ * @param {"progress" | "puzzles"} route
+ * @param {Server.CollectedPlayer} player
+ * @param {string[]} names of the games
+ */
+function reviewGames(body, route, { me, label }, names) {
+  const [progress, problem] = [new ProgressBar(), problemLine()];
+  const stop = button("Stop", () => go("coach"));
   fill(
     body,
     h(
       "section.panel",
       h("h2", `${label}: ${plural(names.length, "game")}`),
-      meter.element,
+      progress.element,
       problem,
       h("p.faint", "Each game is searched once. If you stop, the games that are done are kept."),
-      h(
-        "div.row",
-        button("Stop", () => go("coach")),
-      ),
+      h("div.row", stop),
     ),
   );
-  const work = (tell) => think(route, { me, names, depth: depth() }, tell);
-  return attempt(() => meter.during("Reviewing", work), problem);
+  const request = { me, names, depth: chosenDepth() };
+  const run = () => progress.during("Reviewing", (onProgress) => think(route, request, onProgress));
+  return attempt(run, problem);
 }

@@ -9,7 +9,7 @@ import { savedGames } from "../panels/saved.js";
 import { variantFields } from "../panels/variant.js";
 import { Match } from "./match.js";
 
-export async function play({ root, subject: name, setup, left }) {
+export async function play({ root, subject: name, setup, signal: left }) {
   const problem = problemLine();
   const state = name && (await attempt(() => ask("game", { name }, { signal: left }), problem));
   if (state) return fill(root, new Match(name, state, setup, left).element);

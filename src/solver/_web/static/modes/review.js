@@ -1,52 +1,61 @@
-// Review: takes a record, has it graded, and hands the result to the walk-through.
+// Review: takes a record, has it graded, and hands the result to the viewer.
 // The address is "last", or "game/NAME/MOVE" for a saved game; the move may be left out.
 
 import { address, standAt } from "../address.js";
 import { ask, Refusal, think } from "../api.js";
-import { offerEarlierMoves, receive, takeAcceptedOffer } from "../coach/drop.js";
-import { depth, depthField, Meter } from "../coach/effort.js";
+import { importFiles, partialReviewButton, takePartialReview } from "../coach/drop.js";
+import { chosenDepth, depthField, ProgressBar } from "../coach/effort.js";
 import { attempt, field, link, primary, problemLine } from "../controls.js";
 import { fill, h } from "../dom.js";
-import { fileData } from "../files.js";
+import { fileData, fileInput } from "../files.js";
 import { recall, remember } from "../memory.js";
+import { migrateReview } from "../migration.js";
 import { savedGames } from "../panels/saved.js";
-import { Walk } from "./walk.js";
+import { ReviewViewer } from "./viewer.js";
 
-export async function review({ root, subject, left }) {
-  const last = recall("review");
-  if (subject === "last" && last) return fill(root, new Walk(last, left).element);
-  const form = new Form(root, left);
-  const [, name, number = "1"] = subject.match(/^game\/(.*?)(?:\/(\d{1,9}))?$/) ?? [];
-  const source = name === undefined ? takeAcceptedOffer() : { name };
+/** @param {ModeContext} context */
+export async function review({ root, subject, signal }) {
+  if (subject === "last" && recall("review")) {
+    await migrateReview();
+    return fill(root, new ReviewViewer(recall("review"), signal).element);
+  }
+  const form = new ReviewForm(root, signal);
+  const [, name, move = "1"] = subject.match(/^game\/(.*?)(?:\/(\d{1,9}))?$/) ?? [];
+  const source = name === undefined ? takePartialReview() : { name };
   await form.listGames();
-  if (source) await form.grade(source, Number(number) - 1);
+  if (source) await form.review(source, Number(move) - 1);
 }
 
-class Form {
+class ReviewForm {
   #problem = problemLine();
-  #offer = h("div.row", { hidden: true });
-  #meter = new Meter();
+  #partialReview = h("div.row", { hidden: true });
+  #progress = new ProgressBar();
   #games = h("div");
   #text = h("textarea", { rows: 8, spellcheck: "false" }, recall("record", ""));
 
-  constructor(root, left) {
+  /**
+   * @param {HTMLElement} root
+   * @param {AbortSignal} signal
+   */
+  constructor(root, signal) {
     this.root = root;
-    this.left = left;
-    const onchange = () => attempt(() => this.#read(file), this.#problem);
-    const file = h("input", { type: "file", multiple: true, onchange });
+    this.signal = signal;
+    const file = fileInput((files) => attempt(() => this.#readFiles(files), this.#problem), {
+      multiple: true,
+    });
     this.#text.addEventListener("input", () => remember("record", this.#text.value));
     const form = h(
       "section.panel",
       h("h2", "Review a game"),
       h("p.faint", "See where it was won and lost, what was skill and what was luck."),
-      this.#meter.element,
+      this.#progress.element,
       field("A record: a position, then one move a line", this.#text),
       h("div.fields", field("Or a file, such as a Board Game Arena replay", file), depthField()),
       this.#problem,
-      this.#offer,
+      this.#partialReview,
       h(
         "div.row",
-        primary("Review", () => this.grade({ record: this.#text.value })),
+        primary("Review", () => this.review({ record: this.#text.value })),
         recall("review") && link("Back to the last review", "#review/last"),
       ),
     );
@@ -54,42 +63,52 @@ class Form {
   }
 
   async listGames() {
-    const games = await ask("games", {}, { signal: this.left });
-    const ready = games.filter((game) => game.moves > 0 && (game.result || game.study));
-    const href = ({ name }) => address("review", `game/${name}`);
-    fill(this.#games, savedGames("Your finished games and studies", ready, href));
+    const games = await ask("games", {}, { signal: this.signal });
+    const ready = games.filter((game) => game.moves && (game.result || game.study));
+    const list = savedGames("Your finished games and studies", ready, ({ name }) =>
+      address("review", `game/${name}`),
+    );
+    fill(this.#games, list);
   }
 
-  grade(source, step = 0) {
-    return attempt(async () => {
-      this.#offer.hidden = true;
-      const work = (tell) => think("review", { ...source, depth: depth() }, tell);
-      const grading = this.#meter.during("Reviewing", work);
-      this.#meter.element.scrollIntoView({ block: "nearest" });
-      const graded = await grading.catch(async (error) => {
-        if (error instanceof Refusal) await this.#offerEarlierMoves(source);
+  /**
+   * @param {Server.ReviewRequest} source
+   * @param {number} [step] the index of the turn to show first
+   * @returns {Promise<void>}
+   */
+  async review(source, step = 0) {
+    await attempt(async () => {
+      this.#partialReview.hidden = true;
+      const running = this.#progress.during("Reviewing", (onProgress) =>
+        think("review", { ...source, depth: chosenDepth() }, onProgress),
+      );
+      this.#progress.element.scrollIntoView({ block: "nearest" });
+      const result = await running.catch(async (error) => {
+        if (error instanceof Refusal) await this.#offerPartialReview(source);
         throw error;
       });
-      remember("review", graded);
+      remember("review", result);
       remember("step", step);
       standAt("review", "last");
-      fill(this.root, new Walk(graded, this.left).element);
+      fill(this.root, new ReviewViewer(result, this.signal).element);
       scrollTo(0, 0);
     }, this.#problem);
   }
 
-  async #offerEarlierMoves({ record = null, data = null }) {
+  /** @param {Server.ReviewRequest} source */
+  async #offerPartialReview({ record, data }) {
     const sent = record ? await fileData(new File([record], "The record")).catch(() => null) : data;
-    const offer = sent && (await offerEarlierMoves(sent, (source) => this.grade(source)));
-    fill(this.#offer, offer).hidden = !offer;
+    const offer = sent && (await partialReviewButton(sent, (source) => this.review(source)));
+    fill(this.#partialReview, offer).hidden = !offer;
   }
 
-  /** A file never touches the box, which may hold a pasted record. Several go to the coach. */
-  async #read(input) {
-    const files = [...input.files];
-    input.value = "";
-    this.#offer.hidden = true;
-    if (files.length > 1) await receive(files);
-    else if (files[0]) await this.grade({ data: await fileData(files[0]) });
+  /**
+   * A file is never put in the text box, which may hold a pasted record. Several go to the coach.
+   * @param {File[]} files
+   */
+  async #readFiles(files) {
+    this.#partialReview.hidden = true;
+    if (files.length > 1) await importFiles(files);
+    else await this.review({ data: await fileData(files[0]) });
   }
 }

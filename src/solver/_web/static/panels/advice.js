@@ -1,13 +1,12 @@
-// What the engine makes of the board: win chances, ranked moves, reason, plan and threat.
-// It gives the gist until “Why?” opens it. On a narrow screen that is a strip above the board.
+// The engine's view of the board: win chances, ranked moves, reason, plan and threat.
+// It is a summary until "Why?" expands it. On a narrow screen the summary is a strip above the board.
 
 import { badge } from "../board/pieces.js";
 import { sketch, sketchPrize } from "../board/sketch.js";
 import { openComparison } from "../coach/compare.js";
-import { drawn, insight } from "../coach/wording.js";
+import { explainBest, sentence, typeset } from "../coach/findings.js";
 import { button, enable, note } from "../controls.js";
 import { fill, h } from "../dom.js";
-import { percent } from "../words.js";
 import { Ranking } from "./ranking.js";
 import { WinBar } from "./winbar.js";
 
@@ -18,10 +17,16 @@ export class Advice {
   #status = h("small.status");
   #threat = h("p.threat");
   #notes = h("div.notes");
+  /** @type {string | null} */
   #best = null;
   #compare = button("Compare…", () => openComparison(this.#board, this.#best), { class: "quiet" });
-  #more = button("Why?", () => this.#toggle(), { class: "quiet", "aria-expanded": "false" });
+  #expand = button("Why?", () => this.#toggle(), { class: "quiet", "aria-expanded": "false" });
 
+  /**
+   * @param {import("../board/board.js").BoardWidget} board
+   * @param {string} title
+   * @param {Content} controls shown beside the title
+   */
   constructor(board, title, controls) {
     this.#board = board;
     this.#ranking = new Ranking(board);
@@ -33,51 +38,63 @@ export class Advice {
       this.#winBar.element,
       this.#ranking.element,
       this.#threat,
-      h("div.row.small.more", this.#compare, this.#more),
+      h("div.row.small.more", this.#compare, this.#expand),
       this.#notes,
     );
   }
 
-  /** Takes away the last advice, which was for another position. */
-  wait(why, { thinking = false } = {}) {
+  /**
+   * Removes the last advice, which was for another position.
+   * @param {string} status
+   */
+  clear(status, { thinking = false } = {}) {
     this.#ranking.clear();
     enable(this.#compare, false);
-    fill(this.#status, h("span", { class: thinking && "thinking" }, why));
+    fill(this.#status, h("span", { class: thinking && "thinking" }, status));
     fill(this.#threat);
     fill(this.#notes);
     this.element.classList.add("waiting");
   }
 
-  /** A report without `threat` or `insight` leaves the last one standing. */
-  show(report) {
-    const { win, moves, nodes, seconds, notes, threat } = report;
+  /**
+   * A report without `threat` or `insight` leaves the last one on show.
+   * @param {Server.Report} report
+   */
+  show({ win, win_words, moves, nodes, seconds, notes, threat, insight }) {
     const { view } = this.#board;
-    this.#winBar.show(win);
+    this.#winBar.show(win, win_words);
     if (!view.turn) return;
     this.element.classList.remove("waiting");
     this.#ranking.show(moves);
     this.#best = moves[0].move;
     enable(this.#compare, view.moves.length > 1);
-    if (report.insight) this.#ranking.explain(this.#best, insight(report.insight, this.#board));
+    if (insight) this.#ranking.explain(this.#best, explainBest(insight, this.#board));
     fill(this.#status, `${nodes.toLocaleString("en")} nodes in ${seconds.toFixed(1)} s`);
     fill(this.#notes, notes.filter((text) => !view.notes.includes(text)).map(note));
     if (threat === null) fill(this.#threat, h("span.faint", "No threat."));
-    if (threat) fill(this.#threat, h("b", "Threat: "), told(threat, this.#board));
+    if (threat) fill(this.#threat, h("b", "Threat: "), describeThreat(threat, this.#board));
   }
 
   #toggle() {
-    const open = this.element.classList.toggle("opened");
-    this.#more.ariaExpanded = String(open);
-    fill(this.#more, open ? "Less" : "Why?");
-    if (open) this.element.scrollIntoView({ block: "nearest" });
+    const expanded = this.element.classList.toggle("opened");
+    this.#expand.ariaExpanded = String(expanded);
+    fill(this.#expand, expanded ? "Less" : "Why?");
+    if (expanded) this.element.scrollIntoView({ block: "nearest" });
   }
 }
 
-/** The library's sentence, and for the strip its gist. */
-function told({ seat, move, aim, before, win, margin, sentence }, { view, names }) {
-  const whole = drawn(sentence, { view, names });
-  const deed = move ? sketch(move, view) : aim && ["is after ", sketchPrize(aim.prize, view)];
-  const effect = `Left alone: ${percent(before)} → ${percent(win)} ± ${Math.ceil(100 * margin)}`;
-  const brief = [badge(seat), " ", deed, " ", h("span.clause.faint", effect)];
-  return [h("span.whole", whole), h("span.brief", brief)];
+/**
+ * The library's sentence, and a short form. The style sheet shows one of the two.
+ * @param {Server.ThreatView} threat
+ * @param {NamedView} board
+ */
+function describeThreat(threat, board) {
+  const { seat, move, aim, effect_words } = threat;
+  const { view } = board;
+  const action = move ? sketch(move, view) : aim && ["is after ", sketchPrize(aim.prize, view)];
+  const effect = h("span.clause.faint", `Left alone: ${typeset(effect_words)}`);
+  return [
+    h("span.whole", sentence(threat.sentence, board)),
+    h("span.brief", badge(seat), " ", action, " ", effect),
+  ];
 }

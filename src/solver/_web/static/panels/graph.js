@@ -1,8 +1,8 @@
 // Win chances through a game, with its mistakes and its swings of luck.
 
 import { badge } from "../board/pieces.js";
+import { typeset } from "../coach/findings.js";
 import { h, svg } from "../dom.js";
-import { signed } from "../words.js";
 
 const NOTABLE_LUCK = 0.05;
 const DASHES = ["none", "7 4", "2 3", "10 3 2 3", "4 6", "14 5"];
@@ -26,8 +26,8 @@ export function graph(review, names, onStep) {
       return h("span.placed", { title, "data-step": step, ...place }, symbol);
     };
     return [
-      isLucky(turn) && mark(step + 1, `Luck ${signed(turn.luck)}`, luckMark(turn.luck)),
-      turn.mistake && mark(step, `Mistake ${signed(-turn.loss)}`, mistakeMark()),
+      isLucky(turn) && mark(step + 1, `Luck ${typeset(turn.luck_words)}`, luckMark(turn.luck)),
+      turn.mistake && mark(step, `Mistake: ${typeset(turn.loss_words)}`, mistakeMark()),
       turn.uncertain && mark(step, "Too uncertain to call", doubtMark()),
     ];
   });

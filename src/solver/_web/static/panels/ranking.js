@@ -2,9 +2,9 @@
 
 import { sketch } from "../board/sketch.js";
 import { badge } from "../board/pieces.js";
+import { typeset } from "../coach/findings.js";
 import { attempt, button } from "../controls.js";
 import { fill, h, refill } from "../dom.js";
-import { percent } from "../words.js";
 
 const SHORT_LIST = 10;
 
@@ -69,15 +69,15 @@ export class Ranking {
     for (const end of ["pointerup", "pointercancel"]) addEventListener(end, release, over);
   }
 
-  #row({ move, win, margin, proven, replies = [] }) {
+  #row({ move, win, win_words, margin_words, proven, replies }) {
     if (!this.#rows.has(move)) this.#rows.set(move, this.#newRow(move));
     const row = this.#rows.get(move);
     const reply = (one) => h("span.clause", badge(one.seat), sketch(one, this.#board.view));
     fill(
       row.querySelector(".win"),
-      proven ? (proven === "win" ? "Wins" : "Loses") : percent(win, 1),
+      proven ? (proven === "win" ? "Wins" : "Loses") : win_words,
     );
-    fill(row.querySelector(".error"), !proven && `± ${(100 * margin).toFixed(1)}`);
+    fill(row.querySelector(".error"), !proven && typeset(margin_words));
     fill(row.querySelector(".line"), replies.map(reply));
     row.style.setProperty("--share", win);
     return row;

@@ -1,45 +1,57 @@
-// The games and studies that the server keeps.
+// A list of the games and studies that the server keeps, each with a button that deletes it.
 
 import { address } from "../address.js";
 import { change } from "../api.js";
 import { button, confirmed, note } from "../controls.js";
 import { h } from "../dom.js";
-import { GAMES } from "../games/games.js";
+import { gameModule } from "../games/games.js";
 import { listed, plural } from "../words.js";
 
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const TIME_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-const home = ({ name, study }) =>
+/** @param {Server.ListedGame} game */
+const continueAddress = ({ name, study }) =>
   study ? address("study", `game/${name}`) : address("play", name);
 
-/** `href` gives a game's link. By default that is to where it goes on. */
-export function savedGames(heading, games, href = home) {
-  const list = h(
-    "ul.saved",
-    { tabindex: -1 },
-    games.map((game) => row(game, href)),
-  );
-  return games.length > 0 && h("section.panel", heading && h("h2", heading), list);
+/**
+ * @param {string} heading
+ * @param {Server.ListedGame[]} games
+ * @param {(game: Server.ListedGame) => string} [addressOf] by default, where the game continues
+ */
+export function savedGames(heading, games, addressOf = continueAddress) {
+  const rows = games.map((game) => gameRow(game, addressOf(game)));
+  const list = h("ul.saved", { tabindex: -1 }, rows);
+  return games.length > 0 && h("section.panel", h("h2", heading), list);
 }
 
-function row(game, href) {
+/**
+ * @param {Server.ListedGame} game
+ * @param {string} href
+ */
+function gameRow(game, href) {
   const title = game.label || game.title || game.name;
+  const row = h("li");
   const remove = async () => {
     await change("delete", { name: game.name, saved: game.saved });
-    element.parentElement.focus({ preventScroll: true });
-    element.remove();
+    row.parentElement?.focus({ preventScroll: true });
+    row.remove();
   };
-  const ask = () =>
+  const confirm = () =>
     confirmed(`Delete “${title}”?`, `${game.file} is deleted for good.`, "Yes, delete", remove);
-  const element = h(
-    "li",
-    game.problem ? note(game.problem) : entry(game, title, href(game)),
-    button("Delete", ask, { class: "quiet", "aria-label": `Delete ${game.name}` }),
+  const readable = /** @type {Required<Server.ListedGame>} */ (game); // unless it has a problem
+  row.append(
+    game.problem ? note(game.problem) : gameLink(readable, title, href),
+    button("Delete", confirm, { class: "quiet", "aria-label": `Delete ${game.name}` }),
   );
-  return element;
+  return row;
 }
 
-function entry(game, title, href) {
+/**
+ * @param {Required<Server.ListedGame>} game
+ * @param {string} title
+ * @param {string} href
+ */
+function gameLink(game, title, href) {
   const { study, levels, seat, players, options } = game;
   const facts = [
     game.label && game.title,
@@ -52,7 +64,7 @@ function entry(game, title, href) {
   return h(
     "a",
     { href },
-    GAMES[game.game].emblem(),
+    gameModule(game.game).emblem(),
     h(
       "span",
       h("b", title),
@@ -62,7 +74,7 @@ function entry(game, title, href) {
     h(
       "span.standing",
       h("span", game.result ?? (study ? "Study" : "Continue"), " ", h("b", game.scores.join("–"))),
-      h("small", WHEN.format(game.saved * 1000)),
+      h("small", TIME_FORMAT.format(game.saved * 1000)),
     ),
   );
 }

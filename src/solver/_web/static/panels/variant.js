@@ -2,7 +2,7 @@
 
 import { radios } from "../controls.js";
 import { h } from "../dom.js";
-import { GAMES } from "../games/games.js";
+import { gameModule } from "../games/games.js";
 import { listed } from "../words.js";
 
 /** @typedef {{ game: string, players: number, rules: string }} Variant */
@@ -25,7 +25,7 @@ export function variantFields(setup, variant, redraw) {
     redraw();
   };
   /** @type {[string, Content][]} */
-  const titles = setup.games.map(({ name, title }) => [name, [GAMES[name].emblem(), title]]);
+  const titles = setup.games.map(({ name, title }) => [name, [gameModule(name).emblem(), title]]);
   /** @type {[number, Content][]} */
   const counts = game.players.map((count) => [count, count]);
   return [

@@ -2,7 +2,6 @@
 
 import { badge } from "../board/pieces.js";
 import { fill, h } from "../dom.js";
-import { percent } from "../words.js";
 
 export class WinBar {
   #bar = h("div.bar", { "aria-hidden": "true" });
@@ -14,7 +13,7 @@ export class WinBar {
     this.#figures,
   );
 
-  show(shares) {
+  show(shares, words) {
     // The parts are kept, so that their widths can slide.
     if (this.#bar.children.length !== shares.length) {
       fill(
@@ -25,7 +24,7 @@ export class WinBar {
     shares.forEach((share, seat) => this.#bar.children[seat].style.setProperty("--share", share));
     fill(
       this.#figures,
-      shares.map((share, seat) => h("b", badge(seat + 1), " ", percent(share))),
+      words.map((text, seat) => h("b", badge(seat + 1), " ", text)),
     );
   }
 }

@@ -1,4 +1,5 @@
-// The position as text. What is typed there stays, even over a reload, until it is loaded or dropped.
+// A text box with the position. What the user types there is a draft, which survives a reload
+// until it is loaded or discarded.
 
 import { address } from "../address.js";
 import { attempt, button, primary, problemLine } from "../controls.js";
@@ -8,19 +9,21 @@ import { recall, remember } from "../memory.js";
 
 export class PositionBox {
   #position = "";
+  /** @type {string} */
   #draft = recall("pasted", "");
   #problem = problemLine();
-  #drop = button("Drop my text", () => this.#setDraft(""), { class: "quiet" });
+  #discard = button("Drop my text", () => this.#setDraft(""), { class: "quiet" });
+  /** @type {HTMLTextAreaElement} */
   #text = h("textarea", {
     rows: 3,
     spellcheck: "false",
     autocapitalize: "none",
     "aria-label": "Position text",
-    oninput: () => this.#typed(),
+    oninput: () => this.#storeDraft(),
     onkeydown: (event) => this.#key(event),
   });
 
-  /** `onLoad` is given a position or a record. */
+  /** @param {(text: string) => Promise<void>} onLoad is given a position or a record */
   constructor(onLoad) {
     this.onLoad = onLoad;
     const link = () => new URL(address("study", this.#position), location.href).href;
@@ -35,31 +38,37 @@ export class PositionBox {
         primary("Load", () => this.#load()),
         copyButton("Copy", () => this.#position),
         copyButton("Copy link", link),
-        this.#drop,
+        this.#discard,
       ),
     );
   }
 
+  /** @param {string} position */
   show(position) {
     this.#position = position;
-    this.#drop.hidden = !this.#draft;
+    this.#discard.hidden = !this.#draft;
     const text = this.#draft || position;
     if (this.#text.value !== text) this.#text.value = text;
   }
 
-  /** Shows a bad link's position for editing, unless that would replace what was typed. */
-  refuse(text, why) {
+  /**
+   * Shows a bad link's position for editing, unless that would replace what was typed.
+   * @param {string} text
+   * @param {string} why
+   */
+  showRefused(text, why) {
     if (!recall("pasted")) this.#draft = text;
     this.show(this.#position);
     fill(this.#problem, why);
   }
 
-  #typed() {
+  #storeDraft() {
     this.#draft = this.#text.value === this.#position ? "" : this.#text.value;
-    this.#drop.hidden = !this.#draft;
+    this.#discard.hidden = !this.#draft;
     remember("pasted", this.#draft || null);
   }
 
+  /** @param {string} draft */
   #setDraft(draft) {
     this.#draft = draft;
     remember("pasted", draft || null);
@@ -67,6 +76,7 @@ export class PositionBox {
     this.show(this.#position);
   }
 
+  /** @param {KeyboardEvent} event */
   #key(event) {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();

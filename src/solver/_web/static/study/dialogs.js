@@ -4,19 +4,26 @@ import { address } from "../address.js";
 import { ask } from "../api.js";
 import { attempt, button, dialog, field, link, primary, problemLine } from "../controls.js";
 import { h, refill } from "../dom.js";
-import { copyButton, download, readFile } from "../files.js";
+import { copyButton, download, fileInput, readFile } from "../files.js";
 import { savedGames } from "../panels/saved.js";
 import { variantFields } from "../panels/variant.js";
 
-/** `begin` is given a position or a record, here and below. */
-export function newStudy(setup, view, begin) {
-  const choice = { game: view.game, players: view.scores.length, rules: "" };
+/** @typedef {(positionOrRecord: string) => Promise<void>} ImportStudy */
+
+/**
+ * @param {Server.Setup} setup
+ * @param {Server.View} view whose game and number of players are offered first
+ * @param {ImportStudy} importStudy
+ */
+export function newStudy(setup, view, importStudy) {
+  const variant = { game: view.game, players: view.scores.length, rules: "" };
   const [fields, problem] = [h("div.stack"), problemLine()];
-  const redraw = () => refill(fields, variantFields(setup, choice, redraw));
+  /** @type {() => void} */
+  const redraw = () => refill(fields, variantFields(setup, variant, redraw));
   redraw();
   dialog("A new study", (close) => {
     const deal = async () => {
-      await begin((await ask("deal", choice)).text);
+      await importStudy((await ask("deal", variant)).text);
       close();
     };
     const action = primary("Deal", () => attempt(deal, problem));
@@ -24,26 +31,22 @@ export function newStudy(setup, view, begin) {
   });
 }
 
-export async function openStudy(begin) {
+/** @param {ImportStudy} importStudy */
+export async function openStudy(importStudy) {
   const studies = (await ask("games")).filter((game) => game.study);
   const problem = problemLine();
   dialog("Open a study", (close) => {
-    const read = async ({ target }) => {
-      const [file] = target.files;
-      target.value = "";
-      if (!file) return;
-      await begin(await readFile(file));
+    /** @param {File} file */
+    const read = async (file) => {
+      await importStudy(await readFile(file));
       close();
     };
-    const onchange = (event) => attempt(() => read(event), problem);
-    return [
-      field("A record from a file", h("input", { type: "file", onchange })),
-      problem,
-      savedGames("Your studies", studies),
-    ];
+    const input = fileInput(([file]) => attempt(() => read(file), problem));
+    return [field("A record from a file", input), problem, savedGames("Your studies", studies)];
   });
 }
 
+/** @param {Server.StudyState} study */
 export function exportStudy({ name, title, record, view, nodes }) {
   const file = `${title.replace(/[^\p{L}\p{N}]+/gu, "-") || name || view.game}.txt`;
   dialog("Export this study", () => [

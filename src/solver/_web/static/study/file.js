@@ -1,17 +1,28 @@
-// A study as the server keeps it. Requests go one at a time, each with the revision last seen.
+// A study as the server keeps it, with Undo and Redo.
+// Requests go one at a time, each with the revision that was last seen.
 
 import { ask, change, Refusal } from "../api.js";
 
-export class StudyFile {
-  #queue = Promise.resolve();
-  #past = []; // for Undo: earlier texts of the record, each with its place
-  #future = [];
-  #typing = ""; // the field of the last edit, since Undo takes back a run of typing whole
+/** @typedef {{ record: string, at: number }} Snapshot the record's text, and the node on show */
+/** @typedef {(state: Server.StudyState) => number | null | undefined} Destination a node's index */
+/** @typedef {Exclude<keyof Server.Routes & `study_${string}`, "study_import">} EditRoute */
 
-  /** `state` is what any study route answers. `onStale` is called when it had to be fetched anew. */
-  constructor(state, onStale) {
+export class StudyFile {
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
+  /** @type {Snapshot[]} */
+  #undoStack = [];
+  /** @type {Snapshot[]} */
+  #redoStack = [];
+  #lastTypedField = ""; // Undo takes back a run of typing in one field as a whole
+
+  /**
+   * @param {Server.StudyState} state
+   * @param {() => void} onReload called when the study was changed elsewhere, and fetched again
+   */
+  constructor(state, onReload) {
     this.state = state;
-    this.onStale = onStale;
+    this.onReload = onReload;
   }
 
   get node() {
@@ -25,95 +36,116 @@ export class StudyFile {
   }
 
   get canUndo() {
-    return this.#past.length > 0;
+    return this.#undoStack.length > 0;
   }
 
   get canRedo() {
-    return this.#future.length > 0;
+    return this.#redoStack.length > 0;
   }
 
-  /** `place` is asked only when its turn comes, so that quick steps add up. */
-  visit(place) {
-    return this.#inTurn(async () => {
-      const at = place(this.state);
+  /**
+   * Moves to another node, and says whether it did.
+   * @param {Destination} destination called only when its turn comes, so that quick steps add up
+   */
+  goTo(destination) {
+    return this.#enqueue(async () => {
+      const at = destination(this.state);
       if (at == null || at === this.state.at) return false;
       this.#adopt(await ask("study", { name: this.state.name, at }));
       return true;
     });
   }
 
-  /** Edits the move on show. An edit that waited while another move came up is dropped. */
+  /**
+   * Edits the node on show. The edit is dropped if another node came up while it was queued.
+   * @param {EditRoute} route
+   */
   edit(route, fields = {}, { typing = false } = {}) {
-    const seen = this.#place();
-    return this.#inTurn(async () => {
+    const location = this.#location();
+    return this.#enqueue(async () => {
       const before = this.state;
-      if (seen !== this.#place()) throw new DOMException("Overtaken", "AbortError");
+      if (location !== this.#location()) throw new DOMException("Overtaken", "AbortError");
       const after = await this.#send(route, fields, typing ? ask : change);
-      if (after.fresh) return after;
+      if (after.is_new) return after;
       this.state = after;
-      const field = typing ? `${route} ${seen}` : "";
+      const typedField = typing ? `${route} ${location}` : "";
       if (after.revision !== before.revision) {
-        if (!field || field !== this.#typing) this.#past.push(mark(before));
-        this.#future = [];
-        this.#typing = field;
+        if (!typing || typedField !== this.#lastTypedField) this.#undoStack.push(snapshot(before));
+        this.#redoStack = [];
+        this.#lastTypedField = typedField;
       }
       return after;
     });
   }
 
   undo() {
-    return this.#inTurn(() => this.#restore(this.#past, this.#future));
+    return this.#enqueue(() => this.#restore(this.#undoStack, this.#redoStack));
   }
 
   redo() {
-    return this.#inTurn(() => this.#restore(this.#future, this.#past));
+    return this.#enqueue(() => this.#restore(this.#redoStack, this.#undoStack));
   }
 
+  /**
+   * @param {Snapshot[]} from
+   * @param {Snapshot[]} to
+   */
   async #restore(from, to) {
-    if (from.length === 0) return;
-    const before = this.state;
-    this.state = await this.#send("study_restore", from.at(-1), change);
-    this.#typing = "";
+    const [before, wanted] = [this.state, from.at(-1)];
+    if (!wanted) return;
+    this.state = await this.#send("study_restore", wanted, change);
+    this.#lastTypedField = "";
     from.pop();
-    to.push(mark(before));
+    to.push(snapshot(before));
   }
 
+  /**
+   * After a refusal, the study is fetched again in case it was changed elsewhere.
+   * @param {EditRoute} route
+   * @param {object} fields
+   * @param {typeof ask} request
+   */
   async #send(route, fields, request) {
     const { name, revision, at, nodes } = this.state;
     try {
       return await request(route, { name, start: nodes[0].position, revision, at, ...fields });
     } catch (error) {
-      const now = name && error instanceof Refusal && (await this.#fetch(name, at));
-      if (now && now.revision !== revision) {
-        this.#adopt(now);
-        this.onStale();
+      const refused = name && error instanceof Refusal;
+      const current = refused && (await ask("study", { name, at }).catch(() => null));
+      if (current && current.revision !== revision) {
+        this.#adopt(current);
+        this.onReload();
       }
       throw error;
     }
   }
 
-  #fetch(name, at) {
-    return ask("study", { name, at }).catch(() => null);
-  }
-
-  /** Undo must not wipe out what was entered elsewhere. */
+  /**
+   * A revision made elsewhere clears the history, since Undo would erase that change.
+   * @param {Server.StudyState} state
+   */
   #adopt(state) {
     if (state.revision !== this.state.revision) {
-      this.#past = [];
-      this.#future = [];
+      this.#undoStack = [];
+      this.#redoStack = [];
     }
     this.state = state;
   }
 
-  #place() {
+  #location() {
     return `${this.state.at} ${this.state.view.text}`;
   }
 
-  #inTurn(task) {
-    const done = this.#queue.then(task);
-    this.#queue = done.catch(() => {});
-    return done;
+  /**
+   * @template Result
+   * @param {() => Promise<Result>} task
+   */
+  #enqueue(task) {
+    const result = this.#queue.then(task);
+    this.#queue = result.catch(() => {});
+    return result;
   }
 }
 
-const mark = ({ record, at }) => ({ record, at });
+/** @type {(state: Server.StudyState) => Snapshot} */
+const snapshot = ({ record, at }) => ({ record, at });

@@ -6,46 +6,69 @@ import { fill, h, refill } from "../dom.js";
 
 const MAX_INDENT = 4;
 
+/** @typedef {{ index: number, depth: number, startsVariation: boolean }} Line */
+/** @typedef {{ element: HTMLElement, move: HTMLElement, comment: HTMLElement }} Row */
+/** @typedef {Pick<Server.StudyState, "nodes" | "at">} Cursor */
+
 export class MoveList {
-  #rows = new Map(); // by place
-  #drawn = "";
+  /** @type {Map<number, Row>} */
+  #rows = new Map(); // by the node's index
+  #shape = ""; // the tree that the rows show, without its comments
   element = h("ol.tree", { "aria-label": "Moves" });
 
+  /** @param {(index: number) => unknown} onPick */
   constructor(onPick) {
     this.onPick = onPick;
   }
 
-  /** Rows are kept while only comments change, so that saving a comment loses no click. */
+  /**
+   * Rows are kept while only comments change, so that saving a comment loses no click.
+   * @param {Server.StudyState} state
+   */
   show({ nodes, at, view }) {
     const shape = JSON.stringify(
       nodes.map((node) => [node.position, node.unplayed, node.reason, node.children]),
     );
-    if (shape !== this.#drawn) {
-      this.#drawn = shape;
-      const rows = inOrder(nodes).map((line) => [line.place, this.#row(nodes, line, view)]);
-      this.#rows = new Map(/** @type {[number, HTMLElement][]} */ (rows));
-      refill(this.element, [...this.#rows.values()]);
+    if (shape !== this.#shape) {
+      this.#shape = shape;
+      const lines = readingOrder(nodes);
+      this.#rows = new Map(lines.map((line) => [line.index, this.#row(nodes, line, view)]));
+      refill(this.element, ...[...this.#rows.values()].map((row) => row.element));
     }
-    for (const [place, row] of this.#rows) {
-      row.firstChild.ariaCurrent = place === at ? "step" : null;
-      const { comment } = nodes[place];
-      if (row.lastChild.textContent !== comment) fill(row.lastChild, comment);
+    for (const [index, row] of this.#rows) {
+      row.move.ariaCurrent = index === at ? "step" : null;
+      const { comment } = nodes[index];
+      if (row.comment.textContent !== comment) fill(row.comment, comment);
     }
-    this.#reveal(this.#rows.get(at));
+    const current = this.#rows.get(at);
+    if (current) this.#scrollTo(current.element);
   }
 
-  #row(nodes, { place, depth, first }, view) {
-    const node = nodes[place];
-    const onclick = () => this.onPick(place);
+  /**
+   * @param {Server.NodeView[]} nodes
+   * @param {Line} line
+   * @param {Server.View} view
+   * @returns {Row}
+   */
+  #row(nodes, { index, depth, startsVariation }, view) {
+    const node = nodes[index];
+    const onclick = () => this.onPick(index);
     const move = node.position
-      ? h("button", { type: "button", "data-key": `move ${place}`, onclick }, label(node, view))
+      ? h("button", { type: "button", "data-key": `move ${index}`, onclick }, label(node, view))
       : unplayedLabel(node);
-    const look = { class: depth > 0 && (first ? "variation first" : "variation") };
-    return h("li", { ...look, "--depth": Math.min(depth, MAX_INDENT) }, move, h("p.comment"));
+    const comment = h("p.comment");
+    const attributes = {
+      class: depth > 0 && (startsVariation ? "variation first" : "variation"),
+      "--depth": Math.min(depth, MAX_INDENT),
+    };
+    return { element: h("li", attributes, move, comment), move, comment };
   }
 
-  /** Scrolls the list, and never the page. */
-  #reveal(row) {
+  /**
+   * Scrolls the list, and never the page.
+   * @param {HTMLElement} row
+   */
+  #scrollTo(row) {
     const list = this.element;
     const above = row.offsetTop < list.scrollTop;
     const below = row.offsetTop + row.offsetHeight > list.scrollTop + list.clientHeight;
@@ -53,58 +76,73 @@ export class MoveList {
   }
 }
 
+/** @param {Server.NodeView} node */
 function unplayedLabel({ unplayed, undone, reason }) {
   const why = reason && h("small.why", `Not legal here: ${reason}.`);
   return h("div.unplayed", undone ? "Taken back: " : "Struck out: ", h("s", unplayed), why);
 }
 
-function label({ number, seat, move, draws }, view) {
+/**
+ * @param {Server.NodeView} node
+ * @param {Server.View} view
+ */
+function label({ number, seat = null, move, draws = [] }, view) {
   if (number === 0) return h("span.faint", "The start");
   const drawn = draws.length > 0 && h("small", sketchDraws(draws, seat, view));
-  const what = move ? sketch(move, view) : !drawn && "The table is set by hand";
-  return [h("small.number", number), seat && badge(seat), h("span.what", what, drawn)];
+  const action = move ? sketch(move, view) : !drawn && "The table is set by hand";
+  return [h("small.number", number), seat && badge(seat), h("span.what", action, drawn)];
 }
 
-/** Each move, then its variations, then what follows it. */
-function inOrder(nodes) {
-  const lines = [{ place: 0, depth: 0, first: false }];
-  // An entry with `after` stands for the moves that follow a place.
-  const waiting = [{ place: 0, depth: 0, first: false, after: true }];
-  while (waiting.length > 0) {
-    const { after, ...line } = waiting.pop();
-    const [main, ...variations] = nodes[line.place].children;
-    if (!after) lines.push(line);
-    if (!after || main === undefined) continue;
-    const next = { place: main, depth: line.depth, first: false };
-    waiting.push({ ...next, after: true });
-    for (const place of variations.reverse()) {
-      const variation = { place, depth: line.depth + 1, first: true };
-      waiting.push({ ...variation, after: true }, { ...variation, after: false });
+/**
+ * Each move, then the variations that replace it, then the moves that follow it.
+ * It uses a stack, since a long game would overflow the call stack.
+ * @param {Server.NodeView[]} nodes
+ */
+function readingOrder(nodes) {
+  /** @type {Line[]} */
+  const lines = [{ index: 0, depth: 0, startsVariation: false }];
+  // An entry with `descend` stands for all that follows its node, and any other for the node alone.
+  const stack = [{ line: lines[0], descend: true }];
+  for (let entry = stack.pop(); entry; entry = stack.pop()) {
+    const { line, descend } = entry;
+    const [main, ...variations] = nodes[line.index].children;
+    if (!descend) lines.push(line);
+    if (!descend || main === undefined) continue;
+    const next = { index: main, depth: line.depth, startsVariation: false };
+    stack.push({ line: next, descend: true });
+    for (const index of variations.reverse()) {
+      const variation = { index, depth: line.depth + 1, startsVariation: true };
+      stack.push({ line: variation, descend: true }, { line: variation, descend: false });
     }
-    waiting.push({ ...next, after: false });
+    stack.push({ line: next, descend: false });
   }
   return lines;
 }
 
-// Where each step leads from the move on show, if anywhere.
+// The index that each step leads to from the node on show, if there is one.
 
-export const back = ({ nodes, at }) => {
+/** @param {Cursor} cursor */
+export const previousNode = ({ nodes, at }) => {
   const parent = nodes.findIndex(({ children }) => children.includes(at));
   return parent < 0 ? null : parent;
 };
 
-export const forward = ({ nodes, at }) => nodes[at].children.find((one) => nodes[one].position);
+/** @param {Cursor} cursor */
+export const nextNode = ({ nodes, at }) =>
+  nodes[at].children.find((child) => nodes[child].position);
 
-export const start = () => 0;
+export const firstNode = () => 0;
 
-export function end({ nodes, at }) {
+/** @param {Cursor} cursor */
+export function lastNode({ nodes, at }) {
   let last = at;
-  for (let next = at; next !== undefined; next = forward({ nodes, at: next })) last = next;
+  for (let next = nextNode({ nodes, at }); next; next = nextNode({ nodes, at: next })) last = next;
   return last;
 }
 
+/** @param {Cursor} cursor */
 export function isMainLine({ nodes, at }) {
-  let place = 0;
-  while (place < at) place = nodes[place].children[0] ?? Infinity;
-  return place === at;
+  let index = 0;
+  while (index < at) index = nodes[index].children[0] ?? Infinity;
+  return index === at;
 }

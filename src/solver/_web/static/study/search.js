@@ -1,4 +1,4 @@
-// Keeps the engine thinking about the position on the board.
+// Keeps the engine analysing the position on the board, and shows its advice.
 
 import { NoAnswer, stopThinking, think, whenReconnected } from "../api.js";
 import { attempt, button, enable, select } from "../controls.js";
@@ -7,54 +7,66 @@ import { Advice } from "../panels/advice.js";
 
 const SECONDS = [1, 3, 10, 30, 60];
 
-export class Search {
+export class AnalysisPanel {
+  /** @type {number} */
   #seconds = recall("seconds", 3);
-  #stop = button("Stop", () => this.stop());
-  #runs = 0;
+  #stopButton = button("Stop", () => this.stop());
+  #searchId = 0; // changes whenever the running search becomes outdated
   #advice;
   #board;
 
-  constructor(board, left) {
-    const change = (seconds) => {
-      this.#seconds = seconds;
-      remember("seconds", seconds);
-      this.start();
-    };
+  /**
+   * @param {import("../board/board.js").BoardWidget} board
+   * @param {AbortSignal} signal
+   */
+  constructor(board, signal) {
+    /** @type {[number, string][]} */
     const choices = SECONDS.map((seconds) => [seconds, `${seconds} s`]);
-    const time = select(choices, this.#seconds, change, { "aria-label": "Thinking time" });
+    const time = select(choices, this.#seconds, (seconds) => this.#setSeconds(seconds), {
+      "aria-label": "Thinking time",
+    });
     this.#board = board;
-    this.#advice = new Advice(board, "Best moves", [this.#stop, time]);
+    this.#advice = new Advice(board, "Best moves", [this.#stopButton, time]);
     this.element = this.#advice.element;
-    left.addEventListener("abort", () => this.#runs++);
+    signal.addEventListener("abort", () => this.#searchId++);
   }
 
   start() {
     const { turn, winners } = this.#board.view;
-    const why = turn ? "Thinking" : winners ? "The game is over." : "Waiting for what came up.";
-    this.#advice.wait(why, { thinking: Boolean(turn) });
-    attempt(() => this.#run(++this.#runs));
+    const status = turn ? "Thinking" : winners ? "The game is over." : "Waiting for what came up.";
+    this.#advice.clear(status, { thinking: Boolean(turn) });
+    attempt(() => this.#search(++this.#searchId));
   }
 
-  /** With `why`, the advice so far is taken away too. */
-  stop(why = "") {
-    this.#runs++;
+  /** With a status, that replaces the advice so far. */
+  stop(status = "") {
+    this.#searchId++;
     stopThinking();
-    enable(this.#stop, false);
-    if (why) this.#advice.wait(why);
+    enable(this.#stopButton, false);
+    if (status) this.#advice.clear(status);
   }
 
-  async #run(run) {
-    const current = () => run === this.#runs;
+  /** @param {number} seconds */
+  #setSeconds(seconds) {
+    this.#seconds = seconds;
+    remember("seconds", seconds);
+    this.start();
+  }
+
+  /** @param {number} id */
+  async #search(id) {
+    const isCurrent = () => id === this.#searchId;
+    /** @param {Server.Report} report */
     const show = (report) => this.#advice.show(report);
-    enable(this.#stop, true);
+    enable(this.#stopButton, true);
     try {
       show(await think("analyse", { position: this.#board.view.text, time: this.#seconds }, show));
     } catch (error) {
-      if (current()) this.#advice.wait("No advice.");
-      if (error instanceof NoAnswer) whenReconnected().then(() => current() && this.start());
+      if (isCurrent()) this.#advice.clear("No advice.");
+      if (error instanceof NoAnswer) whenReconnected().then(() => isCurrent() && this.start());
       throw error;
     } finally {
-      if (current()) enable(this.#stop, false);
+      if (isCurrent()) enable(this.#stopButton, false);
     }
   }
 }
