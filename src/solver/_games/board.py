@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 from functools import cache
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, TypeVar
+
+T = TypeVar("T")
 
 
 class Player(Protocol):
@@ -71,6 +73,15 @@ class Counts(Mapping[str, int]):
 
     def __hash__(self) -> int:
         return hash(frozenset(self.items()))
+
+
+def loads_older_pickles(cls: type[T]) -> type[T]:
+    """Gives their defaults to the last fields of a dataclass, if a pickle was made without them.
+
+    It is no method, since `dataclass` overwrites a `__setstate__` before Python 3.11.4.
+    """
+    cls.__setstate__ = lambda self, values: cls.__init__(self, *values)  # type: ignore[attr-defined]
+    return cls
 
 
 def as_json(value: Board | Parts | Piece) -> dict[str, Any]:

@@ -7,9 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from solver._errors import ClashError as ClashError
 from solver._errors import IllegalMoveError, NotationError
-from solver._errors import RefusalError as RefusalError
 from solver._games.chance import Chance
 from solver._games.game import Game, Played, Steps
 from solver._text import listing, quote

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from solver._core.games.glass.rules import DICE
-from solver._games.board import Counts
+from solver._games.board import Counts, loads_older_pickles
 
 Phase: TypeAlias = Literal["bidding", "rolling", "choosing", "acting", "paying", "ended", "drawing"]
 RowName: TypeAlias = Literal["contracts", "nobles"]
@@ -103,6 +103,7 @@ class Player:
         return card.needs.beyond(self.experience)
 
 
+@loads_older_pickles
 @dataclass(frozen=True, slots=True)
 class Board:
     nobles: tuple[Noble | None, ...]
@@ -165,11 +166,6 @@ class Board:
 
     def waiting(self, name: RowName) -> tuple[int, ...]:
         return self.waiting_contracts if name == "contracts" else self.waiting_nobles
-
-
-# A pickle lists the fields in order. An older one ends before `decks_exact`, which then gets its
-# default. This is set outside the class, since before Python 3.11.4 `dataclass` would overwrite it.
-Board.__setstate__ = lambda self, values: Board.__init__(self, *values)  # type: ignore[attr-defined]
 
 
 def cards_in(row: Row) -> dict[int, Card]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from solver._core.games.glass import rules as core
 from solver._core.rules import NO_ACTOR
-from solver._errors import IllegalMoveError, NotationError
+from solver._errors import ClashError, IllegalMoveError, NotationError
 from solver._games.chance import Chance
 from solver._games.game import Played, Steps
 from solver._games.glass.board import Board, Player, Row, RowName
@@ -18,7 +18,7 @@ from solver._games.glass.cards import AnyDeck, Counts, Kinds, slot_name
 from solver._games.glass.components import COMPONENT_FORMAT
 from solver._games.glass.game import Glass, variant_of
 from solver._games.glass.moves import MoveReader, impossible_dice, spell_move, split_line
-from solver._games.notation import ClashError, Notation, within
+from solver._games.notation import Notation, within
 from solver._text import plural, quote, shorten, suggestion, whole_number
 
 _SEATS = tuple(f"p{seat}" for seat in Glass.seat_counts)

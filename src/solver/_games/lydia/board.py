@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, TypeVar, get_args
+from typing import Literal, TypeAlias, get_args
 
 from solver._core.games.lydia import rules as core
-from solver._games.board import Counts
-
-T = TypeVar("T")
+from solver._games.board import Counts, loads_older_pickles
 
 # Each lists its values in the order of their numbers in the core.
 Colour: TypeAlias = Literal["red", "blue", "green", "yellow"]
@@ -24,15 +22,6 @@ PHASES: tuple[Phase, ...] = get_args(Phase)
 # Why the mover cannot buy or develop a card at any price: it is a rival's, it is developed already,
 # the mover is at its card limit, or the mover has bought from another side this turn.
 Obstacle: TypeAlias = Literal["rival", "developed", "limit", "side"]
-
-
-def loads_older_pickles(cls: type[T]) -> type[T]:
-    """Gives their defaults to the last fields of a dataclass, if a pickle was made without them.
-
-    It is no method, since `dataclass` overwrites a `__setstate__` before Python 3.11.4.
-    """
-    cls.__setstate__ = lambda self, values: cls.__init__(self, *values)  # type: ignore[attr-defined]
-    return cls
 
 
 @dataclass(frozen=True, slots=True, eq=False)

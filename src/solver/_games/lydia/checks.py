@@ -2,7 +2,7 @@
 
 from solver._core.games.lydia import rules as core
 from solver._core.rules import ROUNDS
-from solver._errors import NotationError
+from solver._errors import ClashError, NotationError
 from solver._games.lydia.board import (
     KINDS,
     MERCHANTS,
@@ -20,7 +20,6 @@ from solver._games.lydia.pieces import (
     merchant_words,
     place_words,
 )
-from solver._games.notation import ClashError
 from solver._text import plural
 
 

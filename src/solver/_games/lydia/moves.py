@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple, get_args
 
 from solver._core.games.lydia import rules as core
-from solver._errors import NotationError
+from solver._errors import NotationError, RefusalError
 from solver._games.game import Steps
 from solver._games.lydia.board import (
     Board,
@@ -33,7 +33,7 @@ from solver._games.lydia.pieces import (
     read_goods,
     spell_goods,
 )
-from solver._games.notation import NO_REASON, RefusalError, within
+from solver._games.notation import NO_REASON, within
 from solver._text import listing, plural, quote, suggestion, whole_number
 
 # Each phase's actions, and what follows the verb, as messages show it.

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from solver._core.games.lydia import rules as core
 from solver._core.rules import ROUNDS
-from solver._errors import NotationError
+from solver._errors import ClashError, NotationError
 from solver._games.game import Steps
 from solver._games.lydia.board import (
     COLOURS,
@@ -35,7 +35,7 @@ from solver._games.lydia.pieces import (
     spell_card,
     spell_goods,
 )
-from solver._games.notation import ClashError, Notation, within
+from solver._games.notation import Notation, within
 from solver._text import listing, quote, shorten, suggestion, whole_number
 
 T = TypeVar("T")

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, get_args
 
-from solver._games.lydia.board import Card, Colour, Goods, Merchant, loads_older_pickles
+from solver._games.board import loads_older_pickles
+from solver._games.lydia.board import Card, Colour, Goods, Merchant
 
 Action: TypeAlias = Literal[
     "draw", "keep", "swap", "place", "accept", "decline", "king",

@@ -11,10 +11,10 @@ from typing import NamedTuple, NoReturn
 
 from solver._core.games.splendor import rules as core
 from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
-from solver._errors import IllegalMoveError, NotationError
+from solver._errors import ClashError, IllegalMoveError, NotationError
 from solver._games.chance import Chance
 from solver._games.game import Played, Steps
-from solver._games.notation import ClashError, Notation, within
+from solver._games.notation import Notation, within
 from solver._games.splendor import moves
 from solver._games.splendor.board import Noble
 from solver._games.splendor.cards import (
