@@ -40,6 +40,8 @@ from ._coach.summary import GameLine as GameLine
 from ._coach.summary import Summary as Summary
 from ._coach.threats import Threat as Threat
 from ._engine.bench import bench as bench
+from ._engine.continuation import Continuation as Continuation
+from ._engine.continuation import Step as Step
 from ._engine.engine import Engine as Engine
 from ._engine.engine import analyse as analyse
 from ._engine.perft import perft as perft

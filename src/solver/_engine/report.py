@@ -8,11 +8,15 @@ from dataclasses import dataclass
 from math import hypot
 from typing import Any, Literal
 
+from solver._engine.continuation import NODES, Continuation, continue_line
 from solver._games.registry import explainer_for
 from solver._model.position import Move, Position, event_of
 from solver._text import percent
 
 NOTEBOOK_MOVES = 3  # the best moves that a notebook lists under the board
+# Each search in a move's continuation gets this share of the move's own nodes, within limits. So
+# the continuations of all the moves together cost little beside the search that ranked them.
+CONTINUATION_SHARE, MIN_CONTINUATION_NODES = 0.05, 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +41,16 @@ class RankedMove:
         """Such as "62.0%". Only a proven move shows as 0% or 100%."""
         return percent(self.win if self.proven else min(max(self.win, 0.001), 0.999))
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
+    @property
+    def continuation(self) -> Continuation:
+        """The line, carried on through example draws. It is made only when asked for."""
+        line = self.line if self.line[:1] == (self.move,) else (self.move,)
+        nodes = min(max(int(CONTINUATION_SHARE * self.nodes), MIN_CONTINUATION_NODES), NODES)
+        return continue_line(self.move.position, line, nodes=nodes, proven=self.proven)
+
+    def to_dict(self, *, continuation_from: Position | None = None) -> dict[str, Any]:
+        """Given the position that was analysed, it adds the continuation's lines from there."""
+        entry: dict[str, Any] = {
             "move": str(self.move),
             "win": round(self.win, 4),
             "error": None if self.error is None else round(self.error, 4),
@@ -47,6 +59,9 @@ class RankedMove:
             "line": [str(move) for move in self.line],
             "nodes": self.nodes,
         }
+        if continuation_from is not None:
+            entry["continuation"] = list(self.continuation.playable_from(continuation_from).lines)
+        return entry
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,13 +122,15 @@ class Analysis:
         lines.append(f"Win chances: {shares}, from {self.nodes:,} nodes")
         return diagram_svg(self.position.diagram(self.best), [*lines, *self.notes])
 
-    def to_dict(self, top: int | None = None) -> dict[str, Any]:
+    def to_dict(self, top: int | None = None, *, continuations: bool = False) -> dict[str, Any]:
+        """`continuations` adds each move's `continuation`, at a few milliseconds a move."""
+        start = self.position if continuations else None
         return {
             "position": str(self.position),
             "best": None if self.best is None else str(self.best),
             "win": [round(share, 4) for share in self.win],
             "nodes": self.nodes,
             "seconds": round(self.seconds, 6),
-            "moves": [move.to_dict() for move in self.moves[:top]],
+            "moves": [move.to_dict(continuation_from=start) for move in self.moves[:top]],
             "notes": list(self.notes),
         }
