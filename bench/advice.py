@@ -1,20 +1,25 @@
-"""Checks the advice: a gap's margin, plans against stronger games, reasons, and rollouts.
+"""Checks the advice: a gap's margin, plans against stronger games, rollouts, and reasons.
 
 python bench/advice.py gaps --games 100 --nodes 2000
 python bench/advice.py plans --games 200
-python bench/advice.py reasons --games 100
 python bench/advice.py rollouts --games 10
+python bench/advice.py reasons --games 20 --game lydia --seed 1
+
+`reasons` prints a sheet of mistakes for a reader to judge: the board, both moves, the reason and
+both lines. Its counts of causes and its CPU time go to stderr.
 """
 
 import random
+import time
 from collections import Counter
+from itertools import count, islice
 from statistics import fmean, variance
 
 import click
 from honesty import DEEPER, varied_position
 
 import solver
-from solver._coach.reasons import DECISIONS, PairedGames, PairedMeans, facts
+from solver._coach.reasons import explain
 from solver._engine.engine import InternalEngine
 from solver._engine.playouts import FULL_EFFORT_NODES
 from solver._games.registry import explainer_for
@@ -22,6 +27,8 @@ from solver._model.position import event_of, unpacked
 
 MISTAKE = 0.08
 DEALS = 100
+MIDDLE_LEVELS = 3, 4
+LINE_MOVES = 6
 
 
 def analyses(game, players, seeds, nodes):
@@ -80,30 +87,60 @@ def plans(found, nodes):
     print(f"the end came within the range in {share(inside)}, {off:.1f} turns from the median")
 
 
-def reasons(found, nodes):
-    """For a random mistake: what the reason holds, and whether games on other decks bear it out."""
-    named, borne = [], []
-    for seed, analysis in found:
-        better = analysis.moves[0]
-        worse = [one for one in analysis.moves if 0 < one.win < better.win - MISTAKE]
-        if not worse:
-            continue
-        moves = [better.move, random.Random(seed).choice(worse[:5]).move]
-        comparison = solver.compare(analysis.position, moves, nodes=2 * nodes, seed=seed)
-        if comparison.gap < MISTAKE:
-            continue
-        told = facts(*comparison.moves, seed=seed)
-        named.append(any(fact.prize or fact.kind in ("wins", "loses") for fact in told))
-        playouts = playouts_of(analysis, seed + 1)
-        pairs = PairedGames(
-            *(playouts.play(one, DECISIONS) for one in comparison.moves), playouts.seat
-        )
-        numbers = {prize: number for number, prize in playouts.prizes.items()}
-        for fact in (fact for fact in told if fact.kind == "chance"):
-            turns = pairs.turns(numbers[fact.prize], fact.seat - 1)
-            again = PairedMeans.of((ours > 0, theirs > 0) for ours, theirs in turns)
-            borne.append(again.gap / (fact.values[0] - fact.values[1]) >= 0.5)
-    print(f"names a card or a proof: {share(named)}; at least half as large again: {share(borne)}")
+def mistake_in_game(game, players, seed, nodes):
+    """(better, played) for a random mistake of a game between middle levels; None if it has none.
+
+    A scan picks the better move. Both are then searched alone, for ten times the scan's nodes.
+    """
+    rng, engine, moves = random.Random(seed), solver.Engine(seed=seed), []
+    position = solver.new(game, players or 2, seed)
+    levels = [rng.choice(MIDDLE_LEVELS) for _ in range(position.players)]
+    while position.turn and len(moves) < 1000:
+        view = position.view(position.turn)
+        moves.append(engine.choose(view, level=levels[position.turn - 1], rng=rng))
+        position = position.play(moves[-1], rng=rng)
+    for move in rng.sample(moves, len(moves)):
+        scan = engine.analyse(move.position, nodes=nodes)
+        if scan.moves[0].win - next(r.win for r in scan.moves if r.move == move) >= MISTAKE:
+            better, played = (
+                engine.analyse(move.position, nodes=10 * nodes, moves=[each]).moves[0]
+                for each in (scan.best, move)
+            )
+            if better.win - played.win >= MISTAKE:
+                return better, played
+    return None
+
+
+def line_words(ranked):
+    return "".join(
+        f"\n    p{step.move.seat}: {step.move.words}"
+        + "".join(f" ({draw.words})" for draw in step.draws)
+        + f" [{'-'.join(map(str, step.scores))}]"
+        for step in ranked.continuation.steps[:LINE_MOVES]
+    )
+
+
+def reasons(game, players, mistakes, nodes, first_seed):
+    """Prints the sheet, with one mistake from each game."""
+    found = ((seed, mistake_in_game(game, players, seed, nodes)) for seed in count(first_seed))
+    kinds, seconds = Counter(), []
+    for seed, (better, played) in islice((each for each in found if each[1]), mistakes):
+        began = time.process_time()
+        cause = explain(better, played)[0]
+        seconds.append(time.process_time() - began)
+        kinds[cause.kind] += 1
+        position = better.move.position
+        print(f"## {game} {seed}: p{position.turn} to move\n\n{position}\n")
+        print("\n".join("".join(text for text, _ in line) for line in position.diagram()))
+        print(f"\nPlayed ({played.win:.0%} to win): {played.move.words} `{played.move}`")
+        print(f"Better ({better.win:.0%} to win): {better.move.words} `{better.move}`")
+        print(f"Reason: {cause.sentence.words}")
+        print(f"Better line, with example draws: {line_words(better)}")
+        print(f"Line played, with example draws: {line_words(played)}\n")
+    click.echo(f"causes: {dict(kinds.most_common())}", err=True)
+    click.echo(
+        f"CPU seconds to explain: {fmean(seconds):.2f}, at most {max(seconds):.2f}", err=True
+    )
 
 
 def rollouts(found, nodes):
@@ -118,18 +155,21 @@ def rollouts(found, nodes):
     print(f"same decks: {paired / plain:.0%}; with the luck off too: {luckless / plain:.0%}")
 
 
-CHECKS = {check.__name__: check for check in (gaps, plans, reasons, rollouts)}
+CHECKS = {check.__name__: check for check in (gaps, plans, rollouts)}
 
 
 @click.command(help=__doc__)
-@click.argument("check", type=click.Choice(CHECKS))
+@click.argument("check", type=click.Choice([*CHECKS, "reasons"]))
 @click.option("--game", default="splendor")
-@click.option("--players", type=int, help="[default: a mix of 2 to 4]")
+@click.option("--players", type=int, help="[default: a mix of 2 to 4; for reasons, 2]")
 @click.option("--games", default=100, help="One position is taken from each.")
 @click.option("--nodes", default=2000)
 @click.option("--seed", default=1_000_000, help="Of the first deal.")
 def main(check, game, players, games, nodes, seed):
-    CHECKS[check](analyses(game, players, range(seed, seed + games), nodes), nodes)
+    if check == "reasons":
+        reasons(game, players, games, nodes, seed)
+    else:
+        CHECKS[check](analyses(game, players, range(seed, seed + games), nodes), nodes)
 
 
 if __name__ == "__main__":

@@ -54,6 +54,7 @@ from ._formats.loading import load as load
 from ._formats.loading import loads as loads
 from ._formats.loading import parse as parse
 from ._games.explainer import Prize as Prize
+from ._games.explainer import Spot as Spot
 from ._games.presentation import Option as Option
 from ._games.presentation import Rulebook as Rulebook
 from ._games.registry import GameInfo as GameInfo

@@ -9,10 +9,11 @@ from statistics import fmean
 from threading import Event
 from typing import Any
 
-from solver._coach.outlook import DECISIONS, Outlook, outlook_from_games
+from solver._coach.outlook import Outlook, outlook_of, reason_for_best
 from solver._coach.plans import Plan, plan_of
+from solver._coach.reasons import DECISIONS, TEST_NODES
 from solver._engine.engine import InternalEngine
-from solver._engine.playouts import RolloutResult
+from solver._engine.playouts import PlayedOut, RolloutResult
 from solver._engine.report import RankedMove
 from solver._engine.settings import check_options, search_seed
 from solver._errors import InputError, check_whole
@@ -141,15 +142,16 @@ def compare(
     # An engine with one thread, so that the threat does not depend on `threads`.
     with InternalEngine(seed=seed, evaluator=evaluator) as engine:
         playouts = engine.playouts(best.position, leaders.nodes)
-        games = {move: playouts.play(ranked[move], 2 * DECISIONS) for move in distinct}
-        leaders_games = [games[leader.move] for leader in leaders.moves]
+        played_out = {m: PlayedOut(r, playouts.play(r, DECISIONS)) for m, r in ranked.items()}
+        first_two = [played_out[leader.move] for leader in leaders.moves]
         too_close = _too_close(leaders.moves)
-        outlook = outlook_from_games(engine, playouts, leaders, leaders_games, too_close)
+        reason = reason_for_best(playouts, first_two, too_close, TEST_NODES)
+        outlook = outlook_of(engine, playouts, first_two, leaders.win, too_close, reason)
         deals = playouts.rollouts(named, rollouts, threads, partial(report_progress, 1), cancel)
     return Comparison(
         position=position,
         moves=tuple(ranked[move] for move in named),
-        plans=tuple(plan_of(games[move], playouts.prizes, playouts.seat) for move in named),
+        plans=tuple(plan_of(playouts, played_out[move]) for move in named),
         best=best,
         outlook=outlook,
         rollout=rollout_of(deals) if deals else None,

@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from solver._coach.plans import Plan, Prospect, key_prospects, key_sentence, plan_of
-from solver._coach.reasons import Fact, facts_from_games
+from solver._coach.reasons import DECISIONS, CauseFinder, Fact, Reason
 from solver._coach.sentences import Sentence, say
 from solver._coach.threats import Threat, threat_of
 from solver._engine.engine import Engine, InternalEngine
-from solver._engine.playouts import PlayoutResult, Playouts
+from solver._engine.playouts import PlayedOut, Playouts
 from solver._engine.report import Analysis, RankedMove
 from solver._errors import InputError
 from solver._model.explaining import is_opening, last_round_sentence
 from solver._model.position import Move
 
-DECISIONS = 5000  # in the games played out after each of the two leading moves
+TEST_NODES = 1200  # for each search that tests a cause; fewer than for a mistake, to answer at once
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,19 +25,20 @@ class Outlook:
 
     runner_up: RankedMove | None  # the best move that is another choice
     too_close: bool  # whether the two cannot be told apart
-    facts: tuple[Fact, ...]  # why the best move beats it, or if too close how it differs
+    facts: tuple[Fact, ...]  # the cause and its details, or if too close how the moves differ
     plan: Plan
     threat: Threat | None
     key: tuple[Prospect, ...]  # on an opening, what the winner most often gets
     clock: Sentence  # whether this is the last round, and when the game ends
+    hint: Sentence  # what the best move is for, in one sentence for a beginner
 
     @property
     def reason(self) -> str:
-        """The facts as one text."""
-        return " ".join(str(fact.sentence) for fact in self.facts)
+        """The cause, in a sentence or two. It is empty if there is no other move."""
+        return str(self.facts[0].sentence) if self.facts else ""
 
     def sentences(self, most: int = 3) -> list[Sentence]:
-        """All but the reason. The plan names up to `most` gains for each seat."""
+        """All but the reason. The plan names up to `most` prizes for each seat."""
         threat = self.threat.sentence if self.threat else None
         key = key_sentence(self.key) if self.key else None
         return list(filter(None, [threat, self.plan.gains(most), self.clock, key]))
@@ -55,6 +56,7 @@ class Outlook:
             "threat": self.threat and self.threat.to_dict(),
             "key": [prospect.to_dict() for prospect in self.key],
             "clock": str(self.clock),
+            "hint": self.hint.to_dict(),
             "sentences": [sentence.to_dict() for sentence in self.sentences()],
         }
 
@@ -70,30 +72,51 @@ def outlook(
         raise InputError("analysis", "no seat is to move in its position")
     with InternalEngine(seed=0 if seed is None else seed, evaluator=evaluator) as engine:
         playouts = engine.playouts(leaders.best.position, analysis.nodes)
-        games = [playouts.play(ranked, DECISIONS) for ranked in leaders.moves]
-        return outlook_from_games(engine, playouts, leaders, games, leaders.too_close)
+        moves = [PlayedOut(ranked, playouts.play(ranked, DECISIONS)) for ranked in leaders.moves]
+        reason = reason_for_best(playouts, moves, leaders.too_close, TEST_NODES)
+        return outlook_of(engine, playouts, moves, leaders.win, leaders.too_close, reason)
 
 
-def outlook_from_games(
+def reason_for_best(
+    playouts: Playouts, leaders: Sequence[PlayedOut], too_close: bool, test_nodes: int
+) -> Reason:
+    """`leaders` are the best move and the runner-up, if there is one."""
+    if len(leaders) == 1:
+        return Reason(())
+    finder = CauseFinder(playouts, leaders[0], leaders[1], test_nodes)
+    return finder.difference() if too_close else finder.reason()
+
+
+def outlook_of(
     engine: Engine,
     playouts: Playouts,
-    leaders: Analysis,
-    games: Sequence[Sequence[PlayoutResult]],
+    leaders: Sequence[PlayedOut],
+    shares: Sequence[float],
     too_close: bool,
+    reason: Reason,
 ) -> Outlook:
-    """`leaders` is an analysis cut down to its one or two best moves, and `games` follow each."""
-    best, runner_up, *_ = *leaders.moves, None
-    plan = plan_of(games[0], playouts.prizes, playouts.seat)
-    all_games = [game for after_move in games for game in after_move]
+    """The plan comes from the same games as the reason, and the threat from the same `shares`."""
+    best = leaders[0]
+    plan = plan_of(playouts, best)
+    all_games = [game for leader in leaders for game in leader.games]
     return Outlook(
-        runner_up=runner_up,
+        runner_up=leaders[1].ranked if len(leaders) > 1 else None,
         too_close=too_close,
-        facts=facts_from_games(playouts, best, runner_up, games, too_close) if runner_up else (),
+        facts=reason.facts,
         plan=plan,
-        threat=threat_of(engine, playouts, best, leaders.win),
+        threat=threat_of(engine, playouts, best.ranked, shares),
         key=key_prospects(all_games, playouts.prizes) if is_opening(playouts.view) else (),
-        clock=_game_end_sentence(best.move, plan),
+        clock=_game_end_sentence(best.ranked.move, plan),
+        hint=reason.hint or _hint(playouts, best),
     )
+
+
+def _hint(playouts: Playouts, best: PlayedOut) -> Sentence:
+    if best.ranked.proven == "win":
+        return say("It wins by force.")
+    if best.ranked.proven == "loss":
+        return say("Even this move loses against the best play.")
+    return playouts.purpose(best) or say("It keeps the best chance to win.")
 
 
 def _game_end_sentence(best: Move, plan: Plan) -> Sentence:

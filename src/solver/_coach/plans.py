@@ -1,29 +1,22 @@
-"""The plan: what each seat is likely to get, and when the game ends."""
+"""The plan: each seat's way to win, what it is likely to get, and when the game ends."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from solver._coach.sentences import (
-    Sentence,
-    Span,
-    give_or_take,
-    joined,
-    phrase,
-    prize_label,
-    say,
-    seat_name,
-)
-from solver._engine.playouts import PlayoutResult
-from solver._model.explaining import Prize
+from solver._coach.sentences import Sentence, Span, joined, phrase, say, seat_name
+from solver._engine.playouts import PlayedOut, PlayoutResult, Playouts
+from solver._model.explaining import LIKELY_CHANCE, Prize, prizes_won
 from solver._stats import Z_90, standard_error
 from solver._text import plural
 
 MIN_LISTED_CHANCE = 0.1  # a less likely prize is no prospect
-LIKELY_CHANCE = 0.3  # a less likely prospect is left out of sentences
-KEY_CARDS, KEY_NOBLES = 3, 2  # how many are named as what matters on an opening board
+ROUTE_PRIZES = 3  # the most in a seat's way to win
+MIN_ROUTE_GAMES = 3  # a prize that is in fewer of a seat's wins may be there by accident
+MIN_ROUTE_WORTH = 0.3  # a prize is left out if it is worth less than this part of the first one
+KEY_CARDS, KEY_NOBLES = 2, 1  # how many are named as what matters on an opening board
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,20 +44,25 @@ class Plan:
     low: int  # eight games in ten took from `low` to `high`
     high: int
     games: int
+    # For each seat, the prizes that it gets together in the games that it wins, the weightiest
+    # first. Their chances and turns are those of these games. What the move takes is left out.
+    routes: tuple[tuple[Prospect, ...], ...] = ()
+    scores: tuple[int, ...] = ()  # after the move
+    target: int = 0
 
-    def gains(self, most: int = 3) -> Sentence | None:
-        """Up to `most` likely gains for each seat, in the order that they come."""
-        seats, parts, named = len(self.prospects), [], []
+    def gains(self, most: int = ROUTE_PRIZES) -> Sentence | None:
+        """Each seat's way to win, by up to `most` prizes in the order that they come."""
+        seats, parts = len(self.routes), []
         for seat in ((self.mover + step - 1) % seats + 1 for step in range(seats)):
-            likely = [p for p in self.prospects[seat - 1] if p.chance >= LIKELY_CHANCE]
-            # What the move itself takes is left out.
-            later = [p for p in likely if (seat, p.turn, p.chance) != (self.mover, 1, 1)]
-            if ordered := sorted(later[:most], key=lambda p: p.turn):
-                parts.append(phrase("{} gets {}", seat_name(seat), _listed(ordered)))
-                named += ordered
-        if not parts:
-            return None
-        return say("{}{}.", joined(parts, "; ", "; "), _margin_words(named), heading="Plan")
+            if route := sorted(self.routes[seat - 1][:most], key=lambda p: p.turn):
+                template = "{}'s is {}{}" if parts else "{}'s way to win is {}{}"
+                prizes = joined((p.prize for p in route), ", ", ", then ")
+                parts.append(phrase(template, seat_name(seat), prizes, self._total(seat, route)))
+        return say("{}.", joined(parts, ". ", ". "), heading="Plan") if parts else None
+
+    def _total(self, seat: int, route: Sequence[Prospect]) -> str:
+        score, gain = self.scores[seat - 1], sum(p.prize.points for p in route)
+        return f", which makes {score + gain}" if score < self.target <= score + gain else ""
 
     def length(self) -> Sentence:
         if self.high == 1:
@@ -76,36 +74,78 @@ class Plan:
     def to_dict(self) -> dict[str, Any]:
         return {
             "prospects": [[p.to_dict() for p in of_seat] for of_seat in self.prospects],
+            "routes": [[p.to_dict() for p in of_seat] for of_seat in self.routes],
             **{key: getattr(self, key) for key in ("turns", "low", "high", "games")},
         }
 
 
-def plan_of(games: Sequence[PlayoutResult], prizes: dict[int, Prize], mover: int) -> Plan:
-    """`mover` counts from 0."""
+def plan_of(playouts: Playouts, move: PlayedOut) -> Plan:
+    games, view = move.games, playouts.view
     lengths = sorted(game.turns for game in games)
     low, turns, high = (lengths[len(games) * tenths // 10] for tenths in (1, 5, 9))
-    seats = range(len(games[0].shares))
-    prospects = tuple(tuple(prospects_of(games, prizes, seat)) for seat in seats)
-    return Plan(mover + 1, prospects, turns, low, high, len(games))
+    taken = prizes_won(move.ranked.move)
+    left = {number: prize for number, prize in playouts.prizes.items() if number not in taken}
+    seats = range(view.players)
+    return Plan(
+        mover=playouts.seat + 1,
+        prospects=tuple(tuple(prospects_of(games, playouts.prizes, seat)) for seat in seats),
+        turns=turns,
+        low=low,
+        high=high,
+        games=len(games),
+        routes=tuple(_route(games, left, seat) for seat in seats),
+        scores=view.play(move.ranked.move).scores,
+        target=view.board.target,
+    )
+
+
+def _route(
+    games: Sequence[PlayoutResult], prizes: dict[int, Prize], seat: int
+) -> tuple[Prospect, ...]:
+    """Each prize is picked from the wins that have all the earlier ones, so they go together."""
+    # A solo game that is seldom won still has a best way to play it.
+    wins = [game for game in games if game.shares[seat] or len(game.shares) == 1]
+    route: list[int] = []
+    matching = wins
+    while len(route) < ROUTE_PRIZES:
+        counts = Counter(n for game in matching for n, owner in game.claims if owner == seat)
+        least_games = max(MIN_ROUTE_GAMES, LIKELY_CHANCE * len(matching))
+        least_worth = MIN_ROUTE_WORTH * prizes[route[0]].worth if route else 0
+        weights = {
+            number: prize.worth * counts[number]
+            for number, prize in prizes.items()
+            if number not in route and counts[number] >= least_games and prize.worth >= least_worth
+        }
+        if not weights:
+            break
+        route.append(max(weights, key=weights.__getitem__))
+        matching = [game for game in matching if (route[-1], seat) in game.claims]
+    turns = {n: [g.claims[n, seat] for g in wins if (n, seat) in g.claims] for n in route}
+    return tuple(_prospect(seat + 1, prizes[n], turns[n], len(wins)) for n in route)
 
 
 def prospects_of(
     games: Sequence[PlayoutResult], prizes: dict[int, Prize], seat: int | None
 ) -> list[Prospect]:
     """Those of a seat (from 0), or else of each game's winner, by worth times chance."""
-    turns, prospects = defaultdict(list), []
+    turns = defaultdict(list)
     for game in games:
         wanted = game.shares.index(max(game.shares)) if seat is None else seat
         for (prize, owner), turn in game.claims.items():
             if owner == wanted:
                 turns[prize].append(turn)
-    for number in sorted(turns, key=lambda n: -len(turns[n]) * prizes[n].worth):
-        if (chance := len(turns[number]) / len(games)) >= MIN_LISTED_CHANCE:
-            won = [index < len(turns[number]) for index in range(len(games))]
-            margin = Z_90 * standard_error(won, prior_squares=2)
-            named = None if seat is None else seat + 1
-            prospects.append(Prospect(named, prizes[number], chance, margin, fmean(turns[number])))
-    return prospects
+    return [
+        _prospect(None if seat is None else seat + 1, prizes[number], turns[number], len(games))
+        for number in sorted(turns, key=lambda n: -len(turns[n]) * prizes[n].worth)
+        if len(turns[number]) >= MIN_LISTED_CHANCE * len(games)
+    ]
+
+
+def _prospect(seat: int | None, prize: Prize, turns: Sequence[int], games: int) -> Prospect:
+    """`turns` has one entry for each of the games in which the seat got the prize."""
+    won = [index < len(turns) for index in range(games)]
+    margin = Z_90 * standard_error(won, prior_squares=2)
+    return Prospect(seat, prize, len(turns) / games, margin, fmean(turns))
 
 
 def key_prospects(games: Sequence[PlayoutResult], prizes: dict[int, Prize]) -> tuple[Prospect, ...]:
@@ -118,18 +158,5 @@ def key_prospects(games: Sequence[PlayoutResult], prizes: dict[int, Prize]) -> t
 
 
 def key_sentence(key: Sequence[Prospect]) -> Sentence:
-    heading = "What matters on this board"
-    return say("the winner gets {}{}.", _listed(key), _margin_words(key), heading=heading)
-
-
-def _listed(prospects: Sequence[Prospect]) -> list[Span]:
-    return joined(phrase("{} ({})", prize_label(p.prize), roughly(p.chance)) for p in prospects)
-
-
-def _margin_words(prospects: Sequence[Prospect]) -> str:
-    return f",{' each' * (len(prospects) > 1)} {give_or_take(max(p.margin for p in prospects))}"
-
-
-def roughly(chance: float) -> str:
-    """To the nearest 5%. A sample of games never shows that something is certain."""
-    return f"{min(max(5 * round(20 * chance), 5), 95)}%"
+    prizes: list[Span] = joined(prospect.prize for prospect in key)
+    return say("the winner most often gets {}.", prizes, heading="What matters on this board")

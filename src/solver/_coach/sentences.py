@@ -1,80 +1,63 @@
-"""Sentences that keep the seats and prizes they name, so that a front end can draw those."""
+"""The wording that the coach's modules share: sentences, chances, and the habit behind a cause."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import NamedTuple
 
-from solver._model.explaining import Prize
-
-
-@dataclass(frozen=True, slots=True)
-class Span:
-    """A part of a sentence: plain text, a seat's name or a prize's."""
-
-    text: str
-    seat: int | None = None
-    prize: Prize | None = None
-
-    @property
-    def words(self) -> str:
-        """Without notation."""
-        return self.prize.words if self.prize else self.text
-
-    def to_dict(self) -> dict[str, Any]:
-        seat = {"seat": self.seat} if self.seat else {}
-        return {"text": self.text} | seat | ({"prize": self.prize.to_dict()} if self.prize else {})
+from solver._model.explaining import Sentence as Sentence
+from solver._model.explaining import Span as Span
+from solver._model.explaining import joined as joined
+from solver._model.explaining import phrase as phrase
+from solver._model.explaining import say as say
+from solver._model.explaining import seat_name as seat_name
 
 
-Piece: TypeAlias = "str | Span | Prize | Iterable[Piece]"
+class Habit(NamedTuple):
+    """A kind of mistake, as a player would think of it."""
+
+    title: str
+    practice: str  # one thing to practise
 
 
-@dataclass(frozen=True, slots=True)
-class Sentence:
-    """`str()` names cards as the terminal's board does, and `words` spells them out."""
-
-    heading: str  # such as Threat; it may be empty
-    spans: tuple[Span, ...]
-
-    def __str__(self) -> str:
-        return "".join(span.text for span in self.spans)
-
-    @property
-    def words(self) -> str:
-        return "".join(span.words for span in self.spans)
-
-    @property
-    def line(self) -> str:
-        return f"{self.heading}: {self}" if self.heading else str(self)
-
-    def to_dict(self) -> dict[str, Any]:
-        spans = [span.to_dict() for span in self.spans]
-        return {"heading": self.heading, "text": str(self), "words": self.words, "spans": spans}
-
-
-def say(template: str, *pieces: Piece, heading: str = "") -> Sentence:
-    return Sentence(heading, tuple(phrase(template, *pieces)))
-
-
-def phrase(template: str, *pieces: Piece) -> list[Span]:
-    """Fills each {} with the next piece. A prize is named in full, with its colour and points."""
-    return list(_spans(zip(template.split("{}"), [*pieces, ""], strict=True)))
-
-
-def joined(pieces: Iterable[Piece], between: str = ", ", last: str = " and ") -> list[Span]:
-    """The pieces as a list in a sentence: "a, b and c"."""
-    *head, tail = pieces
-    gaps = [between] * (len(head) - 1) + [last] * bool(head)
-    return list(_spans([zip(head, gaps, strict=True), tail]))
-
-
-def seat_name(seat: int) -> Span:
-    """`seat` counts from 1."""
-    return Span(f"p{seat}", seat=seat)
-
-
-def prize_label(prize: Prize) -> Span:
-    """A prize by its label alone."""
-    return Span(prize.label, prize=prize)
+# By the `kind` of a reason's first fact.
+CAUSE_HABITS = {
+    "count": Habit(
+        "Miscounting the finish",
+        "Near the end, count how many turns each player needs to finish before you move.",
+    ),
+    "wins": Habit("Missing a forced win", "Near the end, look first for a move that wins."),
+    "loses": Habit(
+        "Allowing a forced loss", "Near the end, check whether a rival can finish after your move."
+    ),
+    "gamble": Habit(
+        "Misjudging a gamble", "Take a chance when safe play loses, and avoid one when it wins."
+    ),
+    "denies": Habit(
+        "Leaving a rival's card",
+        "Before each move, look at what your rivals can afford, and ask whether to take it away.",
+    ),
+    "bank": Habit(
+        "Feeding a rival from the supply",
+        "Before you take or pay, look at which colour your rivals are waiting for.",
+    ),
+    "gives": Habit("Opening the way for a rival", "Ask what your move lets the next player do."),
+    "race": Habit(
+        "Losing a race", "When a rival wants the same card or noble, go for that one first."
+    ),
+    "nears": Habit(
+        "Collecting without an aim", "Choose the card you want next, and collect what it costs."
+    ),
+    "chain": Habit(
+        "Missing two gains in a row", "Plan two turns together, so that one pays for the next."
+    ),
+    "full": Habit("Running out of room", "Check your limits before you take or reserve more."),
+    "waste": Habit("Wasting a turn or a payment", "Ask what each move earns, and what it costs."),
+    "value": Habit(
+        "Settling for less", "List everything that you can afford before you choose one."
+    ),
+    "holdings": Habit(
+        "Keeping the wrong things", "Compare what each move leaves you with the cards on show."
+    ),
+    "unclear": Habit("Small things", "Step through the better line, and compare it with yours."),
+}
 
 
 def give_or_take(margin: float) -> str:
@@ -82,13 +65,6 @@ def give_or_take(margin: float) -> str:
     return f"+/- {max(100 * margin, 1):.0f}"
 
 
-def _spans(piece: Piece) -> Iterator[Span]:
-    if isinstance(piece, Span):
-        yield piece
-    elif isinstance(piece, Prize):
-        yield Span(str(piece), prize=piece)
-    elif isinstance(piece, str):
-        yield from [Span(piece)] * bool(piece)
-    else:
-        for part in piece:
-            yield from _spans(part)
+def whole_percent(chance: float) -> str:
+    """Such as "62%". An estimate never shows as certain."""
+    return f"{min(max(chance, 0.01), 0.99):.0%}"

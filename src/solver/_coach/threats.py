@@ -1,5 +1,6 @@
 """The threat: what a rival does, and gains, if the mover lets its turn go by.
 
+There is a threat only if the rival would take a prize soon, and gain by the mover's idleness.
 Seats count from 0 here, except in a `Threat`.
 """
 
@@ -8,19 +9,26 @@ from dataclasses import dataclass
 from math import hypot
 from typing import Any, NamedTuple
 
-from solver._coach.plans import LIKELY_CHANCE, Prospect, prospects_of, roughly
-from solver._coach.sentences import Sentence, Span, give_or_take, joined, phrase, say, seat_name
+from solver._coach.plans import Prospect, prospects_of
+from solver._coach.sentences import Sentence, phrase, say, seat_name, whole_percent
 from solver._engine.engine import Engine
 from solver._engine.playouts import Playouts
 from solver._engine.report import RankedMove
-from solver._model.explaining import action_phrase, after_null_move, next_mover
+from solver._model.explaining import (
+    LIKELY_CHANCE,
+    Prize,
+    action_phrase,
+    after_null_move,
+    next_mover,
+)
 from solver._model.position import Move, Position
 
 NODES = 4000  # for each rival's turn
 DECISIONS = 1500  # of the games played out
-ROUNDS = 3  # how far ahead a rival's aim may lie
+ROUNDS = 2  # how far ahead a rival's aim may lie
 MAX_DRAWS = 6  # before the rival's turn, each with its own search
-NEARLY_CERTAIN, MIN_GAIN = 0.995, 0.015
+NEARLY_CERTAIN = 0.995
+MIN_GAIN = 0.05  # in the rival's win chance, unless the threat makes its win all but sure
 LEADER_WEIGHT = 0.25  # how much a rival's chances count beside its gain, in picking one to name
 
 
@@ -66,7 +74,7 @@ class RivalTurn(NamedTuple):
 def threat_of(
     engine: Engine, playouts: Playouts, best: RankedMove, shares: Sequence[float]
 ) -> Threat | None:
-    """`shares` are the seats' after `best`. None if no rival would have another turn."""
+    """`shares` are the seats' after `best`. None if there is no threat."""
     turns = dict(_rival_turns(engine, playouts))
     if not turns:
         return None
@@ -83,33 +91,28 @@ def threat_of(
     rivals = (seat for seat in range(playouts.view.players) if seat != playouts.seat)
     seat = next((n for n, turn in turns.items() if turn.decisive), max(rivals, key=danger))
     view, _, _, reply = turns.get(seat) or idle._replace(reply=None)
+    before, win = shares[seat], idle.wins[seat]
+    if win - before < MIN_GAIN and not before < NEARLY_CERTAIN < win:
+        return None
     games = playouts.play(reply, DECISIONS, start=view, rounds=ROUNDS)
-    aim = next(
-        (p for p in prospects_of(games, playouts.prizes, seat) if p.chance >= LIKELY_CHANCE), None
-    )
-    action = action_phrase(reply.move) if reply else []
-    clauses = [phrase("can {}", action)] * bool(action)
-    if aim and not (reply and action and (aim.turn == 1 or view.play(reply.move).last_round)):
-        clauses.append(_aim(aim, later=bool(action)))
-    win, margin, rival = (
-        idle.wins[seat],
-        min(hypot(idle.margin, best.margin), 1.0),
-        seat_name(seat + 1),
-    )
-    what = (
-        phrase("{} {}", rival, joined(clauses, last=", and "))
-        if clauses
-        else "no card in particular"
-    )
-    # The figure lets the seats in between have their turns.
-    left = (
-        "Left alone" if seat == following else phrase("If {} is idle", seat_name(playouts.seat + 1))
-    )
-    subject = "it" if clauses and seat == following else rival
-    effect = _effect(shares[seat], win, margin)
-    sentence = say("{}. {}, {} {}.", what, left, subject, effect, heading="Threat")
-    move = reply.move if reply else None
-    return Threat(seat + 1, move, aim, shares[seat], win, margin, sentence)
+    prospects = prospects_of(games, playouts.prizes, seat)
+    aim = next((prospect for prospect in prospects if prospect.chance >= LIKELY_CHANCE), None)
+    action, rival = action_phrase(reply.move) if reply else [], seat_name(seat + 1)
+    if any(isinstance(part, Prize) for part in action):
+        what = phrase("{} can {}", rival, action)
+    elif aim and action:
+        what = phrase("{} can {}, on the way to {}", rival, action, aim.prize)
+    elif aim:
+        when = "next turn" if aim.turn < 1.5 else "within two turns"
+        what = phrase("{} may get {} {}", rival, aim.prize, when)
+    else:
+        return None
+    effect = f"goes from {whole_percent(before)} to {whole_percent(win)} to win"
+    if win > NEARLY_CERTAIN:
+        effect = "is all but sure to win"
+    sentence = say("{}. Left alone, {} {}.", what, rival, effect, heading="Threat")
+    margin = min(hypot(idle.margin, best.margin), 1.0)
+    return Threat(seat + 1, reply.move if reply else None, aim, before, win, margin, sentence)
 
 
 def _rival_turns(engine: Engine, playouts: Playouts) -> Iterator[tuple[int, RivalTurn]]:
@@ -124,21 +127,6 @@ def _rival_turns(engine: Engine, playouts: Playouts) -> Iterator[tuple[int, Riva
         yield rival - 1, _search_turn(engine, position.view(rival), int(NODES * playouts.effort))
         if position.turn is None:
             return
-
-
-def _aim(aim: Prospect, later: bool) -> list[Span]:
-    when = "next turn" if aim.turn < 1.3 else f"in about {max(round(aim.turn), 2)} turns"
-    odds = f"{roughly(aim.chance)} {give_or_take(aim.margin)}"
-    return phrase("{}gets {} {} ({})", "then " * later, aim.prize, when, odds)
-
-
-def _effect(before: float, win: float, margin: float) -> str:
-    was, now = (f"{min(max(share, 0.01), 0.99):.0%}" for share in (before, win))
-    gains = win - before >= MIN_GAIN
-    if win > NEARLY_CERTAIN:
-        return f"is all but sure to win{f', up from {was}' * gains}"
-    change = f"goes from {was} to {now}" if gains else f"stays near {was}"
-    return f"{change} to win ({give_or_take(margin)})"
 
 
 def _search_turn(engine: Engine, view: Position, nodes: int) -> RivalTurn:

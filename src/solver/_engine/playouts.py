@@ -1,24 +1,28 @@
-"""Plays quick games from a position to its end, for the coach's plans, reasons and rollouts.
+"""The quick games and short searches from which the coach gets its plans, causes and rollouts.
 
 The nth game after any move has the same decks and dice, so games can be compared in pairs. Work is
 counted in decisions and not in time, so that a seed gives the same games on any machine. Seats
 count from 0 here.
 """
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from math import inf
+from statistics import fmean
 from threading import Event
 from typing import NamedTuple
 
 from solver._core.eval.evaluator import Evaluator
-from solver._core.rules import ROUNDS
+from solver._core.rules import NO_ACTOR, ROUNDS
 from solver._core.search.budget import Budget
 from solver._core.search.playout import Playout
 from solver._engine.report import RankedMove
 from solver._engine.resources import SearchResources
-from solver._games.explainer import Decision
+from solver._engine.searchers import RootStats, tree_bytes
+from solver._games.explainer import Cause, Choice, Claim, Decision, Option
 from solver._games.registry import explainer_for
+from solver._games.sentences import Sentence
 from solver._model.position import Move, Position, event_of, unpacked
 
 MIN_GAMES, MAX_GAMES = 24, 240
@@ -49,6 +53,13 @@ class RolloutResult(NamedTuple):
     luck: float
 
 
+class PlayedOut(NamedTuple):
+    """A move, and the games that were played out after it."""
+
+    ranked: RankedMove
+    games: Sequence[PlayoutResult]
+
+
 class Playouts:
     """The games that follow one position, which must be the mover's view."""
 
@@ -67,6 +78,8 @@ class Playouts:
         self.seat = self._game.rules.to_decide(self._state)
         self.prizes = self._explainer.prizes(self._state)
         self.effort = min(max(search_nodes / FULL_EFFORT_NODES, MIN_EFFORT), 1)
+        self._any_move = self._game.rules.moves(self._state)[:1]
+        self._win_chances: dict[tuple[bytes, int], float] = {}
         player = self._player(0)
         self._decisions_left = sum(len(player.trail(self._state, (), n)[0]) for n in range(3)) / 3
 
@@ -124,6 +137,56 @@ class Playouts:
             if progress:
                 progress(len(results))
         return [results[number] for number in range(len(results))]
+
+    def causes(self, better: PlayedOut, played: PlayedOut) -> Iterable[Cause]:
+        """The game's candidates for why one move beats the other. None has been tested yet."""
+        options = self._option(better), self._option(played)
+        return self._explainer.causes(Choice(self._state, self.seat, *options, self._win_chance))
+
+    def purpose(self, move: PlayedOut) -> Sentence | None:
+        return self._explainer.purpose(self._state, self._option(move))
+
+    def win_chances(
+        self, better: Move, played: Move, nodes: int, without: Cause | None = None
+    ) -> tuple[float, float]:
+        """The mover's win chance after each move, or in the counterfactual of a cause."""
+        first, second = (self._state_after(move) for move in (better, played))
+        if without:
+            first, second = without.better or first, without.played or second
+        return self._win_chance(first, nodes), self._win_chance(second, nodes)
+
+    def _win_chance(self, state: bytes, nodes: int) -> float:
+        """Searches for the mover, whoever is to act. Every search meets the same draws."""
+        rules = self._game.rules
+        if rules.to_act(state) == NO_ACTOR:
+            return rules.standing(state)[self.seat]
+        if (state, nodes) not in self._win_chances:
+            allocation = self._resources.take_tree(self._evaluator, tree_bytes(nodes, 1), 1)
+            tree, seed = allocation.tree, self._game_seed(0)
+            # Without a new root, `ponder` would go on from the last tree.
+            tree.set_root(self._state, self._any_move, seed, False)
+            tree.ponder(state, self.seat, seed)
+            tree.run(Budget(inf), nodes)
+            self._win_chances[state, nodes] = RootStats(*tree.root_stats()[0]).shares[self.seat]
+            self._resources.keep_tree(allocation)
+        return self._win_chances[state, nodes]
+
+    def _state_after(self, move: Move) -> bytes:
+        return self._game.rules.after(self._state, event_of(move).steps)
+
+    def _option(self, move: PlayedOut) -> Option:
+        ranked, turns = move.ranked, defaultdict(list)
+        for game in move.games:
+            for prize_and_seat, turn in game.claims.items():
+                turns[prize_and_seat].append(turn)
+        return Option(
+            steps=event_of(ranked.move).steps,
+            after=self._state_after(ranked.move),
+            win=ranked.win,
+            proven=ranked.proven,
+            line=[(event.state, event.steps) for event in map(event_of, ranked.line[1:])],
+            claims={key: Claim(len(t) / len(move.games), fmean(t)) for key, t in turns.items()},
+        )
 
     def _player(self, nodes: int) -> Playout:
         return Playout(self._evaluator, nodes, self._explainer.own_outcomes)

@@ -1,38 +1,122 @@
-"""What the coach needs to know of a game: its prizes, and facts that a player can check.
+"""What the coach needs to know of a game: its prizes, and what may cause one move to beat another.
 
-A game subclasses `Explainer` to get richer advice. The coach reaches it through
-_model/explaining.py. Seats count from 0 here, and a state is always the mover's view.
+A game subclasses `Explainer` to get richer advice. Seats count from 0 here, except in a sentence,
+a `Cause` and a `Spot`. A state is always the mover's view.
+
+To explain a mistake, `Explainer.causes` lists the differences that a player can see between the
+positions after the two moves. Each comes with a counterfactual: those positions with that one
+difference taken away. The coach searches them, and names the difference without which most of the
+gap between the moves is gone. So a game need not judge which difference matters. It must only make
+sure that each sentence is true.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
-from solver._games.board import Piece, as_json
 from solver._games.game import Game, Played, Steps
+from solver._games.sentences import Prize as Prize
+from solver._games.sentences import Sentence, joined, say, seat_name
+from solver._text import plural
+
+MAX_WORDS = 40  # in a cause's sentence; a longer one is dropped
+LIKELY_CHANCE = 0.3  # a seat that gets a prize less often is not said to be after it
 
 # One step of a playout: (seat, which of that seat's turns it is from 1, step, state before it).
 Decision: TypeAlias = tuple[int, int, int, bytes]
 
+# Progress counts a player's mistakes by these, so each stands for one habit in any game.
+CauseKind: TypeAlias = Literal[
+    "count",  # the count to the end of the game: who gets there first, the last round, a tie-break
+    "gamble",  # only a lucky draw or roll can help, or one move takes a needless risk
+    "denies",  # the better move takes away what a rival is about to get
+    "bank",  # it leaves a shared supply without what a rival needs, or the other move refills it
+    "gives",  # the other move opens something else to a rival
+    "race",  # the better move gets to a prize first, which a rival is also after
+    "nears",  # it brings a prize within the mover's reach, or nearer
+    "chain",  # it makes two gains possible in a row
+    "full",  # the other move runs into a limit on what may be held
+    "waste",  # the other move earns nothing, or spends or gives up more than it needs to
+    "value",  # the better move gains more at once: more points, or the better card
+    "holdings",  # it leaves the mover with better tokens, goods or materials
+]
+
+
+class Spot(NamedTuple):
+    """Something on the board for a front end to light up."""
+
+    kind: str  # "piece", "bank", "hand" (what a seat holds), or a game's own, such as "gate"
+    name: str  # a piece's `name`, a colour or good as a word, or a place's name; may be empty
+    seat: int | None = None  # whose it is
+
+
+class Claim(NamedTuple):
+    """How a seat fares with one prize, in quick games played out after a move."""
+
+    chance: float  # that it gets the prize
+    turn: float  # on which of its turns on average, the first being 1; the move is the mover's 1
+
+
+class Option(NamedTuple):
+    """One of the mover's moves, and what the search expects of it."""
+
+    steps: Steps
+    after: bytes  # the state right after it; chance may be to act, or the mover again
+    win: float  # the mover's win chance
+    proven: Literal["win", "loss"] | None
+    line: Sequence[tuple[bytes, Steps]]  # the moves expected after it until a draw, with states
+    claims: Mapping[tuple[int, int], Claim]  # by (prize, seat); what never happens is absent
+
+    def chance(self, prize: int, seat: int) -> float:
+        claim = self.claims.get((prize, seat))
+        return claim.chance if claim else 0.0
+
+
+class Choice(NamedTuple):
+    """Two moves of one position, which lead to different states."""
+
+    state: bytes
+    seat: int  # the mover
+    better: Option
+    played: Option
+    # The mover's win chance in any state, by a search of so many nodes. A thousand nodes take
+    # about 2 ms. `causes` may spend about 30,000, for example to find which draws would win.
+    win_chance: Callable[[bytes, int], float]
+
 
 @dataclass(frozen=True, slots=True)
-class Prize:
-    """A card or another piece that is now in sight, and that a seat may come to own."""
+class Cause:
+    """One visible difference between two moves, which may be why one is better.
 
-    kind: str  # card, noble, contract or development
-    face: Piece  # as the board has it
-    words: str  # without notation
-    label: str  # as a sentence names it in notation
-    detail: str  # what it gives, if the label leaves that out
-    worth: float  # roughly in points, to tell which to mention first
-    unit: str  # what `Explainer.shortfall` counts for it, such as "token"
+    The sentence is advice to the mover, in one or two sentences of at most MAX_WORDS words and one
+    percentage. Work out each claim from the boards. Say nothing of one move that is as true of the
+    other. Use no notation, and "points" only for score. It is shown under a mistake and under a
+    runner-up alike, so name each move by what it does ("Buying the red card pays a green back"),
+    or use the imperative for the better one ("Take the last green.").
 
-    def __str__(self) -> str:
-        return f"{self.label} ({self.detail})" if self.detail else self.label
+    `better` and `played` are the counterfactual. Each replaces the state after that move, and None
+    leaves it as it is. Change as little as possible. Either undo the difference on one side (put
+    the token back in the pile), or remove what it bears on from both sides (swap the rival's card
+    for a dull one). Removing something that both sides have from only one would close any gap.
+    With None for both the cause is taken as tested, so use that only where the rules, a proof or
+    `Choice.win_chance` have shown that it decides the matter.
+    """
 
-    def to_dict(self) -> dict[str, Any]:
-        named = {"kind": self.kind, "name": self.face.name, "words": self.words}
-        return named | {"face": as_json(self.face)}
+    kind: CauseKind
+    sentence: Sentence
+    better: bytes | None = None
+    played: bytes | None = None
+    # A broad difference, such as all the goods in hand, is named only if no concrete one will do.
+    broad: bool = False
+    seat: int | None = None  # whom it is about: the rival who is denied, or else the mover
+    prize: Prize | None = None
+    colour: str | None = None  # for the kind "bank", as a word
+    values: tuple[float, float] | None = (
+        None  # what is counted, after the better move and the other
+    )
+    spots: tuple[Spot, ...] = ()  # the prizes in the sentence are lit without being listed here
+    # For a beginner, in one sentence that leaves the other move out. By default `purpose` is asked.
+    hint: Sentence | None = None
 
 
 class Explainer:
@@ -59,8 +143,40 @@ class Explainer:
         """
         return iter(())
 
+    def prizes_won(self, state: bytes, steps: Steps) -> list[int]:
+        """The prizes that a move wins at once."""
+        rules, in_sight = self.game.rules, self.prizes(state)
+        seat = rules.to_decide(state)
+        decisions = [(seat, 1, step, rules.after(state, steps[:n])) for n, step in enumerate(steps)]
+        claims = self.claims(decisions, rules.after(state, steps))
+        return [number for number, _ in claims if number in in_sight]
+
     def shortfall(self, state: bytes, seat: int, prize: int) -> int | None:
         """The units that the seat lacks for a prize; None if it cannot have it as things stand."""
+        return None
+
+    def causes(self, choice: Choice) -> Iterable[Cause]:
+        """The differences that may make the better move better, the most telling first.
+
+        Where several close about as much of the gap, the earliest is named. Only the first dozen
+        are searched, so `Option.claims` should pick out the prizes that are worth a test. End with
+        a broad cause or two, or the coach can only say that it is a matter of small things.
+        """
+        return ()
+
+    def purpose(self, state: bytes, option: Option) -> Sentence | None:
+        """What a move is for, in one short sentence for a beginner; None if nothing shows."""
+        seat, prizes = self.game.rules.to_decide(state), self.prizes(state)
+        if won := self.prizes_won(state, option.steps):
+            return say("It gets {}.", joined(prizes[number] for number in won))
+        wanted = [number for number in prizes if option.chance(number, seat) >= LIKELY_CHANCE]
+        for number in sorted(wanted, key=lambda n: -prizes[n].worth * option.chance(n, seat)):
+            before, after = (self.shortfall(each, seat, number) for each in (state, option.after))
+            if before is not None and after is not None and after < before:
+                prize, mover = prizes[number], seat_name(seat + 1)
+                if after == 0:
+                    return say("It gives {} enough for {}.", mover, prize)
+                return say("It brings {} within {} of {}.", mover, plural(after, prize.unit), prize)
         return None
 
     def turn_number(self, first: Decision, decision: Decision) -> int:
@@ -72,15 +188,16 @@ class Explainer:
         return False
 
     def after_null_move(self, state: bytes) -> bytes | None:
-        """The state if the mover did nothing with the rest of its turn. Threats start from it."""
+        """The state if the mover gained nothing from the rest of its turn. Threats start from it.
+
+        It must not hold a useful move, or the threat is one that the mover has already met.
+        """
         return None
 
     def action_phrase(self, state: bytes, steps: Steps) -> list[str | Prize]:
-        """A move in words that follow "can"; empty if it is not worth telling."""
-        decision = self.game.rules.to_act(state), 1, steps[0], state
-        prizes, after = self.prizes(state), self.game.rules.after(state, steps)
-        won = [prizes[number] for number, _ in self.claims([decision], after) if number in prizes]
-        return ["get ", won[0]] if won else []
+        """A move in words that follow "can". It counts as a threat only if it names a prize."""
+        won = self.prizes_won(state, steps)
+        return ["get ", self.prizes(state)[won[0]]] if won else []
 
     def last_round_sentence(self, state: bytes, best: Steps) -> str:
         """Whether this is the last round, or the advised move makes it so."""
@@ -89,13 +206,6 @@ class Explainer:
         if self.game.last_round(self.game.rules.after(state, best)):
             return "The best move makes this the last round."
         return "Not the last round yet."
-
-    def holding_differences(self, state: bytes, better: Steps, played: Steps) -> list[str]:
-        """What the better move leaves the mover that the other does not, the most important first.
-
-        Each is a phrase that follows "it", such as "keeps 1 more gold".
-        """
-        return []
 
     def with_later_secrets(self, before: bytes, played: Played | None, later: bytes) -> bytes:
         """`before`, with the hidden cards filled in that the move `played` or `later` shows.

@@ -1,14 +1,25 @@
 """What the coach asks of a game, in terms of Positions and Moves.
 
 Most of these functions call the game's `Explainer`, which works on packed states. The methods of
-that class have the details. Seats count from 1 here.
+that class have the details. The coach also takes the types of that interface from here. Seats count
+from 1 here.
 """
 
 from solver._errors import InputError
+from solver._games.explainer import LIKELY_CHANCE as LIKELY_CHANCE
+from solver._games.explainer import MAX_WORDS as MAX_WORDS
+from solver._games.explainer import Cause as Cause
 from solver._games.explainer import Explainer
-from solver._games.explainer import Prize as Prize
+from solver._games.explainer import Spot as Spot
 from solver._games.game import Played
 from solver._games.registry import explainer_for, notation_for
+from solver._games.sentences import Prize as Prize
+from solver._games.sentences import Sentence as Sentence
+from solver._games.sentences import Span as Span
+from solver._games.sentences import joined as joined
+from solver._games.sentences import phrase as phrase
+from solver._games.sentences import say as say
+from solver._games.sentences import seat_name as seat_name
 from solver._model.position import Move, Position, advance, event_of, position_of, spelled, unpacked
 from solver._model.record import Record
 from solver._text import tidy
@@ -17,6 +28,11 @@ from solver._text import tidy
 def prizes_in_sight(position: Position) -> dict[int, Prize]:
     explainer, state = _explainer(position)
     return explainer.prizes(state)
+
+
+def prizes_won(move: Move) -> list[int]:
+    game, state, steps = event_of(move)
+    return explainer_for(game).prizes_won(state, steps)
 
 
 def shortfall(position: Position, seat: int, prize: int) -> int | None:
@@ -63,12 +79,6 @@ def last_round_sentence(best: Move) -> str:
     """Whether this is the last round, or the advised move makes it so."""
     game, state, steps = event_of(best)
     return explainer_for(game).last_round_sentence(state, steps)
-
-
-def holding_differences(better: Move, played: Move) -> list[str]:
-    """What the better move leaves the mover that the other does not, in words that follow "it"."""
-    game, state, steps = event_of(better)
-    return explainer_for(game).holding_differences(state, steps, event_of(played).steps)
 
 
 def positions_with_hindsight(record: Record) -> list[Position]:
