@@ -52,7 +52,8 @@ class Plan:
 
     def gains(self, most: int = ROUTE_PRIZES) -> Sentence | None:
         """Each seat's way to win, by up to `most` prizes in the order that they come."""
-        seats, parts = len(self.routes), []
+        seats = len(self.routes)
+        parts: list[list[Span]] = []
         for seat in ((self.mover + step - 1) % seats + 1 for step in range(seats)):
             if route := sorted(self.routes[seat - 1][:most], key=lambda p: p.turn):
                 template = "{}'s is {}{}" if parts else "{}'s way to win is {}{}"
