@@ -123,8 +123,8 @@ def test_a_move_is_compared_with_the_best_and_the_best_with_the_next(client):
     assert best["moves"][0]["move"] == WIN != best["moves"][1]["move"]
     played = client.ask("rollouts", move="take rr", best=WIN, games=8, **asked)
     assert played["gap"]["count"] == 8 and played["gap"]["value"] < -0.5
-    assert worse["gap_words"].endswith("for the chosen move over the other move.")
-    assert "which favours the other move." in played["rollout_words"]
+    assert worse["gap_words"].endswith("for the chosen move over the alternative.")
+    assert "which favours the alternative." in played["rollout_words"]
     *told, _ = map(json.loads, client.heard[-1].splitlines())
     assert told[-1] == {"progress": [8, 8]}
 

@@ -251,7 +251,7 @@ def _best_other_move(analysis: Analysis, move: Move) -> Move:
 def _without_notation(sentence: str, comparison: Comparison) -> str:
     """The library names the two moves in notation, which the page never shows."""
     chosen, other = (str(ranked.move) for ranked in comparison.moves)
-    names = {other: "the other move", chosen: "the chosen move"}
+    names = {other: "the alternative", chosen: "the chosen move"}
     longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     return re.sub(rf"(?<= )({longest_first})(?=[ .])", lambda move: names[move[0]], sentence)
 

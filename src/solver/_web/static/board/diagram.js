@@ -13,7 +13,7 @@ export function draw(view, names) {
     "\n",
   ]);
   const players = names.map((_, index) => playerPanel(view, names, index + 1, "points"));
-  return h("div.stack", h("pre.diagram", { tabindex: 0 }, lines), h("div.players", players));
+  return h("div.stack.plain-table", h("pre.diagram", { tabindex: 0 }, lines), players);
 }
 
 /** @type {GameModule["spots"]} */
