@@ -15,15 +15,18 @@ from solver._text import listing, quote
 G = TypeVar("G", bound=Game)
 
 DRAW_VERBS = ("draw", "roll")  # the notation of a chance outcome begins with one of these
-_PIECE = re.compile(rf"(?:{'|'.join(DRAW_VERBS)}) \S+|\S+")
-_MOST_MOVES_LISTED = 8  # in an error
+_MOVE_OR_OUTCOME = re.compile(rf"(?:{'|'.join(DRAW_VERBS)}) \S+|\S+")
+_MOST_MOVES_LISTED = 8  # in the error for an illegal move
 
-# For a move that the core does not list, if no rule that is worded in Python explains that.
+# The error's cause when the core rejects a move, and the game's Python code finds no broken rule.
 NO_REASON = "the rules do not allow it here"
 
 
 class Notation(ABC, Generic[G]):
-    """A position is the game's name and `key=value` fields. Text arrives tidied, in lower case."""
+    """A position is written as the game's name, followed by `key=value` fields.
+
+    Callers pass text through `_text.tidy` first, so it is in lower case, with single spaces.
+    """
 
     def __init__(self, game: G) -> None:
         self.game = game
@@ -31,7 +34,10 @@ class Notation(ABC, Generic[G]):
     @classmethod
     @abstractmethod
     def parse(cls, fields: Mapping[str, str], components: Path | None) -> tuple[G, bytes]:
-        """Reads a position's fields, which hold no spaces. An impossible position raises."""
+        """The variant and the state that a position's fields describe. Raises if it is impossible.
+
+        The fields hold no spaces. `components` is the file of a custom component set.
+        """
 
     @abstractmethod
     def fields(self, state: bytes) -> Mapping[str, object]:
@@ -50,10 +56,10 @@ class Notation(ABC, Generic[G]):
 
         The default suits a game whose moves are one word each, and whose outcomes are two.
         """
-        return _PIECE.findall(line)
+        return _MOVE_OR_OUTCOME.findall(line)
 
     def read(self, state: bytes, text: str) -> Steps:
-        """One piece from `split`. An illegal one raises an error that teaches the rule.
+        """Reads one move or chance outcome. If it is illegal, the error names the broken rule.
 
         The default accepts only what `spell` writes, and its error lists the legal moves.
         """
@@ -68,16 +74,20 @@ class Notation(ABC, Generic[G]):
         return legal[text]
 
     def play(self, state: bytes, line: str, chance: Chance | None) -> Played:
-        """Plays a move and any outcomes written with it. With `chance`, draws the rest."""
+        """Plays a move and any chance outcomes written with it.
+
+        If more draws are due, `chance` makes them. With None, they are left to be made.
+        """
         played = Played(state, ())
-        for piece in self.split(line):
-            played = self.game.extend(played, self.read(played.state, piece))
+        for text in self.split(line):
+            played = self.game.extend(played, self.read(played.state, text))
         return self.game.resolve_chance(played, chance)
 
     def before_draw(self, state: bytes, steps: Steps) -> str | None:
         """If the rules leave a move's last choice until after its draw, the notation up to there.
 
-        In Splendor, that is `reserve 7k` for `reserve 7k return w`.
+        In Splendor, a player who reserves the card `7k` sees its replacement before choosing a
+        token to return. So for `reserve 7k return w`, this gives `reserve 7k`.
         """
         return None
 

@@ -16,7 +16,8 @@ Tint: TypeAlias = Literal[
     "", "bold", "dim", "good", "marked",
     "white", "blue", "green", "red", "black", "yellow", "purple", "cyan",
 ]  # fmt: skip
-# A line of a diagram. Tints only decorate: the text must read without them.
+# A line of a diagram, as runs of text with a tint each; "" is plain. Tints only decorate: the text
+# must read without them.
 Line: TypeAlias = list[tuple[str, Tint]]
 
 
@@ -26,7 +27,7 @@ class Option:
 
     name: str  # for `rules=`
     title: str
-    words: str
+    words: str  # a sentence or two on what it changes
     players: tuple[int, ...] = ()  # the seat counts that allow it; empty if all do
     excludes: tuple[str, ...] = ()  # the options that it cannot be mixed with
 
@@ -39,11 +40,11 @@ class Section:
 
 @dataclass(frozen=True, slots=True)
 class Rulebook:
-    """The rules of one game as it is set up. The sections already take in its options."""
+    """The rules of one game as it is set up. The sections describe the options in force."""
 
     title: str
     options: tuple[Option, ...]  # in force
-    custom_set: str | None  # its id
+    custom_set: str | None  # the id of the component set, unless it is the built-in one
     sections: tuple[Section, ...]
 
     def to_dict(self) -> dict[str, Any]:
@@ -61,7 +62,7 @@ def in_force(offered: Iterable[Option], names: Iterable[str]) -> tuple[Option, .
 
 
 class Presentation(ABC, Generic[G, B, P]):
-    """Everything here is made from a `Board` and a move's `Parts`, never from a packed state."""
+    """Works from a `Board` (a position as data) and `Parts` (a move as data), not packed states."""
 
     summary: ClassVar[str]  # the rules and the forms of moves, on one screen
     options: ClassVar[tuple[Option, ...]] = ()  # offered when a game is set up
@@ -78,7 +79,7 @@ class Presentation(ABC, Generic[G, B, P]):
 
     @abstractmethod
     def describe(self, board: B, move: P) -> str:
-        """A move or a chance outcome in plain words, as an order: "take white, blue and green"."""
+        """A move or a chance outcome as an imperative phrase: "take white, blue and green"."""
 
     def rulebook(self, board: B) -> Rulebook:
         """The rules of this variant, in words."""
@@ -89,11 +90,15 @@ class Presentation(ABC, Generic[G, B, P]):
         return []
 
     def score_parts(self, board: B, seat: int) -> Mapping[str, int]:
-        """What the points of a seat (from 1) are made of, in a game whose board shows that."""
+        """The points of a seat (from 1) by their source, such as {"cards": 9, "coins": 2}.
+
+        A game whose board does not record the sources leaves this empty. The score sheet then adds
+        up `points_won` and `pieces_won` over the seat's moves.
+        """
         return {}
 
     def points_won(self, move: P) -> Mapping[str, int]:
-        """In a game whose board does not, the points that a move wins, by what gives them."""
+        """The points that a move wins, by their source. Used only if `score_parts` is empty."""
         return {}
 
     def pieces_won(self, move: P) -> Sequence[str]:

@@ -1,4 +1,4 @@
-"""Which games there are, and the way from a game to each of its interfaces.
+"""The registered games, and the look-up of each game's interfaces, such as its notation.
 
 tests/tiny_game is a whole game in two short files, and the example to copy for a new one.
 """
@@ -22,7 +22,7 @@ from solver._games.tuning import Tuning
 
 @dataclass(frozen=True)
 class GameDefinition:
-    """All that a game supplies. Only the first three have no default."""
+    """All that a game supplies. Each interface is described in its own module."""
 
     game: type[Game]
     notation: type[Notation[Any]]
@@ -31,12 +31,13 @@ class GameDefinition:
     explainer: type[Explainer] = Explainer
     corrections: type[Corrections[Any]] = Corrections
     training: type[Training[Any]] = Training
-    tuning: Tuning = field(default_factory=Tuning)
-    networks: Path | None = None  # their folder; without one, search uses the hand formula
+    tuning: Tuning = field(default_factory=Tuning)  # the playing levels and the error margins
+    # The folder of the shipped networks. Without one, search uses the hand-written evaluator.
+    networks: Path | None = None
 
 
-_modules: dict[str, str] = {}  # by the game's name
-_names: dict[str, str] = {}  # by the game's name, and by its title in lower case
+_modules: dict[str, str] = {}  # from a game's name to the module of its DEFINITION
+_names: dict[str, str] = {}  # from a game's name, or its title in lower case, to its name
 
 
 def register(name: str, title: str, module: str) -> None:
@@ -81,9 +82,9 @@ class GameInfo:
     name: str
     title: str
     players: range
-    options: tuple[str, ...]  # for `rules=`
+    options: tuple[str, ...]  # names for `rules=`: all that occur in `Training.self_play_options`
     summary: str  # the rules and the notation, on one screen
-    offered: tuple[Option, ...]  # the options to choose from, explained
+    offered: tuple[Option, ...]  # the options for a set-up menu, each with its description
 
     def catalogue(self) -> dict[str, Any]:
         """As JSON, the pieces that a position can be built from; empty if the game lists none."""
@@ -92,12 +93,12 @@ class GameInfo:
 
 def game_info(game: str) -> GameInfo:
     definition = find_definition(game)
-    trained = definition.training.self_play_options
+    self_play = definition.training.self_play_options
     return GameInfo(
         name=definition.game.name,
         title=definition.game.title,
         players=definition.game.seat_counts,
-        options=tuple(sorted({name for rules in trained for name in rules.split(",") if name})),
+        options=tuple(sorted({name for rules in self_play for name in rules.split(",") if name})),
         summary=definition.presentation.summary,
         offered=definition.presentation.options,
     )

@@ -1,4 +1,7 @@
-"""The training interface: what self-play and the batched environment need from a game."""
+"""The training interface: what self-play and the batched environment need from a game.
+
+A "variant" is a `Game` object: a game with one seat count, choice of options and component set.
+"""
 
 from collections.abc import Mapping, Sequence
 from copy import copy
@@ -16,7 +19,8 @@ G = TypeVar("G", bound=Game)
 
 ANY_SET = "any"  # the id of the component set in a network that plays every set
 
-# For each block of network features, for each axis that is a colour, what each index becomes.
+# {block's name: {axis: permutation}}, for each axis that is indexed by colour in a block of the
+# network's position features or step features. Index i of that axis becomes `permutation[i]`.
 ColourRotation: TypeAlias = Mapping[str, Mapping[int, Sequence[int]]]
 
 
@@ -24,35 +28,43 @@ class EnvLayout(NamedTuple):
     """How a variant appears in `solver.env`."""
 
     encoder: "type[Encoder]"
-    dealer: Game  # a variant whose rules can deal any opening of the variant
-    rules: str  # all that `rules=` sets
+    dealer: Game  # the variant that deals new openings; see `Training.self_play_rules`
+    rules: str  # the whole `rules=` value: `Game.options`, and in Splendor also `target=`
     actions: tuple[str, ...]  # their names, in the encoder's order
-    cards: Mapping[str, tuple[str, ...]]  # for each block that has a column a card, their names
+    cards: Mapping[str, tuple[str, ...]]  # card names, for each block with one column per card
 
 
 class Training(Generic[G]):
     """The defaults suit a game with one set of components and no symmetry."""
 
-    # The `rules=` values that self-play deals, in turn. Repeat one to give it more weight.
+    # The `rules=` values that self-play deals, in turn; "" is the standard game. Repeat one to give
+    # it more weight. `GameInfo.options` lists the names that occur here.
     self_play_options: ClassVar[tuple[str, ...]] = ("",)
 
     def __init__(self, game: G) -> None:
         self.game = game
 
     def self_play_rules(self) -> Rules:
-        """Rules whose `deal` can give any opening of this variant."""
+        """Rules whose `deal` can give any opening for these seats, options and components.
+
+        A Splendor position's own rules know only the nobles that it was dealt, so Splendor gives
+        rules that know them all.
+        """
         return self.game.rules
 
     def untrained(self) -> str | None:
-        """How this variant differs from every one that self-play deals, if it does."""
+        """Why self-play never deals this variant, as a phrase for a warning, or None if it does.
+
+        For example, "the target is 21 points, not 15".
+        """
         return None
 
     def colour_rotation(self) -> ColourRotation:
-        """A permutation of the colours that leaves the game the same, or nearly."""
+        """For data augmentation, a colour permutation that leaves the game (nearly) the same."""
         return {}
 
     def for_any_set(self) -> G:
-        """The variant as a network for any set sees it."""
+        """A copy of the variant with the features for a network that plays any component set."""
         game = copy(self.game)
         game.rules, game.component_id = self.rules_for_any_set(), ANY_SET
         return game

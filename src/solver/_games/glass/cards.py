@@ -1,7 +1,8 @@
 """The materials, experience and cards of a component set, and how the notation names them.
 
-An amount is written `2r1s`, for 2 rubies and 1 sapphire. A card is named by the amount that it asks
-for. A card on show may also be named by its slot, or by both, as in `2r1s@4`.
+An amount is written `2r1s`, for 2 rubies and 1 sapphire. Materials print in lower case, and kinds
+of experience in upper case. A card is named by its cost: the amount that it asks for. A card on
+show may also be named by its slot, or by both, as in `2r1s@4`.
 """
 
 import re
@@ -23,6 +24,7 @@ Reward = TypeVar("Reward", Counts, int)
 CardType = TypeVar("CardType", Contract, Noble)
 
 _COUNT_AND_WORD = re.compile(r"([0-9]{1,3})? ?([^\W\d_]+)[ ,+]*")
+# `a` or `an` before a word. Anywhere else, `a` may be the letter of a kind.
 _ARTICLE = re.compile(r"(?<![^ ,])an? (?=\w\w)")
 
 
@@ -73,7 +75,7 @@ class Kinds:
             first, *others = self._read_word(item[2], text)
             if item[1] and not int(item[1]):
                 raise NotationError(f"{quote(text)} has a count of 0; leave that {self.noun} out")
-            names += [first] * int(item[1] or 1) + others
+            names += [first] * int(item[1] or 1) + others  # `2rs` is 2 rubies and 1 sapphire
             rest = rest[item.end() :]
         if rest or not names:
             raise NotationError(
@@ -97,10 +99,12 @@ class Kinds:
 class Deck(ABC, Generic[CardType, Reward]):
     """The distinct cards of a deck, called designs, and the number of copies of each.
 
-    A design has one or two faces. A face is what it asks for and its reward, and the core knows it
-    by the number `max_faces * design + side`. Its name is what it asks for, such as `2a`. If that
-    is ambiguous, the name adds the reward (`2a:1B`). If the same face is on several designs, a
-    number tells them apart (`2a.1`, `2a.2`).
+    A design has one or two faces. A face is a pair of a cost and a reward, and the core knows it
+    by the face number `max_faces * design + side`. Its name is its cost, such as `2a`. If that is
+    ambiguous, the name adds the reward (`2a:1B`). If the same face is on several designs, a suffix
+    tells them apart (`2a.1`, `2a.2`).
+
+    `cost_kinds` is what the costs are counted in: materials for contracts, experience for nobles.
     """
 
     noun: ClassVar[str]
@@ -108,9 +112,9 @@ class Deck(ABC, Generic[CardType, Reward]):
     max_faces: ClassVar[int]
 
     def __init__(
-        self, asks: Kinds, copies: Mapping[tuple[tuple[Counts, Reward], ...], int]
+        self, cost_kinds: Kinds, copies: Mapping[tuple[tuple[Counts, Reward], ...], int]
     ) -> None:
-        self.asks = asks
+        self.cost_kinds = cost_kinds
         self.designs: list[tuple[tuple[Counts, Reward], ...]] = sorted(
             copies, key=lambda faces: [face_order(face) for face in faces]
         )
@@ -122,7 +126,7 @@ class Deck(ABC, Generic[CardType, Reward]):
         }
         self.names = {number: self._name(number) for number in self.faces}
         self.cards: dict[int, CardType] = {
-            number: self._make_card(self.names[number], asks.amounts(asked), reward)
+            number: self._make_card(self.names[number], cost_kinds.amounts(asked), reward)
             for number, (asked, reward) in self.faces.items()
         }
         self._numbers = {name.lower(): number for number, name in self.names.items()}
@@ -144,21 +148,21 @@ class Deck(ABC, Generic[CardType, Reward]):
         return self.names[self.max_faces * design]
 
     def full(self) -> Counter[int]:
-        """The number of copies of each design."""
+        """The full deck, before any draw: the number of copies of each design."""
         return Counter(dict(enumerate(self.copies)))
 
     def find(self, text: str) -> list[int]:
         """The numbers of the faces that a name may mean. It is an error if there are none."""
         if text in self._numbers:
             return [self._numbers[text]]
-        name, dot, which = text.partition(".")
+        name, dot, suffix = text.partition(".")
         asked, colon, reward = (part.strip() for part in name.partition(":"))
-        amounts = self.asks.read(asked)
+        amounts = self.cost_kinds.read(asked)
         counts = amounts.counts()
         numbers = [number for number, face in self.faces.items() if face[0] == counts]
         if not numbers:
             raise NotationError(
-                f"this set has no {self.noun} that asks for {self.asks.words(amounts)}; "
+                f"this set has no {self.noun} that asks for {self.cost_kinds.words(amounts)}; "
                 f"the nearest is {self._nearest(counts)}"
             )
         if colon:
@@ -166,15 +170,15 @@ class Deck(ABC, Generic[CardType, Reward]):
             numbers = [number for number in numbers if self.faces[number][1] == given]
             if not numbers:
                 raise NotationError(
-                    f"the {self.noun} {self.asks.spell(amounts)} gives "
+                    f"the {self.noun} {self.cost_kinds.spell(amounts)} gives "
                     f"{self._spell_reward(actual)}, not {quote(reward)}"
                 )
         if dot and len({self.faces[number] for number in numbers}) == 1:
-            return [numbers[whole_number(which, quote(text), 1, len(numbers)) - 1]]
+            return [numbers[whole_number(suffix, quote(text), 1, len(numbers)) - 1]]
         return numbers
 
     def check_alike(self, numbers: list[int], text: str) -> None:
-        """Raises unless all these faces, which `text` may mean, are equal."""
+        """Raises if `text` is ambiguous: the faces that it may mean differ in cost or reward."""
         if len(numbers) > 1 and len({self.faces[number] for number in numbers}) > 1:
             choices = " or ".join(self.names[number] for number in numbers)
             raise NotationError(f"{quote(text)} fits more than one {self.noun}; say {choices}")
@@ -187,12 +191,12 @@ class Deck(ABC, Generic[CardType, Reward]):
 
     def find_slots(self, row: Row, text: str) -> list[int]:
         """The slots that a name, a slot's number or `NAME@SLOT` may mean. Each holds a card."""
-        name, at, number = (part.strip() for part in text.partition("@"))
+        name, at, slot_text = (part.strip() for part in text.partition("@"))
         if not at and name.isdigit():
-            name, at, number = "", "@", name
+            name, at, slot_text = "", "@", name
         shown = cards_in(row)
         slots = list(shown)
-        if name or not at:
+        if name or not at:  # `find` raises if there is neither a name nor a slot
             names = [self.names[number] for number in self.find(name)]
             slots = [slot for slot, card in shown.items() if card.name in names]
             if not slots:
@@ -202,13 +206,14 @@ class Deck(ABC, Generic[CardType, Reward]):
                 )
         if not at:
             return slots
-        slot = whole_number(number, "slot", 1, len(row))
+        slot = whole_number(slot_text, "slot", 1, len(row))
         if slot not in slots:
             held = shown[slot].name if slot in shown else f"no {self.noun}"
             raise IllegalMoveError(f"slot {slot} holds {held}")
         return [slot]
 
     def ambiguous_slots(self, row: Row, slots: Iterable[int], text: str) -> NotationError:
+        """The error for a `text` that fits all these slots. Empty text names no card."""
         choices = " or ".join(slot_name(row, slot) for slot in slots)
         subject = f"{quote(text)} fits" if text else "there is"
         return NotationError(f"{subject} more than one {self.noun}; say {choices}")
@@ -217,7 +222,7 @@ class Deck(ABC, Generic[CardType, Reward]):
         asked, reward = self.faces[number]
         same_cost = [other for other, face in self.faces.items() if face[0] == asked]
         equal = [other for other in same_cost if self.faces[other][1] == reward]
-        name = self.asks.spell(self.asks.amounts(asked))
+        name = self.cost_kinds.spell(self.cost_kinds.amounts(asked))
         if same_cost != equal:
             name += f":{self._spell_reward(reward)}"
         return name if len(equal) == 1 else f"{name}.{equal.index(number) + 1}"
@@ -246,7 +251,7 @@ class ContractDeck(Deck[Contract, Counts]):
 
     def _make_card(self, name: str, asked: Amounts, reward: Counts) -> Contract:
         gain = self._experience.amounts(reward)
-        words = f"the contract of {self.asks.words(asked)} for {self._experience.words(gain)}"
+        words = f"the contract of {self.cost_kinds.words(asked)} for {self._experience.words(gain)}"
         return Contract(name, asked, gain, words)
 
     def _spell_reward(self, reward: Counts) -> str:
@@ -262,7 +267,7 @@ class NobleDeck(Deck[Noble, int]):
     max_faces = 1
 
     def _make_card(self, name: str, asked: Amounts, reward: int) -> Noble:
-        words = f"the {reward}-Fame noble who asks for {self.asks.words(asked)}"
+        words = f"the {reward}-Fame noble who asks for {self.cost_kinds.words(asked)}"
         return Noble(name, asked, reward, BRIBE_PER_FAME * reward, words)
 
     def _spell_reward(self, reward: int) -> str:

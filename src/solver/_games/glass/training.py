@@ -9,10 +9,10 @@ from solver._games.glass.components import COMPONENT_FORMAT
 from solver._games.glass.game import Glass
 from solver._games.training import EnvLayout, Training
 
-# The environment has actions for the slots of the largest table, whatever the seat count.
-_MAX_ROWS = core.row_lengths(Glass.seat_counts[-1])
-_CONTRACT_SLOTS = range(1, _MAX_ROWS["contracts"] + 1)
-_NOBLE_SLOTS = range(1, _MAX_ROWS["nobles"] + 1)
+# Rows are longest with the most seats. Every seat count gets the actions for that many slots.
+_MAX_ROW_LENGTHS = core.row_lengths(Glass.seat_counts[-1])
+_CONTRACT_SLOTS = range(1, _MAX_ROW_LENGTHS["contracts"] + 1)
+_NOBLE_SLOTS = range(1, _MAX_ROW_LENGTHS["nobles"] + 1)
 # In the order of ACTION_COUNTS in the core's encoder.pyx.
 _ACTIONS = (
     *(f"bid {slot}" for slot in _CONTRACT_SLOTS),
@@ -26,7 +26,7 @@ _ACTIONS = (
 
 
 class GlassTraining(Training[Glass]):
-    # With several seats the difficulties are refused, and so self-play skips them.
+    # `easy` and `hard` are for solo games, so self-play skips those entries with several seats.
     self_play_options = ("", "easy", "", "hard", "spend", "", "spend,easy", "", "spend,hard")
 
     def rules_for_any_set(self) -> core.GlassRules:
@@ -44,30 +44,37 @@ class GlassTraining(Training[Glass]):
             tuple(map(deck.design_name, range(len(deck.designs))))
             for deck in (self.game.contracts, self.game.nobles)
         )
-        cards = {"contract_deck": contracts, "noble_deck": nobles, "bribed": nobles}
-        return EnvLayout(GlassEncoder, self.game, self.game.options, _ACTIONS, cards)
+        card_columns = {"contract_deck": contracts, "noble_deck": nobles, "bribed": nobles}
+        return EnvLayout(GlassEncoder, self.game, self.game.options, _ACTIONS, card_columns)
 
 
 def _random_set(rng: Random) -> TomlTable:
-    """A set with its own dice, prices and number of materials, as a parsed component file."""
+    """A set with its own dice, prices and number of materials, as a parsed component file.
+
+    A value is repeated in a `choice` to make it more likely.
+    """
+    # Letters must differ between the two lists: materials start at `a`, and experience at `k`.
     materials = ascii_lowercase[: rng.choice((2, 3, 4, 4, 5, 5, 6, 6, 6))]
     experience = ascii_lowercase[10 : 10 + rng.choice((1, 2, 3, 3, 3, 4, 4, 5, 6))]
-    # With few materials, the dice give the needed ones more often, so contracts cost more.
-    cost = rng.choice((2, 3, 3, 4)) + (len(materials) < 4)
-    need, two_sided = rng.choice((2, 3, 3, 4)), rng.random() < 0.7
+    # The materials for a contract that gives 1 experience. With few kinds of material, the dice
+    # give the needed ones more often, so contracts cost more.
+    base_cost = rng.choice((2, 3, 3, 4)) + (len(materials) < 4)
+    base_need = rng.choice((2, 3, 3, 4))  # the experience for a noble of 1 Fame
+    two_sided = rng.random() < 0.7
 
     def amount(letters: str, size: int) -> str:
         used = rng.sample(letters, min(rng.choice((1, 2, 2, 3)), len(letters)))
         return "".join(rng.choices(used, k=max(size, 1)))
 
-    def face() -> str:
+    def contract_face() -> str:
         gain = rng.choice((1, 1, 1, 2, 2, 3))
-        size = cost + (gain - 1) * rng.choice((1, 2, 2)) + rng.choice((-1, 0, 0, 1))
+        size = base_cost + (gain - 1) * rng.choice((1, 2, 2)) + rng.choice((-1, 0, 0, 1))
         return f"{amount(materials, size)}:{amount(experience, gain)}"
 
     def noble() -> TomlTable:
         fame = rng.choice((1, 1, 1, 2, 2, 3))
-        size = need + (fame - 1) * rng.choice((need - 1, need)) + rng.choice((-1, 0, 0, 0, 1))
+        need_per_fame = rng.choice((base_need - 1, base_need))
+        size = base_need + (fame - 1) * need_per_fame + rng.choice((-1, 0, 0, 0, 1))
         return {"needs": amount(experience, size), "fame": fame}
 
     sides = ("front", "back")[: 1 + two_sided]
@@ -77,6 +84,7 @@ def _random_set(rng: Random) -> TomlTable:
         "experience": [{"letter": letter, "name": f"kind{letter}"} for letter in experience],
         "nobles": [noble() for _ in range(rng.randint(20, 36))],
         "contracts": [
-            {**{side: face() for side in sides}, "copies": 2} for _ in range(rng.randint(30, 45))
+            {**{side: contract_face() for side in sides}, "copies": 2}
+            for _ in range(rng.randint(30, 45))
         ],
     }

@@ -72,7 +72,7 @@ OPTIONS = (
 
 WIDTH = 80
 _COLUMN_WIDTH = 39  # the market has two cards to a row, after the side's number
-# Of merchants, goods and kinds of card.
+# The tint of each merchant, each good and each kind of card.
 _TINTS: dict[str, Tint] = {
     "red": "red", "blue": "blue", "green": "green", "yellow": "yellow",
     "lydian": "cyan", "craftsman": "white", "coin": "cyan",
@@ -85,14 +85,17 @@ class LydiaPresentation(Presentation[Lydia, Board, Parts]):
     options = OPTIONS
 
     def describe(self, board: Board, move: Parts) -> str:
-        words = self._card_move_words(board, move, move.card) if move.card else _words(board, move)
+        if move.card:
+            words = self._describe_card_move(board, move, move.card)
+        else:
+            words = _describe_move_without_card(board, move)
         if move.bonuses:
             words += (
                 ", earning a bonus" if move.bonuses == 1 else f", earning {move.bonuses} bonuses"
             )
         return f"{words}, which triggers the end" if move.triggers_end else words
 
-    def _card_move_words(self, board: Board, move: Parts, card: Card) -> str:
+    def _describe_card_move(self, board: Board, move: Parts, card: Card) -> str:
         price = "free" if board.phase == "bonus" else f"for {goods_words(move.payment)}"
         if move.action == "buy":
             freed = ", freeing a Lydian" * (card.kind == "gold")
@@ -115,8 +118,9 @@ class LydiaPresentation(Presentation[Lydia, Board, Parts]):
         return lines
 
     def rulebook(self, board: Board) -> Rulebook:
-        options, custom_set = in_force(OPTIONS, board.rules), self.game.component_set.field or None
-        return Rulebook(self.game.title, options, custom_set, _rulebook_sections(board))
+        options = in_force(OPTIONS, board.rules)
+        custom_set_id = self.game.component_set.field or None  # `set=` is empty for the stand-in
+        return Rulebook(self.game.title, options, custom_set_id, _rulebook_sections(board))
 
     def notes(self, board: Board, *, plain: bool = False) -> list[str]:
         if board.stand_in:
@@ -135,8 +139,7 @@ class LydiaPresentation(Presentation[Lydia, Board, Parts]):
         }
 
 
-def _words(board: Board, move: Parts) -> str:
-    """A move that concerns no card."""
+def _describe_move_without_card(board: Board, move: Parts) -> str:
     merchant, place = merchant_words(move.merchant), place_words(move.place)
     match move.action:
         case "draw":
@@ -150,7 +153,7 @@ def _words(board: Board, move: Parts) -> str:
         case "place":
             copy = f" as a {merchant_words(move.copies)}" if move.copies else ""
             return f"place the {merchant} at {place}{copy} for {goods_words(move.income)}"
-        case "accept":
+        case "accept":  # the place is a gate's colour, which also names the resource
             return f"accept 1 {move.place} from the king"
         case "decline":
             return f"decline the king's 1 {move.place}"
@@ -170,7 +173,7 @@ def _words(board: Board, move: Parts) -> str:
     return "leave the market"
 
 
-# The diagram. A cell is a piece of a line that is kept whole.
+# The diagram. A cell is a run of text, such as one card, that stays together when lines wrap.
 
 
 def _width(line: Line) -> int:
@@ -178,7 +181,11 @@ def _width(line: Line) -> int:
 
 
 def _fill_lines(cells: Iterable[Line], gap: int, label: str = "") -> Iterator[Line]:
-    """Lines of cells that are `gap` apart, after the label. With no gap, they form two columns."""
+    """Wraps cells into lines of at most WIDTH, with `gap` spaces between neighbours.
+
+    A `gap` of 0 aligns the cells in two columns instead. `label` begins the first line, and the
+    other lines are indented to match.
+    """
     line: Line = []
     margin = " " * len(label)
     for cell in cells:
@@ -226,7 +233,7 @@ def _market_cell(card: Card, move: Parts | None) -> Line:
 
 
 def _owned_cell(card: Card, move: Parts | None) -> Line:
-    """The printed points are left out, since the player's score includes them."""
+    """A player's card and its effect, without its printed points, which are in the score."""
     effect = (
         card.shorthand.removeprefix(f"{card.points}pt").strip() if card.points else card.shorthand
     )
@@ -248,7 +255,7 @@ def _player_cells(board: Board, player: Player, move: Parts | None) -> Iterator[
     limit = board.track[player.influence].limit
     yield [("cards ", "dim"), (str(len(player.cards)) + (f"/{limit}" if limit else ""), "")]
     yield [("dev ", "dim"), (f"{player.developed}/{board.target}", "")]
-    if board.trigger == player.seat:
+    if board.trigger == player.seat:  # this player triggered the end, so their coins score
         yield [("fountain bonus", "good")]
 
 
@@ -256,7 +263,7 @@ def _player_cells(board: Board, player: Player, move: Parts | None) -> Iterator[
 
 
 def _rulebook_sections(board: Board) -> tuple[Section, ...]:
-    rules, most = board.rules, board.resource_limit
+    rules, limit = board.rules, board.resource_limit
     pairs = "Two like merchants at a gate both go to the fountain."
     take = "Take a merchant from the fountain into your bag. If it is empty, take one from a gate."
     return (
@@ -287,11 +294,11 @@ def _rulebook_sections(board: Board) -> tuple[Section, ...]:
                 "Either way, move him to another gate."
             )
             * ("croesus" in rules),
-            f"Each resource that rises to {most} earns a bonus: move up the influence track, or "
+            f"Each resource that rises to {limit} earns a bonus: move up the influence track, or "
             "develop one of your cards free.",
             "If a Lydian is there, you may turn resources of the gate's colour into coins, "
             "one for one.",
-            f"You can hold {most} of each resource and {board.coin_limit} coins. More is lost.",
+            f"You can hold {limit} of each resource and {board.coin_limit} coins. More is lost.",
         ),
         section(
             "At the fountain",
@@ -302,7 +309,9 @@ def _rulebook_sections(board: Board) -> tuple[Section, ...]:
             "Buying a gold card frees the Lydian on it, who goes to the fountain. Purple cards "
             "score for what you have at the end; some count your cards of one colour.",
         ),
-        section("The influence track", *map(_stage_words, range(len(board.track)), board.track)),
+        section(
+            "The influence track", *map(_describe_track_step, range(len(board.track)), board.track)
+        ),
         section(
             "The end",
             f"The first player with {board.target} developed cards finishes the turn, and each "
@@ -321,7 +330,7 @@ def _rulebook_sections(board: Board) -> tuple[Section, ...]:
     )
 
 
-def _stage_words(number: int, stage: Stage) -> str:
+def _describe_track_step(number: int, stage: Stage) -> str:
     facts = [f"own up to {plural(stage.limit, 'card')}" if stage.limit else "no limit on cards"]
     gifts = [plural(stage.coins, "coin")] * bool(stage.coins)
     if gifts := gifts + ["a Lydian for the fountain"] * stage.lydian:
