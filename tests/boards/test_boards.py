@@ -10,11 +10,10 @@ from boards.playouts import SAMPLES, every_seat_count, sample
 
 import solver
 from solver import glass, lydia, splendor
-from solver._web.views import view_of
 
 MODULES = {"splendor": splendor, "lydia": lydia, "glass": glass}
 # Scenes and terminal boards as version 0.1.0 gave them.
-RELEASED = Path(__file__).with_name("released.jsonl").read_text().splitlines()
+DIAGRAMS = Path(__file__).with_name("diagrams.jsonl").read_text().splitlines()
 
 
 def check_immutable(value):
@@ -61,20 +60,8 @@ def test_a_board_imports_no_other_game():
     assert not {"solver._games.lydia", "solver._games.glass", "msgspec"} & set(loaded)
 
 
-def cut_to(shape, value):
-    """The value without the keys that the shape lacks."""
-    if isinstance(shape, dict):
-        return {key: cut_to(shape[key], value[key]) for key in shape}
-    if isinstance(shape, list):
-        return [cut_to(*pair) for pair in zip(shape, value, strict=True)]
-    return value
-
-
-@pytest.mark.parametrize("number", range(len(RELEASED)))
-def test_scenes_and_terminal_boards_keep_what_was_released(number):
-    released = json.loads(RELEASED[number])
-    position = solver.parse(released["position"])
-    if position.winners:  # the release was wrong to leave a finished game waiting for a card
-        released = json.loads(json.dumps(released).replace('"waiting": true', '"waiting": false'))
-    assert cut_to(released["scene"], view_of(position)["scene"]) == released["scene"]
-    assert ["".join(text for text, _ in line) for line in position.diagram()] == released["lines"]
+@pytest.mark.parametrize("number", range(len(DIAGRAMS)))
+def test_a_position_has_its_known_diagram(number):
+    known = json.loads(DIAGRAMS[number])
+    lines = solver.parse(known["position"]).diagram()
+    assert ["".join(text for text, _ in line) for line in lines] == known["lines"]

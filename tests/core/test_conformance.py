@@ -213,7 +213,7 @@ def test_features_stay_in_their_blocks(variant):
         assert set(zip(blocks[::3], blocks[1::3], blocks[2::3], strict=True)) <= OF_A_STEP[name]
 
 
-def test_boards_fit_80_columns_and_scenes_are_json(variant):
+def test_boards_fit_80_columns_and_are_json(variant):
     for position in sampled(variant):
         lines = ("".join(text for text, _ in line).rstrip() for line in position.diagram())
         assert max(map(len, lines)) <= 80

@@ -93,7 +93,7 @@ def test_a_merchant_is_drawn_by_the_player_who_comes_next():
 def test_a_last_die_is_in_the_view_though_it_is_taken_at_once():
     record = Record(glass_table())
     record.play("bid 1 2 3 roll rrr reroll roll ss reroll roll e")
-    assert view_of(record.position, record.end)["scene"]["taken"] == ["emerald"]
+    assert view_of(record.position, record.end)["last_move"]["parts"]["dice"] == ["emerald"]
 
 
 def test_a_server_holds_a_set_for_each_game(serve):

@@ -9,7 +9,6 @@ from typing import Any, Generic, NotRequired, TypeAlias, TypedDict, TypeVar, cas
 
 from solver import Average, InputError, Move, Node, PendingMove, Position, Record, score_sheet
 from solver._games.board import as_json
-from solver._web.scenes import scene_of
 
 Json: TypeAlias = dict[str, Any]
 B = TypeVar("B")  # the JSON of a game's Board
@@ -67,7 +66,6 @@ class View(TypedDict, Generic[B, P]):
     game: str
     text: str  # the position's notation
     board: B
-    scene: Any
     diagram: list[list[tuple[str, str]]] | None  # lines of (text, tint), if the game has no folder
     turn: int | None
     winners: list[int] | None
@@ -121,7 +119,6 @@ def view_of(
         "game": position.game,
         "text": str(position),
         "board": as_json(position.board),
-        "scene": scene_of(position, position.board, node),
         "diagram": _diagram(position.game, position),
         "turn": position.turn,
         "winners": None if position.winners is None else list(position.winners),
@@ -146,7 +143,6 @@ def view_of_pending(pending: PendingMove, node: Node) -> View[Any, Any]:
     return {
         **view_of(pending.position, node, with_moves=False),
         "board": as_json(board),
-        "scene": scene_of(pending.position, board, node),
         "diagram": _diagram(pending.position.game, pending),
         "scores": [player.points for player in board.players],
         "moves": list(map(view_of_move, pending.moves)),

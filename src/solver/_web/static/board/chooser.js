@@ -56,7 +56,6 @@ export class BaseChooser {
     this.lead = lead;
     /** @type {Server.View<Board, Parts>} */
     this.view = widget.view;
-    this.scene = widget.view.scene;
     /** The legal moves, or the outcomes of chance. */
     this.moves = [...this.view.moves, ...this.view.chances].map(toChoice);
   }
