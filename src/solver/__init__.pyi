@@ -22,10 +22,12 @@ from ._coach.puzzles import Puzzles as Puzzles
 from ._coach.puzzles import PuzzleSchedule as PuzzleSchedule
 from ._coach.puzzles import puzzles as puzzles
 from ._coach.reasons import Fact as Fact
-from ._coach.report import Grade as Grade
+from ._coach.grades import Grade as Grade
+from ._coach.story import Cause as Cause
+from ._coach.story import Story as Story
 from ._coach.report import Ledger as Ledger
 from ._coach.report import Review as Review
-from ._coach.report import Turn as Turn
+from ._coach.grades import Turn as Turn
 from ._coach.review import Reviews as Reviews
 from ._coach.review import review as review
 from ._coach.review import review_many as review_many

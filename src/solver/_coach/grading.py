@@ -12,8 +12,8 @@ from threading import Event
 from typing import NamedTuple, TypeAlias
 
 from solver._coach.outlook import outlook
-from solver._coach.reasons import facts
-from solver._coach.report import DIGITS, Grade, effect_of, rounded
+from solver._coach.reasons import Fact, explain
+from solver._coach.grades import CLEAR_LOSS, DIGITS, Grade, effect_of, rounded
 from solver._coach.searches import Limit, SearchPool
 from solver._coach.sentences import Sentence, say
 from solver._engine.engine import Engine, Shares
@@ -73,6 +73,15 @@ class Matchup(NamedTuple):
         return self.alternative if self.alternative and self.gap > 0 else self.played
 
     @property
+    def pair(self) -> tuple[RankedMove, RankedMove]:
+        return self.best, self.played
+
+    @property
+    def is_only_good_move(self) -> bool:
+        """Whether the move played clearly beats every other choice."""
+        return -self.gap >= CLEAR_LOSS and self.grade.margin == 0 == self.grade.loss
+
+    @property
     def shares_before(self) -> Shares:
         """Before the move, with best play."""
         return self._shares_without_loss(max(0.0, self.gap))
@@ -107,11 +116,11 @@ class Matchup(NamedTuple):
         grade, best = self.grade, self.best
         if not grade.mistake:
             return grade
-        if self.later_choice and grade.best in self.later_choice.pending.moves:
-            return replace(grade, reasons=(self.later_choice.reason,))
+        if (choice := self.later_choice) and grade.best in choice.pending.moves:
+            return grade.with_facts([Fact("choice", choice.reason, self.seat)], choice.matchup.pair)
         analysis = Analysis(best.move.position, self.shares_before, (best,), max(best.nodes, 1), 0)
-        reasons = tuple(fact.sentence for fact in facts(best, self.played))
-        return replace(grade, reasons=reasons, outlook=tuple(outlook(analysis).sentences()))
+        grade = grade.with_facts(explain(best, self.played), self.pair)
+        return replace(grade, outlook=tuple(outlook(analysis).sentences()))
 
     def corrected(self, shares: Shares) -> "Matchup":
         """With the played move's value replaced by that of the position which it led to."""
@@ -184,11 +193,11 @@ def grade(
         if pending is None and alternative == played:
             return Grade(played, played, 0.0, 0.0)
         same_action = pending is not None and alternative in pending.moves
-        action = _search_matchup(played, [] if same_action else [alternative], search)
+        action = search_matchup(played, [] if same_action else [alternative], search)
         return action.with_later_choice(played, pending, search_after_draw).explained_grade()
 
 
-def matchup_of(
+def _matchup_of(
     scan: Analysis, move: Move, pool: SearchPool, limit: Limit, candidate: Move | None = None
 ) -> Matchup:
     """`scan` is a search of all moves. It, or an earlier `candidate`, gives the alternative.
@@ -205,7 +214,7 @@ def matchup_of(
     if alternative is None or (leader.move == move and candidate is None):
         return Matchup(leader, alternative, scan.win)
     search = partial(pool.analyse, scan.position, limit)
-    return _search_matchup(move, filter(None, [alternative.move, candidate]), search)
+    return search_matchup(move, filter(None, [alternative.move, candidate]), search)
 
 
 def matchup_with_draws(
@@ -216,17 +225,17 @@ def matchup_with_draws(
     limit: Limit,
     candidate: Move | None = None,
 ) -> Matchup:
-    """As `matchup_of`, but a choice that followed the draws is weighed apart, with them known.
+    """As `_matchup_of`, but a choice that followed the draws is weighed apart, with them known.
 
     The action is worth what its best completion is before the draws. If the record does not say
     what the mover drew, only the action can be judged.
     """
     same_action = completions(move)
     if not same_action:
-        return matchup_of(scan, move, pool, limit, candidate)
+        return _matchup_of(scan, move, pool, limit, candidate)
     best = next(ranked.move for ranked in scan.moves if ranked.move in same_action)
     actions = tuple(r for r in scan.moves if r.move == best or r.move not in same_action)
-    action = matchup_of(replace(scan, moves=actions), best, pool, limit, candidate)
+    action = _matchup_of(replace(scan, moves=actions), best, pool, limit, candidate)
 
     def search_after_draw(choice: PendingMove, part: float) -> Analysis:
         return pool.analyse_pending(choice, limit.scaled(2 * part))
@@ -235,7 +244,7 @@ def matchup_with_draws(
     return action.with_later_choice(move, pending, search_after_draw)
 
 
-def _search_matchup(
+def search_matchup(
     move: Move, alternatives: Iterable[Move], search: Callable[[Move], Analysis]
 ) -> Matchup:
     """The searches must share a seed, so that all the moves meet the same draws."""

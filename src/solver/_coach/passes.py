@@ -1,7 +1,8 @@
 """Spends a review's searches: a first pass over every move, then rechecks of the doubtful ones.
 
-A move is doubtful if it seems to lose something, or if the win chances jump after it by more than
-its loss and its draws explain.
+A move is doubtful if it seems to lose something, if it seems a hard find, or if the win chances
+jump after it by more than its loss and its draws explain. The longest searches go to the largest
+losses, and to those that compete for a place among their player's costliest.
 """
 
 import random
@@ -14,7 +15,8 @@ from typing import NamedTuple
 
 from solver._coach.grading import Matchup, matchup_with_draws
 from solver._coach.records import Decision
-from solver._coach.report import DIGITS, rounded, totals
+from solver._coach.grades import CLEAR_LOSS, DIGITS, MIN_MISTAKE, rounded, totals
+from solver._coach.report import COSTLIEST_MISTAKES
 from solver._coach.searches import Limit, SearchPool
 from solver._engine.engine import Shares
 from solver._engine.levels import handicap_of
@@ -23,19 +25,22 @@ from solver._model.explaining import after_move
 from solver._model.position import Move, Position
 from solver.defaults import LEVELS
 
-LONGEST_NODES = 300_000  # of one search, by default
-USUAL_MOVES = 60  # a longer game has a lighter first pass
-MAX_RECHECK_COST, RECHECK_COST_PER_MOVE = 32, 2  # by default, in longest searches
+LONGEST_NODES = 100_000  # of one search, at depth 1
+DEPTH_FACTOR, MAX_DEPTH = 4, 4  # each further depth makes every search this many times as long
+MAX_FULL_PASS_MOVES = 144  # a longer game has a lighter first pass
+MAX_RECHECK_COST, RECHECK_COST_PER_MOVE = 36, 2  # by default, in longest searches
 MIN_DOUBT = 0.025  # a smaller loss or jump is not rechecked
 URGENCY_DECAY = 2.5  # each recheck makes a doubt this many times less urgent
+CONTENDER_URGENCY = 3  # a loss that may or may not be among the costliest is this much more urgent
 BATCH = 8  # rechecks before the doubts are ranked again; a constant, so threads change nothing
 LATER_SEARCH_WORTH = 8  # a search one move later is worth this many times its nodes
 
+HARD_FIND_LEVEL = 5  # a move is hard to find if this level, or a stronger one, goes wrong there
 NODES_PER_SECOND = 100_000  # what a time limit is taken to be worth, to compare it with a level
 CHEAP_LEVEL_NODES, CHEAP_LEVEL_TRIES = 100, 3  # so cheap a level is asked for several moves
 
 
-class Depth(NamedTuple):
+class Stage(NamedTuple):
     """The lengths of one decision's searches, as parts of the longest search."""
 
     scan: float  # of all moves
@@ -49,25 +54,28 @@ class Depth(NamedTuple):
 
 class ReviewBudget(NamedTuple):
     longest: Limit
-    depths: tuple[Depth, ...]  # of the first pass, then of each recheck
+    stages: tuple[Stage, ...]  # of the first pass, then of each recheck
     rechecks: float  # what they may cost in all, in longest searches
 
     @property
     def recheck_steps(self) -> int:
         """How long the rechecks take, counted in moves of the first pass."""
-        return round(self.rechecks / (self.depths[0].move_cost + self.depths[0].luck))
+        return round(self.rechecks / (self.stages[0].move_cost + self.stages[0].luck))
 
 
-def budget_for(moves: int, time: float | None, nodes: int | None, threads: int) -> ReviewBudget:
+def budget_for(
+    moves: int, time: float | None, nodes: int | None, threads: int, depth: int = 1
+) -> ReviewBudget:
     if time is None and nodes is None:
-        first = 0.08 * min(1, USUAL_MOVES / max(moves, 1))
-        depths = Depth(first, first / 2, first / 4), Depth(0.2, 0.2, 0.2), Depth(0.5, 1, 1)
-        rechecks = min(MAX_RECHECK_COST, RECHECK_COST_PER_MOVE * moves)
-        return ReviewBudget(Limit(None, LONGEST_NODES), depths, rechecks)
+        first = 0.1 * min(1, MAX_FULL_PASS_MOVES / max(moves, 1))
+        stages = Stage(first, first / 2, first / 4), Stage(0.2, 0.25, 0.15), Stage(0.4, 1, 0.6)
+        rechecks = min(MAX_RECHECK_COST, RECHECK_COST_PER_MOVE * max(moves, 2))
+        longest = Limit(None, LONGEST_NODES * DEPTH_FACTOR ** (depth - 1))
+        return ReviewBudget(longest, stages, rechecks)
     # The first pass takes about one search a move, and the rechecks another on each thread.
     return ReviewBudget(
         Limit(time, nodes),
-        (Depth(0.5, 0.25, 0.25), Depth(1, 1, 1)),
+        (Stage(0.5, 0.25, 0.25), Stage(1, 1, 1)),
         max(moves, 12) if time is None else 0.9 * moves * threads,
     )
 
@@ -81,8 +89,13 @@ class SearchedDecision:
     luck: Shares
     first_loss: float  # this and the next are as in `Turn`
     level_losses: tuple[float, ...]
-    depth: int = 0  # of the matchup, as an index of the budget's depths
-    luck_depth: int = 0
+    stage: int = 0  # of the matchup, as an index of the budget's stages
+    luck_stage: int = 0
+
+    def is_hard_find(self, matchup: Matchup) -> bool:
+        """Whether the move, as `matchup` has it, is the only good one and a strong bot misses it."""
+        strong_losses = self.level_losses[HARD_FIND_LEVEL - 1 :]
+        return max(strong_losses, default=0) > MIN_MISTAKE and matchup.is_only_good_move
 
 
 class Assessment(NamedTuple):
@@ -140,7 +153,7 @@ class ReviewPasses:
             parts = matchup.shares_after, searched.luck, *choice_effects
             expected = map(sum, zip(*parts, strict=True))
             jump = max(abs(a - b) for a, b in zip(next_shares, expected, strict=True))
-            length = self.budget.depths[searched.depth].per_move
+            length = self.budget.stages[searched.stage].per_move
             if (
                 next_decision
                 and _nothing_revealed(searched.decision, next_decision)
@@ -155,10 +168,10 @@ class ReviewPasses:
         return assessments[::-1]
 
     def luck(
-        self, draws: Sequence[Move], seats: int, depth: int = 0, move: Move | None = None
+        self, draws: Sequence[Move], seats: int, stage: int = 0, move: Move | None = None
     ) -> Shares:
         """What some draws gave each seat in all. `move` is the one that drew them, if any did."""
-        limit = self.budget.longest.scaled(self.budget.depths[depth].luck / max(len(draws), 1))
+        limit = self.budget.longest.scaled(self.budget.stages[stage].luck / max(len(draws), 1))
 
         def search_value(position: Position, part: float) -> Shares:
             return self.pool.analyse(position, limit.scaled(part), thorough=False).win
@@ -168,9 +181,9 @@ class ReviewPasses:
     def value(self, position: Position) -> Shares:
         return self.pool.analyse(position, self._limits(0)[0]).win
 
-    def _limits(self, depth: int) -> tuple[Limit, Limit]:
+    def _limits(self, stage: int) -> tuple[Limit, Limit]:
         """For the scan, and for each move's own search."""
-        longest, (scan, per_move, _) = self.budget.longest, self.budget.depths[depth]
+        longest, (scan, per_move, _) = self.budget.longest, self.budget.stages[stage]
         return longest.scaled(scan), longest.scaled(per_move)
 
     def _search(self, decision: Decision) -> SearchedDecision:
@@ -182,40 +195,57 @@ class ReviewPasses:
         return SearchedDecision(decision, matchup, luck, *losses)
 
     def _rechecks(self, result: Shares) -> Iterator[Recheck]:
-        depths, previous_jump = self.budget.depths, 0.0
-        for searched, (matchup, jump) in zip(self.searched, self.assessments(result), strict=True):
+        stages, previous_jump = self.budget.stages, 0.0
+        assessments = self.assessments(result)
+        cutoffs = _costliest_cutoffs([matchup for matchup, _ in assessments])
+        for searched, (matchup, jump) in zip(self.searched, assessments, strict=True):
+            grade = matchup.grade
+            # The scan spends little on the second move, so a lead in it proves no hard find.
+            unconfirmed_find = searched.stage == 0 and searched.is_hard_find(matchup)
             # A jump may be the fault of the position on either side of it.
-            doubt = max(matchup.grade.loss, jump, previous_jump)
+            doubt = max(grade.loss, jump, previous_jump, -matchup.gap * unconfirmed_find)
             exact = matchup.played.proven and matchup.best.proven and not matchup.later_choice
-            if doubt > MIN_DOUBT and searched.depth + 1 < len(depths) and not exact:
-                urgency = doubt / URGENCY_DECAY**searched.depth
-                # Every suspected mistake is rechecked once before any is rechecked twice.
-                if searched.depth == 0 and not matchup.grade.sound:
+            if doubt > MIN_DOUBT and searched.stage + 1 < len(stages) and not exact:
+                urgency = doubt / URGENCY_DECAY**searched.stage
+                if abs(grade.loss - cutoffs[matchup.seat]) < grade.margin:
+                    urgency *= CONTENDER_URGENCY
+                # Every clear loss is rechecked once before any is rechecked twice.
+                if searched.stage == 0 and (grade.loss >= CLEAR_LOSS or unconfirmed_find):
                     urgency += 1
-                cost = depths[searched.depth + 1].move_cost
+                cost = stages[searched.stage + 1].move_cost
                 yield Recheck(urgency, cost, partial(self._recheck_move, searched))
             # Only the luck of a draw that all can see is searched, so only that can improve.
             public_draw = any(draw.secret_of is None for draw in searched.decision.draws)
-            if jump > MIN_DOUBT and searched.luck_depth + 1 < len(depths) and public_draw:
-                urgency = jump / URGENCY_DECAY**searched.luck_depth
-                cost = depths[searched.luck_depth + 1].luck
+            if jump > MIN_DOUBT and searched.luck_stage + 1 < len(stages) and public_draw:
+                urgency = jump / URGENCY_DECAY**searched.luck_stage
+                cost = stages[searched.luck_stage + 1].luck
                 yield Recheck(urgency, cost, partial(self._recheck_luck, searched))
             previous_jump = 0.0 if matchup.correction else jump
 
     def _recheck_move(self, searched: SearchedDecision) -> None:
         decision, alternative = searched.decision, searched.matchup.alternative
-        scan_limit, move_limit = self._limits(searched.depth + 1)
+        scan_limit, move_limit = self._limits(searched.stage + 1)
         scan = self.pool.analyse(decision.position, scan_limit)
         candidate = alternative.move if alternative else None
         searched.matchup = matchup_with_draws(
             scan, decision.move, decision.draws, self.pool, move_limit, candidate
         )
-        searched.depth += 1
+        searched.stage += 1
 
     def _recheck_luck(self, searched: SearchedDecision) -> None:
-        decision, depth = searched.decision, searched.luck_depth + 1
-        searched.luck = self.luck(decision.draws, decision.position.players, depth, decision.move)
-        searched.luck_depth = depth
+        decision, stage = searched.decision, searched.luck_stage + 1
+        searched.luck = self.luck(decision.draws, decision.position.players, stage, decision.move)
+        searched.luck_stage = stage
+
+
+def _costliest_cutoffs(matchups: Sequence[Matchup]) -> dict[int, float]:
+    """For each seat, the loss that parts its costliest mistakes from its other moves."""
+    cutoffs = {}
+    for seat in {matchup.seat for matchup in matchups}:
+        losses = sorted((m.grade.loss for m in matchups if m.seat == seat), reverse=True)
+        either_side = losses[COSTLIEST_MISTAKES - 1 : COSTLIEST_MISTAKES + 1]
+        cutoffs[seat] = max(sum(either_side) / 2, MIN_MISTAKE)
+    return cutoffs
 
 
 def _nothing_revealed(decision: Decision, following: Decision) -> bool:

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -13,10 +15,11 @@ from typing import Any
 
 import msgspec
 
-from solver._coach.grading import grade, matchup_of
+from solver._coach.grading import grade, search_matchup
 from solver._coach.passes import LONGEST_NODES
-from solver._coach.records import default_player
-from solver._coach.report import Grade, Turn, grade_fields
+from solver._coach.records import default_player, player_names
+from solver._coach.grades import CLEAR_LOSS, Grade, Turn, grade_fields
+from solver._coach.report import Review
 from solver._coach.review import Progress, review_games, skipped_json
 from solver._coach.saved import cache_file, cached_grade, write_cache
 from solver._coach.searches import Cancelled, Limit, SearchPool
@@ -27,9 +30,9 @@ from solver._files import locked, read_json, write_atomically
 from solver._model.position import Move, Position
 from solver._model.sets import Components, File
 
-MIN_LOSS = 0.08
 CONFIRMING_LENGTH = 2  # of the search that confirms a puzzle, in the review's longest searches
 ANSWER_NODES = 150_000  # by default, for grading an answer
+MIN_LIKENESS = 0.7  # the share of their items that two positions of one puzzle have in common
 
 SCHEDULE_FORMAT = 1
 WAIT_DAYS = 0, 1, 3, 7, 21, 60, 180  # by step: solving a puzzle takes a step, and a miss resets it
@@ -39,11 +42,12 @@ MAX_SCHEDULED = 8_000  # so that the file stays small enough to be read
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Puzzle(Grade):
-    """The grade of the move that was played, by the confirming search."""
+    """The grade of the move that was played, as its review has it."""
 
     position: Position  # in the mover's view
     number: int  # of the move in its game
     source: str | None
+    names: tuple[str, ...] = ()  # what its sentences call each seat
 
     @property
     def played(self) -> Move:
@@ -58,13 +62,19 @@ class Puzzle(Grade):
         seed: int | None = None,
         cancel: Event | None = None,
     ) -> Grade:
-        """Grades any legal move against the best. It solves the puzzle if the grade is `sound`."""
+        """Grades any legal move against the best. It solves the puzzle if the grade is `sound`.
+
+        The reason and the lines are those of the answer, and not of the move that was played.
+        """
         move = self.position.parse_move(answer)
         if self.position.play(move) == self.position.play(self.played):
             return replace(Grade(**grade_fields(self)), move=move)
         if time is None and nodes is None:
             nodes = ANSWER_NODES
-        return grade(self.position, move, time, nodes, best=self.best, seed=seed, cancel=cancel)
+        graded = grade(self.position, move, time, nodes, best=self.best, seed=seed, cancel=cancel)
+        return graded.with_names(self.names) if self.names else graded
+
+    explain = grade
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -140,13 +150,15 @@ def puzzles(
         if progress:
             progress(done, 2 * len(games))
 
-    reviews = review_games(games, Limit(time, nodes), threads, seed, cache, report_progress, cancel)
-    candidates: dict[Position, tuple[Turn, str | None]] = {}
+    options = {"time": time, "nodes": nodes, "seed": seed, "cache": cache}
+    reviews = review_games(games, options, threads, report_progress, cancel)
+    candidates: dict[Position, tuple[Turn, Review]] = {}
     for review in reviews:
         for turn in review.turns:
             if (me is None or turn.seat == review.seat_of(me)) and _is_clear_mistake(turn):
-                candidates.setdefault(turn.position.view(turn.seat), (turn, review.source))
+                candidates.setdefault(turn.position.view(turn.seat), (turn, review))
     limit = Limit(time, LONGEST_NODES if time is None and nodes is None else nodes)
+    limit = limit.scaled(CONFIRMING_LENGTH)
     checked: list[Puzzle | None] = []
     # Another seed than the review's, so that its noise does not confirm itself.
     pool = SearchPool(threads, ((seed or 0) + 2) % 2**63, cancel)
@@ -155,7 +167,7 @@ def puzzles(
         for puzzle in pool.run(partial(confirm, *candidate) for candidate in candidates.values()):
             checked.append(puzzle)
             report_progress(len(games) * (1 + len(checked) / len(candidates)))
-    confirmed = tuple(sorted(filter(None, checked), key=lambda puzzle: -puzzle.loss))
+    confirmed = _without_repeats(sorted(filter(None, checked), key=lambda puzzle: -puzzle.loss))
     complete = len(reviews) == len(games) and len(checked) == len(candidates)
     if complete:
         report_progress(2 * len(games))
@@ -164,26 +176,65 @@ def puzzles(
 
 
 def _is_clear_mistake(graded: Grade) -> bool:
-    return graded.mistake and graded.loss >= MIN_LOSS
+    return graded.mistake and graded.loss >= CLEAR_LOSS
 
 
 def _confirm(
-    turn: Turn, source: str | None, limit: Limit, pool: SearchPool, cache: bool
+    turn: Turn, review: Review, limit: Limit, pool: SearchPool, cache: bool
 ) -> Puzzle | None:
-    """The turn as a puzzle, if a deeper search also finds a clear mistake."""
+    """The turn as a puzzle, if a deeper search also finds its better move clearly better.
+
+    The puzzle keeps the review's figures and reason, so that the two agree. Only a turn from a
+    review of format 1, which names no cause, takes those of the deeper search.
+    """
     view = turn.position.view(turn.seat)
-    played = view.parse_move(turn.move)
-    key = str(view), str(played), str(turn.best), limit, pool.seed
+    played, best = view.parse_move(turn.move), view.parse_move(turn.best)
+    key = str(view), str(played), str(best), limit, pool.seed, turn.cause is None
     path = cache_file("puzzles", view, *key) if cache else None
     regraded = path and cached_grade(path, view, played)
     if not regraded:
-        scan, longer = pool.analyse(view, limit), limit.scaled(CONFIRMING_LENGTH)
-        regraded = matchup_of(scan, played, pool, longer, turn.best).explained_grade()
+        matchup = search_matchup(played, [best], partial(pool.analyse, view, limit))
+        regraded = matchup.grade if turn.cause else matchup.explained_grade()
         if path:
             write_cache(path, json.dumps(regraded.to_dict()))
     if not _is_clear_mistake(regraded):
         return None
-    return Puzzle(**grade_fields(regraded), position=view, number=turn.number, source=source)
+    names = player_names(review.names)
+    graded = replace(turn, move=played, best=best) if turn.cause else regraded.with_names(names)
+    return Puzzle(
+        **grade_fields(graded), position=view, number=turn.number, source=review.source, names=names
+    )
+
+
+def _without_repeats(found: Sequence[Puzzle]) -> tuple[Puzzle, ...]:
+    """Leaves out each puzzle that repeats an earlier one, or repeats a repeat of it."""
+    groups: list[list[Puzzle]] = []
+    for puzzle in found:
+        alike = [group for group in groups if any(_is_repeat(puzzle, other) for other in group)]
+        for group in alike[1:]:
+            alike[0] += group
+            groups.remove(group)
+        if alike:
+            alike[0].append(puzzle)
+        else:
+            groups.append([puzzle])
+    return tuple(group[0] for group in groups)
+
+
+def _is_repeat(puzzle: Puzzle, other: Puzzle) -> bool:
+    """Whether one seat missed the same thing in two positions that are much alike."""
+    if puzzle.position.turn != other.position.turn or not _lessons(puzzle) & _lessons(other):
+        return False
+    first, second = (Counter(re.split("[ ,/=]", str(each.position))) for each in (puzzle, other))
+    return (first & second).total() >= MIN_LIKENESS * max(first.total(), second.total())
+
+
+def _lessons(puzzle: Puzzle) -> set[tuple[str, ...]]:
+    """The answer without its payment or returned tokens, and the cause if that is a piece."""
+    lessons: set[tuple[str, ...]] = {tuple(str(puzzle.best).split()[:2])}
+    if puzzle.cause and puzzle.cause.prize:
+        lessons.add((puzzle.cause.kind, puzzle.cause.prize.face.name, puzzle.best.parts.action))
+    return lessons
 
 
 class _ScheduleEntry(msgspec.Struct):

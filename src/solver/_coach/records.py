@@ -94,6 +94,15 @@ def names_of(record: Record) -> tuple[str, ...]:
     return tuple(printable_line(record.tags.get(f"p{seat}", ""))[:MAX_NAME] for seat in seats)
 
 
+def player_names(names: Names) -> tuple[str, ...]:
+    """What sentences call each seat: its name, "you" for the one unnamed person, or else p1."""
+    keys = list(map(_name_key, names))
+    return tuple(
+        f"p{seat}" if not key or keys.count(key) > 1 else "you" if key == "human" else name
+        for seat, (name, key) in enumerate(zip(names, keys, strict=True), 1)
+    )
+
+
 def seat_of(names: Names, me: str | int) -> int:
     """The seat of a player who is given by name, or as a seat: 2, "2" or "p2"."""
     if not (isinstance(me, str) and _name_key(me)) and not is_whole(me):

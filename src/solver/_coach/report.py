@@ -1,150 +1,25 @@
-"""The results of grading: `Grade`, `Turn`, `Ledger` and `Review`, with their JSON and wording."""
+"""A game's `Review` and its `Ledger`, with their JSON and wording."""
 
 import json
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
-from solver._coach.records import seat_of
-from solver._coach.sentences import Sentence
+from solver._coach.annotation import annotate
+from solver._coach.grades import DIGITS, Turn, rounded, totals
+from solver._coach.records import main_line_text, player_names, seat_of
+from solver._coach.story import Ending, Story, story_of
+from solver._errors import InputError
+from solver._formats.loading import loads
 from solver._engine.engine import Shares
 from solver._files import write_atomically
-from solver._model.position import Move, Position
-from solver._text import plural
+from solver._model.position import Position
+from solver._model.record import Record
+from solver._text import listing, plural
+from solver._games.registry import find_definition
 
-FORMAT = 1  # of a saved review
-DIGITS = 4  # every figure is rounded before it is summed, so that the sums can be checked
+FORMAT = 2  # of a saved review
 COSTLIEST_MISTAKES = 3  # listed for each seat
-MIN_MISTAKE = 0.04  # however sure a smaller loss is, it is not worth a player's time
-LARGE_LOSS = 0.05  # from here on, a loss within its margin is called uncertain, and not sound
-
-
-def rounded(shares: Iterable[float], digits: int = DIGITS) -> Shares:
-    return tuple(round(share, digits) + 0.0 for share in shares)  # + 0.0 clears a minus zero
-
-
-def effect_of(loss: float, seat: int, win: Shares) -> Shares:
-    """What a seat's loss does to each seat. Rivals share it in proportion to their chances."""
-    stakes = [0.0 if other == seat else share + 1e-9 for other, share in enumerate(win, 1)]
-    return tuple(loss * stake / sum(stakes) if stake else -loss for stake in stakes)
-
-
-@dataclass(frozen=True, slots=True)
-class Grade:
-    """A move weighed against the best. If no better move was found, `best` is the move itself."""
-
-    move: Move
-    best: Move
-    loss: float  # of the mover's win chance
-    margin: float  # how far the loss may be off; 1 where too little was searched to say
-    reasons: tuple[Sentence, ...] = ()  # for a mistake: what favours the best move
-    outlook: tuple[Sentence, ...] = ()  # for a mistake: the threat, and the best move's plan
-
-    @property
-    def noise(self) -> float:
-        """The largest loss that is no mistake."""
-        return max(self.margin, MIN_MISTAKE)
-
-    @property
-    def mistake(self) -> bool:
-        return self.loss > self.noise
-
-    @property
-    def uncertain(self) -> bool:
-        """A large loss that is within its margin, or a move that was hardly searched."""
-        return (self.loss >= LARGE_LOSS or self.margin >= 1) and not self.mistake
-
-    @property
-    def sound(self) -> bool:
-        """About as good as the best."""
-        return not (self.mistake or self.uncertain)
-
-    @property
-    def reason(self) -> str | None:
-        """The reasons as one text. Only a mistake has them, as a smaller loss may be noise."""
-        return " ".join(map(str, self.reasons)) or None
-
-    @property
-    def loss_words(self) -> str:
-        """Such as "17.0% +/- 5.2". The margin is "?" where too little was searched to know it."""
-        margin = f"{100 * self.margin:.1f}" if self.margin < 1 else "?"
-        return f"{self.loss:.1%} +/- {margin}"
-
-    @property
-    def verdict_words(self) -> str:
-        """One sentence that judges the move."""
-        loss = f"{self.loss_words} of win chance"
-        if self.mistake:
-            return f"It gives up {loss}."
-        if self.uncertain:
-            return f"Too uncertain to call: it may give up {loss}."
-        if self.best != self.move:
-            return f"It is about as good as the best, and gives up {loss}."
-        if self.margin:
-            return f"No better move was found, though one may be up to {self.margin:.1%} ahead."
-        return "No better move was found."
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "move": str(self.move),
-            "words": self.move.words,
-            "best": str(self.best),
-            "best_words": self.best.words,
-            "loss": self.loss,
-            "margin": self.margin,
-            "loss_words": self.loss_words,
-            "verdict_words": self.verdict_words,
-            "mistake": self.mistake,
-            "uncertain": self.uncertain,
-            "sound": self.sound,
-            "reason": self.reason,
-            "reasons": [sentence.to_dict() for sentence in self.reasons],
-            "outlook": [sentence.to_dict() for sentence in self.outlook],
-        }
-
-
-def grade_fields(grade: Grade) -> dict[str, Any]:
-    """The fields of a grade, as arguments for a Turn or a Puzzle."""
-    return {field.name: getattr(grade, field.name) for field in fields(Grade)}
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Turn(Grade):
-    """One decision, and the draws that followed it."""
-
-    number: int  # from 1
-    line: int  # in the record
-    position: Position  # before the move
-    seat: int
-    draws: tuple[Move, ...]
-    win: Shares  # before the move, with best play
-    lucks: Shares  # what the draws gave each seat
-    first_loss: float = 0.0  # by the first search alone
-    level_losses: tuple[float, ...] = ()  # what levels 1, 2, ... would lose by that search
-
-    @property
-    def luck(self) -> float:
-        return self.lucks[self.seat - 1]
-
-    @property
-    def effect(self) -> Shares:
-        return effect_of(self.loss, self.seat, self.win)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "number": self.number,
-            "line": self.line,
-            "position": str(self.position),
-            "seat": self.seat,
-            **Grade.to_dict(self),
-            "draws": [str(draw) for draw in self.draws],
-            "win": list(self.win),
-            "luck": self.luck,
-            "lucks": list(self.lucks),
-            "first_loss": self.first_loss,
-            "level_losses": list(self.level_losses),
-        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,11 +58,6 @@ def mistakes_in_moves(mistakes: int, moves: int) -> str:
     return f"{plural(mistakes, 'mistake')} in {plural(moves, 'move')}"
 
 
-def totals(rows: Sequence[Shares], seats: int) -> Shares:
-    """The sum of the rows, seat by seat."""
-    return rounded(sum(row[seat] for row in rows) for seat in range(seats))
-
-
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Review:
     """The graded moves of one game."""
@@ -207,6 +77,58 @@ class Review:
     date_tag: str | None = None  # as the record spells it
     resigned: int | None = None  # the seat that resigned, left, forfeited or ran out of time
     winners: tuple[int, ...] | None = None  # by the rules or the record's result, if either tells
+    # How long it searched: a `depth`, or else the limits of each search. Format 1 has neither.
+    depth: int | None = None
+    time: float | None = None
+    nodes: int | None = None
+
+    @property
+    def story(self) -> Story:
+        ending = Ending(self.final, self.winners or self.final.winners, self.resigned)
+        return story_of(self.turns, ending, self.names)
+
+    @property
+    def title(self) -> str:
+        """Such as "Splendor: Ann against Bob, 2030-12-31"."""
+        first, *rivals = player_names(self.names)
+        players = f"{first} against {listing(rivals)}" if rivals else first
+        game = find_definition(self.final.game).game.title
+        return ", ".join(filter(None, [f"{game}: {players}", self.date]))
+
+    @property
+    def depth_words(self) -> str:
+        """Such as "depth 1" or "2,000 nodes a search"; empty if it is not known."""
+        limits = [self.time and f"{self.time:g} s", self.nodes and f"{self.nodes:,} nodes"]
+        if given := [limit for limit in limits if limit]:
+            return f"{listing(given, 'or')} a search"
+        return f"depth {self.depth}" if self.depth else ""
+
+    @property
+    def record(self) -> Record:
+        """The main line, with tags for the players and the date."""
+        record = loads(self.main_line, components=self.final.components)
+        tags = {f"p{seat}": name for seat, name in enumerate(self.names, 1)}
+        tags["date"] = self.date_tag or self.date or ""
+        if self.resigned:
+            tags["result"] = f"p{self.resigned} resigned"
+        elif self.winners and self.final.winners is None:
+            tags["result"] = ", ".join(f"p{seat} won" for seat in self.winners)
+        record.tags |= {key: value for key, value in tags.items() if value}
+        return record
+
+    def annotated(self, record: Record | None = None) -> Record:
+        """A copy of the game's record, with the story, comments and each better line added."""
+        record = self.record if record is None else record
+        if not isinstance(record, Record):
+            raise InputError("record", f"give a Record, as from load(), not {record!r:.60}")
+        if main_line_text(record) != main_line_text(self.record):
+            raise InputError("record", "its main line is not the one that was reviewed")
+        story, names = self.story, player_names(self.names)
+        opening = [told.line for told in (story.result, story.accuracy, story.turning_point)]
+        for seat, (name, practice) in enumerate(zip(names, story.practice, strict=True), 1):
+            if self.costliest(seat):
+                opening.append(f"{practice.heading}, for {name}: {practice}")
+        return annotate(record, self.turns, opening)
 
     @property
     def win_chances(self) -> list[Shares]:
@@ -253,6 +175,12 @@ class Review:
             "date": self.date,
             "date_tag": self.date_tag,
             "names": list(self.names),
+            "title": self.title,
+            "depth": self.depth,
+            "time": self.time,
+            "nodes": self.nodes,
+            "depth_words": self.depth_words,
+            "story": self.story.to_dict(),
             "turns": [turn.to_dict() for turn in self.turns],
             "costliest": [
                 [turn.number for turn in self.costliest(seat)]

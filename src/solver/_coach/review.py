@@ -10,25 +10,27 @@ from pathlib import Path
 from threading import Event
 from typing import Any, TypeAlias
 
-from solver._coach.passes import ReviewPasses, budget_for
+from solver._coach.passes import MAX_DEPTH, ReviewPasses, budget_for
 from solver._coach.records import (
     Decision,
     decisions_of,
     default_player,
     main_line_text,
     names_of,
+    player_names,
     printable_line,
     read_dates,
     winners_of,
 )
-from solver._coach.report import FORMAT, Review, Turn, grade_fields, rounded
+from solver._coach.grades import Turn, grade_fields, rounded
+from solver._coach.report import FORMAT, Review
 from solver._coach.saved import cache_file, load_review, write_cache
-from solver._coach.searches import Cancelled, Limit, SearchPool
+from solver._coach.searches import Cancelled, SearchPool
 from solver._coach.sources import FoundGame, Source, find_games
 from solver._coach.summary import Summary, summarise
 from solver._engine.engine import InternalEngine, Shares, analyse
 from solver._engine.settings import check_options
-from solver._errors import InputError
+from solver._errors import InputError, check_whole
 from solver._model.position import Position
 from solver._model.record import Record
 from solver._model.sets import Components
@@ -40,10 +42,11 @@ THREADS_PER_GAME = 4  # more would stand idle between a game's batches of rechec
 
 
 def review(
-    record: Record,
+    record: Record | Review,
     time: float | None = None,
     nodes: int | None = None,
     *,
+    depth: int | None = None,
     threads: int = 1,
     seed: int | None = None,
     cache: bool = False,
@@ -52,15 +55,21 @@ def review(
 ) -> Review:
     """Grades every move. The limits apply to each search, and a game takes about two a move.
 
+    Without limits, `depth` sets the effort: 1 by default, and each step searches four times as
+    much. Given a review, it grades that game again, which is how a review is deepened.
+
     Unless `time` is given, the result is the same on every run and with any number of threads.
     `progress` is told the steps done and in all: one for each move, then more for the rechecks.
     Setting `cancel` gives a review of the game as far as it was graded.
     """
+    earlier = record if isinstance(record, Review) else None
+    record = record.record if isinstance(record, Review) else record
     if not isinstance(record, Record):
         raise InputError("record", f"give a Record, as from load(), not {record!r:.60}")
     check_options(time=time, nodes=nodes, threads=threads, seed=seed)
+    _check_depth(depth, time, nodes)
     decisions = decisions_of(record)[1]
-    budget = budget_for(len(decisions), time, nodes, threads)
+    budget = budget_for(len(decisions), time, nodes, threads, depth or 1)
     key = FORMAT, main_line_text(record), budget, seed or 0
     path = cache_file("reviews", record.start, *key) if cache else None
     graded = path and _cached_review(path, record, decisions)
@@ -72,14 +81,40 @@ def review(
     # What comes from the tags is added last, as the cache knows a game only by its moves.
     date_tag = printable_line(record.tags.get("date", "")) or None
     (date,) = read_dates([date_tag])
-    return replace(
+    names = names_of(record)
+    graded = replace(
         graded,
-        names=names_of(record),
+        turns=tuple(turn.with_names(player_names(names)) for turn in graded.turns),
+        depth=None if time or nodes else depth or 1,
+        time=time,
+        nodes=nodes,
+        names=names,
         date=date.day,
         date_tag=date_tag,
         resigned=record.resigned,
         winners=winners_of(record),
         notes=(*_notes(record, graded.final), *filter(None, [date.note])),
+    )
+    return _with_origin(graded, earlier) if earlier else graded
+
+
+def _check_depth(depth: int | None, time: float | None, nodes: int | None) -> None:
+    if depth is not None:
+        check_whole("depth", depth, 1, MAX_DEPTH)
+        if time or nodes:
+            raise InputError("depth", "give a depth, or limits of time and nodes, but not both")
+
+
+def _with_origin(graded: Review, earlier: Review) -> Review:
+    """Adds what an earlier review knows of the game's file, which its main line does not tell."""
+    lines = {turn.number: turn.line for turn in earlier.turns}
+    return replace(
+        graded,
+        turns=tuple(replace(turn, line=lines.get(turn.number, 0)) for turn in graded.turns),
+        notes=earlier.notes if earlier.complete else graded.notes,
+        source=earlier.source,
+        line=earlier.line,
+        date=earlier.date,
     )
 
 
@@ -125,7 +160,7 @@ def _search_game(
     grades = explained or [matchup.grade for matchup in matchups]
     turns = tuple(
         Turn(
-            **grade_fields(grades[index]),
+            **grade_fields(grades[index]) | {"hard_find": searched.is_hard_find(matchups[index])},
             **searched.decision.turn_fields(),
             number=index + 1,
             win=rounded(matchups[index].shares_before),
@@ -183,12 +218,20 @@ class Reviews:
     def summary(self) -> Summary:
         return summarise(self.games, self.me, self.notes)
 
+    @property
+    def summaries(self) -> dict[str, Summary]:
+        """A summary for each game that the player played, such as "splendor", by that name."""
+        names = dict.fromkeys(review.final.game for review in self.games)
+        summaries = {name: summarise(self.games, self.me, self.notes, name) for name in names}
+        return {name: summary for name, summary in summaries.items() if summary.games}
+
     def __repr__(self) -> str:
         return f"<Reviews: {len(self.games)} of {self.me!r}, {len(self.skipped)} skipped>"
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "summary": self.summary.to_dict() | {"chosen": self.chosen},
+            "summaries": {name: summary.to_dict() for name, summary in self.summaries.items()},
             "skipped": skipped_json(self.skipped),
             "complete": self.complete,
             "games": [game.to_dict() for game in self.games],
@@ -204,6 +247,7 @@ def review_many(
     time: float | None = None,
     nodes: int | None = None,
     *,
+    depth: int | None = None,
     me: str | int | None = None,
     components: Components = None,
     threads: int = 1,
@@ -219,28 +263,31 @@ def review_many(
     gives the games done.
     """
     check_options(time=time, nodes=nodes, threads=threads, seed=seed)
+    _check_depth(depth, time, nodes)
     found = find_games(sources, me=me, components=components)
     chosen = None
     if me is None:
         me, chosen, _ = default_player([game.names for game in found.games])
-    limit = Limit(time, nodes)
-    reviews = review_games(found.games, limit, threads, seed, cache, progress or _ignore, cancel)
+    options = {"time": time, "nodes": nodes, "depth": depth, "seed": seed, "cache": cache}
+    reviews = review_games(found.games, options, threads, progress or _ignore, cancel)
     complete = len(reviews) == len(found.games)
     return Reviews(tuple(reviews), me, chosen, tuple(found.skipped), complete, tuple(found.notes))
 
 
 def review_games(
     games: Sequence[FoundGame],
-    limit: Limit,
+    options: dict[str, Any],
     threads: int,
-    seed: int | None,
-    cache: bool,
     progress: Progress,
     cancel: Event | None,
 ) -> list[Review]:
-    """Reviews few games at a time, so that an interrupted run has finished games in the cache."""
+    """Reviews few games at a time, so that an interrupted run has finished games in the cache.
+
+    `options` are arguments of `review`. A saved review is searched again only if they ask for a
+    greater depth than it has.
+    """
     at_once = max(min(len(games), ceil(threads / THREADS_PER_GAME)), 1)
-    options: dict[str, Any] = {"threads": ceil(threads / at_once), "seed": seed, "cache": cache}
+    options = options | {"threads": ceil(threads / at_once)}
     fractions_done = [0.0] * len(games)
 
     def review_game(index: int) -> Review:
@@ -248,8 +295,8 @@ def review_games(
             fractions_done[index] = done / max(steps, 1)
 
         found, game = games[index], games[index].game
-        if not isinstance(game, Review):
-            game = review(game, *limit, **options, progress=note_progress, cancel=pool.stop)
+        if not isinstance(game, Review) or (options.get("depth") or 0) > (game.depth or 0):
+            game = review(game, **options, progress=note_progress, cancel=pool.stop)
         fractions_done[index] = 1
         notes = game.notes
         if len(games) > 1:  # its date was read among the others, and the summary has that note

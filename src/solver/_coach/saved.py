@@ -15,7 +15,8 @@ from typing import Annotated, Any
 import msgspec
 
 from solver._coach.records import decisions_of, printable, printable_line, winners_of
-from solver._coach.report import FORMAT, Grade, Review, Turn, grade_fields
+from solver._coach.grades import Grade, Turn, grade_fields
+from solver._coach.report import FORMAT, Review
 from solver._coach.sentences import Sentence, Span
 from solver._errors import InputError
 from solver._files import read_bytes, read_json, write_atomically

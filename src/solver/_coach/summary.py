@@ -1,4 +1,4 @@
-"""How one player does over many games: losses, their trend, luck, and the level of play."""
+"""How one player does over many games: losses, their causes and trend, luck, and the level of play."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -8,7 +8,10 @@ from math import hypot
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from solver._coach.report import DIGITS, Review, Turn, mistakes_in_moves
+from solver._coach.grades import DIGITS, Turn
+from solver._coach.report import Review, mistakes_in_moves
+from solver._coach.story import Cause, accuracy_of, causes_of, costliest_habit
+from solver._games.registry import find_definition
 from solver._errors import InputError
 from solver._stats import clustered_mean
 from solver._text import plural
@@ -77,6 +80,7 @@ class GameLine:
     seat: int
     won: bool | None  # None if it has no result
     loss: float  # per move
+    accuracy: float | None
     luck: float
     costliest: int | None  # the number of the worst mistake
 
@@ -93,11 +97,13 @@ class Summary:
     """One player's games. Losses and luck are shares of the win."""
 
     me: str | int
+    game: str | None  # such as "splendor"; None if it covers different games, or none
     games: int
     mistakes: int
     loss: Average  # per move
     phases: dict[str, Average]
     kinds: dict[str, Average]  # by the action played, the costliest in all first
+    causes: tuple[Cause, ...]  # of the mistakes, the costliest in all first
     by_game: tuple[GameLine, ...]
     halves: tuple[Average, Average] | None  # the earlier games, and the later
     level: Average | None
@@ -116,32 +122,44 @@ class Summary:
         return "better" if late.value < early.value else "worse"
 
     @property
+    def title(self) -> str:
+        return find_definition(self.game).game.title if self.game else "All games"
+
+    @property
     def count_words(self) -> str:
         """Such as "3 games, 5 mistakes in 80 moves"."""
         return f"{plural(self.games, 'game')}, {mistakes_in_moves(self.mistakes, self.loss.count)}"
 
     @property
     def findings(self) -> list[Finding]:
-        """The loss per move, the trend, the level and the luck, as a front end shows them."""
-        trend = "too few games to tell", ""
+        """The loss per move, trend, level, luck and costliest habit, as a front end shows them."""
+        apart = "told for each game apart", ""
+        mixed = self.game is None and self.games > 0
+        trend = apart if mixed else ("too few games to tell", "")
         if self.halves and self.trend:
             early, late = (f"{100 * half.value:.1f}" for half in self.halves)
             trend = TREND_WORDS[self.trend], f"{early} in the earlier games, {late} in the later"
-        level = "too few moves to tell", ""
+        level = apart if mixed else ("too few moves to tell", "")
         if self.level:
             bounds: dict[float | None, str] = {1: " or weaker", self.top_level: " or stronger"}
             name = f"roughly level {round(self.level.value)}{bounds.get(self.level.value, '')}"
             level = name, f"{self.level.low:.1f} to {self.level.high:.1f}"
-        return [
+        findings = [
             Finding("Loss per move", *self.loss.value_and_interval()),
             Finding("Trend", *trend),
             Finding("Plays like", *level),
             Finding("Luck per game", *self.luck.value_and_interval(signed=True)),
         ]
+        if habit := costliest_habit(self.causes):
+            findings.append(Finding("Costliest habit", habit.title, habit.cost_words))
+            findings.append(Finding("To practise", habit.practice))
+        return findings
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "me": self.me,
+            "game": self.game,
+            "title": self.title,
             "games": self.games,
             "moves": self.loss.count,
             "mistakes": self.mistakes,
@@ -150,6 +168,7 @@ class Summary:
             "high": self.loss.high,
             "phases": {name: asdict(loss) for name, loss in self.phases.items()},
             "kinds": {name: asdict(loss) for name, loss in self.kinds.items()},
+            "causes": [cause.to_dict() for cause in self.causes],
             "by_game": [line.to_dict() for line in self.by_game],
             "halves": self.halves and [asdict(half) for half in self.halves],
             "trend": self.trend,
@@ -170,12 +189,18 @@ class _PlayersGame(NamedTuple):
 
 
 def summarise(
-    reviews: Iterable[Review], me: str | int, earlier_notes: Iterable[str] = ()
+    reviews: Iterable[Review], me: str | int, earlier_notes: Iterable[str] = (), only: str | None = None
 ) -> Summary:
-    """The reviews must be of different games, from the earliest."""
+    """The reviews must hold no copies, and go from the earliest. `only` is a game's name.
+
+    A loss in one game says nothing of a loss in another. So a summary that covers different games
+    has no trend, level or causes.
+    """
     games: list[_PlayersGame] = []
     notes = list(earlier_notes)
     for number, review in enumerate(reviews):
+        if only not in (None, review.final.game):
+            continue
         try:
             seat = review.seat_of(me)
         except InputError:
@@ -191,28 +216,36 @@ def summarise(
             f"With fewer than {MIN_INTERVAL_GAMES} games, the intervals take each move as "
             "independent, so they may be too narrow."
         )
-    level, top_level = _estimate_level([game.turns for game in games]) or (None, None)
-    if level is None:
+    game_names = {game.review.final.game for game in games}
+    mixed = len(game_names) > 1
+    comparable = [] if mixed else games
+    level, top_level = _estimate_level([game.turns for game in comparable]) or (None, None)
+    if level is None and not mixed:
         notes.append(f"A level needs {MIN_LEVEL_MOVES} moves in which the search saw a choice.")
-    trend_games, trend_note = _games_for_trend(games)
+    trend_games, trend_note = _games_for_trend(comparable)
     notes += filter(None, [trend_note])
     early, late = trend_games[: len(trend_games) // 2], trend_games[len(trend_games) // 2 :]
     half_of = {game.number: half for half, part in enumerate((early, late)) for game in part}
-    several_titles = len({game.review.final.game for game in games}) > 1
+    mistakes = [turn for game in comparable for turn in game.turns if turn.mistake]
+    if without_cause := sum(turn.cause is None for turn in mistakes):
+        count = plural(without_cause, "mistake")
+        notes.append(f"The causes leave out {count} of older saved reviews; deepen those.")
 
     def kind(turn: Turn, review: Review) -> str:
         action = turn.move.parts.action
-        return f"{review.final.game} {action}" if several_titles else action
+        return f"{review.final.game} {action}" if mixed else action
 
     kinds = sorted(_losses_by(kind, games).items())
     phases = _losses_by(_phase, games)
     return Summary(
         me=me,
+        game=game_names.pop() if len(game_names) == 1 else None,
         games=len(games),
         mistakes=sum(turn.mistake for game in games for turn in game.turns),
         loss=_loss(games),
         phases={phase: phases[phase] for phase in PHASES if phase in phases},
         kinds=dict(sorted(kinds, key=lambda item: -item[1].value * item[1].count)),
+        causes=causes_of(mistakes),
         by_game=tuple(_game_line(game, half_of.get(game.number)) for game in games),
         # Each game is one observation however few they are, or one bad game would pass for a trend.
         halves=(_loss(early, min_games=2), _loss(late, min_games=2)) if trend_games else None,
@@ -266,6 +299,7 @@ def _game_line(game: _PlayersGame, half: int | None) -> GameLine:
         seat=seat,
         won=None if review.winners is None else seat in review.winners,
         loss=_loss([game]).value,
+        accuracy=accuracy_of(game.turns),
         luck=review.ledger.luck[seat - 1],
         costliest=next((turn.number for turn in review.costliest(seat)), None),
     )
