@@ -12,6 +12,8 @@ from ._arena.results import Outcome as Outcome
 from ._coach.compare import Comparison as Comparison
 from ._coach.compare import Rollout as Rollout
 from ._coach.compare import compare as compare
+from ._coach.grades import Grade as Grade
+from ._coach.grades import Turn as Turn
 from ._coach.grading import grade as grade
 from ._coach.outlook import Outlook as Outlook
 from ._coach.outlook import outlook as outlook
@@ -22,12 +24,8 @@ from ._coach.puzzles import Puzzles as Puzzles
 from ._coach.puzzles import PuzzleSchedule as PuzzleSchedule
 from ._coach.puzzles import puzzles as puzzles
 from ._coach.reasons import Fact as Fact
-from ._coach.grades import Grade as Grade
-from ._coach.story import Cause as Cause
-from ._coach.story import Story as Story
 from ._coach.report import Ledger as Ledger
 from ._coach.report import Review as Review
-from ._coach.grades import Turn as Turn
 from ._coach.review import Reviews as Reviews
 from ._coach.review import review as review
 from ._coach.review import review_many as review_many
@@ -37,6 +35,8 @@ from ._coach.sentences import Span as Span
 from ._coach.sources import FoundGame as FoundGame
 from ._coach.sources import FoundGames as FoundGames
 from ._coach.sources import find_games as find_games
+from ._coach.story import CauseCount as CauseCount
+from ._coach.story import Story as Story
 from ._coach.summary import Average as Average
 from ._coach.summary import GameLine as GameLine
 from ._coach.summary import Summary as Summary

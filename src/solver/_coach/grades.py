@@ -6,6 +6,7 @@ from typing import Any, Literal, Self, TypeAlias
 
 from solver._coach.reasons import Fact
 from solver._coach.sentences import Sentence
+from solver._engine.continuation import Continuation
 from solver._engine.engine import Shares
 from solver._engine.report import RankedMove
 from solver._model.position import Move, Position
@@ -43,15 +44,20 @@ class Grade:
     best: Move
     loss: float  # of the mover's win chance
     margin: float  # how far the loss may be off; 1 where too little was searched to say
-    # Only a mistake has the next four, as a smaller loss may be noise.
+    # Only a mistake has the next six, as a smaller loss may be noise.
     reasons: tuple[Sentence, ...] = ()  # the short reason
     outlook: tuple[Sentence, ...] = ()  # the threat, and the best move's plan
     facts: tuple[Fact, ...] = ()  # the cause, then the details; a review of format 1 has none
-    searched: tuple[RankedMove, ...] = ()  # the best move and the move played; their gap is `loss`
+    searched: tuple[RankedMove, ...] = ()  # the best move and the move played, as `facts` saw them
+    better_line: Continuation | None = None
+    played_line: Continuation | None = None
     hard_find: bool = False  # the one good move, which a quick search misses
 
     @property
     def grade(self) -> GradeName:
+        return self._grade_name()
+
+    def _grade_name(self) -> GradeName:
         """A loss that is within its margin is at worst an inaccuracy, however large it is."""
         if self.mistake and self.loss >= CLEAR_LOSS:
             return "blunder" if self.loss >= BLUNDER_LOSS else "mistake"
@@ -64,7 +70,7 @@ class Grade:
         """The grade as a label, such as "Blunder"."""
         if self.uncertain:
             return "Too uncertain to call"
-        return "Best, and hard to find" if self.hard_find else self.grade.capitalize()
+        return "Best, and hard to find" if self.hard_find else self._grade_name().capitalize()
 
     @property
     def cause(self) -> Fact | None:
@@ -118,13 +124,22 @@ class Grade:
             return f"No better move was found, though one may be up to {self.margin:.1%} ahead."
         return "No better move was found."
 
+    def with_names(self, names: Sequence[str]) -> Self:
+        """With a name for each seat in its sentences, as for `Sentence.with_names`."""
+        return replace(
+            self,
+            reasons=tuple(sentence.with_names(names) for sentence in self.reasons),
+            outlook=tuple(sentence.with_names(names) for sentence in self.outlook),
+            facts=tuple(replace(f, sentence=f.sentence.with_names(names)) for f in self.facts),
+        )
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "move": str(self.move),
             "words": self.move.words,
             "best": str(self.best),
             "best_words": self.best.words,
-            "grade": self.grade,
+            "grade": self._grade_name(),
             "grade_words": self.grade_words,
             "hard_find": self.hard_find,
             "loss": self.loss,
@@ -139,6 +154,9 @@ class Grade:
             "facts": [fact.to_dict() for fact in self.facts],
             "details": [sentence.to_dict() for sentence in self.details],
             "outlook": [sentence.to_dict() for sentence in self.outlook],
+            "searched": [ranked.to_dict() for ranked in self.searched] or None,
+            "better_line": self.better_line and self.better_line.to_dict(),
+            "played_line": self.played_line and self.played_line.to_dict(),
         }
 
 
@@ -183,5 +201,3 @@ class Turn(Grade):
             "first_loss": self.first_loss,
             "level_losses": list(self.level_losses),
         }
-
-

@@ -11,20 +11,23 @@ from math import hypot
 from threading import Event
 from typing import NamedTuple, TypeAlias
 
+from solver._coach.grades import CLEAR_LOSS, DIGITS, Grade, effect_of, rounded
 from solver._coach.outlook import outlook
 from solver._coach.reasons import Fact, explain
-from solver._coach.grades import CLEAR_LOSS, DIGITS, Grade, effect_of, rounded
 from solver._coach.searches import Limit, SearchPool
-from solver._coach.sentences import Sentence, say
+from solver._coach.sentences import say, seat_name
+from solver._engine.continuation import Continuation, continue_line
 from solver._engine.engine import Engine, Shares
 from solver._engine.report import Analysis, RankedMove
 from solver._engine.settings import check_options
 from solver._errors import InputError
-from solver._model.explaining import move_and_draws
+from solver._model.explaining import Spot, move_and_draws, prizes_in_sight, shortfall
 from solver._model.pending import PendingMove, completions, pending_move
 from solver._model.position import Move, Position, check_position
-from solver._text import listing, percent
+from solver._text import percent, plural
 from solver.defaults import SECONDS
+
+MAX_LINE_MOVES = 10  # of a line that is joined from the searches of later positions
 
 # Ranks a pending move's completions. The number is the part of a search's limit that it may use.
 PendingSearch: TypeAlias = Callable[[PendingMove, float], Analysis]
@@ -41,12 +44,30 @@ class ChoiceAfterDraw(NamedTuple):
         """What its loss did to each seat."""
         return effect_of(self.matchup.grade.loss, self.pending.seat, self.matchup.shares_after)
 
-    @property
-    def reason(self) -> Sentence:
-        drawn = listing(draw.words for draw in self.pending.draws)
-        best, played = percent(self.matchup.best.win), percent(self.matchup.played.win)
-        template = "After the {}, the better choice has {} to win, and the one made has {}."
-        return say(template, drawn, best, played)
+    def facts(self) -> tuple[Fact, Fact]:
+        """The two choices differ only in what the mover keeps, so that needs no test."""
+        best, played, seat = self.matchup.best, self.matchup.played, self.pending.seat
+        after = [self.pending.after(ranked.move) for ranked in (best, played)]
+        nearer = []
+        for number, prize in prizes_in_sight(after[0]).items():
+            short, otherwise = (shortfall(position, seat, number) for position in after)
+            if short is not None and otherwise is not None and short < otherwise:
+                nearer.append((prize.worth / (1 + short), number, prize, short))
+        sentence = say("The mistake is in what {} kept after seeing the draw.", seat_name(seat))
+        cause = Fact("holdings", sentence, seat)
+        if nearer:
+            *_, prize, short = max(nearer)
+            reach = f"is only {plural(short, prize.unit)} short of" if short else "has enough for"
+            template = "{} With the better choice, {} {} {}."
+            sentence = say(template, sentence.spans, seat_name(seat), reach, prize)
+            cause = Fact("holdings", sentence, seat, prize, spots=(Spot("piece", prize.face.name),))
+        template = "With the draw known, the better choice has {} to win, and the one made has {}."
+        detail = say(template, percent(best.win), percent(played.win))
+        return cause, Fact("test", detail, values=(best.win, played.win))
+
+    def line(self, ranked: RankedMove) -> Continuation:
+        """What follows one of the choices, with the draws that it was made for."""
+        return continue_line(self.pending.position, (ranked.move, *self.pending.draws))
 
 
 class Matchup(NamedTuple):
@@ -71,10 +92,6 @@ class Matchup(NamedTuple):
     @property
     def best(self) -> RankedMove:
         return self.alternative if self.alternative and self.gap > 0 else self.played
-
-    @property
-    def pair(self) -> tuple[RankedMove, RankedMove]:
-        return self.best, self.played
 
     @property
     def is_only_good_move(self) -> bool:
@@ -112,20 +129,34 @@ class Matchup(NamedTuple):
         return Grade(action.move, worse.best, loss, margin)
 
     def explained_grade(self) -> Grade:
-        """The grade, and for a mistake also the reasons, the threat and the plan."""
-        grade, best = self.grade, self.best
+        """The grade, and for a mistake also its cause, both lines, the threat and the plan."""
+        grade = self.grade
         if not grade.mistake:
             return grade
+        facts: tuple[Fact, ...]
         if (choice := self.later_choice) and grade.best in choice.pending.moves:
-            return grade.with_facts([Fact("choice", choice.reason, self.seat)], choice.matchup.pair)
-        analysis = Analysis(best.move.position, self.shares_before, (best,), max(best.nodes, 1), 0)
-        grade = grade.with_facts(explain(best, self.played), self.pair)
-        return replace(grade, outlook=tuple(outlook(analysis).sentences()))
+            best, played = choice.matchup.best, choice.matchup.played
+            facts, lines = choice.facts(), (choice.line(best), choice.line(played))
+        else:
+            best, played = self.best, self.played
+            facts, lines = explain(best, played), (best.continuation, played.continuation)
+            nodes = max(best.nodes, 1)
+            analysis = Analysis(best.move.position, self.shares_before, (best,), nodes, 0)
+            grade = replace(grade, outlook=tuple(outlook(analysis).sentences()))
+        return replace(
+            grade,
+            reasons=(facts[0].sentence,),
+            facts=facts,
+            searched=(best, played),
+            better_line=lines[0],
+            played_line=lines[1],
+        )
 
-    def corrected(self, shares: Shares) -> "Matchup":
-        """With the played move's value replaced by that of the position which it led to."""
-        win = shares[self.seat - 1]
-        played = replace(self.played, win=win)
+    def corrected(self, following: "Matchup") -> "Matchup":
+        """With the played move's value and line taken from the decision which it led to."""
+        shares = following.shares_before
+        win, line = shares[self.seat - 1], (self.played.move, *following.best.line)
+        played = replace(self.played, win=win, line=line[:MAX_LINE_MOVES])
         return Matchup(played, self.alternative, shares, win - self.played.win)
 
     def with_later_choice(

@@ -13,9 +13,9 @@ from math import inf
 from statistics import fmean
 from typing import NamedTuple
 
+from solver._coach.grades import CLEAR_LOSS, DIGITS, MIN_MISTAKE, rounded, totals
 from solver._coach.grading import Matchup, matchup_with_draws
 from solver._coach.records import Decision
-from solver._coach.grades import CLEAR_LOSS, DIGITS, MIN_MISTAKE, rounded, totals
 from solver._coach.report import COSTLIEST_MISTAKES
 from solver._coach.searches import Limit, SearchPool
 from solver._engine.engine import Shares
@@ -93,7 +93,7 @@ class SearchedDecision:
     luck_stage: int = 0
 
     def is_hard_find(self, matchup: Matchup) -> bool:
-        """Whether the move, as `matchup` has it, is the only good one and a strong bot misses it."""
+        """Whether `matchup` has the move as the only good one, and a strong bot misses it."""
         strong_losses = self.level_losses[HARD_FIND_LEVEL - 1 :]
         return max(strong_losses, default=0) > MIN_MISTAKE and matchup.is_only_good_move
 
@@ -161,7 +161,7 @@ class ReviewPasses:
             ):
                 length = max(length, next_length)
                 if not matchup.played.proven:
-                    matchup = matchup.corrected(next_shares)
+                    matchup = matchup.corrected(assessments[-1].matchup)
             assessments.append(Assessment(matchup, jump))
             next_decision, next_shares = searched.decision, matchup.shares_before
             next_length = 1 if matchup.best.proven else length

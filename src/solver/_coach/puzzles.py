@@ -15,10 +15,10 @@ from typing import Any
 
 import msgspec
 
+from solver._coach.grades import CLEAR_LOSS, Grade, Turn, grade_fields
 from solver._coach.grading import grade, search_matchup
 from solver._coach.passes import LONGEST_NODES
 from solver._coach.records import default_player, player_names
-from solver._coach.grades import CLEAR_LOSS, Grade, Turn, grade_fields
 from solver._coach.report import Review
 from solver._coach.review import Progress, review_games, skipped_json
 from solver._coach.saved import cache_file, cached_grade, write_cache
@@ -53,7 +53,7 @@ class Puzzle(Grade):
     def played(self) -> Move:
         return self.move
 
-    def grade(
+    def explain(
         self,
         answer: Move | str,
         time: float | None = None,
@@ -74,7 +74,8 @@ class Puzzle(Grade):
         graded = grade(self.position, move, time, nodes, best=self.best, seed=seed, cancel=cancel)
         return graded.with_names(self.names) if self.names else graded
 
-    explain = grade
+    # On a puzzle, `grade` is this method. The name of its own grade is in `grade_words` and JSON.
+    grade = explain  # type: ignore[assignment]
 
     def to_dict(self) -> dict[str, Any]:
         return {

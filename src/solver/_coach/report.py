@@ -9,14 +9,14 @@ from solver._coach.annotation import annotate
 from solver._coach.grades import DIGITS, Turn, rounded, totals
 from solver._coach.records import main_line_text, player_names, seat_of
 from solver._coach.story import Ending, Story, story_of
-from solver._errors import InputError
-from solver._formats.loading import loads
 from solver._engine.engine import Shares
+from solver._errors import InputError
 from solver._files import write_atomically
+from solver._formats.loading import loads
+from solver._games.registry import find_definition
 from solver._model.position import Position
 from solver._model.record import Record
 from solver._text import listing, plural
-from solver._games.registry import find_definition
 
 FORMAT = 2  # of a saved review
 COSTLIEST_MISTAKES = 3  # listed for each seat
@@ -180,8 +180,8 @@ class Review:
             "time": self.time,
             "nodes": self.nodes,
             "depth_words": self.depth_words,
-            "story": self.story.to_dict(),
             "turns": [turn.to_dict() for turn in self.turns],
+            "story": self.story.to_dict(),
             "costliest": [
                 [turn.number for turn in self.costliest(seat)]
                 for seat in range(1, self.final.players + 1)

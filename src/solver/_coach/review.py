@@ -10,6 +10,7 @@ from pathlib import Path
 from threading import Event
 from typing import Any, TypeAlias
 
+from solver._coach.grades import Turn, grade_fields, rounded
 from solver._coach.passes import MAX_DEPTH, ReviewPasses, budget_for
 from solver._coach.records import (
     Decision,
@@ -22,7 +23,6 @@ from solver._coach.records import (
     read_dates,
     winners_of,
 )
-from solver._coach.grades import Turn, grade_fields, rounded
 from solver._coach.report import FORMAT, Review
 from solver._coach.saved import cache_file, load_review, write_cache
 from solver._coach.searches import Cancelled, SearchPool
@@ -160,7 +160,9 @@ def _search_game(
     grades = explained or [matchup.grade for matchup in matchups]
     turns = tuple(
         Turn(
-            **grade_fields(grades[index]) | {"hard_find": searched.is_hard_find(matchups[index])},
+            **grade_fields(
+                replace(grades[index], hard_find=searched.is_hard_find(matchups[index]))
+            ),
             **searched.decision.turn_fields(),
             number=index + 1,
             win=rounded(matchups[index].shares_before),

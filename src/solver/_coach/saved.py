@@ -8,21 +8,27 @@ import hashlib
 import json
 import os
 import re
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 import msgspec
 
-from solver._coach.records import decisions_of, printable, printable_line, winners_of
 from solver._coach.grades import Grade, Turn, grade_fields
+from solver._coach.reasons import Fact
+from solver._coach.records import decisions_of, printable, printable_line, winners_of
 from solver._coach.report import FORMAT, Review
 from solver._coach.sentences import Sentence, Span
+from solver._engine.continuation import NODES as CONTINUATION_NODES
+from solver._engine.continuation import Continuation, Proven, Step
+from solver._engine.report import RankedMove
 from solver._errors import InputError
 from solver._files import read_bytes, read_json, write_atomically
 from solver._formats.loading import loads
-from solver._model.explaining import prizes_in_sight
-from solver._model.position import Move, Position
+from solver._model.explaining import Prize, Spot, prizes_in_sight
+from solver._model.position import Move, Position, play_line
 from solver._model.record import Record
 from solver._model.sets import Components, File
 from solver._text import unfenced
@@ -34,6 +40,9 @@ _RESULT_NOTE = re.compile(r"The record gives the result as: (.*)\.")
 
 _Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 _Luck = Annotated[float, msgspec.Meta(ge=-100, le=100)]
+
+
+_Prizes: TypeAlias = Mapping[tuple[str, str], Prize]  # by kind and name
 
 
 class _SavedPrize(msgspec.Struct):
@@ -51,33 +60,136 @@ class _SavedSentence(msgspec.Struct):
     heading: str
     spans: list[_SavedSpan]
 
+    def to_sentence(self, prizes: _Prizes) -> Sentence:
+        spans = (Span(printable(s.text), s.seat, _prize(s.prize, prizes)) for s in self.spans)
+        return Sentence(printable(self.heading), tuple(spans))
 
-class _SavedGrade(msgspec.Struct):
+
+def _prize(saved: _SavedPrize | None, prizes: _Prizes) -> Prize | None:
+    return prizes.get((saved.kind, saved.name)) if saved else None
+
+
+class _SavedMove(msgspec.Struct):
+    move: str
+
+
+class _SavedSpot(msgspec.Struct):
+    kind: str
+    name: str
+    seat: int | None
+
+
+class _SavedFact(msgspec.Struct):
+    kind: str
+    sentence: _SavedSentence
+    seat: int | None
+    prize: _SavedPrize | None
+    move: _SavedMove | None
+    values: tuple[float, float] | None
+    margin: float
+    colour: str | None
+    spots: list[_SavedSpot]
+
+    def to_fact(self, prizes: _Prizes, played_line: Sequence[Move]) -> Fact:
+        """A fact's move is a reply in the line of the move played."""
+        reply = (move for move in played_line[1:] if self.move and str(move) == self.move.move)
+        return Fact(
+            printable(self.kind),
+            self.sentence.to_sentence(prizes),
+            self.seat,
+            _prize(self.prize, prizes),
+            next(reply, None),
+            self.values,
+            self.margin,
+            self.colour,
+            tuple(Spot(spot.kind, spot.name, spot.seat) for spot in self.spots),
+        )
+
+
+class _SavedRankedMove(msgspec.Struct):
+    move: str
+    win: _Share
+    error: float | None
+    proven: Proven
+    line: list[str]
+    nodes: int
+    margin: _Share
+
+    def to_ranked_move(self, view: Position) -> RankedMove:
+        line, position = [], view
+        for text in self.line:
+            line.append(position.parse_move(text))
+            position = position.play(line[-1])
+        move = view.parse_move(self.move)
+        return RankedMove(
+            move, self.win, self.error, self.proven, tuple(line), self.nodes, self.margin
+        )
+
+
+class _SavedStep(_SavedMove):
+    draws: list[_SavedMove]
+    example: bool
+
+
+class _SavedLine(msgspec.Struct):
+    steps: Annotated[list[_SavedStep], msgspec.Meta(min_length=1)]
+
+    def to_continuation(self, view: Position, proven: Proven) -> Continuation:
+        steps, position = [], view
+        for saved in self.steps:
+            move, line = position.parse_move(saved.move), (saved, *saved.draws)
+            position, (_, *draws) = play_line(position, " ".join(part.move for part in line))
+            steps.append(Step(move, tuple(draws), position, saved.example))
+        given = steps[0].move, *(() if steps[0].example else steps[0].draws)
+        return Continuation(view, tuple(steps), (given, CONTINUATION_NODES, proven))
+
+
+class _SavedGrade(msgspec.Struct, kw_only=True):
     move: str
     best: str
     loss: _Share
     margin: _Share
     reasons: list[_SavedSentence]
     outlook: list[_SavedSentence]
+    # Format 1 lacks the rest.
+    facts: list[_SavedFact] = []
+    searched: tuple[_SavedRankedMove, _SavedRankedMove] | None = None
+    better_line: _SavedLine | None = None
+    played_line: _SavedLine | None = None
+    hard_find: bool = False
 
     def to_grade(self, position: Position, move: Move) -> Grade:
         """The position gives back the cards and nobles that the sentences name."""
-        in_sight = prizes_in_sight(position).values() if self.reasons else ()
-        prizes = {(prize.kind, prize.face.name): prize for prize in in_sight}
-
-        def span(saved: _SavedSpan) -> Span:
-            prize = prizes.get((saved.prize.kind, saved.prize.name)) if saved.prize else None
-            return Span(printable(saved.text), saved.seat, prize)
-
-        def sentence(saved: _SavedSentence) -> Sentence:
-            return Sentence(printable(saved.heading), tuple(map(span, saved.spans)))
-
         best = move if self.best == self.move else position.parse_move(self.best)
-        reasons, outlook = tuple(map(sentence, self.reasons)), tuple(map(sentence, self.outlook))
-        return Grade(move, best, self.loss, self.margin, reasons, outlook)
+        grade = Grade(move, best, self.loss, self.margin, hard_find=self.hard_find)
+        if not (self.reasons and position.turn):
+            return grade
+        view = position.view(position.turn)
+        searched = tuple(ranked.to_ranked_move(view) for ranked in self.searched or ())
+        better_line, played_line = (
+            line.to_continuation(view, searched[index].proven) if line and searched else None
+            for index, line in enumerate([self.better_line, self.played_line])
+        )
+        # The reason for a choice after a draw may name the card that was drawn.
+        tables = [step.position for step in better_line.steps[:1]] if better_line else []
+        prizes = {
+            (prize.kind, prize.face.name): prize
+            for table in [*tables, view]
+            for prize in prizes_in_sight(table).values()
+        }
+        replies = searched[1].line if searched else ()
+        return replace(
+            grade,
+            reasons=tuple(sentence.to_sentence(prizes) for sentence in self.reasons),
+            outlook=tuple(sentence.to_sentence(prizes) for sentence in self.outlook),
+            facts=tuple(fact.to_fact(prizes, replies) for fact in self.facts),
+            searched=searched,
+            better_line=better_line,
+            played_line=played_line,
+        )
 
 
-class _SavedTurn(_SavedGrade):
+class _SavedTurn(_SavedGrade, kw_only=True):
     line: int
     win: tuple[_Share, ...]
     lucks: tuple[_Luck, ...]
@@ -104,6 +216,9 @@ class _SavedReview(msgspec.Struct):
     date_tag: str | None = None
     resigned: int | None = None
     won_by: tuple[int, ...] | None = None
+    depth: int | None = None
+    time: float | None = None
+    nodes: int | None = None
 
 
 def load_review(path: File, *, components: Components = None) -> Review:
@@ -151,8 +266,8 @@ def _json_text(content: bytes, errors: str) -> str:
 
 
 def _to_review(data: Any, components: Components) -> Review:
-    if isinstance(data, dict) and data.get("format") != FORMAT:
-        cause = f"this version opens reviews of format {FORMAT}; review the game's record again"
+    if isinstance(data, dict) and data.get("format") not in range(1, FORMAT + 1):
+        cause = f"this version opens reviews of format 1 to {FORMAT}; review the record again"
         raise InputError("format", cause)
     saved = msgspec.convert(data, _SavedReview)
     record = loads(saved.record, components=components)
@@ -197,6 +312,9 @@ def _to_review(data: Any, components: Components) -> Review:
         date_tag=saved.date_tag,
         resigned=resigned,
         winners=winners,
+        depth=saved.depth,
+        time=saved.time,
+        nodes=saved.nodes,
     )
 
 
@@ -217,7 +335,11 @@ def cache_file(folder: str, position: Position, *key: object) -> Path:
 
     from solver._engine.fingerprint import code_digest, engine_fingerprint, evaluator_digest
 
-    build = engine_fingerprint(), evaluator_digest(position), code_digest("_coach", "_model")
+    build = (
+        engine_fingerprint(),
+        evaluator_digest(position),
+        code_digest("_coach", "_model"),
+    )
     digest = hashlib.sha256(repr((build, key)).encode()).hexdigest()
     return user_cache_path("solver", False) / folder / f"{digest[:32]}.json"
 

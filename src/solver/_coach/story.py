@@ -17,7 +17,7 @@ DECIDED = 0.95  # from this win chance on, or below its complement, a sound move
 
 
 @dataclass(frozen=True, slots=True)
-class Cause:
+class CauseCount:
     """A player's mistakes that have one kind of cause."""
 
     kind: str  # as in `Fact`
@@ -36,20 +36,22 @@ class Cause:
         return asdict(self) | {"cost_words": self.cost_words}
 
 
-def causes_of(turns: Iterable[Turn]) -> tuple[Cause, ...]:
+def causes_of(turns: Iterable[Turn]) -> tuple[CauseCount, ...]:
     """The costliest first. Kinds of fact that have the same title count as one cause."""
     by_habit: dict[tuple[str, str], list[tuple[float, str]]] = defaultdict(list)
     for turn in turns:
         if turn.mistake and turn.cause and turn.cause.kind in CAUSE_HABITS:
             by_habit[CAUSE_HABITS[turn.cause.kind]].append((turn.loss, turn.cause.kind))
     causes = (
-        Cause(max(losses)[1], *habit, len(losses), round(sum(loss for loss, _ in losses), DIGITS))
+        CauseCount(
+            max(losses)[1], *habit, len(losses), round(sum(loss for loss, _ in losses), DIGITS)
+        )
         for habit, losses in by_habit.items()
     )
     return tuple(sorted(causes, key=lambda cause: -cause.loss))
 
 
-def costliest_habit(causes: Sequence[Cause]) -> Cause | None:
+def costliest_habit(causes: Sequence[CauseCount]) -> CauseCount | None:
     """Mistakes without one cause are no habit, so they are named only if there are no others."""
     return min(causes, key=lambda cause: cause.kind == "unclear", default=None)
 
@@ -175,7 +177,10 @@ def _turning_point(turns: Sequence[Turn], ending: Ending) -> tuple[int | None, S
     _, turn, by_luck = max(shifts, key=lambda shift: (shift.turn.number >= last_behind, shift.size))
     if by_luck:
         seat, before = winner + 1, turn.win[winner] + turn.effect[winner]
-        after, event = before + turn.lucks[winner], phrase("The draw after move {}", str(turn.number))
+        after, event = (
+            before + turn.lucks[winner],
+            phrase("The draw after move {}", str(turn.number)),
+        )
     else:
         seat, before = turn.seat, turn.win[turn.seat - 1]
         after, event = before - turn.loss, phrase("Move {}", str(turn.number))

@@ -1,4 +1,4 @@
-"""How one player does over many games: losses, their causes and trend, luck, and the level of play."""
+"""How one player does over many games: losses, their causes and trend, luck and level."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from solver._coach.grades import DIGITS, Turn
 from solver._coach.report import Review, mistakes_in_moves
-from solver._coach.story import Cause, accuracy_of, causes_of, costliest_habit
-from solver._games.registry import find_definition
+from solver._coach.story import CauseCount, accuracy_of, causes_of, costliest_habit
 from solver._errors import InputError
+from solver._games.registry import find_definition
 from solver._stats import clustered_mean
 from solver._text import plural
 
@@ -103,7 +103,7 @@ class Summary:
     loss: Average  # per move
     phases: dict[str, Average]
     kinds: dict[str, Average]  # by the action played, the costliest in all first
-    causes: tuple[Cause, ...]  # of the mistakes, the costliest in all first
+    causes: tuple[CauseCount, ...]  # of the mistakes, the costliest in all first
     by_game: tuple[GameLine, ...]
     halves: tuple[Average, Average] | None  # the earlier games, and the later
     level: Average | None
@@ -189,7 +189,10 @@ class _PlayersGame(NamedTuple):
 
 
 def summarise(
-    reviews: Iterable[Review], me: str | int, earlier_notes: Iterable[str] = (), only: str | None = None
+    reviews: Iterable[Review],
+    me: str | int,
+    earlier_notes: Iterable[str] = (),
+    only: str | None = None,
 ) -> Summary:
     """The reviews must hold no copies, and go from the earliest. `only` is a game's name.
 
