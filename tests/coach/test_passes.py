@@ -45,7 +45,7 @@ def test_the_default_counts_nodes_and_never_looks_at_the_clock(monkeypatch):
 @pytest.mark.parametrize("moves", [10, 60, 150, 600])
 def test_a_long_game_gets_no_more_search_by_default(moves):
     budget = budget_for(moves, None, None, 1)
-    scan, each, luck = budget.depths[0]
+    scan, each, luck = budget.stages[0]
     assert budget.longest.nodes * (moves * (scan + 2 * each + luck) + budget.rechecks) < 13e6
 
 
@@ -98,7 +98,7 @@ def test_a_jump_without_a_cause_sends_both_positions_and_the_draw_back(searched)
     with closing(found.pool), closing(calm.pool):
         assert not list(calm.recheck((0.5, 0.5)))
         list(found.recheck((0.2, 0.8)))
-    assert [(one.depth, one.luck_depth) for one in found.searched] == [(1, 1), (1, 0)]
+    assert [(one.stage, one.luck_stage) for one in found.searched] == [(1, 1), (1, 0)]
     assert len({table for table, _ in searched}) > 10  # the other cards too
 
 

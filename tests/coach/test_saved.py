@@ -27,6 +27,7 @@ def test_a_saved_review_comes_back_whole(game, searched):
         found = review(record, nodes=NODES)
         found.save("review.json")
         searched.clear()
+        assert load_review("review.json") == found
         assert load_review("review.json").to_dict() == found.to_dict()
         assert not searched
 
@@ -82,7 +83,7 @@ def test_the_notes_of_a_record_are_told_once(command, name, source):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda data: data.update(format=2), "reviews of format 1"),
+        (lambda data: data.update(format=3), "reviews of format 1 to 2"),
         (lambda data: data.pop("record"), "missing required field `record`"),
         (lambda data: data["names"].pop(), "not one for each seat"),
         (lambda data: data["turns"][0].update(loss=7), "turns[0].loss"),

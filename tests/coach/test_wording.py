@@ -8,6 +8,8 @@ from coach.blunders import NODES, missed_win
 import solver
 from solver import Average, Grade
 
+LOOK_FIRST = "Look first for a move that wins."
+
 
 @pytest.mark.parametrize(
     ("loss", "margin", "words"),
@@ -35,6 +37,7 @@ def test_a_summary_words_its_findings():
         halves=(Average(0.03, 0.028, 0.032, 40), Average(0.01, 0.008, 0.012, 40)),
         level=Average(6.0, 5.2, 6.0, 80),
         top_level=6,
+        causes=(solver.CauseCount("wins", "Missing a forced win", LOOK_FIRST, 1, 0.9),),
         luck=Average(0.05, -1, 1, 1),
     )
     assert summary.count_words == "1 game, 1 mistake in 80 moves"
@@ -43,6 +46,8 @@ def test_a_summary_words_its_findings():
         "Trend": "improving (3.0 in the earlier games, 1.0 in the later)",
         "Plays like": "roughly level 6 or stronger (5.2 to 6.0)",
         "Luck per game": "+5.0",
+        "Costliest habit": "Missing a forced win (1 mistake, which cost 90% of a win)",
+        "To practise": LOOK_FIRST,
     }
 
 

@@ -124,7 +124,8 @@ def test_a_return_is_graded_with_the_card_known(action, card, wrong):
         for move in (right, f"{action} return {wrong}")
     )
     assert good.loss == 0
-    assert bad.mistake and bad.loss > 0.8 and str(bad.best) == right and card in bad.reason
+    assert bad.mistake and bad.loss > 0.8 and str(bad.best) == right
+    assert bad.cause.prize.face.name == card
 
 
 def test_an_action_is_credited_with_the_choice_that_it_keeps_open():

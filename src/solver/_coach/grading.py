@@ -135,10 +135,10 @@ class Matchup(NamedTuple):
             return grade
         facts: tuple[Fact, ...]
         if (choice := self.later_choice) and grade.best in choice.pending.moves:
-            best, played = choice.matchup.best, choice.matchup.played
+            best, played = map(_as_saved, (choice.matchup.best, choice.matchup.played))
             facts, lines = choice.facts(), (choice.line(best), choice.line(played))
         else:
-            best, played = self.best, self.played
+            best, played = map(_as_saved, (self.best, self.played))
             facts, lines = explain(best, played), (best.continuation, played.continuation)
             nodes = max(best.nodes, 1)
             analysis = Analysis(best.move.position, self.shares_before, (best,), nodes, 0)
@@ -146,7 +146,7 @@ class Matchup(NamedTuple):
         return replace(
             grade,
             reasons=(facts[0].sentence,),
-            facts=facts,
+            facts=tuple(map(_fact_as_saved, facts)),
             searched=(best, played),
             better_line=lines[0],
             played_line=lines[1],
@@ -283,6 +283,18 @@ def search_matchup(
     others = [search(other).moves[0] for other in dict.fromkeys(alternatives)]
     best_other = max(others, key=lambda ranked: ranked.win, default=None)
     return Matchup(played.moves[0], best_other, played.win)
+
+
+def _as_saved(ranked: RankedMove) -> RankedMove:
+    """Rounded as its JSON is, so that a saved review explains and compares as a new one does."""
+    figures = ranked.to_dict()
+    return replace(ranked, **{key: figures[key] for key in ("win", "error", "margin")})
+
+
+def _fact_as_saved(fact: Fact) -> Fact:
+    figures = fact.to_dict()
+    values = figures["values"] and tuple(figures["values"])
+    return replace(fact, values=values, margin=figures["margin"])
 
 
 def _value_of_seeing_draw(pending: PendingMove, search: PendingSearch) -> float:

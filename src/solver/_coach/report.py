@@ -13,8 +13,7 @@ from solver._engine.engine import Shares
 from solver._errors import InputError
 from solver._files import write_atomically
 from solver._formats.loading import loads
-from solver._games.registry import find_definition
-from solver._model.position import Position
+from solver._model.position import Position, game_title
 from solver._model.record import Record
 from solver._text import listing, plural
 
@@ -92,7 +91,7 @@ class Review:
         """Such as "Splendor: Ann against Bob, 2030-12-31"."""
         first, *rivals = player_names(self.names)
         players = f"{first} against {listing(rivals)}" if rivals else first
-        game = find_definition(self.final.game).game.title
+        game = game_title(self.final.game)
         return ", ".join(filter(None, [f"{game}: {players}", self.date]))
 
     @property

@@ -85,7 +85,7 @@ class _SavedFact(msgspec.Struct):
     seat: int | None
     prize: _SavedPrize | None
     move: _SavedMove | None
-    values: tuple[float, float] | None
+    values: tuple[int | float, int | float] | None
     margin: float
     colour: str | None
     spots: list[_SavedSpot]

@@ -12,7 +12,7 @@ from solver._coach.grades import DIGITS, Turn
 from solver._coach.report import Review, mistakes_in_moves
 from solver._coach.story import CauseCount, accuracy_of, causes_of, costliest_habit
 from solver._errors import InputError
-from solver._games.registry import find_definition
+from solver._model.position import game_title
 from solver._stats import clustered_mean
 from solver._text import plural
 
@@ -123,7 +123,7 @@ class Summary:
 
     @property
     def title(self) -> str:
-        return find_definition(self.game).game.title if self.game else "All games"
+        return game_title(self.game) if self.game else "All games"
 
     @property
     def count_words(self) -> str:

@@ -370,6 +370,11 @@ def with_fields(position: Position, changes: Mapping[str, object]) -> Position:
     return position_of(*notation_for(position._game).parse(fields, position.components))
 
 
+def game_title(game: str) -> str:
+    """Such as "City of Glass", for "glass"."""
+    return find_definition(game).game.title
+
+
 def check_position(field: str, value: object) -> None:
     if not isinstance(value, Position):
         raise InputError(field, f"give a Position, as from parse(), not {value!r:.60}")
