@@ -31,10 +31,10 @@ from solver._model.position import Move
 from solver._stats import Z_90, standard_error
 
 DECISIONS = 5000  # in the games played out after each move
-TEST_NODES = 4000  # for each search of a counterfactual
+TEST_NODES = 10_000  # for each search of a counterfactual
 MAX_CAUSES = 12  # that are tested
 # If those searches see less than this part of the gap, they are made RETRY_FACTOR times as long.
-MIN_GAP_SEEN, RETRY_FACTOR = 0.4, 3
+MIN_GAP_SEEN, RETRY_FACTOR = 0.4, 2
 MIN_GAP = 0.01  # a smaller gap is too slight to be shared out among causes
 MIN_SHARE = 0.5  # of the gap, for a difference to be the cause
 MIN_SHARE_MENTIONED = 0.2  # for a difference to be named as the largest of several small ones
@@ -151,23 +151,20 @@ class CauseFinder:
         """For moves that are too close to call, where there is no gap to find a cause for."""
         if same := self._same_result():
             return Reason((same,))
-        purpose = self.playouts.purpose(self.better)
-        if purpose and purpose != self.playouts.purpose(self.played):
-            purpose = None if self._also_true_of_played(purpose) else purpose
-        else:
-            purpose = None
-        sentence = purpose or say("They differ only in small things.")
-        fact = Fact("unclear", sentence, spots=_spots(sentence))
-        return Reason((fact, *self._prize_statistic()))
+        sentence = self.playouts.purpose(self.better)
+        if sentence is None or self._also_true_of_played(sentence):
+            sentence = say("They differ only in small things.")
+        return Reason((Fact("unclear", sentence, spots=_spots(sentence)), *self._prize_statistic()))
 
     def _also_true_of_played(self, purpose: Sentence) -> bool:
-        """Whether the other move leaves the mover as near to each prize that is named."""
+        """Whether the other move has that purpose, or leaves the mover as near to its prizes."""
         named = {span.prize for span in purpose.spans}
-        return all(
+        equally_near = [
             len({shortfall(position, self.seat + 1, number) for position in self.positions}) == 1
             for number, prize in self.playouts.prizes.items()
             if prize in named
-        )
+        ]
+        return any(equally_near) or purpose == self.playouts.purpose(self.played)
 
     def _same_result(self) -> Fact | None:
         proven = self.better.ranked.proven

@@ -1,25 +1,23 @@
 """What advice and reviews can say of Splendor: its prizes, and facts that a player can count."""
 
 from bisect import bisect_left
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-from solver._games.explainer import Decision, Explainer, Prize
+from solver._games.explainer import Cause, Choice, Decision, Explainer, Option, Prize
 from solver._games.game import Played, Steps
+from solver._games.sentences import Sentence, say
 from solver._games.splendor.board import (
-    Card,
-    Noble,
     buyable_cards,
-    face_up_cards,
-    known_cards,
     location_of,
 )
 from solver._games.splendor.cards import CARD_NUMBERS, CARDS
+from solver._games.splendor.causes import SplendorCauses
 from solver._games.splendor.game import Splendor, action_of
 from solver._games.splendor.gems import in_words
+from solver._games.splendor.prizes import card_prize, cards_in_sight, noble_prize
 from solver._text import plural
 
 FIRST_NOBLE = len(CARDS)  # a prize's number is a card's number, or this plus a noble's index
-BONUS_WORTH = 0.7  # in points
 
 
 class SplendorExplainer(Explainer):
@@ -30,10 +28,9 @@ class SplendorExplainer(Explainer):
 
     def prizes(self, state: bytes) -> dict[int, Prize]:
         board, nobles = self.game.board(state), self.game.variant.nobles
-        cards = face_up_cards(board) + [c for player in board.players for c in known_cards(player)]
-        return {CARD_NUMBERS[card.name]: _card_prize(card) for card in cards} | {
-            FIRST_NOBLE + nobles.index(noble): _noble_prize(noble) for noble in board.nobles
-        }
+        return {
+            CARD_NUMBERS[card.name]: card_prize(board, card) for card in cards_in_sight(board)
+        } | {FIRST_NOBLE + nobles.index(noble): noble_prize(board, noble) for noble in board.nobles}
 
     def claims(self, decisions: Sequence[Decision], end: bytes) -> Iterator[tuple[int, Decision]]:
         for decision in decisions:
@@ -58,6 +55,23 @@ class SplendorExplainer(Explainer):
         card = CARDS[prize]
         return player.shortfall(card) if card in buyable_cards(board, player) else None
 
+    def causes(self, choice: Choice) -> Iterable[Cause]:
+        return SplendorCauses(self.game, choice)
+
+    def purpose(self, state: bytes, option: Option) -> Sentence | None:
+        board, move = self.game.board(state), self.game.parts(state, option.steps)
+        if move.noble:
+            return say("It brings {}.", noble_prize(board, move.noble))
+        if move.card and move.action == "buy":
+            score = f"scores {plural(move.card.points, 'point')} and " * bool(move.card.points)
+            return say("It {}makes {} 1 cheaper from now on.", score, move.card.bonus)
+        gold = ", and brings a gold" * move.gems.gold
+        if move.card:
+            return say("It makes sure of {}{}.", card_prize(board, move.card), gold)
+        if move.source == "deck":
+            return say("It takes a card that no rival can see{}.", gold)
+        return super().purpose(state, option)
+
     def is_opening(self, state: bytes) -> bool:
         return not any(player.bonuses or player.points for player in self.game.board(state).players)
 
@@ -65,7 +79,7 @@ class SplendorExplainer(Explainer):
         return self.game.rules.after_null_move(state)
 
     def action_phrase(self, state: bytes, steps: Steps) -> list[str | Prize]:
-        game, move = self.game, self.game.parts(state, steps)
+        game, board, move = self.game, self.game.board(state), self.game.parts(state, steps)
         if move.source == "deck":
             return [f"reserve the top card of deck {move.level}"]
         if move.card is None:
@@ -73,23 +87,8 @@ class SplendorExplainer(Explainer):
         points = game.scores(game.rules.after(state, steps))[game.rules.to_decide(state)]
         reaches_target = move.action == "buy" and points >= game.variant.target
         verb = f"reach {points} points by buying " if reaches_target else f"{move.action} "
-        phrase: list[str | Prize] = [verb, _card_prize(move.card)]
-        return [*phrase, " with ", _noble_prize(move.noble)] if move.noble else phrase
-
-    def holding_differences(self, state: bytes, better: Steps, played: Steps) -> list[str]:
-        game, seat = self.game, self.game.rules.to_decide(state)
-        after_better, after_played = (
-            game.board(game.rules.after(state, steps)).players[seat] for steps in (better, played)
-        )
-        gold = after_better.tokens.gold - after_played.tokens.gold
-        tokens = after_better.tokens.total - after_played.tokens.total
-        facts = {
-            "adds a lasting bonus": after_better.bonuses.total > after_played.bonuses.total,
-            f"keeps {gold} more gold": gold > 0,
-            f"leaves {plural(tokens, 'more token')}": tokens > 0,
-            "keeps a place in hand free": len(after_better.reserved) < len(after_played.reserved),
-        }
-        return [fact for fact, holds in facts.items() if holds]
+        phrase: list[str | Prize] = [verb, card_prize(board, move.card)]
+        return [*phrase, " with ", noble_prize(board, move.noble)] if move.noble else phrase
 
     def with_later_secrets(self, before: bytes, played: Played | None, later: bytes) -> bytes:
         game, move = self.game, action_of(played.events[0].steps[0]) if played else None
@@ -107,15 +106,3 @@ class SplendorExplainer(Explainer):
                 if card and same_card and not location_of(game.board(state), card):
                     state = game.reveal(state, player, index, card)
         return state
-
-
-def _card_prize(card: Card) -> Prize:
-    kind = f"{card.points}-point {card.bonus}" if card.points else card.bonus
-    words = f"the {kind} card that costs {in_words(card.cost)}"
-    detail = f"{card.bonus}, {plural(card.points, 'point')}"
-    return Prize("card", card, words, card.name, detail, card.points + BONUS_WORTH, "token")
-
-
-def _noble_prize(noble: Noble) -> Prize:
-    words = f"the noble who needs {in_words(noble.needs)}"
-    return Prize("noble", noble, words, f"noble {noble.name}", "", noble.points, "card")

@@ -1,0 +1,770 @@
+"""The differences between two Splendor moves that may make one better, each in a sentence.
+
+Every claim is read from the boards after the two moves. _games/explainer.py says how the coach
+tests the causes, and picks one.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import product
+
+from solver._games.explainer import MAX_WORDS, Cause, Choice, Spot
+from solver._games.sentences import Prize, Sentence, Span, Wording, joined, phrase, say, seat_name
+from solver._games.splendor.board import (
+    Card,
+    Gems,
+    Noble,
+    Player,
+    buyable_cards,
+    face_up_cards,
+    known_cards,
+)
+from solver._games.splendor.cards import CARD_NUMBERS
+from solver._games.splendor.counterfactuals import Outcome
+from solver._games.splendor.game import Splendor, action_of
+from solver._games.splendor.gems import COLOURS, in_words
+from solver._games.splendor.parts import Parts
+from solver._games.splendor.prizes import (
+    MIN_PILE_FOR_TWO,
+    Finish,
+    bonus_of,
+    card_prize,
+    face_words,
+    fastest_finishes,
+    noble_prize,
+    noble_with,
+)
+from solver._text import listing, plural
+
+NEAR_TOKENS, FAR_TOKENS = 3, 6  # the shortfalls of a card that is close, and that is still an aim
+NEAR_CARDS = 3  # the most bonuses that a player may lack, for a noble to be an aim
+MIN_AIM_CHANCE = 0.15  # a card that a player buys less often is not among its aims
+MAX_AIMS = 3  # of the mover's, that are tested
+PROBE_NODES = 1000  # for a search of one reply or one draw
+REPLY_MARGIN = 0.03  # a reply this close to the position's value is about the best
+HOPELESS, WINNING = 0.08, 0.5  # win chances
+_WHEN = {1: "next turn", 2: "in two turns"}
+_GERUNDS = {"Take": "Taking", "Buy": "Buying", "Reserve": "Reserving", "Pass": "Passing"}
+
+
+class SplendorCauses:
+    """The candidate causes for one pair of moves."""
+
+    def __init__(self, game: Splendor, choice: Choice) -> None:
+        self.game, self.win_chance = game, choice.win_chance
+        self.board = game.board(choice.state)  # before either move
+        self.better = Outcome(game, choice.state, choice.better)
+        self.played = Outcome(game, choice.state, choice.played)
+        self.mover, self.name = self.board.players[choice.seat], seat_name(choice.seat + 1)
+        players = self.board.players
+        self.rivals = players[choice.seat + 1 :] + players[: choice.seat]  # in order of play
+        # The tokens that the mover has only after the better move, and only after the other.
+        self.extra = self.better.mover.tokens - self.played.mover.tokens
+        self.forgone = self.played.mover.tokens - self.better.mover.tokens
+        # The face-up card that only the better move takes.
+        card = self.better.move.card
+        self.taken = card if card in face_up_cards(self.played.board) else None
+        self.do_better, self.doing_played = self._move_phrases()
+
+    def __iter__(self) -> Iterator[Cause]:
+        yield from self._last_chance()
+        yield from self._game_ending()
+        if self.better.board.winners is None and self.played.board.winners is None:
+            for causes in (
+                self._rival_finish,
+                self._own_finish,
+                self._second_finish,
+                self._denial,
+                self._gold_given_back,
+                self._empty_pile,
+                self._nobles,
+                self._race,
+                self._purchases_in_a_row,
+                self._cards_nearer,
+                self._low_pile,
+                self._hand,
+                self._gold,
+                self._points,
+                self._bonus,
+                self._reserved_card,
+                self._tokens,
+            ):
+                yield from causes()
+
+    # The end of the game.
+
+    def _last_chance(self) -> Iterator[Cause]:
+        """A blind reserve, where the other move is as good as lost and a few cards would win."""
+        better, played, level = self.better.option, self.played.option, self.better.move.level
+        leader = max(self.rivals, key=lambda rival: rival.points)
+        if self.better.move.source != "deck" or not level or played.win > HOPELESS:
+            return
+        unseen = self.game.unseen_cards(better.after, level)
+        outs = []
+        for card in unseen:
+            drawn = self.game.rules.after_draw(better.after, CARD_NUMBERS[card.name])
+            outs += [card] * (self.win_chance(drawn, PROBE_NODES) >= WINNING)
+        if not outs or not better.win / 2 <= len(outs) / len(unseen) < WINNING:
+            return
+        which = f"{len(outs)} of the {len(unseen)} unseen cards would do"
+        named = listing((f"the {face_words(c)} costing {in_words(c.cost)}" for c in outs), "or")
+        gamble = phrase("Only luck can help, so reserve blind from level {}: ", str(level))
+        start = phrase("{} is about to reach {}. ", seat_name(leader.seat), str(self.board.target))
+        if leader.points >= self.board.target or not fastest_finishes(self.played.board, leader):
+            start = []
+        sentence = _first_that_fits(
+            say("{}{}{}, {}.", start, gamble, which, named), say("{}{}{}.", start, gamble, which)
+        )
+        hint = say("Only luck can help, and {}.", which)
+        yield Cause("gamble", sentence, seat=self.mover.seat, hint=hint)
+
+    def _game_ending(self) -> Iterator[Cause]:
+        """One of the moves reaches the target, or is the mover's last."""
+        better, played, target = self.better, self.played, self.board.target
+        ours, theirs, seat = better.mover.points, played.mover.points, self.mover.seat
+        if played.board.last_round or played.board.winners:
+            if overtaking := self._overtaking(played):
+                if not (better.board.last_round or better.board.winners):
+                    template = "{} makes {} and ends the game too soon: {}."
+                    sentence = say(template, self.doing_played, str(theirs), overtaking)
+                    yield Cause("count", sentence, seat=seat, values=(ours, theirs))
+                elif ours > theirs and not self._overtaking(better):
+                    template = "{}, which makes {}. {} leaves {} on {}, and {}."
+                    parts = self.doing_played, self.name, str(theirs), overtaking
+                    sentence = say(template, self.do_better, str(ours), *parts)
+                    yield Cause("count", sentence, seat=seat, values=(ours, theirs))
+        if ours >= target and ours > theirs:
+            wins = better.option.proven == "win"
+            total = f"{self.mover.points} + {ours - self.mover.points} = {ours}"
+            visit = phrase("with {}, ", self._noble(better.move.noble)) if better.move.noble else []
+            result = ", which wins" if wins else ""
+            template = "{}: {}{}{}. {} leaves {} on {}."
+            parts = self.doing_played, self.name, str(theirs)
+            sentence = say(template, self.do_better, visit, total, result, *parts)
+            hint = say("It takes {} to {} points{}.", self.name, str(ours), result)
+            without = None if wins else better.with_points(theirs)
+            yield Cause("count", sentence, without, seat=seat, values=(ours, theirs), hint=hint)
+
+    def _overtaking(self, outcome: Outcome) -> list[Span]:
+        """How a rival beats the mover, in a game that ends this round; empty if none can."""
+        mover = outcome.mover
+        for rival in self.rivals:
+            ends: list[tuple[int, int, Card | None]] = [(rival.points, rival.bonuses.total, None)]
+            for card in buyable_cards(outcome.board, rival) if rival.seat > mover.seat else ():
+                if not rival.shortfall(card):
+                    noble = noble_with(outcome.board.nobles, rival, card)
+                    points = rival.points + card.points + (noble.points if noble else 0)
+                    ends.append((points, rival.bonuses.total + 1, card))
+            for points, cards, purchase in ends:
+                if (points, -cards) > (mover.points, -mover.bonuses.total):
+                    name = seat_name(rival.seat)
+                    tie = ", winning the tie with fewer cards" * (points == mover.points)
+                    if purchase is None:
+                        return phrase("{} has {}{}", name, str(points), tie)
+                    card_name = self._card(purchase)
+                    return phrase("{} can still buy {} for {}{}", name, card_name, str(points), tie)
+        return []
+
+    def _rival_finish(self) -> Iterator[Cause]:
+        """The better move takes a card that a rival's fastest way to the target needs."""
+        if not self.taken or self.board.last_round:
+            return
+        for rival in self.rivals:
+            finishes = fastest_finishes(self.played.board, rival)
+            if not finishes or any(self.taken not in finish.cards for finish in finishes):
+                continue
+            if not _is_faster(finishes, fastest_finishes(self.better.board, rival)):
+                continue
+            finish, name = finishes[0], seat_name(rival.seat)
+            do_first = f"{self.better.move.action.capitalize()} it"
+            if len(finish.cards) > 1:
+                do_first = f"{self.better.move.action.capitalize()} the {face_words(self.taken)}"
+            count = phrase("{} has {}, and {}", name, str(rival.points), self._count(finish))
+            hint = say("It takes a card that {} needs to reach {}.", name, str(finish.points))
+            sentence = _first_that_fits(
+                say("{}. {} first.", count, do_first),
+                say("{}: {} needs it to reach {}.", self.do_better, name, str(finish.points)),
+            )
+            without = self.played.with_dull_card(self.taken)
+            prize = self._card(self.taken)
+            yield Cause("count", sentence, None, without, seat=rival.seat, prize=prize, hint=hint)
+
+    def _own_finish(self) -> Iterator[Cause]:
+        """The better move gives the mover a faster way to the target, or a safer one."""
+        better, played, seat = self.better, self.played, self.mover.seat
+        if better.board.last_round or played.board.last_round:
+            return
+        finishes = fastest_finishes(better.board, better.mover)
+        if not finishes:
+            return
+        others = fastest_finishes(played.board, played.mover)
+        hand = known_cards(better.mover)
+        finish = max(finishes, key=lambda each: sum(card in hand for card in each.cards))
+        last, total = finish.cards[-1], str(finish.points)
+        hint = say("It sets {} up to reach {} with {}.", self.name, total, self._card(last))
+        if _is_faster(finishes, others):
+            score = phrase("{} then has {}, and", self.name, str(better.mover.points))
+            count, slower = self._count(finish), "leaves no finish that fast in sight"
+            brief = f"can then reach {total} {_WHEN[finish.turns]}"
+            sentence = _first_that_fits(
+                say("{}: {} {}. {} {}.", self.do_better, score, count, self.doing_played, slower),
+                say("{}: {} {}. The other move is slower.", self.do_better, score, count),
+                say(
+                    "{}: {} {}. {} {}.", self.do_better, self.name, brief, self.doing_played, slower
+                ),
+                say("{}: {} {}. The other move is slower.", self.do_better, self.name, brief),
+            )
+            without = better.with_dull_card(last), played.with_dull_card(last)
+            yield Cause("count", sentence, *without, seat=seat, hint=hint)
+        elif _is_faster(others, finishes):
+            return
+        elif (
+            self.taken
+            and all(self.taken in other.cards for other in others)
+            and all(card in hand for card in finish.cards)
+            and (rival := self._rival_taking(self.taken))
+        ):
+            gains = [better.mover.points - self.mover.points]
+            gains += (piece.points for piece in (*finish.cards, *finish.nobles))
+            terms = " + ".join(str(points) for points in (self.mover.points, *gains) if points)
+            template = "{} first, before {} takes it. {} is safe in hand: {} = {}."
+            parts = self.do_better, seat_name(rival.seat), self._card(last), terms, total
+            if safe := played.with_card_in_hand(self.taken):
+                prize = self._card(self.taken)
+                yield Cause("race", say(template, *parts), None, safe, seat=seat, prize=prize)
+
+    def _second_finish(self) -> Iterator[Cause]:
+        """After the other move one reserve would block the mover's finish, and here none would."""
+        better, played = self.better, self.played
+        finishes = fastest_finishes(better.board, better.mover)
+        others = fastest_finishes(played.board, played.mover)
+        if not others or _is_faster(others, finishes) or played.board.last_round:
+            return
+        face_up = face_up_cards(self.board)
+        needed = [card for card in face_up if all(card in other.cards for other in others)]
+        if not needed or any(all(card in each.cards for each in finishes) for card in face_up):
+            return
+        spare = next(each for each in finishes if needed[0] not in each.cards)
+        key = next((card for card in spare.cards if card in face_up), spare.cards[0])
+        start = phrase(
+            "{}: {} can then reach {}", self.do_better, self.name, str(self.board.target)
+        )
+        prize, end = self._card(needed[0]), "which a rival can take away"
+        sentence = _first_that_fits(
+            say(
+                "{} with {} too. {} relies on {}, {}.",
+                *(start, self._card(key), self.doing_played, prize, end),
+            ),
+            say("{} in another way. The other move relies on {}, {}.", start, prize, end),
+        )
+        hint = say("It gives {} a way to finish that no one reserve can block.", self.name)
+        without = better.with_dull_card(key), played.with_dull_card(key)
+        yield Cause("count", sentence, *without, seat=self.mover.seat, prize=prize, hint=hint)
+
+    def _count(self, finish: Finish) -> list[Span]:
+        """Such as "can reach 15 in two turns with the 1-point card and then the 4-point card"."""
+        cards = joined(map(self._card, finish.cards), last=" and then ")
+        how = "by collecting tokens and then buying" if finish.collects else "with"
+        nobles = ("", ", plus a noble", ", plus two nobles")[len(finish.nobles)]
+        template = "can reach {} {} {} {}{}"
+        return phrase(template, str(finish.points), _WHEN[finish.turns], how, cards, nobles)
+
+    # What the moves do to rivals.
+
+    def _denial(self) -> Iterator[Cause]:
+        if not (card := self.taken):
+            return
+        rival = max(self.rivals, key=lambda r: (not r.shortfall(card), self.played.chance(card, r)))
+        short, name, prize = rival.shortfall(card), seat_name(rival.seat), self._card(card)
+        if short > NEAR_TOKENS and self.played.chance(card, rival) < WINNING:
+            return
+        reach = f"is {'only ' * (short <= NEAR_TOKENS)}{plural(short, 'token')} short of"
+        near = phrase("{} {}", name, reach if short else "can afford")
+        start = phrase("{} {}{}.", near, prize, self._noble_clause(rival, card))
+        it = "that card" if self._noble_clause(rival, card) else "it"
+        yield Cause(
+            "denies",
+            say(
+                "{} {} {} before {} gets it.", start, self.better.move.action.capitalize(), it, name
+            ),
+            played=self.played.with_dull_card(card),
+            seat=rival.seat,
+            prize=prize,
+            hint=say("It takes away a card that {}.", near),
+        )
+
+    def _empty_pile(self) -> Iterator[Cause]:
+        """After the better move a pile has less than a rival needs of it."""
+        return self._piles(lambda low, _, lacking: low < min(lacking, MIN_PILE_FOR_TWO - 1))
+
+    def _low_pile(self) -> Iterator[Cause]:
+        """Only after the other move can a rival take two of a colour that it needs."""
+        return self._piles(
+            lambda low, high, lacking: 2 <= lacking <= low < MIN_PILE_FOR_TWO <= high
+        )
+
+    def _piles(self, hinders: Callable[[int, int, int], bool]) -> Iterator[Cause]:
+        """`hinders` is given a pile after each move, and what a rival lacks of it for a card."""
+        low, high = self.better.board.bank, self.played.board.bank
+        lower_piles = [colour for colour in COLOURS[:-1] if low[colour] < high[colour]]
+        for colour, rival in product(sorted(lower_piles, key=low.__getitem__), self.rivals):
+            for card in self._aims(rival, self.played):
+                near = 0 < rival.shortfall(card) <= NEAR_TOKENS + (low[colour] == 0)
+                lacking = rival.missing(card)[colour]
+                if near and card != self.taken and hinders(low[colour], high[colour], lacking):
+                    yield from self._pile(rival, card, colour)
+                    break
+
+    def _pile(self, rival: Player, card: Card, colour: str) -> Iterator[Cause]:
+        better, played, name = self.better, self.played, seat_name(rival.seat)
+        before, low, high = (b.bank[colour] for b in (self.board, better.board, played.board))
+        short, lacking = rival.shortfall(card), rival.missing(card)[colour]
+        need = phrase("{} needs {} more {} for {}", name, str(lacking), colour, self._card(card))
+        if lacking == rival.missing(card).total and rival.tokens.gold:
+            tokens = plural(short, f"{colour} token")
+            need = phrase("{} is {} short of {}", name, tokens, self._card(card))
+        elif rival.tokens.gold:
+            need = phrase("{} needs {} for {}", name, colour, self._card(card))
+        finishes = fastest_finishes(played.board, rival)
+        slowed = _is_faster(finishes, fastest_finishes(better.board, rival))
+        if slowed and finishes[0].cards == (card,):
+            need = phrase("{}, which would make {}", need, str(finishes[0].points))
+        left = f"{low} {colour}" if low else f"no {colour}"
+        hint = say("It leaves {} in the bank, and {}.", left, need)
+        if low == 0 < before and better.move.gems[colour]:
+            sentence = say("Take the last {}. {}.", colour, need)
+        elif high > before:
+            verb = "pays" if played.move.payment[colour] else "gives"
+            back = f"{verb} {high - before} {colour} back to the bank, and"
+            other = phrase("{}, which leaves {} there", self.do_better, left)
+            sentence = _first_that_fits(
+                say("{} {} {}. {}.", self.doing_played, back, need, other),
+                say("{} {} {}.", self.doing_played, back, need),
+            )
+        else:
+            pair = ", too few to take two" * (high >= MIN_PILE_FOR_TWO and lacking > 1)
+            template = "{}: that leaves {} in the bank, not {}{}. {}."
+            sentence = say(template, self.do_better, left, str(high), pair, need)
+        cause = Cause(
+            "bank",
+            sentence,
+            better.with_dull_card(card),
+            played.with_dull_card(card),
+            seat=rival.seat,
+            prize=self._card(card),
+            colour=colour,
+            values=(low, high),
+            spots=(Spot("bank", colour),),
+            hint=hint,
+        )
+        yield cause
+        # The rival may want that colour for several cards, so also put the tokens back.
+        tokens = dict(better.mover.tokens)
+        tokens[colour] -= high - low
+        for _ in range(high - low):
+            others = [c for c in COLOURS[:-1] if c != colour]
+            free = {c: better.board.bank[c] + better.mover.tokens[c] - tokens[c] for c in others}
+            tokens[max(others, key=free.__getitem__)] += any(free.values())
+        put_back = better.with_tokens(Gems(**tokens))
+        yield replace(cause, better=put_back, played=None, broad=short > 1 or low > 0)
+
+    def _race(self) -> Iterator[Cause]:
+        """The mover wants the card that the better move takes, and a rival would take it."""
+        card = self.taken
+        if not card or not (rival := self._rival_taking(card)):
+            return
+        prize, name, safe = self._card(card), seat_name(rival.seat), self.played.bought
+        verb = "reserves" if rival.shortfall(card) else "buys"
+        start = phrase("{} now, before {} {} it.", self._imperative(self.better), name, verb)
+        more = self._why_wanted(card)
+        if safe and safe in known_cards(self.mover):
+            more = phrase(" {} is safe in hand, and can wait.", self._card(safe))
+        sentence = _first_that_fits(say("{}{}", start, more), say("{}", start))
+        hint = say("It gets {} before {} can.", prize, name)
+        in_hand = self.played.with_card_in_hand(card)
+        cause = Cause("race", sentence, None, in_hand, seat=self.mover.seat, prize=prize, hint=hint)
+        if in_hand:
+            yield cause
+        elif not self.better.bought:
+            dull = self.better.with_dull_card(card), self.played.with_dull_card(card)
+            yield replace(cause, better=dull[0], played=dull[1])
+
+    def _rival_taking(self, card: Card) -> Player | None:
+        """The next player, if taking the card is about its best reply to the other move."""
+        rules, state = self.game.rules, self.played.after_dull_draw()
+        replies = {s[0]: s for s in reversed(rules.moves(state)) if action_of(s[0]).card == card}
+        if not replies:
+            return None
+        after = min(self.win_chance(rules.after(state, s), PROBE_NODES) for s in replies.values())
+        good = after <= self.win_chance(state, PROBE_NODES) + REPLY_MARGIN
+        return self.rivals[0] if good else None
+
+    # What the moves do for the mover.
+
+    def _nobles(self) -> Iterator[Cause]:
+        better, played, seat = self.better, self.played, self.mover.seat
+        if not better.bought:
+            return
+        nearer = [
+            noble
+            for noble in self.board.nobles
+            if _cards_short(better.mover, noble) < _cards_short(played.mover, noble)
+            and (0 < _cards_short(better.mover, noble) <= NEAR_CARDS or noble == better.move.noble)
+        ]
+        if not nearer:
+            return
+        noble = min(nearer, key=lambda n: (n != better.move.noble, _cards_short(better.mover, n)))
+        short, prize = _cards_short(better.mover, noble), self._noble(noble)
+        effect = phrase("leaves {} {} from {}", self.name, plural(short, "card"), prize)
+        if noble == better.move.noble:
+            effect = phrase("brings {} at once", prize)
+        rival = min(self.rivals, key=lambda each: _cards_short(each, noble))
+        rival_short = _cards_short(rival, noble)
+        contested = 0 < rival_short <= short + 1
+        if contested:
+            away = plural(rival_short, "card")
+            end = phrase("{} is {} from that noble.", seat_name(rival.seat), away)
+        elif len(nearer) > 1:
+            second = next(each for each in nearer if each != noble)
+            end = phrase("It counts toward {} too.", self._noble(second))
+        else:
+            end = phrase("{} gets no closer.", self.doing_played)
+        start = phrase("{}: its {} bonus {}.", self.do_better, better.bought.bonus, effect)
+        yield Cause(
+            "race" if contested else "nears",
+            _first_that_fits(say("{} {}", start, end), say("{}", start)),
+            better.without_nobles(nearer),
+            played.without_nobles(nearer),
+            seat=seat,
+            prize=prize,
+            values=(short, short + 1),
+            hint=say("Its {} bonus {}.", better.bought.bonus, effect),
+        )
+
+    def _purchases_in_a_row(self) -> Iterator[Cause]:
+        """Both cards can be bought in one order, and not in the other."""
+        first, second = self.better.bought, self.played.bought
+        if not first or not second or first == second or self.better.mover.shortfall(second):
+            return
+        if short := self.played.mover.shortfall(first):
+            template = "{} first: {} can then still afford {}. In the other order {} is {} short."
+            parts = self.name, self._card(second), self.name, plural(short, "token")
+            yield Cause(
+                "chain",
+                say(template, self.do_better, *parts),
+                played=self._played_with_tokens_for(first, short),
+                seat=self.mover.seat,
+                prize=self._card(second),
+                hint=say("It leaves enough to buy {} next turn.", self._card(second)),
+            )
+
+    def _cards_nearer(self) -> Iterator[Cause]:
+        better, played = self.better, self.played
+        nearer = [
+            card
+            for card in self._aims(better.mover, better)
+            if card in buyable_cards(played.board, played.mover)
+            and better.mover.shortfall(card) < played.mover.shortfall(card)
+        ][:MAX_AIMS]
+        causes = [self._card_nearer(card) for card in nearer]
+        yield from causes
+        # If another card can take its place as the aim, only the tokens show the difference.
+        for card, cause in zip(nearer, causes, strict=True):
+            ours, theirs = better.mover.shortfall(card), played.mover.shortfall(card)
+            main_aim = card.points > 1 and ours <= 1 and better.chance(card, self.mover) >= WINNING
+            with_tokens = self._played_with_tokens_for(card, theirs - ours)
+            yield replace(cause, better=None, played=with_tokens, broad=not main_aim)
+
+    def _card_nearer(self, card: Card) -> Cause:
+        better, played, prize = self.better, self.played, self._card(card)
+        now, ours, theirs = (p.shortfall(card) for p in (self.mover, better.mover, played.mover))
+        reach = f"is then {plural(ours, 'token')} short of" if ours else "can then afford"
+        effect = phrase("{} {} {}", self.name, reach, "it" if card == self.taken else prize)
+        noble = self._noble_clause(better.mover, card)
+        spends = " spends tokens needed for that, and" * (theirs > now and bool(played.bought))
+        advice = self.do_better
+        if better.move.gems.gold and not played.move.gems.gold and card != self.taken:
+            advice = phrase("{} for the gold", advice)
+        short = f"{theirs} short" if ours else f"{plural(theirs, 'token')} short"
+        other = phrase("{}{} leaves {} {}", self.doing_played, spends, self.name, short)
+        return Cause(
+            "chain" if better.bought and not ours else "nears",
+            _first_that_fits(
+                say("{}: {}{}. {}.", advice, effect, noble, other),
+                say("{}: {}. {}.", advice, effect, other),
+                say("{}: {}. The other move leaves {} {}.", advice, effect, self.name, short),
+                say("{}: {}, instead of being {}.", advice, effect, short),
+            ),
+            better.with_dull_card(card),
+            played.with_dull_card(card),
+            seat=self.mover.seat,
+            prize=prize,
+            values=(ours, theirs),
+            hint=say("{} {} {}.", self.name, reach, prize),
+        )
+
+    def _played_with_tokens_for(self, card: Card, count: int) -> bytes:
+        """After the other move, with so many more tokens toward a card in place of spare ones."""
+        mover, bank = self.played.mover, self.played.board.bank
+        available = {c: min(mover.missing(card)[c], bank[c]) for c in COLOURS[:-1]}
+        wanted = [c for c, n in available.items() for _ in range(n)] + ["gold"] * bank.gold
+        spare = [c for c, n in self.forgone.items() for _ in range(n) if not card.cost[c]]
+        tokens = dict(mover.tokens)
+        for colour in wanted[:count]:
+            tokens[colour] += 1
+        for colour in spare[:count]:
+            tokens[colour] -= 1
+        return self.played.with_tokens(Gems(**tokens))
+
+    def _hand(self) -> Iterator[Cause]:
+        """The other move reserves a card, and so fills the hand or takes a chance."""
+        played, seat = self.played, self.mover.seat
+        hand, spots = played.mover.reserved, (Spot("hand", "", seat),)
+        if len(self.better.mover.reserved) < len(hand) == self.board.hand_limit:
+            cause = phrase("{} fills", self.doing_played)
+            if played.move.action != "reserve":
+                cause = phrase("{} keeps three cards in", self.doing_played)
+            template = "{} {}'s hand, so {} cannot reserve again to block or to get gold. {}."
+            sentence = say(template, cause, self.name, self.name, self._instead())
+            chances = [played.chance(held.card, self.mover) if held.card else 0 for held in hand]
+            freed = played.without_reserved(chances.index(min(chances)))
+            yield Cause("full", sentence, None, freed, seat=seat, spots=spots)
+
+    def _gold_given_back(self) -> Iterator[Cause]:
+        if self.played.move.returned.gold > self.better.move.returned.gold:
+            yield from (replace(cause, broad=False) for cause in self._gold())
+
+    def _gold(self) -> Iterator[Cause]:
+        if not (gold := self.extra.gold):
+            return
+        move = self.played.move
+        lost = move.payment.gold + move.returned.gold
+        if lost and self._same_action():
+            sentence = say(
+                "{}. Gold is worth keeping, as it can stand for any colour.", self.do_better
+            )
+        elif lost:
+            verb = "spends" if move.payment.gold else "gives back"
+            kept = "the gold" if gold == lost else f"{gold} more gold"
+            template = "{} {} {} gold, which can stand for any colour. {}, and keep {}."
+            sentence = say(template, self.doing_played, verb, str(lost), self.do_better, kept)
+        else:
+            template = "{}: it brings a gold, which can stand for any colour. {} brings none."
+            sentence = say(template, self.do_better, self.doing_played)
+        tokens = self.played.mover.tokens + Gems(gold=gold)
+        if self.forgone.total <= gold:
+            tokens -= self.forgone
+        without = self.played.with_tokens(tokens)
+        kind, seat = "waste" if lost else "holdings", self.mover.seat
+        spots = (Spot("hand", "gold", seat),)
+        yield Cause(kind, sentence, None, without, broad=True, seat=seat, spots=spots)
+
+    def _points(self) -> Iterator[Cause]:
+        ours, theirs = (o.mover.points - self.mover.points for o in (self.better, self.played))
+        if ours <= theirs:
+            return
+        price = self.better.move.payment.total
+        cost = f"for {plural(price, 'token')}" if price else "for free"
+        other = f"only {theirs}" if theirs else "nothing"
+        if self.played.bought:
+            other += f" for {plural(self.played.move.payment.total, 'token')}"
+        gain = f"{plural(ours, 'point')}{', with a noble,' * bool(self.better.move.noble)} {cost}"
+        template = "{}: it scores {}. {} scores {}."
+        yield Cause(
+            "value",
+            say(template, self.do_better, gain, self.doing_played, other),
+            self.better.with_points(self.played.mover.points),
+            broad=not self.played.bought,
+            seat=self.mover.seat,
+            values=(ours, theirs),
+        )
+
+    def _bonus(self) -> Iterator[Cause]:
+        """The better move's bonus is of a colour that the mover's aims cost."""
+        card, other = self.better.bought, self.played.bought
+        if not card or (other and other.bonus == card.bonus):
+            return
+        helped = [
+            self._card(aim)
+            for aim in self._aims(self.better.mover, self.better)
+            if self.mover.price(aim)[card.bonus]
+            and not (other and self.mover.price(aim)[other.bonus])
+        ]
+        price = self.better.move.payment.total
+        cost = f"it costs {plural(price, 'token')}" if price else "it is free"
+        end = f"gives {other.bonus} instead" if other else "adds no bonus"
+        uses = [phrase("makes {} cheaper", joined(helped[:n])) for n in (2, 1) if helped]
+        template = "{}: {}, and its {} bonus {}. {} {}."
+        sentences = [
+            say(template, self.do_better, cost, card.bonus, use, self.doing_played, end)
+            for use in uses or ([] if other else [phrase("is a discount for the rest of the game")])
+        ]
+        if sentences:
+            bonuses = self.better.mover.bonuses - bonus_of(card)
+            without = self.better.with_bonuses(bonuses + bonus_of(other) if other else bonuses)
+            sentence, seat = _first_that_fits(*sentences), self.mover.seat
+            yield Cause("value", sentence, without, broad=not other, seat=seat)
+
+    def _reserved_card(self) -> Iterator[Cause]:
+        """The card that the better move reserves suits the mover."""
+        card = self.taken
+        if not card or self.better.bought or not (wanted := self._why_wanted(card)):
+            return
+        other, end = self.played.move, phrase("")
+        if other.source == "deck":
+            end = phrase(" A blind reserve may bring a card that is of no use.")
+        elif other.action == "reserve" and other.card:
+            short = self.played.mover.shortfall(other.card)
+            if short > self.better.mover.shortfall(card):
+                end = phrase(" {} is {} away.", self._card(other.card), plural(short, "token"))
+        start = phrase("{} to make sure of it.{}", self._imperative(self.better), wanted)
+        yield Cause(
+            "gamble" if other.source == "deck" else "nears",
+            _first_that_fits(say("{}{}", start, end), say("{}", start)),
+            self.better.with_dull_card(card),
+            self.played.with_dull_card(card),
+            seat=self.mover.seat,
+            prize=self._card(card),
+        )
+
+    def _tokens(self) -> Iterator[Cause]:
+        """All the tokens in hand, which is the broadest difference."""
+        better, played, seat = self.better, self.played, self.mover.seat
+        ours, theirs = better.mover.tokens.total, played.mover.tokens.total
+        cause = Cause(
+            "waste",
+            say(""),
+            played=played.with_tokens(better.mover.tokens),
+            broad=True,
+            seat=seat,
+            values=(ours, theirs),
+            spots=(Spot("hand", "", seat),),
+        )
+        returned, price = played.move.returned.total, played.move.payment.total
+        if returned and not better.move.returned:
+            back = f"goes over the ten-token limit, so {returned} must go back"
+            sentence = say("{} {}. {}.", self.doing_played, back, self._instead())
+            lost = better.with_tokens(better.mover.tokens - _first_tokens(better.mover, returned))
+            yield replace(cause, kind="full", sentence=sentence, better=lost, played=None)
+        if ours > theirs and price > better.move.payment.total:
+            gain = played.mover.points - self.mover.points
+            deal = f"{plural(price, 'token')} for {plural(gain, 'point') if gain else 'no points'}"
+            template = "{} costs {}, and leaves {} with {}. {}, which leaves {}."
+            parts = self.name, plural(theirs, "token"), self.do_better, str(ours)
+            yield replace(cause, sentence=say(template, self.doing_played, deal, *parts))
+        elif ours > theirs >= self.mover.tokens.total:
+            gained, other = (count - self.mover.tokens.total for count in (ours, theirs))
+            template = "{}: that gains {}. {} gains {}."
+            parts = plural(gained, "token"), self.doing_played, f"only {other}" if other else "none"
+            yield replace(cause, sentence=say(template, self.do_better, *parts))
+        elif self.extra and self.forgone:
+            cards = set(buyable_cards(better.board, better.mover))
+            cards &= set(buyable_cards(played.board, played.mover))
+            gaps = [played.mover.shortfall(card) - better.mover.shortfall(card) for card in cards]
+            nearer, farther = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
+            if nearer > farther:
+                template = "{}: that leaves {} closer to {} in sight. {} is better for {}."
+                counts = (
+                    plural(nearer, "card"),
+                    self.doing_played,
+                    f"only {farther}" if farther else "none",
+                )
+                sentence = say(template, self.do_better, self.name, *counts)
+                yield replace(cause, kind="holdings", sentence=sentence)
+
+    # Reading the board, and wording.
+
+    def _aims(self, player: Player, outcome: Outcome) -> list[Card]:
+        """The cards that a player is after, following a move, the weightiest first."""
+        weights = {}
+        for card in buyable_cards(outcome.board, player):
+            chance, short = outcome.chance(card, player), player.shortfall(card)
+            # A reserved card counts even if it is seldom bought, as it may be the fallback.
+            if short <= FAR_TOKENS and (chance >= MIN_AIM_CHANCE or card in known_cards(player)):
+                weights[card] = max(chance, MIN_AIM_CHANCE) * (card.points + 1) / (short + 2)
+        return sorted(weights, key=lambda card: -weights[card])
+
+    def _why_wanted(self, card: Card) -> list[Span]:
+        """A sentence on what a reserved card is to the mover; empty if it is far off."""
+        short = self.better.mover.shortfall(card)
+        if self.better.bought or short > FAR_TOKENS:
+            return []
+        reach = f"is then {plural(short, 'token')} short of" if short else "can then afford"
+        return phrase(" {} {} it{}.", self.name, reach, self._noble_clause(self.mover, card))
+
+    def _noble_clause(self, player: Player, card: Card) -> list[Span]:
+        nobles = [noble for noble in self.better.board.nobles if _cards_short(player, noble)]
+        noble = noble_with(nobles, player, card)
+        return phrase(", and its bonus would bring {}", self._noble(noble)) if noble else []
+
+    def _card(self, card: Card) -> Prize:
+        return card_prize(self.board, card)
+
+    def _noble(self, noble: Noble) -> Prize:
+        return noble_prize(self.board, noble)
+
+    def _instead(self) -> list[Span]:
+        return phrase("{}{}", self.do_better, "" if self._same_action() else " instead")
+
+    def _same_action(self) -> bool:
+        """Whether the moves differ only in the tokens that they leave, or in the noble."""
+        ours, theirs = self.better.move, self.played.move
+        return (ours.action, ours.card, ours.level) == (theirs.action, theirs.card, theirs.level)
+
+    def _move_phrases(self) -> tuple[list[Span], list[Span]]:
+        """The better move as advice, and the other as a subject, by what tells them apart."""
+        ours, theirs = self.better.move, self.played.move
+        extra, forgone = _token_words(self.extra), _token_words(self.forgone)
+        if self._same_action() and self.extra and self.forgone:
+            if ours.action == "buy":
+                return phrase(f"Pay {forgone} rather than {extra}"), phrase(f"Paying {extra}")
+            if ours.gems == theirs.gems:
+                advice = f"Give back {forgone} rather than {extra}"
+                return phrase(advice), phrase(f"Giving back {extra}")
+            plain = not (ours.returned or theirs.returned)
+            if plain and ours.gems.total == theirs.gems.total == self.board.take_limit:
+                return phrase(f"Take {extra} rather than {forgone}"), phrase(f"Taking {forgone}")
+        verb, *rest = self._imperative(self.played)
+        if theirs.action == "take" and ours.action != "take":
+            return self._imperative(self.better), phrase("Taking tokens")
+        return self._imperative(self.better), [Span(_GERUNDS[verb.text]), *rest]
+
+    def _imperative(self, outcome: Outcome) -> list[Span]:
+        """Its first span is the verb."""
+        move = outcome.move
+        what: Wording = ""
+        if move.card:
+            what = " ", self._card(move.card)
+        elif move.source == "deck":
+            what = f" blind from level {move.level}"
+        elif move.gems:
+            what = _whole_take("", move)
+        return phrase("{}{}", move.action.capitalize(), what)
+
+
+def _is_faster(finishes: list[Finish], others: list[Finish]) -> bool:
+    return bool(finishes) and (not others or finishes[0].turns < others[0].turns)
+
+
+def _cards_short(player: Player, noble: Noble) -> int:
+    return (noble.needs - player.bonuses).total
+
+
+def _first_tokens(player: Player, count: int) -> Gems:
+    colours = [colour for colour, held in player.tokens.items() for _ in range(held)][:count]
+    return Gems(**{colour: colours.count(colour) for colour in colours})
+
+
+def _token_words(tokens: Gems) -> str:
+    return in_words(tokens).removeprefix("1 ") if tokens.total == 1 else in_words(tokens)
+
+
+def _whole_take(verb: str, move: Parts) -> str:
+    back = f" (returning {_token_words(move.returned)})" if move.returned else ""
+    return f"{verb} {_token_words(move.gems)}{back}"
+
+
+def _first_that_fits(*sentences: Sentence) -> Sentence:
+    """The wordings come fullest first."""
+    fitting = (each for each in sentences if len(str(each).split()) <= MAX_WORDS)
+    return next(fitting, sentences[-1])

@@ -1,0 +1,158 @@
+"""Splendor's cards and nobles as advice names them, and the count to the target with them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
+
+from solver._games.sentences import Prize
+from solver._games.splendor.board import (
+    Board,
+    Card,
+    Gems,
+    Noble,
+    Player,
+    buyable_cards,
+    face_up_cards,
+    known_cards,
+)
+from solver._games.splendor.gems import COLOURS, in_words
+
+BONUS_WORTH = 0.7  # in points
+MAX_FINISH_TURNS = 2  # a longer way to the target depends too much on what else happens
+MIN_PILE_FOR_TWO = 4  # tokens that a pile must have for two to be taken from it
+
+
+def cards_in_sight(board: Board) -> list[Card]:
+    return face_up_cards(board) + [card for each in board.players for card in known_cards(each)]
+
+
+def card_prize(board: Board, card: Card) -> Prize:
+    """Named by points and colour, and where the board has two such, by place or cost too."""
+    face_up = face_up_cards(board)
+    twins = [
+        other
+        for other in cards_in_sight(board)
+        if other != card and (other.points, other.bonus) == (card.points, card.bonus)
+    ]
+    twins_in_same_place = [other for other in twins if (other in face_up) == (card in face_up)]
+    place = "reserved " if card not in face_up else "face-up " if twins else ""
+    words = f"the {place}{face_words(card)}"
+    if twins_in_same_place:
+        words = f"the {place * (card not in face_up)}{face_words(card)} {_cost_words(card, twins)}"
+    worth = card.points + BONUS_WORTH
+    return Prize("card", card, words, worth=worth, unit="token", points=card.points)
+
+
+def face_words(card: Card) -> str:
+    return f"{card.points}-point {card.bonus} card"
+
+
+def _cost_words(card: Card, twins: Sequence[Card]) -> str:
+    """The whole cost if it is short, or else its largest part that no twin shares."""
+    cost = {colour: count for colour, count in card.cost.items() if count}
+    telling = [c for c in cost if all(twin.cost[c] != cost[c] for twin in twins)]
+    if len(cost) <= 2 or not telling:
+        return f"costing {in_words(card.cost)}"
+    colour = max(telling, key=cost.__getitem__)
+    return f"with {cost[colour]} {colour} in its cost"
+
+
+def noble_prize(board: Board, noble: Noble) -> Prize:
+    def colours(each: Noble) -> str:
+        return "-".join(colour for colour, count in each.needs.items() if count)
+
+    words = f"the {colours(noble)} noble"
+    if any(other != noble and colours(other) == colours(noble) for other in board.nobles):
+        words = f"the noble who needs {in_words(noble.needs)}"
+    return Prize("noble", noble, words, worth=noble.points, unit="card", points=noble.points)
+
+
+def bonus_of(card: Card) -> Gems:
+    return Gems(**{card.bonus: 1})
+
+
+def noble_with(nobles: Sequence[Noble], player: Player, card: Card) -> Noble | None:
+    """The noble that would visit if the player bought the card."""
+    bonuses = player.bonuses + bonus_of(card)
+    return next((noble for noble in nobles if not noble.needs - bonuses), None)
+
+
+class Finish(NamedTuple):
+    """A way to the target with the cards in sight, if nobody interferes."""
+
+    collects: bool  # whether a turn of collecting tokens comes before the purchases
+    cards: tuple[Card, ...]
+    nobles: tuple[Noble, ...]
+    points: int  # at the end
+
+    @property
+    def turns(self) -> int:
+        return self.collects + len(self.cards)
+
+
+def fastest_finishes(board: Board, player: Player) -> list[Finish]:
+    """All that take the fewest turns, the highest score first. Empty if there is none."""
+    cards = buyable_cards(board, player)
+    for turns in range(1, MAX_FINISH_TURNS + 1):
+        finishes = list(_purchases(board, player, cards, Finish(False, (), (), 0), turns))
+        for tokens in _collections(board) if turns > 1 and not finishes else ():
+            richer = replace(player, tokens=player.tokens + tokens)
+            finishes += (
+                finish
+                for finish in _purchases(board, richer, cards, Finish(True, (), (), 0), turns - 1)
+                if _tokens_spent(richer, finish.cards) <= board.token_limit
+                and not (tokens.gold and len(player.reserved) == board.hand_limit)
+            )
+        if finishes:
+            return sorted(dict.fromkeys(finishes), key=lambda finish: -finish.points)
+    return []
+
+
+def _purchases(
+    board: Board, player: Player, cards: Sequence[Card], so_far: Finish, turns: int
+) -> Iterator[Finish]:
+    """The ways in which so many more purchases in a row reach the target."""
+    nobles = [noble for noble in board.nobles if noble not in so_far.nobles]
+    near = [n.points for n in nobles if (n.needs - player.bonuses).total <= turns]
+    most = sum(sorted(card.points for card in cards)[-turns:]) + sum(near[:turns])
+    if player.points + most < board.target:
+        return
+    for card in cards:
+        if player.shortfall(card):
+            continue
+        noble = noble_with(nobles, player, card)
+        buyer = _after_buying(player, card, noble)
+        visitors = (*so_far.nobles, noble) if noble else so_far.nobles
+        finish = Finish(so_far.collects, (*so_far.cards, card), visitors, buyer.points)
+        if turns > 1:
+            yield from _purchases(board, buyer, [c for c in cards if c != card], finish, turns - 1)
+        elif buyer.points >= board.target:
+            yield finish
+
+
+def _after_buying(player: Player, card: Card, noble: Noble | None = None) -> Player:
+    return replace(
+        player,
+        points=player.points + card.points + (noble.points if noble else 0),
+        tokens=player.tokens - player.payment(card),
+        bonuses=player.bonuses + bonus_of(card),
+    )
+
+
+def _tokens_spent(player: Player, cards: Sequence[Card]) -> int:
+    buyer = player
+    for card in cards:
+        buyer = _after_buying(buyer, card)
+    return player.tokens.total - buyer.tokens.total
+
+
+def _collections(board: Board) -> list[Gems]:
+    """What one turn can bring from the bank: different colours, two of one, or a reserve's gold."""
+    colours = [colour for colour in COLOURS[:-1] if board.bank[colour]]
+    different = combinations(colours, min(len(colours), board.take_limit))
+    return [
+        *(Gems(**dict.fromkeys(taken, 1)) for taken in different),
+        *(Gems(**{colour: 2}) for colour in colours if board.bank[colour] >= MIN_PILE_FOR_TWO),
+        *([Gems(gold=1)] if board.bank.gold else []),
+    ]
