@@ -244,8 +244,9 @@ def _matchup_of(
     alternative = next(iter(others), None) if leader.move == move else leader
     if alternative is None or (leader.move == move and candidate is None):
         return Matchup(leader, alternative, scan.win)
+    others_to_search = [other for other in (alternative.move, candidate) if other and other != move]
     search = partial(pool.analyse, scan.position, limit)
-    return search_matchup(move, filter(None, [alternative.move, candidate]), search)
+    return search_matchup(move, others_to_search, search)
 
 
 def matchup_with_draws(

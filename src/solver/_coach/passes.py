@@ -7,13 +7,13 @@ losses, and to those that compete for a place among their player's costliest.
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
 from statistics import fmean
 from typing import NamedTuple
 
-from solver._coach.grades import CLEAR_LOSS, DIGITS, MIN_MISTAKE, rounded, totals
+from solver._coach.grades import DIGITS, MIN_MISTAKE, rounded, totals
 from solver._coach.grading import Matchup, matchup_with_draws
 from solver._coach.records import Decision
 from solver._coach.report import COSTLIEST_MISTAKES
@@ -25,16 +25,19 @@ from solver._model.explaining import after_move
 from solver._model.position import Move, Position
 from solver.defaults import LEVELS
 
-LONGEST_NODES = 100_000  # of one search, at depth 1
+LONGEST_NODES = 80_000  # of one search, at depth 1
 DEPTH_FACTOR, MAX_DEPTH = 4, 4  # each further depth makes every search this many times as long
 MAX_FULL_PASS_MOVES = 144  # a longer game has a lighter first pass
 MAX_RECHECK_COST, RECHECK_COST_PER_MOVE = 36, 2  # by default, in longest searches
 MIN_DOUBT = 0.025  # a smaller loss or jump is not rechecked
 URGENCY_DECAY = 2.5  # each recheck makes a doubt this many times less urgent
 CONTENDER_URGENCY = 3  # a loss that may or may not be among the costliest is this much more urgent
+SHORTLIST = 5  # moves; the scan spends too little on each to tell which of them is best
 BATCH = 8  # rechecks before the doubts are ranked again; a constant, so threads change nothing
-LATER_SEARCH_WORTH = 8  # a search one move later is worth this many times its nodes
+LATER_SEARCH_WORTH = 8  # a later search that finds a refutation is worth this many times its nodes
 
+MAX_GAMBLE_WIN = 0.2  # a mover with a better chance than this needs no gamble
+GAMBLE_LENGTH = 0.08  # of the search of each possible gamble, as a part of the scan
 HARD_FIND_LEVEL = 5  # a move is hard to find if this level, or a stronger one, goes wrong there
 NODES_PER_SECOND = 100_000  # what a time limit is taken to be worth, to compare it with a level
 CHEAP_LEVEL_NODES, CHEAP_LEVEL_TRIES = 100, 3  # so cheap a level is asked for several moves
@@ -46,10 +49,11 @@ class Stage(NamedTuple):
     scan: float  # of all moves
     per_move: float  # of the move played, and again of its alternative
     luck: float  # of all the outcomes of its draws together
+    shortlist: float = 0  # of each of the few moves that are tried out as the alternative
 
     @property
     def move_cost(self) -> float:
-        return self.scan + 2 * self.per_move
+        return self.scan + SHORTLIST * self.shortlist + 2 * self.per_move
 
 
 class ReviewBudget(NamedTuple):
@@ -67,8 +71,12 @@ def budget_for(
     moves: int, time: float | None, nodes: int | None, threads: int, depth: int = 1
 ) -> ReviewBudget:
     if time is None and nodes is None:
-        first = 0.1 * min(1, MAX_FULL_PASS_MOVES / max(moves, 1))
-        stages = Stage(first, first / 2, first / 4), Stage(0.2, 0.25, 0.15), Stage(0.4, 1, 0.6)
+        first = 0.125 * min(1, MAX_FULL_PASS_MOVES / max(moves, 1))
+        stages = (
+            Stage(first, first / 4, first / 4),
+            Stage(0.125, 0.2, 0.15),
+            Stage(0.125, 1, 0.6, shortlist=0.1),
+        )
         rechecks = min(MAX_RECHECK_COST, RECHECK_COST_PER_MOVE * max(moves, 2))
         longest = Limit(None, LONGEST_NODES * DEPTH_FACTOR ** (depth - 1))
         return ReviewBudget(longest, stages, rechecks)
@@ -154,10 +162,12 @@ class ReviewPasses:
             expected = map(sum, zip(*parts, strict=True))
             jump = max(abs(a - b) for a, b in zip(next_shares, expected, strict=True))
             length = self.budget.stages[searched.stage].per_move
+            # A shorter search of the next position only adds noise, unless it found something new.
+            worth = LATER_SEARCH_WORTH if jump > matchup.played.margin else 1
             if (
                 next_decision
                 and _nothing_revealed(searched.decision, next_decision)
-                and LATER_SEARCH_WORTH * next_length >= length
+                and worth * next_length >= length
             ):
                 length = max(length, next_length)
                 if not matchup.played.proven:
@@ -183,15 +193,18 @@ class ReviewPasses:
 
     def _limits(self, stage: int) -> tuple[Limit, Limit]:
         """For the scan, and for each move's own search."""
-        longest, (scan, per_move, _) = self.budget.longest, self.budget.stages[stage]
-        return longest.scaled(scan), longest.scaled(per_move)
+        longest, lengths = self.budget.longest, self.budget.stages[stage]
+        return longest.scaled(lengths.scan), longest.scaled(lengths.per_move)
 
     def _search(self, decision: Decision) -> SearchedDecision:
         luck = self.luck(decision.draws, decision.position.players, move=decision.move)
         scan_limit, move_limit = self._limits(0)
         scan = self.pool.analyse(decision.position, scan_limit)
         losses = _losses_by_scan(scan, decision.move, scan_limit, self.pool)
-        matchup = matchup_with_draws(scan, decision.move, decision.draws, self.pool, move_limit)
+        gamble = _overlooked_gamble(scan, self.pool, scan_limit.scaled(GAMBLE_LENGTH))
+        matchup = matchup_with_draws(
+            scan, decision.move, decision.draws, self.pool, move_limit, gamble
+        )
         return SearchedDecision(decision, matchup, luck, *losses)
 
     def _rechecks(self, result: Shares) -> Iterator[Recheck]:
@@ -209,8 +222,8 @@ class ReviewPasses:
                 urgency = doubt / URGENCY_DECAY**searched.stage
                 if abs(grade.loss - cutoffs[matchup.seat]) < grade.margin:
                     urgency *= CONTENDER_URGENCY
-                # Every clear loss is rechecked once before any is rechecked twice.
-                if searched.stage == 0 and (grade.loss >= CLEAR_LOSS or unconfirmed_find):
+                # Every suspected mistake is rechecked once before any is rechecked twice.
+                if searched.stage == 0 and (not grade.sound or unconfirmed_find):
                     urgency += 1
                 cost = stages[searched.stage + 1].move_cost
                 yield Recheck(urgency, cost, partial(self._recheck_move, searched))
@@ -225,8 +238,11 @@ class ReviewPasses:
     def _recheck_move(self, searched: SearchedDecision) -> None:
         decision, alternative = searched.decision, searched.matchup.alternative
         scan_limit, move_limit = self._limits(searched.stage + 1)
-        scan = self.pool.analyse(decision.position, scan_limit)
+        scan = self.pool.analyse(decision.position, scan_limit, rerun=searched.stage + 1)
         candidate = alternative.move if alternative else None
+        if candidate and (length := self.budget.stages[searched.stage + 1].shortlist):
+            limit = self.budget.longest.scaled(length)
+            scan, candidate = _with_shortlist(scan, decision.move, candidate, self.pool, limit)
         searched.matchup = matchup_with_draws(
             scan, decision.move, decision.draws, self.pool, move_limit, candidate
         )
@@ -236,6 +252,32 @@ class ReviewPasses:
         decision, stage = searched.decision, searched.luck_stage + 1
         searched.luck = self.luck(decision.draws, decision.position.players, stage, decision.move)
         searched.luck_stage = stage
+
+
+def _with_shortlist(
+    scan: Analysis, move: Move, candidate: Move, pool: SearchPool, limit: Limit
+) -> tuple[Analysis, Move]:
+    """Searches the likeliest alternatives alone. Gives the scan led by the best, and that move."""
+    others = (group[0].move for group in scan.choices if move not in [r.move for r in group])
+    shortlist = list(dict.fromkeys([candidate, *others]))[:SHORTLIST]
+    searched = [pool.analyse(scan.position, limit, other).moves[0] for other in shortlist]
+    best = max(searched, key=lambda ranked: ranked.win)
+    rest = (ranked for ranked in scan.moves if ranked.move != best.move)
+    return replace(scan, moves=(best, *rest)), best.move
+
+
+def _overlooked_gamble(scan: Analysis, pool: SearchPool, limit: Limit) -> Move | None:
+    """A move that beats the scan's leader when searched alone, for a mover who is about to lose.
+
+    A move that wins with one draw in ten looks lost after its first few, so the scan may drop it.
+    """
+    leader = scan.moves[0]
+    if leader.win > MAX_GAMBLE_WIN or not any(ranked.proven for ranked in scan.moves):
+        return None
+    others = [group[0].move for group in scan.choices[1:] if not group[0].proven]
+    searched = [pool.analyse(scan.position, limit, move).moves[0] for move in others]
+    best = max([leader, *searched], key=lambda ranked: ranked.win)
+    return None if best is leader else best.move
 
 
 def _costliest_cutoffs(matchups: Sequence[Matchup]) -> dict[int, float]:

@@ -16,6 +16,7 @@ from solver._model.position import Move, Position
 MEMORY = 128  # megabytes for each search
 SHORT_NODES = 5_000  # making so short a search cancellable costs more than the search does
 POLL_SECONDS = 0.02
+RERUN_SEED_STEP = 1000  # so that a rerun shares no draws with the review of a nearby seed
 T = TypeVar("T")
 
 
@@ -53,14 +54,23 @@ class SearchPool:
         return self._engines[thread]
 
     def analyse(
-        self, position: Position, limit: Limit, only: Move | None = None, *, thorough: bool = True
+        self,
+        position: Position,
+        limit: Limit,
+        only: Move | None = None,
+        *,
+        thorough: bool = True,
+        rerun: int = 0,
     ) -> Analysis:
-        """A search of `only` one move has another seed than the search that picked it out."""
+        """A search of `only` one move has another seed than the search that picked it out.
+
+        So has each `rerun` of a search, which may then find a move that the earlier ones missed.
+        """
         analysis = self.engine.analyse(
             position,
             *limit,
             moves=None if only is None else [only],
-            seed=(self.seed + (only is not None)) % 2**63,
+            seed=(self.seed + (only is not None) + RERUN_SEED_STEP * rerun) % 2**63,
             thorough=thorough,
             cancel=None if limit.nodes and limit.nodes <= SHORT_NODES else self.stop,
         )
