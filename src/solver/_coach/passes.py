@@ -31,7 +31,8 @@ MAX_FULL_PASS_MOVES = 144  # a longer game has a lighter first pass
 MAX_RECHECK_COST, RECHECK_COST_PER_MOVE = 36, 2  # by default, in longest searches
 MIN_DOUBT = 0.025  # a smaller loss or jump is not rechecked
 URGENCY_DECAY = 2.5  # each recheck makes a doubt this many times less urgent
-CONTENDER_URGENCY = 3  # a loss that may or may not be among the costliest is this much more urgent
+CONTENDER_URGENCY = 3  # a loss that may be among the costliest is this many times as urgent
+LUCK_URGENCY = 3  # a recheck of luck costs about a third as much as one of a move
 SHORTLIST = 5  # moves; the scan spends too little on each to tell which of them is best
 BATCH = 8  # rechecks before the doubts are ranked again; a constant, so threads change nothing
 LATER_SEARCH_WORTH = 8  # a later search that finds a refutation is worth this many times its nodes
@@ -215,12 +216,14 @@ class ReviewPasses:
             grade = matchup.grade
             # The scan spends little on the second move, so a lead in it proves no hard find.
             unconfirmed_find = searched.stage == 0 and searched.is_hard_find(matchup)
+            # A loss that only the first scan saw may need a better alternative to show.
+            loss = max(grade.loss, (grade.loss + searched.first_loss) / 2)
             # A jump may be the fault of the position on either side of it.
-            doubt = max(grade.loss, jump, previous_jump, -matchup.gap * unconfirmed_find)
+            doubt = max(loss, jump, previous_jump, -matchup.gap * unconfirmed_find)
             exact = matchup.played.proven and matchup.best.proven and not matchup.later_choice
             if doubt > MIN_DOUBT and searched.stage + 1 < len(stages) and not exact:
                 urgency = doubt / URGENCY_DECAY**searched.stage
-                if abs(grade.loss - cutoffs[matchup.seat]) < grade.margin:
+                if loss + grade.margin / 2 > cutoffs[matchup.seat]:
                     urgency *= CONTENDER_URGENCY
                 # Every suspected mistake is rechecked once before any is rechecked twice.
                 if searched.stage == 0 and (not grade.sound or unconfirmed_find):
@@ -230,7 +233,7 @@ class ReviewPasses:
             # Only the luck of a draw that all can see is searched, so only that can improve.
             public_draw = any(draw.secret_of is None for draw in searched.decision.draws)
             if jump > MIN_DOUBT and searched.luck_stage + 1 < len(stages) and public_draw:
-                urgency = jump / URGENCY_DECAY**searched.luck_stage
+                urgency = LUCK_URGENCY * jump / URGENCY_DECAY**searched.luck_stage
                 cost = stages[searched.luck_stage + 1].luck
                 yield Recheck(urgency, cost, partial(self._recheck_luck, searched))
             previous_jump = 0.0 if matchup.correction else jump
