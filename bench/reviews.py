@@ -28,16 +28,17 @@ def agreement(first, second):
 @click.command()
 @click.argument("records", nargs=-1, required=True)
 @click.option("--seeds", default=2, show_default=True)
+@click.option("--depth", default=1, show_default=True)
 @click.option("--threads", default=1, show_default=True)
-def main(records, seeds, threads):
+def main(records, seeds, depth, threads):
     for path in records:
         record, reviews = solver.load(path), []
         for seed in range(seeds):
             began = process_time()
-            reviews.append(review := solver.review(record, seed=seed, threads=threads))
+            reviews.append(review := solver.review(record, depth=depth, seed=seed, threads=threads))
             click.echo(
                 f"{path}, seed {seed}: {len(review.turns)} moves, "
-                f"{process_time() - began:.0f} s of CPU, "
+                f"{process_time() - began:.1f} s of CPU, "
                 f"residue {max(map(abs, review.ledger.residue)):.1%}, costliest {costliest(review)}"
             )
         for a, b in permutations(range(seeds), 2):
