@@ -4,17 +4,18 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from math import hypot
+from math import hypot, sqrt
 from statistics import fmean
 from threading import Event
 from typing import Any
 
+from solver._coach.grades import Grade, Turn, effect_of
 from solver._coach.outlook import Outlook, outlook_of, reason_for_best
 from solver._coach.plans import Plan, plan_of
-from solver._coach.reasons import DECISIONS, TEST_NODES
+from solver._coach.reasons import DECISIONS, TEST_NODES, Reason
 from solver._engine.engine import InternalEngine
 from solver._engine.playouts import PlayedOut, RolloutResult
-from solver._engine.report import RankedMove
+from solver._engine.report import Analysis, RankedMove
 from solver._engine.settings import check_options, search_seed
 from solver._errors import InputError, check_whole
 from solver._model.position import Move, Position, check_position
@@ -22,6 +23,7 @@ from solver._stats import Z_95, standard_error
 from solver._text import listing, percent, plural
 
 MAX_ROLLOUTS = 1_000_000
+REVIEW_NOTE = "These figures start from the review's, which also knows the positions that followed."
 SEARCH_STEPS = 100  # what the search counts for in the progress, where a deal counts for one
 
 
@@ -34,6 +36,21 @@ class Rollout:
     gap: float  # the first less the second
     low: float  # the gap's 95% interval
     high: float
+
+    def disagreement(self, gap: float, margin: float) -> str | None:
+        """Which to trust, if a search's gap and its margin are at odds with the rollouts."""
+        opposite = (self.high < 0 < gap) or (gap < 0 < self.low)
+        if opposite and abs(gap) <= margin:
+            return (
+                "The rollouts reverse the search's order: trust them, as it was too close to call."
+            )
+        if opposite or abs(gap - self.gap) > hypot(margin, (self.high - self.low) / 2):
+            subject = "the better move" if opposite else "the size of the gap"
+            return (
+                f"The rollouts and the search disagree on {subject}: trust the search, "
+                "as the players in a rollout look only a little way ahead."
+            )
+        return None
 
     def to_dict(self) -> dict[str, Any]:
         figures = {key: round(getattr(self, key), 4) for key in ("gap", "low", "high")}
@@ -65,8 +82,8 @@ class Comparison:
 
     @property
     def gap_words(self) -> str:
-        gap = f"{100 * self.gap:+.1f} +/- {100 * self.margin:.1f}"
-        return f"{gap} points of win chance for {self.moves[0].move} over {self.moves[1].move}."
+        gap = f"{self.gap:+.1%} +/- {100 * self.margin:.1f}"
+        return f"{gap} of win chance for {self.moves[0].move} over {self.moves[1].move}."
 
     @property
     def rollout_words(self) -> str | None:
@@ -78,9 +95,18 @@ class Comparison:
             result = "does not tell them apart"
         interval = f"95%: {100 * rollout.low:+.1f} to {100 * rollout.high:+.1f}"
         wins, games = listing(map(percent, rollout.wins)), plural(rollout.games, "game")
-        return (
+        words = (
             f"{100 * rollout.gap:+.1f} ({interval}), which {result}. "
             f"The moves won {wins} of {games} each, luck taken off."
+        )
+        return f"{words} {self.disagreement}" if self.disagreement else words
+
+    @property
+    def disagreement(self) -> str | None:
+        """One sentence on which to trust, where the rollouts and the search disagree."""
+        searched = all(ranked.error is not None for ranked in self.moves[:2])
+        return (
+            self.rollout.disagreement(self.gap, self.margin) if self.rollout and searched else None
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -97,6 +123,7 @@ class Comparison:
             "rollout": self.rollout and self.rollout.to_dict(),
             "gap_words": self.gap_words,
             "rollout_words": self.rollout_words,
+            "disagreement": self.disagreement,
             **self.outlook.to_dict(),
             "nodes": self.nodes,
             "notes": list(self.notes),
@@ -109,6 +136,7 @@ def compare(
     time: float | None = None,
     nodes: int | None = None,
     *,
+    review: Grade | None = None,
     rollouts: int = 0,
     threads: int = 1,
     seed: int | None = None,
@@ -119,11 +147,16 @@ def compare(
     """Searches two or more moves equally, on the same draws, and plays each out `rollouts` times.
 
     The moves share `time` and `nodes`. `progress` is given the steps done and in all.
+    `review` is a reviewed move of this position. Its loss, its lines and its reason are kept, since
+    a review also knows the positions that followed.
     """
     named = _read_moves(position, moves)
     check_whole("rollouts", rollouts, 0, MAX_ROLLOUTS)
     check_options(time=time, nodes=nodes, threads=threads, seed=seed)
-    seed, distinct = search_seed(seed), list(dict.fromkeys(named))
+    _check_review(review, named[0].position)
+    # The advice has the seed of a review's, unless one is given, so that the two say the same.
+    advice_seed, seed = 0 if review else seed or 0, search_seed(seed)
+    distinct = list(dict.fromkeys([*named, review.best] if review else named))
 
     def report_progress(search_done: float, deals_done: int = 0) -> None:
         if progress:
@@ -131,33 +164,73 @@ def compare(
 
     with InternalEngine(threads=threads, seed=seed, evaluator=evaluator) as engine:
         analyses = engine.analyse_equally(position, distinct, time, nodes, report_progress, cancel)
+    if review:
+        analyses = _with_review(analyses, review)
     ranked = {move: analysis.moves[0] for move, analysis in zip(distinct, analyses, strict=True)}
+    nodes_searched = sum(analysis.nodes for analysis in analyses)
+    analyses = [analysis for analysis in analyses if analysis.best in named]
     analyses.sort(key=lambda analysis: _rank(analysis.moves[0]), reverse=True)
-    leaders = replace(
-        analyses[0],
-        moves=tuple(analysis.moves[0] for analysis in analyses[:2]),
-        nodes=sum(analysis.nodes for analysis in analyses),
-    )
-    best = leaders.moves[0].move
+    leaders = [analysis.moves[0] for analysis in analyses[:2]]
+    view, too_close = named[0].position, _too_close(leaders)
     # An engine with one thread, so that the threat does not depend on `threads`.
+    with InternalEngine(seed=advice_seed, evaluator=evaluator) as engine:
+        playouts = engine.playouts(view, max(nodes_searched, leaders[0].nodes))
+        played_out = {m: PlayedOut(ranked[m], playouts.play(ranked[m], DECISIONS)) for m in named}
+        first_two = [played_out[leader.move] for leader in leaders]
+        if review and review.facts and [r.move for r in leaders] == [review.best, review.move]:
+            reason = Reason(review.facts)
+        else:
+            reason = reason_for_best(playouts, first_two, too_close, TEST_NODES)
+        outlook = outlook_of(engine, playouts, first_two, analyses[0].win, too_close, reason)
     with InternalEngine(seed=seed, evaluator=evaluator) as engine:
-        playouts = engine.playouts(best.position, leaders.nodes)
-        played_out = {m: PlayedOut(r, playouts.play(r, DECISIONS)) for m, r in ranked.items()}
-        first_two = [played_out[leader.move] for leader in leaders.moves]
-        too_close = _too_close(leaders.moves)
-        reason = reason_for_best(playouts, first_two, too_close, TEST_NODES)
-        outlook = outlook_of(engine, playouts, first_two, leaders.win, too_close, reason)
-        deals = playouts.rollouts(named, rollouts, threads, partial(report_progress, 1), cancel)
+        on_progress = partial(report_progress, 1)
+        deals = engine.playouts(view, 0).rollouts(named, rollouts, threads, on_progress, cancel)
     return Comparison(
         position=position,
         moves=tuple(ranked[move] for move in named),
         plans=tuple(plan_of(playouts, played_out[move]) for move in named),
-        best=best,
+        best=leaders[0].move,
         outlook=outlook,
         rollout=rollout_of(deals) if deals else None,
-        nodes=leaders.nodes,
-        notes=leaders.notes,
+        nodes=nodes_searched,
+        notes=analyses[0].notes + (REVIEW_NOTE,) * bool(review),
     )
+
+
+def _check_review(review: Grade | None, view: Position) -> None:
+    if not isinstance(review, Grade | None):
+        raise InputError("review", f"give a Grade, such as a review's Turn, not {review!r:.60}")
+    if review and not (review.best.seat and review.best.position.view(review.best.seat) == view):
+        raise InputError("review", "it grades a move of another position")
+
+
+def _with_review(analyses: Sequence[Analysis], review: Grade) -> list[Analysis]:
+    """The analyses of single moves, moved to agree with a review. Only a proof overrules it.
+
+    The review's two moves get its figures. Any other move keeps its distance from the best one.
+    """
+    known = {ranked.move: ranked for ranked in review.searched}
+    seat = (review.best.seat or 1) - 1
+    searched_best = next(each.moves[0] for each in analyses if each.best == review.best)
+    best_win = known.get(review.best, searched_best).win
+    if isinstance(review, Turn) and not known:
+        best_win = review.win[seat]
+
+    def adjusted(analysis: Analysis) -> Analysis:
+        ranked = analysis.moves[0]
+        reviewed = known.get(ranked.move)
+        if ranked.proven and not (reviewed and reviewed.proven):
+            return analysis
+        win = ranked.win + best_win - searched_best.win
+        if ranked.move in (review.best, review.move) and review.best != review.move:
+            win = best_win - (review.loss if ranked.move == review.move else 0)
+            ranked = replace(reviewed or ranked, margin=review.margin / sqrt(2))
+        win = min(max(win, 0.0), 1.0)
+        change = effect_of(analysis.win[seat] - win, seat + 1, analysis.win)
+        shares = tuple(share + part for share, part in zip(analysis.win, change, strict=True))
+        return replace(analysis, win=shares, moves=(replace(ranked, win=win),))
+
+    return list(map(adjusted, analyses))
 
 
 def _read_moves(position: Position, moves: Iterable[Move | str]) -> list[Move]:

@@ -15,7 +15,11 @@ from solver._text import plural
 MIN_LISTED_CHANCE = 0.1  # a less likely prize is no prospect
 ROUTE_PRIZES = 3  # the most in a seat's way to win
 MIN_ROUTE_GAMES = 3  # a prize that is in fewer of a seat's wins may be there by accident
-MIN_ROUTE_WORTH = 0.3  # a prize is left out if it is worth less than this part of the first one
+MIN_FIRST_WORTH = 1.5  # in points; a lesser prize is no way to win by itself
+MIN_ROUTE_WORTH = (
+    0.3  # a later prize is left out if it is worth less than this part of the first one
+)
+DISTANT_TURNS, DISTANT_PRIZES = 10, 2  # so far from the end, no more than so many are named
 KEY_CARDS, KEY_NOBLES = 2, 1  # how many are named as what matters on an opening board
 
 
@@ -53,6 +57,7 @@ class Plan:
     def gains(self, most: int = ROUTE_PRIZES) -> Sentence | None:
         """Each seat's way to win, by up to `most` prizes in the order that they come."""
         seats = len(self.routes)
+        most = min(most, DISTANT_PRIZES) if self.turns >= DISTANT_TURNS else most
         parts: list[list[Span]] = []
         for seat in ((self.mover + step - 1) % seats + 1 for step in range(seats)):
             if route := sorted(self.routes[seat - 1][:most], key=lambda p: p.turn):
@@ -111,7 +116,7 @@ def _route(
     while len(route) < ROUTE_PRIZES:
         counts = Counter(n for game in matching for n, owner in game.claims if owner == seat)
         least_games = max(MIN_ROUTE_GAMES, LIKELY_CHANCE * len(matching))
-        least_worth = MIN_ROUTE_WORTH * prizes[route[0]].worth if route else 0
+        least_worth = MIN_ROUTE_WORTH * prizes[route[0]].worth if route else MIN_FIRST_WORTH
         weights = {
             number: prize.worth * counts[number]
             for number, prize in prizes.items()

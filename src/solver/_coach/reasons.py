@@ -31,7 +31,7 @@ from solver._model.position import Move
 from solver._stats import Z_90, standard_error
 
 DECISIONS = 5000  # in the games played out after each move
-TEST_NODES = 10_000  # for each search of a counterfactual
+TEST_NODES = 8000  # for each search of a counterfactual
 MAX_CAUSES = 12  # that are tested
 # If those searches see less than this part of the gap, they are made RETRY_FACTOR times as long.
 MIN_GAP_SEEN, RETRY_FACTOR = 0.4, 2
@@ -120,9 +120,6 @@ def explain(
         playouts = engine.playouts(better.move.position, better.nodes + played.nodes)
         moves = [PlayedOut(ranked, playouts.play(ranked, DECISIONS)) for ranked in (better, played)]
         return CauseFinder(playouts, moves[0], moves[1], TEST_NODES).reason().facts
-
-
-facts = explain
 
 
 class CauseFinder:

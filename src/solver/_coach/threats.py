@@ -26,6 +26,8 @@ from solver._model.position import Move, Position
 NODES = 4000  # for each rival's turn
 DECISIONS = 1500  # of the games played out
 ROUNDS = 2  # how far ahead a rival's aim may lie
+NEXT_TURN = 1.5  # an average turn below this counts as the next one
+MIN_AIM_WORTH = 2  # in points, for a prize that comes later than that
 MAX_DRAWS = 6  # before the rival's turn, each with its own search
 NEARLY_CERTAIN = 0.995
 MIN_GAIN = 0.05  # in the rival's win chance, unless the threat makes its win all but sure
@@ -95,15 +97,14 @@ def threat_of(
     if win - before < MIN_GAIN and not before < NEARLY_CERTAIN < win:
         return None
     games = playouts.play(reply, DECISIONS, start=view, rounds=ROUNDS)
-    prospects = prospects_of(games, playouts.prizes, seat)
-    aim = next((prospect for prospect in prospects if prospect.chance >= LIKELY_CHANCE), None)
+    aim = next(filter(_is_pressing, prospects_of(games, playouts.prizes, seat)), None)
     action, rival = action_phrase(reply.move) if reply else [], seat_name(seat + 1)
     if any(isinstance(part, Prize) for part in action):
         what = phrase("{} can {}", rival, action)
     elif aim and action:
         what = phrase("{} can {}, on the way to {}", rival, action, aim.prize)
     elif aim:
-        when = "next turn" if aim.turn < 1.5 else "within two turns"
+        when = "next turn" if aim.turn < NEXT_TURN else "within two turns"
         what = phrase("{} may get {} {}", rival, aim.prize, when)
     else:
         return None
@@ -113,6 +114,13 @@ def threat_of(
     sentence = say("{}. Left alone, {} {}.", what, rival, effect, heading="Threat")
     margin = min(hypot(idle.margin, best.margin), 1.0)
     return Threat(seat + 1, reply.move if reply else None, aim, before, win, margin, sentence)
+
+
+def _is_pressing(aim: Prospect) -> bool:
+    """A small prize that is still some way off is only what any idle turn would cost."""
+    return aim.chance >= LIKELY_CHANCE and (
+        aim.turn < NEXT_TURN or aim.prize.worth >= MIN_AIM_WORTH
+    )
 
 
 def _rival_turns(engine: Engine, playouts: Playouts) -> Iterator[tuple[int, RivalTurn]]:

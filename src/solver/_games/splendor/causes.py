@@ -1,4 +1,4 @@
-"""The differences between two Splendor moves that may make one better, each in a sentence.
+"""The differences between two Splendor moves that may make one better, at any stage of the game.
 
 Every claim is read from the boards after the two moves. _games/explainer.py says how the coach
 tests the causes, and picks one.
@@ -8,72 +8,39 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
 
-from solver._games.explainer import MAX_WORDS, Cause, Choice, Spot
-from solver._games.sentences import Prize, Sentence, Span, Wording, joined, phrase, say, seat_name
+from solver._games.explainer import Cause, CauseKind, Spot
+from solver._games.sentences import joined, phrase, say, seat_name
 from solver._games.splendor.board import (
     Card,
     Gems,
-    Noble,
     Player,
     buyable_cards,
-    face_up_cards,
     known_cards,
 )
-from solver._games.splendor.cards import CARD_NUMBERS
-from solver._games.splendor.counterfactuals import Outcome
-from solver._games.splendor.game import Splendor, action_of
-from solver._games.splendor.gems import COLOURS, in_words
-from solver._games.splendor.parts import Parts
+from solver._games.splendor.gems import COLOURS
+from solver._games.splendor.move_pair import (
+    NEAR_TOKENS,
+    WINNING,
+    MovePair,
+    first_that_fits,
+)
 from solver._games.splendor.prizes import (
     MIN_PILE_FOR_TWO,
-    Finish,
     bonus_of,
-    card_prize,
-    face_words,
+    cards_short,
     fastest_finishes,
-    noble_prize,
-    noble_with,
+    is_faster,
 )
-from solver._text import listing, plural
+from solver._text import plural
 
-NEAR_TOKENS, FAR_TOKENS = 3, 6  # the shortfalls of a card that is close, and that is still an aim
 NEAR_CARDS = 3  # the most bonuses that a player may lack, for a noble to be an aim
-MIN_AIM_CHANCE = 0.15  # a card that a player buys less often is not among its aims
 MAX_AIMS = 3  # of the mover's, that are tested
-PROBE_NODES = 1000  # for a search of one reply or one draw
-REPLY_MARGIN = 0.03  # a reply this close to the position's value is about the best
-HOPELESS, WINNING = 0.08, 0.5  # win chances
-_WHEN = {1: "next turn", 2: "in two turns"}
-_GERUNDS = {"Take": "Taking", "Buy": "Buying", "Reserve": "Reserving", "Pass": "Passing"}
 
 
-class SplendorCauses:
-    """The candidate causes for one pair of moves."""
-
-    def __init__(self, game: Splendor, choice: Choice) -> None:
-        self.game, self.win_chance = game, choice.win_chance
-        self.board = game.board(choice.state)  # before either move
-        self.better = Outcome(game, choice.state, choice.better)
-        self.played = Outcome(game, choice.state, choice.played)
-        self.mover, self.name = self.board.players[choice.seat], seat_name(choice.seat + 1)
-        players = self.board.players
-        self.rivals = players[choice.seat + 1 :] + players[: choice.seat]  # in order of play
-        # The tokens that the mover has only after the better move, and only after the other.
-        self.extra = self.better.mover.tokens - self.played.mover.tokens
-        self.forgone = self.played.mover.tokens - self.better.mover.tokens
-        # The face-up card that only the better move takes.
-        card = self.better.move.card
-        self.taken = card if card in face_up_cards(self.played.board) else None
-        self.do_better, self.doing_played = self._move_phrases()
-
+class BoardCauses(MovePair):
     def __iter__(self) -> Iterator[Cause]:
-        yield from self._last_chance()
-        yield from self._game_ending()
-        if self.better.board.winners is None and self.played.board.winners is None:
+        if self.game_goes_on:
             for causes in (
-                self._rival_finish,
-                self._own_finish,
-                self._second_finish,
                 self._denial,
                 self._gold_given_back,
                 self._empty_pile,
@@ -90,184 +57,6 @@ class SplendorCauses:
                 self._tokens,
             ):
                 yield from causes()
-
-    # The end of the game.
-
-    def _last_chance(self) -> Iterator[Cause]:
-        """A blind reserve, where the other move is as good as lost and a few cards would win."""
-        better, played, level = self.better.option, self.played.option, self.better.move.level
-        leader = max(self.rivals, key=lambda rival: rival.points)
-        if self.better.move.source != "deck" or not level or played.win > HOPELESS:
-            return
-        unseen = self.game.unseen_cards(better.after, level)
-        outs = []
-        for card in unseen:
-            drawn = self.game.rules.after_draw(better.after, CARD_NUMBERS[card.name])
-            outs += [card] * (self.win_chance(drawn, PROBE_NODES) >= WINNING)
-        if not outs or not better.win / 2 <= len(outs) / len(unseen) < WINNING:
-            return
-        which = f"{len(outs)} of the {len(unseen)} unseen cards would do"
-        named = listing((f"the {face_words(c)} costing {in_words(c.cost)}" for c in outs), "or")
-        gamble = phrase("Only luck can help, so reserve blind from level {}: ", str(level))
-        start = phrase("{} is about to reach {}. ", seat_name(leader.seat), str(self.board.target))
-        if leader.points >= self.board.target or not fastest_finishes(self.played.board, leader):
-            start = []
-        sentence = _first_that_fits(
-            say("{}{}{}, {}.", start, gamble, which, named), say("{}{}{}.", start, gamble, which)
-        )
-        hint = say("Only luck can help, and {}.", which)
-        yield Cause("gamble", sentence, seat=self.mover.seat, hint=hint)
-
-    def _game_ending(self) -> Iterator[Cause]:
-        """One of the moves reaches the target, or is the mover's last."""
-        better, played, target = self.better, self.played, self.board.target
-        ours, theirs, seat = better.mover.points, played.mover.points, self.mover.seat
-        if played.board.last_round or played.board.winners:
-            if overtaking := self._overtaking(played):
-                if not (better.board.last_round or better.board.winners):
-                    template = "{} makes {} and ends the game too soon: {}."
-                    sentence = say(template, self.doing_played, str(theirs), overtaking)
-                    yield Cause("count", sentence, seat=seat, values=(ours, theirs))
-                elif ours > theirs and not self._overtaking(better):
-                    template = "{}, which makes {}. {} leaves {} on {}, and {}."
-                    parts = self.doing_played, self.name, str(theirs), overtaking
-                    sentence = say(template, self.do_better, str(ours), *parts)
-                    yield Cause("count", sentence, seat=seat, values=(ours, theirs))
-        if ours >= target and ours > theirs:
-            wins = better.option.proven == "win"
-            total = f"{self.mover.points} + {ours - self.mover.points} = {ours}"
-            visit = phrase("with {}, ", self._noble(better.move.noble)) if better.move.noble else []
-            result = ", which wins" if wins else ""
-            template = "{}: {}{}{}. {} leaves {} on {}."
-            parts = self.doing_played, self.name, str(theirs)
-            sentence = say(template, self.do_better, visit, total, result, *parts)
-            hint = say("It takes {} to {} points{}.", self.name, str(ours), result)
-            without = None if wins else better.with_points(theirs)
-            yield Cause("count", sentence, without, seat=seat, values=(ours, theirs), hint=hint)
-
-    def _overtaking(self, outcome: Outcome) -> list[Span]:
-        """How a rival beats the mover, in a game that ends this round; empty if none can."""
-        mover = outcome.mover
-        for rival in self.rivals:
-            ends: list[tuple[int, int, Card | None]] = [(rival.points, rival.bonuses.total, None)]
-            for card in buyable_cards(outcome.board, rival) if rival.seat > mover.seat else ():
-                if not rival.shortfall(card):
-                    noble = noble_with(outcome.board.nobles, rival, card)
-                    points = rival.points + card.points + (noble.points if noble else 0)
-                    ends.append((points, rival.bonuses.total + 1, card))
-            for points, cards, purchase in ends:
-                if (points, -cards) > (mover.points, -mover.bonuses.total):
-                    name = seat_name(rival.seat)
-                    tie = ", winning the tie with fewer cards" * (points == mover.points)
-                    if purchase is None:
-                        return phrase("{} has {}{}", name, str(points), tie)
-                    card_name = self._card(purchase)
-                    return phrase("{} can still buy {} for {}{}", name, card_name, str(points), tie)
-        return []
-
-    def _rival_finish(self) -> Iterator[Cause]:
-        """The better move takes a card that a rival's fastest way to the target needs."""
-        if not self.taken or self.board.last_round:
-            return
-        for rival in self.rivals:
-            finishes = fastest_finishes(self.played.board, rival)
-            if not finishes or any(self.taken not in finish.cards for finish in finishes):
-                continue
-            if not _is_faster(finishes, fastest_finishes(self.better.board, rival)):
-                continue
-            finish, name = finishes[0], seat_name(rival.seat)
-            do_first = f"{self.better.move.action.capitalize()} it"
-            if len(finish.cards) > 1:
-                do_first = f"{self.better.move.action.capitalize()} the {face_words(self.taken)}"
-            count = phrase("{} has {}, and {}", name, str(rival.points), self._count(finish))
-            hint = say("It takes a card that {} needs to reach {}.", name, str(finish.points))
-            sentence = _first_that_fits(
-                say("{}. {} first.", count, do_first),
-                say("{}: {} needs it to reach {}.", self.do_better, name, str(finish.points)),
-            )
-            without = self.played.with_dull_card(self.taken)
-            prize = self._card(self.taken)
-            yield Cause("count", sentence, None, without, seat=rival.seat, prize=prize, hint=hint)
-
-    def _own_finish(self) -> Iterator[Cause]:
-        """The better move gives the mover a faster way to the target, or a safer one."""
-        better, played, seat = self.better, self.played, self.mover.seat
-        if better.board.last_round or played.board.last_round:
-            return
-        finishes = fastest_finishes(better.board, better.mover)
-        if not finishes:
-            return
-        others = fastest_finishes(played.board, played.mover)
-        hand = known_cards(better.mover)
-        finish = max(finishes, key=lambda each: sum(card in hand for card in each.cards))
-        last, total = finish.cards[-1], str(finish.points)
-        hint = say("It sets {} up to reach {} with {}.", self.name, total, self._card(last))
-        if _is_faster(finishes, others):
-            score = phrase("{} then has {}, and", self.name, str(better.mover.points))
-            count, slower = self._count(finish), "leaves no finish that fast in sight"
-            brief = f"can then reach {total} {_WHEN[finish.turns]}"
-            sentence = _first_that_fits(
-                say("{}: {} {}. {} {}.", self.do_better, score, count, self.doing_played, slower),
-                say("{}: {} {}. The other move is slower.", self.do_better, score, count),
-                say(
-                    "{}: {} {}. {} {}.", self.do_better, self.name, brief, self.doing_played, slower
-                ),
-                say("{}: {} {}. The other move is slower.", self.do_better, self.name, brief),
-            )
-            without = better.with_dull_card(last), played.with_dull_card(last)
-            yield Cause("count", sentence, *without, seat=seat, hint=hint)
-        elif _is_faster(others, finishes):
-            return
-        elif (
-            self.taken
-            and all(self.taken in other.cards for other in others)
-            and all(card in hand for card in finish.cards)
-            and (rival := self._rival_taking(self.taken))
-        ):
-            gains = [better.mover.points - self.mover.points]
-            gains += (piece.points for piece in (*finish.cards, *finish.nobles))
-            terms = " + ".join(str(points) for points in (self.mover.points, *gains) if points)
-            template = "{} first, before {} takes it. {} is safe in hand: {} = {}."
-            parts = self.do_better, seat_name(rival.seat), self._card(last), terms, total
-            if safe := played.with_card_in_hand(self.taken):
-                prize = self._card(self.taken)
-                yield Cause("race", say(template, *parts), None, safe, seat=seat, prize=prize)
-
-    def _second_finish(self) -> Iterator[Cause]:
-        """After the other move one reserve would block the mover's finish, and here none would."""
-        better, played = self.better, self.played
-        finishes = fastest_finishes(better.board, better.mover)
-        others = fastest_finishes(played.board, played.mover)
-        if not others or _is_faster(others, finishes) or played.board.last_round:
-            return
-        face_up = face_up_cards(self.board)
-        needed = [card for card in face_up if all(card in other.cards for other in others)]
-        if not needed or any(all(card in each.cards for each in finishes) for card in face_up):
-            return
-        spare = next(each for each in finishes if needed[0] not in each.cards)
-        key = next((card for card in spare.cards if card in face_up), spare.cards[0])
-        start = phrase(
-            "{}: {} can then reach {}", self.do_better, self.name, str(self.board.target)
-        )
-        prize, end = self._card(needed[0]), "which a rival can take away"
-        sentence = _first_that_fits(
-            say(
-                "{} with {} too. {} relies on {}, {}.",
-                *(start, self._card(key), self.doing_played, prize, end),
-            ),
-            say("{} in another way. The other move relies on {}, {}.", start, prize, end),
-        )
-        hint = say("It gives {} a way to finish that no one reserve can block.", self.name)
-        without = better.with_dull_card(key), played.with_dull_card(key)
-        yield Cause("count", sentence, *without, seat=self.mover.seat, prize=prize, hint=hint)
-
-    def _count(self, finish: Finish) -> list[Span]:
-        """Such as "can reach 15 in two turns with the 1-point card and then the 4-point card"."""
-        cards = joined(map(self._card, finish.cards), last=" and then ")
-        how = "by collecting tokens and then buying" if finish.collects else "with"
-        nobles = ("", ", plus a noble", ", plus two nobles")[len(finish.nobles)]
-        template = "can reach {} {} {} {}{}"
-        return phrase(template, str(finish.points), _WHEN[finish.turns], how, cards, nobles)
 
     # What the moves do to rivals.
 
@@ -321,12 +110,12 @@ class SplendorCauses:
         short, lacking = rival.shortfall(card), rival.missing(card)[colour]
         need = phrase("{} needs {} more {} for {}", name, str(lacking), colour, self._card(card))
         if lacking == rival.missing(card).total and rival.tokens.gold:
-            tokens = plural(short, f"{colour} token")
-            need = phrase("{} is {} short of {}", name, tokens, self._card(card))
+            count = plural(short, f"{colour} token")
+            need = phrase("{} is {} short of {}", name, count, self._card(card))
         elif rival.tokens.gold:
             need = phrase("{} needs {} for {}", name, colour, self._card(card))
         finishes = fastest_finishes(played.board, rival)
-        slowed = _is_faster(finishes, fastest_finishes(better.board, rival))
+        slowed = is_faster(finishes, fastest_finishes(better.board, rival))
         if slowed and finishes[0].cards == (card,):
             need = phrase("{}, which would make {}", need, str(finishes[0].points))
         left = f"{low} {colour}" if low else f"no {colour}"
@@ -337,7 +126,7 @@ class SplendorCauses:
             verb = "pays" if played.move.payment[colour] else "gives"
             back = f"{verb} {high - before} {colour} back to the bank, and"
             other = phrase("{}, which leaves {} there", self.do_better, left)
-            sentence = _first_that_fits(
+            sentence = first_that_fits(
                 say("{} {} {}. {}.", self.doing_played, back, need, other),
                 say("{} {} {}.", self.doing_played, back, need),
             )
@@ -379,7 +168,7 @@ class SplendorCauses:
         more = self._why_wanted(card)
         if safe and safe in known_cards(self.mover):
             more = phrase(" {} is safe in hand, and can wait.", self._card(safe))
-        sentence = _first_that_fits(say("{}{}", start, more), say("{}", start))
+        sentence = first_that_fits(say("{}{}", start, more), say("{}", start))
         hint = say("It gets {} before {} can.", prize, name)
         in_hand = self.played.with_card_in_hand(card)
         cause = Cause("race", sentence, None, in_hand, seat=self.mover.seat, prize=prize, hint=hint)
@@ -388,16 +177,6 @@ class SplendorCauses:
         elif not self.better.bought:
             dull = self.better.with_dull_card(card), self.played.with_dull_card(card)
             yield replace(cause, better=dull[0], played=dull[1])
-
-    def _rival_taking(self, card: Card) -> Player | None:
-        """The next player, if taking the card is about its best reply to the other move."""
-        rules, state = self.game.rules, self.played.after_dull_draw()
-        replies = {s[0]: s for s in reversed(rules.moves(state)) if action_of(s[0]).card == card}
-        if not replies:
-            return None
-        after = min(self.win_chance(rules.after(state, s), PROBE_NODES) for s in replies.values())
-        good = after <= self.win_chance(state, PROBE_NODES) + REPLY_MARGIN
-        return self.rivals[0] if good else None
 
     # What the moves do for the mover.
 
@@ -408,18 +187,18 @@ class SplendorCauses:
         nearer = [
             noble
             for noble in self.board.nobles
-            if _cards_short(better.mover, noble) < _cards_short(played.mover, noble)
-            and (0 < _cards_short(better.mover, noble) <= NEAR_CARDS or noble == better.move.noble)
+            if cards_short(better.mover, noble) < cards_short(played.mover, noble)
+            and (0 < cards_short(better.mover, noble) <= NEAR_CARDS or noble == better.move.noble)
         ]
         if not nearer:
             return
-        noble = min(nearer, key=lambda n: (n != better.move.noble, _cards_short(better.mover, n)))
-        short, prize = _cards_short(better.mover, noble), self._noble(noble)
+        noble = min(nearer, key=lambda n: (n != better.move.noble, cards_short(better.mover, n)))
+        short, prize = cards_short(better.mover, noble), self._noble(noble)
         effect = phrase("leaves {} {} from {}", self.name, plural(short, "card"), prize)
         if noble == better.move.noble:
             effect = phrase("brings {} at once", prize)
-        rival = min(self.rivals, key=lambda each: _cards_short(each, noble))
-        rival_short = _cards_short(rival, noble)
+        rival = min(self.rivals, key=lambda each: cards_short(each, noble))
+        rival_short = cards_short(rival, noble)
         contested = 0 < rival_short <= short + 1
         if contested:
             away = plural(rival_short, "card")
@@ -432,7 +211,7 @@ class SplendorCauses:
         start = phrase("{}: its {} bonus {}.", self.do_better, better.bought.bonus, effect)
         yield Cause(
             "race" if contested else "nears",
-            _first_that_fits(say("{} {}", start, end), say("{}", start)),
+            first_that_fits(say("{} {}", start, end), say("{}", start)),
             better.without_nobles(nearer),
             played.without_nobles(nearer),
             seat=seat,
@@ -489,7 +268,7 @@ class SplendorCauses:
         other = phrase("{}{} leaves {} {}", self.doing_played, spends, self.name, short)
         return Cause(
             "chain" if better.bought and not ours else "nears",
-            _first_that_fits(
+            first_that_fits(
                 say("{}: {}{}. {}.", advice, effect, noble, other),
                 say("{}: {}. {}.", advice, effect, other),
                 say("{}: {}. The other move leaves {} {}.", advice, effect, self.name, short),
@@ -555,7 +334,8 @@ class SplendorCauses:
         if self.forgone.total <= gold:
             tokens -= self.forgone
         without = self.played.with_tokens(tokens)
-        kind, seat = "waste" if lost else "holdings", self.mover.seat
+        kind: CauseKind = "waste" if lost else "holdings"
+        seat = self.mover.seat
         spots = (Spot("hand", "gold", seat),)
         yield Cause(kind, sentence, None, without, broad=True, seat=seat, spots=spots)
 
@@ -602,7 +382,7 @@ class SplendorCauses:
         if sentences:
             bonuses = self.better.mover.bonuses - bonus_of(card)
             without = self.better.with_bonuses(bonuses + bonus_of(other) if other else bonuses)
-            sentence, seat = _first_that_fits(*sentences), self.mover.seat
+            sentence, seat = first_that_fits(*sentences), self.mover.seat
             yield Cause("value", sentence, without, broad=not other, seat=seat)
 
     def _reserved_card(self) -> Iterator[Cause]:
@@ -620,7 +400,7 @@ class SplendorCauses:
         start = phrase("{} to make sure of it.{}", self._imperative(self.better), wanted)
         yield Cause(
             "gamble" if other.source == "deck" else "nears",
-            _first_that_fits(say("{}{}", start, end), say("{}", start)),
+            first_that_fits(say("{}{}", start, end), say("{}", start)),
             self.better.with_dull_card(card),
             self.played.with_dull_card(card),
             seat=self.mover.seat,
@@ -655,8 +435,8 @@ class SplendorCauses:
         elif ours > theirs >= self.mover.tokens.total:
             gained, other = (count - self.mover.tokens.total for count in (ours, theirs))
             template = "{}: that gains {}. {} gains {}."
-            parts = plural(gained, "token"), self.doing_played, f"only {other}" if other else "none"
-            yield replace(cause, sentence=say(template, self.do_better, *parts))
+            gains = plural(gained, "token"), self.doing_played, f"only {other}" if other else "none"
+            yield replace(cause, sentence=say(template, self.do_better, *gains))
         elif self.extra and self.forgone:
             cards = set(buyable_cards(better.board, better.mover))
             cards &= set(buyable_cards(played.board, played.mover))
@@ -672,99 +452,7 @@ class SplendorCauses:
                 sentence = say(template, self.do_better, self.name, *counts)
                 yield replace(cause, kind="holdings", sentence=sentence)
 
-    # Reading the board, and wording.
-
-    def _aims(self, player: Player, outcome: Outcome) -> list[Card]:
-        """The cards that a player is after, following a move, the weightiest first."""
-        weights = {}
-        for card in buyable_cards(outcome.board, player):
-            chance, short = outcome.chance(card, player), player.shortfall(card)
-            # A reserved card counts even if it is seldom bought, as it may be the fallback.
-            if short <= FAR_TOKENS and (chance >= MIN_AIM_CHANCE or card in known_cards(player)):
-                weights[card] = max(chance, MIN_AIM_CHANCE) * (card.points + 1) / (short + 2)
-        return sorted(weights, key=lambda card: -weights[card])
-
-    def _why_wanted(self, card: Card) -> list[Span]:
-        """A sentence on what a reserved card is to the mover; empty if it is far off."""
-        short = self.better.mover.shortfall(card)
-        if self.better.bought or short > FAR_TOKENS:
-            return []
-        reach = f"is then {plural(short, 'token')} short of" if short else "can then afford"
-        return phrase(" {} {} it{}.", self.name, reach, self._noble_clause(self.mover, card))
-
-    def _noble_clause(self, player: Player, card: Card) -> list[Span]:
-        nobles = [noble for noble in self.better.board.nobles if _cards_short(player, noble)]
-        noble = noble_with(nobles, player, card)
-        return phrase(", and its bonus would bring {}", self._noble(noble)) if noble else []
-
-    def _card(self, card: Card) -> Prize:
-        return card_prize(self.board, card)
-
-    def _noble(self, noble: Noble) -> Prize:
-        return noble_prize(self.board, noble)
-
-    def _instead(self) -> list[Span]:
-        return phrase("{}{}", self.do_better, "" if self._same_action() else " instead")
-
-    def _same_action(self) -> bool:
-        """Whether the moves differ only in the tokens that they leave, or in the noble."""
-        ours, theirs = self.better.move, self.played.move
-        return (ours.action, ours.card, ours.level) == (theirs.action, theirs.card, theirs.level)
-
-    def _move_phrases(self) -> tuple[list[Span], list[Span]]:
-        """The better move as advice, and the other as a subject, by what tells them apart."""
-        ours, theirs = self.better.move, self.played.move
-        extra, forgone = _token_words(self.extra), _token_words(self.forgone)
-        if self._same_action() and self.extra and self.forgone:
-            if ours.action == "buy":
-                return phrase(f"Pay {forgone} rather than {extra}"), phrase(f"Paying {extra}")
-            if ours.gems == theirs.gems:
-                advice = f"Give back {forgone} rather than {extra}"
-                return phrase(advice), phrase(f"Giving back {extra}")
-            plain = not (ours.returned or theirs.returned)
-            if plain and ours.gems.total == theirs.gems.total == self.board.take_limit:
-                return phrase(f"Take {extra} rather than {forgone}"), phrase(f"Taking {forgone}")
-        verb, *rest = self._imperative(self.played)
-        if theirs.action == "take" and ours.action != "take":
-            return self._imperative(self.better), phrase("Taking tokens")
-        return self._imperative(self.better), [Span(_GERUNDS[verb.text]), *rest]
-
-    def _imperative(self, outcome: Outcome) -> list[Span]:
-        """Its first span is the verb."""
-        move = outcome.move
-        what: Wording = ""
-        if move.card:
-            what = " ", self._card(move.card)
-        elif move.source == "deck":
-            what = f" blind from level {move.level}"
-        elif move.gems:
-            what = _whole_take("", move)
-        return phrase("{}{}", move.action.capitalize(), what)
-
-
-def _is_faster(finishes: list[Finish], others: list[Finish]) -> bool:
-    return bool(finishes) and (not others or finishes[0].turns < others[0].turns)
-
-
-def _cards_short(player: Player, noble: Noble) -> int:
-    return (noble.needs - player.bonuses).total
-
 
 def _first_tokens(player: Player, count: int) -> Gems:
     colours = [colour for colour, held in player.tokens.items() for _ in range(held)][:count]
     return Gems(**{colour: colours.count(colour) for colour in colours})
-
-
-def _token_words(tokens: Gems) -> str:
-    return in_words(tokens).removeprefix("1 ") if tokens.total == 1 else in_words(tokens)
-
-
-def _whole_take(verb: str, move: Parts) -> str:
-    back = f" (returning {_token_words(move.returned)})" if move.returned else ""
-    return f"{verb} {_token_words(move.gems)}{back}"
-
-
-def _first_that_fits(*sentences: Sentence) -> Sentence:
-    """The wordings come fullest first."""
-    fitting = (each for each in sentences if len(str(each).split()) <= MAX_WORDS)
-    return next(fitting, sentences[-1])

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import chain
 
 from solver._games.explainer import Cause, Choice, Decision, Explainer, Option, Prize
 from solver._games.game import Played, Steps
@@ -11,7 +12,8 @@ from solver._games.splendor.board import (
     location_of,
 )
 from solver._games.splendor.cards import CARD_NUMBERS, CARDS
-from solver._games.splendor.causes import SplendorCauses
+from solver._games.splendor.causes import BoardCauses
+from solver._games.splendor.endgame_causes import EndgameCauses
 from solver._games.splendor.game import Splendor, action_of
 from solver._games.splendor.gems import in_words
 from solver._games.splendor.prizes import card_prize, cards_in_sight, noble_prize
@@ -56,7 +58,7 @@ class SplendorExplainer(Explainer):
         return player.shortfall(card) if card in buyable_cards(board, player) else None
 
     def causes(self, choice: Choice) -> Iterable[Cause]:
-        return SplendorCauses(self.game, choice)
+        return chain(EndgameCauses(self.game, choice), BoardCauses(self.game, choice))
 
     def purpose(self, state: bytes, option: Option) -> Sentence | None:
         board, move = self.game.board(state), self.game.parts(state, option.steps)

@@ -156,3 +156,11 @@ def _collections(board: Board) -> list[Gems]:
         *(Gems(**{colour: 2}) for colour in colours if board.bank[colour] >= MIN_PILE_FOR_TWO),
         *([Gems(gold=1)] if board.bank.gold else []),
     ]
+
+
+def is_faster(finishes: list[Finish], others: list[Finish]) -> bool:
+    return bool(finishes) and (not others or finishes[0].turns < others[0].turns)
+
+
+def cards_short(player: Player, noble: Noble) -> int:
+    return (noble.needs - player.bonuses).total
