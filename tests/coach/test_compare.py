@@ -89,6 +89,38 @@ def test_bad_input_is_refused_by_name(moves, options, field, words):
     assert refusal.value.field == field
 
 
+def test_a_comparison_keeps_the_loss_the_reason_and_the_plan_of_a_review():
+    start = position(**BLOCK)
+    graded = solver.grade(start, "take ugr", nodes=3000, best="reserve 3w7k")
+    found = compare("reserve 3w7k", "take ugr", "take gg", review=graded, nodes=60)
+    assert graded.mistake and found.gap == pytest.approx(graded.loss)
+    assert found.margin == pytest.approx(graded.margin)
+    assert found.moves[0].win == graded.searched[0].win > found.moves[2].win
+    found = compare("take ugr", "reserve 3w7k", review=graded, nodes=60)
+    assert found.outlook.facts == graded.facts
+    assert tuple(found.outlook.sentences()) == graded.outlook
+
+
+def test_a_review_of_another_position_is_refused():
+    graded = solver.grade(position(), "take ugr", nodes=50)
+    with pytest.raises(solver.InputError, match="another position"):
+        compare("take ugr", "take gg", review=graded)
+
+
+@pytest.mark.parametrize(
+    ("gap", "margin", "words"),
+    [
+        (0.02, 0.05, "reverse the search's order: trust them"),
+        (0.2, 0.05, "disagree on the better move: trust the search"),
+        (-0.6, 0.05, "disagree on the size of the gap: trust the search"),
+        (-0.15, 0.05, None),
+    ],
+)
+def test_one_sentence_says_which_to_trust_where_rollouts_and_search_disagree(gap, margin, words):
+    said = solver.Rollout(100, (0.4, 0.6), -0.2, -0.3, -0.1).disagreement(gap, margin)
+    assert words in said if words else said is None
+
+
 def test_a_position_without_a_mover_is_refused():
     with pytest.raises(solver.InputError, match="chance acts next"):
         compare("take ugr", "take gg", start=position().play("reserve 5g"))
@@ -110,7 +142,7 @@ def test_the_command_gives_the_gap_and_why(command):
     moves = "take ugr", "reserve 3w7k"
     result = command("compare", text(**BLOCK), *moves, "--nodes", 600, "--rollouts", 40)
     shown = " ".join(result.stdout.split())
-    marks = ["Best by search: reserve 3w7k.", "Gap: -", "favours reserve 3w7k", "takes away 3w7k"]
+    marks = ["Best by search: reserve 3w7k.", "Gap: -", "favours reserve 3w7k", "p2 can afford"]
     assert sorted([*marks, "Threat: p2"], key=shown.index) == [*marks, "Threat: p2"]
 
 

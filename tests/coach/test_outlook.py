@@ -58,8 +58,8 @@ def test_an_opening_says_what_matters_and_the_plan_runs_to_the_end(game):
     found = outlook(solver.new(game, seed=1))
     assert found.key and all(one.seat is None for one in found.key)
     assert found.plan.turns > 5 and all(found.plan.prospects)
-    assert [line.split(":")[0] for line in found.lines()][:2] == ["Threat", "Plan"]
-    assert found.lines()[-1].startswith("What matters on this board: the winner gets ")
+    assert any(line.startswith("Plan: ") for line in found.lines())
+    assert found.lines()[-1].startswith("What matters on this board: the winner most often gets ")
     assert not outlook(self_play(game, 1, (4, 4)).positions()[-4], 60).key
 
 
@@ -69,7 +69,7 @@ def test_the_plan_goes_on_past_a_draw():
     later = {one.prize.face.name: one for one in found.plan.prospects[0] if one.turn > 1}
     assert later["3w3u3g"].prize.kind == "noble"
     assert later["3w3u3g"].chance > 0.7
-    assert "noble 3w3u3g" in str(found.plan.gains())
+    assert "the white-blue-green noble" in str(found.plan.gains())
 
 
 def test_a_win_in_one_is_the_threat():
@@ -77,8 +77,19 @@ def test_a_win_in_one_is_the_threat():
     threat = found.threat
     assert (threat.seat, str(threat.move), threat.win) == (2, "buy 3w7k", 1)
     assert threat.gain > 0.3
-    assert "p2 can reach 15 points by buying 3w7k" in str(threat.sentence)
-    assert "the 5-point white card that costs 3 white and 7 black" in threat.sentence.words
+    assert "p2 can reach 15 points by buying the 5-point white card." in str(threat.sentence)
+
+
+def test_an_idle_turn_that_costs_nothing_much_is_no_threat():
+    far_behind = position(p1="-/-/0/-", p2="3w3k/3w4u4g4r4k/9/-", nobles="-")
+    assert outlook(far_behind, 2000).threat is None
+
+
+def test_the_plan_names_the_way_to_win_and_not_the_cheap_cards():
+    start = position(p1="3w3k/3r4k/10/-", p2="-/3u3r/6/-", nobles="3w3u3k,3w3u3g,4u4g")
+    found = outlook(start, 2000, moves=["reserve 3w7k"])
+    plan = "p1's way to win is the 5-point white card, which makes 15."
+    assert str(found.plan.gains(1)).startswith(plan)
 
 
 def test_the_threat_names_the_rival_who_would_win_and_not_the_next_one():
@@ -92,20 +103,6 @@ def test_there_is_no_threat_where_no_rival_moves_again():
     assert outlook(glass.solo(), 60).threat is None
     last = outlook(position(p1="-/-/15/-", turn=2), 60)
     assert (last.threat, last.plan.high, str(last.clock)) == (None, 1, "This is the last round.")
-
-
-def test_a_reason_says_what_is_taken_from_the_rival():
-    start = position(p1="1u/3w2g2r/9/-", p2="3w3k/4k/6/-")
-    told = facts(start, "reserve 3w7k", "take ugr")
-    assert (told["denies"].seat, told["denies"].prize.face.name) == (2, "3w7k")
-    assert str(told["denies"].sentence).endswith("which p2 can afford.")
-    assert told["chance"].values[0] == 0 and told["chance"].values[1] > 0.9
-
-
-def test_a_reason_says_what_comes_within_reach():
-    start = position(p1="-/5k/11/7k,6u,6g", p2="-/3u3r/9/-")
-    told = facts(start, "take kk", "take ugr")
-    assert (told["nears"].prize.face.name, told["nears"].values) == ("7k", (0, 2))
 
 
 def test_a_forced_result_is_the_reason():
@@ -163,9 +160,9 @@ def test_analyse_shows_one_row_for_a_card_and_says_why(command):
 
 
 @pytest.mark.parametrize("game", solver.GAMES)
-def test_a_hint_gives_the_reason_the_threat_and_the_plan(command, game):
+def test_a_hint_gives_the_reason_and_the_plan(command, game):
     shown = command("play", game, "--seed", 1, "--nodes", 100, input="hint\n").stdout
-    assert all(part in shown for part in ("Best (", "Runner-up (", "Threat: ", "Plan: "))
+    assert all(part in shown for part in ("Best (", "Runner-up (", "Plan: "))
     assert "Why: " in shown or "Difference: " in shown
 
 

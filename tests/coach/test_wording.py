@@ -65,7 +65,7 @@ def test_a_comparison_words_its_gap_and_its_rollouts():
         moves=(replace(first, win=0.5, margin=0.03), replace(second, win=0.6, margin=0.04)),
         rollout=solver.Rollout(100, (0.4, 0.6), -0.2, -0.3, -0.1),
     )
-    assert comparison.gap_words == "-10.0 +/- 5.0 points of win chance for take wug over take wur."
+    assert comparison.gap_words == "-10.0% +/- 5.0 of win chance for take wug over take wur."
     assert comparison.rollout_words == (
         "-20.0 (95%: -30.0 to -10.0), which favours take wur. "
         "The moves won 40.0% and 60.0% of 100 games each, luck taken off."

@@ -24,6 +24,7 @@ from solver._model.explaining import (
     Prize,
     Spot,
     action_phrase,
+    prizes_won,
     score_unit,
     shortfall,
 )
@@ -139,10 +140,12 @@ class CauseFinder:
             return Reason((same,))
         tested = self._tested_causes()
         statistics = (*self._prize_statistic(), *self._lead_statistic())
+        forced = self._forced_result()
         if main := _main_cause(tested):
-            facts = _fact(main.cause), *self._test_result(main), *statistics
+            proof = [forced] if forced else []
+            facts = _fact(main.cause), *proof, *self._test_result(main), *statistics
             return Reason(facts, main.cause.hint)
-        return Reason((self._forced_result() or _small_things(tested), *statistics))
+        return Reason((forced or _small_things(tested), *statistics))
 
     def difference(self) -> Reason:
         """For moves that are too close to call, where there is no gap to find a cause for."""
@@ -229,15 +232,19 @@ class CauseFinder:
         if played.proven != "loss":
             return None
         reply = next((move for move in played.line if move.seat != mover), None)
-        # A reply that the better move allows too does not tell the moves apart.
-        after_better = self.positions[0]
-        allowed_too = after_better.turn is None or reply in after_better.moves()
-        if reply and reply.seat and not allowed_too and (action := action_phrase(reply)):
+        if reply and reply.seat and self._prevents(reply) and (action := action_phrase(reply)):
             sentence = say(
                 "The other move loses by force: {} can {}.", seat_name(reply.seat), action
             )
             return Fact("loses", sentence, reply.seat, move=reply, spots=_spots(sentence))
         return Fact("loses", say("The other move loses by force, and this one leaves a chance."))
+
+    def _prevents(self, reply: Move) -> bool:
+        """Whether the better move rules out a reply. If not, it does not tell the moves apart."""
+        after, seat = self.positions[0], reply.seat
+        if seat is None or after.turn == seat:
+            return reply not in after.moves()
+        return any(shortfall(after, seat, prize) is None for prize in prizes_won(reply))
 
     def _prize_statistic(self) -> Iterator[Fact]:
         """The prize whose owner changes most in the mover's favour."""

@@ -24,6 +24,7 @@ from solver._games.splendor.move_pair import (
     MovePair,
     first_that_fits,
 )
+from solver._games.splendor.parts import Parts
 from solver._games.splendor.prizes import (
     MIN_PILE_FOR_TWO,
     bonus_of,
@@ -120,9 +121,9 @@ class BoardCauses(MovePair):
             need = phrase("{}, which would make {}", need, str(finishes[0].points))
         left = f"{low} {colour}" if low else f"no {colour}"
         hint = say("It leaves {} in the bank, and {}.", left, need)
-        if low == 0 < before and better.move.gems[colour]:
+        if low == 0 < before and better.move.gems[colour] and not played.move.gems[colour]:
             sentence = say("Take the last {}. {}.", colour, need)
-        elif high > before:
+        elif high > before and _put_back(played.move)[colour] > _put_back(better.move)[colour]:
             verb = "pays" if played.move.payment[colour] else "gives"
             back = f"{verb} {high - before} {colour} back to the bank, and"
             other = phrase("{}, which leaves {} there", self.do_better, left)
@@ -317,8 +318,8 @@ class BoardCauses(MovePair):
         if not (gold := self.extra.gold):
             return
         move = self.played.move
-        lost = move.payment.gold + move.returned.gold
-        if lost and self._same_action():
+        lost = _put_back(move).gold
+        if lost and self._same_action() and move.gems == self.better.move.gems:
             sentence = say(
                 "{}. Gold is worth keeping, as it can stand for any colour.", self.do_better
             )
@@ -346,7 +347,7 @@ class BoardCauses(MovePair):
         price = self.better.move.payment.total
         cost = f"for {plural(price, 'token')}" if price else "for free"
         other = f"only {theirs}" if theirs else "nothing"
-        if self.played.bought:
+        if self.played.move.payment:
             other += f" for {plural(self.played.move.payment.total, 'token')}"
         gain = f"{plural(ours, 'point')}{', with a noble,' * bool(self.better.move.noble)} {cost}"
         template = "{}: it scores {}. {} scores {}."
@@ -451,6 +452,10 @@ class BoardCauses(MovePair):
                 )
                 sentence = say(template, self.do_better, self.name, *counts)
                 yield replace(cause, kind="holdings", sentence=sentence)
+
+
+def _put_back(move: Parts) -> Gems:
+    return move.payment + move.returned
 
 
 def _first_tokens(player: Player, count: int) -> Gems:

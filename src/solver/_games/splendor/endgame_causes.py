@@ -169,6 +169,7 @@ class EndgameCauses(MovePair):
             return
         elif (
             self.taken
+            and better.bought
             and all(self.taken in other.cards for other in others)
             and all(card in hand for card in finish.cards)
             and (rival := self._rival_taking(self.taken))

@@ -1,0 +1,156 @@
+"""A reason is one short, true cause that a search has tested."""
+
+import random
+import re
+
+import pytest
+from splendor.tables import position
+from terminal.games import self_play
+
+import solver
+from solver._coach.reasons import explain
+from solver._coach.sentences import CAUSE_HABITS, say, seat_name
+
+NOTATION = re.compile(r"\b\d[a-zA-Z]\b|\b(\d[a-zA-Z]){2,}\b")
+
+
+def cause(start, better, other, nodes=4000):
+    ranked = [
+        solver.analyse(start, nodes=nodes, seed=1, moves=[m]).moves[0] for m in (better, other)
+    ]
+    assert ranked[0].win > ranked[1].win
+    return explain(*ranked)[0]
+
+
+def test_a_card_that_a_rival_can_afford_is_taken_away():
+    found = cause(position(p1="1u/3w2g2r/9/-", p2="3w3k/4k/6/-"), "reserve 3w7k", "take ugr")
+    assert (found.kind, found.seat, found.spots) == ("denies", 2, (solver.Spot("piece", "3w7k"),))
+    assert str(found.sentence).startswith("p2 can afford the 5-point white card.")
+
+
+def test_the_last_token_that_a_rival_needs_is_taken():
+    start = position(p1="-/2w1u2k/6/-", p2="3r/2g3r/7/7r,6u,6g", nobles="3w3u3g")
+    found = cause(start, "take wur", "take wuk")
+    assert (found.kind, found.colour, found.seat) == ("bank", "red", 2)
+    assert solver.Spot("bank", "red") in found.spots
+    assert str(found.sentence).startswith("Take the last red. p2 needs 1 more red for the reserved")
+
+
+def test_a_difference_that_decides_nothing_is_passed_over():
+    """p2 could buy the card that is reserved, but what matters is the gold that comes with it."""
+    start = position(
+        L3="3w3u5g3r,3u3g5r3k,7g3r,3w3g3r5k",
+        L2="6r,3w2u2g,5r,3w2g3r",
+        L1="4g,3w1u1k,3u,1g3r1k",
+        nobles="3w3r3k,3w3u3g,4r4k",
+        p1="3u2g1r2y/1u/0/7u",
+        p2="1w1u1g1r1k1y/1u/1/5u",
+    )
+    found = cause(start, "reserve 3u", "buy 4g")
+    assert (found.kind, found.prize.face.name, found.values) == ("nears", "7u", (0, 3))
+
+
+def test_a_rival_s_count_to_the_target_is_given():
+    found = cause(position(p1="-/4w4g/12/-", p2="3w3k/4k/10/-"), "reserve 3w7k", "take ugr")
+    assert found.kind == "count"
+    assert "p2 has 10, and can reach 15 next turn with the 5-point white card" in str(
+        found.sentence
+    )
+
+
+def test_the_face_up_card_comes_before_the_one_that_is_safe_in_hand():
+    start = position(p1="2g3k/3g4k/9/7k", p2="1w/1w3u1r/11/-", nobles="3w3u3g")
+    found = cause(start, "buy 5g", "buy 7k")
+    assert found.kind == "race"
+    assert str(found.sentence).endswith("is safe in hand: 9 + 2 + 4 = 15.")
+
+
+def test_ending_the_game_while_a_rival_can_overtake_is_counted():
+    start = position(p1="-/5g/13/-", p2="3w3k/4k/12/-", nobles="3w3u3g")
+    found = cause(start, "reserve 3w7k", "buy 5g")
+    assert found.kind == "count"
+    assert str(found.sentence).endswith("p2 can still buy the 5-point white card for 17.")
+
+
+def test_a_last_gamble_names_the_cards_that_would_win():
+    start = position(
+        p1="2r/3r/12/6r", p2="1r/6u/11/-", turn=2, nobles="3w3u3g", L2="5r3k,4w2u1k,3w3g2k,5g"
+    )
+    found = cause(start, "reserve L3", "take wgk")
+    assert found.kind == "gamble"
+    assert "the 4-point green card costing 7 blue" in str(found.sentence)
+
+
+def test_two_cards_with_one_face_are_told_apart():
+    start = position(L3="7k,3w3r6k,7w,3w7k", p1="1u/3w2g2r/9/-", p2="3k/4k/7/-")
+    found = cause(start, "reserve 7k", "take ugr")
+    assert "the 4-point white card costing 7 black" in str(found.sentence)
+
+
+def test_a_person_is_named_and_the_verbs_agree():
+    one, two = seat_name(1), seat_name(2)
+    sentence = say("{} then has 12, and {} is ahead. It fills {}'s hand.", one, two, one)
+    assert str(sentence.with_names(["you", "Ann"])) == (
+        "You then have 12, and Ann is ahead. It fills your hand."
+    )
+    assert str(sentence.with_names(["", "you"])) == (
+        "p1 then has 12, and you are ahead. It fills p1's hand."
+    )
+
+
+def reasons(game, players, count):
+    """(better, played, cause) for the best move and a random worse one, all through a game."""
+    rng, positions = random.Random(1), self_play(game, 5, [4] * players).positions()[:-1]
+    for start in rng.sample(positions[:-6], count - 6) + positions[-6:]:
+        choices = [group[0] for group in solver.analyse(start, nodes=600, seed=1).choices]
+        if worse := [ranked for ranked in choices if ranked.win < choices[0].win - 0.02]:
+            played = rng.choice(worse[:6])
+            yield choices[0], played, explain(choices[0], played)[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("players", [2, 3])
+@pytest.mark.parametrize("game", solver.GAMES)
+def test_every_reason_is_short_and_in_plain_words(game, players):
+    found = list(reasons(game, players, 40))
+    assert len(found) >= 10
+    for _, _, fact in found:
+        text = str(fact.sentence)
+        assert len(text.split()) <= 40 and text.count("%") <= 1 and not NOTATION.search(text), text
+        assert fact.kind in (*CAUSE_HABITS, "same")
+        for seat in range(players):
+            names = ["you" if each == seat else "Ann" for each in range(players)]
+            addressed = str(fact.sentence.with_names(names))
+            assert not re.search(
+                r"\b[Yy]ou('s| (then |still |only )?(is|has|needs|gets))\b", addressed
+            )
+
+
+@pytest.mark.slow
+def test_what_a_splendor_reason_counts_is_on_the_board():
+    checked = 0
+    for better, played, fact in reasons("splendor", 2, 50):
+        boards = [ranked.move.position.play(ranked.move).board for ranked in (better, played)]
+        if fact.kind == "bank":
+            assert fact.values == tuple(board.bank[fact.colour] for board in boards)
+            assert boards[1].players[fact.seat - 1].missing(fact.prize.face)[fact.colour]
+        elif fact.kind in ("nears", "chain") and fact.values and fact.prize.kind == "card":
+            players = [board.players[fact.seat - 1] for board in boards]
+            assert fact.values == tuple(player.shortfall(fact.prize.face) for player in players)
+        else:
+            continue
+        assert fact.values[0] < fact.values[1]
+        checked += 1
+    assert checked >= 10
+
+
+def test_the_same_seed_gives_the_same_reason():
+    start = position(p1="1k/5k/4/7k", p2="3r/2w2u/4/4r")
+    ranked = solver.analyse(start, nodes=1000, seed=1).moves
+    assert explain(ranked[0], ranked[-1], seed=3) == explain(ranked[0], ranked[-1], seed=3)
+
+
+def test_a_beginner_s_hint_is_one_sentence_about_the_cause():
+    start = position(p1="1u/3w2g2r/9/-", p2="3w3k/4k/6/-")
+    hint = solver.compare(start, ["reserve 3w7k", "take ugr"], nodes=2000, seed=1).outlook.hint
+    assert str(hint) == "It takes away a card that p2 can afford."
