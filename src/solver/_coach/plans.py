@@ -60,7 +60,7 @@ class Plan:
         most = min(most, DISTANT_PRIZES) if self.turns >= DISTANT_TURNS else most
         parts: list[list[Span]] = []
         for seat in ((self.mover + step - 1) % seats + 1 for step in range(seats)):
-            if route := sorted(self.routes[seat - 1][:most], key=lambda p: p.turn):
+            if route := sorted(self.routes[seat - 1][:most], key=_order_of_arrival):
                 template = "{}'s is {}{}" if parts else "{}'s way to win is {}{}"
                 prizes = joined((p.prize for p in route), ", ", ", then ")
                 parts.append(phrase(template, seat_name(seat), prizes, self._total(seat, route)))
@@ -83,6 +83,11 @@ class Plan:
             "routes": [[p.to_dict() for p in of_seat] for of_seat in self.routes],
             **{key: getattr(self, key) for key in ("turns", "low", "high", "games")},
         }
+
+
+def _order_of_arrival(prospect: Prospect) -> tuple[float, bool]:
+    """Within one turn, a noble follows the card that brings it."""
+    return round(prospect.turn, 1), prospect.prize.kind == "noble"
 
 
 def plan_of(playouts: Playouts, move: PlayedOut) -> Plan:

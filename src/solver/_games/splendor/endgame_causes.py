@@ -181,7 +181,8 @@ class EndgameCauses(MovePair):
             parts = self.do_better, seat_name(rival.seat), self._card(last), terms, total
             if safe := played.with_card_in_hand(self.taken):
                 prize = self._card(self.taken)
-                yield Cause("race", say(template, *parts), None, safe, seat=seat, prize=prize)
+                sentence = say(template, *parts)
+                yield Cause("race", sentence, None, safe, seat=seat, prize=prize, hint=hint)
 
     def _second_finish(self) -> Iterator[Cause]:
         """After the other move one reserve would block the mover's finish, and here none would."""
