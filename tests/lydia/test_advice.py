@@ -13,8 +13,7 @@ from solver._model.explaining import after_null_move
 from solver._model.position import event_of, unpacked
 
 MODULES = "croesus,courtyards,guild"
-RICH_RIVAL = "rbgy/4c/1/bbb"  # it can afford the purple card for red resources
-HOARDING_RIVAL = "rbgy/5r4c/1/bbb"  # for whom that card scores 5
+HOARDING_RIVAL = "rbgy/5r8c/1/bbb"  # the purple card for red resources would score it 5
 
 
 def candidates(position, better, played, claims=None):
@@ -44,6 +43,7 @@ def certain_claims(position):
     return {(prize, seat): Claim(1, 1) for prize in prizes for seat in range(position.players)}
 
 
+@pytest.mark.slow
 def test_a_visit_to_the_fountain_with_no_goods_is_a_wasted_turn():
     found = solver.compare(table("draw r"), ["place r", "place fountain"], nodes=4000, seed=1)
     assert found.outlook.facts[0].kind == "waste"
@@ -198,12 +198,13 @@ def test_the_null_move_gains_nothing_in_any_phase(moves, phase):
         assert fields(after)["p1"].startswith("rbgy/")
 
 
+@pytest.mark.slow
 def test_a_threat_needs_a_card_that_would_score_well_for_the_rival():
     def threat(rival):
-        start = table("draw r", "place fountain", p1="rbgy/6r4c/1/rrr", p2=rival)
+        start = table("draw r", "place fountain", p1="rbgy/6r8c/1/rrr", p2=rival)
         return solver.outlook(solver.analyse(start, nodes=2000, seed=1)).threat
 
-    assert threat(RICH_RIVAL) is None
+    assert threat("rbgy/5b8c/1/bbb") is None
     assert "the purple card for red resources" in str(threat(HOARDING_RIVAL).sentence)
 
 
