@@ -38,7 +38,8 @@ NODES = 200  # for each move that is searched
 PROOF_NODES_PER_NODE = 20
 SURE_PROOF_NODES = 300_000  # to follow up a proof; enough for any win in three moves
 DRAW_SAMPLES = 9  # a typical draw is chosen among at most this many
-ATTEMPTS = 3  # at a line in which nobody takes an example card
+# Attempts at a line in which nobody takes an example card: one more for each so many nodes.
+MAX_ATTEMPTS, NODES_PER_ATTEMPT = 4, 16
 MAX_REDRAWS = 20  # to find examples that no rival holds in secret
 
 _RESOURCES = SearchResources()  # shared, as concurrent searches may
@@ -167,7 +168,7 @@ class _LineBuilder:
     def best_line(self, given: Sequence[Move]) -> tuple[Step, ...]:
         """Of a few attempts, the first in which nobody takes an example card, or the nearest."""
         attempts = []
-        for _ in range(ATTEMPTS):
+        for _ in range(min(1 + self.nodes // NODES_PER_ATTEMPT, MAX_ATTEMPTS)):
             steps = self._line(given)
             taken = set(self._examples_taken(steps))
             attempts.append((len(taken), steps))
