@@ -24,6 +24,9 @@ from ._coach.puzzles import Puzzles as Puzzles
 from ._coach.puzzles import PuzzleSchedule as PuzzleSchedule
 from ._coach.puzzles import puzzles as puzzles
 from ._coach.reasons import Fact as Fact
+from ._coach.records import decisions_of as decisions_of
+from ._coach.records import names_of as names_of
+from ._coach.records import player_names as player_names
 from ._coach.report import Ledger as Ledger
 from ._coach.report import Review as Review
 from ._coach.review import Reviews as Reviews

@@ -133,6 +133,7 @@ def test_a_position_without_a_mover_is_refused():
 def test_the_command_reads_moves_as_they_are_typed(command, typed):
     flags = "--nodes", 600, "--seed", 1, "--threads", 1, "--rollouts", 4, "--json"
     data = json.loads(command("compare", *text(**BLOCK).split(), *typed, *flags).stdout)
+    assert all(move.pop("continuation")[0].startswith(move["move"]) for move in data["moves"])
     assert data == compare("reserve 3w7k", "take ugr", rollouts=4).to_dict()
     assert {"gap", "margin", "moves", "threat"} <= set(data)
     assert {"gap", "low", "high"} <= set(data["rollout"])
@@ -140,9 +141,11 @@ def test_the_command_reads_moves_as_they_are_typed(command, typed):
 
 def test_the_command_gives_the_gap_and_why(command):
     moves = "take ugr", "reserve 3w7k"
-    result = command("compare", text(**BLOCK), *moves, "--nodes", 600, "--rollouts", 40)
+    result = command(
+        "compare", text(**BLOCK), *moves, "--nodes", 600, "--rollouts", 40, "--details"
+    )
     shown = " ".join(result.stdout.split())
-    marks = ["Best by search: reserve 3w7k.", "Gap: -", "favours reserve 3w7k", "p2 can afford"]
+    marks = ["Best by search: reserve 3w7k.", "Why it beats", "Gap: -", "favours reserve 3w7k"]
     assert sorted([*marks, "Threat: p2"], key=shown.index) == [*marks, "Threat: p2"]
 
 

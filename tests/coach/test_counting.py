@@ -115,7 +115,7 @@ def test_only_commands_for_many_games_take_several(command):
     text = f"{game(1)}{game(2)}"
     with pytest.raises(InputError, match="line 9: a second game begins here, of 2"):
         solver.loads(text)
-    assert "Ann: 2 games" in command("review", "-", "--nodes", QUICK, input=text).stdout
+    assert "Splendor: 2 games" in command("review", "-", "--nodes", QUICK, input=text).stdout
 
 
 def test_a_fault_in_one_game_of_a_file_costs_only_that_game():

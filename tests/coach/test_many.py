@@ -75,7 +75,9 @@ def test_games_are_graded_once_and_a_saved_summary_opens_again(command, searched
     Path("all.json").write_text(command("review", "games", *flags, "--json").stdout)
     assert command("review", "all.json").stdout == shown
     assert not searched
-    marks = ["Ann: 3 games", "Loss per move", "Trend", "Luck per game", "opening", "game-10.txt"]
+    shown = command("review", "all.json", "--details").stdout
+    marks = ["Ann at Splendor: 3 games", "Loss per move", "Trend", "Luck per game", "game-10.txt"]
+    marks.append("opening")
     assert sorted(marks, key=shown.index) == marks
 
 

@@ -7,13 +7,11 @@ from dataclasses import replace
 import pytest
 from glass import tables as glass
 from lydia import tables as lydia
-from rich.console import Console
 from search.samples import VARIANTS
 from splendor.tables import position, text
 from terminal.games import self_play
 
 import solver
-from solver._cli import render
 
 NODES = 400
 PAYING = {"p1": "3w3k2y/4k/7/6u,6g,6r", "p2": "1w1k/2w6k/4/-"}  # p1 must buy 3w7k, and has gold
@@ -157,23 +155,6 @@ def test_analyse_shows_one_row_for_a_card_and_says_why(command):
     data = json.loads(command(*arguments, "--threads", 1, "--json").stdout)
     assert data["runner_up"] == data["choices"][1][0]
     assert data["reason"] in shown and data["threat"]["text"] in shown
-
-
-@pytest.mark.parametrize("game", solver.GAMES)
-def test_a_hint_gives_the_reason_and_the_plan(command, game):
-    shown = command("play", game, "--seed", 1, "--nodes", 100, input="hint\n").stdout
-    assert all(part in shown for part in ("Best (", "Runner-up (", "Plan: "))
-    assert "Why: " in shown or "Difference: " in shown
-
-
-@pytest.mark.parametrize("rows", [5, 8, 30])
-def test_a_low_screen_keeps_the_threat_and_points_to_the_rest(rows):
-    space = render.ScreenSpace(Console(width=80), rows)
-    lines = render.advice(solver.analyse(position(**PAYING), nodes=1000, seed=1), space)
-    shown = " ".join(map(str, lines))
-    assert space.fits(lines) and "Threat: " in shown
-    assert ("`hint` says more" in shown) == (rows < 30)
-    assert rows < 30 or ("Why: " in shown and "Plan: " in shown)
 
 
 @pytest.mark.parametrize(("game", "path"), [("lydia", lydia.CUSTOM), ("glass", glass.SAMPLE_SET)])

@@ -121,7 +121,7 @@ def test_a_large_uncertain_loss_is_said_to_be_so(command, tmp_path):
     found = review(missed_win(), nodes=NODES)
     turn = replace(found.turns[0], loss=0.17, margin=0.2, reasons=(), outlook=())
     replace(found, turns=(turn,)).save(tmp_path / "review.json")
-    shown = command("review", tmp_path / "review.json").stdout
+    shown = command("review", tmp_path / "review.json", "--details").stdout
     assert "Too uncertain to call: move 1 (17.0% +/- 20.0)" in shown
 
 

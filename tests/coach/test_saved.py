@@ -105,7 +105,8 @@ def test_a_file_cannot_steer_the_terminal(command):
     text = SAMPLE.read_text().replace("Bob", escape).replace("by force", escape)
     Path("review.json").write_text(text)
     shown = command("review", "review.json").stdout
-    assert "\x1b" not in shown and shown.count(r"\x1b[2J[bold]") == 2
+    assert "\x1b" not in shown and r"against \x1b[2J[bold]" in shown
+    assert r"wins \x1b[2J[bold]" in shown
 
 
 def test_the_cache_knows_a_game_by_its_moves_and_limits(searched):
@@ -136,9 +137,12 @@ def test_only_the_command_keeps_a_review_unasked(command, home):
     assert [*home.rglob("*.json")]
 
 
-@pytest.mark.parametrize(("me", "first"), [("bob", "p2 (Bob)"), ("2", "p2"), ("p1", "p1 (Ann)")])
-def test_me_leads_the_report(command, me, first):
-    assert command("review", "game.txt", "--nodes", NODES, "--me", me).stdout.startswith(first)
+@pytest.mark.parametrize(("me", "last"), [("bob", "p2 (Bob)"), ("2", "p2"), ("p1", "p1 (Ann)")])
+def test_me_ends_the_report(command, me, last):
+    shown = command("review", "game.txt", "--nodes", NODES, "--me", me).stdout
+    assert [line for line in shown.splitlines() if " mistake" in line and line[0] == "p"][
+        -1
+    ].startswith(last)
 
 
 def test_a_stranger_is_refused_before_any_search(command, searched):
@@ -148,12 +152,12 @@ def test_a_stranger_is_refused_before_any_search(command, searched):
 
 
 def test_the_retry_command_seats_the_one_who_erred(command):
-    shown = command("review", "game.txt", "--nodes", NODES).stdout
+    shown = command("review", "game.txt", "--nodes", NODES, "--me", "Bob").stdout
     retry = shlex.split(shown.partition("Retry:  solver ")[2].splitlines()[0])
     command(*retry, "--save", "retry.txt", input=f"{WIN}\n")
     assert solver.load("retry.txt").mainline()[0].seat == 2
     assert str(solver.load("retry.txt").mainline()[0].move) == WIN
-    assert solver.Session.open("retry.txt").seats[1] == "human"
+    assert solver.Session.open("retry.txt").seats == (8, "human")
 
 
 @pytest.mark.parametrize(("resigned", "won"), [(1, True), (2, False)])

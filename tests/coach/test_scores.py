@@ -44,3 +44,13 @@ def test_the_end_gives_the_parts_and_the_tie_break(command):
     shown = command("show", "-", input=record).stdout
     assert "p1: 15 points: 3 from noble 3w3u3g, 12 from before the record." in shown
     assert "Tie-break, the fewest cards: p1 12, p2 5." in shown
+
+
+def test_points_that_were_set_by_hand_are_not_from_before_the_record():
+    record = solver.loads(f"{text()}\ntake wug\n{text(p1='1w1u1g/3g/4/-', turn=2)}\n")
+    assert solver.score_sheet(record).scores[0].parts == {"corrections": 4}
+
+
+def test_a_finished_position_alone_has_only_its_points():
+    sheet = solver.score_sheet(solver.loads(text(p1="-/5g/15/-", p2="-/4k/10/-")))
+    assert sheet.lines(["Ann", "Bob"]) == ["Ann: 15 points.", "Bob: 10 points."]

@@ -91,7 +91,7 @@ FILES = {
 # What a command must print, where ending with status 0 would show too little.
 SHOWS = {
     r"solver analyse (?!.*--json)": "Best: ",
-    r"solver review game\.txt --me": "Luck",
+    r"solver review game\.txt --me": "Accuracy",
     r"solver table$": "Has anyone moved yet?",
     r"solver match (?!.*--(json|help))": "Forfeits  none",
     r"solver new lydia.*solver show": "stand-in",

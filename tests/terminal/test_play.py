@@ -128,7 +128,7 @@ def test_bad_input_is_explained_and_changes_nothing(sit, typed, message):
 
 
 def test_nothing_shown_tells_of_a_hidden_card(sit):
-    typed = ["hint", "moves", "position", "board", "buy 7r", "reserve 7r", "help", "rules"]
+    typed = ["hint", "why", "moves", "position", "board", "buy 7r", "reserve 7r", "help", "rules"]
     screens = [
         sit(start(p2=f"1y/-/0/h{card}"), *typed, save=f"{card}.txt")[0].replace(f"{card}.txt", "")
         for card in ("7r", "7u")
@@ -220,7 +220,7 @@ def test_resigning_is_recorded_and_offers_the_review(sit):
         "result": "p2 resigned",
         "deal seed": "1",
     }
-    assert "Residue" in shown
+    assert "won when you gave up" in shown
 
 
 def test_a_game_resumes_with_its_seats(sit):

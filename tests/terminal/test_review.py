@@ -165,15 +165,6 @@ def test_a_cancelled_review_covers_the_moves_graded():
     assert found.final == record.positions()[3]
 
 
-def test_the_report_leads_with_the_costliest_decisions(command, folder):
-    start = position(p1="-/5g/13/-", p2="3w3k/4k/10/-", turn=2)
-    (folder / "game.txt").write_text(f"{start}\ntake ugr\n")
-    shown = command("review", "game.txt", "--nodes", 500).stdout
-    marks = ["p2: 1 mistake", "[buy 3w7k]", f'--from "{start}"\n', "Win chance of p1", "Residue"]
-    assert sorted(marks, key=shown.index) == marks
-    assert "The game is not played out" in shown
-
-
 @pytest.mark.slow
 def test_the_command_to_retry_comes_through_this_systems_shell(command, folder):
     custom = folder / "Ann's set.toml"
@@ -191,7 +182,8 @@ def test_the_command_to_retry_comes_through_this_systems_shell(command, folder):
 
 def test_a_position_alone_is_reviewed(command, folder):
     Record(position()).save("game.txt")
-    assert "0 mistakes in 0 moves" in command("review", "game.txt", "--nodes", 9).stdout
+    shown = command("review", "game.txt", "--nodes", 9).stdout
+    assert "0 mistakes in 0 moves" in shown and "The game is not played out" in shown
 
 
 def test_windows_records_and_move_numbers_read_as_clean_ones(command, folder):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from glass import tables as glass
 from splendor.tables import field, position, text
@@ -98,10 +100,10 @@ def test_taking_short_offers_the_house_rule(sit, answer, entered):
 
 
 def test_advice_gives_two_moves_the_threat_and_the_clock(sit):
-    shown, _ = sit(follow(p2="3w3k/4k/10/-"))
+    shown, _ = sit(follow(p1="-/5g/13/-", p2="3w3k/4k/10/-"))
     assert "Best (" in shown
     assert "Runner-up (" in shown
-    assert "Threat: p2 can reach 15 points by buying 3w7k (white, 5 points)" in shown
+    assert re.search("Threat: p2 can [^.]* the 5-point white card", shown)
     assert "Not the last round" in shown
     assert "This is the last round" in sit(follow(2, p1="-/-/15/-", turn=2), save="b.txt")[0]
     assert "Best (" not in sit(follow(2), save="c.txt")[0]

@@ -12,10 +12,10 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache, partial
-from itertools import takewhile
+from itertools import count, takewhile
 from pathlib import Path
 from threading import Event
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import click
 
@@ -23,7 +23,7 @@ import solver
 from solver import InputError, Move, Position, defaults
 from solver._cli import options
 from solver._cli.options import Command
-from solver._text import listing, quote
+from solver._text import listing, plural, quote
 
 DEFAULT_TOP = 5
 DEFAULT_TIME = f"[default: {defaults.SECONDS:g}, unless --nodes is given]"
@@ -39,6 +39,49 @@ evaluator_option = click.option(
     help="What judges positions: network (the shipped one), heuristic (a hand-written formula), "
     "rollout (games played to the end), or the path of a network file.  [default: network]",
 )
+move_option = click.option(
+    "--move",
+    "move_number",
+    type=int,
+    metavar="N",
+    help="Take the position before move N of a game, as `solver review` numbers the moves, and as "
+    "its mover saw it.  [default: the last position]",
+)
+
+
+class Subject(NamedTuple):
+    """The position that a command is asked about."""
+
+    record: solver.Record
+    position: Position
+    number: int | None = None  # the value of --move
+    played: Move | None = None  # that move of the record
+
+    @classmethod
+    def read(cls, words: Sequence[str], components: Path | None, number: int | None) -> Subject:
+        record = options.read_position_argument(words, components)
+        if number is None:
+            return cls(record, record.position)
+        _, decisions = solver.decisions_of(record)
+        if not decisions:
+            raise InputError("move", "this is a position without moves; give a game's record")
+        if not 1 <= number <= len(decisions):
+            length = plural(len(decisions), "move")
+            raise InputError("move", f"the game has {length}, so there is no move {number}")
+        decision = decisions[number - 1]
+        view = decision.position.view(decision.seat)
+        return cls(record, view, number, view.parse_move(str(decision.move)))
+
+    def print_board(self) -> None:
+        from solver._cli import render
+        from solver._cli.advice_text import Reader
+
+        reader = Reader.of(self.record)
+        if self.played is None:
+            render.print_board(self.record, *reader.legend())
+            return
+        played = f"At move {self.number}, {reader.name(self.played.seat)} played {self.played}."
+        render.print_board(solver.Record(self.position), " ".join([*reader.legend(), played]))
 
 
 @click.command(
@@ -49,6 +92,7 @@ evaluator_option = click.option(
     ],
 )
 @options.position_argument
+@move_option
 @options.time_option(help=f"How long to search.  {DEFAULT_TIME}")
 @options.nodes_option(
     help="Stop after this many nodes (for mcts, simulations), or at --time if that comes first.  "
@@ -60,6 +104,7 @@ evaluator_option = click.option(
     metavar="N",
     help=f"How many moves to list.  [default: {DEFAULT_TOP}, or all with --json]",
 )
+@options.details_option
 @options.json_option(help="Print the analysis as one JSON object.")
 @click.option(
     "--searcher",
@@ -81,21 +126,25 @@ evaluator_option = click.option(
 @evaluator_option
 @options.components_option
 def analyse(
+    *,
     words: Sequence[str],
+    move_number: int | None,
     time: float | None,
     nodes: int | None,
     top: int | None,
+    details: bool,
     as_json: bool,
     components: Path | None,
     **settings: Any,
 ) -> None:
     """Rank the moves of a position, and say why the best one is best.
 
-    Each move is listed with the mover's win chance, its margin of error, and the moves expected to
-    follow. The search sees only what the mover sees. Ctrl-C stops it and prints the best so far.
+    Each move is listed with the mover's win chance. Then come the reason, the plan, and the best
+    line with its score; its draws are examples. The search sees only what the mover sees. Ctrl-C
+    stops it and prints the best so far.
     """
     searcher = solver.Engine(**settings)
-    record = options.read_position_argument(words, components)
+    subject = Subject.read(words, components, move_number)
 
     def explain(analysis: solver.Analysis) -> solver.Outlook | None:
         if not analysis.moves:
@@ -103,37 +152,41 @@ def analyse(
         return solver.outlook(analysis, seed=settings["seed"] or 0, evaluator=settings["evaluator"])
 
     with _cancelled_by_ctrl_c() as cancel:
-        search = partial(searcher.analyse, record.position, time, nodes, cancel=cancel)
+        search = partial(searcher.analyse, subject.position, time, nodes, cancel=cancel)
         if not as_json:
-            _search_on_screen(record, search, explain, top or DEFAULT_TOP)
+            _search_on_screen(subject, search, explain, top or DEFAULT_TOP, details)
             return
         analysis = search()
         outlook = explain(analysis)
         choices = [[str(ranked.move) for ranked in group] for group in analysis.choices[:top]]
-        report = analysis.to_dict(top) | {"choices": choices}
+        report = analysis.to_dict(top, continuations=True) | {"choices": choices}
+        if subject.played:
+            report["played"] = str(subject.played)
         click.echo(json.dumps(report | outlook.to_dict() if outlook else report))
 
 
 def _search_on_screen(
-    record: solver.Record,
+    subject: Subject,
     search: Callable[..., solver.Analysis],
     explain: Callable[[solver.Analysis], solver.Outlook | None],
     top: int,
+    details: bool,
 ) -> None:
     """Prints the board and the result. On a terminal, the ranking updates during the search."""
     from rich.live import Live
 
-    from solver._cli import render
+    from solver._cli import advice_text, render
 
+    reader = advice_text.Reader.of(subject.record, details)
     live = Live(console=render.console(stderr=True), transient=True, auto_refresh=False)
     # The board waits until the search has begun, so that a bad option prints only its error.
-    print_board_once = cache(partial(render.print_board, record))
+    print_board_once = cache(subject.print_board)
 
     def update(so_far: solver.Analysis) -> None:
         print_board_once()
         if live.console.is_terminal and not live.console.is_dumb_terminal:
             live.start()
-            live.update(render.analysis(so_far, top), refresh=True)
+            live.update(advice_text.analysis(so_far, top, reader), refresh=True)
 
     try:
         analysis = search(progress=update)
@@ -141,7 +194,7 @@ def _search_on_screen(
     finally:
         live.stop()
     print_board_once()
-    render.console().print(render.analysis(analysis, top, outlook))
+    render.console().print(advice_text.analysis(analysis, top, reader, outlook, subject.played))
 
 
 @contextmanager
@@ -168,6 +221,7 @@ def _cancelled_by_ctrl_c() -> Iterator[Event]:
     ],
 )
 @click.argument("words", nargs=-1, required=True, metavar="POSITION MOVE MOVE...")
+@move_option
 @options.time_option(help=f"How long to search, for all the moves together.  {DEFAULT_TIME}")
 @options.nodes_option(help="Nodes to search, for all the moves together.  [default: no limit]")
 @click.option(
@@ -177,44 +231,83 @@ def _cancelled_by_ctrl_c() -> Iterator[Event]:
     metavar="N",
     help="Also play N games to the end after each move, up to a million.",
 )
+@options.details_option
 @options.json_option(help="Print the comparison as one JSON object.")
 @options.threads_option
 @seed_option
 @evaluator_option
 @options.components_option
-def compare(words: Sequence[str], as_json: bool, components: Path | None, **settings: Any) -> None:
+def compare(
+    *,
+    words: Sequence[str],
+    move_number: int | None,
+    details: bool,
+    as_json: bool,
+    components: Path | None,
+    **settings: Any,
+) -> None:
     """Compare two or more moves, and say why one is better.
 
     Each MOVE gets an equal share of the search. Write it as `solver moves` prints it, or in the
     short form that `solver play` takes. Ctrl-C stops the search and prints the result so far.
+
+    With --move, it starts from what `solver review` has found in that game. One MOVE is compared
+    with the move that was played, and without any, the review's better move is.
     """
-    from solver._cli import render
+    from solver._cli import advice_text, render
     from solver._cli.progress import ProgressBar
 
     position_words, rest = options.split_position(words)
-    record = options.read_position_argument(position_words, components)
-    position = record.position
+    subject = Subject.read(position_words, components, move_number)
+    position = subject.position
     moves = list(_read_moves(position.view(position.turn), rest)) if position.turn else []
+    turn = _reviewed_turn(subject)
+    if subject.played and len(moves) < 2:
+        moves = moves or ([turn.best] if turn and turn.best != turn.move else [])
+        if not moves:
+            known = "the review found no better move" if turn else "the game has no review yet"
+            raise InputError("moves", f"{known}, so give a move to compare with {subject.played}")
+        moves.append(subject.played)
     with _cancelled_by_ctrl_c() as cancel, ProgressBar("Comparing") as bar:
-        comparison = solver.compare(position, moves, progress=bar.update, cancel=cancel, **settings)
+        comparison = solver.compare(
+            position, moves, review=turn, progress=bar.update, cancel=cancel, **settings
+        )
     if as_json:
-        click.echo(json.dumps(comparison.to_dict()))
+        report = comparison.to_dict()
+        for entry, ranked in zip(report["moves"], comparison.moves, strict=True):
+            entry |= ranked.to_dict(continuation_from=position)
+        click.echo(json.dumps(report))
     else:
-        render.print_board(record)
-        render.console().print(render.comparison(comparison))
+        subject.print_board()
+        reader = advice_text.Reader.of(subject.record, details)
+        render.console().print(advice_text.comparison(comparison, reader))
+
+
+def _reviewed_turn(subject: Subject) -> solver.Turn | None:
+    """The move of --move in the game's deepest cached review, if it has one."""
+    if subject.number is None:
+        return None
+    cancelled = Event()  # so that a review is only looked up, and never searched
+    cancelled.set()
+    deepest = None
+    with suppress(InputError):  # beyond the greatest depth
+        for depth in count(1):
+            review = solver.review(subject.record, depth=depth, cache=True, cancel=cancelled)
+            deepest = review.turns[subject.number - 1] if review.complete else deepest
+    return deepest
 
 
 def _read_moves(view: Position, words: Sequence[str]) -> Iterator[Move]:
     """Reads moves with or without quotes, taking the longest run of words that is a move."""
     while words:
         candidates = options.next_move_words(words)
-        for count in range(len(candidates), 0, -1):
+        for length in range(len(candidates), 0, -1):
             with suppress(InputError):
-                yield _read_move(view, " ".join(candidates[:count]))
+                yield _read_move(view, " ".join(candidates[:length]))
                 break
         else:
             _raise_for_bad_move(view, candidates)
-        words = words[count:]
+        words = words[length:]
 
 
 def _raise_for_bad_move(view: Position, words: Sequence[str]) -> None:
@@ -280,7 +373,7 @@ class _DefaultAnswers:
 def engine(components: Path | None) -> None:
     """Serve another program: answer JSON requests, one a line, until standard input ends.
 
-    A reply is the request's id with the analysis, as in `solver analyse --json`, or with an error.
+    A reply is the request's id with the ranking, as in `solver analyse --json`, or with an error.
 
     \b
     > {"id": 1, "position": "...", "time": 0.1}

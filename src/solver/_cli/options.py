@@ -96,6 +96,9 @@ nodes_option = partial(click.option, "--nodes", type=int, metavar="N")
 seed_option = partial(click.option, "--seed", type=int, metavar="N")
 json_option = partial(click.option, "--json", "as_json", is_flag=True)
 
+details_option = click.option(
+    "--details", is_flag=True, help="Also show the margins, and the statistics behind each reason."
+)
 threads_option = click.option(
     "--threads",
     type=int,

@@ -65,6 +65,7 @@ HUMAN = "human"
 @click.option(
     "--ponder", is_flag=True, help="Let level 8 think on your time. It keeps the cores busy."
 )
+@options.details_option
 def play(
     *,
     level: int,
@@ -77,12 +78,13 @@ def play(
     nodes: int | None,
     threads: int | None,
     ponder: bool,
+    details: bool,
     **deal: Any,
 ) -> None:
     """Play GAME against bots, or against other people at this keyboard.
 
-    Type your moves at the prompt. There, `help` lists the commands, such as `hint`, `undo` and
-    `quit`, and `rules` explains the game. The game is saved after every move.
+    Type your moves at the prompt. There, `help` lists the commands, such as `hint`, `why`,
+    `undo` and `quit`, and `rules` explains the game. The game is saved after every move.
     """
     search = shell.checked_search_options(time, nodes, threads, seed, ponder)
     if resume:
@@ -97,7 +99,7 @@ def play(
         session = Session(start, seating, seed=seed, path=path, autosave=False)
     terminal = Terminal()
     terminal.say_all(render.notes(session.view().notes))
-    PlayShell(session, terminal, search).run(ponder=ponder)
+    PlayShell(session, terminal, search, details).run(ponder=ponder)
 
 
 def _resume(path: Path, level: int, seed: int | None, components: Path | None) -> Session:
@@ -163,8 +165,10 @@ class PlayShell(shell.Shell):
 
     resume_command = "solver play --resume"
 
-    def __init__(self, session: Session, terminal: Terminal, search: SearchOptions) -> None:
-        super().__init__(session, terminal, search, session.people)
+    def __init__(
+        self, session: Session, terminal: Terminal, search: SearchOptions, details: bool
+    ) -> None:
+        super().__init__(session, terminal, search, session.people, details)
         self.commands["resign"] = lambda _: session.resign(), "give up, which ends the game"
         self._is_first_turn = True
 
@@ -205,8 +209,11 @@ class PlayShell(shell.Shell):
         screen = Group(*announced, render.board(self.session.view()), *footer, "prompt")
         return self.terminal.interactive and len(console.render_lines(screen)) > console.height
 
-    def advise(self) -> None:
-        self.terminal.say_all(render.advice(self.analyse()))
+    def hint(self, _: str = "") -> None:
+        if self.session.pending or self.details:
+            self.why()
+        else:
+            self.terminal.say_all(self.advice().hint())
 
     def ponder(self, cancel: Event) -> None:
         self.session.ponder(engine=self.engine, cancel=cancel)

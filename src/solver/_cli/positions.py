@@ -40,7 +40,7 @@ def show(words: Sequence[str], components: Path | None) -> None:
     record = options.read_position_argument(words, components)
     console = render.console()
     console.print(render.board(record.position), soft_wrap=True)
-    for line in *render.score_lines(record), *render.notes(record.position.notes):
+    for line in *solver.score_sheet(record).lines(), *render.notes(record.position.notes):
         console.print(line)
 
 

@@ -4,6 +4,7 @@ import json
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,10 @@ import click
 import solver
 from solver import Grade, InputError, Move, Puzzle, PuzzleSchedule, Session, defaults
 from solver._cli import options, render, review
+from solver._cli.advice_text import Reader
 from solver._cli.options import SearchOptions
 from solver._cli.progress import ProgressBar, advice_if_stopped
-from solver._cli.review_text import explanation, labelled_row
+from solver._cli.review_text import cost_words, labelled_row, print_explanation
 from solver._cli.terminal import Terminal
 from solver._text import plural, shorten, tidy
 from solver.dialogue import Dialogue, Withdrawn
@@ -37,6 +39,7 @@ COMMAND_HELP = "`skip` shows the answer, `moves` lists the moves, and `quit` lea
 @review.seed_option
 @options.components_option
 @click.option("--all", "ask_all", is_flag=True, help="Also ask the puzzles that are not due yet.")
+@options.details_option
 @options.json_option(help="Print all the puzzles as JSON, and ask nothing.")
 def puzzles(
     *,
@@ -44,6 +47,7 @@ def puzzles(
     me: str | None,
     components: Path | None,
     ask_all: bool,
+    details: bool,
     as_json: bool,
     **search: Any,
 ) -> None:
@@ -71,14 +75,14 @@ def puzzles(
     if as_json:
         click.echo(json.dumps([puzzle.to_dict() for puzzle in result]))
     else:
-        Quiz(Terminal(), SearchOptions(**search)).run(list(result), ask_all)
+        Quiz(Terminal(), SearchOptions(**search), details).run(list(result), ask_all)
 
 
 class Quiz:
     """Asks puzzles at the prompt, and records the first answer to each in the schedule."""
 
-    def __init__(self, terminal: Terminal, search: SearchOptions) -> None:
-        self.terminal, self.search = terminal, search
+    def __init__(self, terminal: Terminal, search: SearchOptions, details: bool) -> None:
+        self.terminal, self.search, self.details = terminal, search, details
         self.schedule: PuzzleSchedule | None = PuzzleSchedule()
 
     def run(self, puzzles: Sequence[Puzzle], ask_all: bool) -> None:
@@ -126,19 +130,25 @@ class Quiz:
     def _ask(self, puzzle: Puzzle) -> bool:
         """Asks the puzzle, explains the answer, and returns whether it was solved."""
         terminal, search = self.terminal, self.search
-        terminal.say(render.board(puzzle.position))
+        reader = Reader(
+            puzzle.names or solver.player_names([""] * puzzle.position.players), self.details
+        )
+        terminal.say_all([render.board(puzzle.position), *reader.legend()])
         grade = None
         if answer := self._read_answer(puzzle):
             with terminal.spinner("Thinking"):
-                grade = puzzle.grade(answer, search.time, search.nodes, seed=search.seed)
-            terminal.say(_verdict(puzzle, grade), "green" if grade.sound else "red")
-        played = labelled_row("Played", f"{puzzle.played.words}, which cost {puzzle.loss_words}")
+                grade = puzzle.explain(answer, search.time, search.nodes, seed=search.seed)
+            terminal.say(_verdict(puzzle, grade, reader), "green" if grade.sound else "red")
+        played = labelled_row("Played", f"{puzzle.played.words}, {cost_words(puzzle, reader)}")
+        print_row = partial(terminal.console.print, soft_wrap=True)
         # An explanation follows the move that it is about: a new mistake, or else the game's.
         if grade and grade.mistake and grade.move != puzzle.played:
-            lines = [labelled_row("Yours", grade.move.words), *explanation(grade), played]
+            print_row(labelled_row("Yours", grade.move.words))
+            print_explanation(terminal.console, grade, reader)
+            print_row(played)
         else:
-            lines = [played, *explanation(puzzle)]
-        terminal.console.print("\n".join(lines), soft_wrap=True)
+            print_row(played)
+            print_explanation(terminal.console, puzzle, reader)
         return grade is not None and grade.sound
 
     def _read_answer(self, puzzle: Puzzle) -> Move | None:
@@ -170,13 +180,20 @@ class Quiz:
                 terminal.say("Nothing was played.")
 
 
-def _verdict(puzzle: Puzzle, grade: Grade) -> str:
+def _verdict(puzzle: Puzzle, grade: Grade, reader: Reader) -> str:
     if grade.move == puzzle.best:
         return "Right: that is the best move."
+    verdict = (
+        grade.verdict_words
+        if reader.details
+        else f"{grade.grade_words}, {cost_words(grade, reader)}."
+    )
     if grade.sound:
-        return f"Right. {grade.verdict_words}"
+        return (
+            f"Right. {verdict}" if reader.details else "Right: that is about as good as the best."
+        )
     if grade.uncertain:
         return grade.verdict_words
     if grade.move == puzzle.played:
-        return f"Missed: that is the move that was played. {grade.verdict_words}"
-    return f"Missed. {grade.verdict_words}"
+        return f"Missed: that is the move that was played. {verdict}"
+    return f"Missed. {verdict}"

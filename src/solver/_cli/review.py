@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
+from copy import deepcopy
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -28,9 +29,7 @@ time_option = options.time_option(
     help="Time for each search; a review makes about two a move.  "
     "[default: no limit, but a fixed number of nodes for the whole game]"
 )
-nodes_option = options.nodes_option(
-    help="Nodes for each search.  [default: at most about 13 million for the whole game]"
-)
+nodes_option = options.nodes_option(help="Nodes for each search.  [default: as the game needs]")
 seed_option = options.seed_option(
     help="Another number gives a second opinion.  [default: the same on every run]"
 )
@@ -46,6 +45,26 @@ seed_option = options.seed_option(
     metavar="NAME_OR_SEAT",
     help="The player to report on, such as Ann or 2.  "
     "[default: the person named in most games, or else seat 1]",
+)
+@click.option(
+    "--all", "every_move", is_flag=True, help="List every move, and explain every mistake."
+)
+@click.option(
+    "--details",
+    is_flag=True,
+    help="Also show margins, the statistics behind each reason, and the ledger of skill and luck.",
+)
+@click.option(
+    "--annotate",
+    is_flag=True,
+    help="Print the game as a record, with comments and the better lines, in place of the report.",
+)
+@click.option(
+    "--depth",
+    type=int,
+    metavar="N",
+    help="Each step up searches four times as much. It cannot be given with --time or --nodes.  "
+    "[default: 1]",
 )
 @time_option
 @nodes_option
@@ -63,15 +82,18 @@ def review(
     *,
     records: Sequence[str],
     components: Path | None,
+    every_move: bool,
+    details: bool,
+    annotate: bool,
     fresh: bool,
     until_error: bool,
     as_json: bool,
     **settings: Any,
 ) -> None:
-    """Grade the moves of recorded games, and separate skill from luck.
+    """Grade the moves of recorded games, and say what caused each mistake.
 
-    One game gives each player's costliest mistakes, and a graph of the win chances. Several games
-    give a summary for one player. A game takes under a minute on two cores, and need not be over.
+    One game gives its story, a graph, and the costliest mistakes, with your own last. Several games
+    give a summary of one player's habits. A game takes some seconds, and need not be over.
 
     RECORD is a record's file, another site's file (see `solver import`), the name of a saved game,
     a review saved with --json, a folder of these, or - to read standard input.
@@ -79,11 +101,16 @@ def review(
     several = len(records) > 1 or os.path.isdir(records[0])
     if until_error and several:
         raise InputError("until-error", "give one record, not several or a folder")
+    if every_move and several:
+        raise InputError("all", "give one game, not several or a folder")
+    if annotate:
+        options.refuse_with("--annotate", "as_json", "every_move", "details")
     sources: Sequence[Source]
     if until_error:
         sources = [options.read_record(records[0], components, until_error)]
     else:
         sources = read_sources(records, components)
+    original = _only_record(sources, components) if annotate else None
     stopping = advice_if_stopped(RESUME_ADVICE) if several else nullcontext()
     with stopping, ProgressBar("Reviewing") as bar:
         reviews = solver.review_many(
@@ -96,38 +123,51 @@ def review(
     # The folder that a browser saves with a page holds one game, whose source is the folder itself.
     if len(sources) == 1 and [game.source for game in reviews.games] == [str(sources[0])]:
         several = False
-    if several or len(reviews.games) + len(reviews.skipped) != 1:
-        _report_many(reviews, as_json)
+    if annotate:
+        click.echo(_only_review(reviews).annotated(original))
+    elif several or len(reviews.games) + len(reviews.skipped) != 1:
+        _report_many(reviews, as_json, details)
+    elif as_json:
+        game = _only_review(reviews)
+        click.echo(json.dumps(game.to_dict() | {"me": game.seat_of(reviews.me)}))
     else:
-        _report_one(reviews, as_json)
+        _print_one(reviews, every_move, details)
 
 
-def review_finished_game(record: Record, search: options.SearchOptions) -> None:
+def review_finished_game(record: Record, search: options.SearchOptions, details: bool) -> None:
     """The review that `play` and `table` offer at the end of a game."""
     with ProgressBar("Reviewing") as bar:
         reviews = solver.review_many([record], cache=True, progress=bar.update, **search._asdict())
-    _report_one(reviews, as_json=False)
+    _print_one(reviews, every_move=False, details=details)
 
 
-def _report_one(reviews: solver.Reviews, as_json: bool) -> None:
+def _only_record(sources: Sequence[Source], components: Path | None) -> Record | None:
+    """The record to annotate, with its own comments. A saved review has none."""
+    found = solver.find_games(deepcopy(sources), components=components)  # reading uses up a stream
+    if len(found.games) + len(found.skipped) != 1:
+        raise InputError("annotate", "give one game")
+    return next((each.game for each in found.games if isinstance(each.game, Record)), None)
+
+
+def _only_review(reviews: solver.Reviews) -> solver.Review:
     if reviews.skipped:
         raise options.with_safari_advice(reviews.skipped[0])
-    game = reviews.games[0]
-    seat = game.seat_of(reviews.me)
-    if as_json:
-        click.echo(json.dumps(game.to_dict() | {"me": seat}))
-    else:
-        review_text.print_review(game, seat)
+    return reviews.games[0]
 
 
-def _report_many(reviews: solver.Reviews, as_json: bool) -> None:
+def _print_one(reviews: solver.Reviews, every_move: bool, details: bool) -> None:
+    game = _only_review(reviews)
+    review_text.print_review(game, game.seat_of(reviews.me), every_move=every_move, details=details)
+
+
+def _report_many(reviews: solver.Reviews, as_json: bool, details: bool) -> None:
     print_skipped(reviews.skipped)
     if not reviews.summary.games:
         raise InputError("no game with a move to review was found")
     if as_json:
         click.echo(json.dumps(reviews.to_dict()))
     else:
-        review_text.print_summary(reviews)
+        review_text.print_summary(reviews, details)
 
 
 def read_sources(arguments: Sequence[str], components: Path | None) -> list[Source]:

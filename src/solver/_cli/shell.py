@@ -11,10 +11,12 @@ from typing import ClassVar
 
 import click
 from rich.table import Table
+from rich.text import Text
 
 import solver
-from solver import Analysis, Engine, InputError, Move, PendingMove, Session, _defaults
+from solver import Engine, InputError, Move, PendingMove, Session, _defaults
 from solver._cli import BAD_INPUT, options, render
+from solver._cli.advice_text import Advice, Reader, pending_advice
 from solver._cli.options import SearchOptions
 from solver._cli.review import review_finished_game
 from solver._cli.terminal import Terminal
@@ -70,17 +72,20 @@ class Shell(ABC):
         terminal: Terminal,
         search: SearchOptions,
         own_seats: Collection[int],
+        details: bool,
     ) -> None:
         self.session, self.terminal = session, terminal
-        self.search, self.own_seats = search, own_seats
+        self.search, self.own_seats, self.details = search, own_seats, details
         self.engine = Engine(threads=search.threads, seed=search.seed)
         self.dialogue = Dialogue(session, terminal, own_seats)
         self.needs_redraw = True
         self._ponders = False
         self._save_failed = False
+        self._advice: Advice | None = None
         # Each command's method and help. The method is given the rest of the typed line.
         self.commands: dict[str, tuple[Callable[[str], None], str]] = {
-            "hint": (self.hint, "show the engine's best moves, and why"),
+            "hint": (self.hint, "show the engine's best move"),
+            "why": (self.why, "show the reason for it, the runner-up and the line that follows"),
             "undo": (self.undo, "take back a move"),
             "redo": (self.redo, "play again a move that was taken back"),
             "moves": (self.list_moves, "list the legal moves"),
@@ -95,10 +100,6 @@ class Shell(ABC):
     @abstractmethod
     def step(self) -> None:
         """Plays one bot's move, or handles one typed line."""
-
-    @abstractmethod
-    def advise(self) -> None:
-        """Prints the advice for the seat to move."""
 
     @abstractmethod
     def ponder(self, cancel: Event) -> None:
@@ -153,7 +154,9 @@ class Shell(ABC):
         self.terminal.say(self._result(), "bold")
         try:
             if record.end.ply and self.terminal.confirm("Review the game?", default=True):
-                review_finished_game(record, self.search._replace(time=None, seed=None))
+                review_finished_game(
+                    record, self.search._replace(time=None, seed=None), self.details
+                )
         except Withdrawn:
             if self.session.can_undo:
                 self.undo()
@@ -211,8 +214,11 @@ class Shell(ABC):
         return needed
 
     def _draw_board(self) -> None:
+        self.terminal.say_all(self.board_lines())
+
+    def board_lines(self) -> list[Text | str]:
         board = render.board(self.session.pending or self.session.view())
-        self.terminal.say_all([board, *render.score_lines(self.session.record)])
+        return [board, *solver.score_sheet(self.session.record).lines()]
 
     def play_typed_line(self, prompt: str) -> None:
         for moves in self.dialogue.enter(self._read_move_or_command(prompt)):
@@ -243,6 +249,7 @@ class Shell(ABC):
             finally:
                 cancel.set()
                 pondering.result()
+                self._advice = None  # the search has gone further since
 
     def _completions(self) -> list[str]:
         if self.session.pending:
@@ -262,19 +269,31 @@ class Shell(ABC):
     def _announce_draw(self, draw: Move) -> None:
         self.terminal.say(f"    {render.capitalised(draw.words)}.")
 
-    def analyse(self) -> Analysis:
-        with self.terminal.spinner("Thinking"):
-            return self.engine.analyse(self.session.view(), self.search.time, self.search.nodes)
+    @property
+    def reader(self) -> Reader:
+        return Reader.of(self.session.record, self.details)
+
+    def advice(self) -> Advice:
+        """For the seat to move. A position is searched once, so that all its advice agrees."""
+        view = self.session.view()
+        if self._advice is None or self._advice.report.position != view:
+            with self.terminal.spinner("Thinking"):
+                analysis = self.engine.analyse(view, self.search.time, self.search.nodes)
+                self._advice = Advice(analysis, solver.outlook(analysis), self.reader)
+        return self._advice
 
     # The commands
 
     def hint(self, _: str = "") -> None:
+        self.why()
+
+    def why(self, _: str = "") -> None:
         if not (pending := self.session.pending):
-            self.advise()
+            self.terminal.say_all(self.advice().in_full())
             return
         with self.terminal.spinner("Thinking"):
             analysis = self.engine.analyse_pending(pending, self.search.time, self.search.nodes)
-        self.terminal.say_all(render.pending_advice(analysis))
+        self.terminal.say_all(pending_advice(analysis, self.reader))
 
     def undo(self, _: str = "") -> None:
         was_over, pending = self.session.over, self.session.pending

@@ -8,10 +8,13 @@ from pathlib import Path
 from threading import Event
 
 import click
+from rich.console import Group
+from rich.text import Text
 
 import solver
 from solver import GameStore, InputError, Position, Record, Session, _defaults
 from solver._cli import options, render, shell
+from solver._cli.advice_text import Advice, Reader
 from solver._cli.options import SearchOptions
 from solver._cli.terminal import Terminal
 from solver._text import shorten, tidy, whole_number
@@ -39,6 +42,7 @@ ADVICE_TAG = "advice for"  # names the advised seat, and marks a record as made 
 @shell.threads_option
 @options.seed_option(help="With --nodes, the same number repeats the advice.  [default: random]")
 @click.option("--ponder", is_flag=True, help="Think while others move. It keeps the cores busy.")
+@options.details_option
 def table(
     *,
     words: Sequence[str],
@@ -52,6 +56,7 @@ def table(
     nodes: int | None,
     threads: int | None,
     ponder: bool,
+    details: bool,
 ) -> None:
     """Get advice during a game on a real table.
 
@@ -81,7 +86,7 @@ def table(
             tags[ADVICE_TAG] = f"p{advised[0]}" if len(advised) == 1 else "all"
         if session.over and session.position.winners is None:
             terminal.say("This record gives a result. Type `undo` to take it back and go on.")
-        TableShell(session, terminal, search, advised).run(ponder=ponder)
+        TableShell(session, terminal, search, advised, details).run(ponder=ponder)
 
 
 def _template_position(
@@ -137,9 +142,14 @@ class TableShell(shell.Shell):
     resume_command = "solver table"
 
     def __init__(
-        self, session: Session, terminal: Terminal, search: SearchOptions, advised: Collection[int]
+        self,
+        session: Session,
+        terminal: Terminal,
+        search: SearchOptions,
+        advised: Collection[int],
+        details: bool,
     ) -> None:
-        super().__init__(session, terminal, search, advised)
+        super().__init__(session, terminal, search, advised, details)
         self.commands["fix"] = self.fix, self.dialogue.fix_help
         self._shown_notes: set[str] = set()
         self._is_first_step = True
@@ -166,10 +176,7 @@ class TableShell(shell.Shell):
             )
             terminal.echo([shorten(line) for line in record.unplayed])
         elif seat in self.own_seats:
-            rows = terminal.console.height - len(self.session.view().diagram()) - 1
-            self.advise(
-                render.ScreenSpace(terminal.console, rows) if terminal.interactive else None
-            )
+            self._advise_unasked()
         elif self.dialogue.prompt:
             terminal.say(self.dialogue.prompt)
 
@@ -178,13 +185,35 @@ class TableShell(shell.Shell):
         if self.session.turn is None:  # `step` draws no board while it waits for a draw
             self.draw_board_if_needed()
 
-    def advise(self, space: render.ScreenSpace | None = None) -> None:
-        if self.session.turn is None:
-            raise InputError("hint", "first say what was drawn")
-        analysis = self.analyse()
-        new_notes = [note for note in analysis.notes if note not in self._shown_notes]
+    @property
+    def reader(self) -> Reader:
+        """A single advised seat is the user's."""
+        names, details = super().reader
+        own = list(self.own_seats)
+        return Reader(["you" if own == [n] else name for n, name in enumerate(names, 1)], details)
+
+    def _advise_unasked(self) -> None:
+        """On a terminal, it says only as much as leaves the board in view."""
+        advice, terminal = self.advice(), self.terminal
+        notes = self._new_notes(advice)
+        if not terminal.interactive:
+            terminal.say_all([*notes, *advice.in_full()])
+            return
+        other_rows = terminal.console.render_lines(Group(*self.board_lines(), *notes, "prompt"))
+        free_rows = terminal.console.height - len(other_rows)
+        terminal.say_all([*notes, *advice.fitted(terminal.console, free_rows)])
+
+    def why(self, _: str = "") -> None:
+        if not self.session.pending:
+            if self.session.turn is None:
+                raise InputError("hint", "first say what was drawn")
+            self.terminal.say_all(self._new_notes(self.advice()))
+        super().why()
+
+    def _new_notes(self, advice: Advice) -> list[Text]:
+        new_notes = [note for note in advice.report.notes if note not in self._shown_notes]
         self._shown_notes.update(new_notes)
-        self.terminal.say_all([*render.notes(new_notes), *render.advice(analysis, space)])
+        return render.notes(new_notes)
 
     def ponder(self, cancel: Event) -> None:
         """Searches for the advised seat that moves soonest."""

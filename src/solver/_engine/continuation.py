@@ -25,6 +25,7 @@ from solver._errors import InputError
 from solver._games.chance import RandomChance
 from solver._games.game import ChanceOutcome, Event, Game, Steps
 from solver._games.registry import explainer_for
+from solver._games.sentences import Sentence, joined, say, seat_name
 from solver._model.position import Move, Position, advance, event_of, move_of, position_of, unpacked
 
 Proven: TypeAlias = Literal["win", "loss"] | None
@@ -89,13 +90,23 @@ class Continuation:
 
     @property
     def turns(self) -> tuple[tuple[Step, ...], ...]:
-        """The steps, with those that one seat makes in a row together."""
-        return tuple(tuple(turn) for _, turn in groupby(self.steps, lambda step: step.move.seat))
+        """The steps, with each turn's together. A solo line is cut where the score changes."""
+        solo = self.start.players == 1
+        turns = groupby(self.steps, lambda s: s.move.position.scores if solo else s.move.seat)
+        return tuple(tuple(turn) for _, turn in turns)
 
     @property
     def winners(self) -> tuple[int, ...] | None:
         """None unless the line reaches the end of the game."""
         return self.steps[-1].position.winners
+
+    @property
+    def result(self) -> Sentence | None:
+        """Such as "p1 wins."; None unless the line reaches the end of the game."""
+        if not (winners := self.winners):
+            return None if winners is None else say("The game is lost.")
+        template = "{} wins." if len(winners) == 1 else "{} share the win."
+        return say(template, joined(map(seat_name, winners)))
 
     def playable_from(self, position: Position) -> "Continuation":
         """The line for a position that knows more than `start` does.
@@ -119,6 +130,7 @@ class Continuation:
             "steps": [step.to_dict() for step in self.steps],
             "lines": list(self.lines),
             "winners": None if self.winners is None else list(self.winners),
+            "result": self.result and self.result.to_dict(),
         }
 
 

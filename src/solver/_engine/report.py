@@ -41,6 +41,13 @@ class RankedMove:
         """Such as "62.0%". Only a proven move shows as 0% or 100%."""
         return percent(self.win if self.proven else min(max(self.win, 0.001), 0.999))
 
+    def chance_words(self, margin: bool = False) -> str:
+        """Such as "62.0% to win", "62.0% +/- 3 to win" or "wins by force"."""
+        if self.proven:
+            return "wins by force" if self.proven == "win" else "loses by force"
+        spread = f" +/- {max(100 * self.margin, 1):.0f}" if margin else ""
+        return f"{self.win_words}{spread} to win"
+
     @property
     def continuation(self) -> Continuation:
         """The line, carried on through example draws. It is made only when asked for."""
