@@ -106,7 +106,7 @@ def test_a_resource_left_at_six_earns_no_more_bonuses():
 
 
 def test_the_merchant_for_the_bag_is_judged_by_the_cards_that_pay_for_it():
-    start = table("draw g", "place b", p1="rbgy/-/0/rrr,bgy+", side2="-", gates="b,-,y,r")
+    start = table("draw b", "place b", p1="rbgy/-/0/rrr,bgy+", side2="-", gates="g,-,y,r")
     assert sentences(start, "take r", "take y")[0] == (
         "p1's cards pay up to 4 green for a red merchant. For a yellow merchant they pay nothing."
     )
