@@ -70,7 +70,12 @@ def poor_purchase(pair: TurnPair) -> Iterator[Cause]:
     better, played, move = pair.better, pair.played, pair.played.first
     ours, theirs = better.player.goods, played.player.goods
     kept = [name for name in ours if move.payment[name] and ours[name] > theirs[name]]
-    if move.card and kept and not better.makes(move) and (not better.first.card or "coin" in kept):
+    if (
+        move.card
+        and kept
+        and not better.makes(move)
+        and (move.card.cost.coin or not better.first.card)
+    ):
         points = played.first_points
         result = f"adds only {plural(points, 'point')}" if points > 0 else "adds no points"
         saves = "saves coins for a better card"
@@ -168,7 +173,7 @@ class _CardGains:
             return []
         reasons = {
             "limit": "uses the last card slot",
-            "side": "rules it out this turn, as it lies on another side",
+            "side": "rules that out, as a turn's purchases come from one side",
         }
         obstacle = pair.game.board(played.option.after).obstacles.get(card.name, "")
         return phrase(
@@ -274,15 +279,20 @@ class _CardGains:
         pair, better, played = self.pair, self.better, self.played
         if len(better.card_moves) > max(len(played.card_moves), 1):
             other = f"only {_card_counts(played, 's')}" if played.card_moves else "gets none"
+            ours, theirs = (
+                len({move.card for move in turn.card_moves if move.card and move.card.pays})
+                for turn in (better, played)
+            )
             cause = pair.cause(
                 "chain",
                 phrase(
                     "{} lets {} {} this turn", pair.better_name, pair.mover, _card_counts(better)
                 ),
                 phrase("{} {}", pair.played_line, other),
+                more=f", gaining income from {ours} cards" * (ours > max(theirs, 1)),
                 better=better.without(self.moves),
             )
-            yield len(better.card_moves) - len(played.card_moves) - 1, cause
+            yield max(ours - theirs, 0) * INCOME_WORTH, cause
 
 
 def _card_counts(turn: Turn, ending: str = "") -> str:

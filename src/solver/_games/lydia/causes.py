@@ -49,7 +49,7 @@ def causes(pair: TurnPair) -> Iterator[Cause]:
         gains = [_coins, cards_gained] if pair.better.place in COLOURS else [cards_gained, _coins]
         finders = [
             _ended_too_soon, _empty_fountain_visit, _bonuses, _merchant_denied, _merchant_taken,
-            card_denied, *gains, _resources_kept, _income, _bonus_saved, poor_purchase, _gates_left,
+            card_denied, *gains, _gates_left, _resources_kept, _income, _bonus_saved, poor_purchase,
         ]  # fmt: skip
     for finder in finders:
         yield from finder(pair)
@@ -87,11 +87,12 @@ def _game_ended(pair: TurnPair) -> Iterator[Cause]:
         contrast = phrase("after {}, {} cannot end it yet", pair.played_name, pair.mover)
         if any(move.triggers_end for move in played.possible_moves):
             contrast = phrase("the best line after {} does not end it", pair.played_name)
-        ending = "{} lets {} end the game this turn, {}"
+        ending, coins = "{} lets {} end the game this turn, {}", better.player.goods.coin
         yield pair.cause(
             "count",
             phrase(ending, pair.better_name, pair.mover, _standing(better)),
             contrast,
+            more=f", as {coins} coins then score" * (coins > 1),
             better=better.without([move for move in better.moves if move.triggers_end]),
         )
 
@@ -248,6 +249,8 @@ def _coins(pair: TurnPair) -> Iterator[Cause]:
             statement = phrase("{} lets {} {}", pair.better_name, pair.mover, turning)
         if colour in pair.stuck_colours and not purpose:
             purpose = phrase(f", and frees {colour} to earn another bonus")
+    if not purpose and ours - pair.goods_otherwise("coin") < 2:
+        return
     wanted = [card for card in _open_cards(better.end, better.player) if card.cost.coin]
     use = "to spend on gold or purple cards" if wanted else "to spend as any colour"
     left = f"only {plural(theirs, 'coin')}" if theirs else "no coins"
@@ -256,6 +259,7 @@ def _coins(pair: TurnPair) -> Iterator[Cause]:
         statement,
         phrase("{} leaves {}", pair.played_line, left),
         more=purpose or f", {use}",
+        shorter=f", {use}",
         better=pair.without_goods(names),
         goods=["coin"],
     )

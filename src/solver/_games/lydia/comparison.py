@@ -44,22 +44,23 @@ class TurnPair:
         contrast: Wording,
         *,
         more: Wording = "",
+        shorter: Wording = "",
         better: Board | None = None,
         played: Board | None = None,
         goods: Iterable[str] = (),
         spots: Iterable[Spot] = (),
         rival: int | None = None,
     ) -> Cause:
-        """A sentence on each move. `more` ends the first, and is the first thing to go if too long.
+        """A sentence on each move. `more` ends the first, or `shorter` if that is too long.
 
         `better` and `played` are the counterfactual, and `goods` are the mover's to light up.
         """
         first, second = _capitalised(statement), _capitalised(contrast)
         is_about_better = phrase("{}", statement)[: len(self.better_name)] == self.better_name
         hint = say("{}.", first) if is_about_better else None
-        forms = say("{}{}. {}.", first, more, second), say("{}. {}.", first, second), hint
-        fitting = (form for form in forms if form and len(str(form).split()) <= MAX_WORDS)
-        sentence = next(fitting, forms[1])
+        forms = [say("{}{}. {}.", first, ending, second) for ending in (more, shorter, "")]
+        fitting = (form for form in (*forms, hint) if form and len(str(form).split()) <= MAX_WORDS)
+        sentence = next(fitting, forms[-1])
         if not rival and self.better.place in COLOURS:
             spots = *spots, Spot("gate", self.better.place)
         return Cause(
