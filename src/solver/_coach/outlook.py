@@ -17,6 +17,7 @@ from solver._model.explaining import is_opening, last_round_sentence
 from solver._model.position import Move
 
 TEST_NODES = 1200  # for each search that tests a cause; fewer than for a mistake, to answer at once
+RUNNER_UP_DECISIONS = 2000  # fewer than after the best move, whose games also give the plan
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +73,8 @@ def outlook(
         raise InputError("analysis", "no seat is to move in its position")
     with InternalEngine(seed=0 if seed is None else seed, evaluator=evaluator) as engine:
         playouts = engine.playouts(leaders.best.position, analysis.nodes)
-        moves = [PlayedOut(ranked, playouts.play(ranked, DECISIONS)) for ranked in leaders.moves]
+        efforts = zip(leaders.moves, (DECISIONS, RUNNER_UP_DECISIONS), strict=False)
+        moves = [PlayedOut(ranked, playouts.play(ranked, work)) for ranked, work in efforts]
         reason = reason_for_best(playouts, moves, leaders.too_close, TEST_NODES)
         return outlook_of(engine, playouts, moves, leaders.win, leaders.too_close, reason)
 

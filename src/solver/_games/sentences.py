@@ -11,7 +11,7 @@ seat must be one that never changes, such as "can".
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from solver._games.board import Piece, as_json
@@ -42,11 +42,10 @@ class Prize:
     # As players name it, in a few words and without notation: "the 5-point white card". It says
     # more only where that is needed to tell it from another piece in sight.
     words: str
-    label: str = ""  # no longer read: leave it out, and give the later fields by keyword
-    detail: str = ""  # likewise
-    worth: float = 0  # roughly in points, to tell which to mention first
-    unit: str = ""  # what `Explainer.shortfall` counts for it, such as "token"
-    points: int = 0  # what it adds to the score, if reaching `Board.target` by score ends the game
+    # The rest helps to choose and word advice, and is no part of which prize it is.
+    worth: float = field(default=0, compare=False)  # roughly in points, to tell which comes first
+    unit: str = field(default="", compare=False)  # what `Explainer.shortfall` counts, as "token"
+    points: int = field(default=0, compare=False)  # its score, if `Board.target` is a score
 
     def __str__(self) -> str:
         return self.words
