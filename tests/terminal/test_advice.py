@@ -84,9 +84,10 @@ def test_margins_are_details(command, line):
 
 
 @pytest.mark.slow
-def test_compare_starts_from_the_cached_review(command):
-    turn = json.loads(command("review", "game.txt", "--json").stdout)["turns"][1]
-    data = json.loads(command("compare", "game.txt", "--move", 2, "--json").stdout)
+@pytest.mark.parametrize("limits", [(), BRIEF])
+def test_compare_starts_from_the_cached_review(command, limits):
+    turn = json.loads(command("review", "game.txt", *limits, "--json").stdout)["turns"][1]
+    data = json.loads(command("compare", "game.txt", "--move", 2, *BRIEF, "--json").stdout)
     assert [move["move"] for move in data["moves"]] == [turn["best"], turn["move"]]
     assert data["gap"] == pytest.approx(turn["loss"], abs=2e-4)
     assert data["moves"][0]["continuation"] == ["buy 3w7k"]

@@ -65,9 +65,11 @@ def lines_table(lines: Sequence[tuple[str, Continuation]], reader: Reader) -> Ta
         table.add_column(title, overflow="fold")
         table.add_column("score ", no_wrap=True, style="bold")
     for row in zip_longest(*(_line_cells(line, reader) for _, line in lines)):
-        movers = dict.fromkeys(cell.mover for cell in row if cell and cell.mover)
+        movers = dict.fromkeys(cell.mover for cell in row if cell)
         cells = [(cell.moves, cell.score) if cell else ("", "") for cell in row]
         table.add_row("/".join(movers), *(text for pair in cells for text in pair))
+    if any(line.result for _, line in lines):
+        table.add_row("", *(text for _, line in lines for text in (_result_text(line, reader), "")))
     if any(step.example for _, line in lines for step in line.steps):
         table.caption, table.caption_justify = Text(f"({EXAMPLES})", "dim"), "left"
     return table
@@ -86,8 +88,10 @@ def _line_cells(line: Continuation, reader: Reader) -> Iterator[_Cell]:
         is_news = last.scores != shown or last is line.steps[-1]
         shown = last.scores
         yield _Cell(reader.name(last.move.seat), _turn_text(turn), _score(last) if is_news else "")
-    if line.result:
-        yield _Cell("", Text(reader.text(line.result), "bold"), "")
+
+
+def _result_text(line: Continuation, reader: Reader) -> Text:
+    return Text(reader.text(line.result) if line.result else "", "bold")
 
 
 def _line_text(line: Continuation, reader: Reader) -> Text:
@@ -96,6 +100,8 @@ def _line_text(line: Continuation, reader: Reader) -> Text:
         cell.moves + (f" [{cell.score}]" if cell.score else "")
         for cell in _line_cells(line, reader)
     ]
+    if line.result:
+        turns.append(_result_text(line, reader))
     return labelled("Line, for example", "") + Text(" > ").join(turns)
 
 

@@ -261,7 +261,7 @@ def compare(
     subject = Subject.read(position_words, components, move_number)
     position = subject.position
     moves = list(_read_moves(position.view(position.turn), rest)) if position.turn else []
-    turn = _reviewed_turn(subject)
+    turn = _reviewed_turn(subject, settings)
     if subject.played and len(moves) < 2:
         moves = moves or ([turn.best] if turn and turn.best != turn.move else [])
         if not moves:
@@ -283,18 +283,19 @@ def compare(
         render.console().print(advice_text.comparison(comparison, reader))
 
 
-def _reviewed_turn(subject: Subject) -> solver.Turn | None:
-    """The move of --move in the game's deepest cached review, if it has one."""
+def _reviewed_turn(subject: Subject, settings: dict[str, Any]) -> solver.Turn | None:
+    """The move of --move in a cached review: the deepest, or else one made with these limits."""
     if subject.number is None:
         return None
     cancelled = Event()  # so that a review is only looked up, and never searched
     cancelled.set()
-    deepest = None
+    look_up = partial(solver.review, subject.record, cache=True, cancel=cancelled)
+    reviews = [look_up(**{key: settings[key] for key in options.SearchOptions._fields})]
     with suppress(InputError):  # beyond the greatest depth
         for depth in count(1):
-            review = solver.review(subject.record, depth=depth, cache=True, cancel=cancelled)
-            deepest = review.turns[subject.number - 1] if review.complete else deepest
-    return deepest
+            reviews.append(look_up(depth=depth))
+    cached = [review for review in reviews if review.complete]
+    return cached[-1].turns[subject.number - 1] if cached else None
 
 
 def _read_moves(view: Position, words: Sequence[str]) -> Iterator[Move]:
