@@ -133,7 +133,7 @@ def test_a_position_without_a_mover_is_refused():
 def test_the_command_reads_moves_as_they_are_typed(command, typed):
     flags = "--nodes", 600, "--seed", 1, "--threads", 1, "--rollouts", 4, "--json"
     data = json.loads(command("compare", *text(**BLOCK).split(), *typed, *flags).stdout)
-    assert all(move.pop("continuation")[0].startswith(move["move"]) for move in data["moves"])
+    assert all(move["continuation"][0].startswith(move["move"]) for move in data["moves"])
     assert data == compare("reserve 3w7k", "take ugr", rollouts=4).to_dict()
     assert {"gap", "margin", "moves", "threat"} <= set(data)
     assert {"gap", "low", "high"} <= set(data["rollout"])

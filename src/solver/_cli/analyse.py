@@ -273,10 +273,7 @@ def compare(
             position, moves, review=turn, progress=bar.update, cancel=cancel, **settings
         )
     if as_json:
-        report = comparison.to_dict()
-        for entry, ranked in zip(report["moves"], comparison.moves, strict=True):
-            entry |= ranked.to_dict(continuation_from=position)
-        click.echo(json.dumps(report))
+        click.echo(json.dumps(comparison.to_dict()))
     else:
         subject.print_board()
         reader = advice_text.Reader.of(subject.record, details)

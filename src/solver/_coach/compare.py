@@ -117,7 +117,9 @@ class Comparison:
             "gap": round(self.gap, 4),
             "margin": round(self.margin, 4),
             "moves": [
-                ranked.to_dict() | ranked.move.to_dict() | {"plan": plan.to_dict()}
+                ranked.to_dict(continuation_from=self.position)
+                | ranked.move.to_dict()
+                | {"plan": plan.to_dict()}
                 for ranked, plan in pairs
             ],
             "rollout": self.rollout and self.rollout.to_dict(),

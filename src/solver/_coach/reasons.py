@@ -276,7 +276,7 @@ class CauseFinder:
         means = PairedMeans.of((lead(a.scores), lead(b.scores)) for a, b in self.game_pairs)
         if means.gap > 0 and means.exceeds(MIN_LEAD):
             unit, mover = score_unit(self.playouts.view), self.seat + 1
-            gain = f"{means.gap:.1f} {unit}s better off (+/- {max(means.margin, 0.1):.1f})"
+            gain = f"{means.gap:.1f} {unit} better off (+/- {max(means.margin, 0.1):.1f})"
             sentence = say("By the end {} is {}.", seat_name(mover), gain)
             yield Fact("lead", sentence, mover, values=means[:2], margin=means.margin)
 

@@ -20,6 +20,7 @@ from solver._model.explaining import (
     action_phrase,
     after_null_move,
     next_mover,
+    threat_phrase,
 )
 from solver._model.position import Move, Position
 
@@ -27,7 +28,7 @@ NODES = 4000  # for each rival's turn
 DECISIONS = 1500  # of the games played out
 ROUNDS = 2  # how far ahead a rival's aim may lie
 NEXT_TURN = 1.5  # an average turn below this counts as the next one
-MIN_AIM_WORTH = 2  # in points, for a prize that comes later than that
+MIN_NEXT_AIM_WORTH, MIN_AIM_WORTH = 1, 2  # in points, for a prize on that turn and on a later one
 MAX_DRAWS = 6  # before the rival's turn, each with its own search
 NEARLY_CERTAIN = 0.995
 MIN_GAIN = 0.05  # in the rival's win chance, unless the threat makes its win all but sure
@@ -90,7 +91,11 @@ def threat_of(
             + (seat == following) * idle.margin / 2
         )
 
-    rivals = (seat for seat in range(playouts.view.players) if seat != playouts.seat)
+    seats = (seat for seat in range(playouts.view.players) if seat != playouts.seat)
+    phrases = {seat: threat_phrase(playouts.view, seat + 1) for seat in seats}
+    rivals = [seat for seat, words in phrases.items() if words != []]
+    if not rivals:
+        return None
     seat = next((n for n, turn in turns.items() if turn.decisive), max(rivals, key=danger))
     view, _, _, reply = turns.get(seat) or idle._replace(reply=None)
     before, win = shares[seat], idle.wins[seat]
@@ -99,7 +104,9 @@ def threat_of(
     games = playouts.play(reply, DECISIONS, start=view, rounds=ROUNDS)
     aim = next(filter(_is_pressing, prospects_of(games, playouts.prizes, seat)), None)
     action, rival = action_phrase(reply.move) if reply else [], seat_name(seat + 1)
-    if any(isinstance(part, Prize) for part in action):
+    if words := phrases[seat]:
+        what = words
+    elif any(isinstance(part, Prize) for part in action):
         what = phrase("{} can {}", rival, action)
     elif aim and action:
         what = phrase("{} can {}, on the way to {}", rival, action, aim.prize)
@@ -117,10 +124,9 @@ def threat_of(
 
 
 def _is_pressing(aim: Prospect) -> bool:
-    """A small prize that is still some way off is only what any idle turn would cost."""
-    return aim.chance >= LIKELY_CHANCE and (
-        aim.turn < NEXT_TURN or aim.prize.worth >= MIN_AIM_WORTH
-    )
+    """A small prize is only what any idle turn would cost."""
+    least = MIN_NEXT_AIM_WORTH if aim.turn < NEXT_TURN else MIN_AIM_WORTH
+    return aim.chance >= LIKELY_CHANCE and aim.prize.worth >= least
 
 
 def _rival_turns(engine: Engine, playouts: Playouts) -> Iterator[tuple[int, RivalTurn]]:

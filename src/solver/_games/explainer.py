@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from solver._games.game import Game, Played, Steps
 from solver._games.sentences import Prize as Prize
-from solver._games.sentences import Sentence, joined, say, seat_name
+from solver._games.sentences import Sentence, Span, joined, say, seat_name
 from solver._text import plural
 
 MAX_WORDS = 40  # in a cause's sentence; a longer one is dropped
@@ -123,7 +123,7 @@ class Explainer:
     """With the defaults, advice names no prizes and no threats, and all else works."""
 
     own_outcomes = range(0)  # the chance steps that come from the mover's own dice or bag
-    score_unit = "point"
+    score_unit = "points"  # in the plural
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -191,6 +191,13 @@ class Explainer:
         """The state if the mover gained nothing from the rest of its turn. Threats start from it.
 
         It must not hold a useful move, or the threat is one that the mover has already met.
+        """
+        return None
+
+    def threat_phrase(self, state: bytes, seat: int) -> list[Span] | None:
+        """What a rival threatens, as a clause that starts with its name; empty if it is nothing.
+
+        With None, the coach names the rival's best move, or else the prize that it is after.
         """
         return None
 

@@ -69,6 +69,12 @@ def after_null_move(position: Position) -> Position | None:
     return None if after is None else position_of(explainer.game, after)
 
 
+def threat_phrase(position: Position, seat: int) -> list[Span] | None:
+    """What a rival threatens; empty if it is nothing, and None if the game cannot tell."""
+    explainer, state = _explainer(position)
+    return explainer.threat_phrase(state, seat - 1)
+
+
 def action_phrase(move: Move) -> list[str | Prize]:
     """A move in words that follow "can"; empty if it is not worth telling."""
     game, state, steps = event_of(move)

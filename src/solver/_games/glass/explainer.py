@@ -22,7 +22,7 @@ class GlassExplainer(Explainer):
     game: Glass
 
     own_outcomes = core.ROLL_STEPS
-    score_unit = "Fame point"
+    score_unit = "Fame"
 
     def prizes(self, state: bytes) -> dict[int, Prize]:
         wording = BoardWording(self.game, state)

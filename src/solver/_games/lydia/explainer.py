@@ -133,15 +133,13 @@ class LydiaExplainer(Explainer):
         prize = card_prize(self.game, card)
         return phrase("{} can afford {}, worth {} points", name, prize, str(scores[card]))
 
-    def after_null_move(self, state: bytes) -> bytes | None:
+    def after_null_move(self, state: bytes) -> bytes:
         """The rest of the turn earns nothing, but the bag must still be refilled.
 
         A merchant in hand goes to the fountain and is taken back. If it has been placed already,
         the mover takes the commonest merchant, which changes least what a rival can take.
         """
         game, start = self.game, self.game.board(state)
-        if not any(self.threat_phrase(state, player.seat - 1) for player in start.players):
-            return None
         if start.gate:  # The king stays where he is, and bonuses lapse.
             state = game.pack(replace(start, phase="convert", bonuses=0))
         wanted = start.drawn or max(start.fountain, key=start.fountain.count, default=None)

@@ -206,6 +206,8 @@ def card_score(game: Lydia, board: Board, seat: int, card: Card) -> int:
     if is_at_card_limit(board, player) and len(cards) > len(player.cards):
         return 0
     changed = with_player(without_card(board, card), replace(player, cards=cards))
+    if changed.phase == "bonus":  # the core refuses a bonus with nothing left to spend it on
+        changed = replace(changed, phase="take", bonuses=0)
     return game.scores(game.pack(changed))[seat - 1] - player.points
 
 
