@@ -120,6 +120,37 @@ def test_the_kinds_of_move_of_different_games_stay_apart():
     assert found == review_many(records, nodes=QUICK)
 
 
+def test_a_change_of_game_is_no_trend():
+    records = [self_play(game, seed, moves=1) for game in ("splendor", "glass") for seed in range(4)]
+    games = []
+    for record in records:
+        game = review(record, nodes=QUICK)
+        loss = 0.3 if game.final.game == "splendor" else 0.1
+        games.append(replace(game, turns=(replace(game.turns[0], loss=loss, seat=1),)))
+    found = review_many(games, me=1)
+    assert (found.summary.games, found.summary.trend) == (8, None)
+    apart = {name: (each.loss.value, each.trend) for name, each in found.summaries.items()}
+    assert apart == {"splendor": (0.3, "unclear"), "glass": (0.1, "unclear")}
+    assert [line.game for line in found.summaries["glass"].by_game] == [4, 5, 6, 7]
+    assert found.to_dict()["summaries"]["glass"]["title"] == "City of Glass"
+
+
+def test_mistakes_are_counted_by_cause_and_the_costliest_habit_is_named():
+    game = review(missed_win(), nodes=NODES)
+    (turn,) = game.turns
+    turns = tuple(
+        replace(turn, loss=loss, margin=0.01, facts=(replace(turn.cause, kind=kind),))
+        for kind, loss in [("race", 0.3), ("bank", 0.2), ("unclear", 0.9), ("bank", 0.2)]
+    )
+    game = replace(game, turns=turns)
+    summary = review_many(game, me="Bob").summary
+    counts = [(cause.kind, cause.mistakes, cause.loss) for cause in summary.causes]
+    assert counts == [("unclear", 1, 0.9), ("bank", 2, 0.4), ("race", 1, 0.3)]
+    bank = summary.causes[1]
+    assert {f.title: f.value for f in summary.findings}["Costliest habit"] == bank.title
+    assert bank.practice in str(game.story.practice[1])
+
+
 @pytest.mark.parametrize(
     ("losses", "trend"),
     [

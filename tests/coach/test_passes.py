@@ -42,11 +42,34 @@ def test_the_default_counts_nodes_and_never_looks_at_the_clock(monkeypatch):
     assert max(nodes for _, nodes in limits) == 5000
 
 
-@pytest.mark.parametrize("moves", [10, 60, 150, 600])
-def test_a_long_game_gets_no_more_search_by_default(moves):
+@pytest.mark.parametrize(("moves", "most"), [(10, 2e6), (55, 4e6), (150, 5.5e6), (600, 5.5e6)])
+def test_the_default_search_of_a_game_is_bounded(moves, most):
     budget = budget_for(moves, None, None, 1)
-    scan, each, luck = budget.stages[0]
-    assert budget.longest.nodes * (moves * (scan + 2 * each + luck) + budget.rechecks) < 13e6
+    first = budget.stages[0]
+    assert budget.longest.nodes * (moves * (first.move_cost + first.luck) + budget.rechecks) < most
+
+
+def test_a_review_is_deepened_with_four_times_the_search(monkeypatch, searched):
+    monkeypatch.setattr(passes, "LONGEST_NODES", 400)
+    record = missed_win()
+    record.tags.update(result="Bob resigned", date="2030-01-02")
+    first = replace(review(record), source="game.txt")
+    assert max(nodes for _, nodes in searched) == 400
+    deeper = review(first, depth=2)
+    assert max(nodes for _, nodes in searched) == 1600
+    assert (first.depth_words, deeper.depth_words) == ("depth 1", "depth 2")
+    assert deeper == replace(review(record, depth=2), source="game.txt")
+    searched.clear()
+    assert solver.review_many(deeper, depth=1).games == (deeper,) and not searched
+    assert solver.review_many(first, depth=2).games == (deeper,)
+
+
+@pytest.mark.parametrize("options", [{"depth": 0}, {"depth": 5}, {"depth": 2, "nodes": 10}])
+@pytest.mark.parametrize("call", [review, solver.review_many, solver.puzzles])
+def test_a_bad_depth_is_named(call, options):
+    with pytest.raises(InputError) as raised:
+        call(missed_win(), **options)
+    assert raised.value.field == "depth"
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -73,6 +73,41 @@ def test_any_answer_is_graded(puzzle):
         puzzle.grade("buy 7w")
 
 
+def test_a_puzzle_tells_the_story_of_its_review(puzzle):
+    (turn,) = solver.review(missed_win(), nodes=NODES).turns
+    for key in "loss", "best", "reason", "facts", "better_line":
+        assert getattr(puzzle, key) == getattr(turn, key)
+    assert puzzle.to_dict()["grade"] == "blunder"
+
+
+def test_a_miss_explains_the_move_that_was_tried(puzzle):
+    missed = puzzle.explain("take rr", nodes=NODES)
+    assert [str(ranked.move) for ranked in missed.searched] == [WIN, "take rr"]
+    assert missed.played_line.lines[0] == "take rr" and "p2" not in missed.reason
+
+
+def test_the_same_mistake_on_two_turns_is_one_puzzle():
+    start = position(p1="-/5g/13/-", p2="3w3k/4k/10/-", turn=2)
+    record = solver.loads(f"{start}\ntake ugr\ntake wuk\ntake rr")
+    first, _, second = (found := solver.review(record, nodes=2000)).turns
+    assert first.mistake and second.mistake and first.best == second.best
+    (kept,) = puzzles(found, nodes=2000, me=2)
+    assert kept.loss == max(first.loss, second.loss)
+
+
+def test_the_same_answer_on_another_table_is_another_puzzle():
+    other = position(
+        p1="1r/5r/13/-",
+        p2="3w3k1u/4k/10/-",
+        L3="7u,7r,3w7k,7k",
+        L2="6w,6u,6g,6r",
+        L1="4w,4u,4g,4r",
+        turn=2,
+    )
+    found = puzzles([missed_win(), solver.loads(f"{other}\ntake ugr")], nodes=NODES, me=2)
+    assert [str(each.best) for each in found] == [WIN, WIN]
+
+
 def test_another_way_to_win_solves_it_too():
     start = position(p1="-/5g/13/-", p2="3w3k1y/4k/10/-", turn=2)
     (found,) = puzzles(solver.loads(f"{start}\ntake ugr"), nodes=NODES)

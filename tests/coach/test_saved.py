@@ -46,6 +46,28 @@ def test_the_first_format_still_opens():
     assert (str(turn.best), turn.reason[:16]) == (WIN, "It wins by force")
 
 
+def holds(whole, part):
+    """Whether the JSON has all that is in `part`. A card's `words` come from today's board."""
+    if isinstance(part, dict):
+        return all(key == "words" or holds(whole[key], part[key]) for key in part)
+    if isinstance(part, list):
+        return len(whole) == len(part) and all(map(holds, whole, part))
+    return whole == part
+
+
+@pytest.mark.parametrize("name", ["review-1-result.json", "review-2.json"])
+def test_a_sample_of_each_format_opens_whole(name):
+    saved = json.loads(SAMPLE.with_name(name).read_text())
+    found = load_review(SAMPLE.with_name(name))
+    found.save("again.json")
+    assert load_review("again.json") == found
+    assert holds(found.to_dict()["turns"], saved["turns"])
+    assert holds(found.to_dict(), {key: saved[key] for key in ("ledger", "names", "won_by")})
+    assert str(found.story.result) == "Ann won when Bob gave up, at 13 to 10."
+    assert str(found.annotated().root.variations[1].move) == WIN
+    assert len(solver.puzzles(found, nodes=NODES, me="Bob")[0].facts) >= 1
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_what_the_command_printed_shows_as_the_game_does(command, searched, encoding):
     shown = command("review", "game.txt", "--nodes", NODES).stdout

@@ -43,7 +43,7 @@ def _add_comment(node: Node, lines: Sequence[str]) -> None:
 
 def _add_variation(parent: Node, turn: Turn) -> None:
     """A review of format 1 has no line, so its variation is the better move alone."""
-    if any(BETTER_LINE in node.comment for node in parent.variations):
+    if any(node.move == turn.best and BETTER_LINE in node.comment for node in parent.variations):
         return
     # The record may know a rival's hidden card, which an example draw must then avoid.
     lines = turn.better_line.playable_from(parent.position).lines if turn.better_line else ()

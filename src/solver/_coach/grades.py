@@ -51,7 +51,7 @@ class Grade:
     searched: tuple[RankedMove, ...] = ()  # the best move and the move played, as `facts` saw them
     better_line: Continuation | None = None
     played_line: Continuation | None = None
-    hard_find: bool = False  # the one good move, which a quick search misses
+    hard_find: bool = False  # the only good move, in a position where the bots often go wrong
 
     @property
     def grade(self) -> GradeName:

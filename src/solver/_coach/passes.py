@@ -39,7 +39,6 @@ LATER_SEARCH_WORTH = 8  # a later search that finds a refutation is worth this m
 
 MAX_GAMBLE_WIN = 0.2  # a mover with a better chance than this needs no gamble
 GAMBLE_LENGTH = 0.08  # of the search of each possible gamble, as a part of the scan
-HARD_FIND_LEVEL = 5  # a move is hard to find if this level, or a stronger one, goes wrong there
 NODES_PER_SECOND = 100_000  # what a time limit is taken to be worth, to compare it with a level
 CHEAP_LEVEL_NODES, CHEAP_LEVEL_TRIES = 100, 3  # so cheap a level is asked for several moves
 
@@ -102,9 +101,8 @@ class SearchedDecision:
     luck_stage: int = 0
 
     def is_hard_find(self, matchup: Matchup) -> bool:
-        """Whether `matchup` has the move as the only good one, and a strong bot misses it."""
-        strong_losses = self.level_losses[HARD_FIND_LEVEL - 1 :]
-        return max(strong_losses, default=0) > MIN_MISTAKE and matchup.is_only_good_move
+        """Whether `matchup` has the move as the only good one, where the bots often go wrong."""
+        return fmean(self.level_losses or [0]) > MIN_MISTAKE and matchup.is_only_good_move
 
 
 class Assessment(NamedTuple):

@@ -17,10 +17,10 @@ import msgspec
 
 from solver._coach.grades import CLEAR_LOSS, Grade, Turn, grade_fields
 from solver._coach.grading import grade, search_matchup
-from solver._coach.passes import LONGEST_NODES
+from solver._coach.passes import budget_for
 from solver._coach.records import default_player, player_names
 from solver._coach.report import Review
-from solver._coach.review import Progress, review_games, skipped_json
+from solver._coach.review import Progress, check_depth, review_games, skipped_json
 from solver._coach.saved import cache_file, cached_grade, write_cache
 from solver._coach.searches import Cancelled, Limit, SearchPool
 from solver._coach.sources import Source, find_games, games_of_player
@@ -126,6 +126,7 @@ def puzzles(
     time: float | None = None,
     nodes: int | None = None,
     *,
+    depth: int | None = None,
     me: str | int | None = None,
     components: Components = None,
     threads: int = 1,
@@ -140,6 +141,7 @@ def puzzles(
     out, it takes everyone's mistakes. `progress` is told the steps done and in all.
     """
     check_options(time=time, nodes=nodes, threads=threads, seed=seed)
+    check_depth(depth, time, nodes)
     games, skipped, _ = find_games(sources, me=me, components=components)
     chosen = None
     if me is None and (default := default_player([game.names for game in games])).clear:
@@ -151,15 +153,14 @@ def puzzles(
         if progress:
             progress(done, 2 * len(games))
 
-    options = {"time": time, "nodes": nodes, "seed": seed, "cache": cache}
+    options = {"time": time, "nodes": nodes, "depth": depth, "seed": seed, "cache": cache}
     reviews = review_games(games, options, threads, report_progress, cancel)
     candidates: dict[Position, tuple[Turn, Review]] = {}
     for review in reviews:
         for turn in review.turns:
             if (me is None or turn.seat == review.seat_of(me)) and _is_clear_mistake(turn):
                 candidates.setdefault(turn.position.view(turn.seat), (turn, review))
-    limit = Limit(time, LONGEST_NODES if time is None and nodes is None else nodes)
-    limit = limit.scaled(CONFIRMING_LENGTH)
+    limit = budget_for(1, time, nodes, threads, depth or 1).longest.scaled(CONFIRMING_LENGTH)
     checked: list[Puzzle | None] = []
     # Another seed than the review's, so that its noise does not confirm itself.
     pool = SearchPool(threads, ((seed or 0) + 2) % 2**63, cancel)

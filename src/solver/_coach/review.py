@@ -67,7 +67,7 @@ def review(
     if not isinstance(record, Record):
         raise InputError("record", f"give a Record, as from load(), not {record!r:.60}")
     check_options(time=time, nodes=nodes, threads=threads, seed=seed)
-    _check_depth(depth, time, nodes)
+    check_depth(depth, time, nodes)
     decisions = decisions_of(record)[1]
     budget = budget_for(len(decisions), time, nodes, threads, depth or 1)
     key = FORMAT, main_line_text(record), budget, seed or 0
@@ -98,7 +98,7 @@ def review(
     return _with_origin(graded, earlier) if earlier else graded
 
 
-def _check_depth(depth: int | None, time: float | None, nodes: int | None) -> None:
+def check_depth(depth: int | None, time: float | None, nodes: int | None) -> None:
     if depth is not None:
         check_whole("depth", depth, 1, MAX_DEPTH)
         if time or nodes:
@@ -265,7 +265,7 @@ def review_many(
     gives the games done.
     """
     check_options(time=time, nodes=nodes, threads=threads, seed=seed)
-    _check_depth(depth, time, nodes)
+    check_depth(depth, time, nodes)
     found = find_games(sources, me=me, components=components)
     chosen = None
     if me is None:

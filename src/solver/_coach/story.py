@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from solver._coach.grades import CLEAR_LOSS, DIGITS, Turn
 from solver._coach.records import Names, player_names
-from solver._coach.sentences import CAUSE_HABITS, Sentence, joined, phrase, say, seat_name
+from solver._coach.sentences import CAUSE_HABITS, Sentence, joined, phrase, say, seat_name, whole_percent
 from solver._model.position import Position
 from solver._text import plural
 
@@ -52,8 +52,8 @@ def causes_of(turns: Iterable[Turn]) -> tuple[CauseCount, ...]:
 
 
 def costliest_habit(causes: Sequence[CauseCount]) -> CauseCount | None:
-    """Mistakes without one cause are no habit, so they are named only if there are no others."""
-    return min(causes, key=lambda cause: cause.kind == "unclear", default=None)
+    """Mistakes without one cause are no habit, whatever they cost."""
+    return next((cause for cause in causes if cause.kind != "unclear"), None)
 
 
 def accuracy_of(turns: Iterable[Turn]) -> float | None:
@@ -184,14 +184,14 @@ def _turning_point(turns: Sequence[Turn], ending: Ending) -> tuple[int | None, S
     else:
         seat, before = turn.seat, turn.win[turn.seat - 1]
         after, event = before - turn.loss, phrase("Move {}", str(turn.number))
-    change = " to ".join(f"{min(max(share, 0), 1):.0%}" for share in (before, after))
+    change = " to ".join(map(whole_percent, (before, after)))
     return turn.number, say("{} took {} from {} to win.", event, seat_name(seat), change)
 
 
 def _practice(turns: Sequence[Turn]) -> Sentence:
     if cause := costliest_habit(causes_of(turns)):
-        return say("{} ({}: {}.)", cause.practice, cause.title, cause.cost_words)
+        return say("{} ({}). {}", cause.title, cause.cost_words, cause.practice)
     if mistakes := [turn for turn in turns if turn.mistake]:
         worst = max(mistakes, key=lambda turn: turn.loss)
-        return say("Play move {} again, which was the costliest.", str(worst.number))
+        return say("Step through the better line at move {}, the costliest mistake.", str(worst.number))
     return say("Nothing stands out: no mistake was found.")
