@@ -121,7 +121,9 @@ def test_the_kinds_of_move_of_different_games_stay_apart():
 
 
 def test_a_change_of_game_is_no_trend():
-    records = [self_play(game, seed, moves=1) for game in ("splendor", "glass") for seed in range(4)]
+    records = [
+        self_play(game, seed, moves=1) for game in ("splendor", "glass") for seed in range(4)
+    ]
     games = []
     for record in records:
         game = review(record, nodes=QUICK)

@@ -68,7 +68,7 @@ def test_any_answer_is_graded(puzzle):
     assert puzzle.grade(WIN).sound
     assert puzzle.grade("take ugr").loss == puzzle.loss
     other = puzzle.grade("take rr", nodes=NODES)
-    assert other.mistake and other.reason.startswith("It wins by force")
+    assert other.mistake and "10 + 5 = 15" in other.reason
     with pytest.raises(InputError, match="cannot afford"):
         puzzle.grade("buy 7w")
 
@@ -88,7 +88,7 @@ def test_a_miss_explains_the_move_that_was_tried(puzzle):
 
 def test_the_same_mistake_on_two_turns_is_one_puzzle():
     start = position(p1="-/5g/13/-", p2="3w3k/4k/10/-", turn=2)
-    record = solver.loads(f"{start}\ntake ugr\ntake wuk\ntake rr")
+    record = solver.loads(f"{start}\ntake ugr\ntake wuk\ntake ugr")
     first, _, second = (found := solver.review(record, nodes=2000)).turns
     assert first.mistake and second.mistake and first.best == second.best
     (kept,) = puzzles(found, nodes=2000, me=2)
@@ -146,7 +146,7 @@ def test_the_first_schedule_format_still_opens(puzzle):
 
 def test_a_miss_is_explained_and_asked_again_now_and_in_the_next_run(ask):
     shown = ask("buy 7w", "take rr", WIN)
-    marks = ["Puzzle 1 of 1:", "Missed", "It wins by force", "1, again", "Right", "Solved 0 of 1"]
+    marks = ["Puzzle 1 of 1:", "Missed", "10 + 5 = 15", "1, again", "Right", "Solved 0 of 1"]
     assert sorted(marks, key=shown.index) == marks
     assert WIN not in shown.partition("Missed")[0]
     assert "Solved 1 of 1" in ask(WIN)

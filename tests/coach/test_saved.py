@@ -62,8 +62,8 @@ def test_a_sample_of_each_format_opens_whole(name):
     found.save("again.json")
     assert load_review("again.json") == found
     assert holds(found.to_dict()["turns"], saved["turns"])
-    assert holds(found.to_dict(), {key: saved[key] for key in ("ledger", "names", "won_by")})
-    assert str(found.story.result) == "Ann won when Bob gave up, at 13 to 10."
+    assert holds(found.to_dict(), {key: saved[key] for key in ("ledger", "names", "notes")})
+    assert str(found.story.result) == "Ann won at 13 to 10, as Bob did not play on."
     assert str(found.annotated().root.variations[1].move) == WIN
     assert len(solver.puzzles(found, nodes=NODES, me="Bob")[0].facts) >= 1
 

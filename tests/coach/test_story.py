@@ -147,7 +147,8 @@ def test_an_example_draw_is_never_a_card_that_a_rival_holds_unseen():
     found = review(record, nodes=2000)
     assert step.line in found.turns[0].better_line.lines
     annotated = solver.loads(str(found.annotated(record)))
-    assert f"draw {held}" not in str(annotated) and annotated.root.variations[1].variations
+    better = annotated.root.variations[1]
+    assert better.move == step.move and better.draws != step.draws and better.variations
 
 
 def test_another_game_cannot_be_annotated(game):

@@ -8,7 +8,15 @@ from typing import Any, NamedTuple
 
 from solver._coach.grades import CLEAR_LOSS, DIGITS, Turn
 from solver._coach.records import Names, player_names
-from solver._coach.sentences import CAUSE_HABITS, Sentence, joined, phrase, say, seat_name, whole_percent
+from solver._coach.sentences import (
+    CAUSE_HABITS,
+    Sentence,
+    joined,
+    phrase,
+    say,
+    seat_name,
+    whole_percent,
+)
 from solver._model.position import Position
 from solver._text import plural
 
@@ -136,7 +144,7 @@ def _result(ending: Ending) -> Sentence:
         return say("Nobody won. The score was {}.", score)
     who = joined(map(seat_name, winners))
     if ending.resigned:
-        return say("{} won when {} gave up, at {}.", who, seat_name(ending.resigned), score)
+        return say("{} won at {}, as {} did not play on.", who, score, seat_name(ending.resigned))
     if len(winners) > 1:
         return say("{} shared the win, {}.", who, score)
     rivals = joined(map(seat_name, seats[1:]))
@@ -193,5 +201,7 @@ def _practice(turns: Sequence[Turn]) -> Sentence:
         return say("{} ({}). {}", cause.title, cause.cost_words, cause.practice)
     if mistakes := [turn for turn in turns if turn.mistake]:
         worst = max(mistakes, key=lambda turn: turn.loss)
-        return say("Step through the better line at move {}, the costliest mistake.", str(worst.number))
+        return say(
+            "Step through the better line at move {}, the costliest mistake.", str(worst.number)
+        )
     return say("Nothing stands out: no mistake was found.")
