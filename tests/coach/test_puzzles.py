@@ -88,7 +88,7 @@ def test_a_miss_explains_the_move_that_was_tried(puzzle):
 
 def test_the_same_mistake_on_two_turns_is_one_puzzle():
     start = position(p1="-/5g/13/-", p2="3w3k/4k/10/-", turn=2)
-    record = solver.loads(f"{start}\ntake ugr\ntake wuk\ntake ugr")
+    record = solver.loads(f"{start}\ntake ugr\ntake wuk\ntake ugr return ug")
     first, _, second = (found := solver.review(record, nodes=2000)).turns
     assert first.mistake and second.mistake and first.best == second.best
     (kept,) = puzzles(found, nodes=2000, me=2)
