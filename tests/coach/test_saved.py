@@ -47,9 +47,9 @@ def test_the_first_format_still_opens():
 
 
 def holds(whole, part):
-    """Whether the JSON has all that is in `part`. A card's `words` come from today's board."""
+    """Whether the JSON has all that is in `part`."""
     if isinstance(part, dict):
-        return all(key == "words" or holds(whole[key], part[key]) for key in part)
+        return all(holds(whole[key], part[key]) for key in part)
     if isinstance(part, list):
         return len(whole) == len(part) and all(map(holds, whole, part))
     return whole == part

@@ -48,6 +48,7 @@ _Prizes: TypeAlias = Mapping[tuple[str, str], Prize]  # by kind and name
 class _SavedPrize(msgspec.Struct):
     kind: str
     name: str
+    words: str
 
 
 class _SavedSpan(msgspec.Struct):
@@ -66,7 +67,9 @@ class _SavedSentence(msgspec.Struct):
 
 
 def _prize(saved: _SavedPrize | None, prizes: _Prizes) -> Prize | None:
-    return prizes.get((saved.kind, saved.name)) if saved else None
+    """A sentence may call a piece by other words than the board does, so it keeps its own."""
+    prize = prizes.get((saved.kind, saved.name)) if saved else None
+    return replace(prize, words=printable(saved.words)) if saved and prize else None
 
 
 class _SavedMove(msgspec.Struct):
