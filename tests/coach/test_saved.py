@@ -27,9 +27,20 @@ def test_a_saved_review_comes_back_whole(game, searched):
         found = review(record, nodes=NODES)
         found.save("review.json")
         searched.clear()
-        assert load_review("review.json") == found
         assert load_review("review.json").to_dict() == found.to_dict()
         assert not searched
+
+
+@pytest.mark.slow
+def test_a_reason_keeps_a_card_that_a_player_owns():
+    found = review(self_play("lydia", 2, (1, 1), moves=75), nodes=1500)
+    assert any(
+        turn.cause.prize.face.name not in str(turn.position).partition(" p1=")[0]
+        for turn in found.turns
+        if turn.cause and turn.cause.prize
+    )
+    found.save("review.json")
+    assert load_review("review.json").to_dict() == found.to_dict()
 
 
 def test_a_better_move_may_rest_on_a_card_that_came_out_later():

@@ -8,11 +8,12 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
+from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 import msgspec
 
@@ -42,13 +43,41 @@ _Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 _Luck = Annotated[float, msgspec.Meta(ge=-100, le=100)]
 
 
-_Prizes: TypeAlias = Mapping[tuple[str, str], Prize]  # by kind and name
-
-
 class _SavedPrize(msgspec.Struct):
     kind: str
     name: str
     words: str
+    face: dict[str, Any]
+
+
+class _Prizes:
+    """Finds the pieces that saved sentences name, in some positions."""
+
+    def __init__(self, positions: Sequence[Position]) -> None:
+        self._in_sight = [prize for each in positions for prize in prizes_in_sight(each).values()]
+        self._positions = positions
+
+    def find(self, saved: _SavedPrize | None) -> Prize | None:
+        """A piece that somebody owns is no prize in sight, but a sentence may name it too."""
+        if saved is None:
+            return None
+        named = [p for p in self._in_sight if (p.kind, p.face.name) == (saved.kind, saved.name)]
+        pieces = (piece for each in self._positions for piece in _pieces(each.board, saved.name))
+        candidates = chain(named, (Prize(saved.kind, piece, "") for piece in pieces))
+        same_face = (prize for prize in candidates if prize.to_dict()["face"] == saved.face)
+        prize = next(chain(same_face, named), None)
+        return prize and replace(prize, words=printable(saved.words))
+
+
+def _pieces(part: Any, name: str) -> Iterator[Any]:
+    """The pieces of that name anywhere in a board."""
+    if isinstance(part, tuple):
+        for item in part:
+            yield from _pieces(item, name)
+    elif is_dataclass(part) and getattr(part, "name", None) == name:
+        yield part
+    elif is_dataclass(part):
+        yield from _pieces(tuple(getattr(part, field.name) for field in fields(part)), name)
 
 
 class _SavedSpan(msgspec.Struct):
@@ -62,14 +91,8 @@ class _SavedSentence(msgspec.Struct):
     spans: list[_SavedSpan]
 
     def to_sentence(self, prizes: _Prizes) -> Sentence:
-        spans = (Span(printable(s.text), s.seat, _prize(s.prize, prizes)) for s in self.spans)
+        spans = (Span(printable(s.text), s.seat, prizes.find(s.prize)) for s in self.spans)
         return Sentence(printable(self.heading), tuple(spans))
-
-
-def _prize(saved: _SavedPrize | None, prizes: _Prizes) -> Prize | None:
-    """A sentence may call a piece by other words than the board does, so it keeps its own."""
-    prize = prizes.get((saved.kind, saved.name)) if saved else None
-    return replace(prize, words=printable(saved.words)) if saved and prize else None
 
 
 class _SavedMove(msgspec.Struct):
@@ -100,7 +123,7 @@ class _SavedFact(msgspec.Struct):
             printable(self.kind),
             self.sentence.to_sentence(prizes),
             self.seat,
-            _prize(self.prize, prizes),
+            prizes.find(self.prize),
             next(reply, None),
             self.values,
             self.margin,
@@ -173,13 +196,9 @@ class _SavedGrade(msgspec.Struct, kw_only=True):
             line.to_continuation(view, searched[index].proven) if line and searched else None
             for index, line in enumerate([self.better_line, self.played_line])
         )
-        # The reason for a choice after a draw may name the card that was drawn.
-        tables = [step.position for step in better_line.steps[:1]] if better_line else []
-        prizes = {
-            (prize.kind, prize.face.name): prize
-            for table in [*tables, view]
-            for prize in prizes_in_sight(table).values()
-        }
+        # A reason may name a card that a move drew, or one as that move leaves it.
+        lines = filter(None, [better_line, played_line])
+        prizes = _Prizes([view, *(line.steps[0].position for line in lines)])
         replies = searched[1].line if searched else ()
         return replace(
             grade,
