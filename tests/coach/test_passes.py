@@ -109,6 +109,15 @@ def test_a_refutation_found_later_is_charged_to_the_move_that_allowed_it():
     assert first.uncertain, "until a recheck shows that the rival escapes it"
 
 
+@pytest.mark.parametrize(
+    ("first", "line"), [("take wug", ["take wug", "take wur"]), ("reserve L1", ["reserve L1"])]
+)
+def test_that_moves_line_shows_the_refutation_unless_it_draws_in_secret(first, line):
+    found = passes_with(f"{first}\ntake wur", [(0.5, 0.48), (0.8, 0.6)])
+    played = found.assessments((0.2, 0.8))[0].matchup.played
+    assert (played.win, list(map(str, played.line))) == (pytest.approx(0.2), line)
+
+
 def test_what_follows_a_draw_does_not_change_the_grade_of_the_move_before():
     found = passes_with("reserve 7w draw 7u\ntake wur", [(0.5, 0.48), (0.8, 0.6)])
     verdict = found.assessments((0.2, 0.8))[0]

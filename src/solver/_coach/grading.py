@@ -4,6 +4,7 @@ Some moves leave a choice until after their draw, such as which token to return.
 that choice are then graded apart, the choice with the draw known, and their losses are added.
 """
 
+import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -23,7 +24,7 @@ from solver._engine.settings import check_options
 from solver._errors import InputError
 from solver._model.explaining import Spot, move_and_draws, prizes_in_sight, shortfall
 from solver._model.pending import PendingMove, completions, pending_move
-from solver._model.position import Move, Position, check_position
+from solver._model.position import Move, Position, chance_of, check_position, play_line
 from solver._text import percent, plural
 from solver.defaults import SECONDS
 
@@ -154,8 +155,11 @@ class Matchup(NamedTuple):
 
     def corrected(self, following: "Matchup") -> "Matchup":
         """With the played move's value and line taken from the decision which it led to."""
-        shares = following.shares_before
-        win, line = shares[self.seat - 1], (self.played.move, *following.best.line)
+        shares, move = following.shares_before, self.played.move
+        win = shares[self.seat - 1]
+        # A line stops at its first draw, which may be a secret one that the record leaves out.
+        _, (_, *draws) = play_line(move.position, move, chance_of(random.Random(0)))
+        line = (move,) if draws else (move, *following.best.line)
         played = replace(self.played, win=win, line=line[:MAX_LINE_MOVES])
         return Matchup(played, self.alternative, shares, win - self.played.win)
 
