@@ -109,11 +109,12 @@ def test_a_refutation_found_later_is_charged_to_the_move_that_allowed_it():
     assert first.uncertain, "until a recheck shows that the rival escapes it"
 
 
-@pytest.mark.parametrize(
-    ("first", "line"), [("take wug", ["take wug", "take wur"]), ("reserve L1", ["reserve L1"])]
-)
-def test_that_moves_line_shows_the_refutation_unless_it_draws_in_secret(first, line):
-    found = passes_with(f"{first}\ntake wur", [(0.5, 0.48), (0.8, 0.6)])
+@pytest.mark.parametrize(("own_line", "line"), [(2, ["take wug", "take wur"]), (1, ["take wug"])])
+def test_that_moves_line_shows_the_refutation_unless_chance_comes_first(own_line, line):
+    found = passes_with("take wug\ntake wur", [(0.5, 0.48), (0.8, 0.6)])
+    first, second = (searched.matchup for searched in found.searched)
+    expected = (first.played.move, second.alternative.move)[:own_line]
+    found.searched[0].matchup = first._replace(played=replace(first.played, line=expected))
     played = found.assessments((0.2, 0.8))[0].matchup.played
     assert (played.win, list(map(str, played.line))) == (pytest.approx(0.2), line)
 

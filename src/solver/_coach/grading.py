@@ -4,7 +4,6 @@ Some moves leave a choice until after their draw, such as which token to return.
 that choice are then graded apart, the choice with the draw known, and their losses are added.
 """
 
-import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -24,7 +23,7 @@ from solver._engine.settings import check_options
 from solver._errors import InputError
 from solver._model.explaining import Spot, move_and_draws, prizes_in_sight, shortfall
 from solver._model.pending import PendingMove, completions, pending_move
-from solver._model.position import Move, Position, chance_of, check_position, play_line
+from solver._model.position import Move, Position, check_position
 from solver._text import percent, plural
 from solver.defaults import SECONDS
 
@@ -157,9 +156,9 @@ class Matchup(NamedTuple):
         """With the played move's value and line taken from the decision which it led to."""
         shares, move = following.shares_before, self.played.move
         win = shares[self.seat - 1]
-        # A line stops at its first draw, which may be a secret one that the record leaves out.
-        _, (_, *draws) = play_line(move.position, move, chance_of(random.Random(0)))
-        line = (move,) if draws else (move, *following.best.line)
+        # A line must stop at a chance event, such as a secret draw or the unknown card of the next
+        # mover. If the move's own line goes no further, one may come first.
+        line = (move, *following.best.line) if len(self.played.line) > 1 else (move,)
         played = replace(self.played, win=win, line=line[:MAX_LINE_MOVES])
         return Matchup(played, self.alternative, shares, win - self.played.win)
 
