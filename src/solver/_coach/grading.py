@@ -166,7 +166,8 @@ class Matchup(NamedTuple):
         self, move: Move, pending: PendingMove | None, search: PendingSearch
     ) -> "Matchup":
         """Turns the matchup of an action into that of the whole move which was played."""
-        played = replace(self.played, move=move)
+        # A record's move is made in the record's position, and not in the view that was searched.
+        played = replace(self.played, move=self.played.move.position.parse_move(move))
         if pending is None:
             return self._replace(played=played)
         # The tree chooses before it draws, so it undervalues an action whose choice can follow
