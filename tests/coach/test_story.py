@@ -152,7 +152,7 @@ def test_an_example_draw_is_never_a_card_that_a_rival_holds_unseen():
 
 
 def test_both_lines_know_the_hidden_card_that_the_mover_bought_later():
-    start = position(p1="3w3k2u2r/4k/10/h3", p2="-/5g/9/-", L3="7w,7u,7g,7r")
+    start = position(p1="3w3k2u2r/4k/10/h3", p2="3g/3w4g/11/-", L3="7w,7u,7g,7r")
     record = solver.loads(f"{start}\nreserve L1 return u\ntake ugr\n{WIN}")
     turn = review(record, nodes=NODES).turns[0]
     assert turn.played_line.start == turn.better_line.start == turn.position.view(1)
