@@ -79,6 +79,11 @@ cdef class RootSearch:
     def nodes(self):
         return self.tree.nodes
 
+    @property
+    def completed_depth(self):
+        """The depth of the last whole iteration. A step with a prior of 1/e costs 1."""
+        return max(self.depth - DEPTH_STEP, 0) / <double>UNIT
+
     def run(self, Budget budget not None, int64_t nodes):
         """Deepens until the budget or that many more nodes are spent."""
         if self.running:

@@ -231,6 +231,11 @@ class Expectimax:
     def nodes(self) -> int:
         return sum(search.nodes for search in self._searches)
 
+    @property
+    def depth(self) -> float:
+        """The depth that the threads completed, on average."""
+        return sum(search.completed_depth for search in self._searches) / len(self._searches)
+
     def results(self) -> list[MoveResult]:
         begun = [search for search in self._searches if search.nodes] or self._searches[:1]
         by_thread = [self._thread_results(search) for search in begun]
