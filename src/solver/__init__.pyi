@@ -9,6 +9,12 @@ from ._arena.match import match as match
 from ._arena.protocol import answer_requests as answer_requests
 from ._arena.results import MatchResult as MatchResult
 from ._arena.results import Outcome as Outcome
+from ._bench.measure import bench as bench
+from ._bench.plot import BenchPlot as BenchPlot
+from ._bench.references import make_suite as make_suite
+from ._bench.saved import compare_bench as compare_bench
+from ._bench.saved import load_bench as load_bench
+from ._bench.saved import save_bench as save_bench
 from ._coach.compare import Comparison as Comparison
 from ._coach.compare import Rollout as Rollout
 from ._coach.compare import compare as compare
@@ -44,7 +50,6 @@ from ._coach.summary import Average as Average
 from ._coach.summary import GameLine as GameLine
 from ._coach.summary import Summary as Summary
 from ._coach.threats import Threat as Threat
-from ._engine.bench import bench as bench
 from ._engine.continuation import Continuation as Continuation
 from ._engine.continuation import Step as Step
 from ._engine.engine import Engine as Engine

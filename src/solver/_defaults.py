@@ -10,6 +10,9 @@ MATCH_SECONDS = 0.1  # a move
 STARTUP_SECONDS = 30.0  # for a program's first answer in a match
 GRACE_SECONDS = 1.0  # for its other answers, beyond its time limit
 UNTIMED_GRACE_SECONDS = 30.0  # the same, if it has no time limit
+BENCH_NODES = 20_000
+BENCH_REPEATS = 5
+SUITE_SECONDS = 0.001, 0.003, 0.01, 0.03
 
 
 def all_cores() -> int:

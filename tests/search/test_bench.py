@@ -30,7 +30,7 @@ def test_search_by_the_hand_formula_is_unchanged(game, searcher):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_search_with_the_shipped_network_is_unchanged(command, game):
-    figures = json.loads(command("bench", game, "--json").stdout)
+    figures = json.loads(command("bench", game, "--json", "--nodes", 100).stdout)
     assert figures[game]["signature"] == WITH_NETWORKS[game]
 
 
@@ -44,11 +44,12 @@ def test_json_and_the_table_cover_every_game_with_one_signature(command, monkeyp
     )
     assert list(figures) == list(GAMES)
     for speeds in figures.values():
-        assert speeds.pop("kernel") == table.split()[-1] == KERNELS[-1]
+        assert speeds["kernel"] == table.partition("Kernel")[2].split()[0] == KERNELS[-1]
         names = "playout_turns", "env_steps", "mcts_nodes", "expectimax_nodes"
         assert min(speeds[f"{name}_per_s"] for name in names) > 0
-        assert len(speeds) == 5
+        assert [run["searcher"] for run in speeds["runs"]] == ["mcts", "expectimax"]
+        assert "perft_sequences_per_s" not in speeds
     assert "Environment steps" in table and "Environment on two" in table
     assert figures["splendor"]["signature"] in table
     assert figures["lydia"]["signature"] not in table
-    assert max(map(len, table.splitlines())) <= 80
+    assert max(map(len, table.splitlines()[1:])) <= 80  # the first line names the processor

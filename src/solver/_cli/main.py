@@ -32,7 +32,7 @@ COMMANDS = {
     "perft": ("positions", "Count the move sequences of a given length."),
     "engine": ("analyse", "Answer JSON requests on standard input and output."),
     "match": ("match", "Play a rated match between two players."),
-    "bench": ("match", "Measure the speed of search."),
+    "bench": ("bench", "Measure the speed and the quality of search."),
     "train": ("train", "Train a network by self-play."),
 }
 ALIASES = {"analyze": "analyse"}

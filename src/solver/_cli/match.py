@@ -1,8 +1,8 @@
-"""The commands that measure: `match` for strength, and `bench` for speed."""
+"""`solver match`, which measures strength."""
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -16,19 +16,6 @@ from solver._text import quote
 
 FORFEITS_SHOWN = 10
 DEFAULT_SPRT = "0,20"
-# By the key in `solver.bench()`: the row's label and the format of its figures.
-BENCH_ROWS = {
-    "moves_listed_per_s": ("Moves listed for Python", "{:,}"),
-    "perft_sequences_per_s": ("Perft sequences", "{:,}"),
-    "playout_turns_per_s": ("Playout turns", "{:,}"),
-    "env_steps_per_s": ("Environment steps", "{:,}"),
-    "mcts_nodes_per_s": ("MCTS simulations", "{:,}"),
-    "expectimax_nodes_per_s": ("Expectimax nodes", "{:,}"),
-    "two_thread_speed_up": ("MCTS on two threads", "{:.2f}x"),
-    "env_two_thread_speed_up": ("Environment on two", "{:.2f}x"),
-    "signature": ("Signature", "{}"),
-    "kernel": ("Kernel", "{}"),
-}
 
 
 class _MatchCommand(Command):
@@ -196,24 +183,3 @@ def _score_so_far(result: "solver.MatchResult") -> str:
     if result.llr is not None:
         return f"{result.score.value:.1%} LLR {result.llr:+.2f}"
     return "{:.1%} ({:.1%} to {:.1%})".format(*result.score)
-
-
-@click.command(cls=Command, examples=["solver bench", f"solver bench {_defaults.GAME} --json"])
-@click.argument("game_names", nargs=-1, type=options.GameName(), metavar="[GAME]...")
-@options.json_option(help="Print JSON, and skip the move listing, perft and two-thread figures.")
-def bench(game_names: Sequence[str], as_json: bool) -> None:
-    """Measure the speed of the rules, the searchers and the learning environment.
-
-    It measures each GAME for two players, or every game if you name none. The signature is a
-    checksum of seeded searches, which changes only when the searchers, the rules or the networks
-    do. The kernel is the set of processor instructions that runs the network.
-    """
-    figures = {game: solver.bench(game, full=not as_json) for game in game_names or solver.GAMES}
-    if as_json:
-        click.echo(json.dumps(figures))
-        return
-    rows = {"A second, on one thread": list(figures)}
-    for key, (label, template) in BENCH_ROWS.items():
-        rows[label] = [template.format(column[key]) for column in figures.values()]
-    for label, cells in rows.items():
-        click.echo(f"{label:<24}" + "".join(f"{cell:>15}" for cell in cells))

@@ -1,23 +1,28 @@
-"""The speed of the core on fixed positions, and a signature of how it searches them."""
+"""The parts of `solver bench` that reach into the core: its speeds, and a signature of search."""
 
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from time import perf_counter
 from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
 
-from solver import _defaults, defaults
+from solver import defaults
 from solver._core.eval.network import KERNELS
 from solver._engine.engine import Engine
 from solver._engine.levels import greedy_move
 from solver._engine.perft import perft
 from solver._engine.report import Analysis
+from solver._engine.resources import SearchResources
+from solver._engine.search import CHOICE_SECONDS, PositionSearch
+from solver._engine.searchers import Expectimax
+from solver._engine.settings import Settings
 from solver._env.vector import VectorEnv
 from solver._games.chance import Deal
-from solver._model.position import Position, advance, deal, event_of, unpacked
+from solver._model.position import Move, Position, advance, deal, event_of, unpacked
 
-NODES = 20_000  # for each position and searcher
+NODES = 20_000  # for each position and searcher of the signature
 MEASURE_SECONDS = 0.1  # how long to repeat each measurement that is not a fixed amount of work
 REPEATS = 4  # one thread and two alternate, so that a drifting CPU clock affects both alike
 ENV_GAMES = 4096
@@ -34,7 +39,7 @@ class Speeds(NamedTuple):
     signature: str
 
 
-def bench(game: str = _defaults.GAME, *, full: bool = False) -> dict[str, Any]:
+def core_figures(game: str, full: bool) -> dict[str, Any]:
     """A game's speeds and signature. `full` adds move listing, perft and a second thread."""
     samples = positions(game)
     figures = measure(samples)._asdict() | {"kernel": KERNELS[-1]}
@@ -66,6 +71,16 @@ def searches(
 ) -> list[Analysis]:
     with Engine(searcher=searcher, evaluator=evaluator, seed=1) as engine:
         return [engine.analyse(position, nodes=nodes, thorough=False) for position in samples]
+
+
+def choose_with_effort(
+    position: Position, settings: Settings, resources: SearchResources
+) -> tuple[Move, int, float | None]:
+    """The move to play, the nodes searched, and the depth if the searcher is expectimax."""
+    with closing(PositionSearch(position, settings, resources, None, CHOICE_SECONDS)) as search:
+        search.run(None, None)
+        depth = search.searcher.depth if isinstance(search.searcher, Expectimax) else None
+        return search.best_move(), search.nodes_searched, depth
 
 
 def signature(analyses: Sequence[Analysis]) -> str:

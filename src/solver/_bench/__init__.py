@@ -1,0 +1,1 @@
+"""`solver bench`: the speed of search, the quality of its answers, and comparisons of both."""
