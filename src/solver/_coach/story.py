@@ -136,7 +136,7 @@ def _result(ending: Ending) -> Sentence:
     )
     score = " to ".join(str(scores[seat - 1]) for seat in seats)
     if winners is None:
-        standing = joined(phrase("{} {}", seat_name(s), str(scores[s - 1])) for s in seats)
+        standing = joined(phrase("{} for {}", str(scores[s - 1]), seat_name(s)) for s in seats)
         return say("The game is unfinished. The score is {}.", standing)
     if len(seats) == 1:
         return say("{} {} with a score of {}.", seat_name(1), "won" if winners else "lost", score)
