@@ -155,3 +155,24 @@ def test_a_stopped_budget_ends_the_proof():
     budget = Budget(1e9)
     budget.stop()
     assert proofs(solver.parse(CASES[0]["position"]), budget=budget) == {}
+
+
+def prover_nodes(rules, state):
+    prover = Prover(rules, state, rules.moves(state))
+    prover.run(Budget(1e9), ENOUGH)
+    return prover.nodes
+
+
+@pytest.mark.parametrize(("game", "players"), [("splendor", 2), ("splendor", 4), ("glass", 2)])
+def test_the_first_half_of_a_random_game_costs_few_nodes(game, players):
+    rules, states = random_game(game, players, seed=1)
+    early = states[: len(states) // 2 : 3]
+    assert sum(prover_nodes(rules, state) for state in early) / len(early) < 2_000
+
+
+def test_a_win_by_a_round_of_passes_is_proven():
+    position = solver.parse(
+        "L3=7k,7w,7u,7g L2=6w,6u,6g,6r L1=4w,4u,4g,4r nobles=4r4k,4g4r,4u4g "
+        "p1=2w2u2g2r1k/-/1/7r,7w3u,7u3g p2=2w2u2g2r2k/-/0/7g3r,7r3k,3w7k turn=1"
+    )
+    assert {move: proof.moves for move, proof in wins(position).items()} == {"take k": 3}

@@ -3,12 +3,14 @@
 A claim is either that the root seat wins alone, or that it gets no share. At an OR node, the actor
 wants the claim to hold, and one step that keeps it true is enough. At an AND node, where another
 seat or chance acts, it must hold after every step. Iterative deepening finds the shortest proofs.
+
+Games played out by the greedy policy estimate how near the end is, for the prover and the clock.
 """
 
 from libc.stdint cimport int8_t, int64_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 
-from solver._core.bits cimport mix
+from solver._core.bits cimport Rng, mix
 from solver._core.rules cimport CHANCE, MAX_SEATS, MAX_STEPS, OVER, Rules, State, Step, state_hash
 from solver._core.search.budget cimport Budget
 
@@ -18,6 +20,11 @@ cdef enum:
     MIN_ENTRIES = 256
     MAX_ENTRIES = 32768
     NODES_PER_ENTRY = 256  # only nodes well above the leaves are stored
+    REACH_GAMES = 4  # greedy games, of which one must end within MAX_DISTANCE for a deep search
+    # moves_left() plays greedy games until it has this many games, or this many moves in all.
+    LENGTH_GAMES = 8
+    LENGTH_MOVES = 100
+    MAX_GAME_MOVES = 400  # greedy players can stall for ever
 
 cdef enum Claim:
     WIN
@@ -27,6 +34,11 @@ cdef struct Entry:
     uint64_t key
     int8_t holds_in  # the claim is proven within this many moves; 0 if it is not
     int8_t fails_in  # and it cannot be proven within this many
+
+cdef struct Length:
+    bint ended
+    int moves
+    int own_moves  # those of the seat that was to move
 
 cdef struct RootMove:
     State after
@@ -105,7 +117,10 @@ cdef class Prover:
 
     cdef void deepen(self) noexcept nogil:
         cdef int distance, undecided = self.count
+        cdef int always = max(self.rules.seats, 2) + 1  # this move, the replies and the next move
         for distance in range(1, MAX_DISTANCE + 1):
+            if distance == always + 1 and not self.end_is_near():
+                break
             if not self.rules.may_end(&self.root, distance):
                 continue
             if self.prove_all(WIN, distance):
@@ -120,6 +135,17 @@ cdef class Prover:
         if undecided == 0:
             for distance in range(distance, 0, -1):
                 self.measure_slack(distance, MAX_STEPS)
+
+    cdef bint end_is_near(self) noexcept nogil:
+        """may_end() allows for every draw, and for seats that help each other to end the game.
+
+        So it is often true long before the end, where a deep search would spend its whole budget.
+        """
+        cdef Rng rng = 1
+        for _ in range(REACH_GAMES):
+            if greedy_game(self.rules, self.root, MAX_DISTANCE, &rng).ended:
+                return True
+        return False
 
     cdef int prove_all(self, Claim claim, int distance) noexcept nogil:
         cdef RootMove* move
@@ -320,6 +346,38 @@ cdef class Prover:
                 replies[0] += 1
             elif ply + 1 < MAX_PLY and not self.stopped:
                 self.count_slips(&after, actor, left, ply + 1, slips, replies)
+
+
+def moves_left(Rules rules not None, bytes packed):
+    """About how many more moves the mover will make, including this one."""
+    cdef State root
+    cdef Length length
+    cdef Rng rng = 1
+    cdef int games = 0, moves = 0, own_moves = 0
+    rules.load(packed, &root)
+    if rules.actor(&root) < 0:
+        raise ValueError("no seat is to move")
+    while games < LENGTH_GAMES and moves < LENGTH_MOVES:
+        length = greedy_game(rules, root, MAX_GAME_MOVES, &rng)
+        games, moves, own_moves = games + 1, moves + length.moves, own_moves + length.own_moves
+    return <double>own_moves / games
+
+
+cdef Length greedy_game(Rules rules, State state, int limit, Rng* rng) noexcept nogil:
+    """Plays greedy moves until the game ends, or for `limit` moves."""
+    cdef Length length = Length(False, 0, 0)
+    cdef int seat = rules.actor(&state), actor = seat
+    while actor != OVER and length.moves < limit:
+        if actor == CHANCE:
+            rules.play(&state, rules.sample(&state, rng))
+        else:
+            rules.play(&state, rules.greedy(&state, rng))
+            if not rules.midway(&state):
+                length.moves += 1
+                length.own_moves += actor == seat
+        actor = rules.actor(&state)
+    length.ended = actor == OVER
+    return length
 
 
 cdef inline bint promote(Step* steps, int count, Step wanted) noexcept nogil:

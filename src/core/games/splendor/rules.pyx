@@ -475,15 +475,26 @@ cdef bint may_score(
 
 cdef bint all_may_pass(const Box* box, const Table* table, int moves) noexcept nogil:
     """False only if the game cannot end by a round of passes within that many moves."""
-    cdef int spare = moves - box.seats, room = 0, tokens = 0, cards = 0, i
+    cdef int spare = moves - box.seats, room = 0, cards = 0, bank = 0, tokens = 0, pile, takes, i
+    cdef bint may_empty = True
     if table.passes or spare < 0:
         return table.passes + moves >= box.seats
-    # A seat passes only if it can neither reserve nor take, so the moves before the passes must
-    # fill every hand and empty the bank.
+    # A seat passes only if it can neither reserve nor take. So of the spare moves before the
+    # passes, some must fill every hand or clear the market, and only the others can be takes.
     for i in range(box.seats):
         room += HAND - hand_size(table, i)
         tokens += max(TOKEN_LIMIT - 2 - total(table.tokens[i]), 0)
     for i in range(SLOTS):
         cards += table.market[i] != NO_CARD
-    i = total(gems(table.bank))
-    return min(room, cards) <= spare and (min(i, tokens) if box.cap else i) <= 3 * spare + 3
+    takes = spare - min(room, cards)
+    if takes < 0:
+        return False
+    # Under the cap, a seat with eight tokens may be unable to take. A reserve adds one token.
+    if box.cap and tokens <= spare + 2 * takes:
+        return True
+    # Otherwise the takes must empty the bank. One removes two of a colour only from four or more.
+    for i in range(GOLD):
+        pile = count(table.bank, i) - table.paid[i]  # gold may yet replace what was just paid
+        may_empty &= pile - max(pile - 2, 0) // 2 <= takes
+        bank += pile
+    return may_empty and bank <= TAKE_LIMIT * takes
