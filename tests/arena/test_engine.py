@@ -87,3 +87,16 @@ def test_the_engine_plays_a_match_as_a_program(play):
     result = play(engine, "random", nodes=100)
     assert result.forfeits == 0
     assert 0 < result.sides[0].effort.nodes_per_move <= 100
+
+
+def test_a_clock_replaces_the_time_limit():
+    request = {
+        "position": str(OPENING),
+        "clock": 0.1,
+        "time": 1e6,
+        "legal": ["take wur", "take ww"],
+    }
+    reply, refusal = replies(request, {**request, "clock": -1})
+    assert [move["move"] for move in reply["moves"]] == [reply["best"]]
+    assert reply["best"] in request["legal"]
+    assert refusal["error"].startswith("clock: give a number")

@@ -504,6 +504,16 @@ cdef class Tree:
                 self.search(walker, budget, simulations)
         return self.simulations
 
+    def branch_stats(self):
+        """Visits, mean and solved for each distinct root move. No thread may be searching."""
+        cdef Node* node
+        cdef int i
+        cdef list rows = []
+        for i in range(self.count):
+            node = &self.branches[i].node
+            rows.append((node.visits, node.mean, node.solved != 0))
+        return rows
+
     def root_stats(self):
         """For each root move: visits, solved, shares, variance, and principal variation.
 

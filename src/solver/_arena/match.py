@@ -45,6 +45,7 @@ def match(
     games: int | None = None,
     time: float | None = None,
     nodes: int | None = None,
+    clock: float | None = None,
     seed: int | None = None,
     sprt: tuple[float, float] | None = None,
     startup: float = _defaults.STARTUP_SECONDS,
@@ -61,9 +62,10 @@ def match(
     returns a Move or its text. Games run in this process unless `jobs` or `scheduler` is given.
     `start` is positions, or their file, for the deals to start from. They then say what is played,
     which is otherwise Splendor for two.
+    `clock` gives each seat so many seconds for a whole game, in place of `time` and `nodes`.
     `progress` is called after every game. Once `cancel` is set the whole deals so far are returned.
     """
-    sides = read_player(a, time, nodes), read_player(b, time, nodes)
+    sides = read_player(a, time, nodes, clock), read_player(b, time, nodes, clock)
     if sprt is not None and not (isinstance(sprt, Sequence) and len(sprt) == 2):
         raise InputError("sprt", f"give two Elo differences such as (0, 10), not {sprt!r:.60}")
     starts, notes = (

@@ -18,7 +18,7 @@ from solver.defaults import EVALUATORS, LEVELS, MEMORY, SEARCHERS
 
 Function: TypeAlias = Callable[[Position], Move | str]
 
-LIMITS = ("time", "nodes", "threads")
+LIMITS = ("time", "nodes", "clock", "threads")
 OPTIONS: dict[str, tuple[str, ...]] = {
     "random": (),
     "greedy": (),
@@ -35,6 +35,7 @@ class Player:
     kind: str  # a key of OPTIONS, or "python"
     time: float | None = None
     nodes: int | None = None
+    clock: float | None = None  # seconds for each game, in place of the limits for each move
     threads: int = 1
     memory: int = MEMORY
     evaluator: str | None = None
@@ -75,10 +76,13 @@ class Player:
 
 
 def read_player(
-    text: str | Function, time: float | None = None, nodes: int | None = None
+    text: str | Function,
+    time: float | None = None,
+    nodes: int | None = None,
+    clock: float | None = None,
 ) -> Player:
     """The match's limits apply unless the player has one of its own."""
-    check_options(time=time, nodes=nodes)  # a bad limit is an error even if no player uses it
+    _check_limits(time=time, nodes=nodes, clock=clock)  # even if no player uses them
     if callable(text):
         return Player("python", function=text)
     if not isinstance(text, str):
@@ -94,12 +98,19 @@ def read_player(
     try:
         rest, command = _split_command(rest) if kind == "cmd" else (rest, ())
         options = _read_options(kind, rest)
-        check_options(**options)
+        _check_limits(**options)
     except InputError as error:
         raise error.within(f"player {text!r}") from None
-    if "time" not in options and "nodes" not in options:
-        options.update(time=MATCH_SECONDS if time is None and nodes is None else time, nodes=nodes)
+    if options.keys().isdisjoint(("time", "nodes", "clock")) and OPTIONS[kind]:
+        default = None if nodes or clock else MATCH_SECONDS
+        options.update(time=time or default, nodes=nodes, clock=clock)
     return Player(kind, command=command, **options)
+
+
+def _check_limits(**options: Any) -> None:
+    check_options(**options)
+    if options.get("clock") and (options.get("time") or options.get("nodes")):
+        raise InputError("clock", "it replaces the limits for each move; leave out time and nodes")
 
 
 def _split_command(text: str) -> tuple[str, tuple[str, ...]]:
@@ -132,9 +143,9 @@ def _read_options(kind: str, text: str) -> dict[str, Any]:
 
 def _read_number(key: str, text: str) -> float:
     try:
-        return float(text) if key == "time" else int(text)
+        return float(text) if key in ("time", "clock") else int(text)
     except ValueError:
-        wanted = "a number of seconds" if key == "time" else "a whole number"
+        wanted = "a number of seconds" if key in ("time", "clock") else "a whole number"
         raise InputError(key, f"give {wanted}, not {text!r}") from None
 
 

@@ -15,6 +15,7 @@ from subprocess import PIPE
 from time import monotonic
 from typing import Any, Literal, TypeAlias, TypeVar, cast, get_args
 
+from solver._engine.clock import Delays
 from solver._errors import InputError
 
 Cause: TypeAlias = Literal["exit", "timeout", "illegal move", "bad reply"]
@@ -153,6 +154,7 @@ class Program:
     def __init__(self, command: Sequence[str]) -> None:
         self.answered = 0
         self.stopped = False
+        self.delays = Delays()  # beyond the `time` that it is sent on a clock
         self._stderr_tail = b""
         self._requests: SimpleQueue[bytes] = SimpleQueue()
         self._replies: SimpleQueue[bytes] = SimpleQueue()
@@ -167,16 +169,14 @@ class Program:
         self._stderr_reader = threading.Thread(target=self._read_stderr, daemon=True)
         self._stderr_reader.start()
 
-    def ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
-        """Sends a request and gives the reply. Raises Forfeit for a late or malformed one."""
+    def ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any] | None:
+        """The reply to a request, or None if it is late. Raises Forfeit for a malformed one."""
         number = self.answered + 1
         self._requests.put(json.dumps({"id": number, **request}).encode() + b"\n")
         try:
             line = get_interruptibly(self._replies, seconds)
         except Empty:
-            option = "--grace" if self.answered else "--startup"
-            reason = f"gave no answer in {seconds:g} s ({option} allows more)"
-            raise Forfeit("timeout", reason) from None
+            return None
         if not line:
             raise Forfeit("exit", self._exit_reason())
         reply = _read_reply(line, number)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, BinaryIO
 
-from solver._engine.engine import Engine
+from solver._engine.engine import InternalEngine
+from solver._engine.report import Analysis
 from solver._engine.settings import check_options
 from solver._errors import InputError
 from solver._model.position import Move, Position, read_position
@@ -13,14 +14,14 @@ from solver._model.sets import Components
 from solver.defaults import SEARCHERS
 
 MAX_REQUEST = 4 << 20  # bytes
-SEARCH_KEYS = ("time", "nodes", "searcher", "threads", "seed", "thorough")
+SEARCH_KEYS = ("time", "clock", "nodes", "searcher", "threads", "seed", "thorough")
 
 
 def answer_requests(
     requests: BinaryIO, replies: BinaryIO, *, components: Components = None
 ) -> None:
     """Speaks the protocol of `solver engine` until the requests end."""
-    engine_for = lru_cache(maxsize=1)(Engine)
+    engine_for = lru_cache(maxsize=1)(InternalEngine)
     for line in _lines(requests):
         request: dict[str, Any] = {}
         try:
@@ -28,13 +29,26 @@ def answer_requests(
             position, options, moves = _read_search(request, components)
             searcher, threads = options.pop("searcher", SEARCHERS[0]), options.pop("threads", 1)
             engine = engine_for(searcher=searcher, threads=threads)
-            reply = engine.analyse(position, moves=moves, **options).to_dict()
+            reply = _search(engine, position, moves, **options).to_dict()
         except InputError as error:
             reply = {"error": str(error)}
         except Exception as error:  # later requests must still be answered
             reply = {"error": f"the engine failed: {error!r}"}
         replies.write(json.dumps({"id": request.get("id"), **reply}).encode() + b"\n")
         replies.flush()
+
+
+def _search(
+    engine: InternalEngine,
+    position: Position,
+    moves: list[Move] | None,
+    clock: float | None = None,
+    **options: Any,
+) -> Analysis:
+    """A clock replaces `time`, which the referee sends for the programs that know no clocks."""
+    if clock and not options["thorough"] and "nodes" not in options:
+        return engine.analyse_on_clock(position, clock, moves, options.get("seed"))
+    return engine.analyse(position, moves=moves, **options)
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:

@@ -81,6 +81,13 @@ def _read_sprt(
 @options.nodes_option(
     help="Nodes for each move. A search stops at whichever limit comes first.  [default: no limit]"
 )
+@click.option(
+    "--clock",
+    type=float,
+    metavar="SECONDS",
+    help="Each seat's time for a whole game, in place of --time and --nodes. Running out forfeits "
+    "the game.  [default: no clock]",
+)
 @options.seed_option(
     help="Fixes the deals and the built-in players' choices.  [default: random, and reported]"
 )
@@ -103,7 +110,7 @@ def _read_sprt(
     type=float,
     metavar="SECONDS",
     help=f"The same for its later answers.  [default: {_defaults.GRACE_SECONDS:g}, "
-    f"or {_defaults.UNTIMED_GRACE_SECONDS:g} if it has no time limit]",
+    f"or {_defaults.UNTIMED_GRACE_SECONDS:g} if it has no time limit, or 0 on a clock]",
 )
 @click.option(
     "--out",
@@ -135,15 +142,15 @@ def match(jobs: int | None, as_json: bool, **settings: Any) -> None:
       random            any legal move
       greedy            the best move by a simple formula, without search
       level1 to level7  the bots of `solver play`; they ignore the limits
-      level8            full strength; options: time, nodes, threads
-      mcts, expectimax  that search; options: time, nodes, threads,
+      level8            full strength; options: time, nodes, clock, threads
+      mcts, expectimax  that search; options: time, nodes, clock, threads,
                         memory (MB), eval (as in `solver analyse`)
       cmd:COMMAND       your program, which answers as `solver engine` does;
-                        options: time, nodes, threads
+                        options: time, nodes, clock, threads
 
     \b
-    Options follow a colon, and a player's own time or nodes replaces both
-    --time and --nodes:
+    Options follow a colon, and a player's own time, nodes or clock replaces
+    --time, --nodes and --clock:
       mcts:nodes=1000,eval=rollout
       "cmd:time=0.5:python bot.py"
     """

@@ -82,13 +82,18 @@ class Engine:
         time: float | None = None,
         nodes: int | None = None,
         *,
+        clock: float | None = None,
         level: int = defaults.LEVELS[-1],
         rng: random.Random | None = None,
         cancel: Event | None = None,
     ) -> Move:
-        """The move that a level plays. Only the top level uses the limits and the options."""
+        """The move that a level plays. Only the top level uses the limits and the options.
+
+        `clock` is the mover's seconds for the rest of the game, of which the engine takes what
+        this move needs. Unless `nodes` is given, it also plays a plain move before `time` is up.
+        """
         check_position("position", position)
-        settings = replace(self._settings, time=time, nodes=nodes)
+        settings = replace(self._settings, time=time, nodes=nodes, clock=clock)
         rng = rng or random.Random(settings.seed)
         self._stop_pondering()
         return level_move(position, level, rng, settings, self._resources, cancel)
@@ -183,11 +188,25 @@ class InternalEngine(Engine):
         return self._resources.warnings(unpacked(position)[0], self._settings.evaluator)
 
     def best_move(
-        self, position: Position, time: float | None, nodes: int | None, seed: int
+        self,
+        position: Position,
+        time: float | None,
+        nodes: int | None,
+        seed: int,
+        clock: float | None = None,
     ) -> tuple[Move, int]:
         """The move to play at full strength, and the nodes searched."""
-        settings = replace(self._settings, time=time, nodes=nodes, seed=seed, thorough=False)
+        settings = replace(
+            self._settings, time=time, nodes=nodes, clock=clock, seed=seed, thorough=False
+        )
         return best_move(position, settings, self._resources)
+
+    def analyse_on_clock(
+        self, position: Position, clock: float, moves: Sequence[Move] | None, seed: int | None
+    ) -> Analysis:
+        """An analysis that lists only the best move, because the others would cost clock time."""
+        settings = replace(self._settings, clock=clock, seed=seed, thorough=False)
+        return search(position, settings, self._resources, only=moves, top=1)
 
     def analyse_equally(
         self,

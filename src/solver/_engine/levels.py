@@ -83,7 +83,7 @@ def _level_settings(
     check_whole("level", level, LEVELS[0], LEVELS[-1])
     seed = rng.getrandbits(63)
     if level == FULL_STRENGTH:
-        return replace(settings, seed=seed, thorough=False)
+        return replace(settings, seed=seed, thorough=False, stop_early=True)
     handicap = handicap_of(position, level)
     if rng.random() < handicap.greedy_share:
         return None

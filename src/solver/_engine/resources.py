@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from solver._core.eval.evaluator import Evaluator, Rollout
 from solver._core.search.budget import Budget
 from solver._core.search.mcts import Tree
+from solver._engine.clock import Delays
 from solver._games.game import Game
 from solver._games.registry import training_for
 
@@ -33,6 +34,7 @@ class SearchResources:
 
     def __init__(self) -> None:
         self._reset_pool()
+        self.delays = Delays()
         self._spare: list[TreeAllocation] = []  # at most one; a list, as pop() is atomic
         self._weights_by_path: dict[str, Weights] = {}
         self._last_evaluator: tuple[object, Evaluator] | None = None

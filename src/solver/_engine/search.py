@@ -16,6 +16,7 @@ from typing import Literal, NamedTuple
 from solver._core.rules import Rules
 from solver._core.search.budget import Budget
 from solver._core.search.proof import Prover
+from solver._engine.clock import TimePlan, clock_plan, limit_plan
 from solver._engine.report import Analysis, RankedMove
 from solver._engine.resources import SearchResources
 from solver._engine.searchers import (
@@ -93,6 +94,7 @@ class PositionSearch:
         only: Iterable[Move] | None,
         seconds_per_move: float,
     ) -> None:
+        asked = perf_counter()
         self.position, self.settings, self.resources = position, settings, resources
         self.game, state = unpacked(position)
         rules = self.game.rules
@@ -105,7 +107,9 @@ class PositionSearch:
         if only is not None and self.moves:
             allowed = {event_of(move).steps for move in only}
             self.moves = [steps for steps in self.moves if steps in allowed]
-        self.threads, self.seconds = settings.usable_threads, settings.seconds
+        self.plan = self._time_plan(self.began - asked) if self.moves else None
+        self.threads = settings.usable_threads
+        self.seconds = self.plan.most if self.plan else settings.seconds
         self.nodes = int(settings.nodes or MAX_NODES * self.threads)
         reserved = min(seconds_per_move * len(self.moves), self.seconds * 0.8)
         self.budget = Budget(self.seconds - reserved - (perf_counter() - self.began))
@@ -113,19 +117,32 @@ class PositionSearch:
         self.unproven: list[Steps] = []
         self.searcher: Searcher | None = None
 
+    def _time_plan(self, loading_seconds: float) -> TimePlan | None:
+        """None for a search that runs to its limits, whatever it finds."""
+        settings = self.settings
+        if settings.clock:
+            delays, clock = self.resources.delays, max(float(settings.clock) - loading_seconds, 0)
+            delays.observe(self.seat, float(settings.clock))
+            return clock_plan(self.game, self.state, clock, delays).capped(settings.seconds)
+        return limit_plan(settings.seconds) if settings.stop_early and not settings.nodes else None
+
     def prepare(self) -> Searcher | None:
         """Proves what it can, and returns the searcher for the other moves, if any are left."""
         settings, thorough = self.settings, self.settings.thorough
-        seconds = min(self.seconds * PROOF_TIME[thorough], MAX_PROOF_SECONDS)
+        usual = self.plan.fixed if self.plan else self.seconds
+        seconds = min(usual * PROOF_TIME[thorough], MAX_PROOF_SECONDS)
         low, high = ANALYSIS_PROOF_NODES
         least = min(max(ANALYSIS_PROOF_NODES_PER_NODE * self.nodes, low), high) if thorough else 0
         nodes = min(max(PROOF_NODES_PER_NODE * self.nodes, least), MAX_PROOF_NODES)
+        if self.plan and len(self.moves) == 1:
+            nodes = 0
         budget = Budget(inf if self.seconds == inf else seconds)
         proofs = prove(self.game.rules, self.state, self.moves, budget, nodes)
         self.proofs = {steps: p for steps, p in zip(self.moves, proofs, strict=True) if p}
         self.unproven = [steps for steps in self.moves if steps not in self.proofs]
         won = any(proof.outcome == "win" for proof in self.proofs.values())
-        if not thorough and (won or len(self.moves) == 1):  # the choice is already made
+        candidates = self.unproven if self.plan else self.moves
+        if not thorough and (won or len(candidates) == 1):  # the choice is already made
             self.nodes = min(self.nodes, 2 * len(self.moves))
         self.threads = min(self.threads, self.nodes)
         if self.unproven:
@@ -147,6 +164,9 @@ class PositionSearch:
         searcher = self.prepare() if self.moves else None
         if searcher is None:
             return
+        if self.plan and not self.settings.nodes:
+            self._run_as_needed(searcher, self.plan, cancel)
+            return
         reported = perf_counter()
 
         def report_progress() -> None:
@@ -165,6 +185,26 @@ class PositionSearch:
             use_this_thread=short and progress is None and cancel is None,
         )
 
+    def _run_as_needed(self, searcher: Searcher, plan: TimePlan, cancel: Event | None) -> None:
+        """Searches in rounds. After each, the plan says whether the choice deserves another."""
+        began, contenders = perf_counter(), searcher.contenders()
+        seconds, planned = plan.fixed if contenders is None else plan.least, 0.0
+        while True:
+            seconds = min(seconds, self.budget.seconds_left)
+            budget, planned = Budget(seconds), planned + seconds
+            tasks = _thread_tasks(searcher, budget, self.nodes - searcher.nodes, self.threads)
+            short = seconds <= SHORT_SECONDS and cancel is None
+            self.resources.run(tasks, budget, cancel, use_this_thread=short)
+            contenders = searcher.contenders()
+            at_limit = searcher.nodes >= self.nodes or not self.budget.seconds_left
+            if contenders is None or at_limit or (cancel and cancel.is_set()):
+                break
+            seconds = plan.next_round(contenders, searcher.nodes, perf_counter() - began)
+            if not seconds:
+                break
+        if self.settings.clock:
+            self.resources.delays.expect(self.seat, float(self.settings.clock) - planned)
+
     def close(self) -> None:
         if self.searcher:
             self.searcher.close()
@@ -180,7 +220,7 @@ class PositionSearch:
             ranks[self.unproven[self.searcher.best_index()]] = (0,)
         return move_of(self.game, self.state, max(ranks, key=ranks.__getitem__))
 
-    def report(self) -> Analysis:
+    def report(self, top: int | None = None) -> Analysis:
         if not self.moves:
             return self._report_without_moves()
         results = self.searcher.results() if self.searcher else []
@@ -192,7 +232,7 @@ class PositionSearch:
             result = MoveResult(0, self._proven_shares(steps, proof), 0.0, 0, proof.line)
             entries.append((proof.rank, steps, result))
         entries.sort(key=lambda entry: entry[0], reverse=True)
-        moves = tuple(self._ranked_move(steps, result) for _, steps, result in entries)
+        moves = tuple(self._ranked_move(steps, result) for _, steps, result in entries[:top])
         return self._analysis(entries[0][2].shares, moves, self.nodes_searched)
 
     def _report_without_moves(self) -> Analysis:
@@ -253,13 +293,14 @@ def search(
     resources: SearchResources,
     *,
     only: Iterable[Move] | None = None,
+    top: int | None = None,
     progress: Callable[[Analysis], object] | None = None,
     cancel: Event | None = None,
 ) -> Analysis:
-    """`only` limits the choice of moves. Once `cancel` is set, the best so far is returned."""
+    """Chooses among `only`, and lists the `top` moves. `cancel` returns the best so far."""
     with closing(PositionSearch(position, settings, resources, only, REPORT_SECONDS)) as current:
         current.run(progress, cancel)
-        return current.report()
+        return current.report(top)
 
 
 def best_move(

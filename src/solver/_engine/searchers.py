@@ -16,6 +16,7 @@ from solver._core.eval.evaluator import Evaluator
 from solver._core.search.budget import Budget
 from solver._core.search.expectimax import RootSearch
 from solver._core.search.mcts import Tree
+from solver._engine.clock import Contender
 from solver._engine.resources import SearchResources, TreeAllocation
 from solver._games.game import Steps
 from solver._games.tuning import MarginFit
@@ -70,6 +71,9 @@ class Searcher(Protocol):
 
     def best_index(self) -> int:
         """The index of the first move with the highest score."""
+
+    def contenders(self) -> Sequence[Contender] | None:
+        """For the clock, while no thread runs. None if the search cannot be run in short rounds."""
 
     def close(self) -> None:
         """Returns reusable memory to the engine's resources. No thread may still be running."""
@@ -132,6 +136,9 @@ class Mcts:
     def best_index(self) -> int:
         scores = self._scores(self._rows())
         return scores.index(max(scores))
+
+    def contenders(self) -> Sequence[Contender]:
+        return self._tree(SIMULATIONS_PER_SECOND).branch_stats()
 
     def _rows(self) -> list[RootStats]:
         return list(map(RootStats._make, self._tree(SIMULATIONS_PER_SECOND).root_stats()))
@@ -246,6 +253,9 @@ class Expectimax:
     def best_index(self) -> int:
         scores = [result.score for result in self.results()]
         return scores.index(max(scores))
+
+    def contenders(self) -> None:
+        """Every round would begin its last iteration again."""
 
     def _thread_results(self, search: RootSearch) -> list[MoveResult]:
         """One thread's results. In play, most values are only bounds, capped at the best move's."""

@@ -30,10 +30,13 @@ class Settings:
     evaluator: str | None = None
     # True for analysis, which gives every move a value. False for play, which needs only the best.
     thorough: bool = True
+    clock: float | None = None  # the mover's seconds for the rest of the game; only for play
+    stop_early: bool = False  # a plain move may be played before the time limit
 
     def __post_init__(self) -> None:
-        if self.time is not None and not _is_duration(self.time):
-            raise InputError("time", f"give a number of seconds above 0, not {self.time!r}")
+        for name, seconds in ("time", self.time), ("clock", self.clock):
+            if seconds is not None and not _is_duration(seconds):
+                raise InputError(name, f"give a number of seconds above 0, not {seconds!r}")
         if self.nodes is not None:
             check_whole("nodes", self.nodes, 1, MAX_NODES)
         if self.seed is not None:
@@ -45,8 +48,8 @@ class Settings:
 
     @property
     def seconds(self) -> float:
-        """The time limit in force. It is infinite if only the nodes are limited."""
-        return float(self.time or (inf if self.nodes else SECONDS))
+        """The time limit in force. It is infinite if only the nodes or the clock are limited."""
+        return float(self.time or (inf if self.nodes or self.clock else SECONDS))
 
     @property
     def memory_bytes(self) -> int:
