@@ -48,7 +48,8 @@ def own_folders(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def short_reviews(monkeypatch):
-    monkeypatch.setattr(reviews, "NODES", {"quick": 10, "normal": 300, "deep": 600})
+    nodes = {"quick": 10, "normal": 300, "deep": 600, "deepest": 900}
+    monkeypatch.setattr(reviews, "LIMITS", {depth: {"nodes": n} for depth, n in nodes.items()})
 
 
 @pytest.fixture

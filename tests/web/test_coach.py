@@ -11,7 +11,7 @@ import solver
 from solver._web.analysis import ProgressReporter, report
 from web.client import Refused
 from web.games import shelve, splendor
-from web.lessons import WIN, game, keep, last_chance
+from web.lessons import WIN, game, keep, last_chance, other_game, reviewed
 
 ANN = {"me": "Ann", "depth": "normal"}
 
@@ -85,7 +85,7 @@ def test_a_game_being_played_keeps_its_secrets_and_the_rest_go_on(client, folder
     found = client.ask(route, names=names, me="human", depth="normal")
     assert [one["name"] for one in found["skipped"]] == ["live", "gone", names[3]]
     assert "still being played" in found["skipped"][0]["problem"]
-    counted = found["puzzles"] if route == "puzzles" else found["summary"]["by_game"]
+    counted = found["puzzles"] if route == "puzzles" else found["summaries"][0]["by_game"]
     assert [one["name"] for one in counted] == [names[2]]
 
 
@@ -93,7 +93,7 @@ def test_progress_is_the_librarys_summary_and_its_games_need_no_second_search(
     client, folder, monkeypatch
 ):
     names = [keep(client, game(n, move))["name"] for n, move in [(1, "take ugr"), (2, WIN)]]
-    summary = client.ask("progress", names=names, **ANN)["summary"]
+    (summary,) = client.ask("progress", names=names, **ANN)["summaries"]
     wanted = solver.review_many(folder, nodes=300, me="Ann").summary
     assert (summary["mistakes"], summary["loss_per_move"]) == (1, wanted.loss.value)
     monkeypatch.setattr(solver.Engine, "analyse", None)
@@ -102,7 +102,7 @@ def test_progress_is_the_librarys_summary_and_its_games_need_no_second_search(
 
 
 def test_a_solved_puzzle_waits_here_and_at_the_terminal(client, folder):
-    names = [keep(client, game(n))["name"] for n in (1, 2)]
+    names = [keep(client, text)["name"] for text in (game(), other_game())]
     first, second = client.ask("puzzles", names=names, **ANN)["puzzles"]
     client.ask("puzzle_mark", solved=True, **first)
     again = client.ask("puzzles", names=names, **ANN)["puzzles"]
@@ -121,12 +121,34 @@ def test_a_move_is_compared_with_the_best_and_the_best_with_the_next(client):
     assert worse["gap"]["value"] < -0.5 and worse["insight"]["move"] == WIN
     best = client.ask("compare", move=WIN, best=WIN, **asked)
     assert best["moves"][0]["move"] == WIN != best["moves"][1]["move"]
-    played = client.ask("rollouts", move="take rr", best=WIN, games=8, **asked)
+    played = client.ask(
+        "rollouts", move="take rr", best=WIN, games=8, gap=0.5, margin=0.01, **asked
+    )
     assert played["gap"]["count"] == 8 and played["gap"]["value"] < -0.5
-    assert worse["gap_words"].endswith("for the chosen move over the alternative.")
-    assert "which favours the alternative." in played["rollout_words"]
+    assert "trust the search" in played["disagreement"]
     *told, _ = map(json.loads, client.heard[-1].splitlines())
     assert told[-1] == {"progress": [8, 8]}
+
+
+def test_a_review_its_puzzle_and_its_comparison_say_the_same(client):
+    start = splendor(p1="3u/3w3g4u/9/-", p2="3w3k/4k/10/-")  # seat 2 can buy its last points
+    review = reviewed(client, f"{start}\np1: human\np2: level 3\ntake ugr")
+    (turn,) = review["turns"]
+    names = [game["name"] for game in client.ask("games")]
+    (puzzle,) = client.ask("puzzles", names=names, me="human", depth="normal")["puzzles"]
+    assert (puzzle["loss"], puzzle["reasons"]) == (turn["loss"], turn["reasons"])
+    asked = {key: turn[key] for key in ("position", "move", "best")}
+    compared = client.ask("compare", grade=turn["id"], names=review["names"], time=0.01, **asked)
+    assert compared["gap"]["value"] == pytest.approx(-turn["loss"], abs=0.001)
+    assert compared["insight"]["reasons"] == turn["reasons"]
+    for ranked, key in zip(compared["moves"], ["played_line", "better_line"], strict=True):
+        assert client.ask("continuation", position=turn["position"], **ranked) == turn[key]
+
+
+def test_a_retry_seats_the_user_against_full_strength(client):
+    state = client.ask("game", name=client.ask("play_from", position=last_chance()))
+    assert state["players"] == [f"level {solver.defaults.LEVELS[-1]}", "human"]
+    assert state["view"]["text"] == last_chance()
 
 
 @pytest.mark.parametrize(
@@ -138,6 +160,12 @@ def test_a_move_is_compared_with_the_best_and_the_best_with_the_next(client):
             "rollouts",
             {"position": splendor(), "move": "take rr", "best": "take ww", "games": 10_001},
             "games",
+        ),
+        ("compare", {"position": splendor(), "move": "take rr", "grade": "lost"}, "request"),
+        (
+            "continuation",
+            {"position": splendor(), "line": ["buy 7w"], "nodes": 1, "proven": None},
+            "line",
         ),
         ("progress", {"names": [], **ANN}, "names"),
         ("puzzles", {"names": ["a"] * 1001, **ANN}, "names"),
@@ -157,7 +185,7 @@ def test_an_open_game_is_never_shown_as_certain():
 
 
 def test_a_running_search_is_explained_at_once_and_then_ever_more_rarely():
-    reporter, position = ProgressReporter(), solver.parse(splendor())
+    reporter, position = ProgressReporter([]), solver.parse(splendor())
     analyses = [solver.analyse(position, nodes=nodes, seed=1) for nodes in (100, 400, 1600, 3200)]
     assert all(a.nodes < b.nodes for a, b in pairwise(analyses))
     assert ["insight" in reporter.report(one) for one in analyses] == [True, False, True, False]

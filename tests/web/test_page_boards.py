@@ -221,7 +221,7 @@ def test_a_review_has_no_notation(page):
     page.get_by_label("A record").fill(f"{position}\ntake ugr\nbuy 7w draw 7k\nbuy 3w7k")
     press(page, "Review")
     press(page, "Show the answer")
-    expect(page.locator(".lesson .sentence").first).to_contain_text("wins by force")
+    expect(page.locator(".lesson .sentence").first).to_contain_text("which wins")
     expect(page.locator("main code")).to_have_count(0)
     expect(page.locator(".turns .sketch")).to_have_count(3)
     assert jargon(words_in(page.locator("main"))) == []

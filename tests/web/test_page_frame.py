@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from web.clicks import alert, button, click_splendor_move, press, prompt, spot, visit
 from web.games import lines, shelve, shelve_study, splendor
+from web.lessons import reviewed
 
 PHONE = {"width": 390, "height": 700}
 TURNS = ["reserve 5g draw 6g", "take wug", "take rr", "reserve 6g draw 5u"]
@@ -19,8 +20,8 @@ TOO_SMALL = """() => [...document.querySelectorAll("body *")].filter((one) => {
 }).map((one) => one.outerHTML.slice(0, 80))"""
 
 
-def threat(page):
-    return page.locator(".threat:has(> *)")
+def best_move(page):
+    return page.locator(".ranked").first
 
 
 def test_the_list_shows_a_games_facts_and_deletes_it_when_told_twice(page, folder):
@@ -46,7 +47,7 @@ def test_at_a_table_a_turn_takes_three_taps_and_the_advice_is_in_view(page, fold
         box = control.bounding_box()
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     expect(prompt(page)).to_contain_text("Player 2 to move")
-    for part in (page.locator(".ranking button").first, threat(page), page.locator(".bank")):
+    for part in (best_move(page), page.locator(".threat"), page.locator(".bank")):
         expect(part).to_be_in_viewport(ratio=0.99)
     assert lines(folder) == ["reserve 3r draw 4g"]
     assert page.evaluate("scrollY") == 0
@@ -57,7 +58,7 @@ def test_on_a_phone_the_hint_is_in_view_and_nothing_is_too_small(page, folder):
     shelve(folder, splendor(), *TURNS)
     visit(page, "/#play/game")
     press(page, "Hint")
-    expect(page.locator(".ranking button").first).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".ranked").first).to_be_in_viewport(ratio=0.99)
     assert page.evaluate(TOO_SMALL) == []
     study = shelve_study(folder, splendor(), *TURNS)
     for address, last in [
@@ -74,13 +75,13 @@ def test_on_a_phone_the_hint_is_in_view_and_nothing_is_too_small(page, folder):
 
 def test_a_laptop_shows_the_steps_and_no_notation(page, folder):
     visit(page, shelve_study(folder, splendor(), *TURNS))
-    for part in (button(page, "Back"), button(page, "Forward"), threat(page), prompt(page)):
+    for part in (button(page, "Back"), button(page, "Forward"), best_move(page), prompt(page)):
         expect(part).to_be_in_viewport(ratio=0.99)
     assert not NOTATION.search(page.locator(".column").text_content())
     shelve(folder, splendor(), *TURNS)
     visit(page, "/#play/game")
     press(page, "Hint")
-    threat(page).wait_for()
+    best_move(page).wait_for()
     assert not NOTATION.search(page.locator("main").inner_text())
 
 
@@ -93,8 +94,8 @@ def test_focus_stays_in_sight_from_turn_to_turn(page, folder, mode):
         button(page, "Hint").press("Enter")
     else:
         visit(page, shelve_study(folder, position))
-    threat(page).wait_for()
-    page.locator(".ranking button").first.press("Enter")
+    best_move(page).wait_for()
+    page.locator(".ranked").first.press("Enter")
     expect(page.locator(".log li, .tree li")).to_have_count(2)
     expect(prompt(page)).to_be_focused()
     expect(prompt(page)).to_have_css("outline-style", "solid")
@@ -139,7 +140,7 @@ def test_resigning_at_once_offers_no_review(page, folder):
 
 
 def test_a_luck_mark_opens_its_own_move(page, client):
-    review = client.ask("review", record="\n".join([splendor(), *TURNS]), depth="quick")
+    review = reviewed(client, "\n".join([splendor(), *TURNS]), "quick")
     for turn in review["turns"]:
         turn.update(mistake=False, luck=0.2 if turn["number"] == 2 else 0)
     page.evaluate("review => localStorage['solver.1.review'] = JSON.stringify(review)", review)

@@ -69,11 +69,11 @@ def test_a_held_key_undoes_one_turn(page, folder, asked):
 def test_a_double_click_plays_one_ranked_move(page, folder, asked):
     def ranked_again():
         expect(prompt(page)).not_to_contain_text("Player 1 to move")
-        page.locator(".ranking button").first.wait_for()
+        page.locator(".ranked").first.wait_for()
 
     # With three cards in hand and nothing to pay with, every move takes gems.
     visit(page, shelve_study(folder, splendor("-/-/0/7k,7u,7g", "-/-/0/7r,6g,6r")))
-    double_click(page, page.locator(".ranking button").first, ranked_again)
+    double_click(page, page.locator(".ranked").first, ranked_again)
     assert asked.count("study_play") == len(lines(folder)) == 1
 
 

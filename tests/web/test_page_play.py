@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -47,6 +49,9 @@ def test_a_whole_game_of_splendor_by_clicks_and_then_its_review(page, folder):
     page.evaluate("localStorage['solver.1.depth'] = JSON.stringify('quick')")
     page.get_by_role("link", name="Review this game").click()
     expect(page.locator(".turns li")).to_have_count(len(record.mainline()))
+    page.keyboard.press("End")
+    expect(page.get_by_label("Final score")).to_contain_text("Cards")
+    expect(page.get_by_label("Final score")).not_to_contain_text("Before the record")
 
 
 def test_a_whole_solo_game_of_glass_on_the_board(page, folder):
@@ -89,7 +94,7 @@ def test_the_card_comes_before_the_return_and_a_reload_takes_nothing_back(
     expect(spot(page, f"card:{card}")).to_be_visible()
     expect(prompt(page).get_by_role("button", name="Cancel")).to_have_count(0)
     press(page, "Hint")
-    expect(page.locator(".ranking button")).to_contain_text(["return"] * 3)
+    expect(page.locator(".ranked")).to_contain_text(["return"] * 3)
     page.click('[data-answer="return k"]')
     assert str(next_turn(page, folder, 1).mainline()[0]) == f"reserve {action} return k draw {card}"
 
@@ -110,7 +115,10 @@ def test_hint_undo_and_resign(page, folder):
     visit(page, "/#play/game")
     press(page, "Hint")
     page.locator(".pointed").first.wait_for()
-    page.locator(".ranking button").first.click()
+    expect(page.locator(".ranked:visible")).to_have_count(1)
+    expect(page.locator(".purpose")).to_have_text(re.compile(r"^[^.]+\.$"))
+    assert "%" not in page.locator(".advice").inner_text()
+    page.locator(".ranked").first.click()
     assert len(next_turn(page, folder, 1).mainline()) == 2
     press(page, "Undo")
     expect(page.locator(".log li")).to_have_count(0)

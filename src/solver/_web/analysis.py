@@ -3,17 +3,15 @@
 Findings reach the page in the library's words. The keys that hold them end in `_words`.
 """
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, NotRequired, TypedDict, cast
+from typing import Annotated, Any, Literal, TypedDict, cast
 
 from msgspec import Meta
 
 import solver
 from solver import (
     Analysis,
-    Comparison,
     Engine,
     InputError,
     Move,
@@ -24,8 +22,16 @@ from solver import (
     _defaults,
 )
 from solver._text import percent, quote
-from solver._web.requests import SearchControl, SearchRequest
-from solver._web.views import EstimateView, MoveView, points, view_of_estimate, view_of_move
+from solver._web.grades import (
+    ContinuationView,
+    GradeView,
+    SentenceView,
+    SentGrades,
+    SpotView,
+    named_sentences,
+)
+from solver._web.requests import Request, SearchControl, SearchRequest
+from solver._web.views import EstimateView, MoveView, view_of_estimate, view_of_move
 
 MOVES_WITH_REPLIES = 10  # the best moves, whose lines the page draws
 REPLIES = 3  # of each such line
@@ -33,8 +39,9 @@ EXPLAIN_GROWTH = 8  # a running search is explained again once it has this many 
 MAX_ROLLOUTS = 10_000
 
 
-class AnalyseRequest(SearchRequest):
+class AnalyseRequest(SearchRequest, kw_only=True):
     position: str
+    names: tuple[str, ...] = ()  # what the sentences call each seat
 
 
 class CompletionsRequest(AnalyseRequest):
@@ -44,6 +51,7 @@ class CompletionsRequest(AnalyseRequest):
 class CompareRequest(AnalyseRequest):
     move: str
     best: str | None = None  # without it, a search finds the best other move
+    grade: str | None = None  # the id of a grade in this position, whose findings are kept
 
 
 class RetryRequest(AnalyseRequest):
@@ -53,19 +61,18 @@ class RetryRequest(AnalyseRequest):
 
 class RolloutsRequest(RetryRequest):
     games: Annotated[int, Meta(ge=1, le=MAX_ROLLOUTS)]
+    # What the comparison on show found for the two moves.
+    gap: Annotated[float, Meta(ge=-1, le=1)]
+    margin: Annotated[float, Meta(ge=0, le=1)]
 
 
-class SpanView(TypedDict):
-    """Part of a sentence: plain text, or the name of a seat, a card or the like."""
+class ContinuationRequest(Request):
+    """The position, and one ranked move of its report."""
 
-    text: str
-    seat: NotRequired[int]
-    prize: NotRequired[Any]
-
-
-class SentenceView(TypedDict):
-    heading: str
-    spans: list[SpanView]
+    position: str
+    line: Annotated[list[str], Meta(min_length=1)]
+    nodes: Annotated[int, Meta(ge=0)]
+    proven: Literal["win", "loss"] | None
 
 
 class Reply(MoveView[Any]):
@@ -75,18 +82,12 @@ class Reply(MoveView[Any]):
 class RankedMoveView(TypedDict):
     move: str
     win: float
-    proven: str | None
+    margin: float
+    proven: Literal["win", "loss"] | None
+    line: list[str]
+    nodes: int
     win_words: str
-    margin_words: str
     replies: list[Reply]
-
-
-class ThreatView(TypedDict):
-    seat: int
-    move: MoveView[Any] | None
-    aim: Any
-    sentence: SentenceView
-    effect_words: str  # the rival's win chance now, and if the threat is ignored
 
 
 class Insight(TypedDict):
@@ -95,12 +96,15 @@ class Insight(TypedDict):
     move: str
     runner_up: MoveView[Any] | None
     too_close: bool
+    hint: SentenceView
     reasons: list[SentenceView]
+    spots: list[SpotView]
+    details: list[SentenceView]
     outlook: list[SentenceView]
 
 
 class Explanation(TypedDict, total=False):
-    threat: ThreatView | None
+    threat: SentenceView | None
     insight: Insight
 
 
@@ -123,40 +127,44 @@ class ComparedMove(RankedMoveView, MoveView[Any]):
 class ComparisonView(TypedDict):
     moves: list[ComparedMove]  # the first is the one that was asked about
     gap: EstimateView
-    gap_words: str
-    threat: ThreatView | None
+    margin: float  # of the gap
+    threat: SentenceView | None
     insight: Insight
 
 
 class RolloutView(TypedDict):
     gap: EstimateView  # its count is the number of games
-    rollout_words: str
-
-
-class Verdict(TypedDict):
-    loss: float
-    sound: bool
-    uncertain: bool
-    verdict_words: str
+    disagreement: str | None  # which to trust, if the search is at odds with them
 
 
 class AnalysisRoutes:
-    def __init__(self, components: Sequence[Path], engine: Engine) -> None:
-        self._components, self._engine = components, engine
+    def __init__(self, components: Sequence[Path], engine: Engine, grades: SentGrades) -> None:
+        self._components, self._engine, self._grades = components, engine, grades
 
     def stop(self, request: SearchRequest, control: SearchControl) -> None:
         """Does nothing, but like any search it cancels the page's last one."""
 
     def analyse(self, request: AnalyseRequest, control: SearchControl) -> Report:
         """The threat comes with the first progress, since a player at a table cannot wait."""
-        reporter = ProgressReporter()
+        reporter = ProgressReporter(request.names)
         analysis = self._engine.analyse(
             self._position(request),
             request.time,
             progress=lambda so_far: control.progress(reporter.report(so_far)),
             cancel=control.cancel,
         )
-        return report(analysis) if control.cancel.is_set() else explained_report(analysis)
+        if control.cancel.is_set():
+            return report(analysis)
+        return explained_report(analysis, request.names)
+
+    def continuation(self, request: ContinuationRequest) -> ContinuationView:
+        """A ranked move's line, through draws. Reports leave it out, since it takes searches."""
+        position = solver.parse(request.position, components=self._components)
+        line = [legal_move(position.view(position.turn or 1), "line", request.line[0])]
+        for text in request.line[1:]:
+            line.append(line[-1].position.play(line[-1]).parse_move(text))
+        ranked = RankedMove(line[0], 0, None, request.proven, tuple(line), request.nodes)
+        return cast(ContinuationView, ranked.continuation.to_dict())
 
     def completions(self, request: CompletionsRequest, control: SearchControl) -> Report:
         """Ranks the choices that follow a draw at a real table."""
@@ -175,22 +183,24 @@ class AnalysisRoutes:
             position,
             [move, other],
             request.time,
+            review=self._grades.get(request.grade) if request.grade else None,
             threads=_defaults.all_cores(),
             cancel=control.cancel,
         )
         moves = [
             _ranked_move(ranked)
             | ranked.move.to_dict()
-            | {"plan": [part.to_dict() for part in (plan.gains(), plan.length()) if part]}
+            | {"plan": named_sentences(filter(None, (plan.gains(), plan.length())), request.names)}
             for ranked, plan in zip(comparison.moves, comparison.plans, strict=True)
         ]
         gap, margin = comparison.gap, comparison.margin
         view = {
             "moves": moves,
             "gap": view_of_estimate(gap, gap - margin, gap + margin, comparison.nodes, signed=True),
-            "gap_words": _without_notation(comparison.gap_words, comparison),
+            "margin": margin,
         }
-        return cast(ComparisonView, view | _explanation(comparison.outlook, comparison.best))
+        explanation = _explanation(comparison.outlook, comparison.best, request.names)
+        return cast(ComparisonView, view | explanation)
 
     def rollouts(self, request: RolloutsRequest, control: SearchControl) -> RolloutView | None:
         """None if it was cancelled before any game ended."""
@@ -209,19 +219,19 @@ class AnalysisRoutes:
             progress=progress,
             cancel=control.cancel,
         )
-        if not (rollout := comparison.rollout) or not (words := comparison.rollout_words):
+        if not (rollout := comparison.rollout):
             return None
         gap = view_of_estimate(rollout.gap, rollout.low, rollout.high, rollout.games, signed=True)
-        return {"gap": gap, "rollout_words": _without_notation(words, comparison)}
+        return {"gap": gap, "disagreement": rollout.disagreement(request.gap, request.margin)}
 
-    def retry(self, request: RetryRequest, control: SearchControl) -> Verdict:
-        """Grades a second try at a mistake against the review's best move."""
+    def retry(self, request: RetryRequest, control: SearchControl) -> GradeView:
+        """Grades and explains a second try at a mistake, against the review's best move."""
         position, move, best = self._two_moves(request)
         threads = _defaults.all_cores()
         grade = solver.grade(
             position, move, request.time, best=best, threads=threads, cancel=control.cancel
         )
-        return cast(Verdict, {key: getattr(grade, key) for key in Verdict.__annotations__})
+        return cast(GradeView, self._grades.view(grade.with_names(request.names)))
 
     def _position(self, request: AnalyseRequest) -> Position:
         return solver.parse(request.position, components=self._components)
@@ -248,14 +258,6 @@ def _best_other_move(analysis: Analysis, move: Move) -> Move:
     raise InputError("move", "that is the only legal move, so there is none to compare it with")
 
 
-def _without_notation(sentence: str, comparison: Comparison) -> str:
-    """The library names the two moves in notation, which the page never shows."""
-    chosen, other = (str(ranked.move) for ranked in comparison.moves)
-    names = {other: "the alternative", chosen: "the chosen move"}
-    longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    return re.sub(rf"(?<= )({longest_first})(?=[ .])", lambda move: names[move[0]], sentence)
-
-
 def report(analysis: Analysis, top: int | None = None) -> Report:
     moves = [
         _ranked_move(ranked, REPLIES if rank < MOVES_WITH_REPLIES else 0)
@@ -265,49 +267,46 @@ def report(analysis: Analysis, top: int | None = None) -> Report:
     return cast(Report, analysis.to_dict(0) | {"moves": moves, "win_words": win_words})
 
 
-def explained_report(analysis: Analysis, top: int | None = None) -> Report:
+def explained_report(analysis: Analysis, names: Sequence[str], top: int | None = None) -> Report:
     """The report, with the threat, and the best move's reason and plan."""
     if analysis.best is None:
         return {**report(analysis, top), "threat": None}
-    return {**report(analysis, top), **_explanation(solver.outlook(analysis), analysis.best)}
+    return {**report(analysis, top), **_explanation(solver.outlook(analysis), analysis.best, names)}
 
 
 class ProgressReporter:
     """Reports on a running search. Explaining takes time from it, so most reports go without."""
 
-    def __init__(self) -> None:
-        self._explained_nodes = 0
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names, self._explained_nodes = names, 0
 
     def report(self, so_far: Analysis) -> Report:
         if so_far.nodes < EXPLAIN_GROWTH * self._explained_nodes:
             return report(so_far)
         self._explained_nodes = so_far.nodes
-        return explained_report(so_far)
+        return explained_report(so_far, self._names)
 
 
 def _ranked_move(ranked: RankedMove, replies: int = 0) -> dict[str, Any]:
     return ranked.to_dict() | {
         "win_words": ranked.win_words,
-        "margin_words": f"+/- {points(ranked.margin)}",
         "replies": [move.to_dict() | {"seat": move.seat} for move in ranked.line[1 : 1 + replies]],
     }
 
 
-def _explanation(outlook: Outlook, best: Move) -> Explanation:
-    threat, runner_up = outlook.threat, outlook.runner_up
-    threat_view = None
-    if threat:
-        effect = f"{percent(threat.before)} → {percent(threat.win)} +/- {points(threat.margin)}"
-        extras = {"sentence": threat.sentence.to_dict(), "effect_words": effect}
-        threat_view = cast(ThreatView, threat.to_dict() | extras)
+def _explanation(outlook: Outlook, best: Move, names: Sequence[str]) -> Explanation:
+    threat, runner_up, facts = outlook.threat, outlook.runner_up, outlook.facts
     plans = [line for line in outlook.sentences() if not threat or line != threat.sentence]
     return {
-        "threat": threat_view,
+        "threat": named_sentences([threat.sentence], names)[0] if threat else None,
         "insight": {
             "move": str(best),
             "runner_up": view_of_move(runner_up.move) if runner_up else None,
             "too_close": outlook.too_close,
-            "reasons": [cast(SentenceView, fact.sentence.to_dict()) for fact in outlook.facts],
-            "outlook": [cast(SentenceView, plan.to_dict()) for plan in plans],
+            "hint": named_sentences([outlook.hint], names)[0],
+            "reasons": named_sentences((fact.sentence for fact in facts[:1]), names),
+            "spots": facts[0].to_dict()["spots"] if facts else [],
+            "details": named_sentences((fact.sentence for fact in facts[1:]), names),
+            "outlook": named_sentences(plans, names),
         },
     }

@@ -7,7 +7,7 @@ from threading import Lock
 from typing import NamedTuple, NotRequired, TypedDict
 
 import solver
-from solver import InputError, Record, SavedGame
+from solver import InputError, Record, SavedGame, Session
 from solver._text import plural, shorten
 from solver._web.requests import Request, UploadRequest
 from solver._web.saved import (
@@ -25,6 +25,10 @@ PERSON, UNNAMED_SEAT, BOT = range(3)  # from the likeliest to be the user
 
 class ImportFileRequest(UploadRequest):
     file: str  # its name, which becomes the game's title
+
+
+class ImportRecordRequest(UploadRequest):
+    until_error: bool = False  # keep the moves above a faulty line
 
 
 class CollectedGame(TypedDict):
@@ -106,6 +110,14 @@ class CollectionRoutes:
             saved = [self._save(record, request.file) for record in played]
         return {"name": saved[0][0], "known": all(known for _, known in saved), "notes": notes}
 
+    def import_record(self, request: ImportRecordRequest) -> str:
+        """Saves one record as it was given, so that its review has an address. Gives its name."""
+        file, components = BytesIO(request.data), self._saved.components
+        record = solver.load(file, components=components, until_error=request.until_error)
+        check_has_moves(record)
+        with self._import_lock:
+            return self._saved.add_once(_study_with_notes(record))
+
     def _save(self, record: Record, file_name: str) -> tuple[str, bool]:
         """Gives the game's name, and whether it was saved already."""
         records = self._records()[0]
@@ -115,9 +127,7 @@ class CollectionRoutes:
         title = "".join(filter(str.isprintable, PurePath(file_name).stem))
         if title := " ".join(title.replace("#", " ").split())[:MAX_TITLE]:
             record.tags.setdefault(TITLE_TAG, title)
-        # A record's file has no other place for the notes on what the import left out.
-        record.root.comment = "\n".join(filter(None, [record.root.comment, *_notes(record)]))
-        return self._saved.add(as_study(record)), False
+        return self._saved.add(_study_with_notes(record)), False
 
     def _records(self) -> tuple[dict[str, Record], int]:
         """The games that can be reviewed, by name and oldest first, and the number of others."""
@@ -134,6 +144,17 @@ class CollectionRoutes:
         except InputError:
             return None
         return record if _has_moves(record) else None
+
+
+def check_has_moves(record: Record) -> None:
+    if not _has_moves(record):
+        raise InputError("record", "it holds a position but no moves; open it in Study")
+
+
+def _study_with_notes(record: Record) -> Session:
+    """A record's file has no other place than a comment for the notes on what was left out."""
+    record.root.comment = "\n".join(filter(None, [record.root.comment, *_notes(record)]))
+    return as_study(record)
 
 
 def _notes(record: Record) -> list[str]:

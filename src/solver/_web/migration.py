@@ -1,20 +1,20 @@
 """The routes that convert what earlier releases stored in the browser. See static/migration.js."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 import msgspec
 from msgspec import Meta
 
 import solver
-from solver import Grade, InputError, Position, Record
+from solver import Grade, InputError, Ledger, Position, Record
+from solver._web.grades import SentGrades
 from solver._web.requests import Request
-from solver._web.reviews import ReviewView, view_of_grade, view_of_review
+from solver._web.reviews import LEDGER_DIGITS, ReviewView
 from solver._web.saved import SavedGames
 from solver._web.studies import as_study
 from solver._web.views import Json
 
 MAX_TRAIL = 1000
-UNKNOWN_MARGIN = 1.0  # which a Grade shows as "?"
 
 
 class TrailRequest(Request):
@@ -31,15 +31,16 @@ class _OldTurn(msgspec.Struct):
     best: str
     loss: float
     luck: float
+    mistake: bool
     reason: str | None
     margin: float | None = None  # the first release had none
 
 
 class _OldLedger(msgspec.Struct):
-    start: list[float]
-    errors: list[list[float]]
-    luck: list[float]
-    result: list[float]
+    start: tuple[float, ...]
+    errors: tuple[tuple[float, ...], ...]
+    luck: tuple[float, ...]
+    result: tuple[float, ...]
 
 
 class _OldReview(msgspec.Struct):
@@ -48,8 +49,8 @@ class _OldReview(msgspec.Struct):
 
 
 class MigrationRoutes:
-    def __init__(self, saved: SavedGames) -> None:
-        self._saved = saved
+    def __init__(self, saved: SavedGames, grades: SentGrades) -> None:
+        self._saved, self._grades = saved, grades
 
     def migrate_trail(self, request: TrailRequest) -> list[str]:
         """Saves the first release's list of visited positions as studies, and gives their names."""
@@ -69,16 +70,20 @@ class MigrationRoutes:
             self._missing_keys(turn) | stored
             for turn, stored in zip(old.turns, request.review["turns"], strict=True)
         ]
-        return view_of_review({"record": None, "comment": ""} | request.review | {"turns": turns})
+        ledger = Ledger(*msgspec.structs.astuple(old.ledger)).to_digits(LEDGER_DIGITS)
+        missing = {"title": "The last review", "story": None, "record": None, "comment": ""}
+        converted = {"turns": turns, "ledger": ledger.to_dict()}
+        return cast(ReviewView, missing | request.review | converted)
 
     def _missing_keys(self, turn: _OldTurn) -> Json:
         position = self._parse(turn.position)
         move, best = position.parse_move(turn.move), position.parse_move(turn.best)
         if turn.margin is not None:
-            return view_of_grade(Grade(move, best, turn.loss, turn.margin))
+            return self._grades.view(Grade(move, best, turn.loss, turn.margin))
         reasons = [{"heading": "", "spans": [{"text": turn.reason}]}] if turn.reason else []
-        view = view_of_grade(Grade(move, best, turn.loss, UNKNOWN_MARGIN))
-        return view | {"uncertain": False, "verdict_words": "", "reasons": reasons}
+        # Without a margin, only a loss that was then called a mistake counts towards the grade.
+        view = self._grades.view(Grade(move, best, turn.loss if turn.mistake else 0.0, 0.0))
+        return view | {"verdict_words": "", "reasons": reasons}
 
     def _parse(self, text: str) -> Position:
         return solver.parse(text, components=self._saved.components)

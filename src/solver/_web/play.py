@@ -7,12 +7,12 @@ from typing import Annotated, Any, TypedDict
 from msgspec import Meta
 
 import solver
-from solver import Engine, InputError, Move, Position, Session, defaults
+from solver import Engine, InputError, Position, Session, defaults
 from solver._web.analysis import Report, explained_report, report
 from solver._web.positions import DealRequest
 from solver._web.requests import Request, SearchControl, SearchRequest
 from solver._web.saved import HUMAN, SavedGames, result_words, seat_names, user_seat
-from solver._web.views import MoveView, View, view_of, view_of_draw, view_of_move, view_of_pending
+from solver._web.views import LogEntry, View, log_entry, view_of, view_of_pending
 
 HINT_MOVES = 3
 MOVED_ON = "the game has moved on, perhaps in another tab, so that was not done"
@@ -21,6 +21,10 @@ MOVED_ON = "the game has moved on, perhaps in another tab, so that was not done"
 class StartRequest(DealRequest, kw_only=True):
     seat: Annotated[int, Meta(ge=0)]  # 0 is any seat
     level: Annotated[int, Meta(ge=defaults.LEVELS[0], le=defaults.LEVELS[-1])]
+
+
+class PlayFromRequest(Request):
+    position: str
 
 
 class SavedGameRequest(Request):
@@ -40,11 +44,6 @@ class BotRequest(SearchRequest):
 
 class HintRequest(BotRequest):
     position: str
-
-
-class LogEntry(MoveView[Any]):
-    seat: int | None
-    drawn: list[MoveView[Any]]
 
 
 class GameState(TypedDict):
@@ -76,6 +75,18 @@ class PlayRoutes:
         seats: list[int | str] = [request.level] * players
         seats[(request.seat or self._rng.randint(1, players)) - 1] = HUMAN
         return self._saved.add(Session(start, seats, seed=seed))
+
+    def play_from(self, request: PlayFromRequest) -> str:
+        """Starts a game from a position, with the user to move, and gives its name.
+
+        The rivals have full strength, since a weaker bot often lets the same mistake win.
+        """
+        start = solver.parse(request.position, components=self._saved.components)
+        if start.turn is None:
+            raise InputError("position", "no seat is to move")
+        seats: list[int | str] = [defaults.LEVELS[-1]] * start.players
+        seats[start.turn - 1] = HUMAN
+        return self._saved.add(Session(start, seats, seed=self._rng.getrandbits(63)))
 
     def game(self, request: SavedGameRequest) -> GameState:
         session = self._saved.open_game(request.name)
@@ -121,7 +132,7 @@ class PlayRoutes:
             analysis = self._engine.analyse_pending(pending, request.time, cancel=control.cancel)
             return report(analysis, HINT_MOVES)
         analysis = self._engine.analyse(position, request.time, cancel=control.cancel)
-        return explained_report(analysis, HINT_MOVES)
+        return explained_report(analysis, seat_names(session.record), HINT_MOVES)
 
     def undo(self, request: SavedGameRequest) -> GameState:
         with self._saved.editing(request.name) as session:
@@ -195,12 +206,8 @@ def _state(session: Session) -> GameState:
         "you": you,
         "names": seat_names(record),
         "players": [f"level {seat}" if isinstance(seat, int) else seat for seat in session.seats],
-        "log": [_log_entry(*moves) for moves in visible if moves],
+        "log": [log_entry(*moves) for moves in visible if moves],
         "can_undo": session.can_undo and not session.over,
         "can_redo": session.can_redo,
         "result": result_words(session),
     }
-
-
-def _log_entry(move: Move, *draws: Move) -> LogEntry:
-    return {**view_of_move(move), "seat": move.seat, "drawn": list(map(view_of_draw, draws))}

@@ -6,13 +6,17 @@ from contextlib import suppress
 from dataclasses import asdict
 from io import BytesIO
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import Annotated, Any, TypedDict, cast
+
+from msgspec import Meta
 
 import solver
-from solver import GAMES, InputError, Move, Position, _defaults, defaults, game_info
+from solver import GAMES, InputError, Move, Position, Record, _defaults, defaults, game_info
 from solver._web.requests import Request, UploadRequest
 from solver._web.saved import notes_with_names
-from solver._web.views import Json, OptionView, View, view_of
+from solver._web.views import Json, LogEntry, OptionView, View, log_entry, view_of
+
+MAX_LINE_MOVES = 200
 
 
 class GameRequest(Request):
@@ -28,6 +32,16 @@ class DealRequest(Request):
 class PositionRequest(Request):
     position: str
     seat: int | None = None
+
+
+class ReviewedPositionRequest(PositionRequest, kw_only=True):
+    record: str  # the game in which the position arose
+    step: Annotated[int, Meta(ge=0)]  # how many of its moves were played before the position
+
+
+class LineRequest(Request):
+    position: str
+    lines: Annotated[list[str], Meta(max_length=MAX_LINE_MOVES)]  # each a move with its draws
 
 
 class ApplyRequest(Request):
@@ -62,6 +76,10 @@ class Rules(TypedDict):
 class Problem(TypedDict):
     fields: tuple[str, ...]
     cause: str
+
+
+class PlayedStep(LogEntry):
+    view: View[Any, Any]  # after the move and its draws
 
 
 class DecodedRecord(TypedDict):
@@ -110,6 +128,22 @@ class PositionRoutes:
         else:
             position = self._parse(request.position)
         return view_of(position if request.seat is None else position.view(request.seat))
+
+    def reviewed_position(self, request: ReviewedPositionRequest) -> View[Any, Any]:
+        """With what only the earlier moves tell, such as the parts of each score."""
+        position = self._parse(request.position)
+        record = solver.loads(request.record, components=self._components)
+        before_moves = [node.parent for node in record.mainline() if node.move and node.seat]
+        node = before_moves[request.step] if request.step < len(before_moves) else record.end
+        return view_of(position if request.seat is None else position.view(request.seat), node)
+
+    def line_steps(self, request: LineRequest) -> list[PlayedStep]:
+        """Plays a continuation's lines, so that the page can step through them on a board."""
+        record = Record(self._parse(request.position))
+        return [
+            {**log_entry(*node.moves), "view": view_of(node.position, node, with_moves=False)}
+            for node in map(record.play, request.lines)
+        ]
 
     def apply(self, request: ApplyRequest) -> View[Any, Any]:
         position = self._parse(request.position)

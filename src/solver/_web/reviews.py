@@ -1,35 +1,38 @@
 """The routes that review: one game, a player's progress over many games, and their puzzles."""
 
 from collections.abc import Sequence
-from dataclasses import astuple
-from io import BytesIO, StringIO
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypedDict, cast
 
 from msgspec import Meta
 
 import solver
-from solver import Average, Grade, InputError, Ledger, Puzzle, PuzzleSchedule, _defaults
-from solver._web.analysis import SentenceView, legal_move
+from solver import Average, InputError, Puzzle, PuzzleSchedule, Record, Review, Summary, _defaults
+from solver._web.analysis import legal_move
+from solver._web.collection import check_has_moves
+from solver._web.grades import GradeView, SentenceView, SentGrades
 from solver._web.requests import Request, SearchControl, SearchRequest, error_sentence
-from solver._web.saved import SavedGames, notes_with_names, seat_names
-from solver._web.views import EstimateView, Json, MoveView, points, view_of_estimate
+from solver._web.saved import MAX_TITLE, TITLE_TAG, SavedGames, notes_with_names, seat_names
+from solver._web.views import EstimateView, Json, view_of_estimate
 
 MAX_GAMES = 1000
 MAX_COMMENT = 1000  # characters
 
-Depth = Literal["quick", "normal", "deep"]
-# Nodes for each search. Unlike seconds, they give the same review each time, so it can be cached.
-NODES: dict[Depth, int | None] = {"quick": 8_000, "normal": 30_000, "deep": None}
+LEDGER_DIGITS = 3  # as the page shows its shares, so that the figures add up there
+
+Depth = Literal["quick", "normal", "deep", "deepest"]
+# Unlike seconds, these limits give the same review each time, so it can be cached.
+LIMITS: dict[Depth, dict[str, int]] = {
+    "quick": {"nodes": 8_000},
+    "normal": {"depth": 1},
+    "deep": {"depth": 2},
+    "deepest": {"depth": 3},
+}
 
 
 class ReviewRequest(SearchRequest, kw_only=True):
-    """The game is a saved one by `name`, an uploaded file's `data`, or the text of a `record`."""
-
-    name: str | None = None
-    data: bytes | None = None  # in base 64
-    record: str | None = None
-    until_error: bool = False  # review the moves above a faulty line
+    name: str  # of a saved game
     depth: Depth = "normal"
 
 
@@ -46,40 +49,41 @@ class PuzzleResultRequest(Request):
     solved: bool
 
 
-class GradeView(MoveView[Any]):
+class GameGradeView(GradeView):
+    """The grade of a move that was played in a game."""
+
     position: str
     number: int
     seat: int
-    best: str
-    best_words: str
-    best_parts: Any
-    mistake: bool
-    uncertain: bool
-    loss_words: str
-    verdict_words: str
-    reasons: list[SentenceView]
-    outlook: list[SentenceView]
 
 
-class TurnView(GradeView):
+class TurnView(GameGradeView):
     win: list[float]
     luck: float
-    luck_words: str
 
 
-class LedgerWords(TypedDict):
-    start: list[str]
-    errors: list[list[str]]
-    luck: list[str]
-    residue: list[str]
-    result: list[str]
+class LedgerView(TypedDict):
+    start: list[float]
+    errors: list[list[float]]
+    luck: list[float]
+    residue: list[float]
+    result: list[float]
+
+
+class StoryView(TypedDict):
+    result: SentenceView
+    accuracy: SentenceView
+    turning_move: int | None
+    turning_point: SentenceView
+    practice: list[SentenceView]  # by seat
 
 
 class ReviewView(TypedDict):
+    title: str
+    story: StoryView | None  # None in a review that an earlier release left in the browser
     turns: list[TurnView]
     costliest: list[list[int]]
-    ledger: Json
-    ledger_words: LedgerWords
+    ledger: LedgerView
     final: str
     complete: bool
     names: list[str]
@@ -99,19 +103,25 @@ class FindingView(TypedDict):
     detail: str
 
 
+class CauseView(TypedDict):
+    title: str
+    practice: str
+    loss: float
+    cost_words: str
+
+
 class GameLineView(TypedDict):
     name: str
     half: int | None
     loss: float
     luck: float
-    loss_words: str
-    luck_words: str
+    accuracy: float | None
     result_words: str
     costliest: int | None
 
 
 class SummaryView(TypedDict):
-    games: int
+    title: str  # of the game
     count_words: str
     findings: list[FindingView]
     loss: EstimateView
@@ -119,17 +129,18 @@ class SummaryView(TypedDict):
     halves: list[EstimateView] | None
     phases: dict[str, EstimateView]
     kinds: dict[str, EstimateView]
+    causes: list[CauseView]
     by_game: list[GameLineView]
     notes: list[str]
 
 
 class ProgressView(TypedDict):
-    summary: SummaryView
+    summaries: list[SummaryView]  # one for each game, such as Splendor; the most played first
     skipped: list[SkippedGame]
     complete: bool
 
 
-class PuzzleView(GradeView):
+class PuzzleView(GameGradeView):
     name: str  # of its game
     due: bool
 
@@ -142,49 +153,37 @@ class PuzzlesView(TypedDict):
 
 
 class ReviewRoutes:
-    def __init__(self, saved: SavedGames) -> None:
-        self._saved, self._components = saved, saved.components
+    def __init__(self, saved: SavedGames, grades: SentGrades) -> None:
+        self._saved, self._components, self._grades = saved, saved.components, grades
 
     def review(self, request: ReviewRequest, control: SearchControl) -> ReviewView:
-        if request.name is not None:
-            record = self._saved.open_record(request.name)
-        else:
-            file = StringIO(request.record) if request.data is None else BytesIO(request.data)
-            record = solver.load(file, components=self._components, until_error=request.until_error)
-        if not any(node.moves for node in record.mainline()):
-            raise InputError("record", "it holds a position but no moves; open it in Study")
-        review = solver.review(record, **_search_options(request.depth, control))
+        record, review = self._review(request, control)
         # The board itself shows the position's notes, without their notation.
         notes = [note for note in review.notes if note not in record.start.notes]
         extras = {
-            "turns": list(map(view_of_grade, review.turns)),
-            "names": seat_names(record),
+            "title": record.tags.get(TITLE_TAG) or review.title,
+            "turns": list(map(self._grades.view, review.turns)),
+            "ledger": review.ledger.to_digits(LEDGER_DIGITS).to_dict(),
             "notes": notes_with_names(notes, record),
             "record": str(record),
             "comment": record.root.comment[:MAX_COMMENT],  # such as what an import left out
         }
-        return view_of_review(review.to_dict() | extras)
+        return cast(ReviewView, review.to_dict() | extras)
+
+    def annotated_record(self, request: ReviewRequest, control: SearchControl) -> str:
+        """The game with the review's comments and better lines."""
+        record, review = self._review(request, control)
+        annotated = review.annotated(record)
+        title = record.tags.get(TITLE_TAG) or solver.game_info(record.start.game).title
+        annotated.tags[TITLE_TAG] = f"Annotated: {title.removeprefix('Annotated: ')}"[:MAX_TITLE]
+        return str(annotated)
 
     def progress(self, request: PlayerRequest, control: SearchControl) -> ProgressView:
         names, skipped = self._names_by_path(request.names)
         reviews = solver.review_many(list(names), **self._player_options(request, control))
-        summary = reviews.summary
-        view: Json = summary.to_dict()
-        view |= {
-            "loss": _average(summary.loss),
-            "luck": _average(summary.luck, signed=True),
-            "halves": summary.halves and list(map(_average, summary.halves)),
-            "phases": {name: _average(loss) for name, loss in summary.phases.items()},
-            "kinds": {name: _average(loss) for name, loss in summary.kinds.items()},
-        }
-        for game in view["by_game"]:
-            game["name"] = names[game.pop("source")]
-            game["loss_words"] = points(game["loss"])
-            game["luck_words"] = points(game["luck"], signed=True)
-        for path, name in names.items():
-            view["notes"] = [note.replace(path, name) for note in view["notes"]]
+        summaries = sorted(reviews.summaries.values(), key=lambda summary: -summary.games)
         return {
-            "summary": cast(SummaryView, view),
+            "summaries": [_summary(summary, names) for summary in summaries or [reviews.summary]],
             "skipped": skipped + _skipped_games(reviews.skipped, names),
             "complete": reviews.complete,
         }
@@ -197,7 +196,7 @@ class ReviewRoutes:
         except InputError as error:
             due, problem = list(puzzles), error_sentence(error)
         views = [
-            view_of_grade(puzzle)
+            self._grades.view(puzzle)
             | {"source": None, "name": names[puzzle.source or ""], "due": puzzle in due}
             for puzzle in (*due, *(puzzle for puzzle in puzzles if puzzle not in due))
         ]
@@ -222,6 +221,13 @@ class ReviewRoutes:
             cause = f"{schedule.path} cannot be written: {error.strerror or error}"
             raise InputError("save", cause) from None
 
+    def _review(self, request: ReviewRequest, control: SearchControl) -> tuple[Record, Review]:
+        """The review calls the players what the page calls them."""
+        record = self._saved.open_record(request.name)
+        check_has_moves(record)
+        review = solver.review(record, **_search_options(request.depth, control))
+        return record, replace(review, names=tuple(seat_names(record)))
+
     def _names_by_path(self, names: Sequence[str]) -> tuple[dict[str, str], list[SkippedGame]]:
         """A game that is still being played is skipped, since a review shows hidden cards."""
         by_path, skipped = {}, list[SkippedGame]()
@@ -238,30 +244,19 @@ class ReviewRoutes:
         return player | _search_options(request.depth, control)
 
 
-def view_of_grade(grade: Grade) -> Json:
-    """With the parts of its two moves, from which the page draws them."""
-    parts, best_parts = (move.to_dict()["parts"] for move in (grade.move, grade.best))
-    return grade.to_dict() | {"parts": parts, "best_parts": best_parts}
-
-
-def view_of_review(review: Json) -> ReviewView:
-    """Adds the luck and the ledger in words to a review's JSON."""
-    for turn in review["turns"]:
-        turn["luck_words"] = points(turn["luck"], signed=True)
-    rows = (review["ledger"][key] for key in ("start", "errors", "luck", "result"))
-    ledger = Ledger(*rows).to_digits(3)  # so that the figures add up as they are shown
-
-    def changes(shares: Sequence[float]) -> list[str]:
-        return [points(share, signed=True) for share in shares]
-
-    review["ledger_words"] = LedgerWords(
-        start=list(map(points, ledger.start)),
-        errors=list(map(changes, ledger.errors)),
-        luck=changes(ledger.luck),
-        residue=changes(ledger.residue),
-        result=list(map(points, ledger.result)),
-    )
-    return cast(ReviewView, review)
+def _summary(summary: Summary, names_by_path: dict[str, str]) -> SummaryView:
+    view: Json = summary.to_dict() | {
+        "loss": _average(summary.loss),
+        "luck": _average(summary.luck, signed=True),
+        "halves": summary.halves and list(map(_average, summary.halves)),
+        "phases": {name: _average(loss) for name, loss in summary.phases.items()},
+        "kinds": {name: _average(loss) for name, loss in summary.kinds.items()},
+    }
+    for game in view["by_game"]:
+        game["name"] = names_by_path[game.pop("source")]
+    for path, name in names_by_path.items():
+        view["notes"] = [note.replace(path, name) for note in view["notes"]]
+    return cast(SummaryView, view)
 
 
 def _average(average: Average, *, signed: bool = False) -> EstimateView:
@@ -270,7 +265,7 @@ def _average(average: Average, *, signed: bool = False) -> EstimateView:
 
 def _search_options(depth: Depth, control: SearchControl) -> dict[str, Any]:
     return {
-        "nodes": NODES[depth],
+        **LIMITS[depth],
         "cache": True,
         "threads": _defaults.all_cores(),
         "progress": lambda *done_and_total: control.progress(done_and_total),

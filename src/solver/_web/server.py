@@ -35,6 +35,7 @@ from solver import InputError, _defaults
 from solver._web import guards
 from solver._web.analysis import AnalysisRoutes
 from solver._web.collection import CollectionRoutes
+from solver._web.grades import SentGrades
 from solver._web.migration import MigrationRoutes
 from solver._web.play import PlayRoutes
 from solver._web.positions import PositionRoutes
@@ -70,16 +71,16 @@ class Routes:
         """`rng` gives each new game its deal."""
         positions = PositionRoutes(components)
         self.saved, self.searches = SavedGames(folder, components), Searches()
-        engine = solver.Engine(threads=_defaults.all_cores())
+        engine, grades = solver.Engine(threads=_defaults.all_cores()), SentGrades()
         self.play = PlayRoutes(self.saved, engine, rng)
         groups = [
             positions,
             self.play,
-            AnalysisRoutes(components, engine),
+            AnalysisRoutes(components, engine, grades),
             CollectionRoutes(self.saved),
             ListRoutes(self.saved),
-            MigrationRoutes(self.saved),
-            ReviewRoutes(self.saved),
+            MigrationRoutes(self.saved, grades),
+            ReviewRoutes(self.saved, grades),
             StudyRoutes(self.saved),
         ]
         self.by_name: dict[str, Callable[..., object]] = {

@@ -29,6 +29,13 @@ class MoveView(TypedDict, Generic[P]):
     mover: NotRequired[int]  # for a draw that was made, the seat whose turn it was
 
 
+class LogEntry(MoveView[Any]):
+    """A move that was made, with its draws."""
+
+    seat: int | None
+    drawn: list[MoveView[Any]]
+
+
 class OptionView(TypedDict):
     name: str
     title: str
@@ -159,6 +166,10 @@ def view_of_draw(draw: Move) -> MoveView[Any]:
     return {**view_of_move(draw), "mover": draw.position.board.mover}
 
 
+def log_entry(move: Move, *draws: Move) -> LogEntry:
+    return {**view_of_move(move), "seat": move.seat, "drawn": list(map(view_of_draw, draws))}
+
+
 def view_of_estimate(
     value: float, low: float, high: float, count: int, *, signed: bool = False
 ) -> EstimateView:
@@ -171,11 +182,6 @@ def view_of_estimate(
         "value_words": value_words,
         "interval_words": interval_words,
     }
-
-
-def points(share: float, *, signed: bool = False) -> str:
-    """A share of the win in points out of 100, as the library words a single figure."""
-    return Average(share, share, share, 1).words(signed=signed)
 
 
 def _diagram(game: str, source: Position | PendingMove) -> list[Any] | None:

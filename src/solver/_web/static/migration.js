@@ -13,8 +13,5 @@ export async function migrateTrail() {
   remember("trail", null);
 }
 
-/** Earlier releases stored the last review without the wording of its figures. */
-export async function migrateReview() {
-  const review = recall("review");
-  if (review && !review.ledger_words) remember("review", await ask("migrate_review", { review }));
-}
+/** Earlier releases kept the last review in the browser. It stays there, as they wrote it. */
+export const lastReview = () => ask("migrate_review", { review: recall("review") });

@@ -45,6 +45,8 @@ interface GameModule<Board = any, Parts extends { action: string } = any> {
     lead: Content,
   ) => import("./board/chooser.js").BaseChooser<Board, Parts>;
 
+  /** The spots that show what a reason is about. Without it, nothing is lit. */
+  causeSpots?(cause: Server.SpotView, view: Server.View<Board, Parts>): string[];
   /** Whether a chance outcome comes from the mover's own dice or bag. */
   isOwnDraw?(parts: Parts): boolean;
   /** An editor that sets up a position by hand. It calls `done` with null if it is cancelled. */

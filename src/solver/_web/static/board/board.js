@@ -117,6 +117,16 @@ export class BoardWidget {
   }
 
   /**
+   * Lights what a reason is about, wherever it now is on the table.
+   * @param {Server.SpotView[]} causes
+   */
+  light(causes) {
+    const { view } = this;
+    const spots = causes.flatMap((cause) => gameModule(view.game).causeSpots?.(cause, view) ?? []);
+    this.mark("cause", spots);
+  }
+
+  /**
    * The attributes that make an element highlight a move while it has the pointer or the focus.
    * @param {string} move
    */

@@ -29,7 +29,7 @@ export function playerPanel(view, names, seat, unit, ...children) {
   const tag = view.winners?.includes(seat) ? "winner" : view.turn === seat && "to move";
   return h(
     "section.player",
-    { class: tag && "to-move", "aria-label": names[seat - 1] },
+    { class: tag && "to-move", "aria-label": names[seat - 1], "data-spot": `player:${seat}` },
     h(
       "header",
       badge(seat),

@@ -42,14 +42,18 @@ export const sketchSentence = ({ spans }, view, names) =>
     "span.sentence",
     spans.map(({ text, seat, prize }) => {
       if (prize) return sketchPrize(prize, view);
-      return seat ? thirdPerson(names, seat) : text;
+      return seat ? seatName(text, seat, names) : text;
     }),
   );
 
 /**
- * The verbs around a name are in the third person, which "You" would not agree with.
- * @param {string[]} names
+ * The library has made the verbs agree with its own word for a seat: "you", or else a name.
+ * @param {string} text the library's word
  * @param {number} seat
+ * @param {string[]} names
  */
-const thirdPerson = (names, seat) =>
-  h("span.clause", badge(seat), names[seat - 1] === "You" ? "your side" : names[seat - 1]);
+function seatName(text, seat, names) {
+  if (/^your?$/i.test(text)) return text;
+  const name = names[seat - 1];
+  return h("span.clause", badge(seat), name === "You" ? "your side" : name);
+}

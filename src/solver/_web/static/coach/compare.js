@@ -6,26 +6,33 @@ import { sketch } from "../board/sketch.js";
 import { attempt, button, dialog, problemLine } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { recall } from "../memory.js";
+import { plural } from "../words.js";
 import { intervalChart } from "./charts.js";
 import { ProgressBar } from "./effort.js";
-import { paragraphs, reasonParagraph, sentence, typeset } from "./findings.js";
+import { fold, margin, paragraphs, reasonParagraph, signedPercent } from "./findings.js";
+import { openRankedLine } from "./line.js";
 
+const LEAD = "The chosen move’s lead in win chance";
 const MAX_SECONDS = 3;
 const ROLLOUT_COUNTS = [100, 1000];
-const INTERVALS_NOTE =
-  "The first range holds nine times in ten. " +
-  "The second is a 95% interval for quick players, who can miss a move’s point.";
+const INTERVALS_NOTE = "The first range holds nine times in ten, and the second is a 95% interval.";
 // The server cancels a page's earlier search. With an id of its own, the advice keeps running.
 const PAGE_ID = `compare-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
 let searchSerial = 0;
 
 /**
+ * What is known of the position. Without `best`, the server finds the best move. With the `id` of
+ * a grade, the comparison keeps that grade's figures and reason.
+ * @typedef {{ best?: string | null, id?: string }} Known
+ */
+
+/**
  * @param {NamedView} board
- * @param {string | null} [best] without it, the server finds the best move
+ * @param {Known} [known] such as a grade
  * @param {string | null} [move] without it, the dialog asks for one
  */
-export function openComparison(board, best = null, move = null) {
-  const comparison = new ComparisonDialog(board, best);
+export function openComparison(board, known = {}, move = null) {
+  const comparison = new ComparisonDialog(board, known);
   return move ? comparison.compare(move) : comparison.askForMove();
 }
 
@@ -34,15 +41,15 @@ class ComparisonDialog {
   #body = h("div.stack");
   #problem = problemLine();
   #search = new AbortController();
-  #best;
+  #known;
   #dialog;
 
   /**
    * @param {NamedView} board
-   * @param {string | null} best
+   * @param {Known} known
    */
-  constructor({ view, names }, best) {
-    this.#best = best;
+  constructor({ view, names }, known) {
+    this.#known = known;
     this.#dialog = dialog("Compare", () => [this.#problem, this.#body], "Close");
     this.#dialog.classList.add("comparison");
     // A move with a card that the mover has not seen cannot be weighed.
@@ -65,7 +72,8 @@ class ComparisonDialog {
     fill(this.#body, h("p.thinking", { role: "status" }, "Comparing"));
     const time = Math.min(recall("seconds", MAX_SECONDS), MAX_SECONDS);
     const { fields, signal } = this.#newSearch();
-    const request = () => ask("compare", { ...fields, move, best: this.#best, time }, { signal });
+    const { best, id: grade } = this.#known;
+    const request = () => ask("compare", { ...fields, move, best, grade, time }, { signal });
     const comparison = await attempt(request, this.#problem);
     if (comparison) this.#show(comparison);
     else if (this.#dialog.open) this.askForMove();
@@ -75,14 +83,15 @@ class ComparisonDialog {
   #newSearch() {
     this.#search.abort();
     this.#search = new AbortController();
-    const fields = { position: this.#board.view.text, page: PAGE_ID, serial: ++searchSerial };
+    const { view, names } = this.#board;
+    const fields = { position: view.text, names, page: PAGE_ID, serial: ++searchSerial };
     return { fields, signal: this.#search.signal };
   }
 
   /** @param {Server.ComparisonView} comparison */
   #show(comparison) {
     const board = this.#board;
-    const { moves, threat, insight, gap_words } = comparison;
+    const { moves, threat, insight, gap } = comparison;
     const chosenLeads = moves[0].move === insight.move;
     const titles = ["Chosen move", chosenLeads ? "The best other move" : "The engine’s move"];
     const cards = moves.map((move, index) =>
@@ -95,6 +104,10 @@ class ComparisonDialog {
         h("div.row.spread", h("h3", titles[index]), winChance(move)),
         sketch(move, board.view),
         h("div.insight", paragraphs(move.plan, board)),
+        h(
+          "div.row.small",
+          button("Line", () => openRankedLine(board, move)),
+        ),
       ),
     );
     const why = h("b", insight.too_close ? "What differs with " : "Why ");
@@ -102,7 +115,8 @@ class ComparisonDialog {
     const verdict = h(
       "p.verdict-line",
       { tabindex: -1 },
-      h("b", insight.too_close && "Too close to call: ", typeset(gap_words)),
+      h("b", insight.too_close && "Too close to call. ", `${LEAD}: ${signedPercent(gap.value)}`),
+      h("small", ` ${margin(comparison.margin)}`),
     );
     const another = button("Another move", () => this.askForMove());
     fill(
@@ -112,7 +126,8 @@ class ComparisonDialog {
       h(
         "div.insight",
         reasonParagraph(lead, insight.reasons, board),
-        threat && h("p", h("b", "Threat: "), sentence(threat.sentence, board)),
+        threat && paragraphs([threat], board),
+        insight.details.length > 0 && fold("Details", paragraphs(insight.details, board)),
       ),
       this.#rolloutSection(comparison),
       h("div.row", another),
@@ -121,13 +136,20 @@ class ComparisonDialog {
   }
 
   /** @param {Server.ComparisonView} comparison */
-  #rolloutSection({ moves, gap }) {
+  #rolloutSection({ moves, gap, margin: gapMargin }) {
     const [progress, result] = [new ProgressBar(), h("div.stack.tight.rollout")];
     const buttons = h("div.row");
     /** @param {number} games */
     const playOut = async (games) => {
       const { fields, signal } = this.#newSearch();
-      const request = { ...fields, move: moves[0].move, best: moves[1].move, games };
+      const request = {
+        ...fields,
+        move: moves[0].move,
+        best: moves[1].move,
+        games,
+        gap: gap.value,
+        margin: gapMargin,
+      };
       const run = () =>
         progress.during("Playing", (onProgress) =>
           ask("rollouts", request, { signal, onProgress }),
@@ -136,12 +158,12 @@ class ComparisonDialog {
       const rollout = await attempt(run, this.#problem);
       buttons.hidden = false;
       if (!rollout) return;
-      const chart = intervalChart("Its lead, in points of win chance", [
+      const chart = intervalChart(`${LEAD}, %`, [
         ["Search", gap],
-        ["Played out", rollout.gap],
+        [["Played out", h("small", plural(rollout.gap.count, "game"))], rollout.gap],
       ]);
-      const finding = h("p", h("b", "Played out: "), typeset(rollout.rollout_words));
-      fill(result, finding, chart, h("small", INTERVALS_NOTE));
+      const finding = rollout.disagreement && h("p", h("b", rollout.disagreement));
+      fill(result, chart, finding, h("small", INTERVALS_NOTE));
       result.scrollIntoView({ block: "nearest" });
     };
     for (const games of ROLLOUT_COUNTS) {
@@ -152,7 +174,7 @@ class ComparisonDialog {
 }
 
 /** @param {Server.RankedMoveView} move */
-function winChance({ win_words, margin_words, proven }) {
+function winChance({ win_words, margin: share, proven }) {
   if (proven) return h("b", proven === "win" ? "Wins" : "Loses");
-  return h("span", h("b", win_words), h("small", ` ${typeset(margin_words)}`));
+  return h("span", h("b", win_words), h("small", ` ${margin(share)}`));
 }

@@ -1,7 +1,7 @@
 // Imports files of games, which are dropped anywhere on the page or chosen in a file field.
 
 import { address, go, readAddress } from "../address.js";
-import { ask } from "../api.js";
+import { ask, change } from "../api.js";
 import { attempt, button, note } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { fileData, holdsGame, isWebPage } from "../files.js";
@@ -23,8 +23,6 @@ const progress = new ProgressBar();
 const outcomeList = h("div.stack.tight", { role: "status" });
 /** @type {Promise<unknown>} */
 let importQueue = Promise.resolve();
-/** @type {Server.ReviewRequest | null} */
-let requestedPartialReview = null;
 
 /** The progress and results of the last import. Like the import, it outlives the coach's screen. */
 export const importStatus = h("div.stack.tight.arrivals", progress.element, outcomeList);
@@ -74,19 +72,12 @@ export async function importFiles(givenFiles, folders = []) {
 /**
  * A button that reviews the moves above a record's faulty line, or null if there are none.
  * @param {string} data the record's file, in base 64
- * @param {(request: Server.ReviewRequest) => unknown} review
  */
-export async function partialReviewButton(data, review) {
+export async function partialReviewButton(data) {
   const moves = await ask("moves_before_error", { data }).catch(() => 0);
-  const label = `Review the ${plural(moves, "move")} before that line`;
-  return moves > 0 ? button(label, () => review({ data, until_error: true })) : null;
-}
-
-/** What to review, if such a button was just pressed on the coach's screen. */
-export function takePartialReview() {
-  const request = requestedPartialReview;
-  requestedPartialReview = null;
-  return request;
+  const review = async () =>
+    go("review", `game/${await change("import_record", { data, until_error: true })}`);
+  return moves > 0 ? button(`Review the ${plural(moves, "move")} before that line`, review) : null;
 }
 
 /**
@@ -225,12 +216,7 @@ async function upload(file) {
     data = await fileData(file);
     return { file: file.name, ...(await ask("import_file", { file: file.name, data })) };
   } catch (error) {
-    /** @param {Server.ReviewRequest} request */
-    const review = (request) => {
-      requestedPartialReview = request;
-      go("review");
-    };
-    const offer = data && (await partialReviewButton(data, review));
+    const offer = data && (await partialReviewButton(data));
     return { file: file.name, problem: /** @type {Error} */ (error).message, offer };
   }
 }

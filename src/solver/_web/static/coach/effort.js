@@ -4,11 +4,14 @@ import { radios } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { recall, remember } from "../memory.js";
 
-/** @type {[Server.PlayerRequest["depth"], string][]} */
-const DEPTHS = [
+/** @typedef {Server.PlayerRequest["depth"]} Depth */
+
+/** @type {[Depth, string][]} */
+export const DEPTHS = [
   ["quick", "Quick"],
   ["normal", "Normal"],
   ["deep", "Deep"],
+  ["deepest", "Deepest"],
 ];
 
 export const chosenDepth = () => DEPTHS.find(([name]) => name === recall("depth"))?.[0] ?? "normal";

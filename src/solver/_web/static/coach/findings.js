@@ -2,6 +2,7 @@
 
 import { sketch, sketchSentence } from "../board/sketch.js";
 import { h } from "../dom.js";
+import { percent } from "../words.js";
 
 /**
  * The library writes ASCII, for terminals. This gives "-2.0 +/- 1.5" its proper signs.
@@ -9,6 +10,27 @@ import { h } from "../dom.js";
  */
 export const typeset = (text) =>
   text.replaceAll("+/- ", "±\u00a0").replace(/(?<![^\s(])-(?=\d)/g, "−");
+
+/**
+ * A change of win chance, such as "+3.2%".
+ * @param {number} share
+ */
+export const signedPercent = (share, digits = 1) =>
+  (share < 0 ? "−" : "+") + percent(Math.abs(share), digits);
+
+/**
+ * The margin of a win chance, such as "± 1.5".
+ * @param {number} share
+ */
+export const margin = (share) => `±\u00a0${(100 * share).toFixed(1)}`;
+
+/**
+ * What a reader opens only on purpose, such as statistics and margins.
+ * @param {string} label
+ * @param {...Content} content
+ */
+export const fold = (label, ...content) =>
+  h("details.fold", h("summary", label), h("div.insight", content));
 
 /**
  * One sentence, without its heading.
@@ -49,12 +71,17 @@ export const reasonParagraph = (lead, reasons, board) =>
  * @param {Server.Insight} insight
  * @param {NamedView} board
  */
-export function explainBest({ runner_up, too_close, reasons, outlook }, board) {
+export function explainBest({ runner_up, too_close, reasons, details, outlook }, board) {
   const other = runner_up && sketch(runner_up, board.view);
   const lead = too_close
     ? [h("b", "Too close to call"), " against ", other, "."]
     : [h("b", "Why"), ", against ", other, ":"];
-  return h("div.insight", reasonParagraph(lead, reasons, board), paragraphs(outlook, board));
+  return h(
+    "div.insight",
+    reasonParagraph(lead, reasons, board),
+    paragraphs(outlook, board),
+    details.length > 0 && fold("Details", paragraphs(details, board)),
+  );
 }
 
 /**
@@ -63,16 +90,3 @@ export function explainBest({ runner_up, too_close, reasons, outlook }, board) {
  */
 export const sketchBest = ({ best_parts, best_words }, { view }) =>
   sketch({ parts: best_parts, words: best_words }, view);
-
-/**
- * The better move, what favours it, the threat and the plan.
- * @param {Server.GradeView} grade
- * @param {NamedView} board
- */
-export const explainMistake = (grade, board) =>
-  h(
-    "div.insight",
-    h("p", h("b", "Better: "), sketchBest(grade, board)),
-    reasonParagraph(h("b", "Why:"), grade.reasons, board),
-    paragraphs(grade.outlook, board),
-  );

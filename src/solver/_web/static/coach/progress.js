@@ -1,24 +1,40 @@
 // The coach's Progress screen: one player's many games, as findings and charts.
 
-import { note } from "../controls.js";
-import { h } from "../dom.js";
-import { capital, plural } from "../words.js";
-import { columnChart, intervalChart } from "./charts.js";
-import { typeset } from "./findings.js";
+import { note, radios } from "../controls.js";
+import { fill, h } from "../dom.js";
+import { capital, percent, plural } from "../words.js";
+import { barChart, columnChart, intervalChart } from "./charts.js";
+import { signedPercent, typeset } from "./findings.js";
 import { formatDate, reviewAddress } from "./games.js";
 
-/** @typedef {Server.GameLineView & Partial<Server.CollectedGame>} Game */
+/** @typedef {Server.GameLineView & Partial<Server.CollectedGame> & { number: number }} Game */
+
+/**
+ * Shows one game at a time, such as Splendor, since a loss in one says nothing of another.
+ * @param {Server.SummaryView[]} summaries
+ * @param {Server.CollectedPlayer} player
+ * @param {Server.Collection} collection
+ */
+export function progressScreen(summaries, player, collection) {
+  const body = h("div.stack");
+  /** @param {number} index */
+  const show = (index) => fill(body, summaryPanels(summaries[index], player, collection));
+  const choices = summaries.map(({ title }, index) => /** @type {const} */ ([index, title]));
+  show(0);
+  return [summaries.length > 1 && radios("Game", choices, 0, show), body];
+}
 
 /**
  * @param {Server.SummaryView} summary
  * @param {Server.CollectedPlayer} player
  * @param {Server.Collection} collection
  */
-export function progressScreen(summary, player, collection) {
-  if (summary.games === 0) return h("section.panel", summary.notes.map(note));
-  const games = summary.by_game.map((line) => ({
+function summaryPanels(summary, player, collection) {
+  if (summary.by_game.length === 0) return h("section.panel", summary.notes.map(note));
+  const games = summary.by_game.map((line, index) => ({
     ...line,
     ...collection.games.find(({ name }) => name === line.name),
+    number: index + 1,
   }));
   const findings = summary.findings.map(({ title, value, detail }) =>
     h("div", h("dt", title), h("dd", h("b", capital(typeset(value))), h("small", typeset(detail)))),
@@ -26,11 +42,12 @@ export function progressScreen(summary, player, collection) {
   return [
     h(
       "section.panel",
-      h("h2", `${player.label}: ${summary.count_words}`),
-      h("p.faint", "Figures are points of win chance, with 95% intervals."),
+      h("h2", `${player.label}, ${summary.title}: ${summary.count_words}`),
+      h("p.faint", "Losses and luck are percentages of win chance, with 95% intervals."),
       h("dl.findings", findings),
       summary.notes.map(note),
     ),
+    summary.causes.length > 0 && chartByCause(summary.causes),
     h(
       "div.pair",
       chartByGame("Loss per move, game by game", games, "loss", summary.halves ?? [summary.loss]),
@@ -51,7 +68,8 @@ export function progressScreen(summary, player, collection) {
 function chartByGame(title, games, figure, averages) {
   const columns = games.map((game) => ({
     value: game[figure],
-    label: `${game.title}, ${game.result_words}: ${typeset(game[`${figure}_words`])}`,
+    name: `#${game.number}`,
+    label: `${game.title}, ${game.result_words}: ${typeset(percent(game[figure], 1))}`,
     href: reviewAddress(game.name),
     className: game.result_words,
   }));
@@ -71,6 +89,16 @@ function chartByGame(title, games, figure, averages) {
       bands.length > 0 && h("span", h("span.sample.reach"), "average and its interval"),
     ),
   );
+}
+
+/** @param {Server.CauseView[]} causes */
+function chartByCause(causes) {
+  const rows = causes.map(({ title, cost_words, loss, practice }) => ({
+    label: h("span", h("b", title), ` · ${cost_words}`),
+    value: loss,
+    caption: h("small", practice),
+  }));
+  return h("section.panel", barChart("Mistakes by cause, the costliest first", rows));
 }
 
 /**
@@ -94,11 +122,17 @@ function chartByGroup(title, averages) {
 }
 
 /** @param {Game} game */
-function gameRow({ name, title, date, result_words, loss_words, luck_words, costliest }) {
-  const figures = typeset(`loss ${loss_words} · luck ${luck_words}`);
+function gameRow({ number, name, title, date, result_words, accuracy, loss, luck, costliest }) {
+  const facts = [
+    formatDate(date),
+    result_words,
+    accuracy !== null && `accuracy ${percent(accuracy)}`,
+    `loss ${percent(loss, 1)}`,
+    `luck ${signedPercent(luck)}`,
+  ];
   return h(
     "li",
-    h("span", h("b", title), h("small", `${formatDate(date)} · ${result_words} · ${figures}`)),
+    h("span", h("b", `#${number} ${title}`), h("small", facts.filter(Boolean).join(" · "))),
     h("a.button", { href: reviewAddress(name, costliest) }, costliest ? "Worst move" : "Review"),
   );
 }

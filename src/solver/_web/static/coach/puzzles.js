@@ -3,11 +3,11 @@
 import { ask, change } from "../api.js";
 import { BoardWidget } from "../board/board.js";
 import { sketch } from "../board/sketch.js";
-import { button, note, primary } from "../controls.js";
+import { button, link, note, primary } from "../controls.js";
 import { fill, h } from "../dom.js";
-import { openComparison } from "./compare.js";
-import { explainMistake, sketchBest, typeset } from "./findings.js";
+import { sketchBest } from "./findings.js";
 import { formatDate, reviewAddress } from "./games.js";
+import { explainMistake } from "./mistake.js";
 import { judge } from "./retry.js";
 
 export class PuzzleScreen {
@@ -69,7 +69,7 @@ export class PuzzleScreen {
       const judgement = await judge(this.#board, puzzle, move);
       if (!judgement) return;
       if (judgement.solved === null) this.#offer(puzzle, `${judgement.words} Try another.`);
-      else await this.#showAnswer(puzzle, judgement.solved, judgement.words, move);
+      else await this.#showAnswer(puzzle, judgement.solved, judgement.words, judgement.grade);
     });
   }
 
@@ -77,8 +77,10 @@ export class PuzzleScreen {
    * @param {Server.PuzzleView} puzzle
    * @param {boolean} solved
    * @param {string} message
+   * @param {Server.GradeView} [tried] the grade of the user's answer
    */
-  async #showAnswer(puzzle, solved, message, move = puzzle.move) {
+  async #showAnswer(puzzle, solved, message, tried = puzzle) {
+    const mistake = tried.mistake ? tried : puzzle;
     const board = this.#board;
     const firstTry = !this.#solvedFirstTry.has(puzzle);
     const next = primary("Next", () => this.#next());
@@ -89,14 +91,14 @@ export class PuzzleScreen {
     if (firstTry && !solved) this.#queue.push(puzzle);
     board.say([h("b", message), " Best: ", sketchBest(puzzle, board)], next);
     board.point(puzzle.best);
+    board.light(mistake.spots);
     next.focus({ preventScroll: true });
     this.#side.append(
-      h("p", "The game went ", sketch(puzzle, board.view), `. ${typeset(puzzle.verdict_words)}`),
-      explainMistake(puzzle, board),
-      h(
-        "div.row.small",
-        button("Compare…", () => openComparison(board, puzzle.best, move)),
-        h("a.button", { href: reviewAddress(puzzle.name, puzzle.number) }, "See the game"),
+      h("p", mistake === puzzle ? "The game went " : "You tried ", sketch(mistake, board.view)),
+      explainMistake(
+        mistake,
+        board,
+        link("See the game", reviewAddress(puzzle.name, puzzle.number)),
       ),
       due,
     );

@@ -2,9 +2,14 @@
 
 import { think } from "../api.js";
 import { h } from "../dom.js";
-import { typeset } from "./findings.js";
+import { percent } from "../words.js";
 
-/** @typedef {{ solved: boolean | null, words: string }} Judgement null if the search cannot tell */
+/**
+ * @typedef {object} Judgement
+ * @property {boolean | null} solved null if the search cannot tell
+ * @property {string} words
+ * @property {Server.GradeView} [grade] of the move that was tried, unless it is the best
+ */
 
 /**
  * Gives null if the board has moved to another position meanwhile.
@@ -15,11 +20,14 @@ import { typeset } from "./findings.js";
  */
 export async function judge(board, grade, move) {
   if (move === grade.best) return { solved: true, words: "You found it." };
-  if (move === grade.move) return { solved: false, words: "That is the move that was played." };
-  const { view } = board;
+  if (move === grade.move)
+    return { solved: false, words: "That is the move that was played.", grade };
+  const { view, names } = board;
   board.say(h("span.thinking", "Checking"));
-  const verdict = await think("retry", { position: view.text, move, best: grade.best });
+  const tried = await think("retry", { position: view.text, names, move, best: grade.best });
   if (board.view !== view) return null;
-  const solved = verdict.uncertain ? null : verdict.sound;
-  return { solved, words: typeset(verdict.verdict_words) };
+  const words = tried.mistake
+    ? `${tried.grade_words}. Cost: ${percent(tried.loss)}.`
+    : `${tried.grade_words}.`;
+  return { solved: tried.uncertain ? null : tried.sound, words, grade: tried };
 }

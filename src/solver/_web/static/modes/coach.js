@@ -33,8 +33,8 @@ export async function coach({ root, subject, signal }) {
     note(`${name} is left out. ${problem}`),
   );
   const notes = h("div.notes", skipped, !answer.complete && note(CUT_SHORT));
-  if ("summary" in answer) {
-    return fill(body, notes, progressScreen(answer.summary, player, collection));
+  if ("summaries" in answer) {
+    return fill(body, notes, progressScreen(answer.summaries, player, collection));
   }
   const puzzles = new PuzzleScreen(answer, collection, signal);
   fill(body, notes, puzzles.element);

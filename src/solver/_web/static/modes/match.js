@@ -27,7 +27,7 @@ const LATER_MOVE_MILLISECONDS = 450;
 
 export class Match {
   #board = new BoardWidget();
-  #hint = new Advice(this.#board, "Hint", []);
+  #hint = new Advice(this.#board, "Hint", [], { forBeginner: true });
   #actions = h("div.row.small.steps");
   #log = h("ol.log", { "aria-label": "Moves so far", tabindex: 0 });
   #state;

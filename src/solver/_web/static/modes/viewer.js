@@ -1,27 +1,30 @@
 // Steps through a reviewed game. At a mistake, the better move stays hidden until it is asked for.
 
 import { go } from "../address.js";
-import { ask } from "../api.js";
+import { ask, change } from "../api.js";
 import { BoardWidget } from "../board/board.js";
 import { badge } from "../board/pieces.js";
 import { sketch } from "../board/sketch.js";
 import { openComparison } from "../coach/compare.js";
-import { explainMistake, sketchBest, typeset } from "../coach/findings.js";
+import { fold, signedPercent, sketchBest, typeset } from "../coach/findings.js";
+import { markCurrentRow, steppers, stepsForKey } from "../coach/line.js";
+import { explainMistake } from "../coach/mistake.js";
 import { judge } from "../coach/retry.js";
 import { attempt, button, note, primary } from "../controls.js";
 import { fill, h } from "../dom.js";
-import { recall, remember } from "../memory.js";
-import { doubtMark, graph, isLucky, luckMark, mistakeMark } from "../panels/graph.js";
+import { gradeMark, graph, isLucky, luckMark } from "../panels/graph.js";
 import { costliest, ledger } from "../panels/ledger.js";
-import { outcome } from "../words.js";
+import { storyParts } from "../panels/story.js";
+import { outcome, percent } from "../words.js";
 import { openInStudy } from "./study.js";
 
-const STEP_BY_KEY = new Map([
-  ["ArrowLeft", -1],
-  ["ArrowRight", 1],
-  ["Home", -Infinity],
-  ["End", Infinity],
-]);
+/**
+ * @typedef {object} ViewerOptions
+ * @property {number} step the one to show first
+ * @property {(step: number) => void} onStep
+ * @property {Content} actions shown beside the title
+ * @property {AbortSignal} signal
+ */
 
 export class ReviewViewer {
   #board = new BoardWidget();
@@ -29,23 +32,27 @@ export class ReviewViewer {
   #revealed = new Set(); // the numbers of the mistakes whose better move was found or shown
   #step = 0; // the board shows the position before the turn with this index
   #details = h("section.panel.lesson", { "aria-label": "This move" });
+  #story = h("div.findings");
   #rows;
   #moveCursor;
 
   /**
    * @param {Server.ReviewView} review
-   * @param {AbortSignal} signal
+   * @param {ViewerOptions} options
    */
-  constructor(review, signal) {
+  constructor(review, { step, onStep, actions, signal }) {
     this.review = review;
+    this.onStep = onStep;
     this.signal = signal;
-    const [chart, moveCursor] = graph(review, review.names, this.#goTo);
+    const [chart, moveCursor] = graph(review, this.#goTo);
     this.#moveCursor = moveCursor;
     this.#rows = review.turns.map((turn, step) => turnRow(turn, () => this.#goTo(step)));
     const main = h("div.stack.walk", chart, this.#board.element);
-    this.element = h("div.split", main, this.#sidePanels());
+    const head = h("div.row.spread", h("h2", review.title), h("div.row.small", actions));
+    const story = h("section.panel.story", { "aria-label": "Story" }, head, this.#story);
+    this.element = h("div.stack", story, h("div.split", main, this.#sidePanels()));
     addEventListener("keydown", (event) => this.#key(event), { signal });
-    this.#goTo(recall("step", 0));
+    this.#goTo(step);
   }
 
   /** @type {(step: number) => Promise<void>} */
@@ -55,21 +62,16 @@ export class ReviewViewer {
 
   #sidePanels() {
     const { review } = this;
-    const another = h("a", { href: "#review" }, "Another game");
     const items = this.#rows.map((row) => h("li", row));
     return h(
       "div.stack",
-      h(
-        "section.panel",
-        h("div.row.spread", h("h2", "Costliest decisions"), another),
-        costliest(review, this.#goTo),
-      ),
+      h("section.panel", h("h2", "Costliest decisions"), costliest(review, this.#goTo)),
       h("section.panel", h("h2", "Moves"), h("ol.turns", items)),
       // Below the list, which must not move under the pointer as this grows and shrinks.
       this.#details,
       h(
         "section.panel",
-        ledger(review.ledger_words, review.names),
+        fold("Skill and luck, added up", ledger(review.ledger, review.names)),
         review.notes.map(note),
         review.comment && h("small.comment", review.comment),
         !review.complete && note("The review was cut short, as other pages were searching."),
@@ -79,42 +81,46 @@ export class ReviewViewer {
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    const modified = event.altKey || event.ctrlKey || event.metaKey;
-    const steps = STEP_BY_KEY.get(event.key);
-    if (event.defaultPrevented || modified || !steps || document.querySelector("dialog")) return;
+    const steps = stepsForKey(event);
+    if (!steps || document.querySelector("dialog")) return;
     event.preventDefault();
     this.#goTo(this.#step + steps);
   }
 
   /** @param {number} wanted a step, which may be out of range */
   async #show(wanted) {
-    const { turns, final, names } = this.review;
+    const { turns, final, names, record } = this.review;
     const step = Math.max(0, Math.min(wanted, turns.length));
     this.#step = step;
-    remember("step", step);
+    this.onStep(step);
     this.#moveCursor(step);
-    for (const [index, row] of this.#rows.entries()) {
-      row.ariaCurrent = index === step ? "step" : null;
-    }
-    scrollToMiddle(this.#rows[step]);
+    markCurrentRow(this.#rows, step);
     const turn = turns.at(step);
     const fields = { position: turn?.position ?? final, seat: turn?.seat };
-    const view = await ask("position", fields, { signal: this.signal });
+    const options = { signal: this.signal };
+    const view = await (record
+      ? ask("reviewed_position", { ...fields, record, step }, options)
+      : ask("position", fields, options));
     if (step !== this.#step) return;
     const isFirstView = !this.#board.view;
     this.#board.show(view, names);
-    if (isFirstView) this.#labelRows();
+    if (isFirstView) this.#drawPieces();
     this.#details.hidden = !turn;
     if (turn) return this.#describe(turn);
     this.#say(h("b", view.winners ? `${outcome(view.winners, names)}.` : "The record ends here."));
   }
 
-  /** A view says how the game's pieces look, so this waits for the first. */
-  #labelRows() {
+  /** A view says how the game's pieces look, so the story and the list wait for the first. */
+  #drawPieces() {
+    const showTurn = async (/** @type {number} */ step) => {
+      await this.#goTo(step);
+      this.#board.element.scrollIntoView({ block: "nearest" });
+    };
+    fill(this.#story, storyParts(this.review, this.#board, showTurn));
     for (const [step, turn] of this.review.turns.entries()) {
       this.#rows[step].querySelector(".what")?.append(sketch(turn, this.#board.view));
     }
-    scrollToMiddle(this.#rows[this.#step]);
+    markCurrentRow(this.#rows, this.#step);
   }
 
   /**
@@ -123,19 +129,9 @@ export class ReviewViewer {
    * @param {...Content} answers
    */
   #say(message, ...answers) {
-    /** @type {(symbol: string, name: string, steps: number) => HTMLElement} */
-    const stepper = (symbol, name, steps) =>
-      button(symbol, () => this.#show(this.#step + steps), {
-        "aria-label": name,
-        disabled: this.#step + steps < 0 || this.#step + steps > this.review.turns.length,
-      });
-    const steppers = h(
-      "div.row.steppers",
-      stepper("‹", "Previous move", -1),
-      stepper("›", "Next move", 1),
-    );
     const study = answers.length < 2 && button("Study", () => this.#openInStudy());
-    this.#board.say(message, answers, study, steppers);
+    const arrows = steppers(this.#step, this.review.turns.length, this.#goTo);
+    this.#board.say(message, answers, study, arrows);
   }
 
   #openInStudy() {
@@ -154,23 +150,24 @@ export class ReviewViewer {
     const played = [h("b", `${turn.number}. ${player}: `), sketch(turn, board.view), " "];
     const best = sketchBest(turn, board);
     const luck = isLucky(turn) && [
-      h("span.clause", luckMark(turn.luck), `Luck ${typeset(turn.luck_words)}`),
+      h("span.clause", luckMark(turn.luck), `Luck ${signedPercent(turn.luck, 0)}`),
       " ",
     ];
-    const cost = [h("span.clause", mistakeMark(), `Cost: ${typeset(turn.loss_words)}`), " "];
+    const cost = turn.mistake ? `. Cost: ${percent(turn.loss)}` : "";
+    const grade = [h("span.clause.grade", gradeMark(turn), turn.grade_words + cost), " "];
     const answerHidden = turn.mistake && !this.#revealed.has(turn.number);
     this.#showDetails(turn, answerHidden);
     if (answerHidden) {
       const retry = primary("Try again", () => this.#retry(turn, "Find a better move."));
-      this.#say([played, cost, luck], retry, this.#revealButton(turn));
+      this.#say([played, grade, luck], retry, this.#revealButton(turn));
     } else if (turn.mistake) {
-      this.#say([played, cost, luck, h("br"), h("b", praise, " Better: "), best]);
-    } else if (turn.uncertain) {
-      this.#say([played, h("span.clause", doubtMark(), "Too uncertain to call"), " ", luck]);
+      this.#say([played, grade, luck, h("br"), h("b", praise, " Better: "), best]);
     } else {
-      const alternative = turn.best !== turn.move && h("span.faint", "About as good: ", best);
-      this.#say([played, luck, alternative]);
+      const alternative =
+        turn.sound && turn.best !== turn.move && h("span.faint", "About as good: ", best);
+      this.#say([played, grade, luck, alternative]);
     }
+    board.light(answerHidden ? [] : turn.spots);
     board.point(turn.mistake && !answerHidden ? turn.best : turn.move);
   }
 
@@ -180,16 +177,24 @@ export class ReviewViewer {
    */
   #showDetails(turn, answerHidden) {
     const board = this.#board;
-    const verdict = turn.mistake ? "a mistake" : turn.uncertain ? "uncertain" : "sound";
-    const compare = button("Compare…", () => openComparison(board, turn.best, turn.move));
-    const canCompare = !answerHidden && board.view.moves.length > 1;
+    const playFrom = async () => go("play", await change("play_from", { position: turn.position }));
+    const retry = button("Retry against the engine", playFrom);
+    const heading = h("h2", `Move ${turn.number}: ${turn.grade_words}`);
+    if (turn.mistake) {
+      const explanation = answerHidden
+        ? h("div.row.small", retry)
+        : explainMistake(turn, board, retry);
+      fill(this.#details, heading, explanation);
+      return;
+    }
+    const compare = button("Compare…", () => openComparison(board, turn, turn.move));
     const perhapsBetter = turn.uncertain && turn.best !== turn.move;
     fill(
       this.#details,
-      h("div.row.spread.small", h("h2", `Move ${turn.number}: ${verdict}`), canCompare && compare),
-      h("p", typeset(turn.verdict_words), turn.uncertain && " A deeper review may settle it."),
+      h("div.row.spread.small", heading, board.view.moves.length > 1 && compare),
       perhapsBetter && h("p", h("b", "Perhaps better: "), sketchBest(turn, board)),
-      turn.mistake && !answerHidden && explainMistake(turn, board),
+      turn.uncertain && h("p", "A deeper review may settle it."),
+      turn.verdict_words && fold("Details", h("p", typeset(turn.verdict_words))),
     );
   }
 
@@ -232,16 +237,8 @@ const turnRow = (turn, onclick) =>
     h("small", turn.number),
     badge(turn.seat),
     h("span.what"),
-    isLucky(turn) && h("span.verdict", luckMark(turn.luck), typeset(turn.luck_words)),
-    turn.mistake && h("b.verdict", mistakeMark(), typeset(turn.loss_words)),
-    turn.uncertain && h("span.verdict", doubtMark(), typeset(turn.loss_words)),
+    isLucky(turn) && h("span.verdict", luckMark(turn.luck), signedPercent(turn.luck, 0)),
+    gradeMark(turn)
+      ? h("b.verdict", gradeMark(turn), !turn.hard_find && percent(turn.loss))
+      : h("span.verdict.faint", turn.grade_words),
   );
-
-/**
- * Scrolls the row's own list, and never the page.
- * @param {HTMLElement | undefined} row
- */
-function scrollToMiddle(row) {
-  const list = row?.closest("ol");
-  if (row && list) list.scrollTop = row.offsetTop - (list.clientHeight - row.offsetHeight) / 2;
-}

@@ -1,10 +1,8 @@
 // The engine's view of the board: win chances, ranked moves, reason, plan and threat.
 // It is a summary until "Why?" expands it. On a narrow screen the summary is a strip above the board.
 
-import { badge } from "../board/pieces.js";
-import { sketch, sketchPrize } from "../board/sketch.js";
 import { openComparison } from "../coach/compare.js";
-import { explainBest, sentence, typeset } from "../coach/findings.js";
+import { explainBest, sentence } from "../coach/findings.js";
 import { button, enable, note } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { Ranking } from "./ranking.js";
@@ -16,28 +14,35 @@ export class Advice {
   #winBar = new WinBar();
   #status = h("small.status");
   #threat = h("p.threat");
+  #purpose = h("p.purpose");
+  /** @type {Server.SpotView[]} */
+  #causes = [];
   #notes = h("div.notes");
   /** @type {string | null} */
   #best = null;
-  #compare = button("Compare…", () => openComparison(this.#board, this.#best), { class: "quiet" });
+  #compare = button("Compare…", () => openComparison(this.#board, { best: this.#best }), {
+    class: "quiet",
+  });
   #expand = button("Why?", () => this.#toggle(), { class: "quiet", "aria-expanded": "false" });
 
   /**
    * @param {import("../board/board.js").BoardWidget} board
    * @param {string} title
    * @param {Content} controls shown beside the title
+   * @param {{ forBeginner?: boolean }} [options] the summary is then only the move and one sentence
    */
-  constructor(board, title, controls) {
+  constructor(board, title, controls, { forBeginner = false } = {}) {
     this.#board = board;
     this.#ranking = new Ranking(board);
     this.element = h(
       "section.panel.advice",
-      { "aria-label": title },
+      { "aria-label": title, class: forBeginner && "for-beginner" },
       h("div.row.spread.heading", h("h2", title), h("div.row.small", controls)),
       this.#status,
       this.#winBar.element,
       this.#ranking.element,
       this.#threat,
+      this.#purpose,
       h("div.row.small.more", this.#compare, this.#expand),
       this.#notes,
     );
@@ -52,6 +57,9 @@ export class Advice {
     enable(this.#compare, false);
     fill(this.#status, h("span", { class: thinking && "thinking" }, status));
     fill(this.#threat);
+    fill(this.#purpose);
+    this.#causes = [];
+    this.#lightCauses();
     fill(this.#notes);
     this.element.classList.add("waiting");
   }
@@ -66,35 +74,32 @@ export class Advice {
     if (!view.turn) return;
     this.element.classList.remove("waiting");
     this.#ranking.show(moves);
+    if (this.#best !== moves[0].move) fill(this.#purpose); // it was about another move
     this.#best = moves[0].move;
     enable(this.#compare, view.moves.length > 1);
-    if (insight) this.#ranking.explain(this.#best, explainBest(insight, this.#board));
+    if (insight) {
+      this.#ranking.explain(this.#best, explainBest(insight, this.#board));
+      fill(this.#purpose, sentence(insight.hint, this.#board));
+      this.#causes = insight.spots;
+      this.#lightCauses();
+    }
     fill(this.#status, `${nodes.toLocaleString("en")} nodes in ${seconds.toFixed(1)} s`);
     fill(this.#notes, notes.filter((text) => !view.notes.includes(text)).map(note));
-    if (threat === null) fill(this.#threat, h("span.faint", "No threat."));
-    if (threat) fill(this.#threat, h("b", "Threat: "), describeThreat(threat, this.#board));
+    if (threat !== undefined) {
+      fill(this.#threat, threat && [h("b", `${threat.heading}: `), sentence(threat, this.#board)]);
+    }
+  }
+
+  /** Only while the reason is on show, or the light would stand for nothing. */
+  #lightCauses() {
+    this.#board.light(this.element.classList.contains("opened") ? this.#causes : []);
   }
 
   #toggle() {
     const expanded = this.element.classList.toggle("opened");
     this.#expand.ariaExpanded = String(expanded);
     fill(this.#expand, expanded ? "Less" : "Why?");
+    this.#lightCauses();
     if (expanded) this.element.scrollIntoView({ block: "nearest" });
   }
-}
-
-/**
- * The library's sentence, and a short form. The style sheet shows one of the two.
- * @param {Server.ThreatView} threat
- * @param {NamedView} board
- */
-function describeThreat(threat, board) {
-  const { seat, move, aim, effect_words } = threat;
-  const { view } = board;
-  const action = move ? sketch(move, view) : aim && ["is after ", sketchPrize(aim.prize, view)];
-  const effect = h("span.clause.faint", `Left alone: ${typeset(effect_words)}`);
-  return [
-    h("span.whole", sentence(threat.sentence, board)),
-    h("span.brief", badge(seat), " ", action, " ", effect),
-  ];
 }

@@ -1,41 +1,66 @@
 // Win chances through a game, with its mistakes and its swings of luck.
 
 import { badge } from "../board/pieces.js";
-import { typeset } from "../coach/findings.js";
+import { signedPercent } from "../coach/findings.js";
 import { h, svg } from "../dom.js";
+import { closestTarget } from "../presses.js";
+import { percent } from "../words.js";
 
 const NOTABLE_LUCK = 0.05;
 const DASHES = ["none", "7 4", "2 3", "10 3 2 3", "4 6", "14 5"];
+// Chess's signs, so that the grades differ by more than colour.
+const SIGNS = { best: "!", good: "", inaccuracy: "?!", mistake: "?", blunder: "??" };
 
+/** @param {Server.TurnView} turn */
 export const isLucky = (turn) => Math.abs(turn.luck) >= NOTABLE_LUCK;
-export const mistakeMark = () => h("span.mark.mistake", "?");
-export const doubtMark = () => h("span.mark.uncertain", "~");
+
+/** @param {number} luck */
 export const luckMark = (luck) => h("span.mark.luck", h("span", luck < 0 ? "−" : "+"));
 
+/**
+ * The sign of a mistake, of a loss too uncertain to call, or of a hard find. Others have none.
+ * @param {Server.GradeView} grade
+ */
+export function gradeMark({ grade, grade_words, mistake, uncertain, hard_find }) {
+  const label = { role: "img", "aria-label": grade_words };
+  if (uncertain) return h("span.mark.uncertain", label, "~");
+  if (hard_find) return h("span.mark.hard-find", label, SIGNS.best);
+  return mistake && h(`span.mark.${grade}`, label, SIGNS[grade]);
+}
+
+/** @type {(seat: number, points: string) => SVGElement} */
 const line = (seat, points) =>
   svg(`polyline.seat-${seat + 1}`, { points, "stroke-dasharray": DASHES[seat] });
 
-/** Returns the element, and a function that moves its cursor to a step. */
-export function graph(review, names, onStep) {
+/**
+ * @param {Server.ReviewView} review
+ * @param {(step: number) => unknown} onStep
+ * @returns {[element: HTMLElement, moveCursor: (step: number) => void]}
+ */
+export function graph(review, onStep) {
+  const { names } = review;
   const wins = [...review.turns.map((turn) => turn.win), review.ledger.result];
   const last = Math.max(review.turns.length, 1);
   // Luck is drawn where it left the chances, and opens the move that it came with.
   const marks = review.turns.map((turn, step) => {
+    /** @type {(at: number, title: string, symbol: Content) => HTMLElement} */
     const mark = (at, title, symbol) => {
       const place = { "--x": at / last, "--y": wins[at][turn.seat - 1] };
       return h("span.placed", { title, "data-step": step, ...place }, symbol);
     };
+    const sign = gradeMark(turn);
     return [
-      isLucky(turn) && mark(step + 1, `Luck ${typeset(turn.luck_words)}`, luckMark(turn.luck)),
-      turn.mistake && mark(step, `Mistake: ${typeset(turn.loss_words)}`, mistakeMark()),
-      turn.uncertain && mark(step, "Too uncertain to call", doubtMark()),
+      isLucky(turn) && mark(step + 1, `Luck ${signedPercent(turn.luck, 0)}`, luckMark(turn.luck)),
+      sign &&
+        mark(step, `${turn.grade_words}${turn.mistake ? `: ${percent(turn.loss)}` : ""}`, sign),
     ];
   });
   const cursor = h("div.cursor");
-  const onclick = ({ clientX, target }) => {
+  /** @param {MouseEvent} event */
+  const onclick = (event) => {
     const { left, width } = plot.getBoundingClientRect();
-    const marked = target.closest("[data-step]")?.dataset.step;
-    onStep(marked ? Number(marked) : Math.round(((clientX - left) / width) * last));
+    const marked = closestTarget(event, "[data-step]")?.getAttribute("data-step");
+    onStep(marked ? Number(marked) : Math.round(((event.clientX - left) / width) * last));
   };
   const plot = h(
     "div.plot",
@@ -50,6 +75,9 @@ export function graph(review, names, onStep) {
     cursor,
     marks,
   );
+  const byLoss = review.turns.filter(gradeMark).toSorted((a, b) => a.loss - b.loss);
+  const examples = new Map(byLoss.map((turn) => [turn.grade_words.toLowerCase(), turn]));
+  /** @type {(name: string, seat: number) => HTMLElement} */
   const key = (name, seat) =>
     h("span", svg("svg", { viewBox: "0 0 24 8" }, line(seat, "0,4 24,4")), badge(seat + 1), name);
   const element = h(
@@ -59,10 +87,9 @@ export function graph(review, names, onStep) {
     h(
       "div.legend",
       names.map(key),
-      h("span", mistakeMark(), "mistake"),
-      review.turns.some((turn) => turn.uncertain) && h("span", doubtMark(), "uncertain"),
+      [...examples].map(([words, turn]) => h("span", gradeMark(turn), words)),
       h("span", luckMark(1), "luck"),
     ),
   );
-  return [element, (step) => cursor.style.setProperty("--x", step / last)];
+  return [element, (step) => cursor.style.setProperty("--x", String(step / last))];
 }

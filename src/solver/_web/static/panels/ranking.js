@@ -2,7 +2,8 @@
 
 import { sketch } from "../board/sketch.js";
 import { badge } from "../board/pieces.js";
-import { typeset } from "../coach/findings.js";
+import { margin } from "../coach/findings.js";
+import { openRankedLine } from "../coach/line.js";
 import { attempt, button } from "../controls.js";
 import { fill, h, refill } from "../dom.js";
 
@@ -69,7 +70,7 @@ export class Ranking {
     for (const end of ["pointerup", "pointercancel"]) addEventListener(end, release, over);
   }
 
-  #row({ move, win, win_words, margin_words, proven, replies }) {
+  #row({ move, win, win_words, margin: share, proven, replies }) {
     if (!this.#rows.has(move)) this.#rows.set(move, this.#newRow(move));
     const row = this.#rows.get(move);
     const reply = (one) => h("span.clause", badge(one.seat), sketch(one, this.#board.view));
@@ -77,7 +78,7 @@ export class Ranking {
       row.querySelector(".win"),
       proven ? (proven === "win" ? "Wins" : "Loses") : win_words,
     );
-    fill(row.querySelector(".error"), !proven && typeset(margin_words));
+    fill(row.querySelector(".error"), !proven && margin(share));
     fill(row.querySelector(".line"), replies.map(reply));
     row.style.setProperty("--share", win);
     return row;
@@ -86,11 +87,13 @@ export class Ranking {
   #newRow(move) {
     const board = this.#board;
     const choice = board.choice(move) ?? { move, words: move };
+    // The ranking changes as the search runs, so the move's latest line is looked up on a press.
+    const openLine = () => openRankedLine(board, this.#moves.find((each) => each.move === move));
     const onclick = () => attempt(() => board.play(move));
     return h(
       "li",
       h(
-        "button",
+        "button.ranked",
         {
           type: "button",
           "data-key": move,
@@ -102,6 +105,11 @@ export class Ranking {
         h("span.line", { "aria-hidden": "true" }),
         h("small.error"),
       ),
+      button("Line", openLine, {
+        class: "quiet open-line",
+        "data-key": `line ${move}`,
+        "aria-label": "Step through this line",
+      }),
     );
   }
 }

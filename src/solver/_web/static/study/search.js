@@ -60,7 +60,8 @@ export class AnalysisPanel {
     const show = (report) => this.#advice.show(report);
     enable(this.#stopButton, true);
     try {
-      show(await think("analyse", { position: this.#board.view.text, time: this.#seconds }, show));
+      const { view, names } = this.#board;
+      show(await think("analyse", { position: view.text, names, time: this.#seconds }, show));
     } catch (error) {
       if (isCurrent()) this.#advice.clear("No advice.");
       if (error instanceof NoAnswer) whenReconnected().then(() => isCurrent() && this.start());

@@ -4,7 +4,7 @@ import { gem } from "../../art/gems.js";
 import { h } from "../../dom.js";
 
 export { Chooser } from "./chooser.js";
-export { sketch, sketchPrize, spots } from "./moves.js";
+export { causeSpots, sketch, sketchPrize, spots } from "./moves.js";
 export { draw } from "./table.js";
 
 export const emblem = () =>

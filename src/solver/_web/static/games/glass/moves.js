@@ -13,6 +13,18 @@ export function spots({ action, row, slot, from_slot }) {
   return [from_slot, slot].filter(Boolean).map((number) => `${kind}:${number}`);
 }
 
+/**
+ * @param {Server.SpotView} cause
+ * @param {Glass.View} view
+ */
+export function causeSpots({ kind, name, seat }, { board }) {
+  if (kind === "hand") return [`player:${seat}`];
+  /** @type {(row: string, cards: ({ name: string } | null)[]) => string[]} */
+  const slots = (row, cards) =>
+    cards.flatMap((card, index) => (card?.name === name ? `${row}:${index + 1}` : []));
+  return [...slots("contract", board.contracts), ...slots("noble", board.nobles)];
+}
+
 /** @param {number} fame */
 export const stars = (fame) => (fame > 3 ? `${fame}★` : "★".repeat(fame));
 

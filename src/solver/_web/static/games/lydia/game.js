@@ -4,7 +4,7 @@ import { h } from "../../dom.js";
 import { pawn } from "./art.js";
 
 export { Chooser } from "./chooser.js";
-export { sketch, sketchPrize, spots } from "./moves.js";
+export { causeSpots, sketch, sketchPrize, spots } from "./moves.js";
 export { draw } from "./table.js";
 
 export const emblem = () => h("span.emblem", ["red", "lydian", "blue"].map(pawn));

@@ -14,6 +14,14 @@ export function spots({ action, place, merchant: taken, card }) {
   return place ? [`place:${place}`] : [];
 }
 
+/** @param {Server.SpotView} cause */
+export function causeSpots({ kind, name, seat }) {
+  if (kind === "hand") return [`player:${seat}`];
+  if (kind === "gate") return [`place:${name}`];
+  if (kind === "fountain") return ["place:fountain", `merchant:${name}`];
+  return [kind === "influence" ? "track" : `card:${name}`];
+}
+
 /**
  * @param {Lydia.Parts} parts
  * @param {Lydia.View} view

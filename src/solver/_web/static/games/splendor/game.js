@@ -7,7 +7,7 @@ export { builder } from "./builder.js";
 export { Chooser } from "./chooser.js";
 export { hasDraft } from "./draft.js";
 export { secretDraw } from "./gallery.js";
-export { sketch, sketchPrize, spots } from "./moves.js";
+export { causeSpots, sketch, sketchPrize, spots } from "./moves.js";
 export { draw } from "./table.js";
 
 export const emblem = () => h("span.emblem", ["blue", "green", "red"].map(gemIcon));

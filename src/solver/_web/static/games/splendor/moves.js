@@ -31,6 +31,16 @@ export const spots = (parts, view) => [
 ];
 
 /**
+ * @param {Server.SpotView} cause
+ * @param {Splendor.View} view
+ */
+export function causeSpots({ kind, name, seat }, { board }) {
+  if (kind === "bank") return [pileSpot(name)];
+  if (kind === "hand") return [name ? `held:${seat}:${LETTERS[name]}` : `player:${seat}`];
+  return [`${board.nobles.some((noble) => noble.name === name) ? "noble" : "card"}:${name}`];
+}
+
+/**
  * @param {Splendor.Parts} parts
  * @returns {Content}
  */
