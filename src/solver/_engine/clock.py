@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeAlias
 
 from solver._core.search.proof import moves_left
 from solver._games.game import Game
+from solver._games.registry import tuning_for
 from solver._model.position import Position, unpacked
 
 Contender: TypeAlias = tuple[int, float, bool]  # a root move's visits, win chance, and if solved
@@ -23,8 +24,7 @@ SPARE_MOVES = 2  # a game may last longer than the estimate
 MAX_CLOCK_PART = 1 / 3  # of the clock less the reserve, for any one move
 # Search gains most near the end. With more moves left than this, a move's weight falls as 1/moves.
 LATE_MOVES = 9
-# On a clock, a move of urgency 1 takes FULL times its weighted share. Most moves are far plainer.
-LEAST, FULL = 0.05, 4.0
+LEAST_OF_SHARE = 0.05  # on a clock, the plainest move takes this part of its share
 # Under a time limit, a move gets all the time unless its urgency is below PLAIN_URGENCY.
 PLAIN_URGENCY, LEAST_OF_LIMIT = 0.1, 0.02
 MIN_VISITS = 100  # fewer say too little about how plain a move is
@@ -97,7 +97,8 @@ def clock_plan(game: Game, view: bytes, clock: float, delays: Delays) -> TimePla
     spendable = delays.spendable(clock, moves)
     # The weight of this move, over the sum of the weights of all that are left.
     share = spendable / (moves * (1 + log(max(moves / LATE_MOVES, 1))))
-    return TimePlan(LEAST * share, share, FULL * share, MAX_CLOCK_PART * spendable)
+    full = tuning_for(game).clock_pace * share
+    return TimePlan(LEAST_OF_SHARE * share, share, full, MAX_CLOCK_PART * spendable)
 
 
 def limit_plan(seconds: float) -> TimePlan:

@@ -1,4 +1,4 @@
-"""The constants that are fitted to a game's network: its levels, errors and margins."""
+"""The constants that are fitted to a game's network: its levels, errors, margins and clock."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -44,6 +44,9 @@ class Tuning(NamedTuple):
 
     margins: Mapping[str, MarginFit] = DEFAULT_MARGINS  # by searcher
     levels: Mapping[int, Mapping[int, Handicap]] = {}  # by seat count, where not the default
+    # On a clock, the sharpest move takes this many times its share. A game with many plain moves
+    # needs more, or its clock goes unused. See _engine/clock.py.
+    clock_pace: float = 8.0
 
     def handicap(self, seats: int, level: int) -> Handicap:
         return self.levels.get(seats, {}).get(level, DEFAULT_LEVELS[level])
