@@ -11,8 +11,9 @@ import solver.env
 PAGE = ROOT / "docs" / "env.md"
 
 
+@pytest.mark.slow
 def test_the_manuals_examples_run():
-    need("gymnasium", "env"), need("pettingzoo", "env")
+    need("gymnasium", "env"), need("pettingzoo", "env"), need("sb3_contrib", "sb3")
     failed, attempted = doctest.testfile(str(PAGE), module_relative=False)
     assert (failed, attempted > 0) == (0, True)
 

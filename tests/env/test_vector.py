@@ -102,7 +102,7 @@ def test_a_pickle_of_the_first_format_opens():
 
 
 def test_a_pickle_of_a_later_format_is_refused():
-    stored = VectorEnv().__getstate__() | {"format": 2}
+    stored = VectorEnv().__getstate__() | {"format": 3}
     with pytest.raises(InputError, match="later release"):
         object.__new__(VectorEnv).__setstate__(stored)
 

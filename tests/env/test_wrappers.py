@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from env.games import PLAIN, every_game, need
+from env.games import PLAIN, SAMPLES, every_game, need
 
 import solver
 from solver import IllegalMoveError, InputError
@@ -15,7 +15,7 @@ gymnasium, _ = need("gymnasium", "env"), need("pettingzoo", "env")
 from gymnasium.utils.env_checker import check_env  # noqa: E402
 from pettingzoo.test import api_test, seed_test  # noqa: E402
 
-from solver.env.gymnasium import GymnasiumEnv  # noqa: E402
+from solver.env.gymnasium import GymnasiumEnv, GymnasiumVectorEnv  # noqa: E402
 from solver.env.pettingzoo import PettingZooEnv  # noqa: E402
 
 every_table = pytest.mark.parametrize(("game", "players"), [variant[:2] for variant in PLAIN])
@@ -67,6 +67,75 @@ def test_pettingzoo_refuses_an_illegal_action_and_an_unknown_agent():
         env.step(60)
     with pytest.raises(InputError, match="player_1, player_2"):
         env.observe("player_3")
+
+
+def test_pettingzoos_action_space_samples_legal_actions_unless_given_a_mask():
+    """RLlib's check steps with such a sample."""
+    env = PettingZooEnv()
+    env.reset(seed=1)
+    assert env.action_space("player_1").sample(np.eye(78, dtype=np.int8)[60]) == 60
+    for agent in env.agent_iter():
+        over = env.terminations[agent] or env.truncations[agent]
+        env.step(None if over else env.action_space(agent).sample())
+    assert env.agents == []
+
+
+def test_pettingzoo_can_forfeit_an_illegal_action():
+    env = PettingZooEnv(forfeit=True)
+    env.step(60)
+    assert (env.rewards, all(env.terminations.values())) == ({"player_1": 0, "player_2": 1}, True)
+
+
+@every_game
+def test_an_image_follows_the_game_and_keeps_its_size(game):
+    env = GymnasiumEnv(game, opponent="novice", render_mode="rgb_array")
+    env.reset(seed=1)
+    first = env.render()
+    episode(env, 1)
+    assert (first.shape, first.dtype) == (env.render().shape, np.uint8)
+    assert not np.array_equal(first, env.render())
+    assert PettingZooEnv(game, render_mode="rgb_array").render().shape == first.shape
+
+
+def test_the_first_pickles_of_the_wrappers_open_and_play_on():
+    sample = (SAMPLES / "env-wrappers-1.pickle").read_bytes()
+    single, its_position, table, tables_position = pickle.loads(sample)
+    assert (str(single.position), str(table.position)) == (its_position, tables_position)
+    for _ in range(5):
+        single.step(single.action_masks().argmax())
+        assert single.position.turn == 2
+    assert episode(single, 1) == episode(GymnasiumEnv(level=2, seat=2), 1)
+    table.step(table.last()[0]["action_mask"].argmax())
+    assert table.agent_selection == "player_1"
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: GymnasiumVectorEnv("splendor", 4, opponent="random"),
+        lambda: gymnasium.make_vec("solver/Splendor-v1", 4, opponent="random"),
+    ],
+    ids=["in the core", "Gymnasium's own"],
+)
+def test_a_vector_env_resets_on_the_next_step_and_no_mask_is_empty(make):
+    env, rng = gymnasium.wrappers.vector.RecordEpisodeStatistics(make()), np.random.default_rng(1)
+    encoding, ended, results = VectorEnv().encoding, np.zeros(4, bool), []
+    _, info = env.reset(seed=1)
+    for _ in range(250):
+        assert info["action_mask"].any(axis=1).all()
+        actions = (rng.random((4, 78)) + info["action_mask"]).argmax(axis=1)
+        observations, rewards, terminated, truncated, info = env.step(actions)
+        assert observations in env.observation_space
+        blocks = encoding.split(observations)
+        assert np.array_equal(blocks["seat"].argmax(axis=1) + 1, info["seat"])
+        assert (
+            not blocks["tokens"][ended, 0].any() and not (terminated | (rewards > 0))[ended].any()
+        )
+        ended = terminated | truncated
+        for (own, rival), reward in zip(blocks["points"][ended], rewards[ended], strict=True):
+            assert own == rival or reward == (own > rival)
+            results.append(reward)
+    assert any(results) and env.episode_count == len(results)
 
 
 @pytest.mark.filterwarnings("error")
@@ -121,7 +190,8 @@ def test_a_masked_action_forfeits_and_says_so():
 
 
 @pytest.mark.parametrize(
-    ("field", "value"), [("level", 9), ("seat", 3), ("nodes", -1), ("render_mode", "human")]
+    ("field", "value"),
+    [("level", 9), ("opponent", "best"), ("seat", 3), ("nodes", -1), ("render_mode", "human")],
 )
 def test_a_bad_argument_is_named(field, value):
     with pytest.raises(InputError) as raised:

@@ -5,8 +5,9 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
-from solver._core.bits cimport Rng, mix, random_below
+from solver._core.bits cimport Rng, mix, random_below, random_bits
 from solver._core.env.encoder cimport Encoder
+from solver._core.env.opponent cimport Move, Style, choose_move, greedy_move
 from solver._core.env.pool cimport Pool
 from solver._core.rules cimport CHANCE, MAX_MOVE, OVER, ROUND_LIMIT, State, Step
 
@@ -15,13 +16,15 @@ import numpy as np
 cdef extern from "machine.h" nogil:
     void prefetch(const void* memory, int bytes)
 
-# One game of the batch. Between calls, a seat (and never chance) is to act in it.
+# One game of the batch. Between calls, a seat (and never chance) is to act in it. With an
+# opponent, that is the learner's seat, except between deal() and observe().
 cdef struct Row:
     Rng rng  # each row has its own, so that results do not depend on the number of threads
     # Usually the batch's encoder. A position given to put() brings its own, since its variant may
     # differ, for example in Splendor's nobles.
     void* encoder
     void* last_encoder  # the encoder of `last`; NULL unless the latest step ended a game
+    int learner  # the seat that the opponent leaves to the caller
     int turns  # the number of turns finished
     int begun  # the number of steps played of a move that is not finished
     Step steps[MAX_MOVE]  # those steps
@@ -51,8 +54,22 @@ cdef class Batch:
     cdef Step* chosen  # for each row, its action's entry in `legal`
     cdef dict borrowed  # by row, references that keep the encoders given to put() alive
     cdef Outputs out
+    cdef const uint8_t* skipped  # the array passed to step(), or NULL
+    cdef bint forfeit  # an illegal action loses the game
+    cdef bint has_opponent
+    cdef Style style  # the opponent's
+    cdef int learner  # the learner's seat in a new game, or -1 if each game draws it
 
-    def __cinit__(self, Encoder encoder not None, int games, uint64_t seed):
+    def __cinit__(
+        self, Encoder encoder not None, int games, uint64_t seed, bint forfeit=False,
+        dict style=None, int learner=-1,
+    ):
+        """With a `style`, an opponent plays every seat but the learner's."""
+        if learner >= encoder.rules.seats:
+            raise ValueError("no such seat")
+        self.forfeit, self.learner, self.has_opponent = forfeit, learner, style is not None
+        if self.has_opponent:
+            self.style = style
         if games < 1 or encoder.actions == 0:
             raise ValueError("a batch needs a game")
         self.encoder, self.games, self.seats = encoder, games, encoder.rules.seats
@@ -70,7 +87,8 @@ cdef class Batch:
         free(self.chosen)
 
     def copy(self):
-        cdef Batch twin = Batch(self.encoder, self.games, 0)
+        cdef Batch twin = Batch(self.encoder, self.games, 0, self.forfeit, None, self.learner)
+        twin.has_opponent, twin.style = self.has_opponent, self.style
         memcpy(twin.rows, self.rows, self.games * sizeof(Row))
         memcpy(twin.legal, self.legal, self.games * sizeof(Step) * self.encoder.actions)
         twin.borrowed = self.borrowed.copy()
@@ -92,25 +110,34 @@ cdef class Batch:
                 self.list_legal(index, &mask[0])
         self.borrowed = {}
 
-    def observe(self, tuple arrays, Pool pool not None):
+    def observe(self, tuple arrays, Pool pool not None, search):
+        """`search(encoder, view, seed)` gives the steps of a move that the opponent searches."""
         self.aim_at(arrays)
         with nogil:
             pool.run(observe_rows, <void*>self, self.games)
+        self.play_searched_moves(search)
 
-    def step(self, const int64_t[::1] actions not None, tuple arrays, Pool pool not None):
-        """Plays an action in each row. If any is illegal, plays none and returns the first row."""
+    def step(
+        self, const int64_t[::1] actions not None, const uint8_t[::1] skipped, tuple arrays,
+        Pool pool not None, search,
+    ):
+        """Plays an action in each row. If any is refused, plays none and returns the first row."""
         cdef int refused
-        if actions.shape[0] != self.games:
+        if actions.shape[0] != self.games or skipped is not None and len(skipped) != self.games:
             raise ValueError("each game needs one action")
         pool.wake()
         self.aim_at(arrays)
-        self.actions = &actions[0]
+        self.actions, self.skipped = &actions[0], NULL
+        if skipped is not None:
+            self.skipped = &skipped[0]
         with nogil:
             pool.run(choose_rows, <void*>self, self.games)
             refused = self.first_refused()
             if refused < 0:
                 pool.run(step_rows, <void*>self, self.games)
-        return None if refused < 0 else refused
+        if refused >= 0:
+            return refused
+        self.play_searched_moves(search)
 
     def random_actions(self, uint64_t seed):
         cdef int64_t[::1] actions = np.empty(self.games, np.int64)
@@ -129,7 +156,10 @@ cdef class Batch:
         return encoder, packed, tuple([row.steps[i] for i in range(row.begun)])
 
     def put(self, int index, Encoder encoder not None, bytes packed, tuple steps=()):
-        """The reverse of get(). Pending chance is resolved, and the round limit starts afresh."""
+        """The reverse of get(). The learner takes the seat that is to act.
+
+        Pending chance is resolved, and the round limit starts afresh.
+        """
         cdef Row* row = self.row(index)
         cdef uint8_t[::1] mask = np.empty(self.encoder.actions, np.uint8)
         cdef State start, state
@@ -146,7 +176,7 @@ cdef class Batch:
         for i, step in enumerate(steps):
             row.steps[i] = step
         self.borrow(index)
-        settle(row)
+        row.learner = settle(row)
         self.list_legal(index, &mask[0])
 
     def get_last(self, int index):
@@ -214,13 +244,23 @@ cdef class Batch:
 
     cdef inline void choose_row(self, size_t index) noexcept nogil:
         cdef uint64_t action = self.actions[index]
-        cdef bint known = action < <uint64_t>self.encoder.actions
-        self.chosen[index] = self.legal_in(index)[action] if known else 0
+        cdef bint played = self.is_known(index) and not self.is_skipped(index)
+        self.chosen[index] = self.legal_in(index)[action] if played else 0
+
+    cdef inline bint is_known(self, size_t index) noexcept nogil:
+        return <uint64_t>self.actions[index] < <uint64_t>self.encoder.actions
+
+    cdef inline bint is_skipped(self, size_t index) noexcept nogil:
+        return self.skipped != NULL and self.skipped[index]
 
     cdef int first_refused(self) noexcept nogil:
         cdef int index
         for index in range(self.games):
-            if not self.chosen[index]:
+            if not (
+                self.chosen[index]
+                or self.is_skipped(index)
+                or self.forfeit and self.is_known(index)
+            ):
                 return index
         return -1
 
@@ -236,8 +276,13 @@ cdef class Batch:
         memset(&row.state, 0, sizeof(State))
         self.encoder.rules.deal(&row.state, &row.rng)
         settle(row)
+        if self.has_opponent:
+            row.learner = self.learner if self.learner >= 0 else random_below(&row.rng, self.seats)
 
     cdef void observe_row(self, size_t index) noexcept nogil:
+        """Lets the opponent move first. A row in which it must search is left for later."""
+        if self.has_opponent and not self.play_opponent(index):
+            return
         cdef Row* row = &self.rows[index]
         cdef int seat = (<Encoder>row.encoder).rules.actor(&row.state)
         self.out.seat[index] = seat + 1
@@ -251,10 +296,74 @@ cdef class Batch:
         memset(self.out.terminated + first, 0, end - first)
         memset(self.out.truncated + first, 0, end - first)
 
-    cdef void step_row(self, size_t index) noexcept nogil:
+    cdef inline void step_row(self, size_t index) noexcept nogil:
+        self.rows[index].last_encoder = NULL
+        if self.chosen[index]:
+            self.play_step(index, self.chosen[index] - 1)
+        elif not self.is_skipped(index):
+            self.resign(index)
+
+    cdef void resign(self, size_t index) noexcept nogil:
+        """The mover loses, and the other seats share the win."""
         cdef Row* row = &self.rows[index]
-        cdef bint over = play(row, self.chosen[index] - 1) == OVER
-        row.last_encoder = NULL
+        cdef int mover = (<Encoder>row.encoder).rules.actor(&row.state), seat
+        for seat in range(self.seats):
+            if seat != mover:
+                self.out.reward[index * self.seats + seat] = 1.0 / (self.seats - 1)
+        self.out.terminated[index] = True
+        row.last, row.last_encoder = row.start if row.begun else row.state, row.encoder
+        self.begin(row)
+
+    cdef bint play_opponent(self, size_t index) noexcept nogil:
+        """Plays until the learner is to act. Returns False if it stopped where it must search."""
+        cdef Row* row = &self.rows[index]
+        cdef State view
+        cdef Move move
+        while opponent_view(row, &view):
+            if not choose_move(<Encoder>row.encoder, &self.style, &view, &row.rng, &move):
+                return False
+            self.play_move(index, &move)
+        return True
+
+    cdef int play_searched_moves(self, search) except -1:
+        """Finishes the rows that play_opponent() left.
+
+        Once a search raises, as on Ctrl-C, greedy moves take the place of the remaining searches,
+        so that every row still waits for the learner.
+        """
+        cdef Row* row
+        cdef Encoder encoder
+        cdef State view
+        cdef Move move
+        cdef int index
+        move.length, failure = 0, None
+        for index in range(self.games if self.has_opponent else 0):
+            row = &self.rows[index]
+            while opponent_view(row, &view):
+                encoder = <Encoder>row.encoder
+                if failure is None:
+                    try:
+                        steps = search(encoder, encoder.rules.dump(&view), random_bits(&row.rng))
+                        read_move(encoder, view, steps, &move)
+                    except BaseException as error:
+                        failure = error
+                if failure is not None:
+                    greedy_move(encoder.rules, &view, &row.rng, &move)
+                self.play_move(index, &move)
+                self.observe_row(index)
+        if failure is not None:
+            raise failure
+        return 0
+
+    cdef inline void play_move(self, size_t index, const Move* move) noexcept nogil:
+        cdef int i
+        for i in range(move.length):
+            self.play_step(index, move.steps[i])
+
+    cdef void play_step(self, size_t index, Step step) noexcept nogil:
+        """If the step ends the game, writes the result and begins a new game."""
+        cdef Row* row = &self.rows[index]
+        cdef bint over = play(row, step) == OVER
         if over or row.turns >= ROUND_LIMIT * self.seats:
             over = over and not (<Encoder>row.encoder).stalled(&row.state)
             self.out.terminated[index], self.out.truncated[index] = over, not over
@@ -284,6 +393,27 @@ cdef void step_rows(void* batch, int first, int end) noexcept nogil:
             (<Batch>batch).prefetch_row(index + 1)
         (<Batch>batch).step_row(index)
         (<Batch>batch).observe_row(index)
+
+
+cdef inline bint opponent_view(const Row* row, State* view) noexcept nogil:
+    """If the opponent is to act, writes what that seat can know, and returns True."""
+    cdef int seat = (<Encoder>row.encoder).rules.actor(&row.state)
+    if seat == row.learner:
+        return False
+    view[0] = row.state
+    (<Encoder>row.encoder).rules.view(view, seat)
+    (<Encoder>row.encoder).rules.defer_secrets(view)
+    return True
+
+
+cdef int read_move(Encoder encoder, State view, tuple steps, Move* out) except -1:
+    encoder.rules.follow(&view, steps)
+    if not 0 < len(steps) <= MAX_MOVE or encoder.rules.midway(&view):
+        raise ValueError("the steps are not a move")
+    out.length = len(steps)
+    for i, step in enumerate(steps):
+        out.steps[i] = step
+    return 0
 
 
 cdef inline int play(Row* row, Step step) noexcept nogil:

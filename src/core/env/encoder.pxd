@@ -17,15 +17,19 @@ cdef class Encoder:
     cdef readonly int size  # bytes in an observation
     cdef readonly tuple blocks  # of an observation, in order: (name, shape)
 
-    # Every game supplies these two.
+    # Every game supplies these three.
     # Writes the action of each step. No two legal steps of a state may share an action.
     cdef void number(
         self, const State* state, const Step* steps, int length, Action* out
     ) noexcept nogil
     # Writes the observation. `state` is already the seat's view, and `out` is all zeros.
     cdef void describe(self, const State* state, int seat, uint8_t* out) noexcept nogil
+    # The seat's score, as in `Game.scores`.
+    cdef int seat_score(self, const State* state, int seat) noexcept nogil
 
     # These have defaults.
+    # A number that two moves' first steps share if `Game.parts` gives the moves the same action.
+    cdef int kind(self, Step step) noexcept nogil
     # After a whole move, picks any card that the seat drew in secret, such as a reserve from the
     # deck. The rules leave that card unknown. `first` is the move's first step.
     cdef void draw_secrets(self, State* state, int seat, Step first, Rng* rng) noexcept nogil

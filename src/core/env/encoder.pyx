@@ -25,6 +25,12 @@ cdef class Encoder:
     cdef void describe(self, const State* state, int seat, uint8_t* out) noexcept nogil:
         pass
 
+    cdef int seat_score(self, const State* state, int seat) noexcept nogil:
+        return 0
+
+    cdef int kind(self, Step step) noexcept nogil:
+        return step >> 12
+
     cdef void draw_secrets(self, State* state, int seat, Step first, Rng* rng) noexcept nogil:
         pass
 

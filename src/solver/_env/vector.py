@@ -14,13 +14,14 @@ from solver._core.env.batch import Batch
 from solver._core.env.encoder import Encoder
 from solver._core.env.pool import CHUNK_ROWS, Pool
 from solver._env.encoding import Encoding, Variant, actions_of
+from solver._env.opponents import Opponent
 from solver._errors import IllegalMoveError, InputError, check_whole
 from solver._model.position import Position, new, position_of, read_position
 from solver._model.sets import Components
 
 MAX_GAMES = 2**20
 MAX_THREADS = 256
-FORMAT = 1  # of a pickle
+FORMAT = 2  # of a pickle; 1 had no options
 
 
 class Step(NamedTuple):
@@ -34,10 +35,23 @@ class Step(NamedTuple):
     truncated: NDArray[np.bool_]  # the same, but the round limit ended it
 
 
+class Options(NamedTuple):
+    """Who plays, and what an illegal action does. `VectorEnv` describes each field."""
+
+    opponent: str | None = None
+    seat: int | None = None
+    time: float | None = None
+    nodes: int | None = None
+    forfeit: bool = False
+
+
 class VectorEnv:
     """Games of one variant. A game that ends is followed at once by a new one in the same row.
 
     A row's deals and draws depend only on the seed, its number and its own actions.
+
+    An `opponent` plays every seat but the learner's, which each game draws unless `seat` fixes it.
+    `time` and `nodes` limit the top level. With `forfeit`, an illegal action loses the game.
     """
 
     def __init__(
@@ -50,16 +64,33 @@ class VectorEnv:
         rules: str = "",
         components: Components = None,
         threads: int = 1,
+        opponent: str | None = None,
+        seat: int | None = None,
+        time: float | None = None,
+        nodes: int | None = None,
+        forfeit: bool = False,
     ) -> None:
         check_whole("games", games, 1, MAX_GAMES)
         check_whole("threads", threads, 1, MAX_THREADS)
         seed = secrets.randbits(64) if seed is None else _read_seed(seed)
-        self._set_up(new(game, players, 0, rules=rules, components=components), games, threads)
-        self._batch = Batch(self._variant.encoder, self.games, seed)
+        sample = new(game, players, 0, rules=rules, components=components)
+        if seat is not None:
+            check_whole("seat", seat, 1, players)
+        for field, value in ("seat", seat), ("time", time), ("nodes", nodes):
+            if opponent is None and value is not None:
+                raise InputError(field, "it applies only with an opponent")
+        self._set_up(sample, games, threads, Options(opponent, seat, time, nodes, forfeit))
+        self._batch = self._new_batch(seed)
         # The first reset() deals these same games again, unless they have been played or replaced.
         self._unused_seed: int | None = seed
+        if self._opponent:
+            self.observe()  # the opponent makes any moves that come before the learner's first
 
-    def _set_up(self, sample: Position, games: int, threads: int) -> None:
+    def _set_up(self, sample: Position, games: int, threads: int, options: Options) -> None:
+        self._options, self.opponent, self._opponent = options, options.opponent, None
+        if options.opponent is not None:
+            self._opponent = Opponent(options.opponent, sample, options.time, options.nodes)
+        self._search = self._opponent.search if self._opponent else None
         self.game, self.players = sample.game, sample.players
         self.games, self.threads = int(games), int(threads)
         self.encoding, self._variant = Encoding(sample), Variant(sample)
@@ -72,6 +103,11 @@ class VectorEnv:
         ]
         self._workers = Workers(min(self.threads - 1, (self.games - 1) // CHUNK_ROWS))
         self._lock = Lock()  # the core runs without the GIL
+
+    def _new_batch(self, seed: int) -> Batch:
+        style = self._opponent.style if self._opponent else None
+        learner = (self._options.seat or 0) - 1
+        return Batch(self._variant.encoder, self.games, seed, self._options.forfeit, style, learner)
 
     def __repr__(self) -> str:
         return f"<VectorEnv of {self.games:,} x {self._variant.name}>"
@@ -88,15 +124,21 @@ class VectorEnv:
                 self._batch.seed(seed)
             self._batch.deal()
             self._unused_seed = None
-            self._batch.observe(arrays, self._workers.pool())
+            self._batch.observe(arrays, self._workers.pool(), self._search)
         return Step._make(arrays)
 
-    def step(self, actions: ArrayLike, *, out: Step | None = None) -> Step:
-        """Plays one action in each game. The arrays are new, unless `out` is to be overwritten."""
+    def step(
+        self, actions: ArrayLike, *, out: Step | None = None, skip: ArrayLike | None = None
+    ) -> Step:
+        """Plays one action in each game, but for those that `skip` marks.
+
+        The arrays are new, unless `out` is to be overwritten.
+        """
+        skipped = None if skip is None else self._read_skip(skip)
         given = self._read_actions(actions)
         numbers, arrays = np.ascontiguousarray(given, np.int64), self._arrays(out)
         with self._lock:
-            refused = self._batch.step(numbers, arrays, self._workers.pool())
+            refused = self._batch.step(numbers, skipped, arrays, self._workers.pool(), self._search)
             if refused is not None:
                 cause = self._variant.refusal(int(given[refused]))
                 raise IllegalMoveError("actions", f"game {refused}: {cause}")
@@ -107,7 +149,7 @@ class VectorEnv:
         """The games as they stand, with no reward and none marked as ended."""
         arrays = self._arrays(None)
         with self._lock:
-            self._batch.observe(arrays, self._workers.pool())
+            self._batch.observe(arrays, self._workers.pool(), self._search)
         return Step._make(arrays)
 
     def random_actions(self, rng: np.random.Generator | None = None) -> NDArray[np.int64]:
@@ -136,7 +178,10 @@ class VectorEnv:
         return last and position_of(last[0].game, last[1])
 
     def set_position(self, index: int, position: Position) -> None:
-        """Replaces one game. Any draw that is due is made, and the round limit counts from here."""
+        """Replaces one game. Any draw that is due is made, and the round limit counts from here.
+
+        With an opponent, the learner takes the seat that is to move.
+        """
         encoder, state = self._variant.encode(position)
         if position.winners is not None:
             raise InputError("position", "the game is over")
@@ -149,13 +194,15 @@ class VectorEnv:
         twin = object.__new__(type(self))
         with self._lock:
             vars(twin).update(vars(self), _batch=self._batch.copy())
-        VectorEnv._set_up(twin, self._variant.sample, self.games, self.threads)
+        VectorEnv._set_up(twin, self._variant.sample, self.games, self.threads, self._options)
         return twin
 
     def close(self) -> None:
         """Ends its threads now. A later step starts new ones."""
         with self._lock:
             self._workers.close()
+            if self._opponent:
+                self._opponent.close()
 
     def __enter__(self) -> Self:
         return self
@@ -183,15 +230,17 @@ class VectorEnv:
             "sample": self._variant.sample,
             "threads": self.threads,
             "seed": self._unused_seed,
+            "options": self._options._asdict(),
             "rows": rows,
         }
 
     def __setstate__(self, stored: dict[str, Any]) -> None:
-        if stored["format"] != FORMAT:
+        if stored["format"] > FORMAT:
             raise InputError("format", f"{stored['format']} needs a later release than this one")
-        self._set_up(stored["sample"], len(stored["rows"]), stored["threads"])
+        options = Options(**stored.get("options", {}))
+        self._set_up(stored["sample"], len(stored["rows"]), stored["threads"], options)
         variant, components = self._variant, stored["sample"].components
-        self._batch, self._unused_seed = Batch(variant.encoder, self.games, 0), stored["seed"]
+        self._batch, self._unused_seed = self._new_batch(0), stored["seed"]
         for index, (text, pending, rng, turns, last) in enumerate(stored["rows"]):
             encoder, state = variant.encode(read_position(text, components))
             self._batch.put(index, encoder, state, variant.follow(encoder, state, pending)[0])
@@ -211,6 +260,13 @@ class VectorEnv:
             raise InputError("actions", f"{wanted}; {error}") from None
         if given.shape != (self.games,) or given.dtype.kind not in "iu":
             raise InputError("actions", f"{wanted}, not {given.dtype} in the shape {given.shape}")
+        return given
+
+    def _read_skip(self, skip: ArrayLike) -> NDArray[np.bool_]:
+        given = np.ascontiguousarray(skip)
+        if given.shape != (self.games,) or given.dtype != np.bool_:
+            wanted = f"give one bool for each game, {self.games:,} in all"
+            raise InputError("skip", f"{wanted}, not {given.dtype} in the shape {given.shape}")
         return given
 
     def _arrays(self, out: Step | None) -> tuple[NDArray[Any], ...]:

@@ -1,6 +1,6 @@
 """Many games at once as NumPy arrays, for training bots. See docs/env.md.
 
-`solver.env.pettingzoo` and `solver.env.gymnasium` wrap one game for those libraries.
+`solver.env.pettingzoo`, `solver.env.gymnasium` and `solver.env.sb3` wrap it for those libraries.
 """
 
 from solver._env.encoding import VERSION, Encoding

@@ -11,19 +11,35 @@ from solver._errors import InputError
 from solver._model.position import Position
 from solver._model.sets import Components
 from solver.env import VERSION, Step, VectorEnv
-from solver.env._single import MISSING, RENDER_MODES, board_text, check_render_mode
+from solver.env._learner import needing
+from solver.env._render import RENDER_MODES, Frame, check_render_mode, render
 
-try:
+with needing("env"):
     from gymnasium import spaces
     from pettingzoo import AECEnv  # type: ignore[import-untyped]
-except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(f"{error}: {MISSING}", name=error.name) from None
 
 __all__ = ["PettingZooEnv"]
 
 
+class ActionSpace(spaces.Discrete):
+    """Given no mask, `sample()` picks an action that is legal for the agent that is to act.
+
+    RLlib's check steps with such a sample, and Tianshou samples one agent's space for them all.
+    """
+
+    legal: NDArray[np.int8] | None = None
+
+    def sample(self, mask: Any = None, probability: Any = None) -> Any:
+        if mask is None and probability is None:
+            mask = self.legal
+        return super().sample(mask, probability)
+
+
 class PettingZooEnv(AECEnv):  # type: ignore[misc]
-    """The agents are `player_1` and so on. Each is rewarded with its share of the win."""
+    """The agents are `player_1` and so on. Each is rewarded with its share of the win.
+
+    An action that the mask forbids raises an error, or with `forfeit` loses the game.
+    """
 
     def __init__(
         self,
@@ -32,10 +48,11 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]
         *,
         rules: str = "",
         components: Components = None,
+        forfeit: bool = False,
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        self._env = VectorEnv(game, 1, players, rules=rules, components=components)
+        self._env = VectorEnv(game, 1, players, rules=rules, components=components, forfeit=forfeit)
         self.encoding, self.render_mode = self._env.encoding, check_render_mode(render_mode)
         self.metadata = {
             "name": f"{self._env.game}_v{VERSION}",
@@ -44,7 +61,7 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]
         }
         self.possible_agents = [f"player_{seat}" for seat in range(1, players + 1)]
         actions, size = len(self.encoding.actions), self.encoding.size
-        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
+        self.action_spaces = {agent: ActionSpace(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(0, 255, (size,), np.uint8),
@@ -89,16 +106,18 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]
             mask = np.zeros_like(step.mask[0])
         return {"observation": observation, "action_mask": mask.astype(np.int8)}
 
-    def render(self) -> str | None:
+    def render(self) -> Frame | None:
         """The board as the agent to act sees it."""
         seat = self.possible_agents.index(self.agent_selection) + 1
-        return self.render_mode and board_text(self.position.view(seat))
+        return render(self.position.view(seat), self.render_mode)
 
     def close(self) -> None:
         self._env.close()
 
     def _take_in(self, step: Step) -> None:
         self._step, self.agent_selection = step, self.possible_agents[step.seat[0] - 1]
+        for space in self.action_spaces.values():
+            space.legal = step.mask[0].astype(np.int8)
         self.rewards = dict(zip(self.agents, step.reward[0].tolist(), strict=True))
         self._cumulative_rewards = self.rewards.copy()  # only the last step has any
         self.terminations = dict.fromkeys(self.agents, bool(step.terminated[0]))

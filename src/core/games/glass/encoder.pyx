@@ -78,6 +78,9 @@ cdef class GlassEncoder(Encoder):
             worker = popcount(bids & bit(steps[i] >> 5 & 31) - 1)
             out[i] = self.first_action[steps[i] >> 12] + worker * CONTRACT_SLOTS + (steps[i] & 31)
 
+    cdef int seat_score(self, const State* state, int seat) noexcept nogil:
+        return (<const Table*>state).seats[seat].fame
+
     cdef void describe(self, const State* state, int seat, uint8_t* out) noexcept nogil:
         cdef const Table* table = <const Table*>state
         cdef const Box* box = &self.box

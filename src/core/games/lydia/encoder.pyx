@@ -91,6 +91,12 @@ cdef class LydiaEncoder(Encoder):
             else:
                 out[i] = self.first_of[verb] + subject
 
+    cdef int seat_score(self, const State* state, int seat) noexcept nogil:
+        return score(&self.box, <const Board*>state, seat)
+
+    cdef int kind(self, Step step) noexcept nogil:
+        return verb_of(step)
+
     cdef void describe(self, const State* state, int seat, uint8_t* out) noexcept nogil:
         cdef const Board* board = <const Board*>state
         cdef Blocks at = self.at

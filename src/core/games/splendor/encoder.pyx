@@ -8,7 +8,7 @@ from solver._core.bits cimport Rng, count, lowest_bit, nth_bit, popcount, random
 from solver._core.env.encoder cimport Action, Encoder, put_counts, seat_from
 from solver._core.games.splendor.moves cimport (
     BLIND_STEP, BUY_STEP, DRAW_STEP, FIRST_BUY, FIRST_RESERVE, GOLD_STEP, NOBLE_STEP, PAID_STEP,
-    PASS_STEP, RESERVE_STEP, RETURN_STEP
+    PASS_STEP, RESERVE_STEP, RETURN_STEP, TAKE_STEP, TAKE_TWO_STEP
 )
 from solver._core.games.splendor.state cimport (
     CARDS, CHOOSING_NOBLE, GOLD, HAND, HIDDEN_CARD, MAX_NOBLES, SLOTS, UNKNOWN_CARD, Box, Table,
@@ -128,6 +128,14 @@ cdef class SplendorEncoder(Encoder):
             return
         for i in range(length):
             out[i] = self.numbers[steps[i] >> 12][steps[i] & 127] + (steps[i] >> 7 & 31)
+
+    cdef int seat_score(self, const State* state, int seat) noexcept nogil:
+        return points(<const Table*>state, seat)
+
+    cdef int kind(self, Step step) noexcept nogil:
+        if step >> 12 == TAKE_TWO_STEP:
+            return TAKE_STEP
+        return RESERVE_STEP if step >> 12 == BLIND_STEP else step >> 12
 
     cdef void describe(self, const State* state, int seat, uint8_t* out) noexcept nogil:
         cdef const Table* table = <const Table*>state

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any, Self, TypeAlias, final
 
 import numpy as np
@@ -8,15 +9,32 @@ from solver._core.env.pool import Pool
 
 # To be filled: observation, mask, seat (from 1), reward, terminated and truncated.
 _Arrays: TypeAlias = tuple[NDArray[Any], ...]
+# Given the encoder, the mover's view and a seed, it returns the steps of a move.
+_Search: TypeAlias = Callable[[Encoder, bytes, int], tuple[int, ...]]
 
 @final
 class Batch:
-    def __new__(cls, encoder: Encoder, games: int, seed: int) -> Self: ...
+    def __new__(
+        cls,
+        encoder: Encoder,
+        games: int,
+        seed: int,
+        forfeit: bool = False,
+        style: dict[str, float] | None = None,
+        learner: int = -1,
+    ) -> Self: ...
     def copy(self) -> Self: ...
     def seed(self, seed: int) -> None: ...
     def deal(self) -> None: ...
-    def observe(self, arrays: _Arrays, pool: Pool) -> None: ...
-    def step(self, actions: NDArray[np.int64], arrays: _Arrays, pool: Pool) -> int | None: ...
+    def observe(self, arrays: _Arrays, pool: Pool, search: _Search | None) -> None: ...
+    def step(
+        self,
+        actions: NDArray[np.int64],
+        skipped: NDArray[np.bool_] | None,
+        arrays: _Arrays,
+        pool: Pool,
+        search: _Search | None,
+    ) -> int | None: ...
     def random_actions(self, seed: int) -> NDArray[np.int64]: ...
     def get(self, index: int) -> tuple[Encoder, bytes, tuple[int, ...]]: ...
     def put(
