@@ -53,7 +53,7 @@ def test_a_difference_that_decides_nothing_is_passed_over():
 def test_a_rival_s_count_to_the_target_is_given():
     found = cause(position(p1="-/4w4g/12/-", p2="3w3k/4k/10/-"), "reserve 3w7k", "take ugr")
     assert found.kind == "count"
-    assert "p2 has 10, and can reach 15 next turn with the 5-point white card" in str(
+    assert "p2 has 10, and can reach 15 points next turn with the 5-point white card" in str(
         found.sentence
     )
 
@@ -85,6 +85,71 @@ def test_two_cards_with_one_face_are_told_apart():
     start = position(L3="7k,3w3r6k,7w,3w7k", p1="1u/3w2g2r/9/-", p2="3k/4k/7/-")
     found = cause(start, "reserve 7k", "take ugr")
     assert "the 4-point white card costing 7 black" in str(found.sentence)
+
+
+def test_a_shortfall_that_both_moves_leave_is_not_credited_to_one():
+    start = solver.parse(
+        "splendor L3=3w3g3r5k,7u3g,7r,3w3r6k L2=1g4r2k,2u3g3k,6g,3u2r3k L1=4k,1w1u1r2k,"
+        "3w1u1k,2u2g1k nobles=3u3g3r,4w4u,4w4k p1=3w2u1g2k1y/1w/0/6w p2=1w2g1r1y/1g/0/h4u "
+        "turn=2 gone=1u1g1r1k,1u2r2k"
+    )
+    text = str(cause(start, "reserve 6g", "take grk", 10_000).sentence)
+    assert "p2 is 1 token short of it after either move" in text
+
+
+def test_there_is_no_race_if_the_rival_takes_whichever_card_is_left():
+    start = solver.parse(
+        "splendor L3=7r3k,3u3g5r3k,7r,7g3r L2=6w,3w5k,5r,6k L1=3w,2w2u1r,2u2g1k,1u1g1r1k "
+        "nobles=4u4g,4g4r p1=1u3g2r2k/1w5u3g1r1k/10/7u3g,7g "
+        "p2=1w3u1g2r2k1y/1w2u3g3r3k/9/h1g4r2k turn=2 gone=4g,3k,2g2k,1u3g1r,1w1g2r1k,1w2g2r,"
+        "4r,3r,2u2r,1w1u1r1k,1w1u1r2k,1w1r3k,2w2r,2w1g2k,2w1u1g1k,1g3r1k,1w1u1g1r,1w2u1g1r,"
+        "3g2r2k,3w2u2g,7w,7u,3w6u3g"
+    )
+    text = str(cause(start, "buy 3u3g5r3k", "buy 6k", 10_000).sentence)
+    assert "before p1" not in text and "keep the gold" in text
+
+
+def test_two_purchases_that_spend_the_same_gold_are_compared_by_price():
+    start = solver.parse(
+        "splendor L3=3g6r3k,3w3g3r5k,3u6g3r,3w3r6k L2=1g4r2k,3w2u2g,2w3u3r,3g2r2k L1=3g,2u2r,"
+        "3r,2w2u1r nobles=4w4k,4w4u,4r4k p1=2g2r2k2y/-/0/2u1g,1u4g2r p2=3u2r/1u/0/- turn=1 "
+        "gone=2g2k"
+    )
+    text = str(cause(start, "buy 3r", "buy 1g4r2k", 10_000).sentence)
+    assert text.startswith("Buying the 2-point white card costs 7 of the 8 tokens in hand.")
+
+
+def test_a_pile_that_still_has_what_the_rival_needs_is_no_cause():
+    start = solver.parse(
+        "splendor L3=3w5u3g3k,3w3u5g3r,3w3g3r5k,3u3g5r3k L2=5w,5u3g,6r,3w3g2k L1=3w1u1k,"
+        "1w1g1r1k,2w1g2k,1w1r3k nobles=4w4u,4g4r,3w3u3k p1=1g1r1k2y/2w3u1g1r2k/5/7g3r "
+        "p2=2u1g1r1y/2u4g1r1k/8/6u turn=1 gone=1u2g1r1k,1w1g2r1k,1w2g2r,4r,3r,1u2r2k,1w3u1g,"
+        "2u1g,2w2r,1w1u1g1r,4u,1g4r2k,2u3g3k,5u,2w3u2k,6g,5g3r"
+    )
+    text = str(cause(start, "take wug", "reserve 5u3g", 10_000).sentence)
+    assert "blue in the bank" not in text
+
+
+def test_a_small_card_is_named_with_the_prize_that_it_leads_to():
+    start = solver.parse(
+        "splendor L3=3w3g3r5k,7u,3w5u3g3k,7g3r L2=3w2g3r,5g3r,6k,5r3k L1=2g2k,1w1r3k,2u2k,"
+        "1g3r1k nobles=3w3u3k,3w3u3g,4u4g p1=3u4g1r1k1y/1w1u2g1k/2/h1,1g4r2k "
+        "p2=1w1u2r2k1y/2w1u2r1k/0/7g turn=2 gone=1u1g1r1k,1u2g1r1k,3u,1w2k,1w1g1r1k,1w1u1r1k,"
+        "4k,1w1u1g1k,2w2r,2w2u1r,4u"
+    )
+    text = str(cause(start, "reserve 2g2k", "buy 5r3k", 10_000).sentence)
+    assert "0-point blue card, and its bonus is a step to the 4-point green card" in text
+
+
+def test_the_only_card_with_a_bonus_that_a_noble_needs_is_pointed_out():
+    start = solver.parse(
+        "splendor L3=3w3u5g3r,3w3g3r5k,3w6u3g,3w3r6k L2=2w3u3r,5u3g,3w3g2k,5r3k L1=2u2g1k,"
+        "1w1u1g1r,4w,2w2u1r nobles=4r4k,3g3r3k,4u4g p1=3g/4u2g2r3k/6/- p2=1w2u1g/3w3g2r/7/h1,"
+        "3u6g3r turn=1 gone=4g,2g2k,1u3g1r,4r,3r,2u2r,1w1u1r2k,4k,2u1g,2w1u1g1k,3g,1w2u1g1r,"
+        "5r,1g4r2k,2u2g3r,3w2g3r,2w2r3k,5k,3w2u2g"
+    )
+    text = str(cause(start, "reserve 4w", "take urk", 10_000).sentence)
+    assert "the only red bonus on offer" in text and "the green-red-black noble" in text
 
 
 def test_a_person_is_named_and_the_verbs_agree():
@@ -129,7 +194,7 @@ def test_every_reason_is_short_and_in_plain_words(game, players):
 @pytest.mark.slow
 def test_what_a_splendor_reason_counts_is_on_the_board():
     checked = 0
-    for better, played, fact in reasons("splendor", 2, 50):
+    for better, played, fact in [*reasons("splendor", 2, 50), *reasons("splendor", 3, 30)]:
         boards = [ranked.move.position.play(ranked.move).board for ranked in (better, played)]
         if fact.kind == "bank":
             assert fact.values == tuple(board.bank[fact.colour] for board in boards)

@@ -289,7 +289,7 @@ def _main_cause(tested: list[TestedCause]) -> TestedCause | None:
 
 def _small_things(tested: list[TestedCause]) -> Fact:
     for each in sorted(tested, key=lambda each: -each.share):
-        sentence = say("It is a matter of small things. {}", each.cause.sentence.spans)
+        sentence = say("{} Smaller things add to that.", each.cause.sentence.spans)
         if each.share >= MIN_SHARE_MENTIONED and _word_count(sentence) <= MAX_WORDS:
             return Fact("unclear", sentence, spots=_fact(each.cause).spots)
     return Fact("unclear", say("It is a matter of small things, which the line shows best."))

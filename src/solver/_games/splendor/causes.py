@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
 
-from solver._games.explainer import Cause, CauseKind, Spot
+from solver._games.explainer import LIKELY_CHANCE, Cause, CauseKind, Spot
 from solver._games.sentences import joined, phrase, say, seat_name
 from solver._games.splendor.board import (
     Card,
@@ -17,8 +17,10 @@ from solver._games.splendor.board import (
     buyable_cards,
     known_cards,
 )
+from solver._games.splendor.counterfactuals import Outcome
 from solver._games.splendor.gems import COLOURS
 from solver._games.splendor.move_pair import (
+    NEAR_CARDS,
     NEAR_TOKENS,
     WINNING,
     MovePair,
@@ -34,8 +36,10 @@ from solver._games.splendor.prizes import (
 )
 from solver._text import plural
 
-NEAR_CARDS = 3  # the most bonuses that a player may lack, for a noble to be an aim
 MAX_AIMS = 3  # of the mover's, that are tested
+# A move gains a card if that card is bought so much more often after it, or so many turns sooner.
+MIN_CHANCE_GAIN, MIN_TURNS_SOONER = 0.1, 0.5
+MIN_SAVING = 3  # tokens, for the prices of two purchases to be a cause of their own
 
 
 class BoardCauses(MovePair):
@@ -49,12 +53,14 @@ class BoardCauses(MovePair):
                 self._race,
                 self._purchases_in_a_row,
                 self._cards_nearer,
+                self._price,
                 self._low_pile,
                 self._hand,
                 self._gold,
                 self._points,
                 self._bonus,
                 self._reserved_card,
+                self._tokens_for_aims,
                 self._tokens,
             ):
                 yield from causes()
@@ -70,13 +76,21 @@ class BoardCauses(MovePair):
             return
         reach = f"is {'only ' * (short <= NEAR_TOKENS)}{plural(short, 'token')} short of"
         near = phrase("{} {}", name, reach if short else "can afford")
-        start = phrase("{} {}{}.", near, prize, self._noble_clause(rival, card))
-        it = "that card" if self._noble_clause(rival, card) else "it"
+        verb, leads_to = self.better.move.action.capitalize(), self._bonus_clause(rival, card)
+        advice = phrase("{} {} before {} gets it.", verb, "that card" if leads_to else "it", name)
+        wordings = [
+            say("{} {}{}. {}", near, prize, leads_to, advice),
+            say("{} {}. {} it before {} gets it.", near, prize, verb, name),
+        ]
+        nobles = self._nobles_needing(self.mover, card.bonus)
+        bonuses = [each.bonus for each in buyable_cards(self.board, self.mover)]
+        if nobles and bonuses.count(card.bonus) == 1:
+            template = "{} {}, the only {} bonus on offer. {} it first: {} needs {} for {}."
+            need = self.name, card.bonus, self._noble(nobles[0])
+            wordings.insert(0, say(template, near, prize, card.bonus, verb, *need))
         yield Cause(
             "denies",
-            say(
-                "{} {} {} before {} gets it.", start, self.better.move.action.capitalize(), it, name
-            ),
+            first_that_fits(*wordings),
             played=self.played.with_dull_card(card),
             seat=rival.seat,
             prize=prize,
@@ -94,14 +108,17 @@ class BoardCauses(MovePair):
         )
 
     def _piles(self, hinders: Callable[[int, int, int], bool]) -> Iterator[Cause]:
-        """`hinders` is given a pile after each move, and what a rival lacks of it for a card."""
+        """`hinders` is given a pile after each move, and what a rival's gold cannot make up."""
         low, high = self.better.board.bank, self.played.board.bank
         lower_piles = [colour for colour in COLOURS[:-1] if low[colour] < high[colour]]
         for colour, rival in product(sorted(lower_piles, key=low.__getitem__), self.rivals):
             for card in self._aims(rival, self.played):
                 near = 0 < rival.shortfall(card) <= NEAR_TOKENS + (low[colour] == 0)
-                lacking = rival.missing(card)[colour]
-                if near and card != self.taken and hinders(low[colour], high[colour], lacking):
+                lacking = rival.missing(card)[colour] - rival.tokens.gold
+                hindered = hinders(low[colour], high[colour], lacking)
+                likely = self.played.chance(card, rival) >= LIKELY_CHANCE
+                delayed = likely and _gains(rival, card, self.played, self.better)
+                if near and card != self.taken and hindered and delayed:
                     yield from self._pile(rival, card, colour)
                     break
 
@@ -118,7 +135,7 @@ class BoardCauses(MovePair):
         finishes = fastest_finishes(played.board, rival)
         slowed = is_faster(finishes, fastest_finishes(better.board, rival))
         if slowed and finishes[0].cards == (card,):
-            need = phrase("{}, which would make {}", need, str(finishes[0].points))
+            need = phrase("{}, which would make {} points", need, str(finishes[0].points))
         left = f"{low} {colour}" if low else f"no {colour}"
         hint = say("It leaves {} in the bank, and {}.", left, need)
         if low == 0 < before and better.move.gems[colour] and not played.move.gems[colour]:
@@ -238,41 +255,63 @@ class BoardCauses(MovePair):
                 hint=say("It leaves enough to buy {} next turn.", self._card(second)),
             )
 
+    def _cards_gained(self) -> list[Card]:
+        """The aims that the better move leaves nearer, where the games played out bear that out."""
+        better, played, mover, cards = self.better, self.played, self.mover, []
+        for card in self._aims(better.mover, better):
+            if card not in buyable_cards(played.board, played.mover):
+                continue
+            ours = better.mover.shortfall(card)
+            nearer = ours < played.mover.shortfall(card) and ours <= mover.shortfall(card)
+            gained = _gains(mover, card, better, played)
+            if nearer and gained and (card.points or self._bonus_clause(better.mover, card)):
+                cards.append(card)
+        return cards[:MAX_AIMS]
+
     def _cards_nearer(self) -> Iterator[Cause]:
-        better, played = self.better, self.played
-        nearer = [
-            card
-            for card in self._aims(better.mover, better)
-            if card in buyable_cards(played.board, played.mover)
-            and better.mover.shortfall(card) < played.mover.shortfall(card)
-        ][:MAX_AIMS]
-        causes = [self._card_nearer(card) for card in nearer]
-        yield from causes
-        # If another card can take its place as the aim, only the tokens show the difference.
-        for card, cause in zip(nearer, causes, strict=True):
-            ours, theirs = better.mover.shortfall(card), played.mover.shortfall(card)
-            main_aim = card.points > 1 and ours <= 1 and better.chance(card, self.mover) >= WINNING
-            with_tokens = self._played_with_tokens_for(card, theirs - ours)
-            yield replace(cause, better=None, played=with_tokens, broad=not main_aim)
+        yield from map(self._card_nearer, self._cards_gained())
+        yield from (replace(each, broad=False) for each in self._tokens_for_aims(main=True))
+
+    def _tokens_for_aims(self, *, main: bool = False) -> Iterator[Cause]:
+        """If another card can take its place as the aim, only the tokens show the difference."""
+        for card in self._cards_gained():
+            ours, theirs = (each.mover.shortfall(card) for each in (self.better, self.played))
+            likely = self.better.chance(card, self.mover) >= WINNING
+            if main == (card.points > 1 and ours <= 1 and likely):
+                with_tokens = self._played_with_tokens_for(card, theirs - ours)
+                yield replace(self._card_nearer(card), better=None, played=with_tokens, broad=True)
 
     def _card_nearer(self, card: Card) -> Cause:
         better, played, prize = self.better, self.played, self._card(card)
         now, ours, theirs = (p.shortfall(card) for p in (self.mover, better.mover, played.mover))
-        reach = f"is then {plural(ours, 'token')} short of" if ours else "can then afford"
+        when = "then" if now else "still"
+        reach = f"is then {plural(ours, 'token')} short of" if ours else f"can {when} afford"
         effect = phrase("{} {} {}", self.name, reach, "it" if card == self.taken else prize)
-        noble = self._noble_clause(better.mover, card)
-        spends = " spends tokens needed for that, and" * (theirs > now and bool(played.bought))
+        leads_to = self._bonus_clause(better.mover, card)
+        spends = " spends tokens needed for that, and" * (theirs > now and not better.bought)
+        last = [
+            colour
+            for colour in COLOURS[:-1]
+            if self.extra[colour] and self.mover.missing(card)[colour]
+            if better.board.bank[colour] == 0 < self.board.bank[colour]
+        ]
         advice = self.do_better
-        if better.move.gems.gold and not played.move.gems.gold and card != self.taken:
+        if last:
+            advice = phrase("Take the last {} before a rival can", joined(last))
+        elif card == self.taken and (rival := self._rival_taking(card)):
+            advice = phrase("{} before {} takes it", advice, seat_name(rival.seat))
+        elif better.move.gems.gold and not played.move.gems.gold and card != self.taken:
             advice = phrase("{} for the gold", advice)
         short = f"{theirs} short" if ours else f"{plural(theirs, 'token')} short"
         other = phrase("{}{} leaves {} {}", self.doing_played, spends, self.name, short)
+        brief = phrase("The other move leaves {} {}", self.name, short)
         return Cause(
             "chain" if better.bought and not ours else "nears",
             first_that_fits(
-                say("{}: {}{}. {}.", advice, effect, noble, other),
+                say("{}: {}{}. {}.", advice, effect, leads_to, other),
+                say("{}: {}{}. {}.", advice, effect, leads_to, brief),
                 say("{}: {}. {}.", advice, effect, other),
-                say("{}: {}. The other move leaves {} {}.", advice, effect, self.name, short),
+                say("{}: {}. {}.", advice, effect, brief),
                 say("{}: {}, instead of being {}.", advice, effect, short),
             ),
             better.with_dull_card(card),
@@ -295,6 +334,29 @@ class BoardCauses(MovePair):
         for colour in spare[:count]:
             tokens[colour] -= 1
         return self.played.with_tokens(Gems(**tokens))
+
+    def _price(self) -> Iterator[Cause]:
+        """Both moves buy a card, and the better one keeps tokens for the next purchase."""
+        better, played, seat = self.better, self.played, self.mover.seat
+        ours, theirs = better.move.payment.total, played.move.payment.total
+        if not better.bought or theirs - ours < MIN_SAVING:
+            return
+        held = f"{theirs} of the {self.mover.tokens.total} tokens in hand"
+        start = phrase("{} costs {}. {}", self.doing_played, held, self.do_better)
+        price = f"for {plural(ours, 'token')}" if ours else "for free"
+        wordings = [
+            say("{} {}, and keep enough for {}.", start, price, self._card(card))
+            for card in self._aims(better.mover, better)
+            if not better.mover.shortfall(card) and played.mover.shortfall(card)
+        ]
+        yield Cause(
+            "waste",
+            first_that_fits(*wordings, say("{} {}, and keep the rest.", start, price)),
+            played=played.with_tokens(better.mover.tokens),
+            seat=seat,
+            values=(better.mover.tokens.total, played.mover.tokens.total),
+            spots=(Spot("hand", "", seat),),
+        )
 
     def _hand(self) -> Iterator[Cause]:
         """The other move reserves a card, and so fills the hand or takes a chance."""
@@ -435,9 +497,11 @@ class BoardCauses(MovePair):
             yield replace(cause, sentence=say(template, self.doing_played, deal, *parts))
         elif ours > theirs >= self.mover.tokens.total:
             gained, other = (count - self.mover.tokens.total for count in (ours, theirs))
-            template = "{}: that gains {}. {} gains {}."
+            template, card = "{}: that gains {}. {} gains {}{}.", played.move.card
+            short = played.mover.shortfall(card) if card and not played.bought else 0
+            far = f", and that card is still {short} tokens away" * (short > NEAR_TOKENS)
             gains = plural(gained, "token"), self.doing_played, f"only {other}" if other else "none"
-            yield replace(cause, sentence=say(template, self.do_better, *gains))
+            yield replace(cause, sentence=say(template, self.do_better, *gains, far))
         elif self.extra and self.forgone:
             cards = set(buyable_cards(better.board, better.mover))
             cards &= set(buyable_cards(played.board, played.mover))
@@ -452,6 +516,14 @@ class BoardCauses(MovePair):
                 )
                 sentence = say(template, self.do_better, self.name, *counts)
                 yield replace(cause, kind="holdings", sentence=sentence)
+
+
+def _gains(player: Player, card: Card, outcome: Outcome, other: Outcome) -> bool:
+    """Whether, played out, the player buys the card more often or sooner than after `other`."""
+    chance = outcome.chance(card, player)
+    sooner = other.turn_bought(card, player) - outcome.turn_bought(card, player)
+    more_often = chance - other.chance(card, player) >= MIN_CHANCE_GAIN
+    return more_often or (chance >= LIKELY_CHANCE and sooner >= MIN_TURNS_SOONER)
 
 
 def _put_back(move: Parts) -> Gems:

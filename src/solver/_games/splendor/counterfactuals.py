@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from math import inf
 
 from solver._core.games.splendor import rules as core
 from solver._games.explainer import Option
@@ -29,6 +30,11 @@ class Outcome:
     def chance(self, card: Card, player: Player) -> float:
         """That the player goes on to buy the card."""
         return self.option.chance(CARD_NUMBERS[card.name], player.seat - 1)
+
+    def turn_bought(self, card: Card, player: Player) -> float:
+        """On which of its turns the player buys the card, on average."""
+        claim = self.option.claims.get((CARD_NUMBERS[card.name], player.seat - 1))
+        return claim.turn if claim else inf
 
     def with_dull_card(self, card: Card) -> bytes:
         """The card, in the market or in a hand, is swapped for one that nobody is near."""

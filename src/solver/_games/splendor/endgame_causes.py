@@ -56,12 +56,21 @@ class EndgameCauses(MovePair):
             return
         which = f"{len(outs)} of the {len(unseen)} unseen cards would do"
         named = listing((f"the {face_words(c)} costing {in_words(c.cost)}" for c in outs), "or")
+        nobles = {noble_with(self.board.nobles, self.mover, card) for card in outs}
+        if len(nobles) == len({card.bonus for card in outs}) == 1 and (noble := nobles.pop()):
+            why = phrase(", as a {} bonus brings {}", outs[0].bonus, self._noble(noble))
+        else:
+            why = []
         gamble = phrase("Only luck can help, so reserve blind from level {}: ", str(level))
-        start = phrase("{} is about to reach {}. ", seat_name(leader.seat), str(self.board.target))
-        if leader.points >= self.board.target or not fastest_finishes(self.played.board, leader):
-            start = []
+        start: list[Span] = []
+        finishes = fastest_finishes(self.played.board, leader)
+        if finishes and leader.points < self.board.target:
+            count = f"{finishes[0].points} points {_WHEN[finishes[0].turns]}"
+            start = phrase("{} can reach {}. ", seat_name(leader.seat), count)
         sentence = first_that_fits(
-            say("{}{}{}, {}.", start, gamble, which, named), say("{}{}{}.", start, gamble, which)
+            say("{}{}{}, {}.", start, gamble, which, named),
+            say("{}{}{}{}.", start, gamble, which, why),
+            say("{}{}{}.", start, gamble, which),
         )
         hint = say("Only luck can help, and {}.", which)
         yield Cause("gamble", sentence, seat=self.mover.seat, hint=hint)
@@ -73,11 +82,11 @@ class EndgameCauses(MovePair):
         ending = played.board.last_round or played.board.winners
         if ending and (overtaking := self._overtaking(played)):
             if not (better.board.last_round or better.board.winners):
-                template = "{} makes {} and ends the game too soon: {}."
+                template = "{} makes {} points and ends the game too soon: {}."
                 sentence = say(template, self.doing_played, str(theirs), overtaking)
                 yield Cause("count", sentence, seat=seat, values=(ours, theirs))
             elif ours > theirs and not self._overtaking(better):
-                template = "{}, which makes {}. {} leaves {} on {}, and {}."
+                template = "{}, which makes {} points. {} leaves {} on {}, and {}."
                 parts = self.doing_played, self.name, str(theirs), overtaking
                 sentence = say(template, self.do_better, str(ours), *parts)
                 yield Cause("count", sentence, seat=seat, values=(ours, theirs))
@@ -127,7 +136,9 @@ class EndgameCauses(MovePair):
             do_first = f"{self.better.move.action.capitalize()} it"
             if len(finish.cards) > 1:
                 do_first = f"{self.better.move.action.capitalize()} the {face_words(self.taken)}"
-            count = phrase("{} has {}, and {}", name, str(rival.points), self._count(finish))
+            count = phrase(
+                "{} has {}, and can reach {}", name, str(rival.points), self._count(finish)
+            )
             hint = say("It takes a card that {} needs to reach {}.", name, str(finish.points))
             sentence = first_that_fits(
                 say("{}. {} first.", count, do_first),
@@ -152,16 +163,14 @@ class EndgameCauses(MovePair):
         last, total = finish.cards[-1], str(finish.points)
         hint = say("It sets {} up to reach {} with {}.", self.name, total, self._card(last))
         if is_faster(finishes, others):
-            score = phrase("{} then has {}, and", self.name, str(better.mover.points))
-            count, slower = self._count(finish), "leaves no finish that fast in sight"
-            brief = f"can then reach {total} {_WHEN[finish.turns]}"
+            start = phrase("{}: {} can then reach", self.do_better, self.name)
+            other = phrase("{} leaves no finish that fast in sight", self.doing_played)
             sentence = first_that_fits(
-                say("{}: {} {}. {} {}.", self.do_better, score, count, self.doing_played, slower),
-                say("{}: {} {}. The other move is slower.", self.do_better, score, count),
-                say(
-                    "{}: {} {}. {} {}.", self.do_better, self.name, brief, self.doing_played, slower
-                ),
-                say("{}: {} {}. The other move is slower.", self.do_better, self.name, brief),
+                *(
+                    say("{} {}. {}.", start, count, slower)
+                    for count in (self._count(finish), f"{total} points {_WHEN[finish.turns]}")
+                    for slower in (other, "The other move is slower")
+                )
             )
             without = better.with_dull_card(last), played.with_dull_card(last)
             yield Cause("count", sentence, *without, seat=seat, hint=hint)
@@ -213,9 +222,9 @@ class EndgameCauses(MovePair):
         yield Cause("count", sentence, *without, seat=self.mover.seat, prize=prize, hint=hint)
 
     def _count(self, finish: Finish) -> list[Span]:
-        """Such as "can reach 15 in two turns with the 1-point card and then the 4-point card"."""
+        """Such as "15 points in two turns with the 1-point card and then the 4-point card"."""
         cards = joined(map(self._card, finish.cards), last=" and then ")
         how = "by collecting tokens and then buying" if finish.collects else "with"
         nobles = ("", ", plus a noble", ", plus two nobles")[len(finish.nobles)]
-        template = "can reach {} {} {} {}{}"
+        template = "{} points {} {} {}{}"
         return phrase(template, str(finish.points), _WHEN[finish.turns], how, cards, nobles)

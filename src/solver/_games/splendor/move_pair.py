@@ -1,6 +1,6 @@
 """Two Splendor moves side by side: what the causes read from their boards, and how they say it."""
 
-from solver._games.explainer import MAX_WORDS, Choice
+from solver._games.explainer import LIKELY_CHANCE, MAX_WORDS, Choice
 from solver._games.sentences import Prize, Sentence, Span, Wording, phrase, seat_name
 from solver._games.splendor.board import (
     Card,
@@ -24,6 +24,8 @@ from solver._games.splendor.prizes import (
 from solver._text import plural
 
 NEAR_TOKENS, FAR_TOKENS = 3, 6  # the shortfalls of a card that is close, and that is still an aim
+NEAR_CARDS = 3  # the most bonuses that a player may lack, for a noble to be an aim
+BIG_POINTS = 3  # a card with so many is a prize in itself, and a smaller one may be a step to it
 MIN_AIM_CHANCE = 0.15  # a card that a player buys less often is not among its aims
 PROBE_NODES = 1000  # for a search of one reply or one draw
 REPLY_MARGIN = 0.03  # a reply this close to the position's value is about the best
@@ -52,14 +54,28 @@ class MovePair:
         self.do_better, self.doing_played = self._move_phrases()
 
     def _rival_taking(self, card: Card) -> Player | None:
-        """The next player, if taking the card is about its best reply to the other move."""
-        rules, state = self.game.rules, self.played.after_dull_draw()
+        """The next player, if it takes the card after the other move.
+
+        None if it would as well take the other move's card, and that card is worth as much.
+        """
+        other = self.played.move.card
+        if (
+            other
+            and other.points >= card.points
+            and self.played.move.action == self.better.move.action
+            and self._is_good_reply(self.better, other)
+        ):
+            return None
+        return self.rivals[0] if self._is_good_reply(self.played, card) else None
+
+    def _is_good_reply(self, outcome: Outcome, card: Card) -> bool:
+        """Whether taking the card is about the next player's best reply to a move."""
+        rules, state = self.game.rules, outcome.after_dull_draw()
         replies = {s[0]: s for s in reversed(rules.moves(state)) if action_of(s[0]).card == card}
         if not replies:
-            return None
+            return False
         after = min(self.win_chance(rules.after(state, s), PROBE_NODES) for s in replies.values())
-        good = after <= self.win_chance(state, PROBE_NODES) + REPLY_MARGIN
-        return self.rivals[0] if good else None
+        return after <= self.win_chance(state, PROBE_NODES) + REPLY_MARGIN
 
     def _aims(self, player: Player, outcome: Outcome) -> list[Card]:
         """The cards that a player is after, following a move, the weightiest first."""
@@ -76,13 +92,39 @@ class MovePair:
         short = self.better.mover.shortfall(card)
         if self.better.bought or short > FAR_TOKENS:
             return []
+        if short == self.played.mover.shortfall(card):
+            reach = f"is {plural(short, 'token')} short of" if short else "can afford"
+            template = " {} {} it after either move, but the other leaves it open to rivals."
+            return phrase(template, self.name, reach)
         reach = f"is then {plural(short, 'token')} short of" if short else "can then afford"
-        return phrase(" {} {} it{}.", self.name, reach, self._noble_clause(self.mover, card))
+        return phrase(" {} {} it{}.", self.name, reach, self._bonus_clause(self.mover, card))
 
-    def _noble_clause(self, player: Player, card: Card) -> list[Span]:
+    def _bonus_clause(self, player: Player, card: Card) -> list[Span]:
+        """The noble or big card that a card's bonus leads to; empty if there is none."""
         nobles = [noble for noble in self.better.board.nobles if cards_short(player, noble)]
-        noble = noble_with(nobles, player, card)
-        return phrase(", and its bonus would bring {}", self._noble(noble)) if noble else []
+        if noble := noble_with(nobles, player, card):
+            return phrase(", and its bonus would bring {}", self._noble(noble))
+        if card.points >= BIG_POINTS:
+            return []
+        outcome = self.better if player.seat == self.mover.seat else self.played
+        prizes = [
+            self._card(aim)
+            for aim in self._aims(player, outcome)
+            if aim.points >= BIG_POINTS
+            and outcome.chance(aim, player) >= LIKELY_CHANCE
+            and player.missing(aim)[card.bonus]
+            and 0 < player.shortfall(aim) <= NEAR_TOKENS
+        ] + [self._noble(noble) for noble in self._nobles_needing(player, card.bonus)]
+        return phrase(", and its bonus is a step to {}", prizes[0]) if prizes else []
+
+    def _nobles_needing(self, player: Player, colour: str) -> list[Noble]:
+        """The nobles near to a player for which it lacks that bonus, the nearest first."""
+        nobles = [
+            noble
+            for noble in self.better.board.nobles
+            if (noble.needs - player.bonuses)[colour] and cards_short(player, noble) <= NEAR_CARDS
+        ]
+        return sorted(nobles, key=lambda noble: cards_short(player, noble))
 
     def _card(self, card: Card) -> Prize:
         return card_prize(self.board, card)
