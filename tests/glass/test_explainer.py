@@ -116,6 +116,38 @@ def test_a_noble_uses_up_experience_only_with_spend():
     )
 
 
+def test_a_noble_that_a_rival_can_befriend_first_is_not_named_as_the_goal():
+    def names_noble(rival):
+        position = table(p1="2r1s/2R/0/2r1s", p2=rival, dice="taken")
+        found = sentences(position, "complete 2r1s", "pass")
+        return any("needs for the 3-ring noble" in each for each in found)
+
+    assert names_noble("-/-/0/-") and not names_noble("-/3R/0/-")
+
+
+def test_a_rival_who_can_complete_the_contract_next_is_named():
+    position = table(p1="2e3g/1R1N/0/2r1s,2s1e", p2="2e3g/-/0/2r1s,2s1e")
+    first = sentences(position, "bid 2e3g", "bid 2r3s")[0]
+    assert first.endswith("p2 could complete the first contract next turn.")
+
+
+def test_a_poorer_contract_is_admitted_to_be_affordable():
+    position = table(p1="2r1s2e2g/-/0/-")
+    found = sentences(position, "bid 2e3g", "bid 2r1s")
+    assert any("The 2-ruby, 1-sapphire contract is affordable now, but" in each for each in found)
+
+
+def test_a_rival_who_is_about_to_win_is_named():
+    position = table(p1="2s1e/-/0/2s1e", p2="2r/2R/2/2r1s", dice="taken")
+    last = sentences(position, "complete 2s1e", "pass")[-1]
+    assert last.endswith("p2 is one contract from a winning noble.")
+
+
+def test_a_bribe_of_the_movers_own_noble_counts_those_that_are_left():
+    position = table(nobles="2R3C,2R4N2C,4R2N2C", p1="4r/1R4N3C/2/-", dice="taken")
+    assert sentences(position, "pass", "bribe 2R3C")[0].endswith("1 such noble instead of 2.")
+
+
 def test_a_worker_beside_a_rivals_is_locked():
     position = table(p1="-/-/0/2r1s,2s1e", p2="-/-/0/2r1s,2s1e,2d1p")
     assert sentences(position, "bid 2e1d", "bid 2d1p")[0] == (

@@ -108,7 +108,8 @@ def test_a_resource_left_at_six_earns_no_more_bonuses():
 def test_the_merchant_for_the_bag_is_judged_by_the_cards_that_pay_for_it():
     start = table("draw b", "place b", p1="rbgy/-/0/rrr,bgy+", side2="-", gates="g,-,y,r")
     assert sentences(start, "take r", "take y")[0] == (
-        "p1's cards pay up to 4 green for a red merchant. For a yellow merchant they pay nothing."
+        "p1's cards give up to 4 green when a red merchant is placed. "
+        "With a yellow merchant they give nothing."
     )
 
 
@@ -118,6 +119,65 @@ def test_a_lydian_left_at_a_gate_helps_a_rival():
         "Going to the green gate leaves the Lydian standing there. "
         "Thanks to it, p2 could turn 5 green into coins there."
     ) in sentences(start, "place r; convert 0", "place g; convert 0")
+
+
+def test_coins_that_the_other_gate_allows_too_are_no_cause():
+    start = table("draw L", p1="rbgL/4r5g/1/rrr", gates="-,-,-,-")
+    found = sentences(start, "place g; influence; convert 4", "place r; convert 0")
+    assert not any("lets p1 turn 4 green" in each for each in found)
+    start = table("draw L", p1="rbgL/1r4g/1/rrr", gates="-,-,-,-")
+    found = sentences(start, "place g; convert 5", "place r; convert 0")
+    assert any(each.endswith("Going to the red gate allows at most 2 coins.") for each in found)
+
+
+def test_coins_are_not_said_to_be_for_a_kind_of_card_that_is_sold_out():
+    start = table("draw L", "place b", p1="rbgL/3b/1/rrr", side1="crew-r", side2="-")
+    assert "3 coins, to spend on purple cards." in sentences(start, "convert 3", "convert 0")[0]
+
+
+def test_coins_are_not_tied_to_a_card_that_a_rival_can_take_first():
+    start = table("draw L", "place b", p1="rbgL/5r3b/1/rrr", p2=HOARDING_RIVAL)
+    first = sentences(start, "convert 4", "convert 1", certain_claims(start))[0]
+    assert "4 coins" in first and "red resources" not in first
+
+
+def test_a_cards_worth_leaves_out_the_merchant_that_is_taken_later():
+    start = table(
+        "draw L", "place b", p1="bbgL/3b/1/rrr", gates="-,g,y,r", side1="crew-b", side2="-"
+    )
+    found = sentences(start, "convert 4; take b", "convert 1; take b", certain_claims(start))
+    assert "the purple card for blue merchants, worth 4 points" in found[0]
+
+
+@pytest.mark.parametrize(
+    ("rival", "contrast"),
+    [
+        ("rbgy/-/1/bbb", "Shopping adds 5 points, but can wait: no rival can afford the card."),
+        (HOARDING_RIVAL, "Shopping now adds 5 points, but waiting leaves more to spend."),
+    ],
+)
+def test_a_gate_is_weighed_against_what_the_fountain_scores(rival, contrast):
+    start = table("draw r", p1="rbgy/5r4c/1/rrr", p2=rival)
+    found = sentences(start, "place r; influence", "place fountain; buy store-r; stop")
+    assert found[-1].endswith(f"and earns a bonus. {contrast}")
+
+
+def test_a_purchase_scores_more_because_a_purple_card_counts_it():
+    shop = {"side1": "rrg", "side2": "bbg"}
+    start = table("draw r", "place fountain", p1="rbgy/6r6b6g/3/rrr,land-r", **shop)
+    found = sentences(start, "buy rrg; develop rrg; stop", "buy bbg; stop")
+    assert found[0] == (
+        "Buying the red-red-green card adds 3 points, as the purple card for red cards counts it. "
+        "Buying the blue-blue-green card adds only 1."
+    )
+    assert not any("also develop it" in each for each in found)
+
+
+def test_the_count_to_the_end_says_how_many_more_developments_it_takes():
+    cards = "rrr,bbr,rrb+,rrg+,rry+,bbg+"
+    start = table("draw r", "place fountain", p1=f"rbgy/5r2b/4/{cards}", side1="-", side2="-")
+    found = sentences(start, "develop rrr; develop bbr; stop", "stop")
+    assert any("start card and then 1 more makes 6 of the 8" in each for each in found)
 
 
 NEAR_THE_END = {

@@ -14,7 +14,7 @@ from solver._games.glass.game import Glass
 from solver._games.glass.parts import Parts
 from solver._games.glass.wording import FAR, NEAR_EXPERIENCE, NEAR_MATERIALS, BoardWording
 from solver._games.sentences import Span, phrase, say, seat_name
-from solver._text import listing
+from solver._text import listing, plural
 
 _EASIER_ROLL = 1.5  # one roll is called easier than another if it is this many times as likely
 _MIN_CHANCE = 0.15  # a less likely draw or roll is not worth telling
@@ -53,7 +53,9 @@ class _Causes(BoardWording):
     ) -> Cause:
         """Each of the `extras` is a sentence that follows the text if there is room for it."""
         sentence = say("{}", text)
-        for extra in filter(None, (*extras, self._clock())):
+        names_rival = any(s.seat not in (None, self.seat) for part in (text, *extras) for s in part)
+        race = [] if names_rival else self._rival_near_win()
+        for extra in filter(None, (*extras, race, self._clock())):
             longer = say("{} {}", sentence.spans, extra)
             sentence = longer if _fits(longer.spans) else sentence
         seat = rival.seat if rival else self.seat
@@ -76,6 +78,29 @@ class _Causes(BoardWording):
             return []
         turns = "1 turn follows" if left == 1 else f"{left} turns follow"
         return phrase("Only {} this one.", turns) if left else phrase("This is the last turn.")
+
+    def _rival_near_win(self) -> list[Span]:
+        """A sentence on a rival whom even the better move leaves one contract from winning."""
+        after = BoardWording(self.game, self.choice.better.after)
+        if self.if_better.points >= self.board.target:
+            return []
+        for rival in (player for player in after.board.players if player.seat != self.seat):
+            winning = (noble for noble in after.nobles.values() if after.wins_with(rival, noble))
+            if any(after.contract_for(rival, noble) for noble in winning):
+                return phrase("{} is one contract from a winning noble.", seat_name(rival.seat))
+        return []
+
+    def rival_completes(self, slot: int, name: str = "that contract") -> list[Span]:
+        """A sentence on a rival who holds the materials for a contract, and can bid on it."""
+        card = self.contracts[slot]
+        for rival in self.rivals:
+            if not rival.lacks(card) and self.can_bid(rival, slot):
+                lacks = (rival.lacks(noble) for noble in self.nobles.values())
+                earns = any(lack and not lack.beyond(card.experience) for lack in lacks)
+                template = "{} could complete {} next turn{}."
+                result = ", and qualify for a noble" * earns
+                return phrase(template, seat_name(rival.seat), name, result)
+        return []
 
     def dull(self, card: Card) -> _Change:
         """Replaces each copy of a card on show by one that nobody is near."""
@@ -199,7 +224,8 @@ class _WorkerCauses(_Causes):
             return
         gains = card.experience.total, other.experience.total
         richer = phrase("The first contract also gives more experience.") * (gains[0] > gains[1])
-        yield self.cause("nears", text, richer, both=self.set_back(card, self.mover))
+        race = self.rival_completes(good, "the first contract") * (not self.rival_completes(poor))
+        yield self.cause("nears", text, race, richer, both=self.set_back(card, self.mover))
 
     def _is_easier_roll(self, lack: Amounts, other_lack: Amounts) -> bool:
         chance, other = (self.roll_chance(core.DICE, [each]) for each in (lack, other_lack))
@@ -214,14 +240,25 @@ class _WorkerCauses(_Causes):
         if not noble or self.mover.lacks(card).total > FAR:
             return
         useful, goal = self.words(self.help_towards(noble, card)), self.prize(noble)
-        template = "{}: it gives {} that {} needs for {}. {} gives {}."
+        template = "{}: it gives {} that {} needs for {}. {}"
         if at_once:
-            template = "{}: it gives the {} that {} still needs for {}. {} gives {}."
-        contrast = self.contract_in(poor), self.lesser_help(noble, card, other)
-        text = phrase(template, self._advice(good), useful, self.name, goal, *contrast)
-        wins = at_once and self.wins_with(self.mover, noble)
-        extras = phrase("That noble wins the game.") * wins, self._nearness(card)
+            template = "{}: it gives the {} that {} still needs for {}. {}"
+        contrast = self._gives_less(good, poor, self.lesser_help(noble, card, other))
+        text = phrase(template, self._advice(good), useful, self.name, goal, contrast)
+        worth = phrase("That noble is worth {} Fame.", str(noble.fame))
+        if at_once and self.wins_with(self.mover, noble):
+            worth = phrase("That noble wins the game.")
+        extras = worth, self._nearness(card)
         yield self.cause("nears", text, *extras, both=self.dull(noble))
+        # The experience may be wanted for several nobles.
+        if card.experience.total > other.experience.total:
+            yield self.cause("nears", text, *extras, both=self.dull(card), broad=True)
+
+    def _gives_less(self, good: int, poor: int, gain: str) -> list[Span]:
+        """A sentence on the poor contract, which admits it if only that one is affordable."""
+        lack, other_lack = (self.mover.lacks(self.contracts[slot]) for slot in (good, poor))
+        admission = "is affordable now, but " * bool(lack and not other_lack)
+        return phrase("{} {}gives {}.", self.contract_in(poor), admission, gain)
 
     def _nearness(self, card: Contract) -> list[Span]:
         """A sentence that follows one which names this contract and then another."""
@@ -236,18 +273,22 @@ class _WorkerCauses(_Causes):
             left = self.mover.materials.beyond(first.cost)
             shared = other.cost.beyond(left).beyond(self.mover.lacks(other))
             if slot in other_bids and shared and card.cost.beyond(left) == self.mover.lacks(card):
-                kinds = listing(kind.plural for _, kind in self.game.materials.present(shared))
-                template = "{}. {} needs the same {} as {}, where {} also has a worker."
-                parts = self.contract_in(poor), kinds, self.contract_in(slot), self.name
+                template = "{}. {} has a worker on {}, which would use up {} that {} needs."
+                parts = (
+                    self.name,
+                    self.contract_in(slot),
+                    self.words(shared),
+                    self.contract_in(poor),
+                )
                 text = phrase(template, self._advice(good), *parts)
                 yield self.cause("chain", text, both=self.give(shared))
 
     def _richer(self, good: int, poor: int) -> Iterator[Cause]:
         card, other = self.contracts[good], self.contracts[poor]
         if card.experience.total > other.experience.total:
-            template = "{}: it gives {} experience, and {} only {}."
-            gains = str(card.experience.total), str(other.experience.total)
-            text = phrase(template, self._advice(good), gains[0], self.contract_in(poor), gains[1])
+            gain, less = f"{card.experience.total} experience", f"only {other.experience.total}"
+            contrast = self._gives_less(good, poor, less)
+            text = phrase("{}: it gives {}. {}", self._advice(good), gain, contrast)
             yield self.cause("value", text, self._nearness(card), both=self.dull(card), broad=True)
 
     def _locked_in(self, good: int, poor: int) -> Iterator[Cause]:
@@ -340,7 +381,8 @@ class _DiceCauses(_Causes):
                 aim = "to complete {} this turn" if slot in self.mover.bids else "for {}"
                 template = f"The roll has the {{}} that {{}} needs {aim}."
                 text = phrase(template, self.words(lack), self.name, self.contract_in(slot))
-                extras = self._odds([lack]), self.leads_to(card)
+                race = self.rival_completes(slot) * (slot in self.mover.bids)
+                extras = self._odds([lack]), self.leads_to(card), race
                 yield self.cause("gamble", text, *extras, better=self._without_dice(lack))
 
     def _roll_pays_bribe(self) -> Iterator[Cause]:
@@ -404,7 +446,7 @@ class _DiceCauses(_Causes):
             miss = "has none" if lacks[0].total == 1 else "falls short"
             text = phrase(template, self.name, self.words(lacks[0]), self.contract_in(slot), miss)
             noble = self.leads_to(self.contracts[slot])
-            yield self.cause("gamble", text, self._odds(lacks), noble)
+            yield self.cause("gamble", text, self._odds(lacks), self.rival_completes(slot), noble)
         else:
             text = phrase("{} needs just {} or {}, and the roll has neither.", self.name, *needs)
             yield self.cause("gamble", text, self._odds(lacks, "gets one"))
@@ -525,11 +567,23 @@ class _ActionCauses(_Causes):
         lack = self.mover.lacks(noble).total
         is_nearest = all(lack <= rival.lacks(noble).total for rival in self.rivals)
         if lack <= NEAR_EXPERIENCE and is_nearest and self.better.noble != noble:
-            template = "{} {}. The bribe spends {} materials to send that very noble away."
+            template, result = (
+                "{} {}. The bribe spends {} materials to send {}.",
+                "that very noble away",
+            )
+            as_good = sum(
+                self.mover.lacks(each).total <= lack
+                and (each.fame >= noble.fame or self.wins_with(self.mover, each))
+                for each in self.nobles.values()
+            )
+            if as_good > 1:
+                result = (
+                    f"it away, leaving {plural(as_good - 1, 'such noble')} instead of {as_good}"
+                )
             standing, goal = self.standing(self.mover, noble), self.noble_for(self.mover, noble)
             yield self.cause(
                 "waste",
-                phrase(template, standing, goal, str(noble.bribe)),
+                phrase(template, standing, goal, str(noble.bribe), result),
                 played=lambda table: table.waive_bribe().put_back(slot, noble),
             )
 
@@ -632,6 +686,7 @@ class _ActionCauses(_Causes):
             yield self.cause(
                 "gives",
                 text,
+                self._spare_noble(),
                 played=lambda table: table.make_dull("nobles", [slot], self.board),
                 rival=rival,
             )
@@ -661,7 +716,24 @@ class _ActionCauses(_Causes):
         if not instead and (slots := self.contracts_by_nearness(self.mover)):
             standing = self.standing(self.mover, self.contracts[slots[0]])
             instead = phrase("Keep the materials: {} {}.", standing, self.contract_in(slots[0]))
-        yield self.cause("waste", text, instead, played=Counterfactual.waive_bribe)
+        spare = self._spare_noble()
+        yield self.cause("waste", text, spare, instead, played=Counterfactual.waive_bribe)
+
+    def _spare_noble(self) -> list[Span]:
+        """A sentence on a rival whom the bribe played does not stop, as it has another noble."""
+        bribed = self.played.noble
+        if not bribed or self.played.action != "bribe":
+            return []
+        for rival in (rival for rival in self.rivals if not rival.lacks(bribed)):
+            for slot, noble in self.nobles.items():
+                if (
+                    slot != self.played.slot
+                    and noble.fame >= bribed.fame
+                    and not rival.lacks(noble)
+                ):
+                    template = "Despite the bribe, {} can befriend {}."
+                    return phrase(template, seat_name(rival.seat), self.prize(noble))
+        return []
 
     def _gains(self, move: Parts) -> list[Span]:
         """A sentence on what a move earns at once."""
@@ -674,11 +746,13 @@ class _ActionCauses(_Causes):
         return phrase("Passing earns nothing.") * (move == self.played)
 
     def _rival_ready(self, noble: Noble) -> list[Span]:
-        """A sentence on a rival who could befriend the noble, if only the other move leaves it."""
-        ready = [rival for rival in self.rivals if not rival.lacks(noble)]
-        if not ready or self.played.noble or self.board.nobles.count(noble) > 1:
+        """A sentence on a rival who is near the noble, if only the other move leaves it."""
+        near = self.rivals_near(noble)
+        if not near or self.played.noble or self.board.nobles.count(noble) > 1:
             return []
-        return phrase("{} can befriend that noble too.", seat_name(ready[0].seat))
+        ending = "" if near[0].lacks(noble) else " too"
+        ending += ", and would win with it" * self.wins_with(near[0], noble)
+        return phrase("{} that noble{}.", self.standing(near[0], noble), ending)
 
     def _gain(self) -> Iterator[Cause]:
         better, played, fame = self.better, self.played, self.if_better.points
@@ -686,12 +760,13 @@ class _ActionCauses(_Causes):
         experience = self.if_better.experience.beyond(self.if_played.experience)
         if better.noble and (extra := fame - self.if_played.points) > 0:
             count = f"{better.noble.fame} Fame, making {fame} of the {self.board.target} needed"
-            other = phrase("A contract gives no Fame.") if played.contract else self._gains(played)
+            other = [] if played.contract else self._gains(played)
             if played.noble and played.action == "befriend":
                 other = self._worth_only(played.noble)
             yield self.cause(
                 kind,
-                phrase("{} gains {}. {}", self._doing(better), count, other),
+                phrase("{} gains {}.", self._doing(better), count),
+                other,
                 self._rival_ready(better.noble),
                 self._can_wait(),
                 better=lambda table: table.remove_fame(self.seat, extra),

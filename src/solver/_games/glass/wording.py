@@ -111,9 +111,14 @@ class BoardWording:
     ) -> list[Noble]:
         """Those that are nearer with `more` experience, and then lack at most so much.
 
-        The nearest is first, and of two as near the one with more Fame.
+        The nearest is first, and of two as near the one with more Fame. A noble that a rival can
+        befriend first is left out.
         """
-        lacks = {noble: noble.needs.beyond(more).total for noble in self.nobles.values()}
+        lacks = {
+            noble: noble.needs.beyond(more).total
+            for noble in self.nobles.values()
+            if sum(not rival.lacks(noble) for rival in self.rivals) < self.board.nobles.count(noble)
+        }
         helped = (
             n for n, lack in lacks.items() if lack < min(n.needs.beyond(less).total, most + 1)
         )

@@ -13,6 +13,7 @@ from solver._games.lydia.pieces import goods_words, place_words
 from solver._games.lydia.turns import (
     Turn,
     card_pay,
+    card_points,
     card_score,
     is_about_to_end,
     prize_number,
@@ -59,6 +60,7 @@ def card_denied(pair: TurnPair) -> Iterator[Cause]:
 def cards_gained(pair: TurnPair) -> Iterator[Cause]:
     gains = _CardGains(pair)
     if gains.moves:
+        yield from gains.counted_by_purple_card()
         rated = [*gains.points(), *gains.income(), *gains.count_to_end(), *gains.colours_freed()]
         rated += *gains.lydian_freed(), *gains.number_of_cards()
         # Taking a card back closes the gap whichever merit mattered, so the worthiest goes first.
@@ -111,9 +113,37 @@ class _CardGains:
         verbs = listing(move.action for move in self._moves_on(card) if move is not first)
         if not verbs:
             return pair.better_name
+        other = self.played.first.card
+        if card == first.card and other and self.played.can_make("develop", other):
+            return phrase("buying and developing {}", pair.name(card))
         name = "it" if card == first.card else pair.name(card)
         also = "also " * bool(first.card)
         return phrase("{} lets {} {}{} {}, which", pair.better_name, pair.mover, also, verbs, name)
+
+    def counted_by_purple_card(self) -> Iterator[Cause]:
+        """Of two purchases, the better scores more because a card that the mover owns counts it."""
+        pair, better, played, card = self.pair, self.better, self.played, self.better.first.card
+        if not (card in self.cards and card and played.first.card):
+            return
+        if better.first_points <= played.first_points or played.points > better.points:
+            return
+        owner = mover_of(pair.start)
+        ours, theirs = (
+            card_points(mover_of(pair.game.board(turn.option.after))) - card_points(owner)
+            for turn in (better, played)
+        )
+        for purple in owner.cards:
+            if purple.scoring and purple != card and ours[purple.name] > theirs[purple.name]:
+                adds = "{} adds {}, as {} counts it"
+                points = plural(better.first_points, "point")
+                less = f"only {played.first_points}" if played.first_points > 0 else "none"
+                yield pair.cause(
+                    "value",
+                    phrase(adds, pair.better_name, points, pair.name(purple)),
+                    phrase("{} adds {}", pair.played_name, less),
+                    better=better.without(self._moves_on(card)),
+                )
+                return
 
     def points(self) -> Iterator[Rated]:
         pair, better, played = self.pair, self.better, self.played
@@ -127,7 +157,9 @@ class _CardGains:
         contrast = phrase("{} {}", pair.played_line, points_added(played))
         if obstacle and (lead <= 0 or not is_first):
             contrast = obstacle
-        verb = "can add" if is_first and points != better.first_points else "adds"
+        may_change = card.scoring and card.scoring.counts in ("bag", "goods")
+        is_certain = points == better.first_points if is_first else not may_change
+        verb = "adds" if is_certain else "can add"
         rivals = rivals_to_move(played.end, pair.seat)
         rival = next((rival for rival in rivals if is_about_to_end(played.end, rival)), None)
         if rival and not played.first.card:
@@ -197,15 +229,16 @@ class _CardGains:
             return sum(merchant in card.merchants for merchant in bag)
 
         card = max(paying, key=lambda card: in_bag(card) * faces[card.name].pays.total)
-        pays = f"{goods_words(faces[card.name].pays)} for a "
-        pays += listing(map(merchant_name, card.merchants), "or")
-        statement = phrase("{} can pay {}", self._subject(card), pays)
+        placing = f"a {listing(map(merchant_name, card.merchants), 'or')}"
+        placing += f" at {place_words(listing(card.gates, 'or'))}" * (card.gates != COLOURS)
+        subject = self._subject(card)
         if self._moves_on(card) == [better.first]:
-            pays += f" at {place_words(listing(card.gates, 'or'))}" * (card.gates != COLOURS)
             once = "once developed, " * (better.first.action == "develop")
-            statement = phrase("{}{} pays {}", once, pair.name(card), pays)
+            subject = phrase("{}{}", once, pair.name(card))
+        goods = goods_words(faces[card.name].pays)
+        statement = phrase("{} gives {} when {} places {}", subject, goods, pair.mover, placing)
         held = in_bag(card, before.bag)
-        supply = f"has {held} in the bag" if held else "can take one this turn"
+        supply = {0: "can take one this turn", 1: "has one"}.get(held, f"has {held} of them")
         if other_pays:
             amount = "less" if theirs else "no"
             contrast = phrase("{} adds {} income for the bag's merchants", pair.played_line, amount)
@@ -229,13 +262,21 @@ class _CardGains:
         )
         if ours > theirs and target - ours <= NEAR_END:
             at_once = mover_of(pair.start).developed + (better.first.action == "develop")
-            verb = "brings" if ours == at_once else "can bring"
-            count = f"to {ours} of the {target} developed cards that end the game"
+            count = f"{ours} of the {target} developed cards that end the game"
+            statement = phrase("{} brings {} to {}", pair.better_name, pair.mover, count)
+            if ours > at_once:
+                if better.first.action == "develop":
+                    template = "{} and then {} more makes {}"
+                    statement = phrase(template, pair.better_name, str(ours - at_once), count)
+                else:
+                    later = plural(ours - at_once, "card")
+                    template = "{} lets {} develop {}, making {}"
+                    statement = phrase(template, pair.better_name, pair.mover, later, count)
             rivals = rivals_to_move(better.end, pair.seat)
             is_ahead = all(rival.points < better.player.points for rival in rivals)
             cause = pair.cause(
                 "count",
-                phrase("{} {} {} {}", pair.better_name, verb, pair.mover, count),
+                statement,
                 phrase("{} stops at {}", pair.played_line, str(theirs)),
                 more=phrase(", while {} leads", pair.mover) if is_ahead else "",
                 better=better.without([move for move in self.moves if move.action == "develop"]),

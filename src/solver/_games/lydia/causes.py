@@ -15,7 +15,6 @@ from solver._games.lydia.comparison import (
     TurnPair,
     bonus_words,
     merchant_name,
-    points_added,
 )
 from solver._games.lydia.pieces import goods_words, place_words
 from solver._games.lydia.turns import (
@@ -26,6 +25,8 @@ from solver._games.lydia.turns import (
     card_points,
     card_score,
     gate_offers,
+    is_about_to_end,
+    is_at_card_limit,
     prize_number,
     rivals_to_move,
     with_player,
@@ -45,6 +46,8 @@ def causes(pair: TurnPair) -> Iterator[Cause]:
         finders = [_ended_too_soon, _influence, cards_gained]
     elif pair.start.phase == "king":
         finders = [_king_moved]
+    elif pair.played.place == "fountain" and pair.better.place in COLOURS:
+        finders = [_ended_too_soon, _empty_fountain_visit, _gates_left, _shopping_can_wait]
     else:
         gains = [_coins, cards_gained] if pair.better.place in COLOURS else [cards_gained, _coins]
         finders = [
@@ -142,6 +145,50 @@ def _empty_fountain_visit(pair: TurnPair) -> Iterator[Cause]:
         )
 
 
+def _shopping_can_wait(pair: TurnPair) -> Iterator[Cause]:
+    """Weighs all that the gate gives against the purchases, as the fountain gives none of it."""
+    better, before = pair.better, mover_of(pair.start)
+    gains: list[Wording] = [f"earns {bonus_words(len(better.filled))}"] * bool(better.filled)
+    purpose: Wording = ""
+    use = ""
+    if (convert := better.move("convert")) and convert.payment:
+        colour, coins = str(convert.place), plural(better.player.goods.coin, "coin")
+        gains.append(phrase("lets {} convert {} to reach {}", pair.mover, colour, coins))
+        # A card that is worth less than the purchases would not explain putting them off.
+        purpose = _coins_purpose(pair, max(pair.played.points + 1, NOTABLE_POINTS))
+        use = _coins_use(pair)
+    elif better.income:
+        gains.insert(0, f"gives {_income_words(better)}")
+    if gains:
+        yield pair.cause(
+            "value",
+            phrase("{} {}", pair.better_name, joined(gains, last=", and ")),
+            _shopping_words(pair),
+            more=purpose or use,
+            shorter=use,
+            better=with_player(
+                better.without(better.bonus_moves), replace(before, bag=better.player.bag)
+            ),
+            goods=better.filled,
+        )
+
+
+def _shopping_words(pair: TurnPair) -> Wording:
+    """What the played turn gains at the fountain, and why that is no reason to go now."""
+    played = pair.played
+    if not played.card_moves:
+        return phrase("{} buys nothing", pair.played_line)
+    points = plural(played.points, "point") if played.points > 0 else "no points"
+    bought = [move.card for move in played.card_moves if move.card and move.action == "buy"]
+    if not bought:
+        return f"developing at the fountain adds {points}, and can wait"
+    rivals = rivals_to_move(pair.better.end, pair.seat)
+    if all(rival.shortfall(card) for rival in rivals for card in bought):
+        cards = "those cards" if len(bought) > 1 else "the card"
+        return f"shopping adds {points}, but can wait: no rival can afford {cards}"
+    return f"shopping now adds {points}, but waiting leaves more to spend"
+
+
 def _bonuses(pair: TurnPair) -> Iterator[Cause]:
     better, played = pair.better, pair.played
     spent, fewer = better.bonus_moves, len(played.filled)
@@ -232,8 +279,8 @@ def _bonus_saved(pair: TurnPair) -> Iterator[Cause]:
 
 def _coins(pair: TurnPair) -> Iterator[Cause]:
     better, played = pair.better, pair.played
-    ours, theirs = better.player.goods.coin, played.player.goods.coin
-    if ours <= pair.goods_otherwise("coin"):
+    ours, theirs = better.player.goods.coin, pair.goods_otherwise("coin")
+    if ours <= theirs:
         return
     convert, names, purpose = better.move("convert"), ["coin"], _coins_purpose(pair)
     coins = plural(ours, "coin")
@@ -249,44 +296,81 @@ def _coins(pair: TurnPair) -> Iterator[Cause]:
             statement = phrase("{} lets {} {}", pair.better_name, pair.mover, turning)
         if colour in pair.stuck_colours and not purpose:
             purpose = phrase(f", and frees {colour} to earn another bonus")
-    if not purpose and ours - pair.goods_otherwise("coin") < 2:
+    if not purpose and ours - theirs < 2:
         return
-    wanted = [card for card in _open_cards(better.end, better.player) if card.cost.coin]
-    use = "to spend on gold or purple cards" if wanted else "to spend as any colour"
     left = f"only {plural(theirs, 'coin')}" if theirs else "no coins"
+    contrast = phrase("{} leaves {}", pair.played_line, left)
+    if theirs > played.player.goods.coin:
+        contrast = phrase("{} allows at most {}", pair.played_name, plural(theirs, "coin"))
+    if convert is better.first and _refills(pair, str(better.first.place)):
+        contrast = phrase("{}. Either way, a bonus is in reach next turn", contrast)
+    use = _coins_use(pair)
     yield pair.cause(
         "nears" if any(span.prize for span in purpose) else "holdings",
         statement,
-        phrase("{} leaves {}", pair.played_line, left),
-        more=purpose or f", {use}",
-        shorter=f", {use}",
+        contrast,
+        more=purpose or use,
+        shorter=use,
         better=pair.without_goods(names),
         goods=["coin"],
     )
 
 
-def _open_cards(board: Board, player: Player) -> list[Card]:
-    """Those that the player might yet buy or develop."""
-    on_sale = [card for side in board.market for card in side]
-    return on_sale + [card for card in player.cards if not card.developed]
+def _refills(pair: TurnPair, colour: str) -> bool:
+    """Whether a colour that was converted near the limit earns a bonus next turn all the same."""
+    player = pair.better.player
+    goods = Goods(**{colour: player.goods[colour]})
+    board = with_player(pair.better.end, replace(player, goods=goods))
+    offers = (best_offer(pair.game, board, pair.seat, drawn) for drawn in mover_of(pair.start).bag)
+    is_near = _is_near_limit(pair, pair.played.player.goods[colour])
+    return is_near and all(offer.bonuses for offer in offers)
 
 
-def _coins_purpose(pair: TurnPair) -> list[Span]:
-    """The best of the likely cards that only the better turn's coins are enough for."""
-    better, played, box = pair.better, pair.played, pair.game.box
+def _coin_cards(board: Board, player: Player) -> list[Card]:
+    """Those that cost only coins, and that the player might yet buy or develop."""
+    on_sale = [] if is_at_card_limit(board, player) else [c for side in board.market for c in side]
+    cards = on_sale + [card for card in player.cards if not card.developed]
+    return [card for card in cards if card.cost.coin == card.cost.total > 0]
+
+
+def _coins_use(pair: TurnPair) -> str:
+    """What the better turn's coins are good for, without naming a card."""
+    player = pair.better.player
+    cards = _coin_cards(pair.better.end, player)
+    for card in sorted(cards, key=lambda card: -card.cost.coin):
+        alike = sum((each.kind, each.cost) == (card.kind, card.cost) for each in cards)
+        count = min(player.goods.coin // card.cost.coin, alike)
+        if count > pair.goods_otherwise("coin") // card.cost.coin:
+            paid_for = f"{count} {card.kind} cards" if count > 1 else f"a {card.kind} card"
+            return f", enough for {paid_for}"
+    kinds = sorted({card.kind for card in cards})
+    return f", to spend on {listing(kinds, 'or')} cards" if kinds else ", to spend as any colour"
+
+
+def _coins_purpose(pair: TurnPair, least_points: int = NOTABLE_POINTS) -> list[Span]:
+    """The end of the game, or the best likely card that only the better turn's coins pay for."""
+    better, played, game = pair.better, pair.played, pair.game
     player, uses = better.player, []
-    for card in _open_cards(better.end, player):
+    if is_about_to_end(better.end, player):
+        return phrase(", which score if {} ends the game with one more development", pair.mover)
+    rivals = rivals_to_move(better.end, pair.seat)
+    for card in _coin_cards(better.end, player):
         is_owned = card in player.cards
-        number = prize_number(box.numbers[card.name], is_owned)
-        is_likely = better.option.chance(number, pair.seat - 1) >= LIKELY_CHANCE
-        if not is_likely or card.cost.coin < card.cost.total:
+        number = prize_number(game.box.numbers[card.name], is_owned)
+        is_contested = not is_owned and any(
+            card_score(game, better.end, rival.seat, card) >= NOTABLE_POINTS
+            for rival in rivals
+            if not rival.shortfall(card)
+        )
+        if is_contested or better.option.chance(number, pair.seat - 1) < LIKELY_CHANCE:
             continue
         for verbs in [["develop"]] if is_owned else [["buy"], ["buy", "develop"]]:
-            price = card.cost.coin * len(verbs)
-            if pair.goods_otherwise("coin") < price <= player.goods.coin:
-                face = box.card(card.name, developed="develop" in verbs)
-                points = card_score(pair.game, better.end, pair.seat, face)
-                if points >= NOTABLE_POINTS and not played.can_make(verbs[-1], card):
+            if pair.goods_otherwise("coin") < card.cost.coin * len(verbs) <= player.goods.coin:
+                face = game.box.card(card.name, developed="develop" in verbs)
+                # What later choices in the turn would add to the card is not counted.
+                boards = game.board(better.option.after), better.end
+                points = min(card_score(game, board, pair.seat, face) for board in boards)
+                if points >= least_points and not played.can_make(verbs[-1], card):
                     uses.append((points, listing(verbs), pair.name(card)))
     if not uses:
         return []
@@ -327,10 +411,13 @@ def _resources_kept(pair: TurnPair) -> Iterator[Cause]:
         yield keeping(near, f"close to a bonus at {pair.limit}", "nears")
     if freed := pair.stuck_colours:
         freeing = f"{listing(freed)} below {pair.limit}, ready to earn another bonus"
+        convert = better.move("convert")
+        means = ", by turning it into coins" * bool(convert and freed == [convert.place])
         yield pair.cause(
             "full",
             phrase("{} {} {}", pair.better_name, pair.can("bring"), freeing),
             pair.stuck_words,
+            more=means,
             better=pair.without_goods(freed),
             goods=freed,
         )
@@ -350,13 +437,7 @@ def _income(pair: TurnPair) -> Iterator[Cause]:
         "{} gives {}{}", pair.played_name, "only " * bool(played.income), _income_words(played)
     )
     more = ""
-    if played.place == "fountain":
-        too_soon = "{} is too soon: its best line {}"
-        if played.points > NOTABLE_GOODS * 2:
-            return
-        contrast = phrase(too_soon, pair.played_name, points_added(played))
-        more = ", towards a bigger purchase later"
-    elif waiting := _waiting_colours(pair):
+    if waiting := _waiting_colours(pair):
         more = f", and the bonus for {listing(waiting)} can still come later"
     names = [
         name for name, held in better.player.goods.items() if held > pair.goods_otherwise(name)
@@ -403,7 +484,11 @@ def _merchant_denied(pair: TurnPair) -> Iterator[Cause]:
             )
         elif pay.total > 1 and not played.end.trigger:
             uses.append(
-                (pay.total, rival.seat, phrase("whose cards pay up to {} for it", goods_words(pay)))
+                (
+                    pay.total,
+                    rival.seat,
+                    phrase("whose cards give up to {} with it", goods_words(pay)),
+                )
             )
         elif taken == "lydian" and "lydian" not in rival.bag and not played.end.trigger:
             uses.append((0, rival.seat, phrase("who could use it to turn resources into coins")))
@@ -458,8 +543,8 @@ def _merchant_merits(pair: TurnPair) -> Iterator[tuple[Wording, Wording]]:
     pay, other_pay = card_pay(player, ours), card_pay(player, theirs)
     if pay.total > other_pay.total:
         less = "at most " * bool(other_pay) + goods_words(other_pay)
-        pays = phrase("{}'s cards pay up to {} for {}", mover, goods_words(pay), name)
-        yield pays, f"for {other} they pay {less}"
+        gives = "{}'s cards give up to {} when {} is placed"
+        yield phrase(gives, mover, goods_words(pay), name), f"with {other} they give {less}"
     if ours == "lydian":
         converts = phrase("a Lydian lets {} turn resources into coins at any gate", mover)
         yield converts, f"{other} can do that only where a Lydian already stands"
@@ -478,7 +563,6 @@ def _merchant_merits(pair: TurnPair) -> Iterator[tuple[Wording, Wording]]:
 
 
 def _king_moved(pair: TurnPair) -> Iterator[Cause]:
-
     better, played, gate = pair.better, pair.played, str(pair.played.first.place)
     for rival in rivals_to_move(played.end, pair.seat):
         if gain := _rival_gain(pair, rival, gate, "king"):

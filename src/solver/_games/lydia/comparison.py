@@ -34,7 +34,8 @@ class TurnPair:
         self.played_name = _move_name(self.played, self.better)
         # The subject of a statement that rests on later choices in the played turn.
         self.played_line = self.played_name
-        if not self.played.is_settled:
+        could_gain = any(move.card or move.payment for _, move in self.played.later_choices)
+        if could_gain or not self.played.is_settled:
             self.played_line = phrase("the best line after {}", self.played_name)
 
     def cause(
@@ -82,9 +83,10 @@ class TurnPair:
         return f"{verb}s" if self.better.is_settled else f"can {verb}"
 
     def goods_otherwise(self, name: str) -> int:
-        """How much of a good the played move leaves. Going to the fountain need not spend any."""
-        player = mover_of(self.start) if self.played.place == "fountain" else self.played.player
-        return player.goods[name]
+        """How much of a good the played move can leave. The fountain need not take any."""
+        if self.played.place == "fountain":
+            return mover_of(self.start).goods[name]
+        return self.played.most_coins if name == "coin" else self.played.player.goods[name]
 
     def without_goods(self, names: Iterable[str]) -> Board:
         """The better turn's board, with as much of these goods as the played move leaves."""

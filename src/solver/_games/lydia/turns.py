@@ -85,20 +85,33 @@ class Turn:
     def can_make(self, action: str, card: Card) -> bool:
         return any((move.action, move.card) == (action, card) for move in self.possible_moves)
 
-    @cached_property
+    @property
     def possible_moves(self) -> list[Parts]:
-        """Every move that the turn could hold after its first, whatever the search expects."""
+        """Every move that the turn could hold, whatever the search expects after its first."""
+        return [self.first, *(move for _, move in self.later_choices)]
+
+    @cached_property
+    def later_choices(self) -> list[tuple[bytes, Parts]]:
+        """Each move that could follow the first in this turn, with the state before it."""
         rules, seat = self.game.rules, self.start.mover - 1
-        found, seen, waiting = [self.first], set(), [self.option.after]
+        found, seen, waiting = [], set(), [self.option.after]
         while waiting:
             state = waiting.pop()
             if state not in seen and rules.to_act(state) == seat:
                 seen.add(state)
                 for steps in cheapest_moves(self.game, state):
-                    found.append(self.game.parts(state, steps))
-                    if found[-1].action not in ("stop", "take"):
+                    move = self.game.parts(state, steps)
+                    found.append((state, move))
+                    if move.action not in ("stop", "take"):
                         waiting.append(rules.after(state, steps))
         return found
+
+    @cached_property
+    def most_coins(self) -> int:
+        """The most that a turn at a gate could end with, whatever the search expects."""
+        ends = {state for state, move in self.later_choices if move.action == "take"}
+        coins = (mover_of(self.game.board(state)).goods.coin for state in ends)
+        return max(coins, default=self.player.goods.coin)
 
     def without(self, moves: Sequence[Parts]) -> Board:
         """The board at the end of the turn, with these cards or steps of influence taken back."""
