@@ -9,6 +9,10 @@ from ._arena.match import match as match
 from ._arena.protocol import answer_requests as answer_requests
 from ._arena.results import MatchResult as MatchResult
 from ._arena.results import Outcome as Outcome
+from ._arena.round_robin import round_robin as round_robin
+from ._arena.standings import Rating as Rating
+from ._arena.standings import RatingPlot as RatingPlot
+from ._arena.standings import Standings as Standings
 from ._bench.measure import bench as bench
 from ._bench.plot import BenchPlot as BenchPlot
 from ._bench.references import make_suite as make_suite

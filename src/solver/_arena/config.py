@@ -91,6 +91,11 @@ class MatchConfig:
             starts=tuple(map(str, starts)),
         )
 
+    def with_sides(self, sides: tuple[Player, Player]) -> Self:
+        """A match of other players, on the same deals and under the same conditions."""
+        conditions = self.components, self.games, self.seed, self.sprt, self.timeouts
+        return replace(self.of(sides, self.start(0), *conditions), starts=self.starts)
+
     @property
     def rotation(self) -> int:
         """The number of games in a deal. In a solo game, A plays the deal and then B does."""

@@ -6,10 +6,10 @@ a killed match can neither lose a game that it kept nor count one twice.
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 
@@ -26,6 +26,7 @@ from solver._text import listing, quote, tidy
 
 FORMAT = 1
 SETTINGS = "match.json"
+PAIR_FOLDER = "{}-vs-{}"  # within a round robin's folder, by the players' numbers
 
 _FORFEIT = re.compile(r"forfeit by ([ab]), which (.*)", re.IGNORECASE)
 # For records without a `forfeit cause` tag: the cause, by the first word of the reason.
@@ -47,8 +48,18 @@ class _MatchFile(msgspec.Struct):
 class MatchFolder:
     def __init__(self, path: Path) -> None:
         self._path = path
-        if path.exists() and not path.is_dir():
-            raise InputError("out", f"{path} is a file; give a folder")
+        _refuse_file(path)
+        if (path / PAIR_FOLDER.format(1, 2) / SETTINGS).exists():
+            cause = f"{path} holds a round robin; name all its players, or use a new folder"
+            raise InputError("out", cause)
+
+    @classmethod
+    def for_pairs(cls, path: Path, pairs: Iterable[tuple[int, int]]) -> dict[tuple[int, int], Self]:
+        """The folders of a round robin's matches."""
+        _refuse_file(path)
+        if (path / SETTINGS).exists():
+            raise InputError("out", f"{path} holds a match of two players; use a new folder")
+        return {pair: cls(path / PAIR_FOLDER.format(*pair)) for pair in pairs}
 
     @property
     def seed(self) -> int | None:
@@ -114,6 +125,11 @@ class MatchFolder:
         except InputError as error:
             cause = f"{error.cause}; delete the file to have this game played again"
             raise InputError(error.fields, cause, source=path, line=error.line) from None
+
+
+def _refuse_file(path: Path) -> None:
+    if path.exists() and not path.is_dir():
+        raise InputError("out", f"{path} is a file; give a folder")
 
 
 def outcome_tags(outcome: Outcome, config: MatchConfig) -> dict[str, str]:

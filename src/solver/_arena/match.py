@@ -3,7 +3,7 @@
 import os
 import pickle
 import random
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack, closing, suppress
 from functools import partial
@@ -18,7 +18,7 @@ from solver._arena.config import MatchConfig, Starts, Timeouts, read_starts
 from solver._arena.executors import executor, jobs_for
 from solver._arena.folder import MatchFolder
 from solver._arena.origins import Origin, check_same_players, mixed_engines_note
-from solver._arena.players import Function, Player, read_player
+from solver._arena.players import Player, PlayerLike, read_player
 from solver._arena.programs import POLL_SECONDS, stop_idle_programs
 from solver._arena.ratings import Sprt
 from solver._arena.referee import TRIAL, PlayedGame, play_game, try_program
@@ -29,13 +29,14 @@ from solver._model.sets import Components
 
 IN_FLIGHT = 512  # games handed to the executor at once
 
+Jobs: TypeAlias = int | Literal["auto"] | None
 Progress: TypeAlias = Callable[[MatchResult, Outcome], object]
 T = TypeVar("T")
 
 
 def match(
-    a: str | Function,
-    b: str | Function,
+    a: PlayerLike,
+    b: PlayerLike,
     *,
     game: str | None = None,
     players: int | None = None,
@@ -51,21 +52,62 @@ def match(
     startup: float = _defaults.STARTUP_SECONDS,
     grace: float | None = None,
     out: str | os.PathLike[str] | None = None,
-    jobs: int | Literal["auto"] | None = None,
+    jobs: Jobs = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
     cancel: Event | None = None,
 ) -> MatchResult:
     """Rates A against B, with each deal played from every seat.
 
-    A player is a name as the command takes it, or a function that is given the mover's view and
-    returns a Move or its text. Games run in this process unless `jobs` or `scheduler` is given.
+    A player is a name as the command takes it, an Engine, or a function that is given the mover's
+    view and returns a Move or its text. Games run in this process unless `jobs` or `scheduler` is
+    given.
     `start` is positions, or their file, for the deals to start from. They then say what is played,
     which is otherwise Splendor for two.
     `clock` gives each seat so many seconds for a whole game, in place of `time` and `nodes`.
     `progress` is called after every game. Once `cancel` is set the whole deals so far are returned.
     """
     sides = read_player(a, time, nodes, clock), read_player(b, time, nodes, clock)
+    for player in sides:
+        check_picklable(player, jobs, scheduler)
+    folder = None if out is None else MatchFolder(Path(out))
+    config, notes = configure(
+        sides,
+        game=game,
+        players=players,
+        rules=rules,
+        components=components,
+        start=start,
+        games=games,
+        seed=seed_for(seed, [folder] if folder else []),
+        sprt=sprt,
+        timeouts=Timeouts(startup, grace),
+    )
+    return play_match(config, jobs, scheduler, folder, progress, cancel, notes)
+
+
+def seed_for(given: int | None, folders: Iterable[MatchFolder]) -> int:
+    """The seed that was given, or else the one that a folder was begun with, or a random one."""
+    if given is not None:
+        return given
+    saved = (folder.seed for folder in folders)
+    return next((seed for seed in saved if seed is not None), random.randrange(2**32))
+
+
+def configure(
+    sides: tuple[Player, Player],
+    *,
+    game: str | None,
+    players: int | None,
+    rules: str | None,
+    components: Components,
+    start: Starts | None,
+    games: int | None,
+    seed: int,
+    sprt: tuple[float, float] | None,
+    timeouts: Timeouts,
+) -> tuple[MatchConfig, list[str]]:
+    """Checks the options of `match`. Also returns the warnings from reading `start`."""
     if sprt is not None and not (isinstance(sprt, Sequence) and len(sprt) == 2):
         raise InputError("sprt", f"give two Elo differences such as (0, 10), not {sprt!r:.60}")
     starts, notes = (
@@ -75,32 +117,39 @@ def match(
     opening = (
         starts[0] if starts else new(game, players, 0, rules=rules or "", components=components)
     )
-    folder = None if out is None else MatchFolder(Path(out))
-    if seed is None:
-        seed = folder.seed if folder and folder.seed is not None else random.randrange(2**32)
     used = components if isinstance(components, str | os.PathLike) else opening.components
     file = Path(used).absolute() if used else None
-    test, timeouts = sprt and Sprt(*sprt), Timeouts(startup, grace)
-    config = MatchConfig.of(sides, opening, file, games, seed, test, timeouts, starts)
+    test = sprt and Sprt(*sprt)
+    return MatchConfig.of(sides, opening, file, games, seed, test, timeouts, starts), notes
+
+
+def play_match(
+    config: MatchConfig,
+    jobs: Jobs,
+    scheduler: str | None,
+    folder: MatchFolder | None = None,
+    progress: Progress | None = None,
+    cancel: Event | None = None,
+    notes: Sequence[str] = (),
+) -> MatchResult:
+    """Runs the match on workers of its own, and stops them and its programs afterwards."""
     if jobs is None and scheduler is None:
         try:
             return run_match(config, None, folder, progress, cancel, notes)
         finally:
             stop_idle_programs(config.token)
-    for player in sides:
-        _check_picklable(player, scheduler)
     if jobs == "auto":
-        threads = max(player.threads for player in sides)
+        threads = max(player.threads for player in config.sides)
         jobs = None if scheduler else jobs_for(threads)
     with executor(jobs, scheduler) as workers:
         return run_match(config, workers, folder, progress, cancel, notes)
 
 
-def _check_picklable(player: Player, scheduler: str | None) -> None:
+def check_picklable(player: Player, jobs: Jobs, scheduler: str | None) -> None:
     """A local worker must be able to import a player's function. Dask can send any."""
     import __main__
 
-    if player.function is None or scheduler:
+    if player.function is None or jobs is None or scheduler:
         return
     with suppress(pickle.PicklingError, AttributeError, TypeError):
         pickle.dumps(player.function)

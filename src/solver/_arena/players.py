@@ -3,13 +3,13 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from solver._arena.programs import join_command, split_command
 from solver._defaults import MATCH_SECONDS
-from solver._engine.engine import InternalEngine
+from solver._engine.engine import Engine, InternalEngine
 from solver._engine.levels import FULL_STRENGTH
 from solver._engine.settings import check_options
 from solver._errors import InputError
@@ -17,6 +17,7 @@ from solver._model.position import Move, Position
 from solver.defaults import EVALUATORS, LEVELS, MEMORY, SEARCHERS
 
 Function: TypeAlias = Callable[[Position], Move | str]
+PlayerLike: TypeAlias = str | Function | Engine
 
 LIMITS = ("time", "nodes", "clock", "threads")
 OPTIONS: dict[str, tuple[str, ...]] = {
@@ -76,17 +77,41 @@ class Player:
 
 
 def read_player(
-    text: str | Function,
+    given: PlayerLike,
     time: float | None = None,
     nodes: int | None = None,
     clock: float | None = None,
 ) -> Player:
     """The match's limits apply unless the player has one of its own."""
     _check_limits(time=time, nodes=nodes, clock=clock)  # even if no player uses them
-    if callable(text):
-        return Player("python", function=text)
-    if not isinstance(text, str):
-        raise InputError("player", f'give a function, or a name such as "level5", not {text!r:.60}')
+    if isinstance(given, Engine):
+        player = _engine_player(given)
+    elif isinstance(given, str):
+        player = _named_player(given)
+    elif callable(given):
+        return Player("python", function=given)
+    else:
+        wanted = 'a function, an Engine, or a name such as "level5"'
+        raise InputError("player", f"give {wanted}, not {given!r:.60}")
+    if player.time or player.nodes or player.clock or not OPTIONS[player.kind]:
+        return player
+    default = None if nodes or clock else MATCH_SECONDS
+    return replace(player, time=time or default, nodes=nodes, clock=clock)
+
+
+def _engine_player(engine: Engine) -> Player:
+    """Takes only the engine's options. Each seat gets a new engine, so no two share a tree."""
+    settings = engine._settings  # noqa: SLF001
+    evaluator = settings.evaluator
+    return Player(
+        settings.searcher,
+        threads=settings.threads,
+        memory=settings.memory,
+        evaluator=_read_evaluator(evaluator) if isinstance(evaluator, str) else evaluator,
+    )
+
+
+def _named_player(text: str) -> Player:
     kind, _, rest = text.strip().partition(":")
     kind = kind.strip().lower()
     if kind not in OPTIONS:
@@ -101,9 +126,6 @@ def read_player(
         _check_limits(**options)
     except InputError as error:
         raise error.within(f"player {text!r}") from None
-    if options.keys().isdisjoint(("time", "nodes", "clock")) and OPTIONS[kind]:
-        default = None if nodes or clock else MATCH_SECONDS
-        options.update(time=time or default, nodes=nodes, clock=clock)
     return Player(kind, command=command, **options)
 
 

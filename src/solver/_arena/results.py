@@ -109,6 +109,7 @@ class MatchResult:
         self.resumed = 0  # games that were read from the folder
         self.origins: list[Origin] = []
         self.notes: list[str] = []  # from reading the given positions, or resuming
+        self.deal_scores: list[float] = []  # A's, in the order of the deals
         self._luck = AdjustedTally()
         self._tally = self._luck.scores
 
@@ -118,7 +119,8 @@ class MatchResult:
             for side, share in zip(self.sides, shares, strict=True):
                 side.solo.add(share)
             shares[1], lucks[1] = 1 - shares[1], -lucks[1]
-        self._luck.add(sum(shares) / len(shares), sum(lucks) / len(lucks))
+        self.deal_scores.append(sum(shares) / len(shares))
+        self._luck.add(self.deal_scores[-1], sum(lucks) / len(lucks))
         for outcome in outcomes:
             self.round_limits += outcome.round_limit
             if outcome.forfeit and outcome.cause:
@@ -252,18 +254,18 @@ def _side_dict(side: SideTotals) -> dict[str, Any]:
 def _report_text(result: MatchResult) -> str:
     config = result.config
     rows = [(name, str(player)) for name, player in zip(SIDES, config.sides, strict=True)]
-    rows += [("Game", _game_text(result)), ("Games", _games_text(result))]
-    score = f"{_percent(result.score)} for A"
+    rows += [("Game", game_text(result)), ("Games", _games_text(result))]
+    score = f"{percent_text(result.score)} for A"
     if config.players == 1 and result.deals:
         for name, side in zip(SIDES, result.sides, strict=True):
-            rows.append((f"{name} wins", _percent(side.solo.estimate())))
+            rows.append((f"{name} wins", percent_text(side.solo.estimate())))
         score += ", paired by deal"
     elif config.players > 2:
         score += f" against {config.rivals} copies of B; an equal share is {1 / config.players:.1%}"
     rows.append(("Score", score))
     caveat = ", decided by forfeits" * result.decided_by_forfeits
     rows.append(("Elo", _elo(result.elo) + caveat))
-    adjusted = f"{_percent(result.adjusted_score)}, Elo {_elo(result.adjusted_elo)}"
+    adjusted = f"{percent_text(result.adjusted_score)}, Elo {_elo(result.adjusted_elo)}"
     rows.append(("Less luck", adjusted))
     if config.sprt and (llr := result.llr) is not None:
         accepted = {"H0": "accepts H0", "H1": "accepts H1", None: "undecided"}[verdict(llr)]
@@ -275,11 +277,11 @@ def _report_text(result: MatchResult) -> str:
     rows.append(("Forfeits", _forfeits_text(result)))
     rows.append(("Networks", _networks_text(result)))
     several = len({origin.engine for origin in result.origins}) > 1
-    rows += [("Played by", _origin_text(origin, several)) for origin in result.origins]
+    rows += [("Played by", origin_text(origin, several)) for origin in result.origins]
     return "\n".join(f"{label:<9} {text}" for label, text in rows)
 
 
-def _percent(estimate: Estimate) -> str:
+def percent_text(estimate: Estimate) -> str:
     return "{:.1%} (95%: {:.1%} to {:.1%})".format(*estimate)
 
 
@@ -304,14 +306,14 @@ def _networks_text(result: MatchResult) -> str:
     return "; ".join(f"{network} for {listing(names)}" for network, names in users.items())
 
 
-def _origin_text(origin: Origin, with_build: bool) -> str:
+def origin_text(origin: Origin, with_build: bool) -> str:
     if origin.version is None:
         return "an earlier release, which kept no note of its networks or machine"
     build = f" (build {origin.engine.code[:8]})" if with_build and origin.engine else ""
     return f"solver {origin.version} on {origin.machine}{build}"
 
 
-def _game_text(result: MatchResult) -> str:
+def game_text(result: MatchResult) -> str:
     config = result.config
     rules = f"rules={config.rules}" if config.rules else "standard rules"
     components = f", components from {config.components}" if config.components else ""

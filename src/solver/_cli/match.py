@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -52,10 +53,12 @@ def _read_sprt(
     examples=[
         "solver match level4 greedy --games 100",
         "solver match mcts:nodes=400 mcts:nodes=100 --sprt --out more-nodes",
+        "solver match level2 level3 level4 --games 40",
     ],
 )
 @click.argument("a")
 @click.argument("b")
+@click.argument("others", nargs=-1, metavar="[C]...")
 @click.option("--game", type=options.GameName(), help=f"What to play.  [default: {_defaults.GAME}]")
 @options.players_option
 @options.rules_option
@@ -72,7 +75,7 @@ def _read_sprt(
     "--games",
     type=int,
     metavar="N",
-    help="How many games, rounded up so that A plays each deal from every seat.  "
+    help="Games for each pair, rounded up so that A plays each deal from every seat.  "
     f"[default: {_defaults.MATCH_GAMES}; with --sprt, up to {_defaults.SPRT_GAMES:,}]",
 )
 @options.time_option(
@@ -131,14 +134,31 @@ def _read_sprt(
     metavar="ADDRESS",
     help="Play on a Dask cluster, such as tcp://127.0.0.1:8786.  [default: on this machine]",
 )
+@click.option(
+    "--plot",
+    type=options.PATH,
+    metavar="FILE",
+    help="Draw the ratings of three or more players, as PNG, SVG or PDF. It needs Matplotlib.  "
+    "[default: no picture]",
+)
 @options.json_option(help="Print the result as one JSON object.")
-def match(jobs: int | None, as_json: bool, **settings: Any) -> None:
+def match(
+    a: str,
+    b: str,
+    others: tuple[str, ...],
+    sprt: tuple[float, float] | None,
+    jobs: int | None,
+    plot: Path | None,
+    as_json: bool,
+    **settings: Any,
+) -> None:
     """Play A against B, and report A's score and Elo with 95% intervals.
 
-    Each deal is played once with A in each seat, and copies of B in the others.
+    Each deal is played once with A in each seat, and copies of B in the others. Three or more
+    players make a round robin: each pair plays such a match, and each player gets a rating.
 
     \b
-    A and B are each one of:
+    Each player is one of:
       random            any legal move
       greedy            the best move by a simple formula, without search
       level1 to level7  the bots of `solver play`; they ignore the limits
@@ -157,31 +177,56 @@ def match(jobs: int | None, as_json: bool, **settings: Any) -> None:
     for name in "game", "players", "rules":  # defaults would clash with the positions of --from
         if not options.was_given(name):
             del settings[name]
+    if others and sprt:
+        raise InputError("sprt", "a sequential test compares two players; name only two")
+    if plot and not others:
+        raise InputError(
+            "plot", "it draws the ratings of a round robin; name three or more players"
+        )
+    picture = solver.RatingPlot(plot) if plot else None
+    settings["jobs"] = "auto" if jobs is None else jobs
     advice = "run the same command to resume"
     if not settings["out"]:
         advice = "--out makes a match resumable"
+    result: solver.MatchResult | solver.Standings
     with advice_if_stopped(advice), ProgressBar("Playing") as bar:
-        result = solver.match(
-            jobs="auto" if jobs is None else jobs, progress=_game_reporter(bar), **settings
-        )
+        reporter = _GameReporter(bar)
+        if others:
+            result = solver.round_robin([a, b, *others], progress=reporter.round_robin, **settings)
+        else:
+            result = solver.match(a, b, sprt=sprt, progress=reporter.match, **settings)
     options.print_notes(result.notes)
     click.echo(json.dumps(result.to_dict()) if as_json else result)
+    if picture and isinstance(result, solver.Standings):
+        picture.draw(result)
 
 
-def _game_reporter(bar: ProgressBar) -> Callable[["solver.MatchResult", "solver.Outcome"], None]:
-    """A callback for each finished game. It moves the bar, and prints the first few forfeits."""
-    games = forfeits = 0
+class _GameReporter:
+    """Callbacks for each finished game. They move the bar, and print the first few forfeits."""
 
-    def report(result: solver.MatchResult, outcome: solver.Outcome) -> None:
-        nonlocal games, forfeits
-        games += 1
-        bar.update(games, result.planned, f"{games}/{result.planned} {_score_so_far(result)}")
-        if outcome.forfeit and forfeits < FORFEITS_SHOWN:
-            forfeits += 1
+    def __init__(self, bar: ProgressBar) -> None:
+        self._bar = bar
+        self._games = self._forfeits = 0
+
+    def match(self, result: "solver.MatchResult", outcome: "solver.Outcome") -> None:
+        self._games += 1
+        status = f"{self._games}/{result.planned} {_score_so_far(result)}"
+        self._bar.update(self._games, result.planned, status)
+        self._print_forfeit(f"Game {outcome.number + 1}", "AB", outcome)
+
+    def round_robin(
+        self, standings: "solver.Standings", pair: tuple[int, int], outcome: "solver.Outcome"
+    ) -> None:
+        games, planned, pairing = standings.games, standings.planned, "{} vs {}".format(*pair)
+        self._bar.update(games, planned, f"{games}/{planned}, players {pairing}")
+        names = [f"player {number}" for number in pair]
+        self._print_forfeit(f"Game {outcome.number + 1} of {pairing}", names, outcome)
+
+    def _print_forfeit(self, game: str, names: Sequence[str], outcome: "solver.Outcome") -> None:
+        if outcome.forfeit and self._forfeits < FORFEITS_SHOWN:
+            self._forfeits += 1
             side, reason = outcome.forfeit
-            bar.print(f"Game {outcome.number + 1}: {'AB'[side]} forfeits: it {reason}")
-
-    return report
+            self._bar.print(f"{game}: {names[side]} forfeits: it {reason}")
 
 
 def _score_so_far(result: "solver.MatchResult") -> str:
