@@ -23,6 +23,12 @@ _LEVELS = {
     6: Handicap(8, greedy_share=0.18),
     7: Handicap(120),
 }
+# Two seats have a stronger network of their own.
+_TWO_SEAT_LEVELS = _LEVELS | {
+    5: Handicap(8, greedy_share=0.42),
+    6: Handicap(8, greedy_share=0.22),
+    7: Handicap(40),
+}
 
 DEFINITION = GameDefinition(
     game=Lydia,
@@ -32,6 +38,6 @@ DEFINITION = GameDefinition(
     explainer=LydiaExplainer,
     corrections=LydiaCorrections,
     training=LydiaTraining,
-    tuning=Tuning(_MARGINS, levels=dict.fromkeys((2, 3, 4), _LEVELS)),
+    tuning=Tuning(_MARGINS, levels={2: _TWO_SEAT_LEVELS, 3: _LEVELS, 4: _LEVELS}),
     networks=Path(__file__).with_name("networks"),
 )
