@@ -146,14 +146,15 @@ def play_match(
 
 
 def check_picklable(player: Player, jobs: Jobs, scheduler: str | None) -> None:
-    """A local worker must be able to import a player's function. Dask can send any."""
+    """A local worker must be able to import a player's function or evaluator. Dask can send any."""
     import __main__
 
-    if player.function is None or jobs is None or scheduler:
+    function = player.function or player.evaluator
+    if not callable(function) or jobs is None or scheduler:
         return
     with suppress(pickle.PicklingError, AttributeError, TypeError):
-        pickle.dumps(player.function)
-        if player.function.__module__ != "__main__" or hasattr(__main__, "__file__"):
+        pickle.dumps(function)
+        if function.__module__ != "__main__" or hasattr(__main__, "__file__"):
             return
     raise InputError(
         "jobs", f"other processes cannot import {player}; define it in a module, or leave out jobs"

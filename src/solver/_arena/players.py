@@ -39,7 +39,7 @@ class Player:
     clock: float | None = None  # seconds for each game, in place of the limits for each move
     threads: int = 1
     memory: int = MEMORY
-    evaluator: str | None = None
+    evaluator: Any = None  # as an Engine takes it: a name, a network file's path or a function
     command: tuple[str, ...] = ()
     function: Function | None = None
 
@@ -50,7 +50,7 @@ class Player:
     @property
     def network(self) -> Path | None:
         name = self.evaluator
-        return None if name is None or name in EVALUATORS else Path(name)
+        return Path(name) if isinstance(name, str) and name not in EVALUATORS else None
 
     @property
     def options(self) -> dict[str, Any]:
@@ -71,9 +71,17 @@ class Player:
 
     def __str__(self) -> str:
         if self.function:
-            return f"python:{getattr(self.function, '__name__', type(self.function).__name__)}"
-        options = ",".join(f"{key}={value}" for key, value in self.options.items())
+            return _function_name(self.function)
+        options = ",".join(
+            f"{key}={_function_name(value) if callable(value) else value}"
+            for key, value in self.options.items()
+        )
         return ":".join(filter(None, (self.kind, options, join_command(self.command))))
+
+
+def _function_name(function: object) -> str:
+    """Unlike its repr, which holds an address, this is the same when a match is resumed."""
+    return f"python:{getattr(function, '__name__', type(function).__name__)}"
 
 
 def read_player(
