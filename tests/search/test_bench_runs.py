@@ -13,6 +13,7 @@ import solver
 from solver import InputError
 from solver._arena.programs import join_command
 from solver._bench import measure, plot, searchers
+from solver._bench.references import read_suite, shipped_suite_file
 from solver._engine import bench as core
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "bench-1.json"
@@ -23,6 +24,7 @@ QUICK = "--nodes", 100, "--repeat", 2
 def brief(monkeypatch):
     """test_bench.py covers the core's figures, which take most of a second."""
     figures = {"signature": "0123abcd", "kernel": "plain"}
+    figures |= {"playout_turns_per_s": 1000, "env_steps_per_s": 100}
     monkeypatch.setattr(core, "core_figures", lambda game, full: figures)
     monkeypatch.setattr(measure, "PROBE_SECONDS", 0.001)
 
@@ -134,7 +136,7 @@ def test_saved_results_are_compared_with_the_next_run(command, tmp_path):
     assert solver.load_bench(saved) == printed
     result = command("bench", "--against", saved, *QUICK, "--nodes", 50)
     comparison = result.stdout.partition("glass against the saved results: signature unchanged")[2]
-    assert [line.split()[:3] for line in comparison.splitlines()[2:]] == [
+    assert [line.split()[:3] for line in comparison.splitlines()[2:-1]] == [
         ["mcts", "100", "1"],
         ["expectimax", "100", "1"],
     ]
@@ -147,10 +149,12 @@ def test_a_comparison_gives_ratios_and_paired_losses():
     now = copy.deepcopy(before) | {"signature": "changed"}
     before["runs"][0] |= {"nodes_per_s": 100, "low": 100 / 1.03, "high": 103}
     now["runs"][0] |= {"nodes_per_s": 200, "low": 200 / 1.04, "high": 208}
+    now["env_steps_per_s"] *= 3
     row = now["suite"]["results"][0]
     row["losses"] = [loss + 0.01 for loss in row["losses"]]
     change = solver.compare_bench(now, before)
     assert change["signature_changed"] and change["signature"] == before["signature"]
+    assert (change["playout_ratio"], change["env_ratio"]) == (1, 3)
     ratio = [change["runs"][0][key] for key in ("ratio", "low", "high")]
     assert ratio == pytest.approx([2, 2 / 1.05, 2 * 1.05], abs=0.002)
     assert [change["suite"][0][key] for key in ("loss_change", "low", "high")] == [0.01] * 3
@@ -188,11 +192,28 @@ def test_a_wrong_file_is_refused_with_its_cause(tmp_path, damage, cause):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("game", "size"), [("splendor", 200), ("lydia", 40), ("glass", 40)])
+def test_a_shipped_suite_values_every_legal_move_in_all_phases(game, size):
+    references = read_suite(shipped_suite_file(game), game).positions
+    assert len({reference.position for reference in references}) == size
+    leaders = [max(reference.view.scores) for reference in references]
+    assert fmean(leaders[: size // 4]) < fmean(leaders) < fmean(leaders[-size // 4 :])
+
+
+@pytest.mark.slow
 def test_a_suite_is_made_the_same_again(small_suite, tmp_path):
     solver.make_suite("glass", tmp_path / "again.toml", 3, nodes=300)
     assert (tmp_path / "again.toml").read_text() == small_suite.read_text()
     with pytest.raises(InputError, match="position 1: it is of glass, not lydia"):
         solver.bench("lydia", suite=small_suite)
+
+
+@pytest.mark.slow
+def test_a_longer_search_loses_less_and_expectimax_goes_deeper():
+    rows = solver.bench("glass", nodes=[10, 3000], repeat=1, suite=True)["suite"]["results"]
+    short_mcts, long_mcts, short, long = rows
+    assert long_mcts["loss"] < short_mcts["loss"] and long["loss"] < short["loss"]
+    assert long["depth"] > short["depth"] and long_mcts["depth"] is None
 
 
 def test_a_program_loses_what_the_references_say_of_its_moves(small_suite, tmp_path):
@@ -223,6 +244,14 @@ def test_a_program_is_rated_or_its_fault_is_named(command, tmp_path, reply, stat
     result = command("bench", "glass", "--searcher", f"mcts,{bot}", *QUICK)
     assert result.exit_code == status and words in result.stderr
     assert (bot in result.stdout) == (not words)
+
+
+@pytest.mark.slow
+def test_the_plot_draws_speed_by_threads_and_quality_by_time(command, tmp_path):
+    picture = tmp_path / "plot.svg"
+    command("bench", "glass", *QUICK, "--threads", "1,2", "--suite", "--plot", picture)
+    for words in "million nodes a second", "mcts, 100 nodes", "win chance lost", "mcts, 2 threads":
+        assert words in picture.read_text("utf-8")
 
 
 def test_a_plot_without_matplotlib_is_refused_before_measuring(command, monkeypatch, tmp_path):

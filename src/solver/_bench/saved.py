@@ -50,6 +50,8 @@ class _Suite(TypedDict):
 
 
 class _Figures(TypedDict):
+    playout_turns_per_s: _Rate
+    env_steps_per_s: _Rate
     signature: str
     machine: str
     kernel: str
@@ -116,6 +118,9 @@ def compare_bench(now: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]
     return {
         "signature": before["signature"],
         "signature_changed": before["signature"] != now["signature"],
+        # These are measured only once, so they have no interval.
+        "playout_ratio": round(now["playout_turns_per_s"] / before["playout_turns_per_s"], 4),
+        "env_ratio": round(now["env_steps_per_s"] / before["env_steps_per_s"], 4),
         "runs": runs,
         "suite": suite,
         "notes": notes,

@@ -232,6 +232,8 @@ def _print_results(results: dict[str, Row]) -> None:
             click.echo(f"\n{game} against the saved results: signature {verdict or 'unchanged'}")
             _print_table([_ratio_cells(run) for run in change["runs"]])
             _print_table([_loss_change_cells(row) for row in change["suite"]])
+            playouts, env = change["playout_ratio"], change["env_ratio"]
+            click.echo(f"Measured once: playouts {playouts:.2f}x, the environment {env:.2f}x.")
 
 
 def _run_cells(run: Row) -> dict[str, str]:
