@@ -54,6 +54,9 @@ from ._coach.summary import Average as Average
 from ._coach.summary import GameLine as GameLine
 from ._coach.summary import Summary as Summary
 from ._coach.threats import Threat as Threat
+from ._engine.bulk import Evaluations as Evaluations
+from ._engine.bulk import analyse_many as analyse_many
+from ._engine.bulk import evaluate as evaluate
 from ._engine.continuation import Continuation as Continuation
 from ._engine.continuation import Step as Step
 from ._engine.engine import Engine as Engine
@@ -65,6 +68,7 @@ from ._errors import IllegalMoveError as IllegalMoveError
 from ._errors import InputError as InputError
 from ._errors import NotationError as NotationError
 from ._formats.loading import load as load
+from ._formats.loading import load_positions as load_positions
 from ._formats.loading import loads as loads
 from ._formats.loading import parse as parse
 from ._games.explainer import Prize as Prize

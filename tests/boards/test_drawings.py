@@ -6,6 +6,7 @@ import pytest
 from boards.playouts import every_seat_count, sample
 from splendor.tables import position as table
 
+import solver
 from solver._games.svg import diagram_svg
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -41,3 +42,30 @@ def test_names_and_captions_stay_text(name):
 
 def test_a_long_caption_is_wrapped():
     assert words(diagram_svg([], ["word " * 20])) == [" ".join(["word"] * n) for n in (16, 4)]
+
+
+def short_game():
+    record = solver.Record(solver.new(seed=1), {"p1": MARKUP, "p2": "Bea"})
+    for move in "take wug", "take rr", "take wuk":
+        record.play(move)
+    return record
+
+
+def test_a_record_draws_its_last_position_with_its_tags_and_moves():
+    record = short_game()
+    drawn, board = words(record._repr_svg_()), words(record.position._repr_svg_())
+    assert drawn[: len(board)] == board
+    assert {f"p1: {MARKUP}", "3. take wuk"} <= set(drawn)
+
+
+def test_a_review_draws_a_curve_for_each_seat():
+    review = solver.review(short_game(), nodes=50)
+    svg = review._repr_svg_()
+    curves = [each.get("points").split() for each in fromstring(svg).iter(f"{SVG}polyline")]
+    assert [len(curve) for curve in curves[-2:]] == [len(review.win_chances)] * 2
+    assert {MARKUP, "Bea"} <= set(words(svg))
+
+
+def test_a_comparison_draws_the_board_and_both_moves():
+    comparison = solver.compare(solver.new(seed=1), ["take wug", "take rr"], nodes=100, seed=1)
+    assert set(map(str, comparison.moves)) <= set(words(comparison._repr_svg_()))

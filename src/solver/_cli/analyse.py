@@ -1,4 +1,4 @@
-"""The commands that search one position: `analyse`, `compare` and `engine`.
+"""The commands that search a position: `analyse`, `compare` and `engine`.
 
 Rich and the move dialogue are imported where they are used, because scripts that call
 `analyse --json` or start `engine` need neither and should not wait for them.
@@ -61,6 +61,11 @@ class Subject(NamedTuple):
     def read(cls, words: Sequence[str], components: Path | None, number: int | None) -> Subject:
         record = options.read_position_argument(words, components)
         if number is None:
+            nodes = record.mainline()
+            only_positions = nodes and not any(node.moves for node in nodes)
+            if only_positions and not any("--each" in note for note in record.notes):
+                unused = f"Of {len(nodes) + 1} positions, only the last is used."
+                options.print_notes([f"{unused} `solver analyse --each` answers for them all."])
             return cls(record, record.position)
         _, decisions = solver.decisions_of(record)
         if not decisions:
@@ -89,10 +94,17 @@ class Subject(NamedTuple):
     examples=[
         "solver new | solver analyse -",
         "solver new --seed 1 | solver analyse - --nodes 20000 --top 3 --json",
+        "solver new | solver analyse - --each --nodes 1000",
     ],
 )
 @options.position_argument
 @move_option
+@click.option(
+    "--each",
+    is_flag=True,
+    help="Answer for every position in a file or a game, with one JSON object a line. The limits "
+    "are for each position. Only --details adds the reasons and the continuations.",
+)
 @options.time_option(help=f"How long to search.  {DEFAULT_TIME}")
 @options.nodes_option(
     help="Stop after this many nodes (for mcts, simulations), or at --time if that comes first.  "
@@ -129,6 +141,7 @@ def analyse(
     *,
     words: Sequence[str],
     move_number: int | None,
+    each: bool,
     time: float | None,
     nodes: int | None,
     top: int | None,
@@ -143,26 +156,39 @@ def analyse(
     line with its score; its draws are examples. The search sees only what the mover sees. Ctrl-C
     stops it and prints the best so far.
     """
-    searcher = solver.Engine(**settings)
-    subject = Subject.read(words, components, move_number)
 
     def explain(analysis: solver.Analysis) -> solver.Outlook | None:
         if not analysis.moves:
             return None
         return solver.outlook(analysis, seed=settings["seed"] or 0, evaluator=settings["evaluator"])
 
+    def explained_json(analysis: solver.Analysis) -> dict[str, Any]:
+        outlook = explain(analysis)
+        choices = [[str(ranked.move) for ranked in group] for group in analysis.choices[:top]]
+        report = analysis.to_dict(top, continuations=True) | {"choices": choices}
+        return report | outlook.to_dict() if outlook else report
+
+    def print_line(analysis: solver.Analysis) -> None:
+        click.echo(json.dumps(explained_json(analysis) if details else analysis.to_dict(top)))
+
+    if each:
+        options.refuse_with("--each", "move_number")
+        positions = options.read_positions_argument(words, components)
+        top = top or (None if as_json else DEFAULT_TOP)
+        ranked = None if details else top  # an explanation may need the other moves
+        solver.analyse_many(positions, time, nodes, top=ranked, progress=print_line, **settings)
+        return
+    searcher = solver.Engine(**settings)
+    subject = Subject.read(words, components, move_number)
     with _cancelled_by_ctrl_c() as cancel:
         search = partial(searcher.analyse, subject.position, time, nodes, cancel=cancel)
         if not as_json:
             _search_on_screen(subject, search, explain, top or DEFAULT_TOP, details)
             return
-        analysis = search()
-        outlook = explain(analysis)
-        choices = [[str(ranked.move) for ranked in group] for group in analysis.choices[:top]]
-        report = analysis.to_dict(top, continuations=True) | {"choices": choices}
+        report = explained_json(search())
         if subject.played:
             report["played"] = str(subject.played)
-        click.echo(json.dumps(report | outlook.to_dict() if outlook else report))
+        click.echo(json.dumps(report))
 
 
 def _search_on_screen(

@@ -6,6 +6,7 @@ The library checks most values, so that a command and a Python call give the sam
 
 from __future__ import annotations
 
+import io
 import os
 import re
 import sys
@@ -186,6 +187,18 @@ def read_position_argument(words: Sequence[str], components: Path | None) -> sol
     record = read_record(argument, components)
     print_notes(record.notes)
     return record
+
+
+def read_positions_argument(words: Sequence[str], components: Path | None) -> list[solver.Position]:
+    """Reads POSITION for all the positions that it holds."""
+    argument = " ".join(words)
+    if argument == "-":
+        return solver.load_positions(sys.stdin.buffer, components=components)
+    if _names_a_file(argument):
+        return solver.load_positions(resolve_path(argument), components=components)
+    if "\n" in argument.strip():
+        return solver.load_positions(io.BytesIO(os.fsencode(argument)), components=components)
+    return read_position_argument(words, components).positions()
 
 
 def split_position(words: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:

@@ -18,7 +18,7 @@ from solver._engine.playouts import PlayedOut, RolloutResult
 from solver._engine.report import Analysis, RankedMove
 from solver._engine.settings import check_options, search_seed
 from solver._errors import InputError, check_whole
-from solver._model.position import Move, Position, check_position
+from solver._model.position import Move, Position, check_position, position_svg
 from solver._stats import Z_95, standard_error
 from solver._text import listing, percent, plural
 
@@ -108,6 +108,11 @@ class Comparison:
         return (
             self.rollout.disagreement(self.gap, self.margin) if self.rollout and searched else None
         )
+
+    def _repr_svg_(self) -> str:
+        verdict = filter(None, [self.gap_words, self.outlook.reason, self.rollout_words])
+        caption = [*map(str, self.moves), *verdict, *self.notes]
+        return position_svg(self.position, self.best, caption)
 
     def to_dict(self) -> dict[str, Any]:
         pairs = zip(self.moves, self.plans, strict=True)

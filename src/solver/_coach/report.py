@@ -13,9 +13,9 @@ from solver._engine.engine import Shares
 from solver._errors import InputError
 from solver._files import write_atomically
 from solver._formats.loading import loads
-from solver._model.position import Position, game_title
+from solver._model.position import Position, game_title, win_chances_svg
 from solver._model.record import Record
-from solver._text import listing, plural
+from solver._text import listing, percent, plural
 
 FORMAT = 2  # of a saved review
 COSTLIEST_MISTAKES = 3  # listed for each seat
@@ -137,6 +137,17 @@ class Review:
     def __repr__(self) -> str:
         mistakes = sum(turn.mistake for turn in self.turns)
         return f"<Review: {mistakes_in_moves(mistakes, len(self.turns))}>"
+
+    def _repr_svg_(self) -> str:
+        story, names = self.story, player_names(self.names)
+        caption = [told.line for told in (story.result, story.accuracy, story.turning_point)]
+        for seat, name in enumerate(names, 1):
+            caption.append(f"{name}: {self.count_words(seat)}")
+            caption += [
+                f"  {turn.number}. {turn.move} lost {percent(turn.loss)}; {turn.best} was better"
+                for turn in self.costliest(seat)
+            ]
+        return win_chances_svg(self.title, names, self.win_chances, [*caption, *self.notes])
 
     def seat_of(self, me: str | int) -> int:
         """The seat of a player who is given by name or by seat."""

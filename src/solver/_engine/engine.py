@@ -1,6 +1,5 @@
 """`Engine`, through which everything searches, and `InternalEngine` for the coach and the arena."""
 
-import os
 import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -15,7 +14,7 @@ from solver._engine.playouts import Playouts
 from solver._engine.report import Analysis
 from solver._engine.resources import SearchResources
 from solver._engine.search import best_move, ponder, search, search_equally, search_pending
-from solver._engine.settings import Settings
+from solver._engine.settings import EvaluatorArgument, Settings, evaluator_setting
 from solver._errors import InputError, check_whole
 from solver._games.game import Steps
 from solver._model.pending import PendingMove, completions
@@ -27,7 +26,8 @@ Shares: TypeAlias = tuple[float, ...]  # of the win, one for each seat
 class Engine:
     """Searches any number of positions, and keeps its threads, memory and network between them.
 
-    `memory` is in megabytes. `evaluator` is "network", "heuristic", "rollout" or a network file.
+    `memory` is in megabytes. `evaluator` is "network", "heuristic", "rollout", a network file,
+    or a function of a batch of observations and masks that returns values and priors.
     A search with a time limit may continue the last tree. One with a node limit never does.
     """
 
@@ -38,13 +38,14 @@ class Engine:
         threads: int = 1,
         seed: int | None = None,
         memory: int = defaults.MEMORY,
-        evaluator: str | os.PathLike[str] | None = None,
+        evaluator: EvaluatorArgument = None,
     ) -> None:
-        if not isinstance(evaluator, str | os.PathLike | None):
-            raise InputError("evaluator", f"give a name or a file's path, not {evaluator!r:.60}")
-        name = None if evaluator is None else os.fspath(evaluator)
         self._settings = Settings(
-            searcher=searcher, threads=threads, seed=seed, memory=memory, evaluator=name
+            searcher=searcher,
+            threads=threads,
+            seed=seed,
+            memory=memory,
+            evaluator=evaluator_setting(evaluator),
         )
         self._resources = SearchResources()
         self._pondering, self._ponder_budget = Lock(), Budget(0)
@@ -280,7 +281,7 @@ def analyse(
     threads: int = 1,
     seed: int | None = None,
     memory: int = defaults.MEMORY,
-    evaluator: str | os.PathLike[str] | None = None,
+    evaluator: EvaluatorArgument = None,
     moves: Iterable[Move | str] | None = None,
     progress: Callable[[Analysis], object] | None = None,
     cancel: Event | None = None,

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from solver._engine.continuation import NODES, Continuation, continue_line
 from solver._games.registry import explainer_for
-from solver._model.position import Move, Position, event_of
+from solver._model.position import Move, Position, event_of, position_svg
 from solver._text import percent
 
 NOTEBOOK_MOVES = 3  # the best moves that a notebook lists under the board
@@ -121,13 +121,11 @@ class Analysis:
         return first.win - second.win <= hypot(first.error, second.error)
 
     def _repr_svg_(self) -> str:
-        from solver._games.svg import diagram_svg
-
         shares = ", ".join(f"p{seat} {percent(share)}" for seat, share in enumerate(self.win, 1))
         best = [group[0] for group in self.choices[:NOTEBOOK_MOVES]]
         lines = [f"{rank}. {ranked}" for rank, ranked in enumerate(best, 1)]
         lines.append(f"Win chances: {shares}, from {self.nodes:,} nodes")
-        return diagram_svg(self.position.diagram(self.best), [*lines, *self.notes])
+        return position_svg(self.position, self.best, [*lines, *self.notes])
 
     def to_dict(self, top: int | None = None, *, continuations: bool = False) -> dict[str, Any]:
         """`continuations` adds each move's `continuation`, at a few milliseconds a move."""

@@ -11,10 +11,12 @@ from solver._core.eval.evaluator import Evaluator, Rollout
 from solver._core.search.budget import Budget
 from solver._core.search.mcts import Tree
 from solver._engine.clock import Delays
+from solver._engine.settings import EvaluatorFunction
 from solver._games.game import Game
 from solver._games.registry import training_for
 
 if TYPE_CHECKING:
+    from solver._core.search.batched import FunctionEvaluator
     from solver._engine.networks import Weights
 
 POLL_SECONDS = 0.02  # how often a waiting thread checks whether it is cancelled
@@ -38,6 +40,7 @@ class SearchResources:
         self._spare: list[TreeAllocation] = []  # at most one; a list, as pop() is atomic
         self._weights_by_path: dict[str, Weights] = {}
         self._last_evaluator: tuple[object, Evaluator] | None = None
+        self._function_evaluator: FunctionEvaluator | None = None  # the latest one
 
     def _reset_pool(self) -> None:
         self._process, self._pool_lock = os.getpid(), Lock()
@@ -96,6 +99,12 @@ class SearchResources:
             budget.stop()
             for future in futures:
                 future.result()
+        self.check_evaluator()
+
+    def check_evaluator(self) -> None:
+        """Raises any error of a user's evaluator function, since the core cannot."""
+        if self._function_evaluator:
+            self._function_evaluator.check()
 
     def take_tree(self, evaluator: Evaluator, memory: int, threads: int) -> TreeAllocation:
         """Reuses the spare tree if it is large enough. Extra room does not change any result."""
@@ -106,14 +115,22 @@ class SearchResources:
             del spare  # frees it before the new one is allocated
         except IndexError:
             pass
-        tree = Tree(evaluator, memory, threads, evaluator.search_constants)
+        tree: Tree
+        if evaluator is self._function_evaluator:
+            from solver._core.search.batched import MIN_TREE_BYTES, BatchedTree
+
+            tree = BatchedTree(evaluator, max(memory, MIN_TREE_BYTES), threads)
+        else:
+            tree = Tree(evaluator, memory, threads, evaluator.search_constants)
         return TreeAllocation(tree, evaluator, memory, threads)
 
     def keep_tree(self, allocation: TreeAllocation) -> None:
         self._spare[:] = [allocation]
 
-    def evaluator(self, game: Game, name: str | None) -> Evaluator:
+    def evaluator(self, game: Game, name: str | EvaluatorFunction | None) -> Evaluator:
         """`name` is as in `Settings.evaluator`. A game without a network gets its formula."""
+        if callable(name):
+            return self._evaluator_of_function(game, name)
         key, last = (game.rules, name), self._last_evaluator
         if last is None or last[0] != key:
             weights = self._weights(game, name)
@@ -122,7 +139,16 @@ class SearchResources:
             last = self._last_evaluator = key, evaluator
         return last[1]
 
-    def warnings(self, game: Game, name: str | None) -> list[str]:
+    def _evaluator_of_function(self, game: Game, function: EvaluatorFunction) -> Evaluator:
+        """Each search asks the function afresh, because it may have learned since the last."""
+        from solver._engine.function_evaluator import function_evaluator  # it imports NumPy
+
+        if self._function_evaluator is None or self._function_evaluator.rules is not game.rules:
+            self._function_evaluator = function_evaluator(game, function)
+        self._function_evaluator.forget()
+        return self._function_evaluator
+
+    def warnings(self, game: Game, name: str | EvaluatorFunction | None) -> list[str]:
         """A note for the user if the network was not trained for this position."""
         weights = self._weights(game, name)
         if weights is None:
@@ -133,8 +159,8 @@ class SearchResources:
         note = f"The network was not trained for this: {cause}. Its win chances are rougher."
         return [note] if cause else []
 
-    def _weights(self, game: Game, name: str | None) -> "Weights | None":
-        if name in ("heuristic", "rollout"):
+    def _weights(self, game: Game, name: str | EvaluatorFunction | None) -> "Weights | None":
+        if callable(name) or name in ("heuristic", "rollout"):
             return None
         from solver._engine import networks  # NumPy is slow to import
 

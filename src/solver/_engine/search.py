@@ -13,6 +13,7 @@ from threading import Event
 from time import perf_counter
 from typing import Literal, NamedTuple
 
+from solver._core.frozen import fast_constructor
 from solver._core.rules import Rules
 from solver._core.search.budget import Budget
 from solver._core.search.proof import Prover
@@ -53,6 +54,8 @@ SHORT_SECONDS, SHORT_NODES = 0.25, 20_000
 REPORT_SECONDS, CHOICE_SECONDS = 12e-6, 3e-6
 # When moves are searched equally, each gets this many nodes a thread before the next has its turn.
 MIN_ROUND_NODES, MAX_ROUND_NODES = 32, 2048
+
+_new_ranked_move = fast_constructor(RankedMove)
 
 
 class Proof(NamedTuple):
@@ -132,7 +135,8 @@ class PositionSearch:
         usual = self.plan.fixed if self.plan else self.seconds
         seconds = min(usual * PROOF_TIME[thorough], MAX_PROOF_SECONDS)
         low, high = ANALYSIS_PROOF_NODES
-        least = min(max(ANALYSIS_PROOF_NODES_PER_NODE * self.nodes, low), high) if thorough else 0
+        wanted = ANALYSIS_PROOF_NODES_PER_NODE * self.nodes if settings.deep_proofs else 0
+        least = min(max(wanted, low), high) if thorough else 0
         nodes = min(max(PROOF_NODES_PER_NODE * self.nodes, least), MAX_PROOF_NODES)
         if self.plan and len(self.moves) == 1:
             nodes = 0
@@ -176,13 +180,12 @@ class PositionSearch:
                 reported = perf_counter()
                 progress(self.report())
 
-        short = self.seconds <= SHORT_SECONDS or self.nodes <= SHORT_NODES
         self.resources.run(
             _thread_tasks(searcher, self.budget, self.nodes, self.threads),
             self.budget,
             cancel,
             while_waiting=report_progress,
-            use_this_thread=short and progress is None and cancel is None,
+            use_this_thread=is_short(self.seconds, self.nodes) and not (progress or cancel),
         )
 
     def _run_as_needed(self, searcher: Searcher, plan: TimePlan, cancel: Event | None) -> None:
@@ -208,6 +211,7 @@ class PositionSearch:
     def close(self) -> None:
         if self.searcher:
             self.searcher.close()
+        self.resources.check_evaluator()
 
     @property
     def nodes_searched(self) -> int:
@@ -284,7 +288,7 @@ class PositionSearch:
             return RankedMove(line[0], win, 0.0, proof.outcome, line, result.nodes, 0.0)
         error = result.error and result.error * self._margin_fit.error_scale
         margin = margin_of(self._margin_fit, win, error, result.nodes, self._sharpness)
-        return RankedMove(line[0], win, error, None, line, result.nodes, margin)
+        return _new_ranked_move(line[0], win, error, None, line, result.nodes, margin)
 
 
 def search(
@@ -396,6 +400,7 @@ def search_pending(
 
     results = [(move, search_after(move)) for move in pending.moves]
     resources.keep_tree(allocation)
+    resources.check_evaluator()
     results.sort(key=lambda result: -result[1].shares[seat])
     return Analysis(
         pending.position,
@@ -429,6 +434,11 @@ def ponder(
     nodes = allocation.tree.simulations
     resources.keep_tree(allocation)
     return nodes
+
+
+def is_short(seconds: float, nodes: int | None) -> bool:
+    """Whether a search with these limits ends too soon for Ctrl-C to matter."""
+    return seconds <= SHORT_SECONDS or (nodes or MAX_NODES) <= SHORT_NODES
 
 
 def _thread_tasks(

@@ -1,10 +1,12 @@
 """The options of a search, validated when they are given. Pickles name this module."""
 
+import os
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf, isfinite
 from numbers import Real
-from typing import Any
+from typing import Any, TypeAlias
 
 from solver._errors import InputError, check_whole
 from solver.defaults import MEMORY, SEARCHERS, SECONDS
@@ -12,6 +14,10 @@ from solver.defaults import MEMORY, SEARCHERS, SECONDS
 MAX_NODES = 4_000_000_000  # visits are counted in 32 bits
 MAX_THREADS = 256
 THREADS_PER_MEGABYTE = 2  # each thread needs a minimum of memory, so a small limit caps the threads
+
+# It takes observations and masks, as in `solver.env`, and returns values and priors.
+EvaluatorFunction: TypeAlias = Callable[[Any, Any], tuple[Any, Any]]
+EvaluatorArgument: TypeAlias = str | os.PathLike[str] | EvaluatorFunction | None
 
 _SEED_SOURCE = random.SystemRandom()  # does not disturb the caller's global generator
 
@@ -26,12 +32,13 @@ class Settings:
     threads: int = 1
     seed: int | None = None
     memory: int = MEMORY  # megabytes, for all threads together
-    # One of the evaluators' names, or a network file. None takes the shipped network.
-    evaluator: str | None = None
+    # One of the evaluators' names, a network file or a function. None takes the shipped network.
+    evaluator: str | EvaluatorFunction | None = None
     # True for analysis, which gives every move a value. False for play, which needs only the best.
     thorough: bool = True
     clock: float | None = None  # the mover's seconds for the rest of the game; only for play
     stop_early: bool = False  # a plain move may be played before the time limit
+    deep_proofs: bool = True  # a short analysis may take far longer to look for a forced win
 
     def __post_init__(self) -> None:
         for name, seconds in ("time", self.time), ("clock", self.clock):
@@ -57,12 +64,24 @@ class Settings:
 
     @property
     def usable_threads(self) -> int:
+        if callable(self.evaluator):  # it needs the GIL, and may not be thread-safe
+            return 1
         return min(int(self.threads), THREADS_PER_MEGABYTE * int(self.memory))
 
 
 def check_options(**options: Any) -> None:
     """Raises the InputError that a search with these options would, before any work is done."""
     Settings(**options)
+
+
+def evaluator_setting(evaluator: EvaluatorArgument) -> str | EvaluatorFunction | None:
+    """A user's `evaluator` argument as `Settings` holds it."""
+    if isinstance(evaluator, str | os.PathLike):
+        return os.fspath(evaluator)
+    if evaluator is not None and not callable(evaluator):
+        cause = f"give a name, a file's path or a function, not {evaluator!r:.60}"
+        raise InputError("evaluator", cause)
+    return evaluator
 
 
 def search_seed(seed: int | None) -> int:

@@ -8,7 +8,7 @@ from solver._errors import InputError, NotationError
 from solver._files import MAX_FILE, MAX_WEB_PAGE, Decoded, decode, read_bytes
 from solver._formats.imports import HEAD, imported, is_web_page, refuse_link
 from solver._formats.records import read_notation
-from solver._formats.splitting import check_one_game
+from solver._formats.splitting import check_one_game, split_games
 from solver._formats.statements import split_lines, statements
 from solver._model.position import Position, read_position
 from solver._model.record import Record
@@ -130,6 +130,39 @@ def loads(text: str, *, components: Components = None, until_error: bool = False
     if not isinstance(text, str):
         raise InputError("text", f"give text, not {type(text).__name__}; load() reads a file")
     return read_record(text, components, until_error=until_error)
+
+
+def load_positions(
+    file: str | os.PathLike[str] | IO[bytes], *, components: Components = None
+) -> list[Position]:
+    """Every position in a path or a binary file: a list of positions, or games' main lines."""
+    if isinstance(file, str | os.PathLike):
+        name, text = os.fspath(file), read_game_file(file).text
+    else:
+        name, text = "", decode_game_file(file.read(MAX_WEB_PAGE + 1)).text
+    try:
+        record = imported(text := unfenced(text))
+        positions = record.positions() if record else _positions_in(text, components)
+    except InputError as error:
+        raise error.at(name, error.line) from None
+    if not positions:
+        raise NotationError("it holds no position", source=name or "file")
+    return positions
+
+
+def _positions_in(text: str, components: Components) -> list[Position]:
+    """A list without moves is no record, so its positions may be of different games."""
+    lines = [line for line in statements(text, components) if line.kind != "comment"]
+    if any(line.kind != "position" for line in lines):
+        games = (read_record(game, components) for game in split_games(text, components))
+        return [position for record in games for position in record.positions()]
+    positions = []
+    for line in lines:
+        try:
+            positions.append(read_position(line.text, components))
+        except InputError as error:
+            raise error.at(None, line.line) from None
+    return positions
 
 
 def read_decoded(

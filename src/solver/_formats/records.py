@@ -447,7 +447,7 @@ def position_notes(record: Record) -> list[str]:
         return []
     return [
         f"The record holds {len(nodes) + 1} unrelated positions, and only the last, "
-        f"on line {nodes[-1].line}, is used. Give each a file of its own."
+        f"on line {nodes[-1].line}, is used. `solver analyse --each` answers for them all."
     ]
 
 

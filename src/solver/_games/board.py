@@ -1,11 +1,15 @@
 """What the boards and the moves of all games have in common, and their JSON."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import fields
-from functools import cache
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import ClassVar, Protocol, TypeVar
+
+from solver._core.frozen import as_json as as_json
+from solver._core.frozen import json_names as json_names
 
 T = TypeVar("T")
+
+# Each game keeps its latest boards, since a position's text and its moves' words all read them.
+CACHED_BOARDS = 64
 
 
 class Player(Protocol):
@@ -54,7 +58,11 @@ class Counts(Mapping[str, int]):
 
     @property
     def total(self) -> int:
-        return sum(self.values())
+        return sum(self.as_dict().values())
+
+    def as_dict(self) -> dict[str, int]:
+        """The same as `dict(self)`, but faster."""
+        return {name: getattr(self, name) for name in self.__match_args__}
 
     def __getitem__(self, name: str) -> int:
         if name not in self.__match_args__:
@@ -82,22 +90,3 @@ def loads_older_pickles(cls: type[T]) -> type[T]:
     """
     cls.__setstate__ = lambda self, values: cls.__init__(self, *values)  # type: ignore[attr-defined]
     return cls
-
-
-def as_json(value: Board | Parts | Piece) -> dict[str, Any]:
-    return {name: _json_value(getattr(value, name)) for name in json_names(type(value))}
-
-
-@cache
-def json_names(kind: Any) -> tuple[str, ...]:
-    """A dataclass's fields, then its properties, which hold what follows from the fields."""
-    properties = (name for name, member in vars(kind).items() if isinstance(member, property))
-    return *(field.name for field in fields(kind)), *properties
-
-
-def _json_value(value: Any) -> Any:
-    if value is None or isinstance(value, int | str):
-        return value
-    if isinstance(value, tuple):
-        return [_json_value(item) for item in value]
-    return dict(value) if isinstance(value, Mapping) else as_json(value)

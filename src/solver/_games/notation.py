@@ -44,7 +44,7 @@ class Notation(ABC, Generic[G]):
         """The position's fields as they print, in order. A false value leaves its field out."""
 
     def format(self, state: bytes) -> str:
-        fields = (f"{key}={value}" for key, value in self.fields(state).items() if value)
+        fields = [f"{key}={value}" for key, value in self.fields(state).items() if value]
         return " ".join([self.game.name, *fields])
 
     @abstractmethod

@@ -1,4 +1,4 @@
-"""Draws a terminal diagram as SVG, for notebooks.
+"""Draws a terminal diagram, or a chart of win chances, as SVG for notebooks.
 
 The image brings its own background and has no ids or style sheet, so a page can hold several.
 """
@@ -13,7 +13,9 @@ from solver._games.presentation import Line, Tint
 
 COLUMNS = 80
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 9, 21, 14  # pixels
-INK, PAPER = "#222", "#f2ede1"
+CHART_ROWS, CHART_INDENT = 9, 5  # in cells
+SEAT_TINTS: tuple[Tint, ...] = "blue", "red", "green", "purple", "black", "yellow"
+INK, PAPER, GRID = "#222", "#f2ede1", "#cfc8b8"
 # The text's colour, and its background if it has one.
 COLOURS: dict[Tint, tuple[str, str | None]] = {
     "dim": ("#625c50", None),
@@ -32,6 +34,41 @@ COLOURS: dict[Tint, tuple[str, str | None]] = {
 
 def diagram_svg(diagram: Sequence[Line], caption: Sequence[str] = ()) -> str:
     """The caption's lines stand below the diagram."""
+    return tostring(_drawing(diagram, caption), encoding="unicode")
+
+
+def chart_svg(
+    title: str, names: Sequence[str], win: Sequence[Sequence[float]], caption: Sequence[str]
+) -> str:
+    """Each seat's win chance as a curve. `win` has a row for each moment of the game."""
+    labels = {0: "100%", CHART_ROWS // 2: " 50%", CHART_ROWS - 1: "  0%"}
+    heading: list[Line] = [[(part, "bold")] for part in wrap(title, COLUMNS)]
+    axis: list[Line] = [[(labels.get(row, ""), "dim")] for row in range(CHART_ROWS)]
+    legend: list[Line] = [
+        [(f"p{seat}", tint), (f" {name}", "")]
+        for seat, (name, tint) in enumerate(zip(names, SEAT_TINTS, strict=False), 1)
+    ]
+    svg = _drawing([*heading, *axis, *legend], caption)
+    left, top = MARGIN + CHART_INDENT * CELL_WIDTH, MARGIN + (len(heading) + 0.5) * CELL_HEIGHT
+    width, height = (COLUMNS - CHART_INDENT) * CELL_WIDTH, (CHART_ROWS - 1) * CELL_HEIGHT
+
+    def add_curve(shares: Sequence[float], colour: str | None, thickness: int) -> None:
+        step = width / max(len(shares) - 1, 1)
+        points = [
+            f"{left + index * step:.1f},{top + (1 - share) * height:.1f}"
+            for index, share in enumerate(shares)
+        ]
+        curve = SubElement(svg, "polyline", points=" ".join(points), fill="none")
+        curve.set("style", f"stroke:{colour};stroke-width:{thickness}")
+
+    for level in 0, 0.5, 1:
+        add_curve([level, level], GRID, 1)
+    for shares, tint in zip(zip(*win, strict=True), SEAT_TINTS, strict=False):
+        add_curve(shares, COLOURS[tint][1], 2)
+    return tostring(svg, encoding="unicode")
+
+
+def _drawing(diagram: Sequence[Line], caption: Sequence[str]) -> Element:
     lines: list[Line] = [*diagram, []] if caption else [*diagram]
     lines += [[(part, "")] for text in caption for part in wrap(text, COLUMNS)]
     width, height = COLUMNS * CELL_WIDTH + 2 * MARGIN, len(lines) * CELL_HEIGHT + 2 * MARGIN
@@ -46,7 +83,7 @@ def diagram_svg(diagram: Sequence[Line], caption: Sequence[str] = ()) -> str:
             if words := shown.strip():
                 _add_words(svg, words, tint, column + shown.index(words), row)
             column += cell_len(shown)
-    return tostring(svg, encoding="unicode")
+    return svg
 
 
 def _add_words(svg: Element, words: str, tint: Tint, column: int, row: int) -> None:

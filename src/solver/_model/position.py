@@ -8,7 +8,6 @@ import random
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -68,9 +67,7 @@ class Move:
     @property
     def words(self) -> str:
         """The move in plain words."""
-        return presentation_for(self._game).describe(
-            _cached_board(self._game, self._state), self.parts
-        )
+        return presentation_for(self._game).describe(self._game.board(self._state), self.parts)
 
     @property
     def before_draw(self) -> str | None:
@@ -179,7 +176,7 @@ class Position:
     @property
     def board(self) -> Board:
         """All that is on the table, as immutable data."""
-        return _cached_board(self._game, self._state)
+        return self._game.board(self._state)
 
     def to_dict(self) -> dict[str, Any]:
         """The board as JSON, with the notation."""
@@ -193,9 +190,7 @@ class Position:
         return presentation_for(self._game).diagram(self.board, move and move.parts)
 
     def _repr_svg_(self) -> str:
-        from solver._games.svg import diagram_svg
-
-        return diagram_svg(self.diagram())
+        return position_svg(self)
 
     def moves(self) -> list[Move]:
         """Every legal move, or every chance outcome."""
@@ -375,6 +370,22 @@ def game_title(game: str) -> str:
     return find_definition(game).game.title
 
 
+def position_svg(position: Position, move: Move | None = None, caption: Sequence[str] = ()) -> str:
+    """The board for a notebook, with the move marked and the caption's lines below."""
+    from solver._games.svg import diagram_svg  # Rich is slow to import
+
+    return diagram_svg(position.diagram(move), caption)
+
+
+def win_chances_svg(
+    title: str, names: Sequence[str], win: Sequence[Sequence[float]], caption: Sequence[str]
+) -> str:
+    """A game's chart for a notebook. `win` has a row of the seats' chances for each moment."""
+    from solver._games.svg import chart_svg
+
+    return chart_svg(title, names, win, caption)
+
+
 def check_position(field: str, value: object) -> None:
     if not isinstance(value, Position):
         raise InputError(field, f"give a Position, as from parse(), not {value!r:.60}")
@@ -462,8 +473,3 @@ def event_of(move: Move) -> Event:
 def spelled(event: Event) -> str:
     """The notation of a move or a draw."""
     return notation_for(event.game).spell(event.state, event.steps)
-
-
-@lru_cache(maxsize=64)  # every move of a position is described from the same board
-def _cached_board(game: Game, state: bytes) -> Board:
-    return game.board(state)

@@ -27,11 +27,14 @@ from solver._model.position import (
     Position,
     chance_of,
     check_position,
+    position_svg,
     read_position,
 )
 from solver._model.record_text import CommentPlace, PlacedComment, record_text
 from solver._model.seats import declared_result, seats_of
-from solver._text import plural, tidy
+from solver._text import plural, shorten, tidy
+
+NOTEBOOK_MOVES = 6  # the latest moves, which a notebook lists under the board
 
 # A comment in a pickle: its text, and the `CommentPlace` of each of its lines if it has them.
 _PickledComment: TypeAlias = tuple[str, Sequence[tuple[str | int, bool]]]
@@ -278,6 +281,13 @@ class Record:
 
     def __repr__(self) -> str:
         return f"<Record of {self.start.game} for {self.start.players}: {self.end.ply} moves>"
+
+    def _repr_svg_(self) -> str:
+        tags = [f"{key}: {shorten(value)}" for key, value in self.tags.items()]
+        moves = [node for node in self.mainline() if node.moves]
+        latest = [f"{node.ply}. {node}" for node in moves[-NOTEBOOK_MOVES:]]
+        length = f"After {plural(self.end.ply, 'move')}" + ":" * bool(latest)
+        return position_svg(self.position, caption=[*tags, length, *latest, *self.notes])
 
     def __eq__(self, other: object) -> bool:
         return str(self) == str(other) if isinstance(other, Record) else NotImplemented

@@ -6,13 +6,16 @@ these classes and list their fields in order.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
+from solver._core.frozen import fast_constructor
 from solver._core.games.glass.rules import DICE
 from solver._games.board import Counts, loads_older_pickles
 
 Phase: TypeAlias = Literal["bidding", "rolling", "choosing", "acting", "paying", "ended", "drawing"]
 RowName: TypeAlias = Literal["contracts", "nobles"]
+_Pairs: TypeAlias = tuple[tuple[str, int], ...]
 Colour: TypeAlias = Literal["white", "blue", "green", "red", "black", "yellow", "purple", "cyan"]
 
 
@@ -20,7 +23,7 @@ Colour: TypeAlias = Literal["white", "blue", "green", "red", "black", "yellow", 
 class Amounts(Counts):
     """Materials or experience, by name: `amounts["ruby"]`."""
 
-    _pairs: tuple[tuple[str, int], ...]
+    _pairs: _Pairs
 
     def counts(self) -> tuple[int, ...]:
         """In the order in which the component set lists the names."""
@@ -28,8 +31,10 @@ class Amounts(Counts):
 
     def beyond(self, other: "Amounts") -> "Amounts":
         """By how much each count exceeds the other's. `cost.beyond(held)` is what is lacking."""
-        pairs = zip(self._pairs, other.counts(), strict=True)
-        return Amounts(tuple([(name, max(count - less, 0)) for (name, count), less in pairs]))
+        return _beyond(self._pairs, other._pairs)  # noqa: SLF001
+
+    def as_dict(self) -> dict[str, int]:
+        return dict(self._pairs)
 
     def __getitem__(self, name: str) -> int:
         for key, count in self._pairs:
@@ -45,6 +50,17 @@ class Amounts(Counts):
 
     def __repr__(self) -> str:
         return f"Amounts({self._pairs})"
+
+
+new_amounts = fast_constructor(Amounts)
+
+
+@lru_cache(maxsize=8192)
+def _beyond(pairs: _Pairs, others: _Pairs) -> Amounts:
+    both = zip(pairs, others, strict=True)
+    return new_amounts(
+        tuple([(name, count - less if count > less else 0) for (name, count), (_, less) in both])
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,21 +154,20 @@ class Board:
     @property
     def contested(self) -> tuple[int, ...]:
         """The slots of the contracts whose workers are locked, since several seats have bid."""
-        slots = range(1, len(self.contracts) + 1)
-        return tuple(slot for slot in slots if len(self.bidders(slot)) > 1)
+        bids = [slot for player in self.players for slot in player.bids]
+        return tuple(sorted({slot for slot in bids if bids.count(slot) > 1}))
 
     @property
     def lacking_materials(self) -> tuple[Amounts | None, ...]:
         """What the mover lacks for the contract in each slot."""
-        return self._lacking(self.contracts)
+        held = self.moving_player().materials
+        return tuple([card.cost.beyond(held) if card else None for card in self.contracts])
 
     @property
     def lacking_experience(self) -> tuple[Amounts | None, ...]:
         """What the mover lacks for the noble in each slot."""
-        return self._lacking(self.nobles)
-
-    def _lacking(self, row: Row) -> tuple[Amounts | None, ...]:
-        return tuple(self.moving_player().lacks(card) if card else None for card in row)
+        held = self.moving_player().experience
+        return tuple([card.needs.beyond(held) if card else None for card in self.nobles])
 
     def bidders(self, slot: int) -> tuple[int, ...]:
         """The seats that have a worker on a contract."""

@@ -14,7 +14,17 @@ from typing import ClassVar, Generic, TypeAlias, TypeVar
 
 from solver._core.games.glass.rules import BRIBE_PER_FAME
 from solver._errors import IllegalMoveError, NotationError
-from solver._games.glass.board import Amounts, Card, Contract, Kind, Noble, Row, RowName, cards_in
+from solver._games.glass.board import (
+    Amounts,
+    Card,
+    Contract,
+    Kind,
+    Noble,
+    Row,
+    RowName,
+    cards_in,
+    new_amounts,
+)
 from solver._text import listing, quote, whole_number
 
 # The core's form of Amounts: a number for each kind, in the set's order.
@@ -38,9 +48,10 @@ class Kinds:
         self.words_for_kinds = {w: k.name for k in self.kinds for w in (k.name, k.plural)}
         # Boards repeat the same few amounts, so they share the objects.
         self.amounts = lru_cache(maxsize=2048)(self._amounts)
+        self._spellings = lru_cache(maxsize=2048)(self._spell)
 
     def _amounts(self, counts: Counts) -> Amounts:
-        return Amounts(tuple(zip(self.names, counts, strict=True)))
+        return new_amounts(tuple(zip(self.names, counts, strict=True)))
 
     def tally(self, names: Sequence[str]) -> Amounts:
         return self.amounts(tuple(map(names.count, self.names)))
@@ -56,7 +67,11 @@ class Kinds:
         return [(n, self.kinds[index]) for index, n in enumerate(amounts.counts()) if n]
 
     def spell(self, amounts: Amounts) -> str:
-        return "".join([f"{n}{kind.letter}" for n, kind in self.present(amounts)]) or "-"
+        return self._spellings(amounts.counts())
+
+    def _spell(self, counts: Counts) -> str:
+        pairs = zip(counts, self.kinds, strict=True)
+        return "".join([f"{n}{kind.letter}" for n, kind in pairs if n]) or "-"
 
     def words(self, amounts: Amounts) -> str:
         items = (f"{n} {kind.name if n == 1 else kind.plural}" for n, kind in self.present(amounts))
@@ -282,9 +297,14 @@ AnyDeck: TypeAlias = ContractDeck | NobleDeck
 
 def slot_name(row: Row, slot: int) -> str:
     """The name of the card in a slot, with `@SLOT` if the row has another of that name."""
+    return slot_names(row, [slot])[0]
+
+
+def slot_names(row: Row, slots: Sequence[int]) -> list[str]:
     names = [card.name if card else "" for card in row]
-    name = names[slot - 1]
-    return name if names.count(name) == 1 else f"{name}@{slot}"
+    return [
+        name if names.count(name := names[slot - 1]) == 1 else f"{name}@{slot}" for slot in slots
+    ]
 
 
 def face_order(face: ContractFace | NobleFace) -> tuple[object, ...]:

@@ -4,8 +4,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import final
 
+from solver._core.frozen import fast_constructor
 from solver._core.games.glass import rules as core
 from solver._errors import InputError, NotationError
+from solver._games.board import CACHED_BOARDS
 from solver._games.chance import Chance
 from solver._games.components import ComponentSet
 from solver._games.game import Game, Played, Steps
@@ -137,14 +139,18 @@ def _read_options(text: str, seats: int) -> tuple[tuple[str, ...], str]:
     return printed, levels[0] if levels else "normal"
 
 
-@lru_cache(maxsize=64)  # every move of a position is read and spelled from the same board
+_new_board, _new_player = fast_constructor(Board), fast_constructor(Player)
+_new_decks = fast_constructor(Decks)
+
+
+@lru_cache(maxsize=CACHED_BOARDS)
 def _board(game: Glass, state: bytes) -> Board:
     rules, solo = game.rules, game.rules.seats == 1
     nobles, contracts = rules.rows(state)
     next_phase, mover, round_, dice_in_hand, dice, owes = rules.progress(state)
     phase: Phase = "drawing" if rules.is_drawing(state) else next_phase
     players = tuple(
-        Player(
+        _new_player(
             seat,
             fame,
             game.materials.amounts(materials),
@@ -174,12 +180,12 @@ def _board(game: Glass, state: bytes) -> Board:
             task = f"p{mover} is to place {plural(player.free_workers, 'worker')} (bid)"
         case "bidding":
             task = f"p{mover} is to move one worker or leave them (move, stay)"
-    return Board(
+    return _new_board(
         nobles=tuple(map(game.nobles.cards.get, nobles)),
         contracts=tuple(map(game.contracts.cards.get, contracts)),
         waiting_nobles=_waiting_slots(nobles),
         waiting_contracts=_waiting_slots(contracts),
-        decks=Decks(*rules.pile_sizes(state)),
+        decks=_new_decks(*rules.pile_sizes(state)),
         players=players,
         turn=None if phase in ("drawing", "rolling", "ended") else mover,
         mover=mover,

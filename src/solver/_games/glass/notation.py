@@ -14,7 +14,7 @@ from solver._errors import ClashError, IllegalMoveError, NotationError
 from solver._games.chance import Chance
 from solver._games.game import Played, Steps
 from solver._games.glass.board import Board, Player, Row, RowName
-from solver._games.glass.cards import AnyDeck, Counts, Kinds, slot_name
+from solver._games.glass.cards import AnyDeck, Counts, Kinds, slot_names
 from solver._games.glass.components import COMPONENT_FORMAT
 from solver._games.glass.game import Glass, variant_of
 from solver._games.glass.moves import MoveReader, impossible_dice, spell_move, split_line
@@ -64,7 +64,7 @@ class GlassNotation(Notation[Glass]):
     def _spell_seat(self, board: Board, player: Player) -> str:
         materials = self.game.materials.spell(player.materials)
         experience = self.game.experience.spell(player.experience)
-        bids = ",".join([slot_name(board.contracts, slot) for slot in player.bids])
+        bids = ",".join(slot_names(board.contracts, player.bids))
         return f"{materials}/{experience}/{player.points}/{bids or '-'}"
 
     def spell(self, state: bytes, steps: Steps) -> str:

@@ -134,8 +134,10 @@ class Board:
     @property
     def shortfalls(self) -> Mapping[str, int]:
         """The mover's shortfall for each card on the table, by name."""
-        mover = mover_of(self)
-        return {card.name: mover.shortfall(card) for card in cards_in_play(self)}
+        goods = mover_of(self).goods.as_tuple()
+        return {
+            card.name: core.shortfall(card.cost.as_tuple(), goods) for card in cards_in_play(self)
+        }
 
     @property
     def obstacles(self) -> Mapping[str, Obstacle]:

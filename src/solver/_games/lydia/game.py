@@ -7,9 +7,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Self, TypeVar
 
+from solver._core.frozen import fast_constructor
 from solver._core.games.lydia import rules as core
 from solver._core.rules import ROUNDS
 from solver._errors import NotationError
+from solver._games.board import CACHED_BOARDS
 from solver._games.chance import Chance
 from solver._games.components import ComponentSet
 from solver._games.game import Game, Steps
@@ -90,6 +92,10 @@ class Lydia(Game):
         return _parts(self.box, *self.rules.step_parts(state, steps[0]))
 
     def board(self, state: bytes) -> Board:
+        return _cached_board(self, state)
+
+    def build_board(self, state: bytes) -> Board:
+        """As `board`, without the cache."""
         data, cards = self.rules.unpack(state), self.box.cards
         phase, mover = PHASES[data["phase"]], data["turn"] + 1
         drawn, gate = _named(MERCHANTS, data["drawn"]), _named(COLOURS, data["gate"])
@@ -98,7 +104,7 @@ class Lydia(Game):
         if phase == "over":
             shares = enumerate(self.rules.standing(state), 1)
             winners = tuple(seat for seat, share in shares if share)
-        return Board(
+        return _new_board(
             gates=tuple([_gate(n, there, n == data["king"]) for n, there in enumerate(gates)]),
             fountain=_merchants(fountain),
             market=tuple([tuple([cards[number] for number in side]) for side in data["sides"]]),
@@ -128,7 +134,7 @@ class Lydia(Game):
             (self.box.developed_cards if developed else self.box.cards)[number]
             for number, developed in data["cards"]
         ]
-        return Player(
+        return _new_player(
             seat=seat,
             colour=cards[0].colour or COLOURS[0],  # the start card comes first, and has a colour
             points=data["points"],
@@ -209,6 +215,10 @@ def _colourless(card: Card) -> tuple[object, ...]:
     coloured += [Counter(card.pays).elements(), card.scoring.of if card.scoring else ()]
     rotated = (tuple(sorted(rotation.get(name, name) for name in names)) for names in coloured)
     return card.kind, card.points, card.scoring and replace(card.scoring, of=()), *rotated
+
+
+_new_board, _new_player = fast_constructor(Board), fast_constructor(Player)
+_cached_board = lru_cache(maxsize=CACHED_BOARDS)(Lydia.build_board)
 
 
 def _task(data: "core._State") -> str:

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import add
 from typing import Literal, TypeAlias
 
+from solver._core.frozen import fast_constructor
 from solver._core.games.splendor import rules as core
 from solver._games.board import Counts
 
@@ -27,10 +29,11 @@ class Gems(Counts):
         return self.white, self.blue, self.green, self.red, self.black, self.gold
 
     def __add__(self, other: "Gems") -> "Gems":
-        return Gems(*(self[colour] + other[colour] for colour in self))
+        return gems_of(tuple(map(add, self.counts(), other.counts())))
 
     def __sub__(self, other: "Gems") -> "Gems":
-        return Gems(*(max(self[colour] - other[colour], 0) for colour in self))
+        pairs = zip(self.counts(), other.counts(), strict=True)
+        return gems_of(tuple([count - less if count > less else 0 for count, less in pairs]))
 
     # Mapping's own versions of these three are too slow for reading and spelling moves.
     def __eq__(self, other: object) -> bool:
@@ -45,10 +48,13 @@ class Gems(Counts):
         return any(self.counts())
 
 
+_new_gems = fast_constructor(Gems)
+
+
 @lru_cache(maxsize=8192)
 def gems_of(counts: tuple[int, ...]) -> Gems:
     """The Gems for six counts from the core."""
-    return Gems(*counts)
+    return _new_gems(*counts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,12 +144,19 @@ class Board:
     def shortfalls(self) -> Mapping[str, int]:
         """The mover's shortfall for each face-up card and each of its own, by the card's name."""
         mover = mover_of(self)
-        return {card.name: mover.shortfall(card) for card in buyable_cards(self, mover)}
+        bonuses, tokens = mover.bonuses.counts(), mover.tokens.counts()
+        return {
+            card.name: core.purchase(card.cost.counts(), bonuses, tokens)[2]
+            for card in buyable_cards(self, mover)
+        }
 
     @property
     def missing_bonuses(self) -> tuple[Gems, ...]:
         """What the mover still lacks for each of `nobles`."""
-        return tuple(noble.needs - mover_of(self).bonuses for noble in self.nobles)
+        bonuses = mover_of(self).bonuses.counts()
+        # As for a card, it is the price: the cost less the bonuses. Tokens play no part.
+        prices = [core.purchase(noble.needs.counts(), bonuses, bonuses)[0] for noble in self.nobles]
+        return tuple(map(gems_of, prices))
 
 
 def mover_of(board: Board) -> Player:

@@ -9,9 +9,11 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from solver._core.frozen import fast_constructor
 from solver._core.games.splendor import rules as core
 from solver._core.rules import NO_ACTOR
 from solver._errors import InputError, NotationError
+from solver._games.board import CACHED_BOARDS
 from solver._games.chance import Chance
 from solver._games.game import ChanceOutcome, Event, Game, Played, Steps
 from solver._games.splendor.board import (
@@ -233,7 +235,10 @@ class Splendor(Game):
         return purchases
 
 
-@lru_cache(maxsize=64)  # a position's board is asked for once for each of its moves
+_new_board, _new_player = fast_constructor(Board), fast_constructor(Player)
+
+
+@lru_cache(maxsize=CACHED_BOARDS)
 def _build_board(game: Splendor, state: bytes) -> Board:
     rules, waiting, winners = game.rules, game.waiting(state), None
     market, nobles, seats, turn, passes, gone = rules.unpack(state)
@@ -244,9 +249,9 @@ def _build_board(game: Splendor, state: bytes) -> Board:
     players, cards_bought = [], 0
     for seat, (tokens, bonuses, points, hand) in enumerate(seats, 1):
         reserved = tuple([RESERVED_BY_CODE[code] for code in hand])
-        players.append(Player(seat, points, gems_of(tokens), gems_of(bonuses), reserved))
+        players.append(_new_player(seat, points, gems_of(tokens), gems_of(bonuses), reserved))
         cards_bought += sum(bonuses)
-    return Board(
+    return _new_board(
         market=(slots[:ROW_LENGTH], slots[ROW_LENGTH:-ROW_LENGTH], slots[-ROW_LENGTH:]),
         decks=decks,
         decks_exact=len(gone) >= cards_bought,

@@ -30,7 +30,7 @@ _MOST_OF_A_COLOUR = 30  # beyond any real count, and within what the core can ho
 @lru_cache(maxsize=8192)
 def spell_counts(counts: tuple[int, ...]) -> str:
     """As `2w1k1y`, from a count for each colour."""
-    return "".join(f"{n}{letter}" for n, letter in zip(counts, LETTERS, strict=True) if n) or "-"
+    return "".join([f"{n}{letter}" for n, letter in zip(counts, LETTERS, strict=True) if n]) or "-"
 
 
 def counted(gems: Gems) -> str:

@@ -100,7 +100,9 @@ class SplendorNotation(Notation[Splendor]):
         variant = self.game.variant
         market, nobles, seats, turn, passes, gone = self.game.rules.unpack(state)
         fields: dict[str, object] = {
-            f"L{level}": spell_codes(_row(market, level)) for level in (3, 2, 1)
+            "L3": spell_codes(market[-ROW_LENGTH:]),
+            "L2": spell_codes(market[ROW_LENGTH:-ROW_LENGTH]),
+            "L1": spell_codes(market[:ROW_LENGTH]),
         }
         fields["nobles"] = ",".join([variant.nobles[index].name for index in nobles]) or "-"
         for field, (tokens, bonuses, points, hand) in zip(SEAT_FIELDS, seats, strict=False):

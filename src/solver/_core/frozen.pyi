@@ -1,0 +1,16 @@
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar, final
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+@final
+class Constructor:
+    def __call__(self, *values: object, **named: object) -> object: ...
+
+@final
+class Template: ...
+
+def fast_constructor(cls: Callable[_P, _T]) -> Callable[_P, _T]: ...
+def json_names(cls: type) -> tuple[str, ...]: ...
+def as_json(value: object) -> dict[str, Any]: ...
