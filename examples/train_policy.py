@@ -1,10 +1,13 @@
 #!/usr/bin/env python3
 """Trains a masked policy from nothing, by self-play with PPO, and rates it against the ladder.
 
+It then lets the engine search with that network, and plays that against the policy alone.
+
 python examples/train_policy.py     # needs PyTorch, which the `train` extra installs
 """
 
 import argparse
+import random
 
 import numpy as np
 import torch
@@ -76,6 +79,7 @@ def main():
     parser.add_argument("--game", choices=solver.GAMES, default="splendor")
     parser.add_argument("--updates", type=int, default=250)
     parser.add_argument("--games", type=int, default=200, help="of each match")
+    parser.add_argument("--nodes", type=int, default=400, help="of each search")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
 
@@ -96,9 +100,24 @@ def main():
     def bot(position):
         return env.encoding.choose(position, lambda *seen: policy(*seen)[0].mode)
 
+    @torch.no_grad()
+    def evaluator(observations, masks):
+        odds, value = policy(observations, masks)
+        win = (value.clamp(-1, 1) + 1) / 2
+        return torch.stack([win, 1 - win], dim=1), odds.probs
+
+    engine, search_rng = solver.Engine(evaluator=evaluator), random.Random(args.seed)
+
+    def searching_bot(position):
+        return engine.choose(position, nodes=args.nodes, rng=search_rng)
+
+    def rate(title, player, rival):
+        score = solver.match(player, rival, game=args.game, games=args.games, seed=args.seed).score
+        print(f"{title}: {score.value:.1%} ({score.low:.1%} to {score.high:.1%})")
+
     for rival in "random", "level1", "greedy", "level2", "level3":
-        score = solver.match(bot, rival, game=args.game, games=args.games, seed=args.seed).score
-        print(f"against {rival}: {score.value:.1%} ({score.low:.1%} to {score.high:.1%})")
+        rate(f"against {rival}", bot, rival)
+    rate("with search, against itself without", searching_bot, bot)
 
 
 if __name__ == "__main__":

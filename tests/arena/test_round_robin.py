@@ -215,3 +215,21 @@ def test_an_engine_plays_as_the_searcher_with_its_options():
     assert by_engine["settings"]["a"] == "expectimax:nodes=50,memory=8,eval=heuristic"
     assert by_engine["adjusted"] == by_name["adjusted"]
     assert by_engine["a"]["nodes_per_move"] == by_name["a"]["nodes_per_move"]
+
+
+@pytest.mark.slow
+def test_an_engine_with_an_evaluator_function_plays_and_resumes(tmp_path):
+    calls = []
+
+    def mine(observations, masks):
+        calls.append(len(masks))
+        return np.full((len(masks), 2), 0.5), masks.astype(float)
+
+    players = [solver.Engine(evaluator=mine), "greedy", "random"]
+    first = play(players, nodes=8, out=tmp_path)
+    assert calls and first.players[0] == "mcts:nodes=8,eval=python:mine"
+    calls.clear()
+    again = play(players, nodes=8, out=tmp_path)
+    assert (again.ratings, sum(r.resumed for r in again.matches.values())) == (first.ratings, 6)
+    with pytest.raises(InputError, match="other processes cannot import"):
+        play(players, jobs=1)

@@ -79,7 +79,11 @@ def test_the_turning_point_is_where_the_winner_went_ahead_for_good(game, moves, 
 @pytest.mark.parametrize(
     ("names", "end", "words"),
     [
-        (("Ann", "Bob"), "take ugr", "The game is unfinished. The score is 13 for Ann and 10 for Bob."),
+        (
+            ("Ann", "Bob"),
+            "take ugr",
+            "The game is unfinished. The score is 13 for Ann and 10 for Bob.",
+        ),
         (("Ann", "Bob"), WIN, "Bob beat Ann, 15 to 13."),
         (("level 4", "human"), WIN, "You beat level 4, 15 to 13."),
         (("level 4", "level 4"), WIN, "p2 beat p1, 15 to 13."),

@@ -34,3 +34,4 @@ def test_a_little_training_beats_random_play():
     scores = dict(re.findall(r"against (\w+): ([\d.]+)%", printed))
     assert list(scores) == ["random", "level1", "greedy", "level2", "level3"]
     assert float(scores["random"]) >= 80
+    assert re.search(r"with search, against itself without: [\d.]+%", printed)

@@ -12,7 +12,7 @@ import pytest
 import solver
 from solver import InputError
 from solver._arena.programs import join_command
-from solver._bench import measure, plot, searchers
+from solver._bench import measure, searchers
 from solver._bench.references import read_suite, shipped_suite_file
 from solver._engine import bench as core
 
@@ -255,7 +255,7 @@ def test_the_plot_draws_speed_by_threads_and_quality_by_time(command, tmp_path):
 
 
 def test_a_plot_without_matplotlib_is_refused_before_measuring(command, monkeypatch, tmp_path):
-    monkeypatch.setattr(plot, "find_spec", lambda name: None)
+    monkeypatch.setattr("solver._plots.find_spec", lambda name: None)
     result = command("bench", "--plot", tmp_path / "plot.png")
     assert (result.exit_code, result.stdout) == (2, "")
     assert "pip install matplotlib" in result.stderr

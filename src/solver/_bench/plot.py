@@ -1,19 +1,15 @@
 """Draws the results of `bench`: speed by threads, and win chance lost by time."""
 
-import io
 import os
 from collections.abc import Callable, Mapping, Sequence
-from importlib.util import find_spec
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from solver._errors import InputError
-from solver._files import write_atomically
+from solver._plots import PlotFile
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-SUFFIXES = ".png", ".svg", ".pdf"
 PANEL_INCHES = 4.6, 3.3
 
 
@@ -21,21 +17,13 @@ class BenchPlot:
     """A picture file. Make it before measuring, since that checks that it can be drawn."""
 
     def __init__(self, file: str | os.PathLike[str]) -> None:
-        self._path = Path(file)
-        if self._path.suffix.lower() not in SUFFIXES:
-            raise InputError("plot", f"give a file name that ends in one of {', '.join(SUFFIXES)}")
-        if not self._path.absolute().parent.is_dir():
-            raise InputError("its folder does not exist", source=file)
-        if not find_spec("matplotlib"):
-            raise InputError("plot", "it needs Matplotlib; run pip install matplotlib")
+        self._file = PlotFile(file)
 
     def draw(self, results: Mapping[str, dict[str, Any]]) -> None:
         """Writes a row of panels for each game. `results` is as for `save_bench`.
 
         Beside a suite's results, speed is drawn only if several thread counts were measured.
         """
-        from matplotlib.figure import Figure  # optional, and slow to import
-
         if not results:
             raise InputError("plot", "there are no results to draw")
         has_suite = any("suite" in figures for figures in results.values())
@@ -43,17 +31,14 @@ class BenchPlot:
         panels = [_draw_speed] if len(threads) > 1 or not has_suite else []
         panels += [_draw_quality] if has_suite else []
         width, height = PANEL_INCHES
-        figure = Figure(figsize=(width * len(panels), height * len(results)), layout="constrained")
-        grid = figure.subplots(len(results), len(panels), squeeze=False)
-        for row, (game, figures) in zip(grid, results.items(), strict=True):
-            for axes, draw_panel in zip(row, panels, strict=True):
-                draw_panel(axes, figures)
-                axes.set_title(f"{game} (busy machine)" if figures["busy"] else game)
-                axes.set_ylim(bottom=0)
-                axes.grid(alpha=0.3)
-        image = io.BytesIO()
-        figure.savefig(image, format=self._path.suffix[1:].lower(), dpi=110)
-        write_atomically(self._path, image.getvalue())
+        with self._file.figure(width * len(panels), height * len(results)) as figure:
+            grid = figure.subplots(len(results), len(panels), squeeze=False)
+            for row, (game, figures) in zip(grid, results.items(), strict=True):
+                for axes, draw_panel in zip(row, panels, strict=True):
+                    draw_panel(axes, figures)
+                    axes.set_title(f"{game} (busy machine)" if figures["busy"] else game)
+                    axes.set_ylim(bottom=0)
+                    axes.grid(alpha=0.3)
 
 
 def _draw_speed(axes: "Axes", figures: dict[str, Any]) -> None:
