@@ -28,6 +28,8 @@ def cut_down(given):
     for name, most in budgets.items():
         if isinstance(given[name], int | float | None):
             given[name] = min(given[name] or most, most)
+    if given.get("node_counts"):
+        given["node_counts"] = [BUDGETS["nodes"]]
     given.update({name: value for name, value in SETTINGS.items() if name in given})
     for name in given.keys() & PLAYERS:
         given[name] = re.sub(r"\b(nodes|time)=[\d.]+", _within_budget, given[name])

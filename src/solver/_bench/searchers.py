@@ -18,6 +18,7 @@ from solver.defaults import SEARCHERS
 
 # A program has STARTUP_SECONDS beyond its limit. A node limit counts as this many seconds a node.
 SECONDS_PER_NODE = 1e-3
+SEED = 2  # not that of the reference searches, whose sampled draws would flatter a searcher
 
 
 class Limit(NamedTuple):
@@ -74,7 +75,7 @@ def _search(player: Player, resources: SearchResources, position: Position, limi
         searcher=player.kind,
         memory=player.memory,
         evaluator=player.evaluator,
-        seed=1,
+        seed=SEED,
         thorough=False,
     )
     began = perf_counter()
