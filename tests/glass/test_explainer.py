@@ -211,3 +211,31 @@ def test_any_two_moves_get_short_sentences_and_playable_counterfactuals(variant)
                 game.rules.playouts(changed, 1, 1)
             kinds.add(each.kind)
     assert {"nears", "waste"} <= kinds
+
+
+@pytest.mark.parametrize(
+    ("held", "ending"),
+    [
+        ("2r2p", "Paying leaves p1 with 2 materials."),
+        ("2r1p", "Paying leaves 1 material, and takes some that p1's contracts need."),
+    ],
+)
+def test_a_bribe_is_said_to_hurt_a_contract_only_if_every_payment_does(held, ending):
+    position = table(p1=f"{held}/-/0/2r1s", dice="taken")
+    assert sentences(position, "pass", "bribe 3R")[0].endswith(ending)
+
+
+def test_a_rival_who_wins_as_soon_with_other_nobles_is_denied_nothing():
+    fields = {"nobles": "3N,1R1N1C,2R1N2C", "p1": "-/1R1N2C/1/-", "dice": "taken"}
+    (only,) = sentences(table(**fields, p2="-/3R3N2C/0/-"), "befriend 1R1N1C", "pass")
+    assert only.endswith("p2 already has the experience to win in 2 turns.")
+    first = sentences(table(**fields, p2="-/3R2N2C/0/-"), "befriend 1R1N1C", "pass")[0]
+    assert "Befriend that noble first." in first
+
+
+def test_fame_that_makes_another_noble_a_winning_one_is_counted():
+    position = table(nobles="3R,2N1C,2R4N2C", p1="-/3R3N4C/1/-", dice="taken")
+    assert (
+        "With 2 Fame, p1 can then win by befriending the 3-ring noble."
+        in (sentences(position, "befriend 2N1C", "pass")[0])
+    )

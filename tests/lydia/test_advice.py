@@ -108,7 +108,7 @@ def test_a_resource_left_at_six_earns_no_more_bonuses():
 def test_the_merchant_for_the_bag_is_judged_by_the_cards_that_pay_for_it():
     start = table("draw b", "place b", p1="rbgy/-/0/rrr,bgy+", side2="-", gates="g,-,y,r")
     assert sentences(start, "take r", "take y")[0] == (
-        "p1's cards give up to 4 green when a red merchant is placed. "
+        "p1's cards can give 4 green when a red merchant is placed. "
         "With a yellow merchant they give nothing."
     )
 
@@ -152,8 +152,11 @@ def test_a_cards_worth_leaves_out_the_merchant_that_is_taken_later():
 @pytest.mark.parametrize(
     ("rival", "contrast"),
     [
-        ("rbgy/-/1/bbb", "Shopping adds 5 points, but can wait: no rival can afford the card."),
-        (HOARDING_RIVAL, "Shopping now adds 5 points, but waiting leaves more to spend."),
+        (
+            "rbgy/-/1/bbb",
+            "Shopping could add 5 points now, but can wait: no rival can afford the card.",
+        ),
+        (HOARDING_RIVAL, "Shopping could add 5 points now, but waiting leaves more to spend."),
     ],
 )
 def test_a_gate_is_weighed_against_what_the_fountain_scores(rival, contrast):
@@ -272,3 +275,16 @@ def test_the_plan_names_the_card_that_scores_and_not_a_cheap_one():
     start = table("draw b", p1="rbgy/6r8c/1/rrr")
     plan = solver.outlook(solver.analyse(start, nodes=2000, seed=1)).plan
     assert plan.routes[0][0].prize.face.name == "store-r"
+
+
+def test_shopping_is_given_the_most_that_the_market_allows():
+    start = table("draw r", p1="rbgy/5r8c/1/rrr", side1="store-r", side2="bbg")
+    found = sentences(start, "place r; influence", "place fountain; develop rrr; stop")
+    # The line scores 1. Buying and developing the purple card scores 2 for each of 5 red.
+    assert "Shopping could add 10 points now" in found[-1]
+
+
+def test_one_coin_is_a_cause_if_it_reaches_a_price():
+    start = table("draw L", "place b", p1="rbgL/3b/1/rrr")
+    assert "4 coins, enough for a purple card." in sentences(start, "convert 4", "convert 3")[0]
+    assert not any("2 coins" in each for each in sentences(start, "convert 2", "convert 1"))

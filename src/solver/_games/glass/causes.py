@@ -33,6 +33,7 @@ class _Causes(BoardWording):
         options = choice.better, choice.played
         self.better, self.played = (game.parts(choice.state, each.steps) for each in options)
         self.if_better, self.if_played = (self.mover_in(each.after) for each in options)
+        self.after_better = BoardWording(game, choice.better.after)
 
     def __iter__(self) -> Iterator[Cause]:
         raise NotImplementedError
@@ -80,11 +81,14 @@ class _Causes(BoardWording):
         return phrase("Only {} this one.", turns) if left else phrase("This is the last turn.")
 
     def _rival_near_win(self) -> list[Span]:
-        """A sentence on a rival whom even the better move leaves one contract from winning."""
-        after = BoardWording(self.game, self.choice.better.after)
+        """A sentence on a rival whom even the better move leaves close to winning."""
+        after = self.after_better
         if self.if_better.points >= self.board.target:
             return []
         for rival in (player for player in after.board.players if player.seat != self.seat):
+            if turns := after.turns_to_win(rival):
+                template = "{} already has the experience to win in {}."
+                return phrase(template, seat_name(rival.seat), plural(turns, "turn"))
             winning = (noble for noble in after.nobles.values() if after.wins_with(rival, noble))
             if any(after.contract_for(rival, noble) for noble in winning):
                 return phrase("{} is one contract from a winning noble.", seat_name(rival.seat))
@@ -161,7 +165,7 @@ class _Causes(BoardWording):
                 gain = f"{card.experience.total} experience, not {paid_for.experience.total}"
             template = "{} uses up {} that {} needs for {}, which gives {}."
             text = phrase(template, subject, self.words(spent), self.name, self.prize(card), gain)
-            is_paid_up = not self.game.board(self.choice.better.after).owes
+            is_paid_up = not self.after_better.board.owes
             standing = (
                 phrase("{} {} it.", otherwise, self.standing(self.if_better, card)) * is_paid_up
             )
@@ -272,7 +276,8 @@ class _WorkerCauses(_Causes):
             first = self.contracts[slot]
             left = self.mover.materials.beyond(first.cost)
             shared = other.cost.beyond(left).beyond(self.mover.lacks(other))
-            if slot in other_bids and shared and card.cost.beyond(left) == self.mover.lacks(card):
+            also_shared = card.cost.beyond(left).beyond(self.mover.lacks(card))
+            if slot in other_bids and shared.total > also_shared.total:
                 template = "{}. {} has a worker on {}, which would use up {} that {} needs."
                 parts = (
                     self.name,
@@ -281,7 +286,10 @@ class _WorkerCauses(_Causes):
                     self.contract_in(poor),
                 )
                 text = phrase(template, self._advice(good), *parts)
-                yield self.cause("chain", text, both=self.give(shared))
+                less = phrase(
+                    "It takes only {} that the first contract needs.", self.words(also_shared)
+                )
+                yield self.cause("chain", text, less * bool(also_shared), both=self.give(shared))
 
     def _richer(self, good: int, poor: int) -> Iterator[Cause]:
         card, other = self.contracts[good], self.contracts[poor]
@@ -318,7 +326,7 @@ class _WorkerCauses(_Causes):
         if len(rivals) == 1 and rivals_lack and not self.rivals_on(poor):
             template = "{}: that locks {}'s worker there, and {} still lacks {} to complete it."
             text = phrase(template, self._advice(good), name, name, self.words(rival.lacks(card)))
-            is_last = BoardWording(self.game, self.choice.better.after).is_locked(rival)
+            is_last = self.after_better.is_locked(rival)
             last = phrase("{} then has no worker free to move.", name) * is_last
             yield self.cause("denies", text, last, both=_recall(rivals, good), rival=rival)
 
@@ -397,7 +405,10 @@ class _DiceCauses(_Causes):
                 yield self.cause("denies", text, both=self.dull(noble), rival=rivals[0])
 
     def _roll_helps(self) -> Iterator[Cause]:
-        slots = self.contracts_by_nearness(self.if_better)
+        """A contract without a worker counts only if the mover is about to have one to place."""
+        taker, slots = self.if_better, self.contracts_by_nearness(self.if_better)
+        if not taker.free_workers and all(taker.lacks(self.contracts[n]) for n in taker.bids):
+            slots = [slot for slot in slots if slot in taker.bids]
         for slot in sorted(slots, key=lambda n: -self._useful_dice(self.contracts[n]).total)[:3]:
             card = self.contracts[slot]
             useful, left = self._useful_dice(card), self.if_better.lacks(card)
@@ -405,8 +416,9 @@ class _DiceCauses(_Causes):
                 template = "The roll has {} that {} needs for {}, leaving only {} to find."
                 parts = self.words(useful), self.name, self.contract_in(slot), self.words(left)
                 risk = phrase("A reroll throws that away, and gives up a die.")
+                later = phrase("A worker can go there later.") * (slot not in taker.bids)
                 change = self._without_dice(useful)
-                yield self.cause("nears", phrase(template, *parts), risk, better=change)
+                yield self.cause("nears", phrase(template, *parts), later, risk, better=change)
 
     def _die_lost(self) -> Iterator[Cause]:
         dice = self.board.dice_in_hand
@@ -455,12 +467,15 @@ class _DiceCauses(_Causes):
         for slot in self.contracts_by_nearness(self.mover):
             card, lack = self.contracts[slot], self.mover.lacks(self.contracts[slot])
             is_wanted = slot in self.mover.bids or lack.total <= NEAR_MATERIALS
-            if lack and is_wanted and lack == self.if_played.lacks(card):
+            left, noble = self.if_played.lacks(card), self.leads_to(card)
+            if left and is_wanted and (left == lack or noble):
                 template = "{} needs {} for {}, and the roll has none."
-                text = phrase(template, self.name, self.words(lack), self.contract_in(slot))
-                pieces = [self.game.materials.tally([name]) for name in lack if lack[name]]
-                odds = self._odds(pieces, "gets at least one" if lack.total > 1 else "gets that")
-                yield self.cause("nears", text, odds, self.leads_to(card), both=self.dull(card))
+                if left != lack:
+                    template = "Even with this roll, {} lacks {} for {}."
+                text = phrase(template, self.name, self.words(left), self.contract_in(slot))
+                pieces = [self.game.materials.tally([name]) for name in left if left[name]]
+                odds = self._odds(pieces, "gets at least one" if left.total > 1 else "gets that")
+                yield self.cause("nears", text, odds, noble, both=self.dull(card))
 
 
 class _PaymentCauses(_Causes):
@@ -533,13 +548,16 @@ class _ActionCauses(_Causes):
             return
         is_bribe = self.better.action == "bribe"
         advice = "Bribe that noble away now." if is_bribe else "Befriend that noble first."
-        for rival in self.rivals_near(noble)[:2]:
+        for rival in self._rivals_denied(noble)[:2]:
             # If the other move takes a noble that the rival is as near to, only its worth differs.
             other, contrast = self.played.noble, self._can_wait()
             if other and rival.lacks(other).total <= rival.lacks(noble).total:
                 if other.fame >= noble.fame:
                     continue
                 contrast = self._worth_only(other)
+            elif other and is_bribe and self.played.action == "bribe" and other.bribe > noble.bribe:
+                template = "It costs {} materials, and the other bribe costs {}."
+                contrast = phrase(template, str(noble.bribe), str(other.bribe))
             danger = self.standing(rival, noble), self.noble_for(rival, noble)
             text = phrase("{} {}. {}", *danger, advice)
             if source := self.contract_for(rival, noble):
@@ -555,7 +573,28 @@ class _ActionCauses(_Causes):
                 yield self.cause(kind, text, contrast, better=change, rival=rival, broad=True)
             else:
                 change = self.set_back(noble, *self.rivals_near(noble))
-                yield self.cause(kind, text, contrast, both=change, rival=rival)
+                yield self.cause(kind, text, self._win_next(), contrast, both=change, rival=rival)
+
+    def _rivals_denied(self, noble: Noble) -> list[Player]:
+        """Those near the noble, except any that wins just as soon with the nobles that are left."""
+        turns, turns_after = self.turns_to_win, self.after_better.turns_to_win
+        return [r for r in self.rivals_near(noble) if not turns(r) or turns(r) != turns_after(r)]
+
+    def _win_next(self) -> list[Span]:
+        """A sentence on a noble that wins the game only thanks to the Fame of the better move."""
+        after, mover, fame = self.after_better, self.if_better, str(self.if_better.points)
+        nobles = [
+            noble
+            for noble in after.nobles.values()
+            if self.wins_with(mover, noble) and not self.wins_with(self.if_played, noble)
+        ]
+        if ready := next((noble for noble in nobles if not mover.lacks(noble)), None):
+            template = "With {} Fame, {} can then win by befriending {}."
+            return phrase(template, fame, self.name, self.prize(ready))
+        if any(after.contract_for(mover, noble) for noble in nobles):
+            template = "With {} Fame, {} is then one contract from a winning noble."
+            return phrase(template, fame, self.name)
+        return []
 
     def _worth_only(self, noble: Noble) -> list[Span]:
         return phrase("{} is worth only {} Fame.", self.prize(noble), str(noble.fame))
@@ -612,6 +651,7 @@ class _ActionCauses(_Causes):
                 template = "{} gives {} that {} needs for {}."
             parts = self.words(useful), self.name, self.noble_for(self.mover, noble)
             text = phrase(template, self._doing(self.better), *parts)
+            left = phrase("That leaves {} to find.", self.words(lack)) if lack else []
             if played.contract:
                 lesser = self.lesser_help(noble, contract, played.contract)
                 if played.contract.experience.total < contract.experience.total:
@@ -623,7 +663,7 @@ class _ActionCauses(_Causes):
                 other = self._worth_only(played.noble)
             else:
                 other = self._can_wait() if played.action == "befriend" else self._gains(played)
-            yield self.cause("nears", text, other, better=self.take_away(more.beyond(less)))
+            yield self.cause("nears", text, left, other, better=self.take_away(more.beyond(less)))
 
     def _contract_race(self, slot: int) -> Iterator[Cause]:
         card = self.contracts[slot]
@@ -713,11 +753,18 @@ class _ActionCauses(_Causes):
             )
             lack = self.words(rival.lacks(noble))
             text = phrase(template, str(noble.bribe), seat_name(rival.seat), lack)
-        if not instead and (slots := self.contracts_by_nearness(self.mover)):
-            standing = self.standing(self.mover, self.contracts[slots[0]])
-            instead = phrase("Keep the materials: {} {}.", standing, self.contract_in(slots[0]))
-        spare = self._spare_noble()
-        yield self.cause("waste", text, spare, instead, played=Counterfactual.waive_bribe)
+        extras = self._spare_noble(), instead or self._left_after_bribe(noble)
+        yield self.cause("waste", text, *extras, played=Counterfactual.waive_bribe)
+
+    def _left_after_bribe(self, noble: Noble) -> list[Span]:
+        """A sentence that holds whichever materials the mover chooses to pay."""
+        held = self.mover.materials
+        costs = [self.contracts[slot].cost for slot in self.mover.bids]
+        spare = sum(min((held.beyond(cost)[n] for cost in costs), default=held[n]) for n in held)
+        left = plural(held.total - noble.bribe, "material")
+        if spare >= noble.bribe:
+            return phrase("Paying leaves {} with {}.", self.name, left)
+        return phrase("Paying leaves {}, and takes some that {}'s contracts need.", left, self.name)
 
     def _spare_noble(self) -> list[Span]:
         """A sentence on a rival whom the bribe played does not stop, as it has another noble."""
@@ -747,7 +794,7 @@ class _ActionCauses(_Causes):
 
     def _rival_ready(self, noble: Noble) -> list[Span]:
         """A sentence on a rival who is near the noble, if only the other move leaves it."""
-        near = self.rivals_near(noble)
+        near = self._rivals_denied(noble)
         if not near or self.played.noble or self.board.nobles.count(noble) > 1:
             return []
         ending = "" if near[0].lacks(noble) else " too"
@@ -766,6 +813,7 @@ class _ActionCauses(_Causes):
             yield self.cause(
                 kind,
                 phrase("{} gains {}.", self._doing(better), count),
+                self._win_next(),
                 other,
                 self._rival_ready(better.noble),
                 self._can_wait(),

@@ -1,7 +1,7 @@
 """How advice speaks of one City of Glass board: the cards' names, and who is how near to them."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import accumulate, product
 
 from solver._games.glass.board import Amounts, Card, Contract, Noble, Player
 from solver._games.glass.cards import Kinds
@@ -53,6 +53,13 @@ class BoardWording:
 
     def wins_with(self, player: Player, noble: Noble) -> bool:
         return player.points + noble.fame >= self.board.target
+
+    def turns_to_win(self, player: Player) -> int | None:
+        """By befriending nobles on show, with the experience that the player already has."""
+        ready = (noble.fame for noble in self.nobles.values() if not player.lacks(noble))
+        fames = sorted(ready, reverse=True)[: 1 if "spend" in self.board.rules else None]
+        totals = enumerate(accumulate(fames), 1)
+        return next((n for n, fame in totals if player.points + fame >= self.board.target), None)
 
     def words(self, amounts: Amounts) -> str:
         """Materials or experience, such as "2 rubies and 1 pearl"."""

@@ -117,6 +117,9 @@ class _CardGains:
         if card == first.card and other and self.played.can_make("develop", other):
             return phrase("buying and developing {}", pair.name(card))
         name = "it" if card == first.card else pair.name(card)
+        if first.action == "develop" and verbs.startswith("buy"):
+            template = "{} leaves {} free to {} {}, which"
+            return phrase(template, pair.better_name, pair.mover, verbs, name)
         also = "also " * bool(first.card)
         return phrase("{} lets {} {}{} {}, which", pair.better_name, pair.mover, also, verbs, name)
 
@@ -324,13 +327,15 @@ class _CardGains:
                 len({move.card for move in turn.card_moves if move.card and move.card.pays})
                 for turn in (better, played)
             )
+            if ours <= theirs and better.points < played.points:
+                return
             cause = pair.cause(
                 "chain",
                 phrase(
                     "{} lets {} {} this turn", pair.better_name, pair.mover, _card_counts(better)
                 ),
                 phrase("{} {}", pair.played_line, other),
-                more=f", gaining income from {ours} cards" * (ours > max(theirs, 1)),
+                more=f", and {ours} of them give goods on later turns" * (ours > max(theirs, 1)),
                 better=better.without(self.moves),
             )
             yield max(ours - theirs, 0) * INCOME_WORTH, cause

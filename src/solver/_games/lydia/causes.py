@@ -150,20 +150,23 @@ def _shopping_can_wait(pair: TurnPair) -> Iterator[Cause]:
     better, before = pair.better, mover_of(pair.start)
     gains: list[Wording] = [f"earns {bonus_words(len(better.filled))}"] * bool(better.filled)
     purpose: Wording = ""
-    use = ""
+    use, points = "", pair.played.best_shopper.points - before.points
+    near = [c for c in COLOURS if better.income[c] and _is_near_limit(pair, better.player.goods[c])]
     if (convert := better.move("convert")) and convert.payment:
         colour, coins = str(convert.place), plural(better.player.goods.coin, "coin")
         gains.append(phrase("lets {} convert {} to reach {}", pair.mover, colour, coins))
         # A card that is worth less than the purchases would not explain putting them off.
-        purpose = _coins_purpose(pair, max(pair.played.points + 1, NOTABLE_POINTS))
+        purpose = _coins_purpose(pair, max(points + 1, NOTABLE_POINTS))
         use = _coins_use(pair)
     elif better.income:
         gains.insert(0, f"gives {_income_words(better)}")
+        if near and not better.filled:
+            use = f", bringing {listing(near)} close to a bonus at {pair.limit}"
     if gains:
         yield pair.cause(
             "value",
             phrase("{} {}", pair.better_name, joined(gains, last=", and ")),
-            _shopping_words(pair),
+            _shopping_words(pair, near),
             more=purpose or use,
             shorter=use,
             better=with_player(
@@ -173,20 +176,23 @@ def _shopping_can_wait(pair: TurnPair) -> Iterator[Cause]:
         )
 
 
-def _shopping_words(pair: TurnPair) -> Wording:
-    """What the played turn gains at the fountain, and why that is no reason to go now."""
-    played = pair.played
+def _shopping_words(pair: TurnPair, near_bonus: Sequence[str]) -> Wording:
+    """What the fountain could score, and why that is no reason to go now."""
+    played, before, shopper = pair.played, mover_of(pair.start), pair.played.best_shopper
     if not played.card_moves:
         return phrase("{} buys nothing", pair.played_line)
-    points = plural(played.points, "point") if played.points > 0 else "no points"
-    bought = [move.card for move in played.card_moves if move.card and move.action == "buy"]
+    gain, owned = shopper.points - before.points, card_points(before)
+    adds = f"could add {plural(gain, 'point')} now" if gain > 0 else "adds no points"
+    bought = [pair.game.box.card(card.name) for card in shopper.cards if card.name not in owned]
     if not bought:
-        return f"developing at the fountain adds {points}, and can wait"
+        return f"developing at the fountain {adds}, but can wait"
     rivals = rivals_to_move(pair.better.end, pair.seat)
     if all(rival.shortfall(card) for rival in rivals for card in bought):
         cards = "those cards" if len(bought) > 1 else "the card"
-        return f"shopping adds {points}, but can wait: no rival can afford {cards}"
-    return f"shopping now adds {points}, but waiting leaves more to spend"
+        return f"shopping {adds}, but can wait: no rival can afford {cards}"
+    if spent := [colour for colour in near_bonus if shopper.goods[colour] < before.goods[colour]]:
+        return f"shopping {adds}, but sets back the bonus for {listing(spent)}"
+    return f"shopping {adds}, but waiting leaves more to spend"
 
 
 def _bonuses(pair: TurnPair) -> Iterator[Cause]:
@@ -285,8 +291,8 @@ def _coins(pair: TurnPair) -> Iterator[Cause]:
     convert, names, purpose = better.move("convert"), ["coin"], _coins_purpose(pair)
     coins = plural(ours, "coin")
     statement = phrase("{} {} {} with {}", pair.better_name, pair.can("leave"), pair.mover, coins)
+    colour = str(convert.place) if convert else ""
     if convert and convert.payment:
-        colour = str(convert.place)
         if convert is better.first:
             names.append(colour)
         else:
@@ -296,14 +302,18 @@ def _coins(pair: TurnPair) -> Iterator[Cause]:
             statement = phrase("{} lets {} {}", pair.better_name, pair.mover, turning)
         if colour in pair.stuck_colours and not purpose:
             purpose = phrase(f", and frees {colour} to earn another bonus")
-    if not purpose and ours - theirs < 2:
+    if not purpose and ours - theirs < 2 and not _coins_enough_for(pair):
         return
     left = f"only {plural(theirs, 'coin')}" if theirs else "no coins"
     contrast = phrase("{} leaves {}", pair.played_line, left)
     if theirs > played.player.goods.coin:
         contrast = phrase("{} allows at most {}", pair.played_name, plural(theirs, "coin"))
-    if convert is better.first and _refills(pair, str(better.first.place)):
-        contrast = phrase("{}. Either way, a bonus is in reach next turn", contrast)
+    if convert is better.first and (draws := _refilling_draws(pair, colour)):
+        draw = f" with a {listing(map(merchant_name, draws), 'or')}"
+        draw *= set(draws) != set(better.player.bag)
+        contrast = phrase(
+            "{}. Either way, a {} bonus is in reach next turn{}", contrast, colour, draw
+        )
     use = _coins_use(pair)
     yield pair.cause(
         "nears" if any(span.prize for span in purpose) else "holdings",
@@ -316,14 +326,16 @@ def _coins(pair: TurnPair) -> Iterator[Cause]:
     )
 
 
-def _refills(pair: TurnPair, colour: str) -> bool:
-    """Whether a colour that was converted near the limit earns a bonus next turn all the same."""
+def _refilling_draws(pair: TurnPair, colour: str) -> list[Merchant]:
+    """The merchants with which a colour converted near the limit still earns a bonus next turn."""
     player = pair.better.player
-    goods = Goods(**{colour: player.goods[colour]})
+    if not _is_near_limit(pair, pair.played.player.goods[colour]):
+        return []
+    # The other colours are made full, so that they earn no bonus.
+    goods = Goods(**dict.fromkeys(COLOURS, pair.limit) | {colour: player.goods[colour]})
     board = with_player(pair.better.end, replace(player, goods=goods))
-    offers = (best_offer(pair.game, board, pair.seat, drawn) for drawn in mover_of(pair.start).bag)
-    is_near = _is_near_limit(pair, pair.played.player.goods[colour])
-    return is_near and all(offer.bonuses for offer in offers)
+    bag = dict.fromkeys(player.bag)
+    return [drawn for drawn in bag if best_offer(pair.game, board, pair.seat, drawn).bonuses]
 
 
 def _coin_cards(board: Board, player: Player) -> list[Card]:
@@ -333,17 +345,23 @@ def _coin_cards(board: Board, player: Player) -> list[Card]:
     return [card for card in cards if card.cost.coin == card.cost.total > 0]
 
 
-def _coins_use(pair: TurnPair) -> str:
-    """What the better turn's coins are good for, without naming a card."""
+def _coins_enough_for(pair: TurnPair) -> str:
+    """What only the better turn's coins pay for, as "a purple card"; empty if nothing."""
     player = pair.better.player
     cards = _coin_cards(pair.better.end, player)
     for card in sorted(cards, key=lambda card: -card.cost.coin):
         alike = sum((each.kind, each.cost) == (card.kind, card.cost) for each in cards)
         count = min(player.goods.coin // card.cost.coin, alike)
         if count > pair.goods_otherwise("coin") // card.cost.coin:
-            paid_for = f"{count} {card.kind} cards" if count > 1 else f"a {card.kind} card"
-            return f", enough for {paid_for}"
-    kinds = sorted({card.kind for card in cards})
+            return f"{count} {card.kind} cards" if count > 1 else f"a {card.kind} card"
+    return ""
+
+
+def _coins_use(pair: TurnPair) -> str:
+    """What the better turn's coins are good for, without naming a card."""
+    if paid_for := _coins_enough_for(pair):
+        return f", enough for {paid_for}"
+    kinds = sorted({card.kind for card in _coin_cards(pair.better.end, pair.better.player)})
     return f", to spend on {listing(kinds, 'or')} cards" if kinds else ", to spend as any colour"
 
 
@@ -370,7 +388,9 @@ def _coins_purpose(pair: TurnPair, least_points: int = NOTABLE_POINTS) -> list[S
                 # What later choices in the turn would add to the card is not counted.
                 boards = game.board(better.option.after), better.end
                 points = min(card_score(game, board, pair.seat, face) for board in boards)
-                if points >= least_points and not played.can_make(verbs[-1], card):
+                # Paying twice for one card is a poor use unless each coin makes a point.
+                least = max(least_points, 2 * card.cost.coin if len(verbs) > 1 else 0)
+                if points >= least and not played.can_make(verbs[-1], card):
                     uses.append((points, listing(verbs), pair.name(card)))
     if not uses:
         return []
@@ -482,12 +502,12 @@ def _merchant_denied(pair: TurnPair) -> Iterator[Cause]:
                     phrase("who would score for it with {}", pair.name(card)),
                 )
             )
-        elif pay.total > 1 and not played.end.trigger:
+        elif pay.total > 1 and rival.bag.count(taken) < 2 and not played.end.trigger:
             uses.append(
                 (
                     pay.total,
                     rival.seat,
-                    phrase("whose cards give up to {} with it", goods_words(pay)),
+                    phrase("whose cards can give {} with it", goods_words(pay)),
                 )
             )
         elif taken == "lydian" and "lydian" not in rival.bag and not played.end.trigger:
@@ -502,7 +522,7 @@ def _merchant_denied(pair: TurnPair) -> Iterator[Cause]:
                 seat_name(seat),
                 use,
             ),
-            phrase("{} leaves it at the fountain", pair.played_name),
+            phrase("{} leaves the {} at the fountain", pair.played_name, merchant_name(taken)),
             played=replace(played.end, fountain=better.end.fountain),
             spots=[Spot("fountain", str(taken))],
             rival=seat,
@@ -543,7 +563,7 @@ def _merchant_merits(pair: TurnPair) -> Iterator[tuple[Wording, Wording]]:
     pay, other_pay = card_pay(player, ours), card_pay(player, theirs)
     if pay.total > other_pay.total:
         less = "at most " * bool(other_pay) + goods_words(other_pay)
-        gives = "{}'s cards give up to {} when {} is placed"
+        gives = "{}'s cards can give {} when {} is placed"
         yield phrase(gives, mover, goods_words(pay), name), f"with {other} they give {less}"
     if ours == "lydian":
         converts = phrase("a Lydian lets {} turn resources into coins at any gate", mover)
@@ -616,7 +636,12 @@ def _rival_gain(pair: TurnPair, rival: Player, gate: str, figure: str) -> str:
         return max((offer for offer in offers if offer.gate == gate), default=None)
 
     offers = ((offer(pair.played, drawn), offer(pair.better, drawn)) for drawn in rival.bag)
-    gains = [(a.bonuses > b.bonuses, a, b) for a, b in offers if a and b and a > b]
+    # An offer is no gain if the better move leaves one as good at another gate.
+    gains = [
+        (a.bonuses > b.bonuses, a, b)
+        for a, b in offers
+        if a and b and a[:2] > best_offer(pair.game, pair.better.end, rival.seat, a.merchant)[:2]
+    ]
     if not gains:
         return ""
     is_bonus, more, less = max(gains)

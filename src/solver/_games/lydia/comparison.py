@@ -58,9 +58,9 @@ class TurnPair:
         """
         first, second = _capitalised(statement), _capitalised(contrast)
         is_about_better = phrase("{}", statement)[: len(self.better_name)] == self.better_name
-        hint = say("{}.", first) if is_about_better else None
+        alone = say("{}.", first)
         forms = [say("{}{}. {}.", first, ending, second) for ending in (more, shorter, "")]
-        fitting = (form for form in (*forms, hint) if form and len(str(form).split()) <= MAX_WORDS)
+        fitting = (form for form in (*forms, alone) if len(str(form).split()) <= MAX_WORDS)
         sentence = next(fitting, forms[-1])
         if not rival and self.better.place in COLOURS:
             spots = *spots, Spot("gate", self.better.place)
@@ -72,7 +72,7 @@ class TurnPair:
             seat=rival or self.seat,
             prize=next((span.prize for span in sentence.spans if span.prize), None),
             spots=(*spots, *(Spot("hand", good, self.seat) for good in goods)),
-            hint=hint,
+            hint=alone if is_about_better else None,
         )
 
     def name(self, card: Card) -> Prize:
@@ -96,10 +96,10 @@ class TurnPair:
 
     @property
     def stuck_colours(self) -> list[str]:
-        """Those that only the played turn leaves at the limit, with no bonus for it."""
+        """Those that only the played turn leaves at the limit, with no extra bonus for it."""
         ours, theirs = self.better.player.goods, self.played.player.goods
         full = (colour for colour in COLOURS if ours[colour] < theirs[colour] == self.limit)
-        return [colour for colour in full if colour not in self.played.filled]
+        return [c for c in full if c in self.better.filled or c not in self.played.filled]
 
     @property
     def stuck_words(self) -> list[Span]:

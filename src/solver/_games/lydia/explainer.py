@@ -105,7 +105,7 @@ class LydiaExplainer(Explainer):
             return say("It earns {}.", goods_words(turn.income))
         if move.action == "take" and (pay := card_pay(turn.player, move.merchant)):
             merchant = merchant_name(move.merchant)
-            gives = "{}'s cards give up to {} when a {} is placed."
+            gives = "{}'s cards can give {} when a {} is placed."
             return say(gives, mover, goods_words(pay), merchant)
         if move.action == "take" and move.merchant == "lydian":
             return say("A Lydian lets {} turn resources into coins.", mover)

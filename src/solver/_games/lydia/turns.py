@@ -113,6 +113,13 @@ class Turn:
         coins = (mover_of(self.game.board(state)).goods.coin for state in ends)
         return max(coins, default=self.player.goods.coin)
 
+    @cached_property
+    def best_shopper(self) -> Player:
+        """The mover after the purchases that score most, whatever the search expects."""
+        ends = (state for state, move in self.later_choices if move.action == "stop")
+        players = (mover_of(self.game.board(state)) for state in ends)
+        return max([self.player, *players], key=lambda player: player.points)
+
     def without(self, moves: Sequence[Parts]) -> Board:
         """The board at the end of the turn, with these cards or steps of influence taken back."""
         board, player = self.end, self.player
