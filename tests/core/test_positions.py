@@ -94,7 +94,7 @@ def test_perft_gives_a_blind_reserve_its_card_before_later_draws():
 
 
 def test_a_pickle_carries_its_custom_set(tmp_path):
-    stand_in = next(f for f in files("solver._games.lydia").iterdir() if f.name.endswith(".toml"))
+    stand_in = files("solver._games.lydia") / "stand-in.toml"
     path = tmp_path / "mine.toml"
     path.write_bytes(stand_in.read_bytes())
     position = solver.new("lydia", seed=1, components=path)

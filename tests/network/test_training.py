@@ -114,9 +114,9 @@ def test_a_restored_row_is_spread_over_the_rows_that_it_shares():
 
 def test_self_play_samples_hold_no_rival_secret():
     plan = Plan(game="splendor", nodes=2)
-    rules, secrets = plan.variants()[0].self_play_rules(), 0
+    rules, secrets = training_for(plan.variants()[0]).self_play_rules(), 0
     for row in play_games(plan, None, range(9)).states:
-        _, _, seats, turn, _, _ = rules.unpack(row.tobytes())
+        _, _, seats, turn, *_ = rules.unpack(row.tobytes())
         hidden = [card for card in seats[1 - turn][3] if card >= 128]
         assert all(card >= 128 + 90 for card in hidden)
         secrets += len(hidden)

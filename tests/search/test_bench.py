@@ -37,7 +37,7 @@ def test_search_with_the_shipped_network_is_unchanged(command, game):
 @pytest.mark.slow
 def test_json_and_the_table_cover_every_game_with_one_signature(command, monkeypatch):
     monkeypatch.setattr(_bench, "MEASURE_SECONDS", 0.005)
-    monkeypatch.setattr(_bench, "ENV_STEPS", 5)
+    monkeypatch.setattr("solver._bench.measure.ENV_STEPS", 5)
     figures, table = (
         json.loads(command("bench", "--json").stdout),
         command("bench", "splendor").stdout,

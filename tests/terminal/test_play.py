@@ -220,7 +220,7 @@ def test_resigning_is_recorded_and_offers_the_review(sit):
         "result": "p2 resigned",
         "deal seed": "1",
     }
-    assert "won when you gave up" in shown
+    assert "as you did not play on" in shown
 
 
 def test_a_game_resumes_with_its_seats(sit):

@@ -37,7 +37,7 @@ class Origin:
 def origin_here(config: MatchConfig, position: Position) -> Origin:
     networks = (_network(player, position) for player in config.sides)
     by_side, engine = dict(zip(SIDES.lower(), networks, strict=True)), engine_fingerprint()
-    return Origin(engine.version, _machine(), by_side, engine)
+    return Origin(engine.version, machine_name(), by_side, engine)
 
 
 def check_same_players(config: MatchConfig, origin: Origin, others: list[Origin]) -> None:
@@ -82,7 +82,7 @@ def _network(player: Player, position: Position) -> Network | None:
 
 
 @cache
-def _machine() -> str:
+def machine_name() -> str:
     """The processor and the system. The host name is left out, as people publish reports."""
     cores = all_cores()
     system = f"{platform.system()} {platform.machine()}"

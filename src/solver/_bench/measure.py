@@ -15,14 +15,17 @@ from statistics import fmean
 from time import perf_counter, thread_time
 from typing import Any
 
+import numpy as np
+
 import solver
 from solver import _defaults, defaults
 from solver._arena.config import Starts, read_starts
-from solver._arena.origins import _machine, shipped_network
+from solver._arena.origins import machine_name, shipped_network
 from solver._bench.references import Suite, read_suite, shipped_suite_file
 from solver._bench.searchers import Answer, Limit, Searcher, open_searcher, read_searcher
 from solver._engine import bench as core
 from solver._engine.settings import check_options
+from solver._env.vector import VectorEnv
 from solver._errors import InputError, check_whole
 from solver._games.registry import game_info
 from solver._model.position import Position
@@ -31,6 +34,8 @@ from solver._stats import clustered_mean
 from solver._text import quote
 
 MAX_REPEATS = 10_000
+ENV_GAMES = 4096
+ENV_STEPS = 200  # for each game; enough for most of them to finish once
 WARM_UP_NODES = 100
 PROBE_SECONDS = 0.05  # several time slices of any scheduler
 PROBE_INTERVAL = 0.5  # seconds of measuring between two probes
@@ -98,19 +103,23 @@ def bench(
     if max(thread_counts) > (cores := _defaults.all_cores()):
         notes.append(f"Runs with more threads than the cores here ({cores}) cannot show scaling.")
     network = shipped_network(samples[0])
-    return core.core_figures(game, full) | {
-        "game": game,
-        "machine": _machine(),
-        "version": solver.__version__,
-        "network": str(network) if network else None,
-        "positions": len(samples),
-        "positions_digest": _digest(samples),
-        "repeat": int(repeat),
-        "processor_share": round(monitor.processor_share, 3),
-        "busy": monitor.is_busy,
-        **measured,
-        "notes": list(dict.fromkeys(notes)),
-    }
+    return (
+        core.core_figures(game, full)
+        | _env_figures(game, full)
+        | {
+            "game": game,
+            "machine": machine_name(),
+            "version": solver.__version__,
+            "network": str(network) if network else None,
+            "positions": len(samples),
+            "positions_digest": _digest(samples),
+            "repeat": int(repeat),
+            "processor_share": round(monitor.processor_share, 3),
+            "busy": monitor.is_busy,
+            **measured,
+            "notes": list(dict.fromkeys(notes)),
+        }
+    )
 
 
 def _listed(field: str, given: object) -> list[Any]:
@@ -282,3 +291,27 @@ def _quality(suite: Suite, answers: Sequence[Answer]) -> dict[str, Any]:
         "depth": round(fmean(depths), 2) if depths else None,
         "losses": losses,
     }
+
+
+def _env_figures(game: str, full: bool) -> dict[str, float]:
+    """The environment's speed on one thread. `full` adds the gain from a second."""
+    rates = _env_rates(game, (1, 2) if full else (1,))
+    speed_up = {"env_two_thread_speed_up": rates[1] / rates[0]} if full else {}
+    return {"env_steps_per_s": rates[0], **speed_up}
+
+
+def _env_rates(game: str, threads: Sequence[int]) -> list[int]:
+    """Steps a second with each number of threads, which take turns through the same games.
+
+    Only `step()` is timed, with its new observations and masks. Choosing the actions is not.
+    """
+    envs = [VectorEnv(game, ENV_GAMES, seed=1, threads=count) for count in threads]
+    steps = [env.reset() for env in envs]  # kept until the next, as a caller would
+    seconds, rng = [0.0] * len(envs), np.random.default_rng(1)
+    for _ in range(ENV_STEPS):
+        actions = envs[0].random_actions(rng)
+        for turn, env in enumerate(envs):
+            start = perf_counter()
+            steps[turn] = env.step(actions)
+            seconds[turn] += perf_counter() - start
+    return [round(ENV_GAMES * ENV_STEPS / spent) for spent in seconds]

@@ -6,8 +6,6 @@ from time import perf_counter
 from typing import Any, NamedTuple
 from zlib import crc32
 
-import numpy as np
-
 from solver import defaults
 from solver._core.eval.network import KERNELS
 from solver._engine.engine import Engine
@@ -18,22 +16,18 @@ from solver._engine.resources import SearchResources
 from solver._engine.search import CHOICE_SECONDS, PositionSearch
 from solver._engine.searchers import Expectimax
 from solver._engine.settings import Settings
-from solver._env.vector import VectorEnv
 from solver._games.chance import Deal
 from solver._model.position import Move, Position, advance, deal, event_of, unpacked
 
 NODES = 20_000  # for each position and searcher of the signature
 MEASURE_SECONDS = 0.1  # how long to repeat each measurement that is not a fixed amount of work
 REPEATS = 4  # one thread and two alternate, so that a drifting CPU clock affects both alike
-ENV_GAMES = 4096
-ENV_STEPS = 200  # for each game; enough for most of them to finish once
 
 
 class Speeds(NamedTuple):
     """One game's figures, on one thread. The field names are the keys of the JSON."""
 
     playout_turns_per_s: int
-    env_steps_per_s: int
     mcts_nodes_per_s: int
     expectimax_nodes_per_s: int
     signature: str
@@ -47,8 +41,6 @@ def core_figures(game: str, full: bool) -> dict[str, Any]:
         figures["moves_listed_per_s"] = listing_rate(samples)
         figures["perft_sequences_per_s"] = perft_rate(samples[0])
         figures["two_thread_speed_up"] = speed_up(samples[0])
-        one, two = env_rates(game, (1, 2))
-        figures["env_two_thread_speed_up"] = two / one
     return figures
 
 
@@ -97,7 +89,6 @@ def measure(samples: Sequence[Position]) -> Speeds:
     analyses = {searcher: searches(samples, searcher) for searcher in defaults.SEARCHERS}
     return Speeds(
         _rate(lambda seed: game.rules.playouts(opening, 100, seed)),
-        env_rates(game.name, (1,))[0],
         _node_rate(analyses["mcts"]),
         _node_rate(analyses["expectimax"]),
         signature([*analyses["mcts"], *analyses["expectimax"]]),
@@ -126,23 +117,6 @@ def speed_up(position: Position) -> float:
         order = [one, two] * REPEATS
         runs = [engine.analyse(position, 2 * MEASURE_SECONDS, thorough=False) for engine in order]
     return _node_rate(runs[1::2]) / _node_rate(runs[::2])
-
-
-def env_rates(game: str, threads: Sequence[int]) -> list[int]:
-    """Steps a second with each number of threads, which take turns through the same games.
-
-    Only `step()` is timed, with its new observations and masks. Choosing the actions is not.
-    """
-    envs = [VectorEnv(game, ENV_GAMES, seed=1, threads=count) for count in threads]
-    steps = [env.reset() for env in envs]  # kept until the next, as a caller would
-    seconds, rng = [0.0] * len(envs), np.random.default_rng(1)
-    for _ in range(ENV_STEPS):
-        actions = envs[0].random_actions(rng)
-        for turn, env in enumerate(envs):
-            start = perf_counter()
-            steps[turn] = env.step(actions)
-            seconds[turn] += perf_counter() - start
-    return [round(ENV_GAMES * ENV_STEPS / spent) for spent in seconds]
 
 
 def _node_rate(analyses: Sequence[Analysis]) -> int:

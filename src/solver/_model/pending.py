@@ -7,8 +7,9 @@ draw, since both orders reach the same position.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-from solver._games.board import Board
+from solver._games.board import Board, as_json
 from solver._games.game import Steps
 from solver._games.presentation import Line
 from solver._games.prompter import Asker, Fields, Question
@@ -55,6 +56,10 @@ class PendingMove:
         game, state, steps = event_of(self.moves[0])
         _, state_after = unpacked(self.after(self.moves[0]))
         return game.pending_board(state, steps, state_after)
+
+    def to_dict(self) -> dict[str, Any]:
+        """`board` as JSON."""
+        return as_json(self.board)
 
     def diagram(self) -> list[Line]:
         """`board` for a terminal, in the form of `Position.diagram`."""

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, Generic, NotRequired, TypeAlias, TypedDict, TypeVar, cast
 
 from solver import Average, InputError, Move, Node, PendingMove, Position, Record, score_sheet
-from solver._games.board import as_json
 
 Json: TypeAlias = dict[str, Any]
 B = TypeVar("B")  # the JSON of a game's Board
@@ -125,7 +124,7 @@ def view_of(
     return {
         "game": position.game,
         "text": str(position),
-        "board": as_json(position.board),
+        "board": position.to_dict(),
         "diagram": _diagram(position.game, position),
         "turn": position.turn,
         "winners": None if position.winners is None else list(position.winners),
@@ -149,7 +148,7 @@ def view_of_pending(pending: PendingMove, node: Node) -> View[Any, Any]:
     board = pending.board
     return {
         **view_of(pending.position, node, with_moves=False),
-        "board": as_json(board),
+        "board": pending.to_dict(),
         "diagram": _diagram(pending.position.game, pending),
         "scores": [player.points for player in board.players],
         "moves": list(map(view_of_move, pending.moves)),
