@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import chain
 
 import pytest
 from splendor.tables import position
@@ -152,6 +153,68 @@ def test_the_only_card_with_a_bonus_that_a_noble_needs_is_pointed_out():
     assert "the only red bonus on offer" in text and "the green-red-black noble" in text
 
 
+def test_a_rival_is_not_said_to_take_a_card_that_the_bank_cannot_pay_for():
+    start = solver.parse(
+        "splendor L3=7k,7w3u,5w3u3r3k,7u3g L2=2u3g3k,2w2r3k,1u4g2r,2w3u2k "
+        "L1=3w,1u2r2k,1w1r3k,2u2r nobles=3w3u3k,4w4u,3w3u3g p1=1w2g/1w1u2g1k/3/7r3k "
+        "p2=1u4r3k1y/1w1g2r/1/h2u1g,6w turn=2 "
+        "gone=2r1k,2u2g1k,1u3g1r,1w3u1g,2w1u,1w1u1g1k,4w,4w2u1k,3w3g2k"
+    )
+    text = str(cause(start, "reserve 1u4g2r", "buy 2w2r3k", 10_000).sentence)
+    assert "before p1" not in text and "the 2-point black card" in text
+
+
+def test_a_distance_that_holds_only_after_a_move_is_tied_to_that_move():
+    start = solver.parse(
+        "splendor L3=7u3g,3w7k,3w3u5g3r,3u3g5r3k L2=3g2r2k,5r,5r3k,2w3u3r "
+        "L1=4r,3w,2u2g1k,1w2u1g1r nobles=3w3u3k,3w3r3k,3w3u3g p1=2w3y/1w/0/6w,4u "
+        "p2=2w4u3g1k/-/0/- turn=2 gone=1u1g1r1k"
+    )
+    text = str(cause(start, "reserve 3w return k", "reserve 3u3g5r3k return w", 10_000).sentence)
+    assert "Reserving the face-up 3-point white card leaves p2 6 tokens short" in text
+
+
+def test_tokens_are_not_said_to_be_kept_for_the_card_that_the_other_move_buys():
+    start = solver.parse(
+        "splendor L3=3g6r3k,5w3u3r3k,3u6g3r,3w3r6k L2=5u3g,2u2g3r,2w2r3k,3w2g3r "
+        "L1=2w1g2k,2r1k,4r,1u3g1r nobles=4g4r,3w3r3k,4w4u p1=2u3g1r/2g/0/- "
+        "p2=1w1u1g1r4k1y/1r/0/3w turn=2 gone=3r,2w1u,2w2r"
+    )
+    text = str(cause(start, "buy 2r1k", "buy 2w2r3k", 10_000).sentence)
+    assert text.endswith("keep enough for the reserved 0-point red card.")
+
+
+def test_the_purchase_that_a_gold_makes_possible_comes_before_a_denial():
+    start = solver.parse(
+        "splendor L3=3w6u3g,7r3k,7r,3w5u3g3k L2=2w3u3r,1g4r2k,3w5k,3w3g2k L1=3k,1w1r3k,3g,2g2k "
+        "nobles=3w3u3g,4g4r,3w3r3k p1=1u2g2r1k/1w1r2k/2/7g,5w p2=4w2u2g1y/2u/1/1w4u2g,6u turn=2 "
+        "gone=2u2k,1w1g1r1k,1w2u1g1r,2w2g,2u2g3r,5k"
+    )
+    text = str(cause(start, "reserve 1g4r2k", "buy 1w4u2g", 10_000).sentence)
+    assert "with the gold p2 can then buy the reserved 3-point blue card next turn" in text
+
+
+def test_two_purchases_in_a_row_are_counted_to_the_target():
+    start = solver.parse(
+        "splendor L3=3w7k,5w3u3r3k,3w3u5g3r,7g3r L2=3w5k,3u2r3k,5r3k,5u "
+        "L1=3k,1w3u1g,1u2r2k,2g2k nobles=4w4k,4r4k p1=1w1u1k1y/2w3g3r3k/11/5w,4w2u1k "
+        "p2=1g/3w3u1g2r1k/12/6r,6g turn=1 gone=1u1g1r1k,3u,4g,1w2g2r,1w1u1r1k,1w1u1r2k,4k,2u1g, "
+        "1w1u1g1k,2w1g2k,2w1u1g1k,3w,1g3r1k,3g2r2k,2w3u3r,3w2g3r,3w3g2k,3w2u2g,6w3u3k,7w,7r3k"
+    )
+    text = str(cause(start, "take wuk", "buy 3w5k", 10_000).sentence)
+    assert "in a row, reaching 15 points" in text
+
+
+def test_a_payment_that_refills_empty_piles_is_pointed_out():
+    start = solver.parse(
+        "splendor L3=7k,7w,3w3r6k,7r L2=5r3k,6g,2w2r3k,6r L1=3r,1w1r3k,3w1u1k,1w2g2r "
+        "nobles=4w4u,3w3u3k,4r4k p1=2w1u1g3r2k/3u3g2k/3/- p2=3u1r2k1y/1w2u1g1r1k/5/5g turn=1 "
+        "gone=4g,1u3g1r,1w2k,4r,2u2r,1w1u1r1k,1w3u1g,4k,2w1u1g1k,2w2g,4u,2u3g3k,2w1r4k,3w2u2g"
+    )
+    text = str(cause(start, "reserve L2", "buy 2w2r3k", 10_000).sentence)
+    assert "spends 5 tokens for 1 point, and refills the empty red and black piles" in text
+
+
 def test_a_person_is_named_and_the_verbs_agree():
     one, two = seat_name(1), seat_name(2)
     sentence = say("{} then has 12, and {} is ahead. It fills {}'s hand.", one, two, one)
@@ -194,7 +257,8 @@ def test_every_reason_is_short_and_in_plain_words(game, players):
 @pytest.mark.slow
 def test_what_a_splendor_reason_counts_is_on_the_board():
     checked = 0
-    for better, played, fact in [*reasons("splendor", 2, 50), *reasons("splendor", 3, 30)]:
+    games = reasons("splendor", 2, 50), reasons("splendor", 3, 30), reasons("splendor", 4, 40)
+    for better, played, fact in chain(*games):
         boards = [ranked.move.position.play(ranked.move).board for ranked in (better, played)]
         if fact.kind == "bank":
             assert fact.values == tuple(board.bank[fact.colour] for board in boards)

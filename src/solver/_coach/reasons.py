@@ -38,7 +38,7 @@ MAX_CAUSES = 12  # that are tested
 MIN_GAP_SEEN, RETRY_FACTOR = 0.4, 2
 MIN_GAP = 0.01  # a smaller gap is too slight to be shared out among causes
 MIN_SHARE = 0.5  # of the gap, for a difference to be the cause
-MIN_SHARE_MENTIONED = 0.2  # for a difference to be named as the largest of several small ones
+MIN_SHARE_MENTIONED = 0.2  # for a difference to be named as a part of the reason
 SIMILAR_SHARE = 0.25  # among causes this close to the largest, the game's order decides
 ODDS_PADDING = 0.05  # added to both sides of the odds, so that a proven result has finite odds
 MIN_ERRORS = 3.0  # standard errors, for a statistic to be told; the largest of many is picked
@@ -145,7 +145,7 @@ class CauseFinder:
             proof = [forced] if forced else []
             facts = _fact(main.cause), *proof, *self._test_result(main), *statistics
             return Reason(facts, main.cause.hint)
-        return Reason((forced or _small_things(tested), *statistics))
+        return Reason((forced or _no_single_cause(tested), *statistics))
 
     def difference(self) -> Reason:
         """For moves that are too close to call, where there is no gap to find a cause for."""
@@ -153,7 +153,7 @@ class CauseFinder:
             return Reason((same,))
         sentence = self.playouts.purpose(self.better)
         if sentence is None or self._also_true_of_played(sentence):
-            sentence = say("They differ only in small things.")
+            sentence = say("No clear difference between them was found.")
         return Reason((Fact("unclear", sentence, spots=_spots(sentence)), *self._prize_statistic()))
 
     def _also_true_of_played(self, purpose: Sentence) -> bool:
@@ -287,12 +287,12 @@ def _main_cause(tested: list[TestedCause]) -> TestedCause | None:
     return next((each for each in tested if each.share >= needed), None)
 
 
-def _small_things(tested: list[TestedCause]) -> Fact:
+def _no_single_cause(tested: list[TestedCause]) -> Fact:
     for each in sorted(tested, key=lambda each: -each.share):
-        sentence = say("{} Smaller things add to that.", each.cause.sentence.spans)
+        sentence = say("{} That explains only part of the gap.", each.cause.sentence.spans)
         if each.share >= MIN_SHARE_MENTIONED and _word_count(sentence) <= MAX_WORDS:
             return Fact("unclear", sentence, spots=_fact(each.cause).spots)
-    return Fact("unclear", say("It is a matter of small things, which the line shows best."))
+    return Fact("unclear", say("No single cause was found."))
 
 
 def _fact(cause: Cause) -> Fact:

@@ -160,7 +160,7 @@ class Explainer:
 
         Where several close about as much of the gap, the earliest is named. Only the first dozen
         are searched, so `Option.claims` should pick out the prizes that are worth a test. End with
-        a broad cause or two, or the coach can only say that it is a matter of small things.
+        a broad cause or two, or the coach can only say that no single cause was found.
         """
         return ()
 

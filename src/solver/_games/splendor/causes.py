@@ -1,15 +1,17 @@
 """The differences between two Splendor moves that may make one better, at any stage of the game.
 
-Every claim is read from the boards after the two moves. _games/explainer.py says how the coach
+Every claim is read from the boards after the two moves. A cause names a consequence: a purchase
+that only one move makes possible, for the mover or a rival. The quick games must bear it out. Such
+causes come first, and mere distances and token counts last. _games/explainer.py says how the coach
 tests the causes, and picks one.
 """
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import permutations, product
 
 from solver._games.explainer import LIKELY_CHANCE, Cause, CauseKind, Spot
-from solver._games.sentences import joined, phrase, say, seat_name
+from solver._games.sentences import Span, joined, phrase, say, seat_name
 from solver._games.splendor.board import (
     Card,
     Gems,
@@ -20,6 +22,7 @@ from solver._games.splendor.board import (
 from solver._games.splendor.counterfactuals import Outcome
 from solver._games.splendor.gems import COLOURS
 from solver._games.splendor.move_pair import (
+    BIG_POINTS,
     NEAR_CARDS,
     NEAR_TOKENS,
     WINNING,
@@ -30,15 +33,18 @@ from solver._games.splendor.parts import Parts
 from solver._games.splendor.prizes import (
     MIN_PILE_FOR_TWO,
     bonus_of,
+    buying_in_a_row,
     cards_short,
     fastest_finishes,
     is_faster,
+    is_one_take_away,
 )
 from solver._text import plural
 
 MAX_AIMS = 3  # of the mover's, that are tested
 # A move gains a card if that card is bought so much more often after it, or so many turns sooner.
 MIN_CHANCE_GAIN, MIN_TURNS_SOONER = 0.1, 0.5
+MIN_AIM_POINTS = 2  # smaller purchases are a cause only for what they lead to
 MIN_SAVING = 3  # tokens, for the prices of two purchases to be a cause of their own
 
 
@@ -46,14 +52,19 @@ class BoardCauses(MovePair):
     def __iter__(self) -> Iterator[Cause]:
         if self.game_goes_on:
             for causes in (
-                self._denial,
+                self._next_purchases,
+                self._big_denial,
                 self._gold_given_back,
                 self._empty_pile,
                 self._nobles,
                 self._race,
                 self._purchases_in_a_row,
-                self._cards_nearer,
+                self._cheaper_order,
+                self._big_cards_nearer,
+                self._piles_refilled,
+                self._small_denial,
                 self._price,
+                self._small_cards_nearer,
                 self._low_pile,
                 self._hand,
                 self._gold,
@@ -67,12 +78,21 @@ class BoardCauses(MovePair):
 
     # What the moves do to rivals.
 
-    def _denial(self) -> Iterator[Cause]:
+    def _big_denial(self) -> Iterator[Cause]:
+        return self._denial(big=True)
+
+    def _small_denial(self) -> Iterator[Cause]:
+        """The card scores little, and leads the rival to nothing that can be named."""
+        return self._denial(big=False)
+
+    def _denial(self, *, big: bool) -> Iterator[Cause]:
         if not (card := self.taken):
             return
         rival = max(self.rivals, key=lambda r: (not r.shortfall(card), self.played.chance(card, r)))
         short, name, prize = rival.shortfall(card), seat_name(rival.seat), self._card(card)
-        if short > NEAR_TOKENS and self.played.chance(card, rival) < WINNING:
+        if self.played.chance(card, rival) < (WINNING if short > NEAR_TOKENS else LIKELY_CHANCE):
+            return
+        if (rival.missing(card) - self.played.board.bank).total > rival.tokens.gold:
             return
         reach = f"is {'only ' * (short <= NEAR_TOKENS)}{plural(short, 'token')} short of"
         near = phrase("{} {}", name, reach if short else "can afford")
@@ -88,6 +108,8 @@ class BoardCauses(MovePair):
             template = "{} {}, the only {} bonus on offer. {} it first: {} needs {} for {}."
             need = self.name, card.bonus, self._noble(nobles[0])
             wordings.insert(0, say(template, near, prize, card.bonus, verb, *need))
+        if big != (card.points >= MIN_AIM_POINTS or bool(leads_to) or len(wordings) > 2):
+            return
         yield Cause(
             "denies",
             first_that_fits(*wordings),
@@ -175,6 +197,34 @@ class BoardCauses(MovePair):
         put_back = better.with_tokens(Gems(**tokens))
         yield replace(cause, better=put_back, played=None, broad=short > 1 or low > 0)
 
+    def _piles_refilled(self) -> Iterator[Cause]:
+        """The other move spends tokens, and so refills piles that the better move leaves empty."""
+        better, played, seat = self.better, self.played, self.mover.seat
+        paid = played.move.payment
+        refilled = [c for c in COLOURS[:-1] if paid[c] and not better.board.bank[c]]
+        refilled = [colour for colour in refilled if not self.board.bank[colour]]
+        if not refilled or paid.total <= better.move.payment.total:
+            return
+        piles = phrase("the empty {} pile{}", joined(refilled), "s" * (len(refilled) > 1))
+        start = phrase("{} spends {}, and refills {}", self.doing_played, self._deal(), piles)
+        needs = [
+            phrase("{} needs {} for {}", seat_name(rival.seat), colour, self._card(card))
+            for rival in self.rivals
+            for card in self._aims(rival, played)
+            for colour in refilled
+            if card.points and card != self.taken and rival.shortfall(card)
+            if rival.missing(card)[colour] and played.chance(card, rival) >= LIKELY_CHANCE
+        ]
+        wordings = [say("{}. {}. {}.", start, need, self._instead()) for need in needs[:1]]
+        wordings += [say("{}. {}.", start, need) for need in needs[:1]]
+        yield Cause(
+            "waste",
+            first_that_fits(*wordings, say("{}. {}.", start, self._instead())),
+            played=played.with_tokens(played.mover.tokens + Gems(**{c: paid[c] for c in refilled})),
+            seat=seat,
+            spots=tuple(Spot("bank", colour) for colour in refilled),
+        )
+
     def _race(self) -> Iterator[Cause]:
         """The mover wants the card that the better move takes, and a rival would take it."""
         card = self.taken
@@ -184,6 +234,8 @@ class BoardCauses(MovePair):
         verb = "reserves" if rival.shortfall(card) else "buys"
         start = phrase("{} now, before {} {} it.", self._imperative(self.better), name, verb)
         more = self._why_wanted(card)
+        if self.better.bought and (leads_to := self._bonus_clause(self.mover, card, " Its")):
+            more = phrase("{}.", leads_to)
         if safe and safe in known_cards(self.mover):
             more = phrase(" {} is safe in hand, and can wait.", self._card(safe))
         sentence = first_that_fits(say("{}{}", start, more), say("{}", start))
@@ -197,6 +249,77 @@ class BoardCauses(MovePair):
             yield replace(cause, better=dull[0], played=dull[1])
 
     # What the moves do for the mover.
+
+    def _next_purchases(self) -> Iterator[Cause]:
+        """Only the better move leaves the tokens for the mover's next purchase, or next two."""
+        if not (cards := max(self._purchases_opened(), key=self._expected_points, default=None)):
+            return
+        better, played, seat = self.better, self.played, self.mover.seat
+        buyer = buying_in_a_row(better.board, better.mover, cards)
+        assert buyer
+        first, *later = (card for card in cards if card != played.bought)
+        key, short = (first, *later)[-1], played.mover.shortfall(first)
+        names = "it" if cards[0] == self.taken else self._card(cards[0]), self._card(cards[-1])
+        if len(cards) == 1:
+            what = phrase("{} next turn", names[0])
+        elif better.mover.shortfall(cards[1]):
+            what = phrase("{}, and with its bonus {}", *names)
+        else:
+            what = phrase("{} and {} in a row", *names)
+        leads_to: list[Span] = []
+        if buyer.points >= self.board.target:
+            what = phrase("{}, reaching {} points", what, str(buyer.points))
+        elif buyer.points > better.mover.points + sum(card.points for card in cards):
+            what = phrase("{}, which brings a noble", what)
+        elif len(cards) == 1:
+            leads_to = self._bonus_clause(better.mover, key)
+        lack = phrase("leaves too few tokens for both")
+        if short:
+            which = "" if len(cards) == 1 else f" of the {('first', 'second')[cards.index(first)]}"
+            lack = phrase("leaves {} {} short{}", self.name, plural(short, "token"), which)
+        gold = better.move.gems.gold > played.move.gems.gold and better.mover.missing(cards[0])
+        means = "with the gold " if gold else ""
+        start = phrase("{}: {}{} can then buy {}", self.do_better, means, self.name, what)
+        cause = Cause(
+            "chain" if better.bought or len(cards) > 1 else "nears",
+            first_that_fits(
+                *(
+                    say("{}{}. {} {}.", start, more, other, lack)
+                    for more in (leads_to, [])
+                    for other in (self.doing_played, "The other move")
+                ),
+                say("{}.", start),
+            ),
+            better.with_dull_card(key),
+            played.with_dull_card(key),
+            seat=seat,
+            prize=self._card(key),
+            values=(0, short) if len(cards) == 1 else None,
+            hint=say("It leaves enough to buy {}.", joined(map(self._card, cards), last=", then ")),
+        )
+        yield cause
+        # Another card may take its place as the aim, and then only the tokens show the difference.
+        if short:
+            yield replace(cause, better=None, played=self._played_with_tokens_for(first, short))
+
+    def _purchases_opened(self) -> Iterator[tuple[Card, ...]]:
+        """The runs of one or two likely purchases that only the better move leaves tokens for."""
+        better, played, mover = self.better, self.played, self.better.mover
+        likely = [c for c in self._aims(mover, better) if better.chance(c, mover) >= LIKELY_CHANCE]
+        for cards in (*permutations(likely, 1), *permutations(likely, 2)):
+            buyer = buying_in_a_row(better.board, mover, cards)
+            if not buyer or buyer.points - mover.points < MIN_AIM_POINTS:
+                continue
+            rest = [card for card in cards if card != played.bought]
+            if any(buying_in_a_row(played.board, played.mover, o) for o in permutations(rest)):
+                continue
+            # A pair is named if the first card's bonus pays for the second, or if it wins.
+            needed = len(cards) == 1 or (mover.shortfall(cards[1]) and played.bought not in cards)
+            if buyer.points > played.mover.points and (needed or buyer.points >= self.board.target):
+                yield cards
+
+    def _expected_points(self, cards: tuple[Card, ...]) -> float:
+        return sum(card.points * self.better.chance(card, self.mover) for card in cards)
 
     def _nobles(self) -> Iterator[Cause]:
         better, played, seat = self.better, self.played, self.mover.seat
@@ -255,31 +378,53 @@ class BoardCauses(MovePair):
                 hint=say("It leaves enough to buy {} next turn.", self._card(second)),
             )
 
+    def _cheaper_order(self) -> Iterator[Cause]:
+        """Both cards can be bought in either order, and the better order costs fewer tokens."""
+        first, second = self.better.bought, self.played.bought
+        if not first or not second or first == second:
+            return
+        ours = buying_in_a_row(self.board, self.mover, (first, second))
+        theirs = buying_in_a_row(self.board, self.mover, (second, first))
+        if not ours or not theirs or ours.tokens.total <= theirs.tokens.total:
+            return
+        if self.mover.price(second)[first.bonus]:
+            template = "{} first: its bonus makes {} 1 {} cheaper. {} can afford both either way."
+            yield Cause(
+                "chain",
+                say(template, self.do_better, self._card(second), first.bonus, self.name),
+                played=self.played.with_tokens(self.played.mover.tokens + bonus_of(first)),
+                seat=self.mover.seat,
+                prize=self._card(second),
+            )
+
     def _cards_gained(self) -> list[Card]:
-        """The aims that the better move leaves nearer, where the games played out bear that out."""
+        """The aims that the better move brings a turn nearer, where the quick games agree."""
         better, played, mover, cards = self.better, self.played, self.mover, []
         for card in self._aims(better.mover, better):
             if card not in buyable_cards(played.board, played.mover):
                 continue
             ours = better.mover.shortfall(card)
             nearer = ours < played.mover.shortfall(card) and ours <= mover.shortfall(card)
-            gained = _gains(mover, card, better, played)
-            if nearer and gained and (card.points or self._bonus_clause(better.mover, card)):
+            as_soon = ours and is_one_take_away(played.board, played.mover, card)
+            likely = better.chance(card, mover) >= LIKELY_CHANCE
+            gained = likely and _gains(mover, card, better, played)
+            matters = card.points >= MIN_AIM_POINTS or self._bonus_clause(better.mover, card)
+            if nearer and not as_soon and gained and matters:
                 cards.append(card)
         return cards[:MAX_AIMS]
 
-    def _cards_nearer(self) -> Iterator[Cause]:
-        yield from map(self._card_nearer, self._cards_gained())
-        yield from (replace(each, broad=False) for each in self._tokens_for_aims(main=True))
+    def _big_cards_nearer(self) -> Iterator[Cause]:
+        return (self._card_nearer(c) for c in self._cards_gained() if c.points > BIG_POINTS)
 
-    def _tokens_for_aims(self, *, main: bool = False) -> Iterator[Cause]:
+    def _small_cards_nearer(self) -> Iterator[Cause]:
+        return (self._card_nearer(c) for c in self._cards_gained() if c.points <= BIG_POINTS)
+
+    def _tokens_for_aims(self) -> Iterator[Cause]:
         """If another card can take its place as the aim, only the tokens show the difference."""
         for card in self._cards_gained():
             ours, theirs = (each.mover.shortfall(card) for each in (self.better, self.played))
-            likely = self.better.chance(card, self.mover) >= WINNING
-            if main == (card.points > 1 and ours <= 1 and likely):
-                with_tokens = self._played_with_tokens_for(card, theirs - ours)
-                yield replace(self._card_nearer(card), better=None, played=with_tokens, broad=True)
+            with_tokens = self._played_with_tokens_for(card, theirs - ours)
+            yield replace(self._card_nearer(card), better=None, played=with_tokens, broad=True)
 
     def _card_nearer(self, card: Card) -> Cause:
         better, played, prize = self.better, self.played, self._card(card)
@@ -298,8 +443,6 @@ class BoardCauses(MovePair):
         advice = self.do_better
         if last:
             advice = phrase("Take the last {} before a rival can", joined(last))
-        elif card == self.taken and (rival := self._rival_taking(card)):
-            advice = phrase("{} before {} takes it", advice, seat_name(rival.seat))
         elif better.move.gems.gold and not played.move.gems.gold and card != self.taken:
             advice = phrase("{} for the gold", advice)
         short = f"{theirs} short" if ours else f"{plural(theirs, 'token')} short"
@@ -347,6 +490,7 @@ class BoardCauses(MovePair):
         wordings = [
             say("{} {}, and keep enough for {}.", start, price, self._card(card))
             for card in self._aims(better.mover, better)
+            if card != played.bought
             if not better.mover.shortfall(card) and played.mover.shortfall(card)
         ]
         yield Cause(
@@ -459,8 +603,9 @@ class BoardCauses(MovePair):
         elif other.action == "reserve" and other.card:
             short = self.played.mover.shortfall(other.card)
             if short > self.better.mover.shortfall(card):
-                end = phrase(" {} is {} away.", self._card(other.card), plural(short, "token"))
-        start = phrase("{} to make sure of it.{}", self._imperative(self.better), wanted)
+                away = f"{plural(short, 'token')} short of that card"
+                end = phrase(" {} leaves {} {}.", self.doing_played, self.name, away)
+        start = phrase("{} so that no rival can take it.{}", self._imperative(self.better), wanted)
         yield Cause(
             "gamble" if other.source == "deck" else "nears",
             first_that_fits(say("{}{}", start, end), say("{}", start)),
@@ -490,11 +635,9 @@ class BoardCauses(MovePair):
             lost = better.with_tokens(better.mover.tokens - _first_tokens(better.mover, returned))
             yield replace(cause, kind="full", sentence=sentence, better=lost, played=None)
         if ours > theirs and price > better.move.payment.total:
-            gain = played.mover.points - self.mover.points
-            deal = f"{plural(price, 'token')} for {plural(gain, 'point') if gain else 'no points'}"
             template = "{} costs {}, and leaves {} with {}. {}, which leaves {}."
             parts = self.name, plural(theirs, "token"), self.do_better, str(ours)
-            yield replace(cause, sentence=say(template, self.doing_played, deal, *parts))
+            yield replace(cause, sentence=say(template, self.doing_played, self._deal(), *parts))
         elif ours > theirs >= self.mover.tokens.total:
             gained, other = (count - self.mover.tokens.total for count in (ours, theirs))
             template, card = "{}: that gains {}. {} gains {}{}.", played.move.card
@@ -516,6 +659,12 @@ class BoardCauses(MovePair):
                 )
                 sentence = say(template, self.do_better, self.name, *counts)
                 yield replace(cause, kind="holdings", sentence=sentence)
+
+    def _deal(self) -> str:
+        """What the other move pays, and what it scores."""
+        price = plural(self.played.move.payment.total, "token")
+        gain = self.played.mover.points - self.mover.points
+        return f"{price} for {plural(gain, 'point') if gain else 'no points'}"
 
 
 def _gains(player: Player, card: Card, outcome: Outcome, other: Outcome) -> bool:

@@ -16,6 +16,7 @@ from solver._games.splendor.game import Splendor, action_of
 from solver._games.splendor.gems import in_words
 from solver._games.splendor.parts import Parts
 from solver._games.splendor.prizes import (
+    buying_in_a_row,
     card_prize,
     cards_short,
     noble_prize,
@@ -94,28 +95,34 @@ class MovePair:
             return []
         if short == self.played.mover.shortfall(card):
             reach = f"is {plural(short, 'token')} short of" if short else "can afford"
-            template = " {} {} it after either move, but the other leaves it open to rivals."
-            return phrase(template, self.name, reach)
+            return phrase(" {} {} it after either move.", self.name, reach)
         reach = f"is then {plural(short, 'token')} short of" if short else "can then afford"
         return phrase(" {} {} it{}.", self.name, reach, self._bonus_clause(self.mover, card))
 
-    def _bonus_clause(self, player: Player, card: Card) -> list[Span]:
+    def _bonus_clause(self, player: Player, card: Card, lead: str = ", and its") -> list[Span]:
         """The noble or big card that a card's bonus leads to; empty if there is none."""
         nobles = [noble for noble in self.better.board.nobles if cards_short(player, noble)]
         if noble := noble_with(nobles, player, card):
-            return phrase(", and its bonus would bring {}", self._noble(noble))
+            points = player.points + card.points + noble.points
+            total = f", for {points} points" * (points >= self.board.target)
+            return phrase("{} bonus would bring {}{}", lead, self._noble(noble), total)
+        outcome = self.better if player.seat == self.mover.seat else self.played
+        for aim in self._aims(player, outcome):
+            opened = player.shortfall(aim) and buying_in_a_row(self.board, player, (card, aim))
+            if opened and aim.points > card.points:
+                return phrase("{} bonus would then pay for {}", lead, self._card(aim))
         if card.points >= BIG_POINTS:
             return []
-        outcome = self.better if player.seat == self.mover.seat else self.played
         prizes = [
             self._card(aim)
             for aim in self._aims(player, outcome)
             if aim.points >= BIG_POINTS
+            and aim not in (self.better.bought, self.played.bought)
             and outcome.chance(aim, player) >= LIKELY_CHANCE
             and player.missing(aim)[card.bonus]
             and 0 < player.shortfall(aim) <= NEAR_TOKENS
         ] + [self._noble(noble) for noble in self._nobles_needing(player, card.bonus)]
-        return phrase(", and its bonus is a step to {}", prizes[0]) if prizes else []
+        return phrase("{} bonus is a step to {}", lead, prizes[0]) if prizes else []
 
     def _nobles_needing(self, player: Player, colour: str) -> list[Noble]:
         """The nobles near to a player for which it lacks that bonus, the nearest first."""

@@ -131,6 +131,27 @@ def _purchases(
             yield finish
 
 
+def buying_in_a_row(board: Board, player: Player, cards: Sequence[Card]) -> Player | None:
+    """The player after these purchases and their nobles; None if its tokens do not pay for all."""
+    nobles = list(board.nobles)
+    for card in cards:
+        if player.shortfall(card):
+            return None
+        noble = noble_with(nobles, player, card)
+        nobles = [each for each in nobles if each != noble]
+        player = _after_buying(player, card, noble)
+    return player
+
+
+def is_one_take_away(board: Board, player: Player, card: Card) -> bool:
+    """Whether one turn of collecting from the bank as it is would pay for the card."""
+    return any(
+        not replace(player, tokens=player.tokens + tokens).shortfall(card)
+        for tokens in _collections(board)
+        if not tokens.gold or len(player.reserved) < board.hand_limit
+    )
+
+
 def _after_buying(player: Player, card: Card, noble: Noble | None = None) -> Player:
     return replace(
         player,
