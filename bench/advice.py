@@ -23,7 +23,7 @@ from solver._coach.reasons import explain
 from solver._engine.engine import InternalEngine
 from solver._engine.playouts import FULL_EFFORT_NODES
 from solver._games.registry import explainer_for
-from solver._model.position import event_of, unpacked
+from solver._model.position import unpack_move, unpack_position
 
 MISTAKE = 0.08
 DEALS = 100
@@ -65,17 +65,20 @@ def plans(found, nodes):
     """The engine plays each position on, with a quarter of the nodes for each move."""
     said, lengths = [], []
     for seed, analysis in found:
-        plan, (game, view, _) = solver.outlook(analysis).plan, event_of(analysis.best)
+        plan, (game, view, _) = solver.outlook(analysis).plan, unpack_move(analysis.best)
         explainer, rng, engine = explainer_for(game), random.Random(seed), solver.Engine(seed=1)
         position, move, trail, turns = analysis.position, analysis.best, [], Counter()
         while move:
             seat = move.seat - 1
             turns[seat] += not trail or trail[-1][0] != seat
-            trail.append((seat, turns[seat], event_of(move).steps[0], event_of(move).state))
+            trail.append((seat, turns[seat], unpack_move(move).steps[0], unpack_move(move).state))
             position = position.play(move, rng=rng)
             going = position.turn and turns[seat] < 100
             move = going and engine.choose(position, nodes=nodes // 4)
-        claims, prizes = explainer.claims(trail, unpacked(position)[1]), explainer.prizes(view)
+        claims, prizes = (
+            explainer.claims(trail, unpack_position(position)[1]),
+            explainer.prizes(view),
+        )
         got = {(prizes.get(prize), decision[0] + 1) for prize, decision in claims}
         said += [(p.chance, (p.prize, p.seat) in got) for own in plan.prospects for p in own]
         lengths.append((plan, turns[plan.mover - 1]))

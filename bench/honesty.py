@@ -19,7 +19,7 @@ from solver._engine.networks import shipped_weights
 from solver._engine.searchers import margin_of, sharpness_of
 from solver._games.registry import definition_of
 from solver._games.tuning import MarginFit
-from solver._model.position import unpacked
+from solver._model.position import unpack_position
 
 DEEPER = 30
 FEWEST = 20  # moves, to judge a group by
@@ -96,7 +96,7 @@ def is_open(position):
 
 
 def sharpness(position):
-    game, state = unpacked(position.view(position.turn))
+    game, state = unpack_position(position.view(position.turn))
     return sharpness_of(shipped_weights(game).evaluator(game), state, game.rules.moves(state))
 
 

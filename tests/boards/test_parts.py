@@ -6,7 +6,7 @@ from boards.playouts import every_seat_count, playouts
 from splendor.tables import position as table
 
 import solver
-from solver._model.position import advance, move_of
+from solver._model.position import make_move, play_events
 from solver.splendor import Gems, Parts
 
 
@@ -59,7 +59,7 @@ def test_a_pass_has_nothing_else():
 
 
 def last_draw(position, line):
-    return move_of(*advance(position, line, None)[1].events[-1], listed=False).parts
+    return make_move(*play_events(position, line, None)[1].events[-1], listed=False).parts
 
 
 def test_the_draws_that_are_no_step_of_the_core():

@@ -14,7 +14,7 @@ from solver._engine import fingerprint, searchers
 from solver._engine.networks import shipped_weights
 from solver._formats.splitting import split_games
 from solver._games.tuning import DEFAULT_LEVELS, Handicap
-from solver._model.position import unpacked
+from solver._model.position import unpack_position
 
 QUICK = 20  # nodes
 
@@ -253,7 +253,9 @@ def test_the_cache_notices_any_change_of_the_engine(what, monkeypatch, searched)
     if what == "version":
         monkeypatch.setattr(solver, "__version__", "99")
     elif what == "network":
-        monkeypatch.setitem(shipped_weights(unpacked(record.start)[0]).metadata.constants, 9, {})
+        monkeypatch.setitem(
+            shipped_weights(unpack_position(record.start)[0]).metadata.constants, 9, {}
+        )
     elif what == "mcts":
         monkeypatch.setitem(CONSTANTS, "widening_factor", 0.51)
     elif what == "levels":

@@ -18,7 +18,7 @@ from solver._engine.engine import InternalEngine
 from solver._engine.playouts import RolloutResult
 from solver._games import registry
 from solver._games.explainer import Explainer
-from solver._model.position import event_of, position_of
+from solver._model.position import make_position, unpack_move
 
 
 def playouts_of(start):
@@ -27,9 +27,9 @@ def playouts_of(start):
 
 def after(start, move, seed, rounds=1):
     """The board after a round that begins with the move."""
-    playouts, steps = playouts_of(start), event_of(start.parse_move(move)).steps
+    playouts, steps = playouts_of(start), unpack_move(start.parse_move(move)).steps
     trail, _ = playouts._player(0).trail(playouts._state, steps, seed, rounds)
-    return position_of(playouts._game, next(state for seat, _, _, state in trail if seat)).board
+    return make_position(playouts._game, next(state for seat, _, _, state in trail if seat)).board
 
 
 def new_cards(start, board):
@@ -62,7 +62,7 @@ def test_two_moves_meet_the_same_deck():
 
 def test_each_card_of_a_deck_is_as_likely():
     start = position(p1="-/-/0/-", p2="-/-/0/-", gone=rest_of_deck(3, but=4))
-    playouts, steps = playouts_of(start), event_of(start.parse_move("reserve 7w")).steps
+    playouts, steps = playouts_of(start), unpack_move(start.parse_move("reserve 7w")).steps
     playout = playouts._player(0)
     draws = Counter(playout.trail(playouts._state, steps, seed, 1)[0][1][3] for seed in range(2000))
     assert len(draws) == 4

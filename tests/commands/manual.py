@@ -43,6 +43,7 @@ STAND_INS = {
     r"\bPOSITION\b|\bRECORD\b(\.\.\.)?": "game.txt",
     r"\bMOVE MOVE(\.\.\.)?": "'take wug' 'take grk'",
     r"\bMOVE\b(\.\.\.)?": "'take wug'",
+    r'--move 3 "take urk"': "--move 2 'take grk'",  # game.txt has two moves here
     r"\bDEPTH\b": "2",
     r"\bCOMMAND\b": "match",
     r"match A B": "match greedy random",
@@ -90,7 +91,8 @@ FILES = {
 
 # What a command must print, where ending with status 0 would show too little.
 SHOWS = {
-    r"solver analyse (?!.*--json)": "Best: ",
+    r"solver analyse (?!.*--(json|each))": "Best: ",
+    r"solver analyse .*--each": '"best": ',
     r"solver review game\.txt --me": "Accuracy",
     r"solver table$": "Has anyone moved yet?",
     r"solver match (?!.*--(json|help))": "Forfeits  none",

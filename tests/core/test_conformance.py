@@ -15,7 +15,7 @@ from solver._core.rules import ROUNDS
 from solver._engine.perft import FirstChance
 from solver._games.chance import Deal
 from solver._games.registry import find_definition, notation_for
-from solver._model.position import advance, move_of
+from solver._model.position import make_move, play_events
 
 SAMPLES = 5  # positions of a game that get the costly checks
 MOST_STEPS, MOST_IN_A_MOVE, MOST_FEATURES, STEP_FEATURES = 250, 12, 512, 3  # as in rules.pxd
@@ -100,7 +100,7 @@ def played(variant):
         elif rng.random() < 0.5:
             # Purely random players may shuffle pieces about for a very long time.
             steps = position._game.rules.greedy_move(position._state, rng.getrandbits(32))
-            record.play(move_of(position._game, position._state, steps), Deal(1))
+            record.play(make_move(position._game, position._state, steps), Deal(1))
         else:
             record.play(rng.choice(position.moves()), Deal(1) if rng.random() < 0.5 else None)
     return record, [*positions, record.position]
@@ -243,6 +243,6 @@ def test_positions_and_moves_survive_pickling(variant):
 def test_perft_counts_what_playing_the_moves_does(variant):
     for position in [position for position in sampled(variant) if position.turn][:2]:
         moves = position.moves()
-        after = [advance(position, move, FirstChance())[0] for move in moves]
+        after = [play_events(position, move, FirstChance())[0] for move in moves]
         assert [perft(position, depth) for depth in (0, 1)] == [1, len(moves)]
         assert perft(position, 2) == sum(len(child.moves()) for child in after)

@@ -14,7 +14,7 @@ import solver
 from solver import perft
 from solver._engine.perft import FirstChance
 from solver._games.registry import notation_for
-from solver._model.position import advance
+from solver._model.position import play_events
 
 OPENING = solver.new(seed=1)
 
@@ -83,7 +83,7 @@ def test_perft_gives_a_blind_reserve_its_card_before_later_draws():
     def slowly(position, depth):
         if depth == 1:
             return len(position.moves())
-        after = (advance(position, move, FirstChance())[0] for move in position.moves())
+        after = (play_events(position, move, FirstChance())[0] for move in position.moves())
         return sum(slowly(child, depth - 1) for child in after)
 
     # The first unseen card, 2r1k, is one that p1 could buy.

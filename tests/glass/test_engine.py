@@ -16,7 +16,7 @@ from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
 from solver._games.chance import Deal
 from solver._games.glass.game import Glass
 from solver._games.glass.training import GlassTraining
-from solver._model.position import advance, spelled
+from solver._model.position import event_text, play_events
 
 
 def states(rules, seed, greed, moves=1500):
@@ -123,12 +123,12 @@ def test_a_seed_fixes_the_cards_their_faces_and_each_seats_dice():
         position = solver._model.position.deal("glass", 2, "spend", None, luck)
         while mover := position.turn:
             move = greedy(position, 1) if rng.random() < greed else rng.choice(position.moves())
-            position, played = advance(position, move, luck)
+            position, played = play_events(position, move, luck)
             for event in played.events[1:]:
-                if spelled(event).startswith("draw") and spelled(event).islower():
-                    found["contracts"].append(spelled(event))
-                elif spelled(event).startswith("roll"):
-                    found[mover].append(spelled(event))
+                if event_text(event).startswith("draw") and event_text(event).islower():
+                    found["contracts"].append(event_text(event))
+                elif event_text(event).startswith("roll"):
+                    found[mover].append(event_text(event))
         return found
 
     one, other = luck_of(1), luck_of(0.8)

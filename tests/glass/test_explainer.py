@@ -11,7 +11,7 @@ import solver
 from solver._games.explainer import MAX_WORDS, Choice, Option
 from solver._games.glass.counterfactuals import Counterfactual
 from solver._games.registry import explainer_for
-from solver._model.position import event_of, unpacked
+from solver._model.position import unpack_move, unpack_position
 
 pytestmark = pytest.mark.slow
 
@@ -29,13 +29,13 @@ def outlook(position):
 
 
 def option(position, move, win):
-    game, state, steps = event_of(position.parse_move(move))
+    game, state, steps = unpack_move(position.parse_move(move))
     return Option(steps, game.rules.after(state, steps), win, None, (), {})
 
 
 def candidates(position, better, played):
     """Every difference that the game lists, before the coach tests any."""
-    game, state = unpacked(position)
+    game, state = unpack_position(position)
     options = option(position, better, 0.6), option(position, played, 0.4)
     choice = Choice(state, position.turn - 1, *options, lambda _state, _nodes: 0.5)
     return list(explainer_for(game).causes(choice))
@@ -197,7 +197,7 @@ def test_the_plan_counts_to_the_winning_fame():
 def test_any_two_moves_get_short_sentences_and_playable_counterfactuals(variant):
     rng, kinds = random.Random(1), set()
     for position, _ in islice(course(solver.new("glass", seed=1, **variant), rng, 400, 0.7), 400):
-        game, state = unpacked(position)
+        game, state = unpack_position(position)
         assert Counterfactual(game, state).state() == state
         if not position.turn or len(position.moves()) < 2:
             continue

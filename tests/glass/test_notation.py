@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import solver
 from solver import InputError, NotationError
-from solver._model.position import advance, spelled
+from solver._model.position import event_text, play_events
 
 TWINS = CONTRACTS.replace("2r3s", "2r1s")
 BUSY = text(p1="2r1s/3R/1/2r1s,2e1d", p2="1g/-/0/2e1d", dice="taken", gone="2s1d", bribed="3N")
@@ -43,7 +43,7 @@ def test_a_position_has_one_spelling():
     ],
 )
 def test_forgiving_moves(fields, typed, clean):
-    assert " ".join(map(spelled, advance(table(**fields), typed, None)[1].events)) == clean
+    assert " ".join(map(event_text, play_events(table(**fields), typed, None)[1].events)) == clean
 
 
 @pytest.mark.parametrize(
@@ -138,10 +138,10 @@ WORDS = st.sampled_from(["to", "and", "-", "1", "4", "2r1s", "3R", "r", "rs", "@
 def test_any_text_is_a_legal_move_or_an_input_error(position, words):
     for verb in {move.split()[0] for move in legal(position)} | {""}:
         try:
-            _, played = advance(position, " ".join([verb, *words]), None)
+            _, played = play_events(position, " ".join([verb, *words]), None)
         except InputError:
             continue
-        assert spelled(played.events[0]) in legal(position)
+        assert event_text(played.events[0]) in legal(position)
 
 
 @pytest.mark.slow

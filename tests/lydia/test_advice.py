@@ -10,7 +10,7 @@ import solver
 from solver._games.explainer import MAX_WORDS, Choice, Claim, Option
 from solver._games.registry import explainer_for
 from solver._model.explaining import after_null_move
-from solver._model.position import event_of, unpacked
+from solver._model.position import unpack_move, unpack_position
 
 MODULES = "croesus,courtyards,guild"
 HOARDING_RIVAL = "rbgy/5r8c/1/bbb"  # the purple card for red resources would score it 5
@@ -23,12 +23,12 @@ def candidates(position, better, played, claims=None):
         events, now = [], position
         for text in line.split("; "):
             move = now.parse_move(text)
-            events.append(event_of(move)[1:])
+            events.append(unpack_move(move)[1:])
             now = now.play(move)
         after = game.rules.after(*events[0])
         return Option(events[0][1], after, 0.5, None, events[1:], claims or {})
 
-    game, state = unpacked(position)
+    game, state = unpack_position(position)
     choice = Choice(state, position.turn - 1, option(better), option(played), lambda *_: 0.5)
     return list(explainer_for(game).causes(choice))
 
@@ -38,7 +38,7 @@ def sentences(*arguments):
 
 
 def certain_claims(position):
-    game, state = unpacked(position)
+    game, state = unpack_position(position)
     prizes = explainer_for(game).prizes(state)
     return {(prize, seat): Claim(1, 1) for prize in prizes for seat in range(position.players)}
 
@@ -87,7 +87,7 @@ def test_a_card_that_a_rival_wants_is_tested_by_taking_it_out_of_the_market():
     assert str(cause.sentence).startswith(
         "Buy the purple card for red resources before p2, who can afford it and would score 5"
     )
-    market = unpacked(start)[0].board(cause.played).market
+    market = unpack_position(start)[0].board(cause.played).market
     assert cause.seat == 2 and "store-r" not in [card.name for side in market for card in side]
 
 
@@ -214,7 +214,7 @@ def test_ending_the_game_while_ahead_gives_the_score():
 def test_any_two_moves_give_short_causes_and_counterfactuals_that_load(players, rules, components):
     rng, kinds = random.Random(1), set()
     position = solver.new("lydia", players, 1, rules=rules, components=components)
-    game = unpacked(position)[0]
+    game = unpack_position(position)[0]
     engine = solver.Engine(seed=1, memory=16)
     while position.turn:
         if len(position.moves()) > 1:
@@ -231,7 +231,7 @@ def test_any_two_moves_give_short_causes_and_counterfactuals_that_load(players, 
 def test_no_two_cards_of_the_stand_in_go_by_the_same_name():
     names = {}
     for seed in range(12):
-        game, state = unpacked(solver.new("lydia", 4, seed))
+        game, state = unpack_position(solver.new("lydia", 4, seed))
         names |= {p.face.name: p.words for p in explainer_for(game).prizes(state).values()}
     assert len(set(names.values())) == len(names) == 44
     assert names["bbr"] == "the blue-blue-red card"

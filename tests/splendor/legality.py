@@ -7,9 +7,9 @@ from dataclasses import is_dataclass, replace
 import pytest
 
 import solver
-from solver._games.notation import NO_REASON
+from solver._games.notation import UNEXPLAINED_REFUSAL
 from solver._games.registry import notation_for
-from solver._model.position import unpacked
+from solver._model.position import unpack_position
 
 
 class Amended:
@@ -46,7 +46,7 @@ def states(name, players, rules, count):
     """Some states from three games between players who are greedy half the time."""
     rng, found = random.Random(players), []
     for seed in range(3):
-        game, state = unpacked(solver.new(name, players, seed, rules=rules))
+        game, state = unpack_position(solver.new(name, players, seed, rules=rules))
         for _ in range(400):
             if not (moves := sorted(listed(game, state))):
                 break
@@ -67,14 +67,14 @@ def check(game, state, candidates):
             continue
         with pytest.raises(solver.IllegalMoveError) as caught:
             notation_for(game).read(state, text)
-        assert caught.value.field and NO_REASON not in str(caught.value), text
+        assert caught.value.field and UNEXPLAINED_REFUSAL not in str(caught.value), text
 
     # Python must follow the core even where the core departs from the rulebook.
     rng = random.Random(state)
     known = [(text, steps) for text, steps in candidates if steps]
     allowed = [pair for pair in known if pair[1] in legal]
     for text, steps in rng.choices(allowed, k=5) if len(legal) > 1 else []:
-        with pytest.raises(solver.IllegalMoveError, match=NO_REASON):
+        with pytest.raises(solver.IllegalMoveError, match=UNEXPLAINED_REFUSAL):
             notation_for(amended(game, steps)).read(state, text)
     for text, steps in rng.choices(known, k=20):
         if steps not in legal:

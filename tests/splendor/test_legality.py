@@ -9,7 +9,7 @@ from splendor.tables import position
 
 from solver._games.splendor.cards import CARDS
 from solver._games.splendor.gems import LETTERS, counted, repeated
-from solver._model.position import unpacked
+from solver._model.position import unpack_position
 from solver.splendor import Gems
 
 # A step is kind << 12 | slot << 7 | detail, with the kinds of core/games/splendor/moves.pxd.
@@ -84,5 +84,5 @@ def test_the_core_decides(players, rules):
     ],
 )
 def test_the_core_decides_rare_positions(fields):
-    game, state = unpacked(position(**fields))
+    game, state = unpack_position(position(**fields))
     check(game, state, candidates(game, state))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from splendor.tables import position, rest_of_deck, text
 
 import solver
-from solver._model.position import advance, spelled
+from solver._model.position import event_text, play_events
 
 CLEAN = text(p1="2w1y/1u/0/7k", p2="1w1g1r/-/0/h2,h5r", gone="1w2k", rules="fewer,cap")
 RICH = {"p1": "2w3r3k2y/3w3u2g3k/0/7k", "p2": "4u/-/0/7r", "nobles": "4r4k,3w3u3g"}
@@ -127,7 +127,7 @@ def test_an_impossible_position_is_refused(fields, message):
     ],
 )
 def test_a_forgiven_move_reads_as_the_clean_one(typed, clean):
-    assert " ".join(map(spelled, advance(position(), typed, None)[1].events)) == clean
+    assert " ".join(map(event_text, play_events(position(), typed, None)[1].events)) == clean
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,7 @@ def test_a_forgiven_move_reads_as_the_clean_one(typed, clean):
     ],
 )
 def test_a_forgiven_clause_reads_as_the_clean_one(typed, clean):
-    assert " ".join(map(spelled, advance(position(**RICH), typed, None)[1].events)) == clean
+    assert " ".join(map(event_text, play_events(position(**RICH), typed, None)[1].events)) == clean
 
 
 @pytest.mark.parametrize(

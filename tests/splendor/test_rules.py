@@ -8,7 +8,7 @@ from splendor.tables import field, legal, position, rest_of_deck
 import solver
 from solver._games.chance import Deal
 from solver._games.registry import training_for
-from solver._model.position import advance, deal, spelled
+from solver._model.position import deal, event_text, play_events
 
 FULL = "2w2u2g2r2k"
 
@@ -140,7 +140,7 @@ def test_a_blind_reserve_never_waits_for_chance():
 
 
 def test_only_its_owner_sees_a_blind_card():
-    after, played = advance(position(), "reserve l2 draw 5r", None)
+    after, played = play_events(position(), "reserve l2 draw 5r", None)
     assert [field(after.view(seat), "p1") for seat in (1, 2)] == ["1y/-/0/h5r", "1y/-/0/h2"]
     assert [event.secret_of for event in played.events] == [None, 1]
     assert after.view(2) == position().play("reserve L2")
@@ -172,8 +172,8 @@ def test_a_deal_fixes_the_order_of_each_deck_whatever_is_played():
         luck = Deal(5)
         current = deal("splendor", 2, "", None, luck)
         for move in moves:
-            current, played = advance(current, move, luck)
-        return spelled(played.events[-1])
+            current, played = play_events(current, move, luck)
+        return event_text(played.events[-1])
 
     assert next_card("reserve L2") == next_card("reserve 1.1", "reserve 2.4")
 
@@ -194,5 +194,5 @@ def test_a_card_dealt_again_for_want_of_gone_still_reads_back():
 def test_only_another_target_is_new_to_a_network():
     longer = solver.new(seed=1, rules="cap, target=21")
     assert str(longer).endswith("turn=1 target=21 rules=cap")
-    assert "21" in training_for(longer._game).untrained()
-    assert training_for(position(nobles="4w4r")._game).untrained() is None
+    assert "21" in training_for(longer._game).untrained_reason()
+    assert training_for(position(nobles="4w4r")._game).untrained_reason() is None

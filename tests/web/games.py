@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 import solver
 from solver import Record
-from solver._model.position import move_of, unpacked
+from solver._model.position import make_move, unpack_position
 
 ROWS = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3r"
 
@@ -48,5 +48,5 @@ def saved(folder):
 
 
 def greedy(position):
-    game, state = unpacked(position)
-    return str(move_of(game, state, game.rules.greedy_move(state, 1)))
+    game, state = unpack_position(position)
+    return str(make_move(game, state, game.rules.greedy_move(state, 1)))

@@ -182,7 +182,7 @@ class MatchResult:
 
     @property
     def luck_network(self) -> Network | None:
-        """The network that measures the luck of the draws; None if the hand formula does."""
+        """The network that measures the luck of the draws; None for a game without one."""
         return shipped_network(self.config.start(0))
 
     @property

@@ -56,7 +56,7 @@ CAUSE_HABITS = {
     "holdings": Habit(
         "Keeping the wrong things", "Compare what each move leaves you with the cards on show."
     ),
-    "unclear": Habit("Small things", "Step through the better line, and compare it with yours."),
+    "unclear": Habit("No single cause", "Step through the better line, and compare it with yours."),
 }
 
 

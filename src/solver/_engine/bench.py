@@ -17,7 +17,7 @@ from solver._engine.search import CHOICE_SECONDS, PositionSearch
 from solver._engine.searchers import Expectimax
 from solver._engine.settings import Settings
 from solver._games.chance import Deal
-from solver._model.position import Move, Position, advance, deal, event_of, unpacked
+from solver._model.position import Move, Position, deal, play_events, unpack_move, unpack_position
 
 NODES = 20_000  # for each position and searcher of the signature
 MEASURE_SECONDS = 0.1  # how long to repeat each measurement that is not a fixed amount of work
@@ -52,7 +52,7 @@ def positions(name: str) -> list[Position]:
     for count in range(1, 21):
         if position.winners is not None:  # a short game gives fewer positions
             break
-        position, _ = advance(position, greedy_move(position, count), chance)
+        position, _ = play_events(position, greedy_move(position, count), chance)
         if count % 10 == 0 and position.winners is None:
             samples.append(position)
     return samples
@@ -78,14 +78,14 @@ def choose_with_effort(
 def signature(analyses: Sequence[Analysis]) -> str:
     """A checksum of the nodes that each move received. Almost any change to a search alters it."""
     spent = [
-        [(event_of(ranked.move).steps, ranked.nodes) for ranked in analysis.moves]
+        [(unpack_move(ranked.move).steps, ranked.nodes) for ranked in analysis.moves]
         for analysis in analyses
     ]
     return f"{crc32(repr(spent).encode()):08x}"
 
 
 def measure(samples: Sequence[Position]) -> Speeds:
-    game, opening = unpacked(samples[0])
+    game, opening = unpack_position(samples[0])
     analyses = {searcher: searches(samples, searcher) for searcher in defaults.SEARCHERS}
     return Speeds(
         _rate(lambda seed: game.rules.playouts(opening, 100, seed)),
@@ -97,7 +97,7 @@ def measure(samples: Sequence[Position]) -> Speeds:
 
 def listing_rate(samples: Sequence[Position]) -> int:
     """Whole legal moves handed to Python in a second."""
-    states = [unpacked(position) for position in samples]
+    states = [unpack_position(position) for position in samples]
     return _rate(lambda _: sum(len(game.rules.moves(state)) for game, state in states))
 
 

@@ -20,7 +20,7 @@ from solver._engine.search import is_short, search
 from solver._engine.settings import MAX_NODES, EvaluatorArgument, Settings, evaluator_setting
 from solver._errors import InputError, check_whole
 from solver._games.game import Game
-from solver._model.position import Position, check_position, unpacked
+from solver._model.position import Position, check_position, unpack_position
 
 if TYPE_CHECKING:
     import numpy as np
@@ -42,7 +42,7 @@ class Evaluations:
 
         evaluators = _evaluators(self.positions, self.evaluator)
         return [
-            np.array(_priors(position, evaluators[unpacked(position)[0]]), np.float32)
+            np.array(_priors(position, evaluators[unpack_position(position)[0]]), np.float32)
             for position in self.positions
         ]
 
@@ -63,7 +63,7 @@ def evaluate(
         cause = f"it is of {kinds[index]}, but the first is of {kinds[0]}; evaluate them apart"
         raise InputError(f"positions[{index}]", cause)
     shares: list[float] = []
-    for game, state in map(unpacked, listed):
+    for game, state in map(unpack_position, listed):
         view = game.rules.seen_by(state, game.rules.to_decide(state))
         shares += evaluators[game].shares(view)
     seats = listed[0].players if listed else 0
@@ -143,7 +143,7 @@ def _listed(positions: Iterable[Position]) -> tuple[Position, ...]:
 def _evaluators(positions: Sequence[Position], name: str | None) -> dict[Game, Evaluator]:
     """One for each variant. Splendor has a variant for each choice of nobles."""
     resources = SearchResources()
-    games = dict.fromkeys(unpacked(position)[0] for position in positions)
+    games = dict.fromkeys(unpack_position(position)[0] for position in positions)
     return {game: resources.evaluator(game, name) for game in games}
 
 
@@ -153,7 +153,7 @@ def _priors(position: Position, evaluator: Evaluator) -> list[float]:
 
     if position.turn is None:
         return [probability for _, probability in position.chances()]
-    game, state = unpacked(position)
+    game, state = unpack_position(position)
     tree = Tree(evaluator, 0)
     tree.set_root(game.rules.seen_by(state, position.turn - 1), game.rules.moves(state), 0, False)
     return root_priors(tree)

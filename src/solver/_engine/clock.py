@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 from solver._core.search.proof import moves_left
 from solver._games.game import Game
 from solver._games.registry import tuning_for
-from solver._model.position import Position, unpacked
+from solver._model.position import Position, unpack_position
 
 Contender: TypeAlias = tuple[int, float, bool]  # a root move's visits, win chance, and if solved
 
@@ -108,6 +108,6 @@ def limit_plan(seconds: float) -> TimePlan:
 
 def even_share(view: Position, clock: float, delays: Delays) -> float:
     """The time limit for a program that knows no clocks: as long for each move that is left."""
-    game, state = unpacked(view)
+    game, state = unpack_position(view)
     moves = moves_left(game.rules, state) + SPARE_MOVES
     return delays.spendable(clock, moves) / moves

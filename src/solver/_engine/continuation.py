@@ -26,7 +26,15 @@ from solver._games.chance import RandomChance
 from solver._games.game import ChanceOutcome, Event, Game, Steps
 from solver._games.registry import explainer_for
 from solver._games.sentences import Sentence, joined, say, seat_name
-from solver._model.position import Move, Position, advance, event_of, move_of, position_of, unpacked
+from solver._model.position import (
+    Move,
+    Position,
+    make_move,
+    make_position,
+    play_events,
+    unpack_move,
+    unpack_position,
+)
 
 Proven: TypeAlias = Literal["win", "loss"] | None
 
@@ -167,7 +175,7 @@ class _LineBuilder:
     """Builds the continuations of one position, for the seat that is to move in it."""
 
     def __init__(self, view: Position, seed: int, nodes: int, proven: Proven) -> None:
-        self.game, self.start = unpacked(view)
+        self.game, self.start = unpack_position(view)
         self.rules = self.game.rules
         self.seat = self.rules.to_act(self.start)
         self.seed, self.nodes, self.proven = seed % 2**64, nodes, proven
@@ -194,12 +202,12 @@ class _LineBuilder:
         state = self.start
         for move, draws in self._with_their_draws(given):
             steps.append(self._step(self._given_events(state, move, draws)))
-            state = unpacked(steps[-1].position)[1]
+            state = unpack_position(steps[-1].position)[1]
         while not self._is_long_enough(steps, state):
             if state not in self.chosen:
                 self.chosen[state] = self._choose(state)
             steps.append(self._step(self._move_events(state, self.chosen[state])))
-            state = unpacked(steps[-1].position)[1]
+            state = unpack_position(steps[-1].position)[1]
         return tuple(steps)
 
     def _is_long_enough(self, steps: Sequence[Step], state: bytes) -> bool:
@@ -228,13 +236,13 @@ class _LineBuilder:
     def _given_events(
         self, state: bytes, move: Move, draws: Sequence[Move]
     ) -> tuple[Sequence[Event], bytes]:
-        event = event_of(move)
+        event = unpack_move(move)
         if not draws and event.state == state and event.steps in self.rules.moves(state):
             return self._move_events(state, event.steps)
         # Its text is read again, as it was made in another view, or with another draw before it.
         line = " ".join(map(str, (move, *draws)))
-        after, played = advance(position_of(self.game, state), line, None)
-        return played.events, unpacked(after)[1]
+        after, played = play_events(make_position(self.game, state), line, None)
+        return played.events, unpack_position(after)[1]
 
     def _move_events(self, state: bytes, steps: Steps) -> tuple[Sequence[Event], bytes]:
         return [Event(self.game, state, steps)], self.rules.after(state, steps)
@@ -251,9 +259,9 @@ class _LineBuilder:
             draws.append(Event(self.game, state, outcome.steps))
             state, outcomes = outcome.state, []
         return Step(
-            move_of(*move),
-            tuple(move_of(*draw, listed=False) for draw in draws),
-            position_of(self.game, state),
+            make_move(*move),
+            tuple(make_move(*draw, listed=False) for draw in draws),
+            make_position(self.game, state),
             example=len(draws) > given_draws,
         )
 
@@ -288,7 +296,7 @@ class _LineBuilder:
             if examples:
                 yield from (examples[name] for name in _piece_names(step.move) if name in examples)
             for draw in step.draws if step.example else ():
-                drawn = event_of(draw).steps
+                drawn = unpack_move(draw).steps
                 if drawn[0] not in self.own_outcomes:
                     examples |= dict.fromkeys(_piece_names(draw), drawn)
 

@@ -18,7 +18,14 @@ from solver._engine.settings import EvaluatorArgument, Settings, evaluator_setti
 from solver._errors import InputError, check_whole
 from solver._games.game import Steps
 from solver._model.pending import PendingMove, completions
-from solver._model.position import Move, Position, check_position, event_of, position_of, unpacked
+from solver._model.position import (
+    Move,
+    Position,
+    check_position,
+    make_position,
+    unpack_move,
+    unpack_position,
+)
 
 Shares: TypeAlias = tuple[float, ...]  # of the win, one for each seat
 
@@ -179,14 +186,14 @@ class InternalEngine(Engine):
 
     def evaluate(self, position: Position, seat: int | None = None) -> Shares:
         """The evaluator's win shares without a search, as `seat` or else the next mover sees it."""
-        game, state = unpacked(position)
+        game, state = unpack_position(position)
         if game.rules.to_act(state) != NO_ACTOR:
             state = game.rules.seen_by(state, seat - 1 if seat else game.rules.to_decide(state))
         return tuple(self._resources.evaluator(game, self._settings.evaluator).shares(state))
 
     def warnings(self, position: Position) -> list[str]:
         """A note for the user if the network was not trained for this position."""
-        return self._resources.warnings(unpacked(position)[0], self._settings.evaluator)
+        return self._resources.warnings(unpack_position(position)[0], self._settings.evaluator)
 
     def best_move(
         self,
@@ -227,7 +234,7 @@ class InternalEngine(Engine):
 
     def playouts(self, view: Position, search_nodes: int) -> Playouts:
         """Quick games from a mover's view, to explain a search of so many nodes."""
-        evaluator = self._resources.evaluator(unpacked(view)[0], self._settings.evaluator)
+        evaluator = self._resources.evaluator(unpack_position(view)[0], self._settings.evaluator)
         seed = int(self._settings.seed or 0)
         return Playouts(view, evaluator, self._resources, seed, search_nodes)
 
@@ -246,18 +253,18 @@ class InternalEngine(Engine):
         If the `move` that drew has a choice after its draw, each outcome is valued with the best
         choice for it. A poor choice is then a loss, and not bad luck as well.
         """
-        game, state, drawn = event_of(draw)
+        game, state, drawn = unpack_move(draw)
         outcomes, owner = game.outcomes(state, drawn), draw.secret_of
         if drawn not in [outcome.steps for outcome in outcomes]:  # the deck had run out
             return (0.0,) * game.rules.seats
-        choices = [event_of(choice) for choice in completions(move)] if move else []
+        choices = [unpack_move(choice) for choice in completions(move)] if move else []
         chooser = game.rules.to_act(choices[0].state) if choices else 0
         by_choice = [
             game.outcomes(game.rules.after(choice.state, choice.steps), drawn) for choice in choices
         ] or [outcomes]
         values: dict[Steps, Shares] = {}
         for steps, _, after in (outcome for each in by_choice for outcome in each):
-            position = position_of(game, after)
+            position = make_position(game, after)
             # A search takes the next mover's view, in which all of a rival's secrets look alike.
             if search_value and owner is None:
                 shares = search_value(position, 1 / len(outcomes) / len(by_choice))

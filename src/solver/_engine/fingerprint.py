@@ -14,7 +14,7 @@ from solver._engine import levels, searchers
 from solver._engine.networks import shipped_weights
 from solver._games.registry import definition_of, game_names
 from solver._games.tuning import DEFAULT_LEVELS
-from solver._model.position import Position, unpacked
+from solver._model.position import Position, unpack_position
 
 DIGEST_LENGTH = 16  # hexadecimal digits
 
@@ -42,7 +42,7 @@ def engine_fingerprint() -> Fingerprint:
 
 def evaluator_digest(position: Position) -> str:
     """A hash of a position's component set, and its shipped network with the MCTS constants."""
-    game = unpacked(position)[0]
+    game = unpack_position(position)[0]
     digest = hashlib.sha256(game.component_id.encode())
     if weights := shipped_weights(game):
         digest.update(json.dumps(asdict(weights.metadata)).encode())
@@ -52,7 +52,7 @@ def evaluator_digest(position: Position) -> str:
 
 
 def shipped_network_file(position: Position) -> Path | None:
-    weights = shipped_weights(unpacked(position)[0])
+    weights = shipped_weights(unpack_position(position)[0])
     return Path(weights.name) if weights else None
 
 

@@ -18,14 +18,14 @@ from solver._games.game import Steps
 from solver._games.registry import tuning_for
 from solver._games.tuning import Handicap
 from solver._model.pending import PendingMove
-from solver._model.position import Move, Position, move_of, unpacked
+from solver._model.position import Move, Position, make_move, unpack_position
 from solver.defaults import LEVELS
 
 FULL_STRENGTH = LEVELS[-1]
 
 
 def handicap_of(position: Position, level: int) -> Handicap:
-    return tuning_for(unpacked(position)[0]).handicap(position.players, level)
+    return tuning_for(unpack_position(position)[0]).handicap(position.players, level)
 
 
 def level_move(
@@ -57,8 +57,10 @@ def level_completion(
     """How a level completes a move, now that it has seen the draw."""
     level_settings = _level_settings(pending.position, level, rng, settings)
     if level_settings is None:
-        formula, seat = Evaluator(unpacked(pending.position)[0].rules), pending.seat - 1
-        return max(pending.moves, key=lambda m: formula.shares(unpacked(pending.after(m))[1])[seat])
+        formula, seat = Evaluator(unpack_position(pending.position)[0].rules), pending.seat - 1
+        return max(
+            pending.moves, key=lambda m: formula.shares(unpack_position(pending.after(m))[1])[seat]
+        )
     if level != FULL_STRENGTH and level_settings.nodes:
         # A level has too few nodes to share among the completions, so each gets them all.
         level_settings = replace(level_settings, nodes=level_settings.nodes * len(pending.moves))
@@ -66,14 +68,14 @@ def level_completion(
 
 
 def random_move(view: Position, rng: random.Random) -> Move:
-    game, state = unpacked(view)
-    return move_of(game, state, rng.choice(game.rules.moves(state)))
+    game, state = unpack_position(view)
+    return make_move(game, state, rng.choice(game.rules.moves(state)))
 
 
 def greedy_move(view: Position, seed: int) -> Move:
     """The move that the game's hand-written policy picks, without a search."""
-    game, state = unpacked(view)
-    return move_of(game, state, game.rules.greedy_move(state, seed))
+    game, state = unpack_position(view)
+    return make_move(game, state, game.rules.greedy_move(state, seed))
 
 
 def _level_settings(
@@ -98,7 +100,7 @@ def _nearly_greedy_move(view: Position, tolerance: float, rng: random.Random) ->
     """
     if not tolerance:
         return greedy_move(view, rng.getrandbits(63))
-    game, state = unpacked(view)
+    game, state = unpack_position(view)
     formula, seat = Evaluator(game.rules), game.rules.to_act(state)
     greedy = game.rules.greedy_move(state, rng.getrandbits(63))
 
@@ -117,4 +119,4 @@ def _nearly_greedy_move(view: Position, tolerance: float, rng: random.Random) ->
         for steps in by_first_step.values()
         if abs(log_odds(steps) - value) < tolerance and action_and_points(steps) == wanted
     ]
-    return move_of(game, state, rng.choice(candidates or [greedy]))
+    return make_move(game, state, rng.choice(candidates or [greedy]))

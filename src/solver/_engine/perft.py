@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from solver._core.search.perft import MAX_DEPTH, count_sequences
 from solver._errors import check_whole
-from solver._model.position import Position, check_position, unpacked
+from solver._model.position import Position, check_position, unpack_position
 
 
 class FirstChance:
@@ -21,7 +21,7 @@ def perft(position: Position, depth: int) -> int:
     """The number of sequences of so many moves, where chance always gives its first outcome."""
     check_position("position", position)
     check_whole("depth", depth, 0, MAX_DEPTH)
-    (game, root), chance = unpacked(position), FirstChance()
+    (game, root), chance = unpack_position(position), FirstChance()
     return count_sequences(
         game.rules,
         root,

@@ -23,7 +23,7 @@ from solver._engine.searchers import RootStats, tree_bytes
 from solver._games.explainer import Cause, Choice, Claim, Decision, Option
 from solver._games.registry import explainer_for
 from solver._games.sentences import Sentence
-from solver._model.position import Move, Position, event_of, unpacked
+from solver._model.position import Move, Position, unpack_move, unpack_position
 
 MIN_GAMES, MAX_GAMES = 24, 240
 GAME_COST = 8  # in decisions, for reading who got what in one game
@@ -72,7 +72,7 @@ class Playouts:
         search_nodes: int,
     ) -> None:
         self.view = view
-        self._game, self._state = unpacked(view)
+        self._game, self._state = unpack_position(view)
         self._evaluator, self._resources, self._seed = evaluator, resources, seed
         self._explainer = explainer_for(self._game)
         self.seat = self._game.rules.to_decide(self._state)
@@ -96,8 +96,8 @@ class Playouts:
 
         They start from the view unless `start` is given, and stop after `rounds` at the latest.
         """
-        state = self._state if start is None else unpacked(start)[1]
-        line = tuple(step for move in _trusted_line(first) for step in event_of(move).steps)
+        state = self._state if start is None else unpack_position(start)[1]
+        line = tuple(step for move in _trusted_line(first) for step in unpack_move(move).steps)
         nodes, cost = (ENDING_NODES, ENDING_COST) if self._decisions_left <= ending else (0, 1)
         player, work_left = self._player(nodes), decisions * self.effort
         games: list[PlayoutResult] = []
@@ -116,7 +116,7 @@ class Playouts:
         cancel: Event | None = None,
     ) -> list[list[RolloutResult]]:
         """For each deal, a result for each move. The number of threads changes none of them."""
-        lines = [event_of(move).steps for move in moves]
+        lines = [unpack_move(move).steps for move in moves]
         players = [self._player(ROLLOUT_NODES) for _ in range(min(threads, deals))]
         results: dict[int, list[RolloutResult]] = {}
 
@@ -172,7 +172,7 @@ class Playouts:
         return self._win_chances[state, nodes]
 
     def _state_after(self, move: Move) -> bytes:
-        return self._game.rules.after(self._state, event_of(move).steps)
+        return self._game.rules.after(self._state, unpack_move(move).steps)
 
     def _option(self, move: PlayedOut) -> Option:
         ranked, turns = move.ranked, defaultdict(list)
@@ -180,11 +180,11 @@ class Playouts:
             for prize_and_seat, turn in game.claims.items():
                 turns[prize_and_seat].append(turn)
         return Option(
-            steps=event_of(ranked.move).steps,
+            steps=unpack_move(ranked.move).steps,
             after=self._state_after(ranked.move),
             win=ranked.win,
             proven=ranked.proven,
-            line=[(event.state, event.steps) for event in map(event_of, ranked.line[1:])],
+            line=[(event.state, event.steps) for event in map(unpack_move, ranked.line[1:])],
             claims={key: Claim(len(t) / len(move.games), fmean(t)) for key, t in turns.items()},
         )
 

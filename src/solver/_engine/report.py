@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from solver._engine.continuation import NODES, Continuation, continue_line
 from solver._games.registry import explainer_for
-from solver._model.position import Move, Position, event_of, position_svg
+from solver._model.position import Move, Position, position_svg, unpack_move
 from solver._text import percent
 
 NOTEBOOK_MOVES = 3  # the best moves that a notebook lists under the board
@@ -91,12 +91,12 @@ class Analysis:
         """The moves in groups that differ only in payment or returned tokens, each best first."""
         if not self.moves:
             return ()
-        choice_key = explainer_for(event_of(self.moves[0].move).game).choice_key
+        choice_key = explainer_for(unpack_move(self.moves[0].move).game).choice_key
         groups: list[list[RankedMove]] = []
         # Keyed by the choice, and also by the state reached: moves that transpose are one choice.
         group_of: dict[Hashable, list[RankedMove]] = {}
         for ranked in self.moves:
-            game, state, steps = event_of(ranked.move)
+            game, state, steps = unpack_move(ranked.move)
             choice, after = choice_key(steps), game.rules.after(state, steps)
             group = group_of.get(choice) or group_of.get(after)
             if group is None:

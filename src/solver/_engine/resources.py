@@ -153,7 +153,7 @@ class SearchResources:
         weights = self._weights(game, name)
         if weights is None:
             return []
-        cause = training_for(game).untrained()
+        cause = training_for(game).untrained_reason()
         if game.rules.seats not in weights.metadata.seats:
             cause = f"there are {game.rules.seats} players"
         note = f"The network was not trained for this: {cause}. Its win chances are rougher."

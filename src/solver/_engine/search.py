@@ -35,7 +35,14 @@ from solver._games.game import Steps
 from solver._games.registry import tuning_for
 from solver._games.tuning import MarginFit
 from solver._model.pending import PendingMove
-from solver._model.position import Move, Position, event_of, move_of, position_of, unpacked
+from solver._model.position import (
+    Move,
+    Position,
+    make_move,
+    make_position,
+    unpack_move,
+    unpack_position,
+)
 
 # The prover's share of the time, keyed by Settings.thorough.
 PROOF_TIME = {False: 0.1, True: 0.3}
@@ -99,7 +106,7 @@ class PositionSearch:
     ) -> None:
         asked = perf_counter()
         self.position, self.settings, self.resources = position, settings, resources
-        self.game, state = unpacked(position)
+        self.game, state = unpack_position(position)
         rules = self.game.rules
         self.seat = rules.to_decide(state)
         self.state = rules.seen_by(state, self.seat)
@@ -108,7 +115,7 @@ class PositionSearch:
         self.seed = search_seed(settings.seed)
         self.moves = self.legal = rules.moves(self.state)
         if only is not None and self.moves:
-            allowed = {event_of(move).steps for move in only}
+            allowed = {unpack_move(move).steps for move in only}
             self.moves = [steps for steps in self.moves if steps in allowed]
         self.plan = self._time_plan(self.began - asked) if self.moves else None
         self.threads = settings.usable_threads
@@ -222,7 +229,7 @@ class PositionSearch:
         ranks = {steps: proof.rank for steps, proof in self.proofs.items()}
         if self.searcher:
             ranks[self.unproven[self.searcher.best_index()]] = (0,)
-        return move_of(self.game, self.state, max(ranks, key=ranks.__getitem__))
+        return make_move(self.game, self.state, max(ranks, key=ranks.__getitem__))
 
     def report(self, top: int | None = None) -> Analysis:
         if not self.moves:
@@ -258,7 +265,7 @@ class PositionSearch:
         warnings = self.resources.warnings(self.game, self.settings.evaluator)
         if self.settings.thorough and moves and moves[0].error is None:
             warnings.append("The search was too short to judge even its best move.")
-        notes = (*position_of(self.game, self.state).notes, *warnings)
+        notes = (*make_position(self.game, self.state).notes, *warnings)
         seconds = perf_counter() - self.began
         return Analysis(self.position, tuple(shares), moves, nodes, seconds, notes)
 
@@ -282,7 +289,7 @@ class PositionSearch:
         pieces = [(self.state, steps)]
         if result.line:
             pieces = self.game.rules.cut(self.state, steps + result.line)
-        line = tuple([move_of(self.game, *piece) for piece in pieces])
+        line = tuple([make_move(self.game, *piece) for piece in pieces])
         win = result.shares[self.seat]
         if proof := self.proofs.get(steps):
             return RankedMove(line[0], win, 0.0, proof.outcome, line, result.nodes, 0.0)
@@ -372,20 +379,20 @@ def search_pending(
     the position after each completion is searched for the mover, which only MCTS can do for a seat
     that is not to move. All use one seed, so that they meet the same later draws.
     """
-    game, view = unpacked(pending.position)
+    game, view = unpack_position(pending.position)
     evaluator, seat = resources.evaluator(game, settings.evaluator), pending.seat - 1
     began, seed, count = perf_counter(), search_seed(settings.seed), len(pending.moves)
     nodes = max(int(settings.nodes) // count, 1) if settings.nodes else MAX_NODES
     threads = min(settings.usable_threads, nodes)
     memory = min(tree_bytes(nodes, threads), settings.memory_bytes)
     allocation = resources.take_tree(evaluator, memory, threads)
-    steps = [event_of(move).steps for move in pending.moves]
+    steps = [unpack_move(move).steps for move in pending.moves]
     fit, sharpness = tuning_for(game).margins["mcts"], sharpness_of(evaluator, view, steps)
 
     def search_after(move: Move) -> RootStats:
         tree, budget = allocation.tree, Budget(settings.seconds / count)
         tree.set_root(view, steps[:1], seed, False)  # or `ponder` would go on from the last tree
-        tree.ponder(unpacked(pending.after(move))[1], seat, seed)
+        tree.ponder(unpack_position(pending.after(move))[1], seat, seed)
         tasks = [partial(tree.run, budget, (nodes + n) // threads, n) for n in range(threads)]
         resources.run(tasks, budget, cancel)
         return RootStats._make(tree.root_stats()[0])
@@ -424,7 +431,7 @@ def ponder(
 
     That seat's next search with a time limit continues from this tree.
     """
-    game, state = unpacked(position)
+    game, state = unpack_position(position)
     threads, evaluator = settings.usable_threads, resources.evaluator(game, settings.evaluator)
     allocation = resources.take_tree(evaluator, settings.memory_bytes, threads)
     view = game.rules.seen_by(state, seat)

@@ -13,7 +13,14 @@ from solver._core.rules import block_starts
 from solver._errors import IllegalMoveError, InputError, check_whole
 from solver._games.game import Game, Steps
 from solver._games.registry import training_for
-from solver._model.position import Move, Position, check_position, event_of, move_of, unpacked
+from solver._model.position import (
+    Move,
+    Position,
+    check_position,
+    make_move,
+    unpack_move,
+    unpack_position,
+)
 
 # Must go up with any change to what an action or a column means, since users' policies rely on it.
 VERSION = 1
@@ -76,7 +83,7 @@ class Encoding:
             raise InputError("move", f"give a Move, as from parse_move(), not {move!r:.60}")
         if move.seat is None:
             raise InputError("move", f"chance makes {move}, so it has no action")
-        return actions_of(*self._variant.encode(move.position), event_of(move).steps)
+        return actions_of(*self._variant.encode(move.position), unpack_move(move).steps)
 
     def to_move(self, position: Position, actions: Iterable[SupportsIndex]) -> Move:
         """The move that the actions make."""
@@ -84,7 +91,7 @@ class Encoding:
         steps, state = self._variant.follow(encoder, start, actions)
         if not steps or encoder.midway(state):
             raise InputError("actions", "the move needs another action")
-        return move_of(unpacked(position)[0], start, steps)
+        return make_move(unpack_position(position)[0], start, steps)
 
     def choose(self, position: Position, policy: Policy) -> Move:
         """The move that `policy(observation, mask)` makes, asked once for each of its actions."""
@@ -118,7 +125,7 @@ class Variant:
 
     def __init__(self, position: Position) -> None:
         check_position("position", position)
-        game = unpacked(position)[0]
+        game = unpack_position(position)[0]
         self.sample, self.name, self.layout = (
             position,
             _name_of(game),
@@ -129,7 +136,7 @@ class Variant:
     def encode(self, position: Position) -> tuple[Encoder, bytes]:
         """The position's state, and an encoder for its own Rules, which include its nobles."""
         check_position("position", position)
-        game, state = unpacked(position)
+        game, state = unpack_position(position)
         if game.rules is self.encoder.rules:
             return self.encoder, state
         name, encoder = _encoder_of(game)

@@ -14,7 +14,7 @@ from solver._engine.settings import Settings
 from solver._errors import InputError
 from solver._games.game import Steps
 from solver._games.tuning import Handicap
-from solver._model.position import Position, event_of, position_of
+from solver._model.position import Position, make_position, unpack_move
 from solver.defaults import LEVELS
 
 NOVICE_RANDOM_SHARE = 0.6  # of the novice's moves; the others are level 1's
@@ -45,8 +45,8 @@ class Opponent:
 
     def search(self, encoder: Encoder, view: bytes, seed: int) -> Steps:
         settings = replace(self._settings, seed=seed)
-        move, _ = best_move(position_of(encoder.game, view), settings, self._resources)
-        return event_of(move).steps
+        move, _ = best_move(make_position(encoder.game, view), settings, self._resources)
+        return unpack_move(move).steps
 
     def close(self) -> None:
         self._resources.close()

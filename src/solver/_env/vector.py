@@ -16,7 +16,7 @@ from solver._core.env.pool import CHUNK_ROWS, Pool
 from solver._env.encoding import Encoding, Variant, actions_of
 from solver._env.opponents import Opponent
 from solver._errors import IllegalMoveError, InputError, check_whole
-from solver._model.position import Position, new, position_of, read_position
+from solver._model.position import Position, make_position, new, read_position
 from solver._model.sets import Components
 
 MAX_GAMES = 2**20
@@ -164,7 +164,7 @@ class VectorEnv:
         """A game's position, hidden cards included. Within a move, the one at its start."""
         with self._lock:
             encoder, state, _ = self._batch.get(self._row(index))
-        return position_of(encoder.game, state)
+        return make_position(encoder.game, state)
 
     def pending(self, index: int) -> tuple[int, ...]:
         """The actions made since `position(index)`, of a move that needs more."""
@@ -175,7 +175,7 @@ class VectorEnv:
         """Where a game ended, if the latest step ended it."""
         with self._lock:
             last = self._batch.get_last(self._row(index))
-        return last and position_of(last[0].game, last[1])
+        return last and make_position(last[0].game, last[1])
 
     def set_position(self, index: int, position: Position) -> None:
         """Replaces one game. Any draw that is due is made, and the round limit counts from here.
@@ -288,7 +288,7 @@ def _read_seed(seed: int) -> int:
 
 
 def _text(encoder: Encoder, state: bytes) -> str:
-    return str(position_of(encoder.game, state))
+    return str(make_position(encoder.game, state))
 
 
 class Workers:

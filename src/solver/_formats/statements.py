@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from solver._errors import InputError
-from solver._games.registry import game_names, game_titled
+from solver._games.registry import game_names, name_for_title
 from solver._games.vocabulary import REMARK
 from solver._model.position import Position, read_position
 from solver._model.record_text import JSON_COMMENT, JSON_PREFIX, TAG_KEY, TAG_PREFIX, holds_position
@@ -102,7 +102,7 @@ def _statements(lines: list[str], label: str | None, components: Components) -> 
         elif plain:
             yield from _finish_position(unfinished, components)
             unfinished = []
-            if titled := game_titled(plain):
+            if titled := name_for_title(plain):
                 game = titled
             elif fields and not is_tag:
                 # A title names the game of a position that does not.

@@ -19,7 +19,7 @@ _MOVE_OR_OUTCOME = re.compile(rf"(?:{'|'.join(DRAW_VERBS)}) \S+|\S+")
 _MOST_MOVES_LISTED = 8  # in the error for an illegal move
 
 # The error's cause when the core rejects a move, and the game's Python code finds no broken rule.
-NO_REASON = "the rules do not allow it here"
+UNEXPLAINED_REFUSAL = "the rules do not allow it here"
 
 
 class Notation(ABC, Generic[G]):

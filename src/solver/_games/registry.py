@@ -55,7 +55,7 @@ def game_names() -> tuple[str, ...]:
     return tuple(_modules)
 
 
-def game_titled(text: str) -> str | None:
+def name_for_title(text: str) -> str | None:
     """The name of the game that has this name or title. The text must be in lower case."""
     return _names.get(text)
 

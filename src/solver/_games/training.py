@@ -52,7 +52,7 @@ class Training(Generic[G]):
         """
         return self.game.rules
 
-    def untrained(self) -> str | None:
+    def untrained_reason(self) -> str | None:
         """Why self-play never deals this variant, as a phrase for a warning, or None if it does.
 
         For example, "the target is 21 points, not 15".

@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 
 from solver._errors import NotationError
 from solver._games.registry import corrections_for
-from solver._model.position import Position, fields_of, unpacked, with_fields
+from solver._model.position import Position, fields_of, unpack_position, with_fields
 
 MAX_SWAPS = 3  # if more pieces are replaced at once, it is a new game and not a correction
 _SET, _WAS = "set", "was"
@@ -60,7 +60,7 @@ class Change(NamedTuple):
 
     def applied_to(self, position: Position) -> Position:
         """Sets what was changed and leaves the rest. An impossible result raises."""
-        game, _ = unpacked(position)
+        game, _ = unpack_position(position)
         current, merged = fields_of(position), {}
         for key, new in self.new.items():
             counted = corrections_for(game).counted_parts.get(key.rstrip("0123456789"), ())

@@ -10,7 +10,7 @@ from solver._games.notation import DRAW_VERBS
 from solver._games.registry import corrections_for, notation_for
 from solver._model.changes import Change, swapped_pieces
 from solver._model.nodes import Node, Unplayed, descendants, unplayed_copy
-from solver._model.position import Position, event_of, unpacked, with_fields
+from solver._model.position import Position, unpack_move, unpack_position, with_fields
 from solver._text import plural, quote, shorten, tidy
 
 
@@ -25,7 +25,7 @@ def corrected_line(path: Sequence[Node], old: str, new: str) -> CorrectedLine:
     (verb, old), (_, new) = _split_verb(tidy(old, "old")), _split_verb(tidy(new, "new"))
     if verb != "roll":
         for depth in reversed(range(len(path))):
-            game, state = unpacked(path[depth].position)
+            game, state = unpack_position(path[depth].position)
             if correction := corrections_for(game).find(state, old, new):
                 return _correct_card(path[: depth + 1], correction)
     for node in reversed(path):
@@ -44,7 +44,7 @@ def _correct_card(path: Sequence[Node], correction: Correction) -> CorrectedLine
     """Rewrites the node that brought the wrong card into the game, and every line after it."""
 
     def has_card(position: Position) -> bool:
-        return correction.holds(*unpacked(position))
+        return correction.holds(*unpack_position(position))
 
     def brings_card(node: Node) -> bool:
         earlier = [move.position for move in node.moves]
@@ -53,7 +53,7 @@ def _correct_card(path: Sequence[Node], correction: Correction) -> CorrectedLine
     def corrected(position: Position) -> Position:
         if not has_card(position):
             return position
-        return with_fields(position, correction.fields(*unpacked(position)))
+        return with_fields(position, correction.fields(*unpack_position(position)))
 
     def corrected_if_possible(position: Position) -> Position:
         with suppress(InputError):
@@ -62,7 +62,7 @@ def _correct_card(path: Sequence[Node], correction: Correction) -> CorrectedLine
 
     def text_of(node: Node) -> str:
         if node.moves:
-            events = map(event_of, node.moves)
+            events = map(unpack_move, node.moves)
             return " ".join(correction.spell(event.game, event, node is origin) for event in events)
         after = (corrected if node is origin else corrected_if_possible)(node.position)
         if node.parent is None:
@@ -96,7 +96,7 @@ def _rename_card(top: Node | Unplayed, wrong: Position, right: Position) -> None
 def _correct_draw(node: Node, verb: str, old: str, new: str) -> CorrectedLine | None:
     """Replaces the node's last draw that `old` spells, if it has one."""
     for draw in reversed(node.draws):
-        game, state, steps = event_of(draw)
+        game, state, steps = unpack_move(draw)
         for word in [verb] if verb else DRAW_VERBS:
             with suppress(InputError):
                 if notation_for(game).read(state, f"{word} {old}") == steps:

@@ -20,7 +20,15 @@ from solver._games.sentences import joined as joined
 from solver._games.sentences import phrase as phrase
 from solver._games.sentences import say as say
 from solver._games.sentences import seat_name as seat_name
-from solver._model.position import Move, Position, advance, event_of, position_of, spelled, unpacked
+from solver._model.position import (
+    Move,
+    Position,
+    event_text,
+    make_position,
+    play_events,
+    unpack_move,
+    unpack_position,
+)
 from solver._model.record import Record
 from solver._text import tidy
 
@@ -31,7 +39,7 @@ def prizes_in_sight(position: Position) -> dict[int, Prize]:
 
 
 def prizes_won(move: Move) -> list[int]:
-    game, state, steps = event_of(move)
+    game, state, steps = unpack_move(move)
     return explainer_for(game).prizes_won(state, steps)
 
 
@@ -52,21 +60,21 @@ def is_opening(position: Position) -> bool:
 
 def next_mover(position: Position) -> int:
     """The seat to move, or the one that moves once chance has acted."""
-    game, state = unpacked(position)
+    game, state = unpack_position(position)
     return game.rules.to_decide(state) + 1
 
 
 def after_move(view: Position, move: Move) -> Position:
     """A view after a move of the full position, without any check that the view allows it."""
-    game, state = unpacked(view)
-    return position_of(game, game.rules.after(state, event_of(move).steps))
+    game, state = unpack_position(view)
+    return make_position(game, game.rules.after(state, unpack_move(move).steps))
 
 
 def after_null_move(position: Position) -> Position | None:
     """The position if the mover did nothing with its turn; None if the game cannot tell."""
     explainer, state = _explainer(position)
     after = explainer.after_null_move(state)
-    return None if after is None else position_of(explainer.game, after)
+    return None if after is None else make_position(explainer.game, after)
 
 
 def threat_phrase(position: Position, seat: int) -> list[Span] | None:
@@ -77,13 +85,13 @@ def threat_phrase(position: Position, seat: int) -> list[Span] | None:
 
 def action_phrase(move: Move) -> list[str | Prize]:
     """A move in words that follow "can"; empty if it is not worth telling."""
-    game, state, steps = event_of(move)
+    game, state, steps = unpack_move(move)
     return explainer_for(game).action_phrase(state, steps)
 
 
 def last_round_sentence(best: Move) -> str:
     """Whether this is the last round, or the advised move makes it so."""
-    game, state, steps = event_of(best)
+    game, state, steps = unpack_move(best)
     return explainer_for(game).last_round_sentence(state, steps)
 
 
@@ -96,24 +104,24 @@ def positions_with_hindsight(record: Record) -> list[Position]:
     for node in reversed(record.mainline()):
         assert node.parent
         explainer, before = _explainer(node.parent.position)
-        events = tuple(map(event_of, node.moves))
-        played = Played(unpacked(node.position)[1], events) if events else None
-        state = explainer.with_later_secrets(before, played, unpacked(positions[-1])[1])
-        positions.append(position_of(explainer.game, state))
+        events = tuple(map(unpack_move, node.moves))
+        played = Played(unpack_position(node.position)[1], events) if events else None
+        state = explainer.with_later_secrets(before, played, unpack_position(positions[-1])[1])
+        positions.append(make_position(explainer.game, state))
     return positions[::-1]
 
 
 def move_and_draws(position: Position, line: Move | str) -> tuple[Move, list[str]]:
     """Splits a line such as `reserve 7k draw 7w` into its move and the notation of each draw."""
-    notation = notation_for(unpacked(position)[0])
+    notation = notation_for(unpack_position(position)[0])
     if isinstance(line, Move) or len(notation.split(tidy(line) or "-")) == 1:
         return position.parse_move(line), []
-    move, *draws = advance(position, line, None)[1].events
+    move, *draws = play_events(position, line, None)[1].events
     if any(event.seat for event in draws):
         raise InputError("move", "give one move, and only its draws after it")
-    return position.parse_move(spelled(move)), [spelled(event) for event in draws]
+    return position.parse_move(event_text(move)), [event_text(event) for event in draws]
 
 
 def _explainer(position: Position) -> tuple[Explainer, bytes]:
-    game, state = unpacked(position)
+    game, state = unpack_position(position)
     return explainer_for(game), state

@@ -13,7 +13,14 @@ from solver._errors import InputError
 from solver._games.chance import Chance
 from solver._games.notation import DRAW_VERBS
 from solver._model.changes import Change
-from solver._model.position import Move, Position, advance, move_of, position_of, read_position
+from solver._model.position import (
+    Move,
+    Position,
+    make_move,
+    make_position,
+    play_events,
+    read_position,
+)
 
 MAX_TURN_POSITIONS = 500  # searched for a later point of a turn at which an unplayed move is legal
 
@@ -112,18 +119,18 @@ def descendants(top: Node | Unplayed) -> list[Node | Unplayed]:
 
 def new_nodes(parent: Node, move: Move | str, chance: Chance | None, line: int = 0) -> list[Node]:
     """Plays a line, and makes a chain of nodes, one for each decision. `attach` adds the chain."""
-    after, (_, events) = advance(parent.position, move, chance)
+    after, (_, events) = play_events(parent.position, move, chance)
     nodes: list[Node] = []
     for event in events:
         seat = event.seat
-        played = move_of(*event, listed=seat is not None)
+        played = make_move(*event, listed=seat is not None)
         if seat is None and nodes:
             nodes[-1].draws += (played,)
             continue
         node = Node(nodes[-1] if nodes else parent, after, seat, line=line, joined=bool(nodes))
         node.move, node.draws = (played, ()) if seat else (None, (played,))
         if nodes:
-            nodes[-1].position = position_of(event.game, event.state)
+            nodes[-1].position = make_position(event.game, event.state)
             nodes[-1].children.append(node)
         nodes.append(node)
     return nodes

@@ -17,11 +17,11 @@ from solver._games.registry import presentation_for, prompter_for
 from solver._model.position import (
     Move,
     Position,
-    event_of,
-    move_of,
+    make_move,
+    make_position,
     play_line,
-    position_of,
-    unpacked,
+    unpack_move,
+    unpack_position,
 )
 
 
@@ -53,8 +53,8 @@ class PendingMove:
     @property
     def board(self) -> Board:
         """The table as it stands: after the action and the draws, and before the choice."""
-        game, state, steps = event_of(self.moves[0])
-        _, state_after = unpacked(self.after(self.moves[0]))
+        game, state, steps = unpack_move(self.moves[0])
+        _, state_after = unpack_position(self.after(self.moves[0]))
         return game.pending_board(state, steps, state_after)
 
     def to_dict(self) -> dict[str, Any]:
@@ -63,16 +63,16 @@ class PendingMove:
 
     def diagram(self) -> list[Line]:
         """`board` for a terminal, in the form of `Position.diagram`."""
-        game, _ = unpacked(self.position)
+        game, _ = unpack_position(self.position)
         return presentation_for(game).diagram(self.board)
 
     def alternatives(self) -> list[tuple["PendingMove", float]]:
         """The same action with each outcome that its first draw could have had, and its chance."""
-        game, state, drawn = event_of(self.draws[0])
+        game, state, drawn = unpack_move(self.draws[0])
         outcomes = game.outcomes(state, drawn)
         total = sum(outcome.weight for outcome in outcomes)
         return [
-            (replace(self, draws=(move_of(game, state, steps, listed=False),)), weight / total)
+            (replace(self, draws=(make_move(game, state, steps, listed=False),)), weight / total)
             for steps, weight, _ in outcomes
         ]
 
@@ -114,7 +114,7 @@ class PositionPrompter:
 
     def __init__(self, position: Position) -> None:
         self.position = position
-        self._game, self._state = unpacked(position)
+        self._game, self._state = unpack_position(position)
         self.prompter = prompter_for(self._game)
 
     def prompt(self) -> str:
@@ -138,7 +138,7 @@ class PositionPrompter:
 
     def complete(self, ways: Sequence[Move], asker: Asker) -> Move:
         steps = self.prompter.complete(self._state, _steps_of(ways), asker)
-        return move_of(self._game, self._state, steps)
+        return make_move(self._game, self._state, steps)
 
     def completion_question(self, ways: Sequence[Move]) -> str:
         return self.prompter.completion_question(self._state, _steps_of(ways))
@@ -153,17 +153,17 @@ class PositionPrompter:
         return self.prompter.draw_question(self._state)
 
     def secret_question(self, move: Move) -> str:
-        return self.prompter.secret_question(self._state, event_of(move).steps)
+        return self.prompter.secret_question(self._state, unpack_move(move).steps)
 
     def with_secret_shown(self, text: str) -> Position:
-        return position_of(self._game, self.prompter.with_secret_shown(self._state, text))
+        return make_position(self._game, self.prompter.with_secret_shown(self._state, text))
 
     def rule_change_offer(self, text: str) -> tuple[str, Fields] | None:
         return self.prompter.rule_change_offer(self._state, text)
 
     def _moves(self, listed: Iterable[Steps]) -> list[Move]:
-        return [move_of(self._game, self._state, steps) for steps in listed]
+        return [make_move(self._game, self._state, steps) for steps in listed]
 
 
 def _steps_of(moves: Iterable[Move]) -> list[Steps]:
-    return [event_of(move).steps for move in moves]
+    return [unpack_move(move).steps for move in moves]

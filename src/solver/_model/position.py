@@ -1,7 +1,7 @@
 """Positions and moves: the checked, immutable interface to every game.
 
 Each wraps a `Game` and the core's packed state. The engine converts between the two forms with
-`unpacked`, `position_of`, `event_of` and `move_of`, at the end of this module.
+`unpack_position`, `make_position`, `unpack_move` and `make_move`, at the end of this module.
 """
 
 import random
@@ -47,17 +47,17 @@ class Move:
     @property
     def position(self) -> "Position":
         """The position in which it is made."""
-        return position_of(self._game, self._state)
+        return make_position(self._game, self._state)
 
     @property
     def seat(self) -> int | None:
         """Who makes it, from 1; None for chance."""
-        return event_of(self).seat
+        return unpack_move(self).seat
 
     @property
     def secret_of(self) -> int | None:
         """For a draw that only one seat sees, that seat."""
-        return event_of(self).secret_of
+        return unpack_move(self).secret_of
 
     @property
     def parts(self) -> Parts:
@@ -100,10 +100,10 @@ class Move:
     @classmethod
     def _from_pickle(cls, position: "Position", move: str | Steps) -> "Move":
         """Pickles hold this name, so it must stay. An unlisted draw is stored as its steps."""
-        game, state = unpacked(position)
+        game, state = unpack_position(position)
         if isinstance(move, str):
-            return move_of(game, state, notation_for(game).read(state, tidy(move)))
-        return move_of(game, state, move, listed=False)
+            return make_move(game, state, notation_for(game).read(state, tidy(move)))
+        return make_move(game, state, move, listed=False)
 
 
 class Position:
@@ -195,35 +195,35 @@ class Position:
     def moves(self) -> list[Move]:
         """Every legal move, or every chance outcome."""
         game, state = self._game, self._state
-        return [move_of(game, state, steps) for steps in game.moves_or_outcomes(state)]
+        return [make_move(game, state, steps) for steps in game.moves_or_outcomes(state)]
 
     def unseen_moves(self) -> list[Move]:
         """The purchases of a reserved card that the position does not know, for each it may be."""
-        return [move_of(*event) for event in self._game.unseen_moves(self._state)]
+        return [make_move(*event) for event in self._game.unseen_moves(self._state)]
 
     def chances(self) -> list[tuple[Move, float]]:
         """Each chance outcome with its probability; empty unless chance moves."""
         game, state = self._game, self._state
         outcomes = game.rules.chances(state)
         total = sum(weight for _, weight in outcomes)
-        return [(move_of(game, state, (step,)), weight / total) for step, weight in outcomes]
+        return [(make_move(game, state, (step,)), weight / total) for step, weight in outcomes]
 
     def parse_move(self, move: Move | str) -> Move:
         """One legal move in any accepted spelling, without the draws that follow it."""
         game, state = self._game, self._state
         if isinstance(move, Move) and self._has_listed(move):
-            return move_of(game, state, move._steps)
+            return make_move(game, state, move._steps)
         pieces = notation_for(game).split(_tidy_line(move))
         if len(pieces) != 1:
             raise NotationError("move", "give one move, without its draws")
-        return move_of(game, state, notation_for(game).read(state, pieces[0]))
+        return make_move(game, state, notation_for(game).read(state, pieces[0]))
 
     def play(self, move: Move | str, rng: random.Random | None = None) -> "Position":
         """The position after a move. With `rng`, all chance that follows is settled too."""
         game = self._game
         if rng is None and isinstance(move, Move) and self._has_listed(move):
-            return position_of(game, game.rules.after(self._state, move._steps))
-        return advance(self, move, chance_of(rng))[0]
+            return make_position(game, game.rules.after(self._state, move._steps))
+        return play_events(self, move, chance_of(rng))[0]
 
     def _has_listed(self, move: Move) -> bool:
         """Whether the move is known to be legal: it was listed here, or in the mover's view."""
@@ -239,7 +239,7 @@ class Position:
         """The position without what that seat cannot know."""
         if not is_whole(seat) or not 1 <= seat <= self.players:
             raise InputError("seat", f"give a number from 1 to {self.players}, not {seat!r}")
-        return position_of(self._game, self._game.rules.seen_by(self._state, int(seat) - 1))
+        return make_position(self._game, self._game.rules.seen_by(self._state, int(seat) - 1))
 
     def __str__(self) -> str:
         if self._text is None:
@@ -296,7 +296,7 @@ def deal(game: str, players: int, rules: str, components: Components, chance: Ch
     options = ",".join(tidy(rules, "rules").replace(" = ", "=").replace(",", " ").split())
     set_file = file_for_new_game(game_class.name, components)
     variant, state = game_class.new(int(players), options, set_file, chance)
-    return position_of(variant, variant.resolve_chance(Played(state, ()), chance).state)
+    return make_position(variant, variant.resolve_chance(Played(state, ()), chance).state)
 
 
 def read_position(text: str, components: Components = None) -> Position:
@@ -306,8 +306,8 @@ def read_position(text: str, components: Components = None) -> Position:
     *other_files, last_file = files_to_try(game, components, custom="set" in fields)
     for file in other_files:
         with suppress(InputError):
-            return position_of(*notation.parse(fields, file))
-    return position_of(*notation.parse(fields, last_file))
+            return make_position(*notation.parse(fields, file))
+    return make_position(*notation.parse(fields, last_file))
 
 
 def read_fields(text: str) -> tuple[str, dict[str, str]]:
@@ -362,7 +362,7 @@ def fields_of(position: Position) -> dict[str, str]:
 def with_fields(position: Position, changes: Mapping[str, object]) -> Position:
     """The position with some fields changed, and checked again. An empty value removes a field."""
     fields = normalised(fields_of(position) | {key.lower(): changes[key] for key in changes})
-    return position_of(*notation_for(position._game).parse(fields, position.components))
+    return make_position(*notation_for(position._game).parse(fields, position.components))
 
 
 def game_title(game: str) -> str:
@@ -403,30 +403,32 @@ def chance_of(rng: random.Random | Chance | None) -> Chance | None:
     return rng
 
 
-def advance(position: Position, move: Move | str, chance: Chance | None) -> tuple[Position, Played]:
+def play_events(
+    position: Position, move: Move | str, chance: Chance | None
+) -> tuple[Position, Played]:
     """Plays a move and any draws given with it. With `chance`, draws the rest."""
-    game, state = unpacked(position)
+    game, state = unpack_position(position)
     if isinstance(move, Move) and position._has_listed(move):
         played = game.apply(state, move._steps, chance)
     else:
         played = notation_for(game).play(state, _tidy_line(move), chance)
-    return position_of(game, played.state), played
+    return make_position(game, played.state), played
 
 
 def play_line(
     position: Position, move: Move | str, chance: Chance | None = None
 ) -> tuple[Position, list[Move]]:
-    """As `advance`, but it gives each decision and each draw as a Move."""
-    after, played = advance(position, move, chance)
-    return after, [move_of(*event, listed=False) for event in played.events]
+    """As `play_events`, but it gives each decision and each draw as a Move."""
+    after, played = play_events(position, move, chance)
+    return after, [make_move(*event, listed=False) for event in played.events]
 
 
 def draw_outcome(position: Position, chance: Chance) -> Move | None:
     """Takes the next outcome from `chance`, if chance is to act in the position."""
-    game, state = unpacked(position)
+    game, state = unpack_position(position)
     if game.rules.to_act(state) != CHANCE_ACTOR:
         return None
-    return move_of(game, state, (game.draw(state, chance),))
+    return make_move(game, state, (game.draw(state, chance),))
 
 
 def standing(position: Position) -> Sequence[float]:
@@ -449,27 +451,27 @@ def _tidy_line(move: Move | str) -> str:
 # To and from packed states. Nothing here checks that the state or the steps are legal.
 
 
-def position_of(game: Game, state: bytes) -> Position:
+def make_position(game: Game, state: bytes) -> Position:
     position = object.__new__(Position)
     position._game, position._state, position._text = game, state, None
     return position
 
 
-def unpacked(position: Position) -> tuple[Game, bytes]:
+def unpack_position(position: Position) -> tuple[Game, bytes]:
     return position._game, position._state
 
 
-def move_of(game: Game, state: bytes, steps: Steps, listed: bool = True) -> Move:
+def make_move(game: Game, state: bytes, steps: Steps, listed: bool = True) -> Move:
     move = object.__new__(Move)
     move._game, move._state, move._steps = game, state, steps
     move._text, move._listed = None, listed
     return move
 
 
-def event_of(move: Move) -> Event:
+def unpack_move(move: Move) -> Event:
     return Event(move._game, move._state, move._steps)
 
 
-def spelled(event: Event) -> str:
+def event_text(event: Event) -> str:
     """The notation of a move or a draw."""
     return notation_for(event.game).spell(event.state, event.steps)

@@ -14,7 +14,7 @@ from solver._errors import InputError
 from solver._games.registry import game_names, prompter_for
 from solver._games.vocabulary import Likeness, Vocabulary
 from solver._model.nodes import Node, Unplayed
-from solver._model.position import Position, unpacked
+from solver._model.position import Position, unpack_position
 from solver._text import quote, tidy
 
 FORMAT = 2  # a record without variations is written as format 1, which older releases read
@@ -65,7 +65,7 @@ _POSITION_KEY = re.compile(r"(?:\w+ )?(?:position|start|setup|board|opening|fen|
 
 def vocabulary_for(position: Position) -> Vocabulary:
     """The words of the moves of the position's game."""
-    game, _ = unpacked(position)
+    game, _ = unpack_position(position)
     return Vocabulary(prompter_for(game))
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from solver._errors import InputError
 from solver._games.registry import presentation_for
 from solver._model.nodes import Node
-from solver._model.position import Position, leaders, unpacked
+from solver._model.position import Position, leaders, unpack_position
 from solver._model.record import Record
 from solver._text import listing, plural
 
@@ -94,7 +94,7 @@ def _nobles(score: Score) -> str:
 
 def _score(line: list[Node], seat: int) -> Score:
     end = line[-1].position
-    presentation = presentation_for(unpacked(end)[0])
+    presentation = presentation_for(unpack_position(end)[0])
     points, nobles = end.scores[seat - 1], list[str]()
     parts = Counter(presentation.score_parts(end.board, seat))
     if not parts:  # the board does not show them, so they are added up from the moves
@@ -108,7 +108,7 @@ def _score(line: list[Node], seat: int) -> Score:
 
 
 def _tie_breaks(position: Position) -> tuple[TieBreak, ...]:
-    presentation = presentation_for(unpacked(position)[0])
+    presentation = presentation_for(unpack_position(position)[0])
     scores, tie_breaks = position.scores, []
     tied = [seat for seat, points in enumerate(scores, 1) if points == max(scores)]
     for rule, counts in presentation.tie_breaks(position.board).items():

@@ -17,7 +17,7 @@ from solver._errors import InputError, check_whole
 from solver._games.chance import Deal
 from solver._games.game import Game
 from solver._games.registry import find_definition, game_names, training_for
-from solver._model.position import deal, unpacked
+from solver._model.position import deal, unpack_position
 from solver._train.samples import Samples
 
 MAX_GAMES = 10**9
@@ -98,7 +98,7 @@ class Plan:
 
 def _variant(game: str, seats: int, options: str, components: str | None) -> Game:
     """The variant of an opening dealt with a fixed seed. Self-play deals its own openings."""
-    variant, _ = unpacked(deal(game, seats, options, components, Deal(0)))
+    variant, _ = unpack_position(deal(game, seats, options, components, Deal(0)))
     return variant
 
 

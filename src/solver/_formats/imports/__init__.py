@@ -6,6 +6,7 @@ The readers are imported only when needed, so that opening a plain record stays 
 import re
 
 from solver._errors import InputError
+from solver._formats.imports.advice import HOW_TO_SAVE
 from solver._formats.statements import FIRST_SEAT_FIELD
 from solver._model.record import Record
 
@@ -25,10 +26,6 @@ _LINK = re.compile(
 _CSPLENDOR = re.compile(r"^format: *splendor kifu", re.IGNORECASE | re.MULTILINE)
 _BGA_SCRIPT = re.compile(r"^[^#\n]*(?:gameui\.completesetup\(|g_gamelogs *=)", re.MULTILINE)
 
-HOW_TO_SAVE = (
-    "open the finished game's replay in a browser, let it load, and save the page (Ctrl+S) as "
-    '"Webpage, Complete"'
-)
 _IS_A_LINK = f"this is a link, and solver never contacts a site; {HOW_TO_SAVE}"
 
 

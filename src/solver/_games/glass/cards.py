@@ -192,7 +192,7 @@ class Deck(ABC, Generic[CardType, Reward]):
             return [numbers[whole_number(suffix, quote(text), 1, len(numbers)) - 1]]
         return numbers
 
-    def check_alike(self, numbers: list[int], text: str) -> None:
+    def check_unambiguous(self, numbers: list[int], text: str) -> None:
         """Raises if `text` is ambiguous: the faces that it may mean differ in cost or reward."""
         if len(numbers) > 1 and len({self.faces[number] for number in numbers}) > 1:
             choices = " or ".join(self.names[number] for number in numbers)
@@ -201,7 +201,7 @@ class Deck(ABC, Generic[CardType, Reward]):
     def read(self, text: str) -> CardType:
         """The card that a name means. An ambiguous name raises."""
         numbers = self.find(text)
-        self.check_alike(numbers, text)
+        self.check_unambiguous(numbers, text)
         return self.cards[numbers[0]]
 
     def find_slots(self, row: Row, text: str) -> list[int]:
@@ -227,7 +227,7 @@ class Deck(ABC, Generic[CardType, Reward]):
             raise IllegalMoveError(f"slot {slot} holds {held}")
         return [slot]
 
-    def ambiguous_slots(self, row: Row, slots: Iterable[int], text: str) -> NotationError:
+    def ambiguous_slots_error(self, row: Row, slots: Iterable[int], text: str) -> NotationError:
         """The error for a `text` that fits all these slots. Empty text names no card."""
         choices = " or ".join(slot_name(row, slot) for slot in slots)
         subject = f"{quote(text)} fits" if text else "there is"

@@ -13,7 +13,7 @@ from solver._games.glass.board import Board, Phase, Player, RowName
 from solver._games.glass.cards import slot_name
 from solver._games.glass.game import Glass
 from solver._games.glass.parts import VERBS, Action, Parts
-from solver._games.notation import NO_REASON, within
+from solver._games.notation import UNEXPLAINED_REFUSAL, within
 from solver._text import listing, plural, quote, suggestion
 
 # The actions that name one card on show, and its row.
@@ -178,7 +178,7 @@ class MoveReader:
         if action == "draw":
             deck = self.game.deck_to_draw(self.board)
             cards = filter(None, (move.contract or move.noble for move in moves))
-            deck.check_alike([deck.number_of(card) for card in cards], text)
+            deck.check_unambiguous([deck.number_of(card) for card in cards], text)
         elif action == "move":
             sources = {move.from_slot for move in moves if move.from_slot}
             for slots, end in zip((sources, targets), _move_ends(text), strict=True):
@@ -190,7 +190,7 @@ class MoveReader:
         """Two copies of a card are interchangeable, unless different seats have bid on them."""
         row, has_bids = self.board.row(row_name), row_name == "contracts"
         if len({(row[slot - 1], has_bids and self.board.bidders(slot)) for slot in slots}) > 1:
-            raise self.game.deck(row_name).ambiguous_slots(row, sorted(slots), text)
+            raise self.game.deck(row_name).ambiguous_slots_error(row, sorted(slots), text)
 
     # The rest words the rule behind a refusal.
 
@@ -225,7 +225,7 @@ class MoveReader:
             return not has_worker, any(self._source_faults(move))
 
         nearest = min((self.game.parts(self.state, (step,)) for step in steps), key=distance)
-        return next(self._faults(nearest), NO_REASON)
+        return next(self._faults(nearest), UNEXPLAINED_REFUSAL)
 
     def _faults(self, move: Parts) -> Iterator[str]:
         game, board, mover = self.game, self.board, self.mover

@@ -184,7 +184,7 @@ class _CardReader:
         deck = self._deck
         with within(key):
             faces = deck.find(name)
-            deck.check_alike(faces, name)
+            deck.check_unambiguous(faces, name)
         designs = [face // deck.max_faces for face in faces]
         for face, design in zip(faces, designs, strict=True):
             if self._copies_left[design]:
@@ -236,7 +236,7 @@ def _read_bids(game: Glass, contracts: Row, names: list[str]) -> list[int]:
     for name in names:
         slots = game.contracts.find_slots(contracts, name)
         if len(slots) > names.count(name):
-            raise game.contracts.ambiguous_slots(contracts, slots, name)
+            raise game.contracts.ambiguous_slots_error(contracts, slots, name)
         if not (open_slots := [slot for slot in slots if slot not in bids]):
             raise NotationError(f"two workers on {quote(name)}; a player may put one on a contract")
         bids.append(open_slots[0])

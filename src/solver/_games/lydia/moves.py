@@ -33,7 +33,7 @@ from solver._games.lydia.pieces import (
     read_goods,
     spell_goods,
 )
-from solver._games.notation import NO_REASON, within
+from solver._games.notation import UNEXPLAINED_REFUSAL, within
 from solver._text import listing, plural, quote, suggestion, whole_number
 
 # Each phase's actions, and what follows the verb, as messages show it.
@@ -106,7 +106,9 @@ def read_move(game: Lydia, state: bytes, text: str) -> Steps:
             raise NotationError(verb, "name the card")
         raise NotationError(verb, f"something is missing; the form is {_forms(game.board(state))}")
     if not moves:
-        raise RefusalError(action, next(_broken_rules(game.board(state), request), NO_REASON))
+        raise RefusalError(
+            action, next(_broken_rules(game.board(state), request), UNEXPLAINED_REFUSAL)
+        )
     if len(moves) > 1 and action == "place":
         choices = listing((LETTERS[str(move.copies)] for move in moves.values()), "or")
         raise NotationError(verb, f"say which merchant the craftsman copies: add copy {choices}")

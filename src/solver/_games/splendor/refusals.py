@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NoReturn
 
 from solver._errors import IllegalMoveError
-from solver._games.notation import NO_REASON
+from solver._games.notation import UNEXPLAINED_REFUSAL
 from solver._games.splendor.board import (
     Board,
     Card,
@@ -39,7 +39,7 @@ def refuse_move(game: Splendor, state: bytes, move: WrittenMove) -> NoReturn:
     if move.action == "pass" and other.action != "pass":
         cause = f"a player may pass only when nothing else is legal, and `{other}` is"
         raise IllegalMoveError("pass", cause)
-    raise IllegalMoveError("move", NO_REASON)
+    raise IllegalMoveError("move", UNEXPLAINED_REFUSAL)
 
 
 def refuse_draw(board: Board, card: Card, level: int) -> NoReturn:
@@ -48,7 +48,7 @@ def refuse_draw(board: Board, card: Card, level: int) -> NoReturn:
         raise IllegalMoveError("draw", f"{card_words(card)} is {cause}")
     if place := location_of(board, card):
         raise IllegalMoveError("draw", f"{card_words(card)} is {place}, so it is not in the deck")
-    raise IllegalMoveError("draw", NO_REASON)
+    raise IllegalMoveError("draw", UNEXPLAINED_REFUSAL)
 
 
 def _raise_first(field: str, faults: Iterable[str]) -> None:

@@ -13,7 +13,7 @@ class SplendorTraining(Training[Splendor]):
     def self_play_rules(self) -> Rules:
         return self._with_every_noble().rules
 
-    def untrained(self) -> str | None:
+    def untrained_reason(self) -> str | None:
         target = self.game.variant.target
         return None if target == TARGET else f"the target is {target} points, not {TARGET}"
 
