@@ -283,3 +283,35 @@ def test_a_beginner_s_hint_is_one_sentence_about_the_cause():
     start = position(p1="1u/3w2g2r/9/-", p2="3w3k/4k/6/-")
     hint = solver.compare(start, ["reserve 3w7k", "take ugr"], nodes=2000, seed=1).outlook.hint
     assert str(hint) == "It takes away a card that p2 can afford."
+
+
+def test_a_bonus_is_no_step_to_a_noble_that_the_other_purchase_nears_too():
+    start = solver.parse(
+        "splendor L3=3w3g3r5k,3w6u3g,7g,7r L2=5r3k,6k,5g,2u2g3r L1=1u3g1r,1g3r1k,2u2r,4r "
+        "nobles=3w3u3g,3w3u3k,3u3g3r p1=1w2g1r1k1y/2w2u1g2r1k/1/5k p2=1w3u1r1y/2w1u2g1r3k/2/4w "
+        "turn=1 gone=2r1k,1u1g1r1k,3u,3w1u1k,3k,1w1g2r1k,1w2g2r,1w1u1r1k,1w1u1r2k,4k,2u1g,2w1g2k,"
+        "3w,3g,1w1u1g1r,2w2g,1u4g2r"
+    )
+    text = str(cause(start, "buy 2u2r", "buy 2u2g3r", 10_000).sentence)
+    assert "the 2-point green card" in text and "a step to" not in text
+
+
+def test_a_later_bonus_is_no_step_to_a_noble_that_the_other_move_nears_at_once():
+    start = solver.parse(
+        "splendor L3=3u6g3r,3w3r6k,3w7k,7u L2=6r,5g3r,3w2u2g,6g L1=2u2r,2w2r,1w1g2r1k,1w2g2r "
+        "nobles=4u4g,4r4k,3w3u3k p1=3w1r1k/3w2u1g2r2k/9/5r3k,7g3r "
+        "p2=1w2g1r3k1y/1w3u1g3r3k/5/7u3g,6w3u3k turn=1 gone=2r1k,1u1g1r1k,4g,3k,2g2k,1w2k,"
+        "1w1u1r2k,2u1g,1w1u1g1k,2w1g2k,2w1u1g1k,1w2u1g1r,2w2u1r,4u,2w3u3r,2u2g3r,5w3u,3u2r3k,"
+        "3w3g2k,1u4g2r,3w6u3g"
+    )
+    assert "a step to" not in str(cause(start, "reserve L3", "buy 1w1g2r1k", 10_000).sentence)
+
+
+def test_a_card_is_not_denied_if_the_rival_can_as_well_buy_the_other_move_s():
+    start = solver.parse(
+        "splendor L3=3w6u3g,5w3u3r3k,3w5u3g3k,7g L2=5r,3w2u2g,5u3g,1w4u2g L1=4g,2w1g2k,1w1r3k,4k "
+        "nobles=3w3u3k,3g3r3k,4w4u p1=2u2g2r1k/1w2u1g1r2k/4/5u,6w3u3k p2=4w2u2g/2w2u2g1r2k/0/- "
+        "turn=1 gone=2r1k,2u2g1k,3u,3k,1w2k,1w2g2r,3r,2u2r,1w1u1r1k,2w2r,3w,1w1u1g1r,1w2u1g1r,"
+        "2w2g,2u2g3r,6k"
+    )
+    assert cause(start, "reserve 3w2u2g", "reserve 1w4u2g", 10_000).kind != "denies"

@@ -239,3 +239,21 @@ def test_fame_that_makes_another_noble_a_winning_one_is_counted():
         "With 2 Fame, p1 can then win by befriending the 3-ring noble."
         in (sentences(position, "befriend 2N1C", "pass")[0])
     )
+
+
+def test_a_winning_noble_is_no_cause_if_the_other_contract_earns_one_too():
+    position = solver.parse(
+        "glass nobles=3N,3R2N,2N3C contracts=1d2p,2s3p,2r1p,3e2p,2s1g,2r3p,2p1g,2r1s,3s2p "
+        "p1=1r1s2e1d2p/2R1N2C/1/1d2p,2s3p,2p1g p2=3r3s1d1g/2R2N2C/1/1d2p,2s3p turn=1 gone=2r1e,"
+        "1r2s,2s1p,1s2d,1s2d,1s2g,2e1p,1e2g befriended=1R1N1C,1R1N1C"
+    )
+    found = sentences(position, "move 2p1g to 3e2p", "move 2p1g to 2r3p")
+    assert "p1 lacks only 1 emerald for it, against 1 ruby and 1 pearl" in found[0]
+    assert not any("3-crown noble" in each or "wins the game" in each for each in found)
+
+
+def test_completing_either_of_two_contracts_may_earn_a_winning_noble():
+    fields = {"nobles": "3N,3R2N,2N3C", "contracts": "1d2p,2s3p,2r1p,3e2p,2s1g,2r3p,2p1g,2r1s,3s2p"}
+    position = table(**fields, p1="2r3e3p/2R1N2C/1/3e2p,2r3p", p2="-/-/0/-", dice="taken")
+    found = sentences(position, "complete 3e2p", "complete 2r3p")
+    assert not any("3-crown noble" in each for each in found)

@@ -131,8 +131,8 @@ def test_coins_that_the_other_gate_allows_too_are_no_cause():
 
 
 def test_coins_are_not_said_to_be_for_a_kind_of_card_that_is_sold_out():
-    start = table("draw L", "place b", p1="rbgL/3b/1/rrr", side1="crew-r", side2="-")
-    assert "3 coins, to spend on purple cards." in sentences(start, "convert 3", "convert 0")[0]
+    start = table("draw L", "place b", p1="rbgL/3b4c/1/rrr", side1="crew-r", side2="-")
+    assert "7 coins, to spend on purple cards." in sentences(start, "convert 3", "convert 0")[0]
 
 
 def test_coins_are_not_tied_to_a_card_that_a_rival_can_take_first():
@@ -288,3 +288,40 @@ def test_one_coin_is_a_cause_if_it_reaches_a_price():
     start = table("draw L", "place b", p1="rbgL/3b/1/rrr")
     assert "4 coins, enough for a purple card." in sentences(start, "convert 4", "convert 3")[0]
     assert not any("2 coins" in each for each in sentences(start, "convert 2", "convert 1"))
+
+
+def test_a_count_that_the_other_purchase_can_better_is_not_close_to_a_bonus():
+    start = solver.parse(
+        "lydia gates=g,y,rgL,- fountain=rrbggyy side1=ggb,rrb,mint-g,golds,land-g side2=rrg,yyr,"
+        "lion-y,crew-b,crew-g side3=yyb,mint-b,builder,store-y side4=rbg,land-b "
+        "p1=bbyL/2r3b2y/2/yyy,rgy,rry,lion-r,renown p2=rbL/6r4b6g6y3c/3/rrr turn=2 phase=shop "
+        "round=7"
+    )
+    better = "buy ggb; buy rrb; buy mint-g; stop; take g"
+    played = "buy yyr; buy rrg; buy lion-y; develop rrg; stop; take L"
+    found = sentences(start, better, played)
+    assert not any("red, close to a bonus" in each for each in found)
+    assert not any("red nearer to a bonus" in each for each in found)
+
+
+def test_a_lydian_is_no_gift_if_the_better_move_leaves_one_that_is_as_useful():
+    start = table("draw L", p1="rbgL/-/1/rrr", p2="rbgy/5r5g/0/bbb")
+    found = sentences(start, "place r; convert 0", "place g; convert 0")
+    assert not any("leaves the Lydian" in each for each in found)
+
+
+def test_coins_are_not_said_to_be_for_cards_that_cost_more():
+    start = solver.parse(
+        "lydia gates=y,by,b,r fountain=bggyy side1=mint-r,builder,store-b side2=rbg,rrg,mint-y,"
+        "land-g,silvers side3=ggr,yyg,mint-g,crew-r,land-y side4=ggy,rry,mint-b,land-b,renown "
+        "p1=rbg/3r3b3g6y/1/yyy p2=rrgL/2r4b/1/bbb,bgy,ggb turn=1 phase=place drawn=L round=5"
+    )
+    found = sentences(start, "place y; convert 1; take b", "place fountain; buy ggy; stop; take L")
+    assert "to reach 1 coin, to spend as any colour." in found[-1]
+
+
+def test_a_card_is_not_denied_if_the_other_purchase_denies_as_much():
+    rival = "rbgy/5r5b8c/1/bbb"
+    start = table("draw r", "place fountain", p1="rbgy/4c/0/rrr", p2=rival, side2="store-r,store-b")
+    found = candidates(start, "buy store-r; stop", "buy store-b; stop", certain_claims(start))
+    assert "race" not in [cause.kind for cause in found]

@@ -144,6 +144,11 @@ class _Causes(BoardWording):
         goal = "the winning noble" if wins else self.prize(nobles[0])
         return phrase("That contract would earn {}.", goal)
 
+    def helps_as_much(self, noble: Noble, more: Amounts, less: Amounts) -> bool:
+        """Whether `less` brings another noble as near as `more` brings this one, and as good."""
+        others = self.nobles_helped(less, more, noble.needs.beyond(more).total)
+        return any(each.fame >= noble.fame or self.wins_with(self.mover, each) for each in others)
+
     def lesser_help(self, noble: Noble, good: Contract, poor: Contract) -> str:
         """What the poor contract gives towards the noble, such as "no ring"."""
         if useful := self.help_towards(noble, poor):
@@ -241,7 +246,7 @@ class _WorkerCauses(_Causes):
         more, less = self.experience_with(card), self.experience_with(other)
         helped = self.nobles_helped(more, less, FAR)
         noble = next((each for each in helped if at_once != bool(each.needs.beyond(more))), None)
-        if not noble or self.mover.lacks(card).total > FAR:
+        if not noble or self.mover.lacks(card).total > FAR or self.helps_as_much(noble, more, less):
             return
         useful, goal = self.words(self.help_towards(noble, card)), self.prize(noble)
         template = "{}: it gives {} that {} needs for {}. {}"
@@ -250,7 +255,9 @@ class _WorkerCauses(_Causes):
         contrast = self._gives_less(good, poor, self.lesser_help(noble, card, other))
         text = phrase(template, self._advice(good), useful, self.name, goal, contrast)
         worth = phrase("That noble is worth {} Fame.", str(noble.fame))
-        if at_once and self.wins_with(self.mover, noble):
+        earned_anyway = (each for each in self.nobles.values() if not each.needs.beyond(less))
+        wins_anyway = any(self.wins_with(self.mover, each) for each in earned_anyway)
+        if at_once and self.wins_with(self.mover, noble) and not wins_anyway:
             worth = phrase("That noble wins the game.")
         extras = worth, self._nearness(card)
         yield self.cause("nears", text, *extras, both=self.dull(noble))
@@ -645,6 +652,8 @@ class _ActionCauses(_Causes):
         played, more = self.played, self.if_better.experience
         less = self.if_played.experience if played.contract else self.mover.experience
         for noble in self.nobles_helped(more, less)[:1]:
+            if played.contract and self.helps_as_much(noble, more, less):
+                return
             lack, useful = self.if_better.lacks(noble), self.help_towards(noble, contract)
             template = "{} gives the {} that {} still needs for {}."
             if lack:

@@ -42,7 +42,15 @@ def card_denied(pair: TurnPair) -> Iterator[Cause]:
         for rival in rivals_to_move(played.end, pair.seat):
             points = card_score(pair.game, played.end, rival.seat, card)
             is_likely = played.option.chance(number, rival.seat - 1) >= LIKELY_CHANCE
-            if is_likely and points >= NOTABLE_POINTS:
+            # The better turn may leave the rival a card that is as good.
+            other = played.first.card
+            leaves_as_good = (
+                other
+                and any(other in side for side in better.end.market)
+                and rival.shortfall(other) <= rival.shortfall(card)
+                and card_score(pair.game, better.end, rival.seat, other) >= points
+            )
+            if is_likely and points >= NOTABLE_POINTS and not leaves_as_good:
                 buying = phrase("buy {}", pair.name(card))
                 if move is not better.first:
                     buying = phrase("{} lets {} {}", pair.better_name, pair.mover, buying)
@@ -70,7 +78,7 @@ def cards_gained(pair: TurnPair) -> Iterator[Cause]:
 def poor_purchase(pair: TurnPair) -> Iterator[Cause]:
     """The played move spends on little what the better one keeps."""
     better, played, move = pair.better, pair.played, pair.played.first
-    ours, theirs = better.player.goods, played.player.goods
+    ours, theirs = better.player.goods, played.most_goods
     kept = [name for name in ours if move.payment[name] and ours[name] > theirs[name]]
     if (
         move.card

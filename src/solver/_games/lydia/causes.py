@@ -361,7 +361,9 @@ def _coins_use(pair: TurnPair) -> str:
     """What the better turn's coins are good for, without naming a card."""
     if paid_for := _coins_enough_for(pair):
         return f", enough for {paid_for}"
-    kinds = sorted({card.kind for card in _coin_cards(pair.better.end, pair.better.player)})
+    player = pair.better.player
+    cards = _coin_cards(pair.better.end, player)
+    kinds = sorted({card.kind for card in cards if card.cost.coin <= player.goods.coin})
     return f", to spend on {listing(kinds, 'or')} cards" if kinds else ", to spend as any colour"
 
 
@@ -629,7 +631,9 @@ def _rival_gain(pair: TurnPair, rival: Player, gate: str, figure: str) -> str:
     """What the rival can do at the gate thanks to a merchant or the king; empty if no more."""
     if figure == "lydian":
         held = rival.goods[gate]
-        return f"turn {held} {gate} into coins there" if held >= NOTABLE_GOODS else ""
+        open_anyway = (each.colour for each in pair.better.end.gates if figure in each.merchants)
+        extra = held - max((rival.goods[colour] for colour in open_anyway), default=0)
+        return f"turn {held} {gate} into coins there" if extra >= NOTABLE_GOODS else ""
 
     def offer(turn: Turn, drawn: Merchant) -> GateOffer | None:
         offers = gate_offers(pair.game, turn.end, rival.seat, drawn)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from solver._games.explainer import MAX_WORDS, Cause, CauseKind, Choice, Spot
 from solver._games.game import Steps
-from solver._games.lydia.board import COLOURS, Board, Card, mover_of
+from solver._games.lydia.board import COLOURS, Board, Card
 from solver._games.lydia.game import Lydia
 from solver._games.lydia.pieces import goods_words, merchant_words, place_words
 from solver._games.lydia.turns import Turn, cheapest_moves, same_gain, with_player
@@ -83,10 +83,8 @@ class TurnPair:
         return f"{verb}s" if self.better.is_settled else f"can {verb}"
 
     def goods_otherwise(self, name: str) -> int:
-        """How much of a good the played move can leave. The fountain need not take any."""
-        if self.played.place == "fountain":
-            return mover_of(self.start).goods[name]
-        return self.played.most_coins if name == "coin" else self.played.player.goods[name]
+        """How much of a good the played move can leave. Later spending is optional."""
+        return self.played.most_goods[name]
 
     def without_goods(self, names: Iterable[str]) -> Board:
         """The better turn's board, with as much of these goods as the played move leaves."""

@@ -107,11 +107,11 @@ class Turn:
         return found
 
     @cached_property
-    def most_coins(self) -> int:
-        """The most that a turn at a gate could end with, whatever the search expects."""
-        ends = {state for state, move in self.later_choices if move.action == "take"}
-        coins = (mover_of(self.game.board(state)).goods.coin for state in ends)
-        return max(coins, default=self.player.goods.coin)
+    def most_goods(self) -> Goods:
+        """The most of each good that the turn could end with, whatever the search expects."""
+        ends = {state for state, move in self.later_choices if move.action in ("stop", "take")}
+        players = [self.player, *(mover_of(self.game.board(state)) for state in ends)]
+        return Goods(*map(max, zip(*(player.goods.as_tuple() for player in players), strict=True)))
 
     @cached_property
     def best_shopper(self) -> Player:

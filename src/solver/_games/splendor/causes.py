@@ -38,6 +38,7 @@ from solver._games.splendor.prizes import (
     fastest_finishes,
     is_faster,
     is_one_take_away,
+    noble_with,
 )
 from solver._text import plural
 
@@ -94,6 +95,8 @@ class BoardCauses(MovePair):
             return
         if (rival.missing(card) - self.played.board.bank).total > rival.tokens.gold:
             return
+        if self._leaves_as_good(rival, card):
+            return
         reach = f"is {'only ' * (short <= NEAR_TOKENS)}{plural(short, 'token')} short of"
         near = phrase("{} {}", name, reach if short else "can afford")
         verb, leads_to = self.better.move.action.capitalize(), self._bonus_clause(rival, card)
@@ -118,6 +121,18 @@ class BoardCauses(MovePair):
             prize=prize,
             hint=say("It takes away a card that {}.", near),
         )
+
+    def _leaves_as_good(self, rival: Player, card: Card) -> bool:
+        """Whether the other move denies the rival a card that is as near, and scores as much."""
+
+        def points(each: Card) -> int:
+            noble = noble_with(self.board.nobles, rival, each)
+            return each.points + (noble.points if noble else 0)
+
+        other = self.played.move.card
+        if not other or other not in buyable_cards(self.better.board, rival):
+            return False
+        return rival.shortfall(other) <= rival.shortfall(card) and points(other) >= points(card)
 
     def _empty_pile(self) -> Iterator[Cause]:
         """After the better move a pile has less than a rival needs of it."""
@@ -323,7 +338,7 @@ class BoardCauses(MovePair):
 
     def _nobles(self) -> Iterator[Cause]:
         better, played, seat = self.better, self.played, self.mover.seat
-        if not better.bought:
+        if not better.bought or (better.move.noble and played.move.noble):
             return
         nearer = [
             noble

@@ -113,6 +113,10 @@ class MovePair:
                 return phrase("{} bonus would then pay for {}", lead, self._card(aim))
         if card.points >= BIG_POINTS:
             return []
+        # The mover's bonus is no reason where that of the other move's card is a step too.
+        other = self.played.move.card if outcome is self.better else None
+        if other in (card, self.better.move.card):
+            other = None
         prizes = [
             self._card(aim)
             for aim in self._aims(player, outcome)
@@ -121,7 +125,12 @@ class MovePair:
             and outcome.chance(aim, player) >= LIKELY_CHANCE
             and player.missing(aim)[card.bonus]
             and 0 < player.shortfall(aim) <= NEAR_TOKENS
-        ] + [self._noble(noble) for noble in self._nobles_needing(player, card.bonus)]
+            and not (other and self.mover.missing(aim)[other.bonus])
+        ] + [
+            self._noble(noble)
+            for noble in self._nobles_needing(player, card.bonus)
+            if not (other and (noble.needs - self.mover.bonuses)[other.bonus])
+        ]
         return phrase("{} bonus is a step to {}", lead, prizes[0]) if prizes else []
 
     def _nobles_needing(self, player: Player, colour: str) -> list[Noble]:
