@@ -66,6 +66,7 @@ def test_a_fault_forfeits_one_game_and_the_bot_is_restarted(play, scripted, tmp_
     assert all_gone(scripted.pids())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3])
 def test_a_forfeit_gives_the_other_side_the_whole_win(play, scripted, players):
     quitter = scripted.player("always-crash")
@@ -73,6 +74,7 @@ def test_a_forfeit_gives_the_other_side_the_whole_win(play, scripted, players):
     assert play("random", quitter, players=players).score.value == 1
 
 
+@pytest.mark.slow
 def test_a_bot_sees_its_own_view_the_legal_moves_and_no_seed(play, scripted):
     play("greedy", scripted.player("blind"), players=3, nodes=5)
     requests = scripted.requests()
@@ -124,6 +126,7 @@ def test_a_missing_program_is_an_error_and_not_a_lost_match(play):
         play("cmd:no-such-bot", "random")
 
 
+@pytest.mark.slow
 def test_the_example_bot_beats_random(play):
     example = Path(__file__).parents[2] / "examples" / "bot.py"
     result = play(

@@ -17,6 +17,7 @@ def test_a_program_is_sent_its_clock_and_an_even_share(play, scripted):
         assert all(0 < request["time"] <= request["clock"] / 3 for request in requests)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["cmd", "level8", "mcts", "expectimax"])
 @pytest.mark.parametrize(("grace", "moves"), [(None, 2), (3, 5)])
 def test_running_out_forfeits(play, scripted, monkeypatch, tmp_path, kind, grace, moves):

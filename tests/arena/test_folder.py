@@ -173,7 +173,7 @@ def test_the_report_and_the_folder_say_what_played(play, tmp_path):
 
 def test_a_match_resumed_elsewhere_names_both_places(play, tmp_path, monkeypatch):
     here = play("greedy", "random", out=tmp_path).origins[0].machine
-    monkeypatch.setattr("solver._arena.origins._machine", lambda: "a laptop")
+    monkeypatch.setattr("solver._arena.origins.machine_name", lambda: "a laptop")
     play("greedy", "random", out=tmp_path, games=4)
     origins = play("greedy", "random", out=tmp_path, games=4).to_dict()["origins"]
     assert [origin["machine"] for origin in origins] == [here, "a laptop"]

@@ -55,6 +55,7 @@ def simulated(rng, skill, deals):
     return tally
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("skill", "deals", "matches"), [(0.2, 8, 8000), (0.6, 100, 1000)])
 def test_the_adjusted_score_is_unbiased_and_its_interval_holds(skill, deals, matches):
     rng = random.Random(1)

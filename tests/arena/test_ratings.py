@@ -28,6 +28,7 @@ def coverage(deal, share, deals, matches=1500):
     return sum(low <= share <= high for _, low, high in estimates) / matches
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("share", "seats", "luck", "deals"),
     [
@@ -83,6 +84,7 @@ def error_rate(sprt, truth, seats, luck, tests=600):
     return errors / tests
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("truth", ["H0", "H1"])
 @pytest.mark.parametrize(("seats", "luck"), [(2, 0.0), (2, 0.5), (4, 0.2)])
 def test_the_sequential_test_errs_about_one_time_in_twenty(truth, seats, luck):

@@ -38,6 +38,7 @@ def simulated(elos, deals, seats, shared_luck, rng):
     return scores
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("elos", "deals", "seats", "shared_luck"),
     [

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import pytest
 from boards.playouts import every_seat_count, playouts
 from splendor.tables import position as table
 
@@ -80,6 +81,7 @@ def crowd(board, place):
     return Counter(gates.get(place, board.fountain))
 
 
+@pytest.mark.slow
 @every_seat_count("lydia")
 def test_lydia(game, players):
     for before, parts, after, was, now in changes(game, players):
@@ -112,6 +114,7 @@ def test_lydia(game, players):
                 assert parts.merchant in crowd(before, parts.place)
 
 
+@pytest.mark.slow
 @every_seat_count("glass")
 def test_glass(game, players):
     for before, parts, after, was, now in changes(game, players):

@@ -126,6 +126,7 @@ def test_a_position_without_a_mover_is_refused():
         compare("take ugr", "take gg", start=position().play("reserve 5g"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "typed",
     [["reserve 3w7k", "take ugr"], ["reserve", "3w7k", "take", "ugr"], ["r 3.4", "ugr"]],

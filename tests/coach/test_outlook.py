@@ -34,6 +34,7 @@ def names_in(data):
     return {name for one in data for name in names_in(one)} if isinstance(data, list) else set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "players"), VARIANTS)
 def test_any_position_is_explained_by_what_is_on_its_board(game, players):
     positions = self_play(game, 3, [2] * players).positions()[:-1]

@@ -36,6 +36,7 @@ def ask(command):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_blunder_is_asked_and_its_answer_accepted_in_every_game(game, ask):
     record = planted(game)

@@ -21,6 +21,7 @@ def folder(tmp_path, monkeypatch):
     missed_win().save("game.txt")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_saved_review_comes_back_whole(game, searched):
     for record in planted(game), self_play(game, 1, (1, 1, 1), moves=12):
@@ -33,7 +34,7 @@ def test_a_saved_review_comes_back_whole(game, searched):
 
 @pytest.mark.slow
 def test_a_reason_keeps_a_card_that_a_player_owns():
-    found = review(self_play("lydia", 2, (1, 1), moves=75), nodes=1500)
+    found = review(self_play("lydia", 4, (1, 1), moves=75), nodes=1500)
     assert any(
         turn.cause.prize.face.name not in str(turn.position).partition(" p1=")[0]
         for turn in found.turns

@@ -111,6 +111,7 @@ def test_the_only_defence_gets_credit_and_an_obvious_win_does_not():
     assert (win.grade, win.hard_find) == ("best", False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_a_mistake_has_its_cause_and_both_lines_and_they_go_into_the_record(name):
     record = planted(name)
@@ -142,6 +143,7 @@ def test_annotating_keeps_the_records_own_text_and_adds_nothing_twice():
     assert found.annotated(solver.loads(str(annotated))) == annotated
 
 
+@pytest.mark.slow
 def test_an_example_draw_is_never_a_card_that_a_rival_holds_unseen():
     start = position(p1="-/5g/9/h3", p2="3w3k/4k/8/-", turn=2)
     found = review(solver.loads(f"{start}\ntake ugr"), nodes=2000)

@@ -27,6 +27,7 @@ WITH_TRANSCRIPTS = [page for page in PAGES if manual.transcripts(page)]
 needs_bash = pytest.mark.skipif(sys.platform == "win32", reason="it is for a POSIX shell")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", WITH_PYTHON, ids=lambda page: page.name)
 def test_the_python_example_runs(page):
     failed, attempted = doctest.testfile(

@@ -111,6 +111,7 @@ def sampled(variant):
     return [*random.Random(1).sample(positions, min(SAMPLES, len(positions))), positions[-1]]
 
 
+@pytest.mark.slow
 def test_a_seed_fixes_an_opening_in_which_someone_moves(variant):
     name, players, rules = variant
     opening = solver.new(name, players, 1, rules=rules)
@@ -196,6 +197,7 @@ def cells(blocks):
     ]
 
 
+@pytest.mark.slow
 def test_features_stay_in_their_blocks(variant):
     # A value too large for its axis is still a feature: one of the next row, or the next block.
     name, players, _ = variant
@@ -221,6 +223,7 @@ def test_boards_fit_80_columns_and_are_json(variant):
     assert max(map(len, solver.game_info(position.game).summary.splitlines())) <= 80
 
 
+@pytest.mark.slow
 def test_a_view_forgets_once_and_keeps_the_movers_choices(variant):
     for position in sampled(variant):
         for seat in range(1, position.players + 1):

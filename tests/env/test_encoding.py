@@ -208,6 +208,7 @@ def field(position, name):
     return dict(word.split("=", 1) for word in str(position).split()[1:]).get(name, "")
 
 
+@pytest.mark.slow
 @every_variant
 def test_an_observation_holds_the_board_as_that_seat_sees_it(variant):
     encoding, seats = Encoding(positions(variant)[0]), range(1, variant[1] + 1)

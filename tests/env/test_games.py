@@ -29,6 +29,7 @@ def may_follow(position, move, later):
     return later.view(rival) in [after.view(rival) for after in reached]
 
 
+@pytest.mark.slow
 @every_variant
 def test_each_step_follows_the_rules(variant):
     env, rng = env_of(variant, 1), np.random.default_rng(1)
@@ -48,6 +49,7 @@ def test_each_step_follows_the_rules(variant):
             begun = ()
 
 
+@pytest.mark.slow
 @every_variant
 def test_games_end_with_their_win_shared_out_and_the_next_begins(variant):
     env, rng, ends = env_of(variant, 24), np.random.default_rng(1), 0

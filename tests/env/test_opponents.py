@@ -38,6 +38,7 @@ def replies(position, move, opponent, games, seed=1):
     return [env.position(row) for row in range(games)]
 
 
+@pytest.mark.slow
 @every_variant
 def test_every_row_waits_for_the_learner(variant):
     env = env_of(variant, 8, opponent="novice", seat=variant[1])

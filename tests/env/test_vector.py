@@ -68,6 +68,7 @@ def through_a_pickle(env):
     return pickle.loads(pickle.dumps(env))
 
 
+@pytest.mark.slow
 @every_variant
 @pytest.mark.parametrize("clone", [copy.deepcopy, through_a_pickle])
 def test_a_copy_goes_on_as_the_original_does(variant, clone):
@@ -252,6 +253,7 @@ print(total)
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork()")
 def test_a_forked_process_goes_on_and_both_exit_with_threads_open():
     done = subprocess.run([sys.executable, "-c", FORKING], capture_output=True, timeout=300)

@@ -28,6 +28,7 @@ def shares(position):
 
 
 # It asks for a mask inside a dict, and then warns of dicts in all but its own games.
+@pytest.mark.slow
 @pytest.mark.filterwarnings(
     "error", "ignore:Observation (is not a NumPy array|space for each agent)"
 )
@@ -199,6 +200,7 @@ def test_a_bad_argument_is_named(field, value):
     assert raised.value.field == field
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("library", ["gymnasium", "pettingzoo"])
 def test_only_a_wrapper_needs_the_extra_and_it_says_so(library):
     code = (

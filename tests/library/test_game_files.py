@@ -92,6 +92,7 @@ def test_an_encoding_that_shows_itself_needs_no_note(path, encoding):
     assert solver.load(path).notes == []
 
 
+@pytest.mark.slow
 @given(strategies.text(strategies.characters(codec="utf-8", exclude_characters="\0\r\n")))
 def test_valid_utf_8_is_read_as_utf_8(tmp_path_factory, comment):
     path = tmp_path_factory.getbasetemp() / "utf-8.txt"

@@ -105,6 +105,7 @@ def test_a_bot_chooses_its_action_without_the_card_and_its_return_with_it(level,
     assert str(node) == f"{action} return {KEEPS[card]} draw {card}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", range(1, 8))
 def test_a_level_completes_a_move_alike_whatever_it_searched_before(level):
     start = position(p1="2w2u2g2r2k/-/0/-")

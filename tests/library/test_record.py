@@ -213,6 +213,7 @@ def test_a_move_is_replaced_and_the_rest_played_again():
     assert lines(record) == ["take wur", "take gg", "take kk"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_any_draw_can_be_corrected_and_put_back_without_losing_a_move(game):
     original = self_play(game, 2, moves=70)

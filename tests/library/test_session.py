@@ -146,6 +146,7 @@ def test_the_second_of_two_writers_is_refused_or_moves_aside(path):
     assert lines(solver.load(second.path)) == ["take rr"]
 
 
+@pytest.mark.slow
 def test_of_many_writers_at_once_exactly_one_succeeds(path):
     def attempt(session, move):
         try:

@@ -89,6 +89,7 @@ def pieces(position):
     return Counter(filter(str.isalpha, merchants)), sorted(card for card in cards if card != "-")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["", "croesus,courtyards,guild", "guild,pairs-first"])
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_pieces_are_conserved_and_every_state_round_trips(players, rules):

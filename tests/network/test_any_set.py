@@ -30,6 +30,7 @@ def test_every_set_has_the_same_features_and_a_network(name, seats):
     assert seats in about.seats
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["lydia", "glass"])
 def test_features_of_random_sets_stay_inside_the_network(name):
     plan = Plan(game=name, players=tuple(solver.game_info(name).players), sets=24, nodes=2)

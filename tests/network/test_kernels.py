@@ -96,6 +96,7 @@ def test_lanes_take_at_most_twice_as_many_instructions_on_arm():
     assert {name: count for name, count in on_arm.items() if count > 2 * on_x86[name]} == {}
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="it runs the native program")
 @pytest.mark.parametrize(
     ("cpu", "kernels"), [("Nehalem", ["plain"]), ("Haswell", ["plain", "avx2"])]

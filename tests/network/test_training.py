@@ -104,6 +104,7 @@ def test_a_pool_gives_every_sample_once_before_any_twice():
     assert np.bincount(drawn.astype(int)).tolist() == [2] * size
 
 
+@pytest.mark.slow
 def test_a_restored_row_is_spread_over_the_rows_that_it_shares():
     rows = FactorisedRows([("block", (3, 4, 5))], 8)
     table = torch.randn(3, 1, 5, 8).expand(3, 4, 5, 8).reshape(60, 8)
@@ -255,6 +256,7 @@ def test_a_network_whose_sums_could_wrap_is_not_exported():
         fitter.layers()
 
 
+@pytest.mark.slow
 def test_fitting_pulls_back_a_sum_that_is_far_past_its_clip():
     plan, rng = Plan(game="glass", nodes=2), np.random.default_rng(1)
     pool = pool_of(plan)

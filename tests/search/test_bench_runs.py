@@ -80,6 +80,7 @@ def test_one_repeat_gives_no_interval(command):
     assert "unknown" in command("bench", "glass", "--nodes", 100, "--repeat", 1).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("share", "busy"), [(0.3, True), (0.99, False)])
 def test_a_busy_machine_is_reported(command, monkeypatch, share, busy):
     monkeypatch.setattr(measure, "_processor_share", lambda: share)
@@ -88,6 +89,7 @@ def test_a_busy_machine_is_reported(command, monkeypatch, share, busy):
     assert ("too busy to trust" in result.stderr and "30%" in result.stderr) is busy
 
 
+@pytest.mark.slow
 def test_progress_ends_at_its_total(small_suite):
     calls = []
     solver.bench(
@@ -130,6 +132,7 @@ def test_bad_options_are_refused_before_measuring(command, arguments, cause):
     assert cause in result.stderr
 
 
+@pytest.mark.slow
 def test_saved_results_are_compared_with_the_next_run(command, tmp_path):
     saved = tmp_path / "before.json"
     printed = json.loads(command("bench", "glass", *QUICK, "--save", saved, "--json").stdout)
@@ -229,6 +232,7 @@ def test_a_program_loses_what_the_references_say_of_its_moves(small_suite, tmp_p
     assert (row["loss"], row["depth"]) == (pytest.approx(fmean(losses), abs=1e-5), 7)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("reply", "status", "words"),
     [

@@ -59,6 +59,7 @@ def test_analysis_gives_every_move_a_floor_and_compares_the_leaders():
     assert min(m.nodes for m in analysis.moves[:2]) > max(m.nodes for m in analysis.moves) / 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "seats"),
     [(name, seats) for name in GAMES for seats in solver.game_info(name).players],
@@ -130,6 +131,7 @@ def test_less_trust_in_the_policy_gives_more_moves_a_visit():
     assert visited[0] < visited[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(CONSTANTS.keys() - {"secrecy_rounds"}))
 def test_each_constant_bears_on_the_search(name):
     game, tallies = MIDDLE._game, []
@@ -159,6 +161,7 @@ def test_a_tree_that_runs_out_of_memory_keeps_searching_to_the_same_effect():
     assert tight[best][2] == pytest.approx(roomy[best][2], abs=0.02)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("searcher", SEARCHERS)
 def test_cancelling_returns_the_best_so_far(searcher):
     cancel, reports = threading.Event(), []

@@ -39,6 +39,7 @@ def test_analyse_takes_a_move_of_a_game_and_shows_its_line_by_name(command):
     assert data["moves"][0]["continuation"] == ["buy 3w7k"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game_name", solver.GAMES)
 def test_moves_are_numbered_as_in_the_review_and_seen_by_their_mover(command, game_name):
     record = self_play(game_name, 3, moves=8)
@@ -57,6 +58,7 @@ def test_a_rivals_hidden_card_is_not_shown_at_a_move(command, folder):
     assert re.search(r":7r\b", flat(command("analyse", "blind.txt", *BRIEF)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "message"),
     [

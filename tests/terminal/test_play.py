@@ -20,6 +20,7 @@ def moves(record):
     return [str(node.move) for node in record.mainline()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [

@@ -118,6 +118,7 @@ def test_luck_is_zero_where_nothing_is_drawn_and_a_lone_draw_joins_its_move():
     assert apart.turns[2].luck == joined.turns[2].luck != 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "seats"), [("splendor", 3), ("lydia", 2), ("glass", 1)])
 def test_the_ledger_adds_up(game, seats):
     found = review(self_play(game, 2, (1,) * seats, moves=24), nodes=QUICK)

@@ -29,6 +29,7 @@ def test_a_replay_is_kept_whole_with_what_it_left_out_and_only_once(client, fold
     assert len(list(folder.glob("*.txt"))) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", ["../../up.txt", "take wug.txt", "a\nresult: won", "", "é" * 999])
 def test_a_files_name_is_only_a_title(client, folder, file):
     keep(client, game(), file)
@@ -73,6 +74,7 @@ def test_players_are_listed_people_first_and_games_by_date(client, folder):
     assert collection["others"] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("route", ["progress", "puzzles"])
 def test_a_game_being_played_keeps_its_secrets_and_the_rest_go_on(client, folder, route):
     shelve(folder, splendor(), "take wug", "reserve L3 draw 7k", name="live")
@@ -114,6 +116,7 @@ def test_a_solved_puzzle_waits_here_and_at_the_terminal(client, folder):
     assert [str(one.position) for one in due] == [second["position"]]
 
 
+@pytest.mark.slow
 def test_a_move_is_compared_with_the_best_and_the_best_with_the_next(client):
     asked = {"position": last_chance(), "time": 0.1}
     worse = client.ask("compare", move="take rr", **asked)
@@ -151,6 +154,7 @@ def test_a_retry_seats_the_user_against_full_strength(client):
     assert state["view"]["text"] == last_chance()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("route", "fields", "fault"),
     [

@@ -56,6 +56,7 @@ def test_each_games_folder_is_linked_in(client):
         assert f'"./{game}/game.js"' in exports
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path",
     [
@@ -67,6 +68,7 @@ def test_nothing_else_is_served(client, path):
     assert status(client, "GET", path) == 404
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "host", ["other.invalid:{}", "localhost.other.invalid:{}", "", "localhost", "localhost:1"]
 )
@@ -77,6 +79,7 @@ def test_another_host_name_is_refused(client, host):
     assert status(client, "POST", PREFIX + "setup", b"{}", headers) == 403
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "headers", [{"Host": None}, *({"Content-Length": size} for size in ("-1", "two", "9" * 30))]
 )
@@ -98,6 +101,7 @@ def test_localhost_is_this_host_too(client):
     assert status(client, "POST", PREFIX + "setup", b"{}", headers) == 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("origin", ["http://other.invalid", "http://127.0.0.1", "null", None])
 def test_another_origin_changes_nothing(client, folder, origin):
     body = json.dumps({"seat": 1, "level": 1}).encode()
@@ -115,6 +119,7 @@ def test_size_is_limited(client):
     assert status(client, "POST", PREFIX + "setup", b"{}".ljust(8 * MAX_BODY)) == 413
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "expected"), [(MAX_BODY, 200), (MAX_BODY + 1, 413)])
 def test_size_is_limited_in_chunks_too(client, size, expected):
     chunks = b"{}", b" " * (size - 2), b""
@@ -159,6 +164,7 @@ def test_an_internal_error_is_told_only_to_the_terminal(client, monkeypatch, cap
     assert "hidden" not in client.heard[-1] and "a hidden card" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("route", "fields", "field"),
     [
@@ -180,12 +186,14 @@ def test_an_error_begins_with_its_field(client, route, fields, field):
         client.ask(route, **fields)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("body", [b"", b"[]", b"{", b"\xff", b"[" * 100_000], ids=range(5))
 def test_a_request_is_one_json_object(client, body):
     with pytest.raises(Refused, match="one JSON object"):
         client.finish(client.send("POST", PREFIX + "position", body))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seconds", [61, 1e999, float("nan"), 0, -1, "1", True])
 def test_thinking_time_is_limited(client, seconds):
     with pytest.raises(Refused, match=r"^time: "):
@@ -222,6 +230,7 @@ def test_a_new_request_cancels_the_search_that_it_replaces(client):
     assert client.finish(first)["seconds"] < 45
 
 
+@pytest.mark.slow
 def test_a_page_that_leaves_cancels_its_search(client):
     long_search(client).close()
     client.wait_until_idle()

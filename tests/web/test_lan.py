@@ -69,6 +69,7 @@ def fetch(python, host):
     return subprocess.run(line, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_by_default_another_host_cannot_connect(hosts, serve_there):
     assert serve_there().stdout.readline() == f"http://127.0.0.1:8765/?key={loopback_key().key}\n"
     assert fetch(hosts[0], "127.0.0.1:8765").stdout == "200\n"

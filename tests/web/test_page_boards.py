@@ -106,7 +106,10 @@ def test_the_coachs_sentences_name_seats_and_draw_cards(board, game):
         }""",
         sentences,
     )
-    expect(prompt(board)).to_contain_text("Bo")
+    seats = {span["seat"] for one in sentences for span in one["spans"] if "seat" in span}
+    assert seats
+    for seat in seats:
+        expect(prompt(board)).to_contain_text(["Ann", "Bo"][seat - 1])
     assert prompt(board).get_by_role("img").count() > 0
     assert jargon(words_in(prompt(board))) == []
 

@@ -71,6 +71,7 @@ def test_nobody_moves_for_the_other_side(client, folder):
         client.move("take wug")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "players"), [("splendor", 4), ("lydia", 3), ("glass", 6)])
 def test_a_restart_loses_no_game(serve, game, players):
     client = serve()
@@ -134,6 +135,7 @@ def test_a_saved_game_reads_the_same_after_an_editor_has_been_at_it(client, fold
     assert client.ask("game", name="edited") == client.ask("game", name="clean")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_an_uploaded_record_may_have_any_encoding(client, encoding):
     text = f"{splendor()}\np1: Zoë\ntake wug\n"
@@ -178,6 +180,7 @@ def test_a_second_try_is_sound_unless_it_is_a_mistake(client):
     assert worse["loss"] > 0.5 and not worse["sound"]
 
 
+@pytest.mark.slow
 def test_every_search_uses_all_cores(serve, folder, monkeypatch):
     def counting(search, position, settings, *more, **named):
         threads.append(settings.threads)

@@ -17,6 +17,7 @@ SAMPLE = Path(__file__).parents[1] / "samples" / "browser-game-1.txt"
 SEED = 987654321987
 
 
+@pytest.mark.slow
 def test_a_deck_gives_the_same_card_after_undo_and_a_restart_by_another_order_of_moves(serve):
     client = serve()
     name = client.ask("start", seat=1, level=1)
@@ -52,6 +53,7 @@ def test_the_dice_are_the_same_after_undo_and_a_restart_by_other_moves(serve):
     assert first_roll(1) == roll and state()["log"] != log
 
 
+@pytest.mark.slow
 def test_redo_gives_back_your_move_and_the_reply_after_a_restart(serve, folder):
     shelve(folder, splendor())
     client = serve()
@@ -67,6 +69,7 @@ def test_redo_gives_back_your_move_and_the_reply_after_a_restart(serve, folder):
         client.ask("redo", name="game")
 
 
+@pytest.mark.slow
 def test_the_round_limit_ends_the_game_for_good(client, folder):
     # With ten tokens each, the players can put back what they take for ever.
     idle = "take wug return wug"
@@ -127,6 +130,7 @@ def test_comments_outlast_a_move(client, folder):
     assert saved(folder).mainline()[1].comment == "my plan"
 
 
+@pytest.mark.slow
 def test_two_servers_take_turns_on_one_game(serve, folder):
     shelve(folder, splendor())
     one, other = serve(), serve()
@@ -163,6 +167,7 @@ def test_a_bot_plays_nothing_if_the_game_changed_while_it_thought(client, folder
     assert client.ask("bot", name="game")["log"] == saved(folder).mainline() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [["human", "human"], [1, 1]])
 def test_a_game_for_the_terminal_names_its_command_and_is_reviewed_once_over(
     client, folder, command, seats
@@ -208,6 +213,7 @@ def test_a_game_is_deleted_only_as_it_was_listed(client, folder):
     assert client.ask("games") == [] and not (folder / "game.txt").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("route", ["undo", "redo", "resign"])
 def test_nothing_is_done_for_a_page_that_has_not_seen_your_last_move(client, folder, route):
     shelve(folder, splendor(), "take wug", "take wug")

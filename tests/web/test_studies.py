@@ -67,6 +67,7 @@ def test_building_anything_else_leaves_the_past_as_it_was(edit, folder):
     assert lines(folder) == [*TURNS, built] and str(saved(folder).start) == splendor()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["splendor", "glass"])
 def test_another_table_is_another_study(edit, folder, game):
     table = solver.new(game, seed=5)
@@ -84,6 +85,7 @@ def test_an_edit_of_a_study_that_has_changed_is_refused(edit, client, folder):
     assert lines(folder) == [*TURNS, "take wuk"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["Zoë's #1 (try)", "result: p1 resigned", "a\n\ntake rr\n)"])
 def test_any_text_is_a_comment_or_a_name_and_changes_no_move(edit, folder, text):
     assert edit("comment", text=text)["nodes"][-1]["comment"] == text
@@ -92,6 +94,7 @@ def test_any_text_is_a_comment_or_a_name_and_changes_no_move(edit, folder, text)
     assert lines(folder) == TURNS and not saved(folder).over
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("route", "fields"),
     [
@@ -136,6 +139,7 @@ def test_a_stored_study_opens_here_and_at_the_terminal(client, folder, command):
     assert len(client.ask("study", name="study")["nodes"]) == 7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("at", [0, 2])
 def test_building_an_earlier_count_corrects_the_main_line(edit, folder, at):
     built = str(saved(folder).positions()[at]).replace("/-/0/- turn", "/1w/0/- turn")
@@ -154,6 +158,7 @@ def test_struck_out_moves_are_announced_with_the_rule_that_the_first_breaks(edit
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", solver.GAMES)
 def test_another_table_of_the_same_game_is_another_study(client, folder, game):
     start, other = solver.new(game, seed=1), str(solver.new(game, seed=2))

@@ -113,6 +113,7 @@ def test_two_sets_for_one_game_are_refused(tmp_path):
         PositionRoutes([SETS[1], other])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("held", [[], SETS[:1]])
 def test_a_game_of_a_missing_set_says_which_it_needs(serve, folder, held):
     position = solver.new("glass", 2, 1, components=SETS[1])

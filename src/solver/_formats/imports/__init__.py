@@ -6,7 +6,6 @@ The readers are imported only when needed, so that opening a plain record stays 
 import re
 
 from solver._errors import InputError
-from solver._formats.imports.advice import HOW_TO_SAVE
 from solver._formats.statements import FIRST_SEAT_FIELD
 from solver._model.record import Record
 
@@ -26,13 +25,17 @@ _LINK = re.compile(
 _CSPLENDOR = re.compile(r"^format: *splendor kifu", re.IGNORECASE | re.MULTILINE)
 _BGA_SCRIPT = re.compile(r"^[^#\n]*(?:gameui\.completesetup\(|g_gamelogs *=)", re.MULTILINE)
 
-_IS_A_LINK = f"this is a link, and solver never contacts a site; {HOW_TO_SAVE}"
-
 
 def refuse_link(name: str) -> None:
     """Raises an error if what was given as a file's name is a web address."""
     if _LINK.match(name):
-        raise InputError("file", _IS_A_LINK, source=name)
+        raise InputError("file", _link_refusal(), source=name)
+
+
+def _link_refusal() -> str:
+    from solver._formats.imports.conversion import HOW_TO_SAVE
+
+    return f"this is a link, and solver never contacts a site; {HOW_TO_SAVE}"
 
 
 def is_web_page(text: str) -> bool:
@@ -54,7 +57,7 @@ def imported(text: str) -> Record | None:
         if FIRST_SEAT_FIELD.search(text) and not _CSPLENDOR.match(text):
             return None  # it is a record, even if a tag or a comment mentions a site
         if _LINK.search(text):
-            raise InputError("file", _IS_A_LINK)
+            raise InputError("file", _link_refusal())
         if _CSPLENDOR.search(text):
             raise InputError(
                 "format",
@@ -64,7 +67,7 @@ def imported(text: str) -> Record | None:
         if not _BGA_SCRIPT.search(text):
             return None
     if "<plist" in text[:HEAD]:  # a .webloc file, which is how macOS saves a link
-        raise InputError("file", _IS_A_LINK)
+        raise InputError("file", _link_refusal())
     from solver._formats.imports.bga_page import read_page
 
     return read_page(text)
@@ -72,7 +75,7 @@ def imported(text: str) -> Record | None:
 
 def _read_json(text: str) -> Record:
     from solver._formats.imports import bga_table, spendee
-    from solver._formats.imports.conversion import json_at
+    from solver._formats.imports.conversion import HOW_TO_SAVE, json_at
 
     # A browser's console may print the document in quotes, with or without escapes.
     if text.startswith(('"{\\', '"[{\\')):

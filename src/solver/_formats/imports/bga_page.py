@@ -20,10 +20,9 @@ from urllib.parse import unquote
 
 from solver._errors import InputError
 from solver._files import MAX_WEB_PAGE, Decoded, read_file
-from solver._formats.imports.advice import HOW_TO_SAVE
 from solver._formats.imports.bga_replay import read_replay
 from solver._formats.imports.bga_table import FIELD, read_live_page
-from solver._formats.imports.conversion import json_at
+from solver._formats.imports.conversion import HOW_TO_SAVE, json_at
 from solver._model.record import Record
 from solver._text import listing, quote
 

@@ -18,6 +18,10 @@ from solver._model.position import Position, read_position
 from solver._text import uncoloured
 from solver.splendor import Board
 
+HOW_TO_SAVE = (
+    "open the finished game's replay in a browser, let it load, and save the page (Ctrl+S) as "
+    '"Webpage, Complete"'
+)
 GEM_LETTERS = "wugrky"
 SLOTS_PER_ROW = 4
 MAX_NAME_LENGTH = 60
