@@ -159,8 +159,17 @@ def test_a_comparison_gives_ratios_and_paired_losses():
     assert change["signature_changed"] and change["signature"] == before["signature"]
     assert (change["playout_ratio"], change["env_ratio"]) == (1, 3)
     ratio = [change["runs"][0][key] for key in ("ratio", "low", "high")]
-    assert ratio == pytest.approx([2, 2 / 1.05, 2 * 1.05], abs=0.002)
+    assert ratio == pytest.approx([2, 2 / 1.087, 2 * 1.087], abs=0.002)
     assert [change["suite"][0][key] for key in ("loss_change", "low", "high")] == [0.01] * 3
+
+
+def test_drift_between_two_commands_is_no_clear_change():
+    before = solver.load_bench(SAMPLE)["glass"]
+    now = copy.deepcopy(before)
+    before["runs"][0] |= {"nodes_per_s": 100, "low": 99.9, "high": 100.1}
+    now["runs"][0] |= {"nodes_per_s": 95, "low": 94.9, "high": 95.1}
+    ratio = solver.compare_bench(now, before)["runs"][0]
+    assert ratio["low"] < ratio["ratio"] == 0.95 and ratio["high"] > 1
 
 
 def test_other_positions_or_another_suite_are_not_compared():

@@ -17,6 +17,9 @@ from solver._text import quote
 
 FORMAT = 1
 WRONG_FILE = "not a file from `solver bench --save`"
+# One build's rate differs by up to this factor between two commands, even on a quiet machine.
+# Repeats within a command cannot see that, so a ratio's interval allows for it.
+DRIFT = 1.07
 
 _Rate: TypeAlias = Annotated[float, msgspec.Meta(gt=0)]
 _Share: TypeAlias = Annotated[float, msgspec.Meta(ge=0, le=1)]
@@ -149,7 +152,8 @@ def _ratio(new: _Row, old: _Row) -> _Row:
     """The half-widths of independent intervals add in quadrature, here on a logarithmic scale."""
     ratio, low, high = new["nodes_per_s"] / old["nodes_per_s"], None, None
     if new["high"] and old["high"]:
-        factor = exp(hypot(*(log(run["high"] / run["nodes_per_s"]) for run in (new, old))))
+        half_widths = (log(run["high"] / run["nodes_per_s"]) for run in (new, old))
+        factor = exp(hypot(log(DRIFT), *half_widths))
         low, high = round(ratio / factor, 4), round(ratio * factor, 4)
     return {"ratio": round(ratio, 4), "low": low, "high": high}
 
