@@ -3,6 +3,8 @@
 import os
 
 GAME = "splendor"
+HUMAN = "human"  # a record's name for a person who gave none
+ADVICE_TAG = "advice for"  # names the advised seat, and marks a record that `table` may add to
 PONDER_SECONDS = 60.0  # at most, so that a game left open does not keep the cores busy
 MATCH_GAMES = 200
 SPRT_GAMES = 100_000  # at most

@@ -21,7 +21,7 @@ from solver._errors import InputError
 from solver._files import locked, read_json, write_atomically
 from solver._formats.loading import load
 from solver._model.record import Record
-from solver._session.session import ROUND_LIMIT
+from solver._model.score_sheet import ROUND_LIMIT
 from solver._text import listing, quote, tidy
 
 FORMAT = 1

@@ -13,10 +13,9 @@ from solver import GameStore, InputError, Node, Position, Session, defaults
 from solver._cli import options, render, shell
 from solver._cli.options import SearchOptions, refuse_with, was_given
 from solver._cli.terminal import Terminal
+from solver._defaults import HUMAN
 from solver._text import quote, tidy
 from solver.defaults import LEVELS
-
-HUMAN = "human"
 
 
 @click.command(

@@ -17,11 +17,11 @@ from solver._cli import options, render, shell
 from solver._cli.advice_text import Advice, Reader
 from solver._cli.options import SearchOptions
 from solver._cli.terminal import Terminal
+from solver._defaults import ADVICE_TAG
 from solver._text import shorten, tidy, whole_number
 from solver.dialogue import Withdrawn, ask_position
 
 ADVICE_SECONDS = 0.7  # so that the board and the advice are up within a second
-ADVICE_TAG = "advice for"  # names the advised seat, and marks a record as made by this command
 
 
 @click.command(cls=options.Command, examples=["solver table", "solver table --players 3 --seat 2"])

@@ -11,8 +11,8 @@ from solver._errors import InputError, is_whole
 from solver._model.explaining import positions_with_hindsight
 from solver._model.position import Move, Position, leaders
 from solver._model.record import Record
+from solver._model.score_sheet import ROUND_LIMIT
 from solver._model.seats import declared_result
-from solver._session.session import ROUND_LIMIT
 from solver._text import escape_controls, listing, quote
 
 Names: TypeAlias = Sequence[str]  # by seat; empty where the record gives none

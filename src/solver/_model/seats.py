@@ -8,13 +8,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from solver._defaults import HUMAN
 from solver._errors import InputError, check_whole, is_whole
 from solver.defaults import LEVEL, LEVELS
 
-PERSON = "human"
 _SEAT_SPELLINGS: dict[str, int | str] = {
     **{f"{word}{level}": level for level in LEVELS for word in ("level", "")},
-    **dict.fromkeys([PERSON, "me", "you"], PERSON),
+    **dict.fromkeys([HUMAN, "me", "you"], HUMAN),
     "bot": LEVEL,
 }
 MAX_TAG_LENGTH = 200  # characters that are read of a name or a result
@@ -95,7 +95,7 @@ def _seats_by_name(tags: Mapping[str, str], players: int) -> dict[str, set[int]]
             for word in "bot", f"level {occupant}", f"level{occupant}":
                 words[word].add(seat)
         else:
-            for word in ("i", "you", PERSON) if occupant == PERSON else name.split():
+            for word in ("i", "you", HUMAN) if occupant == HUMAN else name.split():
                 words[word].add(seat)
     names = words | full_names
     unambiguous = {name: seats for name, seats in names.items() if name and len(seats) == 1}

@@ -13,6 +13,7 @@ from typing import Self
 
 from solver import _defaults, defaults
 from solver._core.rules import ROUNDS
+from solver._defaults import ADVICE_TAG, HUMAN
 from solver._engine.engine import Engine
 from solver._engine.levels import FULL_STRENGTH
 from solver._engine.settings import Settings
@@ -25,7 +26,8 @@ from solver._model.nodes import Node, Unplayed
 from solver._model.pending import PendingMove, PositionPrompter, completions_of, pending_move
 from solver._model.position import Move, Position, deal, draw_outcome, leaders, new, play_line
 from solver._model.record import Record
-from solver._model.seats import PERSON, seat_tags
+from solver._model.score_sheet import ROUND_LIMIT
+from solver._model.seats import seat_tags
 from solver._model.sets import Components, File
 from solver._session.file import GameFile, check_free
 from solver._text import quote, tidy, unfenced
@@ -35,7 +37,6 @@ NO_SEED = "none"  # that tag's value at a real table
 # Its value is, for example, "move 12, reserve 7k". It is saved with the game, so that a player who
 # has seen a draw cannot take the action back by quitting.
 PENDING_TAG = "pending"
-ROUND_LIMIT = "round limit"  # the `result` tag of a game that was stopped and scored as it stood
 COMPLETION_TIME_SHARE = 0.15  # of a bot's time for a move, kept for a choice after the draw
 _NO_DRAWS = "give only your decision, since the game does the drawing"
 
@@ -69,7 +70,7 @@ class Session:
             check_free(Path(path))
             self._file = GameFile(Path(path))
         if seats is not None or (dealt and not any(self.seats)):
-            self.seats = [PERSON] * self.position.players if seats is None else seats
+            self.seats = [HUMAN] * self.position.players if seats is None else seats
         self.seed = _seed_of(self.record, seed) if dealt else None
         self.record.tags[SEED_TAG] = NO_SEED if self.seed is None else str(self.seed)
         self._deal = self._replay_deal()
@@ -456,8 +457,15 @@ class Session:
         self._file, self._saved_text = file, str(self.record)
 
     def _autosave(self) -> None:
-        if self._file and self.autosave:
-            self.save(renumber=bool(protection(self._file.path)))
+        """A protected file goes on in a copy. One that was changed elsewhere is an error."""
+        if not (self._file and self.autosave):
+            return
+        try:
+            self.save()
+        except InputError:
+            if not protection(self._file.path):
+                raise
+            self.save(renumber=True)
 
 
 def split_decisions(position: Position, line: str) -> list[str]:
@@ -488,8 +496,8 @@ def _is_dealt(record: Record) -> bool:
         return record.tags[SEED_TAG].lower() != NO_SEED
     # Older files have no seed. A dealt one gives each seat as "human" or a level, and never stops
     # before a draw.
-    seated = all(seat == PERSON or isinstance(seat, int) for seat in record.seats)
-    return seated and "advice for" not in record.tags and not record.position.chances()
+    seated = all(seat == HUMAN or isinstance(seat, int) for seat in record.seats)
+    return seated and ADVICE_TAG not in record.tags and not record.position.chances()
 
 
 def _seed_of(record: Record, given: int | None) -> int:

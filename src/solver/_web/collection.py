@@ -8,10 +8,10 @@ from typing import NamedTuple, NotRequired, TypedDict
 
 import solver
 from solver import InputError, Record, SavedGame, Session
+from solver._defaults import HUMAN
 from solver._text import plural, shorten
 from solver._web.requests import Request, UploadRequest
 from solver._web.saved import (
-    HUMAN,
     MAX_TITLE,
     TITLE_TAG,
     SavedGames,

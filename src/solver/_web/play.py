@@ -8,10 +8,11 @@ from msgspec import Meta
 
 import solver
 from solver import Engine, InputError, Position, Session, defaults
+from solver._defaults import HUMAN
 from solver._web.analysis import Report, explained_report, report
 from solver._web.positions import DealRequest
 from solver._web.requests import Request, SearchControl, SearchRequest
-from solver._web.saved import HUMAN, SavedGames, result_words, seat_names, user_seat
+from solver._web.saved import SavedGames, result_words, seat_names, user_seat
 from solver._web.views import LogEntry, View, log_entry, view_of, view_of_pending
 
 HINT_MOVES = 3

@@ -12,10 +12,10 @@ from typing import Required, TypedDict
 
 import solver
 from solver import GameStore, InputError, Record, SavedGame, Session
+from solver._defaults import HUMAN
 from solver._text import command_line, listing, shorten
 from solver._web.requests import Request, error_sentence
 
-HUMAN = "human"  # a record's name for a person who gave none
 TITLE_TAG = "title"
 MAX_TITLE = 100  # characters
 

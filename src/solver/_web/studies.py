@@ -12,12 +12,11 @@ from msgspec import Meta
 
 import solver
 from solver import InputError, Node, Record, Session, Unplayed
+from solver._defaults import ADVICE_TAG
 from solver._web.positions import move_or_random_outcome
 from solver._web.requests import Request
 from solver._web.saved import MAX_TITLE, TITLE_TAG, SavedGames, seat_names
 from solver._web.views import MoveView, View, view_of, view_of_draw, view_of_move
-
-ADVICE_TAG = "advice for"  # with it, `solver table` can continue in the same file
 
 Index = Annotated[int, Meta(ge=0, le=2**31)]
 
