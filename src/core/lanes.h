@@ -1,5 +1,5 @@
-/* Portable 16-byte SIMD. Every x86-64 processor has SSE2, and every 64-bit ARM one NEON;
- * elsewhere the loops are left to the compiler. A comparison gives 255 for true, 0 for false.
+/* Portable 16-byte SIMD. Every x86-64 processor has SSE2, every 64-bit ARM one NEON, and WebAssembly
+ * has its own; elsewhere the loops are left to the compiler. A comparison gives 255 for true, 0 for false.
  * A Wide holds sixteen 16-bit numbers. lanes.pxd says what each operation does.
  * PLAIN_LANES selects the plain loops, which the tests use as the reference. */
 #pragma once
@@ -19,7 +19,7 @@ static const uint8_t KEPT_OF_FOUR[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 
 
 typedef union { __m128i all; uint8_t at[16]; } Lanes;
 
-#define LANES(name, sse, neon, scalar) \
+#define LANES(name, sse, neon, wasm, scalar) \
     static inline Lanes name(Lanes x, Lanes y) { return (Lanes){sse(x.all, y.all)}; }
 
 static inline Lanes splat(int value) { return (Lanes){_mm_set1_epi8((char)value)}; }
@@ -107,7 +107,7 @@ static inline uint16_t *eight_keep(uint16_t *out, Eight x, unsigned kept) {
 
 typedef union { uint8x16_t all; uint8_t at[16]; } Lanes;
 
-#define LANES(name, sse, neon, scalar) \
+#define LANES(name, sse, neon, wasm, scalar) \
     static inline Lanes name(Lanes x, Lanes y) { return (Lanes){neon(x.all, y.all)}; }
 
 static inline uint8x16_t cleared(uint8x16_t mask, uint8x16_t x) { return vbicq_u8(x, mask); }
@@ -168,12 +168,91 @@ static inline uint16_t *eight_keep(uint16_t *out, Eight x, unsigned kept) {
     return out + KEPT_OF_FOUR[second];
 }
 
+#elif defined(__wasm_simd128__) && !defined(PLAIN_LANES)
+#include <wasm_simd128.h>
+
+/* A browser turns interleaves and shuffles of whole 32-bit words into one instruction each. Other
+ * shuffles cost it a table look-up, so shifts do their work here. */
+typedef union { v128_t all; uint8_t at[16]; } Lanes;
+
+#define LANES(name, sse, neon, wasm, scalar) \
+    static inline Lanes name(Lanes x, Lanes y) { return (Lanes){wasm(x.all, y.all)}; }
+
+static inline v128_t cleared(v128_t mask, v128_t x) { return wasm_v128_andnot(x, mask); }
+static inline v128_t interleave_low(v128_t x, v128_t y) { return wasm_i8x16_shuffle(x, y, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23); }
+static inline v128_t interleave_high(v128_t x, v128_t y) { return wasm_i8x16_shuffle(x, y, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31); }
+static inline v128_t sums_of_four(v128_t bytes) { return wasm_i32x4_extadd_pairwise_i16x8(wasm_u16x8_extadd_pairwise_u8x16(bytes)); }
+
+static inline Lanes splat(int value) { return (Lanes){wasm_u8x16_splat((uint8_t)value)}; }
+static inline Lanes lanes_of(uint64_t bytes) { return (Lanes){wasm_u64x2_make(bytes, 0)}; }
+static inline Lanes halved(Lanes x) { return (Lanes){wasm_u8x16_shr(x.all, 1)}; }
+static inline Lanes divided_by_3(Lanes x) { return (Lanes){wasm_u8x16_shr(wasm_i16x8_mul(x.all, wasm_i16x8_splat(11)), 5)}; }
+static inline int true_lanes(Lanes x) { return (int)wasm_i8x16_bitmask(x.all); }
+static inline Lanes lanes_at(const uint8_t *bytes) { return (Lanes){wasm_v128_load(bytes)}; }
+static inline uint64_t word_of(Lanes x) { return wasm_u64x2_extract_lane(x.all, 0); }
+static inline Lanes swapped(Lanes x) { return (Lanes){wasm_i32x4_shuffle(x.all, x.all, 2, 3, 0, 1)}; }
+
+static inline int lanes_sum(Lanes x) {
+    Lanes fours = {sums_of_four(x.all)};
+    uint64_t eights = word_of((Lanes){wasm_i32x4_add(fours.all, swapped(fours).all)});
+    return (int)eights + (int)(eights >> 32);
+}
+
+static inline int lanes_top(Lanes x) {
+    v128_t top = wasm_u8x16_max(x.all, swapped(x).all);
+    for (int bits = 32; bits >= 8; bits /= 2) top = wasm_u8x16_max(top, wasm_u64x2_shr(top, bits));
+    return wasm_u8x16_extract_lane(top, 0);
+}
+
+static inline Lanes shortfalls(const uint64_t *words, uint64_t held) {
+    v128_t sums[8];
+    for (int i = 0; i < 8; i++) sums[i] = sums_of_four(wasm_u8x16_sub_sat(wasm_v128_load(words + 2 * i), wasm_u64x2_splat(held)));
+    for (int i = 0; i < 4; i++) sums[i] = wasm_i32x4_extadd_pairwise_i16x8(wasm_i16x8_narrow_i32x4(sums[2 * i], sums[2 * i + 1]));
+    return (Lanes){wasm_u8x16_narrow_i16x8(wasm_i16x8_narrow_i32x4(sums[0], sums[1]), wasm_i16x8_narrow_i32x4(sums[2], sums[3]))};
+}
+
+/* Four perfect shuffles, as on x86. */
+static inline void turn_words(const uint64_t *words, Lanes *out) {
+    v128_t rows[8], next[8];
+    for (int i = 0; i < 8; i++) rows[i] = wasm_v128_load(words + 2 * i);
+    for (int pass = 0; pass < 4; pass++) {
+        for (int i = 0; i < 4; i++) next[2 * i] = interleave_low(rows[i], rows[i + 4]), next[2 * i + 1] = interleave_high(rows[i], rows[i + 4]);
+        memcpy(rows, next, sizeof rows);
+    }
+    memcpy(out, rows, sizeof rows);
+}
+
+/* WebAssembly multiplies no bytes, so the even and the odd ones are multiplied as 16-bit numbers. */
+static inline v128_t products(v128_t x, v128_t y) {
+    v128_t odd = wasm_i16x8_shl(wasm_i16x8_mul(wasm_u16x8_shr(x, 8), wasm_u16x8_shr(y, 8)), 8);
+    return wasm_v128_or(wasm_v128_and(wasm_i16x8_mul(x, y), wasm_i16x8_splat(255)), odd);
+}
+
+static inline void spread(uint64_t word, Lanes *out) { for (int k = 0; k < 8; k++) out[k] = splat((uint8_t)(word >> 8 * k)); }
+
+typedef v128_t Eight;
+static inline Eight eight_at(const uint16_t *from) { return wasm_v128_load(from); }
+static inline Eight eight_splat(int value) { return wasm_u16x8_splat((uint16_t)value); }
+static inline void eight_store(uint16_t *out, Eight x) { wasm_v128_store(out, x); }
+static inline Eight eight_plus(Eight sum, Lanes pairs, int factor) { return wasm_i16x8_add(sum, wasm_i16x8_mul(pairs.all, eight_splat(factor))); }
+
+static inline uint16_t *eight_keep(uint16_t *out, Eight x, unsigned kept) {
+    unsigned first = kept & 15, second = kept >> 4 & 15;
+    Eight a = wasm_v128_load(CLOSING_MOVES[first]), b = wasm_v128_load(CLOSING_MOVES[second]);
+    x = wasm_v128_bitselect(wasm_u64x2_shr(x, 16), x, wasm_i64x2_shuffle(a, b, 0, 2));
+    x = wasm_v128_bitselect(wasm_u64x2_shr(x, 32), x, wasm_i64x2_shuffle(a, b, 1, 3));
+    wasm_v128_store64_lane(out, x, 0);
+    out += KEPT_OF_FOUR[first];
+    wasm_v128_store64_lane(out, x, 1);
+    return out + KEPT_OF_FOUR[second];
+}
+
 #else
 
 typedef struct { uint8_t at[16]; } Lanes;
 
 #define EACH for (int i = 0; i < 16; i++)
-#define LANES(name, sse, neon, scalar) \
+#define LANES(name, sse, neon, wasm, scalar) \
     static inline Lanes name(Lanes x, Lanes y) { Lanes z; EACH { uint8_t a = x.at[i], b = y.at[i]; (void)a, (void)b, z.at[i] = (uint8_t)(scalar); } return z; }
 
 static inline Lanes splat(int value) { Lanes x; EACH x.at[i] = (uint8_t)value; return x; }
@@ -218,17 +297,17 @@ static inline uint16_t *eight_keep(uint16_t *out, Eight x, unsigned kept) { EIGH
 
 #endif
 
-LANES(plus, _mm_add_epi8, vaddq_u8, a + b)
-LANES(beyond, _mm_subs_epu8, vqsubq_u8, a > b ? a - b : 0)
-LANES(larger, _mm_max_epu8, vmaxq_u8, a > b ? a : b)
-LANES(smaller, _mm_min_epu8, vminq_u8, a < b ? a : b)
-LANES(equal, _mm_cmpeq_epi8, vceqq_u8, -(a == b))
-LANES(masked, _mm_and_si128, vandq_u8, a & b)
-LANES(unless, _mm_andnot_si128, cleared, ~a & b)
-LANES(plus_to_255, _mm_adds_epu8, vqaddq_u8, a + b < 255 ? a + b : 255)
-LANES(times, products, vmulq_u8, a * b)
-LANES(zip_low, _mm_unpacklo_epi8, vzip1q_u8, (i & 1 ? y : x).at[i / 2])
-LANES(zip_high, _mm_unpackhi_epi8, vzip2q_u8, (i & 1 ? y : x).at[8 + i / 2])
+LANES(plus, _mm_add_epi8, vaddq_u8, wasm_i8x16_add, a + b)
+LANES(beyond, _mm_subs_epu8, vqsubq_u8, wasm_u8x16_sub_sat, a > b ? a - b : 0)
+LANES(larger, _mm_max_epu8, vmaxq_u8, wasm_u8x16_max, a > b ? a : b)
+LANES(smaller, _mm_min_epu8, vminq_u8, wasm_u8x16_min, a < b ? a : b)
+LANES(equal, _mm_cmpeq_epi8, vceqq_u8, wasm_i8x16_eq, -(a == b))
+LANES(masked, _mm_and_si128, vandq_u8, wasm_v128_and, a & b)
+LANES(unless, _mm_andnot_si128, cleared, cleared, ~a & b)
+LANES(plus_to_255, _mm_adds_epu8, vqaddq_u8, wasm_u8x16_add_sat, a + b < 255 ? a + b : 255)
+LANES(times, products, vmulq_u8, products, a * b)
+LANES(zip_low, _mm_unpacklo_epi8, vzip1q_u8, interleave_low, (i & 1 ? y : x).at[i / 2])
+LANES(zip_high, _mm_unpackhi_epi8, vzip2q_u8, interleave_high, (i & 1 ? y : x).at[8 + i / 2])
 
 /* Reduces eight rows at once. Each pass interleaves pairs of rows and halves the lanes of each. */
 #define FOLD(name, join) \

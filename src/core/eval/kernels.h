@@ -75,6 +75,8 @@ static void score_plain(const int16_t *rows, const int16_t *units, const uint16_
 #include "kernels_x86.h"
 #elif defined(__aarch64__)
 #include "kernels_neon.h"
+#elif defined(__wasm_simd128__)
+#include "kernels_wasm.h"
 #else
 static int vector_kernels(Kernel *out) { return 0; }
 #endif
