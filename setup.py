@@ -72,17 +72,23 @@ def extensions() -> list[Extension]:
     ]
 
 
+def generate_c(modules: list[Extension], **options: object) -> list[Extension]:
+    """Runs Cython on the modules that have changed. The result names their C files."""
+    generated: list[Extension] = cythonize(
+        modules,
+        include_path=[stage_declarations(CORE, WORK / "pxd")],
+        build_dir=str(WORK / "c"),
+        compiler_directives=DIRECTIVES,
+        **options,
+    )
+    return generated
+
+
 class BuildCore(build_ext):
     """Runs Cython only when compiling, so metadata and sdists never see generated C."""
 
     def run(self) -> None:
-        generated = cythonize(
-            extensions(),
-            include_path=[stage_declarations(CORE, WORK / "pxd")],
-            build_dir=str(WORK / "c"),
-            compiler_directives=DIRECTIVES,
-        )
-        sources = {extension.name: extension.sources for extension in generated}
+        sources = {extension.name: extension.sources for extension in generate_c(extensions())}
         for extension in self.extensions:
             extension.sources = sources[extension.name]
             extension.extra_compile_args = compile_flags(self.plat_name)
