@@ -71,6 +71,7 @@ from ._formats.loading import load as load
 from ._formats.loading import load_positions as load_positions
 from ._formats.loading import loads as loads
 from ._formats.loading import parse as parse
+from ._games.components import ComponentSet as ComponentSet
 from ._games.explainer import Prize as Prize
 from ._games.explainer import Spot as Spot
 from ._games.presentation import Option as Option
@@ -86,6 +87,11 @@ from ._model.position import new as new
 from ._model.record import Record as Record
 from ._model.score_sheet import ScoreSheet as ScoreSheet
 from ._model.score_sheet import score_sheet as score_sheet
+from ._model.set_store import SavedSet as SavedSet
+from ._model.set_store import SetStore as SetStore
+from ._model.set_store import blank_set as blank_set
+from ._model.set_store import built_in_set as built_in_set
+from ._model.set_store import load_set as load_set
 from ._session.session import Session as Session
 from ._session.store import GameStore as GameStore
 from ._session.store import SavedGame as SavedGame

@@ -6,11 +6,14 @@ A `state` is the core's packed bytes. A move is a tuple of the core's numbered s
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import ClassVar, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeAlias
 
 from solver._core.rules import CHANCE_ACTOR, Rules
 from solver._games.board import Board, Parts
 from solver._games.chance import Chance
+
+if TYPE_CHECKING:  # a game without component files does not load msgspec or tomllib
+    from solver._games.components import ComponentFormat, ComponentSet
 
 Steps: TypeAlias = tuple[int, ...]
 
@@ -54,9 +57,11 @@ class Game(ABC):
     name: ClassVar[str]  # as it is typed
     title: ClassVar[str]
     seat_counts: ClassVar[range]
+    set_format: "ClassVar[ComponentFormat[Any] | None]" = None  # if it takes component files
 
     rules: Rules
     options: str = ""  # the `rules=` value as it prints
+    component_set: "ComponentSet[Any] | None" = None
     components: Path | None = None  # the file of a custom set
     component_id: str = ""  # tells one set from another
 

@@ -85,6 +85,7 @@ class GameInfo:
     options: tuple[str, ...]  # names for `rules=`: all that occur in `Training.self_play_options`
     summary: str  # the rules and the notation, on one screen
     offered: tuple[Option, ...]  # the options for a set-up menu, each with its description
+    takes_sets: bool = False  # whether it can be played with a component set of the user's own
 
     def catalogue(self) -> dict[str, Any]:
         """As JSON, the pieces that a position can be built from; empty if the game lists none."""
@@ -101,6 +102,7 @@ def game_info(game: str) -> GameInfo:
         options=tuple(sorted({name for rules in self_play for name in rules.split(",") if name})),
         summary=definition.presentation.summary,
         offered=definition.presentation.options,
+        takes_sets=definition.game.set_format is not None,
     )
 
 

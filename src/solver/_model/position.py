@@ -9,12 +9,11 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
 from solver._defaults import GAME as DEFAULT_GAME
 from solver._errors import InputError, NotationError, is_whole
-from solver._files import read_text
 from solver._games.board import Board, Parts, as_json
 from solver._games.chance import Chance, Deal, RandomChance
 from solver._games.game import Event, Game, Played, Steps
@@ -23,6 +22,9 @@ from solver._games.presentation import Line, Rulebook
 from solver._games.registry import find_definition, game_names, notation_for, presentation_for
 from solver._model.sets import Components, file_for_new_game, files_to_try, temporary_set_file
 from solver._text import check_text, quote, shorten, suggestion, tidy
+
+if TYPE_CHECKING:
+    from solver._games.components import ComponentSet
 
 # What typing and pasting do to a position's fields.
 _SPACED_SIGN = re.compile(r" ?([=,/:]) ?")  # `turn = 2`
@@ -138,6 +140,12 @@ class Position:
         return self._game.components
 
     @property
+    def component_set(self) -> "ComponentSet[Any] | None":
+        """Its custom set, if it has one."""
+        found = self._game.component_set
+        return None if found is None or found.stand_in else found
+
+    @property
     def turn(self) -> int | None:
         """The seat to move, from 1; None when chance moves or the game is over."""
         actor = self._game.rules.to_act(self._state)
@@ -161,12 +169,15 @@ class Position:
     @property
     def notes(self) -> tuple[str, ...]:
         """What a reader of this position should be warned of."""
-        return tuple(presentation_for(self._game).notes(self.board))
+        return (*self._assumptions(), *presentation_for(self._game).notes(self.board))
 
     @property
     def plain_notes(self) -> tuple[str, ...]:
         """The notes on the table itself, for a reader who knows no notation."""
-        return tuple(presentation_for(self._game).notes(self.board, plain=True))
+        return (*self._assumptions(), *presentation_for(self._game).notes(self.board, plain=True))
+
+    def _assumptions(self) -> list[str]:
+        return self.component_set.assumptions if self.component_set else []
 
     @property
     def rulebook(self) -> Rulebook:
@@ -260,7 +271,8 @@ class Position:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A custom set's text is stored too, as its file may be gone or changed on loading.
-        return Position._from_pickle, (str(self), self.components and read_text(self.components))
+        custom_set = self._game.component_set if self.components else None
+        return Position._from_pickle, (str(self), custom_set and custom_set.text)
 
     @classmethod
     def _from_pickle(cls, text: str, custom_set: str | None = None) -> "Position":

@@ -5,11 +5,13 @@ import random
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from solver._errors import InputError
 from solver._files import MAX_FILE, protection, write_atomically
 from solver._games.chance import Chance
+from solver._games.set_versions import keep_version
 from solver._model.changes import MAX_SWAPS, is_same_table, swapped_pieces
 from solver._model.corrections import corrected_line, struck_out_note
 from solver._model.nodes import (
@@ -29,9 +31,11 @@ from solver._model.position import (
     check_position,
     position_svg,
     read_position,
+    unpack_position,
 )
 from solver._model.record_text import CommentPlace, PlacedComment, record_text
 from solver._model.seats import declared_result, seats_of
+from solver._model.sets import File
 from solver._text import plural, shorten, tidy
 
 NOTEBOOK_MOVES = 6  # the latest moves, which a notebook lists under the board
@@ -164,7 +168,8 @@ class Record:
 
         If only cards and nobles differ, each is changed where it came into the game. Otherwise
         the start, or a position that was set by hand, is replaced, and after a move the position
-        is inserted as one set by hand. Later moves are played again, as for `correct`.
+        is inserted as one set by hand. Later moves are played again, as for `correct`. If the
+        position has another version of the custom set, the whole game first moves to that one.
         """
         if not self.is_same_table(position, at=at):
             cause = f"this is another game, or more than {MAX_SWAPS} cards differ"
@@ -173,6 +178,14 @@ class Record:
         if position == node.position:
             return "Nothing is changed"
         route = node.route
+        ours, theirs = self.start.component_set, position.component_set
+        if ours and theirs and ours.id != theirs.id:
+            moved = self.with_components(theirs)
+            words = "Changed to the corrected set"
+            if moved.follow(route).position != position:
+                words = moved.correct_position(position, at=moved.follow(route))
+            self.root = self._main_line_hint = moved.root
+            return words
         with suppress(InputError):
             # Tried on a copy, as one card may be refused after another has been corrected.
             trial = deepcopy(self)
@@ -194,6 +207,21 @@ class Record:
             self._replace(node, line)
         where = f"the position after move {node.ply}" if node.parent else "the start"
         return self._with_struck_out(f"Corrected {where}")
+
+    def with_components(self, components: File) -> "Record":
+        """A copy of the game that uses another version of its component set.
+
+        It raises if the start, or a move of any line, would no longer be legal.
+        """
+        from solver._model.set_change import replayed_with  # most games have no component file
+
+        old = unpack_position(self.start)[0].component_set
+        if old is None:
+            raise InputError("components", f"{self.start.game} takes no custom set")
+        root = replayed_with(self.root, old, old.format.open_to_play(Path(components)))
+        moved = Record(root.position, self.tags)
+        moved.root = moved._main_line_hint = root
+        return moved
 
     def _with_struck_out(self, words: str) -> str:
         return ". ".join(filter(None, [words, self.struck_out]))
@@ -274,6 +302,8 @@ class Record:
         data = str(self).encode(errors="replace")
         if len(data) > MAX_FILE:
             raise InputError("record", f"larger than the limit of {MAX_FILE:,} bytes")
+        if self.start.component_set:
+            keep_version(self.start.component_set)
         write_atomically(path, data)
 
     def __str__(self) -> str:

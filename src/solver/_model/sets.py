@@ -48,7 +48,7 @@ def temporary_set_file(text: str) -> Path:
 
 
 def _files_for(game: str, files: Sequence[File]) -> Iterator[Path]:
-    return (path for path in map(_checked_path, files) if path and _game_of_file(path) == game)
+    return (path for path in map(_checked_path, files) if path and _is_for(game, path))
 
 
 def _checked_path(file: object) -> Path | None:
@@ -57,11 +57,16 @@ def _checked_path(file: object) -> Path | None:
     return None if file is None else Path(file)
 
 
-def _game_of_file(path: Path) -> str:
+def _is_for(game: str, path: Path) -> bool:
+    return game_of_text(read_text(path), path) == game
+
+
+def game_of_text(text: str, source: object) -> str:
+    """The game that a set's text is for. Errors call the text `source`."""
     # Imported here so that a program without component files does not load msgspec or tomllib.
     from solver._games.components import parse_toml
 
-    name = parse_toml(read_text(path), path).get("game")
+    name = parse_toml(text, source).get("game")
     if name not in game_names():
-        raise InputError("game", f"name {listing(game_names(), 'or')}", source=path)
+        raise InputError("game", f"name {listing(game_names(), 'or')}", source=source)
     return str(name)

@@ -158,6 +158,11 @@ class Deck(ABC, Generic[CardType, Reward]):
     def number_of(self, card: Card) -> int:
         return self._numbers[card.name.lower()]
 
+    def card_of(
+        self, design: tuple[tuple[Counts, Reward], ...], face: tuple[Counts, Reward]
+    ) -> CardType:
+        return self.cards[self.max_faces * self.designs.index(design) + design.index(face)]
+
     def design_name(self, design: int) -> str:
         """A card that is not on show goes by the name of its first face."""
         return self.names[self.max_faces * design]

@@ -25,8 +25,10 @@ class Glass(Game):
     name = "glass"
     title = "City of Glass"
     seat_counts = range(1, 7)
+    set_format = COMPONENT_FORMAT
 
     rules: core.GlassRules
+    component_set: ComponentSet[GlassComponents]
 
     def __init__(
         self, component_set: ComponentSet[GlassComponents], seats: int, options: str
@@ -52,7 +54,7 @@ class Glass(Game):
     def new(
         cls, players: int, options: str, components: Path | None, chance: Chance
     ) -> tuple["Glass", bytes]:
-        game = variant_of(COMPONENT_FORMAT.open(components), players, options)
+        game = variant_of(COMPONENT_FORMAT.open_to_play(components), players, options)
         return game, game.resolve_chance(Played(game.rules.undealt(), ()), chance).state
 
     def compile_rules(self, seats: int, *, any_set: bool = False) -> core.GlassRules:

@@ -1,10 +1,10 @@
 """The cards and the influence track of Lions of Lydia, and how their file is read."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
+from itertools import count, product
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, TypeAlias, TypeVar
 
@@ -29,9 +29,11 @@ from solver._games.lydia.pieces import (
     Alphabet,
     card_shorthand,
     card_words,
+    goods_words,
     read_goods,
 )
-from solver._text import listing, quote, suggestion
+from solver._games.presentation import Section
+from solver._text import listing, plural, quote, suggestion
 
 MOST_POINTS = 30  # printed on a card, or scored for each thing that a purple card counts
 MOST_PAID = 3  # of one good, by one card
@@ -77,6 +79,7 @@ class LydiaComponents:
 
     cards: tuple[Card, ...]  # basic sides, by kind and then name, whatever the order in the file
     track: tuple[Stage, ...]
+    listed: tuple[Card, ...]  # the cards in the order of the file
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -138,7 +141,7 @@ def _core_card(card: Card) -> CoreCard:
 
 
 def _developed_side(card: Card) -> Card:
-    pays = Goods(*(2 * count for count in card.pays.as_tuple()))
+    pays = Goods(*(2 * paid for paid in card.pays.as_tuple()))
     scoring = card.scoring and replace(card.scoring, value=2 * card.scoring.value)
     return _worded(
         replace(card, pays=pays, points=2 * card.points, scoring=scoring, developed=True)
@@ -153,8 +156,8 @@ def _worded(card: Card) -> Card:
 
 
 class _CardEntry(StrictTable):
-    name: str
     cost: str
+    name: str | None = None
     colour: str | None = None
     points: Annotated[int, Meta(ge=0, le=MOST_POINTS)] = 0
     merchant: str | None = None
@@ -176,6 +179,9 @@ class _TrackEntry(StrictTable):
     points: Annotated[int, Meta(ge=0, le=99)] = 0
 
 
+_Track: TypeAlias = Annotated[list[_TrackEntry], Meta(min_length=2, max_length=core.TRACK_LIMIT)]
+
+
 class _File(StrictTable):
     """Each deck must be large enough to deal a four-player game."""
 
@@ -187,16 +193,24 @@ class _File(StrictTable):
     purple: Annotated[
         list[_PurpleEntry], Meta(min_length=MOST_DEALT["purple"], max_length=CARD_LIMIT)
     ]
-    track: Annotated[list[_TrackEntry], Meta(min_length=2, max_length=core.TRACK_LIMIT)]
+    track: _Track
 
 
-def _read_components(table: TomlTable) -> LydiaComponents:
-    file = validate(table, _File)
+class _PartialFile(StrictTable):
+    track: _Track
+    start: Annotated[list[_CardEntry], Meta(min_length=0, max_length=4)]
+    silver: Annotated[list[_CardEntry], Meta(min_length=0, max_length=CARD_LIMIT)]
+    gold: Annotated[list[_CardEntry], Meta(min_length=0, max_length=CARD_LIMIT)]
+    purple: Annotated[list[_PurpleEntry], Meta(min_length=0, max_length=CARD_LIMIT)]
+
+
+def _read_components(file: _File | _PartialFile) -> LydiaComponents:
+    names = _card_names({kind: [entry.name for entry in getattr(file, kind)] for kind in KINDS})
     cards: dict[str, Card] = {}
     for kind in KINDS:
         for index, entry in enumerate(getattr(file, kind)):
             with in_entry(kind, index, entry.name):
-                card = _read_card_entry(entry, kind)
+                card = _read_card_entry(entry, kind, names[kind][index])
                 if card.name in cards:
                     raise InputError("name", "another card has the same name")
                 if kind == "start" and card.colour in (other.colour for other in cards.values()):
@@ -206,7 +220,22 @@ def _read_components(table: TomlTable) -> LydiaComponents:
         raise InputError(f"the set has {len(cards)} cards, and the limit is {CARD_LIMIT}")
     _check_deal(cards.values())
     ordered = sorted(cards.values(), key=lambda card: (KINDS.index(card.kind), card.name))
-    return LydiaComponents(tuple(ordered), _read_track(file.track))
+    return LydiaComponents(tuple(ordered), _read_track(file.track), tuple(cards.values()))
+
+
+def _card_names(given: Mapping[Kind, Sequence[str | None]]) -> dict[Kind, list[str]]:
+    """A card without a name gets its kind and its place in the list, or the next free number."""
+    taken = {name for names in given.values() for name in names}
+
+    def free_name(kind: Kind, place: int) -> str:
+        name = next(name for number in count(place) if (name := f"{kind}{number}") not in taken)
+        taken.add(name)
+        return name
+
+    return {
+        kind: [name or free_name(kind, place) for place, name in enumerate(names, 1)]
+        for kind, names in given.items()
+    }
 
 
 def _check_deal(cards: Collection[Card]) -> None:
@@ -241,10 +270,10 @@ def _most_dealt(amounts: Iterable[tuple[Kind, int]]) -> int:
     )
 
 
-def _read_card_entry(entry: _CardEntry, kind: Kind) -> Card:
-    if not _NAME.fullmatch(entry.name):
+def _read_card_entry(entry: _CardEntry, kind: Kind, name: str) -> Card:
+    if not _NAME.fullmatch(name):
         raise InputError("name", "use up to 10 letters, digits and hyphens, with a letter first")
-    if _MOVE_WORDS.fullmatch(entry.name):
+    if _MOVE_WORDS.fullmatch(name):
         raise InputError("name", "moves use this word")
     colour = None
     if kind == "start" or entry.colour is not None:
@@ -256,7 +285,7 @@ def _read_card_entry(entry: _CardEntry, kind: Kind) -> Card:
         cause = f"it can be paid in {ways} ways, and the limit is {core.PAYMENT_LIMIT}"
         raise InputError("cost", cause)
     card = Card(
-        entry.name, kind, colour, cost, (), (), Goods(), entry.points, _read_scoring(entry),
+        name, kind, colour, cost, (), (), Goods(), entry.points, _read_scoring(entry),
         developed=False, words="", shorthand="",
     )  # fmt: skip
     if (entry.merchant, entry.gates, entry.pays) == (None, None, None):
@@ -324,9 +353,80 @@ def _read_track(entries: Sequence[_TrackEntry]) -> tuple[Stage, ...]:
     return tuple(stages)
 
 
-COMPONENT_FORMAT = ComponentFormat(
-    "lydia",
-    Path(__file__).with_name("stand-in.toml"),
-    _read_components,
-    identity=lambda components: components.for_core,
-)
+def _listed_card_words(card: Card) -> str:
+    colour = f" ({card.colour})" if card.colour else ""
+    return f"{card.name}{colour} costs {goods_words(card.cost)}: {card.words}"
+
+
+def _stage_words(number: int, stage: Stage) -> str:
+    facts = [
+        f"at most {plural(stage.limit, 'card')}" if stage.limit else "no card limit",
+        stage.coins and f"gives {plural(stage.coins, 'coin')}",
+        stage.lydian and "frees a Lydian",
+        stage.points and f"scores {plural(stage.points, 'point')}",
+    ]
+    return f"Step {number}: {'; '.join(fact for fact in facts if fact)}"
+
+
+class LydiaFormat(ComponentFormat[LydiaComponents]):
+    game = "lydia"
+    stand_in = Path(__file__).with_name("stand-in.toml")
+    card_lists = KINDS
+    card_fields = tuple(f"side{number}" for number in range(1, core.MARKET_SIDES + 1))
+    card_verbs = ("buy", "develop")
+
+    def read(self, table: TomlTable, *, partial: bool) -> LydiaComponents:
+        return _read_components(
+            validate(table, _PartialFile) if partial else validate(table, _File)
+        )
+
+    def identity(self, contents: LydiaComponents) -> object:
+        return contents.for_core
+
+    def as_written(self, table: TomlTable) -> TomlTable:
+        """Every card gets its name, which must no longer depend on its place in the list."""
+        names = _card_names({kind: [each.get("name") for each in table[kind]] for kind in KINDS})
+        written: TomlTable = {}
+        for kind in KINDS:
+            pairs = zip(names[kind], table[kind], strict=True)
+            written[kind] = [{"name": ""} | entry | {"name": name} for name, entry in pairs]
+        return written | {"track": table["track"]}
+
+    def pieces(self, contents: LydiaComponents) -> dict[str, Sequence[object]]:
+        cards: dict[str, Sequence[object]] = {
+            kind: [card for card in contents.listed if card.kind == kind] for kind in KINDS
+        }
+        return cards | {"track": contents.track}
+
+    def describe(self, contents: LydiaComponents) -> list[Section]:
+        sections = []
+        for kind in KINDS:
+            lines = [_listed_card_words(card) for card in contents.listed if card.kind == kind]
+            sections.append(Section(plural(len(lines), f"{kind} card"), tuple(lines)))
+        track = tuple(_stage_words(*step) for step in enumerate(contents.track))
+        return [*sections, Section("The influence track", track)]
+
+    def assumptions(self, contents: LydiaComponents) -> list[str]:
+        sentences = [
+            "Only part of the box is entered. The market is never refilled, so the other cards "
+            "make no difference to a game on the table, and a dealt game leaves them out."
+        ]
+        if contents.track == self.open(None).contents.track:
+            sentences.append("The influence track is still the stand-in's.")
+        return sentences
+
+    def matching_cards(self, old: LydiaComponents, new: LydiaComponents) -> dict[str, str]:
+        """A corrected card has kept its name, and a renamed one has kept all else."""
+        added = {
+            replace(card, name=""): card.name for card in new.cards if card.name not in old.numbers
+        }
+        names = {
+            card.name: card.name
+            if card.name in new.numbers
+            else added.pop(replace(card, name=""), "")
+            for card in old.cards
+        }
+        return {name: match for name, match in names.items() if match}
+
+
+COMPONENT_FORMAT = LydiaFormat()

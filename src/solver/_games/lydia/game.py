@@ -10,7 +10,7 @@ from typing import Self, TypeVar
 from solver._core.frozen import fast_constructor
 from solver._core.games.lydia import rules as core
 from solver._core.rules import ROUNDS
-from solver._errors import NotationError
+from solver._errors import InputError, NotationError
 from solver._games.board import CACHED_BOARDS
 from solver._games.chance import Chance
 from solver._games.components import ComponentSet
@@ -31,7 +31,7 @@ from solver._games.lydia.board import (
 from solver._games.lydia.components import COMPONENT_FORMAT, LydiaComponents
 from solver._games.lydia.parts import PLACES, Action, Parts
 from solver._games.lydia.pieces import MERCHANT_ALPHABET, merchant_words
-from solver._text import listing, quote, suggestion
+from solver._text import listing, plural, quote, suggestion
 
 T = TypeVar("T")
 
@@ -51,7 +51,9 @@ class Lydia(Game):
     name = "lydia"
     title = "Lions of Lydia"
     seat_counts = range(2, 5)
+    set_format = COMPONENT_FORMAT
     rules: core.LydiaRules
+    component_set: ComponentSet[LydiaComponents]
 
     def __init__(
         self, component_set: ComponentSet[LydiaComponents], players: int, options: str
@@ -60,6 +62,7 @@ class Lydia(Game):
         self.box = component_set.contents  # the cards and the track
         self.option_names = _read_options(options)
         self.options = ",".join(self.option_names)
+        _check_enough_cards(component_set, players)
         self.rules = _rules(self.box, players, self.option_names)
         self.components = None if component_set.stand_in else component_set.path
         self.component_id = component_set.id
@@ -73,7 +76,7 @@ class Lydia(Game):
                 return chance.top(_PILES[pile], left)
             return chance.roll(_PILES[pile], [1] * len(left))
 
-        game = cls(COMPONENT_FORMAT.open(components), players, options)
+        game = cls(COMPONENT_FORMAT.open_to_play(components), players, options)
         return game, game.rules.opening_by(choose)
 
     def draw(self, state: bytes, chance: Chance) -> int:
@@ -178,6 +181,20 @@ class Lydia(Game):
     def numbers(self, cards: Sequence[Card]) -> list[int]:
         """The core's number for each card."""
         return [self.box.numbers[card.name] for card in cards]
+
+
+def _check_enough_cards(component_set: ComponentSet[LydiaComponents], players: int) -> None:
+    if not component_set.partial:
+        return  # a whole set is large enough for four
+    kinds = Counter(card.kind for card in component_set.contents.cards)
+    lacking = [
+        plural(missing, f"more {kind} card")
+        for number, kind in enumerate(KINDS)
+        if (missing := core.cards_dealt(number, players) - kinds[kind]) > 0
+    ]
+    if lacking:
+        cause = f"a game for {players} needs {listing(lacking)} than this set has so far"
+        raise InputError("players", cause)
 
 
 def _read_options(text: str) -> tuple[str, ...]:

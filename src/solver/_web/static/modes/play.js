@@ -13,9 +13,11 @@ export async function play({ root, subject: name, setup, signal: left }) {
   const problem = problemLine();
   const state = name && (await attempt(() => ask("game", { name }, { signal: left }), problem));
   if (state) return fill(root, new Match(name, state, setup, left).element);
-  const games = await ask("games", {}, { signal: left });
   standAt("play");
-  fill(root, h("div.stack.narrow", lobby(setup, problem), savedGames("Your games and studies", games)));
+  const lists = h("div.stack");
+  fill(root, h("div.stack.narrow", lobby(setup, problem), lists));
+  const games = await ask("games", {}, { signal: left });
+  fill(lists, savedGames("Your games and studies", games));
 }
 
 function lobby(setup, problem) {
