@@ -9,7 +9,7 @@ import pytest
 
 import solver
 from solver import GAMES
-from solver._engine.networks import Metadata, Weights, layout_hash, load_weights, shipped_weights
+from solver._engine.networks import Metadata, Weights, load_weights, shipped_weights
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SAMPLE = SAMPLES / "train-1/best.npz"
@@ -147,13 +147,6 @@ def test_a_network_from_before_the_plan_features_judges_as_it_did(tmp_path, shar
     path.write_bytes(splendor_network_without_plans().to_bytes())
     old = load_weights(path)
     assert old.evaluator(table._game).shares(table._state) == pytest.approx(shares, abs=1e-5)
-    fitted = old.padded_for(table._game)
-    kept, added = np.split(fitted.layers["rows"], [8524])
-    assert np.array_equal(kept, old.layers["rows"])
-    assert added.size and not added.any()
-    about = replace(old.metadata, layout=layout_hash(table._game))
-    due = Weights(about, old.layers | {"rows": fitted.layers["rows"]}, "")
-    assert fitted.to_bytes() == due.to_bytes()
 
 
 def test_weights_survive_saving():
@@ -187,7 +180,7 @@ def test_a_damaged_file_is_refused(tmp_path, damage):
         ("policy.npy", np.zeros((10, 32), np.int16), "wrong shapes"),
         ("value.npy", np.zeros((6, 32), np.float32), "wrong kind of number"),
         ("scales.npy", np.full(64, np.nan, np.float32), "wrong kind of number"),
-        ("rows.npy", np.array([print], object), "pickle"),
+        ("rows.npy", np.array([print], object), "wrong kind of number"),
     ],
 )
 def test_a_wrong_layer_is_refused(tmp_path, member, array, cause):

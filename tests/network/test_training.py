@@ -14,7 +14,7 @@ import pytest
 
 import solver
 from solver import GAMES
-from solver._engine.networks import Weights, load_weights, shipped_weights
+from solver._engine.networks import Metadata, Weights, load_weights, shipped_weights
 from solver._games.registry import training_for
 from solver._train.plan import Plan, play_games
 from solver._train.progress import Folder, Run
@@ -78,10 +78,12 @@ def test_a_quick_search_teaches_the_value_and_not_the_policy():
         play_games(Plan(game="splendor", nodes=40, quick=quick), None, range(30))
         for quick in (0, 10)
     )
-    assert 1 / 8 < (mixed.counts > 0).mean() / (full.counts > 0).mean() < 1 / 3
+    assert (
+        1 / 8 < (mixed.counts > 0).mean() / (full.counts > 0).mean() < 1 / 2
+    )  # with the late ones
     assert mixed.values.sum(axis=1) == pytest.approx(1, abs=1e-3)
     batch = pool_of(Plan(game="splendor")).encode(mixed)
-    assert len(batch.step_features) == 3 * len(batch.visits) == 3 * mixed.counts.sum()
+    assert len(batch.step_features) == len(batch.visits) == mixed.counts.sum()
     assert np.bincount(batch.owners, batch.visits)[np.unique(batch.owners)].min() > 0.3
 
 
@@ -113,15 +115,17 @@ def test_a_restored_row_is_spread_over_the_rows_that_it_shares():
     assert rows.parts.square().sum() < table.square().sum() / 4
 
 
-def test_self_play_samples_hold_no_rival_secret():
+def test_a_self_play_sample_is_one_seats_view_and_the_movers_if_it_teaches_the_policy():
     plan = Plan(game="splendor", nodes=2)
-    rules, secrets = training_for(plan.variants()[0]).self_play_rules(), 0
-    for row in play_games(plan, None, range(9)).states:
+    rules, viewers = training_for(plan.variants()[0]).self_play_rules(), set()
+    samples = play_games(plan, None, range(9))
+    for row, teaches_policy in zip(samples.states, samples.counts, strict=True):
         _, _, seats, turn, *_ = rules.unpack(row.tobytes())
-        hidden = [card for card in seats[1 - turn][3] if card >= 128]
-        assert all(card >= 128 + 90 for card in hidden)
-        secrets += len(hidden)
-    assert secrets
+        knowing = {seat for seat in (0, 1) if any(128 <= card < 218 for card in seats[seat][3])}
+        assert len(knowing) <= 1
+        assert not teaches_policy or knowing <= {turn}
+        viewers |= {seat == turn for seat in knowing}
+    assert viewers == {True, False}
 
 
 @pytest.mark.slow
@@ -129,17 +133,16 @@ def test_self_play_samples_hold_no_rival_secret():
 def test_the_core_agrees_with_the_model_that_a_shipped_network_restores(game):
     plan = Plan(game=game, nodes=8)
     variant = plan.variants()[0]
-    weights, samples = (
-        shipped_weights(variant).padded_for(variant),
-        play_games(plan, None, range(1)),
-    )
+    weights, samples = shipped_weights(variant), play_games(plan, None, range(1))
     batch = pool_of(plan).encode(samples)
-    model = Model(variant.rules, weights.layers["rows"].shape[1])
+    model = Model(
+        variant.rules, len(weights.layers["gains"]), len(weights.layers["scales"]) // 64 - 1
+    )
     model.restore(weights.layers)
     model.centre(batch)
     fitted = model(batch)[0].softmax(1)[:, 0].detach().numpy()
     rules = training_for(variant).self_play_rules()
-    for network in weights, Weights(weights.metadata, model.quantised(), "again"):
+    for network in weights, Weights(Metadata.of(variant, (2,), 1), model.quantised(), "again"):
         core = network.evaluator(variant, rules)
         states = [row.tobytes() for row in samples.states]
         played = np.array([core.shares(state)[rules.to_decide(state)] for state in states])

@@ -3,8 +3,10 @@
 docs/training.md describes its layers, and kernels.h holds the SIMD code.
 """
 
-from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t
-from libc.string cimport memcpy
+cimport cython
+from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t, uint32_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
 
 from solver._core.bits cimport Rng
 from solver._core.eval.evaluator cimport Evaluation, Evaluator, PolicyInput
@@ -32,81 +34,140 @@ cdef extern from "eval/kernels.h" nogil:
 
     int usable_kernels(Kernel* out)
 
+cdef extern from "machine.h" nogil:
+    void* allocate_large(size_t size)
+
 cdef enum:
     MAX_WIDTH = 2048
+    MAX_INNER_LAYERS = 4
+    HUGE_PAGE = 2 << 20
+    LARGE = 8 << 20  # from this size on, allocate_large() asks for huge pages
+    HIDDEN_ONE = 128  # 1.0 in the outputs of the first layer and the inner ones
     ROW_ONE = 1024  # 1.0 in the rows of the heads
-    UNIT_ONE = 256  # 1.0 in the second layer's output
+    UNIT_ONE = 256  # 1.0 in the last dense layer's outputs
     UNIT_CEILING = 8 * UNIT_ONE - 1
 
+cdef str WRONG_SHAPES = "its layers have the wrong shapes"
 cdef Kernel usable[MAX_KERNELS]
 KERNELS = tuple([usable[i].name.decode() for i in range(usable_kernels(usable))])
+
+
+@cython.final
+cdef class Parameters:
+    """A network's layers, checked and copied into one aligned block that evaluators share."""
+
+    cdef char* memory
+    cdef char* unused  # the first free byte of `memory`
+    cdef FeatureTransformer transformer
+    cdef const int8_t* weights  # of the dense layers, one after another
+    cdef const int16_t* value_rows
+    cdef const int16_t* step_rows
+    cdef int features, step_features, inner_layers
+    cdef float scales[(MAX_INNER_LAYERS + 1) * UNITS]
+    cdef float biases[(MAX_INNER_LAYERS + 1) * UNITS]
+
+    def __cinit__(
+        self, const int8_t[:, ::1] rows not None,
+        const int16_t[::1] gains not None, const int16_t[::1] offsets not None,
+        const int8_t[:, :, ::1] weights not None,
+        const float[::1] scales not None, const float[::1] biases not None,
+        const int16_t[:, ::1] value not None, const int16_t[:, ::1] policy not None,
+        int added_features,
+    ):
+        """`added_features` came into the game after the network was trained, and get zero rows."""
+        cdef int width = rows.shape[1], layers = scales.shape[0] // UNITS, unit, one
+        cdef int inputs = layers * width // 2 + layers * (layers - 1) // 2 * UNITS  # of them all
+        if not (
+            0 < width <= MAX_WIDTH and width % BLOCK == 0 and 0 < layers <= MAX_INNER_LAYERS + 1
+            and gains.shape[0] == offsets.shape[0] == width
+            and 0 <= added_features < rows.shape[0] + added_features <= 0xFFFF
+            and (weights.shape[0], weights.shape[1], weights.shape[2]) == (inputs // 4, UNITS, 4)
+            and scales.shape[0] == biases.shape[0] == layers * UNITS
+            and value.shape[0] == MAX_SEATS and value.shape[1] == policy.shape[1] == HEAD
+            and 0 < policy.shape[0] <= 0xFFFF
+        ):
+            raise ValueError(WRONG_SHAPES)
+        self.features, self.step_features = rows.shape[0] + added_features, policy.shape[0]
+        self.inner_layers = layers - 1
+        cdef size_t size = (self.features + 4) * width + inputs * UNITS, i
+        size += 2 * HEAD * (MAX_SEATS + self.step_features)
+        self.memory = <char*>allocate_large(max(size + 2 * HUGE_PAGE, LARGE))
+        if self.memory == NULL:
+            raise MemoryError
+        self.unused = self.memory + (HUGE_PAGE - <size_t>self.memory % HUGE_PAGE)
+
+        self.weights = <int8_t*>self.copy(&weights[0, 0, 0], inputs * UNITS)
+        self.value_rows = <int16_t*>self.copy(&value[0, 0], 2 * HEAD * MAX_SEATS)
+        self.step_rows = <int16_t*>self.copy(&policy[0, 0], 2 * HEAD * self.step_features)
+        self.transformer.gains = <int16_t*>self.copy(&gains[0], 2 * width)
+        self.transformer.offsets = <int16_t*>self.copy(&offsets[0], 2 * width)
+        cdef uint8_t* table = <uint8_t*>self.copy(&rows[0, 0], rows.shape[0] * width)
+        memset(self.unused, 0, added_features * width)
+        for i in range(<size_t>self.features * width):
+            table[i] ^= 128  # the kernels take each weight plus 128
+        self.transformer.rows, self.transformer.width = table, width
+        for unit in range(layers * UNITS):
+            one = HIDDEN_ONE if unit < self.inner_layers * UNITS else UNIT_ONE
+            self.scales[unit], self.biases[unit] = scales[unit] * one, biases[unit] * one
+
+    def __dealloc__(self):
+        free(self.memory)
+
+    cdef void* copy(self, const void* source, size_t size) noexcept:
+        """Every layer's size is a whole number of cache lines, so each copy is aligned."""
+        self.unused += size
+        return memcpy(self.unused - size, source, size)
 
 
 cdef class Network(Evaluator):
     cdef readonly dict search_constants
     cdef Kernel kernel
-    cdef FeatureTransformer transformer
-    cdef tuple owners  # the arrays that the feature transformer points into
-    cdef const int16_t[:, ::1] value_rows, step_rows
-    cdef const int8_t[:, :, ::1] weights
-    cdef float scales[UNITS]
-    cdef float biases[UNITS]
-    cdef float ceiling
+    cdef Parameters layers
+    cdef bint has_details  # the policy has rows for Rules.step_details()
+    cdef float inner_ceiling, ceiling  # fields, since GCC clips more slowly with a constant
 
     def __cinit__(
-        self, Rules rules not None,
-        const uint8_t[:, ::1] rows not None,  # each weight plus 128
-        const int16_t[::1] gains not None, const int16_t[::1] offsets not None,
-        const int8_t[:, :, ::1] weights not None,
-        const float[::1] scales not None, const float[::1] biases not None,
-        const int16_t[:, ::1] value not None, const int16_t[:, ::1] policy not None,
-        str kernel not None, dict search_constants not None,
+        self, Rules rules not None, Parameters layers not None, str kernel not None,
+        dict search_constants not None,
     ):
-        cdef int width = rows.shape[1], unit
-        if not (
-            0 < width <= MAX_WIDTH and width % BLOCK == 0
-            and gains.shape[0] == offsets.shape[0] == width
-            and rows.shape[0] == sum([prod(shape) for _, shape in rules.feature_blocks])
-            and (weights.shape[0], weights.shape[1], weights.shape[2]) == (width // 8, UNITS, 4)
-            and scales.shape[0] == biases.shape[0] == UNITS
-            and value.shape[0] == MAX_SEATS and value.shape[1] == policy.shape[1] == HEAD
-            and policy.shape[0] == sum([prod(shape) for _, shape in rules.step_blocks])
+        cdef int without_details = size_of(rules.step_blocks)
+        self.has_details = layers.step_features != without_details
+        if layers.features != size_of(rules.feature_blocks) or self.has_details and (
+            layers.step_features != without_details + size_of(rules.detail_blocks)
         ):
-            raise ValueError("its layers have the wrong shapes")
-        self.transformer = FeatureTransformer(&rows[0, 0], &gains[0], &offsets[0], width)
-        self.owners, self.search_constants = (rows, gains, offsets), search_constants
-        self.weights, self.value_rows, self.step_rows = weights, value, policy
-        for unit in range(UNITS):
-            self.scales[unit], self.biases[unit] = scales[unit] * UNIT_ONE, biases[unit] * UNIT_ONE
-        self.ceiling = UNIT_CEILING
+            raise ValueError(WRONG_SHAPES)
+        self.layers, self.search_constants = layers, search_constants
+        self.inner_ceiling, self.ceiling = HIDDEN_ONE - 1, UNIT_CEILING
         self.kernel = usable[<int>KERNELS.index(kernel)]
 
     cdef void value(self, const State* state, Rng* rng, Evaluation* out) noexcept nogil:
         cdef Feature features[MAX_FEATURES]
-        cdef uint8_t hidden[MAX_WIDTH]
+        cdef uint8_t hidden[MAX_WIDTH]  # the first layer fills at most half
         cdef int32_t sums[UNITS]
         cdef int16_t units[UNITS]
         cdef float by_order[MAX_SEATS]
-        cdef float activations[UNITS]
-        cdef float activation
+        cdef const int8_t* weights = self.layers.weights
         cdef const int16_t* row
-        cdef int seats = self.rules.seats, mover = self.rules.mover(state), i, k, dot
+        cdef int seats = self.rules.seats, mover = self.rules.mover(state), layer, i, k, dot
         cdef int active = self.rules.features(state, features)
+        cdef int inputs = self.layers.transformer.width // 2
 
-        self.kernel.transform(&self.transformer, features, active, hidden)
-        self.kernel.affine(&self.weights[0, 0, 0], hidden, self.transformer.width // 2, sums)
-        for i in range(UNITS):  # separate loops, because in one GCC would clip with slower masks
-            activation = sums[i] * self.scales[i] + self.biases[i] + <float>0.5
-            activations[i] = activation if activation > 0 else 0
-        for i in range(UNITS):
-            activations[i] = activations[i] if activations[i] < self.ceiling else self.ceiling
-        for i in range(UNITS):
-            units[i] = <int32_t>activations[i]
+        self.kernel.transform(&self.layers.transformer, features, active, hidden)
+        # Each dense layer reads the first layer's outputs, and those of the inner layers before it.
+        for layer in range(self.layers.inner_layers):
+            self.kernel.affine(weights, hidden, inputs, sums)
+            activate(self.layers, layer, sums, self.inner_ceiling, units)
+            for i in range(UNITS):
+                hidden[inputs + i] = <uint8_t>units[i]
+            weights += inputs * UNITS
+            inputs += UNITS
+        self.kernel.affine(weights, hidden, inputs, sums)
+        activate(self.layers, self.layers.inner_layers, sums, self.ceiling, units)
         memcpy(&out.policy_input, units + HEAD, sizeof(PolicyInput))
 
         # In a solo game, the second output is the chance of losing.
         for k in range(max(seats, 2)):
-            row, dot = &self.value_rows[k, 0], 0
+            row, dot = self.layers.value_rows + k * HEAD, 0
             for i in range(HEAD):
                 dot += row[i] * units[i]
             sums[k] = dot
@@ -118,11 +179,40 @@ cdef class Network(Evaluator):
         self, const State* state, const PolicyInput* policy_input,
         const Step* steps, int count, float* priors,
     ) noexcept nogil:
-        cdef Feature features[MAX_STEPS * STEP_FEATURES]
-        cdef int32_t sums[MAX_STEPS]
+        cdef Feature features[2 * MAX_STEPS * STEP_FEATURES]
+        cdef int32_t sums[2 * MAX_STEPS]
+        cdef int i
         self.rules.step_features(state, steps, count, features)
-        self.kernel.score(&self.step_rows[0, 0], policy_input.units, features, count, sums)
+        if self.has_details:
+            self.rules.step_details(state, steps, count, features + count * STEP_FEATURES)
+        self.kernel.score(
+            self.layers.step_rows, policy_input.units, features, count << self.has_details, sums
+        )
+        for i in range(count * self.has_details):
+            sums[i] = <int32_t>(<uint32_t>sums[i] + <uint32_t>sums[count + i])
         softmax(sums, count, priors)
+
+
+cdef int size_of(tuple blocks) except -1:
+    return sum([prod(shape) for _, shape in blocks])
+
+
+cdef inline void activate(
+    Parameters layers, int layer, const int32_t* sums, float ceiling, int16_t* units
+) noexcept nogil:
+    """A dense layer's outputs: its sums scaled, biased, rounded, and clipped to 0..ceiling."""
+    cdef const float* scales = layers.scales + layer * UNITS
+    cdef const float* biases = layers.biases + layer * UNITS
+    cdef float activations[UNITS]
+    cdef float activation
+    cdef int i
+    for i in range(UNITS):  # separate loops, because in one GCC would clip with slower masks
+        activation = sums[i] * scales[i] + biases[i] + <float>0.5
+        activations[i] = activation if activation > 0 else 0
+    for i in range(UNITS):
+        activations[i] = activations[i] if activations[i] < ceiling else ceiling
+    for i in range(UNITS):
+        units[i] = <int32_t>activations[i]
 
 
 cdef inline float exp2_negative(float x) noexcept nogil:

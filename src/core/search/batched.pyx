@@ -226,8 +226,10 @@ cdef class BatchedTree(Tree):
         self.rehearser = Walker(self.rehearsal, CONSTANTS)
         self.rehearser.constants = (<Walker>self.walkers[0]).constants
 
-    def run(self, Budget budget not None, uint64_t simulations, int thread=0):
-        """Runs more simulations. Unlike Tree.run(), it holds the GIL."""
+    def run(
+        self, Budget budget not None, uint64_t simulations, int thread=0, uint64_t pause_after=0
+    ):
+        """Runs more simulations. Unlike Tree.run(), it holds the GIL, and never pauses."""
         cdef FunctionEvaluator evaluator = self.evaluator
         cdef Walker walker = self.walkers[0]
         cdef int leases = 0, i

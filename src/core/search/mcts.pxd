@@ -86,7 +86,9 @@ cdef class Tree:
         uint32_t min_visits, int depth
     ) noexcept nogil
     cdef PreviousRoot detach_root(self, int branches) except *
-    cdef void search(self, Walker walker, Budget budget, uint64_t simulations) noexcept nogil
+    cdef void search(
+        self, Walker walker, Budget budget, uint64_t simulations, uint64_t pause_after=*
+    ) noexcept nogil
     cdef bint prepare_walker(self, Walker walker) noexcept nogil
     cdef bint acquire_lease(self, Walker walker, Lease* lease, uint64_t most) noexcept nogil
     cdef void release_lease(self, Walker walker, Lease* lease) noexcept nogil

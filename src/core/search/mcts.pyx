@@ -208,7 +208,9 @@ cdef class Tree:
             below = next_draw_seed(draw_seed, i) if node.actor == CHANCE else draw_seed
             self.adopt_subtrees(&children[i], node.actor, &after, below, min_visits, depth - 1)
 
-    cdef void search(self, Walker walker, Budget budget, uint64_t simulations) noexcept nogil:
+    cdef void search(
+        self, Walker walker, Budget budget, uint64_t simulations, uint64_t pause_after=0
+    ) noexcept nogil:
         """One thread's main loop. It holds the lock only between leases."""
         cdef Lease lease
         cdef uint64_t done = 0
@@ -218,7 +220,7 @@ cdef class Tree:
         cdef uint32_t wanted
         cdef bint spent = False
         lock_take(&self.lock)
-        while done < simulations and not spent:
+        while done < simulations and not spent and not 0 < pause_after <= done:
             if not (
                 self.prepare_walker(walker)
                 and self.acquire_lease(walker, &lease, simulations - done)
@@ -494,14 +496,20 @@ cdef class Tree:
             self.branches[i].prior /= total
         return 0
 
-    def run(self, Budget budget not None, uint64_t simulations, int thread=0):
-        """Runs more simulations, without the GIL. Each concurrent caller needs its own `thread`."""
+    def run(
+        self, Budget budget not None, uint64_t simulations, int thread=0, uint64_t pause_after=0
+    ):
+        """Runs more simulations, without the GIL. Each concurrent caller needs its own `thread`.
+
+        With `pause_after`, it returns after the lease that reaches so many. No lease is cut short,
+        so a later call for the remaining simulations grows the same tree as one call would.
+        """
         if not 0 <= thread < self.threads:
             raise ValueError("no such thread")
         cdef Walker walker = self.walkers[thread]
         if self.count:
             with nogil:
-                self.search(walker, budget, simulations)
+                self.search(walker, budget, simulations, pause_after)
         return self.simulations
 
     def branch_stats(self):

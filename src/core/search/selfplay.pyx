@@ -28,6 +28,10 @@ cdef float LAMBDA_PER_ROUND = 0.7
 cdef float MAX_LAMBDA = 0.95  # for each decision
 # A quick search that moves the value this far continues in full.
 cdef float FULL_SEARCH_SHIFT = 0.09
+# So does one of a late position: the game could end within LATE_ROUNDS, and the mover's chance is
+# at least OPEN_MARGIN from both 0 and 1. The network is furthest from the truth there.
+cdef int LATE_ROUNDS = 2
+cdef float OPEN_MARGIN = 0.06
 cdef float ROOT_NOISE = 0.2  # the weight of Dirichlet noise in the root's priors
 # People reach positions that the engine never would, so some games open with careless play.
 cdef float CARELESS_GAMES = 0.3  # the share of games
@@ -87,7 +91,7 @@ cdef class SelfPlay:
         )
 
     cdef void play(self) noexcept nogil:
-        cdef State state, seen
+        cdef State state, before, seen
         cdef Step steps[MAX_STEPS]
         cdef float result[MAX_SEATS]
         cdef int actor, count, turns = 0, last = 0, decisions = 0
@@ -103,7 +107,7 @@ cdef class SelfPlay:
             if count == 1:
                 self.rules.play(&state, steps[0])
                 continue
-            memcpy(&self.states[self.samples, 0], &seen, self.rules.size)
+            before = state
             self.is_chance[self.samples], self.counts[self.samples] = actor == CHANCE, 0
             if actor == CHANCE:
                 self.draw(&state)
@@ -112,12 +116,18 @@ cdef class SelfPlay:
                 last, decisions = actor, decisions + 1
                 full = self.quick == 0 or random_unit(&self.rng) < self.full_share
                 self.search(&seen, steps, count, full)
-                if not full and self.value_shift() > FULL_SEARCH_SHIFT:
+                if not full and self.needs_full_search(&seen):
                     self.tree.search(self.walker, self.unlimited, self.nodes - self.quick)
                     full = True
                 if full:
                     self.record_policy(count)
                 self.rules.play(&state, steps[self.choose(count)])
+            # Search also evaluates a rival's turn without knowing the rival's secrets. So a sample
+            # that has no policy target shows what a random seat can see.
+            if self.counts[self.samples] == 0:
+                seen = before
+                self.rules.view(&seen, random_below(&self.rng, self.rules.seats))
+            memcpy(&self.states[self.samples, 0], &seen, self.rules.size)
             self.samples += 1
         self.rules.result(&state, result)
         self.set_targets(result, lambda_of(turns, self.rules.seats, decisions))
@@ -198,9 +208,14 @@ cdef class SelfPlay:
                 best = &self.tree.branches[i]
         return best
 
-    cdef double value_shift(self) noexcept nogil:
+    cdef bint needs_full_search(self, const State* state) noexcept nogil:
+        """After a quick search."""
         cdef const Branch* best = self.most_visited()
-        return fabs(best.shares[self.tree.seat] / best.node.visits - self.tree.root_value)
+        cdef double value = best.shares[self.tree.seat] / best.node.visits
+        return fabs(value - self.tree.root_value) > FULL_SEARCH_SHIFT or (
+            OPEN_MARGIN < value < 1 - OPEN_MARGIN
+            and self.rules.may_end(state, LATE_ROUNDS * self.rules.seats)
+        )
 
     cdef double pruned_visits(self, int step) noexcept nogil:
         """A step's visits, less about one, which may be due only to the root noise."""
@@ -268,12 +283,16 @@ cdef int careless_choice(const float* priors, int count, Rng* rng) noexcept nogi
 def encode(
     list variants, const uint8_t[::1] kinds, const uint8_t[:, ::1] states, const uint8_t[::1] counts
 ):
-    """Encodes states from game() as sparse rows: features, row offsets, and step features."""
-    cdef int rows = states.shape[0], row, count, i, used = 0, steps_used = 0
+    """Encodes states from game() as sparse rows: features, row offsets, and step features.
+
+    The last has a row for each step: its features, and then its details if the game has any.
+    """
+    cdef int rows = states.shape[0], row, count, i, k, used = 0, steps_used = 0
+    cdef int groups = 2 if variants[0].detail_blocks else 1
     cdef int32_t[::1] features = np.empty(rows * MAX_FEATURES, np.int32)
     cdef int32_t[::1] starts = np.empty(rows + 1, np.int32)
-    cdef int32_t[::1] of_steps = np.empty(int(np.sum(counts)) * STEP_FEATURES, np.int32)
-    cdef Feature found[MAX_STEPS * STEP_FEATURES + MAX_FEATURES]
+    cdef int32_t[:, ::1] of_steps = np.empty((np.sum(counts), groups * STEP_FEATURES), np.int32)
+    cdef Feature found[2 * MAX_STEPS * STEP_FEATURES + MAX_FEATURES]
     cdef Step candidates[MAX_STEPS]
     cdef State state
     cdef Rules rules
@@ -291,9 +310,13 @@ def encode(
             if count != counts[row]:
                 raise ValueError("the states were played under other rules")
             rules.step_features(&state, candidates, count, found)
-            for i in range(count * STEP_FEATURES):
-                of_steps[steps_used + i] = found[i]
-            steps_used += count * STEP_FEATURES
+            rules.step_details(&state, candidates, count, found + count * STEP_FEATURES)
+            for i in range(groups * count):
+                for k in range(STEP_FEATURES):
+                    of_steps[steps_used + i % count, i // count * STEP_FEATURES + k] = (
+                        found[i * STEP_FEATURES + k]
+                    )
+            steps_used += count
     starts[rows] = used
     return np.asarray(features[:used]), np.asarray(starts), np.asarray(of_steps)
 

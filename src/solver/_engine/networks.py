@@ -1,26 +1,26 @@
 """A network's quantised weights, and their file format.
 
 A network file is a zip archive of `about.json`, which holds the `Metadata`, and one NumPy array for
-each layer. Files of earlier formats are migrated as they are read.
+each layer. Files of earlier formats are migrated as they are read. Reading needs no NumPy, which is
+slow to import and too large for the page that runs in a browser.
 """
 
 import hashlib
 import io
 import json
+import struct
 import zipfile
 import zlib
+from ast import literal_eval
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from functools import cache, lru_cache
-from math import inf, prod
+from math import inf, isfinite, prod
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any, Self
 
-import numpy as np
-from numpy.typing import NDArray
-
-from solver._core.eval.network import KERNELS, Network
+from solver._core.eval.network import KERNELS, Network, Parameters
 from solver._core.rules import Rules
 from solver._core.search.mcts import CONSTANTS
 from solver._errors import InputError
@@ -57,23 +57,27 @@ FORMAT_2_NAMES = {
 }
 LARGEST_CONSTANT = 8
 MAX_BYTES = 256 << 20  # unpacked
-HUGE_PAGE = 2 << 20
+INT8, INT16, FLOAT32 = "|i1", "<i2", "<f4"  # as NumPy's files name them
+STRUCT_CODES: dict[str, Any] = {INT8: "b", INT16: "h", FLOAT32: "f"}
 LAYERS = {
-    "rows": np.int8,
-    "gains": np.int16,
-    "offsets": np.int16,
-    "weights": np.int8,
-    "scales": np.float32,
-    "biases": np.float32,
-    "value": np.int16,
-    "policy": np.int16,
+    "rows": INT8,
+    "gains": INT16,
+    "offsets": INT16,
+    "weights": INT8,
+    "scales": FLOAT32,
+    "biases": FLOAT32,
+    "value": INT16,
+    "policy": INT16,
 }
+NPY_START = struct.Struct("<8sH")  # a signature with the version, and the length of the header
+NPY_SIGNATURE = b"\x93NUMPY\x01\x00"
 Constants = Mapping[int, Mapping[str, float]]
 Blocks = tuple[tuple[str, tuple[int, ...]], ...]
 # What reading a damaged archive or array can raise.
 READ_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
+    struct.error,
     ArithmeticError,
     EOFError,
     LookupError,
@@ -105,15 +109,12 @@ class Metadata:
 
 
 class Weights:
-    """A network's layers. `name` is its file, for error messages."""
+    """A network's layers, each given as any array. `name` is its file, for error messages."""
 
-    def __init__(self, metadata: Metadata, layers: Mapping[str, NDArray[Any]], name: str) -> None:
+    def __init__(self, metadata: Metadata, layers: Mapping[str, Any], name: str) -> None:
         self.metadata, self.name = metadata, name
-        self.layers = {key: layers[key] for key in LAYERS}
-        # The core takes the first layer as unsigned bytes. Flipping the top bit adds 128.
-        unsigned = {**self.layers, "rows": layers["rows"].view(np.uint8) ^ 128}
-        self.aligned = {key: _aligned(layer) for key, layer in unsigned.items()}
-        self._padded: Weights | None = None
+        self.layers = {key: memoryview(layers[key]) for key in LAYERS}
+        self._parameters: Parameters | None = None
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str) -> Self:
@@ -139,6 +140,8 @@ class Weights:
         return cls(metadata, layers, name)
 
     def to_bytes(self, *, compressed: bool = True) -> bytes:
+        import numpy as np
+
         method = zipfile.ZIP_DEFLATED if compressed else zipfile.ZIP_STORED
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
@@ -169,30 +172,17 @@ class Weights:
     def evaluator(
         self, game: Game, rules: Rules | None = None, kernel: str = KERNELS[-1]
     ) -> Network:
-        game = self.game_variant(game)
-        layers = self.padded_for(game).aligned
-        search_constants = dict(self.metadata.constants.get(game.rules.seats, {}))
-        try:
-            return Network(
-                rules or game.rules, **layers, kernel=kernel, search_constants=search_constants
-            )
-        except ValueError as error:
-            raise InputError(f"damaged ({error})", source=self.name) from None
-
-    def padded_for(self, game: Game) -> "Weights":
-        """These weights, padded with zero rows for features added to the game since training."""
         if cause := self.mismatch(game):
             raise InputError(cause, source=self.name)
         game = self.game_variant(game)
-        if self.metadata.layout == layout_hash(game):
-            return self
-        if self._padded is None:
-            added = _accepted_layouts(game)[self.metadata.layout]
-            rows = self.layers["rows"]
-            rows = np.concatenate([rows, np.zeros((added, *rows.shape[1:]), rows.dtype)])
-            metadata = replace(self.metadata, layout=layout_hash(game))
-            self._padded = Weights(metadata, {**self.layers, "rows": rows}, self.name)
-        return self._padded
+        search_constants = dict(self.metadata.constants.get(game.rules.seats, {}))
+        try:
+            if self._parameters is None:
+                added = _accepted_layouts(game)[self.metadata.layout]
+                self._parameters = Parameters(**self.layers, added_features=added)
+            return Network(rules or game.rules, self._parameters, kernel, search_constants)
+        except ValueError as error:
+            raise InputError(f"damaged ({error})", source=self.name) from None
 
 
 def layout_hash(game: Game) -> str:
@@ -248,21 +238,20 @@ def _checked_constants(by_seats: Constants) -> Constants:
     return by_seats
 
 
-def _read_layer(archive: zipfile.ZipFile, key: str) -> NDArray[Any]:
-    layer: NDArray[Any] = np.load(io.BytesIO(archive.read(f"{key}.npy")), allow_pickle=False)
-    if layer.dtype != LAYERS[key] or (layer.dtype.kind == "f" and not np.isfinite(layer).all()):
+def _read_layer(archive: zipfile.ZipFile, key: str) -> memoryview:
+    """Reads what numpy.save() wrote: a signature, a header that is a Python dict, and the data."""
+    data = archive.read(f"{key}.npy")
+    signature, length = NPY_START.unpack_from(data)
+    if signature != NPY_SIGNATURE:
+        raise ValueError(f"{key} is not a NumPy array")
+    end = NPY_START.size + length
+    header = literal_eval(data[NPY_START.size : end].decode())
+    if header["descr"] != LAYERS[key] or header["fortran_order"]:
+        raise ValueError(f"{key} holds the wrong kind of number")
+    layer: memoryview = memoryview(data)[end:].cast(STRUCT_CODES[LAYERS[key]], header["shape"])
+    if LAYERS[key] == FLOAT32 and not all(map(isfinite, layer)):
         raise ValueError(f"{key} holds the wrong kind of number")
     return layer
-
-
-def _aligned(layer: NDArray[Any]) -> NDArray[Any]:
-    """A copy aligned to a cache line, or if it is large, to a huge page, which NumPy requests."""
-    page = HUGE_PAGE if layer.nbytes > HUGE_PAGE // 4 else 64
-    block = np.empty(layer.nbytes + 2 * page, np.uint8)
-    start = -block.ctypes.data % page
-    copy = block[start : start + layer.nbytes].view(layer.dtype).reshape(layer.shape)
-    copy[...] = layer
-    return copy
 
 
 def load_weights(path: Path) -> Weights:

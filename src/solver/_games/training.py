@@ -40,6 +40,9 @@ class Training(Generic[G]):
     # The `rules=` values that self-play deals, in turn; "" is the standard game. Repeat one to give
     # it more weight. `GameInfo.options` lists the names that occur here.
     self_play_options: ClassVar[tuple[str, ...]] = ("",)
+    # Those that come after all the seat counts' `self_play_options`. A stored sample holds its
+    # variant's place in that order, so a new variant can be added only here.
+    further_options: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, game: G) -> None:
         self.game = game

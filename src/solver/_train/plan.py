@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import cycle, islice
+from itertools import cycle, islice, product
 from math import cos, pi
 from pathlib import Path
 from random import Random
@@ -67,15 +67,17 @@ class Plan:
 
     def variants(self) -> list[Game]:
         """The combinations of seat count, rules and component set that self-play cycles through."""
-        found = []
+        found, training = [], find_definition(self.game).training
         for seats in self.players:
             # Raises for a bad seat count or component file, which `suppress` below would hide.
             plain = _variant(self.game, seats, "", self.components)
             if not plain.rules.feature_blocks:
                 raise InputError("game", f"{plain.title} has no features for a network to learn")
-            for options in find_definition(self.game).training.self_play_options:
+            for options in training.self_play_options:
                 with suppress(InputError):  # some options suit only some seat counts
                     found.append(_variant(self.game, seats, options, self.components))
+        for options, seats in product(training.further_options, self.players):
+            found.append(_variant(self.game, seats, options, self.components))
         if not self.sets:
             return found
         setups = tuple((game.rules.seats, game.options) for game in found)

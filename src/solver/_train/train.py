@@ -108,7 +108,7 @@ def _open_run(folder: Folder, given: dict[str, Any], start: str | os.PathLike[st
         if weights is None:
             raise InputError("from", f"{game.title} ships no network")
         weights.evaluator(game)
-        least = weights.layers["rows"].shape[1]
+        least = len(weights.layers["gains"])
         width: int = given.get("width") or least
         if width < least:
             raise InputError("width", f"{weights.name} is {least} wide, and can only be widened")
@@ -122,15 +122,18 @@ def _open_run(folder: Folder, given: dict[str, Any], start: str | os.PathLike[st
 
 
 def widened(weights: Weights, width: int, seed: int) -> Weights:
-    """A wider network that plays the same: the new columns have no weight in the second layer."""
-    layers = weights.layers
-    features, added = len(layers["rows"]), width - layers["rows"].shape[1]
+    """A wider network that plays the same: the new columns have no weight in the dense layers."""
+    layers = {key: np.asarray(layer) for key, layer in weights.layers.items()}
+    features, before = layers["rows"].shape
+    added, units = width - before, layers["weights"].shape[1]
     noise = np.random.default_rng(seed).normal(0, NEW_WEIGHT_NOISE, (features, added))
-    zero_weights = np.zeros((added // 8, *layers["weights"].shape[1:]), np.int8)
+    # The dense layers' weights lie one after another, in groups of four inputs.
+    inputs = before // 2 + units * np.arange(len(layers["scales"]) // units)
+    first_layer_ends = (np.cumsum(inputs) - inputs + before // 2) // 4
     grown = {
         "rows": np.hstack([layers["rows"], noise.round().astype(np.int8)]),
         "gains": np.append(layers["gains"], np.ones(added, np.int16)),
         "offsets": np.append(layers["offsets"], np.full(added, NEW_BIAS, np.int16)),
-        "weights": np.concatenate([layers["weights"], zero_weights]),
+        "weights": np.insert(layers["weights"], np.repeat(first_layer_ends, added // 8), 0, axis=0),
     }
     return Weights(weights.metadata, layers | grown, weights.name)

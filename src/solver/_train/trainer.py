@@ -54,7 +54,7 @@ class Trainer:
             raise InputError(f"missing; copy {self.folder.best.name} there to go on", source=path)
         weights = load_weights(path)
         weights.evaluator(self.game)
-        if (width := weights.layers["rows"].shape[1]) != self.run.plan.width:
+        if (width := len(weights.layers["gains"])) != self.run.plan.width:
             raise InputError(
                 f"it is {width} wide, and the run's is {self.run.plan.width}", source=path
             )

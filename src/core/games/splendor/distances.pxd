@@ -81,7 +81,7 @@ cdef inline int seat_after(const Box* box, const Table* table, int offset) noexc
 
 
 cdef inline Feature* keep_nobles(const Box* box, Feature* out, Wide cells, int kept) noexcept nogil:
-    """keep() for nobles. Only self-play has more than eight, as it deals from all ten."""
+    """keep() for nobles. Only self-play has more than eight, as it deals from twelve."""
     return keep_few(out, cells, kept) if box.noble_count <= 8 else keep(out, cells, kept)
 
 

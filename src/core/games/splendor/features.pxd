@@ -23,6 +23,7 @@ from solver._core.rules cimport Feature
 cdef struct Blocks:
     Block card, price, race, unknown, tokens, bonuses, wealth, demand, noble, wanted
     Block needed, reach, lead, hand, cards, tiebreak, bank, phase, order, house, waiting
+    Block distant
     PlanBlocks plans
     RaceBlocks races
 
@@ -86,6 +87,8 @@ cdef inline tuple lay_out(Blocks* layout, int seats):
     lay_out_two_seat_race(blocks, &two_seat.races)
     lay_out_plans(blocks, &multi.plans, "multi_", 4)
     lay_out_race(blocks, &multi.races)
+    # Each seat that needs more points than `needed` tells apart: seat, the points beyond that.
+    layout.distant = add_block(blocks, "distant", (4, 8))
     return tuple(blocks)
 
 
@@ -156,6 +159,9 @@ cdef inline Feature* seat_features(
 
     # Points count down to the target, so that a longer game looks familiar as it nears its end.
     cdef int needed = box.target - points(table, seat), gain
+    # A seat so far from the target has few `threat` features, which leaves room for this one.
+    out[0] = cell2(layout.distant, offset, clamp(needed - 16, 0, 7))
+    out += needed > 15
     for i in range(2):
         gain = lanes_top(masked(within(reach.dist.turns, i), reach.gains[ALONE]))
         out[i] = cell4(layout.reach, offset, played, i, clamp(needed - gain + 4, 0, 15))

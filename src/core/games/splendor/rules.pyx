@@ -27,6 +27,7 @@ from solver._core.games.splendor.state cimport (
     chance_level, flip_unseen, gems, hand_size, in_mid_turn, is_unknown, is_unseen, least_payment,
     points, shortfall, top_score, unseen_cards, wealth
 )
+from solver._core.games.splendor.step_details cimport DetailBlocks, detail_steps, lay_out_details
 from solver._core.games.splendor.step_features cimport StepBlocks, describe_steps, lay_out_steps
 from solver._core.rules cimport CHANCE, OVER, ROUND_LIMIT, Feature, Rules, State, Step
 
@@ -95,6 +96,7 @@ cdef class SplendorRules(Rules):
     cdef Box box
     cdef Blocks blocks
     cdef StepBlocks of_steps
+    cdef DetailBlocks of_details
 
     def __cinit__(self, cards, nobles, int seats, int target, bint fewer, bint cap):
         cdef int noble, colour
@@ -103,6 +105,7 @@ cdef class SplendorRules(Rules):
         self.seats, self.size = seats, sizeof(Table)
         self.feature_blocks = lay_out(&self.blocks, seats)
         self.step_blocks = lay_out_steps(&self.of_steps)
+        self.detail_blocks = lay_out_details(&self.of_details, self.step_blocks)
         self.box.seats, self.box.target, self.box.fewer, self.box.cap = seats, target, fewer, cap
         self.box.noble_count = len(nobles)
         for noble in range(len(nobles)):
@@ -185,6 +188,11 @@ cdef class SplendorRules(Rules):
         self, const State* state, const Step* steps, int length, Feature* out
     ) noexcept nogil:
         describe_steps(&self.box, &self.of_steps, <const Table*>state, steps, length, out)
+
+    cdef void step_details(
+        self, const State* state, const Step* steps, int length, Feature* out
+    ) noexcept nogil:
+        detail_steps(&self.box, &self.of_details, <const Table*>state, steps, length, out)
 
     cdef void view(self, State* state, int seat) noexcept nogil:
         cdef Table* table = <Table*>state

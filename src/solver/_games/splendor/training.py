@@ -1,17 +1,21 @@
 """What self-play and the batched environment need from Splendor."""
 
 from solver._core.rules import Rules
-from solver._games.splendor.cards import CARDS, LEVELS, NOBLES, slot_label
+from solver._games.splendor.board import Noble
+from solver._games.splendor.cards import CARDS, EXTRA_NOBLES, LEVELS, NOBLES, slot_label
 from solver._games.splendor.game import TARGET, Splendor
 from solver._games.splendor.gems import LETTERS
 from solver._games.training import ColourRotation, EnvLayout, Training
 
+LONG_TARGET = 21
+
 
 class SplendorTraining(Training[Splendor]):
     self_play_options = ("", "", "", "", "", "fewer,cap", "fewer,cap", "fewer", "cap")
+    further_options = (f"target={LONG_TARGET}",)
 
     def self_play_rules(self) -> Rules:
-        return self._with_every_noble().rules
+        return self._dealing(NOBLES + EXTRA_NOBLES).rules
 
     def untrained_reason(self) -> str | None:
         target = self.game.variant.target
@@ -42,10 +46,10 @@ class SplendorTraining(Training[Splendor]):
         target = self.game.variant.target
         rules = ",".join([*self.game.house_rules, *[f"target={target}"] * (target != TARGET)])
         cards = {"unseen": tuple(card.name for card in CARDS)}
-        return EnvLayout(SplendorEncoder, self._with_every_noble(), rules, _action_names(), cards)
+        return EnvLayout(SplendorEncoder, self._dealing(NOBLES), rules, _action_names(), cards)
 
-    def _with_every_noble(self) -> Splendor:
-        return self.game.of(self.game.variant._replace(nobles=NOBLES))
+    def _dealing(self, nobles: tuple[Noble, ...]) -> Splendor:
+        return self.game.of(self.game.variant._replace(nobles=nobles))
 
 
 def _action_names() -> tuple[str, ...]:
