@@ -32,7 +32,7 @@ import msgspec
 import solver
 from solver._games.board import json_names
 from solver._games.registry import game_names
-from solver._web.server import Routes
+from solver._web.routes import Routes
 
 SCALARS = {
     Any: "any",

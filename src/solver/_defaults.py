@@ -1,6 +1,10 @@
 """Defaults that the library and its own front ends share, but other programs do not rely on."""
 
 import os
+import sys
+
+IN_BROWSER = sys.platform == "emscripten"  # under Pyodide
+HAS_THREADS = not IN_BROWSER
 
 GAME = "splendor"
 HUMAN = "human"  # a record's name for a person who gave none
@@ -19,5 +23,7 @@ SUITE_SECONDS = 0.001, 0.003, 0.01, 0.03
 
 def all_cores() -> int:
     """The cores that this process may use, up to the most threads that a search can have."""
+    if not HAS_THREADS:
+        return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, 256)

@@ -15,6 +15,7 @@ from solver._coach.grading import Matchup
 from solver._coach.passes import ReviewPasses, SearchedDecision, budget_for
 from solver._coach.records import decisions_of
 from solver._coach.searches import SearchPool
+from solver._jobs import finish
 
 
 @pytest.mark.slow
@@ -128,9 +129,12 @@ def test_what_follows_a_draw_does_not_change_the_grade_of_the_move_before():
 def test_a_jump_without_a_cause_sends_both_positions_and_the_draw_back(searched):
     found = passes_with("reserve 7w draw 7u\ntake wur", [(0.5, 0.48), (0.8, 0.6)])
     calm = passes_with("reserve 7w draw 7u\ntake wur", [(0.5, 0.48), (0.5, 0.48)])
+    spent = []
+    progress = spent.append
     with closing(found.pool), closing(calm.pool):
-        assert not list(calm.recheck((0.5, 0.5)))
-        list(found.recheck((0.2, 0.8)))
+        finish(calm.recheck((0.5, 0.5), progress))
+        assert not searched and not spent
+        finish(found.recheck((0.2, 0.8), progress))
     assert [(one.stage, one.luck_stage) for one in found.searched] == [(1, 1), (1, 0)]
     assert len({table for table, _ in searched}) > 10  # the other cards too
 

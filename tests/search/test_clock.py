@@ -41,9 +41,9 @@ def time(monkeypatch):
         def seconds_left(self):
             return max(self.end - time.now, 0)
 
-    def counted_run(self, thread, budget, nodes):
+    async def counted_run(self, thread, budget, nodes):
         nodes = max(ceil(min(nodes, budget.seconds_left * NODES_PER_SECOND)), 1)
-        run(self, thread, budget, nodes)
+        await run(self, thread, budget, nodes)
         time.now += nodes / NODES_PER_SECOND
 
     monkeypatch.setattr(search, "Budget", SimulatedBudget)

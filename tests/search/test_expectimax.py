@@ -12,6 +12,7 @@ from solver._core.search.budget import Budget
 from solver._core.search.expectimax import exact_value
 from solver._engine.resources import SearchResources
 from solver._engine.searchers import Expectimax
+from solver._jobs import finish
 
 
 class OutOfReachError(Exception):
@@ -108,7 +109,7 @@ def searcher(rules, state, evaluator=Evaluator, **options):
 
 def results(rules, state, nodes, **options):
     search = searcher(rules, state, **options)
-    search.run(0, Budget(1e9), nodes)
+    finish(search.run(0, Budget(1e9), nodes))
     assert search.nodes <= nodes
     return search.results()
 
@@ -151,14 +152,14 @@ def test_without_priors_the_first_pass_picks_the_best_looking_move(middle):
     looks = {move: evaluator.shares(rules.after(state, move))[seat] for move in rules.moves(state)}
     moves = sorted(looks, key=looks.get)
     search = Expectimax(evaluator, state, moves, **settings(memory=1 << 20, thorough=False))
-    search.run(0, Budget(1e9), len(moves))
+    finish(search.run(0, Budget(1e9), len(moves)))
     merits = [result.score for result in search.results()]
     assert looks[moves[merits.index(max(merits))]] == looks[moves[-1]] > looks[moves[0]]
 
 
 def test_a_full_table_keeps_searching(middle):
     search = searcher(*middle, memory=4_096)
-    search.run(0, Budget(1e9), 50_000)
+    finish(search.run(0, Budget(1e9), 50_000))
     assert search.nodes == 50_000
 
 

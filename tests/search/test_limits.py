@@ -51,7 +51,7 @@ def test_no_more_threads_run_than_the_memory_cap_holds(searcher, monkeypatch):
 
     def noted(self, thread, *limits):
         started.append(thread)
-        run(self, thread, *limits)
+        return run(self, thread, *limits)
 
     monkeypatch.setattr(search.SEARCHERS[searcher], "run", noted)
     solver.analyse(solver.new(seed=1), nodes=2000, searcher=searcher, threads=256, memory=1)

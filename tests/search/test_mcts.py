@@ -13,6 +13,7 @@ from solver._engine.networks import shipped_weights
 from solver._engine.resources import SearchResources
 from solver._engine.search import best_move, search
 from solver._engine.settings import Settings
+from solver._jobs import finish
 from solver.defaults import SEARCHERS
 
 BOARD = "L3=7g3r,3w5u3g3k,7w,3w7k L2=5r3k,5u3g,3w3g2k,5g L1=3k,1w2u1g1r,2u2g1k,3r nobles=4r4k"
@@ -71,8 +72,8 @@ def test_reports_hold_together_through_a_game(game, seats):
             break
         for searcher in SEARCHERS:
             settings = Settings(nodes=60, seed=1, searcher=searcher, thorough=False)
-            analysis = search(position, settings, SearchResources())
-            assert best_move(position, settings, SearchResources()) == (
+            analysis = finish(search(position, settings, SearchResources()))
+            assert finish(best_move(position, settings, SearchResources())) == (
                 analysis.best,
                 analysis.nodes,
             )

@@ -27,7 +27,7 @@ def lucks_in(record):
     draws = [draw for node in record.mainline() for draw in node.draws]
     with InternalEngine(seed=0) as engine:
 
-        def search_value(table, part):
+        async def search_value(table, part):
             return engine.analyse(table, nodes=max(round(QUICK * part), 1), thorough=False).win
 
         return [engine.luck(draw, None, search_value)[0] for draw in draws]

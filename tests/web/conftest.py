@@ -9,7 +9,7 @@ import pytest
 from solver import Record
 from solver._web import reviews
 from solver._web.guards import new_key
-from solver._web.server import Routes
+from solver._web.routes import Routes
 from web.client import Client
 
 CHROMIUM_FLAGS = [

@@ -11,7 +11,8 @@ import solver
 from solver._web import guards
 from solver._web.guards import HEADERS, MAX_BODY
 from solver._web.requests import MAX_SEARCHES, Searches
-from solver._web.server import PREFIX, STATIC
+from solver._web.server import PREFIX
+from solver._web.views import STATIC
 from web.client import Refused
 from web.games import saved, shelve, splendor
 

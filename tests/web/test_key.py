@@ -17,7 +17,8 @@ import pytest
 
 from solver._web import server
 from solver._web.guards import NO_KEY, loopback_key, new_key
-from solver._web.server import PREFIX, Routes
+from solver._web.routes import Routes
+from solver._web.server import PREFIX
 from web.client import Client
 from web.games import shelve, splendor
 

@@ -54,7 +54,8 @@ def serve(
     """Open the board in a browser, to play, study and review. Ctrl-C stops it."""
     # Starlette and uvicorn are slow to import, and --help needs neither.
     from solver._web.guards import loopback_key, new_key
-    from solver._web.server import EVERY_ADDRESS, LOOPBACK, Routes, Server
+    from solver._web.routes import Routes
+    from solver._web.server import EVERY_ADDRESS, LOOPBACK, Server
 
     routes = Routes(folder, components, random.SystemRandom())
     # The lasting key must never cross a network, where the traffic is plain HTTP.

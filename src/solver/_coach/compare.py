@@ -18,6 +18,7 @@ from solver._engine.playouts import PlayedOut, RolloutResult
 from solver._engine.report import Analysis, RankedMove
 from solver._engine.settings import check_options, search_seed
 from solver._errors import InputError, check_whole
+from solver._jobs import blocking, resumable
 from solver._model.position import Move, Position, check_position, position_svg
 from solver._stats import Z_95, standard_error
 from solver._text import listing, percent, plural
@@ -137,7 +138,8 @@ class Comparison:
         }
 
 
-def compare(
+@blocking
+async def compare(
     position: Position,
     moves: Iterable[Move | str],
     time: float | None = None,
@@ -170,7 +172,9 @@ def compare(
             progress(int(SEARCH_STEPS * search_done) + deals_done, SEARCH_STEPS + rollouts)
 
     with InternalEngine(threads=threads, seed=seed, evaluator=evaluator) as engine:
-        analyses = engine.analyse_equally(position, distinct, time, nodes, report_progress, cancel)
+        analyses = await engine.analyse_equally(
+            position, distinct, time, nodes, report_progress, cancel
+        )
     if review:
         analyses = _with_review(analyses, review)
     ranked = {move: analysis.moves[0] for move, analysis in zip(distinct, analyses, strict=True)}
@@ -182,7 +186,8 @@ def compare(
     # An engine with one thread, so that the threat does not depend on `threads`.
     with InternalEngine(seed=advice_seed, evaluator=evaluator) as engine:
         playouts = engine.playouts(view, max(nodes_searched, leaders[0].nodes))
-        played_out = {m: PlayedOut(ranked[m], playouts.play(ranked[m], DECISIONS)) for m in named}
+        play = resumable(playouts.play)
+        played_out = {m: PlayedOut(ranked[m], await play(ranked[m], DECISIONS)) for m in named}
         first_two = [played_out[leader.move] for leader in leaders]
         if review and review.facts and [r.move for r in leaders] == [review.best, review.move]:
             reason = Reason(review.facts)
@@ -191,7 +196,8 @@ def compare(
         outlook = outlook_of(engine, playouts, first_two, analyses[0].win, too_close, reason)
     with InternalEngine(seed=seed, evaluator=evaluator) as engine:
         on_progress = partial(report_progress, 1)
-        deals = engine.playouts(view, 0).rollouts(named, rollouts, threads, on_progress, cancel)
+        play_out = resumable(engine.playouts(view, 0).rollouts)
+        deals = await play_out(named, rollouts, threads, on_progress, cancel)
     return Comparison(
         position=position,
         moves=tuple(ranked[move] for move in named),

@@ -4,7 +4,7 @@ Some moves leave a choice until after their draw, such as which token to return.
 that choice are then graded apart, the choice with the draw known, and their losses are added.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from math import hypot
@@ -21,6 +21,7 @@ from solver._engine.engine import Engine, Shares
 from solver._engine.report import Analysis, RankedMove
 from solver._engine.settings import check_options
 from solver._errors import InputError
+from solver._jobs import blocking, resumable
 from solver._model.explaining import Spot, move_and_draws, prizes_in_sight, shortfall
 from solver._model.pending import PendingMove, completions, pending_move
 from solver._model.position import Move, Position, check_position
@@ -30,7 +31,7 @@ from solver.defaults import SECONDS
 MAX_LINE_MOVES = 10  # of a line that is joined from the searches of later positions
 
 # Ranks a pending move's completions. The number is the part of a search's limit that it may use.
-PendingSearch: TypeAlias = Callable[[PendingMove, float], Analysis]
+PendingSearch: TypeAlias = Callable[[PendingMove, float], Awaitable[Analysis]]
 
 
 class ChoiceAfterDraw(NamedTuple):
@@ -128,7 +129,7 @@ class Matchup(NamedTuple):
         loss, margin = rounded([min(sum(part.loss for part in parts), 1.0), min(margin, 1.0)])
         return Grade(action.move, worse.best, loss, margin)
 
-    def explained_grade(self) -> Grade:
+    async def explained_grade(self) -> Grade:
         """The grade, and for a mistake also its cause, both lines, the threat and the plan."""
         grade = self.grade
         if not grade.mistake:
@@ -139,10 +140,12 @@ class Matchup(NamedTuple):
             facts, lines = choice.facts(), (choice.line(best), choice.line(played))
         else:
             best, played = map(_as_saved, (self.best, self.played))
-            facts, lines = explain(best, played), (best.continuation, played.continuation)
+            facts = await resumable(explain)(best, played)
+            lines = best.continuation, played.continuation
             nodes = max(best.nodes, 1)
             analysis = Analysis(best.move.position, self.shares_before, (best,), nodes, 0)
-            grade = replace(grade, outlook=tuple(outlook(analysis).sentences()))
+            ahead = await resumable(outlook)(analysis)
+            grade = replace(grade, outlook=tuple(ahead.sentences()))
         return replace(
             grade,
             reasons=(facts[0].sentence,),
@@ -162,7 +165,7 @@ class Matchup(NamedTuple):
         played = replace(self.played, win=win, line=line[:MAX_LINE_MOVES])
         return Matchup(played, self.alternative, shares, win - self.played.win)
 
-    def with_later_choice(
+    async def with_later_choice(
         self, move: Move, pending: PendingMove | None, search: PendingSearch
     ) -> "Matchup":
         """Turns the matchup of an action into that of the whole move which was played."""
@@ -172,8 +175,10 @@ class Matchup(NamedTuple):
             return self._replace(played=played)
         # The tree chooses before it draws, so it undervalues an action whose choice can follow
         # the card. That must not make the action a mistake.
-        credit = min(self.gap, _value_of_seeing_draw(pending, search)) if self.gap > 0 else 0.0
-        analysis = search(pending, 1)
+        credit = 0.0
+        if self.gap > 0:
+            credit = min(self.gap, await _value_of_seeing_draw(pending, search))
+        analysis = await search(pending, 1)
         chosen = next(ranked for ranked in analysis.moves if ranked.move == move)
         other = next(ranked for ranked in analysis.moves if ranked.move != move)
         return self._replace(
@@ -187,7 +192,8 @@ class Matchup(NamedTuple):
         return tuple(share - part for share, part in zip(self.shares_after, effect, strict=True))
 
 
-def grade(
+@blocking
+async def grade(
     position: Position,
     move: Move | str,
     time: float | None = None,
@@ -212,27 +218,29 @@ def grade(
     seconds = time or (None if nodes else SECONDS)
     limit = Limit(seconds and seconds / 2, nodes)
     with Engine(threads=threads, seed=seed or 0) as engine:
+        analyse, analyse_pending = resumable(engine.analyse), resumable(engine.analyse_pending)
 
-        def search(only: Move) -> Analysis:
+        async def search(only: Move) -> Analysis:
             """An action is worth what its best completion is before the draws."""
             moves = pending.moves if pending and only == played else [only]
             next_seed = ((seed or 0) + 1) % 2**63
-            return engine.analyse(position, *limit, moves=moves, seed=next_seed, cancel=cancel)
+            return await analyse(position, *limit, moves=moves, seed=next_seed, cancel=cancel)
 
-        def search_after_draw(choice: PendingMove, part: float) -> Analysis:
-            return engine.analyse_pending(choice, *limit.scaled(part), cancel=cancel)
+        async def search_after_draw(choice: PendingMove, part: float) -> Analysis:
+            return await analyse_pending(choice, *limit.scaled(part), cancel=cancel)
 
         if best is None:
-            best = engine.analyse(position, time, nodes, cancel=cancel).moves[0].move
+            best = (await analyse(position, time, nodes, cancel=cancel)).moves[0].move
         alternative = position.parse_move(best)
         if pending is None and alternative == played:
             return Grade(played, played, 0.0, 0.0)
         same_action = pending is not None and alternative in pending.moves
-        action = search_matchup(played, [] if same_action else [alternative], search)
-        return action.with_later_choice(played, pending, search_after_draw).explained_grade()
+        action = await search_matchup(played, [] if same_action else [alternative], search)
+        matchup = await action.with_later_choice(played, pending, search_after_draw)
+    return await matchup.explained_grade()
 
 
-def _matchup_of(
+async def _matchup_of(
     scan: Analysis, move: Move, pool: SearchPool, limit: Limit, candidate: Move | None = None
 ) -> Matchup:
     """`scan` is a search of all moves. It, or an earlier `candidate`, gives the alternative.
@@ -250,10 +258,10 @@ def _matchup_of(
         return Matchup(leader, alternative, scan.win)
     others_to_search = [other for other in (alternative.move, candidate) if other and other != move]
     search = partial(pool.analyse, scan.position, limit)
-    return search_matchup(move, others_to_search, search)
+    return await search_matchup(move, others_to_search, search)
 
 
-def matchup_with_draws(
+async def matchup_with_draws(
     scan: Analysis,
     move: Move,
     draws: Sequence[Move],
@@ -268,24 +276,24 @@ def matchup_with_draws(
     """
     same_action = completions(move)
     if not same_action:
-        return _matchup_of(scan, move, pool, limit, candidate)
+        return await _matchup_of(scan, move, pool, limit, candidate)
     best = next(ranked.move for ranked in scan.moves if ranked.move in same_action)
     actions = tuple(r for r in scan.moves if r.move == best or r.move not in same_action)
-    action = _matchup_of(replace(scan, moves=actions), best, pool, limit, candidate)
+    action = await _matchup_of(replace(scan, moves=actions), best, pool, limit, candidate)
 
-    def search_after_draw(choice: PendingMove, part: float) -> Analysis:
-        return pool.analyse_pending(choice, limit.scaled(2 * part))
+    async def search_after_draw(choice: PendingMove, part: float) -> Analysis:
+        return await pool.analyse_pending(choice, limit.scaled(2 * part))
 
     pending = pending_move(scan.position, move, draws)
-    return action.with_later_choice(move, pending, search_after_draw)
+    return await action.with_later_choice(move, pending, search_after_draw)
 
 
-def search_matchup(
-    move: Move, alternatives: Iterable[Move], search: Callable[[Move], Analysis]
+async def search_matchup(
+    move: Move, alternatives: Iterable[Move], search: Callable[[Move], Awaitable[Analysis]]
 ) -> Matchup:
     """The searches must share a seed, so that all the moves meet the same draws."""
-    played = search(move)
-    others = [search(other).moves[0] for other in dict.fromkeys(alternatives)]
+    played = await search(move)
+    others = [(await search(other)).moves[0] for other in dict.fromkeys(alternatives)]
     best_other = max(others, key=lambda ranked: ranked.win, default=None)
     return Matchup(played.moves[0], best_other, played.win)
 
@@ -302,11 +310,11 @@ def _fact_as_saved(fact: Fact) -> Fact:
     return replace(fact, values=values, margin=figures["margin"])
 
 
-def _value_of_seeing_draw(pending: PendingMove, search: PendingSearch) -> float:
+async def _value_of_seeing_draw(pending: PendingMove, search: PendingSearch) -> float:
     """The best choice for each draw, averaged, less the one choice that is best on average."""
     informed, blind = 0.0, dict.fromkeys(pending.moves, 0.0)
     for other_draw, chance in pending.alternatives():
-        choices = search(other_draw, chance).moves
+        choices = (await search(other_draw, chance)).moves
         informed += chance * choices[0].win
         for choice in choices:
             blind[choice.move] += chance * choice.win

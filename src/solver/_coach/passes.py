@@ -21,6 +21,7 @@ from solver._coach.searches import Limit, SearchPool
 from solver._engine.engine import Shares
 from solver._engine.levels import handicap_of
 from solver._engine.report import Analysis
+from solver._jobs import Job, resumable
 from solver._model.explaining import after_move
 from solver._model.position import Move, Position
 from solver.defaults import LEVELS
@@ -113,7 +114,7 @@ class Assessment(NamedTuple):
 class Recheck(NamedTuple):
     urgency: float
     cost: float  # in longest searches
-    task: Callable[[], None]
+    task: Callable[[], Job[None]]
 
 
 class ReviewPasses:
@@ -123,17 +124,27 @@ class ReviewPasses:
         self.budget, self.pool = budget, pool
         self.searched: list[SearchedDecision] = []
 
-    def first_pass(self, decisions: Sequence[Decision]) -> Iterator[int]:
-        """Yields the number of moves done."""
-        for searched in self.pool.run(partial(self._search, decision) for decision in decisions):
-            self.searched.append(searched)
-            yield len(self.searched)
+    async def first_pass(
+        self, decisions: Sequence[Decision], progress: Callable[[int], object]
+    ) -> None:
+        """`progress` is given the number of moves done."""
 
-    def recheck(self, result: Shares) -> Iterator[float]:
-        """Rechecks the most urgent doubts first. Yields the part of their budget that is spent."""
+        def keep(searched: SearchedDecision) -> None:
+            self.searched.append(searched)
+            progress(len(self.searched))
+
+        await self.pool.run((partial(self._search, decision) for decision in decisions), keep)
+
+    async def recheck(self, result: Shares, progress: Callable[[float], object]) -> None:
+        """Takes the most urgent doubts first. `progress` is given the part of the budget spent."""
         left = self.budget.rechecks
+        batch: list[Recheck] = []  # those that have not ended
+
+        def report_progress(_: None) -> None:
+            del batch[0]
+            progress(1 - (left + sum(recheck.cost for recheck in batch)) / self.budget.rechecks)
+
         while True:
-            batch: list[Recheck] = []
             for recheck in sorted(self._rechecks(result), key=lambda recheck: -recheck.urgency):
                 if len(batch) < BATCH and recheck.cost <= left:
                     batch.append(recheck)
@@ -141,9 +152,7 @@ class ReviewPasses:
             if not batch:
                 return
             batch.sort(key=lambda recheck: -recheck.cost)  # so the threads end at about one time
-            for done, _ in enumerate(self.pool.run(recheck.task for recheck in batch), 1):
-                unspent = left + sum(recheck.cost for recheck in batch[done:])
-                yield 1 - unspent / self.budget.rechecks
+            await self.pool.run([recheck.task for recheck in batch], report_progress)
 
     def assessments(self, result: Shares) -> list[Assessment]:
         """Replaces a move's value by the next position's, where that was searched well enough.
@@ -176,32 +185,33 @@ class ReviewPasses:
             next_length = 1 if matchup.best.proven else length
         return assessments[::-1]
 
-    def luck(
+    async def luck(
         self, draws: Sequence[Move], seats: int, stage: int = 0, move: Move | None = None
     ) -> Shares:
         """What some draws gave each seat in all. `move` is the one that drew them, if any did."""
         limit = self.budget.longest.scaled(self.budget.stages[stage].luck / max(len(draws), 1))
 
-        def search_value(position: Position, part: float) -> Shares:
-            return self.pool.analyse(position, limit.scaled(part), thorough=False).win
+        async def search_value(position: Position, part: float) -> Shares:
+            return (await self.pool.analyse(position, limit.scaled(part), thorough=False)).win
 
-        return totals([self.pool.engine.luck(draw, move, search_value) for draw in draws], seats)
+        luck_of = resumable(self.pool.engine.luck)
+        return totals([await luck_of(draw, move, search_value) for draw in draws], seats)
 
-    def value(self, position: Position) -> Shares:
-        return self.pool.analyse(position, self._limits(0)[0]).win
+    async def value(self, position: Position) -> Shares:
+        return (await self.pool.analyse(position, self._limits(0)[0])).win
 
     def _limits(self, stage: int) -> tuple[Limit, Limit]:
         """For the scan, and for each move's own search."""
         longest, lengths = self.budget.longest, self.budget.stages[stage]
         return longest.scaled(lengths.scan), longest.scaled(lengths.per_move)
 
-    def _search(self, decision: Decision) -> SearchedDecision:
-        luck = self.luck(decision.draws, decision.position.players, move=decision.move)
+    async def _search(self, decision: Decision) -> SearchedDecision:
+        luck = await self.luck(decision.draws, decision.position.players, move=decision.move)
         scan_limit, move_limit = self._limits(0)
-        scan = self.pool.analyse(decision.position, scan_limit)
-        losses = _losses_by_scan(scan, decision.move, scan_limit, self.pool)
-        gamble = _overlooked_gamble(scan, self.pool, scan_limit.scaled(GAMBLE_LENGTH))
-        matchup = matchup_with_draws(
+        scan = await self.pool.analyse(decision.position, scan_limit)
+        losses = await _losses_by_scan(scan, decision.move, scan_limit, self.pool)
+        gamble = await _overlooked_gamble(scan, self.pool, scan_limit.scaled(GAMBLE_LENGTH))
+        matchup = await matchup_with_draws(
             scan, decision.move, decision.draws, self.pool, move_limit, gamble
         )
         return SearchedDecision(decision, matchup, luck, *losses)
@@ -236,38 +246,41 @@ class ReviewPasses:
                 yield Recheck(urgency, cost, partial(self._recheck_luck, searched))
             previous_jump = 0.0 if matchup.correction else jump
 
-    def _recheck_move(self, searched: SearchedDecision) -> None:
+    async def _recheck_move(self, searched: SearchedDecision) -> None:
         decision, alternative = searched.decision, searched.matchup.alternative
         scan_limit, move_limit = self._limits(searched.stage + 1)
-        scan = self.pool.analyse(decision.position, scan_limit, rerun=searched.stage + 1)
+        scan = await self.pool.analyse(decision.position, scan_limit, rerun=searched.stage + 1)
         candidate = alternative.move if alternative else None
         if candidate and (length := self.budget.stages[searched.stage + 1].shortlist):
             limit = self.budget.longest.scaled(length)
-            scan, candidate = _with_shortlist(scan, decision.move, candidate, self.pool, limit)
-        searched.matchup = matchup_with_draws(
+            scan, candidate = await _with_shortlist(
+                scan, decision.move, candidate, self.pool, limit
+            )
+        searched.matchup = await matchup_with_draws(
             scan, decision.move, decision.draws, self.pool, move_limit, candidate
         )
         searched.stage += 1
 
-    def _recheck_luck(self, searched: SearchedDecision) -> None:
+    async def _recheck_luck(self, searched: SearchedDecision) -> None:
         decision, stage = searched.decision, searched.luck_stage + 1
-        searched.luck = self.luck(decision.draws, decision.position.players, stage, decision.move)
+        seats = decision.position.players
+        searched.luck = await self.luck(decision.draws, seats, stage, decision.move)
         searched.luck_stage = stage
 
 
-def _with_shortlist(
+async def _with_shortlist(
     scan: Analysis, move: Move, candidate: Move, pool: SearchPool, limit: Limit
 ) -> tuple[Analysis, Move]:
     """Searches the likeliest alternatives alone. Gives the scan led by the best, and that move."""
     others = (group[0].move for group in scan.choices if move not in [r.move for r in group])
     shortlist = list(dict.fromkeys([candidate, *others]))[:SHORTLIST]
-    searched = [pool.analyse(scan.position, limit, other).moves[0] for other in shortlist]
+    searched = [(await pool.analyse(scan.position, limit, other)).moves[0] for other in shortlist]
     best = max(searched, key=lambda ranked: ranked.win)
     rest = (ranked for ranked in scan.moves if ranked.move != best.move)
     return replace(scan, moves=(best, *rest)), best.move
 
 
-def _overlooked_gamble(scan: Analysis, pool: SearchPool, limit: Limit) -> Move | None:
+async def _overlooked_gamble(scan: Analysis, pool: SearchPool, limit: Limit) -> Move | None:
     """A move that beats the scan's leader when searched alone, for a mover who is about to lose.
 
     A move that wins with one draw in ten looks lost after its first few, so the scan may drop it.
@@ -276,7 +289,7 @@ def _overlooked_gamble(scan: Analysis, pool: SearchPool, limit: Limit) -> Move |
     if leader.win > MAX_GAMBLE_WIN or not any(ranked.proven for ranked in scan.moves):
         return None
     others = [group[0].move for group in scan.choices[1:] if not group[0].proven]
-    searched = [pool.analyse(scan.position, limit, move).moves[0] for move in others]
+    searched = [(await pool.analyse(scan.position, limit, move)).moves[0] for move in others]
     best = max([leader, *searched], key=lambda ranked: ranked.win)
     return None if best is leader else best.move
 
@@ -299,7 +312,7 @@ def _nothing_revealed(decision: Decision, following: Decision) -> bool:
     return after_move(view, decision.move) == following.position.view(following.seat)
 
 
-def _losses_by_scan(
+async def _losses_by_scan(
     scan: Analysis, move: Move, limit: Limit, pool: SearchPool
 ) -> tuple[float, tuple[float, ...]]:
     """What the move loses by this one search, and what the moves of levels 1, 2, ... would.
@@ -318,12 +331,12 @@ def _losses_by_scan(
     best, position = scan.moves[0].win, scan.position
     scan_nodes = min(limit.nodes or inf, (limit.time or inf) * NODES_PER_SECOND)
     rng = random.Random(f"{pool.seed} {position.view(move.seat or 1)}")
-    level_losses = []
+    choose, level_losses = resumable(pool.engine.choose), []
     for level in LEVELS[:-1]:
         nodes = handicap_of(position, level).nodes
         if nodes > scan_nodes:
             break
         tries = CHEAP_LEVEL_TRIES if nodes <= CHEAP_LEVEL_NODES else 1
-        moves = [pool.engine.choose(position, level=level, rng=rng) for _ in range(tries)]
+        moves = [await choose(position, level=level, rng=rng) for _ in range(tries)]
         level_losses.append(fmean(max(best - wins[chosen], 0) for chosen in moves))
     return round(max(best - wins[move], 0.0), DIGITS), rounded(level_losses)

@@ -27,6 +27,7 @@ from solver._coach.sources import Source, find_games, games_of_player
 from solver._engine.settings import check_options
 from solver._errors import InputError
 from solver._files import locked, read_json, write_atomically
+from solver._jobs import blocking, pause, resumable
 from solver._model.position import Move, Position
 from solver._model.sets import Components, File
 
@@ -121,7 +122,8 @@ class Puzzles:
         }
 
 
-def puzzles(
+@blocking
+async def puzzles(
     sources: Source | Iterable[Source],
     time: float | None = None,
     nodes: int | None = None,
@@ -142,7 +144,7 @@ def puzzles(
     """
     check_options(time=time, nodes=nodes, threads=threads, seed=seed)
     check_depth(depth, time, nodes)
-    games, skipped, _ = find_games(sources, me=me, components=components)
+    games, skipped, _ = await resumable(find_games)(sources, me=me, components=components)
     chosen = None
     if me is None and (default := default_player([game.names for game in games])).clear:
         me, chosen = default.me, default.why
@@ -154,7 +156,7 @@ def puzzles(
             progress(done, 2 * len(games))
 
     options = {"time": time, "nodes": nodes, "depth": depth, "seed": seed, "cache": cache}
-    reviews = review_games(games, options, threads, report_progress, cancel)
+    reviews = await review_games(games, options, threads, report_progress, cancel)
     candidates: dict[Position, tuple[Turn, Review]] = {}
     for review in reviews:
         for turn in review.turns:
@@ -162,14 +164,18 @@ def puzzles(
                 candidates.setdefault(turn.position.view(turn.seat), (turn, review))
     limit = budget_for(1, time, nodes, threads, depth or 1).longest.scaled(CONFIRMING_LENGTH)
     checked: list[Puzzle | None] = []
+
+    def keep(puzzle: Puzzle | None) -> None:
+        checked.append(puzzle)
+        report_progress(len(games) * (1 + len(checked) / len(candidates)))
+
     # Another seed than the review's, so that its noise does not confirm itself.
     pool = SearchPool(threads, ((seed or 0) + 2) % 2**63, cancel)
     with closing(pool), suppress(Cancelled):
         confirm = partial(_confirm, limit=limit, pool=pool, cache=cache)
-        for puzzle in pool.run(partial(confirm, *candidate) for candidate in candidates.values()):
-            checked.append(puzzle)
-            report_progress(len(games) * (1 + len(checked) / len(candidates)))
-    confirmed = _without_repeats(sorted(filter(None, checked), key=lambda puzzle: -puzzle.loss))
+        await pool.run((partial(confirm, *candidate) for candidate in candidates.values()), keep)
+    costliest_first = sorted(filter(None, checked), key=lambda puzzle: -puzzle.loss)
+    confirmed = await _without_repeats(costliest_first)
     complete = len(reviews) == len(games) and len(checked) == len(candidates)
     if complete:
         report_progress(2 * len(games))
@@ -181,7 +187,7 @@ def _is_clear_mistake(graded: Grade) -> bool:
     return graded.mistake and graded.loss >= CLEAR_LOSS
 
 
-def _confirm(
+async def _confirm(
     turn: Turn, review: Review, limit: Limit, pool: SearchPool, cache: bool
 ) -> Puzzle | None:
     """The turn as a puzzle, if a deeper search also finds its better move clearly better.
@@ -195,8 +201,8 @@ def _confirm(
     path = cache_file("puzzles", view, *key) if cache else None
     regraded = path and cached_grade(path, view, played)
     if not regraded:
-        matchup = search_matchup(played, [best], partial(pool.analyse, view, limit))
-        regraded = matchup.grade if turn.cause else matchup.explained_grade()
+        matchup = await search_matchup(played, [best], partial(pool.analyse, view, limit))
+        regraded = matchup.grade if turn.cause else await matchup.explained_grade()
         if path:
             write_cache(path, json.dumps(regraded.to_dict()))
     if not _is_clear_mistake(regraded):
@@ -208,7 +214,7 @@ def _confirm(
     )
 
 
-def _without_repeats(found: Sequence[Puzzle]) -> tuple[Puzzle, ...]:
+async def _without_repeats(found: Sequence[Puzzle]) -> tuple[Puzzle, ...]:
     """Leaves out each puzzle that repeats an earlier one, or repeats a repeat of it."""
     groups: list[list[Puzzle]] = []
     for puzzle in found:
@@ -220,6 +226,7 @@ def _without_repeats(found: Sequence[Puzzle]) -> tuple[Puzzle, ...]:
             alike[0].append(puzzle)
         else:
             groups.append([puzzle])
+        await pause()
     return tuple(group[0] for group in groups)
 
 

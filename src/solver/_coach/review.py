@@ -31,6 +31,7 @@ from solver._coach.summary import Summary, summarise
 from solver._engine.engine import InternalEngine, Shares, analyse
 from solver._engine.settings import check_options
 from solver._errors import InputError, check_whole
+from solver._jobs import blocking, resumable
 from solver._model.position import Position
 from solver._model.record import Record
 from solver._model.sets import Components
@@ -41,7 +42,8 @@ Progress: TypeAlias = Callable[[float, int], object]  # is given the work done, 
 THREADS_PER_GAME = 4  # more would stand idle between a game's batches of rechecks
 
 
-def review(
+@blocking
+async def review(
     record: Record | Review,
     time: float | None = None,
     nodes: int | None = None,
@@ -75,7 +77,7 @@ def review(
     graded = path and _cached_review(path, record, decisions)
     if not graded:
         passes = ReviewPasses(budget, SearchPool(threads, seed or 0, cancel))
-        graded = _search_game(record, passes, progress or _ignore)
+        graded = await _search_game(record, passes, progress or _ignore)
         if path and graded.complete:
             write_cache(path, json.dumps(graded.to_dict()))
     # What comes from the tags is added last, as the cache knows a game only by its moves.
@@ -132,7 +134,7 @@ def _cached_review(path: Path, record: Record, decisions: Sequence[Decision]) ->
     return None
 
 
-def _search_game(
+async def _search_game(
     record: Record, passes: ReviewPasses, progress: Callable[[int, int], object]
 ) -> Review:
     """If it is cancelled, the review ends at the first move that was not searched."""
@@ -143,14 +145,15 @@ def _search_game(
     opening_luck, explained = (0.0,) * seats, None
     with closing(pool), suppress(Cancelled):
         progress(0, steps)
-        for done in passes.first_pass(decisions):
-            progress(done, steps)
+        await passes.first_pass(decisions, lambda done: progress(done, steps))
         ends = [partial(passes.value, end) for end in (record.start, record.position)]
-        start, result, opening_luck = pool.run([*ends, partial(passes.luck, opening_draws, seats)])
-        for spent in passes.recheck(result):
-            progress(moves + int(spent * (steps - moves)), steps)
+        opening = partial(passes.luck, opening_draws, seats)
+        start, result, opening_luck = await pool.run([*ends, opening])
+        await passes.recheck(
+            result, lambda spent: progress(moves + int(spent * (steps - moves)), steps)
+        )
         tasks = [matchup.explained_grade for matchup, _ in passes.assessments(result)]
-        explained = list(pool.run(tasks))
+        explained = await pool.run(tasks)
         progress(steps, steps)
     final = record.position
     if unsearched := decisions[len(passes.searched) :]:
@@ -244,7 +247,8 @@ def skipped_json(errors: Iterable[InputError]) -> list[dict[str, str | None]]:
     return [{"source": error.source, "error": str(error)} for error in errors]
 
 
-def review_many(
+@blocking
+async def review_many(
     sources: Source | Iterable[Source],
     time: float | None = None,
     nodes: int | None = None,
@@ -266,17 +270,17 @@ def review_many(
     """
     check_options(time=time, nodes=nodes, threads=threads, seed=seed)
     check_depth(depth, time, nodes)
-    found = find_games(sources, me=me, components=components)
+    found = await resumable(find_games)(sources, me=me, components=components)
     chosen = None
     if me is None:
         me, chosen, _ = default_player([game.names for game in found.games])
     options = {"time": time, "nodes": nodes, "depth": depth, "seed": seed, "cache": cache}
-    reviews = review_games(found.games, options, threads, progress or _ignore, cancel)
+    reviews = await review_games(found.games, options, threads, progress or _ignore, cancel)
     complete = len(reviews) == len(found.games)
     return Reviews(tuple(reviews), me, chosen, tuple(found.skipped), complete, tuple(found.notes))
 
 
-def review_games(
+async def review_games(
     games: Sequence[FoundGame],
     options: dict[str, Any],
     threads: int,
@@ -292,13 +296,15 @@ def review_games(
     options = options | {"threads": ceil(threads / at_once)}
     fractions_done = [0.0] * len(games)
 
-    def review_game(index: int) -> Review:
+    async def review_game(index: int) -> Review:
         def note_progress(done: int, steps: int) -> None:
             fractions_done[index] = done / max(steps, 1)
 
         found, game = games[index], games[index].game
         if not isinstance(game, Review) or (options.get("depth") or 0) > (game.depth or 0):
-            game = review(game, **options, progress=note_progress, cancel=pool.stop)
+            game = await resumable(review)(
+                game, **options, progress=note_progress, cancel=pool.stop
+            )
         fractions_done[index] = 1
         notes = game.notes
         if len(games) > 1:  # its date was read among the others, and the summary has that note
@@ -306,13 +312,20 @@ def review_games(
             notes = tuple(note for note in notes if note != alone.note)
         return replace(game, source=found.source, line=found.line, date=found.date.day, notes=notes)
 
-    def report_progress() -> None:
-        progress(sum(fractions_done), len(games))
+    reviews: list[Review] = []
+    reported = None
 
-    reviews = []
+    def report_progress() -> None:
+        nonlocal reported
+        if (done := sum(fractions_done)) != reported:
+            reported = done
+            progress(done, len(games))
+
+    def keep(finished: Review) -> None:
+        reviews.append(finished)
+        report_progress()
+
     with closing(SearchPool(at_once, 0, cancel)) as pool, suppress(Cancelled):
         tasks = [partial(review_game, index) for index in range(len(games))]
-        for finished in pool.run(tasks, report_progress):
-            reviews.append(finished)
-            report_progress()
+        await pool.run(tasks, keep, report_progress)
     return reviews

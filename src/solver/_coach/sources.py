@@ -33,6 +33,7 @@ from solver._formats.loading import (
     read_game_file,
 )
 from solver._formats.splitting import first_line, split_games
+from solver._jobs import blocking, pause
 from solver._model.record import Record
 from solver._model.sets import Components, File
 from solver._text import listing, plural, shorten
@@ -121,7 +122,8 @@ class FoundGames(NamedTuple):
         return [f"{_files_in_words(games)}: {note}" for note, games in places.items()]
 
 
-def find_games(
+@blocking
+async def find_games(
     sources: Source | Iterable[Source],
     *,
     me: str | int | None = None,
@@ -133,12 +135,15 @@ def find_games(
     keeps its place among the sources, and a folder's files go by name.
     """
     skipped: list[InputError] = []
-    games = list(_read_all(sources, components, skipped))
+    games = []
+    for found in _read_all(sources, components, skipped):
+        games.append(found)
+        await pause()
     dates = read_dates([found.date_tag for found in games])
     games = [replace(found, date=date) for found, date in zip(games, dates, strict=True)]
     if me is not None:
         games = games_of_player(games, me, skipped)
-    games, copies = _without_copies(games)
+    games, copies = await _without_copies(games)
     for copy, kept in copies:
         cause = f"it is the same game as {kept.place or 'another that was given'}"
         skipped.append(InputError(cause, source=copy.source, line=copy.line))
@@ -237,7 +242,7 @@ def _files_in(source: str, skipped: list[InputError]) -> list[str]:
     return [os.path.join(source, name) for name in wanted]
 
 
-def _without_copies(
+async def _without_copies(
     games: Sequence[FoundGame],
 ) -> tuple[list[FoundGame], list[tuple[FoundGame, FoundGame]]]:
     """The games to keep, and each copy with the game that is kept for it."""
@@ -255,6 +260,7 @@ def _without_copies(
                 originals[index] = original
             else:
                 kept.append(games[index])
+        await pause()
     copies = [(games[index], originals[index]) for index in sorted(originals)]
     return [found for index, found in enumerate(games) if index not in originals], copies
 

@@ -17,6 +17,7 @@ from solver._engine.search import CHOICE_SECONDS, PositionSearch
 from solver._engine.searchers import Expectimax
 from solver._engine.settings import Settings
 from solver._games.chance import Deal
+from solver._jobs import finish
 from solver._model.position import Move, Position, deal, play_events, unpack_move, unpack_position
 
 NODES = 20_000  # for each position and searcher of the signature
@@ -70,7 +71,7 @@ def choose_with_effort(
 ) -> tuple[Move, int, float | None]:
     """The move to play, the nodes searched, and the depth if the searcher is expectimax."""
     with closing(PositionSearch(position, settings, resources, None, CHOICE_SECONDS)) as search:
-        search.run(None, None)
+        finish(search.run(None, None))
         depth = search.searcher.depth if isinstance(search.searcher, Expectimax) else None
         return search.best_move(), search.nodes_searched, depth
 

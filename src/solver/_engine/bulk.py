@@ -20,6 +20,7 @@ from solver._engine.search import is_short, search
 from solver._engine.settings import MAX_NODES, EvaluatorArgument, Settings, evaluator_setting
 from solver._errors import InputError, check_whole
 from solver._games.game import Game
+from solver._jobs import finish
 from solver._model.position import Position, check_position, unpack_position
 
 if TYPE_CHECKING:
@@ -112,13 +113,13 @@ def analyse_many(
     def analyse_one(position: Position) -> Analysis:
         resources = idle.get()
         try:
-            return search(position, settings, resources, top=top, cancel=search_cancel)
+            return finish(search(position, settings, resources, top=top, cancel=search_cancel))
         finally:
             idle.put(resources)
 
     analyses, pool = [], ThreadPoolExecutor(workers, "analyse")
     try:
-        for analysis in pool.map(analyse_one, listed):
+        for analysis in (pool.map if _defaults.HAS_THREADS else map)(analyse_one, listed):
             analyses.append(analysis)
             if progress:
                 progress(analysis)

@@ -26,6 +26,7 @@ from solver._games.chance import RandomChance
 from solver._games.game import ChanceOutcome, Event, Game, Steps
 from solver._games.registry import explainer_for
 from solver._games.sentences import Sentence, joined, say, seat_name
+from solver._jobs import finish
 from solver._model.position import (
     Move,
     Position,
@@ -339,7 +340,7 @@ class _LineBuilder:
             resources=_RESOURCES,
         )
         with closing(searcher):
-            searcher.run(0, Budget(inf), self.nodes)
+            finish(searcher.run(0, Budget(inf), self.nodes))
             best = searcher.best_index()
         return [moves[best], *moves[:best], *moves[best + 1 :]]
 

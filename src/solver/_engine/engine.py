@@ -1,7 +1,7 @@
 """`Engine`, through which everything searches, and `InternalEngine` for the coach and the arena."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
 from threading import Event, Lock
 from typing import Self, TypeAlias
@@ -17,6 +17,7 @@ from solver._engine.search import best_move, ponder, search, search_equally, sea
 from solver._engine.settings import EvaluatorArgument, Settings, evaluator_setting
 from solver._errors import InputError, check_whole
 from solver._games.game import Steps
+from solver._jobs import blocking, finish
 from solver._model.pending import PendingMove, completions
 from solver._model.position import (
     Move,
@@ -57,7 +58,8 @@ class Engine:
         self._resources = SearchResources()
         self._pondering, self._ponder_budget = Lock(), Budget(0)
 
-    def analyse(
+    @blocking
+    async def analyse(
         self,
         position: Position,
         time: float | None = None,
@@ -80,11 +82,12 @@ class Engine:
         settings = replace(self._settings, time=time, nodes=nodes, seed=seed, thorough=thorough)
         only = None if moves is None else _read_moves(position, moves)
         self._stop_pondering()
-        return search(
+        return await search(
             position, settings, self._resources, only=only, progress=progress, cancel=cancel
         )
 
-    def choose(
+    @blocking
+    async def choose(
         self,
         position: Position,
         time: float | None = None,
@@ -104,9 +107,10 @@ class Engine:
         settings = replace(self._settings, time=time, nodes=nodes, clock=clock)
         rng = rng or random.Random(settings.seed)
         self._stop_pondering()
-        return level_move(position, level, rng, settings, self._resources, cancel)
+        return await level_move(position, level, rng, settings, self._resources, cancel)
 
-    def analyse_pending(
+    @blocking
+    async def analyse_pending(
         self,
         pending: PendingMove,
         time: float | None = None,
@@ -118,9 +122,10 @@ class Engine:
         _check_pending(pending)
         settings = replace(self._settings, time=time, nodes=nodes)
         self._stop_pondering()
-        return search_pending(pending, settings, self._resources, cancel)
+        return await search_pending(pending, settings, self._resources, cancel)
 
-    def choose_pending(
+    @blocking
+    async def choose_pending(
         self,
         pending: PendingMove,
         time: float | None = None,
@@ -135,7 +140,7 @@ class Engine:
         settings = replace(self._settings, time=time, nodes=nodes)
         rng = rng or random.Random(settings.seed)
         self._stop_pondering()
-        return level_completion(pending, level, rng, settings, self._resources, cancel)
+        return await level_completion(pending, level, rng, settings, self._resources, cancel)
 
     def ponder(
         self,
@@ -153,13 +158,13 @@ class Engine:
         check_position("position", position)
         check_whole("seat", seat, 1, position.players)
         settings = replace(self._settings, time=time)
-        if settings.searcher != "mcts" or position.winners is not None:
+        if settings.searcher != "mcts" or position.winners is not None or not _defaults.HAS_THREADS:
             return 0
         budget = Budget(float(time))
         earlier, self._ponder_budget = self._ponder_budget, budget
         earlier.stop()
         with self._pondering:
-            return ponder(position, seat - 1, settings, self._resources, budget, cancel)
+            return finish(ponder(position, seat - 1, settings, self._resources, budget, cancel))
 
     def _stop_pondering(self) -> None:
         self._ponder_budget.stop()
@@ -195,7 +200,8 @@ class InternalEngine(Engine):
         """A note for the user if the network was not trained for this position."""
         return self._resources.warnings(unpack_position(position)[0], self._settings.evaluator)
 
-    def best_move(
+    @blocking
+    async def best_move(
         self,
         position: Position,
         time: float | None,
@@ -207,16 +213,17 @@ class InternalEngine(Engine):
         settings = replace(
             self._settings, time=time, nodes=nodes, clock=clock, seed=seed, thorough=False
         )
-        return best_move(position, settings, self._resources)
+        return await best_move(position, settings, self._resources)
 
-    def analyse_on_clock(
+    @blocking
+    async def analyse_on_clock(
         self, position: Position, clock: float, moves: Sequence[Move] | None, seed: int | None
     ) -> Analysis:
         """An analysis that lists only the best move, because the others would cost clock time."""
         settings = replace(self._settings, clock=clock, seed=seed, thorough=False)
-        return search(position, settings, self._resources, only=moves, top=1)
+        return await search(position, settings, self._resources, only=moves, top=1)
 
-    def analyse_equally(
+    async def analyse_equally(
         self,
         position: Position,
         moves: Sequence[Move],
@@ -230,7 +237,7 @@ class InternalEngine(Engine):
         If the engine has a seed, all the moves meet the same draws.
         """
         settings = replace(self._settings, time=time, nodes=nodes)
-        return search_equally(position, moves, settings, self._resources, progress, cancel)
+        return await search_equally(position, moves, settings, self._resources, progress, cancel)
 
     def playouts(self, view: Position, search_nodes: int) -> Playouts:
         """Quick games from a mover's view, to explain a search of so many nodes."""
@@ -238,11 +245,12 @@ class InternalEngine(Engine):
         seed = int(self._settings.seed or 0)
         return Playouts(view, evaluator, self._resources, seed, search_nodes)
 
-    def luck(
+    @blocking
+    async def luck(
         self,
         draw: Move,
         move: Move | None = None,
-        search_value: Callable[[Position, float], Shares] | None = None,
+        search_value: Callable[[Position, float], Awaitable[Shares]] | None = None,
     ) -> Shares:
         """Each seat's win share after a draw, less its average over all the possible draws.
 
@@ -267,7 +275,7 @@ class InternalEngine(Engine):
             position = make_position(game, after)
             # A search takes the next mover's view, in which all of a rival's secrets look alike.
             if search_value and owner is None:
-                shares = search_value(position, 1 / len(outcomes) / len(by_choice))
+                shares = await search_value(position, 1 / len(outcomes) / len(by_choice))
             else:
                 shares = self.evaluate(position, owner)
             if steps not in values or shares[chooser] > values[steps][chooser]:

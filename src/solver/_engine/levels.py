@@ -28,7 +28,7 @@ def handicap_of(position: Position, level: int) -> Handicap:
     return tuning_for(unpack_position(position)[0]).handicap(position.players, level)
 
 
-def level_move(
+async def level_move(
     position: Position,
     level: int,
     rng: random.Random,
@@ -43,10 +43,10 @@ def level_move(
     if level_settings is None:
         tolerance = handicap_of(position, level).greedy_tolerance
         return _nearly_greedy_move(position.view(position.turn), tolerance, rng)
-    return best_move(position, level_settings, resources, cancel)[0]
+    return (await best_move(position, level_settings, resources, cancel))[0]
 
 
-def level_completion(
+async def level_completion(
     pending: PendingMove,
     level: int,
     rng: random.Random,
@@ -64,7 +64,7 @@ def level_completion(
     if level != FULL_STRENGTH and level_settings.nodes:
         # A level has too few nodes to share among the completions, so each gets them all.
         level_settings = replace(level_settings, nodes=level_settings.nodes * len(pending.moves))
-    return search_pending(pending, level_settings, resources, cancel).moves[0].move
+    return (await search_pending(pending, level_settings, resources, cancel)).moves[0].move
 
 
 def random_move(view: Position, rng: random.Random) -> Move:

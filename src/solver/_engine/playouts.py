@@ -6,7 +6,7 @@ count from 0 here.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import inf
 from statistics import fmean
@@ -18,11 +18,12 @@ from solver._core.rules import NO_ACTOR, ROUNDS
 from solver._core.search.budget import Budget
 from solver._core.search.playout import Playout
 from solver._engine.report import RankedMove
-from solver._engine.resources import SearchResources
+from solver._engine.resources import SearchResources, grow_tree
 from solver._engine.searchers import RootStats, tree_bytes
 from solver._games.explainer import Cause, Choice, Claim, Decision, Option
 from solver._games.registry import explainer_for
 from solver._games.sentences import Sentence
+from solver._jobs import blocking, finish, pause
 from solver._model.position import Move, Position, unpack_move, unpack_position
 
 MIN_GAMES, MAX_GAMES = 24, 240
@@ -83,7 +84,8 @@ class Playouts:
         player = self._player(0)
         self._decisions_left = sum(len(player.trail(self._state, (), n)[0]) for n in range(3)) / 3
 
-    def play(
+    @blocking
+    async def play(
         self,
         first: RankedMove | None,
         decisions: int,
@@ -105,9 +107,11 @@ class Playouts:
             played, end = player.trail(state, line, self._game_seed(len(games)), rounds)
             games.append(self._result(played, end))
             work_left -= GAME_COST + cost * len(played)
+            await pause()
         return games
 
-    def rollouts(
+    @blocking
+    async def rollouts(
         self,
         moves: Sequence[Move],
         deals: int,
@@ -120,7 +124,7 @@ class Playouts:
         players = [self._player(ROLLOUT_NODES) for _ in range(min(threads, deals))]
         results: dict[int, list[RolloutResult]] = {}
 
-        def play_deals(player: Playout, numbers: range) -> None:
+        async def play_deals(player: Playout, numbers: range) -> None:
             for number in numbers:
                 # Other seeds than play() uses, as its games chose what is said of the moves.
                 seed = self._game_seed(~number)
@@ -129,33 +133,46 @@ class Playouts:
                     RolloutResult(shares[self.seat], lucks[self.seat])
                     for shares, lucks in map(scores.__getitem__, lines)
                 ]
+                await pause()
 
         while len(results) < deals and not (cancel and cancel.is_set()):
             batch = range(len(results), min(len(results) + ROLLOUT_BATCH * threads, deals))
             tasks = [partial(play_deals, p, batch[n::threads]) for n, p in enumerate(players)]
-            self._resources.run(tasks, Budget(inf))
+            await self._resources.run(tasks, Budget(inf))
             if progress:
                 progress(len(results))
+            await pause()
         return [results[number] for number in range(len(results))]
 
-    def causes(self, better: PlayedOut, played: PlayedOut) -> Iterable[Cause]:
+    @blocking
+    async def causes(self, better: PlayedOut, played: PlayedOut) -> list[Cause]:
         """The game's candidates for why one move beats the other. None has been tested yet."""
-        options = self._option(better), self._option(played)
-        return self._explainer.causes(Choice(self._state, self.seat, *options, self._win_chance))
+
+        def probe(state: bytes, nodes: int) -> float:
+            """An explainer's searches are so short that a pause after each cause is enough."""
+            return finish(self._win_chance(state, nodes))
+
+        choice = Choice(self._state, self.seat, self._option(better), self._option(played), probe)
+        causes = []
+        for cause in self._explainer.causes(choice):
+            causes.append(cause)
+            await pause()
+        return causes
 
     def purpose(self, move: PlayedOut) -> Sentence | None:
         return self._explainer.purpose(self._state, self._option(move))
 
-    def win_chances(
+    @blocking
+    async def win_chances(
         self, better: Move, played: Move, nodes: int, without: Cause | None = None
     ) -> tuple[float, float]:
         """The mover's win chance after each move, or in the counterfactual of a cause."""
         first, second = (self._state_after(move) for move in (better, played))
         if without:
             first, second = without.better or first, without.played or second
-        return self._win_chance(first, nodes), self._win_chance(second, nodes)
+        return await self._win_chance(first, nodes), await self._win_chance(second, nodes)
 
-    def _win_chance(self, state: bytes, nodes: int) -> float:
+    async def _win_chance(self, state: bytes, nodes: int) -> float:
         """Searches for the mover, whoever is to act. Every search meets the same draws."""
         rules = self._game.rules
         if rules.to_act(state) == NO_ACTOR:
@@ -166,7 +183,7 @@ class Playouts:
             # Without a new root, `ponder` would go on from the last tree.
             tree.set_root(self._state, self._any_move, seed, False)
             tree.ponder(state, self.seat, seed)
-            tree.run(Budget(inf), nodes)
+            await grow_tree(tree, Budget(inf), nodes)
             self._win_chances[state, nodes] = RootStats(*tree.root_stats()[0]).shares[self.seat]
             self._resources.keep_tree(allocation)
         return self._win_chances[state, nodes]

@@ -3,10 +3,12 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 from pathlib import Path
 from threading import Event, Lock
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
+from solver import _defaults
 from solver._core.eval.evaluator import Evaluator, Rollout
 from solver._core.search.budget import Budget
 from solver._core.search.mcts import Tree
@@ -14,12 +16,16 @@ from solver._engine.clock import Delays
 from solver._engine.settings import EvaluatorFunction
 from solver._games.game import Game
 from solver._games.registry import training_for
+from solver._jobs import Job, pause, run_task, supervise
 
 if TYPE_CHECKING:
     from solver._core.search.batched import FunctionEvaluator
     from solver._engine.networks import Weights
 
 POLL_SECONDS = 0.02  # how often a waiting thread checks whether it is cancelled
+SLICE_NODES = 2048  # without threads, an MCTS search pauses after about so many
+
+Task: TypeAlias = Callable[[], Job[object]]  # one thread's part of a search
 
 
 class TreeAllocation(NamedTuple):
@@ -29,6 +35,19 @@ class TreeAllocation(NamedTuple):
     evaluator: Evaluator
     memory: int
     threads: int
+
+
+async def grow_tree(tree: Tree, budget: Budget, nodes: int, thread: int = 0) -> None:
+    """`Tree.run`, in slices if there are no threads. The tree grows the same either way."""
+    if _defaults.HAS_THREADS:  # a pause would only make the thread wait for the GIL
+        tree.run(budget, nodes, thread)
+        return
+    done = SLICE_NODES
+    while done >= SLICE_NODES:  # a shorter slice ended at a limit
+        before = tree.simulations
+        done = tree.run(budget, nodes, thread, SLICE_NODES) - before
+        nodes -= done
+        await pause()
 
 
 class SearchResources:
@@ -70,31 +89,37 @@ class SearchResources:
             self._futures.append(self._pool.submit(task))
             return self._futures[-1]
 
-    def run(
+    async def run(
         self,
-        tasks: Sequence[Callable[[], object]],
+        tasks: Sequence[Task],
         budget: Budget,
         cancel: Event | None = None,
         *,
         while_waiting: Callable[[], object] = lambda: None,
         use_this_thread: bool = False,
     ) -> None:
-        """Runs each task on a thread, and stops their budget once `cancel` is set.
+        """Runs each task on a thread, or in turn if there are none. `cancel` stops their budget.
 
         However this ends, every task has ended by then. `use_this_thread` runs the first task on
         the calling thread, which saves a handover but cannot be cancelled.
         """
-        background = tasks[1:] if use_this_thread else tasks
+
+        async def watch() -> None:
+            if cancel and cancel.is_set():
+                budget.stop()
+            else:
+                while_waiting()
+
+        local = int(use_this_thread) if _defaults.HAS_THREADS else len(tasks)
         futures: list[Future[object]] = []
         try:
-            for task in background:
-                futures.append(self.start(task, together=len(background)))
-            if use_this_thread:
-                tasks[0]()
+            for task in tasks[local:]:
+                futures.append(self.start(partial(run_task, task), together=len(tasks) - local))
+            for task in tasks[:local]:
+                await supervise(task(), watch)
             while futures and wait(futures, POLL_SECONDS).not_done:
-                if cancel and cancel.is_set():
-                    break
-                while_waiting()
+                await watch()
+                await pause()
         finally:
             budget.stop()
             for future in futures:

@@ -19,7 +19,7 @@ from solver._core.search.budget import Budget
 from solver._core.search.proof import Prover
 from solver._engine.clock import TimePlan, clock_plan, limit_plan
 from solver._engine.report import Analysis, RankedMove
-from solver._engine.resources import SearchResources
+from solver._engine.resources import SearchResources, Task, grow_tree
 from solver._engine.searchers import (
     SEARCHERS,
     MoveResult,
@@ -34,6 +34,7 @@ from solver._engine.settings import MAX_NODES, Settings, search_seed
 from solver._games.game import Steps
 from solver._games.registry import tuning_for
 from solver._games.tuning import MarginFit
+from solver._jobs import pause
 from solver._model.pending import PendingMove
 from solver._model.position import (
     Move,
@@ -136,7 +137,7 @@ class PositionSearch:
             return clock_plan(self.game, self.state, clock, delays).capped(settings.seconds)
         return limit_plan(settings.seconds) if settings.stop_early and not settings.nodes else None
 
-    def prepare(self) -> Searcher | None:
+    async def prepare(self) -> Searcher | None:
         """Proves what it can, and returns the searcher for the other moves, if any are left."""
         settings, thorough = self.settings, self.settings.thorough
         usual = self.plan.fixed if self.plan else self.seconds
@@ -156,6 +157,7 @@ class PositionSearch:
         if not thorough and (won or len(candidates) == 1):  # the choice is already made
             self.nodes = min(self.nodes, 2 * len(self.moves))
         self.threads = min(self.threads, self.nodes)
+        await pause()
         if self.unproven:
             self.searcher = SEARCHERS[settings.searcher](
                 self.evaluator,
@@ -170,13 +172,15 @@ class PositionSearch:
             )
         return self.searcher
 
-    def run(self, progress: Callable[[Analysis], object] | None, cancel: Event | None) -> None:
+    async def run(
+        self, progress: Callable[[Analysis], object] | None, cancel: Event | None
+    ) -> None:
         """Searches until a limit is reached, or `cancel` is set."""
-        searcher = self.prepare() if self.moves else None
+        searcher = await self.prepare() if self.moves else None
         if searcher is None:
             return
         if self.plan and not self.settings.nodes:
-            self._run_as_needed(searcher, self.plan, cancel)
+            await self._run_as_needed(searcher, self.plan, cancel)
             return
         reported = perf_counter()
 
@@ -187,7 +191,7 @@ class PositionSearch:
                 reported = perf_counter()
                 progress(self.report())
 
-        self.resources.run(
+        await self.resources.run(
             _thread_tasks(searcher, self.budget, self.nodes, self.threads),
             self.budget,
             cancel,
@@ -195,7 +199,9 @@ class PositionSearch:
             use_this_thread=is_short(self.seconds, self.nodes) and not (progress or cancel),
         )
 
-    def _run_as_needed(self, searcher: Searcher, plan: TimePlan, cancel: Event | None) -> None:
+    async def _run_as_needed(
+        self, searcher: Searcher, plan: TimePlan, cancel: Event | None
+    ) -> None:
         """Searches in rounds. After each, the plan says whether the choice deserves another."""
         began, contenders = perf_counter(), searcher.contenders()
         seconds, planned = plan.fixed if contenders is None else plan.least, 0.0
@@ -204,7 +210,7 @@ class PositionSearch:
             budget, planned = Budget(seconds), planned + seconds
             tasks = _thread_tasks(searcher, budget, self.nodes - searcher.nodes, self.threads)
             short = seconds <= SHORT_SECONDS and cancel is None
-            self.resources.run(tasks, budget, cancel, use_this_thread=short)
+            await self.resources.run(tasks, budget, cancel, use_this_thread=short)
             contenders = searcher.contenders()
             at_limit = searcher.nodes >= self.nodes or not self.budget.seconds_left
             if contenders is None or at_limit or (cancel and cancel.is_set()):
@@ -298,7 +304,7 @@ class PositionSearch:
         return _new_ranked_move(line[0], win, error, None, line, result.nodes, margin)
 
 
-def search(
+async def search(
     position: Position,
     settings: Settings,
     resources: SearchResources,
@@ -310,20 +316,20 @@ def search(
 ) -> Analysis:
     """Chooses among `only`, and lists the `top` moves. `cancel` returns the best so far."""
     with closing(PositionSearch(position, settings, resources, only, REPORT_SECONDS)) as current:
-        current.run(progress, cancel)
+        await current.run(progress, cancel)
         return current.report(top)
 
 
-def best_move(
+async def best_move(
     position: Position, settings: Settings, resources: SearchResources, cancel: Event | None = None
 ) -> tuple[Move, int]:
     """The move that search() would rank first, and the nodes searched."""
     with closing(PositionSearch(position, settings, resources, None, CHOICE_SECONDS)) as current:
-        current.run(None, cancel)
+        await current.run(None, cancel)
         return current.best_move(), current.nodes_searched
 
 
-def search_equally(
+async def search_equally(
     position: Position,
     moves: Sequence[Move],
     settings: Settings,
@@ -347,7 +353,7 @@ def search_equally(
             for move in moves
         ]
         began = perf_counter()
-        searchers = [searcher for each in searches if (searcher := each.prepare())]
+        searchers = [searcher for each in searches if (searcher := await each.prepare())]
         for searcher in searchers:
             searcher.results()  # allocates its tree, which would else be sized for the first round
         done, limit, threads = 0, searches[0].nodes, searches[0].threads
@@ -357,17 +363,18 @@ def search_equally(
             for searcher in searchers:
                 budget = Budget(inf)
                 tasks = _thread_tasks(searcher, budget, nodes, threads)
-                resources.run(tasks, budget, use_this_thread=True)
+                await resources.run(tasks, budget, use_this_thread=True)
             done += nodes
             spent = max(done / limit, (perf_counter() - began) / settings.seconds)
             if spent >= 1 or (cancel and cancel.is_set()):
                 break
             progress(spent)
+            await pause()
         progress(1)
         return [each.report() for each in searches]
 
 
-def search_pending(
+async def search_pending(
     pending: PendingMove,
     settings: Settings,
     resources: SearchResources,
@@ -389,12 +396,13 @@ def search_pending(
     steps = [unpack_move(move).steps for move in pending.moves]
     fit, sharpness = tuning_for(game).margins["mcts"], sharpness_of(evaluator, view, steps)
 
-    def search_after(move: Move) -> RootStats:
+    async def search_after(move: Move) -> RootStats:
         tree, budget = allocation.tree, Budget(settings.seconds / count)
         tree.set_root(view, steps[:1], seed, False)  # or `ponder` would go on from the last tree
         tree.ponder(unpack_position(pending.after(move))[1], seat, seed)
-        tasks = [partial(tree.run, budget, (nodes + n) // threads, n) for n in range(threads)]
-        resources.run(tasks, budget, cancel)
+        shares = [(nodes + n) // threads for n in range(threads)]
+        tasks = [partial(grow_tree, tree, budget, share, n) for n, share in enumerate(shares)]
+        await resources.run(tasks, budget, cancel)
         return RootStats._make(tree.root_stats()[0])
 
     def ranked_move(move: Move, stats: RootStats) -> RankedMove:
@@ -405,7 +413,7 @@ def search_pending(
         margin = margin_of(fit, win, error, stats.visits, sharpness)
         return RankedMove(move, win, error, None, (move,), stats.visits, margin)
 
-    results = [(move, search_after(move)) for move in pending.moves]
+    results = [(move, await search_after(move)) for move in pending.moves]
     resources.keep_tree(allocation)
     resources.check_evaluator()
     results.sort(key=lambda result: -result[1].shares[seat])
@@ -419,7 +427,7 @@ def search_pending(
     )
 
 
-def ponder(
+async def ponder(
     position: Position,
     seat: int,
     settings: Settings,
@@ -436,8 +444,8 @@ def ponder(
     allocation = resources.take_tree(evaluator, settings.memory_bytes, threads)
     view = game.rules.seen_by(state, seat)
     allocation.tree.ponder(view, seat, search_seed(settings.seed), defer_secrets=True)
-    tasks = [partial(allocation.tree.run, budget, MAX_NODES, n) for n in range(threads)]
-    resources.run(tasks, budget, cancel)
+    tasks = [partial(grow_tree, allocation.tree, budget, MAX_NODES, n) for n in range(threads)]
+    await resources.run(tasks, budget, cancel)
     nodes = allocation.tree.simulations
     resources.keep_tree(allocation)
     return nodes
@@ -448,8 +456,6 @@ def is_short(seconds: float, nodes: int | None) -> bool:
     return seconds <= SHORT_SECONDS or (nodes or MAX_NODES) <= SHORT_NODES
 
 
-def _thread_tasks(
-    searcher: Searcher, budget: Budget, nodes: int, threads: int
-) -> list[Callable[[], object]]:
+def _thread_tasks(searcher: Searcher, budget: Budget, nodes: int, threads: int) -> list[Task]:
     """A task for each thread. Their shares of the nodes add up to `nodes` exactly."""
     return [partial(searcher.run, n, budget, (nodes + n) // threads) for n in range(threads)]

@@ -17,7 +17,7 @@ from solver._core.search.budget import Budget
 from solver._core.search.expectimax import RootSearch
 from solver._core.search.mcts import Tree
 from solver._engine.clock import Contender
-from solver._engine.resources import SearchResources, TreeAllocation
+from solver._engine.resources import SearchResources, TreeAllocation, grow_tree
 from solver._games.game import Steps
 from solver._games.tuning import MarginFit
 
@@ -63,7 +63,7 @@ class Searcher(Protocol):
         reuse: bool = False,  # it may continue from the previous search
     ) -> None: ...
 
-    def run(self, thread: int, budget: Budget, nodes: int) -> None:
+    async def run(self, thread: int, budget: Budget, nodes: int) -> None:
         """One thread's work, without the GIL, until the budget or its nodes are spent."""
 
     def results(self) -> list[MoveResult]:
@@ -114,9 +114,9 @@ class Mcts:
         self._allocation: TreeAllocation | None = None
         self._setup_lock = Lock()
 
-    def run(self, thread: int, budget: Budget, nodes: int) -> None:
+    async def run(self, thread: int, budget: Budget, nodes: int) -> None:
         simulations = int(min(nodes, budget.seconds_left * SIMULATIONS_PER_SECOND))
-        self._tree(simulations).run(budget, nodes, thread)
+        await grow_tree(self._tree(simulations), budget, nodes, thread)
 
     def close(self) -> None:
         if self._allocation:
@@ -228,7 +228,8 @@ class Expectimax:
             for thread in range(threads)
         ]
 
-    def run(self, thread: int, budget: Budget, nodes: int) -> None:
+    async def run(self, thread: int, budget: Budget, nodes: int) -> None:
+        """It never pauses, since an iteration cannot be resumed."""
         self._searches[thread].run(budget, nodes)
 
     def close(self) -> None:

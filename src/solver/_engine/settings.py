@@ -8,6 +8,7 @@ from math import inf, isfinite
 from numbers import Real
 from typing import Any, TypeAlias
 
+from solver import _defaults
 from solver._errors import InputError, check_whole
 from solver.defaults import MEMORY, SEARCHERS, SECONDS
 
@@ -64,7 +65,8 @@ class Settings:
 
     @property
     def usable_threads(self) -> int:
-        if callable(self.evaluator):  # it needs the GIL, and may not be thread-safe
+        # An evaluator function needs the GIL, and may not be thread-safe.
+        if callable(self.evaluator) or not _defaults.HAS_THREADS:
             return 1
         return min(int(self.threads), THREADS_PER_MEGABYTE * int(self.memory))
 

@@ -14,6 +14,7 @@ from solver._engine.settings import Settings
 from solver._errors import InputError
 from solver._games.game import Steps
 from solver._games.tuning import Handicap
+from solver._jobs import finish
 from solver._model.position import Position, make_position, unpack_move
 from solver.defaults import LEVELS
 
@@ -45,7 +46,7 @@ class Opponent:
 
     def search(self, encoder: Encoder, view: bytes, seed: int) -> Steps:
         settings = replace(self._settings, seed=seed)
-        move, _ = best_move(make_position(encoder.game, view), settings, self._resources)
+        move, _ = finish(best_move(make_position(encoder.game, view), settings, self._resources))
         return unpack_move(move).steps
 
     def close(self) -> None:

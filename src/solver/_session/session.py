@@ -22,6 +22,7 @@ from solver._files import protection
 from solver._formats.imports import imported
 from solver._formats.loading import read_decoded, read_game_file
 from solver._games.chance import Deal
+from solver._jobs import blocking, resumable
 from solver._model.nodes import Node, Unplayed
 from solver._model.pending import PendingMove, PositionPrompter, completions_of, pending_move
 from solver._model.position import Move, Position, deal, draw_outcome, leaders, new, play_line
@@ -269,7 +270,8 @@ class Session:
         if pending := self.pending:
             raise _pending_error(pending)
 
-    def bot_move(
+    @blocking
+    async def bot_move(
         self,
         time: float | None = None,
         nodes: int | None = None,
@@ -291,11 +293,13 @@ class Session:
             is_timed = self.dealt and level == FULL_STRENGTH
             if is_timed and any(move.before_draw for move in view.moves()):
                 action_time, time = _split_time(time, nodes)
-            move = engine.choose(view, action_time, nodes, level=level, rng=rng, cancel=cancel)
+            choose = resumable(engine.choose)
+            move = await choose(view, action_time, nodes, level=level, rng=rng, cancel=cancel)
             if not (self.dealt and move.before_draw):
                 return move
             pending = self._pending_after(move.before_draw)
-        return engine.choose_pending(pending, time, nodes, level=level, rng=rng, cancel=cancel)
+        complete = resumable(engine.choose_pending)
+        return await complete(pending, time, nodes, level=level, rng=rng, cancel=cancel)
 
     def ponder(self, *, engine: Engine | None = None, cancel: Event | None = None) -> int:
         """Lets the next bot of level 8 think on a person's time, as `Engine.ponder` does."""

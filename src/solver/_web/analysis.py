@@ -21,6 +21,7 @@ from solver import (
     Session,
     _defaults,
 )
+from solver._jobs import resumable, supervise
 from solver._text import percent, quote
 from solver._web.grades import (
     ContinuationView,
@@ -144,18 +145,16 @@ class AnalysisRoutes:
     def stop(self, request: SearchRequest, control: SearchControl) -> None:
         """Does nothing, but like any search it cancels the page's last one."""
 
-    def analyse(self, request: AnalyseRequest, control: SearchControl) -> Report:
+    async def analyse(self, request: AnalyseRequest, control: SearchControl) -> Report:
         """The threat comes with the first progress, since a player at a table cannot wait."""
-        reporter = ProgressReporter(request.names)
-        analysis = self._engine.analyse(
-            self._position(request),
-            request.time,
-            progress=lambda so_far: control.progress(reporter.report(so_far)),
-            cancel=control.cancel,
+        reporter = ProgressReporter(request.names, control)
+        search = resumable(self._engine.analyse)(
+            self._position(request), request.time, progress=reporter.note, cancel=control.cancel
         )
+        analysis = await supervise(search, reporter.send)
         if control.cancel.is_set():
             return report(analysis)
-        return explained_report(analysis, request.names)
+        return await explained_report(analysis, request.names)
 
     def continuation(self, request: ContinuationRequest) -> ContinuationView:
         """A ranked move's line, through draws. Reports leave it out, since it takes searches."""
@@ -166,20 +165,22 @@ class AnalysisRoutes:
         ranked = RankedMove(line[0], 0, None, request.proven, tuple(line), request.nodes)
         return cast(ContinuationView, ranked.continuation.to_dict())
 
-    def completions(self, request: CompletionsRequest, control: SearchControl) -> Report:
+    async def completions(self, request: CompletionsRequest, control: SearchControl) -> Report:
         """Ranks the choices that follow a draw at a real table."""
         pending = Session(self._position(request), dealt=False).begin(request.move)
-        return report(self._engine.analyse_pending(pending, request.time, cancel=control.cancel))
+        analyse = resumable(self._engine.analyse_pending)
+        return report(await analyse(pending, request.time, cancel=control.cancel))
 
-    def compare(self, request: CompareRequest, control: SearchControl) -> ComparisonView:
+    async def compare(self, request: CompareRequest, control: SearchControl) -> ComparisonView:
         position = self._position(request)
         move = legal_move(position, "move", request.move)
         if request.best is None or request.best == request.move:
-            analysis = self._engine.analyse(position, request.time, cancel=control.cancel)
+            analyse = resumable(self._engine.analyse)
+            analysis = await analyse(position, request.time, cancel=control.cancel)
             other = _best_other_move(analysis, move)
         else:
             other = legal_move(position, "best", request.best)
-        comparison = solver.compare(
+        comparison = await resumable(solver.compare)(
             position,
             [move, other],
             request.time,
@@ -202,7 +203,9 @@ class AnalysisRoutes:
         explanation = _explanation(comparison.outlook, comparison.best, request.names)
         return cast(ComparisonView, view | explanation)
 
-    def rollouts(self, request: RolloutsRequest, control: SearchControl) -> RolloutView | None:
+    async def rollouts(
+        self, request: RolloutsRequest, control: SearchControl
+    ) -> RolloutView | None:
         """None if it was cancelled before any game ended."""
         position, move, best = self._two_moves(request)
 
@@ -210,7 +213,7 @@ class AnalysisRoutes:
             search_steps = steps - request.games  # they come first, and are not games
             control.progress((max(done - search_steps, 0), request.games))
 
-        comparison = solver.compare(
+        comparison = await resumable(solver.compare)(
             position,
             [move, best],
             nodes=2,  # one for each move: the page has the result of the search already
@@ -224,11 +227,11 @@ class AnalysisRoutes:
         gap = view_of_estimate(rollout.gap, rollout.low, rollout.high, rollout.games, signed=True)
         return {"gap": gap, "disagreement": rollout.disagreement(request.gap, request.margin)}
 
-    def retry(self, request: RetryRequest, control: SearchControl) -> GradeView:
+    async def retry(self, request: RetryRequest, control: SearchControl) -> GradeView:
         """Grades and explains a second try at a mistake, against the review's best move."""
         position, move, best = self._two_moves(request)
         threads = _defaults.all_cores()
-        grade = solver.grade(
+        grade = await resumable(solver.grade)(
             position, move, request.time, best=best, threads=threads, cancel=control.cancel
         )
         return cast(GradeView, self._grades.view(grade.with_names(request.names)))
@@ -267,24 +270,36 @@ def report(analysis: Analysis, top: int | None = None) -> Report:
     return cast(Report, analysis.to_dict(0) | {"moves": moves, "win_words": win_words})
 
 
-def explained_report(analysis: Analysis, names: Sequence[str], top: int | None = None) -> Report:
+async def explained_report(
+    analysis: Analysis, names: Sequence[str], top: int | None = None
+) -> Report:
     """The report, with the threat, and the best move's reason and plan."""
     if analysis.best is None:
         return {**report(analysis, top), "threat": None}
-    return {**report(analysis, top), **_explanation(solver.outlook(analysis), analysis.best, names)}
+    outlook = await resumable(solver.outlook)(analysis)
+    return {**report(analysis, top), **_explanation(outlook, analysis.best, names)}
 
 
 class ProgressReporter:
     """Reports on a running search. Explaining takes time from it, so most reports go without."""
 
-    def __init__(self, names: Sequence[str]) -> None:
-        self._names, self._explained_nodes = names, 0
+    def __init__(self, names: Sequence[str], control: SearchControl) -> None:
+        self._names, self._control, self._explained_nodes = names, control, 0
+        self._unsent: Analysis | None = None
 
-    def report(self, so_far: Analysis) -> Report:
+    def note(self, so_far: Analysis) -> None:
+        """The search's callback. It cannot pause, so the explaining is left to `send`."""
+        self._unsent = so_far
+
+    async def send(self) -> None:
+        so_far, self._unsent = self._unsent, None
+        if so_far is None:
+            return
         if so_far.nodes < EXPLAIN_GROWTH * self._explained_nodes:
-            return report(so_far)
-        self._explained_nodes = so_far.nodes
-        return explained_report(so_far, self._names)
+            self._control.progress(report(so_far))
+        else:
+            self._explained_nodes = so_far.nodes
+            self._control.progress(await explained_report(so_far, self._names))
 
 
 def _ranked_move(ranked: RankedMove, replies: int = 0) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import NamedTuple, NotRequired, TypedDict
 import solver
 from solver import InputError, Record, SavedGame, Session
 from solver._defaults import HUMAN
+from solver._jobs import finish, pause, resumable
 from solver._text import plural, shorten
 from solver._web.requests import Request, UploadRequest
 from solver._web.saved import (
@@ -70,10 +71,10 @@ class CollectionRoutes:
         self._cache: dict[SavedGame, Record | None] = {}  # saves replaying every file each time
         self._import_lock = Lock()  # or two tabs could both find that a game is new
 
-    def collection(self, request: Request) -> Collection:
-        records, unusable = self._records()
+    async def collection(self, request: Request) -> Collection:
+        records, unusable = await self._records()
         by_identity = {id(record): (name, record) for name, record in records.items()}
-        found = solver.find_games(records.values())
+        found = await resumable(solver.find_games)(records.values())
         games: list[CollectedGame] = []
         players: dict[str, tuple[_Player, list[str]]] = {}
         for source in found.games:
@@ -86,6 +87,7 @@ class CollectionRoutes:
             )
             for player in _players(record):
                 players.setdefault(_normalised(player.me), (player, []))[1].append(name)
+            await pause()
         ranked = sorted(players.values(), key=lambda pair: (pair[0].kind, -len(pair[1])))
         return {
             "games": games,
@@ -93,9 +95,10 @@ class CollectionRoutes:
             "others": unusable + len(found.copies),
         }
 
-    def import_file(self, request: ImportFileRequest) -> ImportResult:
+    async def import_file(self, request: ImportFileRequest) -> ImportResult:
         """Saves each of a file's games as a study, unless it is a copy of a saved game."""
-        found = solver.find_games(BytesIO(request.data), components=self._saved.components)
+        file, components = BytesIO(request.data), self._saved.components
+        found = await resumable(solver.find_games)(file, components=components)
         records = [source.game for source in found.games if isinstance(source.game, Record)]
         if not records:
             raise found.skipped[0]
@@ -106,8 +109,12 @@ class CollectionRoutes:
             return {"name": None, "position": str(records[-1].position), "notes": notes}
         if len(records) > 1:
             notes.append(f"It holds {plural(len(played), 'game')} with moves.")
-        with self._import_lock:
-            saved = [self._save(record, request.file) for record in played]
+        await self._records()  # fills the cache in slices, which `_save` cannot do under the lock
+        saved = []
+        for record in played:
+            with self._import_lock:
+                saved.append(self._save(record, request.file))
+            await pause()
         return {"name": saved[0][0], "known": all(known for _, known in saved), "notes": notes}
 
     def import_record(self, request: ImportRecordRequest) -> str:
@@ -120,7 +127,7 @@ class CollectionRoutes:
 
     def _save(self, record: Record, file_name: str) -> tuple[str, bool]:
         """Gives the game's name, and whether it was saved already."""
-        records = self._records()[0]
+        records = finish(self._records())[0]
         for copy, original in solver.find_games([*records.values(), record]).copies:
             if copy.game is record:
                 return next(name for name in records if records[name] is original.game), True
@@ -129,10 +136,12 @@ class CollectionRoutes:
             record.tags.setdefault(TITLE_TAG, title)
         return self._saved.add(_study_with_notes(record)), False
 
-    def _records(self) -> tuple[dict[str, Record], int]:
+    async def _records(self) -> tuple[dict[str, Record], int]:
         """The games that can be reviewed, by name and oldest first, and the number of others."""
-        cache, files = self._cache, self._saved.store.games()[::-1]
-        read = {file: cache[file] if file in cache else self._read(file) for file in files}
+        cache, read = self._cache, {}
+        for file in reversed(self._saved.store.games()):
+            read[file] = cache[file] if file in cache else self._read(file)
+            await pause()
         self._cache = read
         records = {file.name: record for file, record in read.items() if record}
         return records, len(read) - len(records)

@@ -9,6 +9,7 @@ from msgspec import Meta
 import solver
 from solver import Engine, InputError, Position, Session, defaults
 from solver._defaults import HUMAN
+from solver._jobs import resumable
 from solver._web.analysis import Report, explained_report, report
 from solver._web.positions import DealRequest
 from solver._web.requests import Request, SearchControl, SearchRequest
@@ -113,12 +114,13 @@ class PlayRoutes:
             session.play(request.move)
         return _state(session)
 
-    def bot(self, request: BotRequest, control: SearchControl) -> GameState:
+    async def bot(self, request: BotRequest, control: SearchControl) -> GameState:
         """Plays one move, if a bot is to move. A search that was cancelled plays nothing."""
         before = self._saved.open_game(request.name)
         if before.turn in (None, *before.people):
             return _state(before)
-        move = before.bot_move(request.time, engine=self._engine, cancel=control.cancel)
+        bot_move = resumable(before.bot_move)
+        move = await bot_move(request.time, engine=self._engine, cancel=control.cancel)
         with self._saved.editing(request.name) as session:
             unchanged = session.position == before.position and not session.over
             if unchanged and not control.cancel.is_set():
@@ -126,14 +128,16 @@ class PlayRoutes:
         self._ponder(session)
         return _state(session)
 
-    def hint(self, request: HintRequest, control: SearchControl) -> Report:
+    async def hint(self, request: HintRequest, control: SearchControl) -> Report:
         session = self._saved.open_game(request.name)
         position = _position_to_move(session, request.position)
         if pending := session.pending:
-            analysis = self._engine.analyse_pending(pending, request.time, cancel=control.cancel)
+            analyse_pending = resumable(self._engine.analyse_pending)
+            analysis = await analyse_pending(pending, request.time, cancel=control.cancel)
             return report(analysis, HINT_MOVES)
-        analysis = self._engine.analyse(position, request.time, cancel=control.cancel)
-        return explained_report(analysis, seat_names(session.record), HINT_MOVES)
+        analyse = resumable(self._engine.analyse)
+        analysis = await analyse(position, request.time, cancel=control.cancel)
+        return await explained_report(analysis, seat_names(session.record), HINT_MOVES)
 
     def undo(self, request: SavedGameRequest) -> GameState:
         with self._saved.editing(request.name) as session:

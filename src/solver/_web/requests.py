@@ -1,7 +1,8 @@
 """What all routes share: reading a request, controlling its search, and wording its error.
 
-A route is a public method of one of the classes that server.Routes lists. It takes the request
-that it is annotated with. Limits that depend on the game are left to the library.
+A route is a public method of one of the classes that routes.Routes lists. It takes the request
+that it is annotated with. One that may take long is an `async def`, which pauses between slices of
+its work, as _jobs.py describes. Limits that depend on the game are left to the library.
 """
 
 import json

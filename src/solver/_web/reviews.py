@@ -9,6 +9,7 @@ from msgspec import Meta
 
 import solver
 from solver import Average, InputError, Puzzle, PuzzleSchedule, Record, Review, Summary, _defaults
+from solver._jobs import pause, resumable
 from solver._web.analysis import legal_move
 from solver._web.collection import check_has_moves
 from solver._web.grades import GradeView, SentenceView, SentGrades
@@ -156,8 +157,8 @@ class ReviewRoutes:
     def __init__(self, saved: SavedGames, grades: SentGrades) -> None:
         self._saved, self._components, self._grades = saved, saved.components, grades
 
-    def review(self, request: ReviewRequest, control: SearchControl) -> ReviewView:
-        record, review = self._review(request, control)
+    async def review(self, request: ReviewRequest, control: SearchControl) -> ReviewView:
+        record, review = await self._review(request, control)
         # The board itself shows the position's notes, without their notation.
         notes = [note for note in review.notes if note not in record.start.notes]
         extras = {
@@ -170,17 +171,18 @@ class ReviewRoutes:
         }
         return cast(ReviewView, review.to_dict() | extras)
 
-    def annotated_record(self, request: ReviewRequest, control: SearchControl) -> str:
+    async def annotated_record(self, request: ReviewRequest, control: SearchControl) -> str:
         """The game with the review's comments and better lines."""
-        record, review = self._review(request, control)
+        record, review = await self._review(request, control)
         annotated = review.annotated(record)
         title = record.tags.get(TITLE_TAG) or solver.game_info(record.start.game).title
         annotated.tags[TITLE_TAG] = f"Annotated: {title.removeprefix('Annotated: ')}"[:MAX_TITLE]
         return str(annotated)
 
-    def progress(self, request: PlayerRequest, control: SearchControl) -> ProgressView:
-        names, skipped = self._names_by_path(request.names)
-        reviews = solver.review_many(list(names), **self._player_options(request, control))
+    async def progress(self, request: PlayerRequest, control: SearchControl) -> ProgressView:
+        names, skipped = await self._names_by_path(request.names)
+        options = self._player_options(request, control)
+        reviews = await resumable(solver.review_many)(list(names), **options)
         summaries = sorted(reviews.summaries.values(), key=lambda summary: -summary.games)
         return {
             "summaries": [_summary(summary, names) for summary in summaries or [reviews.summary]],
@@ -188,9 +190,10 @@ class ReviewRoutes:
             "complete": reviews.complete,
         }
 
-    def puzzles(self, request: PlayerRequest, control: SearchControl) -> PuzzlesView:
-        names, skipped = self._names_by_path(request.names)
-        puzzles = solver.puzzles(list(names), **self._player_options(request, control))
+    async def puzzles(self, request: PlayerRequest, control: SearchControl) -> PuzzlesView:
+        names, skipped = await self._names_by_path(request.names)
+        options = self._player_options(request, control)
+        puzzles = await resumable(solver.puzzles)(list(names), **options)
         try:
             due, problem = PuzzleSchedule().due(puzzles), None
         except InputError as error:
@@ -221,14 +224,18 @@ class ReviewRoutes:
             cause = f"{schedule.path} cannot be written: {error.strerror or error}"
             raise InputError("save", cause) from None
 
-    def _review(self, request: ReviewRequest, control: SearchControl) -> tuple[Record, Review]:
+    async def _review(
+        self, request: ReviewRequest, control: SearchControl
+    ) -> tuple[Record, Review]:
         """The review calls the players what the page calls them."""
         record = self._saved.open_record(request.name)
         check_has_moves(record)
-        review = solver.review(record, **_search_options(request.depth, control))
+        review = await resumable(solver.review)(record, **_search_options(request.depth, control))
         return record, replace(review, names=tuple(seat_names(record)))
 
-    def _names_by_path(self, names: Sequence[str]) -> tuple[dict[str, str], list[SkippedGame]]:
+    async def _names_by_path(
+        self, names: Sequence[str]
+    ) -> tuple[dict[str, str], list[SkippedGame]]:
         """A game that is still being played is skipped, since a review shows hidden cards."""
         by_path, skipped = {}, list[SkippedGame]()
         for name in names:
@@ -237,6 +244,7 @@ class ReviewRoutes:
                 by_path[str(self._saved.store.path(name))] = name
             except InputError as error:
                 skipped.append({"name": name, "problem": error_sentence(error)})
+            await pause()
         return by_path, skipped
 
     def _player_options(self, request: PlayerRequest, control: SearchControl) -> dict[str, Any]:

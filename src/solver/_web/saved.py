@@ -13,6 +13,7 @@ from typing import Required, TypedDict
 import solver
 from solver import GameStore, InputError, Record, SavedGame, Session
 from solver._defaults import HUMAN
+from solver._jobs import pause
 from solver._text import command_line, listing, shorten
 from solver._web.requests import Request, error_sentence
 
@@ -202,9 +203,11 @@ class ListRoutes:
         # Saves replaying every file for each list. A SavedGame includes the time of saving.
         self._cache: dict[SavedGame, ListedGame] = {}
 
-    def games(self, request: Request) -> list[ListedGame]:
-        files = self._saved.store.games()
-        entries = {file: self._cache.get(file) or self._entry(file) for file in files}
+    async def games(self, request: Request) -> list[ListedGame]:
+        entries = {}
+        for file in self._saved.store.games():
+            entries[file] = self._cache.get(file) or self._entry(file)
+            await pause()
         self._cache = {file: entry for file, entry in entries.items() if "problem" not in entry}
         return list(entries.values())
 

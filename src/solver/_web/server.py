@@ -1,23 +1,19 @@
 """The HTTP server: a Starlette app on uvicorn, on loopback or on every address of this machine.
 
-It answers a GET for each of the page's files, and a POST to PREFIX + a route's name. A route
-answers in JSON lines: any number of {"progress": ...}, then one "result" or one "error".
+It answers a GET for each of the page's files, and a POST to PREFIX + a route's name. Both come
+from routes.py.
 """
 
 import asyncio
 import errno
-import inspect
-import json
 import os
-import random
 import socket
-import traceback
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from functools import partial
 from ipaddress import IPv4Address
 from pathlib import Path
 from threading import Event
-from typing import Any, get_type_hints
+from typing import Any
 
 import ifaddr
 import uvicorn
@@ -30,73 +26,13 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-import solver
-from solver import InputError, _defaults
+from solver import InputError
 from solver._web import guards
-from solver._web.analysis import AnalysisRoutes
-from solver._web.collection import CollectionRoutes
-from solver._web.grades import SentGrades
-from solver._web.migration import MigrationRoutes
-from solver._web.play import PlayRoutes
-from solver._web.positions import PositionRoutes
-from solver._web.requests import (
-    SearchControl,
-    Searches,
-    SearchRequest,
-    error_sentence,
-    read_request,
-)
-from solver._web.reviews import ReviewRoutes
-from solver._web.saved import ListRoutes, SavedGames
-from solver._web.studies import StudyRoutes
-from solver._web.views import STATIC, has_folder
+from solver._web.routes import MEDIA_TYPES, NO_SUCH_ROUTE, Line, Routes, page_files
 
 LOOPBACK = "127.0.0.1"
 EVERY_ADDRESS = "0.0.0.0"
 PREFIX = "/_page/"
-# Not from `mimetypes`: Windows may list .js as plain text, which a browser will not run.
-MEDIA_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
-GAME_STYLES_MARK = "<!-- The server links each game's style sheets here. -->"  # in index.html
-
-
-class Routes:
-    """Every route by name: the public methods of the groups below."""
-
-    def __init__(self, folder: Path | None, components: Sequence[Path], rng: random.Random) -> None:
-        """`rng` gives each new game its deal."""
-        positions = PositionRoutes(components)
-        self.saved, self.searches = SavedGames(folder, components), Searches()
-        engine, grades = solver.Engine(threads=_defaults.all_cores()), SentGrades()
-        self.play = PlayRoutes(self.saved, engine, rng)
-        groups = [
-            positions,
-            self.play,
-            AnalysisRoutes(components, engine, grades),
-            CollectionRoutes(self.saved),
-            ListRoutes(self.saved),
-            MigrationRoutes(self.saved, grades),
-            ReviewRoutes(self.saved, grades),
-            StudyRoutes(self.saved),
-        ]
-        self.by_name: dict[str, Callable[..., object]] = {
-            name: method
-            for group in groups
-            for name, method in inspect.getmembers(group, inspect.ismethod)
-            if not name.startswith("_")
-        }
-
-    def call(self, name: str, body: bytes, control: SearchControl) -> object:
-        route = self.by_name[name]
-        request = read_request(body, get_type_hints(route)["request"])
-        if not isinstance(request, SearchRequest):
-            return route(request)
-        with self.searches.begin(request.page, request.serial, control.cancel):
-            return route(request, control)
 
 
 class Server(uvicorn.Server):
@@ -167,7 +103,7 @@ class _Connection(H11Protocol):
 
 def _make_app(routes: Routes, hosts: Sequence[str]) -> Starlette:
     # Requests only select from these tables, so no file's path is ever built from one.
-    files = _page_files()
+    files = page_files()
     names = {PREFIX + name: name for name in routes.by_name}
 
     def get(request: Request) -> Response:
@@ -180,9 +116,9 @@ def _make_app(routes: Routes, hosts: Sequence[str]) -> Starlette:
         body = await guards.read_body(request)
         guards.check_origin(request, guards.check_host(request, hosts))
         if not (name := names.get(request.scope["path"])):
-            raise HTTPException(404, "There is no such route.")
-        work = partial(routes.call, name, guards.decompressed(request, body))
-        return partial(_stream_answer, work)
+            raise HTTPException(404, NO_SUCH_ROUTE)
+        answer = partial(routes.answer, name, guards.decompressed(request, body))
+        return partial(_stream_answer, answer)
 
     handlers: dict[Any, Any] = {
         HTTPException: lambda _, error: guards.error_response(error.status_code, error.detail),
@@ -192,60 +128,22 @@ def _make_app(routes: Routes, hosts: Sequence[str]) -> Starlette:
     return Starlette(routes=table, exception_handlers=handlers)
 
 
-def _page_files() -> dict[str, Callable[[], bytes | str]]:
-    """A function that gives each file's content, by the file's name in a URL.
-
-    Each folder under static/games is linked in here, so no shared file lists the games. The browser
-    then loads their scripts and styles with the page's own, before it draws anything.
-    A game's style sheets apply in alphabetical order.
-    """
-    paths = (path for path in STATIC.rglob("*") if path.suffix in MEDIA_TYPES)
-    files = {path.relative_to(STATIC).as_posix(): path for path in sorted(paths)}
-    games = list(filter(has_folder, solver.GAMES))
-    links = "".join(
-        f'<link rel="stylesheet" href="{name}">'
-        for game in games
-        for name in files
-        if name.startswith(f"games/{game}/") and name.endswith(".css")
-    )
-    index = files["index.html"].read_text("utf-8").replace(GAME_STYLES_MARK, links)
-    exports = "".join(f'export * as "{game}" from "./{game}/game.js";\n' for game in games)
-    return {
-        **{name: path.read_bytes for name, path in files.items()},
-        "index.html": lambda: index,
-        "games/folders.js": lambda: exports,
-    }
-
-
 async def _stream_answer(
-    work: Callable[[SearchControl], object], scope: Scope, receive: Receive, send: Send
+    answer: Callable[[Event], Iterable[Line | None]], scope: Scope, receive: Receive, send: Send
 ) -> None:
-    """Does the work on a thread, and cancels it if the page disconnects.
-
-    The first line of the answer decides the HTTP status.
-    """
-    queue: asyncio.Queue[tuple[int, str, str]] = asyncio.Queue()  # status, kind of line, line
+    """Makes the answer on a thread, and cancels its search if the page disconnects."""
+    queue: asyncio.Queue[Line] = asyncio.Queue()
     loop, cancel = asyncio.get_running_loop(), Event()
 
-    def put(status: int, kind: str, value: object, **more: object) -> None:
-        line = json.dumps({kind: value, **more}, separators=(",", ":")) + "\n"
-        loop.call_soon_threadsafe(queue.put_nowait, (status, kind, line))
-
     def run() -> None:
-        try:
-            put(200, "result", work(SearchControl(partial(put, 200, "progress"), cancel)))
-        except InputError as error:
-            details = {"cause": error.cause, "fields": error.fields, "line": error.line}
-            put(400, "error", str(error), message=error_sentence(error), **details)
-        except Exception:
-            traceback.print_exc()  # it may name a hidden card, so only the terminal gets it
-            put(500, "error", "The engine failed. The terminal that runs it has the details.")
+        for line in filter(None, answer(cancel)):
+            loop.call_soon_threadsafe(queue.put_nowait, line)
 
-    async def lines(kind: str, line: str) -> AsyncIterator[str]:
-        yield line
-        while kind == "progress":
-            _, kind, line = await queue.get()
-            yield line
+    async def texts(line: Line) -> AsyncIterator[str]:
+        yield line.text
+        while not line.last:
+            line = await queue.get()
+            yield line.text
 
     async def cancel_on_disconnect() -> None:
         await receive()  # the body has been read, so the next message is the disconnect
@@ -254,6 +152,6 @@ async def _stream_answer(
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(cancel_on_disconnect())
         tasks.create_task(run_in_threadpool(run))
-        status, *first = await queue.get()
-        response = StreamingResponse(lines(*first), status, media_type=guards.JSON_LINES)
+        first = await queue.get()
+        response = StreamingResponse(texts(first), first.status, media_type=guards.JSON_LINES)
         await response(scope, receive, send)
