@@ -8,6 +8,7 @@ import pytest
 from imports import pages
 
 import solver
+from solver._jobs import finish
 from solver._web.analysis import ProgressReporter, report
 from web.client import Refused
 from web.games import shelve, splendor
@@ -192,4 +193,5 @@ def test_a_running_search_is_explained_at_once_and_then_ever_more_rarely():
     reporter, position = ProgressReporter([]), solver.parse(splendor())
     analyses = [solver.analyse(position, nodes=nodes, seed=1) for nodes in (100, 400, 1600, 3200)]
     assert all(a.nodes < b.nodes for a, b in pairwise(analyses))
-    assert ["insight" in reporter.report(one) for one in analyses] == [True, False, True, False]
+    reports = [finish(reporter.report(one)) for one in analyses]
+    assert ["insight" in each for each in reports] == [True, False, True, False]

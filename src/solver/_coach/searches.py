@@ -9,14 +9,14 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from solver import _defaults, defaults
+from solver import _defaults
 from solver._engine.engine import InternalEngine
 from solver._engine.report import Analysis
 from solver._jobs import Job, pause, resumable, run_task, supervise
 from solver._model.pending import PendingMove
 from solver._model.position import Move, Position
 
-MEMORY = min(128, defaults.MEMORY)  # megabytes for each search
+MEMORY = 128  # megabytes for each search
 SHORT_NODES = 5_000  # making so short a search cancellable costs more than the search does
 POLL_SECONDS = 0.02
 RERUN_SEED_STEP = 1000  # so that a rerun shares no draws with the review of a nearby seed

@@ -345,7 +345,7 @@ async def search_equally(
         settings,
         time=None if settings.seconds == inf else settings.seconds / len(moves),
         nodes=settings.nodes and max(settings.nodes // len(moves), 1),
-        memory=max(settings.memory // len(moves), 1),
+        memory=max((settings.memory_bytes >> 20) // len(moves), 1),
     )
     with ExitStack() as stack:
         searches = [

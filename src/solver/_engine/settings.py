@@ -61,7 +61,8 @@ class Settings:
 
     @property
     def memory_bytes(self) -> int:
-        return int(self.memory) << 20
+        memory = min(self.memory, _defaults.BROWSER_MEMORY) if _defaults.IN_BROWSER else self.memory
+        return int(memory) << 20
 
     @property
     def usable_threads(self) -> int:

@@ -147,11 +147,17 @@ class AnalysisRoutes:
 
     async def analyse(self, request: AnalyseRequest, control: SearchControl) -> Report:
         """The threat comes with the first progress, since a player at a table cannot wait."""
-        reporter = ProgressReporter(request.names, control)
+        reporter, unsent = ProgressReporter(request.names), list[Analysis]()
+
+        async def send_progress() -> None:
+            """Explaining takes slices of its own, and the search's callback cannot pause."""
+            while unsent:
+                control.progress(await reporter.report(unsent.pop(0)))
+
         search = resumable(self._engine.analyse)(
-            self._position(request), request.time, progress=reporter.note, cancel=control.cancel
+            self._position(request), request.time, progress=unsent.append, cancel=control.cancel
         )
-        analysis = await supervise(search, reporter.send)
+        analysis = await supervise(search, send_progress)
         if control.cancel.is_set():
             return report(analysis)
         return await explained_report(analysis, request.names)
@@ -283,23 +289,14 @@ async def explained_report(
 class ProgressReporter:
     """Reports on a running search. Explaining takes time from it, so most reports go without."""
 
-    def __init__(self, names: Sequence[str], control: SearchControl) -> None:
-        self._names, self._control, self._explained_nodes = names, control, 0
-        self._unsent: Analysis | None = None
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names, self._explained_nodes = names, 0
 
-    def note(self, so_far: Analysis) -> None:
-        """The search's callback. It cannot pause, so the explaining is left to `send`."""
-        self._unsent = so_far
-
-    async def send(self) -> None:
-        so_far, self._unsent = self._unsent, None
-        if so_far is None:
-            return
+    async def report(self, so_far: Analysis) -> Report:
         if so_far.nodes < EXPLAIN_GROWTH * self._explained_nodes:
-            self._control.progress(report(so_far))
-        else:
-            self._explained_nodes = so_far.nodes
-            self._control.progress(await explained_report(so_far, self._names))
+            return report(so_far)
+        self._explained_nodes = so_far.nodes
+        return await explained_report(so_far, self._names)
 
 
 def _ranked_move(ranked: RankedMove, replies: int = 0) -> dict[str, Any]:
