@@ -166,7 +166,9 @@ def test_a_full_table_keeps_searching(middle):
 def test_results_can_be_read_while_threads_run_and_a_stop_ends_them(middle):
     rules, state = middle
     search, budget = searcher(rules, state, threads=2), Budget(60)
-    threads = [threading.Thread(target=search.run, args=(i, budget, 2**62)) for i in range(2)]
+    threads = [
+        threading.Thread(target=finish, args=[search.run(i, budget, 2**62)]) for i in range(2)
+    ]
     for thread in threads:
         thread.start()
     try:
