@@ -49,10 +49,14 @@ interface GameModule<Board = any, Parts extends { action: string } = any> {
   causeSpots?(cause: Server.SpotView, view: Server.View<Board, Parts>): string[];
   /** Whether a chance outcome comes from the mover's own dice or bag. */
   isOwnDraw?(parts: Parts): boolean;
-  /** An editor that sets up a position by hand. It calls `done` with null if it is cancelled. */
+  /**
+   * An editor that sets up a position by hand. It calls `done` with null if it is cancelled.
+   * With `blank`, it begins with an empty table of the view's seats, options and set.
+   */
   builder?(
     view: Server.View<Board, Parts>,
     done: (position: string | null) => Promise<void>,
+    options?: { blank?: boolean },
   ): Promise<HTMLElement>;
   /** Whether the builder was left unfinished. */
   hasDraft?(): boolean;

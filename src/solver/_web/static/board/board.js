@@ -20,6 +20,8 @@ import { sketch } from "./sketch.js";
  * @typedef {object} OfferOptions
  * @property {boolean} [dealt] the server deals, and gets a move before its choice after the draw
  * @property {boolean} [atTable] the user says what was drawn at a real table
+ * @property {(position: string) => Promise<unknown>} [onCorrect] shows and offers another position
+ *   in place of this one. With it, a chooser may offer a house rule that allows a move.
  */
 
 export class BoardWidget {
@@ -48,6 +50,8 @@ export class BoardWidget {
   );
   /** @type {string[]} */
   names = [];
+  /** @type {((deck: string) => unknown) | null} adds a drawn card that the set does not have yet */
+  onNewCard = null;
 
   /** The position on show. It is null only before the first call of show(). */
   get view() {
@@ -55,11 +59,12 @@ export class BoardWidget {
   }
 
   /**
-   * Draws a position. It takes no moves until offer() is called.
+   * Draws a position. It takes no moves until offer() is called. Without `sheet`, the caller shows
+   * the final score.
    * @param {Server.View} view
    * @param {string[]} names
    */
-  show(view, names) {
+  show(view, names, { sheet = true } = {}) {
     const sameGame = this.#view?.game === view.game;
     const before = new Set(this.#all("[data-piece]").map(({ dataset }) => dataset.piece));
     this.#view = view;
@@ -70,8 +75,8 @@ export class BoardWidget {
     for (const piece of sameGame ? this.#all("[data-piece]") : []) {
       piece.classList.toggle("fresh", !before.has(piece.dataset.piece));
     }
-    const sheet = view.winners && scoreSheet(view, names);
-    fill(this.#notes, sheet, optionsInForce(view), view.plain_notes.map(note));
+    const finalScore = sheet && view.winners && scoreSheet(view, names);
+    fill(this.#notes, finalScore, optionsInForce(view), view.plain_notes.map(note));
   }
 
   /**
