@@ -13,6 +13,9 @@ from ._arena.round_robin import round_robin as round_robin
 from ._arena.standings import Rating as Rating
 from ._arena.standings import RatingPlot as RatingPlot
 from ._arena.standings import Standings as Standings
+from ._backup import ImportedBackup as ImportedBackup
+from ._backup import export_backup as export_backup
+from ._backup import import_backup as import_backup
 from ._bench.measure import bench as bench
 from ._bench.plot import BenchPlot as BenchPlot
 from ._bench.references import make_suite as make_suite

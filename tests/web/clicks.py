@@ -4,7 +4,8 @@ from urllib.parse import urljoin
 
 
 def visit(page, path):
-    page.goto(urljoin(page.url, path))
+    """A path is from the page's own folder, which in the static build is not the host's root."""
+    page.goto(urljoin(page.url, f".{path}" if path.startswith("/") else path))
 
 
 def press(page, name):

@@ -2,7 +2,10 @@ import errno
 import os
 import random
 import shutil
+from contextlib import contextmanager
+from pathlib import Path
 from types import SimpleNamespace
+from urllib.parse import urljoin
 
 import pytest
 
@@ -11,6 +14,8 @@ from solver._web import reviews
 from solver._web.guards import new_key
 from solver._web.routes import Routes
 from web.client import Client
+from web.firefox import start_firefox
+from web.static_site import Host, MirroredFolder, read_site
 
 CHROMIUM_FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
@@ -24,6 +29,9 @@ SHORT_PAUSES = """{
     const wait = window.setTimeout;
     window.setTimeout = (call, delay = 0) => wait(call, delay / 20);
 }"""
+FORGET_GAMES = """() => new Promise((resolve) => {
+    indexedDB.deleteDatabase("solver").onsuccess = () => resolve();
+})"""
 KEY = new_key()
 # As in a browser that has opened the printed address, even after a test has cleared its storage.
 KNOWN_KEY = f"""if (location.host) localStorage["solver.1.key"] = JSON.stringify("{KEY}");"""
@@ -33,8 +41,10 @@ PATIENCE = 60_000  # milliseconds; only a failing test waits this long
 @pytest.hookimpl(tryfirst=True)  # before -m selects
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "chromium" in item.fixturenames:
+        if {"chromium", "firefox"} & {*item.fixturenames}:
             item.add_marker(pytest.mark.slow)
+        if "site" in item.fixturenames:
+            item.add_marker(pytest.mark.site)
 
 
 @pytest.fixture(autouse=True)
@@ -53,8 +63,14 @@ def short_reviews(monkeypatch):
 
 
 @pytest.fixture
-def folder(tmp_path):
-    return tmp_path / "games"
+def build():
+    """What `page` opens. `on_both_builds` adds "site", the static build."""
+    return "server"
+
+
+@pytest.fixture
+def folder(tmp_path, build):
+    return MirroredFolder(tmp_path / "games") if build == "site" else tmp_path / "games"
 
 
 @pytest.fixture
@@ -77,41 +93,87 @@ def client(serve):
     return serve()
 
 
+def missing(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
+
+
 @pytest.fixture(scope="package")
 def chromium():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-    if path is None:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("the browser tests need `chromium` on PATH (Debian: apt install chromium)")
-    return path
+    return path or missing("the browser tests need `chromium` on PATH (apt install chromium)")
+
+
+@pytest.fixture(scope="package")
+def site():
+    """The folder of the static build."""
+    folder = os.environ.get("SOLVER_SITE")
+    return Path(folder or missing("build the site with `.ci/site DIR`, and set SOLVER_SITE=DIR"))
+
+
+@pytest.fixture
+def host(site):
+    """It has a port of its own, so to a browser it is a site that has never been visited."""
+    with Host(read_site(site)) as started:
+        yield started
+
+
+@pytest.fixture(scope="package")
+def visited_host(site):
+    """One for the whole run, so that the engine is downloaded once."""
+    with Host(read_site(site)) as started:
+        yield started
 
 
 # Playwright keeps an event loop running in this thread, which other packages' tests must not meet.
 @pytest.fixture(scope="package")
-def tab(chromium):
-    """One for the whole run, since starting a renderer costs more than most tests."""
+def driver():
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=PATIENCE)
-    # Chromium hangs under the sanitizer that a checked run preloads.
-    plain = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(
-            executable_path=chromium, args=CHROMIUM_FLAGS, env=plain
-        )
-        # Fewer pixels to paint without a GPU; the layout is the same.
-        context = launched.new_context(
-            device_scale_factor=0.25, permissions=["clipboard-read", "clipboard-write"]
-        )
-        context.add_init_script(SHORT_PAUSES)
-        context.add_init_script(KNOWN_KEY)
-        yield context.new_page()
-        launched.close()
+        yield playwright
+
+
+def browser_environment():
+    """A browser hangs under the sanitizer that a checked run preloads."""
+    return {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
+
+
+@pytest.fixture(scope="package")
+def browser(chromium, driver):
+    options = {"executable_path": chromium, "args": CHROMIUM_FLAGS, "env": browser_environment()}
+    with driver.chromium.launch(**options) as launched:
+        yield launched
 
 
 @pytest.fixture
-def page(tab, client):
-    """Fails the test on a script error, a breach of the content policy, or a foreign request."""
+def firefox(tmp_path):
+    path = shutil.which("firefox-esr") or missing("this test needs `firefox-esr` on PATH")
+    with start_firefox(path, tmp_path / "profile", browser_environment()) as started:
+        yield started
+
+
+def new_context(browser):
+    # Fewer pixels to paint without a GPU; the layout is the same.
+    context = browser.new_context(
+        device_scale_factor=0.25, permissions=["clipboard-read", "clipboard-write"]
+    )
+    context.set_default_timeout(PATIENCE)
+    context.add_init_script(SHORT_PAUSES)
+    return context
+
+
+@pytest.fixture(scope="package")
+def tab(browser):
+    """One for the whole run, since starting a renderer costs more than most tests."""
+    context = new_context(browser)
+    context.add_init_script(KNOWN_KEY)
+    return context.new_page()
+
+
+@contextmanager
+def watching(page, home):
+    """Lists script errors, breaches of the content policy, and foreign requests."""
     faults = []
 
     def logged(message):
@@ -122,30 +184,57 @@ def page(tab, client):
         faults.append(error.stack)
 
     def sent(request):
-        if f"{client.origin}/" not in request.url:
+        if not request.url.startswith((home, f"blob:{urljoin(home, '/')}")):
             faults.append(request.url)
 
-    tab.set_default_timeout(PATIENCE)
-    tab.set_viewport_size({"width": 1280, "height": 800})
-    tab.emulate_media(color_scheme="light", reduced_motion="reduce")
-    tab.context.clear_cookies()  # each server sets its own
-    tab.goto(f"{client.origin}/icon.svg?key={client.key}")
-    tab.evaluate(SHORT_SEARCHES)
     listeners = {"console": logged, "pageerror": failed, "request": sent}
     for event, listener in listeners.items():
-        tab.on(event, listener)
-    yield tab
+        page.on(event, listener)
+    yield faults
     for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
+        page.remove_listener(event, listener)
+
+
+@pytest.fixture
+def page(tab, build, folder, request, monkeypatch):
+    """It stands at a file of the build, with nothing stored. Any fault fails the test."""
+    tab.set_viewport_size({"width": 1280, "height": 800})
+    tab.emulate_media(color_scheme="light", reduced_motion="reduce")
+    if build == "site":
+        home = request.getfixturevalue("visited_host").url
+        tab.goto(f"{home}licences.txt")
+        tab.evaluate(FORGET_GAMES)
+        folder.page, goto = tab, tab.goto
+        monkeypatch.setattr(tab, "goto", lambda url: folder.exchange() and goto(url))
+    else:
+        client = request.getfixturevalue("client")
+        home = f"{client.origin}/"
+        tab.context.clear_cookies()  # each server sets its own
+        tab.goto(f"{home}icon.svg?key={client.key}")
+    tab.evaluate(SHORT_SEARCHES)
+    with watching(tab, home) as faults:
+        yield tab
     tab.unroute_all(behavior="ignoreErrors")
     tab.goto("about:blank")  # or it would go on asking for a server that has stopped
     assert faults == []
 
 
 @pytest.fixture
+def visitor(browser, host):
+    """A page in a new profile. It stands at a file of `host`, and has not opened the site."""
+    with new_context(browser) as context:
+        page = context.new_page()
+        page.goto(f"{host.url}licences.txt")
+        page.evaluate(SHORT_SEARCHES)
+        host.asked.clear()
+        with watching(page, host.url) as faults:
+            yield page
+    assert faults == []
+
+
+@pytest.fixture
 def other_tab(page):
     with page.context.new_page() as other:
-        other.set_default_timeout(PATIENCE)
         other.goto(page.url)
         yield other
 

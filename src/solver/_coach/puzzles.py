@@ -11,7 +11,7 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 from threading import Event
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -246,14 +246,22 @@ def _lessons(puzzle: Puzzle) -> set[tuple[str, ...]]:
     return lessons
 
 
+_PuzzleKey = Annotated[str, msgspec.Meta(max_length=16)]  # a digest of the position
+
+
 class _ScheduleEntry(msgspec.Struct):
     step: int
     due: date
 
+    @property
+    def last_tried(self) -> int:
+        """The day's ordinal."""
+        return self.due.toordinal() - WAIT_DAYS[min(max(self.step, 0), len(WAIT_DAYS) - 1)]
+
 
 class _ScheduleFile(msgspec.Struct):
     format: int
-    puzzles: dict[str, _ScheduleEntry] = {}  # by a digest of the position
+    puzzles: dict[_PuzzleKey, _ScheduleEntry] = {}
 
 
 class PuzzleSchedule:
@@ -286,9 +294,26 @@ class PuzzleSchedule:
             else:
                 step = min(max(last.step + 1, 0), len(WAIT_DAYS) - 1)
             entries[key] = _ScheduleEntry(step, today + timedelta(WAIT_DAYS[step]))
-            kept = _ScheduleFile(SCHEDULE_FORMAT, dict(list(entries.items())[-MAX_SCHEDULED:]))
-            write_atomically(self.path, msgspec.json.encode(kept) + b"\n")
+            self._write(entries)
         return entries[key].due
+
+    def merge(self, other: "PuzzleSchedule") -> int:
+        """Takes the puzzles that only `other` has or that it has seen later. Says how many."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with locked(self.path):
+            own = self._read()
+            taken = {
+                key: entry
+                for key, entry in other._read().items()  # noqa: SLF001
+                if key not in own or entry.last_tried > own[key].last_tried
+            }
+            if taken:  # new ones come first, so that a full schedule drops them and not its own
+                self._write({key: taken[key] for key in taken if key not in own} | own | taken)
+            return sum(key in taken for key in self._read())
+
+    def _write(self, entries: dict[str, _ScheduleEntry]) -> None:
+        kept = _ScheduleFile(SCHEDULE_FORMAT, dict(list(entries.items())[-MAX_SCHEDULED:]))
+        write_atomically(self.path, msgspec.json.encode(kept) + b"\n")
 
     def _read(self) -> dict[str, _ScheduleEntry]:
         """A file that cannot be read raises, and so is never written over."""

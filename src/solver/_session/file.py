@@ -46,12 +46,18 @@ class GameFile:
         return map(GameFile, numbered_paths(self.path, first=2))
 
 
-def numbered_paths(path: Path, first: int) -> Iterator[Path]:
-    """For game.txt and 1: game-1.txt, game-2.txt and so on, without any name that was ever used."""
+def used_names(folder: Path) -> set[str]:
+    """The names, without their suffixes, of the files that are there or were deleted there."""
     used: set[str] = set()
     with suppress(OSError):  # saving will say what is wrong with the folder
-        used.update(other.stem for other in path.parent.iterdir())
-        used.update(os.fsdecode((path.parent / DELETED_NAMES_FILE).read_bytes()).splitlines())
+        used.update(path.stem for path in folder.iterdir())
+        used.update(os.fsdecode((folder / DELETED_NAMES_FILE).read_bytes()).splitlines())
+    return used
+
+
+def numbered_paths(path: Path, first: int) -> Iterator[Path]:
+    """For game.txt and 1: game-1.txt, game-2.txt and so on, without any name that was ever used."""
+    used = used_names(path.parent)
     names = (f"{path.stem}-{number}" for number in count(first))
     return (path.with_stem(name) for name in names if name not in used)
 

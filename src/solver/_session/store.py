@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from solver._defaults import IN_BROWSER
 from solver._errors import InputError
 from solver._files import locked
 from solver._formats.loading import load
@@ -43,7 +44,8 @@ class GameStore:
         files = self._paths_by_name()
         path = files.get(name) or next((file for file in files.values() if file.name == name), None)
         if path is None or not self._is_game(path):
-            raise InputError("name", f"no game in {self.folder} is called {quote(name)}")
+            place = "this browser" if IN_BROWSER else self.folder
+            raise InputError("name", f"no game in {place} is called {quote(name)}")
         return path
 
     def _paths_by_name(self) -> dict[str, Path]:

@@ -26,10 +26,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 JSON_LINES = "application/x-ndjson"
 MAX_BODY = 1 << 20
 MAX_DECOMPRESSED = 8 << 20  # room for the largest file that the library reads, as JSON
+MAX_BACKUP = 96 << 20  # room for the largest backup, as JSON; it replaces both those limits
 READ_TIMEOUT = 20.0  # seconds for a request's headers to arrive, and again for its body
 LOCK_TIMEOUT = 10.0  # seconds to wait for another server that is making the key file
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers keep one
-TOO_LARGE = f"That is too large; the limit is {MAX_BODY >> 20} MB."
 NO_KEY = (
     "This browser does not have the server's key. Open the address that “solver serve” printed."
 )
@@ -133,7 +133,7 @@ class KeyGuard:
             await self._app(scope, receive, send_with_cookie if request.method == "GET" else send)
             return
         with suppress(HTTPException):
-            await read_body(request)  # closing on unread bytes would lose the answer to a reset
+            await _receive(request, 0)  # closing on unread bytes would lose the answer to a reset
         if request.method == "GET":  # a browser would download JSON lines, not show them
             await PlainTextResponse(NO_KEY, 403)(scope, receive, send)
         else:
@@ -173,6 +173,23 @@ def check_origin(request: Request, host: str) -> None:
 
 
 async def read_body(request: Request) -> bytes:
+    limit = MAX_BACKUP if _carries_backup(request) else MAX_BODY
+    if len(body := await _receive(request, limit + 1)) > limit:
+        raise _too_large(request)
+    return body
+
+
+def _carries_backup(request: Request) -> bool:
+    return str(request.scope["path"]).endswith("/import_backup")
+
+
+def _too_large(request: Request) -> HTTPException:
+    limit = MAX_BACKUP if _carries_backup(request) else MAX_BODY
+    return HTTPException(413, f"That is too large; the limit is {limit >> 20} MB.")
+
+
+async def _receive(request: Request, kept: int) -> bytes:
+    """The first `kept` bytes of the body."""
     if not {"content-length", "transfer-encoding"} & set(request.headers):
         raise HTTPException(411, "Give the size in bytes, as Content-Length.")
     body = bytearray()
@@ -180,11 +197,9 @@ async def read_body(request: Request) -> bytes:
         async with asyncio.timeout(READ_TIMEOUT):
             # Reads on past the limit: closing on unread bytes would lose the answer to a reset.
             async for chunk in request.stream():
-                body += chunk[: MAX_BODY + 1 - len(body)]
+                body += chunk[: kept - len(body)]
     except (TimeoutError, ClientDisconnect):
         raise HTTPException(408, "The request never arrived whole.") from None
-    if len(body) > MAX_BODY:
-        raise HTTPException(413, TOO_LARGE)
     return bytes(body)
 
 
@@ -192,10 +207,11 @@ def decompressed(request: Request, body: bytes) -> bytes:
     """The page gzips a large request, so that a file within the limit stays within it as JSON."""
     if request.headers.get("Content-Encoding") != "gzip":
         return body
+    limit = MAX_BACKUP if _carries_backup(request) else MAX_DECOMPRESSED
     try:
-        body = zlib.decompressobj(zlib.MAX_WBITS + 16).decompress(body, MAX_DECOMPRESSED + 1)
+        body = zlib.decompressobj(zlib.MAX_WBITS + 16).decompress(body, limit + 1)
     except zlib.error:
         raise HTTPException(400, "The request is not valid gzip.") from None
-    if len(body) > MAX_DECOMPRESSED:
-        raise HTTPException(413, TOO_LARGE)
+    if len(body) > limit:
+        raise _too_large(request)
     return body

@@ -16,6 +16,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from solver import InputError
+from solver._defaults import IN_BROWSER
 
 MAX_SECONDS = 60
 MAX_SEARCHES = 4  # for all pages together; one more cancels the oldest
@@ -99,7 +100,9 @@ class Searches:
 
 def error_sentence(error: InputError) -> str:
     """An error as the page shows it: "There is no card 9z (in L3, line 1).", for example."""
-    places = [name for name in (*error.fields, error.source) if name]
+    # A visitor to the static build has no folders, and knows a file only by its name.
+    source = error.source and error.source.rpartition("/")[2] if IN_BROWSER else error.source
+    places = [name for name in (*error.fields, source) if name]
     places = [name for name in places if not _OBVIOUS_FIELD.fullmatch(name)]
     places += [f"line {error.line}"] if error.line else []
     text = error.cause + (f" (in {', '.join(places)})" if places else "")

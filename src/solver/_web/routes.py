@@ -19,6 +19,7 @@ from typing import NamedTuple, get_type_hints
 import solver
 from solver import InputError, _defaults
 from solver._web.analysis import AnalysisRoutes
+from solver._web.backup import BackupRoutes
 from solver._web.collection import CollectionRoutes
 from solver._web.grades import SentGrades
 from solver._web.migration import MigrationRoutes
@@ -41,6 +42,7 @@ MEDIA_TYPES = {
     ".html": "text/html",
     ".css": "text/css",
     ".js": "text/javascript",
+    ".png": "image/png",
     ".svg": "image/svg+xml",
 }
 GAME_STYLES_MARK = "<!-- The server links each game's style sheets here. -->"  # in index.html
@@ -68,6 +70,7 @@ class Routes:
             positions,
             self.play,
             AnalysisRoutes(components, engine, grades),
+            BackupRoutes(self.saved),
             CollectionRoutes(self.saved),
             ListRoutes(self.saved),
             MigrationRoutes(self.saved, grades),

@@ -12,7 +12,7 @@ from typing import Required, TypedDict
 
 import solver
 from solver import GameStore, InputError, Record, SavedGame, Session
-from solver._defaults import HUMAN
+from solver._defaults import HUMAN, IN_BROWSER
 from solver._jobs import pause
 from solver._text import command_line, listing, shorten
 from solver._web.requests import Request, error_sentence
@@ -99,6 +99,8 @@ def _why_unplayable(name: str, session: Session) -> InputError | None:
     if components := session.position.components:
         command += ["--components", str(components)]
     cause = f"the game {name} does not seat one person among bots"
+    if IN_BROWSER:
+        return InputError(f"{cause}; only the installed program can go on with it")
     return InputError(f"{cause}; go on with `{command_line(command)}`")
 
 
@@ -112,7 +114,9 @@ def _hiding_causes(path: Path) -> Iterator[None]:
             raise
         command = "show" if error.line else "play --resume"
         cause = f"it cannot be read; `solver {command}` with this file says why"
-        raise InputError(cause, source=path, line=error.line) from None
+        raise InputError(
+            "it cannot be read" if IN_BROWSER else cause, source=path, line=error.line
+        ) from None
 
 
 @contextmanager

@@ -1,7 +1,9 @@
-// Requests to the server. Its routes are private to this page; Server.Routes has their types.
+// Requests to the server, or in the static build to the worker that stands in for it.
+// The routes are private to this page; Server.Routes has their types.
 
 import { recall, remember } from "./memory.js";
 import { noteChange } from "./presses.js";
+import { askWorker, BUILD } from "./site/engine.js";
 
 /** @typedef {Server.Routes} Routes */
 
@@ -18,7 +20,7 @@ const RETRY_MILLISECONDS = 2000;
 
 // The server's key comes in the address that it prints. It is kept in local storage, which the
 // host's other ports cannot read, as they could a cookie.
-const GIVEN_KEY = new URLSearchParams(location.search).get("key");
+const GIVEN_KEY = BUILD ? null : new URLSearchParams(location.search).get("key");
 if (GIVEN_KEY) remember("key", GIVEN_KEY);
 
 let searchSerial = 0;
@@ -28,7 +30,7 @@ let reconnection = null; // set while something waits for the server to answer a
 
 /** No answer came. What was asked may or may not have been done. */
 export class NoAnswer extends Error {
-  message = "The engine does not answer. Is “solver serve” still running?";
+  message = `The engine does not answer.${BUILD ? "" : " Is “solver serve” still running?"}`;
 }
 
 /** The server refused the request, and changed nothing. */
@@ -51,11 +53,10 @@ export const isCancelled = (error) => error instanceof DOMException && error.nam
 export async function ask(route, fields, { signal, onProgress } = {}) {
   let answer;
   try {
-    const request = { method: "POST", signal, ...(await encode(JSON.stringify(fields ?? {}))) };
-    const response = await fetch(`_page/${route}`, request);
-    reconnection?.resolve();
-    reconnection = null;
-    for await (const line of jsonLines(response)) {
+    const text = await (BUILD ? askWorker : askServer)(route, JSON.stringify(fields ?? {}), signal);
+    for await (const line of jsonLines(text)) {
+      reconnection?.resolve();
+      reconnection = null;
       if (!("progress" in line)) answer = line;
       else if (!signal?.aborted) onProgress?.(line.progress);
     }
@@ -107,6 +108,20 @@ export function whenReconnected() {
 }
 
 /**
+ * @param {string} route
+ * @param {string} json
+ * @param {AbortSignal} [signal]
+ */
+async function askServer(route, json, signal) {
+  const response = await fetch(`_page/${route}`, {
+    method: "POST",
+    signal,
+    ...(await encode(json)),
+  });
+  return response.body?.pipeThrough(new TextDecoderStream());
+}
+
+/**
  * A request's headers and body. A long one is gzipped: JSON and base 64 make an uploaded file
  * longer, which must not take it past the server's limit.
  * @param {string} json
@@ -120,10 +135,10 @@ async function encode(json) {
   return { headers: { ...headers, "Content-Encoding": "gzip" }, body };
 }
 
-/** @param {Response} response */
-async function* jsonLines({ body }) {
-  if (!body) return;
-  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+/** @param {ReadableStream<string> | undefined} text */
+async function* jsonLines(text) {
+  if (!text) return;
+  const reader = text.getReader();
   let unfinished = "";
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     const lines = (unfinished + chunk.value).split("\n");

@@ -32,10 +32,20 @@ export async function readFile(file) {
 export async function fileData(file) {
   const sent = file.size > MAX_FILE_BYTES && isWebPage(file) ? await gamePart(file) : file;
   if (sent.size > MAX_FILE_BYTES) throw new Error(`${file.name} is larger than the limit of 1 MB.`);
-  const bytes = new Uint8Array(await sent.arrayBuffer());
-  const data = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
-  return btoa(data);
+  return base64(sent);
 }
+
+/**
+ * @param {Blob} blob
+ * @returns {Promise<string>}
+ */
+export const base64 = (blob) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob.slice()); // without its type, which may hold a comma
+  });
 
 /** @param {File} file */
 export const isWebPage = (file) => WEB_PAGE.test(file.name) && file.size <= MAX_WEB_PAGE_BYTES;
@@ -81,10 +91,10 @@ export function fileInput(onChoose, { multiple = false } = {}) {
 
 /**
  * @param {string} name of the file
- * @param {string} text
+ * @param {BlobPart} content
  */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+export function download(name, content, type = "text/plain") {
+  const href = URL.createObjectURL(new Blob([content], { type }));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -11,6 +11,7 @@ import { play } from "./modes/play.js";
 import { review } from "./modes/review.js";
 import { study } from "./modes/study.js";
 import { guardPresses } from "./presses.js";
+import { expectedSetup, reloadIfOutdated, rememberSetup, startSite } from "./site/frame.js";
 import { capital } from "./words.js";
 
 /** @type {Record<string, (context: ModeContext) => Promise<unknown>>} */
@@ -40,8 +41,13 @@ async function showMode() {
   if (main.contains(document.activeElement)) main.focus({ preventScroll: true });
   fill(main, root);
   try {
-    const setup = await ask("setup", {}, { signal });
-    await MODES[mode]({ root, subject, setup, signal });
+    /** @param {Server.Setup} setup */
+    const show = (setup) => MODES[mode]({ root, subject, setup, signal });
+    // The first screen does not wait for an engine that is still loading.
+    const expected = mode === "play" && !subject && expectedSetup();
+    const [setup] = await Promise.all([ask("setup", {}, { signal }), expected && show(expected)]);
+    rememberSetup(setup);
+    if (JSON.stringify(setup) !== JSON.stringify(expected)) await show(setup);
   } catch (error) {
     if (error instanceof NoAnswer) {
       whenReconnected().then(() => {
@@ -62,7 +68,8 @@ function switchTheme() {
 
 document.documentElement.dataset.theme = recall("theme", "");
 pageElement("#theme").addEventListener("click", switchTheme);
-addEventListener("hashchange", () => attempt(showMode));
+addEventListener("hashchange", () => reloadIfOutdated() || attempt(showMode));
+startSite();
 guardPresses();
 acceptDrops();
 attempt(showMode);

@@ -1,5 +1,5 @@
 // What the page remembers between visits. Storage may be full or switched off, and that is fine:
-// games are kept by the server, and a position is in the address.
+// games are kept by the engine, and a position is in the address.
 
 const VERSION = "solver.1.";
 

@@ -5,6 +5,7 @@ import { ask, change } from "../api.js";
 import { attempt, primary, problemLine, radios } from "../controls.js";
 import { fill, h, refill, times } from "../dom.js";
 import { recall, remember } from "../memory.js";
+import { backupPanel } from "../panels/backup.js";
 import { savedGames } from "../panels/saved.js";
 import { variantFields } from "../panels/variant.js";
 import { Match } from "./match.js";
@@ -17,7 +18,7 @@ export async function play({ root, subject: name, setup, signal: left }) {
   const lists = h("div.stack");
   fill(root, h("div.stack.narrow", lobby(setup, problem), lists));
   const games = await ask("games", {}, { signal: left });
-  fill(lists, savedGames("Your games and studies", games));
+  fill(lists, savedGames("Your games and studies", games), backupPanel());
 }
 
 function lobby(setup, problem) {
