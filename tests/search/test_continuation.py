@@ -91,12 +91,12 @@ def test_only_the_lines_own_seat_is_shown_its_blind_reserve():
 def test_a_line_is_the_same_when_it_is_made_again():
     ranked = solver.analyse(solver.new("lydia", seed=1), nodes=200, seed=1).moves[0]
     first = ranked.continuation
-    continuation._cached_steps.cache_clear()
+    continuation._cache_entry.cache_clear()
     assert pickle.loads(pickle.dumps(ranked)).continuation == first
 
 
 def test_no_line_is_made_unless_it_is_asked_for(command, monkeypatch):
-    monkeypatch.delattr(continuation, "_cached_steps")
+    monkeypatch.delattr(continuation, "_cache_entry")
     assert "continuation" not in solver.analyse(position(), nodes=50).to_dict()["moves"][0]
     request = f'{{"position": "{position()}", "nodes": 50}}\n'
     assert '"best"' in command("engine", input=request).stdout

@@ -186,14 +186,15 @@ async def compare(
     # An engine with one thread, so that the threat does not depend on `threads`.
     with InternalEngine(seed=advice_seed, evaluator=evaluator) as engine:
         playouts = engine.playouts(view, max(nodes_searched, leaders[0].nodes))
-        play = resumable(playouts.play)
-        played_out = {m: PlayedOut(ranked[m], await play(ranked[m], DECISIONS)) for m in named}
+        played_out = {
+            m: PlayedOut(ranked[m], await playouts.play(ranked[m], DECISIONS)) for m in named
+        }
         first_two = [played_out[leader.move] for leader in leaders]
         if review and review.facts and [r.move for r in leaders] == [review.best, review.move]:
             reason = Reason(review.facts)
         else:
-            reason = reason_for_best(playouts, first_two, too_close, TEST_NODES)
-        outlook = outlook_of(engine, playouts, first_two, analyses[0].win, too_close, reason)
+            reason = await reason_for_best(playouts, first_two, too_close, TEST_NODES)
+        outlook = await outlook_of(engine, playouts, first_two, analyses[0].win, too_close, reason)
     with InternalEngine(seed=seed, evaluator=evaluator) as engine:
         on_progress = partial(report_progress, 1)
         play_out = resumable(engine.playouts(view, 0).rollouts)

@@ -66,9 +66,10 @@ class ChoiceAfterDraw(NamedTuple):
         detail = say(template, percent(best.win), percent(played.win))
         return cause, Fact("test", detail, values=(best.win, played.win))
 
-    def line(self, ranked: RankedMove) -> Continuation:
+    async def line(self, ranked: RankedMove) -> Continuation:
         """What follows one of the choices, with the draws that it was made for."""
-        return continue_line(self.pending.position, (ranked.move, *self.pending.draws))
+        moves = ranked.move, *self.pending.draws
+        return await resumable(continue_line)(self.pending.position, moves)
 
 
 class Matchup(NamedTuple):
@@ -137,11 +138,11 @@ class Matchup(NamedTuple):
         facts: tuple[Fact, ...]
         if (choice := self.later_choice) and grade.best in choice.pending.moves:
             best, played = map(_as_saved, (choice.matchup.best, choice.matchup.played))
-            facts, lines = choice.facts(), (choice.line(best), choice.line(played))
+            facts, lines = choice.facts(), [await choice.line(best), await choice.line(played)]
         else:
             best, played = map(_as_saved, (self.best, self.played))
             facts = await resumable(explain)(best, played)
-            lines = best.continuation, played.continuation
+            lines = [await resumable(ranked.find_continuation)() for ranked in (best, played)]
             nodes = max(best.nodes, 1)
             analysis = Analysis(best.move.position, self.shares_before, (best,), nodes, 0)
             ahead = await resumable(outlook)(analysis)

@@ -13,6 +13,7 @@ from solver._engine.engine import Engine, InternalEngine
 from solver._engine.playouts import PlayedOut, Playouts
 from solver._engine.report import Analysis, RankedMove
 from solver._errors import InputError
+from solver._jobs import blocking
 from solver._model.explaining import is_opening, last_round_sentence
 from solver._model.position import Move
 
@@ -62,7 +63,8 @@ class Outlook:
         }
 
 
-def outlook(
+@blocking
+async def outlook(
     analysis: Analysis, *, seed: int = 0, evaluator: str | os.PathLike[str] | None = None
 ) -> Outlook:
     """Explains an analysis, from what its mover can know. The same arguments give the same one."""
@@ -74,22 +76,22 @@ def outlook(
     with InternalEngine(seed=0 if seed is None else seed, evaluator=evaluator) as engine:
         playouts = engine.playouts(leaders.best.position, analysis.nodes)
         efforts = zip(leaders.moves, (DECISIONS, RUNNER_UP_DECISIONS), strict=False)
-        moves = [PlayedOut(ranked, playouts.play(ranked, work)) for ranked, work in efforts]
-        reason = reason_for_best(playouts, moves, leaders.too_close, TEST_NODES)
-        return outlook_of(engine, playouts, moves, leaders.win, leaders.too_close, reason)
+        moves = [PlayedOut(ranked, await playouts.play(ranked, work)) for ranked, work in efforts]
+        reason = await reason_for_best(playouts, moves, leaders.too_close, TEST_NODES)
+        return await outlook_of(engine, playouts, moves, leaders.win, leaders.too_close, reason)
 
 
-def reason_for_best(
+async def reason_for_best(
     playouts: Playouts, leaders: Sequence[PlayedOut], too_close: bool, test_nodes: int
 ) -> Reason:
     """`leaders` are the best move and the runner-up, if there is one."""
     if len(leaders) == 1:
         return Reason(())
     finder = CauseFinder(playouts, leaders[0], leaders[1], test_nodes)
-    return finder.difference() if too_close else finder.reason()
+    return finder.difference() if too_close else await finder.reason()
 
 
-def outlook_of(
+async def outlook_of(
     engine: Engine,
     playouts: Playouts,
     leaders: Sequence[PlayedOut],
@@ -106,7 +108,7 @@ def outlook_of(
         too_close=too_close,
         facts=reason.facts,
         plan=plan,
-        threat=threat_of(engine, playouts, best.ranked, shares),
+        threat=await threat_of(engine, playouts, best.ranked, shares),
         key=key_prospects(all_games, playouts.prizes) if is_opening(playouts.view) else (),
         clock=_game_end_sentence(best.ranked.move, plan),
         hint=reason.hint or _hint(playouts, best),

@@ -18,6 +18,7 @@ from solver._coach.sentences import Sentence, give_or_take, joined, say, seat_na
 from solver._engine.engine import InternalEngine
 from solver._engine.playouts import PlayedOut, Playouts
 from solver._engine.report import RankedMove
+from solver._jobs import blocking
 from solver._model.explaining import (
     MAX_WORDS,
     Cause,
@@ -109,7 +110,8 @@ class PairedMeans(NamedTuple):
         return abs(self.gap) >= max(least, MIN_ERRORS * self.error)
 
 
-def explain(
+@blocking
+async def explain(
     better: RankedMove,
     played: RankedMove,
     *,
@@ -119,8 +121,10 @@ def explain(
     """Why `better` beats `played`. The first fact is the cause, and the others are details."""
     with InternalEngine(seed=seed, evaluator=evaluator) as engine:
         playouts = engine.playouts(better.move.position, better.nodes + played.nodes)
-        moves = [PlayedOut(ranked, playouts.play(ranked, DECISIONS)) for ranked in (better, played)]
-        return CauseFinder(playouts, moves[0], moves[1], TEST_NODES).reason().facts
+        moves = [
+            PlayedOut(ranked, await playouts.play(ranked, DECISIONS)) for ranked in (better, played)
+        ]
+        return (await CauseFinder(playouts, moves[0], moves[1], TEST_NODES).reason()).facts
 
 
 class CauseFinder:
@@ -135,15 +139,15 @@ class CauseFinder:
         self.positions = [playouts.view.play(move) for move in self.moves]
         self.game_pairs = list(zip(better.games, played.games, strict=False))
 
-    def reason(self) -> Reason:
+    async def reason(self) -> Reason:
         if same := self._same_result():
             return Reason((same,))
-        tested = self._tested_causes()
+        tested = await self._tested_causes()
         statistics = (*self._prize_statistic(), *self._lead_statistic())
         forced = self._forced_result()
         if main := _main_cause(tested):
             proof = [forced] if forced else []
-            facts = _fact(main.cause), *proof, *self._test_result(main), *statistics
+            facts = _fact(main.cause), *proof, *await self._test_result(main), *statistics
             return Reason(facts, main.cause.hint)
         return Reason((forced or _no_single_cause(tested), *statistics))
 
@@ -176,47 +180,51 @@ class CauseFinder:
             )
         return None
 
-    def _tested_causes(self) -> list[TestedCause]:
-        candidates = self.playouts.causes(self.better, self.played)
+    async def _tested_causes(self) -> list[TestedCause]:
+        candidates = await self.playouts.causes(self.better, self.played)
         short = (cause for cause in candidates if _word_count(cause.sentence) <= MAX_WORDS)
         causes = list(short)
         concrete = islice((cause for cause in causes if not cause.broad), MAX_CAUSES)
-        tested = list(self._test(concrete))
+        tested = await self._test(concrete)
         if not _main_cause(tested):
-            tested += self._test(cause for cause in causes if cause.broad)
+            tested += await self._test(cause for cause in causes if cause.broad)
         return tested
 
-    def _test(self, causes: Iterable[Cause]) -> Iterator[TestedCause]:
+    async def _test(self, causes: Iterable[Cause]) -> list[TestedCause]:
         """Stops at a cause that closes so much of the gap that no later one could replace it."""
+        results = []
         for cause in causes:
             tested = TestedCause(cause, 1.0, None)
             if cause.better or cause.played:
-                nodes, actual = self._actual_wins()
+                nodes, actual = await self._actual_wins()
                 if actual[0] - actual[1] < MIN_GAP:
                     continue
-                wins = self.playouts.win_chances(*self.moves, nodes, without=cause)
+                wins = await self.playouts.win_chances(*self.moves, nodes, without=cause)
                 share = 1 - _log_odds_gap(wins) / _log_odds_gap(actual)
                 tested = TestedCause(cause, min(share, 1.0), wins)
-            yield tested
+            results.append(tested)
             if tested.share >= 1 - SIMILAR_SHARE:
-                return
+                break
+        return results
 
-    def _actual_wins(self) -> tuple[int, tuple[float, float]]:
+    async def _actual_wins(self) -> tuple[int, tuple[float, float]]:
         """The nodes for each test, and what searches of that length make of the real positions."""
         gap, nodes = self.better.ranked.win - self.played.ranked.win, self.nodes
-        wins = self.playouts.win_chances(*self.moves, nodes)
+        wins = await self.playouts.win_chances(*self.moves, nodes)
         if wins[0] - wins[1] < MIN_GAP_SEEN * gap:
             nodes *= RETRY_FACTOR
-        return nodes, self.playouts.win_chances(*self.moves, nodes)
+        return nodes, await self.playouts.win_chances(*self.moves, nodes)
 
-    def _test_result(self, tested: TestedCause) -> Iterator[Fact]:
+    async def _test_result(self, tested: TestedCause) -> list[Fact]:
         if tested.wins:
+            _, actual_wins = await self._actual_wins()
             actual, without = (
                 f"{whole_percent(first)} and {whole_percent(second)}"
-                for first, second in (self._actual_wins()[1], tested.wins)
+                for first, second in (actual_wins, tested.wins)
             )
             template = "A short search gives the two moves {}. Without that difference it gives {}."
-            yield Fact("test", say(template, actual, without), values=tested.wins)
+            return [Fact("test", say(template, actual, without), values=tested.wins)]
+        return []
 
     def _forced_result(self) -> Fact | None:
         better, played, mover = self.better.ranked, self.played.ranked, self.seat + 1

@@ -4,7 +4,7 @@ There is a threat only if the rival would take a prize soon, and gain by the mov
 Seats count from 0 here, except in a `Threat`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import hypot
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from solver._coach.sentences import Sentence, phrase, say, seat_name, whole_perc
 from solver._engine.engine import Engine
 from solver._engine.playouts import Playouts
 from solver._engine.report import RankedMove
+from solver._jobs import resumable
 from solver._model.explaining import (
     LIKELY_CHANCE,
     Prize,
@@ -74,11 +75,11 @@ class RivalTurn(NamedTuple):
         return self.reply is not None and self.reply.proven == "win"
 
 
-def threat_of(
+async def threat_of(
     engine: Engine, playouts: Playouts, best: RankedMove, shares: Sequence[float]
 ) -> Threat | None:
     """`shares` are the seats' after `best`. None if there is no threat."""
-    turns = dict(_rival_turns(engine, playouts))
+    turns = await _rival_turns(engine, playouts)
     if not turns:
         return None
     following, idle = next(iter(turns.items()))
@@ -101,7 +102,7 @@ def threat_of(
     before, win = shares[seat], idle.wins[seat]
     if win - before < MIN_GAIN and not before < NEARLY_CERTAIN < win:
         return None
-    games = playouts.play(reply, DECISIONS, start=view, rounds=ROUNDS)
+    games = await playouts.play(reply, DECISIONS, start=view, rounds=ROUNDS)
     aim = next(filter(_is_pressing, prospects_of(games, playouts.prizes, seat)), None)
     action, rival = action_phrase(reply.move) if reply else [], seat_name(seat + 1)
     if words := phrases[seat]:
@@ -129,27 +130,30 @@ def _is_pressing(aim: Prospect) -> bool:
     return aim.chance >= LIKELY_CHANCE and aim.prize.worth >= least
 
 
-def _rival_turns(engine: Engine, playouts: Playouts) -> Iterator[tuple[int, RivalTurn]]:
+async def _rival_turns(engine: Engine, playouts: Playouts) -> dict[int, RivalTurn]:
     """Each rival's turn, with the seats before it idle. A draw that opens one ends the list."""
-    position = playouts.view
+    position, nodes, turns = playouts.view, int(NODES * playouts.effort), {}
     for _ in range(1, position.players):
         after = after_null_move(position)
         if after is None or after.winners is not None:
-            return
+            break
         # The rival chooses without the mover's secrets, and the mover does not know the rival's.
         position, rival = after, next_mover(after)
-        yield rival - 1, _search_turn(engine, position.view(rival), int(NODES * playouts.effort))
+        turns[rival - 1] = await _search_turn(engine, position.view(rival), nodes)
         if position.turn is None:
-            return
+            break
+    return turns
 
 
-def _search_turn(engine: Engine, view: Position, nodes: int) -> RivalTurn:
+async def _search_turn(engine: Engine, view: Position, nodes: int) -> RivalTurn:
     """If the turn opens with a draw, the likeliest draws share the nodes and are averaged."""
     draws = sorted(view.chances(), key=lambda draw: -draw[1])[:MAX_DRAWS]
     starts = [(view.play(draw), chance) for draw, chance in draws] or [(view, 1.0)]
     wins, margin, total_chance = [0.0] * view.players, 0.0, sum(chance for _, chance in starts)
     for start, chance in starts:
-        analysis = engine.analyse(start, nodes=nodes // len(starts), thorough=False)
+        analysis = await resumable(engine.analyse)(
+            start, nodes=nodes // len(starts), thorough=False
+        )
         weight = chance / total_chance
         wins = [total + win * weight for total, win in zip(wins, analysis.win, strict=True)]
         margin += (analysis.moves[0].margin if analysis.moves else 0.5) * weight

@@ -7,7 +7,7 @@ except in what a `Continuation` shows.
 """
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import lru_cache
@@ -19,14 +19,14 @@ from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
 from solver._core.search.budget import Budget
 from solver._core.search.playout import Playout
 from solver._core.search.proof import Prover
-from solver._engine.resources import SearchResources
+from solver._engine.resources import SearchResources, run_prover
 from solver._engine.searchers import Mcts
 from solver._errors import InputError
 from solver._games.chance import RandomChance
 from solver._games.game import ChanceOutcome, Event, Game, Steps
 from solver._games.registry import explainer_for
 from solver._games.sentences import Sentence, joined, say, seat_name
-from solver._jobs import finish
+from solver._jobs import blocking, pause
 from solver._model.position import (
     Move,
     Position,
@@ -143,7 +143,8 @@ class Continuation:
         }
 
 
-def continue_line(
+@blocking
+async def continue_line(
     position: Position,
     moves: Iterable[Move],
     seed: int = 0,
@@ -160,16 +161,15 @@ def continue_line(
         raise InputError("position", "no seat is to move in this position")
     view = position.view(position.turn)
     given = tuple(moves)
-    return Continuation(
-        view, _cached_steps(view, given, seed, nodes, proven), (given, nodes, proven)
-    )
+    if not (cached := _cache_entry(view, given, seed, nodes, proven)):
+        cached.append(await _LineBuilder(view, seed, nodes, proven).best_line(given))
+    return Continuation(view, cached[0], (given, nodes, proven))
 
 
 @lru_cache(maxsize=256)  # a command or a page asks for the same line several times
-def _cached_steps(
-    view: Position, given: tuple[Move, ...], seed: int, nodes: int, proven: Proven
-) -> tuple[Step, ...]:
-    return _LineBuilder(view, seed, nodes, proven).best_line(given)
+def _cache_entry(*arguments: Hashable) -> list[tuple[Step, ...]]:
+    """Empty until a line's steps are put in it. `lru_cache` cannot wrap the job that makes them."""
+    return []
 
 
 class _LineBuilder:
@@ -186,11 +186,11 @@ class _LineBuilder:
         self.avoided: set[Steps] = set()  # example cards that somebody took in an earlier attempt
         self.chosen: dict[bytes, Steps] = {}  # by state, so that a new attempt repeats no search
 
-    def best_line(self, given: Sequence[Move]) -> tuple[Step, ...]:
+    async def best_line(self, given: Sequence[Move]) -> tuple[Step, ...]:
         """Of a few attempts, the first in which nobody takes an example card, or the nearest."""
         attempts = []
         for _ in range(min(1 + self.nodes // NODES_PER_ATTEMPT, MAX_ATTEMPTS)):
-            steps = self._line(given)
+            steps = await self._line(given)
             taken = set(self._examples_taken(steps))
             attempts.append((len(taken), steps))
             if taken <= self.avoided:
@@ -198,7 +198,7 @@ class _LineBuilder:
             self.avoided |= taken
         return min(attempts, key=lambda attempt: attempt[0])[1]
 
-    def _line(self, given: Sequence[Move]) -> tuple[Step, ...]:
+    async def _line(self, given: Sequence[Move]) -> tuple[Step, ...]:
         steps: list[Step] = []
         state = self.start
         for move, draws in self._with_their_draws(given):
@@ -206,9 +206,10 @@ class _LineBuilder:
             state = unpack_position(steps[-1].position)[1]
         while not self._is_long_enough(steps, state):
             if state not in self.chosen:
-                self.chosen[state] = self._choose(state)
+                self.chosen[state] = await self._choose(state)
             steps.append(self._step(self._move_events(state, self.chosen[state])))
             state = unpack_position(steps[-1].position)[1]
+            await pause()
         return tuple(steps)
 
     def _is_long_enough(self, steps: Sequence[Step], state: bytes) -> bool:
@@ -303,7 +304,7 @@ class _LineBuilder:
 
     # The moves that are searched.
 
-    def _choose(self, state: bytes) -> Steps:
+    async def _choose(self, state: bytes) -> Steps:
         """The mover's choice in its own view. The side that a proof favours keeps to the proof."""
         mover = self.rules.to_act(state)
         view = self.rules.seen_by(state, mover)
@@ -312,20 +313,19 @@ class _LineBuilder:
             return moves[0]
         favoured = self.proven == ("win" if mover == self.seat else "loss")
         nodes = SURE_PROOF_NODES if favoured else PROOF_NODES_PER_NODE * self.nodes
-        proofs = Prover(self.rules, view, moves).run(Budget(inf), nodes)
+        proofs = await run_prover(Prover(self.rules, view, moves), Budget(inf), nodes)
         if wins := [moves[index] for index, won, *_ in proofs if won]:
-            return self._ranked(view, wins)[0]
+            return (await self._ranked(view, wins))[0]
         losses = {moves[index] for index, *_ in proofs}
         safe = [steps for steps in moves if steps not in losses]
-        ranked = self._ranked(view, safe or moves)
+        ranked = await self._ranked(view, safe or moves)
         if favoured and mover != self.seat:
             # The proof may need a move that wins nothing for this rival, but for a third seat.
             ranked += [steps for steps in moves if steps not in ranked]
-            lost = (steps for steps in ranked if self._is_lost(self.rules.after(state, steps)))
-            return next(lost, ranked[0])
+            return await self._first_that_keeps_loss(state, ranked) or ranked[0]
         return ranked[0]
 
-    def _ranked(self, view: bytes, moves: Sequence[Steps]) -> list[Steps]:
+    async def _ranked(self, view: bytes, moves: Sequence[Steps]) -> list[Steps]:
         """The moves, best first, by a small search."""
         if len(moves) == 1:
             return list(moves)
@@ -340,22 +340,29 @@ class _LineBuilder:
             resources=_RESOURCES,
         )
         with closing(searcher):
-            finish(searcher.run(0, Budget(inf), self.nodes))
+            await searcher.run(0, Budget(inf), self.nodes)
             best = searcher.best_index()
         return [moves[best], *moves[:best], *moves[best + 1 :]]
 
-    def _is_lost(self, state: bytes) -> bool:
+    async def _first_that_keeps_loss(self, state: bytes, moves: Iterable[Steps]) -> Steps | None:
+        """Of a rival's moves, the first after which the line's own seat is still lost."""
+        for steps in moves:
+            if await self._is_lost(self.rules.after(state, steps)):
+                return steps
+        return None
+
+    async def _is_lost(self, state: bytes) -> bool:
         """Whether the rivals together can still leave the line's own seat without a share."""
         rules, mover = self.rules, self.rules.to_act(state)
         if mover == NO_ACTOR:
             return not rules.standing(state)[self.seat]
         if mover == CHANCE_ACTOR:
             outcomes = self.game.outcomes(state, self._any_draw(state))
-            return self._is_lost(self._typical(outcomes).state)
+            return await self._is_lost(self._typical(outcomes).state)
         moves = rules.moves(state)
         if mover != self.seat:
-            return any(self._is_lost(rules.after(state, steps)) for steps in moves)
-        proofs = Prover(rules, state, moves).run(Budget(inf), SURE_PROOF_NODES)
+            return await self._first_that_keeps_loss(state, moves) is not None
+        proofs = await run_prover(Prover(rules, state, moves), Budget(inf), SURE_PROOF_NODES)
         return sum(not won for _, won, *_ in proofs) == len(moves)
 
 

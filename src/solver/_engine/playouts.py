@@ -84,7 +84,6 @@ class Playouts:
         player = self._player(0)
         self._decisions_left = sum(len(player.trail(self._state, (), n)[0]) for n in range(3)) / 3
 
-    @blocking
     async def play(
         self,
         first: RankedMove | None,
@@ -144,7 +143,6 @@ class Playouts:
             await pause()
         return [results[number] for number in range(len(results))]
 
-    @blocking
     async def causes(self, better: PlayedOut, played: PlayedOut) -> list[Cause]:
         """The game's candidates for why one move beats the other. None has been tested yet."""
 
@@ -162,7 +160,6 @@ class Playouts:
     def purpose(self, move: PlayedOut) -> Sentence | None:
         return self._explainer.purpose(self._state, self._option(move))
 
-    @blocking
     async def win_chances(
         self, better: Move, played: Move, nodes: int, without: Cause | None = None
     ) -> tuple[float, float]:

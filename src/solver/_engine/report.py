@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from solver._engine.continuation import NODES, Continuation, continue_line
 from solver._games.registry import explainer_for
+from solver._jobs import blocking, resumable
 from solver._model.position import Move, Position, position_svg, unpack_move
 from solver._text import percent
 
@@ -51,9 +52,15 @@ class RankedMove:
     @property
     def continuation(self) -> Continuation:
         """The line, carried on through example draws. It is made only when asked for."""
+        return self.find_continuation()
+
+    @blocking
+    async def find_continuation(self) -> Continuation:
+        """`continuation` as a method, which a job can run in slices."""
         line = self.line if self.line[:1] == (self.move,) else (self.move,)
         nodes = min(max(int(CONTINUATION_SHARE * self.nodes), MIN_CONTINUATION_NODES), NODES)
-        return continue_line(self.move.position, line, nodes=nodes, proven=self.proven)
+        start = self.move.position
+        return await resumable(continue_line)(start, line, nodes=nodes, proven=self.proven)
 
     def to_dict(self, *, continuation_from: Position | None = None) -> dict[str, Any]:
         """Given the position that was analysed, it adds the continuation's lines from there."""

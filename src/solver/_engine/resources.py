@@ -12,9 +12,10 @@ from solver import _defaults
 from solver._core.eval.evaluator import Evaluator, Rollout
 from solver._core.search.budget import Budget
 from solver._core.search.mcts import Tree
+from solver._core.search.proof import Prover
 from solver._engine.clock import Delays
 from solver._engine.settings import EvaluatorFunction
-from solver._games.game import Game
+from solver._games.game import Game, Steps
 from solver._games.registry import training_for
 from solver._jobs import Job, pause, run_task, supervise
 
@@ -48,6 +49,15 @@ async def grow_tree(tree: Tree, budget: Budget, nodes: int, thread: int = 0) -> 
         done = tree.run(budget, nodes, thread, SLICE_NODES) - before
         nodes -= done
         await pause()
+
+
+async def run_prover(
+    prover: Prover, budget: Budget, nodes: int
+) -> list[tuple[int, bool, int, float, Steps]]:
+    """`Prover.run`, in slices if there are no threads. It finds the same proofs either way."""
+    proofs = prover.run(budget, nodes)
+    await pause()
+    return proofs
 
 
 class SearchResources:

@@ -162,14 +162,15 @@ class AnalysisRoutes:
             return report(analysis)
         return await explained_report(analysis, request.names)
 
-    def continuation(self, request: ContinuationRequest) -> ContinuationView:
+    async def continuation(self, request: ContinuationRequest) -> ContinuationView:
         """A ranked move's line, through draws. Reports leave it out, since it takes searches."""
         position = solver.parse(request.position, components=self._components)
         line = [legal_move(position.view(position.turn or 1), "line", request.line[0])]
         for text in request.line[1:]:
             line.append(line[-1].position.play(line[-1]).parse_move(text))
         ranked = RankedMove(line[0], 0, None, request.proven, tuple(line), request.nodes)
-        return cast(ContinuationView, ranked.continuation.to_dict())
+        continuation = await resumable(ranked.find_continuation)()
+        return cast(ContinuationView, continuation.to_dict())
 
     async def completions(self, request: CompletionsRequest, control: SearchControl) -> Report:
         """Ranks the choices that follow a draw at a real table."""
