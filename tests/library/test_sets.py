@@ -3,6 +3,7 @@
 import pickle
 import random
 import shutil
+from copy import deepcopy
 from io import BytesIO
 from pathlib import Path
 
@@ -37,6 +38,12 @@ def played(components, until, seed=1):
         wanted = [move for move in moves if str(move).startswith(until)]
         record.play(rng.choice(wanted or moves), rng)
     return record
+
+
+def moved_copy(record, components):
+    moved = deepcopy(record)
+    moved.change_set(components)
+    return moved
 
 
 def index_of(component_set, key, name):
@@ -162,15 +169,16 @@ def test_a_lydia_game_moves_to_a_set_with_a_corrected_and_a_renamed_card(store):
     record.end.comment = "A bargain"
     record.undo(record.play(record.position.moves()[0]))
     index = index_of(old, card.kind, card.name)
-    renamed = record.with_components(store.save(name, changed(old, card.kind, index, name="mill")))
+    renamed = moved_copy(record, store.save(name, changed(old, card.kind, index, name="mill")))
     assert (str(renamed.end).split()[:2], renamed.end.comment) == (["buy", "mill"], "A bargain")
     assert renamed.redo()
-    moved = record.with_components(store.save(name, changed(old, card.kind, index, points=20)))
+    moved = moved_copy(record, store.save(name, changed(old, card.kind, index, points=20)))
     seat = record.end.seat - 1
     assert moved.position.scores[seat] == record.position.scores[seat] + 20 - card.points
     assert solver.loads(str(moved)) == moved
     with pytest.raises(InputError, match=rf"keeps its set, since move {record.end.ply}, `buy"):
-        record.with_components(store.save(name, changed(old, card.kind, index, cost="12c")))
+        record.change_set(store.save(name, changed(old, card.kind, index, cost="12c")))
+    assert record.position.component_set.id == old.id
 
 
 def test_a_glass_game_follows_its_cards_when_their_names_change(store):
@@ -180,14 +188,14 @@ def test_a_glass_game_follows_its_cards_when_their_names_change(store):
     twin = {"front": f"{contract}:6C"}
     grown = store.save(name, old.edited(contracts=[*old.entries()["contracts"], twin]))
     new_name = old.renamed_in(grown)[contract]
-    moved = record.with_components(grown)
+    moved = moved_copy(record, grown)
     assert new_name.startswith(f"{contract}:")
     assert moved.end.move.parts.contract.name == new_name
     assert moved.position.board.players == record.position.board.players
     noble = record.start.board.nobles[0].name
     index = [piece["noble"]["name"] for piece in old.pieces()["nobles"]].index(noble)
     corrected = store.save(name, changed(old, "nobles", index, needs="9R"))
-    assert record.with_components(corrected).start.board.nobles[0].name == "9R"
+    assert moved_copy(record, corrected).start.board.nobles[0].name == "9R"
 
 
 def test_a_position_of_a_newer_version_takes_the_whole_game_there(store):

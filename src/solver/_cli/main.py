@@ -25,6 +25,7 @@ COMMANDS = {
     "puzzles": ("puzzles", "Practise the positions where you went wrong."),
     "import": ("positions", "Print another site's game as a record."),
     "serve": ("serve", "Open the board in a browser."),
+    "components": ("components", "Print, list or keep a set of your own cards."),
     "new": ("positions", "Print an opening position."),
     "show": ("positions", "Draw a position."),
     "moves": ("positions", "Print the legal moves, one a line."),

@@ -119,9 +119,10 @@ rules_option = click.option(
 components_option = click.option(
     "--components",
     type=PATH,
-    metavar="FILE",
-    help="A TOML file of your own cards and pieces, for a game that takes one.  "
-    "[default: the built-in set]",
+    callback=lambda context, parameter, name: name and resolve_set(name),
+    metavar="SET",
+    help="Your own cards and pieces, for a game that takes them: a TOML file, or a name from "
+    "`solver components`.  [default: a game's own set, or the built-in one for a new game]",
 )
 game_argument = click.argument("game", type=GameName(), default=_defaults.GAME, metavar="[GAME]")
 # A position pasted without quotes arrives as several words.
@@ -153,6 +154,21 @@ def print_notes(notes: Iterable[str]) -> None:
     """Prints each distinct note on standard error."""
     for note in dict.fromkeys(notes):
         click.echo(f"Note: {note}", err=True)
+
+
+def print_file(text: str) -> None:
+    """A file's text is UTF-8, whatever encoding the system gives to redirected output."""
+    click.echo(text if sys.stdout.isatty() else text.encode(), nl=False)
+
+
+def resolve_set(name: str | Path) -> Path:
+    """The file of that name if there is one, or else that of the kept set of that name."""
+    if os.path.exists(name):
+        return Path(name)
+    store = solver.SetStore()
+    if not store.matching(str(name)):
+        raise InputError("there is no such file, and no set of yours is called that", source=name)
+    return Path(store.open(str(name)))
 
 
 def resolve_path(name: str | Path) -> Path:

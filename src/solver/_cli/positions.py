@@ -1,6 +1,5 @@
 """The commands that need no search: `new`, `show`, `moves`, `apply`, `perft` and `import`."""
 
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -111,5 +110,4 @@ def import_(source: str) -> None:
     """
     record = options.read_record(source, components=None)
     options.print_notes(record.notes)
-    # A record is UTF-8, whatever encoding the system gives to redirected output.
-    click.echo(str(record) if sys.stdout.isatty() else str(record).encode(), nl=False)
+    options.print_file(str(record))

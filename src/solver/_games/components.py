@@ -83,6 +83,12 @@ class ComponentSet(Generic[T]):
         """For a partial set, what the engine assumes about the rest of the box."""
         return self.format.assumptions(self.contents) if self.partial else []
 
+    @property
+    def card_count(self) -> int:
+        """How many cards are entered."""
+        entries = self.entries()
+        return sum(card.get("copies", 1) for key in self.format.card_lists for card in entries[key])
+
     def entries(self) -> TomlTable:
         """The lists of its file by their keys, such as "silver". `edited` takes the same."""
         return self.format.as_written(_body(self.format, parse_toml(self.text, self.path)))
@@ -95,11 +101,15 @@ class ComponentSet(Generic[T]):
             for key, pieces in listed.items()
         }
 
+    def last_card(self, key: str) -> dict[str, Any]:
+        """As JSON, the card that was entered last in one of the lists."""
+        return as_json(self.format.face_up(self.format.pieces(self.contents)[key][-1]))
+
     def describe(self) -> list[Section]:
         """Every piece in words, in the order of the file."""
         return self.format.describe(self.contents)
 
-    def edited(self, **changes: object) -> "ComponentSet[T]":
+    def edited(self, /, **changes: object) -> "ComponentSet[T]":
         """The set with new values for some keys of its file. An impossible set raises."""
         table = {"title": self.title, "partial": self.partial, **self.entries(), **changes}
         return self.format.from_table(table)
@@ -150,6 +160,10 @@ class ComponentFormat(ABC, Generic[T]):
     @abstractmethod
     def pieces(self, contents: T) -> Mapping[str, Sequence[object]]:
         """For each list of the file, what each of its entries stands for."""
+
+    def face_up(self, piece: Any) -> object:
+        """The card on a board that one of those pieces stands for, front side up."""
+        return piece
 
     @abstractmethod
     def describe(self, contents: T) -> list[Section]: ...

@@ -180,8 +180,8 @@ class Record:
         route = node.route
         ours, theirs = self.start.component_set, position.component_set
         if ours and theirs and ours.id != theirs.id:
-            moved = self.with_components(theirs)
-            words = "Changed to the corrected set"
+            moved = deepcopy(self)  # the correction may still be refused
+            words = moved.change_set(theirs)
             if moved.follow(route).position != position:
                 words = moved.correct_position(position, at=moved.follow(route))
             self.root = self._main_line_hint = moved.root
@@ -208,20 +208,19 @@ class Record:
         where = f"the position after move {node.ply}" if node.parent else "the start"
         return self._with_struck_out(f"Corrected {where}")
 
-    def with_components(self, components: File) -> "Record":
-        """A copy of the game that uses another version of its component set.
+    def change_set(self, components: File) -> str:
+        """Plays the game again, in new nodes, with another version of its set. Says what it did.
 
-        It raises if the start, or a move of any line, would no longer be legal.
+        If the start or a move of any line would no longer be legal, it raises and changes nothing.
         """
         from solver._model.set_change import replayed_with  # most games have no component file
 
         old = unpack_position(self.start)[0].component_set
         if old is None:
             raise InputError("components", f"{self.start.game} takes no custom set")
-        root = replayed_with(self.root, old, old.format.open_to_play(Path(components)))
-        moved = Record(root.position, self.tags)
-        moved.root = moved._main_line_hint = root
-        return moved
+        new = old.format.open_to_play(Path(components))
+        self.root = self._main_line_hint = replayed_with(self.root, old, new)
+        return f"The game now uses {'the stand-in set' if new.stand_in else new.label}"
 
     def _with_struck_out(self, words: str) -> str:
         return ". ".join(filter(None, [words, self.struck_out]))

@@ -19,7 +19,7 @@ from solver._games.set_versions import (
     write_version,
 )
 from solver._model.sets import File, game_of_text
-from solver._text import listing, quote, suggestion
+from solver._text import listing, quote, shorten
 
 DEFAULT_TITLE = "My box"
 
@@ -76,17 +76,21 @@ class SetStore:
                 listed.append(SavedSet(path.stem, path, path.stat().st_mtime))
         return sorted(listed, key=lambda saved: (saved.saved, saved.name), reverse=True)
 
-    def find(self, name: str) -> SavedSet:
-        """A set by its name, or else by its title in any case. No name leads out of the store."""
+    def matching(self, name: str) -> list[SavedSet]:
+        """The set with that name, or else those with that title, in any case."""
         sets = self.sets()
-        found = [saved for saved in sets if saved.name == name] or [
-            saved for saved in sets if _title_of(saved).casefold() == name.casefold() != ""
+        return [saved for saved in sets if saved.name == name] or [
+            saved for saved in sets if name and _title_of(saved).casefold() == name.casefold()
         ]
-        names = [saved.name for saved in found or sets]
+
+    def find(self, name: str) -> SavedSet:
+        """The one matching set. No name leads out of the store."""
+        found = self.matching(name)
         if len(found) > 1:
-            raise InputError("name", f"{quote(name)} could be {listing(names, 'or')}")
+            names = listing((saved.name for saved in found), "or")
+            raise InputError("name", f"{quote(name)} could be {names}")
         if not found:
-            raise InputError("name", f"no set is called {quote(name)}{suggestion(name, names)}")
+            raise InputError("name", f"no set is called {quote(name)}")
         return found[0]
 
     def open(self, name: str) -> ComponentSet[Any]:
@@ -104,9 +108,7 @@ class SetStore:
         with locked(self.folder):
             name = self._new_name(component_set.game)
             if not component_set.title:
-                taken = set(map(_title_of, self.sets()))
-                titles = (f"{title} {number}" if number > 1 else title for number in count(1))
-                component_set = component_set.titled(next(t for t in titles if t not in taken))
+                component_set = component_set.titled(self._new_title(title))
             self._write(name, component_set)
         return name
 
@@ -134,9 +136,29 @@ class SetStore:
             self._write(saved.name, component_set)
             return self.open(saved.name)
 
+    def add_card(
+        self, version: ComponentSet[Any], key: str, entry: Mapping[str, object]
+    ) -> tuple[ComponentSet[Any], dict[str, Any]]:
+        """Adds a card to the set that has had this version, or else to a new copy of the version.
+
+        `entry` is for the file's list `key`. Returns the set, and the card as JSON.
+        """
+        if key not in (lists := version.format.card_lists):
+            raise InputError("key", f"give {listing(lists, 'or')}, not {quote(key)}")
+        name = self.name_of(version)
+        current = self.open(name) if name else version
+        grown = current.edited(**{key: [*current.entries()[key], dict(entry)]})
+        grown = self.save(name or self.add(version), grown, replacing=current if name else None)
+        return grown, grown.last_card(key)
+
     def remove(self, name: str) -> None:
         """Takes a set off the list. Its versions stay, so that its games still open."""
         remove(self.find(name).path)
+
+    def versions(self, name: str) -> set[str]:
+        """The id of each version that the set has had."""
+        paths = versions_folder(self.find(name).name).glob("[!.]*.toml")
+        return {path.stem.rpartition("-")[2] for path in paths}
 
     def name_of(self, version: ComponentSet[Any]) -> str | None:
         """The set that has had this version. One that still stands at it comes first."""
@@ -181,6 +203,13 @@ class SetStore:
         names = (f"{game}-{number}" for number in count(1))
         taken = {saved.name for saved in self.sets()}
         return next(n for n in names if n not in taken and not versions_folder(n).exists())
+
+    def _new_title(self, wanted: str) -> str:
+        """`wanted` may be a file's name, so it is made fit for a title. A taken one is numbered."""
+        title = " ".join(shorten(wanted).split()) or DEFAULT_TITLE
+        taken = set(map(_title_of, self.sets()))
+        titles = (f"{title} {number}" if number > 1 else title for number in count(1))
+        return next(title for title in titles if title not in taken)
 
     def _write(self, name: str, component_set: ComponentSet[Any]) -> None:
         write_version(name, component_set)

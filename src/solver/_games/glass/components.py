@@ -318,6 +318,9 @@ class GlassFormat(ComponentFormat[GlassComponents]):
             "contracts": contents.listed_contracts,
         }
 
+    def face_up(self, piece: ListedContract | ListedNoble) -> Contract | Noble:
+        return piece.front if isinstance(piece, ListedContract) else piece.noble
+
     def describe(self, contents: GlassComponents) -> list[Section]:
         nobles, contracts = contents.listed_nobles, contents.listed_contracts
         noble_lines = (f"{n.noble.name}: {n.noble.words}{_copies_words(n.copies)}" for n in nobles)
