@@ -66,11 +66,8 @@ class PlayRoutes:
 
     def start(self, request: StartRequest) -> str:
         """Gives the new game's name."""
-        seed, players, components = (
-            self._rng.getrandbits(63),
-            request.players,
-            self._saved.components,
-        )
+        seed, players = self._rng.getrandbits(63), request.players
+        components = request.components(self._saved.components)
         start = solver.new(request.game, players, seed, rules=request.rules, components=components)
         if request.seat > players:
             raise InputError("seat", f"give a whole number from 0 to {players}")

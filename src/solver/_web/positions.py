@@ -27,6 +27,11 @@ class DealRequest(Request):
     game: str = _defaults.GAME
     players: int = 2
     rules: str = ""
+    set: str = ""  # the name of one of the user's sets
+
+    def components(self, otherwise: Sequence[Path]) -> Path | Sequence[Path]:
+        """The set to deal from."""
+        return Path(solver.SetStore().open(self.set)) if self.set else otherwise
 
 
 class PositionRequest(Request):
@@ -54,6 +59,7 @@ class GameSetup(TypedDict):
     title: str
     players: list[int]  # the possible numbers
     offered: list[OptionView]
+    takes_sets: bool
     set_file: str | None  # the name of the custom component file
 
 
@@ -105,6 +111,7 @@ class PositionRoutes:
                 "title": game.title,
                 "players": list(game.players),
                 "offered": [cast(OptionView, asdict(option)) for option in game.offered],
+                "takes_sets": game.takes_sets,
                 "set_file": path.name if (path := self._file_by_game.get(game.name)) else None,
             }
             for game in map(game_info, GAMES)
@@ -118,8 +125,10 @@ class PositionRoutes:
         return cast(Rules, self._parse(request.position).rulebook.to_dict())
 
     def deal(self, request: DealRequest) -> View[Any, Any]:
-        game, players = request.game, request.players
-        return view_of(solver.new(game, players, rules=request.rules, components=self._components))
+        game, components = request.game, request.components(self._components)
+        return view_of(
+            solver.new(game, request.players, rules=request.rules, components=components)
+        )
 
     def position(self, request: PositionRequest) -> View[Any, Any]:
         """A position, or the last one of a record; with `seat`, as that seat sees it."""

@@ -34,6 +34,7 @@ from solver._web.requests import (
 )
 from solver._web.reviews import ReviewRoutes
 from solver._web.saved import ListRoutes, SavedGames
+from solver._web.sets import SetRoutes
 from solver._web.studies import StudyRoutes
 from solver._web.views import STATIC, has_folder
 
@@ -75,6 +76,7 @@ class Routes:
             ListRoutes(self.saved),
             MigrationRoutes(self.saved, grades),
             ReviewRoutes(self.saved, grades),
+            SetRoutes(self.saved),
             StudyRoutes(self.saved),
         ]
         self.by_name: dict[str, Callable[..., object]] = {

@@ -29,7 +29,7 @@ class SavedGames:
         self._lock = Lock()  # our own requests take turns; Session.save detects any other writer
 
     def add(self, session: Session) -> str:
-        with _explaining_write_errors(self.store.folder):
+        with explaining_write_errors(self.store.folder):
             return self.store.add(session)
 
     def add_once(self, session: Session) -> str:
@@ -43,7 +43,7 @@ class SavedGames:
 
     def delete(self, name: str, saved: float) -> None:
         """Only if it was last saved at that time: another program may have changed it since."""
-        with self._lock, _explaining_write_errors(self.store.folder):
+        with self._lock, explaining_write_errors(self.store.folder):
             if self.store.path(name).stat().st_mtime != saved:
                 raise InputError("name", "that game has changed since it was listed, so it is kept")
             self.store.remove(name)
@@ -85,7 +85,7 @@ class SavedGames:
             session = (opener or self.open_game)(name)
             session.autosave = False
             yield session
-            with _explaining_write_errors(session.path):
+            with explaining_write_errors(session.path):
                 session.save()
 
 
@@ -96,8 +96,6 @@ def _why_unplayable(name: str, session: Session) -> InputError | None:
     if not session.dealt:
         return InputError(f"the game {name} follows a real table; open it in Study")
     command = ["solver", "play", "--resume", str(session.path)]
-    if components := session.position.components:
-        command += ["--components", str(components)]
     cause = f"the game {name} does not seat one person among bots"
     if IN_BROWSER:
         return InputError(f"{cause}; only the installed program can go on with it")
@@ -120,7 +118,7 @@ def _hiding_causes(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _explaining_write_errors(path: Path | None) -> Iterator[None]:
+def explaining_write_errors(path: Path | None) -> Iterator[None]:
     try:
         yield
     except OSError as error:
