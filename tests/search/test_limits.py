@@ -61,7 +61,7 @@ def test_no_more_threads_run_than_the_memory_cap_holds(searcher, monkeypatch):
 def test_a_small_node_limit_bounds_the_proof_search(monkeypatch):
     given = []
 
-    def prove(rules, state, moves, budget, nodes):
+    async def prove(rules, state, moves, budget, nodes):
         given.append(nodes)
         return [None] * len(moves)
 

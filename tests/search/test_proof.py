@@ -11,6 +11,7 @@ from solver._core.rules import CHANCE_ACTOR, NO_ACTOR
 from solver._core.search.budget import Budget
 from solver._core.search.proof import Prover
 from solver._engine.search import prove
+from solver._jobs import finish
 
 CASES = [
     json.loads(line)
@@ -22,9 +23,8 @@ ENOUGH = 400_000
 def proofs(position, nodes=ENOUGH, budget=None):
     view = position.view(position.turn)
     moves = view.moves()
-    found = prove(
-        view._game.rules, view._state, [m._steps for m in moves], budget or Budget(1e9), nodes
-    )
+    steps = [move._steps for move in moves]
+    found = finish(prove(view._game.rules, view._state, steps, budget or Budget(1e9), nodes))
     return {str(move): proof for move, proof in zip(moves, found, strict=True) if proof}
 
 
@@ -118,7 +118,7 @@ def test_proofs_of_two_moves_match_a_plain_search(game, players):
         for state in states[-2:]:
             seat, moves = rules.to_act(state), rules.moves(state)
             moves = random.Random(seed).sample(moves, min(len(moves), 8))
-            found = prove(rules, state, moves, Budget(1e9), 100_000)
+            found = finish(prove(rules, state, moves, Budget(1e9), 100_000))
             horizon = min([2] + [p.moves - 1 for p in found if p and p.outcome == "win"])
             for move, proof in zip(moves, found, strict=True):
                 after = rules.after(state, move)
@@ -149,6 +149,22 @@ def test_a_node_limit_is_kept_and_proves_nothing_false(nodes):
     full = proofs(position)
     assert proofs(position, nodes) == proofs(position, nodes)
     assert all(full[move][:2] == proof[:2] for move, proof in proofs(position, nodes).items())
+
+
+@pytest.mark.parametrize(("game", "players"), [("splendor", 2), ("splendor", 4), ("glass", 2)])
+def test_pausing_changes_no_proof_and_no_node(game, players):
+    session = solver.Session.new(game, players, 3, seats=[2] * players)
+    session.play_bots()
+    pauses, outcomes = 0, set()
+    for position in [p for p in session.record.positions() if p.turn][-6:]:
+        rules, state = position._game.rules, position.view(position.turn)._state
+        whole, sliced = (Prover(rules, state, rules.moves(state)) for _ in range(2))
+        wanted, found = whole.run(Budget(1e9), 100_000), sliced.run(Budget(1e9), 100_000, 37)
+        while sliced.paused:
+            found, pauses = sliced.run(Budget(1e9), 100_000, 37), pauses + 1
+        assert (found, sliced.nodes) == (wanted, whole.nodes)
+        outcomes |= {won for _, won, *_ in found}
+    assert pauses > 100 and outcomes
 
 
 def test_a_stopped_budget_ends_the_proof():

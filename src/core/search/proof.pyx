@@ -4,10 +4,13 @@ A claim is either that the root seat wins alone, or that it gets no share. At an
 wants the claim to hold, and one step that keeps it true is enough. At an AND node, where another
 seat or chance acts, it must hold after every step. Iterative deepening finds the shortest proofs.
 
+A run can pause, and then goes on exactly as if it had not. To resume, it passes over the attempts
+on root moves that had ended, and follows each ply's Frame back down to the node where it paused.
+
 Games played out by the greedy policy estimate how near the end is, for the prover and the clock.
 """
 
-from libc.stdint cimport int8_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport INT64_MAX, int8_t, int64_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 
 from solver._core.bits cimport Rng, mix
@@ -20,6 +23,7 @@ cdef enum:
     MIN_ENTRIES = 256
     MAX_ENTRIES = 32768
     NODES_PER_ENTRY = 256  # only nodes well above the leaves are stored
+    CHECK_INTERVAL = 64  # nodes between reads of the clock
     REACH_GAMES = 4  # greedy games, of which one must end within MAX_DISTANCE for a deep search
     # moves_left() plays greedy games until it has this many games, or this many moves in all.
     LENGTH_GAMES = 8
@@ -34,6 +38,12 @@ cdef struct Entry:
     uint64_t key
     int8_t holds_in  # the claim is proven within this many moves; 0 if it is not
     int8_t fails_in  # and it cannot be proven within this many
+
+cdef struct Frame:
+    Step steps[MAX_STEPS]  # in the order that they are searched
+    int count, killer_count
+    int next  # the index of the step that a pause interrupted
+    double slips, total  # the sums of slack()
 
 cdef struct Length:
     bint ended
@@ -61,10 +71,15 @@ cdef class Prover:
     cdef uint64_t mask
     cdef Claim claim
     cdef readonly int64_t nodes
-    cdef int64_t limit
-    cdef bint stopped  # a limit was reached, so every claim fails and nothing is stored
+    cdef int64_t limit, next_check
+    cdef bint stopped  # at a limit or a pause, so every claim fails and nothing is stored
     # Killer moves: the last two steps that caused a cutoff, by claim, moves left and node type.
     cdef Step killers[2][MAX_DISTANCE + 1][3][2]
+    cdef Frame frames[MAX_PLY]
+    cdef readonly bint paused
+    cdef int64_t pause_at  # nodes
+    cdef int attempt, paused_attempt
+    cdef int paused_ply  # 0 again once a resumed run is back at that node
 
     def __cinit__(self, Rules rules not None, bytes packed, moves):
         self.rules = rules
@@ -90,10 +105,23 @@ cdef class Prover:
         free(self.moves)
         free(self.table)
 
-    def run(self, Budget budget not None, int64_t nodes):
-        """Returns (index, won, distance, slack, line) for each move that was proven."""
+    def run(self, Budget budget not None, int64_t nodes, int64_t pause_after=0):
+        """Returns (index, won, distance, slack, line) for each move that was proven.
+
+        After about `pause_after` more nodes, it returns early with `paused` set. Call it again.
+        """
         if self.count == 0:
             return []
+        if not self.paused:
+            self.allocate_table(budget, nodes)
+        self.budget, self.limit = budget, nodes
+        self.pause_at = self.nodes + pause_after if pause_after else INT64_MAX
+        self.paused, self.stopped, self.attempt = False, False, 0
+        with nogil:
+            self.deepen()
+        return [self.proof(i) for i in range(self.count) if self.moves[i].distance]
+
+    cdef int allocate_table(self, Budget budget, int64_t nodes) except -1:
         if self.table != NULL:
             raise RuntimeError("a prover runs only once")
         # No prover reaches 1e8 nodes a second, so the clock cannot change the table's size in a
@@ -105,10 +133,8 @@ cdef class Prover:
         self.table = <Entry*>calloc(entries, sizeof(Entry))
         if self.table == NULL:
             raise MemoryError
-        self.mask, self.budget, self.limit = entries - 1, budget, nodes
-        with nogil:
-            self.deepen()
-        return [self.proof(i) for i in range(self.count) if self.moves[i].distance]
+        self.mask = entries - 1
+        return 0
 
     cdef tuple proof(self, int index):
         cdef RootMove* move = &self.moves[index]
@@ -149,26 +175,55 @@ cdef class Prover:
 
     cdef int prove_all(self, Claim claim, int distance) noexcept nogil:
         cdef RootMove* move
+        cdef int64_t pause_at
         cdef int proven = 0, i
         self.claim = claim
         for i in range(self.count):
             move = &self.moves[i]
-            if move.distance == 0 and self.holds(&move.after, distance - 1, 0):
-                move.claim, move.distance = claim, distance
-                self.write_line(move)
-                proven += 1
+            if self.next_attempt() and move.distance == 0:
+                if self.holds(&move.after, distance - 1, 0):
+                    move.claim, move.distance = claim, distance
+                    pause_at, self.pause_at = self.pause_at, INT64_MAX  # a line cannot be resumed
+                    self.write_line(move)
+                    self.pause_at, self.next_check = pause_at, 0
+            proven += move.distance == distance and move.claim == claim
         return proven
 
-    cdef inline bint count_node(self) noexcept nogil:
-        """Counts a node, unless the search must end."""
-        if self.nodes >= self.limit or (self.nodes & 63 == 0 and self.budget.spent()):
-            self.stopped = True
-        self.nodes += not self.stopped
-        return not self.stopped
+    cdef inline bint next_attempt(self) noexcept nogil:
+        """False for an attempt on a root move that ended before the last pause, or must wait."""
+        self.attempt += 1
+        return self.attempt >= self.paused_attempt and not self.paused
+
+    cdef inline bint is_resuming(self, int ply) noexcept nogil:
+        """Whether this node was entered before the pause, so that its Frame is still valid."""
+        return ply < self.paused_ply
+
+    cdef inline Frame* enter(self, int ply) noexcept nogil:
+        cdef Frame* frame = &self.frames[ply]
+        if not self.is_resuming(ply):
+            frame.next, frame.slips, frame.total = 0, 0, 0
+        return frame
+
+    cdef inline bint count_node(self, int ply) noexcept nogil:
+        """Counts a node, unless the search must end or pause."""
+        if self.nodes >= self.next_check:  # always so after a stop or a pause
+            if self.is_resuming(ply):
+                return True
+            self.paused_ply = 0
+            if self.nodes >= self.limit or self.budget.spent():
+                self.stopped = True
+                return False
+            if self.nodes >= self.pause_at:
+                self.stopped = self.paused = True
+                self.paused_attempt, self.paused_ply = self.attempt, ply
+                return False
+            self.next_check = min(self.nodes + CHECK_INTERVAL, self.limit)
+        self.nodes += 1
+        return True
 
     cdef bint holds(self, const State* state, int left, int ply) noexcept nogil:
         """Whether the claim comes true by force within `left` more moves."""
-        if not self.count_node():
+        if not self.count_node(ply):
             return False
         cdef int actor = self.rules.actor(state)
         if actor == OVER:
@@ -183,7 +238,8 @@ cdef class Prover:
         cdef uint64_t key = state_hash(state, self.rules.size) ^ mix(self.claim)
         cdef Entry* entry = &self.table[key & self.mask]
         if entry.key == key and (0 < entry.holds_in <= left or entry.fails_in >= left):
-            return entry.fails_in < left
+            if not self.is_resuming(ply):
+                return entry.fails_in < left
         cdef bint held = self.search_children(state, actor, left, ply)
         if self.stopped:
             return held
@@ -222,28 +278,33 @@ cdef class Prover:
     cdef bint search_children(
         self, const State* state, int actor, int left, int ply
     ) noexcept nogil:
-        cdef Step steps[MAX_STEPS]
         cdef uint32_t weights[MAX_STEPS]
-        cdef int count, tried, i
-        cdef Step* killers
-        cdef bint wanted = self.is_or_node(actor)
-        if actor == CHANCE:
-            count = self.rules.outcomes(state, steps, weights)
-            killers = self.killers[<int>self.claim][left][2]
+        cdef Frame* frame = &self.frames[ply]
+        cdef Step* steps = frame.steps
+        cdef int kind = 2 if actor == CHANCE else self.rules.midway(state)
+        cdef Step* killers = self.killers[<int>self.claim][left][kind]
+        cdef bint wanted = self.is_or_node(actor), held
+        cdef int first = 0, count, tried, i
+        if self.is_resuming(ply):
+            first, count, tried = frame.next, frame.count, frame.killer_count
         else:
-            count = self.rules.steps(state, steps)
-            killers = self.killers[<int>self.claim][left][self.rules.midway(state)]
-        tried = promote(steps, count, killers[0])
-        tried += promote(steps + tried, count - tried, killers[1])
-        for i in range(count):
+            if actor == CHANCE:
+                count = self.rules.outcomes(state, steps, weights)
+            else:
+                count = self.rules.steps(state, steps)
+            tried = promote(steps, count, killers[0])
+            tried += promote(steps + tried, count - tried, killers[1])
+        for i in range(first, count):
             if i == tried and actor != CHANCE and left >= 2:
                 self.order(state, actor, steps + i, count - i)
-            if self.holds_after(state, actor, steps[i], left, ply) == wanted:
+            held = self.holds_after(state, actor, steps[i], left, ply)
+            if self.stopped:
+                frame.next, frame.count, frame.killer_count = i, count, tried
+                return False
+            if held == wanted:
                 if killers[0] != steps[i]:
                     killers[1], killers[0] = killers[0], steps[i]
                 return wanted
-            if self.stopped:
-                return False
         return not wanted
 
     cdef void order(self, const State* state, int actor, Step* steps, int count) noexcept nogil:
@@ -303,6 +364,8 @@ cdef class Prover:
         self.claim = LOSS
         for i in range(self.count):
             move = &self.moves[i]
+            if not self.next_attempt():
+                continue
             if move.distance == distance and move.claim == LOSS and self.rules.seats > 1:
                 slack = self.slack(&move.after, move.distance - 1, draws, 0)
                 if not self.stopped:
@@ -314,38 +377,50 @@ cdef class Prover:
         cdef uint32_t weights[MAX_STEPS]
         cdef State after
         cdef int actor = self.rules.actor(state), made, i
-        cdef double slips = 0, total = 0
-        if actor == OVER or left == 0 or ply == MAX_PLY or not self.count_node():
+        cdef double below
+        if actor == OVER or left == 0 or ply == MAX_PLY or not self.count_node(ply):
             return 0
+        cdef Frame* frame = self.enter(ply)
         if actor == CHANCE:
-            for i in range(min(draws, self.rules.outcomes(state, steps, weights))):
-                after = state[0]
+            for i in range(frame.next, min(draws, self.rules.outcomes(state, steps, weights))):
+                after, frame.next = state[0], i
                 self.rules.play(&after, steps[i])
-                slips += weights[i] * self.slack(&after, left, draws, ply + 1)
-                total += weights[i]
+                below = self.slack(&after, left, draws, ply + 1)
+                if self.stopped:
+                    break
+                frame.slips += weights[i] * below
+                frame.total += weights[i]
         elif actor == self.seat:
-            total = 1
-            for i in range(self.rules.steps(state, steps)):
-                after = state[0]
+            for i in range(frame.next, self.rules.steps(state, steps)):
+                after, frame.next = state[0], i
                 made = self.advance(&after, actor, steps[i])
-                slips = max(slips, self.slack(&after, left - made, draws, ply + 1))
+                below = self.slack(&after, left - made, draws, ply + 1)
+                if self.stopped:
+                    break
+                frame.slips = max(frame.slips, below)
         else:
-            self.count_slips(state, actor, left, ply, &slips, &total)
-        return slips / max(total, 1)
+            self.count_slips(state, actor, left, ply, frame)
+        return frame.slips / max(frame.total, 1)
 
     cdef void count_slips(
-        self, const State* state, int actor, int left, int ply, double* slips, double* replies
+        self, const State* state, int actor, int left, int ply, Frame* sums
     ) noexcept nogil:
         cdef Step steps[MAX_STEPS]
+        cdef Frame* frame = self.enter(ply)
         cdef State after
+        cdef bint held
         cdef int i
-        for i in range(self.rules.steps(state, steps)):
-            after = state[0]
+        for i in range(frame.next, self.rules.steps(state, steps)):
+            after, frame.next = state[0], i
             if self.advance(&after, actor, steps[i]):
-                slips[0] += not self.holds(&after, left - 1, ply + 1)
-                replies[0] += 1
-            elif ply + 1 < MAX_PLY and not self.stopped:
-                self.count_slips(&after, actor, left, ply + 1, slips, replies)
+                held = self.holds(&after, left - 1, ply + 1)
+                if not self.stopped:
+                    sums.slips += not held
+                    sums.total += 1
+            elif ply + 1 < MAX_PLY:
+                self.count_slips(&after, actor, left, ply + 1, sums)
+            if self.stopped:
+                return
 
 
 def moves_left(Rules rules not None, bytes packed):

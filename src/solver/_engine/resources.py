@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from solver._engine.networks import Weights
 
 POLL_SECONDS = 0.02  # how often a waiting thread checks whether it is cancelled
-SLICE_NODES = 2048  # without threads, an MCTS search pauses after about so many
+# Without threads, MCTS and the prover pause after about so many nodes, which take 2 to 12 ms.
+SLICE_NODES, SLICE_PROOF_NODES = 2048, 50_000
 
 Task: TypeAlias = Callable[[], Job[object]]  # one thread's part of a search
 
@@ -55,9 +56,21 @@ async def run_prover(
     prover: Prover, budget: Budget, nodes: int
 ) -> list[tuple[int, bool, int, float, Steps]]:
     """`Prover.run`, in slices if there are no threads. It finds the same proofs either way."""
-    proofs = prover.run(budget, nodes)
-    await pause()
-    return proofs
+    while True:
+        proofs = prover.run(budget, nodes, 0 if _defaults.HAS_THREADS else SLICE_PROOF_NODES)
+        await pause()
+        if not prover.paused:
+            return proofs
+
+
+async def watch_search(
+    budget: Budget, cancel: Event | None, while_waiting: Callable[[], object] = lambda: None
+) -> None:
+    """What is due between two slices of a search, or two polls of its threads."""
+    if cancel and cancel.is_set():
+        budget.stop()
+    else:
+        while_waiting()
 
 
 class SearchResources:
@@ -114,12 +127,7 @@ class SearchResources:
         the calling thread, which saves a handover but cannot be cancelled.
         """
 
-        async def watch() -> None:
-            if cancel and cancel.is_set():
-                budget.stop()
-            else:
-                while_waiting()
-
+        watch = partial(watch_search, budget, cancel, while_waiting)
         local = int(use_this_thread) if _defaults.HAS_THREADS else len(tasks)
         futures: list[Future[object]] = []
         try:

@@ -19,7 +19,7 @@ from solver._core.search.budget import Budget
 from solver._core.search.proof import Prover
 from solver._engine.clock import TimePlan, clock_plan, limit_plan
 from solver._engine.report import Analysis, RankedMove
-from solver._engine.resources import SearchResources, Task, grow_tree
+from solver._engine.resources import SearchResources, Task, grow_tree, run_prover, watch_search
 from solver._engine.searchers import (
     SEARCHERS,
     MoveResult,
@@ -34,7 +34,7 @@ from solver._engine.settings import MAX_NODES, Settings, search_seed
 from solver._games.game import Steps
 from solver._games.registry import tuning_for
 from solver._games.tuning import MarginFit
-from solver._jobs import pause
+from solver._jobs import pause, supervise
 from solver._model.pending import PendingMove
 from solver._model.position import (
     Move,
@@ -52,7 +52,7 @@ PROOF_NODES_PER_NODE = 5
 # The upper finds any three-move win: the hardest in tests/search/forced_wins.jsonl takes 44,000.
 ANALYSIS_PROOF_NODES_PER_NODE = 100
 ANALYSIS_PROOF_NODES = 3_000, 300_000
-MAX_PROOF_SECONDS = 0.5  # the prover reports no progress and cannot be cancelled
+MAX_PROOF_SECONDS = 0.5  # the prover reports no progress, and only its slices can be cancelled
 MAX_PROOF_NODES = 10_000_000
 
 PROGRESS_SECONDS = 0.2
@@ -80,12 +80,13 @@ class Proof(NamedTuple):
         return (1, -self.moves) if self.outcome == "win" else (-1, self.slack, self.moves)
 
 
-def prove(
+async def prove(
     rules: Rules, state: bytes, moves: Sequence[Steps], budget: Budget, nodes: int
 ) -> list[Proof | None]:
     """A proof or None for each move, from the mover's view. Only the quickest wins are proven."""
     proofs: list[Proof | None] = [None] * len(moves)
-    for index, won, distance, slack, line in Prover(rules, state, moves).run(budget, nodes):
+    found = await run_prover(Prover(rules, state, moves), budget, nodes)
+    for index, won, distance, slack, line in found:
         proofs[index] = Proof("win" if won else "loss", distance, slack, line)
     return proofs
 
@@ -137,7 +138,7 @@ class PositionSearch:
             return clock_plan(self.game, self.state, clock, delays).capped(settings.seconds)
         return limit_plan(settings.seconds) if settings.stop_early and not settings.nodes else None
 
-    async def prepare(self) -> Searcher | None:
+    async def prepare(self, cancel: Event | None) -> Searcher | None:
         """Proves what it can, and returns the searcher for the other moves, if any are left."""
         settings, thorough = self.settings, self.settings.thorough
         usual = self.plan.fixed if self.plan else self.seconds
@@ -149,7 +150,8 @@ class PositionSearch:
         if self.plan and len(self.moves) == 1:
             nodes = 0
         budget = Budget(inf if self.seconds == inf else seconds)
-        proofs = prove(self.game.rules, self.state, self.moves, budget, nodes)
+        proving = prove(self.game.rules, self.state, self.moves, budget, nodes)
+        proofs = await supervise(proving, partial(watch_search, budget, cancel))
         self.proofs = {steps: p for steps, p in zip(self.moves, proofs, strict=True) if p}
         self.unproven = [steps for steps in self.moves if steps not in self.proofs]
         won = any(proof.outcome == "win" for proof in self.proofs.values())
@@ -157,7 +159,6 @@ class PositionSearch:
         if not thorough and (won or len(candidates) == 1):  # the choice is already made
             self.nodes = min(self.nodes, 2 * len(self.moves))
         self.threads = min(self.threads, self.nodes)
-        await pause()
         if self.unproven:
             self.searcher = SEARCHERS[settings.searcher](
                 self.evaluator,
@@ -176,7 +177,7 @@ class PositionSearch:
         self, progress: Callable[[Analysis], object] | None, cancel: Event | None
     ) -> None:
         """Searches until a limit is reached, or `cancel` is set."""
-        searcher = await self.prepare() if self.moves else None
+        searcher = await self.prepare(cancel) if self.moves else None
         if searcher is None:
             return
         if self.plan and not self.settings.nodes:
@@ -353,7 +354,7 @@ async def search_equally(
             for move in moves
         ]
         began = perf_counter()
-        searchers = [searcher for each in searches if (searcher := await each.prepare())]
+        searchers = [searcher for each in searches if (searcher := await each.prepare(cancel))]
         for searcher in searchers:
             searcher.results()  # allocates its tree, which would else be sized for the first round
         done, limit, threads = 0, searches[0].nodes, searches[0].threads
