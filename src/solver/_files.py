@@ -30,6 +30,10 @@ _GUESSES = {
     "cp932": "Shift JIS",
 }
 
+_MEDIA_WORDS = {"image": "a picture", "video": "a video", "audio": "a sound recording"}
+# These formats may hold only ASCII, and no text file begins as they do.
+_DOCUMENT_WORDS = {"pdf": "a PDF document", "rtf": "a rich text (RTF) document"}
+
 T = TypeVar("T")
 
 
@@ -51,6 +55,8 @@ def decode(data: bytes, name: str = "file", limit: int = MAX_FILE) -> Decoded:
     """The text of a file's bytes, in the likeliest encoding. Errors call the file `name`."""
     from charset_normalizer import from_bytes
 
+    if kind := _other_format(data):
+        raise InputError(f"this is {kind}, not plain text", source=name)
     if len(data) > limit:
         raise InputError(f"larger than the limit of {limit:,} bytes", source=name)
     # The threshold rules out no encoding for giving odd characters. The likeliest comes first.
@@ -64,6 +70,20 @@ def decode(data: bytes, name: str = "file", limit: int = MAX_FILE) -> Decoded:
     # Old Windows tools end a file with Ctrl-Z.
     text = str(best).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     return Decoded(text, _GUESSES.get(best.encoding))
+
+
+def _other_format(data: bytes) -> str | None:
+    """Such as "a picture (PNG)", if the data is in a known format that is not plain text."""
+    import filetype
+
+    kind = filetype.guess(data)
+    if kind and kind.extension in _DOCUMENT_WORDS:
+        return _DOCUMENT_WORDS[kind.extension]
+    # Text may have a signature by chance: "BMW" begins as a bitmap does.
+    if not kind or b"\0" not in data:
+        return None
+    media = _MEDIA_WORDS.get(kind.mime.partition("/")[0])
+    return f"{media} ({kind.extension.upper()})" if media else f"a .{kind.extension} file"
 
 
 def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:

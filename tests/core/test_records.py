@@ -135,6 +135,41 @@ def test_a_file_that_cannot_be_a_record_is_refused(tmp_path, data, message):
         read_text(tmp_path / "game")
 
 
+@pytest.mark.parametrize(
+    ("data", "kind"),
+    [
+        (b"%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\nendobj\n", "a PDF document"),
+        (b"{\\rtf1\\ansi take wug}", "a rich text (RTF) document"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(40), "a picture (PNG)"),
+        (b"\xff\xd8\xff\xe0" + bytes(2 * MAX_FILE), "a picture (JPG)"),
+        (b"\x1f\x8b\x08" + bytes(40), "a .gz file"),
+    ],
+    ids=["pdf", "rtf", "png", "large photograph", "gzip"],
+)
+def test_a_file_of_another_format_is_called_what_it_is(tmp_path, command, data, kind):
+    (path := tmp_path / "game.txt").write_bytes(data)
+    for read in solver.load, lambda path: solver.new("lydia", components=path):
+        with pytest.raises(solver.InputError) as error:
+            read(path)
+        assert f"this is {kind}, not plain text" in str(error.value)
+    assert kind in command("review", path).output
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_text_that_begins_like_another_format_is_still_text(tmp_path, encoding):
+    (path := tmp_path / "game.txt").write_text(f"BMW club: Tuesday\n{START}\n", encoding)
+    assert solver.load(path).tags["bmw club"] == "Tuesday"
+
+
+@pytest.mark.parametrize("names", [["Cy", "Di"], ["Bob", "Ann Lee"], ["", ""]])
+def test_a_result_stays_with_its_seat_when_the_players_are_renamed(names):
+    record = loads(f"{START}\np1: Ann Lee\np2: Bob\nresult: Ann lost on time\ntake wug")
+    record.name_players(names)
+    again = loads(str(record))
+    assert (again.seats, again.resigned) == (tuple(names), 1)
+    assert again.tags["result"] == "p1 lost on time" and ("p1" in again.tags) == any(names)
+
+
 def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch):
     def full(descriptor):
         raise OSError(28, "No space left on device")

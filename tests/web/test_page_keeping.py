@@ -121,7 +121,10 @@ def test_a_review_opens_its_whole_game_and_keeps_the_last_study(study, folder):
 def test_a_wrong_file_leaves_the_pasted_record(page, tmp_path):
     visit(page, "/#review")
     page.get_by_label("A record").fill(pasted := f"{splendor()}\ntake kk")
-    for text, problem in [("a shopping list", "begins with a position"), ("#" * 2**20, "1 MB")]:
+    for text, problem in [
+        ("a shopping list", "begins with a position"),
+        ("#" * 2**20, "the limit"),
+    ]:
         (tmp_path / "wrong.txt").write_text(text)
         page.get_by_label("Or a file").set_input_files(tmp_path / "wrong.txt")
         expect(page.locator(".problem")).to_contain_text(problem)
@@ -129,13 +132,19 @@ def test_a_wrong_file_leaves_the_pasted_record(page, tmp_path):
     expect(page.get_by_label("A record")).to_have_value(pasted)
 
 
-def test_a_deletion_is_undone_and_redone(study, folder):
+def test_a_deletion_asks_first_and_its_undo_outlasts_a_reload(study, folder):
     moves(study).nth(1).click()
     expect(prompt(study)).to_contain_text("Player 1 to move")
-    for action, count in [("Delete from here", 1), ("Undo", 3), ("Redo", 1)]:
+    press(study, "Delete from here")
+    expect(study.get_by_role("dialog")).to_contain_text("this move and the 1 move after it")
+    press(study, "Cancel")
+    assert lines(folder) == TURNS
+    press(study, "Delete from here")
+    for action, count in [("Yes, delete", 1), ("Undo", 3), ("Redo", 1)]:
         press(study, action)
         expect(moves(study)).to_have_count(count)
         assert lines(folder) == TURNS[:count]
+        study.reload()
 
 
 def test_a_move_that_cannot_be_saved_says_so_and_can_be_made_again(study, folder, disk):

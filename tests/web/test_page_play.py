@@ -21,7 +21,7 @@ def start(page, game, players=2):
 def next_turn(page, folder, played):
     """Reads the saved game, once `played` moves are in the log and the bots have finished."""
     expect(page.locator(".log li").nth(played - 1)).to_have_count(min(played, 1))
-    page.locator(".table.live, .prompt a").wait_for()
+    page.locator(".table.live, .result:visible").wait_for()
     return saved(folder)
 
 

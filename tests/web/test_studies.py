@@ -90,7 +90,8 @@ def test_an_edit_of_a_study_that_has_changed_is_refused(edit, client, folder):
 def test_any_text_is_a_comment_or_a_name_and_changes_no_move(edit, folder, text):
     assert edit("comment", text=text)["nodes"][-1]["comment"] == text
     assert edit("comment", at=0, text=text)["nodes"][0]["comment"] == text
-    assert len(edit("title", text=text)["title"].split()) == len(text.split())
+    assert edit("title", text=text)["title"] == text
+    assert edit("names", names=[text, ""])["given_names"] == [text, ""]
     assert lines(folder) == TURNS and not saved(folder).over
 
 
@@ -105,6 +106,7 @@ def test_any_text_is_a_comment_or_a_name_and_changes_no_move(edit, folder, text)
         ("redraw", {"move": "draw 6r", "draw": 3}),
         ("redraw", {"move": "draw 7k", "draw": 0}),
         ("build", {"position": ""}),
+        ("names", {"names": ["Ann"]}),
         ("restore", {"record": "nonsense"}),
     ],
 )

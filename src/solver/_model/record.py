@@ -34,7 +34,7 @@ from solver._model.position import (
     unpack_position,
 )
 from solver._model.record_text import CommentPlace, PlacedComment, record_text
-from solver._model.seats import declared_result, seats_of
+from solver._model.seats import declared_result, seats_of, with_names
 from solver._model.sets import File
 from solver._text import plural, shorten, tidy
 
@@ -87,6 +87,10 @@ class Record:
     def seats(self) -> tuple[int | str, ...]:
         """Who sat where, by its tags: a bot's level, "human" or a name. Empty where not given."""
         return seats_of(self.tags, self.start.players)
+
+    def name_players(self, names: Sequence[str]) -> None:
+        """Names each seat; "" for none. A result such as "Ann resigned" stays with its seat."""
+        self.tags = with_names(self.tags, names, self.start.players)
 
     def mainline(self) -> list[Node]:
         """The nodes of the main line in order, without the root."""

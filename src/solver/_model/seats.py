@@ -1,11 +1,11 @@
-"""Reads the tags about the players: who sits where (`p1`, `p2`, ...) and who won (`result`).
+"""The tags about the players: who sits where (`p1`, `p2`, ...) and who won (`result`).
 
 People write a result in their own words, such as "Ann resigned", "Bob wins on time" or "1-0".
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from solver._defaults import HUMAN
@@ -51,6 +51,23 @@ def seat_tags(seats: Sequence[int | str], players: int) -> dict[str, str]:
     return {f"p{number}": name for number, name in enumerate(names, 1)}
 
 
+def with_names(tags: Mapping[str, str], names: Sequence[str], players: int) -> dict[str, str]:
+    """The tags with other names for the seats, and the same result. An empty name is left out."""
+    given = seat_tags(names, players)
+    renamed = {key: value for key, value in {**tags, **given}.items() if value or key not in given}
+    result = declared_result(tags, players)
+    if result and result != declared_result(renamed, players):  # it used a name that has changed
+        seats_by_name = _seats_by_name(tags, players)
+
+        def by_number(match: re.Match[str]) -> str:
+            seats = seats_by_name.get(_folded(match[0]), set())
+            return f"p{min(seats)}" if len(seats) == 1 else match[0]
+
+        any_name = rf"(?i)(?<!\w)(?:{_any_of(seats_by_name)})(?!\w)"
+        renamed["result"] = re.sub(any_name, by_number, tags["result"])
+    return renamed
+
+
 def seats_of(tags: Mapping[str, str], players: int) -> tuple[int | str, ...]:
     """For each seat, a bot's level or a person's name. The name is empty if no tag gives one."""
     given = (tags.get(f"p{seat}", "") for seat in range(1, players + 1))
@@ -62,7 +79,7 @@ def declared_result(tags: Mapping[str, str], players: int) -> DeclaredResult | N
     if not (text := _folded(tags.get("result", ""))):
         return None
     seats, seats_by_name = set(range(1, players + 1)), _seats_by_name(tags, players)
-    who = "|".join(map(re.escape, sorted(seats_by_name, key=len, reverse=True)))
+    who = _any_of(seats_by_name)
 
     def seats_matching(patterns: Sequence[str]) -> set[int]:
         regexes = (rf"(?<!\w){pattern.replace('WHO', f'({who})')}(?!\w)" for pattern in patterns)
@@ -100,6 +117,11 @@ def _seats_by_name(tags: Mapping[str, str], players: int) -> dict[str, set[int]]
     names = words | full_names
     unambiguous = {name: seats for name, seats in names.items() if name and len(seats) == 1}
     return unambiguous | sides | numbered
+
+
+def _any_of(names: Iterable[str]) -> str:
+    """A pattern that matches the longest of the names that it can."""
+    return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
 
 
 def _folded(tag: str) -> str:

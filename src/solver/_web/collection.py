@@ -132,7 +132,7 @@ class CollectionRoutes:
             if copy.game is record:
                 return next(name for name in records if records[name] is original.game), True
         title = "".join(filter(str.isprintable, PurePath(file_name).stem))
-        if title := " ".join(title.replace("#", " ").split())[:MAX_TITLE]:
+        if title := " ".join(title.split())[:MAX_TITLE]:
             record.tags.setdefault(TITLE_TAG, title)
         return self._saved.add(_study_with_notes(record)), False
 

@@ -2,18 +2,18 @@
 
 import random
 from threading import Event, Thread
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any
 
 from msgspec import Meta
 
 import solver
-from solver import Engine, InputError, Position, Session, defaults
+from solver import Engine, InputError, Move, Node, Position, Session, defaults
 from solver._defaults import HUMAN
 from solver._jobs import resumable
 from solver._web.analysis import Report, explained_report, report
 from solver._web.positions import DealRequest
 from solver._web.requests import Request, SearchControl, SearchRequest
-from solver._web.saved import SavedGames, result_words, seat_names, user_seat
+from solver._web.saved import GameResult, SavedGames, game_result, new_like, seat_names, user_seat
 from solver._web.views import LogEntry, View, log_entry, view_of, view_of_pending
 
 HINT_MOVES = 3
@@ -34,6 +34,10 @@ class SavedGameRequest(Request):
     position: str | None = None  # as the page last saw it
 
 
+class PastPositionRequest(SavedGameRequest, kw_only=True):
+    moves: Annotated[int, Meta(ge=0)]  # how many entries of the log were played before it
+
+
 class MoveRequest(Request):
     name: str
     position: str  # as the page last saw it
@@ -48,7 +52,7 @@ class HintRequest(BotRequest):
     position: str
 
 
-class GameState(TypedDict):
+class GameState(GameResult):
     view: View[Any, Any]
     you: int | None  # the user's seat
     names: list[str]
@@ -56,7 +60,6 @@ class GameState(TypedDict):
     log: list[LogEntry]
     can_undo: bool
     can_redo: bool
-    result: str | None
 
 
 class PlayRoutes:
@@ -86,6 +89,27 @@ class PlayRoutes:
         seats: list[int | str] = [defaults.LEVELS[-1]] * start.players
         seats[start.turn - 1] = HUMAN
         return self._saved.add(Session(start, seats, seed=self._rng.getrandbits(63)))
+
+    def rematch(self, request: SavedGameRequest) -> str:
+        """Deals a game with the same rules and bots, each player one seat on. Gives its name."""
+        last = self._saved.open_game(request.name)
+        if not user_seat(last):
+            raise InputError("name", "that game did not seat one person among bots")
+        seed = self._rng.getrandbits(63)
+        start = new_like(last.position, seed)
+        return self._saved.add(Session(start, [last.seats[-1], *last.seats[:-1]], seed=seed))
+
+    def past_position(self, request: PastPositionRequest) -> View[Any, Any]:
+        """An earlier position of the game, as the user saw it then."""
+        session = self._saved.open_game(request.name)
+        _check_user_has_not_moved(session, request.position)
+        nodes = [session.record.root, *_visible_moves(session)]
+        if request.moves >= len(nodes):
+            raise InputError("position", MOVED_ON)
+        node, you = nodes[request.moves], user_seat(session)
+        # Without a seat of the user's, the page opens only a finished game, which has no secrets.
+        position = node.position.view(you) if you else node.position
+        return {**view_of(position, node, with_moves=False), "notes": []}
 
     def game(self, request: SavedGameRequest) -> GameState:
         session = self._saved.open_game(request.name)
@@ -192,6 +216,16 @@ def _position_to_move(session: Session, last_seen: str) -> Position:
     return session.view()
 
 
+def _visible_moves(session: Session) -> dict[Node, list[Move]]:
+    """Each node of the main line that the user saw something of, with the moves that they saw."""
+    you = user_seat(session)
+    return {
+        node: moves
+        for node in session.record.mainline()
+        if (moves := [move for move in node.moves if move.secret_of in (None, you)])
+    }
+
+
 def _state(session: Session) -> GameState:
     you, record = user_seat(session), session.record
     if (pending := session.pending) and pending.seat == you:
@@ -202,14 +236,13 @@ def _state(session: Session) -> GameState:
         )
     # Later notes are about cards that the view leaves out, which is no news to a player.
     view["notes"] = list((record.start.view(you) if you else record.start).notes)
-    visible = ([m for m in node.moves if m.secret_of in (None, you)] for node in record.mainline())
     return {
         "view": view,
         "you": you,
         "names": seat_names(record),
         "players": [f"level {seat}" if isinstance(seat, int) else seat for seat in session.seats],
-        "log": [log_entry(*moves) for moves in visible if moves],
+        "log": [log_entry(*moves) for moves in _visible_moves(session).values()],
         "can_undo": session.can_undo and not session.over,
         "can_redo": session.can_redo,
-        "result": result_words(session),
+        **game_result(session),
     }

@@ -11,7 +11,7 @@ from threading import Lock
 from typing import Required, TypedDict
 
 import solver
-from solver import GameStore, InputError, Record, SavedGame, Session
+from solver import GameStore, InputError, Node, Position, Record, SavedGame, Session
 from solver._defaults import HUMAN, IN_BROWSER
 from solver._jobs import pause
 from solver._text import command_line, listing, shorten
@@ -131,6 +131,14 @@ def user_seat(session: Session) -> int | None:
     return session.people[0] if session.dealt and len(session.people) == 1 else None
 
 
+def new_like(old: Position, seed: int | None = None) -> Position:
+    """The opening of a rematch. A set that has been corrected is used as it now stands."""
+    version = old.component_set
+    components = version and (solver.SetStore().corrected(version) or version)
+    rules = ",".join(option.name for option in old.rulebook.options)  # `rules` lacks the target
+    return solver.new(old.game, old.players, seed, rules=rules, components=components)
+
+
 def seat_names(record: Record) -> list[str]:
     """What the page calls each seat."""
     seats = record.seats
@@ -171,6 +179,28 @@ def result_words(session: Session) -> str | None:
     else:
         result = f"{listing(names[seat - 1] for seat in winners)} {verb}" if winners else "Lost"
     return f"{result} at the round limit" if session.at_round_limit else result
+
+
+class GameResult(TypedDict):
+    result: str | None  # in words; None while the game goes on
+    winners: list[int] | None  # also None if a typed result does not say
+    at_round_limit: bool
+
+
+def game_result(session: Session) -> GameResult:
+    return {
+        "result": result_words(session),
+        "winners": None if session.winners is None else list(session.winners),
+        "at_round_limit": session.at_round_limit,
+    }
+
+
+def result_at(record: Record, node: Node) -> GameResult:
+    """The `result` tag is about the end of the main line, but any line can end by the rules."""
+    ending = Record(node.position, record.tags)
+    if node is not record.end:
+        ending.tags.pop("result", None)
+    return game_result(Session(ending, dealt=False))
 
 
 class DeleteRequest(Request):

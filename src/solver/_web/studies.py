@@ -13,12 +13,21 @@ from msgspec import Meta
 import solver
 from solver import InputError, Node, Record, Session, Unplayed
 from solver._defaults import ADVICE_TAG
-from solver._web.positions import move_or_random_outcome
+from solver._web.positions import PositionRequest, move_or_random_outcome
 from solver._web.requests import Request
-from solver._web.saved import MAX_TITLE, TITLE_TAG, SavedGames, seat_names
+from solver._web.saved import (
+    MAX_TITLE,
+    TITLE_TAG,
+    GameResult,
+    SavedGames,
+    new_like,
+    result_at,
+    seat_names,
+)
 from solver._web.views import MoveView, View, view_of, view_of_draw, view_of_move
 
 Index = Annotated[int, Meta(ge=0, le=2**31)]
+Names = list[Annotated[str, Meta(max_length=MAX_TITLE)]]  # by seat; "" for none
 
 
 class StudyRequest(Request):
@@ -59,6 +68,15 @@ class TitleRequest(EditRequest):
     text: Annotated[str, Meta(max_length=MAX_TITLE)]
 
 
+class NamesRequest(EditRequest):
+    names: Names
+
+
+class CreateRequest(Request):
+    position: str
+    names: Names
+
+
 class RestoreRequest(Request):
     name: str
     revision: str
@@ -85,17 +103,20 @@ class NodeView(TypedDict):
     reason: NotRequired[str]  # why it is illegal; only the first of a run has one
 
 
-class StudyState(TypedDict):
+class StudyState(GameResult):
+    """The result is that of the node on show."""
+
     name: str | None  # None until it is saved
     title: str
     names: list[str]
+    given_names: list[str]  # as typed; empty for a seat without one
     record: str
     revision: str
     nodes: list[NodeView]
     at: int
     view: View[Any, Any]
     message: str
-    is_new: NotRequired[bool]  # the edit started another study
+    is_new: bool  # the edit started another study
 
 
 class StudyRoutes:
@@ -179,15 +200,31 @@ class StudyRoutes:
         return self._edit(request, comment)
 
     def study_title(self, request: TitleRequest) -> StudyState:
-        text = request.text.replace("#", "\N{FULLWIDTH NUMBER SIGN}")  # "#" would begin a comment
-
         def title(record: Record, node: Node) -> Node:
             record.tags.pop(TITLE_TAG, None)
-            if text.strip():
+            if text := request.text.strip():
                 record.tags[TITLE_TAG] = text
             return node
 
         return self._edit(request, title)
+
+    def study_names(self, request: NamesRequest) -> StudyState:
+        def name_players(record: Record, node: Node) -> Node:
+            record.name_players([name.strip() for name in request.names])
+            return node
+
+        return self._edit(request, name_players)
+
+    def next_opening(self, request: PositionRequest) -> View[Any, Any]:
+        """A random opening with a position's game, seats, rules and set."""
+        return view_of(new_like(solver.parse(request.position, components=self._components)))
+
+    def study_create(self, request: CreateRequest) -> StudyState:
+        """Saves a new study of a table. The names are used if it has as many seats."""
+        session = self._new_study(request.position)
+        if len(request.names) == session.position.players:
+            session.record.name_players(request.names)
+        return _state(self._saved.add(session), session.record)
 
     def study_promote(self, request: EditRequest) -> StudyState:
         def promote(record: Record, node: Node) -> Node:
@@ -295,17 +332,20 @@ def _state(
     name: str | None, record: Record, shown: Node | None = None, message: str = ""
 ) -> StudyState:
     shown, text, nodes = shown or record.end, str(record), _flatten(record)
-    struck_out = record.struck_out
+    struck_out, players = record.struck_out, record.start.players
     return {
         "name": name,
         "title": record.tags.get(TITLE_TAG, ""),
         "names": seat_names(record),
+        "given_names": [record.tags.get(f"p{seat}", "") for seat in range(1, players + 1)],
         "record": text,
         "revision": _revision(text),
         "nodes": _node_views(nodes),
         "at": nodes.index(shown),
         "view": view_of(shown.position, shown),
         "message": f"{message} {struck_out}.".lstrip() if struck_out else message,
+        "is_new": False,
+        **result_at(record, shown),
     }
 
 

@@ -1,13 +1,48 @@
 // The address is "#mode/subject": a game's name, a position, or a review.
 
-export function readAddress() {
-  const [mode, ...rest] = location.hash.slice(1).split("/");
+import { recall, remember } from "./memory.js";
+
+const MODE_LINK = /^#(play|study|analyse|review|coach)(\/|$)/;
+
+export function readAddress(hash = location.hash) {
+  const [mode, ...rest] = hash.slice(1).split("/");
   const subject = rest.join("/").replaceAll("+", " ");
   try {
     return { mode, subject: decodeURIComponent(subject) };
   } catch {
     return { mode, subject }; // a cut-off link; the server will say what is wrong with it
   }
+}
+
+/**
+ * The mode and subject of a link to this page, wherever it was served. Null for any other text.
+ * @param {string} text
+ */
+export function readLink(text) {
+  const link = text.trim();
+  const url = /^https?:\S+$/i.test(link) && URL.canParse(link) && new URL(link);
+  return url && MODE_LINK.test(url.hash) ? readAddress(url.hash) : null;
+}
+
+/**
+ * The name of the saved game that an address shows, if it shows one.
+ * @param {{ mode: string, subject: string }} place
+ */
+export const gameAt = ({ mode, subject }) =>
+  mode === "play" ? subject : subject.match(/^game\/([^/]*)/)?.[1];
+
+/**
+ * Keeps the tabs from leading to a game that was deleted, and tells the mode on show.
+ * @param {string} name
+ */
+export function forgetGame(name) {
+  for (const tab of document.querySelectorAll("nav a")) {
+    const place = readAddress(tab.hash);
+    if (gameAt(place) === name) tab.href = address(place.mode);
+  }
+  if (gameAt({ mode: "study", subject: recall("study", "") }) === name) remember("study", null);
+  if (recall("undo")?.name === name) remember("undo", null);
+  dispatchEvent(new CustomEvent("gamedeleted", { detail: name }));
 }
 
 export function address(mode, subject = "") {

@@ -2,9 +2,46 @@
 
 import { isCancelled, NoAnswer, Refusal, whenReconnected } from "./api.js";
 import { fill, h } from "./dom.js";
+import { closestTarget, stepsForKey } from "./presses.js";
+
+/** @type {Set<ChildNode>} */
+const shownProblems = new Set();
+
+// A message about one action goes when the user begins another. These listeners run before any
+// control's own, but after presses.js has dropped the second half of a double click.
+for (const type of ["click", "change", "drop", "keydown"]) {
+  document.addEventListener(type, (event) => beginsAction(event) && dismissProblems(), {
+    capture: true,
+  });
+}
+
+/** @param {Event} event */
+function beginsAction(event) {
+  if (event instanceof KeyboardEvent) return event.key === "Enter" || stepsForKey(event) !== 0;
+  if (event.type === "click") return Boolean(closestTarget(event, "button, a"));
+  // A text field reports its change as it loses the focus, perhaps in the middle of a click.
+  return !closestTarget(event, "textarea, input:not([type])") || event.type === "drop";
+}
+
+/** Removes every message about an earlier failure. */
+export function dismissProblems() {
+  for (const problem of shownProblems) problem.remove();
+  shownProblems.clear();
+}
 
 /**
- * Runs an action, and shows its failure in `problem`, or else at the top of the page.
+ * Shows a message in a problem line until the user's next action.
+ * @param {HTMLElement} line
+ * @param {Content} message
+ */
+export function showProblem(line, message) {
+  const shown = fill(line, message).firstChild;
+  if (shown) shownProblems.add(shown);
+  return shown;
+}
+
+/**
+ * Runs an action, and shows its failure in `problem`, or else at the top of the page or dialog.
  * @template Result
  * @param {() => Result} action
  * @param {HTMLElement | null} [problem]
@@ -18,7 +55,7 @@ export async function attempt(action, problem = null) {
     if (isCancelled(error)) return;
     const expected = [Error, Refusal, NoAnswer].some((type) => error.constructor === type);
     if (!expected) reportError(error);
-    const shown = problem ? fill(problem, error.message).firstChild : warn(error.message);
+    const shown = problem ? showProblem(problem, error.message) : warnInFront(error.message);
     if (error instanceof NoAnswer) whenReconnected().then(() => shown?.remove());
   }
 }
@@ -26,9 +63,57 @@ export async function attempt(action, problem = null) {
 /** Shows a message at the top of the page. Without one, it removes the last. */
 export function warn(message = "") {
   const close = button("Close", () => warn());
-  const box = message ? h("div", h("span", message), close) : null;
-  fill(pageElement("#alert"), box);
-  return box;
+  return showProblem(pageElement("#alert"), message && h("div", h("span", message), close));
+}
+
+/**
+ * An open dialog covers the top of the page, so it shows the message itself.
+ * @param {string} message
+ */
+function warnInFront(message) {
+  const heading = [...document.querySelectorAll("dialog[open] > .stack > :first-child")].at(-1);
+  if (!heading) return warn(message);
+  const line = fill(problemLine(), message);
+  heading.after(line);
+  shownProblems.add(line);
+  line.scrollIntoView({ block: "nearest" });
+  return line;
+}
+
+/**
+ * Calls `refresh` whenever the user comes back from another tab or program, which may have changed
+ * the saved games. That ends once the element has left the page.
+ * @param {HTMLElement} element
+ * @param {() => unknown} refresh
+ */
+export function refreshOnReturn(element, refresh) {
+  const listening = new AbortController();
+  let busy = false; // one return may bring both events
+  const onReturn = async () => {
+    if (!element.isConnected) return listening.abort();
+    if (busy || document.hidden) return;
+    busy = true;
+    await attempt(refresh);
+    busy = false;
+  };
+  for (const type of ["focus", "visibilitychange"]) addEventListener(type, onReturn, listening);
+}
+
+/**
+ * Lets the arrow keys, Home and End step through the moves that an element shows.
+ * @param {HTMLElement} element
+ * @param {(steps: number) => unknown} onStep
+ * @param {AbortSignal} signal
+ */
+export function stepWithKeys(element, onStep, signal) {
+  /** @param {KeyboardEvent} event */
+  const onKey = (event) => {
+    const steps = stepsForKey(event);
+    if (!steps || !element.isConnected || document.querySelector("dialog")) return;
+    event.preventDefault();
+    attempt(() => onStep(steps));
+  };
+  addEventListener("keydown", onKey, { signal });
 }
 
 /**
@@ -167,7 +252,7 @@ export function dialog(title, content, dismiss = "Cancel") {
 }
 
 /**
- * Asks before an action that cannot be taken back.
+ * Asks before an action that deletes or ends something.
  * @param {string} question
  * @param {string} consequence
  * @param {string} label of the button that goes ahead

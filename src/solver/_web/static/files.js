@@ -31,8 +31,12 @@ export async function readFile(file) {
  */
 export async function fileData(file) {
   const sent = file.size > MAX_FILE_BYTES && isWebPage(file) ? await gamePart(file) : file;
-  if (sent.size > MAX_FILE_BYTES) throw new Error(`${file.name} is larger than the limit of 1 MB.`);
-  return base64(sent);
+  if (sent.size <= MAX_FILE_BYTES) return base64(sent);
+  // The library refuses the start of such a file too, and can say that it is a photograph.
+  if (!WEB_PAGE.test(file.name)) {
+    await ask("decode", { data: await base64(file.slice(0, MAX_FILE_BYTES + 1)) });
+  }
+  throw new Error(`${file.name} is larger than the limit of 1 MB.`);
 }
 
 /**

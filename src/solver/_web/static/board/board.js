@@ -2,10 +2,10 @@
 // The game's own module draws the table and supplies the chooser; see GameModule in page.d.ts.
 
 import { ask } from "../api.js";
-import { attempt, note, warn } from "../controls.js";
+import { attempt, note } from "../controls.js";
 import { fill, h, refill } from "../dom.js";
 import { gameModule } from "../games/games.js";
-import { closestTarget } from "../presses.js";
+import { closestTarget, isUsingKeyboard } from "../presses.js";
 import { capital } from "../words.js";
 import { focusNeighbour } from "./arrows.js";
 import { optionsInForce } from "./rules.js";
@@ -205,7 +205,6 @@ export class BoardWidget {
   async play(move) {
     if (!this.#offer) return;
     const { chooser, onMove, options } = this.#offer;
-    warn();
     const action = this.choice(move)?.before_draw;
     if (action && options.atTable) {
       await chooser.askDrawFirst(action);
@@ -273,6 +272,7 @@ export class BoardWidget {
   #key(event) {
     if (!this.#offer || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === "Escape") this.#offer.chooser.reset();
-    else if (focusNeighbour(this.element, event.key)) event.preventDefault();
+    // After a click, the arrow keys are left to the mode, which steps through the game.
+    else if (isUsingKeyboard() && focusNeighbour(this.element, event.key)) event.preventDefault();
   }
 }

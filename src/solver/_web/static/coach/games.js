@@ -1,7 +1,8 @@
 // The coach's first screen: import games, and select whose games to review, and which.
 
 import { address } from "../address.js";
-import { attempt, field, select } from "../controls.js";
+import { ask } from "../api.js";
+import { attempt, field, refreshOnReturn, select } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { fileInput } from "../files.js";
 import { listed, plural } from "../words.js";
@@ -22,10 +23,19 @@ export const reviewAddress = (name, move = null) =>
   address("review", move ? `game/${name}/${move}` : `game/${name}`);
 
 /** @param {Server.Collection} collection */
-export const gamesScreen = (collection) => [
-  dropZone(),
-  collection.players.length > 0 && selectionPanel(collection),
-];
+export function gamesScreen(collection) {
+  const selection = h("div");
+  let shown = "";
+  /** @param {Server.Collection} current */
+  const show = (current) => {
+    if (JSON.stringify(current) === shown) return; // redrawing could lose a click
+    shown = JSON.stringify(current);
+    fill(selection, current.players.length > 0 && selectionPanel(current));
+  };
+  show(collection);
+  refreshOnReturn(selection, async () => show(await ask("collection")));
+  return [dropZone(), selection];
+}
 
 const dropZone = () =>
   h(

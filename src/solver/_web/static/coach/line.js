@@ -6,6 +6,7 @@ import { badge } from "../board/pieces.js";
 import { sketch, sketchDraws } from "../board/sketch.js";
 import { attempt, button, dialog, enable, radios } from "../controls.js";
 import { fill, h } from "../dom.js";
+import { stepsForKey } from "../presses.js";
 import { outcome } from "../words.js";
 import { reasonParagraph } from "./findings.js";
 
@@ -18,21 +19,6 @@ import { reasonParagraph } from "./findings.js";
  * @property {Server.SentenceView[]} [reasons]
  * @property {Server.SpotView[]} [spots] what the reasons are about
  */
-
-const STEP_BY_KEY = new Map([
-  ["ArrowLeft", -1],
-  ["ArrowRight", 1],
-  ["Home", -Infinity],
-  ["End", Infinity],
-]);
-
-/**
- * How many steps a key asks for. It is 0 for a key that has another use.
- * @param {KeyboardEvent} event
- */
-export function stepsForKey({ key, defaultPrevented, altKey, ctrlKey, metaKey }) {
-  return defaultPrevented || altKey || ctrlKey || metaKey ? 0 : (STEP_BY_KEY.get(key) ?? 0);
-}
 
 /**
  * The buttons for the previous move and the next.
@@ -61,7 +47,7 @@ export function steppers(step, last, goTo) {
  */
 export function markCurrentRow(rows, step) {
   for (const [index, row] of rows.entries()) row.ariaCurrent = index === step ? "step" : null;
-  const row = rows.at(step);
+  const row = rows[step];
   const list = row?.closest("ol");
   if (row && list) list.scrollTop = row.offsetTop - (list.clientHeight - row.offsetHeight) / 2;
 }
@@ -143,7 +129,7 @@ class LineDialog {
     );
     element.classList.add("line-dialog");
     element.addEventListener("keydown", (event) => {
-      const steps = event.target instanceof HTMLInputElement ? 0 : stepsForKey(event);
+      const steps = stepsForKey(event);
       if (!steps) return;
       event.preventDefault();
       attempt(() => this.#show(this.#played + steps));

@@ -2,7 +2,7 @@
 // A review's address is "game/NAME/DEPTH/MOVE"; the depth and the move may be left out.
 // The address "last" shows the review that an earlier release left in the browser.
 
-import { address, go, standAt } from "../address.js";
+import { address, gameAt, go, readLink, standAt } from "../address.js";
 import { ask, change, Refusal, think } from "../api.js";
 import { importFiles, partialReviewButton } from "../coach/drop.js";
 import { chosenDepth, DEPTHS, depthField, ProgressBar } from "../coach/effort.js";
@@ -111,14 +111,20 @@ class ReviewForm {
 
   async listGames() {
     const games = await ask("games", {}, { signal: this.signal });
-    const ready = games.filter((game) => game.moves && (game.result || game.study));
-    const list = savedGames("Your finished games and studies", ready, ({ name }) =>
-      address("review", `game/${name}`),
-    );
+    const list = savedGames("Your finished games and studies", games, {
+      includes: (game) => game.moves && (game.result || game.study),
+      addressOf: ({ name }) => address("review", `game/${name}`),
+    });
     fill(this.#games, list);
   }
 
   async #readText() {
+    const place = readLink(this.#text.value);
+    if (place) {
+      const name = gameAt(place);
+      if (!name) throw new Error("That link holds no moves to review. Study opens a position.");
+      return go("review", `game/${name}`);
+    }
     const data = await fileData(new File([this.#text.value], "The record"));
     await this.#saveAndReview(data, () => change("import_record", { data }));
   }

@@ -7,10 +7,10 @@ import { badge } from "../board/pieces.js";
 import { sketch } from "../board/sketch.js";
 import { openComparison } from "../coach/compare.js";
 import { fold, signedPercent, sketchBest, typeset } from "../coach/findings.js";
-import { markCurrentRow, steppers, stepsForKey } from "../coach/line.js";
+import { markCurrentRow, steppers } from "../coach/line.js";
 import { explainMistake } from "../coach/mistake.js";
 import { judge } from "../coach/retry.js";
-import { attempt, button, note, primary } from "../controls.js";
+import { attempt, button, note, primary, stepWithKeys } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { gradeMark, graph, isLucky, luckMark } from "../panels/graph.js";
 import { costliest, ledger } from "../panels/ledger.js";
@@ -51,7 +51,7 @@ export class ReviewViewer {
     const head = h("div.row.spread", h("h2", review.title), h("div.row.small", actions));
     const story = h("section.panel.story", { "aria-label": "Story" }, head, this.#story);
     this.element = h("div.stack", story, h("div.split", main, this.#sidePanels()));
-    addEventListener("keydown", (event) => this.#key(event), { signal });
+    stepWithKeys(this.element, (steps) => this.#goTo(this.#step + steps), signal);
     this.#goTo(step);
   }
 
@@ -77,14 +77,6 @@ export class ReviewViewer {
         !review.complete && note("The review was cut short, as other pages were searching."),
       ),
     );
-  }
-
-  /** @param {KeyboardEvent} event */
-  #key(event) {
-    const steps = stepsForKey(event);
-    if (!steps || document.querySelector("dialog")) return;
-    event.preventDefault();
-    this.#goTo(this.#step + steps);
   }
 
   /** @param {number} wanted a step, which may be out of range */

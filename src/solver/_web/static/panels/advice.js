@@ -1,10 +1,12 @@
 // The engine's view of the board: win chances, ranked moves, reason, plan and threat.
-// It is a summary until "Why?" expands it. On a narrow screen the summary is a strip above the board.
+// It is a summary until "Why?" expands it. On a narrow screen the summary is a strip above the
+// board, which also says whose turn it is and has the buttons that must stay in reach.
 
+import { badge } from "../board/pieces.js";
 import { openComparison } from "../coach/compare.js";
 import { explainBest, sentence } from "../coach/findings.js";
 import { button, enable, note } from "../controls.js";
-import { fill, h } from "../dom.js";
+import { fill, h, refill } from "../dom.js";
 import { Ranking } from "./ranking.js";
 import { WinBar } from "./winbar.js";
 
@@ -12,6 +14,8 @@ export class Advice {
   #board;
   #ranking;
   #winBar = new WinBar();
+  #mover = h("b.mover");
+  #shortcuts = h("div.row.small.shortcuts");
   #status = h("small.status");
   #threat = h("p.threat");
   #purpose = h("p.purpose");
@@ -38,9 +42,11 @@ export class Advice {
       "section.panel.advice",
       { "aria-label": title, class: forBeginner && "for-beginner" },
       h("div.row.spread.heading", h("h2", title), h("div.row.small", controls)),
+      this.#mover,
       this.#status,
       this.#winBar.element,
       this.#ranking.element,
+      this.#shortcuts,
       this.#threat,
       this.#purpose,
       h("div.row.small.more", this.#compare, this.#expand),
@@ -49,10 +55,32 @@ export class Advice {
   }
 
   /**
+   * Only a narrow screen shows these buttons.
+   * @param {...Content} buttons
+   */
+  setShortcuts(...buttons) {
+    refill(this.#shortcuts, buttons);
+  }
+
+  /**
+   * Gives no advice. All that remains is a narrow screen's strip, with the turn and the shortcuts.
+   * @param {string} [status] shown in place of whose turn it is
+   */
+  hide(status) {
+    this.clear("");
+    if (status) fill(this.#mover, status);
+    this.element.classList.add("idle");
+  }
+
+  /**
    * Removes the last advice, which was for another position.
    * @param {string} status
    */
   clear(status, { thinking = false } = {}) {
+    const { view, names } = this.#board;
+    const name = view.turn && names[view.turn - 1];
+    const whose = name === "You" ? "Your turn" : `${name}’s turn`;
+    fill(this.#mover, view.turn && [badge(view.turn), " ", whose]);
     this.#ranking.clear();
     enable(this.#compare, false);
     fill(this.#status, h("span", { class: thinking && "thinking" }, status));
@@ -62,6 +90,7 @@ export class Advice {
     this.#lightCauses();
     fill(this.#notes);
     this.element.classList.add("waiting");
+    this.element.classList.remove("idle");
   }
 
   /**
@@ -72,7 +101,7 @@ export class Advice {
     const { view } = this.#board;
     this.#winBar.show(win, win_words);
     if (!view.turn) return;
-    this.element.classList.remove("waiting");
+    this.element.classList.remove("waiting", "idle");
     this.#ranking.show(moves);
     if (this.#best !== moves[0].move) fill(this.#purpose); // it was about another move
     this.#best = moves[0].move;

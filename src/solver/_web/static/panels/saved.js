@@ -1,9 +1,9 @@
 // A list of the games and studies that the server keeps, each with a button that deletes it.
 
-import { address } from "../address.js";
-import { change } from "../api.js";
-import { button, confirmed, note } from "../controls.js";
-import { h } from "../dom.js";
+import { address, forgetGame } from "../address.js";
+import { ask, change, Refusal } from "../api.js";
+import { button, confirmed, note, refreshOnReturn } from "../controls.js";
+import { fill, h } from "../dom.js";
 import { gameModule } from "../games/games.js";
 import { listed, plural } from "../words.js";
 
@@ -14,36 +14,67 @@ const continueAddress = ({ name, study }) =>
   study ? address("study", `game/${name}`) : address("play", name);
 
 /**
+ * @typedef {object} ListOptions
+ * @property {(game: Server.ListedGame) => unknown} [includes] by default, every game
+ * @property {(game: Server.ListedGame) => string} [addressOf] by default, where the game continues
+ */
+
+/**
+ * The list fetches the games again whenever they may have changed.
  * @param {string} heading
  * @param {Server.ListedGame[]} games
- * @param {(game: Server.ListedGame) => string} [addressOf] by default, where the game continues
+ * @param {ListOptions} [options]
  */
-export function savedGames(heading, games, addressOf = continueAddress) {
-  const rows = games.map((game) => gameRow(game, addressOf(game)));
-  const list = h("ul.saved", { tabindex: -1 }, rows);
-  return games.length > 0 && h("section.panel", h("h2", heading), list);
+export function savedGames(heading, games, options = {}) {
+  const { includes = () => true, addressOf = continueAddress } = options;
+  const list = h("ul.saved", { tabindex: -1 });
+  const panel = h("section.panel", h("h2", heading), list);
+  /** @type {Server.ListedGame[]} */
+  let shown = [];
+  /** @param {Server.ListedGame[]} current */
+  const show = (current) => {
+    const included = current.filter(includes);
+    panel.hidden = included.length === 0;
+    if (JSON.stringify(included) === JSON.stringify(shown)) return; // redrawing could lose a click
+    shown = included;
+    fill(
+      list,
+      shown.map((game) => gameRow(game, addressOf(game), () => remove(game))),
+    );
+  };
+  const refresh = async () => show(await ask("games"));
+  /** @param {Server.ListedGame} game */
+  const remove = async ({ name, saved }) => {
+    list.focus({ preventScroll: true });
+    try {
+      await change("delete", { name, saved });
+      show(shown.filter((game) => game.name !== name));
+    } catch (error) {
+      if (error instanceof Refusal) await refresh();
+      if (shown.some((game) => game.name === name)) throw error;
+    }
+    forgetGame(name);
+  };
+  show(games);
+  refreshOnReturn(panel, refresh);
+  return panel;
 }
 
 /**
  * @param {Server.ListedGame} game
  * @param {string} href
+ * @param {() => Promise<void>} remove
  */
-function gameRow(game, href) {
+function gameRow(game, href, remove) {
   const title = game.label || game.title || game.name;
-  const row = h("li");
-  const remove = async () => {
-    await change("delete", { name: game.name, saved: game.saved });
-    row.parentElement?.focus({ preventScroll: true });
-    row.remove();
-  };
   const confirm = () =>
     confirmed(`Delete “${title}”?`, `${game.file} is deleted for good.`, "Yes, delete", remove);
   const readable = /** @type {Required<Server.ListedGame>} */ (game); // unless it has a problem
-  row.append(
+  return h(
+    "li",
     game.problem ? note(game.problem) : gameLink(readable, title, href),
     button("Delete", confirm, { class: "quiet", "aria-label": `Delete ${game.name}` }),
   );
-  return row;
 }
 
 /**

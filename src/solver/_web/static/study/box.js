@@ -2,7 +2,7 @@
 // until it is loaded or discarded.
 
 import { address } from "../address.js";
-import { attempt, button, primary, problemLine } from "../controls.js";
+import { attempt, button, primary, problemLine, showProblem } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { copyButton } from "../files.js";
 import { recall, remember } from "../memory.js";
@@ -23,14 +23,14 @@ export class PositionBox {
     onkeydown: (event) => this.#key(event),
   });
 
-  /** @param {(text: string) => Promise<void>} onLoad is given a position or a record */
+  /** @param {(text: string) => Promise<void>} onLoad is given a position, a record or a link */
   constructor(onLoad) {
     this.onLoad = onLoad;
     const link = () => new URL(address("study", this.#position), location.href).href;
     this.element = h(
       "section.panel.position",
       { "aria-label": "Position" },
-      h("small", "The position as text. Paste another here, or a whole record."),
+      h("small", "The position as text. Paste another here, or a link, or a whole record."),
       this.#text,
       this.#problem,
       h(
@@ -59,7 +59,7 @@ export class PositionBox {
   showRefused(text, why) {
     if (!recall("pasted")) this.#draft = text;
     this.show(this.#position);
-    fill(this.#problem, why);
+    showProblem(this.#problem, why);
   }
 
   #storeDraft() {

@@ -1,4 +1,4 @@
-// The dialogs that start, open and export a study.
+// The dialogs that start, open and export a study, and that name its players.
 
 import { address } from "../address.js";
 import { ask } from "../api.js";
@@ -14,8 +14,9 @@ import { variantFields } from "../panels/variant.js";
  * @param {Server.Setup} setup
  * @param {Server.View} view whose game and number of players are offered first
  * @param {ImportStudy} importStudy
+ * @param {(opening: Server.View) => Promise<void>} enterTable
  */
-export function newStudy(setup, view, importStudy) {
+export function newStudy(setup, view, importStudy, enterTable) {
   const variant = { game: view.game, players: view.scores.length, rules: "" };
   const [fields, problem] = [h("div.stack"), problemLine()];
   /** @type {() => void} */
@@ -26,14 +27,24 @@ export function newStudy(setup, view, importStudy) {
       await importStudy((await ask("deal", variant)).text);
       close();
     };
-    const action = primary("Deal", () => attempt(deal, problem));
-    return [fields, problem, h("div.row", action)];
+    const enter = async () => {
+      await enterTable(await ask("deal", variant));
+      close();
+    };
+    const actions = h(
+      "div.row",
+      primary("Deal", () => attempt(deal, problem)),
+      button("Enter a real table", () => attempt(enter, problem)),
+    );
+    return [fields, problem, actions];
   });
 }
 
 /** @param {ImportStudy} importStudy */
 export async function openStudy(importStudy) {
-  const studies = (await ask("games")).filter((game) => game.study);
+  const studies = savedGames("Your studies", await ask("games"), {
+    includes: (game) => game.study,
+  });
   const problem = problemLine();
   dialog("Open a study", (close) => {
     /** @param {File} file */
@@ -42,7 +53,34 @@ export async function openStudy(importStudy) {
       close();
     };
     const input = fileInput(([file]) => attempt(() => read(file), problem));
-    return [field("A record from a file", input), problem, savedGames("Your studies", studies)];
+    return [field("A record from a file", input), problem, studies];
+  });
+}
+
+/**
+ * @param {string[]} names by seat; empty where a player has none
+ * @param {(names: string[]) => Promise<void>} save
+ */
+export function namePlayers(names, save) {
+  const problem = problemLine();
+  const inputs = names.map((value, index) =>
+    h("input.text", { value, maxlength: 40, autocapitalize: "words", autofocus: index === 0 }),
+  );
+  dialog("The players", (close) => {
+    const submit = async () => {
+      await save(inputs.map((input) => input.value));
+      close();
+    };
+    const saveButton = primary("Save the names", () => attempt(submit, problem));
+    for (const input of inputs) {
+      input.addEventListener("keydown", (event) => {
+        if (event.key !== "Enter" || event.isComposing) return;
+        event.preventDefault();
+        saveButton.click();
+      });
+    }
+    const fields = inputs.map((input, index) => field(`Player ${index + 1}`, input));
+    return [fields, problem, h("div.row", saveButton)];
   });
 }
 

@@ -1,38 +1,46 @@
 // A study on the screen: the board, the advice, the moves, and all that edits them.
 
-import { address, standAt } from "../address.js";
+import { address, gameAt, go, readLink, standAt } from "../address.js";
 import { ask, change } from "../api.js";
 import { BoardWidget } from "../board/board.js";
 import { showRules } from "../board/rules.js";
-import { attempt, button, buttonIf, warn } from "../controls.js";
+import {
+  attempt,
+  button,
+  buttonIf,
+  confirmed,
+  dismissProblems,
+  refreshOnReturn,
+  stepWithKeys,
+} from "../controls.js";
 import { fill, h, refill } from "../dom.js";
 import { gameModule } from "../games/games.js";
 import { remember } from "../memory.js";
-import { closestTarget } from "../presses.js";
-import { outcome } from "../words.js";
+import { ResultPanel, resultSentence } from "../panels/result.js";
+import { plural } from "../words.js";
 import { AutosavingField } from "./autosave.js";
 import { PositionBox } from "./box.js";
-import { exportStudy, newStudy, openStudy } from "./dialogs.js";
+import { exportStudy, namePlayers, newStudy, openStudy } from "./dialogs.js";
 import { StudyFile } from "./file.js";
-import { firstNode, isMainLine, lastNode, MoveList, nextNode, previousNode } from "./moves.js";
+import {
+  countFromHere,
+  destinationOf,
+  isMainLine,
+  MoveList,
+  nextNode,
+  previousNode,
+} from "./moves.js";
 import { AnalysisPanel } from "./search.js";
 
 /** @import { Destination, EditRoute } from "./file.js" */
 
-/** @type {Record<string, Destination>} */
-const DESTINATION_BY_KEY = {
-  ArrowLeft: previousNode,
-  ArrowRight: nextNode,
-  Home: firstNode,
-  End: lastNode,
-};
-
 export class StudyEditor {
   #board = new BoardWidget();
   #moveList = new MoveList((index) => attempt(() => this.#goTo(() => index)));
+  #result = new ResultPanel();
   #message = h("p.said", { role: "status" });
   #stepButtons = h("div.row.small.steps");
-  #editButtons = h("div.row.small");
+  #editButtons = h("div.row.small.edits");
   #buildButton = button("Build…", () => this.openBuilder());
   /** @type {AutosavingField} */
   #title = new AutosavingField(
@@ -60,14 +68,19 @@ export class StudyEditor {
     this.#analysis = new AnalysisPanel(this.#board, signal);
     /** @param {string} text */
     const importStudy = (text) => this.#import(text);
+    /** @param {Server.View} opening */
+    const enterTable = (opening) => this.#enterTable(opening, []);
+    /** @param {string[]} names */
+    const saveNames = (names) => this.#edit("study_names", { names });
     const head = h(
       "section.about",
       { "aria-label": "Study" },
       this.#title.element,
       h(
         "div.row.small",
-        button("New…", () => newStudy(setup, this.#board.view, importStudy)),
+        button("New…", () => newStudy(setup, this.#board.view, importStudy, enterTable)),
         this.#buildButton,
+        button("Players…", () => namePlayers(this.#file.state.given_names, saveNames)),
         button("Open…", () => openStudy(importStudy)),
         button("Export…", () => this.#flush().finally(() => exportStudy(this.#file.state))),
         button("Rules", () => showRules(this.#board.view)),
@@ -78,40 +91,90 @@ export class StudyEditor {
       "section.panel.moves",
       this.#stepButtons,
       this.#moveList.element,
-      this.#comment.element,
       this.#editButtons,
     );
     this.element = h(
       "div.split.columned.desk",
-      h("div.stack", head, this.#board.element, this.positionBox.element),
-      h("div.stack.column", this.#analysis.element, moves),
+      h("div.stack", head, this.#board.element, this.#comment.element, this.positionBox.element),
+      h("div.stack.column", this.#result.element, this.#analysis.advice.element, moves),
     );
-    addEventListener("keydown", (event) => this.#key(event), { signal });
+    stepWithKeys(this.element, (steps) => this.#goTo(destinationOf(steps)), signal);
+    const refresh = () => (this.element.isConnected ? this.#file.refresh() : undefined);
+    refreshOnReturn(root, refresh);
+    addEventListener("gamedeleted", () => attempt(refresh), { signal });
     signal.addEventListener("abort", () => attempt(() => this.#flush()));
-    this.#file = new StudyFile(state, () => this.#show());
+    this.#file = this.#fileOf(state);
     this.#showOpened(replacedName);
   }
 
-  async openBuilder() {
+  openBuilder() {
+    const correct = (/** @type {string} */ position) => this.#setPosition(position, { keep: true });
+    return this.#build(this.#file.state.view, correct, false);
+  }
+
+  /**
+   * Shows the game's builder. A game that has none takes the view's position as it is.
+   * @param {Server.View} view
+   * @param {(position: string) => Promise<void>} onBuilt
+   * @param {boolean} blank whether it begins with an empty table
+   */
+  async #build(view, onBuilt, blank) {
     await this.#flush();
-    const { view } = this.#file.state;
-    const builder = await gameModule(view.game).builder?.(view, async (position) => {
-      if (position) await this.#setPosition(position, { keep: true });
+    /** @param {string | null} position */
+    const done = async (position) => {
+      if (position) await onBuilt(position);
       else this.#show();
       scrollTo(0, 0);
       this.#board.focusPrompt();
-    });
-    if (!builder) return;
+    };
+    const builder = await gameModule(view.game).builder?.(view, done, { blank });
+    if (!builder) return done(view.text);
     this.#analysis.stop();
     fill(this.root, builder);
     builder.querySelector("button")?.focus();
   }
 
+  /**
+   * Starts another study from a table that the user enters.
+   * @param {Server.View} opening gives the game, the seats, the rules and the set
+   * @param {string[]} names
+   */
+  #enterTable(opening, names) {
+    /** @param {string} position */
+    const create = async (position) =>
+      this.#switchTo(await change("study_create", { position, names }));
+    return this.#build(opening, create, true);
+  }
+
+  async #rematch() {
+    const { view, given_names } = this.#file.state;
+    await this.#enterTable(await ask("next_opening", { position: view.text }), given_names);
+  }
+
+  /** @param {Server.StudyState} state */
+  #fileOf(state) {
+    return new StudyFile(
+      state,
+      () => this.#show(),
+      () => this.#replaceDeleted(),
+    );
+  }
+
   /** @param {Server.StudyState} state of another study */
   #switchTo(state) {
     const replacedName = this.#file.state.name;
-    this.#file = new StudyFile(state, () => this.#show());
+    this.#file = this.#fileOf(state);
     this.#showOpened(replacedName);
+  }
+
+  /** Goes on from the position on show, in a study that is not saved yet. */
+  async #replaceDeleted() {
+    const { view, record } = this.#file.state;
+    this.#file = this.#fileOf(await ask("study", { start: view.text }));
+    this.#show();
+    const restore = button("Restore it", () => this.#import(record));
+    fill(this.#message, "That study was deleted. Its position is still on the board. ", restore);
+    this.#message.scrollIntoView({ block: "nearest" });
   }
 
   /**
@@ -137,6 +200,8 @@ export class StudyEditor {
     this.#buildButton.hidden = !gameModule(state.view.game).builder;
     fill(this.#message, state.message);
     this.#showBoard(state);
+    const review = state.nodes.length > 1 ? state.name : null;
+    this.#result.show(state, { rematch: () => this.#rematch(), review });
     this.#showMoves();
     this.#analysis.start();
     if (hadFocus && !this.element.contains(document.activeElement)) this.#board.focusPrompt();
@@ -148,11 +213,13 @@ export class StudyEditor {
     /** @type {(label: string, to: Destination) => HTMLElement} */
     const stepButton = (label, to) =>
       buttonIf(to(state) != null, label, () => void attempt(() => this.#goTo(to)));
+    const undoButton = () => buttonIf(canUndo, "Undo", () => this.#run((file) => file.undo()));
+    this.#analysis.advice.setShortcuts(undoButton());
     refill(
       this.#stepButtons,
       stepButton("Back", previousNode),
       stepButton("Forward", nextNode),
-      buttonIf(canUndo, "Undo", () => this.#run((file) => file.undo())),
+      undoButton(),
       buttonIf(canRedo, "Redo", () => this.#run((file) => file.redo())),
     );
     refill(
@@ -164,7 +231,7 @@ export class StudyEditor {
         ),
       ),
       !isMainLine(state) && button("Make main line", () => this.#edit("study_promote")),
-      state.at > 0 && button("Delete from here", () => this.#edit("study_remove")),
+      state.at > 0 && button("Delete from here", () => this.#confirmDeletion()),
     );
     this.#moveList.show(state);
     this.element.classList.toggle("blank", !state.name);
@@ -172,15 +239,31 @@ export class StudyEditor {
     if (!this.signal.aborted) standAt("study", subject);
   }
 
-  /** @param {NamedView} state */
-  #showBoard({ view, names }) {
-    const board = this.#board;
-    board.show(view, names);
-    if (view.winners) return board.say(h("b", `${outcome(view.winners, names)}.`));
+  async #confirmDeletion() {
+    await this.#flush();
+    const { state } = this.#file;
+    const { revision, at } = state;
+    const later = countFromHere(state) - 1;
+    const question = `Delete this move${later > 0 ? ` and the ${plural(later, "move")} after it` : ""}?`;
+    confirmed(question, "Comments and variations from here on go too.", "Yes, delete", () => {
+      const now = this.#file.state;
+      if (now.revision === revision && now.at === at) return this.#edit("study_remove");
+      throw new Error("The study changed meanwhile, so nothing was deleted.");
+    });
+  }
+
+  /** @param {Server.StudyState} state */
+  #showBoard(state) {
+    const [board, { view, names }] = [this.#board, state];
+    board.show(view, names, { sheet: false });
+    if (view.winners) return board.say(h("b", resultSentence(state)));
     const lead = view.turn
       ? h("b", `${names[view.turn - 1]} to move${view.last_round ? " in the last round" : ""}.`)
       : [h("b", "What came up? "), button("Pick at random", () => board.play(""))];
-    board.offer(lead, (move) => this.#enterMove("study_play", move), { atTable: true });
+    board.offer(lead, (move) => this.#enterMove("study_play", move), {
+      atTable: true,
+      onCorrect: (position) => this.#setPosition(position, { keep: true }),
+    });
   }
 
   /**
@@ -193,6 +276,7 @@ export class StudyEditor {
     const parts = this.#board.choice(move)?.parts;
     const draw = parts && (await gameModule(view.game).secretDraw?.(parts, view));
     await this.#edit(route, { move: draw ? `${move} ${draw}` : move });
+    if (this.#file.state.view.winners) this.#result.scrollIntoView();
   }
 
   async #replaceMove() {
@@ -223,8 +307,8 @@ export class StudyEditor {
    */
   #askAgain(view, question, onMove) {
     const cancel = button("Leave it as it is", () => this.#show(), { class: "quiet" });
-    this.#analysis.stop("Later moves are kept.");
     this.#board.show(view, this.#file.state.names);
+    this.#analysis.stop("Later moves are kept.");
     this.#board.offer([h("b", question), " ", cancel], onMove, { atTable: true });
     this.#board.focusPrompt();
     this.#board.element.scrollIntoView({ block: "nearest" });
@@ -248,16 +332,22 @@ export class StudyEditor {
   async #run(task) {
     await this.#flush();
     if ((await task(this.#file)) === false) return;
-    warn();
+    dismissProblems();
     this.#show();
   }
 
   /**
    * A record starts a new study. The server decides whether a position corrects this one.
+   * A link stands for its position, and any other is followed.
    * @param {string} text
    * @returns {Promise<void>}
    */
-  #load(text) {
+  async #load(text) {
+    const link = readLink(text);
+    if (link) {
+      const isPosition = ["study", "analyse"].includes(link.mode) && link.subject && !gameAt(link);
+      return isPosition ? this.#load(link.subject) : go(link.mode, link.subject);
+    }
     const isRecord = text.trim().includes("\n");
     return isRecord ? this.#import(text) : this.#setPosition(text, { keep: false });
   }
@@ -285,6 +375,7 @@ export class StudyEditor {
    */
   async #saveText(route, text) {
     await this.#file.edit(route, { text }, { typing: true });
+    dismissProblems();
     this.#showMoves();
   }
 
@@ -297,16 +388,5 @@ export class StudyEditor {
   #draftKeys() {
     const { name, nodes, view } = this.#file.state;
     return { title: `name ${name ?? nodes[0].position}`, comment: `${name} ${view.text}` };
-  }
-
-  /** @param {KeyboardEvent} event */
-  #key(event) {
-    const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-    const covered = !this.element.isConnected || document.querySelector("dialog");
-    const typing = closestTarget(event, "input, textarea, select");
-    if (event.defaultPrevented || modified || covered || typing) return;
-    if (!Object.hasOwn(DESTINATION_BY_KEY, event.key)) return;
-    event.preventDefault();
-    attempt(() => this.#goTo(DESTINATION_BY_KEY[event.key]));
   }
 }

@@ -1,11 +1,14 @@
-// A study as the server keeps it, with Undo and Redo.
+// A study as the server keeps it, with Undo and Redo, which the browser keeps over a reload.
 // Requests go one at a time, each with the revision that was last seen.
 
 import { ask, change, Refusal } from "../api.js";
+import { recall, remember } from "../memory.js";
 
 /** @typedef {{ record: string, at: number }} Snapshot the record's text, and the node on show */
 /** @typedef {(state: Server.StudyState) => number | null | undefined} Destination a node's index */
-/** @typedef {Exclude<keyof Server.Routes & `study_${string}`, "study_import">} EditRoute */
+/** @typedef {Exclude<keyof Server.Routes & `study_${string}`, "study_import" | "study_create">} EditRoute */
+
+const MAX_STORED_HISTORY = 200_000; // characters of records, for each of Undo and Redo
 
 export class StudyFile {
   /** @type {Promise<unknown>} */
@@ -19,10 +22,17 @@ export class StudyFile {
   /**
    * @param {Server.StudyState} state
    * @param {() => void} onReload called when the study was changed elsewhere, and fetched again
+   * @param {() => Promise<void>} onDelete called when it turns out to have been deleted
    */
-  constructor(state, onReload) {
+  constructor(state, onReload, onDelete) {
     this.state = state;
     this.onReload = onReload;
+    this.onDelete = onDelete;
+    const stored = recall("undo");
+    if (stored?.name === state.name && stored.revision === state.revision) {
+      this.#undoStack = stored.undo;
+      this.#redoStack = stored.redo;
+    }
   }
 
   get node() {
@@ -51,7 +61,7 @@ export class StudyFile {
     return this.#enqueue(async () => {
       const at = destination(this.state);
       if (at == null || at === this.state.at) return false;
-      this.#adopt(await ask("study", { name: this.state.name, at }));
+      this.#adopt(await this.#fetch(at));
       return true;
     });
   }
@@ -73,9 +83,15 @@ export class StudyFile {
         if (!typing || typedField !== this.#lastTypedField) this.#undoStack.push(snapshot(before));
         this.#redoStack = [];
         this.#lastTypedField = typedField;
+        this.#storeHistory();
       }
       return after;
     });
+  }
+
+  /** Fetches the study again, in case it was changed or deleted elsewhere. */
+  refresh() {
+    return this.#enqueue(() => this.#reload());
   }
 
   undo() {
@@ -97,6 +113,13 @@ export class StudyFile {
     this.#lastTypedField = "";
     from.pop();
     to.push(snapshot(before));
+    this.#storeHistory();
+  }
+
+  #storeHistory() {
+    const { name, revision } = this.state;
+    const [undo, redo] = [this.#undoStack, this.#redoStack].map(latestSnapshots);
+    remember("undo", { name, revision, undo, redo });
   }
 
   /**
@@ -110,13 +133,33 @@ export class StudyFile {
     try {
       return await request(route, { name, start: nodes[0].position, revision, at, ...fields });
     } catch (error) {
-      const refused = name && error instanceof Refusal;
-      const current = refused && (await ask("study", { name, at }).catch(() => null));
-      if (current && current.revision !== revision) {
-        this.#adopt(current);
-        this.onReload();
-      }
+      if (error instanceof Refusal) await this.#reload();
       throw error;
+    }
+  }
+
+  async #reload() {
+    const { name, at, revision } = this.state;
+    const current = name && (await this.#fetch(at));
+    if (!current || current.revision === revision) return;
+    this.#adopt(current);
+    this.onReload();
+  }
+
+  /**
+   * If the study was deleted, the task that asked is cancelled.
+   * @param {number} at
+   */
+  async #fetch(at) {
+    const { name } = this.state;
+    try {
+      return await ask("study", { name, at });
+    } catch (error) {
+      const isDeleted =
+        error instanceof Refusal && !(await ask("games")).some((game) => game.name === name);
+      if (!isDeleted) throw error;
+      await this.onDelete();
+      throw new DOMException("Deleted", "AbortError");
     }
   }
 
@@ -149,3 +192,16 @@ export class StudyFile {
 
 /** @type {(state: Server.StudyState) => Snapshot} */
 const snapshot = ({ record, at }) => ({ record, at });
+
+/**
+ * As many as the browser should store.
+ * @param {Snapshot[]} stack
+ */
+function latestSnapshots(stack) {
+  let length = 0;
+  const tooOld = stack.findLastIndex(({ record }) => {
+    length += record.length;
+    return length > MAX_STORED_HISTORY;
+  });
+  return stack.slice(tooOld + 1);
+}

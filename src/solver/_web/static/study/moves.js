@@ -9,6 +9,7 @@ const MAX_INDENT = 4;
 /** @typedef {{ index: number, depth: number, startsVariation: boolean }} Line */
 /** @typedef {{ element: HTMLElement, move: HTMLElement, comment: HTMLElement }} Row */
 /** @typedef {Pick<Server.StudyState, "nodes" | "at">} Cursor */
+/** @typedef {Pick<Server.NodeView, "number" | "seat" | "move"> & { draws?: Server.MoveView[] }} MoveWithDraws */
 
 export class MoveList {
   /** @type {Map<number, Row>} */
@@ -54,7 +55,7 @@ export class MoveList {
     const node = nodes[index];
     const onclick = () => this.onPick(index);
     const move = node.position
-      ? h("button", { type: "button", "data-key": `move ${index}`, onclick }, label(node, view))
+      ? moveRow(node, view, { "data-key": `move ${index}`, onclick })
       : unplayedLabel(node);
     const comment = h("p.comment");
     const attributes = {
@@ -83,14 +84,23 @@ function unplayedLabel({ unplayed, undone, reason }) {
 }
 
 /**
- * @param {Server.NodeView} node
+ * The button for a move in a list. Play's log has the same ones.
+ * @param {MoveWithDraws} node
+ * @param {Server.View} view
+ * @param {Attributes} attributes
+ */
+export const moveRow = (node, view, attributes) =>
+  h("button", { type: "button", ...attributes }, label(node, view));
+
+/**
+ * @param {MoveWithDraws} node
  * @param {Server.View} view
  */
 function label({ number, seat = null, move, draws = [] }, view) {
   if (number === 0) return h("span.faint", "The start");
   const drawn = draws.length > 0 && h("small", sketchDraws(draws, seat, view));
   const action = move ? sketch(move, view) : !drawn && "The table is set by hand";
-  return [h("small.number", number), seat && badge(seat), h("span.what", action, drawn)];
+  return [h("small.number", number), seat && badge(seat), h("span.what", action, " ", drawn)];
 }
 
 /**
@@ -131,13 +141,27 @@ export const previousNode = ({ nodes, at }) => {
 export const nextNode = ({ nodes, at }) =>
   nodes[at].children.find((child) => nodes[child].position);
 
-export const firstNode = () => 0;
-
 /** @param {Cursor} cursor */
-export function lastNode({ nodes, at }) {
+function lastNode({ nodes, at }) {
   let last = at;
   for (let next = nextNode({ nodes, at }); next; next = nextNode({ nodes, at: next })) last = next;
   return last;
+}
+
+/** @param {number} steps as stepsForKey gives them */
+export function destinationOf(steps) {
+  if (steps > 0) return steps === 1 ? nextNode : lastNode;
+  return steps === -1 ? previousNode : () => 0;
+}
+
+/**
+ * How many nodes there are from the one on show onwards, in all variations.
+ * @param {Cursor} cursor
+ */
+export function countFromHere({ nodes, at }) {
+  const found = [at];
+  for (const index of found) found.push(...nodes[index].children);
+  return found.length;
 }
 
 /** @param {Cursor} cursor */

@@ -12,7 +12,6 @@ export class AnalysisPanel {
   #seconds = recall("seconds", 3);
   #stopButton = button("Stop", () => this.stop());
   #searchId = 0; // changes whenever the running search becomes outdated
-  #advice;
   #board;
 
   /**
@@ -26,15 +25,17 @@ export class AnalysisPanel {
       "aria-label": "Thinking time",
     });
     this.#board = board;
-    this.#advice = new Advice(board, "Best moves", [this.#stopButton, time]);
-    this.element = this.#advice.element;
+    this.advice = new Advice(board, "Best moves", [this.#stopButton, time]);
     signal.addEventListener("abort", () => this.#searchId++);
   }
 
   start() {
     const { turn, winners } = this.#board.view;
-    const status = turn ? "Thinking" : winners ? "The game is over." : "Waiting for what came up.";
-    this.#advice.clear(status, { thinking: Boolean(turn) });
+    if (winners) {
+      this.stop();
+      return this.advice.hide("The game is over");
+    }
+    this.advice.clear(turn ? "Thinking" : "Waiting for what came up.", { thinking: Boolean(turn) });
     attempt(() => this.#search(++this.#searchId));
   }
 
@@ -43,7 +44,7 @@ export class AnalysisPanel {
     this.#searchId++;
     stopThinking();
     enable(this.#stopButton, false);
-    if (status) this.#advice.clear(status);
+    if (status) this.advice.clear(status);
   }
 
   /** @param {number} seconds */
@@ -57,13 +58,13 @@ export class AnalysisPanel {
   async #search(id) {
     const isCurrent = () => id === this.#searchId;
     /** @param {Server.Report} report */
-    const show = (report) => this.#advice.show(report);
+    const show = (report) => this.advice.show(report);
     enable(this.#stopButton, true);
     try {
       const { view, names } = this.#board;
       show(await think("analyse", { position: view.text, names, time: this.#seconds }, show));
     } catch (error) {
-      if (isCurrent()) this.#advice.clear("No advice.");
+      if (isCurrent()) this.advice.clear("No advice.");
       if (error instanceof NoAnswer) whenReconnected().then(() => isCurrent() && this.start());
       throw error;
     } finally {
