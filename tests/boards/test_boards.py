@@ -12,7 +12,7 @@ import solver
 from solver import glass, lydia, splendor
 
 MODULES = {"splendor": splendor, "lydia": lydia, "glass": glass}
-# Scenes and terminal boards as version 0.1.0 gave them.
+# Positions with their terminal boards.
 DIAGRAMS = Path(__file__).with_name("diagrams.jsonl").read_text().splitlines()
 
 

@@ -52,7 +52,7 @@ def test_forgiving_positions(typed, clean):
         ({"gates": "b,g,y,x"}, "gates: cannot read 'x' as merchants"),
         ({"gates": "bb,g,y,r"}, "gates: the red gate holds a pair"),
         ({"fontain": "r"}, "fontain: .* did you mean fountain"),
-        ({"fountain": "rbg"}, "merchants: the position has 3 of type y .* the game has 4"),
+        ({"fountain": "rbg"}, "merchants: the position has 3 yellow merchants, and the game has 4"),
         ({"fountain": "rbgyL"}, "have freed 0"),
         ({"fountain": "rbgyC"}, "without rules=guild"),
         ({"side3": "rrb"}, "side3: rrb is in side1 too"),

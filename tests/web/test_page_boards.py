@@ -132,7 +132,8 @@ def test_lydias_cards_show_their_colour_and_whether_they_can_be_afforded(board):
     ticked = board.locator(".estate:has(.buyable)")
     expect(ticked).to_have_attribute("data-spot", "card:rrb")
     for card in position.board.market[0]:
-        expect(spot(board, f"card:{card.name}").locator(f".swatch.{card.colour}")).to_be_visible()
+        mark = spot(board, f"card:{card.name}").locator(f".title .swatch.{card.colour}")
+        expect(mark).to_be_visible()
     spot(board, "card:rrg").click()
     expect(prompt(board)).to_contain_text("You are 1 short")
 
@@ -145,6 +146,94 @@ def test_a_card_that_pays_and_scores_shows_both_and_the_track_its_steps(board):
     expect(board.locator(".stage .limit")).to_have_text(["2 cards", "4 cards", "", "no limit", ""])
     expect(board.locator(".stage .reward")).to_have_text(["", "L", "51★", "L3★", "7★"])
     expect(board.get_by_label("Options in force")).to_contain_text(LYDIA_SET.name)
+
+
+def test_a_purple_card_and_the_rules_say_which_cards_are_counted(board):
+    position = lydia_table(side1="-", p1="rbgy/-/2/rrr,rrb,mint-r,land-r,crew-r", fountain=None)
+    present(board, position)
+    card = spot(board, "card:land-r")
+    expect(card.locator(".scoring")).to_have_text(re.compile("2★ per +silver or gold card"))
+    expect(card.locator(".scoring .swatch.red")).to_be_visible()
+    # The start card, the silver one and the gold one count, and neither red purple card does.
+    expect(card).to_have_accessible_name(re.compile("per red silver or gold card.*now scores 6"))
+    (rules,) = (one for one in position.rulebook.sections if one.heading == "Purple cards")
+    assert "counts no purple card" in " ".join(rules.paragraphs)
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+@pytest.mark.parametrize("rivals", ["", " p3=-/-/0/- p4=-/-/0/-"])
+def test_a_tick_hides_neither_the_colour_nor_the_points_of_a_reserved_card(board, width, rivals):
+    board.set_viewport_size({"width": width, "height": 800})
+    present(board, solver.parse(splendor(p1="-/7k6g/0/7k,h6g") + rivals))
+    for name in "7k", "6g":
+        card = spot(board, f"card:{name}")
+        tick, points, gem = (
+            card.locator(part).bounding_box() for part in (".buyable", ".head b", ".head .gem")
+        )
+        assert points["x"] + points["width"] <= tick["x"] + 1
+        assert tick["x"] + tick["width"] <= gem["x"] + 1
+
+
+def test_a_double_click_on_a_token_to_return_gives_back_one(board):
+    present(board, solver.parse(splendor(p1="2w2u2g2r2k/-/0/-")))
+    for gem in "wug":
+        spot(board, f"gem:{gem}").click()
+    board.click('[data-answer="return r"]')
+    board.dblclick('[data-answer="return w"]')
+    expect(prompt(board)).to_contain_text("Return 1 more")
+    assert played(board) == []
+
+
+def test_a_double_click_enters_one_die_and_picks_a_worker_once(board):
+    present(board, glass_table(dice="xx"))
+    prompt(board).locator('[data-key="ruby"]').dblclick()
+    expect(prompt(board)).to_contain_text("So far")
+    assert played(board) == []
+    present(board, glass_table(p1="-/-/0/1,2,3"))
+    spot(board, "contract:1").dblclick()
+    expect(prompt(board)).to_contain_text("Move this worker")
+
+
+# For each piece on its way: the nearest labelled things under the two ends of its flight.
+FLIGHTS = """(view) => {
+    present(JSON.parse(view));
+    return [...document.querySelectorAll(".travelling")].map((piece) => {
+        const [flight] = piece.getAnimations();
+        const { delay, duration } = flight.effect.getTiming();
+        flight.pause();
+        return [0, delay + duration - 1].map((time) => {
+            flight.currentTime = time;
+            const { x, y, width, height } = piece.getBoundingClientRect();
+            const under = document.elementFromPoint(x + width / 2, y + height / 2);
+            return (under.closest(".player") ?? under.closest("[data-spot], .corner, .side"))
+                ?.dataset.spot ?? "";
+        }).join(" to ");
+    }).sort();
+}"""
+
+
+@pytest.mark.parametrize(
+    ("position", "move", "flights"),
+    [
+        (solver.parse(splendor()), "take rr", ["gem:r to player:1"] * 2),
+        (
+            solver.parse(splendor(p1="3k/-/0/-")),
+            "buy 3k draw 4r",
+            ["card:4r to player:1", "deck:L1 to card:4r", *["player:1 to gem:k"] * 3],
+        ),
+        (lydia_table(phase="take", p1="rbg/-/0/rrr"), "take y", ["place:fountain to player:1"]),
+        (glass_table(), "bid 4", ["player:1 to contract:4"]),
+        (glass_table(dice="2r1s"), "take", ["dice to player:1"] * 3),
+    ],
+)
+def test_pieces_travel_unless_motion_is_reduced(board, position, move, flights):
+    after = json.dumps(view_of(position.play(move)))
+    board.set_viewport_size({"width": 1280, "height": 1200})
+    for motion, wanted in ("no-preference", flights), ("reduce", []):
+        board.emulate_media(reduced_motion=motion)
+        present(board, position)
+        expect(board.locator(".travelling")).to_have_count(0)
+        assert board.evaluate(FLIGHTS, after) == wanted
 
 
 def play_on(page, folder, tap, decisions):

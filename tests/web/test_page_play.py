@@ -144,7 +144,7 @@ def test_a_bots_move_is_lit_and_its_new_card_dealt(page, folder, motion):
     page.evaluate("endPause()")
     expect(spot(page, "card:3k")).to_have_count(0)
     drawn = str(saved(folder).mainline()[0]).split()[-1]
-    expect(page.locator(".fresh")).to_have_attribute("data-spot", f"card:{drawn}")
+    expect(spot(page, f"card:{drawn}")).to_be_visible()
 
 
 def test_neither_a_reload_nor_a_restart_loses_the_game(page, folder, client, serve):

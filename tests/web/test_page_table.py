@@ -9,7 +9,7 @@ from splendor.tables import text as position_text
 import solver
 from web.bare import jargon, words_in
 from web.clicks import click_splendor_move, press, prompt, spot, visit
-from web.games import link, splendor
+from web.games import lines, link, shelve_study, splendor
 
 # Counts presses, and notes any on a control that a thumb would have to scroll to or could miss.
 COUNT_TAPS = """() => {
@@ -45,11 +45,12 @@ def test_a_table_is_entered_at_one_tap_a_piece_later_nobles_included(page):
     at_table(page, solver.new(seed=2))
     press(page, "Build…")
     press(page, "Enter a new table")
+    press(page, "Yes, clear it")
     for piece in (*wanted.board.nobles, *(c for row in wanted.board.market[::-1] for c in row)):
         pick(page, piece.name)
     press(page, "Analyse it")
     shows(page, wanted)
-    assert page.evaluate("[taps, awkward]") == [3 + 15, []]
+    assert page.evaluate("[taps, awkward]") == [4 + 15, []]
 
 
 @pytest.mark.parametrize(
@@ -138,17 +139,78 @@ def test_an_empty_slot_asks_whether_the_deck_has_run_out(page):
     ("field", "value", "message"),
     [
         ("Player 2 red tokens", "9", "Check Player 2: 9 red tokens, and a game for 2 has only 4."),
-        ("Player 1 points", "500", "Player 1 points must be a whole number from 0 to 99."),
-        ("Player 1 blue cards", "1.5", "Player 1 blue cards must be a whole number from 0 to 20."),
         ("Player 1 blue cards", "20", "Check Player 1: 20 blue bonuses, and the box has only 18"),
     ],
 )
 def test_builds_messages_speak_of_its_own_fields(page, field, value, message):
     at_table(page, splendor())
     press(page, "Build…")
-    page.get_by_label(field).fill(value)
+    page.get_by_label(field).select_option(value)
     press(page, "Analyse it")
     expect(page.locator(".builder .problem")).to_contain_text(message)
+
+
+def test_too_few_nobles_for_the_seats_are_questioned(page):
+    at_table(page, splendor())
+    press(page, "Build…")
+    page.get_by_role("group", name="Players").get_by_label("3").check()
+    press(page, "Analyse it")
+    expect(page.locator("dialog")).to_contain_text("starts with 4 nobles, and this table has 3")
+    press(page, "No, pick the card")
+    press(page, "No noble here")
+    press(page, "Analyse it")
+    press(page, "Yes, won already")
+    shows(page, splendor().replace(" turn", " p3=-/-/0/- turn"))
+
+
+def test_nobles_that_the_game_has_won_are_not_questioned(page):
+    at_table(page, splendor(p1="-/4r4k/3/-", nobles="3w3u3k,3w3u3g"))
+    press(page, "Build…")
+    page.get_by_label("Player 2 red tokens").select_option("1")
+    press(page, "Analyse it")
+    shows(page, splendor(p1="-/4r4k/3/-", p2="1r/-/0/-", nobles="3w3u3k,3w3u3g"))
+
+
+@pytest.mark.parametrize("name", ["Enter a new table", "Cancel"])
+def test_build_asks_before_it_wipes_what_was_entered(page, name):
+    at_table(page, splendor())
+    press(page, "Build…")
+    page.get_by_label("Player 2 red tokens").select_option("1")
+    press(page, name)
+    page.locator("dialog").get_by_role("button", name="Cancel").click()
+    press(page, "Analyse it")
+    shows(page, splendor(p2="1r/-/0/-"))
+
+
+@pytest.mark.parametrize(("tokens", "move"), [("-", "take wu"), ("2w2u2g2r1k", "take wu return k")])
+def test_a_rivals_short_take_offers_the_house_rule(page, folder, tokens, move):
+    visit(page, shelve_study(folder, splendor(p2=f"{tokens}/-/0/-"), "take ugk"))
+    for gem in "wu":
+        spot(page, f"gem:{gem}").click()
+    press(page, "Take no more…")
+    expect(page.locator("dialog")).to_contain_text("Take fewer")
+    press(page, "Yes, allow it")
+    if "return" in move:
+        page.click('[data-answer="return k"]')
+    expect(prompt(page)).to_contain_text("Player 1 to move")
+    assert lines(folder) == ["take ugk", "set rules=fewer was rules=", move]
+
+
+def test_a_draft_of_the_second_format_still_opens(page):
+    wanted = solver.parse(position_text(L1="3k,-,-,-", p1="2w1y/1u/0/h5r"))
+    board = wanted.to_dict()
+    board["players"][0]["reserved"].insert(0, None)
+    rows = [
+        {"level": level, "cards": row, "out": None in row}
+        for level, row in enumerate(board["market"], 1)
+    ]
+    draft = {"format": 2, "from": "", "rows": rows[::-1], "nobles": board["nobles"]}
+    draft |= {"seats": board["players"], "turn": 1, "gone": [], "target": 15, "rules": ""}
+    at_table(page, solver.new(seed=2))
+    page.evaluate("draft => localStorage['solver.1.draft'] = JSON.stringify(draft)", draft)
+    page.reload()
+    press(page, "Analyse it")
+    shows(page, wanted)
 
 
 def test_a_draft_that_a_release_stored_still_opens(page):

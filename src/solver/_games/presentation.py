@@ -109,7 +109,6 @@ class Presentation(ABC, Generic[G, B, P]):
         """Each tie-break rule in order, with what it counts for each seat."""
         return {}
 
-    @classmethod
-    def catalogue(cls) -> dict[str, Any]:
+    def catalogue(self) -> dict[str, Any]:
         """Every piece in the box as JSON, for a page that lets people pick one."""
         return {}

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from solver._errors import NotationError
+from solver._games.chance import Deal
 from solver._games.corrections import Corrections
 from solver._games.explainer import Explainer
 from solver._games.game import Game
@@ -88,8 +89,9 @@ class GameInfo:
     takes_sets: bool = False  # whether it can be played with a component set of the user's own
 
     def catalogue(self) -> dict[str, Any]:
-        """As JSON, the pieces that a position can be built from; empty if the game lists none."""
-        return find_definition(self.name).presentation.catalogue()
+        """As `Position.catalogue`, for the built-in set and no options."""
+        game, _ = find_definition(self.name).game.new(self.players[0], "", None, Deal(0))
+        return presentation_for(game).catalogue()
 
 
 def game_info(game: str) -> GameInfo:

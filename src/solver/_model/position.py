@@ -193,6 +193,10 @@ class Position:
         """The board as JSON, with the notation."""
         return {"game": self.game, "position": str(self), **as_json(self.board)}
 
+    def catalogue(self) -> dict[str, Any]:
+        """As JSON, all the pieces of its component set; empty if the game lists none."""
+        return presentation_for(self._game).catalogue()
+
     def diagram(self, move: Move | None = None) -> list[Line]:
         """The board for a terminal: lines of (text, tint) pairs, at most 80 columns wide.
 

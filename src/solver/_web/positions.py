@@ -19,8 +19,10 @@ from solver._web.views import Json, LogEntry, OptionView, View, log_entry, view_
 MAX_LINE_MOVES = 200
 
 
-class GameRequest(Request):
-    game: str
+class CatalogueRequest(Request):
+    position: str  # any position of the game and the component set
+    players: int
+    rules: str = ""
 
 
 class DealRequest(Request):
@@ -67,6 +69,11 @@ class Setup(TypedDict):
     games: list[GameSetup]
     levels: list[int]
     level: int  # the default
+
+
+class Catalogue(TypedDict):
+    opening: View[Any, Any]  # shows how a table for these players and rules is laid out
+    pieces: Json
 
 
 class RulesSection(TypedDict):
@@ -118,8 +125,12 @@ class PositionRoutes:
         ]
         return {"games": games, "levels": list(defaults.LEVELS), "level": defaults.LEVEL}
 
-    def catalogue(self, request: GameRequest) -> Json:
-        return game_info(request.game).catalogue()
+    def catalogue(self, request: CatalogueRequest) -> Catalogue:
+        sample = self._parse(request.position)
+        opening = solver.new(
+            sample.game, request.players, 0, rules=request.rules, components=sample.components
+        )
+        return {"opening": view_of(opening, with_moves=False), "pieces": opening.catalogue()}
 
     def rules(self, request: PositionRequest) -> Rules:
         return cast(Rules, self._parse(request.position).rulebook.to_dict())

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import Any
 
-from solver._core.games.glass.rules import SOLO_FAME, SOLO_TURNS, WORKERS
+from solver._core.games.glass.rules import MAX_HELD, SOLO_FAME, SOLO_TURNS, WORKERS
 from solver._core.rules import ROUNDS
+from solver._games.board import as_json
 from solver._games.glass.board import Amounts, Board, Card, Contract, RowName, cards_in
-from solver._games.glass.cards import Kinds
+from solver._games.glass.cards import AnyDeck, Kinds
 from solver._games.glass.game import Glass, dice_words
 from solver._games.glass.parts import Parts
 from solver._games.presentation import (
@@ -46,6 +48,15 @@ def _difficulty(name: str, other: str) -> Option:
     fame, usual = SOLO_FAME[name], SOLO_FAME["normal"]
     words = f"Reach {fame} Fame in {SOLO_TURNS} turns, instead of {usual}."
     return Option(name, name.title(), words, players=(1,), excludes=(other,))
+
+
+def _faces_as_json(deck: AnyDeck) -> list[dict[str, Any]]:
+    """Each face, with its card's design and the number of copies that its faces share."""
+    faces = []
+    for number, card in deck.cards.items():
+        design = number // deck.max_faces
+        faces.append(as_json(card) | {"design": design, "copies": deck.copies[design]})
+    return faces
 
 
 class GlassPresentation(Presentation[Glass, Board, Parts]):
@@ -101,6 +112,10 @@ class GlassPresentation(Presentation[Glass, Board, Parts]):
 
     def pieces_won(self, move: Parts) -> Sequence[str]:
         return [move.noble.name] if move.noble and move.action == "befriend" else []
+
+    def catalogue(self) -> dict[str, Any]:
+        nobles, contracts = map(_faces_as_json, (self.game.nobles, self.game.contracts))
+        return {"nobles": nobles, "contracts": contracts, "most_held": MAX_HELD}
 
     def diagram(self, board: Board, move: Parts | None = None) -> list[Line]:
         decks, task = board.decks, board.task

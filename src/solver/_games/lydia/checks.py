@@ -14,7 +14,6 @@ from solver._games.lydia.board import (
 )
 from solver._games.lydia.game import Lydia
 from solver._games.lydia.pieces import (
-    LETTERS,
     MERCHANT_ALPHABET,
     in_prose,
     merchant_words,
@@ -98,7 +97,7 @@ def _check_merchants(game: Lydia, board: Board) -> None:
             source = "without rules=guild it has"
         raise NotationError(
             "merchants",
-            f"the position has {shown} of type {LETTERS[merchant]} ({in_prose(merchant)}), "
+            f"the position has {plural(shown, f'{in_prose(merchant)} merchant')}, "
             f"and {source} {due}",
         )
 

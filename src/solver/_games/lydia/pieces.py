@@ -128,7 +128,7 @@ def card_words(card: Card) -> str:
     if scoring := card.scoring:
         types = listing(map(in_prose, scoring.of), "or")
         noun = {
-            "cards": f"{types or 'silver or gold'} card",
+            "cards": f"{types} silver or gold card".lstrip(),
             "bag": f"{types} merchant",
             "goods": types if types == "coin" else f"{types} resource",
             "influence": "influence step",
@@ -147,7 +147,7 @@ def card_shorthand(card: Card) -> str:
         merchants = MERCHANT_ALPHABET.spell(card.merchants)
         phrases.append(f"{merchants} at {gates}: {spell_goods(card.pays)}")
     if scoring := card.scoring:
-        nouns = {"cards": "card", "bag": "in bag", "goods": "held"}
+        nouns = {"cards": "silver/gold", "bag": "in bag", "goods": "held"}
         every = str(scoring.every) if scoring.every > 1 else ""
         types = "".join(LETTERS[name] for name in scoring.of)
         unit = " ".join(filter(None, [every, types, nouns.get(scoring.counts, scoring.counts)]))

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import wrap
+from typing import Any
 
+from solver._core.games.lydia.rules import BAG_LIMIT
 from solver._core.rules import ROUNDS
-from solver._games.lydia.board import Board, Card, Player, Stage, mover_of
+from solver._games.board import as_json
+from solver._games.lydia.board import MERCHANTS, Board, Card, Player, Stage, mover_of
 from solver._games.lydia.game import Lydia
 from solver._games.lydia.parts import Parts
 from solver._games.lydia.pieces import (
@@ -131,6 +134,16 @@ class LydiaPresentation(Presentation[Lydia, Board, Parts]):
         player = board.players[seat - 1]
         cards, influence = sum(player.card_points), board.track[player.influence].points
         return {"cards": cards, "influence": influence, "coins": player.points - cards - influence}
+
+    def catalogue(self) -> dict[str, Any]:
+        box, has_guild = self.game.box, "guild" in self.game.option_names
+        return {
+            "cards": list(map(as_json, box.cards)),
+            "developed": list(map(as_json, box.developed_cards)),
+            "merchants": [name for name in MERCHANTS if has_guild or name != "craftsman"],
+            "bag": BAG_LIMIT,
+            "rounds": ROUNDS,
+        }
 
     def tie_breaks(self, board: Board) -> Mapping[str, Sequence[int]]:
         return {
@@ -306,8 +319,17 @@ def _rulebook_sections(board: Board) -> tuple[Section, ...]:
             "influence sets. Your start card counts towards it. The market is never refilled.",
             "Develop your cards by paying their cost again. That doubles what they pay and score.",
             "A coin stands for any resource, but nothing stands for a coin.",
-            "Buying a gold card frees the Lydian on it, who goes to the fountain. Purple cards "
-            "score for what you have at the end; some count your cards of one colour.",
+            "Buying a gold card frees the Lydian on it, who goes to the fountain.",
+        ),
+        section(
+            "Purple cards",
+            "A purple card scores for what you have at the end, and says what it counts. The "
+            "scores on the board already include what each would bring now.",
+            "A card's colour is the mark in its corner. A card that scores per red silver or gold "
+            "card counts your silver and gold cards with the red mark. It counts no purple card, "
+            "not even itself or another with that mark. Your start card is a silver card.",
+            "Only a card that scores per purple card counts purple ones. One that scores per "
+            "developed card counts every kind. Either may count itself.",
         ),
         section(
             "The influence track", *map(_describe_track_step, range(len(board.track)), board.track)

@@ -117,8 +117,7 @@ class SplendorPresentation(Presentation[Splendor, Board, Parts]):
     def tie_breaks(self, board: Board) -> Mapping[str, Sequence[int]]:
         return {"the fewest cards": [player.bonuses.total for player in board.players]}
 
-    @classmethod
-    def catalogue(cls) -> dict[str, Any]:
+    def catalogue(self) -> dict[str, Any]:
         nobles = NOBLES + EXTRA_NOBLES
         return {"cards": list(map(as_json, CARDS)), "nobles": list(map(as_json, nobles))}
 

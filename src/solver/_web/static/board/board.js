@@ -5,12 +5,13 @@ import { ask } from "../api.js";
 import { attempt, note } from "../controls.js";
 import { fill, h, refill } from "../dom.js";
 import { gameModule } from "../games/games.js";
-import { closestTarget, isUsingKeyboard } from "../presses.js";
+import { closestTarget, isUsingKeyboard, noteChange } from "../presses.js";
 import { capital } from "../words.js";
 import { focusNeighbour } from "./arrows.js";
 import { optionsInForce } from "./rules.js";
 import { scoreSheet } from "./sheet.js";
 import { sketch } from "./sketch.js";
+import { withTravel } from "./travel.js";
 
 /** @typedef {InstanceType<GameModule["Chooser"]>} Chooser */
 
@@ -23,6 +24,15 @@ import { sketch } from "./sketch.js";
  * @property {(position: string) => Promise<unknown>} [onCorrect] shows and offers another position
  *   in place of this one. With it, a chooser may offer a house rule that allows a move.
  */
+
+/**
+ * A press on the board moves on to the next question, whose answer may lie in the same place. So the
+ * second click of a double click is dropped, except on a spot that is meant to be pressed twice.
+ * @param {Event} event
+ */
+function countOnce(event) {
+  if (!closestTarget(event, "[data-repeats]")) noteChange();
+}
 
 export class BoardWidget {
   #table = h("section.table", { "aria-label": "Board", onclick: (event) => this.#click(event) });
@@ -43,7 +53,7 @@ export class BoardWidget {
 
   element = h(
     "div.stack",
-    { onkeydown: (event) => this.#key(event) },
+    { onkeydown: (event) => this.#key(event), onclick: countOnce },
     this.#notes,
     this.#table,
     this.#prompt,
@@ -66,15 +76,14 @@ export class BoardWidget {
    */
   show(view, names, { sheet = true } = {}) {
     const sameGame = this.#view?.game === view.game;
-    const before = new Set(this.#all("[data-piece]").map(({ dataset }) => dataset.piece));
     this.#view = view;
     this.names = names;
     this.#withdrawOffer();
     this.#table.dataset.game = view.game;
-    this.#keepingFocus(() => refill(this.#table, gameModule(view.game).draw(view, names)));
-    for (const piece of sameGame ? this.#all("[data-piece]") : []) {
-      piece.classList.toggle("fresh", !before.has(piece.dataset.piece));
-    }
+    const redraw = () =>
+      this.#keepingFocus(() => refill(this.#table, gameModule(view.game).draw(view, names)));
+    if (sameGame) withTravel(this.#table, redraw);
+    else redraw();
     const finalScore = sheet && view.winners && scoreSheet(view, names);
     fill(this.#notes, finalScore, optionsInForce(view), view.plain_notes.map(note));
   }
@@ -162,6 +171,20 @@ export class BoardWidget {
   /** False where no draw follows a move, so that all of the move is asked for at once. */
   get showsDraws() {
     return Boolean(this.#offer?.options.dealt || this.#offer?.options.atTable);
+  }
+
+  /** Whether a chooser may offer a house rule. */
+  get canChangeRules() {
+    return Boolean(this.#offer?.options.onCorrect);
+  }
+
+  /**
+   * Goes on from the same table under other rules, and gives the chooser that is offered there.
+   * @param {string} position
+   */
+  async changeRules(position) {
+    await this.#offer?.options.onCorrect?.(position);
+    return this.#offer?.chooser;
   }
 
   /**

@@ -1,18 +1,14 @@
 // Turns clicks on contracts, nobles and dice into one of the server's legal moves.
 
 import { BaseChooser, hint } from "../../board/chooser.js";
-import { figure } from "../../board/pieces.js";
 import { button } from "../../controls.js";
 import { h } from "../../dom.js";
 import { plural } from "../../words.js";
-import { diceRow, experienceIcon, experienceRow, materialIcon, materialsRow } from "./kinds.js";
-import { inlineCard, spots } from "./moves.js";
-
-/** @import { Icon } from "./kinds.js" */
+import { cardFinder, finderTask, inlineCard } from "./cards.js";
+import { diceRow, experienceRow, kindLabel, materialIcon, materialsRow } from "./kinds.js";
+import { spots } from "./moves.js";
 
 const PRIMARY = { class: "primary" };
-// With more possible draws than this, none is listed until a material or a kind is picked.
-const MAX_UNFILTERED_CARDS = 12;
 
 /**
  * @param {string[]} names
@@ -42,7 +38,7 @@ export class Chooser extends BaseChooser {
   reset() {
     this.#fromSlot = null;
     if (this.#board.phase === "rolling") this.#askRoll([]);
-    else if (this.#board.phase === "drawing") this.#askDraw([]);
+    else if (this.#board.phase === "drawing") this.#askDraw();
     else this.#askMove();
   }
 
@@ -67,7 +63,7 @@ export class Chooser extends BaseChooser {
       const held = materialsRow(board, this.#mover.materials);
       const answers = this.moves.map((move) => {
         const [name] = Object.keys(move.payment).filter((key) => move.payment[key]);
-        return this.answer(move, this.#kindLabel(name, materialIcon));
+        return this.answer(move, kindLabel(board, name, materialIcon));
       });
       return { task: [`Pay ${board.owes} more for the bribe, from `, held], answers };
     }
@@ -187,14 +183,6 @@ export class Chooser extends BaseChooser {
   }
 
   /**
-   * @param {string} name of a material or a kind of experience
-   * @param {Icon} icon
-   */
-  #kindLabel(name, icon) {
-    return figure("span.sort", name, {}, icon(this.#board, name));
-  }
-
-  /**
    * At a real table, asks what was rolled, one die at a time.
    * @param {string[]} dice those entered so far
    * @returns {unknown}
@@ -209,7 +197,7 @@ export class Chooser extends BaseChooser {
     const buttons = board.materials
       .filter(({ name }) => rollsWith([...dice, name]).length)
       .map(({ name }) =>
-        button(this.#kindLabel(name, materialIcon), () => this.#askRoll([...dice, name]), {
+        button(kindLabel(board, name, materialIcon), () => this.#askRoll([...dice, name]), {
           "data-key": name,
         }),
       );
@@ -219,36 +207,21 @@ export class Chooser extends BaseChooser {
     return this.ask(question, [buttons, dice.length > 0 && this.cancel()], { wide: true });
   }
 
-  /**
-   * At a real table, asks which card was dealt. Toggles filter the cards by what they ask for.
-   * @param {string[]} picked the materials, or kinds of experience, that are toggled on
-   */
-  #askDraw(picked) {
+  /** At a real table, asks which card was dealt. */
+  #askDraw() {
     const board = this.#board;
-    const isNoble = this.moves[0].row === "nobles";
-    const kinds = isNoble ? board.experience : board.materials;
-    const icon = isNoble ? experienceIcon : materialIcon;
-    const drawsWith = (/** @type {string[]} */ names) =>
-      this.moves.filter(({ noble, contract }) =>
-        names.every((name) => (noble?.needs ?? contract?.cost)?.[name]),
-      );
-    const toggles = kinds.map(({ name }) => {
-      const isOn = picked.includes(name);
-      const next = isOn ? picked.filter((other) => other !== name) : [...picked, name];
-      return button(this.#kindLabel(name, icon), () => this.#askDraw(next), {
-        "data-key": name,
-        "aria-pressed": String(isOn),
-        disabled: !drawsWith(next).length,
-      });
+    const { onNewCard } = this.widget;
+    const deck = this.moves[0].row ?? "contracts";
+    const draws = this.moves.flatMap(({ noble, contract, move }) => {
+      const card = noble ?? contract;
+      return card ? { ...card, move } : [];
     });
-    const draws = drawsWith(picked);
-    const listed = picked.length > 0 || draws.length <= MAX_UNFILTERED_CARDS ? draws : [];
-    const cards = listed.map((draw) => {
-      const card = draw.noble ?? draw.contract;
-      return this.answer(draw, card && inlineCard(board, card));
-    });
-    const task = `Tap what the new ${isNoble ? "noble asks for" : "contract costs"}, then the card.`;
-    const answers = [h("div.row.sorts", toggles), cards, this.runOut()];
-    this.ask([this.lead, hint(task)], answers, { wide: true });
+    const finder = cardFinder(board, deck === "nobles", draws, (draw) =>
+      this.answer(draw, inlineCard(board, draw)),
+    );
+    const newCard =
+      this.view.custom_set && onNewCard && button("A new card…", () => onNewCard(deck));
+    const question = [this.lead, hint(finderTask(deck === "nobles"))];
+    this.ask(question, [finder, newCard, this.runOut()], { wide: true });
   }
 }

@@ -3,6 +3,7 @@
 import { gem } from "../../art/gems.js";
 import { h } from "../../dom.js";
 
+export { builder, hasDraft } from "./builder.js";
 export { Chooser } from "./chooser.js";
 export { causeSpots, sketch, sketchPrize, spots } from "./moves.js";
 export { draw } from "./table.js";

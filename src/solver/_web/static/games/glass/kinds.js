@@ -3,6 +3,7 @@
 
 import { gem } from "../../art/gems.js";
 import { amount, figure } from "../../board/pieces.js";
+import { holds } from "../../board/travel.js";
 import { h, svg } from "../../dom.js";
 
 // The shape of each material's gem, in the set's order.
@@ -34,18 +35,26 @@ export function experienceIcon(board, name) {
 }
 
 /**
+ * An icon with its name for a screen reader.
+ * @param {Glass.Board} board
+ * @param {string} name of a material or a kind of experience
+ * @param {Icon} icon
+ */
+export const kindLabel = (board, name, icon) => figure("span.sort", name, {}, icon(board, name));
+
+/**
  * @param {Glass.Kind[]} kinds
  * @param {Glass.Amounts} amounts
  * @param {(name: string) => Content} icon
- * @param {boolean} withZeros
+ * @param {string} [holder] the place of a player's own amounts, which show their zeros and travel
  */
-function amountsRow(kinds, amounts, icon, withZeros) {
+function amountsRow(kinds, amounts, icon, holder) {
   const items = kinds.map(({ name, plural }) => {
     const count = amounts[name];
-    if (!count && !withZeros) return null;
+    if (!count && !holder) return null;
     const element = amount(count, icon(name), count === 1 ? name : plural);
     element.classList.toggle("zero", !count);
-    return element;
+    return holder ? h("span", holds(name, holder, { count }), element) : element;
   });
   return h("span.amounts", items);
 }
@@ -53,16 +62,18 @@ function amountsRow(kinds, amounts, icon, withZeros) {
 /**
  * @param {Glass.Board} board
  * @param {Glass.Amounts} amounts
+ * @param {string} [holder]
  */
-export const materialsRow = (board, amounts, { withZeros = false } = {}) =>
-  amountsRow(board.materials, amounts, (name) => materialIcon(board, name), withZeros);
+export const materialsRow = (board, amounts, holder) =>
+  amountsRow(board.materials, amounts, (name) => materialIcon(board, name), holder);
 
 /**
  * @param {Glass.Board} board
  * @param {Glass.Amounts} amounts
+ * @param {string} [holder]
  */
-export const experienceRow = (board, amounts, { withZeros = false } = {}) =>
-  amountsRow(board.experience, amounts, (name) => experienceIcon(board, name), withZeros);
+export const experienceRow = (board, amounts, holder) =>
+  amountsRow(board.experience, amounts, (name) => experienceIcon(board, name), holder);
 
 /**
  * @param {Glass.Board} board

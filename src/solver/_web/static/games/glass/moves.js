@@ -1,9 +1,10 @@
 // Shows a move: as the spots that it touches on the table, and as a line of pictures.
 
-import { clause, figure } from "../../board/pieces.js";
+import { clause } from "../../board/pieces.js";
 import { h } from "../../dom.js";
 import { capital } from "../../words.js";
-import { diceRow, experienceRow, materialsRow } from "./kinds.js";
+import { inlineCard } from "./cards.js";
+import { diceRow, materialsRow } from "./kinds.js";
 
 /** @param {Glass.Parts} parts */
 export function spots({ action, row, slot, from_slot }) {
@@ -23,24 +24,6 @@ export function causeSpots({ kind, name, seat }, { board }) {
   const slots = (row, cards) =>
     cards.flatMap((card, index) => (card?.name === name ? `${row}:${index + 1}` : []));
   return [...slots("contract", board.contracts), ...slots("noble", board.nobles)];
-}
-
-/** @param {number} fame */
-export const stars = (fame) => (fame > 3 ? `${fame}★` : "★".repeat(fame));
-
-/**
- * A contract or a noble, small enough for a line of text.
- * @param {Glass.Board} board
- * @param {Glass.Contract | Glass.Noble} card
- */
-export function inlineCard(board, card) {
-  const label = capital(card.words);
-  if ("fame" in card) {
-    const needs = experienceRow(board, card.needs);
-    return figure("span.patron-inline", label, {}, h("b", stars(card.fame)), needs);
-  }
-  const cost = materialsRow(board, card.cost);
-  return figure("span.contract-inline", label, {}, cost, experienceRow(board, card.experience));
 }
 
 /**

@@ -1,12 +1,11 @@
 // City of Glass's table: nobles above contracts, the dice, and the players.
-// A noble has the CSS class "patron", since the class "noble" is Splendor's.
 
-import { portrait } from "../../art/scenes.js";
 import { badge, figure, playerPanel, spot, tick } from "../../board/pieces.js";
+import { holds, SUPPLY } from "../../board/travel.js";
 import { h, times } from "../../dom.js";
 import { capital, listed, plural } from "../../words.js";
+import { contractFace, inlineCard, nobleFace } from "./cards.js";
 import { experienceRow, materialIcon, materialsRow } from "./kinds.js";
-import { inlineCard, stars } from "./moves.js";
 
 /**
  * @param {Glass.View} view
@@ -60,16 +59,15 @@ const isLegal = ({ moves }, action, slot) =>
  * @param {number} slot
  * @param {Glass.View} view
  */
-function nobleCard({ name, words, needs, fame, bribe }, slot, view) {
+function nobleCard(noble, slot, view) {
+  const { name, words, bribe } = noble;
   const ready = isLegal(view, "befriend", slot);
   return spot(
     "patron",
     `noble:${slot}`,
     `${capital(words)}; a bribe costs ${bribe}${ready ? "; can be befriended" : ""}`,
-    { "data-piece": `${slot} ${name}` },
-    h("span.face", portrait(name)),
-    h("span.fame", stars(fame)),
-    h("span.need", experienceRow(view.board, needs)),
+    holds(`noble ${name}`, `noble ${slot}`),
+    nobleFace(view.board, noble),
     ready && tick(),
   );
 }
@@ -80,7 +78,8 @@ function nobleCard({ name, words, needs, fame, bribe }, slot, view) {
  * @param {Glass.View} view
  * @param {string[]} names
  */
-function contractCard({ name, words, cost, experience }, slot, view, names) {
+function contractCard(contract, slot, view, names) {
+  const { name, words, experience } = contract;
   const { board } = view;
   const bidders = board.players.filter(({ bids }) => bids.includes(slot)).map(({ seat }) => seat);
   const ready = isLegal(view, "complete", slot);
@@ -91,18 +90,27 @@ function contractCard({ name, words, cost, experience }, slot, view, names) {
     contested && "contested",
     ready && "can be completed",
   ];
-  const number = h("small", `#${slot}`);
+  const place = `contract ${slot}`;
+  const workers = bidders.map((seat) => worker(seat, place));
+  const header = h(
+    "span.bidders",
+    { class: contested && "locked" },
+    h("small", `#${slot}`),
+    workers,
+  );
+  const countsAs = Object.keys(experience).filter((kind) => experience[kind]);
   return spot(
     "contract",
     `contract:${slot}`,
     facts.filter(Boolean).join("; "),
-    { "data-piece": `${slot} ${name}` },
-    h("span.bidders", { class: contested && "locked" }, number, bidders.map(badge)),
-    materialsRow(board, cost),
-    h("span.gain", experienceRow(board, experience)),
+    holds(`contract ${name}`, place, { countsAs }),
+    contractFace(board, contract, header),
     ready && tick(),
   );
 }
+
+/** @type {(seat: number, place: string) => Content} */
+const worker = (seat, place) => h("span.sort", holds(`worker ${seat}`, place), badge(seat));
 
 /** @param {Glass.View} view */
 function diceTray({ board, last_move }) {
@@ -123,7 +131,7 @@ function diceTray({ board, last_move }) {
       "dice",
       "dice",
       `${taken.length ? "Dice taken" : "Dice"}: ${dice.join(", ") || "not rolled"}`,
-      {},
+      SUPPLY,
       times(board.dice_per_turn, die),
       taken.length > 0 && h("span", "taken"),
     ),
@@ -140,23 +148,26 @@ function diceTray({ board, last_move }) {
 function playerArea({ seat, materials, experience, free_workers }, view, names) {
   const { board, sheet } = view;
   const befriended = sheet.scores[seat - 1].nobles;
-  const workers = times(free_workers, () => badge(seat));
+  const place = `seat ${seat}`;
+  const workers = times(free_workers, () => worker(seat, place));
   return playerPanel(
     view,
     names,
     seat,
     `/ ${board.target} Fame`,
-    h("div.stores", materialsRow(board, materials, { withZeros: true })),
+    h("div.stores", materialsRow(board, materials, place)),
     h(
       "div.row.spread",
-      experienceRow(board, experience, { withZeros: true }),
+      experienceRow(board, experience, place),
       figure("span.bidders", plural(free_workers, "free worker"), {}, workers),
     ),
     befriended.length > 0 &&
       h(
         "div.nobles-won",
         { role: "group", "aria-label": "Befriended" },
-        befriended.map((noble) => inlineCard(board, noble)),
+        befriended.map((noble) =>
+          h("span", holds(`noble ${noble.name}`, place), inlineCard(board, noble)),
+        ),
       ),
   );
 }

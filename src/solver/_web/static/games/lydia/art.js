@@ -86,8 +86,11 @@ export const merchantWords = (name) =>
 export const merchant = (name) =>
   name && figure("span.merchant", merchantWords(name), {}, pawn(name));
 
+/** @param {string} colour */
+export const gateIcon = (colour) => icon(colour, ARCH, initial(colour));
+
 /** @param {string | null} colour */
 export const gate = (colour) =>
-  colour && figure("span.merchant", `${colour} gate`, {}, icon(colour, ARCH, initial(colour)));
+  colour && figure("span.merchant", `${colour} gate`, {}, gateIcon(colour));
 
 export const crown = () => icon("gold", CROWN);

@@ -8,15 +8,15 @@ import { gate, good, goods, goodsWords, merchant } from "./art.js";
 // A card that lists this many merchants pays for "any": the four colours, and Lydians.
 const ALL_MERCHANTS = 5;
 /**
- * What a purple card counts, in words. The kinds of card are not listed.
+ * What a purple card counts, in words. One kind of card, such as "gold", is not listed.
  * @type {Record<string, string>}
  */
 const COUNTED = {
-  cards: "card",
+  cards: "silver or gold card",
   bag: "in bag",
   goods: "held",
   influence: "influence",
-  developed: "developed",
+  developed: "developed card",
 };
 
 /**
@@ -28,11 +28,12 @@ export const ownedCards = ({ cards, card_points }) =>
   cards.map((card, index) => ({ ...card, points: card_points[index] }));
 
 /**
- * The stand-in's names only spell its costs, so they are left out.
+ * The stand-in's names only spell its costs, and an unnamed card's only numbers it.
  * @param {Lydia.Card} card
  * @param {Lydia.Board} board
  */
-const shownName = (card, board) => (board.stand_in ? "" : card.name);
+const shownName = (card, board) =>
+  board.stand_in || /^(start|silver|gold|purple)\d+$/.test(card.name) ? "" : card.name;
 
 /**
  * @param {Lydia.Card} card
@@ -54,15 +55,17 @@ function payout({ merchants, gates, pays }, board) {
   return h("span.payout", h("span", who, " at ", where), " ", h("span", "→ ", goods(pays)));
 }
 
+/**
+ * The mark in a card's corner, which a purple card also shows if it counts cards by colour.
+ * @param {string | null} colour
+ */
+const colourMark = (colour) => colour && h(`span.swatch.${colour}`, good(colour));
+
 /** @param {Lydia.Scoring} scoring */
 function scoringRule({ counts, of, value, every }) {
-  const icons = of.map((name) => (counts === "bag" ? merchant(name) : good(name)));
-  return h(
-    "span.scoring",
-    h("span", h("b", `${value}★`), " per ", every > 1 && every),
-    " ",
-    h("span", icons, " ", COUNTED[counts] ?? `${counts} card`),
-  );
+  const icons = of.map((name) => ({ bag: merchant, goods: good }[counts] ?? colourMark)(name));
+  const rate = [h("b", `${value}★`), " per ", every > 1 && `${every} `];
+  return h("span.scoring", h("span", rate, icons, " ", COUNTED[counts] ?? `${counts} card`));
 }
 
 /**
@@ -74,8 +77,12 @@ const effects = (card, board) => [
   card.scoring && scoringRule(card.scoring),
 ];
 
-/** @param {Lydia.Card} card */
-const swatch = ({ colour }) => colour && h(`span.swatch.${colour}`, good(colour));
+/**
+ * The CSS classes of a card on the table, joined by dots.
+ * @param {Lydia.Card} card
+ */
+export const cardClasses = ({ kind, developed }) =>
+  `estate.${kind}-card${developed ? ".developed" : ""}`;
 
 /**
  * The contents of a card on the table. In the market, a gold card has a Lydian standing on it.
@@ -86,7 +93,7 @@ const swatch = ({ colour }) => colour && h(`span.swatch.${colour}`, good(colour)
 export const cardFace = (card, board, inMarket) => [
   h(
     "span.title",
-    swatch(card),
+    colourMark(card.colour),
     h("span.name", shownName(card, board)),
     inMarket && card.kind === "gold" && merchant("lydian"),
     card.points > 0 && h("b", `${card.points}★`),
@@ -104,7 +111,7 @@ export const cardInline = (card, board) =>
     `span.estate-inline.${card.kind}-card`,
     cardWords(card, board),
     {},
-    swatch(card),
+    colourMark(card.colour),
     shownName(card, board) && h("span", card.name),
     card.points > 0 && h("b", `${card.points}★`),
     effects(card, board),

@@ -13,13 +13,17 @@ import { spots } from "./moves.js";
 
 const PRIMARY = { class: "primary" };
 const PHASES_CHOSEN_ON_TABLE = ["place", "king", "bonus", "shop", "take"];
+const PHASES_THAT_NEED_GOODS = ["swap", "place", "tribute", "convert", "shop"];
 
 /** @extends {BaseChooser<Lydia.Board, Lydia.Parts>} */
 export class Chooser extends BaseChooser {
   reset() {
     const [question, answers] = this.#firstQuestion();
     const onTable = PHASES_CHOSEN_ON_TABLE.includes(this.view.board.phase);
-    this.ask([this.lead, hint(question)], answers, {
+    const showsGoods = PHASES_THAT_NEED_GOODS.includes(this.view.board.phase);
+    // On a phone the player's own panel is a screen away from the gates and the market.
+    const held = h("span.mover-goods", h("span.faint", "You have"), allGoods(this.#mover.goods));
+    this.ask([this.lead, hint(question), showsGoods && held], answers, {
       open: onTable ? this.moves.flatMap(spots) : [],
     });
   }
@@ -64,10 +68,7 @@ export class Chooser extends BaseChooser {
         ];
       case "shop":
         return [
-          [
-            this.moves.length > 1 ? "Pick a card to buy or develop." : "There is nothing to buy.",
-            clause(" You have", allGoods(this.#mover.goods)),
-          ],
+          this.moves.length > 1 ? "Pick a card to buy or develop." : "There is nothing to buy.",
           this.movesFor("stop").map((move) => this.answer(move, "Done", PRIMARY)),
         ];
       default:

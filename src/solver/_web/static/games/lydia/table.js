@@ -1,20 +1,13 @@
 // Lions of Lydia's table: the city with its gates and fountain, the market, the track, the players.
 
-import { badge, figure, playerPanel, spot, tick } from "../../board/pieces.js";
+import { amount, badge, figure, playerPanel, spot, tick } from "../../board/pieces.js";
+import { holds, SUPPLY } from "../../board/travel.js";
 import { h } from "../../dom.js";
 import { listed, plural } from "../../words.js";
-import {
-  allGoods,
-  crown,
-  good,
-  goods,
-  goodsWords,
-  hasGoods,
-  merchant,
-  merchantWords,
-  pawn,
-} from "./art.js";
-import { cardFace, cardWords, ownedCards } from "./cards.js";
+import { crown, good, goods, goodsWords, hasGoods, merchantWords, pawn } from "./art.js";
+import { cardClasses, cardFace, cardWords, ownedCards } from "./cards.js";
+
+const MARKET = "market";
 
 /**
  * @param {Lydia.View} view
@@ -23,14 +16,9 @@ import { cardFace, cardWords, ownedCards } from "./cards.js";
 export function draw(view, names) {
   const { board } = view;
   const sides = board.market.map((cards, index) =>
-    h(
-      "div.side",
-      { role: "group", "aria-label": `Market side ${index + 1}` },
-      h("b", h("span", "Side "), index + 1),
-      h(
-        "div.estates",
-        cards.map((card) => cardSpot(card, view, true)),
-      ),
+    marketSide(
+      index + 1,
+      cards.map((card) => cardSpot(card, view, MARKET)),
     ),
   );
   return h(
@@ -45,17 +33,45 @@ export function draw(view, names) {
   );
 }
 
+/**
+ * @param {number} side
+ * @param {Content} cards
+ */
+export const marketSide = (side, cards) =>
+  h(
+    "div.side",
+    { role: "group", "aria-label": `Market side ${side}` },
+    h("b", h("span", "Side "), side),
+    h("div.estates", cards),
+  );
+
 /** @param {string[]} merchants */
 const merchantsWords = (merchants) => listed(merchants.map(merchantWords)) || "nobody";
+
+/**
+ * @param {string[]} merchants
+ * @param {string} place
+ */
+const pawnsAt = (merchants, place) =>
+  merchants.map((name) => h("span.merchant", holds(merchantWords(name), place), pawn(name)));
+
+/**
+ * The same, with a label for a screen reader.
+ * @type {typeof pawnsAt}
+ */
+const merchantsAt = (merchants, place) => [
+  figure("span.merchant", merchantsWords(merchants), {}, pawnsAt(merchants, place)),
+];
 
 /** @param {Lydia.View} view */
 function city({ board, moves }) {
   return h(
     "div.city",
+    SUPPLY,
     board.gates.map((gate) => gateSpot(gate, moves)),
     fountain(board),
     h("span.corner.round", `Round ${board.round}`),
-    board.drawn && h("span.corner.in-hand", "Drawn", merchant(board.drawn)),
+    board.drawn && h("span.corner.in-hand", "Drawn", merchantsAt([board.drawn], "hand")),
   );
 }
 
@@ -78,7 +94,11 @@ function gateSpot({ colour, merchants, king }, moves) {
     `The ${colour} gate: ${facts.filter(Boolean).join("; ")}`,
     {},
     h("span.gate-name", good(colour), colour),
-    h("span.crowd", merchants.map(pawn), king && crown()),
+    h(
+      "span.crowd",
+      pawnsAt(merchants, colour),
+      king && h("span.merchant", holds("king", colour), crown()),
+    ),
     income && h("span.income", "+", hasGoods(income) ? goods(income) : 0),
   );
 }
@@ -91,9 +111,10 @@ function fountain({ fountain: merchants, phase }) {
   const label = `The fountain: ${merchantsWords(merchants)}`;
   const groups = [...Map.groupBy(merchants, (name) => name)].map(([name, { length }]) => {
     const picture = [pawn(name), length > 1 && h("b.many", length)];
+    const group = holds(merchantWords(name), "fountain", { count: length });
     return phase === "take"
-      ? spot("merchant-group", `merchant:${name}`, merchantWords(name), {}, picture)
-      : h("span.merchant-group", picture);
+      ? spot("merchant-group", `merchant:${name}`, merchantWords(name), group, picture)
+      : h("span.merchant-group", group, picture);
   });
   return phase === "take"
     ? h("div.fountain", { role: "group", "aria-label": label }, groups)
@@ -104,19 +125,20 @@ function fountain({ fountain: merchants, phase }) {
  * While the mover can still shop this turn, a tick marks each card that it can pay for.
  * @param {Lydia.Card} card
  * @param {Lydia.View} view
- * @param {boolean} inMarket
+ * @param {string} place
  */
-function cardSpot(card, { board }, inMarket) {
+function cardSpot(card, { board }, place) {
+  const inMarket = place === MARKET;
   const affordable =
     ["swap", "place", "shop"].includes(board.phase) &&
     board.shortfalls[card.name] === 0 &&
     !Object.hasOwn(board.obstacles, card.name);
   const score = !inMarket && card.scoring ? `; now scores ${card.points}` : "";
   return spot(
-    `estate.${card.kind}-card`,
+    cardClasses(card),
     `card:${card.name}`,
     `${cardWords(card, board)}${score}${affordable ? "; can be afforded" : ""}`,
-    { class: card.developed && "developed" },
+    holds(`card ${card.name}`, place),
     cardFace(card, board, inMarket),
     affordable && tick(),
   );
@@ -143,7 +165,12 @@ function track({ track: stages, players }) {
         points > 0 && h("b", `${points}★`),
       ),
       h("span.limit", limitChanges && (limit ? `${limit} cards` : "no limit")),
-      h("span.seat-markers", seats.map(badge)),
+      h(
+        "span.seat-markers",
+        seats.map((seat) =>
+          h("span.merchant", holds(`marker ${seat}`, `step ${step}`), badge(seat)),
+        ),
+      ),
     );
     return { element, words: `Step ${step}: ${facts.filter(Boolean).join(", ")}` };
   });
@@ -170,6 +197,10 @@ function playerArea(player, view, names) {
   const { target, trigger, track } = view.board;
   const { limit } = track[player.influence];
   const owned = limit ? `${cards.length} of ${limit} cards` : plural(cards.length, "card");
+  const place = `seat ${seat}`;
+  const held = Object.entries(player.goods).map(([name, count]) =>
+    h("span", holds(name, place, { count }), amount(count, good(name), name)),
+  );
   return playerPanel(
     view,
     names,
@@ -177,13 +208,10 @@ function playerArea(player, view, names) {
     player.points === 1 ? "point" : "points",
     h(
       "div.row.spread.stock",
-      allGoods(player.goods),
-      h(
-        "span",
-        h("small", "Bag "),
-        figure("span.merchant", merchantsWords(bag), {}, bag.map(pawn)),
-      ),
-      courtyard && h("span", h("small", "Courtyard "), merchant(courtyard)),
+      h("span.amounts", held),
+      h("span", h("small", "Bag "), merchantsAt(bag, place)),
+      courtyard &&
+        h("span", h("small", "Courtyard "), merchantsAt([courtyard], `courtyard ${seat}`)),
     ),
     h(
       "div.row.spread",
@@ -192,7 +220,7 @@ function playerArea(player, view, names) {
     ),
     h(
       "div.estates",
-      ownedCards(player).map((card) => cardSpot(card, view, false)),
+      ownedCards(player).map((card) => cardSpot(card, view, place)),
     ),
   );
 }

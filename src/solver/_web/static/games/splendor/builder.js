@@ -1,186 +1,195 @@
-// Sets up a position by picking cards. It only writes the notation; the server checks it.
+// Build for Splendor: the nobles, three rows of cards, and each player's counts and reserves.
 
-import { ask } from "../../api.js";
-import { badge, spot } from "../../board/pieces.js";
-import { attempt, button, dialog, field, primary, problemLine, radios } from "../../controls.js";
-import { fill, h, refill, times } from "../../dom.js";
-import { optionFields } from "../../panels/variant.js";
-import { capital, listed } from "../../words.js";
-import { cardBack, cardFace, cardWords, gemIcon, nobleFace } from "./cards.js";
-import {
-  cleared,
-  draftOf,
-  dropDraft,
-  emptySeat,
-  notationOf,
-  rowField,
-  seatField,
-  storeDraft,
-  storedDraft,
-} from "./draft.js";
-import { catalogue } from "./gallery.js";
-import { CARD_COLOURS, TOKEN_COLOURS } from "./gems.js";
-import {
-  fillHand,
-  fillTable,
-  needsFilling,
-  numberChoices,
-  pieceWords,
-  placesOf,
-} from "./picker.js";
+import { BaseBuilder, builderExports, numberChoices, playerName } from "../../board/builder.js";
+import { spellList } from "../../board/notation.js";
+import { finderByDeck } from "../../board/places.js";
+import { button, field } from "../../controls.js";
+import { h, times } from "../../dom.js";
+import { capital, plural } from "../../words.js";
+import { cardBack, cardFace, cardWords, costs, gemIcon, nobleFace, nobleWords } from "./cards.js";
+import { namesInUse, rowName, tableOf, upgradeDraft } from "./draft.js";
+import { cardFinder, nobleFinder, tileFace } from "./gallery.js";
+import { CARD_COLOURS, makeGems, spellGems, TOKEN_COLOURS } from "./gems.js";
 
-/** @import { Draft, Row, Seat } from "./draft.js" */
+/** @import { PieceKind, Row } from "../../board/places.js" */
+/** @import { Draft, Seat } from "./draft.js" */
 /** @import { Catalogue } from "./gallery.js" */
-/** @import { Place } from "./picker.js" */
 
-/** @typedef {(position: string | null) => Promise<void>} OnDone */
-
-// These only bound the number fields. Within them, the server's errors quote no notation.
-const MAX_COUNT = 20;
+// These only end the lists of numbers. Within them, the server's errors quote no notation.
+const MAX_CARDS = 20;
 const MAX_POINTS = 99;
+const NOBLE_ROW = "Noble";
 
-/**
- * @param {Splendor.View} view
- * @param {OnDone} done gets the position's notation, or null if the user gives up
- */
-export async function builder(view, done) {
-  const [pieces, { games }] = await Promise.all([catalogue(), ask("setup")]);
-  const [setup] = games.filter(({ name }) => name === view.game);
-  return new Builder(view, pieces, setup, done).element;
-}
+/** @returns {Seat} */
+const emptySeat = () => ({
+  tokens: makeGems(() => 0),
+  bonuses: makeGems(() => 0),
+  points: 0,
+  reserved: [],
+});
 
-class Builder {
-  #problem = problemLine();
-  #rulesOpen = false;
-  element = h("div.split.builder");
+/** @extends {BaseBuilder<Splendor.Board, Draft, Catalogue>} */
+class Builder extends BaseBuilder {
+  instructions = "Tap a card or a noble to change it. Points include nobles.";
+
+  storedDraft() {
+    const stored = super.storedDraft();
+    return stored && upgradeDraft(stored, this.view.text);
+  }
+
+  draftOfView() {
+    const { board, scores } = this.view;
+    const table = tableOf(board);
+    const waitingLevel = board.winners ? null : board.waiting?.[0];
+    const runOut = table.rows.filter(
+      ({ level, cards }) => cards.filter((card) => !card).length > (level === waitingLevel ? 1 : 0),
+    );
+    const closed = runOut.map(({ level }) => rowName(level));
+    const noblesWon = scores.some(Boolean) && board.nobles.length < this.opening.nobles.length;
+    return { ...table, closed: noblesWon ? [...closed, NOBLE_ROW] : closed };
+  }
+
+  emptyTable() {
+    const rows = this.draft.rows.map(({ level }) => ({ level, cards: [] }));
+    return { rows, nobles: [], seats: [], gone: [] };
+  }
+
+  fit() {
+    const { draft, opening } = this;
+    draft.seats = opening.players.map((_, index) => draft.seats[index] ?? emptySeat());
+    draft.nobles = opening.nobles.map((_, index) => draft.nobles[index] ?? null);
+    for (const row of draft.rows) {
+      row.cards = opening.market[row.level - 1].map((_, index) => row.cards[index] ?? null);
+    }
+  }
+
+  rows() {
+    const { rows, seats } = this.draft;
+    return [
+      this.#nobleRow(),
+      ...rows.map((row) => this.#marketRow(row)),
+      ...seats.map((seat, index) => this.#handRow(seat, index + 1)),
+    ];
+  }
 
   /**
-   * @param {Splendor.View} view
-   * @param {Catalogue} catalogue
-   * @param {Server.GameSetup} setup
-   * @param {OnDone} done
+   * The names that cannot be picked for a place that now holds `current`.
+   * @param {{ name: string } | null | undefined} current
    */
-  constructor(view, catalogue, setup, done) {
-    this.view = view;
-    this.catalogue = catalogue;
-    this.seatCounts = setup.players;
-    // The target has a number field here, in place of its checkbox.
-    this.options = setup.offered.filter(({ name }) => !name.startsWith("target="));
-    this.done = done;
-    this.draft = storedDraft() ?? draftOf(view);
-    this.#draw();
+  #unavailable(current) {
+    const used = namesInUse(this.draft);
+    if (current) used.delete(current.name);
+    return used;
   }
 
-  #draw() {
-    const { draft } = this;
-    /** @param {Row | null} row */
-    const buttons = (row) =>
-      placesOf(draft)
-        .filter((place) => place.row === row)
-        .map((place) => this.#tablePlace(place));
-    const market = h(
-      "div.market",
-      h("div.nobles", buttons(null)),
-      draft.rows.map((row) => h("div.cards", h("span.card", cardBack(row.level)), buttons(row))),
-    );
-    const players = h(
-      "div.players",
-      draft.seats.map((seat, index) => this.#player(seat, index + 1)),
-    );
-    const finish = h(
-      "section.panel.prompt",
-      this.#problem,
-      primary("Analyse it", () => attempt(() => this.#finish(), this.#problem)),
-      button("Cancel", () => this.#leave(null), { class: "quiet" }),
-    );
-    const table = h("section.table.live", h("div.splendor", market, players));
-    refill(this.element, this.#settingsPanel(), h("div.stack", table, finish));
-    this.#onChange();
+  /** @param {number} level */
+  #deck(level) {
+    return this.pieces.cards.filter((card) => card.level === level);
   }
 
-  #onChange() {
-    storeDraft(this.draft);
-    fill(this.#problem);
-  }
-
-  /** @param {Partial<Draft>} changes */
-  #edit(changes) {
-    Object.assign(this.draft, changes);
-    this.#draw();
-  }
-
-  #settingsPanel() {
-    const { draft, view } = this;
-    const seats = draft.seats.length;
-    /** @param {number} count */
-    const resize = (count) =>
-      this.#edit({
-        seats: times(count, (index) => draft.seats[index] ?? emptySeat()),
-        nobles: draft.nobles.slice(0, count + 1),
-        turn: Math.min(draft.turn, count),
-      });
-    const startAfresh = () => {
-      this.#edit(cleared(draft));
-      this.#fillFrom(placesOf(draft)[0].name);
-    };
-    const variant = { players: seats, rules: draft.rules };
-    const houseRules = h(
-      "details",
-      {
-        open: this.#rulesOpen,
-        ontoggle: () => {
-          this.#rulesOpen = houseRules.open;
-        },
+  /** @returns {Row<Splendor.Noble>} */
+  #nobleRow() {
+    const { nobles, seats } = this.draft;
+    const missing = nobles.filter((noble) => !noble).length;
+    return {
+      name: NOBLE_ROW,
+      pieces: nobles,
+      dealt: nobles.length,
+      kind: {
+        classes: () => "noble",
+        face: nobleFace,
+        words: nobleWords,
+        tile: ({ needs }) => costs(needs),
+        finder: (onPick, current) =>
+          nobleFinder(this.pieces.nobles, onPick, this.#unavailable(current)),
       },
-      h("summary", "House rules"),
-      h(
-        "div.stack",
-        field("Points to win", this.#numberInput("Points to win", draft, "target")),
-        optionFields(this.options, variant, (rules) => this.#edit({ rules })),
-      ),
-    );
-    const seatChoices = numberChoices(Math.min(...this.seatCounts), Math.max(...this.seatCounts));
-    return h(
-      "section.panel",
-      h("div.row.spread", h("h2", "Build a position"), button("Enter a new table", startAfresh)),
-      h("p.faint", "Tap a card or a noble to change it. Points include nobles."),
-      draft.from !== view.text && [
-        h("p.note", "This is the table that you left unfinished."),
-        button("Start from the board instead", () => this.#edit(draftOf(view))),
-      ],
-      h(
-        "div.fields",
-        radios("Players", seatChoices, seats, resize),
-        radios("To move", numberChoices(1, seats), draft.turn, (turn) => this.#edit({ turn })),
-      ),
-      houseRules,
-    );
+      emptyAnswer: "No noble here",
+      question: {
+        title: `${missing === 1 ? "Has a noble" : `Have ${missing} nobles`} been won?`,
+        text:
+          `A game for ${seats.length} starts with ${nobles.length} nobles, ` +
+          `and this table has ${plural(nobles.length - missing, "noble")}.`,
+        yes: "Yes, won already",
+        always: true,
+      },
+    };
   }
 
   /**
-   * A field that edits `object[key]`.
-   * @template {string} Key
-   * @param {string} label
-   * @param {Record<NoInfer<Key>, number>} object
-   * @param {Key} key
-   * @returns {HTMLInputElement}
+   * An empty slot tells the engine that its deck is empty, so the user must mean that.
+   * @param {Draft["rows"][number]} row
+   * @returns {Row<Splendor.Card>}
    */
-  #numberInput(label, object, key, max = MAX_POINTS) {
-    const input = h("input", {
-      type: "number",
-      min: 0,
-      max,
-      inputmode: "numeric",
-      value: object[key],
-      "aria-label": label,
-      "data-key": label,
-    });
-    input.addEventListener("focus", () => input.select());
-    input.addEventListener("input", () => {
-      object[key] = Number(input.value);
-      this.#onChange();
-    });
-    return input;
+  #marketRow({ level, cards }) {
+    return {
+      name: rowName(level),
+      pieces: cards,
+      dealt: cards.length,
+      kind: {
+        classes: () => "card",
+        face: cardFace,
+        words: cardWords,
+        tile: tileFace,
+        finder: (onPick, current) =>
+          cardFinder(this.#deck(level), onPick, this.#unavailable(current)),
+      },
+      emptyAnswer: "The deck has run out",
+      question: {
+        title: `Has deck ${level} run out?`,
+        text: `A level ${level} place is empty. That happens only when its deck has no cards left.`,
+        yes: "Yes, it has run out",
+      },
+    };
+  }
+
+  /**
+   * A reserved card may be of any level, or one that was not seen.
+   * @param {Seat} seat
+   * @param {number} number
+   * @returns {Row<Splendor.Reserved>}
+   */
+  #handRow({ reserved }, number) {
+    const levels = numberChoices(1, this.draft.rows.length);
+    /** @type {PieceKind<Splendor.Reserved>["finder"]} */
+    const finder = (onPick, current) =>
+      finderByDeck("Level", levels, current?.level ?? 1, (level) => {
+        const hidden = Boolean(current?.hidden);
+        const unseen = () => onPick({ card: null, level, hidden: true });
+        const used = this.#unavailable(current?.card);
+        return [
+          cardFinder(this.#deck(level), (card) => onPick({ card, level, hidden }), used),
+          h("div.row", button(`An unseen level ${level} card`, unseen)),
+        ];
+      });
+    return {
+      name: `${playerName(number)} reserved card`,
+      pieces: reserved,
+      dealt: 0,
+      most: this.opening.hand_limit,
+      kind: {
+        classes: () => "card",
+        face: ({ card, level }) => (card ? cardFace(card) : cardBack(level)),
+        words: ({ card, level }) => (card ? cardWords(card) : `An unseen level ${level} card`),
+        tile: ({ card, level }) => (card ? tileFace(card) : cardBack(level)),
+        finder,
+      },
+      emptyAnswer: "No card",
+    };
+  }
+
+  drawTable() {
+    const { rows, seats } = this.draft;
+    const market = rows.map((row) =>
+      h("div.cards", h("span.card", cardBack(row.level)), this.placeButtons(this.#marketRow(row))),
+    );
+    return h(
+      "div.splendor",
+      h("div.market", h("div.nobles", this.placeButtons(this.#nobleRow())), market),
+      h(
+        "div.players",
+        times(seats.length, (index) => this.#player(seats[index], index + 1)),
+      ),
+    );
   }
 
   /**
@@ -188,163 +197,70 @@ class Builder {
    * @param {number} number
    */
   #player(seat, number) {
-    const who = `Player ${number}`;
-    /** @type {(kind: string, gems: Splendor.Gems, colours: string[]) => Content} */
-    const counts = (kind, gems, colours) => [
+    const who = playerName(number);
+    /** @type {(kind: string, gems: Splendor.Gems, colours: string[], most: number) => Content} */
+    const counts = (kind, gems, colours, most) => [
       h("small", capital(kind)),
-      colours.map((colour) =>
-        this.#numberInput(`${who} ${colour} ${kind}`, gems, colour, MAX_COUNT),
-      ),
+      colours.map((colour) => this.counter(`${who} ${colour} ${kind}`, gems, colour, most)),
     ];
-    const points = field("Points", this.#numberInput(`${who} points`, seat, "points"));
-    const hand = times(this.view.board.hand_limit, (index) =>
-      this.#handPlace(seat.reserved, index, `${who} reserved card ${index + 1}`),
-    );
-    return h(
-      "section.player",
-      h("header", badge(number), h("b", who), points),
+    const hand = this.placeButtons(this.#handRow(seat, number)).map((place, index) => {
+      const held = seat.reserved[index];
+      const label = `${who} reserved card ${index + 1} is hidden from rivals`;
+      return h("div", place, held?.card && this.checkbox("Hidden", label, held, "hidden"));
+    });
+    return this.playerPanel(
+      number,
+      field("Points", this.counter(`${who} points`, seat, "points", MAX_POINTS)),
       h(
-        "div.counts",
+        "div.counters",
+        { "--kinds": TOKEN_COLOURS.length },
         h("span"),
         TOKEN_COLOURS.map(gemIcon),
-        counts("tokens", seat.tokens, TOKEN_COLOURS),
-        counts("cards", seat.bonuses, CARD_COLOURS),
+        counts("tokens", seat.tokens, TOKEN_COLOURS, this.opening.token_limit),
+        counts("cards", seat.bonuses, CARD_COLOURS, MAX_CARDS),
       ),
       h("div.reserves", h("small", "Reserved"), hand),
     );
   }
 
   /**
-   * @param {Seat["reserved"]} hand
-   * @param {number} index
-   * @param {string} name
+   * The target has a list of numbers here, in place of its checkbox.
+   * @param {Server.OptionView[]} offered
    */
-  #handPlace(hand, index, name) {
-    const held = hand[index];
-    const onclick = () =>
-      fillHand(this.draft, this.catalogue, name, hand, index, () => this.#returnFocus(name));
-    if (!held) return h("div", emptyPlace("card", name, onclick));
-    const { card, level } = held;
-    const words = card ? cardWords(card) : `An unseen level ${level} card`;
-    const picture = card ? cardFace(card) : cardBack(level);
-    const hidden = h("input", {
-      type: "checkbox",
-      checked: held.hidden,
-      "aria-label": `${name} is hidden from rivals`,
+  optionFields(offered) {
+    const label = "Points to win";
+    return [
+      field(label, this.counter(label, this.draft, "target", MAX_POINTS, 1)),
+      super.optionFields(offered.filter(({ name }) => !name.startsWith("target="))),
+    ];
+  }
+
+  fields() {
+    const { rows, nobles, seats, gone, target } = this.draft;
+    const used = namesInUse(this.draft);
+    const market = rows.map(({ level, cards }) => [
+      `L${level}`,
+      spellList(cards.map((card) => card?.name ?? "-")),
+    ]);
+    const players = seats.map(({ tokens, bonuses, points, reserved }, index) => {
+      const hand = reserved.map(
+        (held) => (held.hidden ? "h" : "") + (held.card?.name ?? held.level),
+      );
+      const parts = [spellGems(tokens), spellGems(bonuses), points, spellList(hand)];
+      return [`p${index + 1}`, parts.join("/")];
     });
-    hidden.addEventListener("change", () => {
-      held.hidden = hidden.checked;
-      this.#onChange();
-    });
-    return h(
-      "div",
-      spot("card", name, `${name}: ${words}`, { onclick }, picture),
-      card && h("label", hidden, "Hidden"),
-    );
+    return {
+      ...Object.fromEntries([...market, ...players]),
+      nobles: spellList(nobles.map((noble) => noble?.name)),
+      gone: spellList(gone.filter((name) => !used.has(name))),
+      target,
+    };
   }
 
-  /** @param {Place} place */
-  #tablePlace({ name, pieces, index, row }) {
-    const piece = pieces[index];
-    const kind = row ? "card" : "noble";
-    const onclick = () => this.#fillFrom(name);
-    if (!piece) return emptyPlace(kind, name, onclick, row?.out);
-    const picture = "needs" in piece ? nobleFace(piece) : cardFace(piece);
-    return spot(kind, name, `${name}: ${pieceWords(piece)}`, { onclick }, picture);
-  }
-
-  /** @param {string} name of the first place to fill */
-  #fillFrom(name) {
-    const onClose = () => this.#returnFocus(name);
-    fillTable(this.draft, this.catalogue, name, () => this.#draw(), onClose);
-  }
-
-  /**
-   * A dialog cannot return the focus itself, since the button that opened it has been redrawn.
-   * @param {string} name
-   */
-  #returnFocus(name) {
-    this.#draw();
-    const place = /** @type {HTMLElement} */ (this.element.querySelector(`[data-spot="${name}"]`));
-    place?.focus({ preventScroll: true });
-  }
-
-  async #finish() {
-    const inputs = [...this.element.querySelectorAll("input")];
-    const invalid = inputs.find((input) => !input.checkValidity());
-    if (invalid) {
-      invalid.closest("details")?.setAttribute("open", "");
-      invalid.focus();
-      throw new Error(`${invalid.ariaLabel} must be a whole number from 0 to ${invalid.max}.`);
-    }
-    const empty = placesOf(this.draft).find((place) => place.row && needsFilling(place));
-    if (empty?.row) return this.#confirmEmptyDeck(empty.name, empty.row);
-    const position = notationOf(this.draft);
-    const problem = await ask("refusal", { position, move: "" });
-    if (problem) throw new Error(this.#describe(problem));
-    await this.#leave((await ask("position", { position })).text);
-  }
-
-  /**
-   * An empty slot tells the engine that its deck is empty, so the user must mean that.
-   * @param {string} name
-   * @param {Row} row
-   */
-  #confirmEmptyDeck(name, row) {
-    dialog(`Has deck ${row.level} run out?`, (close) => {
-      const yes = () => {
-        close();
-        row.out = true;
-        this.#draw();
-        return attempt(() => this.#finish(), this.#problem);
-      };
-      const no = () => {
-        close();
-        this.#fillFrom(name);
-      };
-      return [
-        h("p", `${name} is empty. A place stays empty only when its deck has no cards left.`),
-        h("div.row", primary("No, pick the card", no), button("Yes, it has run out", yes)),
-      ];
-    });
-  }
-
-  /**
-   * The server's error, with the builder's labels in place of the notation's fields.
-   * @param {Server.Problem} problem
-   */
-  #describe({ fields, cause }) {
-    const labels = new Map([["target", "the points to win"]]);
-    for (const { level } of this.draft.rows) labels.set(rowField(level), `the level ${level} row`);
-    for (const [seat] of numberChoices(1, this.draft.seats.length)) {
-      labels.set(seatField(seat), `Player ${seat}`);
-    }
-    const where = listed(fields.flatMap((name) => labels.get(name) ?? []));
-    return where ? `Check ${where}: ${cause}.` : `${capital(cause)}.`;
-  }
-
-  /**
-   * The draft is stored again if `done` fails, so that the user's work is never lost.
-   * @param {string | null} position
-   */
-  async #leave(position) {
-    dropDraft();
-    try {
-      await this.done(position);
-    } catch (error) {
-      storeDraft(this.draft);
-      throw error;
-    }
+  fieldLabels() {
+    const rows = this.draft.rows.map(({ level }) => [`L${level}`, `the level ${level} row`]);
+    return { ...Object.fromEntries(rows), target: "the points to win" };
   }
 }
 
-/**
- * @param {"card" | "noble"} kind
- * @param {string} name
- * @param {() => void} onclick
- */
-function emptyPlace(kind, name, onclick, runOut = false) {
-  const label = `${name}: ${runOut ? "the deck has run out" : "empty"}`;
-  const picture = runOut ? "Run out" : h("span.sign", "+");
-  return spot(kind, name, label, { onclick, class: "gap" }, picture);
-}
+export const { builder, hasDraft } = builderExports("splendor", Builder);

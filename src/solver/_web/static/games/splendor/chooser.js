@@ -5,7 +5,8 @@
 
 import { ask } from "../../api.js";
 import { BaseChooser, groupMoves, hint, toChoice } from "../../board/chooser.js";
-import { attempt, button, primary } from "../../controls.js";
+import { fieldsOf, notationOf, spellList } from "../../board/notation.js";
+import { attempt, button, confirmed, primary } from "../../controls.js";
 import { fill, h } from "../../dom.js";
 import { percent, plural } from "../../words.js";
 import { amounts, cardInline, gemIcon, tokenRow } from "./cards.js";
@@ -22,6 +23,8 @@ const ADVICE_SECONDS = 0.7;
 // has its own page id, so that it does not cancel the study's analysis.
 const ADVICE_PAGE = `chooser-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
 let adviceSerial = 0;
+
+const FEWER_GEMS_RULE = "fewer";
 
 const ignoreClick = () => {};
 
@@ -153,24 +156,26 @@ export class Chooser extends BaseChooser {
    * @param {string} colour
    */
   async #pickGem(colour) {
-    /** @param {string[]} tokens */
-    const takesWith = (tokens) =>
-      this.movesFor("take").filter(({ gems }) => includesTokens(gems, tokens));
     const wanted = [...this.#taken, colour];
-    const allowed = takesWith(wanted).length > 0;
+    const allowed = this.#takesWith(wanted).length > 0;
     const refused = !allowed && !this.#taken.includes(colour);
     const taken = allowed ? wanted : this.#taken.filter((other) => other !== colour);
     this.#taken = taken;
     if (!taken.length && !refused) return this.reset();
-    const exact = takesWith(taken).filter(({ gems }) => total(gems) === taken.length);
-    const complete = exact.length > 0 && exact.length === takesWith(taken).length;
+    const exact = this.#takesOf(taken);
+    const complete = exact.length > 0 && exact.length === this.#takesWith(taken).length;
+    const isShort = taken.length > 0 && exact.length === 0 && this.widget.canChangeRules;
     // Several exact moves differ in their return. Choosing that confirms the take, saving a tap.
     if (complete && !refused && exact.length > 1) return this.#narrow(exact);
     /** @param {Content} note */
     const show = (note) =>
       this.ask(
         [taken.length > 0 && h("b", "Take ", tokenRow(taken)), note],
-        [exact.length > 0 && primary("Take", () => this.#narrow(exact)), this.#cancelButton()],
+        [
+          exact.length > 0 && primary("Take", () => this.#narrow(exact)),
+          isShort && button("Take no more…", () => this.#offerFewerGems(taken)),
+          this.#cancelButton(),
+        ],
         { chosen: taken.map(pileSpot), focus: complete },
       );
     show(!complete && !refused && hint("Pick more."));
@@ -178,6 +183,39 @@ export class Chooser extends BaseChooser {
     const prompt = this.#prompts;
     const reason = await this.#whyNotTake(wanted);
     if (this.#stillShows(prompt)) show(h("span.problem", " ", reason));
+  }
+
+  /** @param {string[]} tokens */
+  #takesWith(tokens) {
+    return this.movesFor("take").filter(({ gems }) => includesTokens(gems, tokens));
+  }
+
+  /**
+   * The moves that take exactly these tokens. They differ in what is returned.
+   * @param {string[]} tokens
+   */
+  #takesOf(tokens) {
+    return this.#takesWith(tokens).filter(({ gems }) => total(gems) === tokens.length);
+  }
+
+  /**
+   * At a real table, someone may take fewer gems than the rulebook asks for.
+   * @param {string[]} tokens
+   */
+  async #offerFewerGems(tokens) {
+    const { game, text, board } = this.view;
+    const { games } = await ask("setup");
+    const [{ title, words }] = games
+      .filter(({ name }) => name === game)
+      .flatMap(({ offered }) => offered.filter(({ name }) => name === FEWER_GEMS_RULE));
+    const rules = spellList([FEWER_GEMS_RULE, ...board.rules]);
+    const allow = async () => {
+      const next = await this.widget.changeRules(notationOf(game, { ...fieldsOf(text), rules }));
+      const takes = next instanceof Chooser ? next.#takesOf(tokens) : [];
+      if (next instanceof Chooser && takes.length) await next.#narrow(takes);
+    };
+    const consequence = `The rulebook asks for more gems. Under this house rule, from now on: ${words}`;
+    confirmed(`Use the house rule “${title}”?`, consequence, "Yes, allow it", allow);
   }
 
   /**

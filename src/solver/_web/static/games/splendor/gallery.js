@@ -4,19 +4,10 @@ import { ask } from "../../api.js";
 import { button, dialog } from "../../controls.js";
 import { h } from "../../dom.js";
 import { cardWords, costs, gemIcon, nobleFace, nobleWords } from "./cards.js";
-import { draftOf, namesInUse } from "./draft.js";
+import { namesInUse, tableOf } from "./draft.js";
 import { CARD_COLOURS, coloursIn, total } from "./gems.js";
 
 /** @typedef {{ cards: Splendor.Card[], nobles: Splendor.Noble[] }} Catalogue */
-
-/** @type {Catalogue | undefined} */
-let fetchedCatalogue;
-
-/** Every card and noble in the box, fetched when first needed. */
-export async function catalogue() {
-  fetchedCatalogue ??= /** @type {Catalogue} */ (await ask("catalogue", { game: "splendor" }));
-  return fetchedCatalogue;
-}
 
 /**
  * @param {Splendor.Card} a
@@ -84,9 +75,12 @@ export function nobleFinder(nobles, onPick, used) {
  */
 export async function secretDraw(parts, view) {
   if (parts.action !== "reserve" || parts.source !== "deck") return null;
-  const draft = draftOf(view);
-  const seen = new Set([...namesInUse(draft), ...draft.gone]);
-  const cards = (await catalogue()).cards.filter(({ level }) => level === parts.level);
+  const table = tableOf(view.board);
+  const seen = new Set([...namesInUse(table), ...table.gone]);
+  const { pieces } = await ask("catalogue", { position: view.text, players: view.scores.length });
+  const cards = /** @type {Catalogue} */ (pieces).cards.filter(
+    ({ level }) => level === parts.level,
+  );
   return new Promise((resolve, reject) => {
     const element = dialog("Which card was it?", (close) => {
       /** @param {Splendor.Card | null} card */

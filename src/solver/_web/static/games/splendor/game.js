@@ -3,9 +3,8 @@
 import { h } from "../../dom.js";
 import { gemIcon } from "./cards.js";
 
-export { builder } from "./builder.js";
+export { builder, hasDraft } from "./builder.js";
 export { Chooser } from "./chooser.js";
-export { hasDraft } from "./draft.js";
 export { secretDraw } from "./gallery.js";
 export { causeSpots, sketch, sketchPrize, spots } from "./moves.js";
 export { draw } from "./table.js";

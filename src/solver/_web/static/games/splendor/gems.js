@@ -1,5 +1,7 @@
 // Counts of gems by colour, as a Board has them: their order, letters and words.
 
+import { spellCounts } from "../../board/notation.js";
+
 /** The letter of each colour in notation and in the names of spots, such as "gem:u". */
 export const LETTERS = /** @type {Record<string, string>} */ ({
   white: "w",
@@ -50,10 +52,7 @@ export const includesTokens = (gems, tokens) =>
  * In notation, as "2w1y".
  * @param {Splendor.Gems} gems
  */
-export const spellGems = (gems) =>
-  coloursIn(gems)
-    .map((colour) => gems[colour] + LETTERS[colour])
-    .join("") || "-";
+export const spellGems = (gems) => spellCounts(gems, (colour) => LETTERS[colour]);
 
 /**
  * As "2 white, 1 gold".
