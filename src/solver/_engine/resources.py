@@ -134,7 +134,7 @@ class SearchResources:
             for task in tasks[local:]:
                 futures.append(self.start(partial(run_task, task), together=len(tasks) - local))
             for task in tasks[:local]:
-                await supervise(task(), watch)
+                await (task() if use_this_thread else supervise(task(), watch))
             while futures and wait(futures, POLL_SECONDS).not_done:
                 await watch()
                 await pause()

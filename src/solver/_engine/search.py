@@ -151,7 +151,9 @@ class PositionSearch:
             nodes = 0
         budget = Budget(inf if self.seconds == inf else seconds)
         proving = prove(self.game.rules, self.state, self.moves, budget, nodes)
-        proofs = await supervise(proving, partial(watch_search, budget, cancel))
+        if cancel:
+            proving = supervise(proving, partial(watch_search, budget, cancel))
+        proofs = await proving
         self.proofs = {steps: p for steps, p in zip(self.moves, proofs, strict=True) if p}
         self.unproven = [steps for steps in self.moves if steps not in self.proofs]
         won = any(proof.outcome == "win" for proof in self.proofs.values())
