@@ -110,6 +110,15 @@ def test_without_threads_an_engine_neither_ponders_nor_asks_for_any(monkeypatch)
     assert figures(engine.analyse(ending(), nodes=5000)) == figures(alone)
 
 
+def test_a_review_that_is_cancelled_without_threads_keeps_the_moves_it_has_graded(monkeypatch):
+    forbid_threads(monkeypatch)
+    record, cancel = self_play("splendor", 1, moves=6), Event()
+    found = solver.review(
+        record, nodes=5000, progress=lambda done, _: done == 2 and cancel.set(), cancel=cancel
+    )
+    assert (len(found.turns), found.complete) == (2, False)
+
+
 def test_two_searches_that_take_turns_on_one_engine_do_not_share_a_tree(monkeypatch):
     forbid_threads(monkeypatch)
     engine, positions, found = solver.Engine(seed=1), [solver.new(seed=1)] * 2, []

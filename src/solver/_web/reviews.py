@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import astuple, replace
+from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypedDict, cast
+from typing import Annotated, Any, Literal, NotRequired, TypedDict, cast
 
 from msgspec import Meta
 
@@ -14,7 +15,15 @@ from solver._web.analysis import legal_move
 from solver._web.collection import check_has_moves
 from solver._web.grades import GradeView, SentenceView, SentGrades
 from solver._web.requests import Request, SearchControl, SearchRequest, error_sentence
-from solver._web.saved import MAX_TITLE, TITLE_TAG, SavedGames, notes_with_names, seat_names
+from solver._web.saved import (
+    MAX_TITLE,
+    TITLE_TAG,
+    GameResult,
+    SavedGames,
+    notes_with_names,
+    result_at,
+    seat_names,
+)
 from solver._web.views import EstimateView, Json, view_of_estimate
 
 MAX_GAMES = 1000
@@ -91,6 +100,7 @@ class ReviewView(TypedDict):
     notes: list[str]
     record: str | None  # None in a review from the first release
     comment: str
+    ending: NotRequired[GameResult]  # not in a review that an earlier release left in the browser
 
 
 class SkippedGame(TypedDict):
@@ -168,6 +178,7 @@ class ReviewRoutes:
             "notes": notes_with_names(notes, record),
             "record": str(record),
             "comment": record.root.comment[:MAX_COMMENT],  # such as what an import left out
+            "ending": result_at(record, record.end),
         }
         return cast(ReviewView, review.to_dict() | extras)
 
@@ -198,11 +209,11 @@ class ReviewRoutes:
             due, problem = PuzzleSchedule().due(puzzles), None
         except InputError as error:
             due, problem = list(puzzles), error_sentence(error)
-        views = [
-            self._grades.view(puzzle)
-            | {"source": None, "name": names[puzzle.source or ""], "due": puzzle in due}
-            for puzzle in (*due, *(puzzle for puzzle in puzzles if puzzle not in due))
-        ]
+        views = []
+        for puzzle in chain(due, (puzzle for puzzle in puzzles if puzzle not in due)):
+            place = {"source": None, "name": names[puzzle.source or ""], "due": puzzle in due}
+            views.append(self._grades.view(puzzle) | place)
+            await pause()
         return {
             "puzzles": cast(list[PuzzleView], views),
             "skipped": skipped + _skipped_games(puzzles.skipped, names),
