@@ -34,7 +34,7 @@ export function playerPanel(view, names, seat, unit, ...children) {
       "header",
       badge(seat),
       h("b", names[seat - 1]),
-      tag && h("span.tag", { class: !view.winners && "moving" }, tag),
+      tag && h("span.tag", tag),
       h("span.score", view.scores[seat - 1], h("small", unit)),
     ),
     children,

@@ -13,6 +13,7 @@ import { spot } from "./pieces.js";
  * @property {(piece: Piece) => Content} face
  * @property {(piece: Piece) => string} words
  * @property {(onPick: (piece: Piece) => void, current: Piece | null) => Content} finder
+ * @property {string} [caption] says what an empty place takes
  * @property {(piece: Piece) => Content} [tile] a smaller face, for the top of the dialog
  */
 
@@ -89,7 +90,7 @@ function placeLabel(place) {
  */
 export function placeButton(place, attributes) {
   const [piece, { kind }] = [pieceAt(place), place.row];
-  const picture = piece ? kind.face(piece) : h("span.sign", "+");
+  const picture = piece ? kind.face(piece) : [h("span.sign", "+"), kind.caption];
   const classes = kind.classes(piece) + (piece ? "" : ".gap");
   return spot(classes, place.name, placeLabel(place), attributes, picture);
 }
@@ -212,10 +213,11 @@ export class PlacePicker {
     const wasEmpty = !pieceAt(place);
     if (row.most && !piece) row.pieces.splice(index, 1);
     else row.pieces[index] = piece;
-    if (!piece && !row.question?.always) draft.closed.push(row.name);
-    else if (placesOf(row).every(pieceAt)) {
-      draft.closed = draft.closed.filter((name) => name !== row.name);
-    }
+    const gapsAreMeant = piece
+      ? draft.closed.includes(row.name) && !placesOf(row).every(pieceAt)
+      : !row.question?.always;
+    draft.closed = draft.closed.filter((name) => name !== row.name);
+    if (gapsAreMeant) draft.closed.push(row.name);
     row.onChange?.();
     this.#table.redraw();
     const next = this.#goesOn && this.#nextPlace(place, wasEmpty);

@@ -37,14 +37,17 @@ export const sketchPrize = (prize, view) => gameModule(view.game).sketchPrize(pr
  * @param {Server.View} view
  * @param {string[]} names
  */
-export const sketchSentence = ({ spans }, view, names) =>
-  h(
-    "span.sentence",
-    spans.map(({ text, seat, prize }) => {
-      if (prize) return sketchPrize(prize, view);
-      return seat ? seatName(text, seat, names) : text;
-    }),
-  );
+export function sketchSentence({ spans }, view, names) {
+  /** @param {number} index */
+  const markAfter = (index) =>
+    (spans[index]?.prize && spans[index + 1]?.text.match(/^[.,;:]/)?.[0]) || "";
+  const parts = spans.map(({ text, seat, prize }, index) => {
+    // A line may break after a picture, which would leave its full stop alone on the next.
+    if (prize) return h("span.unbroken", h("span", sketchPrize(prize, view)), markAfter(index));
+    return seat ? seatName(text, seat, names) : text.slice(markAfter(index - 1).length);
+  });
+  return h("span.sentence", parts);
+}
 
 /**
  * The library has made the verbs agree with its own word for a seat: "you", or else a name.

@@ -74,6 +74,8 @@ const byKind = (side) =>
 
 /** @type {(side: number, kind: string) => string} */
 const sideRowName = (side, kind) => `Side ${side} ${kind} card`;
+const gateRowName = (/** @type {string} */ colour) => `${capital(colour)} gate merchant`;
+const drawnRowName = (/** @type {number} */ seat) => `Merchant drawn by ${playerName(seat)}`;
 
 /** @extends {BaseBuilder<Lydia.Board, Table & CommonDraft, Catalogue>} */
 class Builder extends BaseBuilder {
@@ -99,6 +101,9 @@ class Builder extends BaseBuilder {
       const short = MARKET_KINDS.filter((kind) => side[kind].length < dealt[kind].length);
       return short.map((kind) => sideRowName(index + 1, kind));
     });
+    const emptyGates = gates.filter(({ merchants }) => merchants.length === 0);
+    const closed = [...bought, ...emptyGates.map(({ colour }) => gateRowName(colour))];
+    if (!drawn) closed.push(drawnRowName(mover));
     const cardCount = market.flat().length + seats.flatMap(({ cards }) => cards).length;
     return {
       gates: gates.map(({ merchants }) => merchants),
@@ -109,7 +114,7 @@ class Builder extends BaseBuilder {
       progress: Object.fromEntries(kept.map((key) => [key, this.viewFields[key]])),
       round,
       trigger: trigger ?? 1,
-      closed: cardCount < this.opening.market.flat().length ? [...bought, MISSING_CARDS] : bought,
+      closed: cardCount < this.opening.market.flat().length ? [...closed, MISSING_CARDS] : closed,
     };
   }
 
@@ -231,6 +236,7 @@ class Builder extends BaseBuilder {
     /** @type {PieceKind<CardEntry>} */
     const kind = {
       classes: (entry) => (entry ? cardClasses(this.#card(entry)) : "estate"),
+      caption: decks.length === 1 ? decks[0] : "bought",
       face: (entry) => cardFace(this.#card(entry), this.opening, inMarket),
       words: (entry) => cardWords(this.#card(entry), this.opening),
       finder: (onPick, current) => {
@@ -259,7 +265,7 @@ class Builder extends BaseBuilder {
   #gateRow(index) {
     const merchants = this.pieces.merchants.filter((name) => name !== "craftsman");
     return {
-      name: `${capital(this.opening.gates[index].colour)} gate merchant`,
+      name: gateRowName(this.opening.gates[index].colour),
       pieces: this.draft.gates[index],
       dealt: 1,
       most: merchants.length,
@@ -339,7 +345,7 @@ class Builder extends BaseBuilder {
     const { draft } = this;
     const { bag } = draft.seats[draft.turn - 1];
     return {
-      name: `Merchant drawn by ${playerName(draft.turn)}`,
+      name: drawnRowName(draft.turn),
       pieces: draft.drawn,
       dealt: 1,
       kind: this.#tokenKind(this.pieces.merchants.filter((name) => bag.includes(name))),

@@ -65,7 +65,8 @@ const colourMark = (colour) => colour && h(`span.swatch.${colour}`, good(colour)
 function scoringRule({ counts, of, value, every }) {
   const icons = of.map((name) => ({ bag: merchant, goods: good }[counts] ?? colourMark)(name));
   const rate = [h("b", `${value}★`), " per ", every > 1 && `${every} `];
-  return h("span.scoring", h("span", rate, icons, " ", COUNTED[counts] ?? `${counts} card`));
+  const noun = (COUNTED[counts] ?? `${counts} card`).replace(/card$/, every > 1 ? "cards" : "card");
+  return h("span.scoring", h("span", rate, icons, " ", noun));
 }
 
 /**
