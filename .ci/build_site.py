@@ -1,6 +1,6 @@
 """Compiles the core to WebAssembly, and packs the static site. .ci/site runs this in its tools.
 
-docs/systems.md describes what the site's folder holds.
+The engine is made here, and site_page.py puts the page around it.
 """
 
 import hashlib
@@ -67,7 +67,8 @@ libraries that it links. Its copy of Python's standard library is pruned and com
 OUTPUT_LIST = ".solver-site"  # marks a folder as this script's, and lists the files that it wrote
 
 ABI_FLAGS = ["-fwasm-exceptions", "-sSUPPORT_LONGJMP=wasm"]  # as Pyodide was built
-COMPILE_FLAGS = [*ABI_FLAGS, "-msimd128", "-fPIC", "-DNDEBUG", "-fno-strict-overflow"]
+# Python's usual -fno-strict-overflow lets pointers wrap too, which costs an addition in each load.
+COMPILE_FLAGS = [*ABI_FLAGS, "-msimd128", "-fPIC", "-DNDEBUG", "-fwrapv", "-fvisibility=hidden"]
 # Above -O1, emcc passes wasm-opt options that conda-forge's version of it lacks.
 LINK_FLAGS = [*ABI_FLAGS, "-O1", "-g0", "-sSIDE_MODULE=2", "-Wno-version-check"]
 
@@ -156,7 +157,7 @@ def compile_core() -> Files:
         return f"{module.name.replace('.', '/')}.so"
 
     wanted = [module for module in setup["extensions"]() if is_used(path_of(module))]
-    cores = os.process_cpu_count()
+    cores = os.cpu_count()
     modules = setup["generate_c"](wanted, cache=str(TOOLS / "cython"), nthreads=cores, quiet=True)
     flags = [*setup["compile_flags"]("wasm32"), *COMPILE_FLAGS]
     with tempfile.TemporaryDirectory() as include, ThreadPoolExecutor(cores) as pool:
@@ -230,6 +231,7 @@ def licences() -> bytes:
             sys.exit(f"{library.name} has no licence file, so it cannot be published.")
         texts[f"{library.name} {library.version}"] = "\n".join(file.read_text() for file in files)
     sections = (f"{name}\n{'=' * len(name)}\n\n{text}\n\n" for name, text in texts.items())
+    # A host may name no encoding for a text file, so the byte order mark tells the browser.
     return "".join(["This site includes the following software.\n\n", *sections]).encode(
         "utf-8-sig"
     )

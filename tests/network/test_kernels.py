@@ -81,6 +81,35 @@ def test_the_lanes_equal_those_of_plain_c(native, tmp_path):
     assert digests(build(tmp_path / "loops", *CC, "-DPLAIN_LANES")) == digests(native)
 
 
+# It stands in for printf, whose arguments are a kernel's name and a 64-bit digest.
+RUN_WASM = """
+const printf = (format, at) => {
+    const memory = Buffer.from(exports.memory.buffer), name = memory.readUInt32LE(at);
+    const digest = memory.readBigUInt64LE(at + 8).toString(16);
+    console.log(memory.toString("ascii", name, memory.indexOf(0, name)), digest);
+};
+const module = new WebAssembly.Module(fs.readFileSync(process.argv[1]));
+const { exports } = new WebAssembly.Instance(module, { env: { printf } });
+exports.main();
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.site
+def test_webassembly_equals_plain_c(native, tmp_path):
+    if "SOLVER_SITE" not in PLAIN:  # without it, the next line might install 2 GB of tools
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("SOLVER_SITE is not set")
+    found = subprocess.check_output([HERE.parents[1] / ".ci/site", "--tools"], text=True, env=PLAIN)
+    tools = Path(found.strip(), "bin")
+    # It is linked without the C library, which Emscripten would take half a minute to compile.
+    emcc = tools / "python", tools / "emcc", "-c", "-msimd128", "-fno-builtin-printf"
+    compiled, linked = build(tmp_path / "vectors.o", *emcc), tmp_path / "vectors.wasm"
+    options = "--no-entry", "--export=main", "--allow-undefined"
+    subprocess.run([tools / "wasm-ld", *options, compiled, "-o", linked], check=True, env=PLAIN)
+    expected = dict.fromkeys(["plain", "wasm-simd"], digests(native)["plain"])
+    assert digests(tools / "node", "-e", RUN_WASM, linked) == expected
+
+
 def instructions(compiler):
     """In each function of expressions.c, which has no loop left."""
     line = [compiler, "-O3", INCLUDE, "-S", "-o", "-", HERE / "expressions.c"]

@@ -6,7 +6,7 @@
 #include "eval/kernels.h"
 #include "lanes.h"
 
-enum { ROWS = 64, WIDEST = 384, ACTIVE = 512, STEPS = 50, TRIALS = 120 };
+enum { ROWS = 64, WIDEST = 640, ACTIVE = 512, STEPS = 50, TRIALS = 120 };
 
 static uint64_t seed, digest;
 
@@ -27,7 +27,7 @@ static void try_kernel(const Kernel *kernel, int trial) {
     uint16_t features[ACTIVE];
     uint8_t hidden[WIDEST / 2];
     int32_t sums[UNITS];
-    int width = BLOCK * (1 + trial % 3), extreme = trial % 4 == 3, count = extreme ? ACTIVE : trial;
+    int width = BLOCK * (1 + trial % 5), extreme = trial % 4 == 3, count = extreme ? ACTIVE : trial;
     FeatureTransformer table = {rows, gains, offsets, width};
     for (int i = 0; i < ROWS * width; i++) rows[i] = (uint8_t)number(0, 255, extreme);
     for (int i = 0; i < width; i++) gains[i] = (int16_t)number(1, extreme ? 32767 : 3, extreme);
@@ -39,6 +39,9 @@ static void try_kernel(const Kernel *kernel, int trial) {
     kernel->transform(&table, features, count, hidden);
     absorb(hidden, width / 2);
     if (trial % 8 == 7) memset(hidden, 127, sizeof hidden);
+    /* One kernel skips inputs that are zero, and its sums are largest when all weights are the least. */
+    if (trial % 8 == 5) for (int i = 0; i < width / 2; i++) hidden[i] = next() % 8 ? 0 : (uint8_t)number(1, 127, 1);
+    if (trial % 16 == 15) memset(weights, -128, sizeof weights);
     kernel->affine(weights, hidden, width / 2, sums);
     absorb(sums, sizeof sums);
     kernel->score(policy, units, features, STEPS, sums);

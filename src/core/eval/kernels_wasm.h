@@ -44,21 +44,48 @@ static void transform_wasm(const FeatureTransformer *table, const uint16_t *feat
     }
 }
 
-/* The dot product takes 16-bit numbers, so the even and the odd bytes are widened separately. */
+/* The dot product takes 16-bit numbers, so the even and the odd bytes of a group of four inputs
+ * are multiplied separately. Most inputs are zero, and so are many such pairs, which are skipped. */
+enum { EVEN, ODD, SPAN = 256 }; /* SPAN inputs are 64 groups, one for each bit of a word */
+
+/* Adds one pair of each group whose bit is set to the sums of 32 units. An even weight is only
+ * shifted into the high byte, which makes its products 256 times too large. */
+static inline void add_pairs(const int8_t *weights, const uint8_t *pairs, uint64_t groups, int parity, v128_t *sums) {
+    for (; groups; groups &= groups - 1) {
+        const int first = 4 * __builtin_ctzll(groups);
+        const v128_t pair = wasm_v128_load32_splat(pairs + first);
+        for (int k = 0; k < 8; k++) {
+            v128_t row = wasm_v128_load(weights + first * UNITS + 16 * k);
+            row = parity == EVEN ? wasm_i16x8_shl(row, 8) : wasm_i16x8_shr(row, 8);
+            sums[k] = wasm_i32x4_add(sums[k], wasm_i32x4_dot_i16x8(row, pair));
+        }
+    }
+}
+
 static void affine_wasm(const int8_t *weights, const uint8_t *in, int inputs, int32_t *out) {
-    for (int first = 0; first < UNITS; first += 32) {
-        v128_t sums[8] = {0};
-        for (int i = 0; i < inputs; i += 4) {
-            v128_t four = wasm_v128_load32_splat(in + i);
-            v128_t even = wasm_v128_and(four, wasm_i16x8_splat(255)), odd = wasm_u16x8_shr(four, 8);
-            for (int k = 0; k < 8; k++) {
-                v128_t pairs = wasm_v128_load(weights + i * UNITS + 4 * first + 16 * k);
-                sums[k] = wasm_i32x4_add(sums[k], wasm_i32x4_dot_i16x8(wasm_i16x8_shr(wasm_i16x8_shl(pairs, 8), 8), even));
-                sums[k] = wasm_i32x4_add(sums[k], wasm_i32x4_dot_i16x8(wasm_i16x8_shr(pairs, 8), odd));
+    v128_t totals[UNITS / 4] = {0};
+    for (int start = 0; start < inputs; start += SPAN) {
+        uint8_t pairs[2][SPAN];
+        uint64_t groups[2] = {0};
+        for (int i = 0; i < SPAN && start + i < inputs; i += 16) {
+            v128_t bytes = wasm_v128_load(in + start + i), high = wasm_u16x8_shr(bytes, 8);
+            v128_t widened[2] = {wasm_i16x8_sub(bytes, wasm_i16x8_shl(high, 8)), high};
+            for (int parity = EVEN; parity <= ODD; parity++) {
+                wasm_v128_store(pairs[parity] + i, widened[parity]);
+                groups[parity] |= (uint64_t)wasm_i32x4_bitmask(wasm_i32x4_neg(widened[parity])) << i / 4;
             }
         }
-        memcpy(out + first, sums, sizeof sums);
+#pragma unroll
+        for (int half = 0; half < 2; half++) {
+            const int8_t *rows = weights + start * UNITS + 128 * half;
+            v128_t sums[8] = {0};
+            add_pairs(rows, pairs[EVEN], groups[EVEN], EVEN, sums);
+            for (int k = 0; k < 8; k++) sums[k] = wasm_i32x4_shr(sums[k], 8);
+            add_pairs(rows, pairs[ODD], groups[ODD], ODD, sums);
+            for (int k = 0; k < 8; k++) totals[8 * half + k] = wasm_i32x4_add(totals[8 * half + k], sums[k]);
+        }
     }
+    for (int k = 0; k < UNITS / 4; k++) wasm_v128_store(out + 4 * k, totals[k]);
 }
 
 static void score_wasm(const int16_t *rows, const int16_t *units, const uint16_t *features, int count, int32_t *out) {
