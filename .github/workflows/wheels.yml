@@ -30,7 +30,7 @@ jobs:
           with open(os.environ["GITHUB_OUTPUT"], "a") as output:
               versions = [f"3.{minor}" for minor in re.findall(r"cp3(\d+)", build)]
               print(f"list={json.dumps(versions)}", file=output)
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: source
           path: dist/*
@@ -44,7 +44,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: pipx run 'cibuildwheel~=4.4'
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
           path: wheelhouse/*.whl
@@ -60,13 +60,13 @@ jobs:
     container: python:3.11-bookworm
     steps:
       - uses: actions/checkout@v5
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       - run: .ci/windows wheel
         env:
           PYTHON: ${{ matrix.python }}
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: windows-${{ matrix.python }}
           path: wheelhouse/*.whl
@@ -86,7 +86,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v8
         with:
           name: windows-${{ matrix.python }}
           path: wheelhouse
@@ -115,7 +115,7 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
