@@ -253,7 +253,7 @@ def test_lydia_is_played_from_a_phone_and_a_draw_is_logged_under_its_player(page
     page.set_viewport_size(PHONE)
     shelve(folder, lydia_table(phase="shop", p1=RICH))
     play_on(page, folder, tap_lydia, 6)
-    mine = page.locator(".log li:has(> .seat-1):has(.drawn)")
+    mine = page.locator(".log button:has(> .seat-1):has(.drawn)")
     expect(mine.first.locator(".drawn .badge")).to_have_text("2")
 
 

@@ -303,13 +303,17 @@ def test_a_double_click_fills_one_place(phone):
 @pytest.mark.parametrize("mode", ["play", "study"])
 def test_goods_hint_and_undo_are_in_view_while_a_gate_is_chosen(phone, folder, mode):
     start = lydia_table(p1="rbgy/2r1b3c/0/rrr")
-    turns = ["draw r", "place y", "take g draw b", "place r", "take y draw g"]
+    turns = ["draw r", "place y", "take g draw b", "place r", "take y"]
     if mode == "play":
-        shelve(folder, start, *turns)
+        shelve(folder, start, *turns, "draw g")
         visit(phone, "/#play/game")
         press(phone, "Hint")
     else:
         visit(phone, shelve_study(folder, start, *turns))
+        draw = prompt(phone).locator('[data-move="draw g"]')
+        draw.wait_for()
+        phone.evaluate("scrollTo(0, 150)")  # the red gate is now behind the advice
+        draw.click()
     goods = prompt(phone).get_by_role("img", name="3 coin")
     hint = phone.locator(".advice .ranked").first
     gates = [spot(phone, f"place:{gate.colour}") for gate in start.board.gates]

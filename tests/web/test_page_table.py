@@ -187,7 +187,7 @@ def test_a_rivals_short_take_offers_the_house_rule(page, folder, tokens, move):
     visit(page, shelve_study(folder, splendor(p2=f"{tokens}/-/0/-"), "take ugk"))
     for gem in "wu":
         spot(page, f"gem:{gem}").click()
-    press(page, "Take no more…")
+    press(page, "No more…")
     expect(page.locator("dialog")).to_contain_text("Take fewer")
     press(page, "Yes, allow it")
     if "return" in move:

@@ -252,15 +252,25 @@ export class BoardWidget {
     return refusal ? `${capital(refusal.cause)}.` : "";
   }
 
-  /** On a phone, the next part of a turn may lie a screen away from the last. */
+  /**
+   * On a phone, the next part of a turn may lie a screen away from the last. Open spots that fit on
+   * one screen, such as Lydia's gates, are all brought into view.
+   */
   #scrollToOpenSpots() {
-    const spots = this.#all(this.#table.querySelector(".open") ? ".open" : "button");
-    const promptTop = this.#prompt.getBoundingClientRect().top;
-    const anyVisible = spots.some((spot) => {
-      const { top, bottom } = spot.getBoundingClientRect();
-      return top >= 0 && bottom <= promptTop;
-    });
-    if (!anyVisible) spots[0]?.scrollIntoView({ block: "center" });
+    const open = this.#all(".open");
+    const spots = open.length ? open : this.#all("button[data-spot]");
+    // The page's scroll padding is the room that the advice takes at the top.
+    const { scrollPaddingTop } = getComputedStyle(document.documentElement);
+    const viewTop = Number.parseFloat(scrollPaddingTop) || 0;
+    const viewBottom = this.#prompt.getBoundingClientRect().top;
+    const boxes = spots.map((spot) => spot.getBoundingClientRect());
+    const hidden = spots.filter((_, at) => boxes[at].top < viewTop || boxes[at].bottom > viewBottom);
+    const height = Math.max(...boxes.map((box) => box.bottom)) - Math.min(...boxes.map(({ y }) => y));
+    if (open.length && height <= viewBottom - viewTop) {
+      for (const spot of hidden) spot.scrollIntoView({ block: "nearest" });
+    } else if (hidden.length === spots.length) {
+      spots[0]?.scrollIntoView({ block: "center" });
+    }
   }
 
   #withdrawOffer() {

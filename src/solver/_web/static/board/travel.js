@@ -125,9 +125,9 @@ function fly(table, from, to, supplyBox, order) {
   if (!model) return;
   const { width, height } = model.box;
   const copy = /** @type {HTMLElement} */ (model.element.cloneNode(true));
-  for (const element of [copy, ...copy.querySelectorAll("*")]) {
-    for (const name of ["data-spot", "data-holds", "data-key"]) element.removeAttribute(name);
-  }
+  // A worker on a card travels by itself, and a tick is no part of the card.
+  for (const element of copy.querySelectorAll("[data-holds], .flag")) element.remove();
+  for (const name of ["data-spot", "data-holds", "data-key"]) copy.removeAttribute(name);
   Object.assign(copy.style, { width: `${width}px`, height: `${height}px`, fontSize: model.fontSize });
   const carrier = h("span.travelling", { inert: true, "aria-hidden": "true" }, copy);
   /** @param {Sighting | undefined} end */

@@ -173,7 +173,7 @@ export class Chooser extends BaseChooser {
         [taken.length > 0 && h("b", "Take ", tokenRow(taken)), note],
         [
           exact.length > 0 && primary("Take", () => this.#narrow(exact)),
-          isShort && button("Take no more…", () => this.#offerFewerGems(taken)),
+          isShort && button("No more…", () => this.#offerFewerGems(taken)),
           this.#cancelButton(),
         ],
         { chosen: taken.map(pileSpot), focus: complete },
@@ -214,8 +214,8 @@ export class Chooser extends BaseChooser {
       const takes = next instanceof Chooser ? next.#takesOf(tokens) : [];
       if (next instanceof Chooser && takes.length) await next.#narrow(takes);
     };
-    const consequence = `The rulebook asks for more gems. Under this house rule, from now on: ${words}`;
-    confirmed(`Use the house rule “${title}”?`, consequence, "Yes, allow it", allow);
+    const consequence = `The rulebook asks for more gems. This house rule would hold from now on. ${words}`;
+    confirmed(`Allow “${title}”?`, consequence, "Yes, allow it", allow);
   }
 
   /**
