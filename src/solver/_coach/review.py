@@ -31,7 +31,7 @@ from solver._coach.summary import Summary, summarise
 from solver._engine.engine import InternalEngine, Shares, analyse
 from solver._engine.settings import check_options
 from solver._errors import InputError, check_whole
-from solver._jobs import blocking, resumable
+from solver._jobs import blocking, pause, resumable
 from solver._model.position import Position
 from solver._model.record import Record
 from solver._model.sets import Components
@@ -74,12 +74,14 @@ async def review(
     budget = budget_for(len(decisions), time, nodes, threads, depth or 1)
     key = FORMAT, main_line_text(record), budget, seed or 0
     path = cache_file("reviews", record.start, *key) if cache else None
+    await pause()  # the first name of a cache file takes a hash of the whole engine
     graded = path and _cached_review(path, record, decisions)
     if not graded:
         passes = ReviewPasses(budget, SearchPool(threads, seed or 0, cancel))
         graded = await _search_game(record, passes, progress or _ignore)
         if path and graded.complete:
             write_cache(path, json.dumps(graded.to_dict()))
+    await pause()
     # What comes from the tags is added last, as the cache knows a game only by its moves.
     date_tag = printable_line(record.tags.get("date", "")) or None
     (date,) = read_dates([date_tag])
