@@ -97,7 +97,7 @@ def test_a_set_that_is_edited_by_hand_is_a_new_version(store):
 def test_a_set_has_a_title_which_finds_it(store):
     names = [store.add(solver.blank_set("glass")) for _ in range(2)]
     assert [store.open(name).title for name in names] == ["My box", "My box 2"]
-    title = 'Zoë\'s "Box" \\ #1 🦁'
+    title = 'Zoë\'s "Box" \\ #1 👩\u200d💻'
     store.save(names[0], store.open(names[0]).titled(title))
     assert (store.find(title.upper()).name, store.open(names[0]).title) == (names[0], title)
     for name in "../sets/glass-1", "":
@@ -176,7 +176,7 @@ def test_a_lydia_game_moves_to_a_set_with_a_corrected_and_a_renamed_card(store):
     seat = record.end.seat - 1
     assert moved.position.scores[seat] == record.position.scores[seat] + 20 - card.points
     assert solver.loads(str(moved)) == moved
-    with pytest.raises(InputError, match=rf"keeps its set, since move {record.end.ply}, `buy"):
+    with pytest.raises(InputError, match=rf"keeps its set, since move {record.end.ply}, 'buy"):
         record.change_set(store.save(name, changed(old, card.kind, index, cost="12c")))
     assert record.position.component_set.id == old.id
 

@@ -66,7 +66,7 @@ def pick_glass(page, card):
     pick(page, card.name)
 
 
-def enter_lydia(page, board):
+def enter_lydia(page, board, pick=pick):
     for gate in board.gates:
         pick(page, gate.merchants[0])
     for gate in board.gates:

@@ -100,7 +100,7 @@ def test_a_server_holds_a_set_for_each_game(serve):
     client = serve(components=SETS)
     for game, path in zip(("lydia", "glass"), SETS, strict=True):
         view = client.ask("deal", game=game)
-        assert view["custom_set"]["file"] == path.name
+        assert view["custom_set"]["label"] == path.name
         assert client.ask("rules", position=view["text"])["custom_set"] == view["custom_set"]["id"]
     assert client.ask("deal", game="splendor")["custom_set"] is None
     assert not client.ask("position", position=str(glass_table()))["custom_set"]
@@ -118,7 +118,8 @@ def test_two_sets_for_one_game_are_refused(tmp_path):
 def test_a_game_of_a_missing_set_says_which_it_needs(serve, folder, held):
     position = solver.new("glass", 2, 1, components=SETS[1])
     folder.mkdir()
-    solver.Session(position, ["human", 1], seed=1).save(folder / "game.txt")
+    sent = solver.Session(position, ["human", 1], seed=1).record  # saving it would keep its set
+    (folder / "game.txt").write_text(str(sent))
     client, wanted = serve(components=held), position.rulebook.custom_set
     with pytest.raises(Refused, match=wanted):
         client.ask("game", name="game")

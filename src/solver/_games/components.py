@@ -29,6 +29,7 @@ from solver._text import unfenced
 FORMAT_VERSION = 1
 RANDOM_SET_ATTEMPTS = 20
 MAX_TITLE = 60  # characters
+_JOINERS = dict.fromkeys([0x200C, 0x200D])  # invisible, but part of emoji and of Persian words
 
 T = TypeVar("T")
 TomlTable: TypeAlias = dict[str, Any]
@@ -252,7 +253,7 @@ def parse_toml(text: str, source: object) -> TomlTable:
     """A file's top-level table. Strings get single spaces and, but for the title, lower case."""
     try:
         table = tomllib.loads(unfenced(text).replace("\N{NO-BREAK SPACE}", " "))
-        return {key: _normalised(value, keep_case=key == "title") for key, value in table.items()}
+        return {key: _normalised(value, is_title=key == "title") for key, value in table.items()}
     except (ValueError, RecursionError) as error:
         raise InputError(f"not a TOML file: {error}", source=source) from None
 
@@ -346,14 +347,15 @@ def _set_id(file_format: ComponentFormat[T], contents: T) -> str:
     return hashlib.sha256(identity.encode()).hexdigest()[:8]
 
 
-def _normalised(value: object, *, keep_case: bool = False) -> object:
+def _normalised(value: object, *, is_title: bool = False) -> object:
     if isinstance(value, dict):
         return {key: _normalised(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_normalised(item) for item in value]
     if isinstance(value, str):
-        text = " ".join((value if keep_case else value.lower()).split())
-        return text if text.isprintable() else _UnprintableText(text)
+        text = " ".join((value if is_title else value.lower()).split())
+        visible = text.translate(_JOINERS) if is_title else text
+        return text if visible.isprintable() else _UnprintableText(text)
     return value
 
 

@@ -7,7 +7,7 @@ from solver._errors import InputError
 from solver._games.components import ComponentSet
 from solver._model.nodes import Node, Unplayed, replay_line, replay_struck_out, unplayed_copy
 from solver._model.position import read_position
-from solver._text import shorten
+from solver._text import quote
 
 _SEAT_FIELD = re.compile(r"p\d")
 _CARDS_OF_SEAT = 3  # the index of the part of a seat's field that lists its cards or bids
@@ -32,7 +32,7 @@ def replayed_with(root: Node, old: ComponentSet[Any], new: ComponentSet[Any]) ->
             try:
                 (node,) = replay_line(new_parent, line)
             except InputError as error:
-                raise _refusal(new, f"move {child.ply}, `{shorten(line.text)}`,", error) from None
+                raise _refusal(new, f"move {child.ply}, {quote(line.text)},", error) from None
             new_parent.children.append(node)
             pairs.append((child, node))
     for _, node in pairs:

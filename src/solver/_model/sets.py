@@ -10,7 +10,7 @@ from typing import TypeAlias
 from solver._errors import InputError
 from solver._files import read_text
 from solver._games.registry import game_names
-from solver._text import listing
+from solver._text import quote
 
 File: TypeAlias = str | os.PathLike[str]
 # The `components=` argument. A single file must be for the game in hand. From a list, a file for
@@ -68,5 +68,6 @@ def game_of_text(text: str, source: object) -> str:
 
     name = parse_toml(text, source).get("game")
     if name not in game_names():
-        raise InputError("game", f"name {listing(game_names(), 'or')}", source=source)
+        fault = "missing" if name is None else f"{quote(str(name))} is no game"
+        raise InputError("game", f'{fault}; a set has a line such as game = "lydia"', source=source)
     return str(name)

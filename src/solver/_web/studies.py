@@ -5,13 +5,14 @@ sends the revision that it shows, so the edit is made once, and on the study tha
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from msgspec import Meta
 
 import solver
-from solver import InputError, Node, Record, Session, Unplayed
+from solver import ComponentSet, InputError, Node, Record, Session, SetStore, Unplayed
 from solver._defaults import ADVICE_TAG
 from solver._web.positions import PositionRequest, move_or_random_outcome
 from solver._web.requests import Request
@@ -117,6 +118,7 @@ class StudyState(GameResult):
     view: View[Any, Any]
     message: str
     is_new: bool  # the edit started another study
+    corrected_set: str | None  # the title of the study's set, if that has changed since
 
 
 class StudyRoutes:
@@ -226,6 +228,17 @@ class StudyRoutes:
             session.record.name_players(request.names)
         return _state(self._saved.add(session), session.record)
 
+    def study_change_set(self, request: EditRequest) -> StudyState:
+        """Moves the study to its set as that now stands."""
+
+        def change_set(record: Record, node: Node) -> Node:
+            route = node.route
+            if corrected := _corrected_set(record):
+                record.change_set(corrected)
+            return record.follow(route)
+
+        return self._edit(request, change_set)
+
     def study_promote(self, request: EditRequest) -> StudyState:
         def promote(record: Record, node: Node) -> Node:
             record.promote(node)
@@ -328,6 +341,13 @@ def _merge_duplicate(record: Record, node: Node) -> Node:
     return older
 
 
+def _corrected_set(record: Record) -> ComponentSet[Any] | None:
+    with suppress(InputError):  # the list of sets says why one cannot be read
+        if version := record.start.component_set:
+            return SetStore().corrected(version)
+    return None
+
+
 def _state(
     name: str | None, record: Record, shown: Node | None = None, message: str = ""
 ) -> StudyState:
@@ -345,6 +365,7 @@ def _state(
         "view": view_of(shown.position, shown),
         "message": f"{message} {struck_out}.".lstrip() if struck_out else message,
         "is_new": False,
+        "corrected_set": corrected.label if (corrected := _corrected_set(record)) else None,
         **result_at(record, shown),
     }
 

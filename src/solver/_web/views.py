@@ -45,7 +45,7 @@ class OptionView(TypedDict):
 
 class CustomSet(TypedDict):
     id: str
-    file: str
+    label: str
 
 
 class ScoreView(TypedDict):
@@ -115,12 +115,12 @@ def view_of(
     `node` is the move that led to the position. It supplies what a position does not record: the
     last move, and where the points came from. Nothing hidden is read from it.
     """
-    rulebook, chances, components = position.rulebook, position.chances(), position.components
+    rulebook, chances = position.rulebook, position.chances()
     with_moves = with_moves and position.turn is not None
     last_move = node.moves[-1] if node and node.moves else None
     custom_set: CustomSet | None = None
-    if rulebook.custom_set and components:
-        custom_set = {"id": rulebook.custom_set, "file": components.name}
+    if own_set := position.component_set:
+        custom_set = {"id": own_set.id, "label": own_set.label}
     return {
         "game": position.game,
         "text": str(position),

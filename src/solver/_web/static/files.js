@@ -94,6 +94,12 @@ export function fileInput(onChoose, { multiple = false } = {}) {
 }
 
 /**
+ * A title as part of a file's name.
+ * @param {string} title
+ */
+export const fileStem = (title) => title.replace(/[^\p{L}\p{N}]+/gu, "-");
+
+/**
  * @param {string} name of the file
  * @param {BlobPart} content
  */

@@ -9,13 +9,14 @@ import { recall, remember } from "./memory.js";
 import { coach } from "./modes/coach.js";
 import { play } from "./modes/play.js";
 import { review } from "./modes/review.js";
+import { sets } from "./modes/sets.js";
 import { study } from "./modes/study.js";
 import { guardPresses } from "./presses.js";
 import { expectedSetup, reloadIfOutdated, rememberSetup, startSite } from "./site/frame.js";
 import { capital } from "./words.js";
 
 /** @type {Record<string, (context: ModeContext) => Promise<unknown>>} */
-const MODES = { play, study, review, coach };
+const MODES = { play, study, review, coach, sets };
 /** @type {Record<string, string>} */
 const OLD_MODE_NAMES = { analyse: "study" }; // in links that people have kept
 

@@ -58,6 +58,8 @@ interface GameModule<Board = any, Parts extends { action: string } = any> {
     done: (position: string | null) => Promise<void>,
     options?: { blank?: boolean },
   ): Promise<HTMLElement>;
+  /** For a game that takes sets, how its cards are entered. */
+  setEditor?: import("./sets/sets.d.ts").SetEditorModule;
   /** Whether the builder was left unfinished. */
   hasDraft?(): boolean;
   /** Asks what a move drew face down. Gives the draw's notation, or null if it is not known. */

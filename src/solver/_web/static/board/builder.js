@@ -18,6 +18,7 @@ import {
 import { fill, h, refill, times } from "../dom.js";
 import { recall, remember } from "../memory.js";
 import { optionFields } from "../panels/variant.js";
+import { newCard } from "../sets/card-form.js";
 import { capital, listed } from "../words.js";
 import { fieldsOf, notationOf } from "./notation.js";
 import { badge } from "./pieces.js";
@@ -238,11 +239,21 @@ export class BaseBuilder {
 
   /**
    * With the user's own set, a button that adds a card to the set and picks it.
-   * @param {string} _deck
-   * @param {(card: { name: string }) => void} _onPick
+   * @param {string} deck
+   * @param {(card: { name: string }) => void} onPick
+   * @returns {Content}
    */
-  newCardButton(_deck, _onPick) {
-    return null;
+  newCardButton(deck, onPick) {
+    const add = async () => {
+      const added = await newCard(this.#catalogue.opening, deck);
+      if (!added) return;
+      const sample = added.view.text;
+      this.#catalogue = await catalogueFor({ ...this.draft, sample }, this.draft.seats.length);
+      this.renameCards(added.renamed);
+      this.#setDraft(Object.assign(this.draft, { sample }));
+      onPick(added.card);
+    };
+    return this.#catalogue.opening.custom_set && h("div.row", button("A new card…", add));
   }
 
   /**

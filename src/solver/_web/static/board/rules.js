@@ -7,7 +7,7 @@ import { h } from "../dom.js";
 /** @param {Server.View} view */
 export function optionsInForce({ options, custom_set }) {
   const items = options.map(({ title, words }) => h("li", { title: words }, title));
-  if (custom_set) items.push(h("li", `Custom set: ${custom_set.file}`));
+  if (custom_set) items.push(h("li", `Custom set: ${custom_set.label}`));
   return items.length > 0 && h("ul.in-force", { "aria-label": "Options in force" }, items);
 }
 
@@ -16,8 +16,8 @@ export async function showRules({ text, options, custom_set }) {
   const { title, sections } = await ask("rules", { position: text });
   const inThisGame = options.map((option) => [h("b", `${option.title}. `), option.words]);
   if (custom_set) {
-    const { file, id } = custom_set;
-    const words = `This game needs the set in ${file}, which its record names by the id ${id}.`;
+    const { label, id } = custom_set;
+    const words = `This game needs the set “${label}”, which its record names by the id ${id}.`;
     inThisGame.push([h("b", "Custom set. "), words]);
   }
   const rulebook = h(

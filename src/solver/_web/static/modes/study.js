@@ -1,4 +1,5 @@
 // Study: opens the study that the address names. That is "game/NAME/NODE", or a position.
+// "table/POSITION" begins by entering a real table, with that position's game, seats and set.
 
 import { go } from "../address.js";
 import { ask, change, Refusal } from "../api.js";
@@ -12,7 +13,8 @@ import { StudyEditor } from "../study/editor.js";
  * If the address names nothing that opens, shows the last study, or else a new deal.
  * @param {ModeContext} context
  */
-export async function study({ root, subject, setup, signal }) {
+export async function study({ root, subject: given, setup, signal }) {
+  const subject = given.replace(/^table\//, "");
   await attempt(migrateTrail);
   /** @type {string} */
   const lastSubject = recall("study", "");
@@ -26,6 +28,8 @@ export async function study({ root, subject, setup, signal }) {
   if (asked.refusal) {
     warn(`That link does not open. ${asked.refusal}`);
     if (!requestFor(subject).name) editor.positionBox.showRefused(subject, asked.refusal);
+  } else if (subject !== given) {
+    await editor.enterTable(state.view, []);
   } else if (subject === lastSubject && gameModule(state.view.game).hasDraft?.()) {
     await editor.openBuilder();
   }

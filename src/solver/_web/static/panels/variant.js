@@ -1,11 +1,18 @@
-// The fields that say which game is dealt: its name, its number of players and its options.
+// The fields that say which game is dealt: its name, set, number of players and options.
 
-import { radios } from "../controls.js";
-import { h } from "../dom.js";
+import { ask } from "../api.js";
+import { attempt, radios } from "../controls.js";
+import { fill, h } from "../dom.js";
 import { gameModule } from "../games/games.js";
 import { listed } from "../words.js";
 
-/** @typedef {{ game: string, players: number, rules: string }} Variant */
+/** @typedef {{ game: string, players: number, rules: string, set?: string }} Variant */
+
+/**
+ * The user's sets, which are fetched once for each form.
+ * @type {WeakMap<Variant, Server.ListedSet[]>}
+ */
+const setsByForm = new WeakMap();
 
 /**
  * @param {Server.Setup} setup
@@ -31,12 +38,42 @@ export function variantFields(setup, variant, redraw) {
   return [
     h(
       "div.games",
-      radios("Game", titles, game.name, (name) => change({ game: name, rules: "" })),
+      radios("Game", titles, game.name, (name) => change({ game: name, rules: "", set: undefined })),
     ),
-    game.set_file && h("p.faint", `Dealt from your custom set, ${game.set_file}.`),
+    game.takes_sets && setField(game, variant),
     radios("Players", counts, variant.players, (players) => change({ players })),
     game.offered.length > 0 && optionFields(game.offered, variant, (rules) => change({ rules })),
   ];
+}
+
+/**
+ * Offers the user's sets for the game. Unless one is chosen, the latest that can be played is.
+ * @param {Server.GameSetup} game
+ * @param {Variant} variant
+ */
+function setField(game, variant) {
+  const element = h("div.stack");
+  /** @param {Server.ListedSet[]} all */
+  const show = (all) => {
+    setsByForm.set(variant, all);
+    if (variant.game !== game.name) return;
+    const sets = all.filter((set) => set.game === game.name && set.playable);
+    /** @type {[string, Content][]} */
+    const choices = sets.map(({ name, title }) => [name, h("span.set-label", title)]);
+    const usual = game.set_file ?? "Invented stand-in";
+    choices.splice(game.set_file ? 0 : choices.length, 0, ["", usual]);
+    if (!choices.some(([name]) => name === variant.set)) variant.set = choices[0][0];
+    const choose = (/** @type {string} */ set) => Object.assign(variant, { set });
+    fill(
+      element,
+      radios("Cards", choices, variant.set ?? "", choose),
+      h("p", h("a", { href: "#sets" }, sets.length ? "Edit your sets" : "Enter your own box")),
+    );
+  };
+  const known = setsByForm.get(variant);
+  if (known) show(known);
+  else attempt(() => ask("sets").then(show));
+  return element;
 }
 
 /**

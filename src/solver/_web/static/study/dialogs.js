@@ -4,7 +4,7 @@ import { address } from "../address.js";
 import { ask } from "../api.js";
 import { attempt, button, dialog, field, link, primary, problemLine } from "../controls.js";
 import { h, refill } from "../dom.js";
-import { copyButton, download, fileInput, readFile } from "../files.js";
+import { copyButton, download, fileInput, fileStem, readFile } from "../files.js";
 import { savedGames } from "../panels/saved.js";
 import { variantFields } from "../panels/variant.js";
 
@@ -86,7 +86,7 @@ export function namePlayers(names, save) {
 
 /** @param {Server.StudyState} study */
 export function exportStudy({ name, title, record, view, nodes }) {
-  const file = `${title.replace(/[^\p{L}\p{N}]+/gu, "-") || name || view.game}.txt`;
+  const file = `${fileStem(title) || name || view.game}.txt`;
   dialog("Export this study", () => [
     h("p", "The record holds every move, variation and comment."),
     h(

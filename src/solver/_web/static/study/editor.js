@@ -17,6 +17,7 @@ import { fill, h, refill } from "../dom.js";
 import { gameModule } from "../games/games.js";
 import { remember } from "../memory.js";
 import { ResultPanel, resultSentence } from "../panels/result.js";
+import { newCard } from "../sets/card-form.js";
 import { plural } from "../words.js";
 import { AutosavingField } from "./autosave.js";
 import { PositionBox } from "./box.js";
@@ -66,10 +67,11 @@ export class StudyEditor {
     this.root = root;
     this.signal = signal;
     this.#analysis = new AnalysisPanel(this.#board, signal);
+    this.#board.onNewCard = (deck) => this.#drawNewCard(deck);
     /** @param {string} text */
     const importStudy = (text) => this.#import(text);
     /** @param {Server.View} opening */
-    const enterTable = (opening) => this.#enterTable(opening, []);
+    const enterTable = (opening) => this.enterTable(opening, []);
     /** @param {string[]} names */
     const saveNames = (names) => this.#edit("study_names", { names });
     const head = h(
@@ -139,7 +141,7 @@ export class StudyEditor {
    * @param {Server.View} opening gives the game, the seats, the rules and the set
    * @param {string[]} names
    */
-  #enterTable(opening, names) {
+  enterTable(opening, names) {
     /** @param {string} position */
     const create = async (position) =>
       this.#switchTo(await change("study_create", { position, names }));
@@ -148,7 +150,7 @@ export class StudyEditor {
 
   async #rematch() {
     const { view, given_names } = this.#file.state;
-    await this.#enterTable(await ask("next_opening", { position: view.text }), given_names);
+    await this.enterTable(await ask("next_opening", { position: view.text }), given_names);
   }
 
   /** @param {Server.StudyState} state */
@@ -198,13 +200,19 @@ export class StudyEditor {
     this.#comment.show(keys.comment, node.comment);
     this.positionBox.show(state.view.text);
     this.#buildButton.hidden = !gameModule(state.view.game).builder;
-    fill(this.#message, state.message);
+    fill(this.#message, state.message, state.corrected_set && this.#setOffer(state.corrected_set));
     this.#showBoard(state);
     const review = state.nodes.length > 1 ? state.name : null;
     this.#result.show(state, { rematch: () => this.#rematch(), review });
     this.#showMoves();
     this.#analysis.start();
     if (hadFocus && !this.element.contains(document.activeElement)) this.#board.focusPrompt();
+  }
+
+  /** @param {string} title of the study's set, which has been changed since */
+  #setOffer(title) {
+    const move = button("Use it here", () => this.#edit("study_change_set"));
+    return h("span.row.small", `The set “${title}” has been changed since.`, move);
   }
 
   #showMoves() {
@@ -277,6 +285,18 @@ export class StudyEditor {
     const draw = parts && (await gameModule(view.game).secretDraw?.(parts, view));
     await this.#edit(route, { move: draw ? `${move} ${draw}` : move });
     if (this.#file.state.view.winners) this.#result.scrollIntoView();
+  }
+
+  /**
+   * Asks for a drawn card that the set lacks, and goes on with the set that has it.
+   * @param {string} deck
+   */
+  async #drawNewCard(deck) {
+    const added = await newCard(this.#board.view, deck);
+    if (!added) return;
+    await this.#flush();
+    await this.#file.edit("study_change_set");
+    await this.#board.play(`draw ${added.card.name}`);
   }
 
   async #replaceMove() {

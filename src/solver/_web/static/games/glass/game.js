@@ -6,6 +6,7 @@ import { h } from "../../dom.js";
 export { builder, hasDraft } from "./builder.js";
 export { Chooser } from "./chooser.js";
 export { causeSpots, sketch, sketchPrize, spots } from "./moves.js";
+export { setEditor } from "./set-editor.js";
 export { draw } from "./table.js";
 
 export const emblem = () =>

@@ -28,12 +28,17 @@ export const ownedCards = ({ cards, card_points }) =>
   cards.map((card, index) => ({ ...card, points: card_points[index] }));
 
 /**
- * The stand-in's names only spell its costs, and an unnamed card's only numbers it.
+ * Whether the card was entered without a name, and so is only numbered.
+ * @param {Lydia.Card} card
+ */
+export const isUnnamed = ({ name }) => /^(start|silver|gold|purple)\d+$/.test(name);
+
+/**
+ * The stand-in's names only spell its costs, so they are left out too.
  * @param {Lydia.Card} card
  * @param {Lydia.Board} board
  */
-const shownName = (card, board) =>
-  board.stand_in || /^(start|silver|gold|purple)\d+$/.test(card.name) ? "" : card.name;
+const shownName = (card, board) => (board.stand_in || isUnnamed(card) ? "" : card.name);
 
 /**
  * @param {Lydia.Card} card
@@ -63,7 +68,7 @@ const colourMark = (colour) => colour && h(`span.swatch.${colour}`, good(colour)
 
 /** @param {Lydia.Scoring} scoring */
 function scoringRule({ counts, of, value, every }) {
-  const icons = of.map((name) => ({ bag: merchant, goods: good }[counts] ?? colourMark)(name));
+  const icons = of.map((name) => (({ bag: merchant, goods: good })[counts] ?? colourMark)(name));
   const rate = [h("b", `${value}★`), " per ", every > 1 && `${every} `];
   const noun = (COUNTED[counts] ?? `${counts} card`).replace(/card$/, every > 1 ? "cards" : "card");
   return h("span.scoring", h("span", rate, icons, " ", noun));

@@ -145,7 +145,7 @@ function cardSpot(card, { board }, place) {
 }
 
 /** @param {Lydia.Board} board */
-function track({ track: stages, players }) {
+export function track({ track: stages, players }) {
   const steps = stages.map(({ limit, coins, lydian, points }, step) => {
     const seats = players.filter(({ influence }) => influence === step).map(({ seat }) => seat);
     const limitChanges = step === 0 || limit !== stages[step - 1].limit;
