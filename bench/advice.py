@@ -28,7 +28,7 @@ from solver._model.position import unpack_move, unpack_position
 MISTAKE = 0.08
 DEALS = 100
 MIDDLE_LEVELS = 3, 4
-LINE_MOVES = 6
+LINE_TURNS = 8
 
 
 def analyses(game, players, seeds, nodes):
@@ -119,7 +119,8 @@ def line_words(ranked):
         f"\n    p{step.move.seat}: {step.move.words}"
         + "".join(f" ({draw.words})" for draw in step.draws)
         + f" [{'-'.join(map(str, step.scores))}]"
-        for step in ranked.continuation.steps[:LINE_MOVES]
+        for turn in ranked.continuation.turns[:LINE_TURNS]
+        for step in turn
     )
 
 

@@ -46,8 +46,6 @@ from ._coach.review import Reviews as Reviews
 from ._coach.review import review as review
 from ._coach.review import review_many as review_many
 from ._coach.saved import load_review as load_review
-from ._coach.sentences import Sentence as Sentence
-from ._coach.sentences import Span as Span
 from ._coach.sources import FoundGame as FoundGame
 from ._coach.sources import FoundGames as FoundGames
 from ._coach.sources import find_games as find_games
@@ -81,6 +79,8 @@ from ._games.presentation import Option as Option
 from ._games.presentation import Rulebook as Rulebook
 from ._games.registry import GameInfo as GameInfo
 from ._games.registry import game_info as game_info
+from ._games.sentences import Sentence as Sentence
+from ._games.sentences import Span as Span
 from ._model.nodes import Node as Node
 from ._model.nodes import Unplayed as Unplayed
 from ._model.pending import PendingMove as PendingMove

@@ -98,5 +98,15 @@ def percent(share: float) -> str:
     return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
 
 
+def give_or_take(margin: float) -> str:
+    """The margin of a chance in percentage points, such as "+/- 6"."""
+    return f"+/- {max(100 * margin, 1):.0f}"
+
+
+def whole_percent(chance: float) -> str:
+    """Such as "62%". An estimate never shows as certain."""
+    return f"{min(max(chance, 0.01), 0.99):.0%}"
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -5,14 +5,24 @@ import re
 from itertools import chain
 
 import pytest
+from coach.contrasts import accounts, reasons
+from glass.tables import SAMPLE_SET
+from lydia.tables import CUSTOM
 from splendor.tables import position
 from terminal.games import self_play
 
 import solver
+from solver._coach.differences import MAX_WORDS, Contrast
 from solver._coach.reasons import explain
-from solver._coach.sentences import CAUSE_HABITS, say, seat_name
+from solver._coach.story import CAUSE_HABITS
+from solver._model.explaining import say, seat_name
+from solver._model.position import unpack_position
 
 NOTATION = re.compile(r"\b\d[a-zA-Z]\b|\b(\d[a-zA-Z]){2,}\b")
+WRONG_VERB = (
+    r"\b[Yy]ou(, who| then| still| only| already)? (is|has|needs|lacks|gets|holds|qualifies)\b"
+)
+SAMPLES = 20  # positions of a game
 
 
 def cause(start, better, other, nodes=4000):
@@ -26,7 +36,9 @@ def cause(start, better, other, nodes=4000):
 def test_a_card_that_a_rival_can_afford_is_taken_away():
     found = cause(position(p1="1u/3w2g2r/9/-", p2="3w3k/4k/6/-"), "reserve 3w7k", "take ugr")
     assert (found.kind, found.seat, found.spots) == ("denies", 2, (solver.Spot("piece", "3w7k"),))
-    assert str(found.sentence).startswith("p2 can afford the 5-point white card.")
+    assert str(found.sentence).startswith(
+        "Reserving the 5-point white card keeps it from p2, who can afford it."
+    )
 
 
 def test_the_last_token_that_a_rival_needs_is_taken():
@@ -34,7 +46,7 @@ def test_the_last_token_that_a_rival_needs_is_taken():
     found = cause(start, "take wur", "take wuk")
     assert (found.kind, found.colour, found.seat) == ("bank", "red", 2)
     assert solver.Spot("bank", "red") in found.spots
-    assert str(found.sentence).startswith("Take the last red. p2 needs 1 more red for the reserved")
+    assert "gets the last red, and p2 needs 1 more red for the reserved" in str(found.sentence)
 
 
 def test_a_difference_that_decides_nothing_is_passed_over():
@@ -54,7 +66,7 @@ def test_a_difference_that_decides_nothing_is_passed_over():
 def test_a_rival_s_count_to_the_target_is_given():
     found = cause(position(p1="-/4w4g/12/-", p2="3w3k/4k/10/-"), "reserve 3w7k", "take ugr")
     assert found.kind == "count"
-    assert "p2 has 10, and can reach 15 points next turn with the 5-point white card" in str(
+    assert "p2, who has 10, reach 15 points next turn with the 5-point white card" in str(
         found.sentence
     )
 
@@ -62,8 +74,10 @@ def test_a_rival_s_count_to_the_target_is_given():
 def test_the_face_up_card_comes_before_the_one_that_is_safe_in_hand():
     start = position(p1="2g3k/3g4k/9/7k", p2="1w/1w3u1r/11/-", nobles="3w3u3g")
     found = cause(start, "buy 5g", "buy 7k")
-    assert found.kind == "race"
-    assert str(found.sentence).endswith("is safe in hand: 9 + 2 + 4 = 15.")
+    assert found.kind == "count"
+    assert "9 + 2 + 4 = 15 with the reserved 4-point white card, which is safe" in str(
+        found.sentence
+    )
 
 
 def test_ending_the_game_while_a_rival_can_overtake_is_counted():
@@ -95,7 +109,7 @@ def test_a_shortfall_that_both_moves_leave_is_not_credited_to_one():
         "turn=2 gone=1u1g1r1k,1u2r2k"
     )
     text = str(cause(start, "reserve 6g", "take grk", 10_000).sentence)
-    assert "p2 is 1 token short of it after either move" in text
+    assert "p2 is close to affording it" in text and "short" not in text
 
 
 def test_there_is_no_race_if_the_rival_takes_whichever_card_is_left():
@@ -107,7 +121,7 @@ def test_there_is_no_race_if_the_rival_takes_whichever_card_is_left():
         "3g2r2k,3w2u2g,7w,7u,3w6u3g"
     )
     text = str(cause(start, "buy 3u3g5r3k", "buy 6k", 10_000).sentence)
-    assert "before p1" not in text and "keep the gold" in text
+    assert "before p1" not in text and "including 1 gold" in text
 
 
 def test_two_purchases_that_spend_the_same_gold_are_compared_by_price():
@@ -117,7 +131,7 @@ def test_two_purchases_that_spend_the_same_gold_are_compared_by_price():
         "gone=2g2k"
     )
     text = str(cause(start, "buy 3r", "buy 1g4r2k", 10_000).sentence)
-    assert text.startswith("Buying the 2-point white card costs 7 of the 8 tokens in hand.")
+    assert "costs only 3 tokens" in text and "scores 2 points, but spends 7 tokens" in text
 
 
 def test_a_pile_that_still_has_what_the_rival_needs_is_no_cause():
@@ -138,8 +152,8 @@ def test_a_small_card_is_named_with_the_prize_that_it_leads_to():
         "p2=1w1u2r2k1y/2w1u2r1k/0/7g turn=2 gone=1u1g1r1k,1u2g1r1k,3u,1w2k,1w1g1r1k,1w1u1r1k,"
         "4k,1w1u1g1k,2w2r,2w2u1r,4u"
     )
-    text = str(cause(start, "reserve 2g2k", "buy 5r3k", 10_000).sentence)
-    assert "0-point blue card, and its bonus is a step to the 4-point green card" in text
+    text = reasons(start, "reserve 2g2k", "buy 5r3k; draw 6u; buy 2g2k")["card taken"]
+    assert "needs its blue bonus for" in text
 
 
 def test_the_only_card_with_a_bonus_that_a_noble_needs_is_pointed_out():
@@ -150,7 +164,7 @@ def test_the_only_card_with_a_bonus_that_a_noble_needs_is_pointed_out():
         "5r,1g4r2k,2u2g3r,3w2g3r,2w2r3k,5k,3w2u2g"
     )
     text = str(cause(start, "reserve 4w", "take urk", 10_000).sentence)
-    assert "the only red bonus on offer" in text and "the green-red-black noble" in text
+    assert "red bonus for the green-red-black noble, and no other card has one" in text
 
 
 def test_a_rival_is_not_said_to_take_a_card_that_the_bank_cannot_pay_for():
@@ -171,7 +185,7 @@ def test_a_distance_that_holds_only_after_a_move_is_tied_to_that_move():
         "p2=2w4u3g1k/-/0/- turn=2 gone=1u1g1r1k"
     )
     text = str(cause(start, "reserve 3w return k", "reserve 3u3g5r3k return w", 10_000).sentence)
-    assert "Reserving the face-up 3-point white card leaves p2 6 tokens short" in text
+    assert "a place in p2's hand with a card that is still 6 tokens away" in text
 
 
 def test_tokens_are_not_said_to_be_kept_for_the_card_that_the_other_move_buys():
@@ -181,7 +195,7 @@ def test_tokens_are_not_said_to_be_kept_for_the_card_that_the_other_move_buys():
         "p2=1w1u1g1r4k1y/1r/0/3w turn=2 gone=3r,2w1u,2w2r"
     )
     text = str(cause(start, "buy 2r1k", "buy 2w2r3k", 10_000).sentence)
-    assert text.endswith("keep enough for the reserved 0-point red card.")
+    assert "costs only 2 tokens" in text and "enough" not in text
 
 
 def test_the_purchase_that_a_gold_makes_possible_comes_before_a_denial():
@@ -191,7 +205,7 @@ def test_the_purchase_that_a_gold_makes_possible_comes_before_a_denial():
         "gone=2u2k,1w1g1r1k,1w2u1g1r,2w2g,2u2g3r,5k"
     )
     text = str(cause(start, "reserve 1g4r2k", "buy 1w4u2g", 10_000).sentence)
-    assert "with the gold p2 can then buy the reserved 3-point blue card next turn" in text
+    assert "brings a gold, which lets p2 buy the reserved 3-point blue card next turn" in text
 
 
 def test_two_purchases_in_a_row_are_counted_to_the_target():
@@ -202,7 +216,7 @@ def test_two_purchases_in_a_row_are_counted_to_the_target():
         "1w1u1g1k,2w1g2k,2w1u1g1k,3w,1g3r1k,3g2r2k,2w3u3r,3w2g3r,3w3g2k,3w2u2g,6w3u3k,7w,7r3k"
     )
     text = str(cause(start, "take wuk", "buy 3w5k", 10_000).sentence)
-    assert "in a row, reaching 15 points" in text
+    assert "15 points in two turns with the 2-point red card and then" in text
 
 
 def test_a_payment_that_refills_empty_piles_is_pointed_out():
@@ -211,8 +225,8 @@ def test_a_payment_that_refills_empty_piles_is_pointed_out():
         "nobles=4w4u,3w3u3k,4r4k p1=2w1u1g3r2k/3u3g2k/3/- p2=3u1r2k1y/1w2u1g1r1k/5/5g turn=1 "
         "gone=4g,1u3g1r,1w2k,4r,2u2r,1w1u1r1k,1w3u1g,4k,2w1u1g1k,2w2g,4u,2u3g3k,2w1r4k,3w2u2g"
     )
-    text = str(cause(start, "reserve L2", "buy 2w2r3k", 10_000).sentence)
-    assert "spends 5 tokens for 1 point, and refills the empty red and black piles" in text
+    text = reasons(start, "reserve L2", "buy 2w2r3k")["tokens"]
+    assert "and refills the empty red and black piles for p2" in text
 
 
 def test_a_person_is_named_and_the_verbs_agree():
@@ -226,7 +240,7 @@ def test_a_person_is_named_and_the_verbs_agree():
     )
 
 
-def reasons(game, players, count):
+def sampled_reasons(game, players, count):
     """(better, played, cause) for the best move and a random worse one, all through a game."""
     rng, positions = random.Random(1), self_play(game, 5, [4] * players).positions()[:-1]
     for start in rng.sample(positions[:-6], count - 6) + positions[-6:]:
@@ -240,7 +254,7 @@ def reasons(game, players, count):
 @pytest.mark.parametrize("players", [2, 3])
 @pytest.mark.parametrize("game", solver.GAMES)
 def test_every_reason_is_short_and_in_plain_words(game, players):
-    found = list(reasons(game, players, 40))
+    found = list(sampled_reasons(game, players, 40))
     assert len(found) >= 10
     for _, _, fact in found:
         text = str(fact.sentence)
@@ -257,7 +271,7 @@ def test_every_reason_is_short_and_in_plain_words(game, players):
 @pytest.mark.slow
 def test_what_a_splendor_reason_counts_is_on_the_board():
     checked = 0
-    games = reasons("splendor", 2, 50), reasons("splendor", 3, 30), reasons("splendor", 4, 40)
+    games = [sampled_reasons("splendor", *sample) for sample in ((2, 50), (3, 30), (4, 40))]
     for better, played, fact in chain(*games):
         boards = [ranked.move.position.play(ranked.move).board for ranked in (better, played)]
         if fact.kind == "bank":
@@ -282,7 +296,7 @@ def test_the_same_seed_gives_the_same_reason():
 def test_a_beginner_s_hint_is_one_sentence_about_the_cause():
     start = position(p1="1u/3w2g2r/9/-", p2="3w3k/4k/6/-")
     hint = solver.compare(start, ["reserve 3w7k", "take ugr"], nodes=2000, seed=1).outlook.hint
-    assert str(hint) == "It takes away a card that p2 can afford."
+    assert str(hint) == "Reserving the 5-point white card keeps it from p2, who can afford it."
 
 
 def test_a_bonus_is_no_step_to_a_noble_that_the_other_purchase_nears_too():
@@ -293,7 +307,7 @@ def test_a_bonus_is_no_step_to_a_noble_that_the_other_purchase_nears_too():
         "3w,3g,1w1u1g1r,2w2g,1u4g2r"
     )
     text = str(cause(start, "buy 2u2r", "buy 2u2g3r", 10_000).sentence)
-    assert "the 2-point green card" in text and "a step to" not in text
+    assert "cheaper" in text and "noble" not in text
 
 
 def test_a_later_bonus_is_no_step_to_a_noble_that_the_other_move_nears_at_once():
@@ -304,7 +318,7 @@ def test_a_later_bonus_is_no_step_to_a_noble_that_the_other_move_nears_at_once()
         "1w1u1r2k,2u1g,1w1u1g1k,2w1g2k,2w1u1g1k,1w2u1g1r,2w2u1r,4u,2w3u3r,2u2g3r,5w3u,3u2r3k,"
         "3w3g2k,1u4g2r,3w6u3g"
     )
-    assert "a step to" not in str(cause(start, "reserve L3", "buy 1w1g2r1k", 10_000).sentence)
+    assert "noble" not in str(cause(start, "reserve L3", "buy 1w1g2r1k", 10_000).sentence)
 
 
 def test_a_card_is_not_denied_if_the_rival_can_as_well_buy_the_other_move_s():
@@ -315,3 +329,55 @@ def test_a_card_is_not_denied_if_the_rival_can_as_well_buy_the_other_move_s():
         "2w2g,2u2g3r,6k"
     )
     assert cause(start, "reserve 3w2u2g", "reserve 1w4u2g", 10_000).kind != "denies"
+
+
+def test_a_purchase_is_not_promised_if_the_line_shows_it_as_soon_after_the_other_move():
+    start = position(p1="2u1y/2u/0/6u", p2="-/-/0/-")
+
+    def tells_of_card(played):
+        found = reasons(start, "take wug; take wgr; buy 6u", played)
+        return any("3-point blue card" in reason for reason in found.values())
+
+    assert tells_of_card("take wgr; take wgk; take urk")
+    assert not tells_of_card("reserve 3k; draw 3w; take wgk; buy 6u")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "variant"),
+    [
+        ("splendor", {"players": 2}),
+        ("splendor", {"players": 4}),
+        ("lydia", {"players": 2}),
+        ("lydia", {"players": 3, "rules": "croesus,courtyards,guild"}),
+        ("lydia", {"players": 4, "rules": "pairs-first,guild"}),
+        ("lydia", {"players": 2, "components": CUSTOM}),
+        ("glass", {"players": 1, "rules": "spend"}),
+        ("glass", {"players": 2}),
+        ("glass", {"players": 4, "rules": "spend"}),
+        ("glass", {"players": 2, "components": SAMPLE_SET}),
+    ],
+)
+def test_any_two_moves_give_plain_reasons_and_counterfactuals_that_can_be_played(game, variant):
+    rng, engine, positions = random.Random(1), solver.Engine(seed=1, memory=16), []
+    start = solver.new(game, seed=1, **variant)
+    while start.turn and len(positions) < 400:
+        positions.append(start.view(start.turn))
+        start = start.play(engine.choose(positions[-1], nodes=20), rng=rng)
+    positions, kinds = [each for each in positions if len(each.moves()) > 1], set()
+    for start in rng.sample(positions, min(len(positions), SAMPLES)) + positions[-4:]:
+        options, (ours, theirs) = accounts(start, *rng.sample(start.moves(), 2))
+        contrast = Contrast(start.turn - 1, options, (ours, theirs))
+        reverse = Contrast(start.turn - 1, options[::-1], (theirs, ours))
+        topics = [{each.effect.topic for each in c.differences} for c in (contrast, reverse)]
+        assert not topics[0] & topics[1]
+        for cause in contrast.differences:
+            kinds.add(cause.effect.kind)
+            for state in (ours.state, theirs.state) if cause.effect.without else ():
+                unpack_position(start)[0].rules.playouts(cause.effect.without(state), 1, 1)
+            others = [each for each in contrast.differences if each is not cause]
+            if sentence := contrast.reason([cause], others):
+                text = sentence.with_names(["you"] * start.players).words
+                assert len(text.split()) <= MAX_WORDS and text.count("%") <= 1, text
+                assert not re.search(WRONG_VERB, text) and not NOTATION.search(text), text
+    assert len(kinds) >= 3

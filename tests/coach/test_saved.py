@@ -34,12 +34,14 @@ def test_a_saved_review_comes_back_whole(game, searched):
 
 @pytest.mark.slow
 def test_a_reason_keeps_a_card_that_a_player_owns():
-    found = review(self_play("lydia", 4, (1, 1), moves=75), nodes=1500)
-    assert any(
-        turn.cause.prize.face.name not in str(turn.position).partition(" p1=")[0]
-        for turn in found.turns
-        if turn.cause and turn.cause.prize
+    start = (
+        "lydia gates=y,g,-,rbL fountain=rbgyyyLL side1=crew-y side2=bbr,mint-g,crew-g,land-y "
+        "side3=lion-r,crew-b side4=yyr,golds p1=bggL/6r6b4y1c/6/bbb+,ggb,ggr,rgy,rry,renown+ "
+        "p2=rrb/6r6b1g5y/6/ggg+,bbg,bgy,lion-g,lion-y,store-b,store-r turn=2 phase=bonus at=y "
+        "bonuses=1 round=12"
     )
+    found = review(solver.loads(f"{start}\ndevelop bbg"), nodes=10_000)
+    assert found.turns[0].cause.prize.face in found.turns[0].position.board.players[1].cards
     found.save("review.json")
     assert load_review("review.json").to_dict() == found.to_dict()
 

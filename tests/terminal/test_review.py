@@ -43,7 +43,7 @@ def test_missing_a_win_is_a_mistake_with_its_reason():
     (turn,) = found.costliest(2)
     assert (str(turn.move), str(turn.best)) == ("take ugr", "buy 3w7k")
     assert turn.loss > 0.5
-    assert "the 5-point white card: 10 + 5 = 15" in turn.reason
+    assert "the 5-point white card makes 10 + 5 = 15 points" in turn.reason
     assert turn.position == start
     assert found.costliest(1) == []
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, Self, TypeAlias
 
 from solver._coach.reasons import Fact
-from solver._coach.sentences import Sentence
 from solver._engine.continuation import Continuation
 from solver._engine.engine import Shares
 from solver._engine.report import RankedMove
+from solver._model.explaining import Sentence
 from solver._model.position import Move, Position
 
 GradeName: TypeAlias = Literal["best", "good", "inaccuracy", "mistake", "blunder"]

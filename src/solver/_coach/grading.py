@@ -15,14 +15,20 @@ from solver._coach.grades import CLEAR_LOSS, DIGITS, Grade, effect_of, rounded
 from solver._coach.outlook import outlook
 from solver._coach.reasons import Fact, explain
 from solver._coach.searches import Limit, SearchPool
-from solver._coach.sentences import say, seat_name
 from solver._engine.continuation import Continuation, continue_line
 from solver._engine.engine import Engine, Shares
 from solver._engine.report import Analysis, RankedMove
 from solver._engine.settings import check_options
 from solver._errors import InputError
 from solver._jobs import blocking, resumable
-from solver._model.explaining import Spot, move_and_draws, prizes_in_sight, shortfall
+from solver._model.explaining import (
+    Spot,
+    move_and_draws,
+    prizes_in_sight,
+    say,
+    seat_name,
+    shortfall,
+)
 from solver._model.pending import PendingMove, completions, pending_move
 from solver._model.position import Move, Position, check_position
 from solver._text import percent, plural

@@ -7,14 +7,13 @@ from typing import Any
 
 from solver._coach.plans import Plan, Prospect, key_prospects, key_sentence, plan_of
 from solver._coach.reasons import DECISIONS, CauseFinder, Fact, Reason
-from solver._coach.sentences import Sentence, say
 from solver._coach.threats import Threat, threat_of
 from solver._engine.engine import Engine, InternalEngine
 from solver._engine.playouts import PlayedOut, Playouts
 from solver._engine.report import Analysis, RankedMove
 from solver._errors import InputError
 from solver._jobs import blocking
-from solver._model.explaining import is_opening, last_round_sentence
+from solver._model.explaining import Sentence, is_opening, last_round_sentence, say
 from solver._model.position import Move
 
 TEST_NODES = 1200  # for each search that tests a cause; fewer than for a mistake, to answer at once
@@ -88,7 +87,7 @@ async def reason_for_best(
     if len(leaders) == 1:
         return Reason(())
     finder = CauseFinder(playouts, leaders[0], leaders[1], test_nodes)
-    return finder.difference() if too_close else await finder.reason()
+    return await (finder.difference() if too_close else finder.reason())
 
 
 async def outlook_of(
@@ -111,16 +110,16 @@ async def outlook_of(
         threat=await threat_of(engine, playouts, best.ranked, shares),
         key=key_prospects(all_games, playouts.prizes) if is_opening(playouts.view) else (),
         clock=_game_end_sentence(best.ranked.move, plan),
-        hint=reason.hint or _hint(playouts, best),
+        hint=reason.hint or await _hint(playouts, best),
     )
 
 
-def _hint(playouts: Playouts, best: PlayedOut) -> Sentence:
+async def _hint(playouts: Playouts, best: PlayedOut) -> Sentence:
     if best.ranked.proven == "win":
         return say("It wins by force.")
     if best.ranked.proven == "loss":
         return say("Even this move loses against the best play.")
-    return playouts.purpose(best) or say("It keeps the best chance to win.")
+    return await playouts.purpose(best) or say("It keeps the best chance to win.")
 
 
 def _game_end_sentence(best: Move, plan: Plan) -> Sentence:

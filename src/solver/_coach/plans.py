@@ -6,9 +6,18 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from solver._coach.sentences import Sentence, Span, joined, phrase, say, seat_name
 from solver._engine.playouts import PlayedOut, PlayoutResult, Playouts
-from solver._model.explaining import LIKELY_CHANCE, Prize, prizes_won
+from solver._model.explaining import (
+    LIKELY_CHANCE,
+    Prize,
+    Sentence,
+    Span,
+    joined,
+    phrase,
+    prizes_won,
+    say,
+    seat_name,
+)
 from solver._stats import Z_90, standard_error
 from solver._text import plural
 

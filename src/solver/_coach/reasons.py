@@ -1,46 +1,47 @@
 """Why one move is better than another: one cause that a search has tested, and then the details.
 
-The game lists the visible differences between the two moves. Each is taken away in turn, and both
-positions are searched again. The cause is the difference without which most of the gap is gone.
-The details come from quick games after each move, in pairs that share their decks. Seats count
-from 0 here, except in a `Fact`.
+differences.py lists what only one of the moves does. Each difference is taken away from both
+positions, which are then searched again. The cause is the first without which most of the gap is
+gone. The details come from quick games after each move, in pairs that share their decks. Seats
+count from 0 here, except in a `Fact`.
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from math import log
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from solver._coach.sentences import Sentence, give_or_take, joined, say, seat_name, whole_percent
+from solver._coach.differences import Contrast, Difference
 from solver._engine.engine import InternalEngine
 from solver._engine.playouts import PlayedOut, Playouts
 from solver._engine.report import RankedMove
 from solver._jobs import blocking
 from solver._model.explaining import (
-    MAX_WORDS,
-    Cause,
     Prize,
+    Sentence,
     Spot,
     action_phrase,
+    joined,
     prizes_won,
+    say,
     score_unit,
+    seat_name,
     shortfall,
 )
 from solver._model.position import Move
 from solver._stats import Z_90, standard_error
+from solver._text import give_or_take, whole_percent
 
 DECISIONS = 5000  # in the games played out after each move
 TEST_NODES = 8000  # for each search of a counterfactual
-MAX_CAUSES = 12  # that are tested
+MAX_TESTED = 6  # differences
 # If those searches see less than this part of the gap, they are made RETRY_FACTOR times as long.
 MIN_GAP_SEEN, RETRY_FACTOR = 0.4, 2
 MIN_GAP = 0.01  # a smaller gap is too slight to be shared out among causes
 MIN_SHARE = 0.5  # of the gap, for a difference to be the cause
-MIN_SHARE_MENTIONED = 0.2  # for a difference to be named as a part of the reason
-SIMILAR_SHARE = 0.25  # among causes this close to the largest, the game's order decides
+MIN_EXTRA_SHARE = 0.15  # a tested difference that explains less is not told besides the cause
 ODDS_PADDING = 0.05  # added to both sides of the odds, so that a proven result has finite odds
 MIN_ERRORS = 3.0  # standard errors, for a statistic to be told; the largest of many is picked
 MIN_CHANCE, MIN_LEAD = 0.15, 0.1  # the smallest differences that are told
@@ -79,10 +80,12 @@ class Reason(NamedTuple):
     hint: Sentence | None = None  # the cause for a beginner, if it has such a form
 
 
-class TestedCause(NamedTuple):
-    cause: Cause
-    share: float  # the part of the gap that is gone without it, at most 1
-    wins: tuple[float, float] | None  # in its counterfactual; None if it needed no search
+class Test(NamedTuple):
+    """A search of both positions with some differences taken away."""
+
+    differences: tuple[Difference, ...]
+    share: float  # the part of the gap that is gone without them
+    wins: tuple[float, float] | None = None  # None if no search was needed
 
 
 class PairedMeans(NamedTuple):
@@ -142,25 +145,40 @@ class CauseFinder:
     async def reason(self) -> Reason:
         if same := self._same_result():
             return Reason((same,))
-        tested = await self._tested_causes()
+        options = [await self.playouts.option(move) for move in (self.better, self.played)]
+        accounts = [await self.playouts.account(*pair) for pair in (options, options[::-1])]
+        contrast = Contrast(self.seat, options, accounts)
+        states = [account.state for account in accounts]
+        tests = await self._tests(contrast.differences, states)
         statistics = (*self._prize_statistic(), *self._lead_statistic())
         forced = self._forced_result()
-        if main := _main_cause(tested):
-            proof = [forced] if forced else []
-            facts = _fact(main.cause), *proof, *await self._test_result(main), *statistics
-            return Reason(facts, main.cause.hint)
-        return Reason((forced or _no_single_cause(tested), *statistics))
+        if passed := [test for test in tests if test.share >= MIN_SHARE]:
+            # A weightier difference that explains a part of the gap is told along with the cause.
+            partial = [t.differences for t in tests[:-1] if t.share >= MIN_EXTRA_SHARE][:1]
+            causes = passed[0].differences
+            for told in [first + causes for first in partial if len(causes) == 1] + [causes]:
+                if sentence := contrast.reason(told, _others(contrast, told, tests)):
+                    details = [forced, *await self._test_result(passed[0], states), *statistics]
+                    facts = self._fact(told[0], sentence), *filter(None, details)
+                    return Reason(facts, contrast.hint(told[0]))
+        sentence = None
+        if tests and not forced:
+            told = max(tests, key=lambda test: max(test.share, MIN_EXTRA_SHARE)).differences
+            others = [each for each in contrast.differences if each not in told]
+            sentence = contrast.reason(told, others, "Smaller things count too.")
+        sentence = sentence or say("It is a matter of small things.")
+        return Reason((forced or Fact("unclear", sentence, spots=_spots(sentence)), *statistics))
 
-    def difference(self) -> Reason:
+    async def difference(self) -> Reason:
         """For moves that are too close to call, where there is no gap to find a cause for."""
         if same := self._same_result():
             return Reason((same,))
-        sentence = self.playouts.purpose(self.better)
-        if sentence is None or self._also_true_of_played(sentence):
+        sentence = await self.playouts.purpose(self.better)
+        if sentence is None or await self._also_true_of_played(sentence):
             sentence = say("No clear difference between them was found.")
         return Reason((Fact("unclear", sentence, spots=_spots(sentence)), *self._prize_statistic()))
 
-    def _also_true_of_played(self, purpose: Sentence) -> bool:
+    async def _also_true_of_played(self, purpose: Sentence) -> bool:
         """Whether the other move has that purpose, or leaves the mover as near to its prizes."""
         named = {span.prize for span in purpose.spans}
         equally_near = [
@@ -168,7 +186,7 @@ class CauseFinder:
             for number, prize in self.playouts.prizes.items()
             if prize in named
         ]
-        return any(equally_near) or purpose == self.playouts.purpose(self.played)
+        return any(equally_near) or purpose == await self.playouts.purpose(self.played)
 
     def _same_result(self) -> Fact | None:
         proven = self.better.ranked.proven
@@ -180,51 +198,65 @@ class CauseFinder:
             )
         return None
 
-    async def _tested_causes(self) -> list[TestedCause]:
-        candidates = await self.playouts.causes(self.better, self.played)
-        short = (cause for cause in candidates if _word_count(cause.sentence) <= MAX_WORDS)
-        causes = list(short)
-        concrete = islice((cause for cause in causes if not cause.broad), MAX_CAUSES)
-        tested = await self._test(concrete)
-        if not _main_cause(tested):
-            tested += await self._test(cause for cause in causes if cause.broad)
-        return tested
+    async def _tests(
+        self, differences: Sequence[Difference], states: Sequence[bytes]
+    ) -> list[Test]:
+        """Ends with the first that passes, if any does. The best two are also tried together."""
+        tests: list[Test] = []
+        for difference in differences[:MAX_TESTED]:
+            tests.append(await self._test((difference,), states))
+            if tests[-1].share >= MIN_SHARE:
+                return tests
+        best = sorted(tests, key=lambda test: -test.share)[:2]
+        if len(best) == 2 and best[1].share >= MIN_EXTRA_SHARE:
+            pair = (test.differences[0] for test in tests if test in best)
+            tests.append(await self._test(tuple(pair), states))
+        return tests
 
-    async def _test(self, causes: Iterable[Cause]) -> list[TestedCause]:
-        """Stops at a cause that closes so much of the gap that no later one could replace it."""
-        results = []
-        for cause in causes:
-            tested = TestedCause(cause, 1.0, None)
-            if cause.better or cause.played:
-                nodes, actual = await self._actual_wins()
-                if actual[0] - actual[1] < MIN_GAP:
-                    continue
-                wins = await self.playouts.win_chances(*self.moves, nodes, without=cause)
-                share = 1 - _log_odds_gap(wins) / _log_odds_gap(actual)
-                tested = TestedCause(cause, min(share, 1.0), wins)
-            results.append(tested)
-            if tested.share >= 1 - SIMILAR_SHARE:
-                break
-        return results
+    async def _test(self, differences: tuple[Difference, ...], states: Sequence[bytes]) -> Test:
+        if differences[0].effect.decisive:
+            return Test(differences, 1)
+        nodes, actual = await self._actual_wins(states)
+        if actual[0] - actual[1] < MIN_GAP:
+            return Test(differences, 0)
+        for change in filter(None, (difference.effect.without for difference in differences)):
+            states = [change(state) for state in states]
+        wins = await self._wins(states, nodes)
+        return Test(differences, 1 - _log_odds_gap(wins) / _log_odds_gap(actual), wins)
 
-    async def _actual_wins(self) -> tuple[int, tuple[float, float]]:
+    async def _wins(self, states: Sequence[bytes], nodes: int) -> tuple[float, float]:
+        better, played = [await self.playouts.win_chance(state, nodes) for state in states]
+        return better, played
+
+    async def _actual_wins(self, states: Sequence[bytes]) -> tuple[int, tuple[float, float]]:
         """The nodes for each test, and what searches of that length make of the real positions."""
         gap, nodes = self.better.ranked.win - self.played.ranked.win, self.nodes
-        wins = await self.playouts.win_chances(*self.moves, nodes)
+        wins = await self._wins(states, nodes)
         if wins[0] - wins[1] < MIN_GAP_SEEN * gap:
             nodes *= RETRY_FACTOR
-        return nodes, await self.playouts.win_chances(*self.moves, nodes)
+        return nodes, await self._wins(states, nodes)
 
-    async def _test_result(self, tested: TestedCause) -> list[Fact]:
-        if tested.wins:
-            _, actual_wins = await self._actual_wins()
-            actual, without = (
-                f"{whole_percent(first)} and {whole_percent(second)}"
-                for first, second in (actual_wins, tested.wins)
-            )
-            template = "A short search gives the two moves {}. Without that difference it gives {}."
-            return [Fact("test", say(template, actual, without), values=tested.wins)]
-        return []
+    async def _test_result(self, test: Test, states: Sequence[bytes]) -> list[Fact]:
+        if not test.wins:
+            return []
+        _, actual_wins = await self._actual_wins(states)
+        actual, without = (" and ".join(map(whole_percent, w)) for w in (actual_wins, test.wins))
+        template = "A short search gives the two moves {}. Without that difference it gives {}."
+        return [Fact("test", say(template, actual, without), values=test.wins)]
+
+    def _fact(self, cause: Difference, sentence: Sentence) -> Fact:
+        effect, told = cause.effect, (cause.merit or cause.fault)[-1]
+        counts = [e.count for e in (cause.better, cause.played) if e and e.count is not None]
+        prizes = (span.prize for span in (*told, *sentence.spans) if span.prize)
+        return Fact(
+            effect.kind,
+            sentence,
+            effect.rival or self.seat + 1,
+            next(prizes, None),
+            values=(counts[0], counts[1]) if len(counts) == 2 else None,
+            colour=effect.colour,
+            spots=tuple(dict.fromkeys(effect.spots + _spots(sentence))),
+        )
 
     def _forced_result(self) -> Fact | None:
         better, played, mover = self.better.ranked, self.played.ranked, self.seat + 1
@@ -289,38 +321,17 @@ class CauseFinder:
             yield Fact("lead", sentence, mover, values=means[:2], margin=means.margin)
 
 
-def _main_cause(tested: list[TestedCause]) -> TestedCause | None:
-    largest = max((each.share for each in tested), default=0)
-    needed = max(largest - SIMILAR_SHARE, MIN_SHARE)
-    return next((each for each in tested if each.share >= needed), None)
-
-
-def _no_single_cause(tested: list[TestedCause]) -> Fact:
-    for each in sorted(tested, key=lambda each: -each.share):
-        sentence = say("{} That explains only part of the gap.", each.cause.sentence.spans)
-        if each.share >= MIN_SHARE_MENTIONED and _word_count(sentence) <= MAX_WORDS:
-            return Fact("unclear", sentence, spots=_fact(each.cause).spots)
-    return Fact("unclear", say("No single cause was found."))
-
-
-def _fact(cause: Cause) -> Fact:
-    return Fact(
-        cause.kind,
-        cause.sentence,
-        cause.seat,
-        cause.prize,
-        values=cause.values,
-        colour=cause.colour,
-        spots=tuple(dict.fromkeys(cause.spots + _spots(cause.sentence))),
-    )
+def _others(
+    contrast: Contrast, told: Sequence[Difference], tests: Sequence[Test]
+) -> list[Difference]:
+    """The differences besides the causes. One that explained next to nothing loses its weight."""
+    slight = [test.differences[0] for test in tests if test.share < MIN_EXTRA_SHARE]
+    others = (each for each in contrast.differences if each not in told)
+    return [each._replace(weight=0) if each in slight else each for each in others]
 
 
 def _spots(sentence: Sentence) -> tuple[Spot, ...]:
     return tuple(Spot("piece", span.prize.face.name) for span in sentence.spans if span.prize)
-
-
-def _word_count(sentence: Sentence) -> int:
-    return len(str(sentence).split())
 
 
 def _log_odds_gap(wins: tuple[float, float]) -> float:

@@ -21,14 +21,13 @@ from solver._coach.grades import Grade, Turn, grade_fields
 from solver._coach.reasons import Fact
 from solver._coach.records import decisions_of, printable, printable_line, winners_of
 from solver._coach.report import FORMAT, Review
-from solver._coach.sentences import Sentence, Span
 from solver._engine.continuation import NODES as CONTINUATION_NODES
 from solver._engine.continuation import Continuation, Proven, Step
 from solver._engine.report import RankedMove
 from solver._errors import InputError
 from solver._files import read_bytes, read_json, write_atomically
 from solver._formats.loading import loads
-from solver._model.explaining import Prize, Spot, prizes_in_sight
+from solver._model.explaining import Prize, Sentence, Span, Spot, prizes_in_sight
 from solver._model.position import Move, Position, play_line
 from solver._model.record import Record
 from solver._model.sets import Components, File

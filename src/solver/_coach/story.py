@@ -8,20 +8,62 @@ from typing import Any, NamedTuple
 
 from solver._coach.grades import CLEAR_LOSS, DIGITS, Turn
 from solver._coach.records import Names, player_names
-from solver._coach.sentences import (
-    CAUSE_HABITS,
-    Sentence,
-    joined,
-    phrase,
-    say,
-    seat_name,
-    whole_percent,
-)
+from solver._model.explaining import Sentence, joined, phrase, say, seat_name
 from solver._model.position import Position
-from solver._text import plural
+from solver._text import plural, whole_percent
 
 HALF_ACCURACY_LOSS = 0.1  # each loss of this much halves a move's accuracy
 DECIDED = 0.95  # from this win chance on, or below its complement, a sound move shows no skill
+
+
+class Habit(NamedTuple):
+    """A kind of mistake, as a player would think of it."""
+
+    title: str
+    practice: str  # one thing to practise
+
+
+# By the `kind` of a reason's first fact.
+CAUSE_HABITS = {
+    "count": Habit(
+        "Miscounting the finish",
+        "Near the end, count how many turns each player needs to finish before you move.",
+    ),
+    "wins": Habit("Missing a forced win", "Near the end, look first for a move that wins."),
+    "loses": Habit(
+        "Allowing a forced loss", "Near the end, check whether a rival can finish after your move."
+    ),
+    "gamble": Habit(
+        "Misjudging a gamble", "Take a chance when safe play loses, and avoid one when it wins."
+    ),
+    "denies": Habit(
+        "Leaving a rival's card",
+        "Before each move, look at what your rivals can afford, and ask whether to take it away.",
+    ),
+    "bank": Habit(
+        "Feeding a rival from the supply",
+        "Before you take or pay, look at which colour your rivals are waiting for.",
+    ),
+    "gives": Habit("Opening the way for a rival", "Ask what your move lets the next player do."),
+    "race": Habit(
+        "Losing a race", "When a rival wants the same card or noble, go for that one first."
+    ),
+    "nears": Habit(
+        "Collecting without an aim", "Choose the card you want next, and collect what it costs."
+    ),
+    "chain": Habit(
+        "Missing two gains in a row", "Plan two turns together, so that one pays for the next."
+    ),
+    "full": Habit("Running out of room", "Check your limits before you take or reserve more."),
+    "waste": Habit("Wasting a turn or a payment", "Ask what each move earns, and what it costs."),
+    "value": Habit(
+        "Settling for less", "List everything that you can afford before you choose one."
+    ),
+    "holdings": Habit(
+        "Keeping the wrong things", "Compare what each move leaves you with the cards on show."
+    ),
+    "unclear": Habit("No single cause", "Step through the better line, and compare it with yours."),
+}
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,6 @@ from math import hypot
 from typing import Any, NamedTuple
 
 from solver._coach.plans import Prospect, prospects_of
-from solver._coach.sentences import Sentence, phrase, say, seat_name, whole_percent
 from solver._engine.engine import Engine
 from solver._engine.playouts import Playouts
 from solver._engine.report import RankedMove
@@ -18,12 +17,17 @@ from solver._jobs import resumable
 from solver._model.explaining import (
     LIKELY_CHANCE,
     Prize,
+    Sentence,
     action_phrase,
     after_null_move,
     next_mover,
+    phrase,
+    say,
+    seat_name,
     threat_phrase,
 )
 from solver._model.position import Move, Position
+from solver._text import whole_percent
 
 NODES = 4000  # for each rival's turn
 DECISIONS = 1500  # of the games played out

@@ -5,9 +5,10 @@ counted in decisions and not in time, so that a seed gives the same games on any
 count from 0 here.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import groupby
 from math import inf
 from statistics import fmean
 from threading import Event
@@ -20,10 +21,11 @@ from solver._core.search.playout import Playout
 from solver._engine.report import RankedMove
 from solver._engine.resources import SearchResources, grow_tree
 from solver._engine.searchers import RootStats, tree_bytes
-from solver._games.explainer import Cause, Choice, Claim, Decision, Option
+from solver._games.explainer import Account, Choice, Claim, Decision, Option
+from solver._games.game import Event as GameEvent
 from solver._games.registry import explainer_for
 from solver._games.sentences import Sentence
-from solver._jobs import blocking, finish, pause
+from solver._jobs import blocking, finish, pause, resumable
 from solver._model.position import Move, Position, unpack_move, unpack_position
 
 MIN_GAMES, MAX_GAMES = 24, 240
@@ -143,33 +145,24 @@ class Playouts:
             await pause()
         return [results[number] for number in range(len(results))]
 
-    async def causes(self, better: PlayedOut, played: PlayedOut) -> list[Cause]:
-        """The game's candidates for why one move beats the other. None has been tested yet."""
+    async def account(self, move: Option, other: Option) -> Account:
+        """The game's account of what one move does, for comparison with the other."""
 
         def probe(state: bytes, nodes: int) -> float:
-            """An explainer's searches are so short that a pause after each cause is enough."""
-            return finish(self._win_chance(state, nodes))
+            """An explainer's searches are so short that a pause after each effect is enough."""
+            return finish(self.win_chance(state, nodes))
 
-        choice = Choice(self._state, self.seat, self._option(better), self._option(played), probe)
-        causes = []
-        for cause in self._explainer.causes(choice):
-            causes.append(cause)
+        account = self._explainer.account(Choice(self._state, self.seat, move, other, probe))
+        effects = []
+        for effect in account.effects:
+            effects.append(effect)
             await pause()
-        return causes
+        return account._replace(effects=effects)
 
-    def purpose(self, move: PlayedOut) -> Sentence | None:
-        return self._explainer.purpose(self._state, self._option(move))
+    async def purpose(self, move: PlayedOut) -> Sentence | None:
+        return self._explainer.purpose(self._state, await self.option(move))
 
-    async def win_chances(
-        self, better: Move, played: Move, nodes: int, without: Cause | None = None
-    ) -> tuple[float, float]:
-        """The mover's win chance after each move, or in the counterfactual of a cause."""
-        first, second = (self._state_after(move) for move in (better, played))
-        if without:
-            first, second = without.better or first, without.played or second
-        return await self._win_chance(first, nodes), await self._win_chance(second, nodes)
-
-    async def _win_chance(self, state: bytes, nodes: int) -> float:
+    async def win_chance(self, state: bytes, nodes: int) -> float:
         """Searches for the mover, whoever is to act. Every search meets the same draws."""
         rules = self._game.rules
         if rules.to_act(state) == NO_ACTOR:
@@ -185,22 +178,33 @@ class Playouts:
             self._resources.keep_tree(allocation)
         return self._win_chances[state, nodes]
 
-    def _state_after(self, move: Move) -> bytes:
-        return self._game.rules.after(self._state, unpack_move(move).steps)
-
-    def _option(self, move: PlayedOut) -> Option:
+    async def option(self, move: PlayedOut) -> Option:
+        """The move as a game's explainer takes it, with the line that a reader is shown."""
         ranked, turns = move.ranked, defaultdict(list)
         for game in move.games:
             for prize_and_seat, turn in game.claims.items():
                 turns[prize_and_seat].append(turn)
+        shown = (await resumable(ranked.find_continuation)()).steps
+        events = [unpack_move(step.move) for step in shown]
+        end = unpack_position(shown[-1].position)[1]
         return Option(
-            steps=unpack_move(ranked.move).steps,
-            after=self._state_after(ranked.move),
+            steps=events[0].steps,
+            after=self._game.rules.after(self._state, events[0].steps),
             win=ranked.win,
             proven=ranked.proven,
-            line=[(event.state, event.steps) for event in map(unpack_move, ranked.line[1:])],
+            line=[(event.state, event.steps) for event in events],
+            won_in_line=self._result(list(self._decisions(events)), end).claims,
             claims={key: Claim(len(t) / len(move.games), fmean(t)) for key, t in turns.items()},
         )
+
+    def _decisions(self, moves: Sequence[GameEvent]) -> Iterator[Decision]:
+        """The steps of some moves, in the form of a playout's."""
+        rules, turns = self._game.rules, Counter[int]()
+        for seat, turn in groupby(moves, lambda move: rules.to_decide(move.state)):
+            turns[seat] += 1
+            for _, state, steps in turn:
+                for count, step in enumerate(steps):
+                    yield seat, turns[seat], step, rules.after(state, steps[:count])
 
     def _player(self, nodes: int) -> Playout:
         return Playout(self._evaluator, nodes, self._explainer.own_outcomes)

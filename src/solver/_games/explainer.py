@@ -1,13 +1,12 @@
 """What the coach needs to know of a game: its prizes, and what may cause one move to beat another.
 
 A game subclasses `Explainer` to get richer advice. Seats count from 0 here, except in a sentence,
-a `Cause` and a `Spot`. A state is always the mover's view.
+an `Effect` and a `Spot`. A state is always the mover's view.
 
-To explain a mistake, `Explainer.causes` lists the differences that a player can see between the
-positions after the two moves. Each comes with a counterfactual: those positions with that one
-difference taken away. The coach searches them, and names the difference without which most of the
-gap between the moves is gone. So a game need not judge which difference matters. It must only make
-sure that each sentence is true.
+To explain a mistake, the coach asks for an `Account` of each move: a list of its effects. The same
+code describes both moves, and does not know which is better. The coach compares the two lists topic
+by topic, so what holds for both moves cancels out. It then tests the differences by search, and
+words the reason. A game must only make sure that each effect is true of its own move.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -19,11 +18,12 @@ from solver._games.sentences import Prize as Prize
 from solver._games.sentences import Sentence, Span, joined, say, seat_name
 from solver._text import plural
 
-MAX_WORDS = 40  # in a cause's sentence; a longer one is dropped
 LIKELY_CHANCE = 0.3  # a seat that gets a prize less often is not said to be after it
 
 # One step of a playout: (seat, which of that seat's turns it is from 1, step, state before it).
 Decision: TypeAlias = tuple[int, int, int, bytes]
+Change: TypeAlias = Callable[[bytes], bytes]  # of one thing in a state, to test whether it matters
+Phrase: TypeAlias = Sequence[Span]
 
 # Progress counts a player's mistakes by these, so each stands for one habit in any game.
 CauseKind: TypeAlias = Literal[
@@ -64,8 +64,10 @@ class Option(NamedTuple):
     after: bytes  # the state right after it; chance may be to act, or the mover again
     win: float  # the mover's win chance
     proven: Literal["win", "loss"] | None
-    line: Sequence[tuple[bytes, Steps]]  # the moves expected after it until a draw, with states
-    claims: Mapping[tuple[int, int], Claim]  # by (prize, seat); what never happens is absent
+    # The line that the reader is shown, from this move on. Each move has the state before it.
+    line: Sequence[tuple[bytes, Steps]]
+    won_in_line: Mapping[tuple[int, int], int]  # by (prize, seat): on which of the seat's turns
+    claims: Mapping[tuple[int, int], Claim]  # likewise, in the quick games
 
     def chance(self, prize: int, seat: int) -> float:
         claim = self.claims.get((prize, seat))
@@ -73,50 +75,54 @@ class Option(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """Two moves of one position, which lead to different states."""
+    """A move to describe, and the move that it is compared with. Either may be the better one."""
 
     state: bytes
     seat: int  # the mover
-    better: Option
-    played: Option
+    move: Option
+    other: Option
     # The mover's win chance in any state, by a search of so many nodes. A thousand nodes take
-    # about 2 ms. `causes` may spend about 30,000, for example to find which draws would win.
+    # about 2 ms. One effect may spend about 10,000, for example to find which draws would win.
     win_chance: Callable[[bytes, int], float]
 
 
 @dataclass(frozen=True, slots=True)
-class Cause:
-    """One visible difference between two moves, which may be why one is better.
+class Effect:
+    """One thing that a move does, as a player can see it on the board.
 
-    The sentence is advice to the mover, in one or two sentences of at most MAX_WORDS words and one
-    percentage. Work out each claim from the boards. Say nothing of one move that is as true of the
-    other. Use no notation, and "points" only for score. It is shown under a mistake and under a
-    runner-up alike, so name each move by what it does ("Buying the red card pays a green back"),
-    or use the imperative for the better one ("Take the last green.").
-
-    `better` and `played` are the counterfactual. Each replaces the state after that move, and None
-    leaves it as it is. Change as little as possible. Either undo the difference on one side (put
-    the token back in the pile), or remove what it bears on from both sides (swap the rival's card
-    for a dull one). Removing something that both sides have from only one would close any gap.
-    With None for both the cause is taken as tested, so use that only where the rules, a proof or
-    `Choice.win_chance` have shown that it decides the matter.
+    The move with the greater `worth` on a topic is ahead on it, and a move without an effect on a
+    topic has 0. The phrases follow the move's name, as "Buying the red card" + "spends the gold".
+    Where there are several, they say the same with less and less detail. They use no notation, and
+    "points" only for score.
     """
 
-    kind: CauseKind
-    sentence: Sentence
-    better: bytes | None = None
-    played: bytes | None = None
-    # A broad difference, such as all the goods in hand, is named only if no concrete one will do.
-    broad: bool = False
-    seat: int | None = None  # whom it is about: the rival who is denied, or else the mover
-    prize: Prize | None = None
+    topic: Hashable
+    worth: float  # to the mover, roughly in points; it decides only what is tested and told first
+    kind: CauseKind = "value"
+    merit: Sequence[Phrase] = ()  # if this is the better move, and is ahead
+    fault: Sequence[Phrase] = ()  # if this is the worse move, and is behind
+    contrast: Phrase = ()  # likewise, but only as an answer to the other move's merit
+    concession: Phrase = ()  # if this is the worse move, and yet is ahead
+    can_wait: Phrase = ()  # a clause on why the concession can still be had later
+    # Takes the difference away. It is applied after both moves, so that a change which merely
+    # hurts the mover does not seem to close the gap.
+    without: Change | None = None
+    decisive: bool = False  # the rules or a search show that it decides the game, so no test is run
+    # (prize, seat from 0) if the effect is about who gets a prize. The lines must bear that out.
+    claim: tuple[int, int] | None = None
+    count: float | None = None  # what the phrases count, such as the tokens that are lacking
+    rival: int | None = None  # whom it is about, if not the mover
     colour: str | None = None  # for the kind "bank", as a word
-    values: tuple[float, float] | None = (
-        None  # what is counted, after the better move and the other
-    )
-    spots: tuple[Spot, ...] = ()  # the prizes in the sentence are lit without being listed here
-    # For a beginner, in one sentence that leaves the other move out. By default `purpose` is asked.
-    hint: Sentence | None = None
+    spots: tuple[Spot, ...] = ()  # the prizes in the phrases are lit without being listed here
+
+
+class Account(NamedTuple):
+    """What one move does."""
+
+    name: Phrase  # as the subject of a sentence, with what tells it from the other move
+    names_if_worse: Sequence[Phrase]  # the fullest first
+    state: bytes  # that the effects describe: after the move, or at the end of its turn
+    effects: Iterable[Effect]  # at most one on a topic
 
 
 class Explainer:
@@ -155,14 +161,9 @@ class Explainer:
         """The units that the seat lacks for a prize; None if it cannot have it as things stand."""
         return None
 
-    def causes(self, choice: Choice) -> Iterable[Cause]:
-        """The differences that may make the better move better, the most telling first.
-
-        Where several close about as much of the gap, the earliest is named. Only the first dozen
-        are searched, so `Option.claims` should pick out the prizes that are worth a test. End with
-        a broad cause or two, or the coach can only say that no single cause was found.
-        """
-        return ()
+    def account(self, choice: Choice) -> Account:
+        """What `choice.move` does. Without effects, a reason names no cause."""
+        return Account((), (), choice.move.after, ())
 
     def purpose(self, state: bytes, option: Option) -> Sentence | None:
         """What a move is for, in one short sentence for a beginner; None if nothing shows."""

@@ -5,8 +5,8 @@ A sentence is written in the third person, with seats as p1, p2 and so on:
     say("Take the last green. {} is one token short of {}.", seat_name(2), card)
 
 `Sentence.with_names` later puts in people's names, or "you". So that the verb can then agree, it
-must be in `VERBS`, and follow the seat at once or after one of `ADVERBS`. A second verb of the same
-seat must be one that never changes, such as "can".
+must be in `VERBS`, and follow the seat at once, after ", who" or after one of `ADVERBS`. A second
+verb of the same seat must be one that never changes, such as "can".
 """
 
 import re
@@ -29,8 +29,9 @@ VERBS = {f"{verb}s": verb for verb in _REGULAR_VERBS.split()} | {
     "goes": "go",
     "reaches": "reach",
     "finishes": "finish",
+    "qualifies": "qualify",
 }
-_AFTER_NAME = re.compile(rf"'s\b|( (?:(?:{'|'.join(ADVERBS)}) )?)({'|'.join(VERBS)})\b")
+_AFTER_NAME = re.compile(rf"'s\b|((?:, who)? (?:(?:{'|'.join(ADVERBS)}) )?)({'|'.join(VERBS)})\b")
 
 
 @dataclass(frozen=True, slots=True)

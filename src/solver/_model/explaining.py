@@ -7,9 +7,12 @@ from 1 here.
 
 from solver._errors import InputError
 from solver._games.explainer import LIKELY_CHANCE as LIKELY_CHANCE
-from solver._games.explainer import MAX_WORDS as MAX_WORDS
-from solver._games.explainer import Cause as Cause
+from solver._games.explainer import Account as Account
+from solver._games.explainer import Change as Change
+from solver._games.explainer import Effect as Effect
 from solver._games.explainer import Explainer
+from solver._games.explainer import Option as Option
+from solver._games.explainer import Phrase as Phrase
 from solver._games.explainer import Spot as Spot
 from solver._games.game import Played
 from solver._games.registry import explainer_for, notation_for

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from solver._core.games.glass import rules as core
-from solver._games.glass.board import Amounts, Board, Card, Contract, RowName
+from solver._games.glass.board import Amounts, Board, Contract, RowName
 from solver._games.glass.game import Glass
 
 _MATERIALS, _EXPERIENCE, _FAME, _BIDS = range(4)  # the entries of a seat in `GlassRules.pack`
@@ -48,8 +48,7 @@ class Counterfactual:
 
     def add(self, seat: int, amounts: Amounts, sign: int = 1) -> "Counterfactual":
         """Materials or experience."""
-        entry = _MATERIALS if tuple(amounts) == self._game.materials.names else _EXPERIENCE
-        holdings = self._fields["seats"][seat - 1]
+        entry, holdings = self._entry(amounts), self._fields["seats"][seat - 1]
         pairs = zip(holdings[entry], amounts.counts(), strict=True)
         holdings[entry] = tuple(max(held + sign * count, 0) for held, count in pairs)
         return self
@@ -57,8 +56,16 @@ class Counterfactual:
     def remove(self, seat: int, amounts: Amounts) -> "Counterfactual":
         return self.add(seat, amounts, -1)
 
-    def remove_fame(self, seat: int, fame: int) -> "Counterfactual":
-        self._fields["seats"][seat - 1][_FAME] -= fame
+    def set_amounts(self, seat: int, amounts: Amounts) -> "Counterfactual":
+        """All the seat's materials, or all its experience."""
+        self._fields["seats"][seat - 1][self._entry(amounts)] = amounts.counts()
+        return self
+
+    def _entry(self, amounts: Amounts) -> int:
+        return _MATERIALS if tuple(amounts) == self._game.materials.names else _EXPERIENCE
+
+    def set_fame(self, seat: int, fame: int) -> "Counterfactual":
+        self._fields["seats"][seat - 1][_FAME] = fame
         return self
 
     def recall_workers(self, seats: Iterable[int], slot: int) -> "Counterfactual":
@@ -68,15 +75,16 @@ class Counterfactual:
         return self
 
     def waive_bribe(self) -> "Counterfactual":
-        """The turn ends with nothing paid."""
+        """If a bribe is owed, the turn ends with nothing paid."""
+        if not self._fields["owes"]:
+            return self
         self._fields["phase"], self._fields["owes"] = "acting", 0
         return Counterfactual(self._game, self._game.rules.after_null_move(self.state()))
 
-    def put_back(self, slot: int, noble: Card) -> "Counterfactual":
-        """Undoes a bribe's effect on the row."""
-        self._fields["nobles"][slot - 1] = face = self._game.nobles.number_of(noble)
-        self._fields["bribed"].remove(face)
-        return self
+    def deal_dull_nobles(self, board: Board) -> "Counterfactual":
+        """To each slot that waits for a draw."""
+        faces = enumerate(self._fields["nobles"], 1)
+        return self.make_dull("nobles", [n for n, face in faces if face == core.WAITING], board)
 
     def make_dull(self, row: RowName, slots: Iterable[int], board: Board) -> "Counterfactual":
         """Puts in each slot the deck's card that the players of `board` are furthest from."""

@@ -1,12 +1,12 @@
 """What advice and reviews need to know of City of Glass: its prizes, purposes and threats."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from solver._core.games.glass import rules as core
-from solver._games.explainer import Cause, Choice, Decision, Explainer, Option
+from solver._games.explainer import Account, Choice, Decision, Explainer, Option
 from solver._games.game import Steps
 from solver._games.glass.board import Board, Card, Contract, Player, cards_in
-from solver._games.glass.causes import causes
+from solver._games.glass.effects import account
 from solver._games.glass.game import Glass
 from solver._games.glass.parts import Action
 from solver._games.glass.wording import BoardWording
@@ -55,8 +55,8 @@ class GlassExplainer(Explainer):
         card = self._cards_on_show(board).get(prize)
         return sum(board.players[seat].lacks(card).counts()) if card else None
 
-    def causes(self, choice: Choice) -> Iterable[Cause]:
-        return causes(self.game, choice)
+    def account(self, choice: Choice) -> Account:
+        return account(self.game, choice)
 
     def turn_number(self, first: Decision, decision: Decision) -> int:
         """In a solo game the mover never changes, so the turns are counted by the round."""

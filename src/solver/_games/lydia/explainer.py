@@ -4,17 +4,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from solver._core.games.lydia import rules as core
-from solver._games.explainer import Cause, Choice, Decision, Explainer, Option, Prize
+from solver._games.explainer import Account, Choice, Decision, Explainer, Option, Prize
 from solver._games.game import Steps
 from solver._games.lydia.board import Board, Card, Merchant, cards_in_play
-from solver._games.lydia.causes import causes
-from solver._games.lydia.comparison import (
-    NOTABLE_POINTS,
-    TurnPair,
-    bonus_words,
-    card_prize,
-    merchant_name,
-)
+from solver._games.lydia.effects import NOTABLE_POINTS, account
 from solver._games.lydia.game import Lydia
 from solver._games.lydia.parts import Parts
 from solver._games.lydia.pieces import goods_words
@@ -26,6 +19,7 @@ from solver._games.lydia.turns import (
     prize_number,
     rivals_to_move,
 )
+from solver._games.lydia.wording import bonus_words, card_prize, merchant_name
 from solver._games.sentences import Sentence, Span, phrase, say, seat_name
 from solver._text import listing, plural
 
@@ -75,11 +69,11 @@ class LydiaExplainer(Explainer):
         within_reach = [player.cards] if developing else board.market
         return player.shortfall(card) if any(card in cards for cards in within_reach) else None
 
-    def causes(self, choice: Choice) -> Iterator[Cause]:
-        return causes(TurnPair(self.game, choice))
+    def account(self, choice: Choice) -> Account:
+        return account(self.game, choice)
 
     def purpose(self, state: bytes, option: Option) -> Sentence | None:
-        turn = Turn(self.game, state, option, lambda state: self.game.rules.greedy_move(state, 0))
+        turn = Turn(self.game, state, option)
         move, mover, convert = turn.first, seat_name(turn.start.mover), turn.move("convert")
         if turn.ends_game:
             return say("It lets {} end the game with {} points.", mover, str(turn.player.points))

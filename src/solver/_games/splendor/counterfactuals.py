@@ -1,123 +1,101 @@
-"""Splendor positions with one thing changed, for testing whether that thing is a cause."""
+"""Changes of one thing in a Splendor position, for testing whether that thing is a cause."""
 
 from collections.abc import Iterable
 from dataclasses import replace
-from math import inf
+from typing import Any
 
 from solver._core.games.splendor import rules as core
-from solver._games.explainer import Option
-from solver._games.splendor.board import Card, Gems, Noble, Player
+from solver._games.explainer import Change
+from solver._games.splendor.board import Card, Noble, Player, face_up_cards
 from solver._games.splendor.cards import CARD_NUMBERS, RESERVED_BY_CODE
 from solver._games.splendor.game import Splendor
-from solver._games.splendor.gems import COLOURS
 
 _CODES_OF_RESERVED = {held: code for code, held in RESERVED_BY_CODE.items()}
 
 
-class Outcome:
-    """One move and the position after it. Its `with` methods give that state with one change."""
+class Counterfactuals:
+    """The changes for any state that follows one move from `start`."""
 
-    def __init__(self, game: Splendor, before: bytes, option: Option) -> None:
-        self.game, self.option, self._before = game, option, before
-        self.move = game.parts(before, option.steps)
-        self.board = game.board(option.after)
-        self.mover = self.board.players[game.rules.to_decide(before)]
+    def __init__(self, game: Splendor, start: bytes) -> None:
+        self._game, self._start = game, start
+        self._seat = game.rules.to_decide(start)
 
-    @property
-    def bought(self) -> Card | None:
-        return self.move.card if self.move.action == "buy" else None
+    def dull(self, card: Card) -> Change:
+        """Swaps the card, in the market or in a hand, for one that nobody is near."""
 
-    def chance(self, card: Card, player: Player) -> float:
-        """That the player goes on to buy the card."""
-        return self.option.chance(CARD_NUMBERS[card.name], player.seat - 1)
+        def change(state: bytes) -> bytes:
+            dull = self._dull_card(state, card.level)
+            players = [
+                replace(
+                    player,
+                    reserved=tuple(
+                        replace(held, card=dull) if held.card == card else held
+                        for held in player.reserved
+                        if dull or held.card != card
+                    ),
+                )
+                for player in self._game.board(state).players
+            ]
+            return self._packed(state, players, replaced=card)
 
-    def turn_bought(self, card: Card, player: Player) -> float:
-        """On which of its turns the player buys the card, on average."""
-        claim = self.option.claims.get((CARD_NUMBERS[card.name], player.seat - 1))
-        return claim.turn if claim else inf
+        return change
 
-    def with_dull_card(self, card: Card) -> bytes:
-        """The card, in the market or in a hand, is swapped for one that nobody is near."""
-        dull = self._dull_card(card.level)
-        players = [
-            replace(
-                player,
-                reserved=tuple(
-                    replace(held, card=dull) if held.card == card else held
-                    for held in player.reserved
-                    if dull or held.card != card
-                ),
-            )
-            for player in self.board.players
-        ]
-        return self._packed(players, replaced=card)
+    def secured(self, card: Card) -> Change:
+        """Puts a face-up card in the mover's hand, with no gold. With no room, it is made dull."""
 
-    def with_card_in_hand(self, card: Card) -> bytes | None:
-        """The mover has a face-up card reserved, without the gold. None if there is no room."""
-        if len(self.mover.reserved) == self.board.hand_limit:
+        def change(state: bytes) -> bytes:
+            board, mover = self._game.board(state), self._mover(state)
+            if card not in face_up_cards(board):
+                return state
+            held = (RESERVED_BY_CODE[CARD_NUMBERS[card.name]],)
+            hand = mover.reserved + held * (len(mover.reserved) < board.hand_limit)
+            return self._packed(state, [replace(mover, reserved=hand)], replaced=card)
+
+        return change
+
+    def without_nobles(self, nobles: Iterable[Noble]) -> Change:
+        return lambda state: self._packed(state, nobles=nobles)
+
+    def mover_with(self, **holdings: Any) -> Change:
+        """Sets fields of the mover's `Player`."""
+        return lambda state: self._packed(state, [replace(self._mover(state), **holdings)])
+
+    def without_new_reserve(self) -> Change:
+        return lambda state: self.mover_with(
+            reserved=self._mover(state).reserved[: len(self._mover(self._start).reserved)]
+        )(state)
+
+    def _mover(self, state: bytes) -> Player:
+        return self._game.board(state).players[self._seat]
+
+    def _dull_card(self, state: bytes, level: int) -> Card | None:
+        """It is judged by the position before the move, so both moves get the same one."""
+        if self._game.board(state).decks[level - 1] < 2:  # a draw may be due
             return None
-        held = RESERVED_BY_CODE[CARD_NUMBERS[card.name]]
-        return self._packed([replace(self.mover, reserved=(*self.mover.reserved, held))], card)
-
-    def without_reserved(self, index: int) -> bytes:
-        hand = self.mover.reserved
-        return self._packed([replace(self.mover, reserved=hand[:index] + hand[index + 1 :])])
-
-    def without_nobles(self, nobles: Iterable[Noble]) -> bytes:
-        """If one of them has just visited the mover, its points go too."""
-        nobles, visitor = list(nobles), self.move.noble
-        lost = visitor.points if visitor and visitor in nobles else 0
-        return self._packed([replace(self.mover, points=self.mover.points - lost)], nobles=nobles)
-
-    def with_points(self, points: int) -> bytes:
-        return self._packed([replace(self.mover, points=points)])
-
-    def with_bonuses(self, bonuses: Gems) -> bytes:
-        return self._packed([replace(self.mover, bonuses=bonuses)])
-
-    def with_tokens(self, tokens: Gems) -> bytes:
-        """Beyond the limit, the mover gives back tokens of the colours that did not grow."""
-        counts, held = dict(tokens), self.mover.tokens
-        while sum(counts.values()) > self.board.token_limit:
-            spare = [colour for colour in COLOURS if 0 < counts[colour] <= held[colour]]
-            counts[max(spare or COLOURS, key=lambda c: (c != "gold", counts[c]))] -= 1
-        return self._packed([replace(self.mover, tokens=Gems(**counts))])
-
-    def after_dull_draw(self) -> bytes:
-        """The position in which the next player chooses."""
-        if self.board.waiting is None:
-            return self.option.after
-        dull = self._dull_card(self.board.waiting[0])
-        return self.game.rules.after_draw(self.option.after, _market_code(dull))
-
-    def _dull_card(self, level: int) -> Card | None:
-        """It is chosen in the position before the move, so both moves get the same one."""
-        board = self.game.board(self._before)
-        if board.decks[level - 1] < 2:  # the move itself may take one
-            return None
+        players = self._game.board(self._start).players
         return max(
-            self.game.unseen_cards(self._before, level),
-            key=lambda card: min(player.shortfall(card) for player in board.players) - card.points,
+            self._game.unseen_cards(state, level),
+            key=lambda card: min(player.shortfall(card) for player in players) - card.points,
         )
 
     def _packed(
-        self, players: Iterable[Player], replaced: Card | None = None, nobles: Iterable[Noble] = ()
+        self,
+        state: bytes,
+        players: Iterable[Player] = (),
+        replaced: Card | None = None,
+        nobles: Iterable[Noble] = (),
     ) -> bytes:
         """With these players changed, a dull card for a face-up one, and these nobles gone."""
-        market, noble_numbers, seats, turn, passes, gone = self.game.rules.unpack(self.option.after)
+        market, noble_numbers, seats, turn, passes, gone = self._game.rules.unpack(state)
         for player in players:
             hand = [_CODES_OF_RESERVED[held] for held in player.reserved]
             counts = player.tokens.counts(), player.bonuses.counts()
             seats[player.seat - 1] = *counts, player.points, hand
         if replaced:
-            number = CARD_NUMBERS[replaced.name]
-            dull = _market_code(self._dull_card(replaced.level))
-            market = [dull if code == number else code for code in market]
+            number, dull = CARD_NUMBERS[replaced.name], self._dull_card(state, replaced.level)
+            code = CARD_NUMBERS[dull.name] if dull else core.EMPTY
+            market = [code if each == number else each for each in market]
             if number not in gone and not any(number in hand for *_, hand in seats):
                 gone.append(number)
-        left = [n for n in noble_numbers if self.game.variant.nobles[n] not in nobles]
-        return self.game.rules.pack(market, left, seats, turn, passes, gone)
-
-
-def _market_code(card: Card | None) -> int:
-    return CARD_NUMBERS[card.name] if card else core.EMPTY
+        left = [n for n in noble_numbers if self._game.variant.nobles[n] not in nobles]
+        return self._game.rules.pack(market, left, seats, turn, passes, gone)

@@ -1,10 +1,9 @@
 """What advice and reviews can say of Splendor: its prizes, and facts that a player can count."""
 
 from bisect import bisect_left
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Hashable, Iterator, Sequence
 
-from solver._games.explainer import Cause, Choice, Decision, Explainer, Option, Prize
+from solver._games.explainer import Account, Choice, Decision, Explainer, Option, Prize
 from solver._games.game import Played, Steps
 from solver._games.sentences import Sentence, say
 from solver._games.splendor.board import (
@@ -12,8 +11,7 @@ from solver._games.splendor.board import (
     location_of,
 )
 from solver._games.splendor.cards import CARD_NUMBERS, CARDS
-from solver._games.splendor.causes import BoardCauses
-from solver._games.splendor.endgame_causes import EndgameCauses
+from solver._games.splendor.effects import account
 from solver._games.splendor.game import Splendor, action_of
 from solver._games.splendor.gems import in_words
 from solver._games.splendor.prizes import card_prize, cards_in_sight, noble_prize
@@ -57,8 +55,8 @@ class SplendorExplainer(Explainer):
         card = CARDS[prize]
         return player.shortfall(card) if card in buyable_cards(board, player) else None
 
-    def causes(self, choice: Choice) -> Iterable[Cause]:
-        return chain(EndgameCauses(self.game, choice), BoardCauses(self.game, choice))
+    def account(self, choice: Choice) -> Account:
+        return account(self.game, choice)
 
     def purpose(self, state: bytes, option: Option) -> Sentence | None:
         board, move = self.game.board(state), self.game.parts(state, option.steps)

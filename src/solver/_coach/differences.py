@@ -1,0 +1,225 @@
+"""Compares what two moves do, and words the differences as a reason.
+
+A game gives an account of each move as a list of effects; _games/explainer.py describes them. Only
+a topic on which one move is ahead is ever told. Every reason has the same shape:
+
+    <better move> <merit>. <other move> <what it gains>, but <why that is not enough>.
+
+Seats count from 0 here.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import product
+from math import inf
+from typing import NamedTuple
+
+from solver._model.explaining import (
+    LIKELY_CHANCE,
+    Account,
+    Effect,
+    Option,
+    Phrase,
+    Sentence,
+    joined,
+    phrase,
+    say,
+)
+
+MAX_WORDS = 40
+MIN_WEIGHT = 0.05  # a smaller difference is never told
+# A difference is told besides the cause if it has this weight, or this part of the cause's.
+MIN_EXTRA_WEIGHT, MIN_EXTRA_PART = 0.7, 0.3
+# The quick games bear out that a seat gains a prize if it gets it so much more often, or sooner.
+MIN_CHANCE_GAIN, MIN_TURNS_SOONER = 0.1, 0.5
+UNSHOWN_WEIGHT = 0.5  # the factor for a gain that lies beyond both lines
+# A reason takes the wording that fits, and loses least by what it leaves out.
+MOVE_LEFT_OUT, DETAIL_LEFT_OUT, NAME_SHORTENED = 4, 1, 0.3
+
+
+class Difference(NamedTuple):
+    """A topic on which the better move is ahead."""
+
+    better: Effect | None
+    played: Effect | None
+    weight: float
+
+    @property
+    def merit(self) -> Sequence[Phrase]:
+        return self.better.merit if self.better else ()
+
+    @property
+    def fault(self) -> Sequence[Phrase]:
+        return self.played.fault if self.played else ()
+
+    @property
+    def contrast(self) -> Phrase:
+        return self.played.contrast if self.played else ()
+
+    @property
+    def effect(self) -> Effect:
+        """The one that is told: the better move's merit, or else the other move's fault."""
+        effect = self.better if self.merit or not self.played else self.played
+        assert effect
+        return effect
+
+
+class Contrast:
+    """The differences between a better move and another."""
+
+    def __init__(self, seat: int, options: Sequence[Option], accounts: Sequence[Account]) -> None:
+        self._seat, self._options = seat, options
+        self._better, self._played = accounts
+        ours, theirs = ({effect.topic: effect for effect in each.effects} for each in accounts)
+        differences, concessions = [], []
+        for topic in ours | theirs:
+            better, played = ours.get(topic), theirs.get(topic)
+            lead = (better.worth if better else 0) - (played.worth if played else 0)
+            difference = Difference(better, played, lead)
+            if lead > 0 and (difference.merit or difference.fault):
+                weight = lead * self._support(difference.effect)
+                differences += [difference._replace(weight=weight)] * (weight >= MIN_WEIGHT)
+            elif lead <= -MIN_WEIGHT and played and played.concession:
+                concessions.append((bool(played.can_wait), -lead, played))
+        self.differences = sorted(differences, key=lambda d: (not d.effect.decisive, -d.weight))
+        self._conceded = max(concessions, key=lambda each: each[:2])[2] if concessions else None
+
+    def _support(self, effect: Effect) -> float:
+        """1 if the two lines bear out who gets the effect's prize, and 0 if they belie it."""
+        if not (claim := effect.claim):
+            return 1
+        gains, loses = self._options if claim[1] == self._seat else reversed(self._options)
+        turn, other_turn = (each.won_in_line.get(claim, inf) for each in (gains, loses))
+        if min(turn, other_turn) < inf:
+            return turn < other_turn
+        if not (usual := gains.claims.get(claim)) or usual.chance < LIKELY_CHANCE:
+            return 0
+        otherwise = loses.claims.get(claim)
+        more_often = usual.chance - loses.chance(*claim) >= MIN_CHANCE_GAIN
+        sooner = otherwise is not None and otherwise.turn - usual.turn >= MIN_TURNS_SOONER
+        return UNSHOWN_WEIGHT * (more_often or sooner)
+
+    def hint(self, cause: Difference) -> Sentence | None:
+        """The cause in one sentence, if it can be told without the other move."""
+        return say("{}", _sentence(self._better.name, cause.merit[-1])) if cause.merit else None
+
+    def reason(
+        self, causes: Sequence[Difference], others: Sequence[Difference], ending: str = ""
+    ) -> Sentence | None:
+        """The fullest wording that fits, if any does.
+
+        It tells the one or two `causes`, and some of the `others` if there is room.
+        """
+        cause, partner = causes[0], causes[1] if len(causes) > 1 else None
+        if cause.effect.decisive:
+            others = []
+        lead = self._led_by_merit if cause.merit else self._led_by_fault
+        room = MAX_WORDS - len(ending.split())
+        fitting = [
+            parts
+            for parts in product(*lead(cause, partner, others))
+            if _reads_well(parts) and sum(len(_text(part.words).split()) for part in parts) <= room
+        ]
+        if not fitting:
+            return None
+        best = min(fitting, key=lambda parts: sum(part.loss for part in parts))
+        return say("{}", joined(filter(None, [*(part.words for part in best), ending]), " ", " "))
+
+    def _led_by_merit(
+        self, cause: Difference, partner: Difference | None, others: Sequence[Difference]
+    ) -> list[list["_Choice"]]:
+        """The choices for each sentence: the cause, a second merit, and the other move."""
+        least = min(MIN_EXTRA_WEIGHT, MIN_EXTRA_PART * cause.weight)
+        extras = [each for each in others if each.weight >= least]
+        if partner and not partner.fault:
+            also = _choices(phrase("It also"), partner.merit[-1:])
+        else:
+            merit = next((each.merit[-1:] for each in extras if not each.fault), ())
+            also = [*_choices(phrase("It also"), merit), _Choice([], DETAIL_LEFT_OUT / 2)]
+        if partner and partner.fault:
+            about_played = self._drawbacks(cause, [partner.fault])
+        else:
+            answer = [cause.contrast] if cause.contrast else cause.fault
+            faults = [each.fault for each in extras]
+            # That a rival would otherwise get a prize goes without saying.
+            is_obvious = cause.effect.kind in ("denies", "race")
+            about_played = self._drawbacks(
+                cause, [*faults, answer] if is_obvious else [answer, *faults]
+            )
+            about_played += [*self._concessions(cause), _Choice([], MOVE_LEFT_OUT)]
+        return [_choices(self._better.name, cause.merit), also, about_played]
+
+    def _led_by_fault(
+        self, cause: Difference, partner: Difference | None, others: Sequence[Difference]
+    ) -> list[list["_Choice"]]:
+        """The choices for each sentence: the other move, and then the better move."""
+        if partner:
+            about_better = _choices(self._better.name, partner.merit)
+        else:
+            merit = next((each.merit for each in others if each.merit), ())
+            is_told = ". " in _text(cause.fault[0])  # by a second sentence of the fault's own
+            about_better = _choices(self._better.name, () if is_told else merit)
+            about_better.append(_Choice([], MOVE_LEFT_OUT))
+        return [self._drawbacks(cause, [cause.fault]), about_better]
+
+    def _drawbacks(
+        self, cause: Difference, wordings: Iterable[Sequence[Phrase]]
+    ) -> list["_Choice"]:
+        """Sentences that each tell one drawback of the other move, after what that move gains."""
+        shapes: list[tuple[str, Phrase]] = [("{}{}", ())]
+        if (conceded := self._conceded) and not cause.effect.decisive:
+            shapes.insert(0, ("{}, but {}", conceded.concession))
+            if conceded.can_wait:
+                shapes.insert(0, ("{} but can wait, and it {}", conceded.concession))
+        return [
+            choice._replace(is_answer=drawback is cause.contrast)
+            for rank, drawbacks in enumerate(filter(None, wordings))
+            for brevity, drawback in enumerate(drawbacks)
+            for omitted, (shape, gain) in enumerate(shapes)
+            for choice in self._about_played(
+                phrase(shape, gain, drawback), DETAIL_LEFT_OUT * (rank + brevity + omitted / 2)
+            )
+        ]
+
+    def _concessions(self, cause: Difference) -> list["_Choice"]:
+        """Sentences that only tell what the other move gains, and why that is not enough."""
+        if not (conceded := self._conceded) or cause.effect.decisive:
+            return []
+        less = phrase("{}, which counts for less", conceded.concession)
+        choices = self._about_played(less, 2.5 * DETAIL_LEFT_OUT)
+        if conceded.can_wait:
+            waits = phrase("{}, but can wait: {}", conceded.concession, conceded.can_wait)
+            # Against a plain gain, why the other gain can wait is what decides.
+            loss = -DETAIL_LEFT_OUT if cause.effect.kind == "value" else 0.75 * DETAIL_LEFT_OUT
+            choices += self._about_played(waits, loss)
+        return choices
+
+    def _about_played(self, predicate: Phrase, loss: float) -> list["_Choice"]:
+        names = enumerate(self._played.names_if_worse)
+        return [_Choice(_sentence(name, predicate), loss + NAME_SHORTENED * n) for n, name in names]
+
+
+class _Choice(NamedTuple):
+    """One wording of a part of a reason."""
+
+    words: Phrase
+    loss: float  # for what it leaves out
+    is_answer: bool = False  # it makes sense only right after the cause
+
+
+def _choices(subject: Phrase, predicates: Sequence[Phrase]) -> list[_Choice]:
+    return [_Choice(_sentence(subject, p), DETAIL_LEFT_OUT * n) for n, p in enumerate(predicates)]
+
+
+def _reads_well(parts: Sequence[_Choice]) -> bool:
+    """A second merit must follow the better move's name, and must not come before an answer."""
+    if len(parts) < 3 or not parts[1].words:
+        return True
+    return not parts[2].is_answer and ". " not in _text(parts[0].words)
+
+
+def _text(words: Phrase) -> str:
+    return "".join(span.text for span in words)
+
+
+def _sentence(subject: Phrase, predicate: Phrase) -> Phrase:
+    return phrase("{} {}.", subject, predicate)

@@ -1,0 +1,734 @@
+"""What a move of Lions of Lydia does, by the end of its turn as the line has it.
+
+Each function describes `this` turn. It looks at the `other` only to choose its words, and never
+knows which is better. _games/explainer.py says how the coach compares the two. What rests on later
+choices in the turn is worded as "lets p1 ...". Seats count from 1, as on a `Board`.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from math import sqrt
+from statistics import fmean
+from typing import Any
+
+from solver._games.explainer import LIKELY_CHANCE, Account, Change, Choice, Effect, Phrase, Spot
+from solver._games.lydia.board import COLOURS, Board, Card, Merchant, Player
+from solver._games.lydia.game import Lydia
+from solver._games.lydia.parts import Parts
+from solver._games.lydia.pieces import goods_words, place_words
+from solver._games.lydia.turns import (
+    Turn,
+    best_offer,
+    card_pay,
+    card_score,
+    gate_offers,
+    is_about_to_end,
+    is_at_card_limit,
+    with_player,
+    without_card,
+)
+from solver._games.lydia.wording import (
+    bonus_words,
+    card_prize,
+    is_choice_of_side,
+    merchant_name,
+    move_name,
+)
+from solver._games.sentences import Prize, Span, phrase, seat_name
+from solver._text import listing, plural
+
+NOTABLE_POINTS = 3  # a card that scores less is not worth a race, or saving up for
+NOTABLE_GOODS = 3  # the cost of most cards
+NEAR_LIMIT = 2  # a gate often gives this many of one colour
+BONUS_WORTH, STUCK_WORTH, COIN_WORTH, GOOD_WORTH = 2.0, 1.2, 0.5, 0.25  # in points
+
+
+def account(game: Lydia, choice: Choice) -> Account:
+    this, other = (Turn(game, choice.state, each) for each in (choice.move, choice.other))
+    verb, rest = move_name(this, other)
+    name = phrase("{} {}", verb.capitalize(), rest)
+    if_worse = [name]
+    if this.first.place == "fountain" and this.card_moves:
+        if_worse = [phrase("Shopping as in the line"), phrase("Shopping")]
+    elif this.place in COLOURS and not this.is_settled:
+        if_worse = [phrase("The turn at {}", place_words(this.place))]
+    elif not (this.is_settled or this.first.triggers_end or is_choice_of_side(this, other)):
+        if_worse = [phrase("The line after {} {}", verb, rest), phrase("The other line")]
+    kinds: list[Callable[[Turn, Turn], Iterator[Effect]]] = [_ending, _cards_denied, _rivals_gates]
+    if not this.end.trigger:  # or else the mover has no later turn, and only its score counts
+        kinds += _points, _bonuses, _influence, _stuck, _bonus_saved, _next_bonus
+        kinds += _coins, _income, _card_income, _purple_card, _merchant, _merchant_denied
+    return Account(name, if_worse, this.state, (e for kind in kinds for e in kind(this, other)))
+
+
+# Changes that take a difference away.
+
+
+def _changing(turn: Turn, change: Callable[[Board], Board]) -> Change:
+    return lambda state: turn.game.pack(change(turn.game.board(state)))
+
+
+def _mover_with(turn: Turn, **holdings: Any) -> Change:
+    """Sets fields of the mover's `Player`."""
+    return _changing(turn, lambda b: with_player(b, replace(b.players[turn.seat - 1], **holdings)))
+
+
+def _goods_as_in(turn: Turn, names: Iterable[str]) -> Change:
+    amounts = {name: turn.player.goods[name] for name in names}
+
+    def change(board: Board) -> Board:
+        player = board.players[turn.seat - 1]
+        return with_player(board, replace(player, goods=replace(player.goods, **amounts)))
+
+    return _changing(turn, change)
+
+
+def _gains_as_in(turn: Turn) -> Change:
+    """The cards and influence, and so the score."""
+
+    def change(board: Board) -> Board:
+        player = board.players[turn.seat - 1]
+        player = replace(player, cards=turn.player.cards, influence=turn.player.influence)
+        return with_player(replace(board, market=turn.end.market, trigger=turn.end.trigger), player)
+
+    return _changing(turn, change)
+
+
+def _card_as_in(turn: Turn, card: Card) -> Change:
+    """Nobody can buy the card, and the mover has it only as it does after that turn."""
+
+    def change(board: Board) -> Board:
+        player = board.players[turn.seat - 1]
+        cards = [each for each in player.cards if each.name != card.name]
+        cards += [each for each in turn.player.cards if each.name == card.name]
+        return with_player(without_card(board, card), replace(player, cards=tuple(cards)))
+
+    return _changing(turn, change)
+
+
+# Words.
+
+
+def _name(turn: Turn, card: Card) -> Prize:
+    return card_prize(turn.game, card)
+
+
+def _lets(turn: Turn, action: Phrase | str) -> list[Span]:
+    return phrase("lets {} {}", seat_name(turn.seat), action)
+
+
+def _goods_spots(turn: Turn, names: Iterable[str]) -> tuple[Spot, ...]:
+    return tuple(Spot("hand", name, turn.seat) for name in names)
+
+
+def _only_here(this: Turn, other: Turn) -> list[tuple[Parts, Card]]:
+    """The purchases and developments that the other turn does not make."""
+    return [(move, move.card) for move in this.card_moves if move.card and not other.makes(move)]
+
+
+def _gaining(this: Turn, other: Turn, move: Parts, card: Card) -> list[Span]:
+    """Such as "lets p1 buy the red-red-blue card"; empty if the move's name has said that."""
+    names_card = bool(this.first.card) and not is_choice_of_side(this, other)
+    if move is this.first and names_card:
+        return []
+    also = "also " * names_card
+    return _lets(this, phrase("{}{} {}", also, move.action, _name(this, card)))
+
+
+# The score.
+
+
+def _ending(this: Turn, other: Turn) -> Iterator[Effect]:
+    """The turn triggers the end of the game, or is the mover's last."""
+    points = this.player.points
+    if not this.end.trigger:
+        yield Effect("ending", 0, contrast=phrase("does not end it yet"))
+        return
+    leader = max((p for p in this.end.players if p is not this.player), key=lambda p: p.points)
+    name = seat_name(leader.seat)
+    standing = phrase("with {} to {}'s {}", plural(points, "point"), name, str(leader.points))
+    if other.end.trigger:  # the rules show that a higher score is better
+        merit = [_lets(this, phrase("finish {}", standing))]
+        if gains := _only_here(this, other):
+            card = max((card for _, card in gains), key=this.card_gain)
+            merit.insert(0, phrase("{}, thanks to {}", merit[0], _name(this, card)))
+        contrast = phrase("reaches only {}", str(points))
+        yield Effect("ending", points, "count", merit, contrast=contrast, decisive=True)
+        return
+    # Whether ending is good depends on the rivals' last turns, which only the search can tell.
+    left = phrase("{} still has a turn", name) if leader in this.rivals else []
+    final = this.game.scores(this.game.rules.after(*this.option.line[-1]))[leader.seat - 1]
+    if left and leader.points <= points < final:
+        left = phrase("{}, which can make {}", left, str(final))
+    fault = phrase("ends the game too soon, {}", standing)
+    yield Effect(
+        "ending",
+        20 if this.option.win > other.option.win else -20,
+        "count",
+        [_lets(this, phrase("end the game this turn, {}", standing))],
+        [phrase("{}, and {}", fault, left)] * bool(left) + [fault],
+        without=_gains_as_in(other),
+    )
+
+
+def _points(this: Turn, other: Turn) -> Iterator[Effect]:
+    gains, points = _only_here(this, other), plural(this.points, "point")
+    contrast = phrase("scores nothing") * (this.points <= 0)
+    effect = Effect("points", this.points / 2, contrast=contrast, count=this.points)
+    if this.points <= 0 or this.filled:  # a bonus is the plainer cause
+        yield replace(effect, worth=min(effect.worth, 0))
+        return
+    conceded = phrase("scores {}", points)
+    if other.points > 0 and not other.filled:
+        conceded = phrase("scores {} more", plural(this.points - other.points, "point"))
+    points += f" rather than {other.points}" * (other.points > 0)
+    merit = [phrase("scores {}", points) if this.is_settled else _lets(this, f"score {points}")]
+    if gains:
+        move, card = max(gains, key=lambda gain: this.card_gain(gain[1]))
+        if (worth := this.card_gain(card)) >= NOTABLE_POINTS and move is not this.first:
+            share = f"{worth} of them " * (worth < this.points)
+            merit.insert(0, phrase("{}, {}with {}", merit[0], share, _name(this, card)))
+    owned = (card for card in this.before.cards if card.scoring and card in this.player.cards)
+    if counter := next((c for c in owned if this.card_gain(c) > other.card_gain(c) >= 0), None):
+        merit.insert(0, phrase("{}, helped by {}", merit[-1], _name(this, counter)))
+    if is_about_to_end(this.end, this.player) and this.player.developed > other.player.developed:
+        merit.insert(0, phrase("{}, and leaves one development to end the game", merit[-1]))
+    yield replace(
+        effect,
+        merit=merit * (this.points > other.points and bool(gains)),
+        concession=conceded,
+        can_wait=_why_cards_can_wait(this, other),
+        without=_gains_as_in(other),
+    )
+
+
+def _why_cards_can_wait(this: Turn, other: Turn) -> Phrase:
+    """If no rival can buy, on its next turn, the cards that only this turn gets."""
+    gains = _only_here(this, other)
+    bought = [card for move, card in gains if move.action == "buy"]
+    if not gains or (other.card_moves and bought) or other.end.trigger:
+        return []
+    if not bought:
+        return phrase("nobody else can develop {}'s cards", seat_name(this.seat))
+    if not all(rival.shortfall(card) for rival in other.rivals for card in bought):
+        return []
+    who = seat_name(other.rivals[0].seat)
+    nobody = phrase("{} cannot", who) if len(other.rivals) == 1 else phrase("no rival can")
+    cards = "those cards" if len(bought) > 1 else "that card"
+    return phrase("{} afford {}", nobody, cards)
+
+
+# Bonuses.
+
+
+def _is_near_limit(turn: Turn, colour: str) -> bool:
+    return 0 < turn.start.resource_limit - turn.player.goods[colour] <= NEAR_LIMIT
+
+
+def _bonuses(this: Turn, other: Turn) -> Iterator[Effect]:
+    count, limit = len(this.filled), this.start.resource_limit
+    if not count:
+        yield Effect("bonuses", 0, contrast=phrase("earns no bonus"), count=0)
+        return
+    filling = phrase(f"brings {listing(this.filled)} to {limit}, earning {bonus_words(count)}")
+    worth = phrase("{} worth {}", filling, plural(this.points, "point"))
+    convert = this.move("convert")
+    # The topic of coins then tells of the bonus too.
+    is_told = convert and convert.payment and this.player.goods.coin > other.player.goods.coin + 2
+    waiting = [colour for colour in this.filled if colour not in other.filled]
+    can_wait: Phrase = []
+    if waiting and all(_is_near_limit(other, colour) for colour in waiting):
+        can_wait = phrase(f"{listing(waiting)} can still reach {limit} later")
+    yield Effect(
+        "bonuses",
+        BONUS_WORTH * count,
+        merit=[worth] * (this.points >= 2 * count) + [filling] if not is_told else (),
+        contrast=phrase("earns only {}", str(count)),
+        concession=phrase("earns {}", "more bonuses" if other.filled else bonus_words(count)),
+        can_wait=can_wait,
+        without=_gains_as_in(other),
+        count=count,
+        spots=_goods_spots(this, this.filled),
+    )
+
+
+def _influence(this: Turn, other: Turn) -> Iterator[Effect]:
+    """How the same bonuses are spent. A development saves its price, and influence has none."""
+    if len(this.filled) != len(other.filled) or this.move("stop") or other.move("stop"):
+        return
+    step, track = this.player.influence, this.start.track
+    if step > other.player.influence:
+        below, stage = track[other.player.influence], track[step]
+        points = stage.points - below.points
+        gifts = [f"scores {plural(points, 'point')}"] * (points > 0)
+        gifts += [f"allows {stage.limit or 'any number of'} cards"] * (stage.limit != below.limit)
+        gifts += [f"pays {plural(stage.coins, 'coin')}"] * bool(stage.coins)
+        gifts += ["frees a Lydian"] * stage.lydian
+        reach = phrase(f"reaches step {step}") if this.first.action == "influence" else []
+        reach = reach or _lets(this, f"reach influence {step}")
+        yield Effect(
+            "influence",
+            2,
+            merit=[phrase("{}, which {}", reach, listing(gifts))] * bool(gifts) + [reach],
+            without=_mover_with(this, influence=other.player.influence),
+            spots=(Spot("influence", "", this.seat),),
+        )
+    for move, card in _only_here(this, other)[:1]:
+        price, subject = goods_words(card.cost), _gaining(this, other, move, card)
+        saves = phrase("saves the {} that it would cost at the fountain", price)
+        cheap = phrase("spends a bonus on what {} would buy at the fountain", price)
+        is_cheap = not card.cost.coin and other.player.influence > step
+        yield Effect(
+            "free development",
+            -1 if is_cheap else GOOD_WORTH * card.cost.coin,
+            "waste" if is_cheap else "value",
+            [saves] * (not subject),
+            [cheap] * is_cheap,
+            without=_gains_as_in(other),
+        )
+
+
+def _stuck(this: Turn, other: Turn) -> Iterator[Effect]:
+    """A resource that stays at the limit earns no further bonus, and any more of it is lost."""
+    limit, goods, theirs = this.start.resource_limit, this.player.goods, other.player.goods
+    # A colour that only one turn fills is that turn's bonus, and no fault.
+    colours = [c for c in COLOURS if (c in this.filled) == (c in other.filled)]
+    stuck = [c for c in colours if goods[c] == limit > theirs[c]]
+    freed = [c for c in colours if goods[c] < limit == theirs[c]]
+    merit: list[Phrase] = []
+    if freed:
+        again = f"so that {'they' if len(freed) > 1 else 'it'} can earn another bonus"
+        taking = f"{listing(freed)} off {limit}, {again}"
+        merit = [phrase(f"takes {taking}") if this.is_settled else _lets(this, f"get {taking}")]
+    names = listing(stuck) if stuck else ""
+    yield Effect(
+        "stuck",
+        -STUCK_WORTH * len(stuck),
+        "full",
+        merit,
+        [phrase(f"leaves {names} stuck at {limit}, where more is lost")] * bool(stuck),
+        without=_goods_as_in(other if freed else this, freed or stuck),
+        spots=_goods_spots(this, freed or stuck),
+    )
+
+
+def _bonus_saved(this: Turn, other: Turn) -> Iterator[Effect]:
+    """Only the other turn fills a colour, which then stays at the limit and wastes its income."""
+    limit = this.start.resource_limit
+    full = [c for c in other.filled if other.player.goods[c] == limit and _is_near_limit(this, c)]
+    if full and not any(c not in other.filled for c in this.filled):
+        keeping = f"keeps {_amounts(this, full)}, so that a bonus can still come later"
+        change = _goods_as_in(other, full)
+        yield Effect("bonus saved", 0.6 * len(full), "full", [phrase(keeping)], without=change)
+    full = [c for c in this.filled if this.player.goods[c] == limit and _is_near_limit(other, c)]
+    if full and not any(c not in this.filled for c in other.filled):
+        sticks = f"leaves {listing(full)} stuck at {limit}, where more is lost"
+        yield Effect("bonus saved", 0, contrast=phrase(sticks))
+
+
+def _expected_bonuses(turn: Turn, player: Player) -> float:
+    """On the player's next turn, if the gates stay as they are."""
+    return fmean(best_offer(turn.game, turn.end, player.seat, m).bonuses for m in player.bag)
+
+
+def _amounts(turn: Turn, colours: Sequence[str]) -> str:
+    return listing(f"{colour} at {turn.player.goods[colour]}" for colour in colours)
+
+
+def _next_bonus(this: Turn, other: Turn) -> Iterator[Effect]:
+    """Resources just below the limit. Those that either turn fills are left to other topics."""
+    limit = this.start.resource_limit
+
+    def nearer(one: Turn, two: Turn) -> list[str]:
+        ours, theirs = one.player.goods, two.player.goods
+        return [c for c in COLOURS if _is_near_limit(one, c) and theirs[c] < ours[c]]
+
+    near, far = nearer(this, other), nearer(other, this)
+    if this.start.phase == "take" or not (near or far):
+        return
+    is_converting = this.start.phase == "convert"
+    goal = "a bonus" if len(near) == 1 else "bonuses"
+    keeping = f"{_amounts(this, near)}, close to {goal} at {limit}" if near else ""
+    merit = phrase(f"leaves {keeping}") if this.is_settled else _lets(this, f"end with {keeping}")
+    yield Effect(
+        "next bonus",
+        0.4 * len(near) + _expected_bonuses(this, this.player),
+        "nears",
+        [merit] * bool(near),
+        contrast=phrase(f"leaves {_amounts(this, far)}") if far else [],
+        concession=phrase(f"keeps {_amounts(this, near)}") if near and is_converting else [],
+        without=_goods_as_in(other, near),
+        spots=_goods_spots(this, near),
+    )
+
+
+# Goods.
+
+
+def _coin_use(this: Turn, other: Turn) -> tuple[float, Phrase]:
+    """The best card that only this turn's coins pay for: its worth, and "enough to buy ..."."""
+    player, board, fewer = this.player, this.end, other.player.goods.coin
+    if is_about_to_end(board, player):
+        return 2, phrase("which score if {} ends the game", seat_name(this.seat))
+    owned = [card for card in player.cards if not card.developed]
+    on_sale = [] if is_at_card_limit(board, player) else [c for side in board.market for c in side]
+    uses = []
+    for card in (card for card in (*owned, *on_sale) if card.cost.coin):
+        claim = this.claim(card, this.seat, developing=card in owned)
+        is_lost = any(this.claim(card, r.seat) in this.option.won_in_line for r in this.rivals)
+        is_likely = claim in this.option.won_in_line or this.option.chance(*claim) >= LIKELY_CHANCE
+        if is_lost or not is_likely or any(move.card == card for move in other.card_moves):
+            continue
+        price = card.cost.coin
+        verbs = ["develop"] if card in owned else ["buy"] if fewer < price else ["buy", "develop"]
+        if fewer < price * len(verbs) <= player.goods.coin:
+            face = this.game.box.card(card.name, developed="develop" in verbs)
+            points = card_score(this.game, board, this.seat, face)
+            # The merchant that is taken later in the turn may add to the card.
+            is_unsure = card.scoring and card.scoring.counts == "bag"
+            worth = f"{'up to ' * bool(is_unsure)}{points} points"
+            if points >= max(
+                NOTABLE_POINTS * len(verbs), other.points * (other.place == "fountain")
+            ):
+                use = phrase("enough to {} {}, worth {}", listing(verbs), _name(this, card), worth)
+                uses.append((claim in this.option.won_in_line, points, use))
+    if uses:
+        _, points, use = max(uses, key=lambda each: each[:2])
+        return points / 3, use
+    affordable = _kinds_affordable(on_sale, player.goods.coin)
+    if affordable and affordable != _kinds_affordable(on_sale, fewer):
+        cards = (
+            f"{n} {kind} cards" if n > 1 else f"a {kind} card" for kind, n in affordable.items()
+        )
+        return 0.5, phrase(f"enough for {listing(cards)}")
+    return 0, []
+
+
+def _kinds_affordable(cards: Iterable[Card], coins: int) -> Counter[str]:
+    """What so many coins pay for among the cards that cost only coins, the dearest first."""
+    kinds = Counter[str]()
+    for card in sorted(cards, key=lambda card: -card.cost.coin):
+        if 0 < card.cost.coin == card.cost.total <= coins:
+            kinds[card.kind] += 1
+            coins -= card.cost.coin
+    return kinds
+
+
+def _coins(this: Turn, other: Turn) -> Iterator[Effect]:
+    coins, convert = this.player.goods.coin, this.move("convert")
+    worth, use = _coin_use(this, other) if coins > other.player.goods.coin else (0, [])
+    count, names = plural(coins, "coin"), ["coin"]
+    start = phrase("brings {} to {}", seat_name(this.seat), count)
+    if coins <= this.before.goods.coin:
+        start = phrase(f"keeps {count}")
+    elif not (this.is_settled or convert is this.first):
+        start = _lets(this, f"end with {count}")
+    refill = ""
+    if convert and convert.payment:
+        names.append(colour := str(convert.place))
+        if convert is not this.first:
+            start = _lets(this, f"convert {goods_words(convert.payment)} to reach {count}")
+            if len(this.filled) > len(other.filled):
+                start = phrase("earns {} and {}", bonus_words(len(this.filled)), start)
+        elif not _is_near_limit(this, colour) and _can_refill(this, colour):
+            refill = f". One turn can refill {colour}"
+    merit = [phrase("{}, {}", start, use)] * bool(use) + [start] * (coins > this.before.goods.coin)
+    spent = sum(move.payment.coin for move in this.card_moves)
+    contrast = f"leaves only {count}" if coins else "leaves no coins"
+    if spent:
+        contrast = f"spends {plural(spent, 'coin')}, leaving {coins or 'none'}"
+    yield Effect(
+        "coins",
+        COIN_WORTH * (coins + spent / 2) + worth,  # spent coins have bought something
+        "nears" if any(span.prize for span in use) else "holdings",
+        [phrase("{}{}", first, refill) for first in merit[:1] if refill] + merit,
+        contrast=phrase(contrast),
+        concession=phrase("gains coins") * (coins > this.before.goods.coin),
+        without=_goods_as_in(other, names),
+        count=coins,
+        spots=_goods_spots(this, ["coin"]),
+    )
+
+
+def _can_refill(turn: Turn, colour: str) -> bool:
+    offers = (gate_offers(turn.game, turn.end, turn.seat, m) for m in set(turn.player.bag))
+    return any(colour in offer.filled for each in offers for offer in each)
+
+
+def _income(this: Turn, other: Turn) -> Iterator[Effect]:
+    income, words = this.income, goods_words(this.income)
+    if this.place == "fountain" and not this.card_moves and this.first.action == "place":
+        cards = [card for side in this.start.market for card in side]
+        cards += [card for card in this.before.cards if not card.developed]
+        if len(this.game.rules.moves(this.option.after)) == 1:
+            is_poor = all(this.before.shortfall(card) for card in cards)
+            obstacle = "has nothing to spend there" if is_poor else "can take no more cards"
+            fault = phrase("earns nothing, as {} {}", seat_name(this.seat), obstacle)
+            spots = (Spot("fountain", ""),)
+            change = _mover_with(this, goods=this.player.goods)
+            yield Effect("empty visit", -10, "waste", fault=[fault], without=change, spots=spots)
+    if this.place:
+        king = this.move("accept")
+        with_king = ", counting the king's" * bool(king and king.income and king is not this.first)
+        names = [name for name, count in income.items() if count > other.income[name]]
+        yield Effect(
+            "income",
+            GOOD_WORTH * income.total,
+            merit=[phrase(f"gives {words}{with_king}")] * bool(income),
+            contrast=phrase(f"gives only {words}" if income else "gives no goods"),
+            concession=phrase("gives {}", plural(income.total, "good")) * bool(income),
+            without=_goods_as_in(other, names),
+            count=income.total,
+            spots=(Spot("gate", this.place),) * (this.place in COLOURS),
+        )
+
+
+def _card_income(this: Turn, other: Turn) -> Iterator[Effect]:
+    """What the cards that only this turn gets will pay."""
+    bag, who = this.before.bag, seat_name(this.seat)
+
+    def held(card: Card) -> int:
+        return sum(map(bag.count, card.merchants))
+
+    def worth(card: Card) -> float:
+        return 0.3 * card.pays.total * (0.5 + held(card)) * sqrt(len(card.gates))
+
+    if not (paying := [(move, card) for move, card in _only_here(this, other) if card.pays]):
+        return
+    move, card = max(paying, key=lambda gain: worth(gain[1]))
+    face = next(each for each in this.player.cards if each.name == card.name)
+    merchants = listing(map(merchant_name, card.merchants), "or")
+    payout = f"pay {goods_words(face.pays)} for a {merchants}"
+    if subject := _gaining(this, other, move, card):
+        start = phrase("{}, which will {}", subject, payout)
+    else:
+        start = phrase("{} {}", "adds a card that will" if move.side else "makes that card", payout)
+    merit = [phrase("{}, and {} has {} in the bag", start, who, str(held(card)))] * bool(held(card))
+    bought, otherwise = _income_cards(this), _income_cards(other)
+    if bought > max(otherwise, 1):
+        start = _lets(this, f"buy {bought} cards that add income")
+        merit = [phrase("{}, such as {}", start, _name(this, card))] * bool(subject and move.side)
+    contrast = phrase("buys only {}", str(bought)) * (0 < bought < otherwise)
+    if not held(card) and len(paying) == 1:
+        contrast = phrase("gets a card that needs a {}, and {} has none", merchants, who)
+    yield Effect(
+        "card income",
+        sum(worth(card) for _, card in paying),
+        merit=[*merit, start],
+        contrast=contrast,
+        without=_gains_as_in(other) if len(paying) > 1 else _card_as_in(other, card),
+    )
+
+
+def _purple_card(this: Turn, other: Turn) -> Iterator[Effect]:
+    """What a scoring card that only this turn buys may grow to."""
+    gains = _only_here(this, other)
+    purple = [(*_growth(this, c), m, c) for m, c in gains if m.action == "buy" and c.scoring]
+    # A card that is developed in the same turn has its growth counted in the score.
+    if purple := [each for each in purple if each[3] in this.player.cards]:
+        room, growth, move, card = max(purple, key=lambda each: each[0])
+        now, subject = this.card_gain(card), _gaining(this, other, move, card)
+        worth = f"{plural(now, 'point')} now, and {growth}"
+        merit = [phrase("{}, worth {}", subject, worth) if subject else phrase(f"scores {worth}")]
+        contrast = phrase("gets {} instead", _name(this, card)) * bool(subject)
+        change = _card_as_in(other, card)
+        yield Effect("purple card", room + now / 4, merit=merit, contrast=contrast, without=change)
+    elif this.side and not any(move.card and move.card.scoring for move in this.card_moves):
+        yield Effect("purple card", 0, contrast=phrase("gets no purple card"))
+
+
+def _income_cards(turn: Turn) -> int:
+    return sum(bool(m.card and m.card.pays) for m in turn.card_moves if m.action == "buy")
+
+
+def _growth(turn: Turn, card: Card) -> tuple[float, str]:
+    """Roughly how many more points a purple card can come to score, and how."""
+    assert card.scoring
+    counted, player = card.scoring.counts, turn.player
+    if counted == "influence" and (steps := len(turn.start.track) - 1 - player.influence):
+        most = (len(turn.start.track) - 1) // card.scoring.every * card.scoring.value + card.points
+        return 1 + steps / 2, f"up to {most} as influence rises"
+    if counted == "developed":
+        return 2, "more as cards are developed"
+    if counted == "goods" and all(
+        player.goods[c] < turn.start.resource_limit for c in card.scoring.of
+    ):
+        return 1.5, f"more as {listing(card.scoring.of, 'or')} rises"
+    return 1, "double that once developed"
+
+
+# Merchants.
+
+
+def _counting_card(player: Player, merchant: str | None) -> Card | None:
+    """A purple card of the player's that scores for this merchant in the bag."""
+    for card in player.cards:
+        if card.scoring and card.scoring.counts == "bag" and merchant in card.scoring.of:
+            return card
+    return None
+
+
+def _merchant(this: Turn, other: Turn) -> Iterator[Effect]:
+    """What the merchant that is taken will do from the mover's bag."""
+    merchant, player = this.first.merchant, this.player
+    if this.start.phase != "take" or not merchant or merchant == other.first.merchant:
+        return
+    who, spots = seat_name(this.seat), (Spot("fountain", merchant),)
+
+    def effect(topic: str, worth: float, merit: Phrase, contrast: Phrase = ()) -> Effect:
+        change = _mover_with(this, bag=other.player.bag)
+        return Effect(
+            topic,
+            worth,
+            "holdings",
+            [merit] * bool(merit),
+            contrast=contrast,
+            without=change,
+            spots=spots,
+        )
+
+    if card := _counting_card(player, merchant):
+        points = plural(this.points, "point")
+        yield effect(
+            "bag score", this.points, phrase("scores {} with {}", points, _name(this, card))
+        )
+    offer = best_offer(this.game, this.end, this.seat, merchant)
+    gain = bonus_words(offer.bonuses) if offer.bonuses else plural(offer.goods, "good")
+    gate = place_words(offer.gate)
+    yield effect(
+        "merchant's offer",
+        offer.bonuses + GOOD_WORTH * offer.goods,
+        phrase("would earn {} at {}, as the gates stand", gain, gate),
+        phrase("would earn only {}", gain) if offer.goods else phrase("would earn nothing"),
+    )
+    pay = card_pay(player, merchant)
+    full = [c for c in COLOURS if pay[c] and player.goods[c] == this.start.resource_limit]
+    is_lost = bool(full) and sum(pay[colour] for colour in full) == pay.total
+    less = f"gets only {goods_words(pay)} from them" if pay else "gets nothing from them"
+    yield effect(
+        "merchant's pay",
+        0 if is_lost else 0.4 * pay.total,
+        phrase("suits {}'s cards, which pay up to {} for it", who, goods_words(pay)),
+        phrase(f"gets {listing(full)} from them, which is already full" if is_lost else less),
+    )
+    if merchant == "lydian":
+        most = max(player.goods[colour] for colour in COLOURS)
+        piles = listing([f"{most} {c}" for c in COLOURS if player.goods[c] == most], "or")
+        coins = player.goods.coin
+        has = f"only {plural(coins, 'coin')}" if coins else "no coins"
+        merit = phrase("gives {} a way to turn {} into coins", who, piles)
+        if coins < NOTABLE_GOODS:
+            merit = phrase("{}, and {} has {}", merit, who, has)
+        others = this.before.bag.count("lydian")
+        yield effect("lydian", 0.4 * most / (1 + others), merit)
+    else:
+        yield effect("lydian", 0, [], phrase("brings coins only where a Lydian already stands"))
+    if merchant == "craftsman":
+        yield effect("craftsman", 1, phrase("lets {} copy the best merchant at a gate", who))
+
+
+def _merchant_denied(this: Turn, other: Turn) -> Iterator[Effect]:
+    taken = this.first.merchant
+    if this.start.phase != "take" or taken in this.end.fountain or taken not in other.end.fountain:
+        return
+    uses: list[tuple[float, int, list[Span]]] = []
+    for rival in this.rivals:
+        pay = card_pay(rival, taken)
+        if card := _counting_card(rival, taken):
+            uses.append((2, rival.seat, phrase("who scores for it with {}", _name(this, card))))
+        elif pay.total > 1 and rival.bag.count(taken) < 2:
+            use = phrase("whose cards pay {} for it", goods_words(pay))
+            uses.append((0.3 * pay.total, rival.seat, use))
+        elif taken == "lydian" and "lydian" not in rival.bag:
+            uses.append((1, rival.seat, phrase("who has no Lydian to make coins with")))
+    if uses:
+        worth, seat, use = max(uses, key=lambda each: each[0])
+        yield Effect(
+            "merchant denied",
+            worth,
+            "denies",
+            [phrase("keeps the last one from {}, {}", seat_name(seat), use)],
+            without=_changing(this, lambda board: replace(board, fountain=this.end.fountain)),
+            rival=seat,
+            spots=(Spot("fountain", str(taken)),),
+        )
+
+
+# What the turn leaves to rivals.
+
+
+def _cards_denied(this: Turn, other: Turn) -> Iterator[Effect]:
+    """The best card that only this turn buys, and that a rival would otherwise get."""
+    denials = [
+        (card_score(this.game, other.end, rival.seat, card), move, card, rival)
+        for move, card in _only_here(this, other)
+        for rival in other.rivals
+        if move.action == "buy" and not rival.shortfall(card)
+        if this.claim(card, rival.seat) in other.option.won_in_line
+    ]
+    if denials:
+        points, move, card, rival = max(denials, key=lambda denial: denial[0])
+        name, subject = seat_name(rival.seat), _gaining(this, other, move, card)
+        start = phrase("{} before {} can", subject or "gets it", name)
+        score = phrase("{}. {} would score {} with it", start, name, plural(points, "point"))
+        yield Effect(
+            "card denied",
+            0.6 * points
+            + this.card_gain(card) / 3
+            + (_growth(this, card)[0] if card.scoring else 0),
+            "race",
+            [score] * (points >= NOTABLE_POINTS) + [start],
+            without=_card_as_in(other, card),
+            rival=rival.seat,
+        )
+
+
+def _convertible(board: Board, player: Player) -> tuple[int, str]:
+    """The most that the player holds of a colour whose gate has a Lydian, and that colour."""
+    gates = [gate.colour for gate in board.gates if "lydian" in gate.merchants]
+    return max(((player.goods[colour], colour) for colour in gates), default=(0, ""))
+
+
+def _rivals_gates(this: Turn, other: Turn) -> Iterator[Effect]:
+    """What the next player can get from the merchants that this turn leaves at the gates."""
+    if this.end.gates == other.end.gates or not this.rivals or not other.rivals:
+        return
+    rival = this.rivals[0]
+    name = seat_name(rival.seat)
+    change = _changing(this, lambda board: replace(board, gates=other.end.gates))
+    held, colour = _convertible(this.end, rival)
+    otherwise, other_colour = _convertible(other.end, rival)
+    where = "there" if this.place == colour else f"at the {colour} gate"
+    leaves, turning = f"leaves a Lydian {where}", f"turn {held} {colour} into coins"
+    fault = phrase("{}, where {} can {}", leaves, name, turning)
+    clears = f"clears the Lydian from the {other_colour} gate"
+    merit = phrase("{}, where {} could convert {}", clears, name, f"{otherwise} {other_colour}")
+    yield Effect(
+        "rival's coins",
+        -0.3 * held,
+        "gives",
+        [merit] * (this.place == other_colour and otherwise - held >= NOTABLE_GOODS),
+        [fault] * (held - otherwise >= NOTABLE_GOODS),
+        without=change,
+        rival=rival.seat,
+        spots=(Spot("gate", colour or other_colour),),
+    )
+    draws: list[Merchant] = list(rival.bag)
+    offers = [[best_offer(t.game, t.end, rival.seat, m) for m in draws] for t in (this, other)]
+    more, less = max(zip(*offers, strict=True), key=lambda pair: pair[0].bonuses - pair[1].bonuses)
+    gates = (board.gates[COLOURS.index(more.gate)] for board in (this.end, other.end))
+    faults = []
+    if more.bonuses > less.bonuses and len(set(gates)) > 1:
+        template = "lets {} earn {} at {} with a {}, instead of {}"
+        parts = bonus_words(more.bonuses), place_words(more.gate), merchant_name(more.merchant)
+        faults = [phrase(template, name, *parts, str(less.bonuses or "none"))]
+    yield Effect(
+        "rival's bonuses",
+        -BONUS_WORTH * fmean(offer.bonuses for offer in offers[0]),
+        "gives",
+        fault=faults,
+        without=change,
+        rival=rival.seat,
+        spots=(Spot("gate", more.gate),),
+    )

@@ -1,0 +1,80 @@
+"""The words that advice has for the cards and moves of Lions of Lydia."""
+
+from collections import Counter
+
+from solver._games.explainer import Phrase
+from solver._games.lydia.board import COLOURS, Card
+from solver._games.lydia.game import Lydia
+from solver._games.lydia.pieces import goods_words, merchant_words, place_words
+from solver._games.lydia.turns import Turn, same_gain
+from solver._games.sentences import Prize, phrase
+from solver._text import listing
+
+
+def card_prize(game: Lydia, card: Card) -> Prize:
+    """The stand-in's names are notation, so its cards go by their cost or by what they are for."""
+    card = game.box.card(card.name)
+    if not game.component_set.stand_in:
+        words = f"the {card.kind} card {card.name}"
+    elif card.kind == "start":
+        words = f"the {card.colour} start card"
+    elif card.kind == "silver":
+        cost = Counter(card.cost).most_common()
+        words = f"the {'-'.join(colour for colour, count in cost for _ in range(count))} card"
+    elif card.scoring:
+        counted, colour = card.scoring.counts, listing(card.scoring.of)
+        nouns = {
+            "cards": f"{colour} cards",
+            "bag": f"{colour} merchants",
+            "goods": f"{colour} resources",
+            "influence": "influence",
+        }
+        words = f"the purple card for {nouns.get(counted, f'{counted} cards')}"
+    elif len(card.gates) == 1:
+        words = f"the gold card for {place_words(card.gates[0])}"
+    else:
+        words = f"the gold card for {merchant_words(card.merchants[0])}s"
+    return Prize("card", card, words, unit="good")
+
+
+def merchant_name(merchant: str | None) -> str:
+    return "Lydian" if merchant == "lydian" else merchant_words(merchant)
+
+
+def bonus_words(count: int) -> str:
+    return "a bonus" if count == 1 else f"{count} bonuses"
+
+
+def is_choice_of_side(turn: Turn, other: Turn) -> bool:
+    """Whether the turns buy several cards, from different sides of the market."""
+    sides = {turn.side, other.side}
+    is_several = len(turn.card_moves) > 1 or len(other.card_moves) > 1
+    return turn.start.phase == "shop" and len(sides - {None}) == 2 and is_several
+
+
+def move_name(turn: Turn, other: Turn) -> tuple[str, Phrase]:
+    """The verb and the rest of a turn's first move, with what tells it from the other's."""
+    move, merchant, place = turn.first, merchant_name(turn.first.merchant), place_words(turn.place)
+    if is_choice_of_side(turn, other):
+        return "shopping", phrase("on side {}", str(turn.side))
+    if move.card and same_gain(move, other.first):
+        return "paying", phrase(goods_words(move.payment))
+    if move.card:
+        verb = "buying" if move.action == "buy" else "developing"
+        return verb, phrase("{}", card_prize(turn.game, move.card))
+    if move.copies and move.place == other.first.place:
+        return "copying", phrase("the {}", merchant_name(move.copies))
+    source = f" from {place_words(move.place)}" * (move.place in COLOURS)
+    verb, rest = {
+        "keep": ("keeping", f"the {merchant} for {place}"),
+        "swap": ("swapping", f"in the {merchant} for {place}"),
+        "place": ("going", f"to {place}"),
+        "accept": ("accepting", f"the king's {move.place}"),
+        "decline": ("declining", f"the king's {move.place}"),
+        "king": ("moving", f"the king to {place_words(move.place)}"),
+        "influence": ("taking", "influence"),
+        "convert": ("converting", goods_words(move.payment)),
+        "stop": ("stopping", "now"),
+        "take": ("taking", f"the {merchant}{source}"),
+    }[move.action]
+    return verb, phrase(rest)

@@ -1,0 +1,196 @@
+"""What a Splendor move does near the end: the count to the target, or a last gamble."""
+
+from collections.abc import Callable, Iterator
+
+from solver._games.explainer import Effect, Phrase
+from solver._games.sentences import joined, phrase, seat_name
+from solver._games.splendor.board import Card, Player, buyable_cards, face_up_cards, known_cards
+from solver._games.splendor.cards import CARD_NUMBERS
+from solver._games.splendor.gems import in_words
+from solver._games.splendor.outcome import Outcome, claim_of
+from solver._games.splendor.prizes import Finish, face_words, fastest_finishes, noble_with
+from solver._text import listing
+
+PROBE_NODES = 500  # for the search of each card that a blind reserve may draw
+HOPELESS, WINNING = 0.08, 0.5  # win chances
+FINISH_WORTH = {1: 10, 2: 5}  # by the turns that a way to the target takes
+UNBLOCKABLE_WORTH = 4
+_WHEN = {1: "next turn", 2: "in two turns"}
+
+
+def endgame_effects(
+    this: Outcome, other: Outcome, win_chance: Callable[[bytes, int], float]
+) -> Iterator[Effect]:
+    yield from _last_chance(this, other, win_chance)
+    yield from _final_count(this, other)
+    if not this.board.last_round and not this.board.winners:
+        yield from _own_finish(this, other)
+        yield from _rival_finishes(this, other)
+
+
+def _last_chance(
+    this: Outcome, other: Outcome, win_chance: Callable[[bytes, int], float]
+) -> Iterator[Effect]:
+    """A blind reserve, where the other move is as good as lost and a few cards would win."""
+    level, after = this.move.level, this.option.after
+    if this.move.source != "deck" or not level or other.option.win > min(HOPELESS, this.option.win):
+        return
+    unseen, draw = this.game.unseen_cards(after, level), this.game.rules.after_draw
+    outs = [
+        card
+        for card in unseen
+        if win_chance(draw(after, CARD_NUMBERS[card.name]), PROBE_NODES) >= WINNING
+    ]
+    if not outs or not this.option.win / 2 <= len(outs) / len(unseen) < WINNING:
+        return
+    chance, leader = phrase("is the last chance"), max(this.rivals, key=lambda r: r.points)
+    if finishes := fastest_finishes(other.board, leader):
+        count = _when(finishes[0])
+        chance = phrase("{}, as {} can reach {}", chance, seat_name(leader.seat), count)
+    which = phrase(
+        "{}. {} of the {} unseen cards would do", chance, *map(str, map(len, (outs, unseen)))
+    )
+    named = listing((f"the {face_words(c)} costing {in_words(c.cost)}" for c in outs), "or")
+    merit = [phrase("{}: {}", which, named), which]
+    nobles = {noble_with(this.start.nobles, this.before, card) for card in outs}
+    if len(nobles) == len({card.bonus for card in outs}) == 1 and (noble := nobles.pop()):
+        merit.insert(
+            1, phrase("{}, as a {} bonus brings {}", which, outs[0].bonus, this.noble(noble))
+        )
+    yield Effect("last chance", 30, "gamble", merit, decisive=True)
+
+
+def _final_count(this: Outcome, other: Outcome) -> Iterator[Effect]:
+    """The move reaches the target, or is the mover's last."""
+    points = this.mover.points
+    stays = phrase("leaves {} on {}", this.who, str(points))
+    if not (this.board.last_round or this.board.winners):
+        yield Effect("final count", 0, contrast=stays, count=points)
+    elif overtaking := _overtaking(this):
+        fault = phrase("makes {} points and ends the game too soon: {}", str(points), overtaking)
+        if other.board.last_round or other.board.winners:
+            fault = phrase("{}, and {}", stays, overtaking)
+        lost_anyway = (other.board.last_round or other.board.winners) and _overtaking(other)
+        if not lost_anyway:
+            yield Effect("final count", -20, "count", fault=[fault], decisive=True, count=points)
+    else:
+        total = f"{this.before.points} + {this.gain} = {points}" if this.gain else str(points)
+        visit = phrase(" with {}", this.noble(this.move.noble)) if this.move.noble else []
+        wins = this.option.proven == "win"
+        merit = [phrase("makes {} points{}{}", total, visit, ", which wins" * wins)]
+        yield Effect(
+            "final count",
+            20 + points,
+            "count",
+            merit if points > other.mover.points else (),
+            contrast=stays,
+            without=this.changes.mover_with(points=other.mover.points),
+            decisive=wins,
+            count=points,
+        )
+
+
+def _overtaking(this: Outcome) -> Phrase:
+    """How a rival beats the mover, in a game that ends this round; empty if none can."""
+    mover = this.mover
+    for rival in this.rivals:
+        ends: list[tuple[int, int, Card | None]] = [(rival.points, rival.bonuses.total, None)]
+        for card in buyable_cards(this.board, rival) if rival.seat > mover.seat else ():
+            if not rival.shortfall(card):
+                noble = noble_with(this.board.nobles, rival, card)
+                points = rival.points + card.points + (noble.points if noble else 0)
+                ends.append((points, rival.bonuses.total + 1, card))
+        for points, cards, purchase in ends:
+            if (points, -cards) > (mover.points, -mover.bonuses.total):
+                name = seat_name(rival.seat)
+                tie = ", winning the tie with fewer cards" * (points == mover.points)
+                if purchase is None:
+                    return phrase("{} has {}{}", name, str(points), tie)
+                card_name = this.card(purchase)
+                return phrase("{} can still buy {} for {}{}", name, card_name, str(points), tie)
+    return []
+
+
+def _own_finish(this: Outcome, other: Outcome) -> Iterator[Effect]:
+    """The mover's fastest way to the target, and whether a rival can get in its way."""
+    finishes, others = (fastest_finishes(each.board, each.mover) for each in (this, other))
+    if not finishes:
+        yield Effect("own finish", 0, contrast=phrase("leaves no finish that fast in sight"))
+        return
+    face_up = face_up_cards(this.board)
+    finish = min(finishes, key=lambda each: sum(card in face_up for card in each.cards))
+    needed, other_needs = _face_up_needed(this, finishes), _face_up_needed(other, others)
+    count, key = _count(this, finish), finish.cards[-1]
+    contrast, without = phrase("is a turn slower"), this.changes.dull(key)
+    if as_fast := bool(others) and others[0].turns == finish.turns:
+        contrast = phrase("leaves {} needing more tokens first", this.who) * finish.collects
+        if needed:
+            contrast = phrase("relies on {}, which a rival can take", this.card(needed[0]))
+        if needed[:1] == [other.bought]:
+            contrast = phrase("first lets a rival take the other card")
+        if other_needs and not needed:
+            count, without = _safe_count(this, finish), this.changes.secured(other_needs[0])
+    yield Effect(
+        "own finish",
+        FINISH_WORTH[finish.turns] + UNBLOCKABLE_WORTH * (not needed) - 3 * finish.collects,
+        "count",
+        [phrase("lets {} reach {}", this.who, count)],
+        contrast=contrast,
+        without=without,
+        decisive=this.option.proven == "win",  # a short search may not see a proven win
+        claim=None if as_fast else claim_of(key, this.mover),
+    )
+
+
+def _face_up_needed(this: Outcome, finishes: list[Finish]) -> list[Card]:
+    """The cards that a rival could take to block every one of the ways to the target."""
+    cards = face_up_cards(this.board) if finishes else []
+    return [card for card in cards if all(card in finish.cards for finish in finishes)]
+
+
+def _safe_count(this: Outcome, finish: Finish) -> Phrase:
+    """For a way to the target that taking one card cannot block."""
+    if finish.turns > 1 or finish.cards[0] not in known_cards(this.mover):
+        return phrase("{}, and no single reserve can block that", _when(finish))
+    gains = this.before.points, this.gain, finish.cards[0].points
+    terms = " + ".join(str(n) for n in (*gains, *(noble.points for noble in finish.nobles)) if n)
+    card = this.card(finish.cards[0])
+    return phrase("{} = {} with {}, which is safe in hand", terms, str(finish.points), card)
+
+
+def _rival_finishes(this: Outcome, other: Outcome) -> Iterator[Effect]:
+    for rival in this.rivals:
+        if finishes := fastest_finishes(this.board, rival):
+            yield _rival_finish(this, other, rival, finishes[0])
+
+
+def _rival_finish(this: Outcome, other: Outcome, rival: Player, finish: Finish) -> Effect:
+    """It is told only if the other move slows the rival, by taking a card or by a pile."""
+    name, topic = seat_name(rival.seat), ("rival finish", rival.seat)
+    fault = [phrase("lets {}, who has {}, reach {}", name, str(rival.points), _count(this, finish))]
+    key = other.move.card if other.move.card in finish.cards else None
+    if key:
+        verb = "Buying" if other.bought else "Reserving"
+        which = "it" if len(finish.cards) == 1 else f"the {face_words(key)}"
+        fault.insert(0, phrase("{}. {} {} stops that", fault[0], verb, which))
+    return Effect(
+        topic,
+        -FINISH_WORTH[finish.turns],
+        "count",
+        fault=fault if key else (),  # a pile is the plainer cause
+        without=this.changes.dull(key or finish.cards[-1]),
+        decisive=this.option.proven == "loss",
+        rival=rival.seat,
+    )
+
+
+def _when(finish: Finish) -> str:
+    return f"{finish.points} points {_WHEN[finish.turns]}"
+
+
+def _count(this: Outcome, finish: Finish) -> Phrase:
+    """Such as "15 points in two turns with the 1-point card and then the 4-point card"."""
+    cards = joined(map(this.card, finish.cards), last=" and then ")
+    how = "by collecting tokens and then buying" if finish.collects else "with"
+    nobles = ("", ", plus a noble", ", plus two nobles")[len(finish.nobles)]
+    return phrase("{} {} {}{}", _when(finish), how, cards, nobles)

@@ -1,0 +1,83 @@
+"""One Splendor move as advice sees it: the board after it, its line, and its name."""
+
+from solver._games.explainer import Option, Phrase
+from solver._games.sentences import Prize, Span, phrase, seat_name
+from solver._games.splendor.board import Card, Gems, Noble, Player
+from solver._games.splendor.cards import CARD_NUMBERS
+from solver._games.splendor.counterfactuals import Counterfactuals
+from solver._games.splendor.game import Splendor, action_of
+from solver._games.splendor.gems import in_words
+from solver._games.splendor.prizes import card_prize, noble_prize
+
+_GERUNDS = {"take": "Taking", "buy": "Buying", "reserve": "Reserving", "pass": "Passing"}
+
+
+class Outcome:
+    """Seats count from 1, as on a `Board`."""
+
+    def __init__(self, game: Splendor, state: bytes, option: Option) -> None:
+        self.game, self.option, self.changes = game, option, Counterfactuals(game, state)
+        self.move = game.parts(state, option.steps)
+        self.start, self.board = game.board(state), game.board(option.after)
+        seat, players = self.start.mover, self.board.players
+        self.before, self.mover = self.start.players[seat - 1], players[seat - 1]
+        self.rivals = players[seat:] + players[: seat - 1]  # in order of play
+        self.who = seat_name(seat)
+        self.bought = self.move.card if self.move.action == "buy" else None
+        self.gain = self.mover.points - self.before.points
+
+    def card(self, card: Card) -> Prize:
+        return card_prize(self.start, card)
+
+    def noble(self, noble: Noble) -> Prize:
+        return noble_prize(self.start, noble)
+
+    def chance(self, card: Card, player: Player) -> float:
+        """That the player goes on to buy the card, in the quick games."""
+        return self.option.chance(*claim_of(card, player))
+
+    def buys(self, card: Card, player: Player) -> bool:
+        """Whether the player buys the card in the line."""
+        return claim_of(card, player) in self.option.won_in_line
+
+    def rival_taking(self, card: Card) -> tuple[Player, str] | None:
+        """The rival who takes a face-up card in the line's first two rounds, and how."""
+        for state, steps in self.option.line[1 : 2 * len(self.board.players)]:
+            move, seat = action_of(steps[0]), self.game.rules.to_decide(state) + 1
+            if move.card == card:
+                rival = self.board.players[seat - 1]
+                return None if rival is self.mover else (rival, move.action)
+        return None
+
+    def names(self, other: "Outcome") -> list[Phrase]:
+        """The move as the subject of a sentence, with what tells it from the other move.
+
+        A shorter name follows if the actions differ.
+        """
+        ours, theirs, verb = self.move, other.move, _GERUNDS[self.move.action]
+        kept, lost = self.mover.tokens - other.mover.tokens, other.mover.tokens - self.mover.tokens
+        if (ours.action, ours.card, ours.level) == (theirs.action, theirs.card, theirs.level):
+            if ours.noble and ours.noble != theirs.noble:
+                return [phrase("Choosing {}", self.noble(ours.noble))]
+            if ours.action == "buy":
+                return [phrase("Paying with {}", _token_words(lost))]
+            if ours.gems == theirs.gems:
+                return [phrase("Giving back {}", _token_words(lost))]
+        name = [Span(verb)]
+        if ours.card:
+            name = phrase("{} {}", verb, self.card(ours.card))
+        elif ours.source == "deck":
+            name = phrase("Reserving blind from level {}", str(ours.level))
+        elif ours.gems:
+            back = f" (returning {_token_words(ours.returned)})" * bool(ours.returned)
+            name = phrase("Taking {}{}", _token_words(ours.gems), back * bool(kept or lost))
+        short = phrase("Taking tokens" if ours.gems and ours.action == "take" else verb)
+        return [name] if ours.action == theirs.action else [name, short]
+
+
+def claim_of(card: Card, player: Player) -> tuple[int, int]:
+    return CARD_NUMBERS[card.name], player.seat - 1
+
+
+def _token_words(tokens: Gems) -> str:
+    return in_words(tokens).removeprefix("1 ") if tokens.total == 1 else in_words(tokens)
