@@ -97,9 +97,9 @@ def towards_a_contract(position):
     """The move or roll that leaves the mover least short of a contract that it has bid on."""
 
     def distance(move):
-        if move.parts.action in ("complete", "take"):
-            return -1
-        board = position.play(move).board
+        if rank := {"complete": -1, "take": -1, "bribe": 99}.get(move.parts.action):
+            return rank
+        board = position.play(f"{move} take" if move.parts.action == "roll" else move).board
         player = board.players[position.board.mover - 1]
         cards = [board.contracts[slot - 1] for slot in player.bids]
         return min((player.lacks(card).total for card in cards if card), default=0)
@@ -152,6 +152,17 @@ def test_a_glass_opening_takes_two_taps_a_card_and_the_game_is_followed(
     finish(phone, wanted)
     reached = follow(phone, wanted, tap_glass, towards_a_contract, "bid roll take complete draw")
     assert solver.load(next(folder.glob("*.txt")), components=components).position == reached
+
+
+def test_a_real_table_begins_empty_and_back_corrects_a_wrong_tap(phone):
+    wanted = solver.new("lydia", 2, 1, components=LYDIA_SET)
+    visit(phone, link(solver.new("lydia", 2, 2, components=LYDIA_SET)))
+    press(phone, "New…")
+    press(phone, "Enter a real table")
+    pick(phone, "lydian")
+    press(phone, "Back")
+    enter_lydia(phone, wanted.board)
+    finish(phone, wanted)
 
 
 def test_a_lydia_game_under_way_is_entered(phone):

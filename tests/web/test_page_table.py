@@ -193,7 +193,8 @@ def test_a_rivals_short_take_offers_the_house_rule(page, folder, tokens, move):
     if "return" in move:
         page.click('[data-answer="return k"]')
     expect(prompt(page)).to_contain_text("Player 1 to move")
-    assert lines(folder) == ["take ugk", "set rules=fewer was rules=", move]
+    before, changed, after = lines(folder)
+    assert (before, solver.parse(changed).rules, after) == ("take ugk", "fewer", move)
 
 
 def test_a_draft_of_the_second_format_still_opens(page):

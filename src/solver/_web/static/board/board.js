@@ -264,8 +264,11 @@ export class BoardWidget {
     const viewTop = Number.parseFloat(scrollPaddingTop) || 0;
     const viewBottom = this.#prompt.getBoundingClientRect().top;
     const boxes = spots.map((spot) => spot.getBoundingClientRect());
-    const hidden = spots.filter((_, at) => boxes[at].top < viewTop || boxes[at].bottom > viewBottom);
-    const height = Math.max(...boxes.map((box) => box.bottom)) - Math.min(...boxes.map(({ y }) => y));
+    const hidden = spots.filter(
+      (_, at) => boxes[at].top < viewTop || boxes[at].bottom > viewBottom,
+    );
+    const height =
+      Math.max(...boxes.map((box) => box.bottom)) - Math.min(...boxes.map(({ y }) => y));
     if (open.length && height <= viewBottom - viewTop) {
       for (const spot of hidden) spot.scrollIntoView({ block: "nearest" });
     } else if (hidden.length === spots.length) {

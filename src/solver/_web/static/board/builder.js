@@ -327,7 +327,7 @@ export class BaseBuilder {
     const { mover, rules } = /** @type {any} */ (this.view.board);
     const common = { from: text, sample: text, closed: [], turn: mover, rules: rules.join(",") };
     this.#catalogue = await catalogueFor(common, scores.length);
-    this.#setDraft(/** @type {Draft} */ ({ ...common, ...structuredClone(this.draftOfView()) }));
+    this.#setDraft(Object.assign(common, structuredClone(/** @type {any} */ (this.draftOfView()))));
     this.#unedited = JSON.stringify(this.draft);
   }
 

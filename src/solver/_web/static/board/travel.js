@@ -75,7 +75,13 @@ function piecesOn(table) {
     const counted = count !== undefined;
     const element = (counted && holder.querySelector(".icon")) || holder;
     const { fontSize } = getComputedStyle(element);
-    return Array(count ?? 1).fill({ ...piece, element, counted, box: boxOn(table, element), fontSize });
+    return Array(count ?? 1).fill({
+      ...piece,
+      element,
+      counted,
+      box: boxOn(table, element),
+      fontSize,
+    });
   });
 }
 
@@ -128,7 +134,11 @@ function fly(table, from, to, supplyBox, order) {
   // A worker on a card travels by itself, and a tick is no part of the card.
   for (const element of copy.querySelectorAll("[data-holds], .flag")) element.remove();
   for (const name of ["data-spot", "data-holds", "data-key"]) copy.removeAttribute(name);
-  Object.assign(copy.style, { width: `${width}px`, height: `${height}px`, fontSize: model.fontSize });
+  Object.assign(copy.style, {
+    width: `${width}px`,
+    height: `${height}px`,
+    fontSize: model.fontSize,
+  });
   const carrier = h("span.travelling", { inert: true, "aria-hidden": "true" }, copy);
   /** @param {Sighting | undefined} end */
   const keyframe = (end) => {
