@@ -195,7 +195,8 @@ def test_a_glass_game_follows_its_cards_when_their_names_change(store):
     noble = record.start.board.nobles[0].name
     index = [piece["noble"]["name"] for piece in old.pieces()["nobles"]].index(noble)
     corrected = store.save(name, changed(old, "nobles", index, needs="9R"))
-    assert moved_copy(record, corrected).start.board.nobles[0].name == "9R"
+    assert record.change_set(corrected).endswith(f"where {noble} is now 9R")
+    assert record.start.board.nobles[0].name == "9R"
 
 
 def test_a_position_of_a_newer_version_takes_the_whole_game_there(store):

@@ -266,7 +266,7 @@ def test_after_a_correction_a_game_moves_only_if_its_moves_stay_legal(phone, sto
     press(phone, "Move bought")
     expect(phone.get_by_text(f"move 1, 'buy {card.name}', is not possible")).to_be_visible()
     press(phone, "Move fresh")
-    expect(phone.get_by_text("Moved", exact=True)).to_be_visible()
+    expect(phone.get_by_text("The game now uses Kitchen table.")).to_be_visible()
     visit(phone, "/#study/game/open")
     press(phone, "Use it here")
     expect(button(phone, "Use it here")).to_have_count(0)

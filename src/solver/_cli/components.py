@@ -123,11 +123,11 @@ def _move_games(names: Sequence[str], component_set: ComponentSet[Any]) -> None:
     """Nothing is saved unless every game can be moved."""
     moved = {}
     for path in map(options.resolve_path, names):
-        moved[path] = solver.load(path)
+        record = solver.load(path)
         try:
-            moved[path].change_set(component_set)
+            moved[path] = record, record.change_set(component_set)
         except InputError as error:
             raise error.at(path) from None
-    for path, record in moved.items():
+    for path, (record, words) in moved.items():
         record.save(path)
-        click.echo(f"{path} now uses {component_set.label}.")
+        click.echo(f"{path}: {words}.")

@@ -198,8 +198,7 @@ class Shell(ABC):
         if not session.saved:
             self.terminal.complain("The last moves could not be saved.")
             return
-        components = session.position.components
-        words = [str(session.path), *(["--components", str(components)] if components else [])]
+        words = [str(session.path)]
         self.terminal.say(f"Saved in {session.path}. To {'review' if session.over else 'go on'}:")
         command = "solver review" if session.over else self.resume_command
         self.terminal.console.print(f"  {command} {command_line(words)}", soft_wrap=True)

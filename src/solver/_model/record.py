@@ -36,7 +36,7 @@ from solver._model.position import (
 from solver._model.record_text import CommentPlace, PlacedComment, record_text
 from solver._model.seats import declared_result, seats_of, with_names
 from solver._model.sets import File
-from solver._text import plural, shorten, tidy
+from solver._text import listing, plural, shorten, tidy
 
 NOTEBOOK_MOVES = 6  # the latest moves, which a notebook lists under the board
 
@@ -223,8 +223,11 @@ class Record:
         if old is None:
             raise InputError("components", f"{self.start.game} takes no custom set")
         new = old.format.open_to_play(Path(components))
-        self.root = self._main_line_hint = replayed_with(self.root, old, new)
-        return f"The game now uses {'the stand-in set' if new.stand_in else new.label}"
+        self.root, renamed = replayed_with(self.root, old, new)
+        self._main_line_hint = self.root
+        changes = listing(f"{name} is now {renamed[name]}" for name in sorted(renamed))
+        words = f"The game now uses {'the stand-in set' if new.stand_in else new.label}"
+        return f"{words}, where {changes}" if changes else words
 
     def _with_struck_out(self, words: str) -> str:
         return ". ".join(filter(None, [words, self.struck_out]))

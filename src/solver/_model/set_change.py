@@ -14,8 +14,13 @@ _CARDS_OF_SEAT = 3  # the index of the part of a seat's field that lists its car
 _NAME = re.compile(r"(?<![^,])[^,@+]+")  # in a list; `@4` or `+` may follow a name
 
 
-def replayed_with(root: Node, old: ComponentSet[Any], new: ComponentSet[Any]) -> Node:
-    """A new tree with the same moves. It raises if any that was legal no longer is."""
+def replayed_with(
+    root: Node, old: ComponentSet[Any], new: ComponentSet[Any]
+) -> tuple[Node, dict[str, str]]:
+    """A new tree with the same moves, and the new name of each of its cards that has one.
+
+    It raises if a move that was legal no longer is.
+    """
     translator = _Translator(old, new)
     try:
         start = read_position(translator.line(str(root.position)), new.path)
@@ -37,7 +42,7 @@ def replayed_with(root: Node, old: ComponentSet[Any], new: ComponentSet[Any]) ->
             pairs.append((child, node))
     for _, node in pairs:
         replay_struck_out(node)
-    return new_root
+    return new_root, translator.renamed
 
 
 def _refusal(new: ComponentSet[Any], what: str, error: InputError) -> InputError:
@@ -50,6 +55,7 @@ class _Translator:
 
     def __init__(self, old: ComponentSet[Any], new: ComponentSet[Any]) -> None:
         self._format, self._set_field, self._names = new.format, new.field, old.renamed_in(new)
+        self.renamed: dict[str, str] = {}  # those of the names that have come up so far
 
     def line(self, text: str) -> str:
         """A position, or moves with their draws."""
@@ -80,4 +86,6 @@ class _Translator:
         return key + sign + value
 
     def _cards(self, text: str) -> str:
+        for name in self._names.keys() & _NAME.findall(text):
+            self.renamed[name] = self._names[name]
         return _NAME.sub(lambda name: self._names.get(name[0], name[0]), text)

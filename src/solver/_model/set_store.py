@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
@@ -107,8 +107,9 @@ class SetStore:
         self.folder.mkdir(parents=True, exist_ok=True)
         with locked(self.folder):
             name = self._new_name(component_set.game)
-            if not component_set.title:
-                component_set = component_set.titled(self._new_title(title))
+            title = self._free_title(component_set.title or _fit_for_title(title))
+            if title != component_set.title:
+                component_set = component_set.titled(title)
             self._write(name, component_set)
         return name
 
@@ -204,16 +205,20 @@ class SetStore:
         taken = {saved.name for saved in self.sets()}
         return next(n for n in names if n not in taken and not versions_folder(n).exists())
 
-    def _new_title(self, wanted: str) -> str:
-        """`wanted` may be a file's name, so it is made fit for a title. A taken one is numbered."""
-        title = " ".join(shorten(wanted).split()) or DEFAULT_TITLE
-        taken = set(map(_title_of, self.sets()))
-        titles = (f"{title} {number}" if number > 1 else title for number in count(1))
-        return next(title for title in titles if title not in taken)
+    def _free_title(self, wanted: str) -> str:
+        """A title that another set has gains a number."""
+        taken = {_title_of(saved).casefold() for saved in self.sets()}
+        titles = chain([wanted], (f"{_fit_for_title(wanted)} {number}" for number in count(2)))
+        return next(title for title in titles if title.casefold() not in taken)
 
     def _write(self, name: str, component_set: ComponentSet[Any]) -> None:
         write_version(name, component_set)
         write_atomically(self.folder / f"{name}.toml", component_set.text)
+
+
+def _fit_for_title(text: str) -> str:
+    """Any text, such as a file's name, made short and printable."""
+    return " ".join(shorten(text).split()) or DEFAULT_TITLE
 
 
 def _title_of(saved: SavedSet) -> str:

@@ -110,7 +110,7 @@ class SetRoutes:
         if request.revision != _revision(current):
             raise InputError("the set was changed elsewhere, so that was not saved; try again")
         with explaining_write_errors(store.folder):
-            edited = store.save(request.name, current.edited(**request.changes), replacing=current)
+            edited = store.save(request.name, _edited(current, request.changes), replacing=current)
         return _state(request.name, edited)
 
     def set_delete(self, request: SetRequest) -> None:
@@ -144,9 +144,20 @@ class SetRoutes:
                     games.append({"name": name, "title": title, "moves": record.end.ply})
         return games
 
-    def set_move_game(self, request: MoveGameRequest) -> None:
+    def set_move_game(self, request: MoveGameRequest) -> str:
+        """Says what was done."""
         with self._saved.editing(request.game, self._saved.open_any) as session:
-            session.record.change_set(SetStore().open(request.name))
+            return f"{session.record.change_set(SetStore().open(request.name))}."
+
+
+def _edited(current: ComponentSet[Any], changes: dict[str, Any]) -> ComponentSet[Any]:
+    """If only the number of cards is at fault, the error speaks of the page's checkbox."""
+    try:
+        return current.edited(**changes)
+    except InputError as error:
+        current.edited(**changes | {"partial": True})
+        cause = f"a whole box has more cards under “{error.field}”"
+        raise InputError(f"{cause}, so “Every card of the box is entered” must be off") from None
 
 
 def _listed(saved: SavedSet) -> ListedSet:

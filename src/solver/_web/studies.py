@@ -230,14 +230,16 @@ class StudyRoutes:
 
     def study_change_set(self, request: EditRequest) -> StudyState:
         """Moves the study to its set as that now stands."""
+        description = ""
 
         def change_set(record: Record, node: Node) -> Node:
+            nonlocal description
             route = node.route
             if corrected := _corrected_set(record):
-                record.change_set(corrected)
+                description = f"{record.change_set(corrected)}."
             return record.follow(route)
 
-        return self._edit(request, change_set)
+        return {**self._edit(request, change_set), "message": description}
 
     def study_promote(self, request: EditRequest) -> StudyState:
         def promote(record: Record, node: Node) -> Node:

@@ -122,7 +122,10 @@ export class SetEditor {
         "div.row",
         buttonIf(!unplayable, "Follow a game", () => this.#follow()),
         buttonIf(!unplayable, "Play with it", () => this.#play()),
-        button("Proofread", proofread, { "aria-pressed": String(this.#isProofreading) }),
+        button("Proofread", proofread, {
+          class: "set-toggle",
+          "aria-pressed": String(this.#isProofreading),
+        }),
         button("Export", () => this.#export()),
       ),
     ];
@@ -270,8 +273,8 @@ export class SetEditor {
   #earlierGameRow({ name, title, moves }) {
     const problem = problemLine();
     const move = async () => {
-      await change("set_move_game", { name: this.#set.name, game: name });
-      moveButton.replaceWith(h("span", { role: "status" }, "Moved"));
+      const done = await change("set_move_game", { name: this.#set.name, game: name });
+      moveButton.replaceWith(h("span", { role: "status" }, done));
     };
     /** @type {HTMLElement} */
     const moveButton = button("Move", () => attempt(move, problem), {

@@ -212,7 +212,7 @@ export class StudyEditor {
   /** @param {string} title of the study's set, which has been changed since */
   #setOffer(title) {
     const move = button("Use it here", () => this.#edit("study_change_set"));
-    return h("span.row.small", `The set “${title}” has been changed since.`, move);
+    return [` The set “${title}” has been changed since. `, move];
   }
 
   #showMoves() {

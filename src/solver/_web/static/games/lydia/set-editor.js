@@ -30,18 +30,19 @@ const MERCHANTS = [...COLOURS, "lydian"];
 /** @type {(names: string[], icon: (name: string) => Content) => Key[]} */
 const keysFor = (names, icon) => names.map((name) => ({ name, label: icon(name) }));
 
-/** @type {Key[]} */
-const COUNTED = [
-  { name: "cards", label: "Silver and gold cards", words: "silver and gold cards" },
-  { name: "silver", label: "Silver", words: "silver cards" },
-  { name: "gold", label: "Gold", words: "gold cards" },
-  { name: "purple", label: "Purple", words: "purple cards" },
-  { name: "developed", label: "Developed", words: "developed cards" },
-  { name: "bag", label: "Bag", words: "merchants in the bag" },
-  { name: "goods", label: "Goods", words: "goods held" },
-  { name: "influence", label: "Influence", words: "influence steps" },
-  { name: "", label: "Nothing", words: "nothing" },
-];
+/** @returns {Key[]} */
+const countedKeys = () =>
+  [
+    { name: "cards", label: "Silver or gold", words: "silver and gold cards" },
+    { name: "silver", label: "Silver", words: "silver cards" },
+    { name: "gold", label: "Gold", words: "gold cards" },
+    { name: "purple", label: "Purple", words: "purple cards" },
+    { name: "developed", label: "Developed", words: "developed cards" },
+    { name: "bag", label: "Bag", words: "merchants in the bag" },
+    { name: "goods", label: "Goods", words: "goods held" },
+    { name: "influence", label: "Influence", words: "influence steps" },
+    { name: "", label: "Nothing", words: "nothing" },
+  ].map((key) => ({ ...key, label: h("span.wordy", key.label) }));
 
 const noGoods = () =>
   /** @type {Lydia.Goods} */ (Object.fromEntries(GOODS.map((name) => [name, 0])));
@@ -90,16 +91,14 @@ function fields(card, form) {
   const none = card.kind === "start" ? [] : [{ name: "none", label: "None" }];
   const colours = [...keysFor(COLOURS, good), ...none];
   const costOptions = { redraw, most: MOST_COST, previous: previous?.cost };
-  const points = numberKeys("Points", card.points, [0, MOST_POINTS], set("points"));
-  // Few purple cards have these, so they come last there.
-  const income = [points, payoutFields(card, redraw)];
   return [
     choiceKeys("Colour", colours, card.colour ?? "none", (name) =>
       set("colour")(name === "none" ? null : name),
     ),
     countKeys("Cost", keysFor(GOODS, good), card.cost, costOptions),
     card.kind === "purple" && scoringFields(card, redraw),
-    income,
+    numberKeys("Points", card.points, [0, MOST_POINTS], set("points")),
+    payoutFields(card, redraw),
     nameField(card),
   ];
 }
@@ -140,7 +139,7 @@ function scoringFields(card, redraw) {
     card.scoring = counts ? { value: 1, every: 1, ...scoring, counts, of: [] } : null;
     redraw();
   };
-  const counted = choiceKeys("At the end it counts", COUNTED, scoring?.counts ?? "", count);
+  const counted = choiceKeys("At the end it counts", countedKeys(), scoring?.counts ?? "", count);
   if (!scoring) return counted;
   const set = setter(scoring, redraw);
   const types = typesCounted(scoring.counts);
