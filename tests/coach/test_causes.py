@@ -235,6 +235,8 @@ def test_a_person_is_named_and_the_verbs_agree():
     assert str(sentence.with_names(["you", "Ann"])) == (
         "You then have 12, and Ann is ahead. It fills your hand."
     )
+    named = sentence.with_names(["you", "Ann"])
+    assert named.with_names(["you", "Ann"]) == named
     assert str(sentence.with_names(["", "you"])) == (
         "p1 then has 12, and you are ahead. It fills p1's hand."
     )

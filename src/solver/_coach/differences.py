@@ -31,7 +31,8 @@ MIN_WEIGHT = 0.05  # a smaller difference is never told
 MIN_EXTRA_WEIGHT, MIN_EXTRA_PART = 0.7, 0.3
 # The quick games bear out that a seat gains a prize if it gets it so much more often, or sooner.
 MIN_CHANCE_GAIN, MIN_TURNS_SOONER = 0.1, 0.5
-UNSHOWN_WEIGHT = 0.5  # the factor for a gain that lies beyond both lines
+# The factors for a gain that lies beyond both lines, if those games bear it out and if they do not.
+UNSHOWN_WEIGHT, UNLIKELY_WEIGHT = 0.5, 0.1
 # A reason takes the wording that fits, and loses least by what it leaves out.
 MOVE_LEFT_OUT, DETAIL_LEFT_OUT, NAME_SHORTENED = 4, 1, 0.3
 
@@ -92,11 +93,11 @@ class Contrast:
         if min(turn, other_turn) < inf:
             return turn < other_turn
         if not (usual := gains.claims.get(claim)) or usual.chance < LIKELY_CHANCE:
-            return 0
+            return UNLIKELY_WEIGHT
         otherwise = loses.claims.get(claim)
         more_often = usual.chance - loses.chance(*claim) >= MIN_CHANCE_GAIN
         sooner = otherwise is not None and otherwise.turn - usual.turn >= MIN_TURNS_SOONER
-        return UNSHOWN_WEIGHT * (more_often or sooner)
+        return UNSHOWN_WEIGHT if more_often or sooner else UNLIKELY_WEIGHT
 
     def hint(self, cause: Difference) -> Sentence | None:
         """The cause in one sentence, if it can be told without the other move."""

@@ -104,6 +104,8 @@ class Sentence:
             if not span.seat or span.seat > len(names):
                 continue
             name = names[span.seat - 1] or span.text
+            if name.lower() == "you" and span.text.lower() in ("you", "your"):
+                continue  # it has been named already
             if name.lower() == "you":
                 name = "You" if _starts_sentence(spans[:index]) else "you"
                 following = spans[index + 1] if index + 1 < len(spans) else None

@@ -8,7 +8,7 @@ choices in the turn is worded as "lets p1 ...". Seats count from 1, as on a `Boa
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from math import sqrt
+from math import inf, sqrt
 from statistics import fmean
 from typing import Any
 
@@ -226,6 +226,12 @@ def _is_near_limit(turn: Turn, colour: str) -> bool:
     return 0 < turn.start.resource_limit - turn.player.goods[colour] <= NEAR_LIMIT
 
 
+def _tells_bonus_with_coins(this: Turn, other: Turn) -> bool:
+    """A gate that also brings many coins has both told in one phrase, under the topic of coins."""
+    convert, coins = this.move("convert"), max(other.player.goods.coin, this.before.goods.coin)
+    return bool(convert and convert.payment) and this.player.goods.coin - coins >= NOTABLE_GOODS
+
+
 def _bonuses(this: Turn, other: Turn) -> Iterator[Effect]:
     count, limit = len(this.filled), this.start.resource_limit
     if not count:
@@ -233,9 +239,6 @@ def _bonuses(this: Turn, other: Turn) -> Iterator[Effect]:
         return
     filling = phrase(f"brings {listing(this.filled)} to {limit}, earning {bonus_words(count)}")
     worth = phrase("{} worth {}", filling, plural(this.points, "point"))
-    convert = this.move("convert")
-    # The topic of coins then tells of the bonus too.
-    is_told = convert and convert.payment and this.player.goods.coin > other.player.goods.coin + 2
     waiting = [colour for colour in this.filled if colour not in other.filled]
     can_wait: Phrase = []
     if waiting and all(_is_near_limit(other, colour) for colour in waiting):
@@ -243,7 +246,9 @@ def _bonuses(this: Turn, other: Turn) -> Iterator[Effect]:
     yield Effect(
         "bonuses",
         BONUS_WORTH * count,
-        merit=[worth] * (this.points >= 2 * count) + [filling] if not is_told else (),
+        merit=[worth] * (this.points >= 2 * count) + [filling]
+        if not _tells_bonus_with_coins(this, other)
+        else (),
         contrast=phrase("earns only {}", str(count)),
         concession=phrase("earns {}", "more bonuses" if other.filled else bonus_words(count)),
         can_wait=can_wait,
@@ -369,6 +374,8 @@ def _next_bonus(this: Turn, other: Turn) -> Iterator[Effect]:
 def _coin_use(this: Turn, other: Turn) -> tuple[float, Phrase]:
     """The best card that only this turn's coins pay for: its worth, and "enough to buy ..."."""
     player, board, fewer = this.player, this.end, other.player.goods.coin
+    if player.goods.coin > this.before.goods.coin:  # what the mover could afford already is no gain
+        fewer = max(fewer, this.before.goods.coin)
     if is_about_to_end(board, player):
         return 2, phrase("which score if {} ends the game", seat_name(this.seat))
     owned = [card for card in player.cards if not card.developed]
@@ -377,7 +384,9 @@ def _coin_use(this: Turn, other: Turn) -> tuple[float, Phrase]:
     for card in (card for card in (*owned, *on_sale) if card.cost.coin):
         claim = this.claim(card, this.seat, developing=card in owned)
         is_lost = any(this.claim(card, r.seat) in this.option.won_in_line for r in this.rivals)
-        is_likely = claim in this.option.won_in_line or this.option.chance(*claim) >= LIKELY_CHANCE
+        is_likely = this.option.chance(*claim) >= LIKELY_CHANCE
+        if turn := this.option.won_in_line.get(claim):
+            is_likely = this.pays_for(card) and turn < other.option.won_in_line.get(claim, inf)
         if is_lost or not is_likely or any(move.card == card for move in other.card_moves):
             continue
         price = card.cost.coin
@@ -388,8 +397,8 @@ def _coin_use(this: Turn, other: Turn) -> tuple[float, Phrase]:
             # The merchant that is taken later in the turn may add to the card.
             is_unsure = card.scoring and card.scoring.counts == "bag"
             worth = f"{'up to ' * bool(is_unsure)}{points} points"
-            if points >= max(
-                NOTABLE_POINTS * len(verbs), other.points * (other.place == "fountain")
+            if points > max(
+                NOTABLE_POINTS * len(verbs), other.points * (other.place == "fountain") - 1
             ):
                 use = phrase("enough to {} {}, worth {}", listing(verbs), _name(this, card), worth)
                 uses.append((claim in this.option.won_in_line, points, use))
@@ -429,22 +438,24 @@ def _coins(this: Turn, other: Turn) -> Iterator[Effect]:
         names.append(colour := str(convert.place))
         if convert is not this.first:
             start = _lets(this, f"convert {goods_words(convert.payment)} to reach {count}")
-            if len(this.filled) > len(other.filled):
+            if len(this.filled) > len(other.filled) and _tells_bonus_with_coins(this, other):
                 start = phrase("earns {} and {}", bonus_words(len(this.filled)), start)
         elif not _is_near_limit(this, colour) and _can_refill(this, colour):
             refill = f". One turn can refill {colour}"
     merit = [phrase("{}, {}", start, use)] * bool(use) + [start] * (coins > this.before.goods.coin)
     spent = sum(move.payment.coin for move in this.card_moves)
+    # Coins that were spent on cards count in full against new coins, but not against saved ones.
+    spent_worth = spent if other.player.goods.coin > this.before.goods.coin else spent / 2
     contrast = f"leaves only {count}" if coins else "leaves no coins"
     if spent:
         contrast = f"spends {plural(spent, 'coin')}, leaving {coins or 'none'}"
     yield Effect(
         "coins",
-        COIN_WORTH * (coins + spent / 2) + worth,  # spent coins have bought something
+        COIN_WORTH * (coins + spent_worth) + worth,
         "nears" if any(span.prize for span in use) else "holdings",
         [phrase("{}{}", first, refill) for first in merit[:1] if refill] + merit,
         contrast=phrase(contrast),
-        concession=phrase("gains coins") * (coins > this.before.goods.coin),
+        concession=phrase(f"ends with {count}") * (coins > this.before.goods.coin),
         without=_goods_as_in(other, names),
         count=coins,
         spots=_goods_spots(this, ["coin"]),
@@ -507,10 +518,10 @@ def _card_income(this: Turn, other: Turn) -> Iterator[Effect]:
     merit = [phrase("{}, and {} has {} in the bag", start, who, str(held(card)))] * bool(held(card))
     bought, otherwise = _income_cards(this), _income_cards(other)
     if bought > max(otherwise, 1):
-        start = _lets(this, f"buy {bought} cards that add income")
+        start = _lets(this, f"add {bought} income cards this turn")
         merit = [phrase("{}, such as {}", start, _name(this, card))] * bool(subject and move.side)
-    contrast = phrase("buys only {}", str(bought)) * (0 < bought < otherwise)
-    if not held(card) and len(paying) == 1:
+    contrast = phrase("adds only {}", str(bought)) * (0 < bought < otherwise)
+    if not held(card) and move.side and len(this.card_moves) == 1:
         contrast = phrase("gets a card that needs a {}, and {} has none", merchants, who)
     yield Effect(
         "card income",

@@ -80,6 +80,13 @@ class Turn:
         """Whether this turn too buys or develops the card of another turn's move."""
         return any(same_gain(move, own) for own in self.card_moves)
 
+    def pays_for(self, card: Card) -> bool:
+        """Whether the mover spends coins on a card anywhere in the line."""
+        rules = self.game.rules
+        own = (each for each in self.option.line if rules.to_decide(each[0]) == self.seat - 1)
+        moves = (self.game.parts(state, steps) for state, steps in own)
+        return any(move.card == card and move.payment.coin for move in moves)
+
     def claim(self, card: Card, seat: int, *, developing: bool = False) -> tuple[int, int]:
         """The key of `Option.claims` for a seat's buying or developing a card."""
         return prize_number(self.game.box.numbers[card.name], developing), seat - 1

@@ -56,7 +56,12 @@ def move_name(turn: Turn, other: Turn) -> tuple[str, Phrase]:
     """The verb and the rest of a turn's first move, with what tells it from the other's."""
     move, merchant, place = turn.first, merchant_name(turn.first.merchant), place_words(turn.place)
     if is_choice_of_side(turn, other):
-        return "shopping", phrase("on side {}", str(turn.side))
+        side = f"on side {turn.side}"
+        return (
+            ("shopping", phrase(side))
+            if move.side
+            else ("developing", phrase(f"first, then shopping {side},"))
+        )
     if move.card and same_gain(move, other.first):
         return "paying", phrase(goods_words(move.payment))
     if move.card:

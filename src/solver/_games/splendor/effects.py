@@ -39,6 +39,7 @@ from solver._text import plural
 CARD_NEARNESS = 1, 0.55, 0.45, 0.3, 0.2, 0.1
 NOBLE_NEARNESS = 1, 0.65, 0.35, 0.15, 0.05
 NEAR_TOKENS, NEAR_CARDS = 3, 3  # a prize that is further off is not said to be within reach
+BLIND_SHORTFALL = 6  # what an unseen card is taken to lack
 BIG_POINTS = 4  # a card that scores so much needs no other use
 NOTABLE_PRICE = 3  # in tokens
 TOKEN_WORTH, GOLD_WORTH = 0.2, 0.45  # in points
@@ -305,6 +306,10 @@ def _card_taken(this: Outcome, other: Outcome) -> Iterator[Effect]:
         merit = _followed_by(phrase("makes sure of it"), own)[:1]
         change = this.changes.dull(card)
         yield replace(effect, worth=wanted / 3, kind="nears", merit=merit, without=change)
+    elif other.move.source == "deck" and wanted:
+        away = plural(this.mover.shortfall(card), "token")
+        merit = [phrase("secures a known card, which is {} away", away)] * (not this.bought)
+        yield replace(effect, worth=wanted / 3, kind="nears", merit=merit)
     else:
         yield effect
 
@@ -451,7 +456,7 @@ def _hand(this: Outcome, other: Outcome) -> Iterator[Effect]:
     if this.move.action != "reserve" or this.move.card == other.move.card is not None:
         return
     card, is_full = this.move.card, len(this.mover.reserved) == this.board.hand_limit
-    short = this.mover.shortfall(card) if card else NEAR_TOKENS + 1
+    short = this.mover.shortfall(card) if card else BLIND_SHORTFALL
     place = "the last place" if is_full else "a place"
     what = f"a card that is still {plural(short, 'token')} away" if card else "an unknown card"
     fault = [phrase("fills {} in {}'s hand with {}", place, this.who, what)]
