@@ -22,7 +22,7 @@ def test_a_replay_is_kept_whole_with_what_it_left_out_and_only_once(client, fold
     original, kept = solver.loads(page), keep(client, page, "Friday #2.html")
     record = solver.load(folder / f"{kept['name']}.txt")
     assert record.positions() == original.positions()
-    assert (record.seats, record.tags["title"]) == (("Ann", "Борис"), "Friday 2")
+    assert (record.seats, record.tags["title"]) == (("Ann", "Борис"), "Friday #2")
     assert "p2" in original.notes[0] and "Борис" in kept["notes"][0]
     assert record.root.comment == kept["notes"][0]
     again = keep(client, str(original), "another name.txt")

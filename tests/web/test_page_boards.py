@@ -300,7 +300,9 @@ def test_the_end_shows_nobles_parts_and_the_tie_break_and_no_waiting_slot(page, 
     visit(page, "/#play/game")
     sheet = page.get_by_label("Final score")
     expect(sheet.get_by_role("columnheader", name="Nobles")).to_be_visible()
-    expect(sheet).to_contain_text(re.compile("Tie-break, by .*cards.*You 10 and Level 1 9"))
+    expect(sheet).to_contain_text(
+        re.compile(r"Tie-break, by .*cards.*You \(10\) and Level 1 \(9\)")
+    )
     won = page.get_by_label("Level 1").get_by_label("Nobles won").get_by_role("img").first
     expect(won).to_have_accessible_name("Noble, for 3 white, 3 blue, 3 black cards")
     expect(page.locator(".table")).not_to_contain_text("?")

@@ -168,9 +168,11 @@ def test_the_round_limit_has_a_winner_a_score_sheet_and_a_tie_break(page, folder
     expect(result(page)).to_contain_text("round limit")
     expect(result(page).locator("tr.winner")).to_contain_text("Level 1")
     expect(result(page)).to_contain_text("Tie-break")
-    expect(page.get_by_role("link", name="Review this game")).to_have_attribute(
-        "href", "#review/game/game"
-    )
+    page.get_by_role("link", name="Review this game").click()
+    expect(page.locator(".turns li")).to_have_count(2)
+    page.keyboard.press("End")
+    expect(prompt(page)).to_contain_text("Level 1 wins at the round limit")
+    expect(page.get_by_label("Final score").locator("tr.winner")).to_contain_text("Level 1")
 
 
 def test_a_resignation_has_no_tie_break(page, folder):

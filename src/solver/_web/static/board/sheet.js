@@ -23,7 +23,7 @@ export function scoreSheet({ sheet, winners }, names) {
     ),
   );
   const tieBreaks = sheet.tie_breaks.map(({ rule, seats, counts }, order) => {
-    const bySeat = seats.map((seat, index) => `${names[seat - 1]} ${counts[index]}`);
+    const bySeat = seats.map((seat, index) => `${names[seat - 1]} (${counts[index]})`);
     return h("p", `${order ? "Then" : "Tie-break,"} by ${rule}: ${listed(bySeat)}.`);
   });
   const table = h("table", h("tr", headings), rows);

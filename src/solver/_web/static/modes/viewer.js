@@ -14,8 +14,9 @@ import { attempt, button, note, primary, stepWithKeys } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { gradeMark, graph, isLucky, luckMark } from "../panels/graph.js";
 import { costliest, ledger } from "../panels/ledger.js";
+import { resultSentence } from "../panels/result.js";
 import { storyParts } from "../panels/story.js";
-import { outcome, percent } from "../words.js";
+import { percent } from "../words.js";
 import { openInStudy } from "./study.js";
 
 /**
@@ -95,11 +96,15 @@ export class ReviewViewer {
       : ask("position", fields, options));
     if (step !== this.#step) return;
     const isFirstView = !this.#board.view;
-    this.#board.show(view, names);
+    const ending = turn ? undefined : this.review.ending;
+    // At the round limit the position has a player to move, and only the record has the winners.
+    const scored = ending?.at_round_limit && { turn: null, winners: ending.winners };
+    this.#board.show({ ...view, ...scored }, names);
     if (isFirstView) this.#drawPieces();
     this.#details.hidden = !turn;
     if (turn) return this.#describe(turn);
-    this.#say(h("b", view.winners ? `${outcome(view.winners, names)}.` : "The record ends here."));
+    const result = { result: null, winners: view.winners, at_round_limit: false, ...ending };
+    this.#say(h("b", resultSentence({ view, names, ...result }) || "The record ends here."));
   }
 
   /** A view says how the game's pieces look, so the story and the list wait for the first. */

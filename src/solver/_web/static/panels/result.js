@@ -9,11 +9,11 @@ import { capital, outcome } from "../words.js";
 /** @typedef {NamedView & Pick<Server.GameState, "result" | "winners" | "at_round_limit">} Ending */
 
 /**
- * The result in one sentence.
+ * The result in one sentence. It is empty while the game goes on.
  * @param {Ending} ending
  */
 export function resultSentence({ view, names, result, winners, at_round_limit }) {
-  if (!winners || !(view.winners || at_round_limit)) return `${capital(result ?? "")}.`;
+  if (!winners || !(view.winners || at_round_limit)) return result ? `${capital(result)}.` : "";
   return `${outcome(winners, names)}${at_round_limit ? " at the round limit" : ""}.`;
 }
 
