@@ -2,7 +2,7 @@
 
 import { recall, remember } from "./memory.js";
 
-const MODE_LINK = /^#(play|study|analyse|review|coach)(\/|$)/;
+const MODE_LINK = /^#(play|study|analyse|review|coach|sets)(\/|$)/;
 
 export function readAddress(hash = location.hash) {
   const [mode, ...rest] = hash.slice(1).split("/");

@@ -1,6 +1,6 @@
 // A study on the screen: the board, the advice, the moves, and all that edits them.
 
-import { address, gameAt, go, readLink, standAt } from "../address.js";
+import { address, go, readLink, standAt } from "../address.js";
 import { ask, change } from "../api.js";
 import { BoardWidget } from "../board/board.js";
 import { showRules } from "../board/rules.js";
@@ -365,7 +365,7 @@ export class StudyEditor {
   async #load(text) {
     const link = readLink(text);
     if (link) {
-      const isPosition = ["study", "analyse"].includes(link.mode) && link.subject && !gameAt(link);
+      const isPosition = ["study", "analyse"].includes(link.mode) && /^\w+ /.test(link.subject);
       return isPosition ? this.#load(link.subject) : go(link.mode, link.subject);
     }
     const isRecord = text.trim().includes("\n");
