@@ -36,6 +36,7 @@ cdef extern from "lanes.h" nogil:
     Lanes row_leasts(const Lanes* rows)
     Lanes row_sums(const Lanes* rows)  # saturates at 255
 
+cdef extern from "dispatch.h" nogil:
     # A vector of sixteen 16-bit numbers.
     ctypedef struct Wide:
         pass
@@ -45,7 +46,7 @@ cdef extern from "lanes.h" nogil:
     Wide wide_plus(Wide sum, Lanes a, int factor)  # sum + a * factor
     void wide_store(uint16_t* out, Wide a)
     # Compress-store: writes the lanes whose bits are set in `kept`, in order, and returns the end
-    # of the output. To stay branch-free, it may overwrite up to four numbers past that end.
+    # of the output. To stay branch-free, it may overwrite up to 16 numbers past that end.
     uint16_t* keep(uint16_t* out, Wide a, int kept)
     uint16_t* keep_few(uint16_t* out, Wide a, int kept)  # the same, for lanes 0 to 7 only
 

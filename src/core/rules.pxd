@@ -7,7 +7,7 @@ cdef enum:
     MAX_SEATS = 6
     MAX_STEPS = 250  # legal steps, or chance outcomes, in one state
     MAX_MOVE = 12  # steps in one move
-    MAX_FEATURES = 512  # active at once
+    MAX_FEATURES = 528  # 512 active at once, and room for keep() to write past them
     STEP_FEATURES = 3  # features of one step, always this many
     ROUND_LIMIT = 100  # a playout or a match then scores the game as it stands
     CHANCE = -1

@@ -171,7 +171,10 @@ cdef class Network(Evaluator):
             for i in range(HEAD):
                 dot += row[i] * units[i]
             sums[k] = dot
-        softmax(sums, max(seats, 2), by_order)
+        if seats <= 2:  # the compiler unrolls this call, whose count it knows
+            softmax(sums, 2, by_order)
+        else:
+            softmax(sums, seats, by_order)
         for k in range(seats):
             out.shares[mover + k - seats * (mover + k >= seats)] = by_order[k]
 

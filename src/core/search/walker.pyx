@@ -22,6 +22,21 @@ from solver._core.search.tree cimport (
 cdef extern from "machine.h" nogil:
     void prefetch(const void* memory, int size)
 
+# dispatch.h compiles a whole simulation for each instruction set.
+cdef extern from "dispatch.h" nogil:
+    """
+    VERSIONS(
+        simulate, (void *walker, void *top, int chooser, const void *start, float *shares),
+        (walker, top, chooser, start, shares)
+    )
+    """
+    int simulate_fastest(void* walker, void* top, int chooser, const void* start, float* shares)
+    int use_version(int wanted)
+    enum:
+        WITH_AVX512
+
+use_version(WITH_AVX512)
+
 cdef enum:
     MAX_DEPTH = 200
     KILLER_INTERVAL = 8  # decisions between updates of the killer table
@@ -78,7 +93,7 @@ cdef class Walker:
         while True:
             left = wanted - totals.visits
             if left == 1 or depth == MAX_DEPTH or not is_interior(node):
-                self.simulate(node, chooser, start, shares)
+                simulate_fastest(<void*>self, node, chooser, start, shares)
                 run.visits, run.sum_squares = 1, 0
             else:
                 walk = start[0]
@@ -159,7 +174,7 @@ cdef class Walker:
         cdef Node* view = self.enter_view(node, &seen)
         cdef float shares[MAX_SEATS]
         while not view.solved and (view.tried == 0 or view.visits <= node.visits):
-            self.simulate(view, node.actor, &seen, shares)
+            simulate_fastest(<void*>self, view, node.actor, &seen, shares)
             if view.tried:
                 break
         node.solved = view.solved
@@ -348,6 +363,13 @@ cdef class Walker:
             if load < least:
                 best, least = i, load
         return &children[best]
+
+
+cdef int simulate "simulate"(
+    void* walker, void* top, int chooser, const void* start, float* shares
+) noexcept nogil:
+    (<Walker>walker).simulate(<Node*>top, chooser, <const Walk*>start, shares)
+    return 0
 
 
 cdef inline bint is_interior(const Node* node) noexcept nogil:

@@ -200,7 +200,6 @@ cdef inline int list_features(
     out = keep_few(
         out, cells2(part(layout.bank, box.seats - 2), counting(), lanes_of(table.bank)), 63
     )
-    # These come last, so that the four places past its end that keep() may write are in bounds.
     out[0] = cell2(layout.phase, table.phase, table.min_colour)
     out[1] = cell2(layout.order, box.seats - 2, table.turn)
     out[2] = cell2(layout.house, box.fewer, box.cap)

@@ -31,6 +31,26 @@ from solver._core.games.splendor.step_details cimport DetailBlocks, detail_steps
 from solver._core.games.splendor.step_features cimport StepBlocks, describe_steps, lay_out_steps
 from solver._core.rules cimport CHANCE, OVER, ROUND_LIMIT, Feature, Rules, State, Step
 
+# Over a third of a search's time goes to these four functions, which are defined below the
+# class. dispatch.h compiles them for each instruction set.
+cdef extern from "dispatch.h" nogil:
+    """
+    VERSIONS(actions, (void *rules, const void *state, uint16_t *out), (rules, state, out))
+    VERSIONS(features, (void *rules, const void *state, uint16_t *out), (rules, state, out))
+    #define OF_STEPS (void *rules, const void *state, const uint16_t *steps, int n, uint16_t *out)
+    VERSIONS(step_features, OF_STEPS, (rules, state, steps, n, out))
+    VERSIONS(step_details, OF_STEPS, (rules, state, steps, n, out))
+    """
+    int actions_fastest(void*, const void*, Step*)
+    int features_fastest(void*, const void*, Feature*)
+    int step_features_fastest(void*, const void*, const Step*, int, Feature*)
+    int step_details_fastest(void*, const void*, const Step*, int, Feature*)
+    int use_version(int wanted)
+    enum:
+        WITH_AVX512
+
+use_version(WITH_AVX512)
+
 EMPTY, WAITING, HIDDEN, UNKNOWN = NO_CARD, WAITING_SLOT, HIDDEN_CARD, UNKNOWN_CARD
 MAX_TOKENS, MAX_RESERVED, MAX_TAKEN, MAX_POINTS = TOKEN_LIMIT, HAND, TAKE_LIMIT, POINTS_LIMIT
 POINTS_PER_NOBLE = NOBLE_POINTS
@@ -40,6 +60,10 @@ cdef dict ACTION_NAMES = {
     TAKE_STEP: "take", TAKE_TWO_STEP: "take", RESERVE_STEP: "reserve", BLIND_STEP: "reserve",
     BUY_STEP: "buy", DRAW_STEP: "draw", REVEAL_STEP: "draw",
 }
+
+
+def use_instructions(int version):
+    return use_version(version)
 
 
 def starting_bank(int seats):
@@ -132,7 +156,7 @@ cdef class SplendorRules(Rules):
         cdef uint64_t legal
         cdef int n = 0
         if table.phase == ACTING:
-            return list_actions(&self.box, table, out)
+            return actions_fastest(<void*>self, table, out)
         legal = legal_choices(&self.box, table)
         while legal:
             out[n] = choice_step(table, lowest_bit(legal))
@@ -182,17 +206,17 @@ cdef class SplendorRules(Rules):
         hand_formula(&self.box, <const Table*>state, logits)
 
     cdef int features(self, const State* state, Feature* out) noexcept nogil:
-        return list_features(&self.box, &self.blocks, <const Table*>state, out)
+        return features_fastest(<void*>self, state, out)
 
     cdef void step_features(
         self, const State* state, const Step* steps, int length, Feature* out
     ) noexcept nogil:
-        describe_steps(&self.box, &self.of_steps, <const Table*>state, steps, length, out)
+        step_features_fastest(<void*>self, state, steps, length, out)
 
     cdef void step_details(
         self, const State* state, const Step* steps, int length, Feature* out
     ) noexcept nogil:
-        detail_steps(&self.box, &self.of_details, <const Table*>state, steps, length, out)
+        step_details_fastest(<void*>self, state, steps, length, out)
 
     cdef void view(self, State* state, int seat) noexcept nogil:
         cdef Table* table = <Table*>state
@@ -445,6 +469,31 @@ cdef class SplendorRules(Rules):
         if not (0 <= card < CARDS and self.box.level[card] == level):
             raise ValueError("the card is not from that deck")
         return mark_seen(table, card)
+
+
+cdef int actions "actions"(void* rules, const void* state, Step* out) noexcept nogil:
+    return list_actions(&(<SplendorRules>rules).box, <Table*>state, out)
+
+
+cdef int features "features"(void* rules, const void* state, Feature* out) noexcept nogil:
+    cdef const Blocks* layout = &(<SplendorRules>rules).blocks
+    return list_features(&(<SplendorRules>rules).box, layout, <Table*>state, out)
+
+
+cdef int step_features "step_features"(
+    void* rules, const void* state, const Step* steps, int length, Feature* out
+) noexcept nogil:
+    cdef const StepBlocks* layout = &(<SplendorRules>rules).of_steps
+    describe_steps(&(<SplendorRules>rules).box, layout, <Table*>state, steps, length, out)
+    return 0
+
+
+cdef int step_details "step_details"(
+    void* rules, const void* state, const Step* steps, int length, Feature* out
+) noexcept nogil:
+    cdef const DetailBlocks* layout = &(<SplendorRules>rules).of_details
+    detail_steps(&(<SplendorRules>rules).box, layout, <Table*>state, steps, length, out)
+    return 0
 
 
 cdef list list_nobles(int nobles):

@@ -26,6 +26,12 @@ MAX_TAKEN: int  # gems of different colours in one take
 MAX_POINTS: int  # that a state can hold
 POINTS_PER_NOBLE: int
 
+def use_instructions(version: int) -> int:
+    """For tests: computes features with SSE2 (0), AVX2 (1) or AVX-512 (2), if the processor can.
+
+    Returns the version that is then in use.
+    """
+
 def starting_bank(seats: int) -> _Counts: ...
 def purchase(
     cost: _Counts, bonuses: _Counts, tokens: _Counts
