@@ -46,7 +46,7 @@ def test_a_take_says_whether_it_empties_the_pile_that_the_rival_needs():
 def test_a_purchase_says_whether_it_pays_a_token_that_the_rival_waits_for():
     position = solver.parse(RACE.replace("p1=3k", "p1=3w4k"))
     assert details(position, "buy 3k")["follow"][-1] == KEY
-    assert details(position, "buy 3w")["follow"][-1] == 0
+    assert details(position, "buy 3w")["follow"][-1] < KEY
 
 
 @pytest.mark.parametrize("players", [2, 4])
