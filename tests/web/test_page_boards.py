@@ -176,8 +176,9 @@ def test_a_tick_hides_neither_the_colour_nor_the_points_of_a_reserved_card(board
 
 def test_a_double_click_on_a_token_to_return_gives_back_one(board):
     present(board, solver.parse(splendor(p1="2w2u2g2r2k/-/0/-")))
-    for gem in "wug":
-        spot(board, f"gem:{gem}").click()
+    spot(board, "gem:w").click()
+    spot(board, "gem:u").dblclick()
+    spot(board, "gem:g").click()
     board.click('[data-answer="return r"]')
     board.dblclick('[data-answer="return w"]')
     expect(prompt(board)).to_contain_text("Return 1 more")

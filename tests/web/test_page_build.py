@@ -165,6 +165,16 @@ def test_a_real_table_begins_empty_and_back_corrects_a_wrong_tap(phone):
     finish(phone, wanted)
 
 
+def test_a_real_table_asks_before_it_replaces_an_unfinished_one(phone):
+    build(phone, link(glass_table()))
+    phone.get_by_label("Player 1 rubies").select_option("2")
+    visit(phone, link(glass_table(turn=2)))
+    press(phone, "New…")
+    press(phone, "Enter a real table")
+    phone.get_by_role("dialog", name="Clear this table?").get_by_text("Cancel").click()
+    finish(phone, glass_table(p1="2r/-/0/-"))
+
+
 def test_a_lydia_game_under_way_is_entered(phone):
     wanted = lydia_table(
         gates="bg,-,y,r",

@@ -114,8 +114,11 @@ class GlassPresentation(Presentation[Glass, Board, Parts]):
         return [move.noble.name] if move.noble and move.action == "befriend" else []
 
     def catalogue(self) -> dict[str, Any]:
-        nobles, contracts = map(_faces_as_json, (self.game.nobles, self.game.contracts))
-        return {"nobles": nobles, "contracts": contracts, "most_held": MAX_HELD}
+        return {
+            "nobles": _faces_as_json(self.game.nobles),
+            "contracts": _faces_as_json(self.game.contracts),
+            "most_held": MAX_HELD,
+        }
 
     def diagram(self, board: Board, move: Parts | None = None) -> list[Line]:
         decks, task = board.decks, board.task

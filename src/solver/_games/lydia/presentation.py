@@ -328,8 +328,8 @@ def _rulebook_sections(board: Board) -> tuple[Section, ...]:
             "A card's colour is the mark in its corner. A card that scores per red silver or gold "
             "card counts your silver and gold cards with the red mark. It counts no purple card, "
             "not even itself or another with that mark. Your start card is a silver card.",
-            "Only a card that scores per purple card counts purple ones. One that scores per "
-            "developed card counts every kind. Either may count itself.",
+            "Purple cards are counted only by a card that scores per purple card or per developed "
+            "card. Such a card may count itself.",
         ),
         section(
             "The influence track", *map(_describe_track_step, range(len(board.track)), board.track)

@@ -25,15 +25,6 @@ import { withTravel } from "./travel.js";
  *   in place of this one. With it, a chooser may offer a house rule that allows a move.
  */
 
-/**
- * A press on the board moves on to the next question, whose answer may lie in the same place. So the
- * second click of a double click is dropped, except on a spot that is meant to be pressed twice.
- * @param {Event} event
- */
-function countOnce(event) {
-  if (!closestTarget(event, "[data-repeats]")) noteChange();
-}
-
 export class BoardWidget {
   #table = h("section.table", { "aria-label": "Board", onclick: (event) => this.#click(event) });
   #question = h("p", { role: "status" });
@@ -53,7 +44,7 @@ export class BoardWidget {
 
   element = h(
     "div.stack",
-    { onkeydown: (event) => this.#key(event), onclick: countOnce },
+    { onkeydown: (event) => this.#key(event), onclick: () => this.#countOnce() },
     this.#notes,
     this.#table,
     this.#prompt,
@@ -302,6 +293,14 @@ export class BoardWidget {
   #click(event) {
     const spot = closestTarget(event, "button[data-spot]")?.getAttribute("data-spot");
     if (spot) attempt(() => this.#offer?.chooser.click(spot));
+  }
+
+  /**
+   * A press moves on to the next question, whose answer may lie in the same place. So the second
+   * click of a double click is dropped, unless the chooser expects it.
+   */
+  #countOnce() {
+    if (!this.#offer?.chooser.expectsSecondClick) noteChange();
   }
 
   /** @param {KeyboardEvent} event */

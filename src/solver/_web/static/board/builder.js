@@ -184,7 +184,7 @@ export class BaseBuilder {
   async open({ blank = false } = {}) {
     const { games } = await ask("setup");
     [this.#setup] = games.filter(({ name }) => name === this.view.game);
-    const stored = !blank && this.storedDraft();
+    const stored = this.storedDraft();
     await this.#startFromView();
     try {
       if (stored) await this.#adopt(stored);
@@ -192,10 +192,9 @@ export class BaseBuilder {
       if (!(error instanceof Refusal)) throw error;
       warn(`The table that you left unfinished does not open. ${error.message}`);
     }
-    if (blank) this.#clear();
-    else this.redraw();
-    // The dialog waits until the caller has put the table on the page.
-    if (blank) requestAnimationFrame(() => this.#element.isConnected && this.#pickFirst());
+    this.redraw();
+    // A dialog waits until the caller has put the table on the page.
+    if (blank) requestAnimationFrame(() => this.#element.isConnected && this.#startBlank(stored));
     return this.#element;
   }
 
@@ -431,18 +430,27 @@ export class BaseBuilder {
       "The players and the options stay, and so do your saved games.";
     confirmed("Clear this table?", consequence, "Yes, clear it", async () => {
       await this.#variantChange;
-      this.#clear();
-      this.#pickFirst();
+      this.#enterNewTable();
     });
   }
 
-  #clear() {
+  /**
+   * Begins an empty table with the seats, options and set of the position on show.
+   * @param {Draft | null} unfinished
+   */
+  #startBlank(unfinished) {
+    if (!unfinished) return this.#enterNewTable();
+    const consequence = "You left this one unfinished, and the new table would replace it.";
+    return confirmed("Clear this table?", consequence, "Yes, clear it", async () => {
+      await this.#startFromView();
+      this.#enterNewTable();
+    });
+  }
+
+  #enterNewTable() {
     Object.assign(this.draft, { closed: [], turn: 1 }, this.emptyTable());
     this.fit();
     this.redraw();
-  }
-
-  #pickFirst() {
     this.#pick(this.unfilledPlaces()[0]);
   }
 

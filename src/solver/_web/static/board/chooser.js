@@ -72,6 +72,11 @@ export class BaseChooser {
     return undefined;
   }
 
+  /** Whether the spot that was just pressed may well be pressed again at once. */
+  get expectsSecondClick() {
+    return false;
+  }
+
   /**
    * At a real table, asks what an action drew before its last choice is made. Only a game whose
    * moves have `before_draw` overrides it.

@@ -38,7 +38,9 @@ export function variantFields(setup, variant, redraw) {
   return [
     h(
       "div.games",
-      radios("Game", titles, game.name, (name) => change({ game: name, rules: "", set: undefined })),
+      radios("Game", titles, game.name, (name) =>
+        change({ game: name, rules: "", set: undefined }),
+      ),
     ),
     game.takes_sets && setField(game, variant),
     radios("Players", counts, variant.players, (players) => change({ players })),

@@ -76,6 +76,12 @@ export class Chooser extends BaseChooser {
     super.ask([drawn, question], answers, drawn ? { ...options, wide: true } : options);
   }
 
+  /** A double click on a pile takes two. */
+  get expectsSecondClick() {
+    const taken = this.#taken;
+    return !this.#onClick && taken.length === 1 && this.#takesOf([...taken, ...taken]).length > 0;
+  }
+
   /** In a dealt game, an action that has drawn cannot be cancelled, only undone. */
   #cancelButton() {
     return !this.view.drawn && this.cancel();

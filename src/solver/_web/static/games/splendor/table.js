@@ -50,7 +50,6 @@ const nobleButton = (noble) =>
   );
 
 /**
- * A double click takes two.
  * @param {string} colour
  * @param {number} count
  */
@@ -59,7 +58,7 @@ const pile = (colour, count) =>
     "pile",
     pileSpot(colour),
     `${count} ${colour} in the bank`,
-    { ...holds(colour, "bank", { count }), "data-repeats": true },
+    holds(colour, "bank", { count }),
     chips(colour, count),
   );
 
