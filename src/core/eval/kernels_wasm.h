@@ -44,17 +44,19 @@ static void transform_wasm(const FeatureTransformer *table, const uint16_t *feat
     }
 }
 
-/* The dot product takes 16-bit numbers, so the even and the odd bytes of a group of four inputs
- * are multiplied separately. Most inputs are zero, and so are many such pairs, which are skipped. */
-enum { EVEN, ODD, SPAN = 256 }; /* SPAN inputs are 64 groups, one for each bit of a word */
+/* The dot product takes 16-bit numbers, so in each group of four inputs, the even pair and the odd
+ * pair are multiplied separately. Most inputs are zero, and so are many pairs, which are skipped.
+ * SPAN inputs are 64 groups, one for each bit of a word. */
+enum { EVEN, ODD, SPAN = 256, SUM_VECTORS = UNITS / 4 };
 
-/* Adds one pair of each group whose bit is set to the sums of 32 units. An even weight is only
- * shifted into the high byte, which makes its products 256 times too large. */
-static inline void add_pairs(const int8_t *weights, const uint8_t *pairs, uint64_t groups, int parity, v128_t *sums) {
+/* Adds the products of one pair from each group whose bit is set. An even weight is only shifted
+ * into the high byte, so its product is 256 times too large. A span's sum of those fits 32 bits. */
+static inline __attribute__((always_inline)) void add_pairs(const int8_t *weights, const uint8_t *pairs, uint64_t groups, int parity, v128_t *sums) {
     for (; groups; groups &= groups - 1) {
         const int first = 4 * __builtin_ctzll(groups);
         const v128_t pair = wasm_v128_load32_splat(pairs + first);
-        for (int k = 0; k < 8; k++) {
+#pragma unroll
+        for (int k = 0; k < SUM_VECTORS; k++) {
             v128_t row = wasm_v128_load(weights + first * UNITS + 16 * k);
             row = parity == EVEN ? wasm_i16x8_shl(row, 8) : wasm_i16x8_shr(row, 8);
             sums[k] = wasm_i32x4_add(sums[k], wasm_i32x4_dot_i16x8(row, pair));
@@ -63,29 +65,26 @@ static inline void add_pairs(const int8_t *weights, const uint8_t *pairs, uint64
 }
 
 static void affine_wasm(const int8_t *weights, const uint8_t *in, int inputs, int32_t *out) {
-    v128_t totals[UNITS / 4] = {0};
-    for (int start = 0; start < inputs; start += SPAN) {
+    v128_t totals[SUM_VECTORS] = {0};
+    for (int start = 0; start < inputs; start += SPAN, weights += SPAN * UNITS) {
         uint8_t pairs[2][SPAN];
         uint64_t groups[2] = {0};
         for (int i = 0; i < SPAN && start + i < inputs; i += 16) {
-            v128_t bytes = wasm_v128_load(in + start + i), high = wasm_u16x8_shr(bytes, 8);
-            v128_t widened[2] = {wasm_i16x8_sub(bytes, wasm_i16x8_shl(high, 8)), high};
+            v128_t bytes = wasm_v128_load(in + start + i), odd = wasm_u16x8_shr(bytes, 8);
+            v128_t widened[2] = {wasm_i16x8_sub(bytes, wasm_i16x8_shl(odd, 8)), odd};
             for (int parity = EVEN; parity <= ODD; parity++) {
                 wasm_v128_store(pairs[parity] + i, widened[parity]);
+                /* Negating a pair sets its sign bit, unless it is zero. */
                 groups[parity] |= (uint64_t)wasm_i32x4_bitmask(wasm_i32x4_neg(widened[parity])) << i / 4;
             }
         }
-#pragma unroll
-        for (int half = 0; half < 2; half++) {
-            const int8_t *rows = weights + start * UNITS + 128 * half;
-            v128_t sums[8] = {0};
-            add_pairs(rows, pairs[EVEN], groups[EVEN], EVEN, sums);
-            for (int k = 0; k < 8; k++) sums[k] = wasm_i32x4_shr(sums[k], 8);
-            add_pairs(rows, pairs[ODD], groups[ODD], ODD, sums);
-            for (int k = 0; k < 8; k++) totals[8 * half + k] = wasm_i32x4_add(totals[8 * half + k], sums[k]);
-        }
+        v128_t sums[SUM_VECTORS] = {0};
+        add_pairs(weights, pairs[EVEN], groups[EVEN], EVEN, sums);
+        for (int k = 0; k < SUM_VECTORS; k++) sums[k] = wasm_i32x4_shr(sums[k], 8);
+        add_pairs(weights, pairs[ODD], groups[ODD], ODD, sums);
+        for (int k = 0; k < SUM_VECTORS; k++) totals[k] = wasm_i32x4_add(totals[k], sums[k]);
     }
-    for (int k = 0; k < UNITS / 4; k++) wasm_v128_store(out + 4 * k, totals[k]);
+    for (int k = 0; k < SUM_VECTORS; k++) wasm_v128_store(out + 4 * k, totals[k]);
 }
 
 static void score_wasm(const int16_t *rows, const int16_t *units, const uint16_t *features, int count, int32_t *out) {
