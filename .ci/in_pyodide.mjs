@@ -36,7 +36,9 @@ const pyodide = await loadPyodide();
 pyodide.FS.mkdir(HOST);
 pyodide.FS.mount(pyodide.FS.filesystems.NODEFS, { root: "/" }, HOST);
 const source = resolve(dirname(import.meta.dirname), "src");
-const paths = [resolve(engine, "packages.zip"), source, ...argv].map((path) => HOST + resolve(path));
+const paths = [resolve(engine, "packages.zip"), source, ...argv].map(
+  (path) => HOST + resolve(path),
+);
 try {
   process.exitCode = pyodide.runPython(START, { globals: pyodide.toPy({ paths }) });
 } catch (error) {

@@ -23,6 +23,7 @@ NOT_RUN = {
     r"(pip|pipx|uvx?|git) ": "it installs from the network; .ci/run does so for each extra",
     r"python setup\.py": "it rebuilds the core that these tests have loaded",
     r"\.ci/|pytest": "it runs tests, and cannot be one",
+    r"SOLVER_SITE=|python bench/site_speed": "it needs the static site, which .ci/run tests",
     r"ruff |mypy|lint-imports|cython-lint ": "it checks the source, as .ci/run does",
 }
 SHELLS = "sh", "bash"
