@@ -191,3 +191,20 @@ def test_a_studys_result_goes_with_its_last_move(page, folder):
     press(page, "Back")
     expect(text_box(page)).to_have_value(str(solver.parse(WIN_IN_ONE).play("buy 7w draw 7k")))
     expect(result(page)).to_be_hidden()
+
+
+def test_a_rematch_at_a_table_is_entered_and_keeps_the_names_and_the_old_game(page, folder):
+    folder.mkdir()
+    text = f"{WIN_IN_ONE}\np1: Ann\np2: Bob\nbuy 7w draw 7k\ntake wug\n"
+    (folder / "study.txt").write_text(text)
+    visit(page, "/#study/game/study")
+    press(page, "Rematch")
+    opening = solver.new(seed=4, rules="cap")
+    board = opening.board
+    for piece in (*board.nobles, *(card for row in board.market[::-1] for card in row)):
+        page.locator(f'dialog [data-name="{piece.name}"]').click()
+    press(page, "Analyse it")
+    expect(prompt(page)).to_contain_text("Ann to move")
+    (path,) = folder.glob("splendor-*.txt")
+    assert (solver.load(path).start, solver.load(path).seats) == (opening, ("Ann", "Bob"))
+    assert (folder / "study.txt").read_text() == text

@@ -36,7 +36,7 @@ export function newStudy(setup, view, importStudy, enterTable) {
       primary("Deal", () => attempt(deal, problem)),
       button("Enter a real table", () => attempt(enter, problem)),
     );
-    return [fields, problem, actions];
+    return [fields, h("div.stack.pinned", problem, actions)];
   });
 }
 
