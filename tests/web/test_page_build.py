@@ -160,6 +160,8 @@ def test_a_real_table_begins_empty_and_back_corrects_a_wrong_tap(phone):
     press(phone, "New…")
     press(phone, "Enter a real table")
     pick(phone, "lydian")
+    press(phone, "Close")
+    press(phone, "Pick the rest")
     press(phone, "Back")
     enter_lydia(phone, wanted.board)
     finish(phone, wanted)

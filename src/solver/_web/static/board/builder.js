@@ -308,10 +308,12 @@ export class BaseBuilder {
   }
 
   redraw() {
+    const [unfilled] = this.unfilledPlaces();
     const finish = h(
       "section.panel.prompt",
       this.#problem,
       primary("Analyse it", () => attempt(() => this.#finish(), this.#problem)),
+      unfilled && button("Pick the rest", () => this.#pick(unfilled)),
       button("Cancel", () => this.#discardThen(() => this.#leave(null)), { class: "quiet" }),
     );
     const table = h("section.table.live", { "data-game": this.view.game }, this.drawTable());

@@ -25,6 +25,7 @@ import { spot } from "./pieces.js";
  * @property {(Piece | null)[]} pieces a list in the draft, which is edited in place
  * @property {PieceKind<Piece>} kind
  * @property {number} dealt how many places a new table asks for
+ * @property {string} [help] a line that says what to pick
  * @property {number} [most] makes it a list without gaps, which may grow to this length
  * @property {boolean} [addsSeveral] whether the dialog stays open after adding to such a list
  * @property {string} [emptyAnswer] the button that empties a place; without it, all must be filled
@@ -168,6 +169,7 @@ export class PlacePicker {
     refill(
       this.#content,
       this.#thumbnails(place),
+      row.help && h("p.faint", row.help),
       row.kind.finder((piece) => this.#put(place, piece), current),
       h(
         "div.row",

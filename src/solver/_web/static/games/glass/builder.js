@@ -147,7 +147,6 @@ class Builder extends BaseBuilder {
     /** @type {Face<Glass.Noble | Glass.Contract>[]} */
     const faces = this.pieces[deck];
     return [
-      h("p.faint", finderTask(deck === "nobles")),
       cardFinder(opening, deck === "nobles", faces, buttonOf),
       this.newCardButton(deck, ({ name }) => onPick(name)),
     ];
@@ -170,9 +169,19 @@ class Builder extends BaseBuilder {
       words: (card) => capital(this.#face(deck, card).words),
       finder: (onPick, current) => this.#finder(deck, onPick, current),
     };
+    const help = finderTask(deck === "nobles");
     if (key !== deck) {
       const most = this.opening.decks[deck] + this.opening[deck].length;
-      return { name, pieces, kind, dealt: 0, most, addsSeveral: true, emptyAnswer: "No card" };
+      return {
+        name,
+        help,
+        pieces,
+        kind,
+        dealt: 0,
+        most,
+        addsSeveral: true,
+        emptyAnswer: "No card",
+      };
     }
     const noun = name.toLowerCase();
     const question = {
@@ -183,7 +192,7 @@ class Builder extends BaseBuilder {
       yes: "Yes, it has run out",
     };
     const emptyAnswer = "The deck has run out";
-    return { name, pieces, kind, dealt: pieces.length, emptyAnswer, question };
+    return { name, help, pieces, kind, dealt: pieces.length, emptyAnswer, question };
   }
 
   /**

@@ -266,6 +266,7 @@ class Builder extends BaseBuilder {
     const merchants = this.pieces.merchants.filter((name) => name !== "craftsman");
     return {
       name: gateRowName(this.opening.gates[index].colour),
+      help: `Who stands at the ${this.opening.gates[index].colour} gate?`,
       pieces: this.draft.gates[index],
       dealt: 1,
       most: merchants.length,
@@ -288,6 +289,7 @@ class Builder extends BaseBuilder {
   #sideRows(side) {
     return Object.entries(this.draft.sides[side - 1]).map(([kind, pieces]) => ({
       name: sideRowName(side, kind),
+      help: "Any side of the market can be side 1.",
       pieces,
       dealt: pieces.length,
       kind: this.#cardKind([kind], true),
@@ -313,6 +315,7 @@ class Builder extends BaseBuilder {
     return {
       start: {
         name: `${who} start card`,
+        help: "Player 1 began the game, and the others follow in turn.",
         pieces: seat.start,
         dealt: 1,
         kind: this.#cardKind(["start"], false),
