@@ -43,6 +43,15 @@ def test_another_move_is_a_variation_and_the_same_move_is_followed(edit, folder)
     assert lines(folder) == TURNS
 
 
+def test_playing_on_from_a_resignation_keeps_it_as_a_comment_at_its_move(edit, folder):
+    solver.Session.open(folder / "study.txt").resign(2)
+    assert edit("play", at=1, move="take kk")["result"] is None
+    assert edit("comment", at=4, text="Hopeless")["winners"] == [1]
+    state = edit("play", at=4, move="take wuk")
+    assert state["result"] is None and not saved(folder).over
+    assert state["nodes"][4]["comment"] == "Hopeless\nPlayer 2 resigned."
+
+
 def test_a_corrected_refill_keeps_the_moves_and_renames_the_card_in_them(edit, folder):
     edit("redraw", at=1, draw=0, move="draw 6r")
     assert lines(folder) == [turn.replace("6g", "6r") for turn in TURNS]

@@ -146,6 +146,7 @@ class StudyRoutes:
     def study_play(self, request: StudyMoveRequest) -> StudyState:
         def play(record: Record, node: Node) -> Node:
             move = move_or_random_outcome(node.position, request.move)
+            _reopen_game(record, node)
             return _merge_duplicate(record, record.play(move, at=node))
 
         return self._edit(request, play)
@@ -329,6 +330,17 @@ def _node_at(record: Record, index: int) -> Node:
     if index < len(nodes) and isinstance(node := nodes[index], Node):
         return node
     raise InputError("node", "the study has no such move")
+
+
+def _reopen_game(record: Record, node: Node) -> None:
+    """Before a move is added where the game was resigned or stopped, makes its result a comment.
+
+    As a tag, the result would pass for that of the longer game.
+    """
+    ending = result_at(record, node)
+    if ending["winners"] is not None and node.position.winners is None:
+        del record.tags["result"]
+        node.comment = "\n".join(filter(None, [node.comment, f"{ending['result']}."]))
 
 
 def _merge_duplicate(record: Record, node: Node) -> Node:
