@@ -140,8 +140,20 @@ def compile_module(source: Path, flags: list[str], include: Path) -> bytes:
         print(f"Compiling {source}", flush=True)
         with tempfile.TemporaryDirectory() as scratch:
             compiled, linked = Path(scratch, "module.o"), Path(scratch, "module.so")
-            folders = [f"-I{CORE}", f"-I{include}"]
-            subprocess.run(["emcc", *flags, *folders, "-c", source, "-o", compiled], check=True)
+            # From standard input, since Cython leaves copies of headers beside the file. Those
+            # would be found first, but the cache knows only the originals.
+            arguments = [
+                *flags,
+                f"-I{CORE}",
+                f"-I{include}",
+                "-c",
+                "-x",
+                "c",
+                "-",
+                "-o",
+                str(compiled),
+            ]
+            subprocess.run(["emcc", *arguments], input=source.read_bytes(), check=True)
             subprocess.run(["emcc", *link_flags, compiled, "-o", linked], check=True)
             return linked.read_bytes()
 
