@@ -26,6 +26,7 @@ from solver._model.explaining import (
 )
 
 MAX_WORDS = 40
+SHORT_CLAUSE = 6  # words; a longer clause is too much as the third of a sentence
 MIN_WEIGHT = 0.05  # a smaller difference is never told
 # A difference is told besides the cause if it has this weight, or this part of the cause's.
 MIN_EXTRA_WEIGHT, MIN_EXTRA_PART = 0.7, 0.3
@@ -166,20 +167,20 @@ class Contrast:
         self, cause: Difference, wordings: Iterable[Sequence[Phrase]]
     ) -> list["_Choice"]:
         """Sentences that each tell one drawback of the other move, after what that move gains."""
-        shapes: list[tuple[str, Phrase]] = [("{}{}", ())]
-        if (conceded := self._conceded) and not cause.effect.decisive:
-            shapes.insert(0, ("{}, but {}", conceded.concession))
-            if conceded.can_wait:
-                shapes.insert(0, ("{} but can wait, and it {}", conceded.concession))
-        return [
-            choice._replace(is_answer=drawback is cause.contrast)
-            for rank, drawbacks in enumerate(filter(None, wordings))
-            for brevity, drawback in enumerate(drawbacks)
-            for omitted, (shape, gain) in enumerate(shapes)
-            for choice in self._about_played(
-                phrase(shape, gain, drawback), DETAIL_LEFT_OUT * (rank + brevity + omitted / 2)
-            )
-        ]
+        conceded = None if cause.effect.decisive else self._conceded
+        choices = []
+        for rank, drawbacks in enumerate(filter(None, wordings)):
+            for brevity, drawback in enumerate(drawbacks):
+                predicates = [drawback]
+                if conceded:
+                    predicates.insert(0, phrase("{}, but {}", conceded.concession, drawback))
+                if conceded and conceded.can_wait and len(_text(drawback).split()) <= SHORT_CLAUSE:
+                    template = "{} but can wait, and it {}"
+                    predicates.insert(0, phrase(template, conceded.concession, drawback))
+                for omitted, predicate in enumerate(predicates):
+                    loss = DETAIL_LEFT_OUT * (rank + brevity + omitted / 2)
+                    choices += self._about_played(predicate, loss, drawback is cause.contrast)
+        return choices
 
     def _concessions(self, cause: Difference) -> list["_Choice"]:
         """Sentences that only tell what the other move gains, and why that is not enough."""
@@ -194,9 +195,13 @@ class Contrast:
             choices += self._about_played(waits, loss)
         return choices
 
-    def _about_played(self, predicate: Phrase, loss: float) -> list["_Choice"]:
-        names = enumerate(self._played.names_if_worse)
-        return [_Choice(_sentence(name, predicate), loss + NAME_SHORTENED * n) for n, name in names]
+    def _about_played(
+        self, predicate: Phrase, loss: float, is_answer: bool = False
+    ) -> list["_Choice"]:
+        return [
+            _Choice(_sentence(name, predicate), loss + NAME_SHORTENED * brevity, is_answer)
+            for brevity, name in enumerate(self._played.names_if_worse)
+        ]
 
 
 class _Choice(NamedTuple):

@@ -324,10 +324,12 @@ class CauseFinder:
 def _others(
     contrast: Contrast, told: Sequence[Difference], tests: Sequence[Test]
 ) -> list[Difference]:
-    """The differences besides the causes. One that explained next to nothing loses its weight."""
+    """The differences besides the causes. A merit that explained next to nothing has no weight."""
     slight = [test.differences[0] for test in tests if test.share < MIN_EXTRA_SHARE]
     others = (each for each in contrast.differences if each not in told)
-    return [each._replace(weight=0) if each in slight else each for each in others]
+    return [
+        each._replace(weight=0) if each in slight and not each.fault else each for each in others
+    ]
 
 
 def _spots(sentence: Sentence) -> tuple[Spot, ...]:

@@ -16,6 +16,7 @@ from solver._games.glass.counterfactuals import Counterfactual
 from solver._games.glass.game import Glass
 from solver._games.glass.wording import FAR, NEAR_EXPERIENCE, BoardWording
 from solver._games.sentences import phrase, seat_name
+from solver._text import plural
 
 # The part of a card's worth that a player has, by the experience or materials that it still lacks.
 NOBLE_NEARNESS = 1, 0.45, 0.2, 0.08
@@ -127,32 +128,40 @@ class _Move(BoardWording):
         )
         others = {n: gain for gain, n in self.nobles_gain(mover, other.experience)} if other else {}
         helped = [n for gain, n in self.nobles_gain(mover, gained) if gain > others.get(n, 0)]
+        more = phrase(f"{verb} {gained.total} experience")
         amount = Effect(
             "experience",
             gained.total / 2,
-            merit=[gives] * (not helped),  # or else the other effect tells it
-            contrast=phrase("{} only {}", verb, self.words(gained)),
-            concession=gives,
+            merit=[more] if other else [gives] * (not helped),  # or else the other effect tells it
+            contrast=phrase(f"{verb} only {gained.total}"),
+            concession=phrase("{} more experience", verb) if other else gives,
             without=self.dull(card),
         )
-        contrast = phrase("{}, which does less toward that", gives)
-        if other and self.leads_to(mover, other) and not self.leads_to(mover, card):
-            contrast = phrase("{}, which qualifies {} for no new noble", gives, self.who)
-        met = [noble for noble in helped if not mover.lacks(noble).beyond(gained)]
-        changes = [self.dull(noble) for noble in (met or helped)[:2]]
+        met = self._nobles_met(gained)
+        contrast = phrase("does less toward that")
+        if other and len(met) < len(self._nobles_met(other.experience)):
+            count = f"only {plural(len(met), 'noble')}" if met else "no new noble"
+            contrast = phrase("qualifies {} for {}", self.who, count)
+        if other and gained.total <= other.experience.total:  # or else that is conceded first
+            contrast = phrase("{}, which {}", gives, contrast)
+        only_here = [noble for noble in helped if noble in met]
+        changes = [self.dull(noble) for noble in (only_here or helped)[:2]]
+        told = met if len(only_here) > 1 else only_here or helped[:1]
         nobles = Effect(
             "nobles",
             self.contract_worth(mover, card) - gained.total / 2,
             "nears",
-            [
-                phrase("{}, {}", gives, each)
-                for each in self._nobles_words(met or helped[:1], gained)
-            ],
+            [phrase("{}, {}", gives, each) for each in self._nobles_words(told, gained)],
             contrast=contrast,
-            concession=gives,
+            concession=self.leads_to(mover, card) if other else gives,
             without=lambda state: reduce(lambda changed, change: change(changed), changes, state),
         )
         return [nobles, amount]
+
+    def _nobles_met(self, gained: Amounts) -> list[Noble]:
+        """Those for which more experience gives all that the mover lacks."""
+        lacks = ((noble, self.mover.lacks(noble)) for noble in self.nobles.values())
+        return [noble for noble, lack in lacks if lack and not lack.beyond(gained)]
 
     def _nobles_words(self, nobles: Sequence[Noble], gained: Amounts) -> list[Phrase]:
         """What more experience does towards these nobles, with and without their worth."""
@@ -325,7 +334,10 @@ class _DiceMove(_Move):
         lacks = [self.mover.lacks(self.contracts[slot]) for slot in self.mover.bids]
         enough = phrase(", and {} can already complete a contract without a reroll", self.who)
         enough, odds = enough * (not all(lacks)), ""
+        roll = self.game.materials.tally(self.board.dice)
         if all(lacks):
+            if all(any(lack[name] >= roll[name] for lack in lacks) for name in self.board.dice):
+                enough = phrase(", all needed for contracts that {} has a worker on", self.who)
             chance = self.reroll_chance(lacks)
             odds = f", and completes a contract only {max(chance, 0.01):.0%} of the time"
             odds *= 0 < chance < 0.5
@@ -383,7 +395,7 @@ class _DiceMove(_Move):
         )
         if chance < MIN_CHANCE:
             start = phrase(
-                f"has a {one_piece:.0%} chance of one of the {words} that {{}} lacks for {{}}",
+                f"has a {one_piece:.0%} chance of part of the {words} that {{}} lacks for {{}}",
                 self.who,
                 name,
             )
@@ -572,14 +584,17 @@ class _Action(_Move):
                 worth += FAME_WORTH * noble.fame * (not lack)
                 change = self._set_back(rival, noble)
             other = self.other.noble
-            is_smaller = other and other.fame > noble.fame
+            contrast: Phrase = []
+            if other and other.fame > noble.fame:
+                contrast = phrase("keeps only {} Fame from {}", str(noble.fame), name)
+            elif other and lack.total > rival.lacks(other).total:
+                contrast = phrase("removes a noble for which {} lacks {}", name, self.words(lack))
             yield Effect(
                 "noble denied",
                 worth,
                 "count" if wins else "denies" if self.move.action == "bribe" else "race",
                 merit,
-                contrast=phrase("keeps only {} Fame from {}", str(noble.fame), name)
-                * bool(is_smaller),
+                contrast=contrast,
                 without=change,
                 rival=rival.seat,
             )
@@ -604,14 +619,13 @@ class _Action(_Move):
             rival = min(self.rivals, key=lambda each: each.lacks(noble).total)
             name, lack = seat_name(rival.seat), rival.lacks(noble)
             others = [n for s, n in self.nobles.items() if s != slot and n.fame >= noble.fame]
+            alternative = self.other.noble if self.other.action == "bribe" else None
             spare = next((n for n in others if not rival.lacks(n)), None)
-            if spare and self.other.action != "bribe":
+            if spare and not alternative:
                 faults.insert(
                     0, phrase("{}, and {} can still befriend {}", cost, name, self.prize(spare))
                 )
-            elif lack and not (
-                self.other.noble and rival.lacks(self.other.noble).total >= lack.total
-            ):
+            elif lack and not (alternative and rival.lacks(alternative).total >= lack.total):
                 early = phrase(
                     "too early: {} still lacks {} for that noble", name, self.words(lack)
                 )

@@ -393,10 +393,11 @@ def _coin_use(this: Turn, other: Turn) -> tuple[float, Phrase]:
         verbs = ["develop"] if card in owned else ["buy"] if fewer < price else ["buy", "develop"]
         if fewer < price * len(verbs) <= player.goods.coin:
             face = this.game.box.card(card.name, developed="develop" in verbs)
-            points = card_score(this.game, board, this.seat, face)
-            # The merchant that is taken later in the turn may add to the card.
-            is_unsure = card.scoring and card.scoring.counts == "bag"
-            worth = f"{'up to ' * bool(is_unsure)}{points} points"
+            # The merchant that is taken later in the turn is not counted.
+            counts_bag = card.scoring and card.scoring.counts == "bag"
+            now = this.game.board(this.option.after) if counts_bag else board
+            points = card_score(this.game, now, this.seat, face)
+            worth = f"{points} points"
             if points > max(
                 NOTABLE_POINTS * len(verbs), other.points * (other.place == "fountain") - 1
             ):
@@ -440,6 +441,7 @@ def _coins(this: Turn, other: Turn) -> Iterator[Effect]:
             start = _lets(this, f"convert {goods_words(convert.payment)} to reach {count}")
             if len(this.filled) > len(other.filled) and _tells_bonus_with_coins(this, other):
                 start = phrase("earns {} and {}", bonus_words(len(this.filled)), start)
+                use = [] if other.card_moves else use  # leaves room for what the purchases gain
         elif not _is_near_limit(this, colour) and _can_refill(this, colour):
             refill = f". One turn can refill {colour}"
     merit = [phrase("{}, {}", start, use)] * bool(use) + [start] * (coins > this.before.goods.coin)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from solver._core.games.splendor import rules as core
 from solver._games.explainer import Change
-from solver._games.splendor.board import Card, Noble, Player, face_up_cards
+from solver._games.splendor.board import Card, Noble, Player, Reserved, face_up_cards
 from solver._games.splendor.cards import CARD_NUMBERS, RESERVED_BY_CODE
 from solver._games.splendor.game import Splendor
 
@@ -41,14 +42,16 @@ class Counterfactuals:
         return change
 
     def secured(self, card: Card) -> Change:
-        """Puts a face-up card in the mover's hand, with no gold. With no room, it is made dull."""
+        """Puts a face-up card in the mover's hand, with no gold. A full hand loses its worst."""
 
         def change(state: bytes) -> bytes:
             board, mover = self._game.board(state), self._mover(state)
             if card not in face_up_cards(board):
                 return state
-            held = (RESERVED_BY_CODE[CARD_NUMBERS[card.name]],)
-            hand = mover.reserved + held * (len(mover.reserved) < board.hand_limit)
+            hand = mover.reserved
+            if len(hand) == board.hand_limit:
+                hand = (*sorted(hand, key=partial(_usefulness, mover))[1:],)
+            hand += (RESERVED_BY_CODE[CARD_NUMBERS[card.name]],)
             return self._packed(state, [replace(mover, reserved=hand)], replaced=card)
 
         return change
@@ -99,3 +102,7 @@ class Counterfactuals:
                 gone.append(number)
         left = [n for n in noble_numbers if self._game.variant.nobles[n] not in nobles]
         return self._game.rules.pack(market, left, seats, turn, passes, gone)
+
+
+def _usefulness(player: Player, held: Reserved) -> int:
+    return held.card.points - player.shortfall(held.card) if held.card else 0

@@ -36,7 +36,7 @@ from solver._games.splendor.prizes import (
 from solver._text import plural
 
 # The part of a prize's worth that a player has, by the tokens or the cards that it still lacks.
-CARD_NEARNESS = 1, 0.55, 0.45, 0.3, 0.2, 0.1
+CARD_NEARNESS = 1, 0.55, 0.45, 0.3, 0.2, 0.12, 0.06, 0.02
 NOBLE_NEARNESS = 1, 0.65, 0.35, 0.15, 0.05
 NEAR_TOKENS, NEAR_CARDS = 3, 3  # a prize that is further off is not said to be within reach
 BLIND_SHORTFALL = 6  # what an unseen card is taken to lack
@@ -147,7 +147,9 @@ def _purchase(this: Outcome, other: Outcome) -> Iterator[Effect]:
     price = this.move.payment.total
     cost = f"for {plural(price, 'token')}" if price else "for free"
     gain = f"scores {plural(this.gain, 'point')}" if this.gain else f"adds a {card.bonus} bonus"
-    merit = [phrase("{} {}", gain, cost)]
+    merit = [
+        phrase("{} {}", gain if this.gain else f"makes {card.bonus} cheaper from now on,", cost)
+    ]
     if noble := this.move.noble:
         merit = [phrase("brings {}, and {} in all", this.noble(noble), gain)]
     can_wait: Phrase = []
@@ -205,6 +207,8 @@ def _both_cards(this: Outcome, other: Outcome) -> Iterator[Effect]:
     first, second = this.bought, other.bought
     if not first or not second or first == second:
         return
+    if any(finish.turns == 1 for finish in fastest_finishes(this.board, this.mover)):
+        return  # the count to the target says it better
     changes, name = this.changes, this.card(second)
     if short := this.mover.shortfall(second):
         lack = phrase("leaves {} {} short of the other", this.who, plural(short, "token"))
@@ -261,7 +265,7 @@ def _card_taken(this: Outcome, other: Outcome) -> Iterator[Effect]:
     card, left = this.move.card, other.move.card
     contrast: Phrase = []
     taking = this.rival_taking(left) if left and left != card else None
-    if left and taking:
+    if left and taking and this.move.action != "take":
         what = f"the {face_words(left)}" if card else "it"
         contrast = phrase("lets {} {} {}", seat_name(taking[0].seat), taking[1], what)
     if not card or card not in face_up_cards(other.board):
@@ -278,7 +282,7 @@ def _card_taken(this: Outcome, other: Outcome) -> Iterator[Effect]:
         wanted *= _nearness(CARD_NEARNESS, own_short)
         reach = f"is then {plural(own_short, 'token')} short of" if own_short else "can then afford"
         if own_short >= other.mover.shortfall(card):  # a count would be as true of the other move
-            reach = "is close to affording" if own_short else "can afford"
+            reach = "is close to affording" if own_short else "is ready to buy"
         own = [phrase("{} {} it", this.who, reach)] * (own_short <= NEAR_TOKENS)
     own_uses = _uses(this, other, this.before, card)
     in_bank = (rival.missing(card) - other.board.bank).total <= rival.tokens.gold
@@ -296,6 +300,7 @@ def _card_taken(this: Outcome, other: Outcome) -> Iterator[Effect]:
         twin = other.move.card
         if twin in face_up_cards(this.board) and twin and rival.shortfall(twin) <= short:
             merit = merit if card.points > twin.points else merit[:-1]
+            merit = merit or _followed_by(phrase("makes sure of it"), own)[:-1]
         worth = denied + wanted / 2 if taker else denied / 3
         yield replace(effect, worth=worth, kind="denies", merit=merit, rival=rival.seat)
     elif taker and not (left and taking and left.points >= card.points):  # or it takes either card
@@ -388,7 +393,7 @@ def _tokens(this: Outcome, other: Outcome) -> Iterator[Effect]:
     gained, merit = tokens.total - this.before.tokens.total, phrase("")
     if this.bought and other.move.payment.total - price >= NOTABLE_PRICE:
         merit = phrase(f"costs only {plural(price, 'token')}" if price else "is free")
-    elif other.move.payment:
+    elif other.bought:
         pass  # the other move's price is the plainer way to say it
     elif move.gems.gold > other.move.gems.gold and tokens.gold > other.mover.tokens.gold:
         merit = phrase("brings a gold, which can stand for any colour")
@@ -422,6 +427,13 @@ def _price_words(this: Outcome, other: Outcome) -> list[Phrase]:
             if is_all_gold
             else f"{spends}, including {payment.gold} gold"
         )
+    elif this.bought and not payment and (gems := other.move.gems):
+        return [
+            phrase(
+                "uses a turn that could bring {}",
+                "a gold" if gems.gold else plural(gems.total, "token"),
+            )
+        ]
     elif payment.total <= other.move.payment.total:
         return []
     elif 2 * payment.total > held > payment.total and not empty:

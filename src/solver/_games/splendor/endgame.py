@@ -122,6 +122,8 @@ def _own_finish(this: Outcome, other: Outcome) -> Iterator[Effect]:
     needed, other_needs = _face_up_needed(this, finishes), _face_up_needed(other, others)
     count, key = _count(this, finish), finish.cards[-1]
     contrast, without = phrase("is a turn slower"), this.changes.dull(key)
+    if key == other.bought:  # the other move has that card already, and lacks the tokens
+        without = this.changes.mover_with(tokens=this.mover.tokens)
     if as_fast := bool(others) and others[0].turns == finish.turns:
         contrast = phrase("leaves {} needing more tokens first", this.who) * finish.collects
         if needed:
@@ -138,7 +140,7 @@ def _own_finish(this: Outcome, other: Outcome) -> Iterator[Effect]:
         contrast=contrast,
         without=without,
         decisive=this.option.proven == "win",  # a short search may not see a proven win
-        claim=None if as_fast else claim_of(key, this.mover),
+        claim=None if as_fast or key == other.bought else claim_of(key, this.mover),
     )
 
 
