@@ -150,3 +150,24 @@ def test_a_review_charges_a_wrong_return_to_the_player_and_not_to_luck(card, wro
         assert review.ledger.residue == pytest.approx((0, 0), abs=0.15)
     bad.save(tmp_path / "review.json")
     assert solver.load_review(tmp_path / "review.json").turns == bad.turns
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("card", "wrong"), [("7g", "g"), ("7r", "r")])
+def test_a_puzzle_a_second_try_and_a_comparison_know_the_card_too(card, wrong, tmp_path):
+    record = Record(race())
+    record.play(f"reserve 7w return {wrong} draw {card}")
+    solver.review(record, nodes=20_000).save(tmp_path / "review.json")
+    review = solver.load_review(tmp_path / "review.json")
+    (turn,), (puzzle,) = review.turns, solver.puzzles(review, nodes=5000)
+    assert [str(draw) for draw in puzzle.seen_draws] == [f"draw {card}"]
+    assert card in puzzle.draw_words
+
+    right, gold = (f"reserve 7w return {token}" for token in (KEEPS[card], "y"))
+    assert puzzle.explain(right, nodes=5000).sound
+    retried = solver.grade(turn.position, gold, nodes=5000, review=turn)
+    assert retried.loss > 0.8 and str(retried.best) == right
+
+    found = solver.compare(turn.position, [right, gold], nodes=5000, review=turn)
+    assert found.gap > 0.8 and found.outlook.facts[0].prize.face.name == card
+    assert found.moves[1].continuation.lines[0] == f"{gold} draw {card}"

@@ -134,6 +134,8 @@ class Quiz:
             puzzle.names or solver.player_names([""] * puzzle.position.players), self.details
         )
         terminal.say_all([render.board(puzzle.position), *reader.legend()])
+        if puzzle.draw_words:
+            terminal.say(puzzle.draw_words)
         grade = None
         if answer := self._read_answer(puzzle):
             with terminal.spinner("Thinking"):

@@ -10,6 +10,7 @@ from threading import Event
 from typing import Any
 
 from solver._coach.grades import Grade, Turn, effect_of
+from solver._coach.grading import ChoiceAfterDraw, Matchup, check_review
 from solver._coach.outlook import Outlook, outlook_of, reason_for_best
 from solver._coach.plans import Plan, plan_of
 from solver._coach.reasons import DECISIONS, TEST_NODES, Reason
@@ -19,12 +20,14 @@ from solver._engine.report import Analysis, RankedMove
 from solver._engine.settings import check_options, search_seed
 from solver._errors import InputError, check_whole
 from solver._jobs import blocking, resumable
+from solver._model.pending import PendingMove, pending_move
 from solver._model.position import Move, Position, check_position, position_svg
 from solver._stats import Z_95, standard_error
 from solver._text import listing, percent, plural
 
 MAX_ROLLOUTS = 1_000_000
 REVIEW_NOTE = "These figures start from the review's, which also knows the positions that followed."
+DRAW_NOTE = "The search knows the card drawn, as the player did. Plans and rollouts do not."
 SEARCH_STEPS = 100  # what the search counts for in the progress, where a deal counts for one
 
 
@@ -162,7 +165,7 @@ async def compare(
     named = _read_moves(position, moves)
     check_whole("rollouts", rollouts, 0, MAX_ROLLOUTS)
     check_options(time=time, nodes=nodes, threads=threads, seed=seed)
-    _check_review(review, named[0].position)
+    check_review(review, named[0].position)
     # The advice has the seed of a review's, unless one is given, so that the two say the same.
     advice_seed, seed = 0 if review else seed or 0, search_seed(seed)
     distinct = list(dict.fromkeys([*named, review.best] if review else named))
@@ -171,12 +174,19 @@ async def compare(
         if progress:
             progress(int(SEARCH_STEPS * search_done) + deals_done, SEARCH_STEPS + rollouts)
 
+    pending = _choice_after_draw(review, named)
     with InternalEngine(threads=threads, seed=seed, evaluator=evaluator) as engine:
-        analyses = await engine.analyse_equally(
-            position, distinct, time, nodes, report_progress, cancel
-        )
+        if pending:
+            choices = await resumable(engine.analyse_pending)(pending, time, nodes, cancel=cancel)
+            analyses = [_of_one_move(choices, move) for move in distinct]
+        else:
+            analyses = await engine.analyse_equally(
+                position, distinct, time, nodes, report_progress, cancel
+            )
     if review:
         analyses = _with_review(analyses, review)
+    if pending:  # so that each move's continuation has the real draws
+        analyses = [_with_draws(analysis, pending.draws) for analysis in analyses]
     ranked = {move: analysis.moves[0] for move, analysis in zip(distinct, analyses, strict=True)}
     nodes_searched = sum(analysis.nodes for analysis in analyses)
     analyses = [analysis for analysis in analyses if analysis.best in named]
@@ -192,6 +202,9 @@ async def compare(
         first_two = [played_out[leader.move] for leader in leaders]
         if review and review.facts and [r.move for r in leaders] == [review.best, review.move]:
             reason = Reason(review.facts)
+        elif pending and not too_close and len(leaders) > 1:
+            matchup = Matchup(leaders[1], leaders[0], analyses[1].win)
+            reason = Reason(ChoiceAfterDraw(pending, matchup).facts())
         else:
             reason = await reason_for_best(playouts, first_two, too_close, TEST_NODES)
         outlook = await outlook_of(engine, playouts, first_two, analyses[0].win, too_close, reason)
@@ -207,15 +220,33 @@ async def compare(
         outlook=outlook,
         rollout=rollout_of(deals) if deals else None,
         nodes=nodes_searched,
-        notes=analyses[0].notes + (REVIEW_NOTE,) * bool(review),
+        notes=analyses[0].notes + (REVIEW_NOTE,) * bool(review) + (DRAW_NOTE,) * bool(pending),
     )
 
 
-def _check_review(review: Grade | None, view: Position) -> None:
-    if not isinstance(review, Grade | None):
-        raise InputError("review", f"give a Grade, such as a review's Turn, not {review!r:.60}")
-    if review and not (review.best.seat and review.best.position.view(review.best.seat) == view):
-        raise InputError("review", "it grades a move of another position")
+def _choice_after_draw(review: Grade | None, moves: Sequence[Move]) -> PendingMove | None:
+    """The reviewed move's choice after its draws, if all the moves differ only in that choice."""
+    if not review or any(move.before_draw != review.move.before_draw for move in moves):
+        return None
+    return pending_move(moves[0].position, moves[0], review.seen_draws)
+
+
+def _of_one_move(analysis: Analysis, move: Move) -> Analysis:
+    ranked = next(each for each in analysis.moves if each.move == move)
+    shares = _shares_with(analysis, ranked.win)
+    return replace(analysis, win=shares, moves=(ranked,), nodes=ranked.nodes)
+
+
+def _shares_with(analysis: Analysis, win: float) -> tuple[float, ...]:
+    """Each seat's share, if the mover's were `win`."""
+    seat = analysis.moves[0].move.seat or 1
+    change = effect_of(analysis.win[seat - 1] - win, seat, analysis.win)
+    return tuple(share + part for share, part in zip(analysis.win, change, strict=True))
+
+
+def _with_draws(analysis: Analysis, draws: Sequence[Move]) -> Analysis:
+    (ranked,) = analysis.moves
+    return replace(analysis, moves=(replace(ranked, line=(ranked.move, *draws)),))
 
 
 def _with_review(analyses: Sequence[Analysis], review: Grade) -> list[Analysis]:
@@ -240,9 +271,7 @@ def _with_review(analyses: Sequence[Analysis], review: Grade) -> list[Analysis]:
             win = best_win - (review.loss if ranked.move == review.move else 0)
             ranked = replace(reviewed or ranked, margin=review.margin / sqrt(2))
         win = min(max(win, 0.0), 1.0)
-        change = effect_of(analysis.win[seat] - win, seat + 1, analysis.win)
-        shares = tuple(share + part for share, part in zip(analysis.win, change, strict=True))
-        return replace(analysis, win=shares, moves=(replace(ranked, win=win),))
+        return replace(analysis, win=_shares_with(analysis, win), moves=(replace(ranked, win=win),))
 
     return list(map(adjusted, analyses))
 

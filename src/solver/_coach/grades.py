@@ -10,6 +10,7 @@ from solver._engine.engine import Shares
 from solver._engine.report import RankedMove
 from solver._model.explaining import Sentence
 from solver._model.position import Move, Position
+from solver._text import listing
 
 GradeName: TypeAlias = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
 
@@ -75,6 +76,24 @@ class Grade:
     @property
     def cause(self) -> Fact | None:
         return self.facts[0] if self.facts else None
+
+    @property
+    def seen_draws(self) -> tuple[Move, ...]:
+        """For a mistake in a choice that followed the move's draws, those draws; else empty."""
+        if not (self.played_line and self.move.before_draw):
+            return ()
+        first = self.played_line.steps[0]
+        return (
+            () if first.example or self.best.before_draw != self.move.before_draw else first.draws
+        )
+
+    @property
+    def draw_words(self) -> str | None:
+        """What a second try must be told, to know as much as the player did."""
+        if not self.seen_draws:
+            return None
+        drawn = listing(draw.words for draw in self.seen_draws)
+        return f"Choose how to finish this move: {self.move.before_draw}, then {drawn}."
 
     @property
     def details(self) -> tuple[Sentence, ...]:
@@ -149,6 +168,7 @@ class Grade:
             "mistake": self.mistake,
             "uncertain": self.uncertain,
             "sound": self.sound,
+            "draw_words": self.draw_words,
             "reason": self.reason,
             "reasons": [sentence.to_dict() for sentence in self.reasons],
             "facts": [fact.to_dict() for fact in self.facts],

@@ -185,13 +185,10 @@ class Matchup(NamedTuple):
         credit = 0.0
         if self.gap > 0:
             credit = min(self.gap, await _value_of_seeing_draw(pending, search))
-        analysis = await search(pending, 1)
-        chosen = next(ranked for ranked in analysis.moves if ranked.move == move)
-        other = next(ranked for ranked in analysis.moves if ranked.move != move)
         return self._replace(
             played=replace(played, win=played.win + credit),
             shares_after=self._shares_without_loss(credit),
-            later_choice=ChoiceAfterDraw(pending, Matchup(chosen, other, analysis.win)),
+            later_choice=choice_after_draw(pending, await search(pending, 1), move),
         )
 
     def _shares_without_loss(self, loss: float) -> Shares:
@@ -207,6 +204,7 @@ async def grade(
     nodes: int | None = None,
     *,
     best: Move | str | None = None,
+    review: Grade | None = None,
     threads: int = 1,
     seed: int | None = None,
     cancel: Event | None = None,
@@ -215,12 +213,18 @@ async def grade(
 
     Each of the two moves then gets `nodes`, and half of `time`. The move's draws may follow it, as
     in a record. A choice that the rules leave until after them is then judged with them known.
+    `review` makes it a second try at a graded move, which supplies `best` and any such draws.
     """
     check_position("position", position)
     check_options(time=time, nodes=nodes, threads=threads, seed=seed)
     if position.turn is None:
         raise InputError("position", "no seat is to move")
     played, draws = move_and_draws(position, move)
+    check_review(review, position.view(position.turn))
+    if review and review.seen_draws and played.before_draw == review.move.before_draw:
+        best, draws = review.best, list(map(str, review.seen_draws))
+    elif review and not review.seen_draws:  # or else its best move is best only for those draws
+        best = review.best
     pending = pending_move(position, played, draws)
     seconds = time or (None if nodes else SECONDS)
     limit = Limit(seconds and seconds / 2, nodes)
@@ -245,6 +249,23 @@ async def grade(
         action = await search_matchup(played, [] if same_action else [alternative], search)
         matchup = await action.with_later_choice(played, pending, search_after_draw)
     return await matchup.explained_grade()
+
+
+def check_review(review: Grade | None, view: Position) -> None:
+    if not isinstance(review, Grade | None):
+        raise InputError("review", f"give a Grade, such as a review's Turn, not {review!r:.60}")
+    if review and not (review.best.seat and review.best.position.view(review.best.seat) == view):
+        raise InputError("review", "it grades a move of another position")
+
+
+def choice_after_draw(
+    pending: PendingMove, analysis: Analysis, move: Move, best: Move | None = None
+) -> ChoiceAfterDraw:
+    """`analysis` ranks the pending move's completions. By default `best` is the best other one."""
+    chosen = next(ranked for ranked in analysis.moves if ranked.move == move)
+    others = (ranked for ranked in analysis.moves if ranked.move != move)
+    other = next(ranked for ranked in others if best in (None, ranked.move))
+    return ChoiceAfterDraw(pending, Matchup(chosen, other, analysis.win))
 
 
 async def _matchup_of(

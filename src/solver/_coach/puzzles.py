@@ -16,7 +16,7 @@ from typing import Annotated, Any
 import msgspec
 
 from solver._coach.grades import CLEAR_LOSS, Grade, Turn, grade_fields
-from solver._coach.grading import grade, search_matchup
+from solver._coach.grading import choice_after_draw, grade, search_matchup
 from solver._coach.passes import budget_for
 from solver._coach.records import default_player, player_names
 from solver._coach.report import Review
@@ -28,6 +28,7 @@ from solver._engine.settings import check_options
 from solver._errors import InputError
 from solver._files import locked, read_json, write_atomically
 from solver._jobs import blocking, pause, resumable
+from solver._model.pending import pending_move
 from solver._model.position import Move, Position
 from solver._model.sets import Components, File
 
@@ -72,7 +73,7 @@ class Puzzle(Grade):
             return replace(Grade(**grade_fields(self)), move=move)
         if time is None and nodes is None:
             nodes = ANSWER_NODES
-        graded = grade(self.position, move, time, nodes, best=self.best, seed=seed, cancel=cancel)
+        graded = grade(self.position, move, time, nodes, review=self, seed=seed, cancel=cancel)
         return graded.with_names(self.names) if self.names else graded
 
     # On a puzzle, `grade` is this method. The name of its own grade is in `grade_words` and JSON.
@@ -197,11 +198,15 @@ async def _confirm(
     """
     view = turn.position.view(turn.seat)
     played, best = view.parse_move(turn.move), view.parse_move(turn.best)
-    key = str(view), str(played), str(best), limit, pool.seed, turn.cause is None
+    key = str(view), str(played), str(best), limit, pool.seed, turn.cause is None, turn.draw_words
     path = cache_file("puzzles", view, *key) if cache else None
     regraded = path and cached_grade(path, view, played)
     if not regraded:
-        matchup = await search_matchup(played, [best], partial(pool.analyse, view, limit))
+        if pending := pending_move(view, played, turn.seen_draws):
+            analysis = await pool.analyse_pending(pending, limit)
+            matchup = choice_after_draw(pending, analysis, played, best).matchup
+        else:
+            matchup = await search_matchup(played, [best], partial(pool.analyse, view, limit))
         regraded = matchup.grade if turn.cause else await matchup.explained_grade()
         if path:
             write_cache(path, json.dumps(regraded.to_dict()))

@@ -8,7 +8,7 @@ count from 0 here.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import groupby, takewhile
 from math import inf
 from statistics import fmean
 from threading import Event
@@ -228,4 +228,5 @@ class Playouts:
 def _trusted_line(ranked: RankedMove | None) -> Sequence[Move]:
     if ranked is None:
         return []
-    return (ranked.line if ranked.proven else ranked.line[:LINE_MOVES]) or [ranked.move]
+    line = list(takewhile(lambda move: move.seat, ranked.line))  # a game makes its own draws
+    return (line if ranked.proven else line[:LINE_MOVES]) or [ranked.move]

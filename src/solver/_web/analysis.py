@@ -58,9 +58,10 @@ class CompareRequest(AnalyseRequest):
 class RetryRequest(AnalyseRequest):
     move: str
     best: str
+    grade: str | None = None  # the id of the grade that is tried again
 
 
-class RolloutsRequest(RetryRequest):
+class RolloutsRequest(RetryRequest, kw_only=True):
     games: Annotated[int, Meta(ge=1, le=MAX_ROLLOUTS)]
     # What the comparison on show found for the two moves.
     gap: Annotated[float, Meta(ge=-1, le=1)]
@@ -238,8 +239,15 @@ class AnalysisRoutes:
         """Grades and explains a second try at a mistake, against the review's best move."""
         position, move, best = self._two_moves(request)
         threads = _defaults.all_cores()
+        review = self._grades.get(request.grade) if request.grade else None
         grade = await resumable(solver.grade)(
-            position, move, request.time, best=best, threads=threads, cancel=control.cancel
+            position,
+            move,
+            request.time,
+            best=None if review else best,
+            review=review,
+            threads=threads,
+            cancel=control.cancel,
         )
         return cast(GradeView, self._grades.view(grade.with_names(request.names)))
 

@@ -56,6 +56,7 @@ class GradeView(MoveView[Any]):
     sound: bool
     loss: float
     verdict_words: str
+    draw_words: str | None
     reasons: list[SentenceView]
     spots: list[SpotView]
     details: list[SentenceView]

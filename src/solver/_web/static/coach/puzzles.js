@@ -54,7 +54,7 @@ export class PuzzleScreen {
     fill(this.element, this.#notes, h("div.split", main, this.#side));
     fill(this.#side, h("h2", heading), h("small", source));
     this.#board.show(view, game?.names ?? []);
-    this.#offer(puzzle, `${heading}: find the best move.`);
+    this.#offer(puzzle, `${heading}: find the best move. ${puzzle.draw_words ?? ""}`.trim());
     this.#board.focusPrompt();
     scrollTo(0, 0);
   }

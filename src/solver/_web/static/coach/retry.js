@@ -24,7 +24,8 @@ export async function judge(board, grade, move) {
     return { solved: false, words: "That is the move that was played.", grade };
   const { view, names } = board;
   board.say(h("span.thinking", "Checking"));
-  const tried = await think("retry", { position: view.text, names, move, best: grade.best });
+  const request = { position: view.text, names, move, best: grade.best, grade: grade.id };
+  const tried = await think("retry", request);
   if (board.view !== view) return null;
   const words = tried.mistake
     ? `${tried.grade_words}. Cost: ${percent(tried.loss)}.`

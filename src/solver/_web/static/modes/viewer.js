@@ -155,7 +155,8 @@ export class ReviewViewer {
     const answerHidden = turn.mistake && !this.#revealed.has(turn.number);
     this.#showDetails(turn, answerHidden);
     if (answerHidden) {
-      const retry = primary("Try again", () => this.#retry(turn, "Find a better move."));
+      const question = turn.draw_words ?? "Find a better move.";
+      const retry = primary("Try again", () => this.#retry(turn, question));
       this.#say([played, grade, luck], retry, this.#revealButton(turn));
     } else if (turn.mistake) {
       this.#say([played, grade, luck, h("br"), h("b", praise, " Better: "), best]);
