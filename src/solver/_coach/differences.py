@@ -50,6 +50,14 @@ class Difference(NamedTuple):
         return self.better.merit if self.better else ()
 
     @property
+    def second_merit(self) -> Sequence[Phrase]:
+        return (
+            [self.better.also]
+            if self.merit and self.better and self.better.also
+            else self.merit[-1:]
+        )
+
+    @property
     def fault(self) -> Sequence[Phrase]:
         return self.played.fault if self.played else ()
 
@@ -102,7 +110,9 @@ class Contrast:
 
     def hint(self, cause: Difference) -> Sentence | None:
         """The cause in one sentence, if it can be told without the other move."""
-        return say("{}", _sentence(self._better.name, cause.merit[-1])) if cause.merit else None
+        if not cause.merit or ". " in _text(cause.merit[-1]):
+            return None
+        return say("{}", _sentence(self._better.name, cause.merit[-1]))
 
     def reason(
         self, causes: Sequence[Difference], others: Sequence[Difference], ending: str = ""
@@ -133,9 +143,9 @@ class Contrast:
         least = min(MIN_EXTRA_WEIGHT, MIN_EXTRA_PART * cause.weight)
         extras = [each for each in others if each.weight >= least]
         if partner and not partner.fault:
-            also = _choices(phrase("It also"), partner.merit[-1:])
+            also = _choices(phrase("It also"), partner.second_merit)
         else:
-            merit = next((each.merit[-1:] for each in extras if not each.fault), ())
+            merit = next((each.second_merit for each in extras if not each.fault), ())
             also = [*_choices(phrase("It also"), merit), _Choice([], DETAIL_LEFT_OUT / 2)]
         if partner and partner.fault:
             about_played = self._drawbacks(cause, [partner.fault])

@@ -166,7 +166,7 @@ class CauseFinder:
             told = max(tests, key=lambda test: max(test.share, MIN_EXTRA_SHARE)).differences
             others = [each for each in contrast.differences if each not in told]
             sentence = contrast.reason(told, others, "Smaller things count too.")
-        sentence = sentence or say("It is a matter of small things.")
+        sentence = sentence or say("No single cause was found.")
         return Reason((forced or Fact("unclear", sentence, spots=_spots(sentence)), *statistics))
 
     async def difference(self) -> Reason:

@@ -10,7 +10,7 @@ words the reason. A game must only make sure that each effect is true of its own
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from solver._games.game import Game, Played, Steps
@@ -100,6 +100,8 @@ class Effect:
     worth: float  # to the mover, roughly in points; it decides only what is tested and told first
     kind: CauseKind = "value"
     merit: Sequence[Phrase] = ()  # if this is the better move, and is ahead
+    _: KW_ONLY
+    also: Phrase = ()  # the merit after another one, if its last wording has an unclear "it" there
     fault: Sequence[Phrase] = ()  # if this is the worse move, and is behind
     contrast: Phrase = ()  # likewise, but only as an answer to the other move's merit
     concession: Phrase = ()  # if this is the worse move, and yet is ahead

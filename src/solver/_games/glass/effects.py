@@ -72,6 +72,9 @@ class _Move(BoardWording):
 
         return change
 
+    def without_materials(self, rival: Player, card: Contract) -> Change:
+        return self.changing(lambda table: table.remove(rival.seat, card.cost))
+
     def mover_with(self, amounts: Amounts) -> Change:
         return self.changing(lambda table: table.set_amounts(self.seat, amounts))
 
@@ -198,7 +201,7 @@ class _Move(BoardWording):
                 * _nearness(CONTRACT_NEARNESS, lack),
                 "holdings",
                 self.with_use(kept, self.mover, card) * bool(self.move.payment and not spent),
-                self.with_use(uses, self.mover, card) * bool(spent),
+                fault=self.with_use(uses, self.mover, card) * bool(spent),
                 contrast=phrase("uses up {} needed for it", self.words(spent)) * bool(spent),
                 without=self.dull(card),
                 count=lack.total,
@@ -281,7 +284,7 @@ class _WorkerMove(_Move):
                     merit.insert(0, phrase("{}. That contract {}", merit[0], leads_to))
                 worth = self.contract_worth(rival, card) * _nearness(CONTRACT_NEARNESS, their_lack)
                 worth *= _nearness(CONTRACT_NEARNESS, lack)
-                change = self.changing(lambda table, r=rival: table.remove(r.seat, card.cost))  # type: ignore[misc]
+                change = self.without_materials(rival, card)
                 yield Effect("race", worth, "race", merit, without=change, rival=rival.seat)
                 break
         if not (rivals := self.rivals_on(self.slot)) or not lack:
@@ -538,7 +541,7 @@ class _Action(_Move):
                 merit.insert(0, phrase("{}. That contract {}", merit[0], leads_to))
             worth = self.contract_worth(rival, card) + self.contract_worth(self.mover, card)
             worth *= _nearness(CONTRACT_NEARNESS, lack) * 0.6
-            change = self.changing(lambda table, r=rival: table.remove(r.seat, card.cost))  # type: ignore[misc]
+            change = self.without_materials(rival, card)
             yield Effect("race", worth, "race", merit, without=change, rival=rival.seat)
         if rivals:
             seats = [rival.seat for rival in rivals]
@@ -594,6 +597,9 @@ class _Action(_Move):
                 worth,
                 "count" if wins else "denies" if self.move.action == "bribe" else "race",
                 merit,
+                also=phrase(
+                    "takes a noble that {} {}", name, "is close to" if lack else "can befriend"
+                ),
                 contrast=contrast,
                 without=change,
                 rival=rival.seat,
@@ -635,7 +641,7 @@ class _Action(_Move):
             -2 * MATERIAL_WORTH * noble.bribe,
             "waste",
             [phrase("costs only {} materials", str(noble.bribe))] * (self.other.action == "bribe"),
-            faults,
+            fault=faults,
             without=self.changing(Counterfactual.waive_bribe),
             count=noble.bribe,
         )

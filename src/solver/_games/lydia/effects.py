@@ -167,7 +167,7 @@ def _ending(this: Turn, other: Turn) -> Iterator[Effect]:
         20 if this.option.win > other.option.win else -20,
         "count",
         [_lets(this, phrase("end the game this turn, {}", standing))],
-        [phrase("{}, and {}", fault, left)] * bool(left) + [fault],
+        fault=[phrase("{}, and {}", fault, left)] * bool(left) + [fault],
         without=_gains_as_in(other),
     )
 
@@ -289,7 +289,7 @@ def _influence(this: Turn, other: Turn) -> Iterator[Effect]:
             -1 if is_cheap else GOOD_WORTH * card.cost.coin,
             "waste" if is_cheap else "value",
             [saves] * (not subject),
-            [cheap] * is_cheap,
+            fault=[cheap] * is_cheap,
             without=_gains_as_in(other),
         )
 
@@ -312,7 +312,7 @@ def _stuck(this: Turn, other: Turn) -> Iterator[Effect]:
         -STUCK_WORTH * len(stuck),
         "full",
         merit,
-        [phrase(f"leaves {names} stuck at {limit}, where more is lost")] * bool(stuck),
+        fault=[phrase(f"leaves {names} stuck at {limit}, where more is lost")] * bool(stuck),
         without=_goods_as_in(other if freed else this, freed or stuck),
         spots=_goods_spots(this, freed or stuck),
     )
@@ -692,6 +692,7 @@ def _cards_denied(this: Turn, other: Turn) -> Iterator[Effect]:
             + (_growth(this, card)[0] if card.scoring else 0),
             "race",
             [score] * (points >= NOTABLE_POINTS) + [start],
+            also=phrase("takes a card that {} would buy", name) * (not subject),
             without=_card_as_in(other, card),
             rival=rival.seat,
         )
@@ -722,7 +723,7 @@ def _rivals_gates(this: Turn, other: Turn) -> Iterator[Effect]:
         -0.3 * held,
         "gives",
         [merit] * (this.place == other_colour and otherwise - held >= NOTABLE_GOODS),
-        [fault] * (held - otherwise >= NOTABLE_GOODS),
+        fault=[fault] * (held - otherwise >= NOTABLE_GOODS),
         without=change,
         rival=rival.seat,
         spots=(Spot("gate", colour or other_colour),),

@@ -297,20 +297,26 @@ def _card_taken(this: Outcome, other: Outcome) -> Iterator[Effect]:
         uses = _uses(this, other, rival, card) or own_uses or own * (wanted > denied / 2)
         merit = _followed_by(start, uses)
         # If the other move denies a card that is as near, only what this one leads to differs.
-        twin = other.move.card
+        twin, is_distinct = other.move.card, True
         if twin in face_up_cards(this.board) and twin and rival.shortfall(twin) <= short:
-            merit = merit if card.points > twin.points else merit[:-1]
+            is_distinct = card.points > twin.points
+            merit = merit if is_distinct else merit[:-1]
             merit = merit or _followed_by(phrase("makes sure of it"), own)[:-1]
         worth = denied + wanted / 2 if taker else denied / 3
-        yield replace(effect, worth=worth, kind="denies", merit=merit, rival=rival.seat)
+        also = phrase("takes a card that {} {}", name, _distance(rival, card)) * is_distinct
+        yield replace(effect, worth=worth, kind="denies", merit=merit, also=also, rival=rival.seat)
     elif taker and not (left and taking and left.points >= card.points):  # or it takes either card
         start = phrase("gets that card before {} can {} it", name, verb)
         merit = _followed_by(start, own or own_uses)
-        yield replace(effect, worth=wanted + denied / 2, kind="race", merit=merit)
+        also = phrase("takes a card that {} would {}", name, verb)
+        yield replace(effect, worth=wanted + denied / 2, kind="race", merit=merit, also=also)
     elif own:
         merit = _followed_by(phrase("makes sure of it"), own)[:1]
         change = this.changes.dull(card)
-        yield replace(effect, worth=wanted / 3, kind="nears", merit=merit, without=change)
+        also = phrase("secures a card that {} {}", this.who, _distance(this.mover, card))
+        yield replace(
+            effect, worth=wanted / 3, kind="nears", merit=merit, also=also, without=change
+        )
     elif other.move.source == "deck" and wanted:
         away = plural(this.mover.shortfall(card), "token")
         merit = [phrase("secures a known card, which is {} away", away)] * (not this.bought)
@@ -405,7 +411,7 @@ def _tokens(this: Outcome, other: Outcome) -> Iterator[Effect]:
         TOKEN_WORTH * tokens.total + (GOLD_WORTH - TOKEN_WORTH) * tokens.gold,
         "waste" if fault or this.bought else "holdings",
         [merit] * bool(merit),
-        fault,
+        fault=fault,
         contrast=phrase("gains only {}", str(gained)) * (0 < gained < other.move.gems.total),
         without=this.changes.mover_with(tokens=other.mover.tokens),
         count=tokens.total,
