@@ -48,8 +48,8 @@ def test_a_set_is_kept_dealt_corrected_and_its_game_moved(command):
     box = Path("box.toml")
     box.write_text(command("components", "lydia").stdout.replace("points = 12", "points = 13"))
     assert "Kept as lydia-1" in command("components", box, "--keep").stdout
-    assert command("components").stdout.startswith("lydia-1  My box: a set of Lions of Lydia")
-    Path("game.txt").write_text(command("new", "lydia", "--components", "my box").stdout)
+    assert command("components").stdout.startswith("lydia-1  My Lions of Lydia: a set of ")
+    Path("game.txt").write_text(command("new", "lydia", "--components", "my lions of lydia").stdout)
     box.write_text(box.read_text().replace("points = 13", "points = 14"))
     assert command("components", box, "--replace", "lydia-1").exit_code == 0
     assert solver.load("game.txt").start.board.track[-1].points == 13

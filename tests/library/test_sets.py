@@ -96,7 +96,7 @@ def test_a_set_that_is_edited_by_hand_is_a_new_version(store):
 
 def test_a_set_has_a_title_which_finds_it(store):
     names = [store.add(solver.blank_set("glass")) for _ in range(2)]
-    assert [store.open(name).title for name in names] == ["My box", "My box 2"]
+    assert [store.open(name).title for name in names] == ["My City of Glass", "My City of Glass 2"]
     title = 'Zoë\'s "Box" \\ #1 👩\u200d💻'
     store.save(names[0], store.open(names[0]).titled(title))
     assert (store.find(title.upper()).name, store.open(names[0]).title) == (names[0], title)

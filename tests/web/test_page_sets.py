@@ -8,8 +8,9 @@ from playwright.sync_api import expect
 
 import solver
 from web.bare import jargon, words_in
-from web.clicks import button, press, prompt, text_box, visit
+from web.clicks import button, press, prompt, spot, text_box, visit
 from web.games import link
+from web.static_site import on_both_builds
 from web.taps import tap_glass, tap_lydia
 from web.test_page_build import enter_lydia, follow, pick, pick_glass, towards_a_contract
 
@@ -70,9 +71,9 @@ def tap_lydia_card(page, card):
     if scoring := card["scoring"]:
         choose(page, "At the end it counts", scoring["counts"])
         tap_toggles(page, "Only", scoring["of"], 9)
-        choose(page, "It scores", scoring["value"])
+        choose(page, "Points it earns", scoring["value"])
         choose(page, "For every", scoring["every"])
-    choose(page, "Points", card["points"])
+    choose(page, "Printed points", card["points"])
     tap_toggles(page, "When you place", card["merchants"], 5)
     tap_toggles(page, "At gate", card["gates"], 4)
     tap_counts(page, "It pays", card["pays"])
@@ -133,6 +134,7 @@ def test_a_card_is_drawn_as_it_is_entered_and_a_refusal_keeps_it(phone, store):
     key(phone, "Name").fill("Old mill")
     press(phone, "Save, and add another")
     expect(phone.locator(".set-form h2")).to_have_text("Gold card 2")
+    expect(phone.locator(".set-form").get_by_role("status")).to_have_text("Gold card 1 is saved.")
     key(phone, "Cost same").click()
     press(phone, "Save")
     expect(phone.locator(".set-card")).to_have_count(2)
@@ -226,8 +228,9 @@ def test_a_glass_game_begins_with_its_table_and_a_new_card_turns_up(phone, store
 
     visit(phone, "/#sets")
     press(phone, "City of Glass")
-    expect(button(phone, "Follow a game")).to_have_attribute("aria-disabled", "true")
     enter_list(phone, "noble", pieces["nobles"], tap_noble)
+    expect(phone.get_by_text("needs at least one noble and one contract")).to_be_visible()
+    expect(button(phone, "Follow a game")).to_have_count(0)
     enter_list(phone, "contract", [each["front"] for each in pieces["contracts"]], tap_contract)
     expect(phone.get_by_text("63 contracts from the 9 entered")).to_be_visible()
     start = solver.new("glass", 2, 1, components=store.open("glass-1"))
@@ -248,6 +251,27 @@ def test_a_glass_game_begins_with_its_table_and_a_new_card_turns_up(phone, store
     assert record.start.component_set.id == store.open("glass-1").id != start.component_set.id
     assert str(record.end.draws[-1]) == f"draw {twin.name}:3C"
     assert record.position.board.players == waiting.board.players
+
+
+@on_both_builds
+def test_a_set_and_its_versions_outlast_the_page(phone):
+    visit(phone, "/#sets")
+    press(phone, "City of Glass")
+    enter_list(phone, "noble", [{"ring": 2}], lambda page, n: tap_counts(page, "Asks for", n))
+    enter_list(phone, "contract", [{"cost": {"ruby": 2}, "experience": {"ring": 1}}], tap_contract)
+    press(phone, "Play with it")
+    press(phone, "Start the game")
+    expect(phone.locator(".in-force")).to_contain_text("My City of Glass")
+    phone.get_by_role("link", name="Sets").click()
+    phone.locator(".set-card").last.click()
+    key(phone, "Costs pearl").click()
+    press(phone, "Save")
+    expect(phone.get_by_text("Earlier games")).to_be_visible()
+    phone.get_by_role("link", name="Play", exact=True).click()
+    expect(phone.locator(".glass")).to_be_visible()
+    phone.reload()
+    first = spot(phone, "contract:1")
+    expect(first).to_have_attribute("aria-label", "Number 1, the contract of 2 rubies for 1 ring")
 
 
 def test_after_a_correction_a_game_moves_only_if_its_moves_stay_legal(phone, store, folder):

@@ -21,8 +21,6 @@ from solver._games.set_versions import (
 from solver._model.sets import File, game_of_text
 from solver._text import listing, quote, shorten
 
-DEFAULT_TITLE = "My box"
-
 
 def built_in_set(game: str) -> ComponentSet[Any]:
     """A game's stand-in set. Its `text` is the template for a set of your own."""
@@ -102,12 +100,13 @@ class SetStore:
             write_version(saved.name, current)
         return current.format.open(version)
 
-    def add(self, component_set: ComponentSet[Any], title: str = DEFAULT_TITLE) -> str:
+    def add(self, component_set: ComponentSet[Any], title: str = "") -> str:
         """Keeps a new set, and returns its name. `title` is for a set that has none."""
         self.folder.mkdir(parents=True, exist_ok=True)
         with locked(self.folder):
             name = self._new_name(component_set.game)
-            title = self._free_title(component_set.title or _fit_for_title(title))
+            usual = f"My {find_definition(component_set.game).game.title}"
+            title = self._free_title(component_set.title or _fit_for_title(title) or usual)
             if title != component_set.title:
                 component_set = component_set.titled(title)
             self._write(name, component_set)
@@ -218,7 +217,7 @@ class SetStore:
 
 def _fit_for_title(text: str) -> str:
     """Any text, such as a file's name, made short and printable."""
-    return " ".join(shorten(text).split()) or DEFAULT_TITLE
+    return " ".join(shorten(text).split())
 
 
 def _title_of(saved: SavedSet) -> str:

@@ -44,6 +44,8 @@ class Glass(Game):
         self.options = ",".join(self.option_names)
         self.target = core.fame_to_win(seats, difficulty)
         self.row_lengths = core.row_lengths(seats)
+        if not (self.nobles.copies and self.contracts.copies):  # a partial set, just begun
+            raise InputError("players", "a game needs at least one noble and one contract")
         for row_name, length in self.row_lengths.items():
             if (cards := sum(self.deck(row_name).copies)) < length:
                 cause = f"a game for {seats} lays out {length} {row_name}, and this set has {cards}"

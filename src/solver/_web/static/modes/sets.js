@@ -2,8 +2,16 @@
 
 import { address, go, standAt } from "../address.js";
 import { ask, change } from "../api.js";
-import { attempt, button, confirmed, field, note, problemLine } from "../controls.js";
-import { fill, h } from "../dom.js";
+import {
+  attempt,
+  button,
+  confirmed,
+  field,
+  note,
+  problemLine,
+  refreshOnReturn,
+} from "../controls.js";
+import { fill, h, refill } from "../dom.js";
 import { fileData, fileInput } from "../files.js";
 import { gameModule } from "../games/games.js";
 import { SetEditor } from "../sets/editor.js";
@@ -14,10 +22,18 @@ export async function sets({ root, subject: name, setup, signal }) {
   const problem = problemLine();
   const set = name && (await attempt(() => ask("set_open", { name }, { signal }), problem));
   if (set) return fill(root, new SetEditor(set, setup).element);
-  const kept = await ask("sets", {}, { signal });
+  const list = h("div.stack");
+  let shown = "";
+  const showList = async () => {
+    const kept = await ask("sets", {}, { signal });
+    if (shown === JSON.stringify(kept)) return; // a click may be what brought the focus back
+    shown = JSON.stringify(kept);
+    const rows = kept.map((each) => setRow(each, setup));
+    refill(list, rows.length > 0 && h("section.panel", h("h2", "Your sets"), h("ul.saved", rows)));
+  };
+  await showList();
+  refreshOnReturn(root, showList);
   standAt("sets");
-  const rows = kept.map((each) => setRow(each, setup));
-  const list = kept.length > 0 && h("section.panel", h("h2", "Your sets"), h("ul.saved", rows));
   return fill(root, h("div.stack.narrow", list, newSetPanel(setup, problem)));
 }
 
@@ -65,7 +81,9 @@ function setRow({ name, problem, game = "", title = name, partial, cards = 0 }, 
   const label = h("span", h("b", title), h("small", facts.join(" · ")));
   return h(
     "li",
-    problem ? note(problem) : h("a", { href: address("sets", name) }, gameModule(game).emblem(), label),
+    problem
+      ? note(problem)
+      : h("a", { href: address("sets", name) }, gameModule(game).emblem(), label),
     button("Delete", confirm, { class: "quiet", "aria-label": `Delete ${title}` }),
   );
 }

@@ -16,6 +16,7 @@ export const setEditorOf = (game) => /** @type {SetEditorModule} */ (gameModule(
 
 export class CardForm {
   #picture = h("div.set-preview", { "aria-hidden": "true" });
+  #message = h("p.faint.set-message", { role: "status" });
   #fields = h("div.stack.set-fields");
   #problem = problemLine();
   #buttons = h("div.row");
@@ -36,7 +37,8 @@ export class CardForm {
     this.#list = list;
     this.#board = board;
     const footer = h("div.stack.set-footer", this.#problem, this.#buttons);
-    this.dialog = dialog(list.noun, () => [this.#picture, this.#fields, footer]);
+    this.dialog = dialog(list.noun, () => [this.#picture, this.#message, this.#fields, footer]);
+    this.say(list.advice ?? "");
     this.dialog.classList.add("set-form");
   }
 
@@ -53,6 +55,11 @@ export class CardForm {
     this.#blankText = piece ? "" : JSON.stringify(this.#piece);
     this.#draw();
     this.#fields.scrollTo(0, 0);
+  }
+
+  /** @param {string} message */
+  say(message) {
+    fill(this.#message, message);
   }
 
   /** @param {Content[]} buttons */

@@ -5,7 +5,6 @@ import { ask, change, Refusal } from "../api.js";
 import {
   attempt,
   button,
-  buttonIf,
   confirmed,
   dialog,
   link,
@@ -94,11 +93,22 @@ export class SetEditor {
       partsBefore.map((part) => this.#partSection(part)),
       lists.map((list) => this.#listSection(list)),
       partsAfter.map((part) => this.#partSection(part)),
+      !this.#set.unplayable &&
+        h(
+          "div.panel.set-start",
+          button("Follow a game", () => this.#follow()),
+          button("Play with it", () => this.#play()),
+        ),
     );
   }
 
   #statusContent() {
     const { partial, assumptions, unplayable } = this.#set;
+    if (this.#module.lists.every(({ key }) => this.#set.pieces[key].length === 0)) {
+      const check = this.#module.partsBefore.length > 0 && "Check these pieces against your box. ";
+      const begin = "Press Add, and tap what is printed on a card. Those on your table are enough.";
+      return h("p", check, begin);
+    }
     const setWhole = async () => {
       await attempt(() => this.#save(() => ({ partial: !partial })), this.#problem);
       await attempt(() => this.#listEarlierGames());
@@ -117,11 +127,9 @@ export class SetEditor {
       h("p.faint", "Each card is saved as you enter it. Tap a card to correct it."),
       h("label.option.set-whole", whole, h("span", h("b", "Every card of the box is entered"))),
       assumptions.map(note),
-      unplayable && h("p.faint", `${unplayable} The cards on your table are enough to begin.`),
+      unplayable && h("p.faint", `Enter the cards on your table, and you can begin. ${unplayable}`),
       h(
         "div.row",
-        buttonIf(!unplayable, "Follow a game", () => this.#follow()),
-        buttonIf(!unplayable, "Play with it", () => this.#play()),
         button("Proofread", proofread, {
           class: "set-toggle",
           "aria-pressed": String(this.#isProofreading),
@@ -201,7 +209,11 @@ export class SetEditor {
     };
     showNext();
     form.offer(
-      form.saveButton("Save, and add another", (entry) => add(entry).then(showNext)),
+      form.saveButton("Save, and add another", async (entry) => {
+        await add(entry);
+        form.say(`${capital(noun)} ${this.#set.pieces[key].length} is saved.`);
+        showNext();
+      }),
       form.saveButton("Save", (entry) => add(entry).then(() => form.dialog.close()), {
         isMain: false,
       }),

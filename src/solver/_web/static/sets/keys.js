@@ -46,7 +46,7 @@ export function countKeys(legend, keys, counts, { redraw, most, previous }) {
   });
   const clear = () => assign(Object.fromEntries(keys.map(({ name }) => [name, 0])));
   const same = { name: "same", label: "Same", words: "same as the last card" };
-  return keyRow(legend, [
+  return keyRow(`${legend} (tap once for each)`, [
     adders,
     keyButton(legend, { name: "clear", label: "Clear" }, clear),
     previous && keyButton(legend, same, () => assign(previous)),

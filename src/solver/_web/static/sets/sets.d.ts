@@ -5,6 +5,8 @@ export interface CardList<Piece = any, Board = any> {
   key: string;
   /** Such as "silver card". */
   noun: string;
+  /** A sentence that is shown above the first card. */
+  advice?: string;
   /** How many cards the list may have, if a box has a fixed number. */
   most?: number;
   /** A card to fill in. It may repeat values that most cards of a list share. */

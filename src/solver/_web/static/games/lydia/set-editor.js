@@ -30,19 +30,20 @@ const MERCHANTS = [...COLOURS, "lydian"];
 /** @type {(names: string[], icon: (name: string) => Content) => Key[]} */
 const keysFor = (names, icon) => names.map((name) => ({ name, label: icon(name) }));
 
-/** @returns {Key[]} */
+const COUNTED = {
+  cards: "Silver and gold cards",
+  silver: "Silver cards",
+  gold: "Gold cards",
+  purple: "Purple cards",
+  developed: "Developed cards",
+  bag: "Merchants in the bag",
+  goods: "Goods held",
+  influence: "Influence",
+  "": "Nothing",
+};
+
 const countedKeys = () =>
-  [
-    { name: "cards", label: "Silver or gold", words: "silver and gold cards" },
-    { name: "silver", label: "Silver", words: "silver cards" },
-    { name: "gold", label: "Gold", words: "gold cards" },
-    { name: "purple", label: "Purple", words: "purple cards" },
-    { name: "developed", label: "Developed", words: "developed cards" },
-    { name: "bag", label: "Bag", words: "merchants in the bag" },
-    { name: "goods", label: "Goods", words: "goods held" },
-    { name: "influence", label: "Influence", words: "influence steps" },
-    { name: "", label: "Nothing", words: "nothing" },
-  ].map((key) => ({ ...key, label: h("span.wordy", key.label) }));
+  Object.entries(COUNTED).map(([name, words]) => ({ name, words, label: h("span.wordy", words) }));
 
 const noGoods = () =>
   /** @type {Lydia.Goods} */ (Object.fromEntries(GOODS.map((name) => [name, 0])));
@@ -60,6 +61,7 @@ const spellNames = (names) => names.map(letterOf).join("") || null;
 const cardList = (kind) => ({
   key: kind,
   noun: `${kind} card`,
+  advice: "Enter the side that is not developed.",
   most: kind === "start" ? COLOURS.length : undefined,
   blank: (_, previous) => ({
     name: "",
@@ -97,7 +99,7 @@ function fields(card, form) {
     ),
     countKeys("Cost", keysFor(GOODS, good), card.cost, costOptions),
     card.kind === "purple" && scoringFields(card, redraw),
-    numberKeys("Points", card.points, [0, MOST_POINTS], set("points")),
+    numberKeys("Printed points", card.points, [0, MOST_POINTS], set("points")),
     payoutFields(card, redraw),
     nameField(card),
   ];
@@ -146,7 +148,7 @@ function scoringFields(card, redraw) {
   return [
     counted,
     types.length > 0 && toggleKeys("Only", types, scoring.of, set("of")),
-    numberKeys("It scores", scoring.value, [1, MOST_POINTS], set("value")),
+    numberKeys("Points it earns", scoring.value, [1, MOST_POINTS], set("value")),
     numberKeys("For every", scoring.every, [1, MOST_EVERY], set("every")),
   ];
 }
@@ -269,7 +271,10 @@ function stageRow(stage, step, redraw) {
   /** @type {(most: number) => [unknown, Content][]} */
   const upTo = (most) => times(most + 1, (number) => [number, number]);
   const cells = [
-    menu("limit", [[null, "None"], ...upTo(Math.max(MOST_CARD_LIMIT, stage.limit ?? 0)).slice(1)]),
+    menu("limit", [
+      [null, "No limit"],
+      ...upTo(Math.max(MOST_CARD_LIMIT, stage.limit ?? 0)).slice(1),
+    ]),
     step > 0 && menu("coins", upTo(MOST_STEP_COINS)),
     step > 0 &&
       menu("lydian", [
