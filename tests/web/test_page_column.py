@@ -47,6 +47,8 @@ def test_players_are_named_on_the_board_the_strip_and_in_the_file(page, folder):
     expect(page.locator(".player header b")).to_have_text(["Player 1", name])
     expect(page.locator(".mover")).to_contain_text(f"{name}\u2019s turn")
     assert solver.load(folder / "study.txt").seats == ("", name)
+    visit(page, "/#play")
+    expect(page.locator(".saved li")).to_contain_text(f"Player 1 and {name}")
 
 
 @pytest.mark.parametrize("mode", ["play", "study"])

@@ -220,6 +220,7 @@ class ListedGame(TypedDict, total=False):
     label: str  # the user's own title
     study: bool
     players: int
+    names: list[str]  # of the seats; empty unless a person in the game has a name
     levels: list[int]
     seat: int | None
     scores: list[int]
@@ -255,6 +256,7 @@ class ListRoutes:
         if session.dealt and (problem := _why_unplayable(file.name, session)):
             entry["problem"] = error_sentence(problem)
         position = session.position
+        is_named = any(isinstance(who, str) and who not in ("", HUMAN) for who in session.seats)
         return {
             **entry,
             "game": position.game,
@@ -262,6 +264,7 @@ class ListRoutes:
             "label": session.record.tags.get(TITLE_TAG, ""),
             "study": not session.dealt,
             "players": position.players,
+            "names": seat_names(session.record) if is_named else [],
             "levels": sorted({player for player in session.seats if isinstance(player, int)}),
             "seat": user_seat(session),
             "scores": list(position.scores),

@@ -83,11 +83,12 @@ function gameRow(game, href, remove) {
  * @param {string} href
  */
 function gameLink(game, title, href) {
-  const { study, levels, seat, players, options } = game;
+  const { study, levels, seat, players, names, options } = game;
+  const who = names.length > 0 ? listed(names) : plural(players, "player");
   const facts = [
     game.label && game.title,
     !game.name.startsWith(`${game.game}-`) && game.name, // the user has named the file
-    seat && players > 1 ? `Seat ${seat} of ${players}` : plural(players, "player"),
+    seat && players > 1 ? `Seat ${seat} of ${players}` : who,
     !study && levels.length > 0 && `Level ${listed(levels.map(String))}`,
     plural(game.moves, "move"),
     ...options,
