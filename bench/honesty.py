@@ -101,16 +101,21 @@ def sharpness(position):
 
 
 def shifts(positions, nodes, searcher):
-    """For each budget up to `nodes`, those of all unproven moves."""
+    """For each budget up to `nodes`, those of all unproven moves.
+
+    The deeper search is always MCTS, which agrees with games played out. A deeper expectimax would
+    share the shallower one's bias.
+    """
     budgets = [nodes * DEEPER]
     while budgets[0] >= 2 * DEEPER:
         budgets.insert(0, budgets[0] // DEEPER)
     found = {budget: [] for budget in budgets[:-1]}
-    with solver.Engine(searcher=searcher) as engine:
+    with solver.Engine(searcher=searcher) as engine, solver.Engine() as mcts:
         for seed, position in enumerate(positions):
-            runs = [engine.analyse(position, nodes=n, seed=seed + n).moves for n in budgets]
             sharp = sharpness(position)
-            for budget, (moves, deeper) in zip(budgets, pairwise(runs), strict=False):
+            for budget, longer in pairwise(budgets):
+                moves = engine.analyse(position, nodes=budget, seed=seed + budget).moves
+                deeper = mcts.analyse(position, nodes=longer, seed=seed + longer).moves
                 later = {ranked.move: ranked.win for ranked in deeper}
                 found[budget] += [
                     Shift(place, move, sharp, abs(move.win - later[move.move]))

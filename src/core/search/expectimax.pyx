@@ -56,7 +56,7 @@ cdef class RootSearch:
         self, Evaluator evaluator not None, bytes packed, moves, uint64_t seed, double memory,
         bint thorough,
     ):
-        self.rules, self.tree = evaluator.rules, TreeSearch(evaluator, seed, False)
+        self.rules, self.tree = evaluator.rules, TreeSearch(evaluator, seed, False, thorough)
         self.draw_seed, self.memory, self.thorough = mix(seed), memory, thorough
         self.rules.load(packed, &self.root)
         self.seat, self.steps = self.rules.actor(&self.root), tuple(moves)
@@ -252,7 +252,7 @@ cdef class RootSearch:
 
 def exact_value(Evaluator evaluator not None, bytes packed, int moves, int entries):
     """The shares after that many moves of full-width search, and the nodes that it took."""
-    cdef TreeSearch tree = TreeSearch(evaluator, 0, True)
+    cdef TreeSearch tree = TreeSearch(evaluator, 0, True, True)
     cdef State state
     cdef float shares[MAX_SEATS]
     cdef int depth

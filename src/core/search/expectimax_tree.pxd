@@ -13,6 +13,14 @@ cdef enum:
     UNIT = 16
     MAX_PLY = 48  # steps; it bounds the C stack at some 300 KB
 
+# How much the search trusts the evaluator.
+cdef struct Selectivity:
+    float reduction  # late move reduction, for each unit of surprise above the likeliest step's
+    # The weight of a node's static evaluation, which damps the upward bias of a maximum of noisy
+    # values. It compounds along a line, and so hides part of what a deep search finds.
+    float static_weight
+    float futility_margin, futility_per_depth
+
 # A node's remaining depth and its distance from the root.
 cdef struct Path:
     int depth, ply
@@ -43,6 +51,7 @@ cdef class TreeSearch:
     cdef Table table
     cdef void* memory
     cdef Rng rng
+    cdef Selectivity selectivity
     cdef bint exact  # for tests: every legal step and outcome, to a depth in whole moves
     cdef bint stopped  # a limit was reached, so returned values are meaningless and are not stored
     cdef int64_t nodes, limit

@@ -33,19 +33,17 @@ cdef enum:
 
 # Every step of a node costs this much of the likeliest step's surprise.
 cdef float SURPRISE_COST = 0.75
-# Late move reduction, for each unit of surprise above the likeliest step's.
-cdef float REDUCTION = 1.25
-# The weight of a node's static evaluation, which damps the upward bias of a max over noisy values.
-cdef float STATIC_WEIGHT = 0.125
 cdef float LUCK_WEIGHT = 0.3  # how much of a sample's measured luck is subtracted
-cdef float FUTILITY_MARGIN = 0.01, FUTILITY_PER_DEPTH = 0.03 / UNIT
+# Play needs only the best move. An analysis also needs its value, so it prunes and blends less.
+cdef Selectivity FOR_PLAY = Selectivity(1.25, 0.125, 0.01, 0.03 / UNIT)
+cdef Selectivity FOR_ANALYSIS = Selectivity(0.9, 0.05, 0.03, 0.08 / UNIT)
 cdef float NULL_WINDOW = 1e-6
 
 
 cdef class TreeSearch:
-    def __cinit__(self, Evaluator evaluator not None, uint64_t seed, bint exact):
+    def __cinit__(self, Evaluator evaluator not None, uint64_t seed, bint exact, bint thorough):
         self.evaluator, self.rules, self.exact = evaluator, evaluator.rules, exact
-        self.rng = mix(seed)
+        self.rng, self.selectivity = mix(seed), FOR_ANALYSIS if thorough else FOR_PLAY
 
     def __dealloc__(self):
         free(self.memory)
@@ -92,7 +90,9 @@ cdef class TreeSearch:
                 memcpy(shares, search_shares(&self.table, entry), size)
                 return
         memcpy(shares, static_shares(entry), size)
-        if leaf or (not (self.exact or midway) and is_futile(shares[0], path.depth, window)):
+        if leaf:
+            return
+        if not (self.exact or midway) and is_futile(&self.selectivity, shares[0], path, window):
             return
 
         # Step 3. Search the outcomes or the steps.
@@ -162,12 +162,14 @@ cdef class TreeSearch:
         cdef float value[MAX_SEATS]
         cdef int actor = self.rules.actor(state), seats = self.rules.seats, chosen = 0, i
         cdef int reduction = 0
-        cdef float static_weight = 0 if self.exact else STATIC_WEIGHT
+        cdef float static_weight = 0 if self.exact else self.selectivity.static_weight
         cdef Window inner = inverse(window, 1 - static_weight, static_weight * shares[0])
         self.order_steps(state, entry, &ordered)
         for i in range(ordered.count):
             if not self.exact:
-                reduction = <int>(REDUCTION * (ordered.surprises[i] - ordered.min_surprise))
+                reduction = <int>(
+                    self.selectivity.reduction * (ordered.surprises[i] - ordered.min_surprise)
+                )
                 if i > 0 and reduction > max(path.depth, 0) + PRUNING_SLACK:
                     break
             after = state[0]
@@ -380,9 +382,11 @@ cdef class TreeSearch:
         return length
 
 
-cdef inline bint is_futile(float share, int depth, Window window) noexcept nogil:
+cdef inline bint is_futile(
+    const Selectivity* selectivity, float share, Path path, Window window
+) noexcept nogil:
     """Futility pruning: the evaluation is too far from a null window for a search to cross it."""
-    cdef float margin = FUTILITY_MARGIN + FUTILITY_PER_DEPTH * depth
+    cdef float margin = selectivity.futility_margin + selectivity.futility_per_depth * path.depth
     if window.high - window.low > 1000 * NULL_WINDOW:
         return False
     return share - margin >= window.high or share + margin <= window.low

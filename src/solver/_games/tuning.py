@@ -35,7 +35,7 @@ DEFAULT_LEVELS = {
 # For a game that has no fit of its own. Each is on the wide side of the three fitted games'.
 DEFAULT_MARGINS = {
     "mcts": MarginFit(1.4, 0.8, 0.2, 0.175, 1.5, 0.1),
-    "expectimax": MarginFit(1.0, 0.3, 0.2, 0.17, 2.4, 0.2),
+    "expectimax": MarginFit(1.0, 0.5, 0.2, 0.26, 1.3, 0.1),
 }
 
 

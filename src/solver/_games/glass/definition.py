@@ -14,7 +14,7 @@ from solver._games.tuning import MarginFit, Tuning
 
 _MARGINS = {
     "mcts": MarginFit(1.4, 0.8, 0.1, 0.17, 0.85, 0.3),
-    "expectimax": MarginFit(0.7, 0.3, 0.2, 0.155, 1.55, 0.3),
+    "expectimax": MarginFit(0.7, 0.3, 0.2, 0.18, 0.9, 0.1),
 }
 
 DEFINITION = GameDefinition(

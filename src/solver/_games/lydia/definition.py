@@ -14,7 +14,7 @@ from solver._games.tuning import Handicap, MarginFit, Tuning
 
 _MARGINS = {
     "mcts": MarginFit(0.57, 0.8, 0.2, 0.175, 0.875, 0.1),
-    "expectimax": MarginFit(0.55, 0.3, 0.2, 0.17, 1.7, 0.2),
+    "expectimax": MarginFit(0.55, 0.5, 0.2, 0.26, 1.3, 0.1),
 }
 _LEVELS = {
     3: Handicap(8, greedy_share=0.66),

@@ -14,7 +14,7 @@ from solver._games.tuning import Handicap, MarginFit, Tuning
 
 _MARGINS = {
     "mcts": MarginFit(1.15, 0.3, 0.2, 0.12, 1.5, 0.15),
-    "expectimax": MarginFit(1.0, 0.3, 0.2, 0.12, 2.4, 0.2),
+    "expectimax": MarginFit(1.0, 0.3, 0.2, 0.17, 2.8, 0.2),
 }
 _LEVELS = {  # for three and four seats; two use the defaults
     3: Handicap(8, greedy_share=0.62),
