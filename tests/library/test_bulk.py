@@ -103,7 +103,8 @@ def test_load_positions_reads_a_list_or_a_game():
     assert solver.load_positions(io.BytesIO(str(record).encode())) == record.positions()
 
 
-def test_each_prints_one_object_a_line(command):
+def test_each_prints_one_object_a_line(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     positions = random_positions("splendor", 3)
     Path("many.txt").write_text("".join(f"{position}\n" for position in positions))
     done = command("analyse", "many.txt", "--each", "--nodes", "100", "--seed", "1", "--json")
