@@ -160,7 +160,7 @@ def test_the_cache_knows_a_game_by_its_moves_and_limits(searched):
 
 def test_a_damaged_cache_only_costs_the_search(home):
     first = review(missed_win(), nodes=NODES, cache=True)
-    (kept,) = home.rglob("*.json")
+    (kept,) = home.rglob("*.json.gz")
     kept.write_text("{")
     assert review(missed_win(), nodes=NODES, cache=True) == first
 
@@ -168,9 +168,9 @@ def test_a_damaged_cache_only_costs_the_search(home):
 def test_only_the_command_keeps_a_review_unasked(command, home):
     review(missed_win(), nodes=NODES)
     command("review", "game.txt", "--nodes", NODES, "--fresh")
-    assert not [*home.rglob("*.json")]
+    assert not [*home.rglob("*.json.gz")]
     command("review", "game.txt", "--nodes", NODES)
-    assert [*home.rglob("*.json")]
+    assert [*home.rglob("*.json.gz")]
 
 
 @pytest.mark.parametrize(("me", "last"), [("bob", "p2 (Bob)"), ("2", "p2"), ("p1", "p1 (Ann)")])

@@ -24,7 +24,7 @@ from solver._coach.records import (
     winners_of,
 )
 from solver._coach.report import FORMAT, Review
-from solver._coach.saved import cache_file, load_review, write_cache
+from solver._coach.saved import cache_file, cached_review, write_cache
 from solver._coach.searches import Cancelled, SearchPool
 from solver._coach.sources import FoundGame, Source, find_games
 from solver._coach.summary import Summary, summarise
@@ -128,12 +128,13 @@ def _ignore(done: float, total: int) -> None:
 
 def _cached_review(path: Path, record: Record, decisions: Sequence[Decision]) -> Review | None:
     """The line numbers are taken from this record, as the cached one may have had others."""
-    with suppress(InputError):
-        cached = load_review(path, components=record.start.components)
-        if cached.main_line == main_line_text(record) and len(cached.turns) == len(decisions):
-            pairs = zip(cached.turns, decisions, strict=True)
-            return replace(cached, turns=tuple(replace(turn, line=d.line) for turn, d in pairs))
-    return None
+    cached = cached_review(path, record.start.components)
+    if not cached or cached.main_line != main_line_text(record):
+        return None
+    if len(cached.turns) != len(decisions):
+        return None
+    pairs = zip(cached.turns, decisions, strict=True)
+    return replace(cached, turns=tuple(replace(turn, line=d.line) for turn, d in pairs))
 
 
 async def _search_game(

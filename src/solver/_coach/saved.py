@@ -4,10 +4,12 @@ A saved review is what `Review.save` wrote or `solver review --json` printed. It
 positions are rebuilt from the record that it holds. The cache may lose any file at any time.
 """
 
+import gzip
 import hashlib
 import json
 import os
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
@@ -25,7 +27,7 @@ from solver._engine.continuation import NODES as CONTINUATION_NODES
 from solver._engine.continuation import Continuation, Proven, Step
 from solver._engine.report import RankedMove
 from solver._errors import InputError
-from solver._files import read_bytes, read_json, write_atomically
+from solver._files import read_bytes, write_atomically
 from solver._formats.loading import loads
 from solver._model.explaining import Prize, Sentence, Span, Spot, prizes_in_sight
 from solver._model.position import Move, Position, play_line
@@ -266,6 +268,10 @@ def load_reviews(path: File, components: Components) -> list[Review]:
     content = read_bytes(path, MAX_BYTES)
     if len(content) > MAX_BYTES:
         raise InputError(f"larger than the limit of {MAX_BYTES:,} bytes", source=path)
+    return _decode_reviews(content, path, components)
+
+
+def _decode_reviews(content: bytes, path: File, components: Components) -> list[Review]:
     try:
         data = json.loads(_json_text(content, "strict"))
     except (ValueError, RecursionError) as error:
@@ -362,17 +368,33 @@ def cache_file(folder: str, position: Position, *key: object) -> Path:
         code_digest("_coach", "_model"),
     )
     digest = hashlib.sha256(repr((build, key)).encode()).hexdigest()
-    return user_cache_path("solver", False) / folder / f"{digest[:32]}.json"
+    return user_cache_path("solver", False) / folder / f"{digest[:32]}.json.gz"
 
 
 def write_cache(path: Path, text: str) -> None:
-    """Needs no lock: all who write a file of one name write the same text."""
+    """Needs no lock: all who write a file of one name write the same text.
+
+    It is compressed, since a browser holds the whole cache in memory.
+    """
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, text)
+        write_atomically(path, gzip.compress(text.encode(), compresslevel=6))
+
+
+def _read_cache(path: Path) -> bytes:
+    """Empty if the file is missing or damaged."""
+    with suppress(OSError, EOFError, zlib.error):
+        return gzip.decompress(path.read_bytes())
+    return b""
+
+
+def cached_review(path: Path, components: Components) -> Review | None:
+    with suppress(InputError):
+        return next(iter(_decode_reviews(_read_cache(path), path, components)), None)
+    return None
 
 
 def cached_grade(path: Path, position: Position, move: Move) -> Grade | None:
-    with suppress(InputError):
-        return read_json(path, _SavedGrade, "not a grade").to_grade(position, move)
+    with suppress(InputError, msgspec.DecodeError):
+        return msgspec.json.decode(_read_cache(path), type=_SavedGrade).to_grade(position, move)
     return None
