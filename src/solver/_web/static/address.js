@@ -52,10 +52,17 @@ export function address(mode, subject = "") {
   return subject ? `#${mode}/${legible}` : `#${mode}`;
 }
 
+let knownHash = location.hash;
+addEventListener("hashchange", () => {
+  knownHash = location.hash;
+});
+
 /** Keeps the address, and the mode's own tab, pointing at what is on show. */
 export function standAt(mode, subject) {
+  if (location.hash !== knownHash) return; // a link was just followed, and its event is to come
   // Without the query: the key there has been stored, and must not travel in a copied link.
   history.replaceState(null, "", location.pathname + address(mode, subject));
+  knownHash = location.hash;
   document.querySelector(`nav a[href^="#${mode}"]`).href = address(mode, subject);
 }
 
