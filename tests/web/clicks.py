@@ -32,6 +32,15 @@ def alert(page):
     return page.locator("#alert")
 
 
+def copy_link(page):
+    """The link reaches the clipboard only after a request."""
+    page.evaluate("navigator.clipboard.writeText('')")
+    press(page, "Copy link")
+    while not (link := page.evaluate("navigator.clipboard.readText()")):
+        assert not alert(page).inner_text()
+    return link
+
+
 def click_splendor_move(page, move):
     verb, target, *rest = [*move.split(), ""]
     clauses = dict(zip(rest[::2], rest[1::2], strict=False))

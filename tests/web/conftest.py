@@ -205,7 +205,7 @@ def page(tab, build, folder, request, monkeypatch):
         tab.goto(f"{home}licences.txt")
         tab.evaluate(FORGET_GAMES)
         folder.page, goto = tab, tab.goto
-        monkeypatch.setattr(tab, "goto", lambda url: folder.exchange() and goto(url))
+        monkeypatch.setattr(tab, "goto", lambda url: (folder.exchange(), goto(url)))
     else:
         client = request.getfixturevalue("client")
         home = f"{client.origin}/"

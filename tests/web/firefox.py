@@ -7,12 +7,17 @@ import time
 from contextlib import contextmanager
 
 PATIENCE = 120  # seconds; only a failing test waits this long
+# Any free port, and no JSPI, which some browsers lack.
+PREFERENCES = """
+user_pref("marionette.port", 0);
+user_pref("javascript.options.wasm_js_promise_integration", false);
+"""
 
 
 @contextmanager
 def start_firefox(path, profile, environment):
     profile.mkdir()
-    (profile / "user.js").write_text('user_pref("marionette.port", 0);')
+    (profile / "user.js").write_text(PREFERENCES)
     command = [path, "--headless", "--marionette", "--no-remote", "--profile", str(profile)]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, env=environment | {"HOME": str(profile)}, **quiet) as process:

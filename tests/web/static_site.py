@@ -9,10 +9,10 @@ from urllib.parse import urlsplit
 import pytest
 
 SUB_PATH = "/some/where/"
-# Runs a test twice: against the server, and against the static build.
-on_both_builds = pytest.mark.parametrize(
-    "build", ["server", pytest.param("site", marks=pytest.mark.site)]
-)
+_SITE = pytest.param("site", marks=pytest.mark.site)
+# These choose what the `page` fixture opens. Without either, it is the server.
+on_both_builds = pytest.mark.parametrize("build", ["server", _SITE])
+on_the_site = pytest.mark.parametrize("build", [_SITE])
 
 # This spells out the format in which users' browsers hold their games, so it must go on working.
 EXCHANGE_GAMES = """async (written) => {
@@ -119,3 +119,28 @@ class MirroredFolder(os.PathLike):
 
     def __getattr__(self, name):
         return getattr(self.exchange(), name)
+
+
+# Notes each request and answer in `traffic`, and defines `ask`, which bypasses the screens.
+LISTEN = """() => {
+    const [post, answers] = [Worker.prototype.postMessage, new Map()];
+    let [worker, lastId] = [null, 0];
+    window.traffic = [];
+    const hear = ({ data: { kind, id, text, last } }) => {
+        const request = kind === "line" && traffic.find((each) => each.id === id);
+        if (!request) return;
+        request.lines++;
+        if (last) Object.assign(request, JSON.parse(text), { answered: performance.now() });
+        if (last) answers.get(id)?.(request);
+    };
+    Worker.prototype.postMessage = function (message) {
+        (worker = this).addEventListener("message", hear);
+        if (message.route) traffic.push({ ...message, sent: performance.now(), lines: 0 });
+        post.call(this, message);
+    };
+    window.ask = (route, fields = {}) => new Promise((resolve) => {
+        answers.set(--lastId, resolve);
+        worker.postMessage({ kind: "request", id: lastId, route, body: JSON.stringify(fields) });
+    });
+    dispatchEvent(new Event("hashchange")); // a request of the page's own gives away the worker
+}"""

@@ -14,6 +14,7 @@ from solver._web.views import view_of, view_of_move
 from web.bare import explore, jargon, mount, played, present, words_in
 from web.clicks import press, prompt, spot, visit
 from web.games import saved, shelve, splendor
+from web.static_site import on_both_builds
 from web.taps import tap_glass, tap_lydia
 
 PHONE = {"width": 390, "height": 760}
@@ -250,6 +251,7 @@ def play_on(page, folder, tap, decisions):
         assert jargon(words_in(page.locator("main"))) == []
 
 
+@on_both_builds
 def test_lydia_is_played_from_a_phone_and_a_draw_is_logged_under_its_player(page, folder):
     page.set_viewport_size(PHONE)
     shelve(folder, lydia_table(phase="shop", p1=RICH))
@@ -258,6 +260,7 @@ def test_lydia_is_played_from_a_phone_and_a_draw_is_logged_under_its_player(page
     expect(mine.first.locator(".drawn .badge")).to_have_text("2")
 
 
+@on_both_builds
 def test_glass_is_played_from_a_phone(page, folder):
     page.set_viewport_size(PHONE)
     shelve(folder, glass_table(p1="5r5s5e5d/-/0/-"))

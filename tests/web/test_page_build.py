@@ -14,6 +14,7 @@ import solver
 from web.bare import jargon, words_in
 from web.clicks import button, press, prompt, spot, text_box, visit
 from web.games import lines, link, saved, shelve, shelve_study
+from web.static_site import on_both_builds
 from web.taps import tap_glass, tap_lydia
 
 PHONE = {"width": 390, "height": 760}
@@ -274,6 +275,7 @@ def test_lydias_first_merchant_is_chosen_or_left_to_be_drawn(phone):
     finish(phone, opening)
 
 
+@on_both_builds
 def test_a_lydia_card_is_corrected_in_the_middle_of_a_turn_and_the_moves_are_kept(phone, folder):
     start = lydia_table(p1="rbgy/2r1b/0/rrr")
     build(phone, shelve_study(folder, start, "draw r", "place fountain", "buy rrb"))
@@ -286,6 +288,7 @@ def test_a_lydia_card_is_corrected_in_the_middle_of_a_turn_and_the_moves_are_kep
     assert lines(folder) == moves and "lion-r" in str(saved(folder).start)
 
 
+@on_both_builds
 def test_a_glass_card_is_corrected_and_its_worker_stays(phone, folder):
     build(phone, shelve_study(folder, glass_table(), "bid 1 2 3 roll rrs"))
     spot(phone, "Contract 2").click()

@@ -12,6 +12,7 @@ from web.bare import jargon, words_in
 from web.clicks import button, click_splendor_move, press, prompt, spot, visit
 from web.games import lines, link, shelve, shelve_study, splendor
 from web.lessons import OTHER_WIN, WIN, game, keep, last_chance, other_game, reviewed
+from web.static_site import on_both_builds
 from web.test_page_frame import PHONE, TOO_SMALL
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -50,6 +51,7 @@ def assert_fits_a_phone(page):
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
 
+@on_both_builds
 def test_one_dropped_replay_opens_as_its_review(page, files, folder):
     shelve(folder, splendor())
     visit(page, "/#play/game")
@@ -248,6 +250,7 @@ def test_puzzles_go_on_when_their_schedule_is_damaged_and_leave_it_alone(page, c
     assert path.read_text() == "{"
 
 
+@on_both_builds
 def test_any_move_is_compared_and_played_out_but_never_played(page, folder):
     visit(page, shelve_study(folder, last_chance().replace("turn=2", "turn=1"), "take ugr"))
     press(page, "Compare…")

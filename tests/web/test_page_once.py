@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from web.clicks import alert, button, click_splendor_move, press, prompt, spot, visit
 from web.games import lines, saved, shelve, shelve_study, splendor
+from web.static_site import on_both_builds
 
 TURNS = ["take wug", "take wug", "take rr", "take kk"]
 
@@ -98,6 +99,7 @@ def test_a_double_click_on_a_pile_still_takes_two(page, folder):
     assert lines(folder) == ["take rr"]
 
 
+@on_both_builds
 def test_undo_in_a_stale_tab_deletes_nothing(page, other_tab, folder):
     shelve(folder, splendor(), *TURNS[:2])
     visit(page, "/#play/game")

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 import solver
 from web.clicks import click_splendor_move, press, prompt, spot, visit
 from web.games import greedy, saved, shelve, splendor
+from web.static_site import on_both_builds
 from web.taps import tap_glass
 
 
@@ -38,6 +39,7 @@ def play_on(page, folder, click):
     return record
 
 
+@on_both_builds
 def test_a_whole_game_of_splendor_by_clicks_and_then_its_review(page, folder):
     start(page, "Splendor")
     record = play_on(page, folder, click_splendor_move)
@@ -110,6 +112,7 @@ def test_an_illegal_choice_is_answered_with_its_rule(page, folder):
     expect(prompt(page).get_by_role("button")).to_have_text(["Reserve", "Cancel"])
 
 
+@on_both_builds
 def test_hint_undo_and_resign(page, folder):
     shelve(folder, splendor())
     visit(page, "/#play/game")

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import solver
-from web.clicks import alert, click_splendor_move, press, prompt, text_box, visit
+from web.clicks import alert, click_splendor_move, copy_link, press, prompt, text_box, visit
 from web.games import lines, link, saved, shelve, shelve_study, splendor
 
 TURNS = ["take wug", "take rr"]
@@ -83,8 +83,7 @@ def test_the_pages_own_links_can_be_pasted(study, folder):
     text_box(study).fill(own_address)
     press(study, "Load")
     expect(text_box(study)).to_have_value(str(saved(folder).position))
-    press(study, "Copy link")
-    copied = study.evaluate("navigator.clipboard.readText()")
+    copied = copy_link(study)
     visit(study, link(other))
     expect(text_box(study)).to_have_value(other)
     text_box(study).fill(copied)

@@ -3,8 +3,9 @@ import re
 from playwright.sync_api import expect
 
 import solver
-from web.clicks import click_splendor_move, press, prompt, spot, text_box, visit
+from web.clicks import click_splendor_move, copy_link, press, prompt, spot, text_box, visit
 from web.games import link, shelve_study, splendor
+from web.static_site import on_both_builds
 
 MARKUP = "<img src=x onerror=alert(1)>"
 # Buying 3w7k wins at once. After anything else, the rival buys 7w and wins.
@@ -56,6 +57,7 @@ def test_a_blind_reserve_asks_for_its_card(page):
     expect(text_box(page)).to_have_value(re.compile("p2=1y/-/0/h3 "))
 
 
+@on_both_builds
 def test_a_position_is_pasted_and_copied_back_as_text_or_a_link(page):
     visit(page, "/#analyse")
     for game in ("glass", "lydia", "splendor"):
@@ -66,8 +68,7 @@ def test_a_position_is_pasted_and_copied_back_as_text_or_a_link(page):
         page.locator(".ranking li").first.wait_for()
     press(page, "Copy")
     assert clipboard(page) == position
-    press(page, "Copy link")
-    address = clipboard(page)
+    address = copy_link(page)
     page.evaluate("localStorage.clear()")
     visit(page, "/icon.svg")
     page.goto(address)
@@ -141,6 +142,7 @@ def test_bad_input_is_named_and_kept_and_stays_text(page):
     assert page.locator("main img").count() == 0
 
 
+@on_both_builds
 def test_a_mistake_is_marked_and_retried_before_the_answer_shows(page, tmp_path):
     record = tmp_path / "record.txt"
     record.write_text(f"{WIN_IN_ONE}\r\ntake ugr\r\nbuy 7w draw 7k\r\nbuy 3w7k\r\n", "utf-16")

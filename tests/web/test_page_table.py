@@ -10,6 +10,7 @@ import solver
 from web.bare import jargon, words_in
 from web.clicks import click_splendor_move, press, prompt, spot, visit
 from web.games import lines, link, shelve_study, splendor
+from web.static_site import on_both_builds
 
 # Counts presses, and notes any on a control that a thumb would have to scroll to or could miss.
 COUNT_TAPS = """() => {
@@ -40,6 +41,7 @@ def shows(page, position):
     expect(page.get_by_label("Position text")).to_have_value(str(position))
 
 
+@on_both_builds
 def test_a_table_is_entered_at_one_tap_a_piece_later_nobles_included(page):
     wanted = solver.parse(splendor(nobles="3u3g3k,4w4r,4r4k"))
     at_table(page, solver.new(seed=2))

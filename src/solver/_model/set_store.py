@@ -13,6 +13,7 @@ from solver._games.components import ComponentFormat, ComponentSet, parse_toml
 from solver._games.registry import find_definition, game_names
 from solver._games.set_versions import (
     FROM_FILES,
+    keep_version,
     sets_folder,
     version_path,
     versions_folder,
@@ -150,6 +151,10 @@ class SetStore:
         grown = current.edited(**{key: [*current.entries()[key], dict(entry)]})
         grown = self.save(name or self.add(version), grown, replacing=current if name else None)
         return grown, grown.last_card(key)
+
+    def keep(self, version: ComponentSet[Any]) -> None:
+        """Lets the positions of someone else's set open here, without putting it on the list."""
+        keep_version(version)
 
     def remove(self, name: str) -> None:
         """Takes a set off the list. Its versions stay, so that its games still open."""

@@ -111,13 +111,13 @@ export function download(name, content, type = "text/plain") {
 
 /**
  * @param {string} label
- * @param {() => string} text
+ * @param {() => string | Promise<string>} text
  */
 export function copyButton(label, text) {
   /** @type {HTMLButtonElement} */
   const element = button(label, async () => {
-    if (!isSecureContext) return showForCopying(text());
-    await navigator.clipboard.writeText(text());
+    if (!isSecureContext) return showForCopying(await text());
+    await navigator.clipboard.writeText(await text());
     fill(element, "Copied");
     setTimeout(() => fill(element, label), 1200);
   });

@@ -1,5 +1,6 @@
 // Study: opens the study that the address names. That is "game/NAME/NODE", or a position.
 // "table/POSITION" begins by entering a real table, with that position's game, seats and set.
+// "set/PACKED/POSITION" is a position that brings its custom set.
 
 import { go } from "../address.js";
 import { ask, change, Refusal } from "../api.js";
@@ -63,7 +64,9 @@ function requestFor(subject) {
 async function tryToOpen(subject, signal) {
   if (!subject) return {};
   try {
-    return { state: await ask("study", requestFor(subject), { signal }) };
+    const [, packed, rest = subject] = subject.match(/^set\/([^/]*)\/?(.*)/s) ?? [];
+    if (packed !== undefined) await ask("keep_packed_set", { packed }, { signal });
+    return { state: await ask("study", requestFor(rest), { signal }) };
   } catch (error) {
     if (error instanceof Refusal) return { refusal: error.message };
     throw error;

@@ -10,9 +10,9 @@ import { listed, plural } from "../words.js";
 
 const MAX_BACKUP_BYTES = 72_000_000; // more than the library's largest backup
 const ABOUT =
-  "One file holds all your games, sets and puzzles, to keep or to take to another device. " +
-  "Importing it replaces nothing.";
-const ABOUT_BROWSER = "Otherwise they are only in this browser, and go if its data is cleared.";
+  "A backup is one file with all your games, sets and puzzles, to keep or to take to another " +
+  "device. Importing one replaces nothing.";
+const ABOUT_BROWSER = "Your games are only in this browser, and clearing its data deletes them. ";
 
 let lastOutcome = ""; // of an import, to show once the first page has been drawn again
 
@@ -32,7 +32,7 @@ export function backupPanel() {
   return h(
     "section.panel.backup",
     h("h2", "Backup"),
-    h("p.faint", ABOUT, BUILD && ` ${ABOUT_BROWSER}`),
+    h("p.faint", BUILD && ABOUT_BROWSER, ABOUT),
     h(
       "div.row",
       button("Export everything", () => attempt(exportBackup, problem)),

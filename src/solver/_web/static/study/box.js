@@ -2,10 +2,21 @@
 // until it is loaded or discarded.
 
 import { address } from "../address.js";
+import { ask } from "../api.js";
 import { attempt, button, primary, problemLine, showProblem } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { copyButton } from "../files.js";
 import { recall, remember } from "../memory.js";
+
+/**
+ * It carries any custom set, which another device would not have.
+ * @param {string} position
+ */
+async function linkTo(position) {
+  const packed = await ask("pack_set", { position });
+  const subject = packed ? `set/${packed}/${position}` : position;
+  return new URL(address("study", subject), location.href).href;
+}
 
 export class PositionBox {
   #position = "";
@@ -26,7 +37,6 @@ export class PositionBox {
   /** @param {(text: string) => Promise<void>} onLoad is given a position, a record or a link */
   constructor(onLoad) {
     this.onLoad = onLoad;
-    const link = () => new URL(address("study", this.#position), location.href).href;
     this.element = h(
       "section.panel.position",
       { "aria-label": "Position" },
@@ -37,7 +47,7 @@ export class PositionBox {
         "div.row.small",
         primary("Load", () => this.#load()),
         copyButton("Copy", () => this.#position),
-        copyButton("Copy link", link),
+        copyButton("Copy link", () => linkTo(this.#position)),
         this.#discard,
       ),
     );

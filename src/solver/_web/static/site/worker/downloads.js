@@ -24,7 +24,7 @@ export class Downloads {
   async get(what, files, wanted = () => true) {
     const total = files.reduce((sum, file) => sum + file.size, 0);
     const received = files.map(() => 0);
-    /** @type {ArrayBuffer[]} */
+    /** @type {Blob[]} */
     const contents = [];
     for (let again = false; wanted(); again = true) {
       const attempts = files.map(async (file, index) => {
@@ -105,4 +105,4 @@ async function fetchWhole(url, cache, onProgress) {
 
 /** @param {Blob} blob */
 const gunzip = (blob) =>
-  new Response(blob.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  new Response(blob.stream().pipeThrough(new DecompressionStream("gzip"))).blob();

@@ -7,7 +7,8 @@ import { Downloads } from "./downloads.js";
 import { Conflict, StoredFolder } from "./storage.js";
 
 const SLICE_MILLISECONDS = 10;
-const MAX_CACHE_BYTES = 24_000_000; // of reviews, which are all held in memory
+const SLOW_START_MILLISECONDS = 10_000;
+const MAX_CACHE_BYTES = 10_000_000; // of reviews, which are all held in memory
 const STORE_FULL =
   "Nothing was changed, since the browser has no room to store it. Free some space on this " +
   "device, or export your games from the first page and go on elsewhere.";
@@ -19,8 +20,8 @@ const STORE_REFUSED = "Nothing was changed, since the browser does not let this 
  * @property {number} id
  * @property {string} route
  * @property {string} body
- * @property {boolean} cancelled
- * @property {{ lines: any, cancel: any }} [answer] Python's generator and event, once it has begun
+ * @property {boolean} [dropped]
+ * @property {any} [answer] Python's generator of its lines, once it has begun
  * @property {string} [needs] the path of a network that it waits for
  */
 
@@ -42,7 +43,7 @@ self.onmessage = (/** @type {MessageEvent<Site.ToWorker>} */ { data }) => {
     downloads = new Downloads(data.home, tellPage);
     run(data.build).catch(crash);
   } else if (data.kind === "request") {
-    jobs.set(data.id, { ...data, cancelled: false });
+    jobs.set(data.id, data);
     wakeUp();
   } else if (data.kind === "cancel") {
     cancel(data.id);
@@ -66,14 +67,13 @@ function crash(error) {
 }
 
 /**
- * As on the server, a cancelled search ends early, and any other request is still carried out.
+ * As on the server, a search is dropped, and any other request is still carried out.
  * @param {number} id
  */
 function cancel(id) {
   const job = jobs.get(id);
   if (!job) return;
-  job.cancelled = true;
-  job.answer?.cancel.set();
+  job.dropped = Boolean(job.needs) || "serial" in JSON.parse(job.body);
   if (!job.needs) return;
   jobs.delete(id);
   if (!isNeeded(job.needs)) downloads.retry(); // so that a failed download is given up
@@ -117,20 +117,24 @@ async function startPython(build) {
     addresses.push(URL.createObjectURL(new Blob([content(name)], { type })));
     return addresses[addresses.length - 1];
   };
-  // Pyodide would wait for ever on a module that the browser rejects.
-  if (!WebAssembly.validate(content("pyodide.asm.wasm"))) throw new Unsupported();
+  // Pyodide waits for ever on a module that the browser rejects. Checking it takes much memory.
+  const check = setTimeout(async () => {
+    const isValid = WebAssembly.validate(await content("pyodide.asm.wasm").arrayBuffer());
+    if (!isValid) crash(new Unsupported());
+  }, SLOW_START_MILLISECONDS);
   const { loadPyodide } = await import(address("pyodide.mjs"));
   const python = await loadPyodide({
     // Pyodide appends the module's file name, which the "#" turns into a fragment.
     indexURL: `${address("pyodide.asm.wasm", "application/wasm")}#`,
     createPyodideModule: (await import(address("pyodide.asm.mjs"))).default,
     stdLibURL: address("python_stdlib.zip", "application/zip"),
-    lockFileContents: new TextDecoder().decode(content("pyodide-lock.json")),
+    lockFileContents: await content("pyodide-lock.json").text(),
     env: { XDG_DATA_HOME: "/data", XDG_CACHE_HOME: "/cache" },
   });
-  python.unpackArchive(content("packages.zip"), "zip", { extractDir: sitePackages(python) });
+  clearTimeout(check);
   addresses.forEach(URL.revokeObjectURL);
-  contents.length = 0;
+  const packages = await content("packages.zip").arrayBuffer();
+  python.unpackArchive(packages, "zip", { extractDir: sitePackages(python) });
   return python;
 }
 
@@ -184,12 +188,12 @@ class Engine {
     const routes = python.pyimport("solver._web.routes").Routes(undefined, python.toPy([]), random);
     const [Event, encode] = [python.pyimport("threading").Event, python.runPython("str.encode")];
     /** @param {Job} job */
-    this.#begin = ({ route, body, cancelled }) => {
+    this.#begin = ({ route, body }) => {
       const [bytes, cancel] = [encode(body), Event()];
-      if (cancelled) cancel.set();
-      const lines = routes.answer(route, bytes, cancel);
+      const answer = routes.answer(route, bytes, cancel);
       bytes.destroy();
-      return { lines, cancel };
+      cancel.destroy();
+      return answer;
     };
   }
 
@@ -198,10 +202,11 @@ class Engine {
    * @param {Job} job
    */
   async giveTurn(job) {
+    if (job.dropped) return finish(job);
     if (!job.answer) await this.#load();
     job.answer ??= this.#begin(job);
     this.#openedAbsent = "";
-    let line = nextLine(job.answer.lines);
+    let line = nextLine(job.answer);
     if (this.#openedAbsent) {
       close(job);
       if (isSaving) this.#data.discard();
@@ -220,10 +225,7 @@ class Engine {
       };
     }
     if (line) tellPage({ kind: "line", id: job.id, ...line });
-    if (line?.last) {
-      close(job);
-      jobs.delete(job.id);
-    }
+    if (line?.last) finish(job);
   }
 
   async #load() {
@@ -257,7 +259,7 @@ class Engine {
    * @param {string} path
    */
   #waitForNetwork(job, path) {
-    if (job.cancelled) return void jobs.delete(job.id);
+    if (job.dropped) return finish(job);
     job.needs = path;
     const download = this.#absentNetworks.get(path);
     if (!download || this.#downloading.has(path)) return;
@@ -270,12 +272,12 @@ class Engine {
    */
   async #fetchNetwork(path, download) {
     this.#downloading.add(path);
-    const contents = await downloads.get("this game's network", [download], () => isNeeded(path));
-    this.#downloading.delete(path);
+    const contents = await downloads.get("this game's neural network", [download], () => isNeeded(path));
     if (contents) {
+      this.#files.writeFile(path, new Uint8Array(await contents[0].arrayBuffer()));
       this.#absentNetworks.delete(path);
-      this.#files.writeFile(path, new Uint8Array(contents[0]));
     }
+    this.#downloading.delete(path);
     for (const job of jobs.values()) if (job.needs === path) job.needs = undefined;
     tellPage({ kind: "idle" });
     downloads.retry(); // "idle" has just removed the notice of any other download's failure
@@ -302,10 +304,15 @@ function nextLine(lines) {
 
 /** @param {Job} job */
 function close(job) {
-  job.answer?.lines.close();
-  job.answer?.lines.destroy();
-  job.answer?.cancel.destroy();
+  job.answer?.close();
+  job.answer?.destroy();
   job.answer = undefined;
+}
+
+/** @param {Job} job */
+function finish(job) {
+  close(job);
+  jobs.delete(job.id);
 }
 
 /** @param {unknown} error */
