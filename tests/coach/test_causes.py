@@ -131,7 +131,7 @@ def test_two_purchases_that_spend_the_same_gold_are_compared_by_price():
         "gone=2g2k"
     )
     text = str(cause(start, "buy 3r", "buy 1g4r2k", 10_000).sentence)
-    assert "costs only 3 tokens" in text and "scores 2 points, but spends 7 tokens" in text
+    assert "spends only 3 tokens" in text and "scores 2 points, but spends 7 tokens" in text
 
 
 def test_a_pile_that_still_has_what_the_rival_needs_is_no_cause():
@@ -153,7 +153,7 @@ def test_a_small_card_is_named_with_the_prize_that_it_leads_to():
         "4k,1w1u1g1k,2w2r,2w2u1r,4u"
     )
     text = reasons(start, "reserve 2g2k", "buy 5r3k; draw 6u; buy 2g2k")["card taken"]
-    assert "needs its blue bonus for" in text
+    assert "Its bonus would make the 4-point green card cheaper for p1" in text
 
 
 def test_the_only_card_with_a_bonus_that_a_noble_needs_is_pointed_out():
@@ -164,7 +164,7 @@ def test_the_only_card_with_a_bonus_that_a_noble_needs_is_pointed_out():
         "5r,1g4r2k,2u2g3r,3w2g3r,2w2r3k,5k,3w2u2g"
     )
     text = str(cause(start, "reserve 4w", "take urk", 10_000).sentence)
-    assert "red bonus for the green-red-black noble, and no other card has one" in text
+    assert "Its red bonus, the only one on offer, would leave p1 1 card from the green" in text
 
 
 def test_a_rival_is_not_said_to_take_a_card_that_the_bank_cannot_pay_for():
@@ -195,7 +195,7 @@ def test_tokens_are_not_said_to_be_kept_for_the_card_that_the_other_move_buys():
         "p2=1w1u1g1r4k1y/1r/0/3w turn=2 gone=3r,2w1u,2w2r"
     )
     text = str(cause(start, "buy 2r1k", "buy 2w2r3k", 10_000).sentence)
-    assert "costs only 2 tokens" in text and "enough" not in text
+    assert "spends only 2 tokens" in text and "enough" not in text
 
 
 def test_the_purchase_that_a_gold_makes_possible_comes_before_a_denial():
@@ -227,6 +227,49 @@ def test_a_payment_that_refills_empty_piles_is_pointed_out():
     )
     text = reasons(start, "reserve L2", "buy 2w2r3k")["tokens"]
     assert "and refills the empty red and black piles for p2" in text
+
+
+def test_a_bonus_is_not_said_to_be_needed_for_a_card_that_is_nearer_without_it():
+    start = solver.parse(
+        "splendor L3=3g6r3k,3w7k,3u6g3r,5w3u3r3k L2=6k,3w2g3r,4w2u1k,2u3g3k "
+        "L1=2w2g,1w3u1g,1u3g1r,2u2r nobles=3w3u3g,4u4g,4r4k p1=2w1u1r2k1y/1w1r3k/3/7k "
+        "p2=1w2u1g3r2k1y/1u3g/6/7r3k,1u4g2r turn=2"
+    )
+    text = reasons(start, "reserve 6k return w", "buy 1u4g2r; buy 6k")["card taken"]
+    assert "keeps it from p1, who can afford it" in text and "5-point white card" not in text
+
+
+def test_a_pile_is_too_small_to_take_two_only_if_the_other_move_leaves_four():
+    start = solver.parse(
+        "splendor L3=3w5u3g3k,3w7k,7u,3u6g3r L2=2w3u3r,6w,3w2u2g,3w5k L1=2w2r,2u2g1k,2u2k,2w1u "
+        "nobles=4w4k,3u3g3r,4r4k p1=2w/2w1u1g2r1k/1/- p2=1u3g3r1y/1u2g/3/6u,6g turn=1"
+    )
+    text = reasons(start, "take wug", "buy 2w2r")["pile", "blue"]
+    assert "leaves only 2 blue in the bank, and even with gold p2 needs 3 more blue" in text
+
+
+def test_a_scarce_token_is_blamed_on_the_move_that_pays_it_back():
+    start = solver.parse(
+        "splendor L3=5w3u3r3k,3w5u3g3k,7u,7u3g L2=2w3u2k,5r3k,5g,5u3g L1=2w1u1g1k,3r,3u,1w1u1r2k "
+        "nobles=4w4k,3w3u3k,4u4g p1=2w3u2g1r1k1y/1w2u1g1r1k/3/4g p2=1u1g3r3k/1w1r3k/4/7k turn=1"
+    )
+    better = "buy 1w1u1r2k pay 1y; draw 2g1r; take wg; buy 2g1r"
+    played = "buy 3w5u3g3k; draw 7w; take wuk return w; take wug; buy 7k"
+    text = reasons(start, better, played)["pile", "black"]
+    assert "puts 1 black back in the empty pile, and p2 needs 1 more black for the reserved" in text
+
+
+def test_a_face_up_card_is_named_as_an_aim_only_if_a_line_buys_it():
+    start = solver.parse(
+        "splendor L3=6w3u3k,3u3g5r3k,5w3u3r3k,3w3g3r5k L2=3w5k,3g2r2k,6g,5g L1=4g,3u,2g2k,1w2k "
+        "nobles=4w4k,3w3r3k,4r4k p1=1g1k/3w1u4r2k/10/- p2=2u1g/4u2g1r3k/10/- turn=2"
+    )
+    rest = "reserve 6g; draw 6w; reserve 5g; draw 6k; take wrk"
+    played = f"buy 3u; draw 3r; take wur; take wrk; {rest}"
+    better = "reserve 3w3g3r5k; draw 7r; take wur; {}; " + rest
+    for second, is_named in ("take wrk", False), ("buy 4g; draw 3r", True):
+        texts = reasons(start, better.format(second), played).values()
+        assert any("white card on level 1 next turn" in text for text in texts) == is_named
 
 
 def test_a_person_is_named_and_the_verbs_agree():
@@ -273,7 +316,7 @@ def test_every_reason_is_short_and_in_plain_words(game, players):
 @pytest.mark.slow
 def test_what_a_splendor_reason_counts_is_on_the_board():
     checked = 0
-    games = [sampled_reasons("splendor", *sample) for sample in ((2, 50), (3, 30), (4, 40))]
+    games = [sampled_reasons("splendor", *sample) for sample in ((2, 60), (3, 40), (4, 40))]
     for better, played, fact in chain(*games):
         boards = [ranked.move.position.play(ranked.move).board for ranked in (better, played)]
         if fact.kind == "bank":

@@ -175,3 +175,13 @@ def test_a_winning_noble_is_no_cause_if_the_other_contract_earns_one_too():
     found = reasons(position, "move 2p1g to 3e2p", "move 2p1g to 2r3p")
     assert "p1 only 1 emerald short" in found["readiness"]
     assert not any("win" in reason for reason in found.values())
+
+
+def test_a_bribe_of_the_mover_s_own_target_is_not_called_early():
+    start = solver.parse(
+        "glass nobles=1R2C,2R3C,2R2N1C contracts=1r2g,2d3p,3d2g,2r3p,3r2d,2e1g,2s1p,2r1g,3r2g "
+        "p1=1s1e1d2p2g/1N1C/0/3d2g,2e1g,3r2g p2=1r4s2p2g/-/0/2r3p,2e1g,3r2g turn=1 dice=taken"
+    )
+    assert first_reason(start, "pass", "bribe 1R2C").endswith(
+        "spends 2 materials and removes a noble that p1 is only 1 ring and 1 crown short of."
+    )

@@ -54,15 +54,15 @@ def test_coins_are_not_tied_to_a_card_that_a_rival_takes_first():
     reason = first_reason(
         start, "convert 4; take r; draw b; place fountain; buy store-r", "convert 1"
     )
-    assert "4 coins, enough" in reason and "red resources" not in reason
+    assert "brings p1 to 4 coins" in reason and "red resources" not in reason
 
 
 def test_coins_are_said_to_be_enough_only_for_what_fewer_do_not_buy():
     start = table("draw L", "place b", p1="rbgL/3b4c/1/rrr", side1="crew-r", side2="-")
-    assert "enough" not in first_reason(start, "convert 3", "convert 0")
+    assert "purple" not in first_reason(start, "convert 3", "convert 0")
     start = table("draw L", "place b", p1="rbgL/3b/1/rrr")
-    assert "4 coins, enough" in first_reason(start, "convert 4", "convert 3")
-    assert "enough" not in first_reason(start, "convert 2", "convert 1")
+    assert "only coins can buy purple cards" in first_reason(start, "convert 4", "convert 3")
+    assert "purple" not in first_reason(start, "convert 2", "convert 1")
 
 
 def test_a_card_is_denied_only_if_the_rival_buys_it_in_the_other_line():
@@ -77,8 +77,9 @@ def test_a_card_is_denied_only_if_the_rival_buys_it_in_the_other_line():
 def test_a_resource_left_at_six_earns_no_more_bonuses():
     start = table("draw r", "place fountain", p1="rbgy/6r/0/rrr")
     assert first_reason(start, "develop rrr; stop; take b", "stop; take b") == (
-        "Developing the red start card takes red off 6, so that it can earn another bonus. It "
-        "also scores 1 point. Stopping now leaves red stuck at 6, where more is lost."
+        "Developing the red start card takes red below the cap of 6, so that it can earn another "
+        "bonus. It also scores 1 point. Stopping now leaves red at the cap of 6, so more red is "
+        "wasted."
     )
 
 
@@ -193,3 +194,44 @@ def test_the_plan_names_the_card_that_scores_and_not_a_cheap_one():
     start = table("draw b", p1="rbgy/6r8c/1/rrr")
     plan = solver.outlook(solver.analyse(start, nodes=2000, seed=1)).plan
     assert plan.routes[0][0].prize.face.name == "store-r"
+
+
+def test_a_score_that_both_purchases_make_is_no_merit():
+    start = solver.parse(
+        "lydia gates=gy,ryL,g,b side1=lion-r,golds,store-r side2=bbr,crew-r side3=crew-b side4=- "
+        "p1=rbyL/5r5b6g6y3c/4/bbb,mint-r p2=yLL/4r5g5y4c/7/ggg,mint-g+,mint-y+ turn=2 phase=shop"
+    )
+    assert reasons(start, "buy store-r; stop", "buy golds; stop")["purple card"].startswith(
+        "Buying the purple card for red resources adds a card that scores more as red rises."
+    )
+
+
+def test_a_turn_is_named_with_all_the_cards_that_its_fault_rests_on():
+    start = solver.parse(
+        "lydia gates=-,-,ry,rby side1=crew-b side2=store-g side3=land-y side4=crew-r "
+        "p1=bggL/6r2y/6/ggg p2=ryy/6r4b1y4c/7/rrr,rbg,yyr turn=2 phase=shop"
+    )
+    better = "develop yyr pay 1r2c"
+    text = reasons(start, f"{better}; stop; take g", f"develop rbg; {better}; stop; take g")
+    assert (
+        "Developing 2 cards scores 1 point more this turn, but leaves red at 4"
+        in text["near limit"]
+    )
+
+
+def test_the_bonuses_that_the_bag_and_the_gates_would_pay_next_turn_are_counted():
+    start = solver.parse(
+        "lydia gates=-,gy,-,b side1=bbr side2=crew-g side3=rrb side4=bgy "
+        "p1=rrL/5r6b5g6y1c/2/rrr p2=gggL/6b6g3y3c/3/bbb turn=1 phase=shop"
+    )
+    text = reasons(start, "buy bgy; stop; take r", "stop; take r")["next bonus"]
+    assert "sets up 4 bonuses: a red merchant (2 in p1's bag) at the blue gate" in text
+    assert text.endswith("Stopping now leaves only 2 bonuses for that merchant.")
+
+
+def test_a_second_lydian_is_not_said_to_be_the_only_way_to_coins():
+    start = solver.parse(
+        "lydia gates=-,r,g,- fountain=rrbbbgyyyL side1=yyr side2=builder side3=crew-r side4=crew-b "
+        "p1=rbgg/5b3g5y/4/ggg,mint-g p2=yLL/3r1b5g3y/4/yyy turn=2 phase=take"
+    )
+    assert "gives p2 more chance to turn 5 green" in reasons(start, "take L", "take r")["lydian"]

@@ -8,6 +8,7 @@ a topic on which one move is ahead is ever told. Every reason has the same shape
 Seats count from 0 here.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import product
 from math import inf
@@ -32,8 +33,8 @@ MIN_WEIGHT = 0.05  # a smaller difference is never told
 MIN_EXTRA_WEIGHT, MIN_EXTRA_PART = 0.7, 0.3
 # The quick games bear out that a seat gains a prize if it gets it so much more often, or sooner.
 MIN_CHANCE_GAIN, MIN_TURNS_SOONER = 0.1, 0.5
-# The factors for a gain that lies beyond both lines, if those games bear it out and if they do not.
-UNSHOWN_WEIGHT, UNLIKELY_WEIGHT = 0.5, 0.1
+# The factors for a prize in hand that neither line gets, if those games bear it out and if not.
+UNSHOWN_WEIGHT, UNLIKELY_WEIGHT = 0.5, 0.3
 # A reason takes the wording that fits, and loses least by what it leaves out.
 MOVE_LEFT_OUT, DETAIL_LEFT_OUT, NAME_SHORTENED = 4, 1, 0.3
 
@@ -90,17 +91,22 @@ class Contrast:
                 differences += [difference._replace(weight=weight)] * (weight >= MIN_WEIGHT)
             elif lead <= -MIN_WEIGHT and played and played.concession:
                 concessions.append((bool(played.can_wait), -lead, played))
-        self.differences = sorted(differences, key=lambda d: (not d.effect.decisive, -d.weight))
+        # Near the end of a game, the count to the target comes before any other gain.
+        self.differences = sorted(
+            differences, key=lambda d: (not d.effect.decisive, d.effect.kind != "count", -d.weight)
+        )
         self._conceded = max(concessions, key=lambda each: each[:2])[2] if concessions else None
 
     def _support(self, effect: Effect) -> float:
-        """1 if the two lines bear out who gets the effect's prize, and 0 if they belie it."""
+        """1 if the two lines bear out who gets the effect's prize, and 0 if they do not."""
         if not (claim := effect.claim):
             return 1
         gains, loses = self._options if claim[1] == self._seat else reversed(self._options)
         turn, other_turn = (each.won_in_line.get(claim, inf) for each in (gains, loses))
         if min(turn, other_turn) < inf:
             return turn < other_turn
+        if not effect.in_hand:
+            return 0
         if not (usual := gains.claims.get(claim)) or usual.chance < LIKELY_CHANCE:
             return UNLIKELY_WEIGHT
         otherwise = loses.claims.get(claim)
@@ -145,8 +151,10 @@ class Contrast:
         if partner and not partner.fault:
             also = _choices(phrase("It also"), partner.second_merit)
         else:
-            merit = next((each.second_merit for each in extras if not each.fault), ())
-            also = [*_choices(phrase("It also"), merit), _Choice([], DETAIL_LEFT_OUT / 2)]
+            merits = (each.second_merit for each in extras if not each.fault)
+            told = _prizes(cause.merit)
+            merit = next((each for each in merits if not told & _prizes(each)), ())
+            also = [*_choices(phrase("It also"), merit), _Choice([], DETAIL_LEFT_OUT / 3)]
         if partner and partner.fault:
             about_played = self._drawbacks(cause, [partner.fault])
         else:
@@ -165,13 +173,21 @@ class Contrast:
     ) -> list[list["_Choice"]]:
         """The choices for each sentence: the other move, and then the better move."""
         if partner:
-            about_better = _choices(self._better.name, partner.merit)
+            about_better = self._about_better(partner)
         else:
-            merit = next((each.merit for each in others if each.merit), ())
+            gain = next((each for each in others if each.merit), None)
             is_told = ". " in _text(cause.fault[0])  # by a second sentence of the fault's own
-            about_better = _choices(self._better.name, () if is_told else merit)
+            about_better = self._about_better(gain) if gain and not is_told else []
             about_better.append(_Choice([], MOVE_LEFT_OUT))
         return [self._drawbacks(cause, [cause.fault]), about_better]
+
+    def _about_better(self, gain: Difference) -> list["_Choice"]:
+        """Sentences on the better move that follow one on the other move."""
+        # Without the move's name, an "it" would have nothing to refer to.
+        plain = [words for words in gain.second_merit if not re.search(r"\bit\b", _text(words))]
+        unnamed = _choices(phrase("The better move"), plain)
+        loss = DETAIL_LEFT_OUT * len(gain.merit)
+        return _choices(self._better.name, gain.merit) + [c._replace(loss=loss) for c in unnamed]
 
     def _drawbacks(
         self, cause: Difference, wordings: Iterable[Sequence[Phrase]]
@@ -196,7 +212,7 @@ class Contrast:
         """Sentences that only tell what the other move gains, and why that is not enough."""
         if not (conceded := self._conceded) or cause.effect.decisive:
             return []
-        less = phrase("{}, which counts for less", conceded.concession)
+        less = phrase("{}, but that matters less", conceded.concession)
         choices = self._about_played(less, 2.5 * DETAIL_LEFT_OUT)
         if conceded.can_wait:
             waits = phrase("{}, but can wait: {}", conceded.concession, conceded.can_wait)
@@ -231,6 +247,10 @@ def _reads_well(parts: Sequence[_Choice]) -> bool:
     if len(parts) < 3 or not parts[1].words:
         return True
     return not parts[2].is_answer and ". " not in _text(parts[0].words)
+
+
+def _prizes(wordings: Iterable[Phrase]) -> set[str]:
+    return {span.text for words in wordings for span in words if span.prize}
 
 
 def _text(words: Phrase) -> str:

@@ -162,10 +162,10 @@ class CauseFinder:
                     facts = self._fact(told[0], sentence), *filter(None, details)
                     return Reason(facts, contrast.hint(told[0]))
         sentence = None
-        if tests and not forced:
-            told = max(tests, key=lambda test: max(test.share, MIN_EXTRA_SHARE)).differences
-            others = [each for each in contrast.differences if each not in told]
-            sentence = contrast.reason(told, others, "Smaller things count too.")
+        for test in [] if forced else sorted(tests, key=_promise, reverse=True):
+            others = [each for each in contrast.differences if each not in test.differences]
+            if sentence := contrast.reason(test.differences, others, "Smaller things count too."):
+                break
         sentence = sentence or say("No single cause was found.")
         return Reason((forced or Fact("unclear", sentence, spots=_spots(sentence)), *statistics))
 
@@ -319,6 +319,11 @@ class CauseFinder:
             gain = f"{means.gap:.1f} {unit} better off (+/- {max(means.margin, 0.1):.1f})"
             sentence = say("By the end {} is {}.", seat_name(mover), gain)
             yield Fact("lead", sentence, mover, values=means[:2], margin=means.margin)
+
+
+def _promise(test: Test) -> float:
+    """Shares are noisy, so among tests that failed the size of the difference counts too."""
+    return max(test.share, MIN_EXTRA_SHARE) * test.differences[0].weight
 
 
 def _others(

@@ -112,6 +112,7 @@ class Effect:
     decisive: bool = False  # the rules or a search show that it decides the game, so no test is run
     # (prize, seat from 0) if the effect is about who gets a prize. The lines must bear that out.
     claim: tuple[int, int] | None = None
+    in_hand: bool = False  # the seat has reserved that prize, so it is a plan even beyond the lines
     count: float | None = None  # what the phrases count, such as the tokens that are lacking
     rival: int | None = None  # whom it is about, if not the mover
     colour: str | None = None  # for the kind "bank", as a word

@@ -8,6 +8,7 @@ from 1.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import islice
 
 from solver._core.games.glass import rules as core
 from solver._games.explainer import Account, Change, Choice, Effect, Option, Phrase, Spot
@@ -116,6 +117,15 @@ class _Move(BoardWording):
         goal = "a winning noble" if winning else f"a {met[0].fame}-Fame noble"
         return phrase("would qualify {} for {}", name, goal)
 
+    def with_stakes(self, race: Phrase, rival: Player, card: Contract) -> list[Phrase]:
+        """A race for a contract, and what it leads to. The mover's own win comes first."""
+        met = self._nobles_met(card.experience)
+        players = [rival, self.mover]
+        if any(self.wins_with(self.mover, noble) for noble in met):
+            players.reverse()
+        stakes = filter(None, (self.leads_to(player, card) for player in players))
+        return [*(phrase("{}. That contract {}", race, each) for each in islice(stakes, 1)), race]
+
     def with_use(self, start: Phrase, player: Player, card: Contract) -> list[Phrase]:
         """For a phrase that ends with a contract's name."""
         leads_to = self.leads_to(player, card)
@@ -150,13 +160,16 @@ class _Move(BoardWording):
         only_here = [noble for noble in helped if noble in met]
         changes = [self.dull(noble) for noble in (only_here or helped)[:2]]
         told = met if len(only_here) > 1 else only_here or helped[:1]
+        leads_to = self.leads_to(mover, card)
+        if other and leads_to == self.leads_to(mover, other):
+            leads_to = []  # it is as true of the other contract
         nobles = Effect(
             "nobles",
             self.contract_worth(mover, card) - gained.total / 2,
             "nears",
             [phrase("{}, {}", gives, each) for each in self._nobles_words(told, gained)],
             contrast=contrast,
-            concession=self.leads_to(mover, card) if other else gives,
+            concession=leads_to if other else gives,
             without=lambda state: reduce(lambda changed, change: change(changed), changes, state),
         )
         return [nobles, amount]
@@ -168,10 +181,13 @@ class _Move(BoardWording):
 
     def _nobles_words(self, nobles: Sequence[Noble], gained: Amounts) -> list[Phrase]:
         """What more experience does towards these nobles, with and without their worth."""
-        if len(nobles) != 1:
-            return [phrase("which qualifies {} for {} nobles", self.who, str(len(nobles)))] * bool(
-                nobles
-            )
+        if not nobles:
+            return []
+        if len(nobles) > 1:
+            result = phrase("which qualifies {} for {} nobles", self.who, str(len(nobles)))
+            winning = sum(self.wins_with(self.mover, noble) for noble in nobles)
+            which = "each" if winning == len(nobles) else str(winning)
+            return [phrase("{}, {} of them enough to win", result, which) if winning else result]
         noble, name = nobles[0], self.prize(nobles[0])
         result = phrase("which qualifies {} for {}", self.who, name)
         if left := self.mover.lacks(noble).beyond(gained):
@@ -279,9 +295,7 @@ class _WorkerMove(_Move):
                 near = (
                     f"lacks only {self.words(their_lack)}" if their_lack else "holds the materials"
                 )
-                merit = [phrase("{}, who {}", first, near)]
-                if leads_to := self.leads_to(rival, card):
-                    merit.insert(0, phrase("{}. That contract {}", merit[0], leads_to))
+                merit = self.with_stakes(phrase("{}, who {}", first, near), rival, card)
                 worth = self.contract_worth(rival, card) * _nearness(CONTRACT_NEARNESS, their_lack)
                 worth *= _nearness(CONTRACT_NEARNESS, lack)
                 change = self.without_materials(rival, card)
@@ -536,9 +550,7 @@ class _Action(_Move):
         for rival in sorted(near, key=lambda each: each.lacks(card).total)[:1]:
             lack, name = rival.lacks(card), seat_name(rival.seat)
             state = f"lacks only {self.words(lack)}" if lack else "holds the materials"
-            merit = [phrase("takes it from {}, who {}", name, state)]
-            if leads_to := self.leads_to(rival, card):
-                merit.insert(0, phrase("{}. That contract {}", merit[0], leads_to))
+            merit = self.with_stakes(phrase("takes it from {}, who {}", name, state), rival, card)
             worth = self.contract_worth(rival, card) + self.contract_worth(self.mover, card)
             worth *= _nearness(CONTRACT_NEARNESS, lack) * 0.6
             change = self.without_materials(rival, card)
@@ -620,8 +632,10 @@ class _Action(_Move):
         if 2 * noble.bribe >= held:
             part = f"{noble.bribe} of the" if noble.bribe < held else "all"
             cost = phrase(f"spends {part} {held} materials in hand")
-        faults = [cost]
-        if self.rivals:
+        faults, own_lack = [cost], self.mover.lacks(noble)
+        is_nearest = all(own_lack.total < rival.lacks(noble).total for rival in self.rivals)
+        is_own = own_lack.total <= NEAR_EXPERIENCE and is_nearest and noble != self.other.noble
+        if self.rivals and not is_own:
             rival = min(self.rivals, key=lambda each: each.lacks(noble).total)
             name, lack = seat_name(rival.seat), rival.lacks(noble)
             others = [n for s, n in self.nobles.items() if s != slot and n.fame >= noble.fame]
@@ -641,17 +655,22 @@ class _Action(_Move):
             -2 * MATERIAL_WORTH * noble.bribe,
             "waste",
             [phrase("costs only {} materials", str(noble.bribe))] * (self.other.action == "bribe"),
-            fault=faults,
+            fault=faults * (not is_own),  # or else the next effect tells the price too
             without=self.changing(Counterfactual.waive_bribe),
             count=noble.bribe,
         )
-        lack = self.mover.lacks(noble)
-        is_nearest = all(lack.total < rival.lacks(noble).total for rival in self.rivals)
-        if lack.total <= NEAR_EXPERIENCE and is_nearest and noble != self.other.noble:
-            near = f"is only {self.words(lack)} short of" if lack else "could befriend"
-            fault = phrase("{} and removes a noble that {} {}", cost, self.who, near)
-            worth = -self.noble_worth(self.mover, noble) * _nearness(NOBLE_NEARNESS, lack)
-            yield Effect("own noble", worth, "waste", fault=[fault], without=self.dull(noble))
+        if is_own:
+            near = f"is only {self.words(own_lack)} short of" if own_lack else "could befriend"
+            removes = phrase("removes a noble that {} {}", self.who, near)
+            worth = self.noble_worth(self.mover, noble) * _nearness(NOBLE_NEARNESS, own_lack)
+            dull, waive = self.dull(noble), self.changing(Counterfactual.waive_bribe)
+            yield Effect(
+                "own noble",
+                -worth - 2 * MATERIAL_WORTH * noble.bribe,
+                "waste",
+                fault=[phrase("{} and {}", cost, removes), removes],
+                without=lambda state: dull(waive(state)),
+            )
 
     def _new_noble(self, noble: Noble, slot: int) -> Iterator[Effect]:
         """Who already has the experience for the noble that is dealt next."""

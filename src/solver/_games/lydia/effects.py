@@ -5,7 +5,6 @@ knows which is better. _games/explainer.py says how the coach compares the two. 
 choices in the turn is worded as "lets p1 ...". Seats count from 1, as on a `Board`.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from math import inf, sqrt
@@ -18,6 +17,7 @@ from solver._games.lydia.game import Lydia
 from solver._games.lydia.parts import Parts
 from solver._games.lydia.pieces import goods_words, place_words
 from solver._games.lydia.turns import (
+    GateOffer,
     Turn,
     best_offer,
     card_pay,
@@ -25,41 +25,40 @@ from solver._games.lydia.turns import (
     gate_offers,
     is_about_to_end,
     is_at_card_limit,
+    same_gain,
     with_player,
     without_card,
 )
 from solver._games.lydia.wording import (
+    MAX_CARDS_NAMED,
     bonus_words,
     card_prize,
     is_choice_of_side,
     merchant_name,
     move_name,
+    turn_names,
 )
-from solver._games.sentences import Prize, Span, phrase, seat_name
+from solver._games.sentences import Prize, Span, joined, phrase, seat_name
 from solver._text import listing, plural
 
 NOTABLE_POINTS = 3  # a card that scores less is not worth a race, or saving up for
 NOTABLE_GOODS = 3  # the cost of most cards
 NEAR_LIMIT = 2  # a gate often gives this many of one colour
 BONUS_WORTH, STUCK_WORTH, COIN_WORTH, GOOD_WORTH = 2.0, 1.2, 0.5, 0.25  # in points
+NEXT_BONUS_WORTH = 1.8  # for a bonus that the next turn would earn
+NEAR_END = 3  # developments
 
 
 def account(game: Lydia, choice: Choice) -> Account:
     this, other = (Turn(game, choice.state, each) for each in (choice.move, choice.other))
     verb, rest = move_name(this, other)
     name = phrase("{} {}", verb.capitalize(), rest)
-    if_worse = [name]
-    if this.first.place == "fountain" and this.card_moves:
-        if_worse = [phrase("Shopping as in the line"), phrase("Shopping")]
-    elif this.place in COLOURS and not this.is_settled:
-        if_worse = [phrase("The turn at {}", place_words(this.place))]
-    elif not (this.is_settled or this.first.triggers_end or is_choice_of_side(this, other)):
-        if_worse = [phrase("The line after {} {}", verb, rest), phrase("The other line")]
     kinds: list[Callable[[Turn, Turn], Iterator[Effect]]] = [_ending, _cards_denied, _rivals_gates]
     if not this.end.trigger:  # or else the mover has no later turn, and only its score counts
-        kinds += _points, _bonuses, _influence, _stuck, _bonus_saved, _next_bonus
+        kinds += _points, _bonuses, _influence, _stuck, _bonus_saved, _near_limit, _next_bonus
         kinds += _coins, _income, _card_income, _purple_card, _merchant, _merchant_denied
-    return Account(name, if_worse, this.state, (e for kind in kinds for e in kind(this, other)))
+    effects = (effect for kind in kinds for effect in kind(this, other))
+    return Account(name, turn_names(this, other), this.state, effects)
 
 
 # Changes that take a difference away.
@@ -158,9 +157,11 @@ def _ending(this: Turn, other: Turn) -> Iterator[Effect]:
         return
     # Whether ending is good depends on the rivals' last turns, which only the search can tell.
     left = phrase("{} still has a turn", name) if leader in this.rivals else []
-    final = this.game.scores(this.game.rules.after(*this.option.line[-1]))[leader.seat - 1]
-    if left and leader.points <= points < final:
-        left = phrase("{}, which can make {}", left, str(final))
+    last = this.game.board(this.game.rules.after(*this.option.line[-1]))
+    final = last.players[leader.seat - 1].points
+    if left and leader.points <= points and (points < final or last.winners == (leader.seat,)):
+        tie = " and win the tie" * (final == points)
+        left = phrase("{}, which can make {}{}", left, str(final), tie)
     fault = phrase("ends the game too soon, {}", standing)
     yield Effect(
         "ending",
@@ -181,7 +182,7 @@ def _points(this: Turn, other: Turn) -> Iterator[Effect]:
         return
     conceded = phrase("scores {}", points)
     if other.points > 0 and not other.filled:
-        conceded = phrase("scores {} more", plural(this.points - other.points, "point"))
+        conceded = phrase("scores {} more this turn", plural(this.points - other.points, "point"))
     points += f" rather than {other.points}" * (other.points > 0)
     merit = [phrase("scores {}", points) if this.is_settled else _lets(this, f"score {points}")]
     if gains:
@@ -294,6 +295,11 @@ def _influence(this: Turn, other: Turn) -> Iterator[Effect]:
         )
 
 
+def _stuck_words(turn: Turn, colours: Sequence[str]) -> str:
+    limit, more = turn.start.resource_limit, colours[0] if len(colours) == 1 else "of them"
+    return f"leaves {listing(colours)} at the cap of {limit}, so more {more} is wasted"
+
+
 def _stuck(this: Turn, other: Turn) -> Iterator[Effect]:
     """A resource that stays at the limit earns no further bonus, and any more of it is lost."""
     limit, goods, theirs = this.start.resource_limit, this.player.goods, other.player.goods
@@ -304,15 +310,14 @@ def _stuck(this: Turn, other: Turn) -> Iterator[Effect]:
     merit: list[Phrase] = []
     if freed:
         again = f"so that {'they' if len(freed) > 1 else 'it'} can earn another bonus"
-        taking = f"{listing(freed)} off {limit}, {again}"
+        taking = f"{listing(freed)} below the cap of {limit}, {again}"
         merit = [phrase(f"takes {taking}") if this.is_settled else _lets(this, f"get {taking}")]
-    names = listing(stuck) if stuck else ""
     yield Effect(
         "stuck",
         -STUCK_WORTH * len(stuck),
         "full",
         merit,
-        fault=[phrase(f"leaves {names} stuck at {limit}, where more is lost")] * bool(stuck),
+        fault=[phrase(_stuck_words(this, stuck))] if stuck else (),
         without=_goods_as_in(other if freed else this, freed or stuck),
         spots=_goods_spots(this, freed or stuck),
     )
@@ -328,26 +333,21 @@ def _bonus_saved(this: Turn, other: Turn) -> Iterator[Effect]:
         yield Effect("bonus saved", 0.6 * len(full), "full", [phrase(keeping)], without=change)
     full = [c for c in this.filled if this.player.goods[c] == limit and _is_near_limit(other, c)]
     if full and not any(c not in this.filled for c in other.filled):
-        sticks = f"leaves {listing(full)} stuck at {limit}, where more is lost"
-        yield Effect("bonus saved", 0, contrast=phrase(sticks))
-
-
-def _expected_bonuses(turn: Turn, player: Player) -> float:
-    """On the player's next turn, if the gates stay as they are."""
-    return fmean(best_offer(turn.game, turn.end, player.seat, m).bonuses for m in player.bag)
+        yield Effect("bonus saved", 0, contrast=phrase(_stuck_words(this, full)))
 
 
 def _amounts(turn: Turn, colours: Sequence[str]) -> str:
     return listing(f"{colour} at {turn.player.goods[colour]}" for colour in colours)
 
 
-def _next_bonus(this: Turn, other: Turn) -> Iterator[Effect]:
+def _near_limit(this: Turn, other: Turn) -> Iterator[Effect]:
     """Resources just below the limit. Those that either turn fills are left to other topics."""
     limit = this.start.resource_limit
 
     def nearer(one: Turn, two: Turn) -> list[str]:
         ours, theirs = one.player.goods, two.player.goods
-        return [c for c in COLOURS if _is_near_limit(one, c) and theirs[c] < ours[c]]
+        colours = (c for c in COLOURS if (c in one.filled) == (c in two.filled))
+        return [c for c in colours if _is_near_limit(one, c) and theirs[c] < ours[c]]
 
     near, far = nearer(this, other), nearer(other, this)
     if this.start.phase == "take" or not (near or far):
@@ -357,8 +357,8 @@ def _next_bonus(this: Turn, other: Turn) -> Iterator[Effect]:
     keeping = f"{_amounts(this, near)}, close to {goal} at {limit}" if near else ""
     merit = phrase(f"leaves {keeping}") if this.is_settled else _lets(this, f"end with {keeping}")
     yield Effect(
-        "next bonus",
-        0.4 * len(near) + _expected_bonuses(this, this.player),
+        "near limit",
+        0.4 * len(near),
         "nears",
         [merit] * bool(near),
         contrast=phrase(f"leaves {_amounts(this, far)}") if far else [],
@@ -366,6 +366,45 @@ def _next_bonus(this: Turn, other: Turn) -> Iterator[Effect]:
         without=_goods_as_in(other, near),
         spots=_goods_spots(this, near),
     )
+
+
+def _next_bonus(this: Turn, other: Turn) -> Iterator[Effect]:
+    """What the merchants in the mover's bag would earn next turn, from the gates and its cards."""
+    if this.start.phase == "take" or other.end.trigger:
+        return
+    bag, who = this.before.bag, seat_name(this.seat)
+    pairs = [[best_offer(t.game, t.end, t.seat, m) for t in (this, other)] for m in bag]
+    effect = Effect("next bonus", NEXT_BONUS_WORTH * fmean(ours.bonuses for ours, _ in pairs))
+
+    def lead(one: GateOffer, two: GateOffer) -> tuple[int, int]:
+        return one.bonuses - two.bonuses, bag.count(one.merchant)
+
+    ours, theirs = max(pairs, key=lambda pair: lead(*pair))
+    if ours.bonuses > theirs.bonuses:
+        count, limit = bonus_words(ours.bonuses), this.start.resource_limit
+        start, convert = phrase(f"sets up {count}"), this.move("convert")
+        if convert and convert.payment and convert is not this.first:
+            start = _lets(this, f"convert {goods_words(convert.payment)} and set up {count}")
+        elif len(this.filled) > len(other.filled):
+            start = phrase(f"earns {bonus_words(len(this.filled))} and sets up {ours.bonuses} more")
+        merchant, gate = f"a {merchant_name(ours.merchant)}", place_words(ours.gate)
+        held = phrase("({} in {}'s bag)", str(bag.count(ours.merchant)), who)
+        filling = f"at {gate} could bring {listing(ours.filled)} to {limit} next turn"
+        merit = [
+            phrase("{}: {} {} {}", start, merchant, held, filling),
+            phrase("{} next turn, with {} at {}", start, merchant, gate),
+        ]
+        differing = [c for c in ours.filled if this.player.goods[c] != other.player.goods[c]]
+        effect = replace(
+            effect,
+            kind="nears",
+            merit=merit,
+            without=_goods_as_in(other, differing) if differing else _gains_as_in(other),
+            spots=(Spot("gate", ours.gate), *_goods_spots(this, ours.filled)),
+        )
+    ours, theirs = max(pairs, key=lambda pair: lead(*pair[::-1]))
+    fewer = {0: "no bonus", 1: "only 1 bonus"}.get(ours.bonuses, f"only {ours.bonuses} bonuses")
+    yield replace(effect, contrast=phrase(f"leaves {fewer} for that merchant"))
 
 
 # Goods.
@@ -376,8 +415,9 @@ def _coin_use(this: Turn, other: Turn) -> tuple[float, Phrase]:
     player, board, fewer = this.player, this.end, other.player.goods.coin
     if player.goods.coin > this.before.goods.coin:  # what the mover could afford already is no gain
         fewer = max(fewer, this.before.goods.coin)
+    who = seat_name(this.seat)
     if is_about_to_end(board, player):
-        return 2, phrase("which score if {} ends the game", seat_name(this.seat))
+        return 2, phrase("which would score if {} ends the game", who)
     owned = [card for card in player.cards if not card.developed]
     on_sale = [] if is_at_card_limit(board, player) else [c for side in board.market for c in side]
     uses = []
@@ -403,26 +443,24 @@ def _coin_use(this: Turn, other: Turn) -> tuple[float, Phrase]:
             ):
                 use = phrase("enough to {} {}, worth {}", listing(verbs), _name(this, card), worth)
                 uses.append((claim in this.option.won_in_line, points, use))
-    if uses:
-        _, points, use = max(uses, key=lambda each: each[:2])
+    is_shown, points, use = max(uses, key=lambda each: each[:2], default=(False, 0, []))
+    spending = sorted(this.next_spending(), key=lambda move: -move.payment.coin)
+    if not is_shown and fewer < sum(move.payment.coin for move in spending) <= player.goods.coin:
+        made = [*other.card_moves, *other.next_spending()]
+        gains = (m.card for m in spending if not any(same_gain(m, each) for each in made))
+        if cards := [_name(this, card) for card in gains if card]:
+            named = joined([*dict.fromkeys(cards)][:MAX_CARDS_NAMED])
+            return max(points / 3, 1), phrase("to spend on {}", named)
+    if use:
         return points / 3, use
-    affordable = _kinds_affordable(on_sale, player.goods.coin)
-    if affordable and affordable != _kinds_affordable(on_sale, fewer):
-        cards = (
-            f"{n} {kind} cards" if n > 1 else f"a {kind} card" for kind, n in affordable.items()
+    left = board.target - player.developed
+    if left <= NEAR_END and all(player.points > rival.points for rival in this.rivals):
+        return 1, phrase(
+            "and {}, who leads, can end the game with {}", who, plural(left, "more development")
         )
-        return 0.5, phrase(f"enough for {listing(cards)}")
-    return 0, []
-
-
-def _kinds_affordable(cards: Iterable[Card], coins: int) -> Counter[str]:
-    """What so many coins pay for among the cards that cost only coins, the dearest first."""
-    kinds = Counter[str]()
-    for card in sorted(cards, key=lambda card: -card.cost.coin):
-        if 0 < card.cost.coin == card.cost.total <= coins:
-            kinds[card.kind] += 1
-            coins -= card.cost.coin
-    return kinds
+    if any(fewer < card.cost.coin <= player.goods.coin for card in on_sale if card.scoring):
+        return 0, phrase("and only coins can buy purple cards")
+    return 0, phrase("and a coin can replace any resource") * (this.first.action == "convert")
 
 
 def _coins(this: Turn, other: Turn) -> Iterator[Effect]:
@@ -497,6 +535,11 @@ def _income(this: Turn, other: Turn) -> Iterator[Effect]:
         )
 
 
+def _payout(card: Card) -> str:
+    merchants = listing(map(merchant_name, card.merchants), "or")
+    return f"pay {goods_words(card.pays)} for a {merchants}"
+
+
 def _card_income(this: Turn, other: Turn) -> Iterator[Effect]:
     """What the cards that only this turn gets will pay."""
     bag, who = this.before.bag, seat_name(this.seat)
@@ -512,12 +555,13 @@ def _card_income(this: Turn, other: Turn) -> Iterator[Effect]:
     move, card = max(paying, key=lambda gain: worth(gain[1]))
     face = next(each for each in this.player.cards if each.name == card.name)
     merchants = listing(map(merchant_name, card.merchants), "or")
-    payout = f"pay {goods_words(face.pays)} for a {merchants}"
+    payout = _payout(face)
     if subject := _gaining(this, other, move, card):
         start = phrase("{}, which will {}", subject, payout)
     else:
         start = phrase("{} {}", "adds a card that will" if move.side else "makes that card", payout)
-    merit = [phrase("{}, and {} has {} in the bag", start, who, str(held(card)))] * bool(held(card))
+    such = plural(held(card), "such merchant")
+    merit = [phrase("{}, and {}'s bag holds {}", start, who, such)] * bool(held(card))
     bought, otherwise = _income_cards(this), _income_cards(other)
     if bought > max(otherwise, 1):
         start = _lets(this, f"add {bought} income cards this turn")
@@ -544,6 +588,10 @@ def _purple_card(this: Turn, other: Turn) -> Iterator[Effect]:
         now, subject = this.card_gain(card), _gaining(this, other, move, card)
         worth = f"{plural(now, 'point')} now, and {growth}"
         merit = [phrase("{}, worth {}", subject, worth) if subject else phrase(f"scores {worth}")]
+        if (
+            not subject and other.card_moves and now <= other.points
+        ):  # what it scores now is then no merit
+            merit = [phrase(f"adds a card that scores {growth}")] * (room > 1)
         contrast = phrase("gets {} instead", _name(this, card)) * bool(subject)
         change = _card_as_in(other, card)
         yield Effect("purple card", room + now / 4, merit=merit, contrast=contrast, without=change)
@@ -568,15 +616,17 @@ def _growth(turn: Turn, card: Card) -> tuple[float, str]:
         player.goods[c] < turn.start.resource_limit for c in card.scoring.of
     ):
         return 1.5, f"more as {listing(card.scoring.of, 'or')} rises"
+    if counted == "cards" and not turn.card_gain(card):
+        return 1, f"more with each {listing(card.scoring.of, 'or')} card"
     return 1, "double that once developed"
 
 
 # Merchants.
 
 
-def _counting_card(player: Player, merchant: str | None) -> Card | None:
-    """A purple card of the player's that scores for this merchant in the bag."""
-    for card in player.cards:
+def _counting_card(cards: Iterable[Card], merchant: str | None) -> Card | None:
+    """A purple card that scores for this merchant in the bag."""
+    for card in cards:
         if card.scoring and card.scoring.counts == "bag" and merchant in card.scoring.of:
             return card
     return None
@@ -601,11 +651,14 @@ def _merchant(this: Turn, other: Turn) -> Iterator[Effect]:
             spots=spots,
         )
 
-    if card := _counting_card(player, merchant):
+    if card := _counting_card(player.cards, merchant):
         points = plural(this.points, "point")
         yield effect(
             "bag score", this.points, phrase("scores {} with {}", points, _name(this, card))
         )
+    elif card := _counting_card((m.card for m in this.next_spending() if m.card), merchant):
+        later = phrase("will score with {}, which {} can buy next turn", _name(this, card), who)
+        yield effect("bag score", NOTABLE_POINTS, later)
     offer = best_offer(this.game, this.end, this.seat, merchant)
     gain = bonus_words(offer.bonuses) if offer.bonuses else plural(offer.goods, "good")
     gate = place_words(offer.gate)
@@ -630,13 +683,15 @@ def _merchant(this: Turn, other: Turn) -> Iterator[Effect]:
         piles = listing([f"{most} {c}" for c in COLOURS if player.goods[c] == most], "or")
         coins = player.goods.coin
         has = f"only {plural(coins, 'coin')}" if coins else "no coins"
-        merit = phrase("gives {} a way to turn {} into coins", who, piles)
+        others = this.before.bag.count("lydian")
+        way = "more chance" if others else "a way"
+        merit = phrase("gives {} {} to turn {} into coins", who, way, piles)
         if coins < NOTABLE_GOODS:
             merit = phrase("{}, and {} has {}", merit, who, has)
-        others = this.before.bag.count("lydian")
         yield effect("lydian", 0.4 * most / (1 + others), merit)
     else:
-        yield effect("lydian", 0, [], phrase("brings coins only where a Lydian already stands"))
+        no_coins = phrase("brings coins only where a Lydian already stands")
+        yield effect("lydian", 0, [], no_coins * (not pay.coin and merchant != "craftsman"))
     if merchant == "craftsman":
         yield effect("craftsman", 1, phrase("lets {} copy the best merchant at a gate", who))
 
@@ -648,7 +703,7 @@ def _merchant_denied(this: Turn, other: Turn) -> Iterator[Effect]:
     uses: list[tuple[float, int, list[Span]]] = []
     for rival in this.rivals:
         pay = card_pay(rival, taken)
-        if card := _counting_card(rival, taken):
+        if card := _counting_card(rival.cards, taken):
             uses.append((2, rival.seat, phrase("who scores for it with {}", _name(this, card))))
         elif pay.total > 1 and rival.bag.count(taken) < 2:
             use = phrase("whose cards pay {} for it", goods_words(pay))
@@ -677,7 +732,7 @@ def _cards_denied(this: Turn, other: Turn) -> Iterator[Effect]:
         (card_score(this.game, other.end, rival.seat, card), move, card, rival)
         for move, card in _only_here(this, other)
         for rival in other.rivals
-        if move.action == "buy" and not rival.shortfall(card)
+        if move.action == "buy" and (card.scoring or not rival.shortfall(card))
         if this.claim(card, rival.seat) in other.option.won_in_line
     ]
     if denials:
@@ -685,13 +740,21 @@ def _cards_denied(this: Turn, other: Turn) -> Iterator[Effect]:
         name, subject = seat_name(rival.seat), _gaining(this, other, move, card)
         start = phrase("{} before {} can", subject or "gets it", name)
         score = phrase("{}. {} would score {} with it", start, name, plural(points, "point"))
+        merit = [score] * (points >= NOTABLE_POINTS) + [start]
+        worth = 0.6 * points + this.card_gain(card) / 3
+        if card.scoring:
+            room, growth = _growth(this, card)
+            worth, now = worth + room, plural(this.card_gain(card), "point")
+            if card in this.player.cards:
+                merit.insert(-1, phrase("{}. It scores {} now, and {}", start, now, growth))
+        elif card.pays:
+            worth /= 2  # most income cards have a near twin on sale
+            merit.insert(-1, phrase("{}. It will {}", start, _payout(card)))
         yield Effect(
             "card denied",
-            0.6 * points
-            + this.card_gain(card) / 3
-            + (_growth(this, card)[0] if card.scoring else 0),
+            worth,
             "race",
-            [score] * (points >= NOTABLE_POINTS) + [start],
+            merit,
             also=phrase("takes a card that {} would buy", name) * (not subject),
             without=_card_as_in(other, card),
             rival=rival.seat,
@@ -715,6 +778,7 @@ def _rivals_gates(this: Turn, other: Turn) -> Iterator[Effect]:
     otherwise, other_colour = _convertible(other.end, rival)
     where = "there" if this.place == colour else f"at the {colour} gate"
     leaves, turning = f"leaves a Lydian {where}", f"turn {held} {colour} into coins"
+    turning += f" rather than {otherwise} {other_colour}" * bool(otherwise)
     fault = phrase("{}, where {} can {}", leaves, name, turning)
     clears = f"clears the Lydian from the {other_colour} gate"
     merit = phrase("{}, where {} could convert {}", clears, name, f"{otherwise} {other_colour}")
@@ -723,7 +787,7 @@ def _rivals_gates(this: Turn, other: Turn) -> Iterator[Effect]:
         -0.3 * held,
         "gives",
         [merit] * (this.place == other_colour and otherwise - held >= NOTABLE_GOODS),
-        fault=[fault] * (held - otherwise >= NOTABLE_GOODS),
+        fault=[fault] * (held >= NOTABLE_GOODS and held - otherwise > 1),
         without=change,
         rival=rival.seat,
         spots=(Spot("gate", colour or other_colour),),

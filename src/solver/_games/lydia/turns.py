@@ -7,6 +7,7 @@ ahead to a seat's next turn. Seats count from 1, as on a `Board`.
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import groupby, starmap
 from typing import NamedTuple
 
 from solver._core.games.lydia import rules as core
@@ -86,6 +87,13 @@ class Turn:
         own = (each for each in self.option.line if rules.to_decide(each[0]) == self.seat - 1)
         moves = (self.game.parts(state, steps) for state, steps in own)
         return any(move.card == card and move.payment.coin for move in moves)
+
+    def next_spending(self) -> list[Parts]:
+        """The purchases and paid developments of the mover's next turn in the line."""
+        later = self.option.line[len(self.moves) :]
+        turns = groupby(later, lambda move: self.game.rules.to_decide(move[0]) + 1)
+        own = next((moves for seat, moves in turns if seat == self.seat), ())
+        return [move for move in starmap(self.game.parts, own) if move.card and move.payment]
 
     def claim(self, card: Card, seat: int, *, developing: bool = False) -> tuple[int, int]:
         """The key of `Option.claims` for a seat's buying or developing a card."""

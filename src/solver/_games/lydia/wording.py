@@ -7,8 +7,10 @@ from solver._games.lydia.board import COLOURS, Card
 from solver._games.lydia.game import Lydia
 from solver._games.lydia.pieces import goods_words, merchant_words, place_words
 from solver._games.lydia.turns import Turn, same_gain
-from solver._games.sentences import Prize, phrase
-from solver._text import listing
+from solver._games.sentences import Prize, joined, phrase
+from solver._text import listing, plural
+
+MAX_CARDS_NAMED = 2  # in the name of one turn
 
 
 def card_prize(game: Lydia, card: Card) -> Prize:
@@ -83,3 +85,41 @@ def move_name(turn: Turn, other: Turn) -> tuple[str, Phrase]:
         "take": ("taking", f"the {merchant}{source}"),
     }[move.action]
     return verb, phrase(rest)
+
+
+def turn_names(turn: Turn, other: Turn) -> list[Phrase]:
+    """The first move with the turn's later choices, on which its faults may rest. Fullest first."""
+    verb, rest = move_name(turn, other)
+    name, first = phrase("{} {}", verb.capitalize(), rest), turn.first
+    is_visit = first.place == "fountain" and turn.card_moves
+    is_spree = turn.start.phase == "shop" and len(turn.card_moves) > 1 and not first.triggers_end
+    if is_visit:
+        visits = (phrase("{} at the fountain", each) for each in _spending_names(turn))
+        return [*visits, phrase("The fountain visit")]
+    if is_spree:
+        names = _spending_names(turn)
+        return [*names[:-1], name] if is_choice_of_side(turn, other) and first.side else names
+    later: list[Phrase] = []
+    if turn.start.phase == "bonus":  # at a gate, a bonus is told without what it is spent on
+        later += [
+            phrase("developing {}", card_prize(turn.game, move.card))
+            for move in turn.moves[1:]
+            if move.card and not other.makes(move)
+        ]
+    convert, otherwise = turn.move("convert"), other.move("convert")
+    if convert and convert is not first and convert.payment:
+        is_shared = otherwise and otherwise.payment == convert.payment
+        later += [phrase("converting {}", goods_words(convert.payment))] * (not is_shared)
+    return [joined([name, *later])]
+
+
+def _spending_names(turn: Turn) -> list[Phrase]:
+    """All the purchases and developments of a turn as one subject, the fullest first."""
+    game = turn.game
+    cards = [*dict.fromkeys(card_prize(game, move.card) for move in turn.card_moves if move.card)]
+    verbs = listing(sorted({f"{move.action}ing" for move in turn.card_moves})).capitalize()
+    if len(cards) == 1:
+        return [phrase("{} {}", verbs, each) for each in (cards[0], "a card")]
+    named = joined(cards if len(cards) <= MAX_CARDS_NAMED else [cards[0], f"{len(cards) - 1} more"])
+    verb = "Spending on" if " " in verbs else verbs
+    return [phrase("{} {}", verb, each) for each in (named, plural(len(cards), "card"))]

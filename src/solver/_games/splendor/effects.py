@@ -41,8 +41,10 @@ NOBLE_NEARNESS = 1, 0.65, 0.35, 0.15, 0.05
 NEAR_TOKENS, NEAR_CARDS = 3, 3  # a prize that is further off is not said to be within reach
 BLIND_SHORTFALL = 6  # what an unseen card is taken to lack
 BIG_POINTS = 4  # a card that scores so much needs no other use
+NOTABLE_POINTS = 3  # and for so much, a mere discount on another card is not worth telling
+TOP_LEVEL, MOST_POINTS = 3, 5  # the deck with the biggest cards, and their score
 NOTABLE_PRICE = 3  # in tokens
-TOKEN_WORTH, GOLD_WORTH = 0.2, 0.45  # in points
+TOKEN_WORTH, GOLD_WORTH, EMPTY_PILE_WORTH = 0.2, 0.45, 1.5  # in points
 
 
 def account(game: Splendor, choice: Choice) -> Account:
@@ -109,20 +111,26 @@ def _uses(this: Outcome, other: Outcome, player: Player, card: Card) -> list[Phr
     for noble in _nobles_helped(board, player, card.bonus):
         is_shared = rival_card and (noble.needs - player.bonuses)[rival_card.bonus]
         if cards_short(player, noble) <= NEAR_CARDS and not is_shared:
-            scarce = ", and no other card has one" * _is_only_bonus(board, player, card)
-            return [
-                phrase(
-                    "{} needs its {} bonus for {}{}", name, card.bonus, this.noble(noble), scarce
-                )
-            ]
+            scarce = ", the only one on offer," * _is_only_bonus(board, player, card)
+            left, goal = plural(cards_short(player, noble) - 1, "card"), this.noble(noble)
+            template = "Its {} bonus{} would leave {} {} from {}"
+            return [phrase(template, card.bonus, scarce, name, left, goal)]
+    return []
+
+
+def _discounts(this: Outcome, other: Outcome, player: Player, card: Card) -> list[Phrase]:
+    """A lesser use: the bonus counts towards a card that the player holds, or buys in a line."""
+    name = seat_name(player.seat)
     aims = [
         aim
-        for aim in buyable_cards(board, player)
+        for aim in buyable_cards(this.start, player)
         if aim.points > card.points + 1 and player.missing(aim)[card.bonus]
-        if aim != this.move.card and max(o.chance(aim, player) for o in (this, other)) >= 0.5
+        if aim != this.move.card and card.points < NOTABLE_POINTS
+        if aim in known_cards(player) or this.buys(aim, player) or other.buys(aim, player)
     ]
-    aim = max(aims, key=lambda each: each.points, default=None)
-    return [phrase("{} needs its {} bonus for {}", name, card.bonus, this.card(aim))] if aim else []
+    if aim := max(aims, key=lambda each: each.points, default=None):
+        return [phrase("Its bonus would make {} cheaper for {}", this.card(aim), name)]
+    return []
 
 
 def _is_only_bonus(board: Board, player: Player, card: Card) -> bool:
@@ -188,16 +196,18 @@ def _reach(this: Outcome, other: Outcome) -> Iterator[Effect]:
             means = f"adds a {this.bought.bonus} bonus, which "
         # One take pays for the card either way, so a smaller shortfall gains no time.
         as_soon = short and is_one_take_away(other.board, other.mover, card)
-        uses = _uses(this, other, mover, card) * (card.points < BIG_POINTS)
+        uses = _uses(this, other, mover, card) or _discounts(this, other, mover, card)
+        uses *= card.points < BIG_POINTS
         merit = _followed_by(phrase("{}{}", means, start), uses) + [start] * bool(means)
         yield Effect(
             ("reach", card),
             _worth(this.start, this.before, card) * _nearness(CARD_NEARNESS, short),
             "chain" if this.bought and not short else "nears",
-            () if as_soon else merit,
+            () if as_soon or short > NEAR_TOKENS + 1 else merit,
             contrast=phrase("leaves {} {} short", this.who, plural(short, "token")),
             without=this.changes.dull(card),
             claim=claim_of(card, mover),
+            in_hand=card in known_cards(mover),
             count=short,
         )
 
@@ -285,6 +295,7 @@ def _card_taken(this: Outcome, other: Outcome) -> Iterator[Effect]:
             reach = "is close to affording" if own_short else "is ready to buy"
         own = [phrase("{} {} it", this.who, reach)] * (own_short <= NEAR_TOKENS)
     own_uses = _uses(this, other, this.before, card)
+    own_discounts = _discounts(this, other, this.before, card)
     in_bank = (rival.missing(card) - other.board.bank).total <= rival.tokens.gold
     is_threat = short <= NEAR_TOKENS and (in_bank or bool(taker))
     is_threat &= bool(taker) or other.chance(card, rival) >= LIKELY_CHANCE
@@ -294,7 +305,8 @@ def _card_taken(this: Outcome, other: Outcome) -> Iterator[Effect]:
     )
     if is_threat and (denied >= wanted or verb == "buy" or not taker):
         start = phrase("keeps it from {}, who {} it", name, _distance(rival, card))
-        uses = _uses(this, other, rival, card) or own_uses or own * (wanted > denied / 2)
+        uses = _uses(this, other, rival, card) or own_uses or _discounts(this, other, rival, card)
+        uses = uses or own_discounts or own * (wanted > denied / 2)
         merit = _followed_by(start, uses)
         # If the other move denies a card that is as near, only what this one leads to differs.
         twin, is_distinct = other.move.card, True
@@ -307,7 +319,7 @@ def _card_taken(this: Outcome, other: Outcome) -> Iterator[Effect]:
         yield replace(effect, worth=worth, kind="denies", merit=merit, also=also, rival=rival.seat)
     elif taker and not (left and taking and left.points >= card.points):  # or it takes either card
         start = phrase("gets that card before {} can {} it", name, verb)
-        merit = _followed_by(start, own or own_uses)
+        merit = _followed_by(start, own or own_uses or own_discounts)
         also = phrase("takes a card that {} would {}", name, verb)
         yield replace(effect, worth=wanted + denied / 2, kind="race", merit=merit, also=also)
     elif own:
@@ -336,10 +348,11 @@ def _piles(this: Outcome, other: Outcome) -> Iterator[Effect]:
             for card in buyable_cards(emptier.board, rival)
             if card in buyable_cards(fuller.board, rival) and (short := rival.shortfall(card))
             if _is_hindered(rival, card, colour, emptier.board, fuller.board)
-            if fuller.buys(card, rival) or fuller.chance(card, rival) >= LIKELY_CHANCE
+            if fuller.buys(card, rival) or card in known_cards(rival)
         ]
         if needs:
             worth, rival, card = max(needs, key=lambda need: need[0])
+            worth += EMPTY_PILE_WORTH * (not emptier.board.bank[colour])
             yield _pile(this, other, colour, rival, card, worth * (this is emptier))
 
 
@@ -356,11 +369,11 @@ def _pile(
 ) -> Effect:
     before, left = this.start.bank[colour], this.board.bank[colour]
     name, lacking = seat_name(rival.seat), rival.missing(card)[colour]
-    amount = colour if rival.tokens.gold else f"{lacking} more {colour}"
-    need = phrase("{} needs {} for {}", name, amount, this.card(card))
-    if rival.tokens.gold and lacking == rival.missing(card).total:
-        short = f"{rival.shortfall(card)} {colour}"
-        need = phrase("{} is {} short of {}", name, short, this.card(card))
+    need = phrase("{} needs {} for {}", name, f"{lacking} more {colour}", this.card(card))
+    if gold := rival.tokens.gold:
+        amount = f"{lacking - gold} more {colour}"
+        need = phrase("even with gold {} needs {} for {}", name, amount, this.card(card))
+    brief = phrase("{} needs {} for the {}", name, colour, face_words(card))
     finishes = fastest_finishes(other.board, rival)
     if is_faster(finishes, fastest_finishes(this.board, rival)) and card in finishes[0].cards:
         worth *= 2
@@ -369,20 +382,25 @@ def _pile(
     doing = f"leaves {f'only {left}' if left else 'no'} {colour} in the bank"
     if left == 0 < before:
         doing = f"gets the last {colour}"
-    elif left >= 2 and lacking >= 2:
+    elif 2 <= left < MIN_PILE_FOR_TWO <= other.board.bank[colour] and lacking >= 2:
         doing += ", too few to take two"
     contrast = f"leaves {left} {colour} in the bank"
     if left > before:
-        contrast = f"puts {left - before} {colour} back in the bank"
+        pile = "the bank" if before else "the empty pile"
+        contrast = f"puts {left - before} {colour} back in {pile}"
+        if (also_paid := other.board.bank[colour] - before) > 0:
+            contrast += f" rather than {also_paid}"
     return Effect(
         ("pile", colour),
         worth,
         "bank",
-        merit=[phrase("{}, and {}", doing, need)],
-        fault=[phrase("{}, and {}", contrast, need)] * (left > before),
+        # A move that takes none from the pile does nothing to it: the other move's payment does.
+        merit=[phrase("{}, and {}", doing, each) for each in (need, brief)] * (left < before),
+        fault=[phrase("{}, and {}", contrast, each) for each in (need, brief)] * (left > before),
         contrast=phrase(contrast),
         without=this.changes.dull(card),
         claim=claim_of(card, rival),
+        in_hand=card in known_cards(rival),
         count=left,
         rival=rival.seat,
         colour=colour,
@@ -398,7 +416,7 @@ def _tokens(this: Outcome, other: Outcome) -> Iterator[Effect]:
     move, tokens, price = this.move, this.mover.tokens, this.move.payment.total
     gained, merit = tokens.total - this.before.tokens.total, phrase("")
     if this.bought and other.move.payment.total - price >= NOTABLE_PRICE:
-        merit = phrase(f"costs only {plural(price, 'token')}" if price else "is free")
+        merit = phrase(f"spends only {plural(price, 'token')}" if price else "is free")
     elif other.bought:
         pass  # the other move's price is the plainer way to say it
     elif move.gems.gold > other.move.gems.gold and tokens.gold > other.mover.tokens.gold:
@@ -446,13 +464,15 @@ def _price_words(this: Outcome, other: Outcome) -> list[Phrase]:
         spends = f"spends {payment.total} of the {held} tokens in hand"
     elif payment.total < NOTABLE_PRICE and (gems := other.move.gems):
         spends += f" instead of gaining {'a gold' if gems.gold else gems.total}"
+    elif other.bought and not empty:
+        spends += f" rather than {other.move.payment.total or 'none'}"
     if not empty:
         return [phrase(spends)]
     piles = phrase("the empty {} pile{}", joined(empty), "s" * (len(empty) > 1))
     rival = seat_name(this.rivals[0].seat)
     return [
-        phrase("{}{} and refills {} for {}", spends, "," * ("," in spends), piles, rival),
-        phrase(spends),
+        phrase("{}{} and refills {} for {}", spends, "," * (len(spends.split()) > 3), piles, rival),
+        phrase("refills {} for {}", piles, rival),
     ]
 
 
@@ -475,6 +495,11 @@ def _hand(this: Outcome, other: Outcome) -> Iterator[Effect]:
         return
     card, is_full = this.move.card, len(this.mover.reserved) == this.board.hand_limit
     short = this.mover.shortfall(card) if card else BLIND_SHORTFALL
+    needed = this.board.target - this.mover.points
+    if not card and this.move.level == TOP_LEVEL and 0 < needed <= MOST_POINTS:
+        count = plural(needed, "more point")
+        merit = [phrase("looks for a big card, as {} needs {}", this.who, count)]
+        yield Effect("big card", 1, "gamble", merit, without=this.changes.without_new_reserve())
     place = "the last place" if is_full else "a place"
     what = f"a card that is still {plural(short, 'token')} away" if card else "an unknown card"
     fault = [phrase("fills {} in {}'s hand with {}", place, this.who, what)]

@@ -132,15 +132,17 @@ def _own_finish(this: Outcome, other: Outcome) -> Iterator[Effect]:
             contrast = phrase("first lets a rival take the other card")
         if other_needs and not needed:
             count, without = _safe_count(this, finish), this.changes.secured(other_needs[0])
+    briefly = [phrase(_when(finish))] * (not as_fast)  # or else that is true of both moves
     yield Effect(
         "own finish",
         FINISH_WORTH[finish.turns] + UNBLOCKABLE_WORTH * (not needed) - 3 * finish.collects,
         "count",
-        [phrase("lets {} reach {}", this.who, count)],
+        [phrase("lets {} reach {}", this.who, each) for each in [count, *briefly]],
         contrast=contrast,
         without=without,
         decisive=this.option.proven == "win",  # a short search may not see a proven win
         claim=None if as_fast or key == other.bought else claim_of(key, this.mover),
+        in_hand=key in known_cards(this.mover),
     )
 
 

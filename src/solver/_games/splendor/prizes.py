@@ -28,7 +28,7 @@ def cards_in_sight(board: Board) -> list[Card]:
 
 
 def card_prize(board: Board, card: Card) -> Prize:
-    """Named by points and colour, and where the board has two such, by place or cost too."""
+    """Named by points and colour, and where the board has two such, by place, level or cost too."""
     face_up = face_up_cards(board)
     twins = [
         other
@@ -39,23 +39,15 @@ def card_prize(board: Board, card: Card) -> Prize:
     place = "reserved " if card not in face_up else "face-up " if twins else ""
     words = f"the {place}{face_words(card)}"
     if twins_in_same_place:
-        words = f"the {place * (card not in face_up)}{face_words(card)} {_cost_words(card, twins)}"
+        is_own_row = card in face_up and all(twin.level != card.level for twin in twins)
+        mark = f"on level {card.level}" if is_own_row else f"costing {in_words(card.cost)}"
+        words = f"the {place * (card not in face_up)}{face_words(card)} {mark}"
     worth = card.points + BONUS_WORTH
     return Prize("card", card, words, worth=worth, unit="token", points=card.points)
 
 
 def face_words(card: Card) -> str:
     return f"{card.points}-point {card.bonus} card"
-
-
-def _cost_words(card: Card, twins: Sequence[Card]) -> str:
-    """The whole cost if it is short, or else its largest part that no twin shares."""
-    cost = {colour: count for colour, count in card.cost.items() if count}
-    telling = [c for c in cost if all(twin.cost[c] != cost[c] for twin in twins)]
-    if len(cost) <= 2 or not telling:
-        return f"costing {in_words(card.cost)}"
-    colour = max(telling, key=cost.__getitem__)
-    return f"with {cost[colour]} {colour} in its cost"
 
 
 def noble_prize(board: Board, noble: Noble) -> Prize:
