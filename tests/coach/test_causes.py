@@ -316,7 +316,7 @@ def test_every_reason_is_short_and_in_plain_words(game, players):
 @pytest.mark.slow
 def test_what_a_splendor_reason_counts_is_on_the_board():
     checked = 0
-    games = [sampled_reasons("splendor", *sample) for sample in ((2, 60), (3, 40), (4, 40))]
+    games = [sampled_reasons("splendor", *sample) for sample in ((2, 50), (3, 45), (4, 55))]
     for better, played, fact in chain(*games):
         boards = [ranked.move.position.play(ranked.move).board for ranked in (better, played)]
         if fact.kind == "bank":

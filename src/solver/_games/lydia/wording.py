@@ -120,6 +120,7 @@ def _spending_names(turn: Turn) -> list[Phrase]:
     verbs = listing(sorted({f"{move.action}ing" for move in turn.card_moves})).capitalize()
     if len(cards) == 1:
         return [phrase("{} {}", verbs, each) for each in (cards[0], "a card")]
-    named = joined(cards if len(cards) <= MAX_CARDS_NAMED else [cards[0], f"{len(cards) - 1} more"])
+    rest = f"{len(cards) - 1} other cards"
+    named = joined(cards if len(cards) <= MAX_CARDS_NAMED else [cards[0], rest])
     verb = "Spending on" if " " in verbs else verbs
     return [phrase("{} {}", verb, each) for each in (named, plural(len(cards), "card"))]
