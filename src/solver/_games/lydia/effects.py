@@ -535,9 +535,11 @@ def _income(this: Turn, other: Turn) -> Iterator[Effect]:
         )
 
 
-def _payout(card: Card) -> str:
+def _payout(turn: Turn, card: Card) -> str:
+    """Of the side that is up at the end of the turn."""
+    face = next(each for each in turn.player.cards if each.name == card.name)
     merchants = listing(map(merchant_name, card.merchants), "or")
-    return f"pay {goods_words(card.pays)} for a {merchants}"
+    return f"pay {goods_words(face.pays)} for a {merchants}"
 
 
 def _card_income(this: Turn, other: Turn) -> Iterator[Effect]:
@@ -553,9 +555,8 @@ def _card_income(this: Turn, other: Turn) -> Iterator[Effect]:
     if not (paying := [(move, card) for move, card in _only_here(this, other) if card.pays]):
         return
     move, card = max(paying, key=lambda gain: worth(gain[1]))
-    face = next(each for each in this.player.cards if each.name == card.name)
     merchants = listing(map(merchant_name, card.merchants), "or")
-    payout = _payout(face)
+    payout = _payout(this, card)
     if subject := _gaining(this, other, move, card):
         start = phrase("{}, which will {}", subject, payout)
     else:
@@ -588,9 +589,7 @@ def _purple_card(this: Turn, other: Turn) -> Iterator[Effect]:
         now, subject = this.card_gain(card), _gaining(this, other, move, card)
         worth = f"{plural(now, 'point')} now, and {growth}"
         merit = [phrase("{}, worth {}", subject, worth) if subject else phrase(f"scores {worth}")]
-        if (
-            not subject and other.card_moves and now <= other.points
-        ):  # what it scores now is then no merit
+        if not subject and other.card_moves and now <= other.points:  # its score is then no merit
             merit = [phrase(f"adds a card that scores {growth}")] * (room > 1)
         contrast = phrase("gets {} instead", _name(this, card)) * bool(subject)
         change = _card_as_in(other, card)
@@ -749,7 +748,7 @@ def _cards_denied(this: Turn, other: Turn) -> Iterator[Effect]:
                 merit.insert(-1, phrase("{}. It scores {} now, and {}", start, now, growth))
         elif card.pays:
             worth /= 2  # most income cards have a near twin on sale
-            merit.insert(-1, phrase("{}. It will {}", start, _payout(card)))
+            merit.insert(-1, phrase("{}. It will {}", start, _payout(this, card)))
         yield Effect(
             "card denied",
             worth,

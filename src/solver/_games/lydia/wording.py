@@ -91,12 +91,10 @@ def turn_names(turn: Turn, other: Turn) -> list[Phrase]:
     """The first move with the turn's later choices, on which its faults may rest. Fullest first."""
     verb, rest = move_name(turn, other)
     name, first = phrase("{} {}", verb.capitalize(), rest), turn.first
-    is_visit = first.place == "fountain" and turn.card_moves
-    is_spree = turn.start.phase == "shop" and len(turn.card_moves) > 1 and not first.triggers_end
-    if is_visit:
+    if first.place == "fountain" and turn.card_moves:
         visits = (phrase("{} at the fountain", each) for each in _spending_names(turn))
         return [*visits, phrase("The fountain visit")]
-    if is_spree:
+    if turn.start.phase == "shop" and len(turn.card_moves) > 1 and not first.triggers_end:
         names = _spending_names(turn)
         return [*names[:-1], name] if is_choice_of_side(turn, other) and first.side else names
     later: list[Phrase] = []

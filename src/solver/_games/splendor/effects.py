@@ -41,7 +41,7 @@ NOBLE_NEARNESS = 1, 0.65, 0.35, 0.15, 0.05
 NEAR_TOKENS, NEAR_CARDS = 3, 3  # a prize that is further off is not said to be within reach
 BLIND_SHORTFALL = 6  # what an unseen card is taken to lack
 BIG_POINTS = 4  # a card that scores so much needs no other use
-NOTABLE_POINTS = 3  # and for so much, a mere discount on another card is not worth telling
+NOTABLE_POINTS = 3  # a card that scores so much is not said to make another one cheaper
 TOP_LEVEL, MOST_POINTS = 3, 5  # the deck with the biggest cards, and their score
 NOTABLE_PRICE = 3  # in tokens
 TOKEN_WORTH, GOLD_WORTH, EMPTY_PILE_WORTH = 0.2, 0.45, 1.5  # in points
@@ -373,7 +373,7 @@ def _pile(
     if gold := rival.tokens.gold:
         amount = f"{lacking - gold} more {colour}"
         need = phrase("even with gold {} needs {} for {}", name, amount, this.card(card))
-    brief = phrase("{} needs {} for the {}", name, colour, face_words(card))
+    brief = phrase("{} needs {} for {}", name, colour, this.card(card))
     finishes = fastest_finishes(other.board, rival)
     if is_faster(finishes, fastest_finishes(this.board, rival)) and card in finishes[0].cards:
         worth *= 2
