@@ -31,7 +31,6 @@ cdef class Rules:
     # Network inputs come in named blocks, each a grid of one-hot features: (name, shape).
     # Training shares weights along each axis of a block, so an axis should mean one thing.
     cdef readonly tuple feature_blocks, step_blocks
-    cdef readonly tuple detail_blocks  # of step_details(), numbered after step_blocks; may be empty
 
     # Every game supplies these.
     cdef void deal(self, State* state, Rng* rng) noexcept nogil  # a new game
@@ -51,10 +50,6 @@ cdef class Rules:
     ) noexcept nogil
 
     # These have defaults.
-    # Three more features for each step. They are computed only for a network that has their rows.
-    cdef void step_details(
-        self, const State* state, const Step* steps, int count, Feature* out
-    ) noexcept nogil
     # The steps worth searching: some of steps(), never none. Proofs and users get them all.
     cdef int candidates(self, const State* state, Step* out) noexcept nogil
     cdef Step sample(self, const State* state, Rng* rng) noexcept nogil  # one outcome, by weight

@@ -24,9 +24,6 @@ def block_starts(blocks):
 
 
 cdef class Rules:
-    def __cinit__(self):
-        self.detail_blocks = ()
-
     cdef void deal(self, State* state, Rng* rng) noexcept nogil:
         pass
 
@@ -55,11 +52,6 @@ cdef class Rules:
         return 0
 
     cdef void step_features(
-        self, const State* state, const Step* steps, int count, Feature* out
-    ) noexcept nogil:
-        pass
-
-    cdef void step_details(
         self, const State* state, const Step* steps, int count, Feature* out
     ) noexcept nogil:
         pass
@@ -280,14 +272,11 @@ cdef class Rules:
         return moves
 
     def inputs(self, bytes packed):
-        """What a network sees: the state's features, and those of each legal step.
-
-        If the game has step details, they follow the features of all the steps.
-        """
+        """What a network sees: the state's features, and those of each legal step."""
         cdef State state
         cdef Step steps[MAX_STEPS]
         cdef Feature active[MAX_FEATURES]
-        cdef Feature of_steps[2 * MAX_STEPS * STEP_FEATURES]
+        cdef Feature of_steps[MAX_STEPS * STEP_FEATURES]
         cdef int count = 0
         self.load(packed, &state)
         if self.actor(&state) == OVER:
@@ -295,9 +284,6 @@ cdef class Rules:
         if self.actor(&state) >= 0:
             count = self.steps(&state, steps)
             self.step_features(&state, steps, count, of_steps)
-            if self.detail_blocks:
-                self.step_details(&state, steps, count, of_steps + count * STEP_FEATURES)
-                count *= 2
         return (
             [active[i] for i in range(self.features(&state, active))],
             [of_steps[i] for i in range(count * STEP_FEATURES)],

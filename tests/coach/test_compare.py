@@ -52,7 +52,13 @@ def test_a_hidden_card_changes_no_figure():
         compare("take ugr", "take rr", start=position(p2=f"2g1y/3g/0/h{card}"), rollouts=2)
         for card in ("6g", "6r")
     ]
-    assert found[0].to_dict() | {"position": ""} == found[1].to_dict() | {"position": ""}
+    first, second = (each.to_dict() | {"position": ""} for each in found)
+    # The JSON's lines must be legal from its position, so they never draw the hidden card.
+    for move in first["moves"] + second["moves"]:
+        del move["continuation"]
+    assert first == second
+    first, second = ([move.continuation.lines for move in each.moves] for each in found)
+    assert first == second
 
 
 def test_a_cancel_keeps_the_moves_equal_and_the_deals_played():

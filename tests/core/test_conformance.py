@@ -40,13 +40,6 @@ OF_A_STEP = {
         ("buy", "payment", "purpose"),
         ("give", "closes", "other"),
         ("other", "other", "other"),
-        # The step details.
-        ("progress", "denial", "supply"),
-        ("block", "keep", "spoil"),
-        ("snatch", "advance", "follow"),
-        ("gamble", "nothing", "nothing"),
-        ("forgo", "relieve", "nothing"),
-        ("nothing", "nothing", "nothing"),
     },
     "lydia": {
         ("placed", "yield", "left"),
@@ -188,7 +181,7 @@ def test_declared_bounds_hold(variant):
         rules, state = position._game.rules, position._state
         features, of_steps = rules.inputs(state)
         assert len(features) <= MOST_FEATURES
-        assert len(of_steps) <= 2 * MOST_STEPS * STEP_FEATURES
+        assert len(of_steps) <= MOST_STEPS * STEP_FEATURES
         assert len(rules.chances(state)) <= MOST_STEPS
         assert max(map(len, rules.moves(state)), default=0) <= MOST_IN_A_MOVE
 
@@ -215,7 +208,7 @@ def test_features_stay_in_their_blocks(variant):
         features, of_steps = rules.inputs(position._state)
         table, step_table = (
             cells(rules.feature_blocks),
-            cells(rules.step_blocks + rules.detail_blocks),
+            cells(rules.step_blocks),
         )
         active = [table[feature] for feature in features]
         assert Counter(block for block, _ in active if block in in_all) == in_all

@@ -111,5 +111,8 @@ def test_a_null_move_gains_nothing_whichever_merchant_was_drawn(drawn):
 def test_a_board_and_parts_pickled_by_the_release_load():
     position = table("draw r")
     board, parts = pickle.loads((CUSTOM.parent / "lydia-board-1.pickle").read_bytes())
-    assert (board, parts) == (position.board, position.parse_move("place g").parts)
+    assert parts == position.parse_move("place g").parts
+    # A card keeps the words that it was pickled with, and one card is worded more fully today.
+    today = repr(position.board).replace("red silver or gold card", "red card")
+    assert repr(board) == today.replace("r silver/gold", "r card")
     assert (board.copies, parts.extra_coins, parts.triggers_end) == (None, 0, False)

@@ -54,7 +54,9 @@ def test_shipped_networks_are_under_four_megabytes():
 
 def test_analysis_says_when_a_position_is_outside_training():
     notes = solver.analyse(solver.new(rules="target=21", seed=1), nodes=50).notes
-    assert any("not trained" in note and "21" in note for note in notes)
+    assert not any("not trained" in note for note in notes)
+    notes = solver.analyse(solver.new(rules="target=30", seed=1), nodes=50).notes
+    assert any("not trained" in note and "30" in note for note in notes)
     notes = solver.analyse(solver.new("glass", seed=1), nodes=50, evaluator=SAMPLE).notes
     assert any("not trained" in note and "2 players" in note for note in notes)
 

@@ -83,7 +83,7 @@ def test_a_quick_search_teaches_the_value_and_not_the_policy():
     )  # with the late ones
     assert mixed.values.sum(axis=1) == pytest.approx(1, abs=1e-3)
     batch = pool_of(Plan(game="splendor")).encode(mixed)
-    assert len(batch.step_features) == len(batch.visits) == mixed.counts.sum()
+    assert len(batch.step_features) == 3 * len(batch.visits) == 3 * mixed.counts.sum()
     assert np.bincount(batch.owners, batch.visits)[np.unique(batch.owners)].min() > 0.3
 
 
@@ -135,9 +135,7 @@ def test_the_core_agrees_with_the_model_that_a_shipped_network_restores(game):
     variant = plan.variants()[0]
     weights, samples = shipped_weights(variant), play_games(plan, None, range(1))
     batch = pool_of(plan).encode(samples)
-    model = Model(
-        variant.rules, len(weights.layers["gains"]), len(weights.layers["scales"]) // 64 - 1
-    )
+    model = Model(variant.rules, len(weights.layers["gains"]))
     model.restore(weights.layers)
     model.centre(batch)
     fitted = model(batch)[0].softmax(1)[:, 0].detach().numpy()

@@ -16,7 +16,7 @@ SIGNATURES = {
     ("glass", "expectimax"): "8f3dee48",
 }
 # What `solver bench` prints. These also change with a two-player network, its features or tuning.
-WITH_NETWORKS = {"splendor": "a0f4d1ab", "lydia": "b02e90a7", "glass": "3124ad1f"}
+WITH_NETWORKS = {"splendor": "72e8435b", "lydia": "b02e90a7", "glass": "3124ad1f"}
 
 
 @pytest.mark.parametrize("searcher", ["mcts", "expectimax"])

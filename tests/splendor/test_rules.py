@@ -194,5 +194,6 @@ def test_a_card_dealt_again_for_want_of_gone_still_reads_back():
 def test_only_another_target_is_new_to_a_network():
     longer = solver.new(seed=1, rules="cap, target=21")
     assert str(longer).endswith("turn=1 target=21 rules=cap")
-    assert "21" in training_for(longer._game).untrained_reason()
+    assert training_for(longer._game).untrained_reason() is None
+    assert "22" in training_for(solver.new(rules="target=22")._game).untrained_reason()
     assert training_for(position(nobles="4w4r")._game).untrained_reason() is None

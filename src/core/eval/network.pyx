@@ -4,7 +4,7 @@ docs/training.md describes its layers, and kernels.h holds the SIMD code.
 """
 
 cimport cython
-from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
@@ -39,12 +39,10 @@ cdef extern from "machine.h" nogil:
 
 cdef enum:
     MAX_WIDTH = 2048
-    MAX_INNER_LAYERS = 4
     HUGE_PAGE = 2 << 20
     LARGE = 8 << 20  # from this size on, allocate_large() asks for huge pages
-    HIDDEN_ONE = 128  # 1.0 in the outputs of the first layer and the inner ones
     ROW_ONE = 1024  # 1.0 in the rows of the heads
-    UNIT_ONE = 256  # 1.0 in the last dense layer's outputs
+    UNIT_ONE = 256  # 1.0 in the second layer's output
     UNIT_CEILING = 8 * UNIT_ONE - 1
 
 cdef str WRONG_SHAPES = "its layers have the wrong shapes"
@@ -59,12 +57,12 @@ cdef class Parameters:
     cdef char* memory
     cdef char* unused  # the first free byte of `memory`
     cdef FeatureTransformer transformer
-    cdef const int8_t* weights  # of the dense layers, one after another
+    cdef const int8_t* weights
     cdef const int16_t* value_rows
     cdef const int16_t* step_rows
-    cdef int features, step_features, inner_layers
-    cdef float scales[(MAX_INNER_LAYERS + 1) * UNITS]
-    cdef float biases[(MAX_INNER_LAYERS + 1) * UNITS]
+    cdef int features, step_features
+    cdef float scales[UNITS]
+    cdef float biases[UNITS]
 
     def __cinit__(
         self, const int8_t[:, ::1] rows not None,
@@ -75,28 +73,26 @@ cdef class Parameters:
         int added_features,
     ):
         """`added_features` came into the game after the network was trained, and get zero rows."""
-        cdef int width = rows.shape[1], layers = scales.shape[0] // UNITS, unit, one
-        cdef int inputs = layers * width // 2 + layers * (layers - 1) // 2 * UNITS  # of them all
+        cdef int width = rows.shape[1], unit
         if not (
-            0 < width <= MAX_WIDTH and width % BLOCK == 0 and 0 < layers <= MAX_INNER_LAYERS + 1
+            0 < width <= MAX_WIDTH and width % BLOCK == 0
             and gains.shape[0] == offsets.shape[0] == width
             and 0 <= added_features < rows.shape[0] + added_features <= 0xFFFF
-            and (weights.shape[0], weights.shape[1], weights.shape[2]) == (inputs // 4, UNITS, 4)
-            and scales.shape[0] == biases.shape[0] == layers * UNITS
+            and (weights.shape[0], weights.shape[1], weights.shape[2]) == (width // 8, UNITS, 4)
+            and scales.shape[0] == biases.shape[0] == UNITS
             and value.shape[0] == MAX_SEATS and value.shape[1] == policy.shape[1] == HEAD
             and 0 < policy.shape[0] <= 0xFFFF
         ):
             raise ValueError(WRONG_SHAPES)
         self.features, self.step_features = rows.shape[0] + added_features, policy.shape[0]
-        self.inner_layers = layers - 1
-        cdef size_t size = (self.features + 4) * width + inputs * UNITS, i
+        cdef size_t size = (self.features + 4) * width + width // 2 * UNITS, i
         size += 2 * HEAD * (MAX_SEATS + self.step_features)
         self.memory = <char*>allocate_large(max(size + 2 * HUGE_PAGE, LARGE))
         if self.memory == NULL:
             raise MemoryError
         self.unused = self.memory + (HUGE_PAGE - <size_t>self.memory % HUGE_PAGE)
 
-        self.weights = <int8_t*>self.copy(&weights[0, 0, 0], inputs * UNITS)
+        self.weights = <int8_t*>self.copy(&weights[0, 0, 0], width // 2 * UNITS)
         self.value_rows = <int16_t*>self.copy(&value[0, 0], 2 * HEAD * MAX_SEATS)
         self.step_rows = <int16_t*>self.copy(&policy[0, 0], 2 * HEAD * self.step_features)
         self.transformer.gains = <int16_t*>self.copy(&gains[0], 2 * width)
@@ -106,9 +102,8 @@ cdef class Parameters:
         for i in range(<size_t>self.features * width):
             table[i] ^= 128  # the kernels take each weight plus 128
         self.transformer.rows, self.transformer.width = table, width
-        for unit in range(layers * UNITS):
-            one = HIDDEN_ONE if unit < self.inner_layers * UNITS else UNIT_ONE
-            self.scales[unit], self.biases[unit] = scales[unit] * one, biases[unit] * one
+        for unit in range(UNITS):
+            self.scales[unit], self.biases[unit] = scales[unit] * UNIT_ONE, biases[unit] * UNIT_ONE
 
     def __dealloc__(self):
         free(self.memory)
@@ -123,46 +118,41 @@ cdef class Network(Evaluator):
     cdef readonly dict search_constants
     cdef Kernel kernel
     cdef Parameters layers
-    cdef bint has_details  # the policy has rows for Rules.step_details()
-    cdef float inner_ceiling, ceiling  # fields, since GCC clips more slowly with a constant
+    cdef float ceiling
 
     def __cinit__(
         self, Rules rules not None, Parameters layers not None, str kernel not None,
         dict search_constants not None,
     ):
-        cdef int without_details = size_of(rules.step_blocks)
-        self.has_details = layers.step_features != without_details
-        if layers.features != size_of(rules.feature_blocks) or self.has_details and (
-            layers.step_features != without_details + size_of(rules.detail_blocks)
+        if (layers.features, layers.step_features) != (
+            size_of(rules.feature_blocks), size_of(rules.step_blocks)
         ):
             raise ValueError(WRONG_SHAPES)
         self.layers, self.search_constants = layers, search_constants
-        self.inner_ceiling, self.ceiling = HIDDEN_ONE - 1, UNIT_CEILING
+        self.ceiling = UNIT_CEILING
         self.kernel = usable[<int>KERNELS.index(kernel)]
 
     cdef void value(self, const State* state, Rng* rng, Evaluation* out) noexcept nogil:
         cdef Feature features[MAX_FEATURES]
-        cdef uint8_t hidden[MAX_WIDTH]  # the first layer fills at most half
+        cdef uint8_t hidden[MAX_WIDTH]
         cdef int32_t sums[UNITS]
         cdef int16_t units[UNITS]
         cdef float by_order[MAX_SEATS]
-        cdef const int8_t* weights = self.layers.weights
+        cdef float activations[UNITS]
+        cdef float activation
         cdef const int16_t* row
-        cdef int seats = self.rules.seats, mover = self.rules.mover(state), layer, i, k, dot
+        cdef int seats = self.rules.seats, mover = self.rules.mover(state), i, k, dot
         cdef int active = self.rules.features(state, features)
-        cdef int inputs = self.layers.transformer.width // 2
 
         self.kernel.transform(&self.layers.transformer, features, active, hidden)
-        # Each dense layer reads the first layer's outputs, and those of the inner layers before it.
-        for layer in range(self.layers.inner_layers):
-            self.kernel.affine(weights, hidden, inputs, sums)
-            activate(self.layers, layer, sums, self.inner_ceiling, units)
-            for i in range(UNITS):
-                hidden[inputs + i] = <uint8_t>units[i]
-            weights += inputs * UNITS
-            inputs += UNITS
-        self.kernel.affine(weights, hidden, inputs, sums)
-        activate(self.layers, self.layers.inner_layers, sums, self.ceiling, units)
+        self.kernel.affine(self.layers.weights, hidden, self.layers.transformer.width // 2, sums)
+        for i in range(UNITS):  # separate loops, because in one GCC would clip with slower masks
+            activation = sums[i] * self.layers.scales[i] + self.layers.biases[i] + <float>0.5
+            activations[i] = activation if activation > 0 else 0
+        for i in range(UNITS):
+            activations[i] = activations[i] if activations[i] < self.ceiling else self.ceiling
+        for i in range(UNITS):
+            units[i] = <int32_t>activations[i]
         memcpy(&out.policy_input, units + HEAD, sizeof(PolicyInput))
 
         # In a solo game, the second output is the chance of losing.
@@ -182,40 +172,15 @@ cdef class Network(Evaluator):
         self, const State* state, const PolicyInput* policy_input,
         const Step* steps, int count, float* priors,
     ) noexcept nogil:
-        cdef Feature features[2 * MAX_STEPS * STEP_FEATURES]
-        cdef int32_t sums[2 * MAX_STEPS]
-        cdef int i
+        cdef Feature features[MAX_STEPS * STEP_FEATURES]
+        cdef int32_t sums[MAX_STEPS]
         self.rules.step_features(state, steps, count, features)
-        if self.has_details:
-            self.rules.step_details(state, steps, count, features + count * STEP_FEATURES)
-        self.kernel.score(
-            self.layers.step_rows, policy_input.units, features, count << self.has_details, sums
-        )
-        for i in range(count * self.has_details):
-            sums[i] = <int32_t>(<uint32_t>sums[i] + <uint32_t>sums[count + i])
+        self.kernel.score(self.layers.step_rows, policy_input.units, features, count, sums)
         softmax(sums, count, priors)
 
 
 cdef int size_of(tuple blocks) except -1:
     return sum([prod(shape) for _, shape in blocks])
-
-
-cdef inline void activate(
-    Parameters layers, int layer, const int32_t* sums, float ceiling, int16_t* units
-) noexcept nogil:
-    """A dense layer's outputs: its sums scaled, biased, rounded, and clipped to 0..ceiling."""
-    cdef const float* scales = layers.scales + layer * UNITS
-    cdef const float* biases = layers.biases + layer * UNITS
-    cdef float activations[UNITS]
-    cdef float activation
-    cdef int i
-    for i in range(UNITS):  # separate loops, because in one GCC would clip with slower masks
-        activation = sums[i] * scales[i] + biases[i] + <float>0.5
-        activations[i] = activation if activation > 0 else 0
-    for i in range(UNITS):
-        activations[i] = activations[i] if activations[i] < ceiling else ceiling
-    for i in range(UNITS):
-        units[i] = <int32_t>activations[i]
 
 
 cdef inline float exp2_negative(float x) noexcept nogil:

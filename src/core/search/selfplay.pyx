@@ -283,16 +283,12 @@ cdef int careless_choice(const float* priors, int count, Rng* rng) noexcept nogi
 def encode(
     list variants, const uint8_t[::1] kinds, const uint8_t[:, ::1] states, const uint8_t[::1] counts
 ):
-    """Encodes states from game() as sparse rows: features, row offsets, and step features.
-
-    The last has a row for each step: its features, and then its details if the game has any.
-    """
-    cdef int rows = states.shape[0], row, count, i, k, used = 0, steps_used = 0
-    cdef int groups = 2 if variants[0].detail_blocks else 1
+    """Encodes states from game() as sparse rows: features, row offsets, and step features."""
+    cdef int rows = states.shape[0], row, count, i, used = 0, steps_used = 0
     cdef int32_t[::1] features = np.empty(rows * MAX_FEATURES, np.int32)
     cdef int32_t[::1] starts = np.empty(rows + 1, np.int32)
-    cdef int32_t[:, ::1] of_steps = np.empty((np.sum(counts), groups * STEP_FEATURES), np.int32)
-    cdef Feature found[2 * MAX_STEPS * STEP_FEATURES + MAX_FEATURES]
+    cdef int32_t[::1] of_steps = np.empty(int(np.sum(counts)) * STEP_FEATURES, np.int32)
+    cdef Feature found[MAX_STEPS * STEP_FEATURES + MAX_FEATURES]
     cdef Step candidates[MAX_STEPS]
     cdef State state
     cdef Rules rules
@@ -310,13 +306,9 @@ def encode(
             if count != counts[row]:
                 raise ValueError("the states were played under other rules")
             rules.step_features(&state, candidates, count, found)
-            rules.step_details(&state, candidates, count, found + count * STEP_FEATURES)
-            for i in range(groups * count):
-                for k in range(STEP_FEATURES):
-                    of_steps[steps_used + i % count, i // count * STEP_FEATURES + k] = (
-                        found[i * STEP_FEATURES + k]
-                    )
-            steps_used += count
+            for i in range(count * STEP_FEATURES):
+                of_steps[steps_used + i] = found[i]
+            steps_used += count * STEP_FEATURES
     starts[rows] = used
     return np.asarray(features[:used]), np.asarray(starts), np.asarray(of_steps)
 

@@ -58,7 +58,7 @@ class Training(Generic[G]):
     def untrained_reason(self) -> str | None:
         """Why self-play never deals this variant, as a phrase for a warning, or None if it does.
 
-        For example, "the target is 21 points, not 15".
+        For example, "the target is 30 points, not 15 to 21".
         """
         return None
 

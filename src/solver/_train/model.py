@@ -20,7 +20,7 @@ from solver._games.game import Game
 from solver._train.samples import Batch, ReplayBuffer, Symmetry
 
 # These must match kernels.h and network.pyx.
-BLOCK, UNITS, HEAD, OUTPUTS = 128, 64, 32, 6
+BLOCK, HEAD, OUTPUTS = 128, 32, 6
 ROW_ONE, HIDDEN_ONE, UNIT_CEILING = 1024, 128, 8.0
 ROW_LIMIT = 8.0  # so that the sum of three rows fits in 16 bits
 FREE_SUM = 16.0  # sums beyond this, half the 16-bit range, are penalised
@@ -101,7 +101,7 @@ class FactorisedRows(nn.Module):
         """Sets the parameters to the minimum-norm ones that sum to `table`, by conjugate gradients.
 
         If a rare feature's weights were all put in its own row, weight decay would soon erase them.
-        Rows past the end of `table` become zero.
+        Rows past the end of `table`, of features that the game has gained since, become zero.
         """
         table = functional.pad(table, (0, 0, 0, self.size - len(table)))
         users = Bags(*transpose(self.bags.rows, self.bags.starts, len(self.parts)))
@@ -124,21 +124,17 @@ def _shared_axes(axes: int) -> list[tuple[int, ...]]:
 
 
 class Model(nn.Module):
-    def __init__(self, rules: Rules, width: int, inner_layers: int = 0) -> None:
+    def __init__(self, rules: Rules, width: int) -> None:
         super().__init__()
         self.rows = FactorisedRows(rules.feature_blocks, width)
         self.bias = nn.Parameter(torch.full((width,), 0.3))
         self.feature_means = torch.zeros(self.rows.size)  # how often each feature is active
-        # Each dense layer reads the first layer's outputs, and those of the inner layers before it.
-        inputs = [width // 2 + UNITS * layer for layer in range(inner_layers + 1)]
-        self.dense = [nn.Linear(size, UNITS) for size in inputs]
-        for number, layer in enumerate(self.dense):
-            layer.bias.data.fill_(0.2)
-            self.add_module(f"dense{number}", layer)
+        self.second = nn.Linear(width // 2, 2 * HEAD)
         self.value = nn.Parameter(torch.randn(OUTPUTS, HEAD) * 0.1)
-        self.policy = FactorisedRows(rules.step_blocks + rules.detail_blocks, HEAD)
+        self.policy = FactorisedRows(rules.step_blocks, HEAD)
+        self.second.bias.data.fill_(0.2)
         # Each head's first unit is always 1, which gives its rows a bias.
-        self.constant = (torch.arange(UNITS) % HEAD == 0).float()
+        self.constant = (torch.arange(2 * HEAD) % HEAD == 0).float()
 
     @torch.no_grad()
     def centre(self, batch: Batch) -> None:
@@ -163,15 +159,10 @@ class Model(nn.Module):
 
     def _heads(self, sums: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         first, second = functional.hardtanh(sums, 0, 1).view(len(sums), -1, 2, BLOCK // 2).unbind(2)
-        hidden = (first * second).flatten(1)
-        for layer in self.dense[:-1]:
-            inner = functional.hardtanh(layer(hidden), 0, 1 - 1 / HIDDEN_ONE)
-            hidden = torch.cat([hidden, inner], 1)
-        units = functional.hardtanh(self.dense[-1](hidden), 0, UNIT_CEILING)
+        units = functional.hardtanh(self.second((first * second).flatten(1)), 0, UNIT_CEILING)
         for_value, for_policy = torch.lerp(units, self.constant, self.constant).chunk(2, dim=1)
-        of_steps = batch.step_features
-        starts = np.arange(0, of_steps.size + 1, of_steps.shape[1], dtype=np.int32)
-        steps = sum_rows(self.policy(), Bags(of_steps.ravel(), starts))
+        starts = np.arange(0, len(batch.step_features) + 1, 3, dtype=np.int32)
+        steps = sum_rows(self.policy(), Bags(batch.step_features, starts))
         owners = Bags(batch.owners.astype(np.int32), np.arange(len(steps) + 1, dtype=np.int32))
         logits = (steps * sum_rows(for_policy.contiguous(), owners)).sum(1)
         unused = torch.arange(OUTPUTS) >= torch.from_numpy(batch.outputs)[:, None]
@@ -196,52 +187,35 @@ class Model(nn.Module):
 
     @torch.no_grad()
     def quantised(self) -> dict[str, NDArray[Any]]:
+        weights = self.second.weight * (1 - self.constant[:, None])
+        steps = weights.abs().amax(1).clamp(min=1e-6) / 127
+        # The core rounds each product down, by half a step on average.
+        biases = self.second.bias + weights.sum(1) / (2 * HIDDEN_ONE)
+        packed = (weights / steps[:, None]).round().view(2 * HEAD, -1, 4).transpose(0, 1)
         rows = self.rows() * ROW_ONE
         gains = (rows.abs().amax(0) / 127).ceil().clamp(min=1)
-        dense = zip(*map(self._quantised_dense, self.dense), strict=True)
-        weights, scales, biases = (torch.cat(parts).numpy() for parts in dense)
         return {
             "rows": (rows / gains).round().to(torch.int8).numpy(),
             "gains": gains.to(torch.int16).numpy(),
             "offsets": _rounded(self.bias - self.feature_means @ self.rows()),
-            "weights": weights,
-            "scales": scales,
-            "biases": biases,
+            "weights": packed.to(torch.int8).contiguous().numpy(),
+            "scales": (steps / HIDDEN_ONE).numpy(),
+            "biases": torch.lerp(biases, self.constant, self.constant).numpy(),
             "value": _rounded(self.value),
             "policy": _rounded(self.policy()),
         }
 
-    def _quantised_dense(self, layer: nn.Linear) -> tuple[Tensor, Tensor, Tensor]:
-        """Its weights as bytes in the order of the kernels, their scales, and its biases."""
-        constant = self.constant * (layer is self.dense[-1])
-        weights = layer.weight * (1 - constant[:, None])
-        steps = weights.abs().amax(1).clamp(min=1e-6) / 127
-        packed = (weights / steps[:, None]).round().view(UNITS, -1, 4).transpose(0, 1)
-        biases = torch.lerp(layer.bias + self._rounding_loss(weights), constant, constant)
-        return packed.to(torch.int8).contiguous(), steps / HIDDEN_ONE, biases
-
-    def _rounding_loss(self, weights: Tensor) -> Tensor:
-        """What each unit loses because the core rounds the first layer's products down."""
-        return weights[:, : len(self.bias) // 2].sum(1) / (2 * HIDDEN_ONE)
-
     @torch.no_grad()
     def restore(self, layers: Mapping[str, Any]) -> None:
-        """The reverse of quantised(), so that training can go on from any network file.
-
-        Features that the game has gained since then start with zero rows.
-        """
-        parts = {key: torch.tensor(np.asarray(layer)).float() for key, layer in layers.items()}
+        """The reverse of quantised(), so that training can go on from any network file."""
+        parts = {
+            key: torch.from_numpy(np.array(layer, np.float32)) for key, layer in layers.items()
+        }
         self.rows.assign(parts["rows"] * parts["gains"] / ROW_ONE)
         self.bias.copy_(parts["offsets"] / ROW_ONE)
-        for layer, packed, scales, biases in zip(
-            self.dense,
-            torch.split(parts["weights"], [layer.in_features // 4 for layer in self.dense]),
-            torch.split(parts["scales"], UNITS),
-            torch.split(parts["biases"], UNITS),
-            strict=True,
-        ):
-            layer.weight.copy_(packed.transpose(0, 1).flatten(1) * scales[:, None] * HIDDEN_ONE)
-            layer.bias.copy_(biases - self._rounding_loss(layer.weight))
+        weights = parts["weights"].transpose(0, 1).flatten(1) * parts["scales"][:, None]
+        self.second.weight.copy_(weights * HIDDEN_ONE)
+        self.second.bias.copy_(parts["biases"] - weights.sum(1) / 2)
         self.value.copy_(parts["value"] / ROW_ONE)
         self.policy.assign(parts["policy"] / ROW_ONE)
 
@@ -266,8 +240,7 @@ class Fitter:
         for kind in np.float32, np.float64:
             np.finfo(kind)  # NumPy 1 warns if it first looks at them after the next line
         torch.set_flush_denormal(True)  # unused rows decay to denormals, which are very slow
-        inner_layers = len(start.layers["scales"]) // UNITS - 1 if start else 0
-        self._model = Model(game.rules, width, inner_layers)
+        self._model = Model(game.rules, width)
         self._symmetry = Symmetry(game)
         if start is not None:
             self._model.restore(start.layers)

@@ -79,7 +79,7 @@ class Batch(NamedTuple):
     starts: NDArray[np.int32]  # the offset of each sample's features, and then their end
     outputs: NDArray[np.int64]  # how many of each sample's values are in use
     values: NDArray[np.float32]
-    step_features: NDArray[np.int32]  # a row for each step
+    step_features: NDArray[np.int32]
     owners: NDArray[np.int64]  # the index of the sample that each step belongs to
     visits: NDArray[np.float32]
 
@@ -157,7 +157,7 @@ class Symmetry:
     def __init__(self, game: Game) -> None:
         rotation = training_for(game).colour_rotation()
         turn = _renumbering(game.rules.feature_blocks, rotation)
-        step_turn = _renumbering(game.rules.step_blocks + game.rules.detail_blocks, rotation)
+        step_turn = _renumbering(game.rules.step_blocks, rotation)
         features, steps = [np.sort(turn)], [np.sort(step_turn)]
         while not np.array_equal(turn[features[-1]], features[0]):
             features.append(turn[features[-1]])
@@ -167,7 +167,7 @@ class Symmetry:
     def rotated(self, batch: Batch, rng: np.random.Generator) -> Batch:
         turns = rng.integers(len(self._features), size=len(batch.values), dtype=np.int32)
         shifts = np.repeat(turns * self._features.shape[1], np.diff(batch.starts))
-        step_shifts = turns[batch.owners, None] * self._steps.shape[1]
+        step_shifts = np.repeat(turns[batch.owners] * self._steps.shape[1], 3)
         return batch._replace(
             features=self._features.take(batch.features + shifts),
             step_features=self._steps.take(batch.step_features + step_shifts),

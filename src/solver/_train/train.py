@@ -122,18 +122,15 @@ def _open_run(folder: Folder, given: dict[str, Any], start: str | os.PathLike[st
 
 
 def widened(weights: Weights, width: int, seed: int) -> Weights:
-    """A wider network that plays the same: the new columns have no weight in the dense layers."""
+    """A wider network that plays the same: the new columns have no weight in the second layer."""
     layers = {key: np.asarray(layer) for key, layer in weights.layers.items()}
-    features, before = layers["rows"].shape
-    added, units = width - before, layers["weights"].shape[1]
+    features, added = len(layers["rows"]), width - layers["rows"].shape[1]
     noise = np.random.default_rng(seed).normal(0, NEW_WEIGHT_NOISE, (features, added))
-    # The dense layers' weights lie one after another, in groups of four inputs.
-    inputs = before // 2 + units * np.arange(len(layers["scales"]) // units)
-    first_layer_ends = (np.cumsum(inputs) - inputs + before // 2) // 4
+    zero_weights = np.zeros((added // 8, *layers["weights"].shape[1:]), np.int8)
     grown = {
         "rows": np.hstack([layers["rows"], noise.round().astype(np.int8)]),
         "gains": np.append(layers["gains"], np.ones(added, np.int16)),
         "offsets": np.append(layers["offsets"], np.full(added, NEW_BIAS, np.int16)),
-        "weights": np.insert(layers["weights"], np.repeat(first_layer_ends, added // 8), 0, axis=0),
+        "weights": np.concatenate([layers["weights"], zero_weights]),
     }
     return Weights(weights.metadata, layers | grown, weights.name)

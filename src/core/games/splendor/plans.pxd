@@ -181,23 +181,13 @@ cdef inline void find_key_cards(
         wins[first] = turns_to_win(plans.pair_turns[first], 2, plans.pair_gains[first], needed)
         seconds = true_lanes(within(wins[first], finish))
         cards &= common_cards(seconds) | 1 << first
-    outlook.blocked_finish = finish
+    outlook.blocked_finish, outlook.key_cards = finish, 0
     while cards:
         turns = quickest_win(wins, plans.firsts, alone, lowest_bit(cards))
         outlook.key_cards *= turns <= outlook.blocked_finish
         outlook.key_cards |= (cards & -cards) * (turns >= outlook.blocked_finish)
         outlook.blocked_finish = max(outlook.blocked_finish, turns)
         cards &= cards - 1
-
-
-cdef inline void find_finish(
-    const Reach* reach, const Plans* plans, int needed, Outlook* outlook
-) noexcept nogil:
-    """Sets the outlook's `finish`, and its key cards if a win is in sight. It needs `turns`."""
-    cdef int winning = true_lanes(within(beyond(splat(max(needed, 0)), plans.gains), 0))
-    outlook.finish, outlook.key_cards = lowest_bit((needed <= 0) | winning << 1 | 1 << NEVER), 0
-    if 0 < outlook.finish < NEVER:
-        find_key_cards(reach, plans, needed, outlook)
 
 
 cdef inline int common_cards(int choices) noexcept nogil:
@@ -288,5 +278,7 @@ cdef inline Feature* plan_features(
     out = keep_few(out, cells, true_lanes(within(left, 11)) & (1 << horizon) - 1)
 
     outlook.scores = (word_of(plans.gains) << 8) + points(table, seat) * 0x0101010101010101ULL
-    find_finish(reach, &plans, needed, outlook)
+    outlook.finish = lowest_bit((needed <= 0) | true_lanes(within(left, 3)) << 1 | 1 << NEVER)
+    if 0 < outlook.finish < NEVER:
+        find_key_cards(reach, &plans, needed, outlook)
     return out

@@ -27,24 +27,24 @@ from solver._core.games.splendor.state cimport (
     chance_level, flip_unseen, gems, hand_size, in_mid_turn, is_unknown, is_unseen, least_payment,
     points, shortfall, top_score, unseen_cards, wealth
 )
-from solver._core.games.splendor.step_details cimport DetailBlocks, detail_steps, lay_out_details
 from solver._core.games.splendor.step_features cimport StepBlocks, describe_steps, lay_out_steps
 from solver._core.rules cimport CHANCE, OVER, ROUND_LIMIT, Feature, Rules, State, Step
 
-# Over a third of a search's time goes to these four functions, which are defined below the
+# A third of a search's time goes to these three functions, which are defined below the
 # class. dispatch.h compiles them for each instruction set.
 cdef extern from "dispatch.h" nogil:
     """
     VERSIONS(actions, (void *rules, const void *state, uint16_t *out), (rules, state, out))
     VERSIONS(features, (void *rules, const void *state, uint16_t *out), (rules, state, out))
-    #define OF_STEPS (void *rules, const void *state, const uint16_t *steps, int n, uint16_t *out)
-    VERSIONS(step_features, OF_STEPS, (rules, state, steps, n, out))
-    VERSIONS(step_details, OF_STEPS, (rules, state, steps, n, out))
+    VERSIONS(
+        step_features,
+        (void *rules, const void *state, const uint16_t *steps, int length, uint16_t *out),
+        (rules, state, steps, length, out)
+    )
     """
     int actions_fastest(void*, const void*, Step*)
     int features_fastest(void*, const void*, Feature*)
     int step_features_fastest(void*, const void*, const Step*, int, Feature*)
-    int step_details_fastest(void*, const void*, const Step*, int, Feature*)
     int use_version(int wanted)
     enum:
         WITH_AVX512
@@ -120,7 +120,6 @@ cdef class SplendorRules(Rules):
     cdef Box box
     cdef Blocks blocks
     cdef StepBlocks of_steps
-    cdef DetailBlocks of_details
 
     def __cinit__(self, cards, nobles, int seats, int target, bint fewer, bint cap):
         cdef int noble, colour
@@ -129,7 +128,6 @@ cdef class SplendorRules(Rules):
         self.seats, self.size = seats, sizeof(Table)
         self.feature_blocks = lay_out(&self.blocks, seats)
         self.step_blocks = lay_out_steps(&self.of_steps)
-        self.detail_blocks = lay_out_details(&self.of_details, self.step_blocks)
         self.box.seats, self.box.target, self.box.fewer, self.box.cap = seats, target, fewer, cap
         self.box.noble_count = len(nobles)
         for noble in range(len(nobles)):
@@ -212,11 +210,6 @@ cdef class SplendorRules(Rules):
         self, const State* state, const Step* steps, int length, Feature* out
     ) noexcept nogil:
         step_features_fastest(<void*>self, state, steps, length, out)
-
-    cdef void step_details(
-        self, const State* state, const Step* steps, int length, Feature* out
-    ) noexcept nogil:
-        step_details_fastest(<void*>self, state, steps, length, out)
 
     cdef void view(self, State* state, int seat) noexcept nogil:
         cdef Table* table = <Table*>state
@@ -485,14 +478,6 @@ cdef int step_features "step_features"(
 ) noexcept nogil:
     cdef const StepBlocks* layout = &(<SplendorRules>rules).of_steps
     describe_steps(&(<SplendorRules>rules).box, layout, <Table*>state, steps, length, out)
-    return 0
-
-
-cdef int step_details "step_details"(
-    void* rules, const void* state, const Step* steps, int length, Feature* out
-) noexcept nogil:
-    cdef const DetailBlocks* layout = &(<SplendorRules>rules).of_details
-    detail_steps(&(<SplendorRules>rules).box, layout, <Table*>state, steps, length, out)
     return 0
 
 

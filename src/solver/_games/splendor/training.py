@@ -19,7 +19,11 @@ class SplendorTraining(Training[Splendor]):
 
     def untrained_reason(self) -> str | None:
         target = self.game.variant.target
-        return None if target == TARGET else f"the target is {target} points, not {TARGET}"
+        return (
+            None
+            if TARGET <= target <= LONG_TARGET
+            else (f"the target is {target} points, not {TARGET} to {LONG_TARGET}")
+        )
 
     def colour_rotation(self) -> ColourRotation:
         """Each colour becomes the next.
