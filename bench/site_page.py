@@ -7,16 +7,17 @@ the peak of what the tab's process alone holds (RssAnon and RssShmem), so this n
 """
 
 import argparse
+import json
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 import threading
+import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
-
-from playwright.sync_api import sync_playwright
 
 import solver
 
@@ -54,12 +55,46 @@ WAITS_DURING = """async ([route, fields]) => {
 }"""
 
 
+class Chromium:
+    """Driven through its debugging pipe. Under Playwright, a tab keeps a copy of each download."""
+
+    def __init__(self, process):
+        self._process, self._session = process, {}
+        target = self._send("Target.createTarget", url="about:blank")
+        self._session = self._send("Target.attachToTarget", **target, flatten=True)
+
+    def _send(self, method, **params):
+        request = {"id": 1, "method": method, "params": params, **self._session}
+        self._process.stdin.write(json.dumps(request).encode() + b"\0")
+        self._process.stdin.flush()
+        while True:
+            message = bytearray()
+            while (byte := self._process.stdout.read(1)) not in (b"\0", b""):
+                message += byte
+            if "id" in (answer := json.loads(message)):
+                return answer["result"]
+
+    def goto(self, url):
+        self._send("Page.navigate", url=url)
+
+    def evaluate(self, function, argument=None):
+        call = f"({function})({json.dumps(argument)})"
+        answer = self._send(
+            "Runtime.evaluate", expression=call, awaitPromise=True, returnByValue=True
+        )
+        if "exceptionDetails" in answer:
+            raise RuntimeError(answer["result"])
+        return answer["result"].get("value")
+
+
 @contextmanager
 def chromium():
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as profile:
-        options = {"executable_path": shutil.which("chromium"), "args": CHROMIUM_FLAGS}
-        with playwright.chromium.launch_persistent_context(profile, **options) as context:
-            yield context.pages[0]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        flags = "--headless", "--no-sandbox", "--remote-debugging-pipe", *CHROMIUM_FLAGS
+        pipes_as_3_and_4 = 'exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1'
+        command = ["sh", "-c", pipes_as_3_and_4, "sh", *flags, f"--user-data-dir={profile}"]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+            yield Chromium(process)
 
 
 @contextmanager
@@ -112,6 +147,7 @@ def long_requests(game, record, seconds):
 
 def visit(page, url, label):
     page.goto(f"{url}licences.txt")
+    time.sleep(3)  # a browser that has just started is still busy
     page.goto(url)
     screen, engine = (page.evaluate(APPEARS, part) for part in ("main h2", ".backup"))
     print(f"{label}: first screen {screen:.0f} ms, engine {engine:.0f} ms")

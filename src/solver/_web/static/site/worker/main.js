@@ -272,7 +272,9 @@ class Engine {
    */
   async #fetchNetwork(path, download) {
     this.#downloading.add(path);
-    const contents = await downloads.get("this game's neural network", [download], () => isNeeded(path));
+    const contents = await downloads.get("this game's neural network", [download], () =>
+      isNeeded(path),
+    );
     if (contents) {
       this.#files.writeFile(path, new Uint8Array(await contents[0].arrayBuffer()));
       this.#absentNetworks.delete(path);
