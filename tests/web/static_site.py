@@ -31,6 +31,8 @@ EXCHANGE_GAMES = """async (written) => {
         store.put({ bytes, modified: Date.now() }, [path, Math.random()]);
     }
     const [keys, files] = await Promise.all([store.getAllKeys(), store.getAll()].map(result));
+    await new Promise((oncomplete, onabort) =>
+        Object.assign(store.transaction, { oncomplete, onabort }));
     database.close();
     const texts = keys.map(([path], index) => [path, new TextDecoder().decode(files[index].bytes)]);
     return texts.filter(([path]) => path.startsWith("games/"));

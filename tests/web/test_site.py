@@ -40,8 +40,14 @@ def open_lobby(page):
 
 
 def start_game(page):
-    page.get_by_role("group", name="Level").get_by_label("4").check()  # it uses the network
+    page.get_by_role("group", name="Level").get_by_label("1").check()
     press(page, "Start the game")
+
+
+def get_hint(page):
+    """It always needs the network, which a weak bot's move may not."""
+    press(page, "Hint")
+    page.locator(".ranked").first.wait_for()
 
 
 def play_a_turn(page, move, turn):
@@ -64,16 +70,18 @@ def test_the_first_screen_waits_for_no_engine_and_the_site_then_starts_offline(v
     expect(prompt(visitor)).to_contain_text("Your move")
     expect(visitor.get_by_role("progressbar")).to_have_count(0)
     assert networks(host) == []
+    get_hint(visitor)
     reserve_blind(visitor, 1)
     wait_for(lambda: visitor.evaluate(IS_INSTALLED))
     assert networks(host) == ["splendor-2.npz.bin"]
     engine = [name for name in host.asked if name.startswith("engine/")]
     assert len(engine) == len(set(engine))
-    assert sum(len(host.files[name]) for name in host.asked) < 11_000_000
+    assert sum(len(host.files.get(name, "")) for name in host.asked) < 11_000_000
 
     host.faults = {"": "drop"}
     visitor.context.new_cdp_session(visitor).send("Network.clearBrowserCache")
     visitor.reload()
+    get_hint(visitor)
     reserve_blind(visitor, 2)
     visit(visitor, link(solver.new("glass", 2, seed=1)))
     expect(notice(visitor)).to_contain_text("this game's neural network failed")
@@ -138,6 +146,7 @@ def test_a_new_version_arrives_whole_and_by_itself_and_interrupts_no_game(visito
 
     open_lobby(visitor)
     start_game(visitor)
+    get_hint(visitor)
     reserve_blind(visitor, 1)
     wait_for(lambda: visitor.evaluate(IS_INSTALLED))
 
@@ -164,8 +173,7 @@ def test_a_new_version_arrives_whole_and_by_itself_and_interrupts_no_game(visito
     expect(visitor.locator("body")).to_have_attribute("data-version", "next")
     visitor.get_by_role("link", name="Continue").click()
     expect(log(visitor)).to_have_count(6)
-    press(visitor, "Hint")  # which needs the new network
-    visitor.locator(".pointed").first.wait_for()
+    get_hint(visitor)
     kept = visitor.evaluate(
         "async (home) => (await (await caches.open(home)).keys()).map((each) => each.url)", host.url
     )
@@ -290,6 +298,8 @@ def test_firefox_plays_studies_and_reviews_without_jspi_and_starts_offline(firef
     firefox.goto(host.url)
     assert firefox.evaluate("() => typeof WebAssembly.Suspending") == "undefined"
     press("Start the game")
+    press("Hint")
+    firefox.find("//*[contains(@class, 'pointed')]")
     take("wug")
     firefox.find("//ol[contains(@class, 'log')]/li[2]")
     wait_for(lambda: firefox.evaluate(IS_INSTALLED))
