@@ -7,6 +7,7 @@ from solver._coach.differences import Contrast
 from solver._engine.engine import InternalEngine
 from solver._engine.playouts import PlayedOut
 from solver._jobs import finish
+from solver._model.explaining import prizes_in_sight
 
 GAME_DECISIONS = 100  # for the fewest quick games
 
@@ -28,7 +29,8 @@ def accounts(position, better, played):
 
 def reasons(position, better, played):
     """By topic, the weightiest first: the reason if that difference proved to be the cause."""
-    contrast = Contrast(position.turn - 1, *accounts(position, better, played))
+    prizes = prizes_in_sight(position.view(position.turn))
+    contrast = Contrast(position.turn - 1, prizes, *accounts(position, better, played))
     found = {}
     for cause in contrast.differences:
         others = [each for each in contrast.differences if each is not cause]

@@ -15,7 +15,7 @@ import solver
 from solver._coach.differences import MAX_WORDS, Contrast
 from solver._coach.reasons import explain
 from solver._coach.story import CAUSE_HABITS
-from solver._model.explaining import say, seat_name
+from solver._model.explaining import prizes_in_sight, say, seat_name
 from solver._model.position import unpack_position
 
 NOTATION = re.compile(r"\b\d[a-zA-Z]\b|\b(\d[a-zA-Z]){2,}\b")
@@ -194,7 +194,7 @@ def test_tokens_are_not_said_to_be_kept_for_the_card_that_the_other_move_buys():
         "L1=2w1g2k,2r1k,4r,1u3g1r nobles=4g4r,3w3r3k,4w4u p1=2u3g1r/2g/0/- "
         "p2=1w1u1g1r4k1y/1r/0/3w turn=2 gone=3r,2w1u,2w2r"
     )
-    text = str(cause(start, "buy 2r1k", "buy 2w2r3k", 10_000).sentence)
+    text = reasons(start, "buy 2r1k", "buy 2w2r3k")["tokens"]
     assert "spends only 2 tokens" in text and "enough" not in text
 
 
@@ -270,6 +270,49 @@ def test_a_face_up_card_is_named_as_an_aim_only_if_a_line_buys_it():
     for second, is_named in ("take wrk", False), ("buy 4g; draw 3r", True):
         texts = reasons(start, better.format(second), played).values()
         assert any("white card on level 1 next turn" in text for text in texts) == is_named
+
+
+def test_tokens_that_go_back_are_not_counted_as_gained_and_a_remote_need_is_no_cause():
+    start = solver.parse(
+        "splendor L3=7u,6w3u3k,7u3g,3w6u3g L2=6u,5w3u,6r,3w5k L1=1w3u1g,1u2r2k,2w2u1r,3w1u1k "
+        "nobles=4w4k,4g4r,3g3r3k p1=3w1u1r3k/1w2u1r1k/3/h4g p2=1g1k/2w3g1k/4/3w7k turn=1 "
+        "gone=2r1k,2u2g1k,1w1g1r1k,1w2g2r,3r,2w2g,2w3u3r,3w2g3r,4w2u1k,1w4u2g,3w3g2k"
+    )
+    found = reasons(start, "take wug return r", "buy 2w2u1r")
+    assert "spends 1 token instead of gaining 2 tokens" in found["tokens"]
+    assert not any("reserved 5-point white card" in reason for reason in found.values())
+
+
+def test_a_price_is_told_with_the_card_that_the_tokens_would_pay_for():
+    start = solver.parse(
+        "splendor L3=7w,3g6r3k,5w3u3r3k,3w6u3g L2=5w3u,5w,6w,1u4g2r L1=3w1u1k,4w,3k,3w "
+        "nobles=3w3u3k,4w4u,3w3r3k p1=2w1y/1w/0/- p2=1w1g2r1k/1r/0/- turn=1 "
+        "gone=1u1g1r1k,1w1u1g1k"
+    )
+    text = reasons(start, "take wgk", "buy 4w")["tokens"]
+    assert re.search("leaves p1 (able to afford|1 token short of) the [234]-point", text)
+
+
+def test_the_difference_on_which_the_lines_part_comes_before_a_larger_one():
+    start = solver.parse(
+        "splendor L3=3u3g5r3k,3w3g3r5k,7r3k,7r L2=3w2g3r,5u,5g3r,6u L1=4r,2w2g,3w,1w2g2r "
+        "nobles=4w4u,4r4k,4u4g p1=3w4g1r1k1y/1w2u2g1k/4/7g3r p2=1w3r1k1y/1w1u1g2r2k/3/6g turn=2 "
+        "gone=2u2k,3u,1w1g1r1k,1w1u1r1k,4k,2w2r,2g1r,3g,1w1u1g1r,2u2g3r,2w1r4k,2w3u2k,1w4u2g"
+    )
+    sooner = (
+        "buy 3w; draw 2u2r; take uu return ww; reserve 7r; draw 7w; take wuk return wuk; buy 7r"
+    )
+    found = reasons(start, sooner, "buy 4r; draw 3k; buy 3w; draw 3r")
+    assert "1 token short of the 4-point black card" in next(iter(found.values()))
+    assert "card taken" in found
+
+
+def test_a_cause_that_names_no_prize_is_followed_by_where_the_lines_part():
+    start = position(p1="2u1y/2u/0/6u", p2="-/-/0/-")
+    found = reasons(start, "take wug; take wgr; buy 6u", "reserve 7w; draw 7k; take wgk; take wgr")
+    assert re.search(
+        r"p1 gets the reserved 3-point blue card \w+ in the better line", found["hand"]
+    )
 
 
 def test_a_person_is_named_and_the_verbs_agree():
@@ -412,8 +455,8 @@ def test_any_two_moves_give_plain_reasons_and_counterfactuals_that_can_be_played
     positions, kinds = [each for each in positions if len(each.moves()) > 1], set()
     for start in rng.sample(positions, min(len(positions), SAMPLES)) + positions[-4:]:
         options, (ours, theirs) = accounts(start, *rng.sample(start.moves(), 2))
-        contrast = Contrast(start.turn - 1, options, (ours, theirs))
-        reverse = Contrast(start.turn - 1, options[::-1], (theirs, ours))
+        contrast = Contrast(start.turn - 1, prizes_in_sight(start), options, (ours, theirs))
+        reverse = Contrast(start.turn - 1, prizes_in_sight(start), options[::-1], (theirs, ours))
         topics = [{each.effect.topic for each in c.differences} for c in (contrast, reverse)]
         assert not topics[0] & topics[1]
         for cause in contrast.differences:

@@ -185,3 +185,37 @@ def test_a_bribe_of_the_mover_s_own_target_is_not_called_early():
     assert first_reason(start, "pass", "bribe 1R2C").endswith(
         "spends 2 materials and removes a noble that p1 is only 1 ring and 1 crown short of."
     )
+
+
+def test_a_later_contract_gets_no_credit_for_a_noble_that_the_other_move_earns_at_once():
+    start = solver.parse(
+        "glass nobles=1N2C,2N1C,1R1N1C contracts=2r1p,1s2d,2e1p,1p2g,3r2g,3e2p,2r1s,3r2e,2d1p "
+        "p1=1r1s2e1d2p1g/1R1N/0/1s2d,1p2g p2=3r2d3p2g/1N1C/0/1s2d,1p2g,2d1p turn=2 dice=taken "
+        "gone=1r2p,1s2e"
+    )
+    told = [
+        text
+        for text in reasons(start, "complete 2d1p", "complete 1p2g").values()
+        if "3-ruby, 2-gold" in text
+    ]
+    assert told and not any("would qualify p2" in text for text in told)
+
+
+def test_a_reroll_names_the_rival_who_is_after_the_same_contract():
+    start = solver.parse(
+        "glass nobles=3C,4R2N2C,2R2N4C contracts=2e3p,1e2g,2r3p,2s1g,2e1d,3s2p,3d2g,2s3d,1e2g "
+        "p1=5e1d4p/3R2N3C/1/2s1g,1e2g@9 p2=3r2s2e1d2p2g/1R2N1C/2/2e3p,2s1g,1e2g@9 turn=2 "
+        "dice=2r1e gone=2r1d,1r2g,2s1e,2s1g,2e1g,2d1p,2d1p befriended=2R1N,1R2N,1R1N1C "
+        "bribed=1R1N1C,3R2C,1R2N2C"
+    )
+    assert "p1 wants it too, for a winning noble" in first_reason(start, "reroll", "take")
+
+
+def test_the_cheaper_bribe_is_told_by_the_noble_that_it_denies():
+    start = solver.parse(
+        "glass nobles=2N3C,1N2C,2N1C contracts=1d2p,1s2g,3r2s,1d2p,1r2g,2r1g,2r1s,2s1e,2s3g "
+        "p1=1r1e1d3p/2N2C/0/1s2g,1r2g p2=5r1s1e2d1g/1R1N1C/0/1s2g,3r2s,1r2g turn=2 dice=taken "
+        "gone=2s1e,2s1d,1s2e,1p2g"
+    )
+    reason = reasons(start, "bribe 1N2C", "bribe 2N3C")["bribe"]
+    assert "keeps it from p1, who can befriend it next turn" in reason

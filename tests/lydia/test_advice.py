@@ -61,7 +61,7 @@ def test_coins_are_said_to_be_enough_only_for_what_fewer_do_not_buy():
     start = table("draw L", "place b", p1="rbgL/3b4c/1/rrr", side1="crew-r", side2="-")
     assert "purple" not in first_reason(start, "convert 3", "convert 0")
     start = table("draw L", "place b", p1="rbgL/3b/1/rrr")
-    assert "only coins can buy purple cards" in first_reason(start, "convert 4", "convert 3")
+    assert "enough to buy the purple card" in first_reason(start, "convert 4", "convert 3")
     assert "purple" not in first_reason(start, "convert 2", "convert 1")
 
 
@@ -114,7 +114,7 @@ def test_a_lydian_left_at_a_gate_is_a_gift_unless_the_better_move_leaves_one_as_
 def test_a_gate_is_weighed_against_what_the_fountain_scores(rival, answer):
     start = table("draw r", p1="rbgy/5r4c/1/rrr", p2=rival)
     reason = reasons(start, "place r; influence", "place fountain; buy store-r; stop")["bonuses"]
-    assert reason.endswith(f"scores 5 points, but {answer}.")
+    assert f"scores 5 points, but {answer}." in reason
 
 
 def test_a_purchase_scores_more_because_a_purple_card_counts_it():

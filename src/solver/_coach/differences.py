@@ -5,11 +5,12 @@ a topic on which one move is ahead is ever told. Every reason has the same shape
 
     <better move> <merit>. <other move> <what it gains>, but <why that is not enough>.
 
-Seats count from 0 here.
+The first prize on which the two lines part guides the choice of the cause, and is told after a
+cause that names no prize. Seats count from 0 here.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from math import inf
 from typing import NamedTuple
@@ -20,10 +21,12 @@ from solver._model.explaining import (
     Effect,
     Option,
     Phrase,
+    Prize,
     Sentence,
     joined,
     phrase,
     say,
+    seat_name,
 )
 
 MAX_WORDS = 40
@@ -35,8 +38,13 @@ MIN_EXTRA_WEIGHT, MIN_EXTRA_PART = 0.7, 0.3
 MIN_CHANCE_GAIN, MIN_TURNS_SOONER = 0.1, 0.5
 # The factors for a prize in hand that neither line gets, if those games bear it out and if not.
 UNSHOWN_WEIGHT, UNLIKELY_WEIGHT = 0.5, 0.3
+MAX_LINE_TURNS = 4  # of each seat; what a line shows later rests mostly on its example draws
+MIN_SOONER_WORTH = 2  # in points, for it to be told that a prize only comes sooner
+PARTING_WEIGHT = 3  # the factor for a difference about the prize on which the lines part
 # A reason takes the wording that fits, and loses least by what it leaves out.
 MOVE_LEFT_OUT, DETAIL_LEFT_OUT, NAME_SHORTENED = 4, 1, 0.3
+PRIZE_LEFT_OUT, PARTING_LEFT_OUT = 2.5, 1.8
+_CONTESTS = "denies", "race"  # the kinds that already say who else is after a prize
 
 
 class Difference(NamedTuple):
@@ -74,11 +82,26 @@ class Difference(NamedTuple):
         return effect
 
 
+class Parting(NamedTuple):
+    """A prize with which the mover fares better in the better move's line."""
+
+    prize: Prize
+    words: Phrase  # a sentence on who gets it in each line
+    taker: Phrase  # the rival who gets it in the other line instead of the mover; or empty
+
+
 class Contrast:
     """The differences between a better move and another."""
 
-    def __init__(self, seat: int, options: Sequence[Option], accounts: Sequence[Account]) -> None:
+    def __init__(
+        self,
+        seat: int,
+        prizes: Mapping[int, Prize],
+        options: Sequence[Option],
+        accounts: Sequence[Account],
+    ) -> None:
         self._seat, self._options = seat, options
+        self.parting = self._first_parting(prizes)
         self._better, self._played = accounts
         ours, theirs = ({effect.topic: effect for effect in each.effects} for each in accounts)
         differences, concessions = [], []
@@ -91,28 +114,74 @@ class Contrast:
                 differences += [difference._replace(weight=weight)] * (weight >= MIN_WEIGHT)
             elif lead <= -MIN_WEIGHT and played and played.concession:
                 concessions.append((bool(played.can_wait), -lead, played))
-        # Near the end of a game, the count to the target comes before any other gain.
-        self.differences = sorted(
-            differences, key=lambda d: (not d.effect.decisive, d.effect.kind != "count", -d.weight)
-        )
+        self.differences = sorted(differences, key=self._priority, reverse=True)
         self._conceded = max(concessions, key=lambda each: each[:2])[2] if concessions else None
+
+    def _priority(self, difference: Difference) -> tuple[bool, bool, float]:
+        """Near the end of a game, the count to the target comes before any other gain."""
+        effect, named = difference.effect, _prizes(difference.merit or difference.fault)
+        if effect.kind in _CONTESTS:
+            named |= _prizes([self._better.name])
+        is_tied = self.parting is not None and self.parting.prize in named
+        weight = difference.weight * (PARTING_WEIGHT if is_tied else 1)
+        return effect.decisive, effect.kind == "count", weight
+
+    def _lines_for(self, claim: tuple[int, int]) -> Sequence[Option]:
+        """Both options, led by the one in which the claim would suit the better move."""
+        return self._options if claim[1] == self._seat else self._options[::-1]
+
+    def _is_usual(self, claim: tuple[int, int]) -> bool:
+        """Whether the quick games bear out the claim, so that it rests on no one draw."""
+        gains, loses = self._lines_for(claim)
+        if not (usual := gains.claims.get(claim)) or usual.chance < LIKELY_CHANCE:
+            return False
+        otherwise = loses.claims.get(claim)
+        more_often = usual.chance - loses.chance(*claim) >= MIN_CHANCE_GAIN
+        sooner = otherwise is not None and otherwise.turn - usual.turn >= MIN_TURNS_SOONER
+        return more_often or sooner
+
+    def _first_parting(self, prizes: Mapping[int, Prize]) -> Parting | None:
+        """The earliest among those that are worth at least half as much as the greatest."""
+        better, played = (option.won_in_line for option in self._options)
+        found: list[tuple[tuple[int, bool], Parting]] = []
+        for claim in sorted({*better, *played}):
+            number, seat = claim
+            turn, later = (each.won_in_line.get(claim, inf) for each in self._lines_for(claim))
+            if turn >= later or turn > MAX_LINE_TURNS or not self._is_usual(claim):
+                continue
+            is_own, gets = (
+                seat == self._seat,
+                phrase("{} gets {}", seat_name(seat + 1), prizes[number]),
+            )
+            takers = [s for (n, s), t in played.items() if n == number and t <= MAX_LINE_TURNS]
+            line = "better" if is_own else "worse"
+            rival = [seat_name(takers[0] + 1)] if is_own and later == inf and takers else []
+            if rival:
+                words = phrase("{} in the better line, and {} does in the other.", gets, rival)
+            elif is_own and turn == 1:
+                continue  # the move's own effects tell what it gets at once
+            elif later == inf:
+                words = phrase("{} only in the {} line.", gets, line)
+            elif prizes[number].worth >= MIN_SOONER_WORTH:
+                words = phrase("{} sooner in the {} line.", gets, line)
+            else:
+                continue
+            found.append(((int(turn), not is_own), Parting(prizes[number], words, rival)))
+        most = max((parting.prize.worth for _, parting in found), default=0)
+        notable = [each for each in found if 2 * each[1].prize.worth >= most]
+        notable.sort(key=lambda each: (each[0], -each[1].prize.worth))
+        return notable[0][1] if notable else None
 
     def _support(self, effect: Effect) -> float:
         """1 if the two lines bear out who gets the effect's prize, and 0 if they do not."""
         if not (claim := effect.claim):
             return 1
-        gains, loses = self._options if claim[1] == self._seat else reversed(self._options)
-        turn, other_turn = (each.won_in_line.get(claim, inf) for each in (gains, loses))
+        turn, other_turn = (each.won_in_line.get(claim, inf) for each in self._lines_for(claim))
         if min(turn, other_turn) < inf:
             return turn < other_turn
         if not effect.in_hand:
             return 0
-        if not (usual := gains.claims.get(claim)) or usual.chance < LIKELY_CHANCE:
-            return UNLIKELY_WEIGHT
-        otherwise = loses.claims.get(claim)
-        more_often = usual.chance - loses.chance(*claim) >= MIN_CHANCE_GAIN
-        sooner = otherwise is not None and otherwise.turn - usual.turn >= MIN_TURNS_SOONER
-        return UNSHOWN_WEIGHT if more_often or sooner else UNLIKELY_WEIGHT
+        return UNSHOWN_WEIGHT if self._is_usual(claim) else UNLIKELY_WEIGHT
 
     def hint(self, cause: Difference) -> Sentence | None:
         """The cause in one sentence, if it can be told without the other move."""
@@ -134,13 +203,22 @@ class Contrast:
         room = MAX_WORDS - len(ending.split())
         fitting = [
             parts
-            for parts in product(*lead(cause, partner, others))
+            for parts in product(*lead(cause, partner, others), self._about_lines(causes))
             if _reads_well(parts) and sum(len(_text(part.words).split()) for part in parts) <= room
         ]
         if not fitting:
             return None
         best = min(fitting, key=lambda parts: sum(part.loss for part in parts))
         return say("{}", joined(filter(None, [*(part.words for part in best), ending]), " ", " "))
+
+    def _about_lines(self, causes: Sequence[Difference]) -> list["_Choice"]:
+        """The choices for a last sentence, on where the lines part, if the causes do not say."""
+        parting, kinds = self.parting, {cause.effect.kind for cause in causes}
+        if parting is None or causes[0].effect.decisive or kinds & {"count", *_CONTESTS}:
+            return [_Choice([], 0)]
+        if _prizes(words for cause in causes for words in cause.merit or cause.fault):
+            return [_Choice([], 0)]
+        return [_Choice(parting.words, 0), _Choice([], PARTING_LEFT_OUT)]
 
     def _led_by_merit(
         self, cause: Difference, partner: Difference | None, others: Sequence[Difference]
@@ -161,18 +239,30 @@ class Contrast:
             answer = [cause.contrast] if cause.contrast else cause.fault
             faults = [each.fault for each in extras]
             # That a rival would otherwise get a prize goes without saying.
-            is_obvious = cause.effect.kind in ("denies", "race")
+            is_obvious = cause.effect.kind in _CONTESTS
             about_played = self._drawbacks(
                 cause, [*faults, answer] if is_obvious else [answer, *faults]
             )
             about_played += [*self._concessions(cause), _Choice([], MOVE_LEFT_OUT)]
-        return [_choices(self._better.name, cause.merit), also, about_played]
+        return [_choices(self._better.name, self._with_taker(cause)), also, about_played]
+
+    def _with_taker(self, cause: Difference) -> Sequence[Phrase]:
+        """The merit, led by a wording that says which rival gets its prize in the other line."""
+        parting, fullest = self.parting, cause.merit[0]
+        if not parting or not parting.taker or cause.effect.kind in _CONTESTS:
+            return cause.merit
+        if _prizes([fullest]) != {parting.prize}:
+            return cause.merit
+        parts = fullest, parting.taker, parting.prize.kind
+        return [phrase("{}. Otherwise {} may get that {}", *parts), *cause.merit]
 
     def _led_by_fault(
         self, cause: Difference, partner: Difference | None, others: Sequence[Difference]
     ) -> list[list["_Choice"]]:
         """The choices for each sentence: the other move, and then the better move."""
-        if partner:
+        if partner and not partner.merit:
+            about_better = _choices(phrase("It also"), partner.fault)
+        elif partner:
             about_better = self._about_better(partner)
         else:
             gain = next((each for each in others if each.merit), None)
@@ -239,18 +329,24 @@ class _Choice(NamedTuple):
 
 
 def _choices(subject: Phrase, predicates: Sequence[Phrase]) -> list[_Choice]:
-    return [_Choice(_sentence(subject, p), DETAIL_LEFT_OUT * n) for n, p in enumerate(predicates)]
+    prize_loss = PRIZE_LEFT_OUT * bool(_prizes(predicates))
+    return [
+        _Choice(_sentence(subject, each), DETAIL_LEFT_OUT * n + prize_loss * (not _prizes([each])))
+        for n, each in enumerate(predicates)
+    ]
 
 
 def _reads_well(parts: Sequence[_Choice]) -> bool:
-    """A second merit must follow the better move's name, and must not come before an answer."""
-    if len(parts) < 3 or not parts[1].words:
+    """It has one percentage at most, and a second merit follows the name and precedes no answer."""
+    if sum(_text(part.words).count("%") for part in parts) > 1:
+        return False
+    if len(parts) < 4 or not parts[1].words:
         return True
     return not parts[2].is_answer and ". " not in _text(parts[0].words)
 
 
-def _prizes(wordings: Iterable[Phrase]) -> set[str]:
-    return {span.text for words in wordings for span in words if span.prize}
+def _prizes(wordings: Iterable[Phrase]) -> set[Prize]:
+    return {span.prize for words in wordings for span in words if span.prize}
 
 
 def _text(words: Phrase) -> str:

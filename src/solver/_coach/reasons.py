@@ -147,7 +147,7 @@ class CauseFinder:
             return Reason((same,))
         options = [await self.playouts.option(move) for move in (self.better, self.played)]
         accounts = [await self.playouts.account(*pair) for pair in (options, options[::-1])]
-        contrast = Contrast(self.seat, options, accounts)
+        contrast = Contrast(self.seat, self.playouts.prizes, options, accounts)
         states = [account.state for account in accounts]
         tests = await self._tests(contrast.differences, states)
         statistics = (*self._prize_statistic(), *self._lead_statistic())
@@ -166,7 +166,8 @@ class CauseFinder:
             others = [each for each in contrast.differences if each not in test.differences]
             if sentence := contrast.reason(test.differences, others, "Smaller things count too."):
                 break
-        sentence = sentence or say("No single cause was found.")
+        parting = [contrast.parting.words] if contrast.parting else []
+        sentence = sentence or say("{}", joined([*parting, "No single cause was found."], " ", " "))
         return Reason((forced or Fact("unclear", sentence, spots=_spots(sentence)), *statistics))
 
     async def difference(self) -> Reason:

@@ -105,17 +105,32 @@ class _Move(BoardWording):
         gains = self.nobles_gain(player, card.experience)
         return card.experience.total + sum(gain / n for n, (gain, _) in enumerate(gains, 1))
 
-    def leads_to(self, player: Player, card: Contract) -> Phrase:
-        """Such as "would qualify p1 for a winning noble"; empty if no noble is met."""
+    def goal(self, player: Player, card: Contract) -> str:
+        """Such as "a winning noble", for which the contract would qualify the player; or empty."""
         gains = self.nobles_gain(player, card.experience)
         met = [n for _, n in gains if not player.lacks(n).beyond(card.experience)]
         if not met:
+            return ""
+        if (winning := sum(self.wins_with(player, noble) for noble in met)) > 1:
+            return f"{winning} winning nobles"
+        return "a winning noble" if winning else f"a {met[0].fame}-Fame noble"
+
+    def leads_to(self, player: Player, card: Contract) -> Phrase:
+        """Such as "would qualify p1 for a winning noble".
+
+        It is empty if no noble is met, or if another contract that either move names does as much.
+        """
+        goal = self.goal(player, card)
+        named = {self.move.contract, self.other.contract} - {card} if player is self.mover else ()
+        if not goal or any(each and self.goal(player, each) == goal for each in named):
             return []
-        name, winning = seat_name(player.seat), [n for n in met if self.wins_with(player, n)]
-        if len(winning) > 1:
-            return phrase("would qualify {} for {} winning nobles", name, str(len(winning)))
-        goal = "a winning noble" if winning else f"a {met[0].fame}-Fame noble"
-        return phrase("would qualify {} for {}", name, goal)
+        return phrase("would qualify {} for {}", seat_name(player.seat), goal)
+
+    def rival_for(self, slot: int) -> Player | None:
+        """The nearest rival that could complete a contract on its next turn."""
+        card = self.contracts[slot]
+        near = (r for r in self.rivals if self.can_bid(r, slot) and r.lacks(card).total <= 1)
+        return min(near, key=lambda rival: rival.lacks(card).total, default=None)
 
     def with_stakes(self, race: Phrase, rival: Player, card: Contract) -> list[Phrase]:
         """A race for a contract, and what it leads to. The mover's own win comes first."""
@@ -161,7 +176,7 @@ class _Move(BoardWording):
         changes = [self.dull(noble) for noble in (only_here or helped)[:2]]
         told = met if len(only_here) > 1 else only_here or helped[:1]
         leads_to = self.leads_to(mover, card)
-        if other and leads_to == self.leads_to(mover, other):
+        if other and self.goal(mover, card) == self.goal(mover, other):
             leads_to = []  # it is as true of the other contract
         nobles = Effect(
             "nobles",
@@ -268,10 +283,11 @@ class _WorkerMove(_Move):
         if not lack:
             merit = phrase("pays off at once: {} already holds the materials", self.who)
         elif other and self.mover.lacks(other).total == lack.total:
-            merit = phrase("leaves {} short of {}, an easier roll", self.who, words)
+            harder = self.words(self.mover.lacks(other))
+            merit = phrase("leaves {} to roll {}, which is easier than {}", self.who, words, harder)
         merits = [merit]
         leads_to = self.leads_to(self.mover, card)
-        if leads_to and not (other and leads_to == self.leads_to(self.mover, other)):
+        if leads_to and not (other and self.goal(self.mover, card) == self.goal(self.mover, other)):
             merits.insert(0, phrase("{}. Completing it {}", merit, leads_to))
         worth = max(self.contract_worth(self.mover, c) for c in (card, other) if c)
         return Effect(
@@ -279,7 +295,7 @@ class _WorkerMove(_Move):
             worth * (chance + _nearness(CONTRACT_NEARNESS, lack)) / 2,
             "nears",
             merits,
-            fault=[phrase("leaves {} {} short of it", self.who, words)],
+            fault=[phrase("needs {} that {} lacks", words, self.who)],
             concession=phrase("needs only {}", words) if lack else phrase("is affordable now"),
             without=self.dull(card),
             count=lack.total,
@@ -326,7 +342,8 @@ class _WorkerMove(_Move):
         if slot := next(near, None):
             left = self.mover.materials.beyond(self.contracts[slot].cost)
             shared = card.cost.beyond(left).beyond(self.mover.lacks(card))
-            fault = phrase("competes for {} with {}", self.words(shared), self.contract_in(slot))
+            parts = self.words(shared), self.who, self.contract_in(slot)
+            fault = phrase("needs the same {} as {}'s bid on {}", *parts)
             change = self.changing(lambda table: table.add(self.seat, shared))
             yield Effect("shared", -0.5 * shared.total, "chain", fault=[fault], without=change)
 
@@ -352,8 +369,17 @@ class _DiceMove(_Move):
         enough = phrase(", and {} can already complete a contract without a reroll", self.who)
         enough, odds = enough * (not all(lacks)), ""
         roll = self.game.materials.tally(self.board.dice)
+        uses = {
+            n: roll.beyond(roll.beyond(lack)).total
+            for n, lack in zip(self.mover.bids, lacks, strict=True)
+        }
+        if max(uses.values(), default=0) > 1:
+            slot = max(uses, key=uses.__getitem__)
+            part = "all" if uses[slot] == dice else f"{uses[slot]} of them"
+            enough = phrase(", {} needed for {}", part, self.contract_in(slot))
         if all(lacks):
-            if all(any(lack[name] >= roll[name] for lack in lacks) for name in self.board.dice):
+            is_used = (any(lack[name] >= roll[name] for lack in lacks) for name in self.board.dice)
+            if not enough and all(is_used):
                 enough = phrase(", all needed for contracts that {} has a worker on", self.who)
             chance = self.reroll_chance(lacks)
             odds = f", and completes a contract only {max(chance, 0.01):.0%} of the time"
@@ -374,6 +400,18 @@ class _DiceMove(_Move):
         one_die = self.game.materials.tally([name for name in gained if gained[name]][:1])
         return Counterfactual(self.game, state).remove(self.seat, one_die).state()
 
+    def _with_race(self, start: Phrase, slot: int) -> list[Phrase]:
+        """For a phrase that ends with a contract's name, where a rival is after it too."""
+        card, rival = self.contracts[slot], self.rival_for(slot)
+        if not rival or slot not in self.mover.bids or self.goal(self.mover, card):
+            return []
+        name, goal = seat_name(rival.seat), self.goal(rival, card)
+        near = phrase("{}. {} it", start, self.standing(rival, card))
+        if not goal:
+            return [near, phrase("{}. {} can get it next", start, name)]
+        wants = phrase("{}. {} wants it too, for {}", start, name, goal)
+        return [phrase("{}, and would qualify for {}", near, goal), wants]
+
     def _roll_taken(self, slot: int, worth: float, left: Amounts) -> Effect:
         card, name = self.contracts[slot], self.contract_in(slot)
         useful = self.mover.lacks(card).beyond(left)
@@ -385,6 +423,7 @@ class _DiceMove(_Move):
             merit = [start]
             if leads_to := self.leads_to(self.mover, card):
                 merit.insert(0, phrase("{}, which {}", start, leads_to))
+            merit[:0] = self._with_race(start, slot)
         else:
             template = "gives {} for {}, leaving only {} to find"
             merit = [phrase(template, self.words(useful), name, self.words(left))] * bool(useful)
@@ -421,7 +460,7 @@ class _DiceMove(_Move):
             ("contract", slot),
             worth * expected,
             "gamble",
-            self.with_use(start, self.mover, card)
+            [*self._with_race(start, slot), *self.with_use(start, self.mover, card)]
             * (left_if_taken == lack or chance >= MIN_CHANCE),
             contrast=phrase("throws that away, and gives up a die") if left_if_taken else contrast,
             without=self.dull(card),
@@ -546,8 +585,7 @@ class _Action(_Move):
     def _contest(self, card: Contract, slot: int) -> Iterator[Effect]:
         """A rival has a worker on the contract too, or could put one there and complete it."""
         rivals = self.rivals_on(slot)
-        near = [r for r in self.rivals if self.can_bid(r, slot) and r.lacks(card).total <= 1]
-        for rival in sorted(near, key=lambda each: each.lacks(card).total)[:1]:
+        if rival := self.rival_for(slot):
             lack, name = rival.lacks(card), seat_name(rival.seat)
             state = f"lacks only {self.words(lack)}" if lack else "holds the materials"
             merit = self.with_stakes(phrase("takes it from {}, who {}", name, state), rival, card)
@@ -633,6 +671,7 @@ class _Action(_Move):
             part = f"{noble.bribe} of the" if noble.bribe < held else "all"
             cost = phrase(f"spends {part} {held} materials in hand")
         faults, own_lack = [cost], self.mover.lacks(noble)
+        merit = [phrase("costs only {} materials", str(noble.bribe))]
         is_nearest = all(own_lack.total < rival.lacks(noble).total for rival in self.rivals)
         is_own = own_lack.total <= NEAR_EXPERIENCE and is_nearest and noble != self.other.noble
         if self.rivals and not is_own:
@@ -640,6 +679,9 @@ class _Action(_Move):
             name, lack = seat_name(rival.seat), rival.lacks(noble)
             others = [n for s, n in self.nobles.items() if s != slot and n.fame >= noble.fame]
             alternative = self.other.noble if self.other.action == "bribe" else None
+            if alternative and lack.total < min(rival.lacks(alternative).total, NEAR_EXPERIENCE):
+                near = f"lacks only {self.words(lack)}" if lack else "can befriend it next turn"
+                merit = [phrase("keeps it from {}, who {}, and {}", name, near, merit[0])]
             spare = next((n for n in others if not rival.lacks(n)), None)
             if spare and not alternative:
                 faults.insert(
@@ -647,14 +689,14 @@ class _Action(_Move):
                 )
             elif lack and not (alternative and rival.lacks(alternative).total >= lack.total):
                 early = phrase(
-                    "too early: {} still lacks {} for that noble", name, self.words(lack)
+                    "too early: {} still lacks {} for the bribed noble", name, self.words(lack)
                 )
                 faults[:0] = phrase("{} {}", cost, early), phrase("comes {}", early)
         yield Effect(
             "bribe",
             -2 * MATERIAL_WORTH * noble.bribe,
             "waste",
-            [phrase("costs only {} materials", str(noble.bribe))] * (self.other.action == "bribe"),
+            merit * (self.other.action == "bribe"),
             fault=faults * (not is_own),  # or else the next effect tells the price too
             without=self.changing(Counterfactual.waive_bribe),
             count=noble.bribe,

@@ -47,6 +47,7 @@ NEAR_LIMIT = 2  # a gate often gives this many of one colour
 BONUS_WORTH, STUCK_WORTH, COIN_WORTH, GOOD_WORTH = 2.0, 1.2, 0.5, 0.25  # in points
 NEXT_BONUS_WORTH = 1.8  # for a bonus that the next turn would earn
 NEAR_END = 3  # developments
+NEAR_TURNS = 2  # what a line shows after more of a seat's turns rests on its example draws
 
 
 def account(game: Lydia, choice: Choice) -> Account:
@@ -419,7 +420,7 @@ def _coin_use(this: Turn, other: Turn) -> tuple[float, Phrase]:
     if is_about_to_end(board, player):
         return 2, phrase("which would score if {} ends the game", who)
     owned = [card for card in player.cards if not card.developed]
-    on_sale = [] if is_at_card_limit(board, player) else [c for side in board.market for c in side]
+    on_sale = [] if is_at_card_limit(board, player) else _on_sale(board)
     uses = []
     for card in (card for card in (*owned, *on_sale) if card.cost.coin):
         claim = this.claim(card, this.seat, developing=card in owned)
@@ -458,9 +459,25 @@ def _coin_use(this: Turn, other: Turn) -> tuple[float, Phrase]:
         return 1, phrase(
             "and {}, who leads, can end the game with {}", who, plural(left, "more development")
         )
-    if any(fewer < card.cost.coin <= player.goods.coin for card in on_sale if card.scoring):
-        return 0, phrase("and only coins can buy purple cards")
-    return 0, phrase("and a coin can replace any resource") * (this.first.action == "convert")
+    later, made = this.next_spending(NEAR_TURNS), other.next_spending(NEAR_TURNS)
+    paid = [m for m in later if m.payment.coin and not any(same_gain(m, each) for each in made)]
+    move = max(paid, key=lambda each: each.payment.coin, default=None)
+    if move and move.card and not other.makes(move) and fewer < sum(m.payment.coin for m in later):
+        return 0, phrase("which later help to {} {}", move.action, _name(this, move.card))
+    scores = {
+        card: card_score(this.game, board, this.seat, card)
+        for card in on_sale
+        if fewer < card.cost.coin <= player.goods.coin and card in _on_sale(other.end)
+        if not any(this.claim(card, r.seat) in this.option.won_in_line for r in this.rivals)
+    }
+    if max(scores.values(), default=0) <= 0:
+        return 0, []
+    card = max(scores, key=scores.__getitem__)
+    return 0, phrase("enough to buy {}, worth {}", _name(this, card), plural(scores[card], "point"))
+
+
+def _on_sale(board: Board) -> list[Card]:
+    return [card for side in board.market for card in side]
 
 
 def _coins(this: Turn, other: Turn) -> Iterator[Effect]:
@@ -510,7 +527,7 @@ def _can_refill(turn: Turn, colour: str) -> bool:
 def _income(this: Turn, other: Turn) -> Iterator[Effect]:
     income, words = this.income, goods_words(this.income)
     if this.place == "fountain" and not this.card_moves and this.first.action == "place":
-        cards = [card for side in this.start.market for card in side]
+        cards = _on_sale(this.start)
         cards += [card for card in this.before.cards if not card.developed]
         if len(this.game.rules.moves(this.option.after)) == 1:
             is_poor = all(this.before.shortfall(card) for card in cards)
@@ -732,7 +749,7 @@ def _cards_denied(this: Turn, other: Turn) -> Iterator[Effect]:
         for move, card in _only_here(this, other)
         for rival in other.rivals
         if move.action == "buy" and (card.scoring or not rival.shortfall(card))
-        if this.claim(card, rival.seat) in other.option.won_in_line
+        if other.option.won_in_line.get(this.claim(card, rival.seat), inf) <= NEAR_TURNS
     ]
     if denials:
         points, move, card, rival = max(denials, key=lambda denial: denial[0])

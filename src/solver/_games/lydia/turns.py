@@ -7,7 +7,7 @@ ahead to a seat's next turn. Seats count from 1, as on a `Board`.
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import groupby, starmap
+from itertools import groupby, islice, starmap
 from typing import NamedTuple
 
 from solver._core.games.lydia import rules as core
@@ -88,11 +88,12 @@ class Turn:
         moves = (self.game.parts(state, steps) for state, steps in own)
         return any(move.card == card and move.payment.coin for move in moves)
 
-    def next_spending(self) -> list[Parts]:
-        """The purchases and paid developments of the mover's next turn in the line."""
+    def next_spending(self, count: int = 1) -> list[Parts]:
+        """The purchases and paid developments of so many of the mover's next turns in the line."""
         later = self.option.line[len(self.moves) :]
         turns = groupby(later, lambda move: self.game.rules.to_decide(move[0]) + 1)
-        own = next((moves for seat, moves in turns if seat == self.seat), ())
+        own_turns = islice((moves for seat, moves in turns if seat == self.seat), count)
+        own = (move for moves in own_turns for move in moves)
         return [move for move in starmap(self.game.parts, own) if move.card and move.payment]
 
     def claim(self, card: Card, seat: int, *, developing: bool = False) -> tuple[int, int]:

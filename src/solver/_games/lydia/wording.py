@@ -92,7 +92,9 @@ def turn_names(turn: Turn, other: Turn) -> list[Phrase]:
     verb, rest = move_name(turn, other)
     name, first = phrase("{} {}", verb.capitalize(), rest), turn.first
     if first.place == "fountain" and turn.card_moves:
-        visits = (phrase("{} at the fountain", each) for each in _spending_names(turn))
+        # Two cards' names would make the subject too long to read.
+        names = _spending_names(turn)[len(turn.card_moves) > 1 :]
+        visits = (phrase("{} at the fountain", each) for each in names)
         return [*visits, phrase("The fountain visit")]
     if turn.start.phase == "shop" and len(turn.card_moves) > 1 and not first.triggers_end:
         names = _spending_names(turn)

@@ -53,7 +53,7 @@ def account(game: Splendor, choice: Choice) -> Account:
     def effects() -> Iterator[Effect]:
         yield from endgame_effects(this, other, choice.win_chance)
         if not (this.board.winners or other.board.winners):
-            gains = _purchase, _reach, _both_cards, _nobles
+            gains = _purchase, _reach, _both_cards, _nobles, _bonus_demand
             for kind in *gains, _card_taken, _piles, _tokens, _token_limit, _hand:
                 yield from kind(this, other)
 
@@ -203,7 +203,7 @@ def _reach(this: Outcome, other: Outcome) -> Iterator[Effect]:
             ("reach", card),
             _worth(this.start, this.before, card) * _nearness(CARD_NEARNESS, short),
             "chain" if this.bought and not short else "nears",
-            () if as_soon or short > NEAR_TOKENS + 1 else merit,
+            () if as_soon or short > NEAR_TOKENS + this.buys(card, mover) else merit,
             contrast=phrase("leaves {} {} short", this.who, plural(short, "token")),
             without=this.changes.dull(card),
             claim=claim_of(card, mover),
@@ -267,6 +267,27 @@ def _nobles(this: Outcome, other: Outcome) -> Iterator[Effect]:
     )
 
 
+def _bonus_demand(this: Outcome, other: Outcome) -> Iterator[Effect]:
+    """Each move buys a card. How many of the scoring cards in sight its bonus makes cheaper."""
+    if not this.bought or not other.bought:
+        return
+    colour, bought = this.bought.bonus, (this.bought, other.bought)
+    cards = (c for c in buyable_cards(this.start, this.before) if c.points and c not in bought)
+    count = sum(
+        card.cost[colour] >= max(NOTABLE_PRICE, this.mover.bonuses[colour]) for card in cards
+    )
+    needing = f"{plural(count, 'scoring card')} costing {NOTABLE_PRICE} or more {colour}"
+    helps = f"adds a {colour} bonus, which helps with"
+    few = f"only {plural(count, 'such card')}" if count else "no such card"
+    yield Effect(
+        "bonus demand",
+        0.1 * count,
+        merit=[phrase(f"{helps} {needing}")] * (count > 1),
+        contrast=phrase(f"{helps} {few}"),
+        without=this.changes.mover_with(bonuses=other.mover.bonuses),
+    )
+
+
 # What the move does to rivals.
 
 
@@ -278,6 +299,9 @@ def _card_taken(this: Outcome, other: Outcome) -> Iterator[Effect]:
     if left and taking and this.move.action != "take":
         what = f"the {face_words(left)}" if card else "it"
         contrast = phrase("lets {} {} {}", seat_name(taking[0].seat), taking[1], what)
+    gained = this.mover.tokens.total - this.before.tokens.total
+    if this.move.action == "take" and other.move.gems.gold and 0 < gained < this.board.take_limit:
+        contrast = phrase("gains only {}, and no gold", plural(gained, "token"))
     if not card or card not in face_up_cards(other.board):
         yield Effect("card taken", 0, contrast=contrast)
         return
@@ -348,7 +372,7 @@ def _piles(this: Outcome, other: Outcome) -> Iterator[Effect]:
             for card in buyable_cards(emptier.board, rival)
             if card in buyable_cards(fuller.board, rival) and (short := rival.shortfall(card))
             if _is_hindered(rival, card, colour, emptier.board, fuller.board)
-            if fuller.buys(card, rival) or card in known_cards(rival)
+            if fuller.buys(card, rival) or (card in known_cards(rival) and short <= NEAR_TOKENS + 1)
         ]
         if needs:
             worth, rival, card = max(needs, key=lambda need: need[0])
@@ -377,8 +401,9 @@ def _pile(
     finishes = fastest_finishes(other.board, rival)
     if is_faster(finishes, fastest_finishes(this.board, rival)) and card in finishes[0].cards:
         worth *= 2
-        if finishes[0].cards == (card,):
-            need = phrase("{}, which makes {} points", need, str(finishes[0].points))
+    noble = noble_with(this.board.nobles, rival, card)
+    if (points := rival.points + card.points + (noble.points if noble else 0)) >= this.board.target:
+        need, brief = (phrase("{}, which makes {} points", n, str(points)) for n in (need, brief))
     doing = f"leaves {f'only {left}' if left else 'no'} {colour} in the bank"
     if left == 0 < before:
         doing = f"gets the last {colour}"
@@ -420,21 +445,41 @@ def _tokens(this: Outcome, other: Outcome) -> Iterator[Effect]:
     elif other.bought:
         pass  # the other move's price is the plainer way to say it
     elif move.gems.gold > other.move.gems.gold and tokens.gold > other.mover.tokens.gold:
-        merit = phrase("brings a gold, which can stand for any colour")
+        merit = phrase("brings a gold")
     elif move.action == "take" and tokens.total > other.mover.tokens.total:
         merit = phrase("gains {}", plural(gained, "token"))
-    fault = _price_words(this, other)
+    merits, fault = [merit] * bool(merit), _price_words(this, other)
+    if use := _token_use(this, other):
+        merits.insert(0, phrase("{}, which {}", merit, use) if merit else use)
     yield Effect(
         "tokens",
         TOKEN_WORTH * tokens.total + (GOLD_WORTH - TOKEN_WORTH) * tokens.gold,
         "waste" if fault or this.bought else "holdings",
-        [merit] * bool(merit),
+        merits,
         fault=fault,
         contrast=phrase("gains only {}", str(gained)) * (0 < gained < other.move.gems.total),
         without=this.changes.mover_with(tokens=other.mover.tokens),
         count=tokens.total,
         spots=(Spot("hand", "", this.mover.seat),),
     )
+
+
+def _token_use(this: Outcome, other: Outcome) -> Phrase:
+    """The best scoring card that only this move leaves affordable, or one token short."""
+    mover = this.mover
+    cards = [
+        card
+        for card in buyable_cards(this.board, mover)
+        if card.points > 1 and card in buyable_cards(other.board, other.mover)
+        if mover.shortfall(card) < min(other.mover.shortfall(card), 2)
+        if not other.buys(card, mover)
+    ]
+    cards = [card for card in cards if not this.rival_taking(card)] or cards
+    if not cards or fastest_finishes(this.board, mover):  # the count to the target says it better
+        return []
+    card = max(cards, key=lambda each: each.points * CARD_NEARNESS[mover.shortfall(each)])
+    near = "1 token short of" if mover.shortfall(card) else "able to afford"
+    return phrase("leaves {} {} {}", this.who, near, this.card(card))
 
 
 def _price_words(this: Outcome, other: Outcome) -> list[Phrase]:
@@ -444,6 +489,9 @@ def _price_words(this: Outcome, other: Outcome) -> list[Phrase]:
         return [phrase("gives up a gold, which can stand for any colour")]
     empty = [c for c in COLOURS[:-1] if payment[c] and not other.board.bank[c] + this.start.bank[c]]
     spends = f"spends {plural(payment.total, 'token')}"
+    gained = other.mover.tokens - this.before.tokens
+    net = other.mover.tokens.total - held  # less what goes back at the limit
+    forgone = "a gold" if gained.gold else plural(net, "token") * (net > 0)
     if payment.gold > other.move.payment.gold:
         is_all_gold = payment.gold == payment.total
         spends = (
@@ -451,19 +499,14 @@ def _price_words(this: Outcome, other: Outcome) -> list[Phrase]:
             if is_all_gold
             else f"{spends}, including {payment.gold} gold"
         )
-    elif this.bought and not payment and (gems := other.move.gems):
-        return [
-            phrase(
-                "uses a turn that could bring {}",
-                "a gold" if gems.gold else plural(gems.total, "token"),
-            )
-        ]
+    elif this.bought and not payment and forgone:
+        return [phrase("uses a turn that could bring {}", forgone)]
     elif payment.total <= other.move.payment.total:
         return []
     elif 2 * payment.total > held > payment.total and not empty:
         spends = f"spends {payment.total} of the {held} tokens in hand"
-    elif payment.total < NOTABLE_PRICE and (gems := other.move.gems):
-        spends += f" instead of gaining {'a gold' if gems.gold else gems.total}"
+    elif payment.total < NOTABLE_PRICE and forgone:
+        spends += f" instead of gaining {forgone}"
     elif other.bought and not empty:
         spends += f" rather than {other.move.payment.total or 'none'}"
     if not empty:
