@@ -27,8 +27,8 @@ def test_the_materials_for_a_better_contract_are_in_hand():
     assert fact.kind == "nears"
     assert fact.sentence.with_names(["you", "Ann"]).words == (
         "Bidding on the 2-emerald, 3-gold contract pays off at once: you already hold the "
-        "materials. Bidding on the 2-ruby, 3-sapphire contract leaves you 2 rubies and 3 "
-        "sapphires short of it."
+        "materials. Bidding on the 2-ruby, 3-sapphire contract needs 2 rubies and 3 "
+        "sapphires that you lack."
     )
 
 

@@ -39,7 +39,7 @@ MIN_CHANCE_GAIN, MIN_TURNS_SOONER = 0.1, 0.5
 # The factors for a prize in hand that neither line gets, if those games bear it out and if not.
 UNSHOWN_WEIGHT, UNLIKELY_WEIGHT = 0.5, 0.3
 MAX_LINE_TURNS = 4  # of each seat; what a line shows later rests mostly on its example draws
-MIN_SOONER_WORTH = 2  # in points, for it to be told that a prize only comes sooner
+MIN_TOLD_WORTH = 1.5  # in points; a lesser prize is told only if it changes hands
 PARTING_WEIGHT = 3  # the factor for a difference about the prize on which the lines part
 # A reason takes the wording that fits, and loses least by what it leaves out.
 MOVE_LEFT_OUT, DETAIL_LEFT_OUT, NAME_SHORTENED = 4, 1, 0.3
@@ -86,7 +86,7 @@ class Parting(NamedTuple):
     """A prize with which the mover fares better in the better move's line."""
 
     prize: Prize
-    words: Phrase  # a sentence on who gets it in each line
+    words: Phrase  # a sentence on who gets it in each line; empty if that is too slight to tell
     taker: Phrase  # the rival who gets it in the other line instead of the mover; or empty
 
 
@@ -160,12 +160,11 @@ class Contrast:
                 words = phrase("{} in the better line, and {} does in the other.", gets, rival)
             elif is_own and turn == 1:
                 continue  # the move's own effects tell what it gets at once
-            elif later == inf:
-                words = phrase("{} only in the {} line.", gets, line)
-            elif prizes[number].worth >= MIN_SOONER_WORTH:
-                words = phrase("{} sooner in the {} line.", gets, line)
+            elif prizes[number].worth < MIN_TOLD_WORTH:
+                words = []
             else:
-                continue
+                how = "only" if later == inf else "sooner"
+                words = phrase("{} {} in the {} line.", gets, how, line)
             found.append(((int(turn), not is_own), Parting(prizes[number], words, rival)))
         most = max((parting.prize.worth for _, parting in found), default=0)
         notable = [each for each in found if 2 * each[1].prize.worth >= most]
@@ -177,8 +176,11 @@ class Contrast:
         if not (claim := effect.claim):
             return 1
         turn, other_turn = (each.won_in_line.get(claim, inf) for each in self._lines_for(claim))
-        if min(turn, other_turn) < inf:
-            return turn < other_turn
+        if turn < other_turn:
+            return 1
+        if other_turn < inf:
+            # A scarce pile is a fact of the board, though one line's draws may make up for it.
+            return UNSHOWN_WEIGHT * (effect.kind == "bank" and self._is_usual(claim))
         if not effect.in_hand:
             return 0
         return UNSHOWN_WEIGHT if self._is_usual(claim) else UNLIKELY_WEIGHT
@@ -214,7 +216,7 @@ class Contrast:
     def _about_lines(self, causes: Sequence[Difference]) -> list["_Choice"]:
         """The choices for a last sentence, on where the lines part, if the causes do not say."""
         parting, kinds = self.parting, {cause.effect.kind for cause in causes}
-        if parting is None or causes[0].effect.decisive or kinds & {"count", *_CONTESTS}:
+        if parting is None or causes[0].effect.decisive or kinds & {"count", "nears", *_CONTESTS}:
             return [_Choice([], 0)]
         if _prizes(words for cause in causes for words in cause.merit or cause.fault):
             return [_Choice([], 0)]

@@ -166,8 +166,9 @@ class CauseFinder:
             others = [each for each in contrast.differences if each not in test.differences]
             if sentence := contrast.reason(test.differences, others, "Smaller things count too."):
                 break
-        parting = [contrast.parting.words] if contrast.parting else []
-        sentence = sentence or say("{}", joined([*parting, "No single cause was found."], " ", " "))
+        if not sentence and contrast.parting and contrast.parting.words:
+            sentence = say("{} No single cause was found.", contrast.parting.words)
+        sentence = sentence or say("No single cause was found.")
         return Reason((forced or Fact("unclear", sentence, spots=_spots(sentence)), *statistics))
 
     async def difference(self) -> Reason:

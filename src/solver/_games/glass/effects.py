@@ -420,10 +420,10 @@ class _DiceMove(_Move):
             start = phrase(
                 f"gives the {{}} that {{}} needs {aim}", self.words(useful), self.who, name
             )
-            merit = [start]
+            merit: list[Phrase] = [start]
             if leads_to := self.leads_to(self.mover, card):
                 merit.insert(0, phrase("{}, which {}", start, leads_to))
-            merit[:0] = self._with_race(start, slot)
+            merit = [*self._with_race(start, slot), *merit]
         else:
             template = "gives {} for {}, leaving only {} to find"
             merit = [phrase(template, self.words(useful), name, self.words(left))] * bool(useful)
@@ -679,7 +679,8 @@ class _Action(_Move):
             name, lack = seat_name(rival.seat), rival.lacks(noble)
             others = [n for s, n in self.nobles.items() if s != slot and n.fame >= noble.fame]
             alternative = self.other.noble if self.other.action == "bribe" else None
-            if alternative and lack.total < min(rival.lacks(alternative).total, NEAR_EXPERIENCE):
+            is_nearer = alternative and lack.total < rival.lacks(alternative).total
+            if is_nearer and lack.total <= 1 and self.board.nobles.count(noble) == 1:
                 near = f"lacks only {self.words(lack)}" if lack else "can befriend it next turn"
                 merit = [phrase("keeps it from {}, who {}, and {}", name, near, merit[0])]
             spare = next((n for n in others if not rival.lacks(n)), None)

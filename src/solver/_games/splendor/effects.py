@@ -450,7 +450,7 @@ def _tokens(this: Outcome, other: Outcome) -> Iterator[Effect]:
         merit = phrase("gains {}", plural(gained, "token"))
     merits, fault = [merit] * bool(merit), _price_words(this, other)
     if use := _token_use(this, other):
-        merits.insert(0, phrase("{}, which {}", merit, use) if merit else use)
+        merits.insert(0, phrase("{}, which {}", merit, use) if merit else list(use))
     yield Effect(
         "tokens",
         TOKEN_WORTH * tokens.total + (GOLD_WORTH - TOKEN_WORTH) * tokens.gold,
