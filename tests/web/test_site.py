@@ -20,6 +20,18 @@ from web.static_site import LISTEN, on_the_site, stored_games
 BOT_TO_MOVE = f"{splendor()}\np1: human\np2: level {solver.defaults.LEVELS[-1]}\ndeal seed: 1\n"
 BOT_TO_MOVE += "take wug\n"
 IS_INSTALLED = "async () => (await navigator.serviceWorker.ready).active.state === 'activated'"
+FILL_STORE = """async () => {
+    const opening = indexedDB.open("filling");
+    opening.onupgradeneeded = () => opening.result.createObjectStore("bytes");
+    await new Promise((resolve) => (opening.onsuccess = resolve));
+    const add = (size) => new Promise((resolve) => {
+        const adding = opening.result.transaction("bytes", "readwrite");
+        const bytes = crypto.getRandomValues(new Uint8Array(size));
+        adding.objectStore("bytes").add(bytes, Math.random());
+        adding.oncomplete = adding.onabort = ({ type }) => resolve(type === "complete");
+    });
+    for (const size of [60_000, 2000]) while (await add(size));
+}"""
 
 
 def notice(page):
@@ -217,11 +229,13 @@ def test_two_tabs_overwrite_nothing_and_a_closed_tab_loses_nothing(visitor, host
 
 
 def test_a_full_store_refuses_the_move_and_keeps_the_game(visitor, host):
-    text = f"{BOT_TO_MOVE}take wug\n# {random.Random(1).randbytes(200_000).hex()}\n"
+    text = f"{BOT_TO_MOVE}take wug\n# {random.Random(1).randbytes(20_000).hex()}\n"
     session = visitor.context.new_cdp_session(visitor)
-    session.send("Storage.overrideQuotaForOrigin", {"origin": host.origin, "quotaSize": 600_000})
+    session.send("Storage.overrideQuotaForOrigin", {"origin": host.origin, "quotaSize": 2_000_000})
     stored_games(visitor, {"game.txt": text})
     visit(visitor, "/#play/game")
+    expect(log(visitor)).to_have_count(2)
+    visitor.evaluate(FILL_STORE)
     click_splendor_move(visitor, "take rr")
     expect(alert(visitor)).to_contain_text("Nothing was changed, since the browser has no room")
     expect(log(visitor)).to_have_count(2)
