@@ -469,3 +469,26 @@ def test_any_two_moves_give_plain_reasons_and_counterfactuals_that_can_be_played
                 assert len(text.split()) <= MAX_WORDS and text.count("%") <= 1, text
                 assert not re.search(WRONG_VERB, text) and not NOTATION.search(text), text
     assert len(kinds) >= 3
+
+
+def test_each_count_of_cards_names_its_own_colour():
+    start = solver.parse(
+        "splendor L3=3g6r3k,3w6u3g,7w3u,6w3u3k L2=5g3r,1u4g2r,6u,5g "
+        "L1=1w2u1g1r,2w1u1g1k,3r,1w1u1g1r nobles=4g4r,3w3r3k,3w3u3g p1=3w3u2g2r/3w2u1r1k/1/7r3k "
+        "p2=1w1u2g/2w1g3r1k/6/1w4u2g turn=1 "
+        "gone=1u2g1r1k,2u2k,3w1u1k,3k,1w1g2r1k,1u2r2k,1w1r3k,1w1u1g1k,"
+        "2w1g2k,2w2g,5r3k,1g4r2k,5k,3w2u2g"
+    )
+    text = reasons(start, "buy 3r", "buy 2w1u1g1k")["bonus demand"]
+    assert "5 scoring cards costing 3 or more green" in text
+    assert "only 3 costing 3 or more red" in text
+
+
+def test_a_reserved_card_is_not_named_again_as_if_it_were_another():
+    start = solver.parse(
+        "splendor L3=3w3r6k,3g6r3k,6w3u3k,3w7k L2=5w3u,1w4u2g,5g,3w2u2g L1=1w3u1g,3g,1u3g1r,4w "
+        "nobles=3u3g3r,3w3u3k,4g4r p1=2w2u2g1y/-/0/h1w2u1g1r p2=2w2u2g1y/-/0/5r turn=1"
+    )
+    found = reasons(start, "reserve 1w4u2g", "buy 3w2u2g")
+    assert "Reserving the 2-point red card leaves p1 able to afford it." in found["tokens"]
+    assert all(text.count("2-point red card") <= 1 for text in found.values())

@@ -49,9 +49,9 @@ def test_a_reroll_comes_with_its_odds():
 @pytest.mark.parametrize(
     ("held", "dice", "odds"),
     [
-        ("2r2d", "1d1e", "Rerolling gets that only 17% of the time."),
-        ("1r2d", "1r1d1e", "Rerolling gets that only 6% of the time."),
-        ("2r", "3d", "Rerolling cannot get all that."),
+        ("2r2d", "1d1e", "Rerolling gets 1 diamond only 17% of the time."),
+        ("1r2d", "1r1d1e", "Rerolling gets 1 ruby and 1 diamond only 6% of the time."),
+        ("2r", "3d", "Rerolling cannot get 3 diamonds."),
     ],
 )
 def test_the_odds_count_the_dice_that_are_left(held, dice, odds):
@@ -219,3 +219,49 @@ def test_the_cheaper_bribe_is_told_by_the_noble_that_it_denies():
     )
     reason = reasons(start, "bribe 1N2C", "bribe 2N3C")["bribe"]
     assert "keeps it from p1, who can befriend it next turn" in reason
+
+
+def test_no_win_is_promised_with_a_noble_that_a_rival_can_befriend_first():
+    start = solver.parse(
+        "glass nobles=1R2N,3R,1N2C contracts=1e2p,2r1d,1d2p,2r3p,1p2g,2d1g,2r1g,2d1g,3s2e "
+        "p1=3r2s4e2d2p1g/1R3N3C/1/2r1d,1p2g,2d1g@6 p2=2r1d/2R2N2C/1/2r1d,1p2g,3s2e turn=1 "
+        "dice=taken gone=2r1s,2r1p,2s1g,1s2e,1s2d,1s2g,2e1p,2e1g,2p1g befriended=1R1N1C,1R1N1C "
+        "bribed=2N3C,2R4N2C"
+    )
+    reason = reasons(start, "befriend 1N2C", "complete 2r1d")["fame"]
+    assert "makes 2 of the 3 Fame needed." in reason and "win" not in reason
+
+
+def test_qualifying_for_a_noble_is_no_merit_if_the_other_contract_earns_an_equal_one():
+    start = solver.parse(
+        "glass nobles=3C,1R1N1C,1R2C contracts=2d3p,3s2e,1e2g,2e1p,2e1d,3r2e,1s2g,2s1p,1r2d "
+        "p1=4s1e2d3p2g/1R1C/0/2d3p,3s2e,1s2g p2=2r2s1e3d1p/2C/0/2d3p,3r2e turn=1 dice=taken "
+        "gone=1r2g,2e1g"
+    )
+    found = reasons(start, "complete 2d3p", "complete 1s2g")
+    assert "gives 2 experience" in found["experience"]
+    assert not any("qualifies p1" in reason for reason in found.values())
+
+
+def test_the_odds_name_the_material_after_a_sentence_on_the_rival():
+    start = solver.parse(
+        "glass nobles=3R,3R2N,1R2N contracts=3e2d,3r2s,3s2d,2e3p,2r1g,2s3e,2s1d,2d3p,2s1e "
+        "p1=2r3s2e1p2g/2R/0/3r2s,3s2d,2s3e p2=1r3s2e1p2g/1R1N/0/3r2s,3s2d,2r1g turn=1 dice=2e1p "
+        "gone=1r2d,2d1p"
+    )
+    reason = first_reason(start, "take", "reroll")
+    assert "p2" in reason and reason.endswith("Rerolling gets 1 emerald only 42% of the time.")
+
+
+def test_a_bribe_of_a_noble_that_the_mover_needs_for_a_win_is_pointed_out():
+    start = solver.parse(
+        "glass nobles=3N,3N2C,2R2N4C contracts=2r1s,2p3g,2e3p,2r3d,2e3d,2r1p,2p3g,2e1p,2d1g "
+        "p1=1r1s1d1p3g/1R2N1C/0/2p3g@2,2p3g@7,2d1g p2=2r1s1e2d1g/2N1C/1/2p3g@2,2r3d,2d1g turn=1 "
+        "dice=taken gone=1r2p,2s1e,1s2g,1e2g,1d2p befriended=2N1C"
+    )
+    found = reasons(start, "pass", "bribe 3N2C")
+    assert found["own noble"].endswith(
+        "removes a noble that p1 needs for a win. p1 lacks only 1 pearl for the 2-pearl, 3-gold "
+        "contract in slot 2, which would qualify p1 for that noble."
+    )
+    assert not any("too early" in reason for reason in found.values())

@@ -142,8 +142,8 @@ def test_ending_the_game_while_behind_gives_the_score():
 def test_ending_the_game_while_ahead_gives_the_score():
     start = table("draw r", "place fountain", **NEAR_THE_END)
     assert first_reason(start, "develop rrr; stop", "stop") == (
-        "Developing the red start card lets p1 end the game this turn, with 16 points to p2's 1. "
-        "Stopping now does not end it yet."
+        "Developing the red start card lets p1 end the game this turn, with 16 points to p2's 1 "
+        "before p2's last turn. Stopping now does not end it yet."
     )
 
 
@@ -235,3 +235,26 @@ def test_a_second_lydian_is_not_said_to_be_the_only_way_to_coins():
         "p1=rbgg/5b3g5y/4/ggg,mint-g p2=yLL/3r1b5g3y/4/yyy turn=2 phase=take"
     )
     assert "gives p2 more chance to turn 5 green" in reasons(start, "take L", "take r")["lydian"]
+
+
+def test_a_conversion_that_either_move_allows_is_no_merit():
+    start = solver.parse(
+        "lydia gates=bL,-,-,gL fountain=rrrbgyyyL side1=bbr,store-y "
+        "side2=yyg,yyr,mint-y,crew-r,store-r side3=ggb,ggy,lion-b,builder,golds side4=crew-g "
+        "p1=rbgy/2r5b3g1y/2/bbb+,ggr,rgy,mint-g,silvers p2=bgL/6b6g4y2c/3/rrr,bgy,lion-y,land-r "
+        "turn=2 phase=bonus at=y bonuses=1 round=9"
+    )
+    found = reasons(start, "develop lion-y; convert 3", "develop land-r; convert 1")
+    assert "pay 4 yellow for a Lydian" in found["card income"]
+    assert not any("lets p2 convert" in reason for reason in found.values())
+
+
+def test_a_rivals_score_is_not_told_as_final_before_its_last_turn():
+    start = solver.parse(
+        "lydia gates=gy,g,rgL,ryL fountain=rrbbLL side1=crew-g side2=- side3=builder "
+        "side4=crew-b,crew-y p1=gyyL/5r5b5g1y2c/8/yyy+,ggr+,rby+,rrb,yyr,lion-r+,land-g+,renown "
+        "p2=bbL/3r5b2y3c/6/ggg+,ggb,rgy+,rry,yyb+,lion-b+,mint-b+,mint-y,golds+,silvers+ turn=2 "
+        "phase=shop bought=2 round=16"
+    )
+    reason = first_reason(start, "develop rry; stop", "develop mint-y; develop rry; stop")
+    assert "finish with 50 points to p1's 40 before p1's last turn." in reason

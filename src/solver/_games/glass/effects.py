@@ -156,6 +156,11 @@ class _Move(BoardWording):
         )
         others = {n: gain for gain, n in self.nobles_gain(mover, other.experience)} if other else {}
         helped = [n for gain, n in self.nobles_gain(mover, gained) if gain > others.get(n, 0)]
+        met, goal = self._nobles_met(gained), self.goal(mover, card)
+        other_met = self._nobles_met(other.experience) if other else []
+        is_goal_shared = bool(other and goal and goal == self.goal(mover, other))
+        if is_goal_shared and len(met) <= len(other_met):
+            helped = [noble for noble in helped if noble not in met]
         more = phrase(f"{verb} {gained.total} experience")
         amount = Effect(
             "experience",
@@ -165,9 +170,8 @@ class _Move(BoardWording):
             concession=phrase("{} more experience", verb) if other else gives,
             without=self.dull(card),
         )
-        met = self._nobles_met(gained)
         contrast = phrase("does less toward that")
-        if other and len(met) < len(self._nobles_met(other.experience)):
+        if len(met) < len(other_met):
             count = f"only {plural(len(met), 'noble')}" if met else "no new noble"
             contrast = phrase("qualifies {} for {}", self.who, count)
         if other and gained.total <= other.experience.total:  # or else that is conceded first
@@ -175,9 +179,7 @@ class _Move(BoardWording):
         only_here = [noble for noble in helped if noble in met]
         changes = [self.dull(noble) for noble in (only_here or helped)[:2]]
         told = met if len(only_here) > 1 else only_here or helped[:1]
-        leads_to = self.leads_to(mover, card)
-        if other and self.goal(mover, card) == self.goal(mover, other):
-            leads_to = []  # it is as true of the other contract
+        leads_to = [] if is_goal_shared else self.leads_to(mover, card)
         nobles = Effect(
             "nobles",
             self.contract_worth(mover, card) - gained.total / 2,
@@ -455,14 +457,18 @@ class _DiceMove(_Move):
                 self.who,
                 name,
             )
-        contrast = phrase(f"gets that only {odds} of the time" if chance else "cannot get all that")
+        contrast = phrase(
+            f"gets {words} only {odds} of the time" if chance else f"cannot get {words}"
+        )
         return Effect(
             ("contract", slot),
             worth * expected,
             "gamble",
             [*self._with_race(start, slot), *self.with_use(start, self.mover, card)]
             * (left_if_taken == lack or chance >= MIN_CHANCE),
-            contrast=phrase("throws that away, and gives up a die") if left_if_taken else contrast,
+            contrast=phrase("throws the roll away, and gives up a die")
+            if left_if_taken
+            else contrast,
             without=self.dull(card),
         )
 
@@ -548,6 +554,7 @@ class _Action(_Move):
         start = phrase(f"makes {fame} of the {self.board.target} Fame needed")
         merit, worth = [start], FAME_WORTH * noble.fame / 2
         nobles = [n for n in after.nobles.values() if self.wins_with(player, n)]
+        nobles = [n for n in nobles if not after.can_befriend_every_copy(self.rivals, n)]
         if self.after_other.turns_to_win(self.otherwise) != 1:
             if ready := next((n for n in nobles if not player.lacks(n)), None):
                 merit.insert(
@@ -672,7 +679,11 @@ class _Action(_Move):
             cost = phrase(f"spends {part} {held} materials in hand")
         faults, own_lack = [cost], self.mover.lacks(noble)
         merit = [phrase("costs only {} materials", str(noble.bribe))]
-        is_nearest = all(own_lack.total < rival.lacks(noble).total for rival in self.rivals)
+        own, *theirs = (
+            (player.lacks(noble).total, not self.contract_for(player, noble))
+            for player in (self.mover, *self.rivals)
+        )
+        is_nearest = all(own < each for each in theirs)
         is_own = own_lack.total <= NEAR_EXPERIENCE and is_nearest and noble != self.other.noble
         if self.rivals and not is_own:
             rival = min(self.rivals, key=lambda each: each.lacks(noble).total)
@@ -711,9 +722,23 @@ class _Action(_Move):
                 "own noble",
                 -worth - 2 * MATERIAL_WORTH * noble.bribe,
                 "waste",
-                fault=[phrase("{} and {}", cost, removes), removes],
+                fault=[*self._win_removed(noble), phrase("{} and {}", cost, removes), removes],
                 without=lambda state: dull(waive(state)),
             )
+
+    def _win_removed(self, noble: Noble) -> list[Phrase]:
+        """If a near contract would qualify the mover for a win that needs the bribed noble."""
+        if not (slot := self.contract_for(self.mover, noble)):
+            return []
+        card = self.contracts[slot]
+        qualified = replace(self.mover, experience=self.experience_with(card))
+        if not self.turns_to_win(qualified) or self.after.turns_to_win(qualified):
+            return []
+        template = (
+            "removes a noble that {} needs for a win. {} {}, which would qualify {} for that noble"
+        )
+        near = self.standing(self.mover, card), self.contract_in(slot)
+        return [phrase(template, self.who, *near, self.who)]
 
     def _new_noble(self, noble: Noble, slot: int) -> Iterator[Effect]:
         """Who already has the experience for the noble that is dealt next."""

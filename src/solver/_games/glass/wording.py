@@ -86,6 +86,10 @@ class BoardWording:
         near = (r for r in self.rivals if r.lacks(noble).total <= 1 or self.contract_for(r, noble))
         return sorted(near, key=lambda r: (r.lacks(noble).total, not self.wins_with(r, noble)))
 
+    def can_befriend_every_copy(self, players: Sequence[Player], noble: Noble) -> bool:
+        """Whether one turn of each of these players could leave none of that noble on show."""
+        return sum(not player.lacks(noble) for player in players) >= self.board.nobles.count(noble)
+
     def contract_for(self, player: Player, noble: Noble) -> int | None:
         """The slot of a near contract that gives all that the player lacks for a noble."""
         lack = player.lacks(noble)
@@ -124,7 +128,7 @@ class BoardWording:
         lacks = {
             noble: noble.needs.beyond(more).total
             for noble in self.nobles.values()
-            if sum(not rival.lacks(noble) for rival in self.rivals) < self.board.nobles.count(noble)
+            if not self.can_befriend_every_copy(self.rivals, noble)
         }
         helped = (
             n for n, lack in lacks.items() if lack < min(n.needs.beyond(less).total, most + 1)

@@ -136,6 +136,22 @@ def _gaining(this: Turn, other: Turn, move: Parts, card: Card) -> list[Span]:
     return _lets(this, phrase("{}{} {}", also, move.action, _name(this, card)))
 
 
+def _shared_conversion(this: Turn, other: Turn) -> str | None:
+    """The colour that this turn converts, if the other move leaves the same choice or a better one.
+
+    What comes of that conversion is then no merit of this turn's first move.
+    """
+    ours, theirs = this.move("convert"), other.move("convert")
+    if not ours or not theirs or ours is this.first or ours.place != theirs.place:
+        return None
+    colour, extra = str(ours.place), ours.payment.total - theirs.payment.total
+    goods, other_goods = this.player.goods, other.player.goods
+    is_open = (
+        other_goods[colour] - extra >= goods[colour] and other_goods.coin + extra >= goods.coin
+    )
+    return colour if is_open else None
+
+
 # The score.
 
 
@@ -148,8 +164,11 @@ def _ending(this: Turn, other: Turn) -> Iterator[Effect]:
     leader = max((p for p in this.end.players if p is not this.player), key=lambda p: p.points)
     name = seat_name(leader.seat)
     standing = phrase("with {} to {}'s {}", plural(points, "point"), name, str(leader.points))
+    so_far = (
+        phrase("{} before {}'s last turn", standing, name) if leader in this.rivals else standing
+    )
     if other.end.trigger:  # the rules show that a higher score is better
-        merit = [_lets(this, phrase("finish {}", standing))]
+        merit = [_lets(this, phrase("finish {}", so_far))]
         if gains := _only_here(this, other):
             card = max((card for _, card in gains), key=this.card_gain)
             merit.insert(0, phrase("{}, thanks to {}", merit[0], _name(this, card)))
@@ -163,13 +182,14 @@ def _ending(this: Turn, other: Turn) -> Iterator[Effect]:
     if left and leader.points <= points and (points < final or last.winners == (leader.seat,)):
         tie = " and win the tie" * (final == points)
         left = phrase("{}, which can make {}{}", left, str(final), tie)
-    fault = phrase("ends the game too soon, {}", standing)
+    too_soon = "ends the game too soon,"
     yield Effect(
         "ending",
         20 if this.option.win > other.option.win else -20,
         "count",
-        [_lets(this, phrase("end the game this turn, {}", standing))],
-        fault=[phrase("{}, and {}", fault, left)] * bool(left) + [fault],
+        [_lets(this, phrase("end the game this turn, {}", so_far))],
+        fault=[phrase("{} {}, and {}", too_soon, standing, left)] * bool(left)
+        + [phrase("{} {}", too_soon, so_far)],
         without=_gains_as_in(other),
     )
 
@@ -231,7 +251,9 @@ def _is_near_limit(turn: Turn, colour: str) -> bool:
 def _tells_bonus_with_coins(this: Turn, other: Turn) -> bool:
     """A gate that also brings many coins has both told in one phrase, under the topic of coins."""
     convert, coins = this.move("convert"), max(other.player.goods.coin, this.before.goods.coin)
-    return bool(convert and convert.payment) and this.player.goods.coin - coins >= NOTABLE_GOODS
+    if not convert or not convert.payment or _shared_conversion(this, other):
+        return False
+    return this.player.goods.coin - coins >= NOTABLE_GOODS
 
 
 def _bonuses(this: Turn, other: Turn) -> Iterator[Effect]:
@@ -309,7 +331,7 @@ def _stuck(this: Turn, other: Turn) -> Iterator[Effect]:
     stuck = [c for c in colours if goods[c] == limit > theirs[c]]
     freed = [c for c in colours if goods[c] < limit == theirs[c]]
     merit: list[Phrase] = []
-    if freed:
+    if freed and _shared_conversion(this, other) not in freed:
         again = f"so that {'they' if len(freed) > 1 else 'it'} can earn another bonus"
         taking = f"{listing(freed)} below the cap of {limit}, {again}"
         merit = [phrase(f"takes {taking}") if this.is_settled else _lets(this, f"get {taking}")]
@@ -361,7 +383,7 @@ def _near_limit(this: Turn, other: Turn) -> Iterator[Effect]:
         "near limit",
         0.4 * len(near),
         "nears",
-        [merit] * bool(near),
+        [merit] * (bool(near) and _shared_conversion(this, other) not in near),
         contrast=phrase(f"leaves {_amounts(this, far)}") if far else [],
         concession=phrase(f"keeps {_amounts(this, near)}") if near and is_converting else [],
         without=_goods_as_in(other, near),
@@ -385,7 +407,10 @@ def _next_bonus(this: Turn, other: Turn) -> Iterator[Effect]:
         count, limit = bonus_words(ours.bonuses), this.start.resource_limit
         start, convert = phrase(f"sets up {count}"), this.move("convert")
         if convert and convert.payment and convert is not this.first:
-            start = _lets(this, f"convert {goods_words(convert.payment)} and set up {count}")
+            payment = goods_words(convert.payment)
+            start = _lets(this, f"convert {payment} and set up {count}")
+            if _shared_conversion(this, other):
+                start = phrase(f"sets up {count} after converting {payment}")
         elif len(this.filled) > len(other.filled):
             start = phrase(f"earns {bonus_words(len(this.filled))} and sets up {ours.bonuses} more")
         merchant, gate = f"a {merchant_name(ours.merchant)}", place_words(ours.gate)
@@ -500,6 +525,8 @@ def _coins(this: Turn, other: Turn) -> Iterator[Effect]:
         elif not _is_near_limit(this, colour) and _can_refill(this, colour):
             refill = f". One turn can refill {colour}"
     merit = [phrase("{}, {}", start, use)] * bool(use) + [start] * (coins > this.before.goods.coin)
+    if _shared_conversion(this, other):
+        merit = []
     spent = sum(move.payment.coin for move in this.card_moves)
     # Coins that were spent on cards count in full against new coins, but not against saved ones.
     spent_worth = spent if other.player.goods.coin > this.before.goods.coin else spent / 2

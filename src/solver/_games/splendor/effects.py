@@ -276,14 +276,14 @@ def _bonus_demand(this: Outcome, other: Outcome) -> Iterator[Effect]:
     count = sum(
         card.cost[colour] >= max(NOTABLE_PRICE, this.mover.bonuses[colour]) for card in cards
     )
-    needing = f"{plural(count, 'scoring card')} costing {NOTABLE_PRICE} or more {colour}"
+    costing = f"costing {NOTABLE_PRICE} or more {colour}"
     helps = f"adds a {colour} bonus, which helps with"
-    few = f"only {plural(count, 'such card')}" if count else "no such card"
+    few = f"only {count}" if count else "none"
     yield Effect(
         "bonus demand",
         0.1 * count,
-        merit=[phrase(f"{helps} {needing}")] * (count > 1),
-        contrast=phrase(f"{helps} {few}"),
+        merit=[phrase(f"{helps} {plural(count, 'scoring card')} {costing}")] * (count > 1),
+        contrast=phrase(f"{helps} {few} {costing}"),
         without=this.changes.mover_with(bonuses=other.mover.bonuses),
     )
 
@@ -449,13 +449,19 @@ def _tokens(this: Outcome, other: Outcome) -> Iterator[Effect]:
     elif move.action == "take" and tokens.total > other.mover.tokens.total:
         merit = phrase("gains {}", plural(gained, "token"))
     merits, fault = [merit] * bool(merit), _price_words(this, other)
-    if use := _token_use(this, other):
-        merits.insert(0, phrase("{}, which {}", merit, use) if merit else list(use))
+    also = merit
+    if card := _card_within_reach(this, other):
+        near = "1 token short of" if this.mover.shortfall(card) else "able to afford"
+        leaves = phrase("leaves {} {}", this.who, near)
+        use = phrase("{} {}", leaves, "it" if card == move.card else this.card(card))
+        merits.insert(0, phrase("{}, which {}", merit, use) if merit else use)
+        also = merit or phrase("{} {}", leaves, this.card(card))
     yield Effect(
         "tokens",
         TOKEN_WORTH * tokens.total + (GOLD_WORTH - TOKEN_WORTH) * tokens.gold,
         "waste" if fault or this.bought else "holdings",
         merits,
+        also=also,
         fault=fault,
         contrast=phrase("gains only {}", str(gained)) * (0 < gained < other.move.gems.total),
         without=this.changes.mover_with(tokens=other.mover.tokens),
@@ -464,7 +470,7 @@ def _tokens(this: Outcome, other: Outcome) -> Iterator[Effect]:
     )
 
 
-def _token_use(this: Outcome, other: Outcome) -> Phrase:
+def _card_within_reach(this: Outcome, other: Outcome) -> Card | None:
     """The best scoring card that only this move leaves affordable, or one token short."""
     mover = this.mover
     cards = [
@@ -476,10 +482,8 @@ def _token_use(this: Outcome, other: Outcome) -> Phrase:
     ]
     cards = [card for card in cards if not this.rival_taking(card)] or cards
     if not cards or fastest_finishes(this.board, mover):  # the count to the target says it better
-        return []
-    card = max(cards, key=lambda each: each.points * CARD_NEARNESS[mover.shortfall(each)])
-    near = "1 token short of" if mover.shortfall(card) else "able to afford"
-    return phrase("leaves {} {} {}", this.who, near, this.card(card))
+        return None
+    return max(cards, key=lambda each: each.points * CARD_NEARNESS[mover.shortfall(each)])
 
 
 def _price_words(this: Outcome, other: Outcome) -> list[Phrase]:
