@@ -5,7 +5,7 @@ import sys
 
 IN_BROWSER = sys.platform == "emscripten"  # under Pyodide
 HAS_THREADS = not IN_BROWSER
-BROWSER_MEMORY = 32  # megabytes at most for an engine there; a tab never gives memory back
+BROWSER_MEMORY = 24  # megabytes at most for an engine there; a tab never gives memory back
 
 GAME = "splendor"
 HUMAN = "human"  # a record's name for a person who gave none
