@@ -78,7 +78,9 @@ def test_a_dropped_folder_accounts_for_every_file(page, client, files):
     drop(page, files(texts)[0].parent)
     told = page.locator(".arrivals")
     expect(told).to_contain_text("2 games added. 1 was here already. 3 files gave no game.")
-    expect(told.locator(".problem")).to_have_text([re.compile("^huge.*1 MB"), re.compile("^list")])
+    expect(told.locator(".problem")).to_have_text(
+        [re.compile("^huge.*limit of 1,000,000 bytes"), re.compile("^list")]
+    )
     expect(page.get_by_label("Player")).to_have_value("Ann (2 games)")
     expect(page.locator(".shelf b")).to_have_text([MARKUP, "a again"])
     assert page.locator("main img").count() == 0
