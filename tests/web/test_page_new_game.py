@@ -38,7 +38,7 @@ def test_it_is_played_against_a_bot(page):
     press(page, "Hint")
     expect(page.locator(".ranking")).to_contain_text("Throw the die")
     button(prompt(page), "Throw the die").click()
-    expect(page.locator(".log li").last).to_contain_text("Throw the dieRoll a ")
+    expect(page.locator(".log li").last).to_contain_text("Throw the die Roll a ")
     expect(prompt(page)).to_contain_text("Your move")
     expect(alert(page)).to_be_empty()
 
