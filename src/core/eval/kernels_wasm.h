@@ -1,63 +1,28 @@
 /* Kernels for WebAssembly's 128-bit SIMD. They use no relaxed SIMD, which Safari lacks. */
 #include <wasm_simd128.h>
 
-/* Widening every byte to add it takes three instructions, so rows are summed in two cheaper ways at
- * once: as bytes that wrap around, which gives a sum's low eight bits, and as the rounded-up mean of
- * each GROUP of rows, which gives the sum or up to 12 more a group. Over at most RUN rows that excess
- * stays below 256, so the two together give the exact sum. */
-enum { GROUP = 8, RUN = 21 * GROUP, BLOCK_VECTORS = BLOCK / 16 };
+/* The columns that are summed at once. Their sums fill eight of x86-64's sixteen registers. */
+enum { STRIP = BLOCK / 2 };
 
-/* For 16 columns: the wrapping sums, and those of the means, added as in x86's sum_block(). */
-typedef struct { v128_t low, both, odd; } Sums;
-
-static inline void add_group(const uint8_t *const *rows, Sums *sums) {
-#pragma unroll
-    for (int i = 0; i < BLOCK_VECTORS; i++) {
-        v128_t low = sums[i].low, means[GROUP / 2];
-#pragma unroll
-        for (int k = 0; k < GROUP / 2; k++) {
-            v128_t a = wasm_v128_load(rows[2 * k] + 16 * i), b = wasm_v128_load(rows[2 * k + 1] + 16 * i);
-            low = wasm_i8x16_add(low, wasm_i8x16_add(a, b));
-            means[k] = wasm_u8x16_avgr(a, b);
-        }
-        v128_t mean = wasm_u8x16_avgr(wasm_u8x16_avgr(means[0], means[1]), wasm_u8x16_avgr(means[2], means[3]));
-        sums[i] = (Sums){low, wasm_i16x8_add(sums[i].both, mean), wasm_i16x8_add(sums[i].odd, wasm_u16x8_shr(mean, 8))};
-    }
-}
-
-/* `low` holds the low eight bits of each sum. */
-static inline v128_t exact_sums(v128_t means, v128_t low) {
-    v128_t rough = wasm_i16x8_shl(means, 3);
-    return wasm_i16x8_sub(rough, wasm_v128_and(wasm_i16x8_sub(rough, low), wasm_i16x8_splat(255)));
-}
-
-/* Adds at most RUN rows to the totals of the BLOCK columns from `start`. */
-static inline void add_run(const FeatureTransformer *table, const uint16_t *features, int count, int start, v128_t *totals) {
-    static const uint8_t zeros[BLOCK];
-    const uint8_t *const first = table->rows + start, *rows[GROUP];
+/* The clipped activations of the STRIP columns from `start`. Bytes are added as in x86's sum_block(). */
+static inline void activate_strip(const FeatureTransformer *table, const uint16_t *features, int count, int start, v128_t *out) {
+    const uint8_t *rows = table->rows + start;
     const size_t width = table->width;
-    Sums sums[BLOCK_VECTORS] = {0};
-    for (int f = 0; f < count; f += GROUP) {
-        if (f + GROUP <= count)
-            for (int k = 0; k < GROUP; k++) rows[k] = first + features[f + k] * width;
-        else
-            for (int k = 0; k < GROUP; k++) rows[k] = f + k < count ? first + features[f + k] * width : zeros;
-        add_group(rows, sums);
+    v128_t both[4] = {0}, odd[4] = {0};
+    for (int f = 0; f < count; f++)
+        for (int i = 0; i < 4; i++) {
+            v128_t words = wasm_v128_load(rows + features[f] * width + 16 * i);
+            both[i] = wasm_i16x8_add(both[i], words);
+            odd[i] = wasm_i16x8_add(odd[i], wasm_u16x8_shr(words, 8));
+        }
+    for (int i = 0; i < 4; i++) {
+        v128_t even = wasm_i16x8_sub(both[i], wasm_i16x8_shl(odd[i], 8));
+        out[2 * i] = wasm_i16x8_shuffle(even, odd[i], 0, 8, 1, 9, 2, 10, 3, 11);
+        out[2 * i + 1] = wasm_i16x8_shuffle(even, odd[i], 4, 12, 5, 13, 6, 14, 7, 15);
     }
-    for (int i = 0; i < BLOCK_VECTORS; i++) {
-        v128_t even = exact_sums(wasm_i16x8_sub(sums[i].both, wasm_i16x8_shl(sums[i].odd, 8)), sums[i].low);
-        v128_t odd = exact_sums(sums[i].odd, wasm_u16x8_shr(sums[i].low, 8));
-        totals[2 * i] = wasm_i16x8_add(totals[2 * i], wasm_i16x8_shuffle(even, odd, 0, 8, 1, 9, 2, 10, 3, 11));
-        totals[2 * i + 1] = wasm_i16x8_add(totals[2 * i + 1], wasm_i16x8_shuffle(even, odd, 4, 12, 5, 13, 6, 14, 7, 15));
-    }
-}
-
-/* The clipped activations of the BLOCK columns from `start`. */
-static inline void activate_block(const FeatureTransformer *table, const uint16_t *features, int count, int start, v128_t *out) {
-    for (int i = 0; i < BLOCK / 8; i++) out[i] = wasm_u16x8_splat((uint16_t)-row_bias(count));
-    for (int f = 0; f < count; f += RUN) add_run(table, features + f, count - f < RUN ? count - f : RUN, start, out);
-    for (int i = 0; i < BLOCK / 8; i++) {
-        v128_t sums = wasm_i16x8_mul(out[i], wasm_v128_load(table->gains + start + 8 * i));
+    for (int i = 0; i < 8; i++) {
+        v128_t sums = wasm_i16x8_sub(out[i], wasm_u16x8_splat(row_bias(count)));
+        sums = wasm_i16x8_mul(sums, wasm_v128_load(table->gains + start + 8 * i));
         sums = wasm_i16x8_add(sums, wasm_v128_load(table->offsets + start + 8 * i));
         out[i] = wasm_i16x8_min(wasm_i16x8_max(sums, wasm_i16x8_splat(0)), wasm_i16x8_splat(CEILING));
     }
@@ -70,9 +35,10 @@ static inline v128_t product_wasm(v128_t a, v128_t b) {
 }
 
 static void transform_wasm(const FeatureTransformer *table, const uint16_t *features, int count, uint8_t *out) {
-    for (int start = 0; start < table->width; start += BLOCK, out += BLOCK / 2) {
-        v128_t a[BLOCK / 8], *b = a + BLOCK / 16;
-        activate_block(table, features, count, start, a);
+    for (int start = 0; start < table->width; start += BLOCK, out += STRIP) {
+        v128_t a[8], b[8];
+        activate_strip(table, features, count, start, a);
+        activate_strip(table, features, count, start + STRIP, b);
         for (int i = 0; i < 8; i += 2)
             wasm_v128_store(out + 8 * i, wasm_u8x16_narrow_i16x8(product_wasm(a[i], b[i]), product_wasm(a[i + 1], b[i + 1])));
     }
