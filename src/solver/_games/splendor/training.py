@@ -19,11 +19,9 @@ class SplendorTraining(Training[Splendor]):
 
     def untrained_reason(self) -> str | None:
         target = self.game.variant.target
-        return (
-            None
-            if TARGET <= target <= LONG_TARGET
-            else (f"the target is {target} points, not {TARGET} to {LONG_TARGET}")
-        )
+        if TARGET <= target <= LONG_TARGET:
+            return None
+        return f"the target is {target} points, not {TARGET} to {LONG_TARGET}"
 
     def colour_rotation(self) -> ColourRotation:
         """Each colour becomes the next.
