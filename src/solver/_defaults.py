@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 
 IN_BROWSER = sys.platform == "emscripten"  # under Pyodide
 HAS_THREADS = not IN_BROWSER
@@ -28,3 +29,10 @@ def all_cores() -> int:
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, 256)
+
+
+def data_folder() -> Path:
+    """Where the user's games, sets, puzzle schedule and server key are kept."""
+    from platformdirs import user_data_path  # only the commands that store something need it
+
+    return user_data_path("solver", False)

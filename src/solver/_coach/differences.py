@@ -111,7 +111,8 @@ class Contrast:
             difference = Difference(better, played, lead)
             if lead > 0 and (difference.merit or difference.fault):
                 weight = lead * self._support(difference.effect)
-                differences += [difference._replace(weight=weight)] * (weight >= MIN_WEIGHT)
+                if weight >= MIN_WEIGHT:
+                    differences.append(difference._replace(weight=weight))
             elif lead <= -MIN_WEIGHT and played and played.concession:
                 concessions.append((bool(played.can_wait), -lead, played))
         self.differences = sorted(differences, key=self._priority, reverse=True)

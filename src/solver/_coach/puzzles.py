@@ -24,6 +24,7 @@ from solver._coach.review import Progress, check_depth, review_games, skipped_js
 from solver._coach.saved import cache_file, cached_grade, write_cache
 from solver._coach.searches import Cancelled, Limit, SearchPool
 from solver._coach.sources import Source, find_games, games_of_player
+from solver._defaults import data_folder
 from solver._engine.settings import check_options
 from solver._errors import InputError
 from solver._files import locked, read_json, write_atomically
@@ -273,9 +274,7 @@ class PuzzleSchedule:
     """Brings missed puzzles back at growing intervals. By default it uses the user's own file."""
 
     def __init__(self, path: File | None = None) -> None:
-        from platformdirs import user_data_path
-
-        self.path = Path(path or user_data_path("solver", False) / "puzzles.json")
+        self.path = Path(path or data_folder() / "puzzles.json")
 
     def due(self, puzzles: Iterable[Puzzle], today: date | None = None) -> list[Puzzle]:
         """The puzzles to ask today: those at the lowest step first, and the new ones last."""

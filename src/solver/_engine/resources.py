@@ -205,7 +205,7 @@ class SearchResources:
     def _weights(self, game: Game, name: str | EvaluatorFunction | None) -> "Weights | None":
         if callable(name) or name in ("heuristic", "rollout"):
             return None
-        from solver._engine import networks  # NumPy is slow to import
+        from solver._engine import networks  # only a search with a network needs it
 
         if name is not None and name != "network":
             if name not in self._weights_by_path:

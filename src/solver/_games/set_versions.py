@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from solver._defaults import data_folder
 from solver._files import write_atomically
 
 if TYPE_CHECKING:
@@ -19,9 +20,7 @@ FROM_FILES = "files"
 
 
 def sets_folder() -> Path:
-    from platformdirs import user_data_path
-
-    return user_data_path("solver", False) / "sets"
+    return data_folder() / "sets"
 
 
 def versions_folder(name: str) -> Path:

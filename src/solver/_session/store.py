@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from solver._defaults import IN_BROWSER
+from solver._defaults import IN_BROWSER, data_folder
 from solver._errors import InputError
 from solver._files import locked
 from solver._formats.loading import load
@@ -95,9 +95,9 @@ class GameStore:
 
 
 def _default_folder() -> Path:
-    from platformdirs import user_config_path, user_data_path
+    from platformdirs import user_config_path
 
-    folder = user_data_path("solver", False) / "games"
+    folder = data_folder() / "games"
     old_folder = user_config_path("solver", False, roaming=True) / "games"
     if old_folder.is_dir() and old_folder.resolve() != folder.resolve():
         _move_games(old_folder, folder)

@@ -16,12 +16,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from filelock import FileLock
-from platformdirs import user_data_path
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from solver._defaults import data_folder
 
 JSON_LINES = "application/x-ndjson"
 MAX_BODY = 1 << 20
@@ -59,7 +60,7 @@ def new_key() -> str:
 
 def loopback_key() -> LoopbackKey:
     """The key that lasts across restarts. A key file that cannot be trusted is replaced."""
-    path, key = user_data_path("solver", False) / "server-key", new_key()
+    path, key = data_folder() / "server-key", new_key()
     try:
         with FileLock(path.with_suffix(".lock"), LOCK_TIMEOUT):  # this also makes the folder
             if stored := _read_key(path):
