@@ -53,6 +53,8 @@ cdef float VIRTUAL_LOSS = 0.01
 # The defaults, which a network file may override. walker.pxd says what each one means.
 CONSTANTS = {
     "cpuct": 0.45,
+    "root_cpuct_factor": 1,
+    "rival_cpuct_factor": 1,
     "cpuct_growth": 0.08,
     "cpuct_taper": 0.5,
     "fpu_reduction": 0.03,
@@ -350,7 +352,8 @@ cdef class Tree:
     cdef int select_branch(self, Walker walker) noexcept nogil:
         """PUCT among the branches that are not blocked, or -1 if waiting for one is better."""
         cdef double total = self.root_value
-        cdef float score, best_score = -9, blocked_score = -9, root_mean, cpuct = walker.cpuct
+        cdef float score, best_score = -9, blocked_score = -9, root_mean
+        cdef float cpuct = walker.cpuct * walker.constants.root_cpuct_factor
         cdef int i, best = -1
         cdef Node* node
         for i in range(self.count):

@@ -14,6 +14,8 @@ cdef enum:
 # The tunable constants of MCTS. Values are on the scale of win shares, 0 to 1.
 cdef struct Constants:
     float cpuct  # PUCT's exploration constant
+    float root_cpuct_factor  # on cpuct at the root, where an overlooked move costs most
+    float rival_cpuct_factor  # on cpuct where a rival decides; below 1, rivals try fewer steps
     float cpuct_growth  # the fraction that cpuct gains each time the root's visits double
     float cpuct_taper  # the fraction that cpuct loses as a node's value nears 0 or 1
     float fpu_reduction  # first-play urgency: an unvisited step is valued this far below its parent

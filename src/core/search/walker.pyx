@@ -304,6 +304,7 @@ cdef class Walker:
         cdef Edge* untried = edges_of(&self.arena, node) + node.tried
         cdef float score, best_score = -9, cpuct = self.cpuct
         cdef int i, best = -1
+        cpuct *= 1 if node.actor == self.seat else self.constants.rival_cpuct_factor
         cpuct *= (
             sqrtf(node.visits) * cpuct_scale(&self.constants, node.actor_value) / <float>PRIOR_ONE
         )
