@@ -95,11 +95,11 @@ cdef inline bint has_room(const Arena* arena) noexcept nogil:
 
 
 cdef inline uint32_t batch_size(const Node* node) noexcept nogil:
-    """Visits are batched: a child with n visits gets 1 + n/8 more in one descent.
+    """Visits are batched: a child with n visits gets 1 + n/4 more in one descent.
 
     So few extra visits would rarely have changed which child is selected.
     """
-    return 1 + (node.visits >> 3)
+    return 1 + (node.visits >> 2)
 
 
 cdef inline uint64_t next_draw_seed(uint64_t draw_seed, int outcome) noexcept nogil:

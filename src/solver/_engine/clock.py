@@ -93,8 +93,8 @@ def urgency(contenders: Sequence[Contender]) -> float:
 
 def clock_plan(game: Game, view: bytes, clock: float, delays: Delays) -> TimePlan:
     """Shares the clock among the mover's remaining moves, by their weights."""
-    moves = moves_left(game.rules, view) + SPARE_MOVES
-    spendable = delays.spendable(clock, moves)
+    moves = moves_left(game.rules, view)  # none to spare, as the last moves are seldom urgent
+    spendable = delays.spendable(clock, moves + SPARE_MOVES)
     # The weight of this move, over the sum of the weights of all that are left.
     share = spendable / (moves * (1 + log(max(moves / LATE_MOVES, 1))))
     full = tuning_for(game).clock_pace * share

@@ -32,6 +32,6 @@ DEFINITION = GameDefinition(
     explainer=SplendorExplainer,
     corrections=SplendorCorrections,
     training=SplendorTraining,
-    tuning=Tuning(_MARGINS, levels=dict.fromkeys((3, 4), _LEVELS), clock_pace=4.0),
+    tuning=Tuning(_MARGINS, levels=dict.fromkeys((3, 4), _LEVELS), clock_pace=4.5),
     networks=Path(__file__).with_name("networks"),
 )
