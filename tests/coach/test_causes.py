@@ -33,6 +33,10 @@ def cause(start, better, other, nodes=4000):
     return explain(*ranked)[0]
 
 
+def taken(found):
+    return next(text for topic, text in found.items() if topic[0] == "card taken")
+
+
 def test_a_card_that_a_rival_can_afford_is_taken_away():
     found = cause(position(p1="1u/3w2g2r/9/-", p2="3w3k/4k/6/-"), "reserve 3w7k", "take ugr")
     assert (found.kind, found.seat, found.spots) == ("denies", 2, (solver.Spot("piece", "3w7k"),))
@@ -131,7 +135,7 @@ def test_two_purchases_that_spend_the_same_gold_are_compared_by_price():
         "gone=2g2k"
     )
     text = str(cause(start, "buy 3r", "buy 1g4r2k", 10_000).sentence)
-    assert "spends only 3 tokens" in text and "scores 2 points, but spends 7 tokens" in text
+    assert "spends only 3 tokens" in text and "spends 7 tokens, including 2 gold" in text
 
 
 def test_a_pile_that_still_has_what_the_rival_needs_is_no_cause():
@@ -152,7 +156,7 @@ def test_a_small_card_is_named_with_the_prize_that_it_leads_to():
         "p2=1w1u2r2k1y/2w1u2r1k/0/7g turn=2 gone=1u1g1r1k,1u2g1r1k,3u,1w2k,1w1g1r1k,1w1u1r1k,"
         "4k,1w1u1g1k,2w2r,2w2u1r,4u"
     )
-    text = reasons(start, "reserve 2g2k", "buy 5r3k; draw 6u; buy 2g2k")["card taken"]
+    text = taken(reasons(start, "reserve 2g2k", "buy 5r3k; draw 6u; buy 2g2k"))
     assert "Its bonus would make the 4-point green card cheaper for p1" in text
 
 
@@ -235,7 +239,7 @@ def test_a_bonus_is_not_said_to_be_needed_for_a_card_that_is_nearer_without_it()
         "L1=2w2g,1w3u1g,1u3g1r,2u2r nobles=3w3u3g,4u4g,4r4k p1=2w1u1r2k1y/1w1r3k/3/7k "
         "p2=1w2u1g3r2k1y/1u3g/6/7r3k,1u4g2r turn=2"
     )
-    text = reasons(start, "reserve 6k return w", "buy 1u4g2r; buy 6k")["card taken"]
+    text = taken(reasons(start, "reserve 6k return w", "buy 1u4g2r; buy 6k"))
     assert "keeps it from p1, who can afford it" in text and "5-point white card" not in text
 
 
@@ -245,7 +249,9 @@ def test_a_pile_is_too_small_to_take_two_only_if_the_other_move_leaves_four():
         "nobles=4w4k,3u3g3r,4r4k p1=2w/2w1u1g2r1k/1/- p2=1u3g3r1y/1u2g/3/6u,6g turn=1"
     )
     text = reasons(start, "take wug", "buy 2w2r")["pile", "blue"]
-    assert "leaves only 2 blue in the bank, and even with gold p2 needs 3 more blue" in text
+    assert (
+        "leaves only 2 blue in the bank, and p2 needs 4 more blue, of which gold covers 1" in text
+    )
 
 
 def test_a_scarce_token_is_blamed_on_the_move_that_pays_it_back():
@@ -279,7 +285,7 @@ def test_tokens_that_go_back_are_not_counted_as_gained_and_a_remote_need_is_no_c
         "gone=2r1k,2u2g1k,1w1g1r1k,1w2g2r,3r,2w2g,2w3u3r,3w2g3r,4w2u1k,1w4u2g,3w3g2k"
     )
     found = reasons(start, "take wug return r", "buy 2w2u1r")
-    assert "spends 1 token instead of gaining 2 tokens" in found["tokens"]
+    assert "spends 1 token instead of gaining 2." in found["tokens"]
     assert not any("reserved 5-point white card" in reason for reason in found.values())
 
 
@@ -290,7 +296,7 @@ def test_a_price_is_told_with_the_card_that_the_tokens_would_pay_for():
         "gone=1u1g1r1k,1w1u1g1k"
     )
     text = reasons(start, "take wgk", "buy 4w")["tokens"]
-    assert re.search("leaves p1 (able to afford|1 token short of) the [234]-point", text)
+    assert "leaves p1 2 tokens short of the 4-point blue card rather than 6." in text
 
 
 def test_the_difference_on_which_the_lines_part_comes_before_a_larger_one():
@@ -304,15 +310,14 @@ def test_the_difference_on_which_the_lines_part_comes_before_a_larger_one():
     )
     found = reasons(start, sooner, "buy 4r; draw 3k; buy 3w; draw 3r")
     assert "1 token short of the 4-point black card" in next(iter(found.values()))
-    assert "card taken" in found
+    assert taken(found)
 
 
-def test_a_cause_that_names_no_prize_is_followed_by_where_the_lines_part():
-    start = position(p1="2u1y/2u/0/6u", p2="-/-/0/-")
-    found = reasons(start, "take wug; take wgr; buy 6u", "reserve 7w; draw 7k; take wgk; take wgr")
-    assert re.search(
-        r"p1 gets the reserved 3-point blue card \w+ in the better line", found["hand"]
-    )
+def test_a_prize_that_changes_hands_between_the_lines_is_told():
+    start = position(L2="6u,5r3k,3w2g3r,2w3u3r", p1="1u1y/3u/0/-", p2="1u1y/3u/0/-")
+    better, played = "take wug; take wgr; buy 6u", "reserve 7w; draw 7k; take wug; take wgr; buy 6u"
+    text = reasons(start, better, played)["hand"]
+    assert "p1 gets the 3-point blue card in the better line, and p2 does in the other." in text
 
 
 def test_a_person_is_named_and_the_verbs_agree():

@@ -122,7 +122,7 @@ def test_a_worker_beside_a_rivals_is_locked():
     position = table(p1="-/-/0/2r1s,2s1e", p2="-/-/0/2r1s,2s1e,2d1p")
     assert first_reason(position, "bid 2e1d", "bid 2d1p").endswith(
         "locks the worker in with p2's, while p1 lacks 2 diamonds and 1 pearl, leaving no worker "
-        "free."
+        "that can move."
     )
 
 
@@ -163,7 +163,9 @@ def test_a_rival_who_wins_as_soon_with_other_nobles_is_denied_nothing():
 def test_fame_that_makes_another_noble_a_winning_one_is_counted():
     position = table(nobles="3R,2N1C,2R4N2C", p1="-/3R3N4C/1/-", dice="taken")
     reason = first_reason(position, "befriend 2N1C", "pass")
-    assert "makes 2 of the 3 Fame needed, and p1 can then win with the 3-ring noble" in reason
+    assert (
+        "brings p1 to 2 of the 3 Fame needed, and p1 can then win with the 3-ring noble" in reason
+    )
 
 
 def test_a_winning_noble_is_no_cause_if_the_other_contract_earns_one_too():
@@ -229,10 +231,10 @@ def test_no_win_is_promised_with_a_noble_that_a_rival_can_befriend_first():
         "bribed=2N3C,2R4N2C"
     )
     reason = reasons(start, "befriend 1N2C", "complete 2r1d")["fame"]
-    assert "makes 2 of the 3 Fame needed." in reason and "win" not in reason
+    assert "brings p1 to 2 of the 3 Fame needed." in reason and "win" not in reason
 
 
-def test_qualifying_for_a_noble_is_no_merit_if_the_other_contract_earns_an_equal_one():
+def test_of_two_equal_nobles_the_one_that_no_rival_is_after_is_a_merit():
     start = solver.parse(
         "glass nobles=3C,1R1N1C,1R2C contracts=2d3p,3s2e,1e2g,2e1p,2e1d,3r2e,1s2g,2s1p,1r2d "
         "p1=4s1e2d3p2g/1R1C/0/2d3p,3s2e,1s2g p2=2r2s1e3d1p/2C/0/2d3p,3r2e turn=1 dice=taken "
@@ -240,7 +242,11 @@ def test_qualifying_for_a_noble_is_no_merit_if_the_other_contract_earns_an_equal
     )
     found = reasons(start, "complete 2d3p", "complete 1s2g")
     assert "gives 2 experience" in found["experience"]
-    assert not any("qualifies p1" in reason for reason in found.values())
+    assert "qualifies p1 for the 1-ring, 1-necklace, 1-crown noble" in found["nobles"]
+    assert "qualifies p1 for a noble that p2 is after too" in found["nobles"]
+    uncontested = solver.parse(str(start).replace("/2C/0/", "/-/0/"))
+    found = reasons(uncontested, "complete 2d3p", "complete 1s2g")
+    assert not any("qualifies p1 for the" in reason for reason in found.values())
 
 
 def test_the_odds_name_the_material_after_a_sentence_on_the_rival():

@@ -143,7 +143,7 @@ def test_ending_the_game_while_ahead_gives_the_score():
     start = table("draw r", "place fountain", **NEAR_THE_END)
     assert first_reason(start, "develop rrr; stop", "stop") == (
         "Developing the red start card lets p1 end the game this turn, with 16 points to p2's 1 "
-        "before p2's last turn. Stopping now does not end it yet."
+        "before p2's last turn. Stopping now lets the game go on."
     )
 
 
@@ -225,8 +225,8 @@ def test_the_bonuses_that_the_bag_and_the_gates_would_pay_next_turn_are_counted(
         "p1=rrL/5r6b5g6y1c/2/rrr p2=gggL/6b6g3y3c/3/bbb turn=1 phase=shop"
     )
     text = reasons(start, "buy bgy; stop; take r", "stop; take r")["next bonus"]
-    assert "sets up 4 bonuses: a red merchant (2 in p1's bag) at the blue gate" in text
-    assert text.endswith("Stopping now leaves only 2 bonuses for that merchant.")
+    assert "set up 4 bonuses: a red merchant (2 in p1's bag) at the blue gate" in text
+    assert "lets p1 spend blue and yellow below 6" in text
 
 
 def test_a_second_lydian_is_not_said_to_be_the_only_way_to_coins():

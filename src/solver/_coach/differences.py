@@ -5,13 +5,13 @@ a topic on which one move is ahead is ever told. Every reason has the same shape
 
     <better move> <merit>. <other move> <what it gains>, but <why that is not enough>.
 
-The first prize on which the two lines part guides the choice of the cause, and is told after a
-cause that names no prize. Seats count from 0 here.
+The first prize on which the two lines part guides the choice of the cause. If it changes hands,
+the reason says so too. Seats count from 0 here.
 """
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import product
+from itertools import dropwhile, product
 from math import inf
 from typing import NamedTuple
 
@@ -39,12 +39,11 @@ MIN_CHANCE_GAIN, MIN_TURNS_SOONER = 0.1, 0.5
 # The factors for a prize in hand that neither line gets, if those games bear it out and if not.
 UNSHOWN_WEIGHT, UNLIKELY_WEIGHT = 0.5, 0.3
 MAX_LINE_TURNS = 4  # of each seat; what a line shows later rests mostly on its example draws
-MIN_TOLD_WORTH = 1.5  # in points; a lesser prize is told only if it changes hands
 PARTING_WEIGHT = 3  # the factor for a difference about the prize on which the lines part
 # A reason takes the wording that fits, and loses least by what it leaves out.
-MOVE_LEFT_OUT, DETAIL_LEFT_OUT, NAME_SHORTENED = 4, 1, 0.3
-PRIZE_LEFT_OUT, PARTING_LEFT_OUT = 2.5, 1.8
-_CONTESTS = "denies", "race"  # the kinds that already say who else is after a prize
+MOVE_LEFT_OUT, DETAIL_LEFT_OUT, NAME_SHORTENED = 3.4, 1, 0.3
+PRIZE_LEFT_OUT, PARTING_LEFT_OUT, OTHER_SIDE_LEFT_OUT, NAME_LEFT_OUT = 2.5, 2.4, 3, 1.6
+CONTESTS = "denies", "race"  # the kinds that already say who else is after a prize
 
 
 class Difference(NamedTuple):
@@ -86,7 +85,7 @@ class Parting(NamedTuple):
     """A prize with which the mover fares better in the better move's line."""
 
     prize: Prize
-    words: Phrase  # a sentence on who gets it in each line; empty if that is too slight to tell
+    words: Phrase  # a sentence on who gets it in each line; empty unless it changes hands
     taker: Phrase  # the rival who gets it in the other line instead of the mover; or empty
 
 
@@ -121,7 +120,7 @@ class Contrast:
     def _priority(self, difference: Difference) -> tuple[bool, bool, float]:
         """Near the end of a game, the count to the target comes before any other gain."""
         effect, named = difference.effect, _prizes(difference.merit or difference.fault)
-        if effect.kind in _CONTESTS:
+        if effect.kind in CONTESTS:
             named |= _prizes([self._better.name])
         is_tied = self.parting is not None and self.parting.prize in named
         weight = difference.weight * (PARTING_WEIGHT if is_tied else 1)
@@ -150,22 +149,15 @@ class Contrast:
             turn, later = (each.won_in_line.get(claim, inf) for each in self._lines_for(claim))
             if turn >= later or turn > MAX_LINE_TURNS or not self._is_usual(claim):
                 continue
-            is_own, gets = (
-                seat == self._seat,
-                phrase("{} gets {}", seat_name(seat + 1), prizes[number]),
-            )
+            is_own = seat == self._seat
             takers = [s for (n, s), t in played.items() if n == number and t <= MAX_LINE_TURNS]
-            line = "better" if is_own else "worse"
             rival = [seat_name(takers[0] + 1)] if is_own and later == inf and takers else []
+            words: Phrase = []
             if rival:
-                words = phrase("{} in the better line, and {} does in the other.", gets, rival)
+                template = "{} gets {} in the better line, and {} does in the other."
+                words = phrase(template, seat_name(seat + 1), prizes[number], rival)
             elif is_own and turn == 1:
                 continue  # the move's own effects tell what it gets at once
-            elif prizes[number].worth < MIN_TOLD_WORTH:
-                words = []
-            else:
-                how = "only" if later == inf else "sooner"
-                words = phrase("{} {} in the {} line.", gets, how, line)
             found.append(((int(turn), not is_own), Parting(prizes[number], words, rival)))
         most = max((parting.prize.worth for _, parting in found), default=0)
         notable = [each for each in found if 2 * each[1].prize.worth >= most]
@@ -181,7 +173,7 @@ class Contrast:
             return 1
         if other_turn < inf:
             # A scarce pile is a fact of the board, though one line's draws may make up for it.
-            return UNSHOWN_WEIGHT * (effect.kind == "bank" and self._is_usual(claim))
+            return UNLIKELY_WEIGHT / 2 * (effect.kind == "bank" and self._is_usual(claim))
         if not effect.in_hand:
             return 0
         return UNSHOWN_WEIGHT if self._is_usual(claim) else UNLIKELY_WEIGHT
@@ -216,10 +208,11 @@ class Contrast:
 
     def _about_lines(self, causes: Sequence[Difference]) -> list["_Choice"]:
         """The choices for a last sentence, on where the lines part, if the causes do not say."""
-        parting, kinds = self.parting, {cause.effect.kind for cause in causes}
-        if parting is None or causes[0].effect.decisive or kinds & {"count", "nears", *_CONTESTS}:
-            return [_Choice([], 0)]
-        if _prizes(words for cause in causes for words in cause.merit or cause.fault):
+        parting = self.parting
+        named = _prizes(words for cause in causes for words in cause.merit or cause.fault)
+        if any(each.effect.kind in CONTESTS for each in self.differences):
+            named |= _prizes([self._better.name])
+        if parting is None or causes[0].effect.decisive or parting.prize in named:
             return [_Choice([], 0)]
         return [_Choice(parting.words, 0), _Choice([], PARTING_LEFT_OUT)]
 
@@ -232,27 +225,51 @@ class Contrast:
         if partner and not partner.fault:
             also = _choices(phrase("It also"), partner.second_merit)
         else:
-            merits = (each.second_merit for each in extras if not each.fault)
-            told = _prizes(cause.merit)
-            merit = next((each for each in merits if not told & _prizes(each)), ())
-            also = [*_choices(phrase("It also"), merit), _Choice([], DETAIL_LEFT_OUT / 3)]
+            also = self._second_merits(cause, extras)
         if partner and partner.fault:
             about_played = self._drawbacks(cause, [partner.fault])
         else:
             answer = [cause.contrast] if cause.contrast else cause.fault
             faults = [each.fault for each in extras]
             # That a rival would otherwise get a prize goes without saying.
-            is_obvious = cause.effect.kind in _CONTESTS
+            is_obvious = cause.effect.kind in CONTESTS
             about_played = self._drawbacks(
                 cause, [*faults, answer] if is_obvious else [answer, *faults]
             )
             about_played += [*self._concessions(cause), _Choice([], MOVE_LEFT_OUT)]
-        return [_choices(self._better.name, self._with_taker(cause)), also, about_played]
+        return [self._about_better(self._with_taker(cause)), also, about_played]
+
+    def _second_merits(self, cause: Difference, extras: Sequence[Difference]) -> list["_Choice"]:
+        """A move that both helps the mover and hinders a rival is not explained by one of those."""
+        told = _prizes(cause.merit)
+        merits = [e for e in extras if not e.fault and not told & _prizes(e.second_merit)]
+        other_side = [
+            each
+            for each in merits
+            if _is_about_rival(each) != _is_about_rival(cause)
+            if each.weight >= max(MIN_EXTRA_WEIGHT, MIN_EXTRA_PART * cause.weight)
+        ]
+        if cause.effect.kind == "count":  # the mover's other gains may not fit with that plan
+            merits = other_side
+        merit = (other_side or merits)[0].second_merit if merits else ()
+        loss = OTHER_SIDE_LEFT_OUT if other_side else DETAIL_LEFT_OUT / 3
+        return [*_choices(phrase("It also"), merit), _Choice([], loss)]
+
+    def _about_better(
+        self, merits: Sequence[Phrase], also: Sequence[Phrase] = ()
+    ) -> list["_Choice"]:
+        """Sentences on the better move. Without its name, an "it" has nothing to refer to."""
+        unnamed = [
+            choice._replace(loss=choice.loss + NAME_LEFT_OUT)
+            for choice in _choices(phrase("The better move"), [*merits, *also])
+            if not re.search(r"\b(it|first|that card|that contract)\b", _text(choice.words))
+        ]
+        return _choices(self._better.name, merits) + unnamed
 
     def _with_taker(self, cause: Difference) -> Sequence[Phrase]:
         """The merit, led by a wording that says which rival gets its prize in the other line."""
         parting, fullest = self.parting, cause.merit[0]
-        if not parting or not parting.taker or cause.effect.kind in _CONTESTS:
+        if not parting or not parting.taker or cause.effect.kind in CONTESTS:
             return cause.merit
         if _prizes([fullest]) != {parting.prize}:
             return cause.merit
@@ -266,21 +283,14 @@ class Contrast:
         if partner and not partner.merit:
             about_better = _choices(phrase("It also"), partner.fault)
         elif partner:
-            about_better = self._about_better(partner)
+            about_better = self._about_better(partner.merit, partner.second_merit)
         else:
             gain = next((each for each in others if each.merit), None)
             is_told = ". " in _text(cause.fault[0])  # by a second sentence of the fault's own
-            about_better = self._about_better(gain) if gain and not is_told else []
-            about_better.append(_Choice([], MOVE_LEFT_OUT))
+            about_better = [_Choice([], MOVE_LEFT_OUT)]
+            if gain and not is_told:
+                about_better[:0] = self._about_better(gain.merit, gain.second_merit)
         return [self._drawbacks(cause, [cause.fault]), about_better]
-
-    def _about_better(self, gain: Difference) -> list["_Choice"]:
-        """Sentences on the better move that follow one on the other move."""
-        # Without the move's name, an "it" would have nothing to refer to.
-        plain = [words for words in gain.second_merit if not re.search(r"\bit\b", _text(words))]
-        unnamed = _choices(phrase("The better move"), plain)
-        loss = DETAIL_LEFT_OUT * len(gain.merit)
-        return _choices(self._better.name, gain.merit) + [c._replace(loss=loss) for c in unnamed]
 
     def _drawbacks(
         self, cause: Difference, wordings: Iterable[Sequence[Phrase]]
@@ -332,20 +342,34 @@ class _Choice(NamedTuple):
 
 
 def _choices(subject: Phrase, predicates: Sequence[Phrase]) -> list[_Choice]:
-    prize_loss = PRIZE_LEFT_OUT * bool(_prizes(predicates))
+    fullest = _prizes(predicates[:1])
     return [
-        _Choice(_sentence(subject, each), DETAIL_LEFT_OUT * n + prize_loss * (not _prizes([each])))
-        for n, each in enumerate(predicates)
+        _Choice(
+            _sentence(subject, each),
+            DETAIL_LEFT_OUT * brevity + PRIZE_LEFT_OUT * bool(fullest - _prizes([each])),
+        )
+        for brevity, each in enumerate(predicates)
     ]
+
+
+def _is_about_rival(difference: Difference) -> bool:
+    return difference.effect.rival is not None or difference.effect.kind in CONTESTS
 
 
 def _reads_well(parts: Sequence[_Choice]) -> bool:
     """It has one percentage at most, and a second merit follows the name and precedes no answer."""
     if sum(_text(part.words).count("%") for part in parts) > 1:
         return False
+    if len(parts) == 4 and parts[2].is_answer and _ends_on_other_prize(parts[0].words):
+        return False
     if len(parts) < 4 or not parts[1].words:
         return True
     return not parts[2].is_answer and ". " not in _text(parts[0].words)
+
+
+def _ends_on_other_prize(words: Phrase) -> bool:
+    """Whether a second sentence names a prize, which an answer would then seem to be about."""
+    return bool(_prizes([list(dropwhile(lambda span: ". " not in span.text, words))]))
 
 
 def _prizes(wordings: Iterable[Phrase]) -> set[Prize]:

@@ -13,7 +13,7 @@ from math import log
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from solver._coach.differences import Contrast, Difference
+from solver._coach.differences import CONTESTS, Contrast, Difference
 from solver._engine.engine import InternalEngine
 from solver._engine.playouts import PlayedOut, Playouts
 from solver._engine.report import RankedMove
@@ -42,9 +42,12 @@ MIN_GAP_SEEN, RETRY_FACTOR = 0.4, 2
 MIN_GAP = 0.01  # a smaller gap is too slight to be shared out among causes
 MIN_SHARE = 0.5  # of the gap, for a difference to be the cause
 MIN_EXTRA_SHARE = 0.15  # a tested difference that explains less is not told besides the cause
+MIN_PARTNER_SHARE = 0.3  # a weightier one that explains this much is told first
 ODDS_PADDING = 0.05  # added to both sides of the odds, so that a proven result has finite odds
 MIN_ERRORS = 3.0  # standard errors, for a statistic to be told; the largest of many is picked
 MIN_CHANCE, MIN_LEAD = 0.15, 0.1  # the smallest differences that are told
+_SPECIFIC_KINDS = "count", "denies", "race", "bank", "gives", "nears", "chain"
+_GENERAL_KINDS = "value", "holdings", "waste"
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,8 +156,7 @@ class CauseFinder:
         statistics = (*self._prize_statistic(), *self._lead_statistic())
         forced = self._forced_result()
         if passed := [test for test in tests if test.share >= MIN_SHARE]:
-            # A weightier difference that explains a part of the gap is told along with the cause.
-            partial = [t.differences for t in tests[:-1] if t.share >= MIN_EXTRA_SHARE][:1]
+            partial = [t.differences for t in tests[:-1] if _is_part_of_cause(t, passed[0])][:1]
             causes = passed[0].differences
             for told in [first + causes for first in partial if len(causes) == 1] + [causes]:
                 if sentence := contrast.reason(told, _others(contrast, told, tests)):
@@ -203,17 +205,30 @@ class CauseFinder:
     async def _tests(
         self, differences: Sequence[Difference], states: Sequence[bytes]
     ) -> list[Test]:
-        """Ends with the first that passes, if any does. The best two are also tried together."""
+        """Ends with the cause, if any passes. The best two are also tried together."""
         tests: list[Test] = []
-        for difference in differences[:MAX_TESTED]:
-            tests.append(await self._test((difference,), states))
-            if tests[-1].share >= MIN_SHARE:
-                return tests
+        for index, difference in enumerate(differences[:MAX_TESTED]):
+            test = await self._test((difference,), states)
+            if test.share >= MIN_SHARE:
+                rest = differences[index + 1 : MAX_TESTED]
+                return [*tests, await self._more_specific(difference, rest, states) or test]
+            tests.append(test)
         best = sorted(tests, key=lambda test: -test.share)[:2]
         if len(best) == 2 and best[1].share >= MIN_EXTRA_SHARE:
             pair = (test.differences[0] for test in tests if test in best)
             tests.append(await self._test(tuple(pair), states))
         return tests
+
+    async def _more_specific(
+        self, cause: Difference, lesser: Sequence[Difference], states: Sequence[bytes]
+    ) -> Test | None:
+        """A lesser difference that passes too, and names a prize where the cause only counts."""
+        for each in lesser if cause.effect.kind in _GENERAL_KINDS else ():
+            if each.effect.kind in _SPECIFIC_KINDS and each.weight >= cause.weight / 2:
+                test = await self._test((each,), states)
+                if test.share >= MIN_SHARE:
+                    return test
+        return None
 
     async def _test(self, differences: tuple[Difference, ...], states: Sequence[bytes]) -> Test:
         if differences[0].effect.decisive:
@@ -321,6 +336,20 @@ class CauseFinder:
             gain = f"{means.gap:.1f} {unit} better off (+/- {max(means.margin, 0.1):.1f})"
             sentence = say("By the end {} is {}.", seat_name(mover), gain)
             yield Fact("lead", sentence, mover, values=means[:2], margin=means.margin)
+
+
+def _is_part_of_cause(failed: Test, passed: Test) -> bool:
+    """Whether a weightier difference that failed its test is told along with the one that passed.
+
+    A test of all that the mover holds or scores seldom fails, and says little of why. A contest
+    for a prize that the lines bear out, or a goal for those holdings, then says more.
+    """
+    difference, cause = failed.differences[0], passed.differences[0]
+    if difference.effect.kind not in _SPECIFIC_KINDS or cause.effect.kind not in _GENERAL_KINDS:
+        return failed.share >= MIN_PARTNER_SHARE
+    # A rival's reply in the line shows a contest, even where a short search doubts that it matters.
+    is_credible = difference.effect.kind in CONTESTS or failed.share > -MIN_PARTNER_SHARE
+    return failed.share >= MIN_EXTRA_SHARE or (is_credible and difference.weight > cause.weight)
 
 
 def _promise(test: Test) -> float:

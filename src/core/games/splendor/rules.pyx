@@ -391,6 +391,13 @@ cdef class SplendorRules(Rules):
             table.phase = ACTING
         return self.dump(&state)
 
+    def with_bank_at_most(self, bytes packed, counts):
+        cdef State state
+        cdef Table* table = <Table*>&state
+        self.load(packed, &state)
+        table.bank -= lacking(table.bank, pack_counts(counts))
+        return self.dump(&state)
+
     def name_card(self, bytes packed, int seat, int place, int card):
         cdef State state
         self.load(packed, &state)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from solver._core.games.glass import rules as core
-from solver._games.glass.board import Amounts, Board, Contract, RowName
+from solver._games.glass.board import Amounts, Board, Contract, Noble, RowName
 from solver._games.glass.game import Glass
 
 _MATERIALS, _EXPERIENCE, _FAME, _BIDS = range(4)  # the entries of a seat in `GlassRules.pack`
@@ -42,6 +42,9 @@ class Counterfactual:
         copies = deck.full()
         copies.subtract([*gone, *(face // deck.max_faces for face in faces if face in deck.cards)])
         return list(copies.elements())
+
+    def nobles_in_deck(self) -> list[Noble]:
+        return [self._game.nobles.cards[design] for design in self._fields["noble_deck"]]
 
     def state(self) -> bytes:
         return self._game.rules.pack(**self._fields)

@@ -17,7 +17,7 @@ from solver._games.glass.counterfactuals import Counterfactual
 from solver._games.glass.game import Glass
 from solver._games.glass.wording import FAR, NEAR_EXPERIENCE, BoardWording
 from solver._games.sentences import phrase, seat_name
-from solver._text import plural
+from solver._text import listing, plural
 
 # The part of a card's worth that a player has, by the experience or materials that it still lacks.
 NOBLE_NEARNESS = 1, 0.45, 0.2, 0.08
@@ -159,14 +159,20 @@ class _Move(BoardWording):
         met, goal = self._nobles_met(gained), self.goal(mover, card)
         other_met = self._nobles_met(other.experience) if other else []
         is_goal_shared = bool(other and goal and goal == self.goal(mover, other))
-        if is_goal_shared and len(met) <= len(other_met):
+        contested = [n for n in other_met if n not in met and self.rivals_near(n)]
+        if is_goal_shared and len(met) <= len(other_met) and not contested:
             helped = [noble for noble in helped if noble not in met]
+        helped = [n for n in helped if mover.lacks(n).beyond(gained).total <= NEAR_EXPERIENCE]
         more = phrase(f"{verb} {gained.total} experience")
         amount = Effect(
             "experience",
             gained.total / 2,
-            merit=[more] if other else [gives] * (not helped),  # or else the other effect tells it
-            contrast=phrase(f"{verb} only {gained.total}"),
+            # Where it helps with a noble, the other effect tells what it gives.
+            merit=[more] * (gained.total > other.experience.total)
+            if other
+            else [gives] * (not helped),
+            also=phrase(f"{verb} more experience in all") * bool(other),
+            contrast=phrase(f"{verb} only {gained.total} experience"),
             concession=phrase("{} more experience", verb) if other else gives,
             without=self.dull(card),
         )
@@ -174,6 +180,11 @@ class _Move(BoardWording):
         if len(met) < len(other_met):
             count = f"only {plural(len(met), 'noble')}" if met else "no new noble"
             contrast = phrase("qualifies {} for {}", self.who, count)
+            if met and len(set(other_met) - set(met)) == 1:
+                contrast = phrase("is not enough for that noble")
+        elif met and (rivals := self.rivals_near(met[0])) and met[0] not in other_met:
+            name = seat_name(rivals[0].seat)
+            contrast = phrase("qualifies {} for a noble that {} is after too", self.who, name)
         if other and gained.total <= other.experience.total:  # or else that is conceded first
             contrast = phrase("{}, which {}", gives, contrast)
         only_here = [noble for noble in helped if noble in met]
@@ -264,7 +275,8 @@ class _WorkerMove(_Move):
             return [phrase("This placement")]
         verb = "Bidding on" if self.slot == self.move.slot else "Saving a worker for"
         verb = "Staying on" if self.slot in self.mover.bids else verb
-        return [phrase("{} {}", verb, self.contract_in(self.slot)), phrase("The other bid")]
+        short = "Staying" if self.slot in self.mover.bids else "The other bid"
+        return [phrase("{} {}", verb, self.contract_in(self.slot)), phrase(short)]
 
     def effects(self) -> Iterator[Effect]:
         if not self.slot:
@@ -273,7 +285,9 @@ class _WorkerMove(_Move):
         lack = self.mover.lacks(card)
         likelihood = 0.6 if lack.total <= FAR else 0.2
         for effect in self.experience(card, other, "can earn"):
-            yield replace(effect, worth=likelihood * effect.worth)
+            is_shared = any(self.contracts[slot] == card for slot in self.shared)
+            concession = () if is_shared else effect.concession
+            yield replace(effect, worth=likelihood * effect.worth, concession=concession)
         yield self._readiness(card, other)
         yield from self._rivals(card)
         yield from self._shared_materials(card)
@@ -309,7 +323,8 @@ class _WorkerMove(_Move):
         for rival in self.rivals:
             name, their_lack = seat_name(rival.seat), rival.lacks(card)
             if lack.total <= 1 and their_lack.total <= 1 and self.can_bid(rival, self.slot):
-                first = phrase("{} it before {}", "may get" if lack else "gets", name)
+                verb = "may get" if lack else "gets"
+                first = phrase("{} it before {}", verb, name)
                 near = (
                     f"lacks only {self.words(their_lack)}" if their_lack else "holds the materials"
                 )
@@ -317,7 +332,10 @@ class _WorkerMove(_Move):
                 worth = self.contract_worth(rival, card) * _nearness(CONTRACT_NEARNESS, their_lack)
                 worth *= _nearness(CONTRACT_NEARNESS, lack)
                 change = self.without_materials(rival, card)
-                yield Effect("race", worth, "race", merit, without=change, rival=rival.seat)
+                also = phrase("{} the contract before {}, who {}", verb, name, near)
+                yield Effect(
+                    "race", worth, "race", merit, also=also, without=change, rival=rival.seat
+                )
                 break
         if not (rivals := self.rivals_on(self.slot)) or not lack:
             return
@@ -328,11 +346,11 @@ class _WorkerMove(_Move):
         fault = phrase(
             "locks the worker in with {}'s, while {} lacks {}", name, self.who, self.words(lack)
         )
-        faults = [phrase("{}, leaving no worker free", fault)] * is_last + [fault]
+        faults = [phrase("{}, leaving no worker that can move", fault)] * is_last + [fault]
         yield Effect("locked", -0.3 * lack.total - is_last, "full", fault=faults, without=recall)
         if len(rivals) == 1 and (their_lack := rival.lacks(card)):
             is_last = self.after.is_locked(rival)
-            which = "last free worker" if is_last else "worker"
+            which = "last movable worker" if is_last else "worker"
             template = "locks {}'s {} there, and {} still lacks {}"
             merit = [phrase(template, name, which, name, self.words(their_lack))]
             worth = 0.3 * their_lack.total + is_last
@@ -366,7 +384,7 @@ class _DiceMove(_Move):
                 worth *= 1 if slot in self.mover.bids else 0.4
                 describe = self._roll_taken if is_take else self._roll_given_up
                 yield describe(slot, worth, taker.lacks(card))
-        yield from self._bribe_paid(taker)
+        yield from self._bribe_paid(taker) if is_take else self._either_contract(taker)
         lacks = [self.mover.lacks(self.contracts[slot]) for slot in self.mover.bids]
         enough = phrase(", and {} can already complete a contract without a reroll", self.who)
         enough, odds = enough * (not all(lacks)), ""
@@ -452,11 +470,10 @@ class _DiceMove(_Move):
             f"has a {odds} chance{twice} of the {words} that {{}} needs for {{}}", self.who, name
         )
         if chance < MIN_CHANCE:
-            start = phrase(
-                f"has a {one_piece:.0%} chance of part of the {words} that {{}} lacks for {{}}",
-                self.who,
-                name,
-            )
+            twice = ", rolling twice if need be," * (self.board.dice_in_hand > 2)
+            either = listing(map(self.words, pieces), "or")
+            start = phrase(f"has a {one_piece:.0%} chance{twice} of {either} toward {{}}", name)
+            expected *= 0.6  # a contract that one roll may complete is the plainer aim
         contrast = phrase(
             f"gets {words} only {odds} of the time" if chance else f"cannot get {words}"
         )
@@ -472,8 +489,28 @@ class _DiceMove(_Move):
             without=self.dull(card),
         )
 
+    def _either_contract(self, taker: Player) -> Iterator[Effect]:
+        """Several of the mover's contracts lead to a noble, and each lacks another material."""
+        cards = [self.contracts[slot] for slot in self.mover.bids]
+        cards = [c for c in cards if taker.lacks(c).total == self.mover.lacks(c).total == 1]
+        cards = [card for card in cards if self.goal(self.mover, card)]
+        lacks = list(dict.fromkeys(map(self.mover.lacks, cards)))
+        if len(lacks) < 2:
+            return
+        chance, changes = self.reroll_chance(lacks), [self.dull(card) for card in cards]
+        twice = ", rolling twice if need be," * (self.board.dice_in_hand > 2)
+        start = f"has a {chance:.0%} chance{twice} of {listing(map(self.words, lacks), 'or')}"
+        use = "{}. Each completes a contract that would qualify {} for a noble"
+        yield Effect(
+            "either contract",
+            chance * max(self.contract_worth(self.mover, card) for card in cards),
+            "gamble",
+            [phrase(use, start, self.who)],
+            without=lambda state: reduce(lambda changed, change: change(changed), changes, state),
+        )
+
     def _bribe_paid(self, taker: Player) -> Iterator[Effect]:
-        for noble in self.nobles.values() if self.move.action == "take" else ():
+        for noble in self.nobles.values():
             if noble.bribe == taker.materials.total and (rivals := self.rivals_near(noble)):
                 template = "makes the {} materials to bribe away {}, and {} it"
                 parts = str(noble.bribe), self.prize(noble), self.standing(rivals[0], noble)
@@ -502,7 +539,11 @@ class _Action(_Move):
             return [phrase("Passing")]
         card = self.prize(move.noble) if move.noble else self.contract_in(move.slot)
         name = phrase("{} {}", verbs[move.action], card)
-        short = {"complete": "The other move", "befriend": "Befriending", "bribe": "The bribe"}
+        short = {
+            "complete": "Completing a contract",
+            "befriend": "Befriending",
+            "bribe": "The bribe",
+        }
         if move.action == self.other.action:
             return [name] + [phrase("The other contract")] * (move.action == "complete")
         return [name, phrase(short[move.action])]
@@ -518,6 +559,8 @@ class _Action(_Move):
             without, can_wait = self.mover_with(self.otherwise.experience), self._can_wait()
             for effect in self.experience(move.contract, self.other.contract, "gives"):
                 yield replace(effect, can_wait=can_wait, without=without)
+            if self.other.contract:
+                yield self._nobles_to_come(move.contract)
             yield from self._contest(move.contract, move.slot)
         if move.noble and move.action == "befriend":
             yield self._fame(move.noble)
@@ -551,7 +594,7 @@ class _Action(_Move):
 
     def _fame(self, noble: Noble) -> Effect:
         fame, after, player = self.player.points, self.after, self.player
-        start = phrase(f"makes {fame} of the {self.board.target} Fame needed")
+        start = phrase(f"brings {{}} to {fame} of the {self.board.target} Fame needed", self.who)
         merit, worth = [start], FAME_WORTH * noble.fame / 2
         nobles = [n for n in after.nobles.values() if self.wins_with(player, n)]
         nobles = [n for n in nobles if not after.can_befriend_every_copy(self.rivals, n)]
@@ -561,7 +604,7 @@ class _Action(_Move):
                     0, phrase("{}, and {} can then win with {}", start, self.who, self.prize(ready))
                 )
                 worth += WIN_WORTH / 2
-            elif any(after.contract_for(player, n) for n in nobles):
+            elif any(after.contract_for(player, n) for n in nobles) and not self._is_near_win():
                 merit.insert(
                     0, phrase("{}, leaving {} one contract from a winning noble", start, self.who)
                 )
@@ -569,12 +612,18 @@ class _Action(_Move):
             "fame",
             worth,
             merit=merit,
-            contrast=phrase("makes only {}", str(fame)),
+            contrast=phrase("makes only {} Fame", str(fame)),
             concession=phrase("gains {} Fame", str(noble.fame)),
             can_wait=self._can_wait(),
             without=self.changing(lambda table: table.set_fame(self.seat, self.otherwise.points)),
             count=fame,
         )
+
+    def _is_near_win(self) -> bool:
+        """Whether the other move too leaves the mover one contract from a winning noble."""
+        after, player = self.after_other, self.otherwise
+        winning = (noble for noble in after.nobles.values() if self.wins_with(player, noble))
+        return any(after.contract_for(player, noble) for noble in winning)
 
     def _experience_spent(self) -> Iterator[Effect]:
         """Only with the option `spend` does a noble use up experience."""
@@ -589,28 +638,53 @@ class _Action(_Move):
                     ("spent", noble), worth, "holdings", fault=fault, without=self.dull(noble)
                 )
 
+    def _nobles_to_come(self, card: Contract) -> Effect:
+        """Two contracts compared by the nobles in the deck, where a noble on show may soon go."""
+        deck, other = Counterfactual(self.game, self.choice.state).nobles_in_deck(), self.otherwise
+        ready = [noble for noble in deck if not self.player.lacks(noble)]
+        fewer = sum(not other.lacks(noble) for noble in deck)
+        turns_over = any(
+            not p.lacks(n) for p in self.after.board.players for n in self.nobles.values()
+        )
+        is_told = (
+            turns_over and self.board.decks_exact and len(ready) - fewer >= MIN_CHANCE * len(deck)
+        )
+        merit = phrase(
+            "gives {}, which qualifies {} for {} of the {} nobles in the deck rather than {}",
+            *(self.words(card.experience), self.who, str(len(ready)), str(len(deck)), str(fewer)),
+        )
+        return Effect(
+            "nobles to come",
+            sum(self.noble_worth(self.player, noble) for noble in ready) / max(len(deck), 1),
+            "nears",
+            [merit] * (is_told and bool(deck)),
+            without=self.mover_with(other.experience),
+        )
+
     def _contest(self, card: Contract, slot: int) -> Iterator[Effect]:
         """A rival has a worker on the contract too, or could put one there and complete it."""
         rivals = self.rivals_on(slot)
-        if rival := self.rival_for(slot):
+        if self.board.contracts.count(card) == 1 and (rival := self.rival_for(slot)):
             lack, name = rival.lacks(card), seat_name(rival.seat)
             state = f"lacks only {self.words(lack)}" if lack else "holds the materials"
             merit = self.with_stakes(phrase("takes it from {}, who {}", name, state), rival, card)
             worth = self.contract_worth(rival, card) + self.contract_worth(self.mover, card)
             worth *= _nearness(CONTRACT_NEARNESS, lack) * 0.6
             change = self.without_materials(rival, card)
-            yield Effect("race", worth, "race", merit, without=change, rival=rival.seat)
+            also = phrase("takes the contract from {}, who {}", name, state)
+            yield Effect("race", worth, "race", merit, also=also, without=change, rival=rival.seat)
         if rivals:
             seats = [rival.seat for rival in rivals]
             rival = min(rivals, key=lambda each: not self.is_locked(each))
             recall = self.changing(lambda table: table.recall_workers(seats, slot))
-            if self.is_locked(rival):
-                fault = phrase(
-                    "frees one of {}'s workers, which are all locked", seat_name(rival.seat)
-                )
-                yield Effect(
-                    "rival freed", -1.5, "gives", fault=[fault], without=recall, rival=rival.seat
-                )
+            name, is_stuck = seat_name(rival.seat), self.is_locked(rival)
+            fault = phrase("frees the worker that {} has locked there", name)
+            if is_stuck:
+                fault = phrase("frees one of {}'s workers, which are all locked", name)
+            worth = -1.5 if is_stuck else -0.25
+            yield Effect(
+                "rival freed", worth, "gives", fault=[fault], without=recall, rival=rival.seat
+            )
             if self.is_locked(self.mover):
                 merit = [phrase("frees one of {}'s workers, which are all locked", self.who)]
                 yield Effect("worker freed", 1, "full", merit, without=recall)
@@ -683,8 +757,10 @@ class _Action(_Move):
             (player.lacks(noble).total, not self.contract_for(player, noble))
             for player in (self.mover, *self.rivals)
         )
-        is_nearest = all(own < each for each in theirs)
+        is_nearest = all(own <= each for each in theirs)
         is_own = own_lack.total <= NEAR_EXPERIENCE and is_nearest and noble != self.other.noble
+        if self.other.action == "bribe" and self.other.noble:  # or it is as true of that bribe
+            is_own &= own_lack.total < self.mover.lacks(self.other.noble).total
         if self.rivals and not is_own:
             rival = min(self.rivals, key=lambda each: each.lacks(noble).total)
             name, lack = seat_name(rival.seat), rival.lacks(noble)
@@ -704,6 +780,14 @@ class _Action(_Move):
                     "too early: {} still lacks {} for the bribed noble", name, self.words(lack)
                 )
                 faults[:0] = phrase("{} {}", cost, early), phrase("comes {}", early)
+                if self._bids_lead_to(noble):
+                    own_way = phrase(
+                        "the contracts that {} has workers on give the experience for it", self.who
+                    )
+                    template = "{} and removes a noble that {} is after: {}"
+                    faults[0] = phrase(template, cost, self.who, own_way)
+                else:
+                    faults.insert(0, phrase("{}, so there is time to bribe later", faults[0]))
         yield Effect(
             "bribe",
             -2 * MATERIAL_WORTH * noble.bribe,
@@ -717,14 +801,22 @@ class _Action(_Move):
             near = f"is only {self.words(own_lack)} short of" if own_lack else "could befriend"
             removes = phrase("removes a noble that {} {}", self.who, near)
             worth = self.noble_worth(self.mover, noble) * _nearness(NOBLE_NEARNESS, own_lack)
+            is_dearer = self.other.action != "bribe" or self.after_other.board.owes < noble.bribe
+            with_cost = [phrase("{} and {}", cost, removes)] * is_dearer
             dull, waive = self.dull(noble), self.changing(Counterfactual.waive_bribe)
             yield Effect(
                 "own noble",
                 -worth - 2 * MATERIAL_WORTH * noble.bribe,
                 "waste",
-                fault=[*self._win_removed(noble), phrase("{} and {}", cost, removes), removes],
+                fault=[*self._win_removed(noble), *with_cost, removes],
                 without=lambda state: dull(waive(state)),
             )
+
+    def _bids_lead_to(self, noble: Noble) -> bool:
+        """Whether the near contracts that the mover has workers on give all that it lacks."""
+        near = (n for n in self.contracts_by_nearness(self.mover, 2) if n in self.mover.bids)
+        gains = (self.contracts[slot].experience for slot in near)
+        return not reduce(Amounts.beyond, gains, self.mover.lacks(noble))
 
     def _win_removed(self, noble: Noble) -> list[Phrase]:
         """If a near contract would qualify the mover for a win that needs the bribed noble."""
@@ -742,10 +834,12 @@ class _Action(_Move):
 
     def _new_noble(self, noble: Noble, slot: int) -> Iterator[Effect]:
         """Who already has the experience for the noble that is dealt next."""
-        after = self.choice.move.after
         if self.other.noble or not (self.board.decks_exact and self.after.board.waiting_nobles):
             return
-        deck = [self.game.nobles.cards[n] for n in self.game.rules.drawable_faces(after)]
+        deck = [
+            self.game.nobles.cards[n]
+            for n in self.game.rules.drawable_faces(self.choice.move.after)
+        ]
         change = self.changing(lambda table: table.deal_dull_nobles(self.board))
         for player in self.after.board.players:
             ready = [each for each in deck if not player.lacks(each)]

@@ -46,6 +46,7 @@ NOTABLE_GOODS = 3  # the cost of most cards
 NEAR_LIMIT = 2  # a gate often gives this many of one colour
 BONUS_WORTH, STUCK_WORTH, COIN_WORTH, GOOD_WORTH = 2.0, 1.2, 0.5, 0.25  # in points
 NEXT_BONUS_WORTH = 1.8  # for a bonus that the next turn would earn
+SECOND_CARD_WORTH = 2  # for keeping more than one card from a rival
 NEAR_END = 3  # developments
 NEAR_TURNS = 2  # what a line shows after more of a seat's turns rests on its example draws
 
@@ -56,8 +57,25 @@ def account(game: Lydia, choice: Choice) -> Account:
     name = phrase("{} {}", verb.capitalize(), rest)
     kinds: list[Callable[[Turn, Turn], Iterator[Effect]]] = [_ending, _cards_denied, _rivals_gates]
     if not this.end.trigger:  # or else the mover has no later turn, and only its score counts
-        kinds += _points, _bonuses, _influence, _stuck, _bonus_saved, _near_limit, _next_bonus
-        kinds += _coins, _income, _card_income, _purple_card, _merchant, _merchant_denied
+        kinds += (
+            _near_end,
+            _points,
+            _bonuses,
+            _influence,
+            _stuck,
+            _bonus_saved,
+            _near_limit,
+            _next_bonus,
+        )
+        kinds += (
+            _coins,
+            _goods_spent,
+            _income,
+            _card_income,
+            _purple_card,
+            _merchant,
+            _merchant_denied,
+        )
     effects = (effect for kind in kinds for effect in kind(this, other))
     return Account(name, turn_names(this, other), this.state, effects)
 
@@ -159,7 +177,7 @@ def _ending(this: Turn, other: Turn) -> Iterator[Effect]:
     """The turn triggers the end of the game, or is the mover's last."""
     points = this.player.points
     if not this.end.trigger:
-        yield Effect("ending", 0, contrast=phrase("does not end it yet"))
+        yield Effect("ending", 0, contrast=phrase("lets the game go on"))
         return
     leader = max((p for p in this.end.players if p is not this.player), key=lambda p: p.points)
     name = seat_name(leader.seat)
@@ -173,15 +191,16 @@ def _ending(this: Turn, other: Turn) -> Iterator[Effect]:
             card = max((card for _, card in gains), key=this.card_gain)
             merit.insert(0, phrase("{}, thanks to {}", merit[0], _name(this, card)))
         contrast = phrase("reaches only {}", str(points))
+        if reply := _overtaking(this, leader):
+            contrast = phrase("{}, and {}'s last turn can {}", contrast, name, reply)
+        elif leader in this.rivals and leader.points <= points and not this.option.proven:
+            contrast = phrase("{}, which {}'s last turn may overtake", contrast, name)
         yield Effect("ending", points, "count", merit, contrast=contrast, decisive=True)
         return
     # Whether ending is good depends on the rivals' last turns, which only the search can tell.
     left = phrase("{} still has a turn", name) if leader in this.rivals else []
-    last = this.game.board(this.game.rules.after(*this.option.line[-1]))
-    final = last.players[leader.seat - 1].points
-    if left and leader.points <= points and (points < final or last.winners == (leader.seat,)):
-        tie = " and win the tie" * (final == points)
-        left = phrase("{}, which can make {}{}", left, str(final), tie)
+    if reply := _overtaking(this, leader):
+        left = phrase("{}, which can {}", left, reply)
     too_soon = "ends the game too soon,"
     yield Effect(
         "ending",
@@ -189,9 +208,43 @@ def _ending(this: Turn, other: Turn) -> Iterator[Effect]:
         "count",
         [_lets(this, phrase("end the game this turn, {}", so_far))],
         fault=[phrase("{} {}, and {}", too_soon, standing, left)] * bool(left)
-        + [phrase("{} {}", too_soon, so_far)],
+        + [phrase("{} {}", too_soon, so_far)] * (not reply),
         without=_gains_as_in(other),
     )
+
+
+def _overtaking(this: Turn, leader: Player) -> str:
+    """Such as "make 47", if the leader trails now and wins with its last turn in the line."""
+    last = this.game.board(this.game.rules.after(*this.option.line[-1]))
+    points, final = this.player.points, last.players[leader.seat - 1].points
+    is_passed = points < final or last.winners == (leader.seat,)
+    if leader not in this.rivals or leader.points > points or not is_passed:
+        return ""
+    return f"make {final}{' and win the tie' * (final == points)}"
+
+
+def _near_end(this: Turn, other: Turn) -> Iterator[Effect]:
+    """Whoever ends the game scores its coins, and a leader gains by ending it soon."""
+    player, left = this.player, this.end.target - this.player.developed
+    leads = all(player.points + player.goods.coin > rival.points for rival in this.rivals)
+    ahead, who = player.developed - other.player.developed, seat_name(this.seat)
+    if left > NEAR_END or ahead <= 0 or other.end.trigger:
+        return
+    if not leads or len(player.cards) < this.end.target or left == NEAR_END:
+        count = f"{player.developed} of the {this.end.target} developed cards that end the game"
+        merit = [_lets(this, f"reach {count}")]
+        yield Effect("near end", 1.5 * ahead, merit=merit, without=_gains_as_in(other), count=left)
+    else:
+        count = plural(left, "development")
+        start = phrase("leaves {} {} from ending the game", who, count)
+        yield Effect(
+            "near end",
+            NEAR_END - left + 1,
+            "count",
+            [phrase("{}, when {}'s coins would score too", start, who), start],
+            without=_gains_as_in(other),
+            count=left,
+        )
 
 
 def _points(this: Turn, other: Turn) -> Iterator[Effect]:
@@ -214,8 +267,6 @@ def _points(this: Turn, other: Turn) -> Iterator[Effect]:
     owned = (card for card in this.before.cards if card.scoring and card in this.player.cards)
     if counter := next((c for c in owned if this.card_gain(c) > other.card_gain(c) >= 0), None):
         merit.insert(0, phrase("{}, helped by {}", merit[-1], _name(this, counter)))
-    if is_about_to_end(this.end, this.player) and this.player.developed > other.player.developed:
-        merit.insert(0, phrase("{}, and leaves one development to end the game", merit[-1]))
     yield replace(
         effect,
         merit=merit * (this.points > other.points and bool(gains)),
@@ -273,7 +324,7 @@ def _bonuses(this: Turn, other: Turn) -> Iterator[Effect]:
         merit=[worth] * (this.points >= 2 * count) + [filling]
         if not _tells_bonus_with_coins(this, other)
         else (),
-        contrast=phrase("earns only {}", str(count)),
+        contrast=phrase("earns only {}", bonus_words(count) if count > 1 else "1 bonus"),
         concession=phrase("earns {}", "more bonuses" if other.filled else bonus_words(count)),
         can_wait=can_wait,
         without=_gains_as_in(other),
@@ -307,10 +358,13 @@ def _influence(this: Turn, other: Turn) -> Iterator[Effect]:
         price, subject = goods_words(card.cost), _gaining(this, other, move, card)
         saves = phrase("saves the {} that it would cost at the fountain", price)
         cheap = phrase("spends a bonus on what {} would buy at the fountain", price)
-        is_cheap = not card.cost.coin and other.player.influence > step
+        counted = (each.scoring for each in this.before.cards if each.scoring)
+        scored = sum(card.cost[c] for s in counted if s.counts == "goods" for c in s.of)
+        saves = phrase("{}{}", saves, ". Such resources score while they are held" * bool(scored))
+        is_cheap = not scored and not card.cost.coin and other.player.influence > step
         yield Effect(
             "free development",
-            -1 if is_cheap else GOOD_WORTH * card.cost.coin,
+            -1 if is_cheap else GOOD_WORTH * (card.cost.coin + scored),
             "waste" if is_cheap else "value",
             [saves] * (not subject),
             fault=[cheap] * is_cheap,
@@ -393,7 +447,9 @@ def _near_limit(this: Turn, other: Turn) -> Iterator[Effect]:
 
 def _next_bonus(this: Turn, other: Turn) -> Iterator[Effect]:
     """What the merchants in the mover's bag would earn next turn, from the gates and its cards."""
-    if this.start.phase == "take" or other.end.trigger:
+    # After several purchases, what is left depends more on those than on the first move.
+    is_open = this.start.phase == "shop" and min(len(t.card_moves) for t in (this, other)) > 1
+    if this.start.phase == "take" or other.end.trigger or is_open:
         return
     bag, who = this.before.bag, seat_name(this.seat)
     pairs = [[best_offer(t.game, t.end, t.seat, m) for t in (this, other)] for m in bag]
@@ -403,16 +459,21 @@ def _next_bonus(this: Turn, other: Turn) -> Iterator[Effect]:
         return one.bonuses - two.bonuses, bag.count(one.merchant)
 
     ours, theirs = max(pairs, key=lambda pair: lead(*pair))
-    if ours.bonuses > theirs.bonuses:
+    # A bonus that the other turn collects at once is not won by putting it off.
+    collected = sum(c in other.filled and c not in this.filled for c in ours.filled)
+    if ours.bonuses - collected > theirs.bonuses:
         count, limit = bonus_words(ours.bonuses), this.start.resource_limit
         start, convert = phrase(f"sets up {count}"), this.move("convert")
         if convert and convert.payment and convert is not this.first:
             payment = goods_words(convert.payment)
-            start = _lets(this, f"convert {payment} and set up {count}")
-            if _shared_conversion(this, other):
-                start = phrase(f"sets up {count} after converting {payment}")
+            if not _shared_conversion(this, other) or convert.place in ours.filled:
+                start = _lets(this, f"convert {payment} now and set up {count}")
         elif len(this.filled) > len(other.filled):
             start = phrase(f"earns {bonus_words(len(this.filled))} and sets up {ours.bonuses} more")
+        elif freed := [
+            c for c in ours.filled if other.player.goods[c] == this.before.goods[c] == limit
+        ]:
+            start = _lets(this, f"spend {listing(freed)} below {limit} and set up {count}")
         merchant, gate = f"a {merchant_name(ours.merchant)}", place_words(ours.gate)
         held = phrase("({} in {}'s bag)", str(bag.count(ours.merchant)), who)
         filling = f"at {gate} could bring {listing(ours.filled)} to {limit} next turn"
@@ -420,17 +481,33 @@ def _next_bonus(this: Turn, other: Turn) -> Iterator[Effect]:
             phrase("{}: {} {} {}", start, merchant, held, filling),
             phrase("{} next turn, with {} at {}", start, merchant, gate),
         ]
+        player = this.player
+        if (
+            0 < this.end.target - player.developed <= ours.bonuses
+            and len(player.cards) >= this.end.target
+        ):
+            merit.insert(0, phrase("{}, enough to end the game", merit[-1]))
         differing = [c for c in ours.filled if this.player.goods[c] != other.player.goods[c]]
         effect = replace(
             effect,
             kind="nears",
             merit=merit,
+            also=phrase("sets up {} next turn, with {} at {}", count, merchant, gate),
             without=_goods_as_in(other, differing) if differing else _gains_as_in(other),
             spots=(Spot("gate", ours.gate), *_goods_spots(this, ours.filled)),
         )
     ours, theirs = max(pairs, key=lambda pair: lead(*pair[::-1]))
-    fewer = {0: "no bonus", 1: "only 1 bonus"}.get(ours.bonuses, f"only {ours.bonuses} bonuses")
-    yield replace(effect, contrast=phrase(f"leaves {fewer} for that merchant"))
+    fewer = {0: "no bonus", 1: "at most 1 bonus"}.get(
+        ours.bonuses, f"at most {ours.bonuses} bonuses"
+    )
+    goods, other_goods = this.player.goods, other.player.goods
+    if why := [c for c in theirs.filled if c not in ours.filled and goods[c] != other_goods[c]]:
+        fewer = f"{_amounts(this, why)}, so that merchant earns {fewer}"
+    fewer += " for that merchant" * (not why) + " at any gate" * bool(ours.bonuses)
+    convert = this.move("convert")
+    if convert and convert is not this.first and convert.payment and convert.place in theirs.filled:
+        fewer += f", once {goods_words(convert.payment)} is converted"
+    yield replace(effect, contrast=phrase(f"leaves {fewer}"))
 
 
 # Goods.
@@ -442,7 +519,7 @@ def _coin_use(this: Turn, other: Turn) -> tuple[float, Phrase]:
     if player.goods.coin > this.before.goods.coin:  # what the mover could afford already is no gain
         fewer = max(fewer, this.before.goods.coin)
     who = seat_name(this.seat)
-    if is_about_to_end(board, player):
+    if is_about_to_end(board, player) or this.ends_game_next_turn:
         return 2, phrase("which would score if {} ends the game", who)
     owned = [card for card in player.cards if not card.developed]
     on_sale = [] if is_at_card_limit(board, player) else _on_sale(board)
@@ -461,8 +538,8 @@ def _coin_use(this: Turn, other: Turn) -> tuple[float, Phrase]:
             face = this.game.box.card(card.name, developed="develop" in verbs)
             # The merchant that is taken later in the turn is not counted.
             counts_bag = card.scoring and card.scoring.counts == "bag"
-            now = this.game.board(this.option.after) if counts_bag else board
-            points = card_score(this.game, now, this.seat, face)
+            boards = [board, this.start] if counts_bag else [board]
+            points = min(card_score(this.game, each, this.seat, face) for each in boards)
             worth = f"{points} points"
             if points > max(
                 NOTABLE_POINTS * len(verbs), other.points * (other.place == "fountain") - 1
@@ -472,25 +549,27 @@ def _coin_use(this: Turn, other: Turn) -> tuple[float, Phrase]:
     is_shown, points, use = max(uses, key=lambda each: each[:2], default=(False, 0, []))
     spending = sorted(this.next_spending(), key=lambda move: -move.payment.coin)
     if not is_shown and fewer < sum(move.payment.coin for move in spending) <= player.goods.coin:
-        made = [*other.card_moves, *other.next_spending()]
-        gains = (m.card for m in spending if not any(same_gain(m, each) for each in made))
-        if cards := [_name(this, card) for card in gains if card]:
-            named = joined([*dict.fromkeys(cards)][:MAX_CARDS_NAMED])
-            return max(points / 3, 1), phrase("to spend on {}", named)
+        dearest = [move for move in spending if move.payment.coin][:MAX_CARDS_NAMED]
+        cards = [*dict.fromkeys(_name(this, move.card) for move in dearest if move.card)]
+        if sum(move.payment.coin for move in dearest) <= fewer:
+            return 1, phrase(f"to spend on {len(spending)} purchases or developments in one visit")
+        return max(points / 3, 1), phrase("to spend on {}", joined(cards))
     if use:
         return points / 3, use
     left = board.target - player.developed
-    if left <= NEAR_END and all(player.points > rival.points for rival in this.rivals):
+    leads = all(player.points > rival.points for rival in this.rivals)
+    if left <= NEAR_END and leads and player.developed >= other.player.developed:
         return 1, phrase(
             "and {}, who leads, can end the game with {}", who, plural(left, "more development")
         )
     later, made = this.next_spending(NEAR_TURNS), other.next_spending(NEAR_TURNS)
-    paid = [m for m in later if m.payment.coin and not any(same_gain(m, each) for each in made)]
+    paid = [m for m in later if m.payment.coin and m.action == "buy"]
+    paid = [m for m in paid if not any(same_gain(m, each) for each in made)]
     move = max(paid, key=lambda each: each.payment.coin, default=None)
     if move and move.card and not other.makes(move) and fewer < sum(m.payment.coin for m in later):
-        return 0, phrase("which later help to {} {}", move.action, _name(this, move.card))
+        return 0, phrase("which later help to buy {}", _name(this, move.card))
     scores = {
-        card: card_score(this.game, board, this.seat, card)
+        card: min(card_score(this.game, each, this.seat, card) for each in (board, this.start))
         for card in on_sale
         if fewer < card.cost.coin <= player.goods.coin and card in _on_sale(other.end)
         if not any(this.claim(card, r.seat) in this.option.won_in_line for r in this.rivals)
@@ -514,18 +593,25 @@ def _coins(this: Turn, other: Turn) -> Iterator[Effect]:
         start = phrase(f"keeps {count}")
     elif not (this.is_settled or convert is this.first):
         start = _lets(this, f"end with {count}")
-    refill = ""
+    if this.filled and not (convert and convert.payment) and _coins_from_influence(this):
+        earned = bonus_words(len(this.filled))
+        start = phrase(
+            "earns {}, and influence then brings {} to {}", earned, seat_name(this.seat), count
+        )
+    refills: list[str] = []
     if convert and convert.payment:
         names.append(colour := str(convert.place))
         if convert is not this.first:
             start = _lets(this, f"convert {goods_words(convert.payment)} to reach {count}")
             if len(this.filled) > len(other.filled) and _tells_bonus_with_coins(this, other):
-                start = phrase("earns {} and {}", bonus_words(len(this.filled)), start)
-                use = [] if other.card_moves else use  # leaves room for what the purchases gain
-        elif not _is_near_limit(this, colour) and _can_refill(this, colour):
-            refill = f". One turn can refill {colour}"
+                reach = _lets(this, f"reach {count}") if use else start
+                start = phrase("earns {} and {}", bonus_words(len(this.filled)), reach)
+        elif not _is_near_limit(this, colour) and (how := _refill_words(this, colour)):
+            refills = [how, f"One turn can still refill {colour}"]
     merit = [phrase("{}, {}", start, use)] * bool(use) + [start] * (coins > this.before.goods.coin)
-    if _shared_conversion(this, other):
+    # In one visit, the other move's coins may go on a later purchase, which it could do without.
+    is_optional = this.start.phase == "shop" and this.card_moves and not other.first.payment.coin
+    if _shared_conversion(this, other) or is_optional:
         merit = []
     spent = sum(move.payment.coin for move in this.card_moves)
     # Coins that were spent on cards count in full against new coins, but not against saved ones.
@@ -537,7 +623,7 @@ def _coins(this: Turn, other: Turn) -> Iterator[Effect]:
         "coins",
         COIN_WORTH * (coins + spent_worth) + worth,
         "nears" if any(span.prize for span in use) else "holdings",
-        [phrase("{}{}", first, refill) for first in merit[:1] if refill] + merit,
+        [phrase("{}. {}", first, refill) for first in merit[:1] for refill in refills] + merit,
         contrast=phrase(contrast),
         concession=phrase(f"ends with {count}") * (coins > this.before.goods.coin),
         without=_goods_as_in(other, names),
@@ -546,9 +632,40 @@ def _coins(this: Turn, other: Turn) -> Iterator[Effect]:
     )
 
 
-def _can_refill(turn: Turn, colour: str) -> bool:
-    offers = (gate_offers(turn.game, turn.end, turn.seat, m) for m in set(turn.player.bag))
-    return any(colour in offer.filled for each in offers for offer in each)
+def _coins_from_influence(turn: Turn) -> int:
+    steps = turn.start.track[turn.before.influence + 1 : turn.player.influence + 1]
+    return sum(step.coins for step in steps)
+
+
+def _refill_words(turn: Turn, colour: str) -> str:
+    """A sentence on how the next turn can bring a colour back to the limit; empty if it cannot."""
+    for merchant in dict.fromkeys(turn.player.bag):
+        for offer in gate_offers(turn.game, turn.end, turn.seat, merchant):
+            if colour in offer.filled:
+                where = f"A {merchant_name(merchant)} at {place_words(offer.gate)}"
+                return f"{where} can still refill {colour} for a bonus"
+    return ""
+
+
+def _goods_spent(this: Turn, other: Turn) -> Iterator[Effect]:
+    """The turn spends resources that the other keeps, by stopping or by paying another way."""
+    goods, kept = this.player.goods, other.player.goods
+    spent = [
+        colour for colour in COLOURS if goods[colour] < kept[colour] < this.start.resource_limit
+    ]
+    is_same_purchase = this.first.card and same_gain(this.first, other.first)
+    if this.start.phase == "shop" and spent and (other.first.action == "stop" or is_same_purchase):
+        drops = listing(
+            f"{colour} at {goods[colour]} rather than {kept[colour]}" for colour in spent
+        )
+        yield Effect(
+            "goods spent",
+            -GOOD_WORTH * sum(kept[colour] - goods[colour] for colour in spent),
+            "waste",
+            fault=[phrase(f"leaves {drops}, further from a bonus at {this.start.resource_limit}")],
+            without=_goods_as_in(other, spent),
+            spots=_goods_spots(this, spent),
+        )
 
 
 def _income(this: Turn, other: Turn) -> Iterator[Effect]:
@@ -572,7 +689,7 @@ def _income(this: Turn, other: Turn) -> Iterator[Effect]:
             GOOD_WORTH * income.total,
             merit=[phrase(f"gives {words}{with_king}")] * bool(income),
             contrast=phrase(f"gives only {words}" if income else "gives no goods"),
-            concession=phrase("gives {}", plural(income.total, "good")) * bool(income),
+            concession=phrase("gives {}", words) * bool(income and not this.move("convert")),
             without=_goods_as_in(other, names),
             count=income.total,
             spots=(Spot("gate", this.place),) * (this.place in COLOURS),
@@ -608,7 +725,7 @@ def _card_income(this: Turn, other: Turn) -> Iterator[Effect]:
     such = plural(held(card), "such merchant")
     merit = [phrase("{}, and {}'s bag holds {}", start, who, such)] * bool(held(card))
     bought, otherwise = _income_cards(this), _income_cards(other)
-    if bought > max(otherwise, 1):
+    if bought > max(otherwise, 1) and not (this.start.phase == "shop" and other.card_moves):
         start = _lets(this, f"add {bought} income cards this turn")
         merit = [phrase("{}, such as {}", start, _name(this, card))] * bool(subject and move.side)
     contrast = phrase("adds only {}", str(bought)) * (0 < bought < otherwise)
@@ -704,6 +821,9 @@ def _merchant(this: Turn, other: Turn) -> Iterator[Effect]:
         yield effect("bag score", NOTABLE_POINTS, later)
     offer = best_offer(this.game, this.end, this.seat, merchant)
     gain = bonus_words(offer.bonuses) if offer.bonuses else plural(offer.goods, "good")
+    other_offer = best_offer(other.game, other.end, other.seat, other.first.merchant or merchant)
+    if offer.bonuses == other_offer.bonuses > 0:
+        gain += f" and {plural(offer.goods, 'good')}"
     gate = place_words(offer.gate)
     yield effect(
         "merchant's offer",
@@ -719,7 +839,11 @@ def _merchant(this: Turn, other: Turn) -> Iterator[Effect]:
         "merchant's pay",
         0 if is_lost else 0.4 * pay.total,
         phrase("suits {}'s cards, which pay up to {} for it", who, goods_words(pay)),
-        phrase(f"gets {listing(full)} from them, which is already full" if is_lost else less),
+        phrase(
+            f"makes them pay only {listing(full)}, of which no more can be held"
+            if is_lost
+            else less
+        ),
     )
     if merchant == "lydian":
         most = max(player.goods[colour] for colour in COLOURS)
@@ -793,6 +917,10 @@ def _cards_denied(this: Turn, other: Turn) -> Iterator[Effect]:
         elif card.pays:
             worth /= 2  # most income cards have a near twin on sale
             merit.insert(-1, phrase("{}. It will {}", start, _payout(this, card)))
+        if len(cards := [each for _, _, each, taker in denials if taker is rival]) > 1:
+            worth += SECOND_CARD_WORTH
+            both = joined(_name(this, each) for each in cards[:MAX_CARDS_NAMED])
+            merit.insert(0, _lets(this, phrase("buy {} before {} can", both, name)))
         yield Effect(
             "card denied",
             worth,
@@ -825,11 +953,16 @@ def _rivals_gates(this: Turn, other: Turn) -> Iterator[Effect]:
     fault = phrase("{}, where {} can {}", leaves, name, turning)
     clears = f"clears the Lydian from the {other_colour} gate"
     merit = phrase("{}, where {} could convert {}", clears, name, f"{otherwise} {other_colour}")
+    merits = [merit] * (this.place == other_colour and otherwise - held >= NOTABLE_GOODS)
+    had_lydian = any(g.colour == this.place and "lydian" in g.merchants for g in this.start.gates)
+    if had_lydian and other_colour and not colour:
+        template = "clears the only Lydian from the gates, so {} cannot convert without placing one"
+        merits.insert(0, phrase(template, name))
     yield Effect(
         "rival's coins",
-        -0.3 * held,
+        -0.3 * held - bool(colour),
         "gives",
-        [merit] * (this.place == other_colour and otherwise - held >= NOTABLE_GOODS),
+        merits,
         fault=[fault] * (held >= NOTABLE_GOODS and held - otherwise > 1),
         without=change,
         rival=rival.seat,
@@ -849,6 +982,19 @@ def _rivals_gates(this: Turn, other: Turn) -> Iterator[Effect]:
         -BONUS_WORTH * fmean(offer.bonuses for offer in offers[0]),
         "gives",
         fault=faults,
+        without=change,
+        rival=rival.seat,
+        spots=(Spot("gate", more.gate),),
+    )
+    more, less = max(zip(*offers, strict=True), key=lambda pair: pair[0].goods - pair[1].goods)
+    template = "lets {} collect {} at {} with a {}, instead of at most {}"
+    parts = plural(more.goods, "good"), place_words(more.gate), merchant_name(more.merchant)
+    is_richer = more.goods > less.goods and more.bonuses == less.bonuses
+    yield Effect(
+        "rival's income",
+        -GOOD_WORTH * fmean(offer.goods for offer in offers[0]),
+        "gives",
+        fault=[phrase(template, name, *parts, str(less.goods))] * is_richer,
         without=change,
         rival=rival.seat,
         spots=(Spot("gate", more.gate),),

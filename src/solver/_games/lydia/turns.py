@@ -5,7 +5,7 @@ ahead to a seat's next turn. Seats count from 1, as on a `Board`.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby, islice, starmap
 from typing import NamedTuple
@@ -66,6 +66,11 @@ class Turn:
         return self.end.trigger != self.start.trigger
 
     @property
+    def ends_game_next_turn(self) -> bool:
+        """Whether the mover triggers the end with its next turn in the line."""
+        return any(move.triggers_end for move in self._next_moves(1))
+
+    @property
     def is_settled(self) -> bool:
         """Whether the first move alone decides the mover's goods and cards."""
         later = [move.action for move in self.moves[1:]]
@@ -90,11 +95,13 @@ class Turn:
 
     def next_spending(self, count: int = 1) -> list[Parts]:
         """The purchases and paid developments of so many of the mover's next turns in the line."""
+        return [move for move in self._next_moves(count) if move.card and move.payment]
+
+    def _next_moves(self, count: int) -> Iterator[Parts]:
         later = self.option.line[len(self.moves) :]
         turns = groupby(later, lambda move: self.game.rules.to_decide(move[0]) + 1)
         own_turns = islice((moves for seat, moves in turns if seat == self.seat), count)
-        own = (move for moves in own_turns for move in moves)
-        return [move for move in starmap(self.game.parts, own) if move.card and move.payment]
+        return starmap(self.game.parts, (move for moves in own_turns for move in moves))
 
     def claim(self, card: Card, seat: int, *, developing: bool = False) -> tuple[int, int]:
         """The key of `Option.claims` for a seat's buying or developing a card."""

@@ -96,7 +96,7 @@ def turn_names(turn: Turn, other: Turn) -> list[Phrase]:
         names = _spending_names(turn)[len(turn.card_moves) > 1 :]
         visits = (phrase("{} at the fountain", each) for each in names)
         return [*visits, phrase("The fountain visit")]
-    if turn.start.phase == "shop" and len(turn.card_moves) > 1 and not first.triggers_end:
+    if turn.start.phase == "shop" and len(turn.card_moves) > 1:
         names = _spending_names(turn)
         return [*names[:-1], name] if is_choice_of_side(turn, other) and first.side else names
     later: list[Phrase] = []

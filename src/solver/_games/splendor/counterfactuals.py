@@ -7,10 +7,11 @@ from typing import Any
 
 from solver._core.games.splendor import rules as core
 from solver._games.explainer import Change
-from solver._games.splendor.board import Card, Noble, Player, Reserved, face_up_cards
-from solver._games.splendor.cards import CARD_NUMBERS, RESERVED_BY_CODE
+from solver._games.splendor.board import Card, Gems, Noble, Player, Reserved, face_up_cards
+from solver._games.splendor.cards import CARD_NUMBERS, LEVELS, RESERVED_BY_CODE
 from solver._games.splendor.game import Splendor
 
+SLOTS_PER_LEVEL = 4
 _CODES_OF_RESERVED = {held: code for code, held in RESERVED_BY_CODE.items()}
 
 
@@ -56,12 +57,29 @@ class Counterfactuals:
 
         return change
 
+    def bank_at_most(self, piles: Gems) -> Change:
+        return lambda state: self._game.rules.with_bank_at_most(state, piles.counts())
+
+    def dull_draw(self, state: bytes) -> bytes:
+        """Fills the slot that waits for a draw, if one does, with a card that nobody is near."""
+        slot = self._game.rules.waiting_slot(state)
+        dull = None if slot is None else self._dull_card(state, slot // SLOTS_PER_LEVEL + 1)
+        return self._game.rules.after_draw(state, CARD_NUMBERS[dull.name]) if dull else state
+
     def without_nobles(self, nobles: Iterable[Noble]) -> Change:
         return lambda state: self._packed(state, nobles=nobles)
 
     def mover_with(self, **holdings: Any) -> Change:
         """Sets fields of the mover's `Player`."""
         return lambda state: self._packed(state, [replace(self._mover(state), **holdings)])
+
+    def with_full_hand(self, state: bytes) -> bytes:
+        """Fills a free place in the mover's hand with a card that nobody is near."""
+        mover, dull = self._mover(state), self._dull_card(state, LEVELS[-1])
+        if not dull or len(mover.reserved) == self._game.board(state).hand_limit:
+            return state
+        held = RESERVED_BY_CODE[CARD_NUMBERS[dull.name]]
+        return self._packed(state, [replace(mover, reserved=(*mover.reserved, held))])
 
     def without_new_reserve(self) -> Change:
         return lambda state: self.mover_with(
@@ -101,7 +119,9 @@ class Counterfactuals:
             if number not in gone and not any(number in hand for *_, hand in seats):
                 gone.append(number)
         left = [n for n in noble_numbers if self._game.variant.nobles[n] not in nobles]
-        return self._game.rules.pack(market, left, seats, turn, passes, gone)
+        packed = self._game.rules.pack(market, left, seats, turn, passes, gone)
+        # Tokens that a player loses do not go to the bank, where they would help a rival.
+        return self.bank_at_most(self._game.board(state).bank)(packed)
 
 
 def _usefulness(player: Player, held: Reserved) -> int:

@@ -12,6 +12,7 @@ from solver._games.sentences import joined, phrase, seat_name
 from solver._games.splendor.board import (
     Board,
     Card,
+    Gems,
     Noble,
     Player,
     buyable_cards,
@@ -20,7 +21,7 @@ from solver._games.splendor.board import (
 )
 from solver._games.splendor.endgame import endgame_effects
 from solver._games.splendor.game import Splendor
-from solver._games.splendor.gems import COLOURS
+from solver._games.splendor.gems import COLOURS, in_words
 from solver._games.splendor.outcome import Outcome, claim_of
 from solver._games.splendor.prizes import (
     BONUS_WORTH,
@@ -44,6 +45,8 @@ BIG_POINTS = 4  # a card that scores so much needs no other use
 NOTABLE_POINTS = 3  # a card that scores so much is not said to make another one cheaper
 TOP_LEVEL, MOST_POINTS = 3, 5  # the deck with the biggest cards, and their score
 NOTABLE_PRICE = 3  # in tokens
+MIN_RISK = 0.1  # the least chance of a bad draw that is told
+WINNING_CARD_WORTH = 3  # in points, besides its own
 TOKEN_WORTH, GOLD_WORTH, EMPTY_PILE_WORTH = 0.2, 0.45, 1.5  # in points
 
 
@@ -54,7 +57,7 @@ def account(game: Splendor, choice: Choice) -> Account:
         yield from endgame_effects(this, other, choice.win_chance)
         if not (this.board.winners or other.board.winners):
             gains = _purchase, _reach, _both_cards, _nobles, _bonus_demand
-            for kind in *gains, _card_taken, _piles, _tokens, _token_limit, _hand:
+            for kind in *gains, _card_taken, _new_card, _piles, _tokens, _token_limit, _hand:
                 yield from kind(this, other)
 
     names = this.names(other)
@@ -104,6 +107,8 @@ def _uses(this: Outcome, other: Outcome, player: Player, card: Card) -> list[Phr
     if noble := noble_with(board.nobles, player, card):
         total = str(player.points + card.points + noble.points)
         return [phrase("With it {} would get {} and reach {}", name, this.noble(noble), total)]
+    if (points := player.points + card.points) >= board.target:
+        return [phrase("With it {} would reach {}", name, str(points))]
     if following := _card_paid_for(board, player, card):
         return [phrase("With its bonus {} could then buy {}", name, this.card(following))]
     # The mover's step to a noble is no difference if the other move's card is a step to it too.
@@ -113,14 +118,16 @@ def _uses(this: Outcome, other: Outcome, player: Player, card: Card) -> list[Phr
         if cards_short(player, noble) <= NEAR_CARDS and not is_shared:
             scarce = ", the only one on offer," * _is_only_bonus(board, player, card)
             left, goal = plural(cards_short(player, noble) - 1, "card"), this.noble(noble)
-            template = "Its {} bonus{} would leave {} {} from {}"
-            return [phrase(template, card.bonus, scarce, name, left, goal)]
+            template = "{} {} bonus{} would leave {} {} from {}"
+            return [phrase(template, _whose(this, card), card.bonus, scarce, name, left, goal)]
     return []
 
 
 def _discounts(this: Outcome, other: Outcome, player: Player, card: Card) -> list[Phrase]:
     """A lesser use: the bonus counts towards a card that the player holds, or buys in a line."""
     name = seat_name(player.seat)
+    if player.seat == this.mover.seat and other.bought and other.bought.bonus == card.bonus:
+        return []
     aims = [
         aim
         for aim in buyable_cards(this.start, player)
@@ -129,8 +136,27 @@ def _discounts(this: Outcome, other: Outcome, player: Player, card: Card) -> lis
         if aim in known_cards(player) or this.buys(aim, player) or other.buys(aim, player)
     ]
     if aim := max(aims, key=lambda each: each.points, default=None):
-        return [phrase("Its bonus would make {} cheaper for {}", this.card(aim), name)]
+        template = "{} bonus would make {} cheaper for {}"
+        return [phrase(template, _whose(this, card), this.card(aim), name)]
     return []
+
+
+def _whose(this: Outcome, card: Card) -> str:
+    """After a purchase, a plain "its" would be read as the purchased card's."""
+    return "That card's" if this.bought and this.bought != card else "Its"
+
+
+def _demand(board: Board, player: Player, card: Card) -> str:
+    """Such as "2 nobles need green", for a card whose bonus is worth more than its points."""
+    colour = card.bonus
+    if card.points > 1 or player.bonuses[colour] >= NOTABLE_PRICE:
+        return ""
+    nobles = sum(bool(noble.needs[colour]) for noble in board.nobles)
+    scoring = (each for each in buyable_cards(board, player) if each.points and each != card)
+    cards = sum(each.cost[colour] >= NOTABLE_PRICE for each in scoring)
+    if cards > max(nobles + 1, 2):
+        return f"{cards} scoring cards cost {NOTABLE_PRICE} or more {colour}"
+    return f"{nobles} nobles need {colour}" * (nobles > 1)
 
 
 def _is_only_bonus(board: Board, player: Player, card: Card) -> bool:
@@ -158,6 +184,8 @@ def _purchase(this: Outcome, other: Outcome) -> Iterator[Effect]:
     merit = [
         phrase("{} {}", gain if this.gain else f"makes {card.bonus} cheaper from now on,", cost)
     ]
+    if not this.gain and (demand := _demand(this.start, this.before, card)):
+        merit.insert(0, phrase(f"{gain} {cost}, and {demand}"))
     if noble := this.move.noble:
         merit = [phrase("brings {}, and {} in all", this.noble(noble), gain)]
     can_wait: Phrase = []
@@ -171,7 +199,7 @@ def _purchase(this: Outcome, other: Outcome) -> Iterator[Effect]:
         merit=merit * (this.gain > other.gain or not other.bought),
         contrast=phrase("scores {}", f"only {this.gain}" if this.gain else "none")
         * bool(other.gain),
-        concession=phrase(gain),
+        concession=phrase(f"{gain}{' with a noble' * bool(this.move.noble)}"),
         can_wait=can_wait,
         without=this.changes.mover_with(points=other.mover.points, bonuses=other.mover.bonuses),
         count=this.gain,
@@ -189,15 +217,22 @@ def _reach(this: Outcome, other: Outcome) -> Iterator[Effect]:
         start = phrase("leaves {} {} short of {}", this.who, plural(short, "token"), name)
         if not short:
             start = phrase("lets {} buy {} next turn", this.who, name)
+        if not short and not this.before.shortfall(card):
+            start = phrase("still leaves {} enough for {}", this.who, name)
         means, is_nearer = "", short < this.before.shortfall(card)
         if is_nearer and this.move.gems.gold > other.move.gems.gold:
             means = "brings a gold, which "
         elif is_nearer and this.bought:
             means = f"adds a {this.bought.bonus} bonus, which "
+        elif last := [c for c in _piles_emptied(this, other) if this.before.missing(card)[c]]:
+            means = f"gets the last {last[0]}, which " * is_nearer
         # One take pays for the card either way, so a smaller shortfall gains no time.
         as_soon = short and is_one_take_away(other.board, other.mover, card)
         uses = _uses(this, other, mover, card) or _discounts(this, other, mover, card)
-        uses *= card.points < BIG_POINTS
+        uses *= card.points < BIG_POINTS or mover.points + card.points >= this.board.target
+        blocker = None if short else _blocker(this, other, card)
+        if blocker:
+            uses = [phrase("{} must spend a turn to reserve it", seat_name(blocker.seat))]
         merit = _followed_by(phrase("{}{}", means, start), uses) + [start] * bool(means)
         yield Effect(
             ("reach", card),
@@ -206,10 +241,22 @@ def _reach(this: Outcome, other: Outcome) -> Iterator[Effect]:
             () if as_soon or short > NEAR_TOKENS + this.buys(card, mover) else merit,
             contrast=phrase("leaves {} {} short", this.who, plural(short, "token")),
             without=this.changes.dull(card),
-            claim=claim_of(card, mover),
+            claim=None if blocker else claim_of(card, mover),
             in_hand=card in known_cards(mover),
             count=short,
         )
+
+
+def _piles_emptied(this: Outcome, other: Outcome) -> list[str]:
+    taken = (c for c in COLOURS[:-1] if this.move.gems[c] and not other.move.gems[c])
+    return [colour for colour in taken if not this.board.bank[colour]]
+
+
+def _blocker(this: Outcome, other: Outcome, card: Card) -> Player | None:
+    """The rival who reserves a big card only in this line, where the mover could buy it."""
+    rival, action = this.rival_taking(card) or (None, "")
+    is_forced = action == "reserve" and not other.rival_taking(card)
+    return rival if is_forced and card.points >= NOTABLE_POINTS else None
 
 
 def _both_cards(this: Outcome, other: Outcome) -> Iterator[Effect]:
@@ -227,7 +274,9 @@ def _both_cards(this: Outcome, other: Outcome) -> Iterator[Effect]:
     spent = this.move.payment.total + this.mover.payment(second).total
     merit = phrase("still leaves enough for {} next turn", name)
     if not other.mover.shortfall(first):
-        merit = phrase("first makes {} cheaper, so both cost {}", name, plural(spent, "token"))
+        merit = phrase(
+            "first makes {} cheaper, so the two cost {} in all", name, plural(spent, "token")
+        )
     yield Effect(
         "both cards",
         first.points + second.points + 6 - spent / 2,
@@ -302,8 +351,8 @@ def _card_taken(this: Outcome, other: Outcome) -> Iterator[Effect]:
     gained = this.mover.tokens.total - this.before.tokens.total
     if this.move.action == "take" and other.move.gems.gold and 0 < gained < this.board.take_limit:
         contrast = phrase("gains only {}, and no gold", plural(gained, "token"))
+    yield Effect(("card taken", left), 0, contrast=contrast)
     if not card or card not in face_up_cards(other.board):
-        yield Effect("card taken", 0, contrast=contrast)
         return
     taker, verb = other.rival_taking(card) or (None, "")
     rival = taker or max(this.rivals, key=lambda each: other.chance(card, each))
@@ -317,38 +366,40 @@ def _card_taken(this: Outcome, other: Outcome) -> Iterator[Effect]:
         reach = f"is then {plural(own_short, 'token')} short of" if own_short else "can then afford"
         if own_short >= other.mover.shortfall(card):  # a count would be as true of the other move
             reach = "is close to affording" if own_short else "is ready to buy"
-        own = [phrase("{} {} it", this.who, reach)] * (own_short <= NEAR_TOKENS)
+        is_counted = own_short < other.mover.shortfall(card)
+        own = [phrase("{} {} it", this.who, reach)] * (own_short < NEAR_TOKENS + is_counted)
     own_uses = _uses(this, other, this.before, card)
     own_discounts = _discounts(this, other, this.before, card)
+    if demand := _demand(this.start, this.before, card):
+        own_discounts = own_discounts or [phrase(f"Its bonus matters, as {demand}")]
     in_bank = (rival.missing(card) - other.board.bank).total <= rival.tokens.gold
     is_threat = short <= NEAR_TOKENS and (in_bank or bool(taker))
-    is_threat &= bool(taker) or other.chance(card, rival) >= LIKELY_CHANCE
+    would_win = short < NEAR_TOKENS and rival.points + card.points >= this.board.target
+    is_threat &= would_win or bool(taker) or other.chance(card, rival) >= LIKELY_CHANCE
     change = this.changes.secured(card) if wanted > denied / 2 else this.changes.dull(card)
-    effect = Effect(
-        "card taken", 0, contrast=contrast, without=change, spots=(Spot("piece", card.name),)
-    )
+    effect = Effect(("card taken", card), 0, without=change, spots=(Spot("piece", card.name),))
     if is_threat and (denied >= wanted or verb == "buy" or not taker):
         start = phrase("keeps it from {}, who {} it", name, _distance(rival, card))
         uses = _uses(this, other, rival, card) or own_uses or _discounts(this, other, rival, card)
         uses = uses or own_discounts or own * (wanted > denied / 2)
         merit = _followed_by(start, uses)
-        # If the other move denies a card that is as near, only what this one leads to differs.
-        twin, is_distinct = other.move.card, True
-        if twin in face_up_cards(this.board) and twin and rival.shortfall(twin) <= short:
-            is_distinct = card.points > twin.points
-            merit = merit if is_distinct else merit[:-1]
-            merit = merit or _followed_by(phrase("makes sure of it"), own)[:-1]
-        worth = denied + wanted / 2 if taker else denied / 3
-        also = phrase("takes a card that {} {}", name, _distance(rival, card)) * is_distinct
+        if _denies_as_much(this, other, rival):
+            merit = _followed_by(phrase("makes sure of it"), own_uses or own_discounts or own)[:-1]
+            yield replace(effect, worth=wanted / 3, kind="nears", merit=merit)
+            return
+        worth = denied + wanted / 2 if taker or would_win else denied / 3
+        also = phrase("takes a card that {} {}", name, _distance(rival, card))
         yield replace(effect, worth=worth, kind="denies", merit=merit, also=also, rival=rival.seat)
     elif taker and not (left and taking and left.points >= card.points):  # or it takes either card
         start = phrase("gets that card before {} can {} it", name, verb)
-        merit = _followed_by(start, own or own_uses or own_discounts)
+        uses = own_uses or own_discounts
+        merit = _followed_by(start, (uses or own) if card.points <= 1 else (own or uses))
         also = phrase("takes a card that {} would {}", name, verb)
         yield replace(effect, worth=wanted + denied / 2, kind="race", merit=merit, also=also)
     elif own:
         merit = _followed_by(phrase("makes sure of it"), own)[:1]
         change = this.changes.dull(card)
+        wanted *= 1 if this.buys(card, this.mover) else 0.5
         also = phrase("secures a card that {} {}", this.who, _distance(this.mover, card))
         yield replace(
             effect, worth=wanted / 3, kind="nears", merit=merit, also=also, without=change
@@ -357,8 +408,46 @@ def _card_taken(this: Outcome, other: Outcome) -> Iterator[Effect]:
         away = plural(this.mover.shortfall(card), "token")
         merit = [phrase("secures a known card, which is {} away", away)] * (not this.bought)
         yield replace(effect, worth=wanted / 3, kind="nears", merit=merit)
-    else:
-        yield effect
+
+
+def _denies_as_much(this: Outcome, other: Outcome, rival: Player) -> bool:
+    """Whether the other move takes a card that is as near to the rival, and scores as much."""
+    card, twin = this.move.card, other.move.card
+    if not card or not twin or twin not in face_up_cards(this.board):
+        return False
+    own_noble, twin_noble = (noble_with(this.start.nobles, rival, c) for c in (card, twin))
+    is_as_near = rival.shortfall(twin) <= rival.shortfall(card)
+    return is_as_near and twin.points >= card.points and bool(twin_noble or not own_noble)
+
+
+def _new_card(this: Outcome, other: Outcome) -> Iterator[Effect]:
+    """The card that refills the market may be a big one that the next player can pay for."""
+    card, rival = this.move.card, this.rivals[0]
+    if card not in face_up_cards(this.start) or not card or not this.start.decks[card.level - 1]:
+        return
+    unseen = this.game.unseen_cards(this.option.after, card.level)
+    best_on_show = max(
+        (c.points for c in buyable_cards(this.board, rival) if not rival.shortfall(c)), default=0
+    )
+    least = max(NOTABLE_POINTS, best_on_show + 1)
+    risky = [each for each in unseen if each.points >= least and rival.shortfall(each) <= 1]
+    if len(risky) < MIN_RISK * len(unseen) or not risky:
+        return
+    fault = phrase(
+        f"turns up a new card. {len(risky)} of the {len(unseen)} unseen ones score {least} or more "
+        "and are within 1 token of {}'s reach",
+        seat_name(rival.seat),
+    )
+    if all(rival.points + each.points >= this.board.target for each in risky):
+        fault = phrase("{}, enough to make {}", fault, str(this.board.target))
+    yield Effect(
+        "new card",
+        -sum(each.points for each in risky) / len(unseen),
+        "gives",
+        fault=[fault],
+        without=this.changes.dull_draw,
+        rival=rival.seat,
+    )
 
 
 def _piles(this: Outcome, other: Outcome) -> Iterator[Effect]:
@@ -372,7 +461,7 @@ def _piles(this: Outcome, other: Outcome) -> Iterator[Effect]:
             for card in buyable_cards(emptier.board, rival)
             if card in buyable_cards(fuller.board, rival) and (short := rival.shortfall(card))
             if _is_hindered(rival, card, colour, emptier.board, fuller.board)
-            if fuller.buys(card, rival) or (card in known_cards(rival) and short <= NEAR_TOKENS + 1)
+            if fuller.buys(card, rival) or (card in known_cards(rival) and short <= NEAR_TOKENS)
         ]
         if needs:
             worth, rival, card = max(needs, key=lambda need: need[0])
@@ -393,19 +482,22 @@ def _pile(
 ) -> Effect:
     before, left = this.start.bank[colour], this.board.bank[colour]
     name, lacking = seat_name(rival.seat), rival.missing(card)[colour]
-    need = phrase("{} needs {} for {}", name, f"{lacking} more {colour}", this.card(card))
-    if gold := rival.tokens.gold:
-        amount = f"{lacking - gold} more {colour}"
-        need = phrase("even with gold {} needs {} for {}", name, amount, this.card(card))
+    missing, gold = rival.missing(card), rival.tokens.gold
+    amount = (
+        in_words(missing) if lacking < missing.total <= NEAR_TOKENS else f"{lacking} more {colour}"
+    )
+    amount += f", of which gold covers {gold}," * bool(gold)
+    need = phrase("{} needs {} for {}", name, amount, this.card(card))
     brief = phrase("{} needs {} for {}", name, colour, this.card(card))
     finishes = fastest_finishes(other.board, rival)
     if is_faster(finishes, fastest_finishes(this.board, rival)) and card in finishes[0].cards:
         worth *= 2
     noble = noble_with(this.board.nobles, rival, card)
     if (points := rival.points + card.points + (noble.points if noble else 0)) >= this.board.target:
+        worth += WINNING_CARD_WORTH * (this.board.bank[colour] < other.board.bank[colour])
         need, brief = (phrase("{}, which makes {} points", n, str(points)) for n in (need, brief))
     doing = f"leaves {f'only {left}' if left else 'no'} {colour} in the bank"
-    if left == 0 < before:
+    if left == 0 < before and this.move.gems != other.move.gems:
         doing = f"gets the last {colour}"
     elif 2 <= left < MIN_PILE_FOR_TWO <= other.board.bank[colour] and lacking >= 2:
         doing += ", too few to take two"
@@ -415,6 +507,9 @@ def _pile(
         contrast = f"puts {left - before} {colour} back in {pile}"
         if (also_paid := other.board.bank[colour] - before) > 0:
             contrast += f" rather than {also_paid}"
+    # Each pile that the card needs is made as low after both moves, since any one can block it.
+    banks = this.board.bank, other.board.bank
+    piles = {c: (min if rival.missing(card)[c] else max)(b[c] for b in banks) for c in COLOURS}
     return Effect(
         ("pile", colour),
         worth,
@@ -423,7 +518,7 @@ def _pile(
         merit=[phrase("{}, and {}", doing, each) for each in (need, brief)] * (left < before),
         fault=[phrase("{}, and {}", contrast, each) for each in (need, brief)] * (left > before),
         contrast=phrase(contrast),
-        without=this.changes.dull(card),
+        without=this.changes.bank_at_most(Gems(**piles)),
         claim=claim_of(card, rival),
         in_hand=card in known_cards(rival),
         count=left,
@@ -442,18 +537,24 @@ def _tokens(this: Outcome, other: Outcome) -> Iterator[Effect]:
     gained, merit = tokens.total - this.before.tokens.total, phrase("")
     if this.bought and other.move.payment.total - price >= NOTABLE_PRICE:
         merit = phrase(f"spends only {plural(price, 'token')}" if price else "is free")
-    elif other.bought:
+    elif other.bought and other.bought != move.card:
         pass  # the other move's price is the plainer way to say it
     elif move.gems.gold > other.move.gems.gold and tokens.gold > other.mover.tokens.gold:
         merit = phrase("brings a gold")
+        if other.bought:
+            merit = phrase("keeps the card for later and brings a gold")
     elif move.action == "take" and tokens.total > other.mover.tokens.total:
         merit = phrase("gains {}", plural(gained, "token"))
     merits, fault = [merit] * bool(merit), _price_words(this, other)
     also = merit
     if card := _card_within_reach(this, other):
-        near = "1 token short of" if this.mover.shortfall(card) else "able to afford"
-        leaves = phrase("leaves {} {}", this.who, near)
+        short = this.mover.shortfall(card)
+        near = f"{plural(short, 'token')} short of" if short else "able to afford"
+        verb = "leaves" if short < this.before.shortfall(card) else "keeps"
+        leaves = phrase("{} {} {}", verb, this.who, near)
         use = phrase("{} {}", leaves, "it" if card == move.card else this.card(card))
+        if short and other.mover.shortfall(card) > short + 1:
+            use = phrase("{} rather than {}", use, str(other.mover.shortfall(card)))
         merits.insert(0, phrase("{}, which {}", merit, use) if merit else use)
         also = merit or phrase("{} {}", leaves, this.card(card))
     yield Effect(
@@ -471,19 +572,24 @@ def _tokens(this: Outcome, other: Outcome) -> Iterator[Effect]:
 
 
 def _card_within_reach(this: Outcome, other: Outcome) -> Card | None:
-    """The best scoring card that only this move leaves affordable, or one token short."""
-    mover = this.mover
+    """The scoring card that the mover's extra tokens are for: a likely purchase, if any is."""
+    mover, others = this.mover, buyable_cards(other.board, other.mover)
+
+    def promise(card: Card) -> float:
+        gain = this.chance(card, mover) - other.chance(card, mover) / 2 + this.buys(card, mover)
+        return card.points * gain * (other.mover.shortfall(card) - mover.shortfall(card))
+
     cards = [
         card
         for card in buyable_cards(this.board, mover)
-        if card.points > 1 and card in buyable_cards(other.board, other.mover)
-        if mover.shortfall(card) < min(other.mover.shortfall(card), 2)
-        if not other.buys(card, mover)
+        if card.points > 1 and card in others and not this.rival_taking(card)
+        if mover.shortfall(card) < min(other.mover.shortfall(card), NEAR_TOKENS + 1)
     ]
-    cards = [card for card in cards if not this.rival_taking(card)] or cards
+    likely = [c for c in cards if this.buys(c, mover) or this.chance(c, mover) >= LIKELY_CHANCE]
+    cards = likely or [card for card in cards if not mover.shortfall(card)]
     if not cards or fastest_finishes(this.board, mover):  # the count to the target says it better
         return None
-    return max(cards, key=lambda each: each.points * CARD_NEARNESS[mover.shortfall(each)])
+    return max(cards, key=lambda card: (card == this.move.card, promise(card)))
 
 
 def _price_words(this: Outcome, other: Outcome) -> list[Phrase]:
@@ -504,13 +610,15 @@ def _price_words(this: Outcome, other: Outcome) -> list[Phrase]:
             else f"{spends}, including {payment.gold} gold"
         )
     elif this.bought and not payment and forgone:
-        return [phrase("uses a turn that could bring {}", forgone)]
+        turn = phrase("uses a turn that could bring {}", forgone)
+        can_wait = other.buys(this.bought, this.mover) or this.bought in known_cards(this.before)
+        return [phrase("{}, and the free card can wait", turn), turn] if can_wait else [turn]
     elif payment.total <= other.move.payment.total:
         return []
     elif 2 * payment.total > held > payment.total and not empty:
         spends = f"spends {payment.total} of the {held} tokens in hand"
     elif payment.total < NOTABLE_PRICE and forgone:
-        spends += f" instead of gaining {forgone}"
+        spends += f" instead of gaining {forgone if gained.gold else net}"
     elif other.bought and not empty:
         spends += f" rather than {other.move.payment.total or 'none'}"
     if not empty:
@@ -538,12 +646,16 @@ def _token_limit(this: Outcome, other: Outcome) -> Iterator[Effect]:
 
 def _hand(this: Outcome, other: Outcome) -> Iterator[Effect]:
     """A reserve uses a place in the hand, which is a loss if the card is far off or unknown."""
+    held, limit = len(this.before.reserved), this.board.hand_limit
+    if len(this.mover.reserved) < len(other.mover.reserved) == held == limit:
+        merit = [phrase("frees a place in {}'s full hand, for a block or a gold", this.who)]
+        yield Effect("place freed", 0.9, "full", merit, without=this.changes.with_full_hand)
     if this.move.action != "reserve" or this.move.card == other.move.card is not None:
         return
     card, is_full = this.move.card, len(this.mover.reserved) == this.board.hand_limit
     short = this.mover.shortfall(card) if card else BLIND_SHORTFALL
     needed = this.board.target - this.mover.points
-    if not card and this.move.level == TOP_LEVEL and 0 < needed <= MOST_POINTS:
+    if not card and this.move.level == TOP_LEVEL != other.move.level and 0 < needed <= MOST_POINTS:
         count = plural(needed, "more point")
         merit = [phrase("looks for a big card, as {} needs {}", this.who, count)]
         yield Effect("big card", 1, "gamble", merit, without=this.changes.without_new_reserve())

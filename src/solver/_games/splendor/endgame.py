@@ -8,14 +8,20 @@ from solver._games.splendor.board import Card, Player, buyable_cards, face_up_ca
 from solver._games.splendor.cards import CARD_NUMBERS
 from solver._games.splendor.gems import in_words
 from solver._games.splendor.outcome import Outcome, claim_of
-from solver._games.splendor.prizes import Finish, face_words, fastest_finishes, noble_with
-from solver._text import listing
+from solver._games.splendor.prizes import (
+    FAR_FINISH,
+    Finish,
+    face_words,
+    fastest_finishes,
+    noble_with,
+)
+from solver._text import listing, plural
 
 PROBE_NODES = 500  # for the search of each card that a blind reserve may draw
 HOPELESS, WINNING = 0.08, 0.5  # win chances
-FINISH_WORTH = {1: 10, 2: 5}  # by the turns that a way to the target takes
+FINISH_WORTH = {1: 10, 2: 5, 3: 3.5}  # by the turns that a way to the target takes
 UNBLOCKABLE_WORTH = 4
-_WHEN = {1: "next turn", 2: "in two turns"}
+_WHEN = {1: "next turn", 2: "in two turns", 3: "in three more turns"}
 
 
 def endgame_effects(
@@ -113,12 +119,14 @@ def _overtaking(this: Outcome) -> Phrase:
 
 def _own_finish(this: Outcome, other: Outcome) -> Iterator[Effect]:
     """The mover's fastest way to the target, and whether a rival can get in its way."""
-    finishes, others = (fastest_finishes(each.board, each.mover) for each in (this, other))
+    finishes, others = (fastest_finishes(e.board, e.mover, FAR_FINISH) for e in (this, other))
     if not finishes:
         yield Effect("own finish", 0, contrast=phrase("leaves no finish that fast in sight"))
         return
     face_up = face_up_cards(this.board)
     finish = min(finishes, key=lambda each: sum(card in face_up for card in each.cards))
+    if finish.turns == FAR_FINISH:
+        finish = max(finishes, key=lambda each: sum(this.buys(c, this.mover) for c in each.cards))
     needed, other_needs = _face_up_needed(this, finishes), _face_up_needed(other, others)
     count, key = _count(this, finish), finish.cards[-1]
     contrast, without = phrase("is a turn slower"), this.changes.dull(key)
@@ -132,6 +140,9 @@ def _own_finish(this: Outcome, other: Outcome) -> Iterator[Effect]:
             contrast = phrase("first lets a rival take the other card")
         if other_needs and not needed:
             count, without = _safe_count(this, finish), this.changes.secured(other_needs[0])
+    if finish.turns == FAR_FINISH:
+        yield _far_finish(this, other, finish, is_told=not as_fast)
+        return
     briefly = [phrase(_when(finish))] * (not as_fast)  # or else that is true of both moves
     yield Effect(
         "own finish",
@@ -143,6 +154,23 @@ def _own_finish(this: Outcome, other: Outcome) -> Iterator[Effect]:
         decisive=this.option.proven == "win",  # a short search may not see a proven win
         claim=None if as_fast or key == other.bought else claim_of(key, this.mover),
         in_hand=key in known_cards(this.mover),
+    )
+
+
+def _far_finish(this: Outcome, other: Outcome, finish: Finish, *, is_told: bool) -> Effect:
+    """So long a way can nearly always be blocked, so it is told only as a plan."""
+    biggest = max(finish.cards, key=lambda card: card.points)
+    rest = [plural(len(finish.cards) - 1, "other card"), plural(len(finish.nobles), "noble")]
+    briefly = joined([this.card(biggest), *rest[: 1 + bool(finish.nobles)]])
+    means = "brings a gold, which " * (this.move.gems.gold > other.move.gems.gold)
+    ways = _count(this, finish), phrase("{}, with {}", _when(finish), briefly)
+    return Effect(
+        "own finish",
+        FINISH_WORTH[finish.turns] - finish.collects,
+        "count",
+        [phrase("{}gives {} a way to {}", means, this.who, way) for way in ways] * is_told,
+        contrast=phrase("is a turn slower"),
+        without=this.changes.dull(biggest),
     )
 
 
@@ -196,5 +224,7 @@ def _count(this: Outcome, finish: Finish) -> Phrase:
     """Such as "15 points in two turns with the 1-point card and then the 4-point card"."""
     cards = joined(map(this.card, finish.cards), last=" and then ")
     how = "by collecting tokens and then buying" if finish.collects else "with"
-    nobles = ("", ", plus a noble", ", plus two nobles")[len(finish.nobles)]
+    if finish.collects and len(finish.cards) > 1:
+        how = "by collecting tokens once and buying"
+    nobles = ("", ", plus a noble", ", plus two nobles", ", plus three nobles")[len(finish.nobles)]
     return phrase("{} {} {}{}", _when(finish), how, cards, nobles)

@@ -19,7 +19,9 @@ from solver._games.splendor.board import (
 from solver._games.splendor.gems import COLOURS, in_words
 
 BONUS_WORTH = 0.7  # in points
-MAX_FINISH_TURNS = 2  # a longer way to the target depends too much on what else happens
+# In turns. A longer way to the target depends more on what else happens, and is told only of the
+# mover, who can choose to follow it.
+NEAR_FINISH, FAR_FINISH = 2, 3
 MIN_PILE_FOR_TWO = 4  # tokens that a pile must have for two to be taken from it
 
 
@@ -73,7 +75,7 @@ def noble_with(nobles: Sequence[Noble], player: Player, card: Card) -> Noble | N
 class Finish(NamedTuple):
     """A way to the target with the cards in sight, if nobody interferes."""
 
-    collects: bool  # whether a turn of collecting tokens comes before the purchases
+    collects: bool  # whether it has one turn of collecting tokens, besides the purchases
     cards: tuple[Card, ...]
     nobles: tuple[Noble, ...]
     points: int  # at the end
@@ -83,33 +85,40 @@ class Finish(NamedTuple):
         return self.collects + len(self.cards)
 
 
-def fastest_finishes(board: Board, player: Player) -> list[Finish]:
+def fastest_finishes(board: Board, player: Player, most_turns: int = NEAR_FINISH) -> list[Finish]:
     """All that take the fewest turns, the highest score first. Empty if there is none."""
     cards = buyable_cards(board, player)
-    for turns in range(1, MAX_FINISH_TURNS + 1):
-        finishes = list(_purchases(board, player, cards, Finish(False, (), (), 0), turns))
-        for tokens in _collections(board) if turns > 1 and not finishes else ():
-            richer = replace(player, tokens=player.tokens + tokens)
-            finishes += (
-                finish
-                for finish in _purchases(board, richer, cards, Finish(True, (), (), 0), turns - 1)
-                if _tokens_spent(richer, finish.cards) <= board.token_limit
-                and not (tokens.gold and len(player.reserved) == board.hand_limit)
-            )
-        if finishes:
-            return sorted(dict.fromkeys(finishes), key=lambda finish: -finish.points)
+    for turns in range(1, most_turns + 1):
+        for collects in False, True:
+            start = Finish(collects, (), (), 0)
+            if finishes := list(_finishes(board, player, cards, start, turns - collects, collects)):
+                return sorted(dict.fromkeys(finishes), key=lambda finish: -finish.points)
     return []
 
 
-def _purchases(
-    board: Board, player: Player, cards: Sequence[Card], so_far: Finish, turns: int
+def _finishes(
+    board: Board,
+    player: Player,
+    cards: Sequence[Card],
+    so_far: Finish,
+    purchases: int,
+    may_collect: bool,
 ) -> Iterator[Finish]:
-    """The ways in which so many more purchases in a row reach the target."""
+    """The ways in which so many more purchases reach the target."""
     nobles = [noble for noble in board.nobles if noble not in so_far.nobles]
-    near = [n.points for n in nobles if (n.needs - player.bonuses).total <= turns]
-    most = sum(sorted(card.points for card in cards)[-turns:]) + sum(near[:turns])
-    if player.points + most < board.target:
+    near = [n.points for n in nobles if (n.needs - player.bonuses).total <= purchases]
+    # An earlier purchase makes a card cheaper by one token at most.
+    reach = purchases - 1 + board.take_limit * may_collect
+    cards = [card for card in cards if player.shortfall(card) <= reach]
+    most = sum(sorted(card.points for card in cards)[-purchases:]) + sum(near[:purchases])
+    if not purchases or player.points + most < board.target:
         return
+    for tokens in _collections(board) if may_collect else ():
+        if not (tokens.gold and len(player.reserved) == board.hand_limit):
+            richer = replace(player, tokens=player.tokens + tokens)
+            for finish in _finishes(board, richer, cards, so_far, purchases, False):
+                if _tokens_spent(richer, finish.cards[len(so_far.cards) :]) <= board.token_limit:
+                    yield finish
     for card in cards:
         if player.shortfall(card):
             continue
@@ -117,8 +126,9 @@ def _purchases(
         buyer = _after_buying(player, card, noble)
         visitors = (*so_far.nobles, noble) if noble else so_far.nobles
         finish = Finish(so_far.collects, (*so_far.cards, card), visitors, buyer.points)
-        if turns > 1:
-            yield from _purchases(board, buyer, [c for c in cards if c != card], finish, turns - 1)
+        if purchases > 1:
+            rest = [each for each in cards if each != card]
+            yield from _finishes(board, buyer, rest, finish, purchases - 1, may_collect)
         elif buyer.points >= board.target:
             yield finish
 

@@ -86,6 +86,9 @@ class SplendorRules(Rules):
     def supply(self, packed: bytes) -> tuple[_Counts, tuple[int, ...]]:
         """The bank, and the size of each deck."""
 
+    def with_bank_at_most(self, packed: bytes, counts: Sequence[int]) -> bytes:
+        """The bank's further tokens leave the game. No real position is like that."""
+
     def scores(self, packed: bytes) -> list[int]: ...
     def last_round(self, packed: bytes) -> bool: ...
     def waiting_slot(self, packed: bytes) -> int | None: ...
