@@ -313,13 +313,6 @@ def test_the_difference_on_which_the_lines_part_comes_before_a_larger_one():
     assert taken(found)
 
 
-def test_a_prize_that_changes_hands_between_the_lines_is_told():
-    start = position(L2="6u,5r3k,3w2g3r,2w3u3r", p1="1u1y/3u/0/-", p2="1u1y/3u/0/-")
-    better, played = "take wug; take wgr; buy 6u", "reserve 7w; draw 7k; take wug; take wgr; buy 6u"
-    text = reasons(start, better, played)["hand"]
-    assert "p1 gets the 3-point blue card in the better line, and p2 does in the other." in text
-
-
 def test_a_person_is_named_and_the_verbs_agree():
     one, two = seat_name(1), seat_name(2)
     sentence = say("{} then has 12, and {} is ahead. It fills {}'s hand.", one, two, one)

@@ -39,6 +39,7 @@ MIN_CHANCE_GAIN, MIN_TURNS_SOONER = 0.1, 0.5
 # The factors for a prize in hand that neither line gets, if those games bear it out and if not.
 UNSHOWN_WEIGHT, UNLIKELY_WEIGHT = 0.5, 0.3
 MAX_LINE_TURNS = 4  # of each seat; what a line shows later rests mostly on its example draws
+MIN_TOLD_WORTH = 0.6  # in points; who gets a lesser prize turns mostly on the example draws
 PARTING_WEIGHT = 3  # the factor for a difference about the prize on which the lines part
 # A reason takes the wording that fits, and loses least by what it leaves out.
 MOVE_LEFT_OUT, DETAIL_LEFT_OUT, NAME_SHORTENED = 3.4, 1, 0.3
@@ -153,7 +154,7 @@ class Contrast:
             takers = [s for (n, s), t in played.items() if n == number and t <= MAX_LINE_TURNS]
             rival = [seat_name(takers[0] + 1)] if is_own and later == inf and takers else []
             words: Phrase = []
-            if rival:
+            if rival and prizes[number].worth >= MIN_TOLD_WORTH:
                 template = "{} gets {} in the better line, and {} does in the other."
                 words = phrase(template, seat_name(seat + 1), prizes[number], rival)
             elif is_own and turn == 1:

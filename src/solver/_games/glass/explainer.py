@@ -6,7 +6,7 @@ from solver._core.games.glass import rules as core
 from solver._games.explainer import Account, Choice, Decision, Explainer, Option
 from solver._games.game import Steps
 from solver._games.glass.board import Board, Card, Contract, Player, cards_in
-from solver._games.glass.effects import account
+from solver._games.glass.effects.account import account
 from solver._games.glass.game import Glass
 from solver._games.glass.parts import Action
 from solver._games.glass.wording import BoardWording

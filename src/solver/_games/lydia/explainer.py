@@ -7,7 +7,8 @@ from solver._core.games.lydia import rules as core
 from solver._games.explainer import Account, Choice, Decision, Explainer, Option, Prize
 from solver._games.game import Steps
 from solver._games.lydia.board import Board, Card, Merchant, cards_in_play
-from solver._games.lydia.effects import NOTABLE_POINTS, account
+from solver._games.lydia.effects.account import account
+from solver._games.lydia.effects.comparing import NOTABLE_POINTS
 from solver._games.lydia.game import Lydia
 from solver._games.lydia.parts import Parts
 from solver._games.lydia.pieces import goods_words

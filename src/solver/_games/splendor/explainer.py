@@ -11,7 +11,7 @@ from solver._games.splendor.board import (
     location_of,
 )
 from solver._games.splendor.cards import CARD_NUMBERS, CARDS
-from solver._games.splendor.effects import account
+from solver._games.splendor.effects.account import account
 from solver._games.splendor.game import Splendor, action_of
 from solver._games.splendor.gems import in_words
 from solver._games.splendor.prizes import card_prize, cards_in_sight, noble_prize

@@ -1,0 +1,239 @@
+"""What the steps of a City of Glass turn share: the board, and what its cards are worth."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from itertools import islice
+
+from solver._games.explainer import Change, Choice, Effect, Phrase, Spot
+from solver._games.glass.board import Amounts, Card, Contract, Noble, Player, RowName, cards_in
+from solver._games.glass.counterfactuals import Counterfactual
+from solver._games.glass.game import Glass
+from solver._games.glass.wording import NEAR_EXPERIENCE, BoardWording
+from solver._games.sentences import phrase, seat_name
+from solver._text import plural
+
+# The part of a card's worth that a player has, by the experience or materials that it still lacks.
+NOBLE_NEARNESS = 1, 0.45, 0.2, 0.08
+CONTRACT_NEARNESS = 1, 0.6, 0.3, 0.15, 0.05
+FAME_WORTH, WIN_WORTH, MATERIAL_WORTH = 2, 8, 0.25  # in points; one experience is worth one
+MIN_CHANCE = 0.15  # a less likely draw or roll is not worth telling
+
+
+def nearness_on(scale: tuple[float, ...], lacking: Amounts) -> float:
+    return scale[lacking.total] if lacking.total < len(scale) else 0
+
+
+class DescribedMove(BoardWording):
+    """The board before a move, and what the steps of a turn share."""
+
+    def __init__(self, game: Glass, choice: Choice) -> None:
+        super().__init__(game, choice.state)
+        self.choice, self.seat, self.who = choice, self.mover.seat, seat_name(self.mover.seat)
+        options = choice.move, choice.other
+        self.move, self.other = (game.parts(choice.state, each.steps) for each in options)
+        self.after, self.after_other = (BoardWording(game, each.after) for each in options)
+        self.player, self.otherwise = (self.mover_in(each.after) for each in options)
+
+    def names(self) -> Sequence[Phrase]:
+        raise NotImplementedError
+
+    def effects(self) -> Iterator[Effect]:
+        raise NotImplementedError
+
+    def mover_in(self, state: bytes) -> Player:
+        return self.game.board(state).players[self.seat - 1]
+
+    # Changes that take a difference away.
+
+    def changing(self, change: Callable[[Counterfactual], Counterfactual]) -> Change:
+        return lambda state: change(Counterfactual(self.game, state)).state()
+
+    def dull(self, card: Card) -> Change:
+        """Replaces each copy of a card on show by one that nobody is near."""
+        row: RowName = "contracts" if isinstance(card, Contract) else "nobles"
+
+        def change(state: bytes) -> bytes:
+            cards = cards_in(self.game.board(state).row(row))
+            slots = [slot for slot, each in cards.items() if each == card]
+            return Counterfactual(self.game, state).make_dull(row, slots, self.board).state()
+
+        return change
+
+    def without_materials(self, rival: Player, card: Contract) -> Change:
+        return self.changing(lambda table: table.remove(rival.seat, card.cost))
+
+    def mover_with(self, amounts: Amounts) -> Change:
+        return self.changing(lambda table: table.set_amounts(self.seat, amounts))
+
+    # What cards are worth to a player.
+
+    def noble_worth(self, player: Player, noble: Noble) -> float:
+        return WIN_WORTH if self.wins_with(player, noble) else FAME_WORTH * noble.fame
+
+    def nobles_gain(self, player: Player, gained: Amounts) -> list[tuple[float, Noble]]:
+        """What more experience is worth towards each noble, the greatest first."""
+        gains = []
+        for noble in dict.fromkeys(self.nobles.values()):
+            lack = player.lacks(noble)
+            nearer = nearness_on(NOBLE_NEARNESS, lack.beyond(gained)) - nearness_on(
+                NOBLE_NEARNESS, lack
+            )
+            # A rival who is ready for the noble gets it first, unless it has another to choose.
+            ready = [p for p in self.board.players if p.seat != player.seat and not p.lacks(noble)]
+            if len(ready) >= self.board.nobles.count(noble):
+                choices = (sum(not p.lacks(each) for each in self.nobles.values()) for p in ready)
+                nearer *= 0.5 * (min(choices) > 1)
+            if nearer:
+                gains.append((nearer * self.noble_worth(player, noble), noble))
+        return sorted(gains, key=lambda gain: -gain[0])
+
+    def contract_worth(self, player: Player, card: Contract) -> float:
+        gains = self.nobles_gain(player, card.experience)
+        return card.experience.total + sum(gain / n for n, (gain, _) in enumerate(gains, 1))
+
+    def goal(self, player: Player, card: Contract) -> str:
+        """Such as "a winning noble", for which the contract would qualify the player; or empty."""
+        gains = self.nobles_gain(player, card.experience)
+        met = [n for _, n in gains if not player.lacks(n).beyond(card.experience)]
+        if not met:
+            return ""
+        if (winning := sum(self.wins_with(player, noble) for noble in met)) > 1:
+            return f"{winning} winning nobles"
+        return "a winning noble" if winning else f"a {met[0].fame}-Fame noble"
+
+    def leads_to(self, player: Player, card: Contract) -> Phrase:
+        """Such as "would qualify p1 for a winning noble".
+
+        It is empty if no noble is met, or if another contract that either move names does as much.
+        """
+        goal = self.goal(player, card)
+        named = {self.move.contract, self.other.contract} - {card} if player is self.mover else ()
+        if not goal or any(each and self.goal(player, each) == goal for each in named):
+            return []
+        return phrase("would qualify {} for {}", seat_name(player.seat), goal)
+
+    def rival_for(self, slot: int) -> Player | None:
+        """The nearest rival that could complete a contract on its next turn."""
+        card = self.contracts[slot]
+        near = (r for r in self.rivals if self.can_bid(r, slot) and r.lacks(card).total <= 1)
+        return min(near, key=lambda rival: rival.lacks(card).total, default=None)
+
+    def with_stakes(self, race: Phrase, rival: Player, card: Contract) -> list[Phrase]:
+        """A race for a contract, and what it leads to. The mover's own win comes first."""
+        met = self._nobles_met(card.experience)
+        players = [rival, self.mover]
+        if any(self.wins_with(self.mover, noble) for noble in met):
+            players.reverse()
+        stakes = filter(None, (self.leads_to(player, card) for player in players))
+        return [*(phrase("{}. That contract {}", race, each) for each in islice(stakes, 1)), race]
+
+    def with_use(self, start: Phrase, player: Player, card: Contract) -> list[Phrase]:
+        """For a phrase that ends with a contract's name."""
+        leads_to = self.leads_to(player, card)
+        gain = phrase("{}, which gives {}", start, self.words(card.experience))
+        return [phrase("{}, which {}", start, leads_to) if leads_to else gain, start]
+
+    def experience(self, card: Contract, other: Contract | None, verb: str) -> list[Effect]:
+        """How much a contract gives, and what that does towards the nobles."""
+        mover, gained, gives = (
+            self.mover,
+            card.experience,
+            phrase("{} {}", verb, self.words(card.experience)),
+        )
+        others = {n: gain for gain, n in self.nobles_gain(mover, other.experience)} if other else {}
+        helped = [n for gain, n in self.nobles_gain(mover, gained) if gain > others.get(n, 0)]
+        met, goal = self._nobles_met(gained), self.goal(mover, card)
+        other_met = self._nobles_met(other.experience) if other else []
+        is_goal_shared = bool(other and goal and goal == self.goal(mover, other))
+        contested = [n for n in other_met if n not in met and self.rivals_near(n)]
+        if is_goal_shared and len(met) <= len(other_met) and not contested:
+            helped = [noble for noble in helped if noble not in met]
+        helped = [n for n in helped if mover.lacks(n).beyond(gained).total <= NEAR_EXPERIENCE]
+        more = phrase(f"{verb} {gained.total} experience")
+        amount = Effect(
+            "experience",
+            gained.total / 2,
+            # Where it helps with a noble, the other effect tells what it gives.
+            merit=[more] * (gained.total > other.experience.total)
+            if other
+            else [gives] * (not helped),
+            also=phrase(f"{verb} more experience in all") * bool(other),
+            contrast=phrase(f"{verb} only {gained.total} experience"),
+            concession=phrase("{} more experience", verb) if other else gives,
+            without=self.dull(card),
+        )
+        contrast = phrase("does less toward that")
+        if len(met) < len(other_met):
+            count = f"only {plural(len(met), 'noble')}" if met else "no new noble"
+            contrast = phrase("qualifies {} for {}", self.who, count)
+            if met and len(set(other_met) - set(met)) == 1:
+                contrast = phrase("is not enough for that noble")
+        elif met and (rivals := self.rivals_near(met[0])) and met[0] not in other_met:
+            name = seat_name(rivals[0].seat)
+            contrast = phrase("qualifies {} for a noble that {} is after too", self.who, name)
+        if other and gained.total <= other.experience.total:  # or else that is conceded first
+            contrast = phrase("{}, which {}", gives, contrast)
+        only_here = [noble for noble in helped if noble in met]
+        changes = [self.dull(noble) for noble in (only_here or helped)[:2]]
+        told = met if len(only_here) > 1 else only_here or helped[:1]
+        leads_to = [] if is_goal_shared else self.leads_to(mover, card)
+        nobles = Effect(
+            "nobles",
+            self.contract_worth(mover, card) - gained.total / 2,
+            "nears",
+            [phrase("{}, {}", gives, each) for each in self._nobles_words(told, gained)],
+            contrast=contrast,
+            concession=leads_to if other else gives,
+            without=lambda state: reduce(lambda changed, change: change(changed), changes, state),
+        )
+        return [nobles, amount]
+
+    def _nobles_met(self, gained: Amounts) -> list[Noble]:
+        """Those for which more experience gives all that the mover lacks."""
+        lacks = ((noble, self.mover.lacks(noble)) for noble in self.nobles.values())
+        return [noble for noble, lack in lacks if lack and not lack.beyond(gained)]
+
+    def _nobles_words(self, nobles: Sequence[Noble], gained: Amounts) -> list[Phrase]:
+        """What more experience does towards these nobles, with and without their worth."""
+        if not nobles:
+            return []
+        if len(nobles) > 1:
+            result = phrase("which qualifies {} for {} nobles", self.who, str(len(nobles)))
+            winning = sum(self.wins_with(self.mover, noble) for noble in nobles)
+            which = "each" if winning == len(nobles) else str(winning)
+            return [phrase("{}, {} of them enough to win", result, which) if winning else result]
+        noble, name = nobles[0], self.prize(nobles[0])
+        result = phrase("which qualifies {} for {}", self.who, name)
+        if left := self.mover.lacks(noble).beyond(gained):
+            result = phrase("leaving {} {} short of {}", self.who, self.words(left), name)
+        wins = self.wins_with(self.mover, noble)
+        worth = f"whose {noble.fame} Fame would win" if wins else f"worth {noble.fame} Fame"
+        return [phrase("{}, {}", result, worth), result]
+
+    def contracts_in_reach(self) -> Iterator[Effect]:
+        """How near the move leaves the mover to each contract that neither move completes."""
+        if self.after.board.owes != self.after_other.board.owes:
+            return  # the payment of a bribe is still to be chosen
+        for slot, card in self.contracts.items():
+            if card in (self.move.contract, self.other.contract):
+                continue
+            lack, other_lack = self.player.lacks(card), self.otherwise.lacks(card)
+            name, spent = self.contract_in(slot), lack.beyond(other_lack)
+            kept = phrase("leaves {} only {} short of {}", self.who, self.words(lack), name)
+            if not lack:
+                kept = phrase("keeps the materials for {}", name)
+            uses = phrase("uses up {} that {} needs for {}", self.words(spent), self.who, name)
+            is_on_it = 0.6 if slot in self.mover.bids else 0.4
+            yield Effect(
+                ("contract", card),
+                is_on_it
+                * self.contract_worth(self.mover, card)
+                * nearness_on(CONTRACT_NEARNESS, lack),
+                "holdings",
+                self.with_use(kept, self.mover, card) * bool(self.move.payment and not spent),
+                fault=self.with_use(uses, self.mover, card) * bool(spent),
+                contrast=phrase("uses up {} needed for it", self.words(spent)) * bool(spent),
+                without=self.dull(card),
+                count=lack.total,
+                spots=(Spot("hand", "", self.seat),),
+            )

@@ -1,0 +1,129 @@
+"""What placing or moving a worker does in City of Glass."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from solver._core.games.glass import rules as core
+from solver._games.explainer import Choice, Effect, Option, Phrase, Spot
+from solver._games.glass.board import Contract
+from solver._games.glass.effects.move import CONTRACT_NEARNESS, DescribedMove, nearness_on
+from solver._games.glass.game import Glass
+from solver._games.glass.wording import FAR
+from solver._games.sentences import phrase, seat_name
+
+
+class WorkerMove(DescribedMove):
+    """It is judged by a contract that has a worker only after this move, against the other's."""
+
+    def __init__(self, game: Glass, choice: Choice) -> None:
+        super().__init__(game, choice)
+        ours, theirs = self._final_bids(choice.move), self._final_bids(choice.other)
+        if not (ours - theirs and theirs - ours):
+            ours, theirs = set(self.player.bids), set(self.otherwise.bids)
+        self.slot = min(ours - theirs, key=lambda n: (n != self.move.slot, n), default=0)
+        self.other_slot = min(theirs - ours, key=lambda n: (n != self.other.slot, n), default=0)
+        self.shared = ours & theirs
+
+    def _final_bids(self, option: Option) -> set[int]:
+        """With several workers to place, either move may be followed by the other."""
+        state, steps = option.line[: max(self.mover.free_workers, 1)][-1]
+        return set(self.mover_in(self.game.rules.after(state, steps)).bids)
+
+    def names(self) -> Sequence[Phrase]:
+        if not self.slot:
+            return [phrase("This placement")]
+        verb = "Bidding on" if self.slot == self.move.slot else "Saving a worker for"
+        verb = "Staying on" if self.slot in self.mover.bids else verb
+        short = "Staying" if self.slot in self.mover.bids else "The other bid"
+        return [phrase("{} {}", verb, self.contract_in(self.slot)), phrase(short)]
+
+    def effects(self) -> Iterator[Effect]:
+        if not self.slot:
+            return
+        card, other = self.contracts[self.slot], self.contracts.get(self.other_slot)
+        lack = self.mover.lacks(card)
+        likelihood = 0.6 if lack.total <= FAR else 0.2
+        for effect in self.experience(card, other, "can earn"):
+            is_shared = any(self.contracts[slot] == card for slot in self.shared)
+            concession = () if is_shared else effect.concession
+            yield replace(effect, worth=likelihood * effect.worth, concession=concession)
+        yield self._readiness(card, other)
+        yield from self._rivals(card)
+        yield from self._shared_materials(card)
+
+    def _readiness(self, card: Contract, other: Contract | None) -> Effect:
+        lack = self.mover.lacks(card)
+        words, chance = self.words(lack), self.roll_chance(core.DICE, [lack])
+        merit = phrase("leaves {} only {} short of it", self.who, words)
+        if not lack:
+            merit = phrase("pays off at once: {} already holds the materials", self.who)
+        elif other and self.mover.lacks(other).total == lack.total:
+            harder = self.words(self.mover.lacks(other))
+            merit = phrase("leaves {} to roll {}, which is easier than {}", self.who, words, harder)
+        merits = [merit]
+        leads_to = self.leads_to(self.mover, card)
+        if leads_to and not (other and self.goal(self.mover, card) == self.goal(self.mover, other)):
+            merits.insert(0, phrase("{}. Completing it {}", merit, leads_to))
+        worth = max(self.contract_worth(self.mover, c) for c in (card, other) if c)
+        return Effect(
+            "readiness",
+            worth * (chance + nearness_on(CONTRACT_NEARNESS, lack)) / 2,
+            "nears",
+            merits,
+            fault=[phrase("needs {} that {} lacks", words, self.who)],
+            concession=phrase("needs only {}", words) if lack else phrase("is affordable now"),
+            without=self.dull(card),
+            count=lack.total,
+            spots=(Spot("hand", "", self.seat),),
+        )
+
+    def _rivals(self, card: Contract) -> Iterator[Effect]:
+        lack = self.mover.lacks(card)
+        for rival in self.rivals:
+            name, their_lack = seat_name(rival.seat), rival.lacks(card)
+            if lack.total <= 1 and their_lack.total <= 1 and self.can_bid(rival, self.slot):
+                verb = "may get" if lack else "gets"
+                first = phrase("{} it before {}", verb, name)
+                near = (
+                    f"lacks only {self.words(their_lack)}" if their_lack else "holds the materials"
+                )
+                merit = self.with_stakes(phrase("{}, who {}", first, near), rival, card)
+                worth = self.contract_worth(rival, card) * nearness_on(
+                    CONTRACT_NEARNESS, their_lack
+                )
+                worth *= nearness_on(CONTRACT_NEARNESS, lack)
+                change = self.without_materials(rival, card)
+                also = phrase("{} the contract before {}, who {}", verb, name, near)
+                yield Effect(
+                    "race", worth, "race", merit, also=also, without=change, rival=rival.seat
+                )
+                break
+        if not (rivals := self.rivals_on(self.slot)) or not lack:
+            return
+        rival, slot = rivals[0], self.slot
+        name, seats = seat_name(rival.seat), [each.seat for each in rivals]
+        recall = self.changing(lambda table: table.recall_workers(seats, slot))
+        is_last = self.after.is_locked(self.player)
+        fault = phrase(
+            "locks the worker in with {}'s, while {} lacks {}", name, self.who, self.words(lack)
+        )
+        faults = [phrase("{}, leaving no worker that can move", fault)] * is_last + [fault]
+        yield Effect("locked", -0.3 * lack.total - is_last, "full", fault=faults, without=recall)
+        if len(rivals) == 1 and (their_lack := rival.lacks(card)):
+            is_last = self.after.is_locked(rival)
+            which = "last movable worker" if is_last else "worker"
+            template = "locks {}'s {} there, and {} still lacks {}"
+            merit = [phrase(template, name, which, name, self.words(their_lack))]
+            worth = 0.3 * their_lack.total + is_last
+            yield Effect("rival locked", worth, "denies", merit, without=recall, rival=rival.seat)
+
+    def _shared_materials(self, card: Contract) -> Iterator[Effect]:
+        """Completing another of the mover's contracts spends what this one needs."""
+        near = (n for n in self.contracts_by_nearness(self.mover, 1) if n in self.shared)
+        if slot := next(near, None):
+            left = self.mover.materials.beyond(self.contracts[slot].cost)
+            shared = card.cost.beyond(left).beyond(self.mover.lacks(card))
+            parts = self.words(shared), self.who, self.contract_in(slot)
+            fault = phrase("needs the same {} as {}'s bid on {}", *parts)
+            change = self.changing(lambda table: table.add(self.seat, shared))
+            yield Effect("shared", -0.5 * shared.total, "chain", fault=[fault], without=change)

@@ -1,0 +1,1 @@
+"""What a move does, for the coach's reasons. account.py gathers the effects of one move."""

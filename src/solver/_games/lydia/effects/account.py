@@ -1,0 +1,68 @@
+"""What a move of Lions of Lydia does, by the end of its turn as the line has it.
+
+Each function describes `this` turn. It looks at the `other` only to choose its words, and never
+knows which is better. _games/explainer.py says how the coach compares the two. What rests on later
+choices in the turn is worded as "lets p1 ...". Seats count from 1, as on a `Board`.
+"""
+
+from solver._games.explainer import Account, Choice
+from solver._games.lydia.effects.bonuses import (
+    bonus_effects,
+    bonus_saved_effects,
+    influence_effects,
+    near_limit_effects,
+    next_bonus_effects,
+    stuck_effects,
+)
+from solver._games.lydia.effects.holdings import (
+    card_income_effects,
+    coin_effects,
+    goods_spent_effects,
+    income_effects,
+    merchant_effects,
+    purple_card_effects,
+)
+from solver._games.lydia.effects.rivals import (
+    cards_denied_effects,
+    merchant_denied_effects,
+    rivals_gates_effects,
+)
+from solver._games.lydia.effects.score import ending_effects, near_end_effects, point_effects
+from solver._games.lydia.game import Lydia
+from solver._games.lydia.turns import (
+    Turn,
+)
+from solver._games.lydia.wording import (
+    move_name,
+    turn_names,
+)
+from solver._games.sentences import phrase
+
+_ALWAYS = ending_effects, cards_denied_effects, rivals_gates_effects
+_BEFORE_THE_END = (
+    near_end_effects,
+    point_effects,
+    bonus_effects,
+    influence_effects,
+    stuck_effects,
+    bonus_saved_effects,
+    near_limit_effects,
+    next_bonus_effects,
+    coin_effects,
+    goods_spent_effects,
+    income_effects,
+    card_income_effects,
+    purple_card_effects,
+    merchant_effects,
+    merchant_denied_effects,
+)
+
+
+def account(game: Lydia, choice: Choice) -> Account:
+    this, other = (Turn(game, choice.state, each) for each in (choice.move, choice.other))
+    verb, rest = move_name(this, other)
+    name = phrase("{} {}", verb.capitalize(), rest)
+    # Once the end is triggered, the mover has no later turn, and only its score counts.
+    kinds = _ALWAYS if this.end.trigger else (*_ALWAYS, *_BEFORE_THE_END)
+    effects = (effect for kind in kinds for effect in kind(this, other))
+    return Account(name, turn_names(this, other), this.state, effects)

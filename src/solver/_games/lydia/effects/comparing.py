@@ -1,0 +1,116 @@
+"""What the effects of a Lydia turn share: their scale, and what tells one turn from the other."""
+
+from collections.abc import Iterable
+
+from solver._games.explainer import Phrase, Spot
+from solver._games.lydia.board import Board, Card
+from solver._games.lydia.parts import Parts
+from solver._games.lydia.pieces import goods_words
+from solver._games.lydia.turns import (
+    Turn,
+)
+from solver._games.lydia.wording import (
+    card_prize,
+    is_choice_of_side,
+    merchant_name,
+)
+from solver._games.sentences import Prize, Span, phrase, seat_name
+from solver._text import listing
+
+NOTABLE_POINTS = 3  # a card that scores less is not worth a race, or saving up for
+NOTABLE_GOODS = 3  # the cost of most cards
+NEAR_LIMIT = 2  # a gate often gives this many of one colour
+BONUS_WORTH, STUCK_WORTH, COIN_WORTH, GOOD_WORTH = 2.0, 1.2, 0.5, 0.25  # in points
+NEAR_END = 3  # developments
+NEAR_TURNS = 2  # what a line shows after more of a seat's turns rests on its example draws
+
+
+def prize_of(turn: Turn, card: Card) -> Prize:
+    return card_prize(turn.game, card)
+
+
+def lets(turn: Turn, action: Phrase | str) -> list[Span]:
+    return phrase("lets {} {}", seat_name(turn.seat), action)
+
+
+def goods_spots(turn: Turn, names: Iterable[str]) -> tuple[Spot, ...]:
+    return tuple(Spot("hand", name, turn.seat) for name in names)
+
+
+def only_here(this: Turn, other: Turn) -> list[tuple[Parts, Card]]:
+    """The purchases and developments that the other turn does not make."""
+    return [(move, move.card) for move in this.card_moves if move.card and not other.makes(move)]
+
+
+def gaining(this: Turn, other: Turn, move: Parts, card: Card) -> list[Span]:
+    """Such as "lets p1 buy the red-red-blue card"; empty if the move's name has said that."""
+    names_card = bool(this.first.card) and not is_choice_of_side(this, other)
+    if move is this.first and names_card:
+        return []
+    also = "also " * names_card
+    return lets(this, phrase("{}{} {}", also, move.action, prize_of(this, card)))
+
+
+def shared_conversion(this: Turn, other: Turn) -> str | None:
+    """The colour that this turn converts, if the other move leaves the same choice or a better one.
+
+    What comes of that conversion is then no merit of this turn's first move.
+    """
+    ours, theirs = this.move("convert"), other.move("convert")
+    if not ours or not theirs or ours is this.first or ours.place != theirs.place:
+        return None
+    colour, extra = str(ours.place), ours.payment.total - theirs.payment.total
+    goods, other_goods = this.player.goods, other.player.goods
+    is_open = (
+        other_goods[colour] - extra >= goods[colour] and other_goods.coin + extra >= goods.coin
+    )
+    return colour if is_open else None
+
+
+def is_near_limit(turn: Turn, colour: str) -> bool:
+    return 0 < turn.start.resource_limit - turn.player.goods[colour] <= NEAR_LIMIT
+
+
+def tells_bonus_with_coins(this: Turn, other: Turn) -> bool:
+    """A gate that also brings many coins has both told in one phrase, under the topic of coins."""
+    convert, coins = this.move("convert"), max(other.player.goods.coin, this.before.goods.coin)
+    if not convert or not convert.payment or shared_conversion(this, other):
+        return False
+    return this.player.goods.coin - coins >= NOTABLE_GOODS
+
+
+def cards_on_sale(board: Board) -> list[Card]:
+    return [card for side in board.market for card in side]
+
+
+def payout_words(turn: Turn, card: Card) -> str:
+    """Of the side that is up at the end of the turn."""
+    face = next(each for each in turn.player.cards if each.name == card.name)
+    merchants = listing(map(merchant_name, card.merchants), "or")
+    return f"pay {goods_words(face.pays)} for a {merchants}"
+
+
+def growth_of(turn: Turn, card: Card) -> tuple[float, str]:
+    """Roughly how many more points a purple card can come to score, and how."""
+    assert card.scoring
+    counted, player = card.scoring.counts, turn.player
+    if counted == "influence" and (steps := len(turn.start.track) - 1 - player.influence):
+        most = (len(turn.start.track) - 1) // card.scoring.every * card.scoring.value + card.points
+        return 1 + steps / 2, f"up to {most} as influence rises"
+    if counted == "developed":
+        return 2, "more as cards are developed"
+    if counted == "goods" and all(
+        player.goods[c] < turn.start.resource_limit for c in card.scoring.of
+    ):
+        return 1.5, f"more as {listing(card.scoring.of, 'or')} rises"
+    if counted == "cards" and not turn.card_gain(card):
+        return 1, f"more with each {listing(card.scoring.of, 'or')} card"
+    return 1, "double that once developed"
+
+
+def counting_card(cards: Iterable[Card], merchant: str | None) -> Card | None:
+    """A purple card that scores for this merchant in the bag."""
+    for card in cards:
+        if card.scoring and card.scoring.counts == "bag" and merchant in card.scoring.of:
+            return card
+    return None

@@ -1,0 +1,175 @@
+"""What a Lydia turn takes from rivals or leaves to them: cards, merchants and gates."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import inf
+from statistics import fmean
+
+from solver._games.explainer import Effect, Spot
+from solver._games.lydia.board import COLOURS, Board, Merchant, Player
+from solver._games.lydia.counterfactuals import board_change, card_as_in
+from solver._games.lydia.effects.comparing import (
+    BONUS_WORTH,
+    GOOD_WORTH,
+    NEAR_TURNS,
+    NOTABLE_GOODS,
+    NOTABLE_POINTS,
+    counting_card,
+    gaining,
+    growth_of,
+    lets,
+    only_here,
+    payout_words,
+    prize_of,
+)
+from solver._games.lydia.pieces import goods_words, place_words
+from solver._games.lydia.turns import (
+    Turn,
+    best_offer,
+    card_pay,
+    card_score,
+)
+from solver._games.lydia.wording import (
+    MAX_CARDS_NAMED,
+    bonus_words,
+    merchant_name,
+)
+from solver._games.sentences import Span, joined, phrase, seat_name
+from solver._text import plural
+
+SECOND_CARD_WORTH = 2  # for keeping more than one card from a rival
+
+
+def merchant_denied_effects(this: Turn, other: Turn) -> Iterator[Effect]:
+    taken = this.first.merchant
+    if this.start.phase != "take" or taken in this.end.fountain or taken not in other.end.fountain:
+        return
+    uses: list[tuple[float, int, list[Span]]] = []
+    for rival in this.rivals:
+        pay = card_pay(rival, taken)
+        if card := counting_card(rival.cards, taken):
+            uses.append((2, rival.seat, phrase("who scores for it with {}", prize_of(this, card))))
+        elif pay.total > 1 and rival.bag.count(taken) < 2:
+            use = phrase("whose cards pay {} for it", goods_words(pay))
+            uses.append((0.3 * pay.total, rival.seat, use))
+        elif taken == "lydian" and "lydian" not in rival.bag:
+            uses.append((1, rival.seat, phrase("who has no Lydian to make coins with")))
+    if uses:
+        worth, seat, use = max(uses, key=lambda each: each[0])
+        yield Effect(
+            "merchant denied",
+            worth,
+            "denies",
+            [phrase("keeps the last one from {}, {}", seat_name(seat), use)],
+            without=board_change(this, lambda board: replace(board, fountain=this.end.fountain)),
+            rival=seat,
+            spots=(Spot("fountain", str(taken)),),
+        )
+
+
+def cards_denied_effects(this: Turn, other: Turn) -> Iterator[Effect]:
+    """The best card that only this turn buys, and that a rival would otherwise get."""
+    denials = [
+        (card_score(this.game, other.end, rival.seat, card), move, card, rival)
+        for move, card in only_here(this, other)
+        for rival in other.rivals
+        if move.action == "buy" and (card.scoring or not rival.shortfall(card))
+        if other.option.won_in_line.get(this.claim(card, rival.seat), inf) <= NEAR_TURNS
+    ]
+    if denials:
+        points, move, card, rival = max(denials, key=lambda denial: denial[0])
+        name, subject = seat_name(rival.seat), gaining(this, other, move, card)
+        start = phrase("{} before {} can", subject or "gets it", name)
+        score = phrase("{}. {} would score {} with it", start, name, plural(points, "point"))
+        merit = [score] * (points >= NOTABLE_POINTS) + [start]
+        worth = 0.6 * points + this.card_gain(card) / 3
+        if card.scoring:
+            room, growth = growth_of(this, card)
+            worth, now = worth + room, plural(this.card_gain(card), "point")
+            if card in this.player.cards:
+                merit.insert(-1, phrase("{}. It scores {} now, and {}", start, now, growth))
+        elif card.pays:
+            worth /= 2  # most income cards have a near twin on sale
+            merit.insert(-1, phrase("{}. It will {}", start, payout_words(this, card)))
+        if len(cards := [each for _, _, each, taker in denials if taker is rival]) > 1:
+            worth += SECOND_CARD_WORTH
+            both = joined(prize_of(this, each) for each in cards[:MAX_CARDS_NAMED])
+            merit.insert(0, lets(this, phrase("buy {} before {} can", both, name)))
+        yield Effect(
+            "card denied",
+            worth,
+            "race",
+            merit,
+            also=phrase("takes a card that {} would buy", name) * (not subject),
+            without=card_as_in(other, card),
+            rival=rival.seat,
+        )
+
+
+def _convertible(board: Board, player: Player) -> tuple[int, str]:
+    """The most that the player holds of a colour whose gate has a Lydian, and that colour."""
+    gates = [gate.colour for gate in board.gates if "lydian" in gate.merchants]
+    return max(((player.goods[colour], colour) for colour in gates), default=(0, ""))
+
+
+def rivals_gates_effects(this: Turn, other: Turn) -> Iterator[Effect]:
+    """What the next player can get from the merchants that this turn leaves at the gates."""
+    if this.end.gates == other.end.gates or not this.rivals or not other.rivals:
+        return
+    rival = this.rivals[0]
+    name = seat_name(rival.seat)
+    change = board_change(this, lambda board: replace(board, gates=other.end.gates))
+    held, colour = _convertible(this.end, rival)
+    otherwise, other_colour = _convertible(other.end, rival)
+    where = "there" if this.place == colour else f"at the {colour} gate"
+    leaves, turning = f"leaves a Lydian {where}", f"turn {held} {colour} into coins"
+    turning += f" rather than {otherwise} {other_colour}" * bool(otherwise)
+    fault = phrase("{}, where {} can {}", leaves, name, turning)
+    clears = f"clears the Lydian from the {other_colour} gate"
+    merit = phrase("{}, where {} could convert {}", clears, name, f"{otherwise} {other_colour}")
+    merits = [merit] * (this.place == other_colour and otherwise - held >= NOTABLE_GOODS)
+    had_lydian = any(g.colour == this.place and "lydian" in g.merchants for g in this.start.gates)
+    if had_lydian and other_colour and not colour:
+        template = "clears the only Lydian from the gates, so {} cannot convert without placing one"
+        merits.insert(0, phrase(template, name))
+    yield Effect(
+        "rival's coins",
+        -0.3 * held - bool(colour),
+        "gives",
+        merits,
+        fault=[fault] * (held >= NOTABLE_GOODS and held - otherwise > 1),
+        without=change,
+        rival=rival.seat,
+        spots=(Spot("gate", colour or other_colour),),
+    )
+    draws: list[Merchant] = list(rival.bag)
+    offers = [[best_offer(t.game, t.end, rival.seat, m) for m in draws] for t in (this, other)]
+    more, less = max(zip(*offers, strict=True), key=lambda pair: pair[0].bonuses - pair[1].bonuses)
+    gates = (board.gates[COLOURS.index(more.gate)] for board in (this.end, other.end))
+    faults = []
+    if more.bonuses > less.bonuses and len(set(gates)) > 1:
+        template = "lets {} earn {} at {} with a {}, instead of {}"
+        parts = bonus_words(more.bonuses), place_words(more.gate), merchant_name(more.merchant)
+        faults = [phrase(template, name, *parts, str(less.bonuses or "none"))]
+    yield Effect(
+        "rival's bonuses",
+        -BONUS_WORTH * fmean(offer.bonuses for offer in offers[0]),
+        "gives",
+        fault=faults,
+        without=change,
+        rival=rival.seat,
+        spots=(Spot("gate", more.gate),),
+    )
+    more, less = max(zip(*offers, strict=True), key=lambda pair: pair[0].goods - pair[1].goods)
+    template = "lets {} collect {} at {} with a {}, instead of at most {}"
+    parts = plural(more.goods, "good"), place_words(more.gate), merchant_name(more.merchant)
+    is_richer = more.goods > less.goods and more.bonuses == less.bonuses
+    yield Effect(
+        "rival's income",
+        -GOOD_WORTH * fmean(offer.goods for offer in offers[0]),
+        "gives",
+        fault=[phrase(template, name, *parts, str(less.goods))] * is_richer,
+        without=change,
+        rival=rival.seat,
+        spots=(Spot("gate", more.gate),),
+    )

@@ -1,0 +1,139 @@
+"""What a Lydia turn does to the score, and to the race to end the game."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from solver._games.explainer import Effect, Phrase
+from solver._games.lydia.board import Player
+from solver._games.lydia.counterfactuals import gains_as_in
+from solver._games.lydia.effects.comparing import (
+    NEAR_END,
+    NOTABLE_POINTS,
+    lets,
+    only_here,
+    prize_of,
+)
+from solver._games.lydia.turns import (
+    Turn,
+)
+from solver._games.sentences import phrase, seat_name
+from solver._text import plural
+
+
+def ending_effects(this: Turn, other: Turn) -> Iterator[Effect]:
+    """The turn triggers the end of the game, or is the mover's last."""
+    points = this.player.points
+    if not this.end.trigger:
+        yield Effect("ending", 0, contrast=phrase("lets the game go on"))
+        return
+    leader = max((p for p in this.end.players if p is not this.player), key=lambda p: p.points)
+    name = seat_name(leader.seat)
+    standing = phrase("with {} to {}'s {}", plural(points, "point"), name, str(leader.points))
+    so_far = (
+        phrase("{} before {}'s last turn", standing, name) if leader in this.rivals else standing
+    )
+    if other.end.trigger:  # the rules show that a higher score is better
+        merit = [lets(this, phrase("finish {}", so_far))]
+        if gains := only_here(this, other):
+            card = max((card for _, card in gains), key=this.card_gain)
+            merit.insert(0, phrase("{}, thanks to {}", merit[0], prize_of(this, card)))
+        contrast = phrase("reaches only {}", str(points))
+        if reply := _overtaking(this, leader):
+            contrast = phrase("{}, and {}'s last turn can {}", contrast, name, reply)
+        elif leader in this.rivals and leader.points <= points and not this.option.proven:
+            contrast = phrase("{}, which {}'s last turn may overtake", contrast, name)
+        yield Effect("ending", points, "count", merit, contrast=contrast, decisive=True)
+        return
+    # Whether ending is good depends on the rivals' last turns, which only the search can tell.
+    left = phrase("{} still has a turn", name) if leader in this.rivals else []
+    if reply := _overtaking(this, leader):
+        left = phrase("{}, which can {}", left, reply)
+    too_soon = "ends the game too soon,"
+    yield Effect(
+        "ending",
+        20 if this.option.win > other.option.win else -20,
+        "count",
+        [lets(this, phrase("end the game this turn, {}", so_far))],
+        fault=[phrase("{} {}, and {}", too_soon, standing, left)] * bool(left)
+        + [phrase("{} {}", too_soon, so_far)] * (not reply),
+        without=gains_as_in(other),
+    )
+
+
+def _overtaking(this: Turn, leader: Player) -> str:
+    """Such as "make 47", if the leader trails now and wins with its last turn in the line."""
+    last = this.game.board(this.game.rules.after(*this.option.line[-1]))
+    points, final = this.player.points, last.players[leader.seat - 1].points
+    is_passed = points < final or last.winners == (leader.seat,)
+    if leader not in this.rivals or leader.points > points or not is_passed:
+        return ""
+    return f"make {final}{' and win the tie' * (final == points)}"
+
+
+def near_end_effects(this: Turn, other: Turn) -> Iterator[Effect]:
+    """Whoever ends the game scores its coins, and a leader gains by ending it soon."""
+    player, left = this.player, this.end.target - this.player.developed
+    leads = all(player.points + player.goods.coin > rival.points for rival in this.rivals)
+    ahead, who = player.developed - other.player.developed, seat_name(this.seat)
+    if left > NEAR_END or ahead <= 0 or other.end.trigger:
+        return
+    if not leads or len(player.cards) < this.end.target or left == NEAR_END:
+        count = f"{player.developed} of the {this.end.target} developed cards that end the game"
+        merit = [lets(this, f"reach {count}")]
+        yield Effect("near end", 1.5 * ahead, merit=merit, without=gains_as_in(other), count=left)
+    else:
+        count = plural(left, "development")
+        start = phrase("leaves {} {} from ending the game", who, count)
+        yield Effect(
+            "near end",
+            NEAR_END - left + 1,
+            "count",
+            [phrase("{}, when {}'s coins would score too", start, who), start],
+            without=gains_as_in(other),
+            count=left,
+        )
+
+
+def point_effects(this: Turn, other: Turn) -> Iterator[Effect]:
+    gains, points = only_here(this, other), plural(this.points, "point")
+    contrast = phrase("scores nothing") * (this.points <= 0)
+    effect = Effect("points", this.points / 2, contrast=contrast, count=this.points)
+    if this.points <= 0 or this.filled:  # a bonus is the plainer cause
+        yield replace(effect, worth=min(effect.worth, 0))
+        return
+    conceded = phrase("scores {}", points)
+    if other.points > 0 and not other.filled:
+        conceded = phrase("scores {} more this turn", plural(this.points - other.points, "point"))
+    points += f" rather than {other.points}" * (other.points > 0)
+    merit = [phrase("scores {}", points) if this.is_settled else lets(this, f"score {points}")]
+    if gains:
+        move, card = max(gains, key=lambda gain: this.card_gain(gain[1]))
+        if (worth := this.card_gain(card)) >= NOTABLE_POINTS and move is not this.first:
+            share = f"{worth} of them " * (worth < this.points)
+            merit.insert(0, phrase("{}, {}with {}", merit[0], share, prize_of(this, card)))
+    owned = (card for card in this.before.cards if card.scoring and card in this.player.cards)
+    if counter := next((c for c in owned if this.card_gain(c) > other.card_gain(c) >= 0), None):
+        merit.insert(0, phrase("{}, helped by {}", merit[-1], prize_of(this, counter)))
+    yield replace(
+        effect,
+        merit=merit * (this.points > other.points and bool(gains)),
+        concession=conceded,
+        can_wait=_why_cards_can_wait(this, other),
+        without=gains_as_in(other),
+    )
+
+
+def _why_cards_can_wait(this: Turn, other: Turn) -> Phrase:
+    """If no rival can buy, on its next turn, the cards that only this turn gets."""
+    gains = only_here(this, other)
+    bought = [card for move, card in gains if move.action == "buy"]
+    if not gains or (other.card_moves and bought) or other.end.trigger:
+        return []
+    if not bought:
+        return phrase("nobody else can develop {}'s cards", seat_name(this.seat))
+    if not all(rival.shortfall(card) for rival in other.rivals for card in bought):
+        return []
+    who = seat_name(other.rivals[0].seat)
+    nobody = phrase("{} cannot", who) if len(other.rivals) == 1 else phrase("no rival can")
+    cards = "those cards" if len(bought) > 1 else "that card"
+    return phrase("{} afford {}", nobody, cards)

@@ -1,0 +1,128 @@
+"""What a Splendor card is worth to a player, as a number and in words."""
+
+from solver._games.explainer import Phrase
+from solver._games.sentences import phrase, seat_name
+from solver._games.splendor.board import (
+    Board,
+    Card,
+    Noble,
+    Player,
+    buyable_cards,
+    known_cards,
+)
+from solver._games.splendor.outcome import Outcome
+from solver._games.splendor.prizes import (
+    BONUS_WORTH,
+    buying_in_a_row,
+    cards_short,
+    noble_with,
+)
+from solver._text import plural
+
+# The part of a prize's worth that a player has, by the tokens or the cards that it still lacks.
+CARD_NEARNESS = 1, 0.55, 0.45, 0.3, 0.2, 0.12, 0.06, 0.02
+NOBLE_NEARNESS = 1, 0.65, 0.35, 0.15, 0.05
+NEAR_TOKENS, NEAR_CARDS = 3, 3  # a prize that is further off is not said to be within reach
+NOTABLE_POINTS = 3  # a card that scores so much is not said to make another one cheaper
+NOTABLE_PRICE = 3  # in tokens
+TOKEN_WORTH, GOLD_WORTH, EMPTY_PILE_WORTH = 0.2, 0.45, 1.5  # in points
+
+
+def nearness_on(scale: tuple[float, ...], lacking: int) -> float:
+    return scale[lacking] if lacking < len(scale) else 0
+
+
+def nobles_helped(board: Board, player: Player, colour: str) -> list[Noble]:
+    """Those within reach for which the player lacks that bonus, the nearest first."""
+    nobles = [n for n in board.nobles if (n.needs - player.bonuses)[colour]]
+    near = (noble for noble in nobles if cards_short(player, noble) <= NEAR_CARDS + 1)
+    return sorted(near, key=lambda noble: cards_short(player, noble))
+
+
+def noble_progress(board: Board, player: Player, colour: str) -> float:
+    """What one more bonus of a colour is worth towards the nobles."""
+    return sum(
+        noble.points * (NOBLE_NEARNESS[short - 1] - NOBLE_NEARNESS[short])
+        for noble in nobles_helped(board, player, colour)
+        for short in [cards_short(player, noble)]
+    )
+
+
+def card_worth(board: Board, player: Player, card: Card) -> float:
+    noble = noble_with(board.nobles, player, card)
+    towards_nobles = noble.points if noble else noble_progress(board, player, card.bonus)
+    following = _card_paid_for(board, player, card)
+    return card.points + BONUS_WORTH + towards_nobles + (following.points / 2 if following else 0)
+
+
+def _card_paid_for(board: Board, player: Player, card: Card) -> Card | None:
+    """The best card that the player can afford only once it has this card's bonus."""
+    cards = [c for c in buyable_cards(board, player) if c.points > card.points]
+    paid = [c for c in cards if player.shortfall(c) and buying_in_a_row(board, player, (card, c))]
+    return max(paid, key=lambda each: each.points, default=None)
+
+
+def use_sentences(this: Outcome, other: Outcome, player: Player, card: Card) -> list[Phrase]:
+    """A sentence on what a card would bring its buyer besides its points, if there is anything."""
+    board, name = this.start, seat_name(player.seat)
+    if noble := noble_with(board.nobles, player, card):
+        total = str(player.points + card.points + noble.points)
+        return [phrase("With it {} would get {} and reach {}", name, this.noble(noble), total)]
+    if (points := player.points + card.points) >= board.target:
+        return [phrase("With it {} would reach {}", name, str(points))]
+    if following := _card_paid_for(board, player, card):
+        return [phrase("With its bonus {} could then buy {}", name, this.card(following))]
+    # The mover's step to a noble is no difference if the other move's card is a step to it too.
+    rival_card = other.move.card if player.seat == this.mover.seat else None
+    for noble in nobles_helped(board, player, card.bonus):
+        is_shared = rival_card and (noble.needs - player.bonuses)[rival_card.bonus]
+        if cards_short(player, noble) <= NEAR_CARDS and not is_shared:
+            scarce = ", the only one on offer," * is_only_bonus(board, player, card)
+            left, goal = plural(cards_short(player, noble) - 1, "card"), this.noble(noble)
+            template = "{} {} bonus{} would leave {} {} from {}"
+            return [phrase(template, _whose(this, card), card.bonus, scarce, name, left, goal)]
+    return []
+
+
+def discount_sentences(this: Outcome, other: Outcome, player: Player, card: Card) -> list[Phrase]:
+    """A lesser use: the bonus counts towards a card that the player holds, or buys in a line."""
+    name = seat_name(player.seat)
+    if player.seat == this.mover.seat and other.bought and other.bought.bonus == card.bonus:
+        return []
+    aims = [
+        aim
+        for aim in buyable_cards(this.start, player)
+        if aim.points > card.points + 1 and player.missing(aim)[card.bonus]
+        if aim != this.move.card and card.points < NOTABLE_POINTS
+        if aim in known_cards(player) or this.buys(aim, player) or other.buys(aim, player)
+    ]
+    if aim := max(aims, key=lambda each: each.points, default=None):
+        template = "{} bonus would make {} cheaper for {}"
+        return [phrase(template, _whose(this, card), this.card(aim), name)]
+    return []
+
+
+def _whose(this: Outcome, card: Card) -> str:
+    """After a purchase, a plain "its" would be read as the purchased card's."""
+    return "That card's" if this.bought and this.bought != card else "Its"
+
+
+def demand_clause(board: Board, player: Player, card: Card) -> str:
+    """Such as "2 nobles need green", for a card whose bonus is worth more than its points."""
+    colour = card.bonus
+    if card.points > 1 or player.bonuses[colour] >= NOTABLE_PRICE:
+        return ""
+    nobles = sum(bool(noble.needs[colour]) for noble in board.nobles)
+    scoring = (each for each in buyable_cards(board, player) if each.points and each != card)
+    cards = sum(each.cost[colour] >= NOTABLE_PRICE for each in scoring)
+    if cards > max(nobles + 1, 2):
+        return f"{cards} scoring cards cost {NOTABLE_PRICE} or more {colour}"
+    return f"{nobles} nobles need {colour}" * (nobles > 1)
+
+
+def is_only_bonus(board: Board, player: Player, card: Card) -> bool:
+    return [each.bonus for each in buyable_cards(board, player)].count(card.bonus) == 1
+
+
+def followed_by(start: Phrase, sentences: list[Phrase]) -> list[Phrase]:
+    return [*(phrase("{}. {}", start, sentence) for sentence in sentences), start]

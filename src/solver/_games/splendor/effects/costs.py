@@ -1,0 +1,170 @@
+"""What a Splendor move costs: tokens, and room under the limits on tokens and reserved cards."""
+
+from collections.abc import Iterator
+
+from solver._games.explainer import LIKELY_CHANCE, Effect, Phrase, Spot
+from solver._games.sentences import joined, phrase, seat_name
+from solver._games.splendor.board import (
+    Card,
+    buyable_cards,
+    known_cards,
+)
+from solver._games.splendor.effects.card_worth import (
+    GOLD_WORTH,
+    NEAR_TOKENS,
+    NOTABLE_PRICE,
+    TOKEN_WORTH,
+)
+from solver._games.splendor.gems import COLOURS
+from solver._games.splendor.outcome import Outcome
+from solver._games.splendor.prizes import (
+    fastest_finishes,
+)
+from solver._text import plural
+
+BLIND_SHORTFALL = 6  # what an unseen card is taken to lack
+TOP_LEVEL, MOST_POINTS = 3, 5  # the deck with the biggest cards, and their score
+
+
+def token_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
+    """The tokens in hand after the move."""
+    move, tokens, price = this.move, this.mover.tokens, this.move.payment.total
+    gained, merit = tokens.total - this.before.tokens.total, phrase("")
+    if this.bought and other.move.payment.total - price >= NOTABLE_PRICE:
+        merit = phrase(f"spends only {plural(price, 'token')}" if price else "is free")
+    elif other.bought and other.bought != move.card:
+        pass  # the other move's price is the plainer way to say it
+    elif move.gems.gold > other.move.gems.gold and tokens.gold > other.mover.tokens.gold:
+        merit = phrase("brings a gold")
+        if other.bought:
+            merit = phrase("keeps the card for later and brings a gold")
+    elif move.action == "take" and tokens.total > other.mover.tokens.total:
+        merit = phrase("gains {}", plural(gained, "token"))
+    merits, fault = [merit] * bool(merit), _price_words(this, other)
+    also = merit
+    if card := _card_within_reach(this, other):
+        short = this.mover.shortfall(card)
+        near = f"{plural(short, 'token')} short of" if short else "able to afford"
+        verb = "leaves" if short < this.before.shortfall(card) else "keeps"
+        leaves = phrase("{} {} {}", verb, this.who, near)
+        use = phrase("{} {}", leaves, "it" if card == move.card else this.card(card))
+        if short and other.mover.shortfall(card) > short + 1:
+            use = phrase("{} rather than {}", use, str(other.mover.shortfall(card)))
+        merits.insert(0, phrase("{}, which {}", merit, use) if merit else use)
+        also = merit or phrase("{} {}", leaves, this.card(card))
+    yield Effect(
+        "tokens",
+        TOKEN_WORTH * tokens.total + (GOLD_WORTH - TOKEN_WORTH) * tokens.gold,
+        "waste" if fault or this.bought else "holdings",
+        merits,
+        also=also,
+        fault=fault,
+        contrast=phrase("gains only {}", str(gained)) * (0 < gained < other.move.gems.total),
+        without=this.changes.mover_with(tokens=other.mover.tokens),
+        count=tokens.total,
+        spots=(Spot("hand", "", this.mover.seat),),
+    )
+
+
+def _card_within_reach(this: Outcome, other: Outcome) -> Card | None:
+    """The scoring card that the mover's extra tokens are for: a likely purchase, if any is."""
+    mover, others = this.mover, buyable_cards(other.board, other.mover)
+
+    def promise(card: Card) -> float:
+        gain = this.chance(card, mover) - other.chance(card, mover) / 2 + this.buys(card, mover)
+        return card.points * gain * (other.mover.shortfall(card) - mover.shortfall(card))
+
+    cards = [
+        card
+        for card in buyable_cards(this.board, mover)
+        if card.points > 1 and card in others and not this.rival_taking(card)
+        if mover.shortfall(card) < min(other.mover.shortfall(card), NEAR_TOKENS + 1)
+    ]
+    likely = [c for c in cards if this.buys(c, mover) or this.chance(c, mover) >= LIKELY_CHANCE]
+    cards = likely or [card for card in cards if not mover.shortfall(card)]
+    if not cards or fastest_finishes(this.board, mover):  # the count to the target says it better
+        return None
+    return max(cards, key=lambda card: (card == this.move.card, promise(card)))
+
+
+def _price_words(this: Outcome, other: Outcome) -> list[Phrase]:
+    """What the move pays or gives up beyond what the other does."""
+    payment, held = this.move.payment, this.before.tokens.total
+    if this.move.returned.gold > other.move.returned.gold:
+        return [phrase("gives up a gold, which can stand for any colour")]
+    empty = [c for c in COLOURS[:-1] if payment[c] and not other.board.bank[c] + this.start.bank[c]]
+    spends = f"spends {plural(payment.total, 'token')}"
+    gained = other.mover.tokens - this.before.tokens
+    net = other.mover.tokens.total - held  # less what goes back at the limit
+    forgone = "a gold" if gained.gold else plural(net, "token") * (net > 0)
+    if payment.gold > other.move.payment.gold:
+        is_all_gold = payment.gold == payment.total
+        spends = (
+            f"spends {payment.gold} gold"
+            if is_all_gold
+            else f"{spends}, including {payment.gold} gold"
+        )
+    elif this.bought and not payment and forgone:
+        turn = phrase("uses a turn that could bring {}", forgone)
+        can_wait = other.buys(this.bought, this.mover) or this.bought in known_cards(this.before)
+        return [phrase("{}, and the free card can wait", turn), turn] if can_wait else [turn]
+    elif payment.total <= other.move.payment.total:
+        return []
+    elif 2 * payment.total > held > payment.total and not empty:
+        spends = f"spends {payment.total} of the {held} tokens in hand"
+    elif payment.total < NOTABLE_PRICE and forgone:
+        spends += f" instead of gaining {forgone if gained.gold else net}"
+    elif other.bought and not empty:
+        spends += f" rather than {other.move.payment.total or 'none'}"
+    if not empty:
+        return [phrase(spends)]
+    piles = phrase("the empty {} pile{}", joined(empty), "s" * (len(empty) > 1))
+    rival = seat_name(this.rivals[0].seat)
+    return [
+        phrase("{}{} and refills {} for {}", spends, "," * (len(spends.split()) > 3), piles, rival),
+        phrase("refills {} for {}", piles, rival),
+    ]
+
+
+def token_limit_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
+    if (count := this.move.returned.total) > other.move.returned.total:
+        limit = this.board.token_limit
+        yield Effect(
+            "token limit",
+            -2 * TOKEN_WORTH * (count - other.move.returned.total),
+            "full",
+            fault=[phrase(f"goes over the limit of {limit} tokens, so {count} must go back")],
+            without=this.changes.mover_with(tokens=other.mover.tokens),
+            spots=(Spot("hand", "", this.mover.seat),),
+        )
+
+
+def hand_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
+    """A reserve uses a place in the hand, which is a loss if the card is far off or unknown."""
+    held, limit = len(this.before.reserved), this.board.hand_limit
+    if len(this.mover.reserved) < len(other.mover.reserved) == held == limit:
+        merit = [phrase("frees a place in {}'s full hand, for a block or a gold", this.who)]
+        yield Effect("place freed", 0.9, "full", merit, without=this.changes.with_full_hand)
+    if this.move.action != "reserve" or this.move.card == other.move.card is not None:
+        return
+    card, is_full = this.move.card, len(this.mover.reserved) == this.board.hand_limit
+    short = this.mover.shortfall(card) if card else BLIND_SHORTFALL
+    needed = this.board.target - this.mover.points
+    if not card and this.move.level == TOP_LEVEL != other.move.level and 0 < needed <= MOST_POINTS:
+        count = plural(needed, "more point")
+        merit = [phrase("looks for a big card, as {} needs {}", this.who, count)]
+        yield Effect("big card", 1, "gamble", merit, without=this.changes.without_new_reserve())
+    place = "the last place" if is_full else "a place"
+    what = f"a card that is still {plural(short, 'token')} away" if card else "an unknown card"
+    fault = [phrase("fills {} in {}'s hand with {}", place, this.who, what)]
+    if short <= NEAR_TOKENS - 1:
+        last = phrase("fills {}'s hand, leaving no reserve for a block or a gold", this.who)
+        fault = [last] * (is_full and other.move.action != "reserve")
+    yield Effect(
+        "hand",
+        -0.15 * short - 0.4 * is_full,
+        "full" if is_full else "waste" if card else "gamble",
+        fault=fault,
+        without=this.changes.without_new_reserve(),
+        spots=(Spot("hand", "", this.mover.seat),),
+    )

@@ -1,0 +1,202 @@
+"""What a Splendor move gains for the mover: points, bonuses, and cards within reach."""
+
+from collections.abc import Iterator
+
+from solver._games.explainer import Effect, Phrase
+from solver._games.sentences import phrase, seat_name
+from solver._games.splendor.board import (
+    Card,
+    Player,
+    buyable_cards,
+    known_cards,
+)
+from solver._games.splendor.effects.card_worth import (
+    CARD_NEARNESS,
+    NEAR_TOKENS,
+    NOTABLE_POINTS,
+    NOTABLE_PRICE,
+    card_worth,
+    demand_clause,
+    discount_sentences,
+    followed_by,
+    is_only_bonus,
+    nearness_on,
+    noble_progress,
+    nobles_helped,
+    use_sentences,
+)
+from solver._games.splendor.gems import COLOURS
+from solver._games.splendor.outcome import Outcome, claim_of
+from solver._games.splendor.prizes import (
+    BONUS_WORTH,
+    cards_short,
+    fastest_finishes,
+    is_one_take_away,
+)
+from solver._text import plural
+
+BIG_POINTS = 4  # a card that scores so much needs no other use
+
+
+def purchase_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
+    if not (card := this.bought):
+        return
+    price = this.move.payment.total
+    cost = f"for {plural(price, 'token')}" if price else "for free"
+    gain = f"scores {plural(this.gain, 'point')}" if this.gain else f"adds a {card.bonus} bonus"
+    merit = [
+        phrase("{} {}", gain if this.gain else f"makes {card.bonus} cheaper from now on,", cost)
+    ]
+    if not this.gain and (demand := demand_clause(this.start, this.before, card)):
+        merit.insert(0, phrase(f"{gain} {cost}, and {demand}"))
+    if noble := this.move.noble:
+        merit = [phrase("brings {}, and {} in all", this.noble(noble), gain)]
+    can_wait: Phrase = []
+    if card in known_cards(other.mover) and card in known_cards(this.before):
+        can_wait = phrase("that card is safe in hand")
+    elif other.bought != card and other.buys(card, this.mover):
+        can_wait = phrase("{} still gets that card later", this.who)
+    yield Effect(
+        "purchase",
+        0.5 * (this.gain + BONUS_WORTH),
+        merit=merit * (this.gain > other.gain or not other.bought),
+        contrast=phrase("scores {}", f"only {this.gain}" if this.gain else "none")
+        * bool(other.gain),
+        concession=phrase(f"{gain}{' with a noble' * bool(this.move.noble)}"),
+        can_wait=can_wait,
+        without=this.changes.mover_with(points=other.mover.points, bonuses=other.mover.bonuses),
+        count=this.gain,
+    )
+
+
+def reach_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
+    """How near the mover is to each card that neither move buys."""
+    mover, others = this.mover, buyable_cards(other.board, other.mover)
+    for card in buyable_cards(this.board, mover):
+        if card not in others:
+            continue
+        short = mover.shortfall(card)
+        name = phrase("it") if card == this.move.card else phrase("{}", this.card(card))
+        start = phrase("leaves {} {} short of {}", this.who, plural(short, "token"), name)
+        if not short:
+            start = phrase("lets {} buy {} next turn", this.who, name)
+        if not short and not this.before.shortfall(card):
+            start = phrase("still leaves {} enough for {}", this.who, name)
+        means, is_nearer = "", short < this.before.shortfall(card)
+        if is_nearer and this.move.gems.gold > other.move.gems.gold:
+            means = "brings a gold, which "
+        elif is_nearer and this.bought:
+            means = f"adds a {this.bought.bonus} bonus, which "
+        elif last := [c for c in _piles_emptied(this, other) if this.before.missing(card)[c]]:
+            means = f"gets the last {last[0]}, which " * is_nearer
+        # One take pays for the card either way, so a smaller shortfall gains no time.
+        as_soon = short and is_one_take_away(other.board, other.mover, card)
+        uses = use_sentences(this, other, mover, card) or discount_sentences(
+            this, other, mover, card
+        )
+        uses *= card.points < BIG_POINTS or mover.points + card.points >= this.board.target
+        blocker = None if short else _blocker(this, other, card)
+        if blocker:
+            uses = [phrase("{} must spend a turn to reserve it", seat_name(blocker.seat))]
+        merit = followed_by(phrase("{}{}", means, start), uses) + [start] * bool(means)
+        yield Effect(
+            ("reach", card),
+            card_worth(this.start, this.before, card) * nearness_on(CARD_NEARNESS, short),
+            "chain" if this.bought and not short else "nears",
+            () if as_soon or short > NEAR_TOKENS + this.buys(card, mover) else merit,
+            contrast=phrase("leaves {} {} short", this.who, plural(short, "token")),
+            without=this.changes.dull(card),
+            claim=None if blocker else claim_of(card, mover),
+            in_hand=card in known_cards(mover),
+            count=short,
+        )
+
+
+def _piles_emptied(this: Outcome, other: Outcome) -> list[str]:
+    taken = (c for c in COLOURS[:-1] if this.move.gems[c] and not other.move.gems[c])
+    return [colour for colour in taken if not this.board.bank[colour]]
+
+
+def _blocker(this: Outcome, other: Outcome, card: Card) -> Player | None:
+    """The rival who reserves a big card only in this line, where the mover could buy it."""
+    rival, action = this.rival_taking(card) or (None, "")
+    is_forced = action == "reserve" and not other.rival_taking(card)
+    return rival if is_forced and card.points >= NOTABLE_POINTS else None
+
+
+def both_cards_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
+    """Each move buys a card. Whether the other card can follow, and at what price."""
+    first, second = this.bought, other.bought
+    if not first or not second or first == second:
+        return
+    if any(finish.turns == 1 for finish in fastest_finishes(this.board, this.mover)):
+        return  # the count to the target says it better
+    changes, name = this.changes, this.card(second)
+    if short := this.mover.shortfall(second):
+        lack = phrase("leaves {} {} short of the other", this.who, plural(short, "token"))
+        yield Effect("both cards", 0, contrast=phrase("first {}", lack))
+        return
+    spent = this.move.payment.total + this.mover.payment(second).total
+    merit = phrase("still leaves enough for {} next turn", name)
+    if not other.mover.shortfall(first):
+        merit = phrase(
+            "first makes {} cheaper, so the two cost {} in all", name, plural(spent, "token")
+        )
+    yield Effect(
+        "both cards",
+        first.points + second.points + 6 - spent / 2,
+        "chain",
+        [merit] * other.buys(first, this.mover) or [merit] * this.buys(second, this.mover),
+        contrast=phrase("first makes them cost {}", str(spent)),
+        without=changes.mover_with(tokens=this.mover.tokens),
+    )
+
+
+def noble_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
+    if not (card := this.bought) or this.move.noble:
+        return
+    helped, mover = nobles_helped(this.start, this.before, card.bonus), this.mover
+    nearer = [n for n in helped if cards_short(mover, n) < cards_short(other.mover, n)]
+    merit: list[Phrase] = []
+    contested = False
+    if nearer:
+        noble, short = nearer[0], cards_short(mover, nearer[0])
+        bonus = f"a {card.bonus} bonus"
+        if is_only_bonus(this.start, this.before, card):
+            bonus = f"the only {card.bonus} bonus on offer"
+        left = phrase("{} {} from {}", this.who, plural(short, "card"), this.noble(noble))
+        merit = [phrase("adds {}, leaving {}", bonus, left)]
+        rival = min(this.rivals, key=lambda each: cards_short(each, noble))
+        if contested := 0 < cards_short(rival, noble) <= short + 1:
+            race = seat_name(rival.seat), str(cards_short(rival, noble))
+            merit.insert(0, phrase("{}. {} is {} from it", merit[0], *race))
+        elif len(nearer) > 1:
+            merit.insert(0, phrase("{}, and nearer to a second noble", merit[0]))
+    yield Effect(
+        "nobles",
+        1.5 * noble_progress(this.start, this.before, card.bonus),
+        "race" if contested else "nears",
+        merit,
+        without=this.changes.without_nobles(nearer),
+    )
+
+
+def bonus_demand_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
+    """Each move buys a card. How many of the scoring cards in sight its bonus makes cheaper."""
+    if not this.bought or not other.bought:
+        return
+    colour, bought = this.bought.bonus, (this.bought, other.bought)
+    cards = (c for c in buyable_cards(this.start, this.before) if c.points and c not in bought)
+    count = sum(
+        card.cost[colour] >= max(NOTABLE_PRICE, this.mover.bonuses[colour]) for card in cards
+    )
+    costing = f"costing {NOTABLE_PRICE} or more {colour}"
+    helps = f"adds a {colour} bonus, which helps with"
+    few = f"only {count}" if count else "none"
+    yield Effect(
+        "bonus demand",
+        0.1 * count,
+        merit=[phrase(f"{helps} {plural(count, 'scoring card')} {costing}")] * (count > 1),
+        contrast=phrase(f"{helps} {few} {costing}"),
+        without=this.changes.mover_with(bonuses=other.mover.bonuses),
+    )
