@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from itertools import combinations
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -32,11 +32,22 @@ VALUE_WEIGHT = 8.0  # targets from search are close to predictions, so the value
 BATCH = 4096
 MIN_STEPS = 40  # a small round uses smaller batches, to get this many steps
 WARM_UP = 60  # steps over which the learning rate rises
-WEIGHT_DECAY = 0.5  # of the first layer, which would otherwise memorise games
 AVERAGE_EVERY = 4  # steps
-AVERAGE_OVER = 200  # steps
 OVERFLOW_WEIGHT = 0.05  # the weight of the penalty on large first-layer sums
 SAFE_SUM = 24_000  # of the 32,767 that 16 bits hold; the rest is headroom for unseen positions
+
+
+class Memory(NamedTuple):
+    """How long fitting remembers earlier games."""
+
+    weight_decay: float  # of the first layer, which would otherwise memorise single games
+    average_part: float  # the exported weights are a mean over this part of the steps so far,
+    average_limit: int  # and over at most this many
+
+
+# A new network improves so fast that old weights only hold it back. A trained one improves slowly,
+# and each step mostly moves it at random, which a long average cancels.
+SHORT_MEMORY, LONG_MEMORY = Memory(0.5, 1 / 8, 200), Memory(0.25, 1 / 4, 2000)
 
 
 class Bags:
@@ -234,7 +245,15 @@ def _rounded(rows: Tensor) -> NDArray[Any]:
 class Fitter:
     """Runs AdamW, and exports a moving average of the weights, which plays better than the last."""
 
-    def __init__(self, game: Game, width: int, start: Weights | None, seed: int) -> None:
+    def __init__(
+        self,
+        game: Game,
+        width: int,
+        start: Weights | None,
+        seed: int,
+        memory: Memory = SHORT_MEMORY,
+    ) -> None:
+        self._memory = memory
         torch.manual_seed(seed)
         torch.set_num_threads(1)  # self-play needs the other cores
         for kind in np.float32, np.float64:
@@ -249,7 +268,7 @@ class Fitter:
         others = [weights for weights in self._model.parameters() if weights is not rows]
         fused = torch.__version__ >= "2.4"  # Intel Macs have only 2.2
         self._optimiser = torch.optim.AdamW(others, betas=(0.9, 0.99), eps=1e-6, fused=fused)
-        self._optimiser.add_param_group({"params": [rows], "weight_decay": WEIGHT_DECAY})
+        self._optimiser.add_param_group({"params": [rows], "weight_decay": memory.weight_decay})
         self._steps = 0
         self._last_batch: Batch | None = None
 
@@ -285,9 +304,7 @@ class Fitter:
             self._optimiser.step()
             losses.append((value.item(), policy.item() / policy_share))
             if self._steps % AVERAGE_EVERY == 0:
-                self._update_average(
-                    AVERAGE_EVERY / min(AVERAGE_EVERY + self._steps / 8, AVERAGE_OVER)
-                )
+                self._update_average()
         mean = np.mean(losses, axis=0)
         return float(mean[0]), float(mean[1])
 
@@ -306,6 +323,8 @@ class Fitter:
         return layers
 
     @torch.no_grad()
-    def _update_average(self, weight: float) -> None:
+    def _update_average(self) -> None:
+        span = AVERAGE_EVERY + self._memory.average_part * self._steps
+        weight = AVERAGE_EVERY / min(span, self._memory.average_limit)
         for mean, new in zip(self._average.parameters(), self._model.parameters(), strict=True):
             mean.lerp_(new, weight)

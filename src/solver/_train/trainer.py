@@ -17,7 +17,7 @@ from solver._errors import InputError
 from solver._files import remove, write_atomically
 from solver._games.registry import training_for
 from solver._model.position import new
-from solver._train.model import Fitter
+from solver._train.model import LONG_MEMORY, SHORT_MEMORY, Fitter
 from solver._train.plan import play_games
 from solver._train.progress import Folder, Run, Trial
 from solver._train.samples import ReplayBuffer, Samples
@@ -47,7 +47,8 @@ class Trainer:
         for number in folder.saved_rounds():
             if number < run.rounds:
                 self.buffer.add(number, Samples.load(folder.round_file(number), self.origin, rules))
-        self.fitter = Fitter(self.game, run.plan.width, self.weights, run.plan.seed)
+        memory = LONG_MEMORY if run.inherited else SHORT_MEMORY
+        self.fitter = Fitter(self.game, run.plan.width, self.weights, run.plan.seed, memory)
 
     def _resume(self, path: Path) -> Weights:
         if not path.exists():
