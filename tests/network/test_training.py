@@ -35,6 +35,8 @@ def need(module, extra):
 torch = need("torch", "train")
 
 from solver._train.model import (  # noqa: E402
+    LONG_MEMORY,
+    SHORT_MEMORY,
     FactorisedRows,
     Fitter,
     Model,
@@ -212,6 +214,16 @@ def test_a_widened_network_judges_as_it_did():
         for weights in (narrow, widened(narrow, 384, 1))
     )
     assert before == after
+
+
+@pytest.mark.parametrize(("inherited", "memory"), [(0, SHORT_MEMORY), (1000, LONG_MEMORY)])
+def test_a_run_from_a_trained_network_remembers_longer(tmp_path, inherited, memory):
+    folder = Folder(tmp_path)
+    shutil.copy(SAMPLES / "network-2.npz", folder.latest)
+    run = Run(Plan(game="glass", players=(1,), width=128), inherited=inherited)
+    with ThreadPoolExecutor(1) as workers:
+        fitter = Trainer(folder, run, workers).fitter
+    assert fitter._optimiser.param_groups[-1]["weight_decay"] == memory.weight_decay
 
 
 @pytest.mark.slow

@@ -8,15 +8,15 @@ from solver._engine import bench as _bench
 
 # These change only on purpose: with a searcher, a game's steps or its hand formula.
 SIGNATURES = {
-    ("splendor", "mcts"): "a7dc2191",
+    ("splendor", "mcts"): "7594c6ad",
     ("splendor", "expectimax"): "8ff23463",
-    ("lydia", "mcts"): "07fd51d8",
+    ("lydia", "mcts"): "6fa7a3b0",
     ("lydia", "expectimax"): "c1f7e3e9",
-    ("glass", "mcts"): "d86bd386",
+    ("glass", "mcts"): "314e08ec",
     ("glass", "expectimax"): "8f3dee48",
 }
 # What `solver bench` prints. These also change with a two-player network, its features or tuning.
-WITH_NETWORKS = {"splendor": "72e8435b", "lydia": "b02e90a7", "glass": "3124ad1f"}
+WITH_NETWORKS = {"splendor": "edeb23cd", "lydia": "fcba915a", "glass": "2d7bd0ff"}
 
 
 @pytest.mark.parametrize("searcher", ["mcts", "expectimax"])

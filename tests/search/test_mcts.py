@@ -132,6 +132,11 @@ def test_less_trust_in_the_policy_gives_more_moves_a_visit():
     assert visited[0] < visited[1]
 
 
+def test_more_exploration_at_the_root_takes_visits_from_the_leader():
+    usual, wide = (grown(MIDDLE, 5000, root_cpuct_factor=factor) for factor in (1, 4))
+    assert max(row[0] for row in wide.values()) < max(row[0] for row in usual.values())
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(CONSTANTS.keys() - {"secrecy_rounds"}))
 def test_each_constant_bears_on_the_search(name):

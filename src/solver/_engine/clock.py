@@ -7,7 +7,7 @@ were fitted to how much win chance longer searches gained in self-play; see docs
 
 from collections import deque
 from collections.abc import Sequence
-from math import inf, log
+from math import inf
 from typing import NamedTuple, TypeAlias
 
 from solver._core.search.proof import moves_left
@@ -22,7 +22,7 @@ DELAYS_KEPT, FIRST_DELAY = 16, 0.001  # the seconds that are assumed until delay
 MAX_DELAY = 0.2  # a larger drop in the clock is taken for another game's clock
 SPARE_MOVES = 2  # a game may last longer than the estimate
 MAX_CLOCK_PART = 1 / 3  # of the clock less the reserve, for any one move
-# Search gains most near the end. With more moves left than this, a move's weight falls as 1/moves.
+# Search gains most near the end. With more moves left than this, a move gets less of the clock.
 LATE_MOVES = 9
 LEAST_OF_SHARE = 0.05  # on a clock, the plainest move takes this part of its share
 # Under a time limit, a move gets all the time unless its urgency is below PLAIN_URGENCY.
@@ -87,7 +87,7 @@ def urgency(contenders: Sequence[Contender]) -> float:
     # A move that looks better than the most visited one may be about to overtake it.
     if any(other > win and 20 * visits > leader_visits for visits, other, _ in contenders):
         doubt = max(doubt, 0.5)
-    openness = min(4 * win * (1 - win) + 0.02, 1)
+    openness = min(4 * win * (1 - win) + 0.004, 1)
     return float(openness**0.8 * doubt**0.5)
 
 
@@ -95,9 +95,13 @@ def clock_plan(game: Game, view: bytes, clock: float, delays: Delays) -> TimePla
     """Shares the clock among the mover's remaining moves, by their weights."""
     moves = moves_left(game.rules, view)  # none to spare, as the last moves are seldom urgent
     spendable = delays.spendable(clock, moves + SPARE_MOVES)
-    # The weight of this move, over the sum of the weights of all that are left.
-    share = spendable / (moves * (1 + log(max(moves / LATE_MOVES, 1))))
-    full = tuning_for(game).clock_pace * share
+    tuning = tuning_for(game)
+    weights = [
+        min(LATE_MOVES / left, 1) ** tuning.clock_late_emphasis
+        for left in range(1, max(round(moves), 1) + 1)
+    ]
+    share = spendable * weights[-1] / sum(weights)
+    full = tuning.clock_pace * share
     return TimePlan(LEAST_OF_SHARE * share, share, full, MAX_CLOCK_PART * spendable)
 
 

@@ -47,6 +47,7 @@ class Tuning(NamedTuple):
     # On a clock, the sharpest move takes this many times its share. A game with many plain moves
     # needs more, or its clock goes unused. See _engine/clock.py.
     clock_pace: float = 8.0
+    clock_late_emphasis: float = 1.0  # an early move's weight falls as this power of the moves left
 
     def handicap(self, seats: int, level: int) -> Handicap:
         return self.levels.get(seats, {}).get(level, DEFAULT_LEVELS[level])

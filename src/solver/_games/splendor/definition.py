@@ -16,12 +16,22 @@ _MARGINS = {
     "mcts": MarginFit(1.15, 0.3, 0.2, 0.12, 1.5, 0.15),
     "expectimax": MarginFit(1.0, 0.3, 0.2, 0.17, 2.8, 0.2),
 }
-_LEVELS = {  # for three and four seats; two use the defaults
-    3: Handicap(8, greedy_share=0.62),
-    4: Handicap(8, greedy_share=0.4),
-    5: Handicap(8, greedy_share=0.18),
-    6: Handicap(16),
-    7: Handicap(400),
+_LEVELS = {  # by seat count
+    2: {6: Handicap(70), 7: Handicap(4_000)},
+    3: {
+        3: Handicap(8, greedy_share=0.64),
+        4: Handicap(8, greedy_share=0.44),
+        5: Handicap(8, greedy_share=0.24),
+        6: Handicap(8, greedy_share=0.04),
+        7: Handicap(150),
+    },
+    4: {
+        3: Handicap(8, greedy_share=0.64),
+        4: Handicap(8, greedy_share=0.45),
+        5: Handicap(8, greedy_share=0.26),
+        6: Handicap(8, greedy_share=0.1),
+        7: Handicap(24),
+    },
 }
 
 DEFINITION = GameDefinition(
@@ -32,6 +42,6 @@ DEFINITION = GameDefinition(
     explainer=SplendorExplainer,
     corrections=SplendorCorrections,
     training=SplendorTraining,
-    tuning=Tuning(_MARGINS, levels=dict.fromkeys((3, 4), _LEVELS), clock_pace=4.5),
+    tuning=Tuning(_MARGINS, _LEVELS, clock_pace=7.0, clock_late_emphasis=2.0),
     networks=Path(__file__).with_name("networks"),
 )
