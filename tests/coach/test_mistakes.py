@@ -8,7 +8,8 @@ import pytest
 import solver
 from solver._coach.reasons import explain
 
-CASES = tomllib.loads(Path(__file__).with_name("mistakes.toml").read_text(encoding="utf-8"))["case"]
+FILES = [Path(__file__).with_name("mistakes") / f"{game}.toml" for game in solver.GAMES]
+CASES = [case for file in FILES for case in tomllib.loads(file.read_text("utf-8"))["case"]]
 
 
 def cause(case):
