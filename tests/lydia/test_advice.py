@@ -258,3 +258,9 @@ def test_a_rivals_score_is_not_told_as_final_before_its_last_turn():
     )
     reason = first_reason(start, "develop rry; stop", "develop mint-y; develop rry; stop")
     assert "finish with 50 points to p1's 40 before p1's last turn." in reason
+
+
+def test_a_card_that_counts_resources_is_valued_after_the_gates_income():
+    start = table("draw L", p1="rbgL/3r3b/1/rrr", gates="g,r,y,b", side1="store-r", side2="-")
+    reason = reasons(start, "place b; convert 4", "place y; convert 0")["coins"]
+    assert "the purple card for red resources, worth 4 points" in reason

@@ -34,6 +34,15 @@ def goods_as_in(turn: Turn, names: Iterable[str]) -> Change:
     return board_change(turn, change)
 
 
+def coins_at_most(turn: Turn, count: int) -> Change:
+    def change(board: Board) -> Board:
+        player = board.players[turn.seat - 1]
+        goods = replace(player.goods, coin=min(player.goods.coin, count))
+        return with_player(board, replace(player, goods=goods))
+
+    return board_change(turn, change)
+
+
 def gains_as_in(turn: Turn) -> Change:
     """The cards and influence, and so the score."""
 
@@ -41,6 +50,18 @@ def gains_as_in(turn: Turn) -> Change:
         player = board.players[turn.seat - 1]
         player = replace(player, cards=turn.player.cards, influence=turn.player.influence)
         return with_player(replace(board, market=turn.end.market, trigger=turn.end.trigger), player)
+
+    return board_change(turn, change)
+
+
+def without_bonuses(turn: Turn, other: Turn) -> Change:
+    """What only this turn's bonuses gain is undone. The other turn keeps its purchases."""
+    free = {m.card.name: m.card for m in turn.card_moves if m.card and not other.makes(m)}
+
+    def change(board: Board) -> Board:
+        player = board.players[turn.seat - 1]
+        cards = tuple(free.get(card.name, card) for card in player.cards)
+        return with_player(board, replace(player, cards=cards, influence=other.player.influence))
 
     return board_change(turn, change)
 

@@ -24,7 +24,8 @@ from solver._games.lydia.wording import bonus_words, card_prize, merchant_name
 from solver._games.sentences import Sentence, Span, phrase, say, seat_name
 from solver._text import listing, plural
 
-_LEAST_WORTH = {"start": 1.0, "silver": 1.0, "gold": 2.5, "purple": 3.0}  # roughly, in points
+# Roughly, in points. A silver card counts for little, as one much like it is usually on sale.
+_LEAST_WORTH = {"start": 1.0, "silver": 0.5, "gold": 2.5, "purple": 3.0}
 
 
 class LydiaExplainer(Explainer):

@@ -66,9 +66,27 @@ class Turn:
         return self.end.trigger != self.start.trigger
 
     @property
-    def ends_game_next_turn(self) -> bool:
-        """Whether the mover triggers the end with its next turn in the line."""
-        return any(move.triggers_end for move in self._next_moves(1))
+    def conversion(self) -> Goods:
+        """The resources that become coins."""
+        convert = self.move("convert")
+        return convert.payment if convert else Goods()
+
+    @property
+    def converted(self) -> str | None:
+        """The colour that becomes coins, if any does."""
+        return next((colour for colour in COLOURS if self.conversion[colour]), None)
+
+    @property
+    def most_coins(self) -> int:
+        """That the first move allows by the end of the turn, whatever the line goes on to do."""
+        coins, convert = self.player.goods.coin, self.move("convert")
+        if self.move("stop"):
+            return self.before.goods.coin - self.first.payment.coin
+        if convert and convert is not self.first:
+            coins += self.player.goods[str(convert.place)]
+        free = sum(not move.payment for move in self.moves[1:] if move.card)
+        steps = self.start.track[self.player.influence + 1 :][:free]
+        return min(coins + sum(step.coins for step in steps), self.start.coin_limit)
 
     @property
     def is_settled(self) -> bool:
@@ -86,12 +104,9 @@ class Turn:
         """Whether this turn too buys or develops the card of another turn's move."""
         return any(same_gain(move, own) for own in self.card_moves)
 
-    def pays_for(self, card: Card) -> bool:
-        """Whether the mover spends coins on a card anywhere in the line."""
-        rules = self.game.rules
-        own = (each for each in self.option.line if rules.to_decide(each[0]) == self.seat - 1)
-        moves = (self.game.parts(state, steps) for state, steps in own)
-        return any(move.card == card and move.payment.coin for move in moves)
+    def ends_game_within(self, count: int) -> bool:
+        """Whether the mover triggers the end in so many of its next turns in the line."""
+        return any(move.triggers_end for move in self._next_moves(count))
 
     def next_spending(self, count: int = 1) -> list[Parts]:
         """The purchases and paid developments of so many of the mover's next turns in the line."""
@@ -148,9 +163,13 @@ def is_at_card_limit(board: Board, player: Player) -> bool:
     return len(player.cards) == board.track[player.influence].limit
 
 
+def can_end_game(board: Board, player: Player) -> bool:
+    """Whether the player could trigger the end by developing only the cards that it has."""
+    return not board.trigger and board.target <= len(player.cards)
+
+
 def is_about_to_end(board: Board, player: Player) -> bool:
-    """Whether the player would trigger the end by developing one more of the cards that it has."""
-    return not board.trigger and player.developed + 1 == board.target <= len(player.cards)
+    return can_end_game(board, player) and player.developed + 1 == board.target
 
 
 def rivals_to_move(board: Board, seat: int) -> list[Player]:

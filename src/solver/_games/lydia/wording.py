@@ -3,7 +3,7 @@
 from collections import Counter
 
 from solver._games.explainer import Phrase
-from solver._games.lydia.board import COLOURS, Card
+from solver._games.lydia.board import COLOURS, Card, Scoring
 from solver._games.lydia.game import Lydia
 from solver._games.lydia.pieces import goods_words, merchant_words, place_words
 from solver._games.lydia.turns import Turn, same_gain
@@ -24,19 +24,24 @@ def card_prize(game: Lydia, card: Card) -> Prize:
         cost = Counter(card.cost).most_common()
         words = f"the {'-'.join(colour for colour, count in cost for _ in range(count))} card"
     elif card.scoring:
-        counted, colour = card.scoring.counts, listing(card.scoring.of)
-        nouns = {
-            "cards": f"{colour} cards",
-            "bag": f"{colour} merchants",
-            "goods": f"{colour} resources",
-            "influence": "influence",
-        }
-        words = f"the purple card for {nouns.get(counted, f'{counted} cards')}"
+        words = f"the purple card for {counted_words(card.scoring)}"
     elif len(card.gates) == 1:
         words = f"the gold card for {place_words(card.gates[0])}"
     else:
         words = f"the gold card for {merchant_words(card.merchants[0])}s"
     return Prize("card", card, words, unit="good")
+
+
+def counted_words(scoring: Scoring) -> str:
+    """What a purple card scores for."""
+    colour = listing(scoring.of)
+    nouns = {
+        "cards": f"{colour} cards",
+        "bag": f"{colour} merchants",
+        "goods": f"{colour} resources",
+        "influence": "influence",
+    }
+    return nouns.get(scoring.counts, f"{scoring.counts} cards")
 
 
 def merchant_name(merchant: str | None) -> str:

@@ -14,9 +14,9 @@ from solver._games.lydia.effects.bonuses import (
     next_bonus_effects,
     stuck_effects,
 )
+from solver._games.lydia.effects.coins import coin_effects
 from solver._games.lydia.effects.holdings import (
     card_income_effects,
-    coin_effects,
     goods_spent_effects,
     income_effects,
     merchant_effects,
@@ -25,6 +25,7 @@ from solver._games.lydia.effects.holdings import (
 from solver._games.lydia.effects.rivals import (
     cards_denied_effects,
     merchant_denied_effects,
+    rivals_coins_effects,
     rivals_gates_effects,
 )
 from solver._games.lydia.effects.score import ending_effects, near_end_effects, point_effects
@@ -38,7 +39,7 @@ from solver._games.lydia.wording import (
 )
 from solver._games.sentences import phrase
 
-_ALWAYS = ending_effects, cards_denied_effects, rivals_gates_effects
+_ALWAYS = ending_effects, cards_denied_effects, rivals_coins_effects, rivals_gates_effects
 _BEFORE_THE_END = (
     near_end_effects,
     point_effects,

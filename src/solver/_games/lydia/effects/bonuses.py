@@ -6,7 +6,12 @@ from statistics import fmean
 
 from solver._games.explainer import Effect, Phrase, Spot
 from solver._games.lydia.board import COLOURS
-from solver._games.lydia.counterfactuals import gains_as_in, goods_as_in, mover_with
+from solver._games.lydia.counterfactuals import (
+    gains_as_in,
+    goods_as_in,
+    mover_with,
+    without_bonuses,
+)
 from solver._games.lydia.effects.comparing import (
     BONUS_WORTH,
     GOOD_WORTH,
@@ -14,6 +19,7 @@ from solver._games.lydia.effects.comparing import (
     gaining,
     goods_spots,
     is_near_limit,
+    leads_with_coins,
     lets,
     only_here,
     shared_conversion,
@@ -24,6 +30,7 @@ from solver._games.lydia.turns import (
     GateOffer,
     Turn,
     best_offer,
+    can_end_game,
 )
 from solver._games.lydia.wording import (
     bonus_words,
@@ -41,7 +48,7 @@ def bonus_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         yield Effect("bonuses", 0, contrast=phrase("earns no bonus"), count=0)
         return
     filling = phrase(f"brings {listing(this.filled)} to {limit}, earning {bonus_words(count)}")
-    worth = phrase("{} worth {}", filling, plural(this.points, "point"))
+    worth = phrase("{}, for {} in all", filling, plural(this.points, "point"))
     waiting = [colour for colour in this.filled if colour not in other.filled]
     can_wait: Phrase = []
     if waiting and all(is_near_limit(other, colour) for colour in waiting):
@@ -55,7 +62,7 @@ def bonus_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         contrast=phrase("earns only {}", bonus_words(count) if count > 1 else "1 bonus"),
         concession=phrase("earns {}", "more bonuses" if other.filled else bonus_words(count)),
         can_wait=can_wait,
-        without=gains_as_in(other),
+        without=without_bonuses(this, other) if other.place == "fountain" else gains_as_in(other),
         count=count,
         spots=goods_spots(this, this.filled),
     )
@@ -117,6 +124,9 @@ def stuck_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         again = f"so that {'they' if len(freed) > 1 else 'it'} can earn another bonus"
         taking = f"{listing(freed)} below the cap of {limit}, {again}"
         merit = [phrase(f"takes {taking}") if this.is_settled else lets(this, f"get {taking}")]
+        if this.place in freed and this.converted:
+            turning = f"turn {this.place} into coins, which takes it below the cap of {limit}"
+            merit.insert(0, lets(this, f"{turning} for another bonus"))
     yield Effect(
         "stuck",
         -STUCK_WORTH * len(stuck),
@@ -173,6 +183,11 @@ def near_limit_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     )
 
 
+def _ends_game(turn: Turn, offer: GateOffer) -> bool:
+    left = turn.end.target - turn.player.developed
+    return can_end_game(turn.end, turn.player) and left <= offer.bonuses
+
+
 def next_bonus_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     """What the merchants in the mover's bag would earn next turn, from the gates and its cards."""
     # After several purchases, what is left depends more on those than on the first move.
@@ -209,12 +224,6 @@ def next_bonus_effects(this: Turn, other: Turn) -> Iterator[Effect]:
             phrase("{}: {} {} {}", start, merchant, held, filling),
             phrase("{} next turn, with {} at {}", start, merchant, gate),
         ]
-        player = this.player
-        if (
-            0 < this.end.target - player.developed <= ours.bonuses
-            and len(player.cards) >= this.end.target
-        ):
-            merit.insert(0, phrase("{}, enough to end the game", merit[-1]))
         differing = [c for c in ours.filled if this.player.goods[c] != other.player.goods[c]]
         effect = replace(
             effect,
@@ -224,6 +233,11 @@ def next_bonus_effects(this: Turn, other: Turn) -> Iterator[Effect]:
             without=goods_as_in(other, differing) if differing else gains_as_in(other),
             spots=(Spot("gate", ours.gate), *goods_spots(this, ours.filled)),
         )
+        if _ends_game(this, ours) and not _ends_game(other, theirs):
+            ending = phrase("{}, enough to end the game", merit[-1])
+            effect = replace(effect, merit=[ending, *merit])
+            if leads_with_coins(this):
+                effect = replace(effect, kind="count", worth=effect.worth + BONUS_WORTH)
     ours, theirs = max(pairs, key=lambda pair: lead(*pair[::-1]))
     fewer = {0: "no bonus", 1: "at most 1 bonus"}.get(
         ours.bonuses, f"at most {ours.bonuses} bonuses"

@@ -6,16 +6,14 @@ from solver._games.explainer import Phrase, Spot
 from solver._games.lydia.board import Board, Card
 from solver._games.lydia.parts import Parts
 from solver._games.lydia.pieces import goods_words
-from solver._games.lydia.turns import (
-    Turn,
-)
+from solver._games.lydia.turns import Turn, is_about_to_end
 from solver._games.lydia.wording import (
     card_prize,
     is_choice_of_side,
     merchant_name,
 )
 from solver._games.sentences import Prize, Span, phrase, seat_name
-from solver._text import listing
+from solver._text import listing, plural
 
 NOTABLE_POINTS = 3  # a card that scores less is not worth a race, or saving up for
 NOTABLE_GOODS = 3  # the cost of most cards
@@ -73,10 +71,9 @@ def is_near_limit(turn: Turn, colour: str) -> bool:
 
 def tells_bonus_with_coins(this: Turn, other: Turn) -> bool:
     """A gate that also brings many coins has both told in one phrase, under the topic of coins."""
-    convert, coins = this.move("convert"), max(other.player.goods.coin, this.before.goods.coin)
-    if not convert or not convert.payment or shared_conversion(this, other):
+    if not this.converted or shared_conversion(this, other):
         return False
-    return this.player.goods.coin - coins >= NOTABLE_GOODS
+    return this.player.goods.coin - max(other.most_coins, this.before.goods.coin) >= NOTABLE_GOODS
 
 
 def cards_on_sale(board: Board) -> list[Card]:
@@ -108,9 +105,28 @@ def growth_of(turn: Turn, card: Card) -> tuple[float, str]:
     return 1, "double that once developed"
 
 
-def counting_card(cards: Iterable[Card], merchant: str | None) -> Card | None:
-    """A purple card that scores for this merchant in the bag."""
+def counting_card(cards: Iterable[Card], counts: str, name: str | None) -> Card | None:
+    """A purple card that scores for a merchant in the "bag", or for a colour of "goods"."""
     for card in cards:
-        if card.scoring and card.scoring.counts == "bag" and merchant in card.scoring.of:
+        if card.scoring and card.scoring.counts == counts and name in card.scoring.of:
             return card
     return None
+
+
+def leads_with_coins(turn: Turn) -> bool:
+    """Whether the mover is ahead if its coins score, as they do for whoever ends the game."""
+    return all(turn.player.points + turn.player.goods.coin > each.points for each in turn.rivals)
+
+
+def is_closing_in(turn: Turn) -> bool:
+    """Whether the mover is near to ending the game, and leads or soon ends it in the line."""
+    player = turn.player
+    is_near = turn.end.target - player.developed <= NEAR_END
+    ends_soon = is_about_to_end(turn.end, player) or turn.ends_game_within(NEAR_TURNS)
+    return not turn.end.trigger and (ends_soon or (is_near and leads_with_coins(turn)))
+
+
+def coins_at_the_end(turn: Turn) -> Phrase:
+    """A clause that follows "coins"."""
+    left = plural(turn.end.target - turn.player.developed, "development")
+    return phrase("which score if {} ends the game, now {} away", seat_name(turn.seat), left)

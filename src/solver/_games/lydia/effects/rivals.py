@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import inf
 from statistics import fmean
 
-from solver._games.explainer import Effect, Spot
+from solver._games.explainer import Change, Effect, Spot
 from solver._games.lydia.board import COLOURS, Board, Merchant, Player
 from solver._games.lydia.counterfactuals import board_change, card_as_in
 from solver._games.lydia.effects.comparing import (
@@ -14,6 +14,7 @@ from solver._games.lydia.effects.comparing import (
     NEAR_TURNS,
     NOTABLE_GOODS,
     NOTABLE_POINTS,
+    STUCK_WORTH,
     counting_card,
     gaining,
     growth_of,
@@ -26,8 +27,10 @@ from solver._games.lydia.pieces import goods_words, place_words
 from solver._games.lydia.turns import (
     Turn,
     best_offer,
+    can_end_game,
     card_pay,
     card_score,
+    is_about_to_end,
 )
 from solver._games.lydia.wording import (
     MAX_CARDS_NAMED,
@@ -47,7 +50,7 @@ def merchant_denied_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     uses: list[tuple[float, int, list[Span]]] = []
     for rival in this.rivals:
         pay = card_pay(rival, taken)
-        if card := counting_card(rival.cards, taken):
+        if card := counting_card(rival.cards, "bag", taken):
             uses.append((2, rival.seat, phrase("who scores for it with {}", prize_of(this, card))))
         elif pay.total > 1 and rival.bag.count(taken) < 2:
             use = phrase("whose cards pay {} for it", goods_words(pay))
@@ -73,7 +76,7 @@ def cards_denied_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         (card_score(this.game, other.end, rival.seat, card), move, card, rival)
         for move, card in only_here(this, other)
         for rival in other.rivals
-        if move.action == "buy" and (card.scoring or not rival.shortfall(card))
+        if move.action == "buy" and (card.cost.coin or not rival.shortfall(card))
         if other.option.won_in_line.get(this.claim(card, rival.seat), inf) <= NEAR_TURNS
     ]
     if denials:
@@ -87,13 +90,16 @@ def cards_denied_effects(this: Turn, other: Turn) -> Iterator[Effect]:
             room, growth = growth_of(this, card)
             worth, now = worth + room, plural(this.card_gain(card), "point")
             if card in this.player.cards:
-                merit.insert(-1, phrase("{}. It scores {} now, and {}", start, now, growth))
+                grows = phrase("{}. It scores {} now, and {}", start, now, growth)
+                merit.insert(0 if room >= NOTABLE_POINTS else -1, grows)
         elif card.pays:
             worth /= 2  # most income cards have a near twin on sale
             merit.insert(-1, phrase("{}. It will {}", start, payout_words(this, card)))
-        if len(cards := [each for _, _, each, taker in denials if taker is rival]) > 1:
-            worth += SECOND_CARD_WORTH
-            both = joined(prize_of(this, each) for each in cards[:MAX_CARDS_NAMED])
+        cards = [each for _, _, each, taker in denials if taker is rival]
+        worth += SECOND_CARD_WORTH * (len(cards) > 1)
+        # A silver card's name is only its cost, which does not say why it matters.
+        if len(named := [each for each in cards if each.kind != "silver"]) > 1:
+            both = joined(prize_of(this, each) for each in named[:MAX_CARDS_NAMED])
             merit.insert(0, lets(this, phrase("buy {} before {} can", both, name)))
         yield Effect(
             "card denied",
@@ -112,19 +118,30 @@ def _convertible(board: Board, player: Player) -> tuple[int, str]:
     return max(((player.goods[colour], colour) for colour in gates), default=(0, ""))
 
 
-def rivals_gates_effects(this: Turn, other: Turn) -> Iterator[Effect]:
-    """What the next player can get from the merchants that this turn leaves at the gates."""
+def _gates_as_in(other: Turn) -> Change:
+    return board_change(other, lambda board: replace(board, gates=other.end.gates))
+
+
+def rivals_coins_effects(this: Turn, other: Turn) -> Iterator[Effect]:
+    """What the next player can convert, at the gates where this turn leaves a Lydian."""
     if this.end.gates == other.end.gates or not this.rivals or not other.rivals:
         return
-    rival = this.rivals[0]
+    rival, limit = this.rivals[0], this.start.resource_limit
     name = seat_name(rival.seat)
-    change = board_change(this, lambda board: replace(board, gates=other.end.gates))
     held, colour = _convertible(this.end, rival)
     otherwise, other_colour = _convertible(other.end, rival)
+    # A colour at the limit earns no bonus until some of it is converted or spent.
+    is_freed = held == limit > otherwise and not this.end.trigger
     where = "there" if this.place == colour else f"at the {colour} gate"
     leaves, turning = f"leaves a Lydian {where}", f"turn {held} {colour} into coins"
-    turning += f" rather than {otherwise} {other_colour}" * bool(otherwise)
-    fault = phrase("{}, where {} can {}", leaves, name, turning)
+    instead = f" rather than {otherwise} {other_colour}" * bool(otherwise)
+    faults = [phrase("{}, where {} can {}{}", leaves, name, turning, instead)]
+    if is_about_to_end(this.end, rival):
+        ending = "{}. They score if {} ends the game, now 1 development away"
+        faults.insert(0, phrase(ending, faults[0], name))
+    elif is_freed:
+        freeing = f"turn a full {limit} {colour} into coins, and refill it for a bonus"
+        faults.insert(0, phrase("{}, where {} can {}", leaves, name, freeing))
     clears = f"clears the Lydian from the {other_colour} gate"
     merit = phrase("{}, where {} could convert {}", clears, name, f"{otherwise} {other_colour}")
     merits = [merit] * (this.place == other_colour and otherwise - held >= NOTABLE_GOODS)
@@ -134,14 +151,22 @@ def rivals_gates_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         merits.insert(0, phrase(template, name))
     yield Effect(
         "rival's coins",
-        -0.3 * held - bool(colour),
+        -0.3 * held - bool(colour) - STUCK_WORTH * is_freed,
         "gives",
         merits,
-        fault=[fault] * (held >= NOTABLE_GOODS and held - otherwise > 1),
-        without=change,
+        fault=faults * (is_freed or (held >= NOTABLE_GOODS and held - otherwise > 1)),
+        without=_gates_as_in(other),
         rival=rival.seat,
         spots=(Spot("gate", colour or other_colour),),
     )
+
+
+def rivals_gates_effects(this: Turn, other: Turn) -> Iterator[Effect]:
+    """What the next player can earn from the merchants that this turn leaves at the gates."""
+    if this.end.gates == other.end.gates or not this.rivals or not other.rivals:
+        return
+    rival, change = this.rivals[0], _gates_as_in(other)
+    name = seat_name(rival.seat)
     draws: list[Merchant] = list(rival.bag)
     offers = [[best_offer(t.game, t.end, rival.seat, m) for m in draws] for t in (this, other)]
     more, less = max(zip(*offers, strict=True), key=lambda pair: pair[0].bonuses - pair[1].bonuses)
@@ -151,6 +176,9 @@ def rivals_gates_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         template = "lets {} earn {} at {} with a {}, instead of {}"
         parts = bonus_words(more.bonuses), place_words(more.gate), merchant_name(more.merchant)
         faults = [phrase(template, name, *parts, str(less.bonuses or "none"))]
+        left = this.end.target - rival.developed
+        if less.bonuses < left <= more.bonuses and can_end_game(this.end, rival):
+            faults.insert(0, phrase("lets {} end the game with {} at {}", name, *parts[:2]))
     yield Effect(
         "rival's bonuses",
         -BONUS_WORTH * fmean(offer.bonuses for offer in offers[0]),

@@ -9,13 +9,12 @@ from solver._games.lydia.counterfactuals import gains_as_in
 from solver._games.lydia.effects.comparing import (
     NEAR_END,
     NOTABLE_POINTS,
+    leads_with_coins,
     lets,
     only_here,
     prize_of,
 )
-from solver._games.lydia.turns import (
-    Turn,
-)
+from solver._games.lydia.turns import Turn, can_end_game, is_about_to_end
 from solver._games.sentences import phrase, seat_name
 from solver._text import plural
 
@@ -34,8 +33,8 @@ def ending_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     )
     if other.end.trigger:  # the rules show that a higher score is better
         merit = [lets(this, phrase("finish {}", so_far))]
-        if gains := only_here(this, other):
-            card = max((card for _, card in gains), key=this.card_gain)
+        card = max(this.player.cards, key=lambda each: this.card_gain(each) - other.card_gain(each))
+        if this.card_gain(card) > max(other.card_gain(card), 0):
             merit.insert(0, phrase("{}, thanks to {}", merit[0], prize_of(this, card)))
         contrast = phrase("reaches only {}", str(points))
         if reply := _overtaking(this, leader):
@@ -73,25 +72,22 @@ def _overtaking(this: Turn, leader: Player) -> str:
 def near_end_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     """Whoever ends the game scores its coins, and a leader gains by ending it soon."""
     player, left = this.player, this.end.target - this.player.developed
-    leads = all(player.points + player.goods.coin > rival.points for rival in this.rivals)
     ahead, who = player.developed - other.player.developed, seat_name(this.seat)
-    if left > NEAR_END or ahead <= 0 or other.end.trigger:
+    if other.end.trigger:
         return
-    if not leads or len(player.cards) < this.end.target or left == NEAR_END:
-        count = f"{player.developed} of the {this.end.target} developed cards that end the game"
-        merit = [lets(this, f"reach {count}")]
-        yield Effect("near end", 1.5 * ahead, merit=merit, without=gains_as_in(other), count=left)
-    else:
-        count = plural(left, "development")
-        start = phrase("leaves {} {} from ending the game", who, count)
-        yield Effect(
-            "near end",
-            NEAR_END - left + 1,
-            "count",
-            [phrase("{}, when {}'s coins would score too", start, who), start],
-            without=gains_as_in(other),
-            count=left,
-        )
+    if ahead < 0 and this.end.target - other.player.developed <= NEAR_END:
+        contrast = phrase("leaves {} with {}", who, str(player.developed))
+        yield Effect("near end", 0, contrast=contrast, count=left)
+    if ahead <= 0 or left > NEAR_END:
+        return
+    count = f"{player.developed} of the {this.end.target} developed cards that end the game"
+    merit = [lets(this, f"reach {count}")]
+    if this.ends_game_within(1) and not other.ends_game_within(1):
+        merit.insert(0, phrase("{}, in time to end it next turn", merit[0]))
+    effect = Effect("near end", 1.5 * ahead, merit=merit, without=gains_as_in(other), count=left)
+    if leads_with_coins(this) and can_end_game(this.end, player) and left < NEAR_END:
+        effect = replace(effect, worth=NEAR_END - left + 1, kind="count")
+    yield effect
 
 
 def point_effects(this: Turn, other: Turn) -> Iterator[Effect]:
@@ -114,6 +110,9 @@ def point_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     owned = (card for card in this.before.cards if card.scoring and card in this.player.cards)
     if counter := next((c for c in owned if this.card_gain(c) > other.card_gain(c) >= 0), None):
         merit.insert(0, phrase("{}, helped by {}", merit[-1], prize_of(this, counter)))
+    if rival := next((each for each in this.rivals if is_about_to_end(this.end, each)), None):
+        hurry = "{}. Time is short: {} is 1 development from ending the game"
+        merit.insert(0, phrase(hurry, merit[-1], seat_name(rival.seat)))
     yield replace(
         effect,
         merit=merit * (this.points > other.points and bool(gains)),
