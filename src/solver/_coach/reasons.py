@@ -43,6 +43,7 @@ MIN_GAP = 0.01  # a smaller gap is too slight to be shared out among causes
 MIN_SHARE = 0.5  # of the gap, for a difference to be the cause
 MIN_EXTRA_SHARE = 0.15  # a tested difference that explains less is not told besides the cause
 MIN_PARTNER_SHARE = 0.3  # a weightier one that explains this much is told first
+SLIGHT_WEIGHT = 0.2  # in points; see _may_count
 ODDS_PADDING = 0.05  # added to both sides of the odds, so that a proven result has finite odds
 MIN_ERRORS = 3.0  # standard errors, for a statistic to be told; the largest of many is picked
 MIN_CHANCE, MIN_LEAD = 0.15, 0.1  # the smallest differences that are told
@@ -164,12 +165,12 @@ class CauseFinder:
                     facts = self._fact(told[0], sentence), *filter(None, details)
                     return Reason(facts, contrast.hint(told[0]))
         sentence = None
-        for test in [] if forced else sorted(tests, key=_promise, reverse=True):
+        for test in [] if forced else sorted(filter(_may_count, tests), key=_promise, reverse=True):
             others = [each for each in contrast.differences if each not in test.differences]
             if sentence := contrast.reason(test.differences, others, "Smaller things count too."):
                 break
-        if not sentence and contrast.parting and contrast.parting.words:
-            sentence = say("{} No single cause was found.", contrast.parting.words)
+        if not sentence and (in_lines := contrast.line_difference()):
+            sentence = say("{} No single cause was found.", in_lines)
         sentence = sentence or say("No single cause was found.")
         return Reason((forced or Fact("unclear", sentence, spots=_spots(sentence)), *statistics))
 
@@ -350,6 +351,11 @@ def _is_part_of_cause(failed: Test, passed: Test) -> bool:
     # A rival's reply in the line shows a contest, even where a short search doubts that it matters.
     is_credible = difference.effect.kind in CONTESTS or failed.share > -MIN_PARTNER_SHARE
     return failed.share >= MIN_EXTRA_SHARE or (is_credible and difference.weight > cause.weight)
+
+
+def _may_count(failed: Test) -> bool:
+    """A slight difference is not told if the gap was much wider without it."""
+    return failed.share > -MIN_SHARE or failed.differences[0].weight >= SLIGHT_WEIGHT
 
 
 def _promise(test: Test) -> float:

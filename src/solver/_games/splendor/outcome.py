@@ -1,14 +1,17 @@
 """One Splendor move as advice sees it: the board after it, its line, and its name."""
 
-from solver._games.explainer import Option, Phrase
+from solver._games.explainer import LIKELY_CHANCE, Option, Phrase
 from solver._games.sentences import Prize, Span, phrase, seat_name
-from solver._games.splendor.board import Card, Gems, Noble, Player
+from solver._games.splendor.board import Card, Gems, Noble, Player, known_cards
 from solver._games.splendor.cards import CARD_NUMBERS
 from solver._games.splendor.counterfactuals import Counterfactuals
 from solver._games.splendor.game import Splendor, action_of
 from solver._games.splendor.gems import in_words
+from solver._games.splendor.parts import WrittenMove
 from solver._games.splendor.prizes import card_prize, noble_prize
 
+LINE_ROUNDS = 3
+LONG_NAME = 10  # words
 _GERUNDS = {"take": "Taking", "buy": "Buying", "reserve": "Reserving", "pass": "Passing"}
 
 
@@ -40,6 +43,22 @@ class Outcome:
         """Whether the player buys the card in the line."""
         return claim_of(card, player) in self.option.won_in_line
 
+    def later_moves(self, player: Player) -> list[WrittenMove]:
+        """The player's next few in the line. Those after them rest mostly on its example draws."""
+        to_decide, seat = self.game.rules.to_decide, player.seat - 1
+        line = self.option.line[1 : 1 + LINE_ROUNDS * len(self.board.players)]
+        return [action_of(steps[0]) for state, steps in line if to_decide(state) == seat]
+
+    def aims_at(self, card: Card) -> bool:
+        """Whether the line goes for the card, or leaves it open that the mover is saving for it."""
+        later = self.later_moves(self.mover)
+        if any(move.card == card for move in later):
+            return True
+        bought = [move.card for move in later if move.action == "buy" and move.card]
+        if card in known_cards(self.mover):
+            return not any(each.points for each in bought)
+        return not bought and self.chance(card, self.mover) >= LIKELY_CHANCE
+
     def rival_taking(self, card: Card) -> tuple[Player, str] | None:
         """The rival who takes a face-up card in the line's first two rounds, and how."""
         for state, steps in self.option.line[1 : 2 * len(self.board.players)]:
@@ -52,7 +71,7 @@ class Outcome:
     def names(self, other: "Outcome") -> list[Phrase]:
         """The move as the subject of a sentence, with what tells it from the other move.
 
-        A shorter name follows if the actions differ.
+        A shorter name follows if the actions differ, or if the name is long.
         """
         ours, theirs, verb = self.move, other.move, _GERUNDS[self.move.action]
         kept, lost = self.mover.tokens - other.mover.tokens, other.mover.tokens - self.mover.tokens
@@ -71,8 +90,10 @@ class Outcome:
         elif ours.gems:
             back = f" (returning {_token_words(ours.returned)})" * bool(ours.returned)
             name = phrase("Taking {}{}", _token_words(ours.gems), back * bool(kept or lost))
-        short = phrase("Taking tokens" if ours.gems and ours.action == "take" else verb)
-        return [name] if ours.action == theirs.action else [name, short]
+        if ours.action != theirs.action:
+            return [name, phrase("Taking tokens" if ours.gems and ours.action == "take" else verb)]
+        is_long = sum(len(span.text.split()) for span in name) > LONG_NAME
+        return [name, phrase("The worse move")] if is_long else [name]
 
 
 def claim_of(card: Card, player: Player) -> tuple[int, int]:

@@ -10,13 +10,15 @@ from solver._games.explainer import Account, Choice, Effect
 from solver._games.splendor.effects.costs import hand_effects, token_effects, token_limit_effects
 from solver._games.splendor.effects.endgame import endgame_effects
 from solver._games.splendor.effects.gains import (
+    blind_reserve_effects,
     bonus_demand_effects,
     both_cards_effects,
     noble_effects,
     purchase_effects,
     reach_effects,
 )
-from solver._games.splendor.effects.rivals import card_taken_effects, new_card_effects, pile_effects
+from solver._games.splendor.effects.piles import pile_effects
+from solver._games.splendor.effects.rivals import card_taken_effects, new_card_effects
 from solver._games.splendor.game import Splendor
 from solver._games.splendor.outcome import Outcome
 
@@ -26,6 +28,7 @@ _BEFORE_THE_END = (
     both_cards_effects,
     noble_effects,
     bonus_demand_effects,
+    blind_reserve_effects,
     card_taken_effects,
     new_card_effects,
     pile_effects,

@@ -120,6 +120,19 @@ def demand_clause(board: Board, player: Player, card: Card) -> str:
     return f"{nobles} nobles need {colour}" * (nobles > 1)
 
 
+def gains_gold(this: Outcome, other: Outcome) -> bool:
+    """Whether only this move brings a gold, and keeps it."""
+    is_kept = this.mover.tokens.gold > this.before.tokens.gold
+    return is_kept and not other.move.gems.gold
+
+
+def gold_words(this: Outcome, card: Card) -> str:
+    """What a reserve gains towards a card, with a colour that no take could have brought."""
+    gone = (colour for colour, count in this.before.missing(card).items() if count)
+    colour = next((colour for colour in gone if not this.start.bank[colour]), None)
+    return f"brings a gold (the bank has no {colour})" if colour else "brings a gold"
+
+
 def is_only_bonus(board: Board, player: Player, card: Card) -> bool:
     return [each.bonus for each in buyable_cards(board, player)].count(card.bonus) == 1
 

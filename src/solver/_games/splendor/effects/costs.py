@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from solver._games.explainer import LIKELY_CHANCE, Effect, Phrase, Spot
+from solver._games.explainer import Effect, Phrase, Spot
 from solver._games.sentences import joined, phrase, seat_name
 from solver._games.splendor.board import (
     Card,
@@ -14,6 +14,8 @@ from solver._games.splendor.effects.card_worth import (
     NEAR_TOKENS,
     NOTABLE_PRICE,
     TOKEN_WORTH,
+    gains_gold,
+    gold_words,
 )
 from solver._games.splendor.gems import COLOURS
 from solver._games.splendor.outcome import Outcome
@@ -23,35 +25,30 @@ from solver._games.splendor.prizes import (
 from solver._text import plural
 
 BLIND_SHORTFALL = 6  # what an unseen card is taken to lack
-TOP_LEVEL, MOST_POINTS = 3, 5  # the deck with the biggest cards, and their score
 
 
 def token_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
     """The tokens in hand after the move."""
-    move, tokens, price = this.move, this.mover.tokens, this.move.payment.total
-    gained, merit = tokens.total - this.before.tokens.total, phrase("")
-    if this.bought and other.move.payment.total - price >= NOTABLE_PRICE:
-        merit = phrase(f"spends only {plural(price, 'token')}" if price else "is free")
-    elif other.bought and other.bought != move.card:
-        pass  # the other move's price is the plainer way to say it
-    elif move.gems.gold > other.move.gems.gold and tokens.gold > other.mover.tokens.gold:
-        merit = phrase("brings a gold")
-        if other.bought:
-            merit = phrase("keeps the card for later and brings a gold")
-    elif move.action == "take" and tokens.total > other.mover.tokens.total:
-        merit = phrase("gains {}", plural(gained, "token"))
-    merits, fault = [merit] * bool(merit), _price_words(this, other)
-    also = merit
+    tokens, gained = this.mover.tokens, this.mover.tokens.total - this.before.tokens.total
+    gain, fault = _gain_words(this, other), _price_words(this, other)
+    merits, also = [gain] * bool(gain), gain
     if card := _card_within_reach(this, other):
         short = this.mover.shortfall(card)
         near = f"{plural(short, 'token')} short of" if short else "able to afford"
         verb = "leaves" if short < this.before.shortfall(card) else "keeps"
+        near = "just " * (verb == "keeps" and short > 0) + near
         leaves = phrase("{} {} {}", verb, this.who, near)
-        use = phrase("{} {}", leaves, "it" if card == move.card else this.card(card))
+        use = phrase("{} {}", leaves, "it" if card == this.move.card else this.card(card))
         if short and other.mover.shortfall(card) > short + 1:
             use = phrase("{} rather than {}", use, str(other.mover.shortfall(card)))
-        merits.insert(0, phrase("{}, which {}", merit, use) if merit else use)
-        also = merit or phrase("{} {}", leaves, this.card(card))
+        is_by_gold = gains_gold(this, other) and card != this.move.card
+        means = gain or phrase(gold_words(this, card)) * is_by_gold
+        merits[:0] = [phrase("{}, which {}", means, use)] * bool(means) + [use] * (not gain)
+        also = gain or phrase("{} {}", leaves, this.card(card))
+    elif savings := _savings_words(this, other):
+        merits.insert(0, savings)
+    elif other.bought and not this.bought and not gain:
+        merits = _stock_words(this, other)
     yield Effect(
         "tokens",
         TOKEN_WORTH * tokens.total + (GOLD_WORTH - TOKEN_WORTH) * tokens.gold,
@@ -66,9 +63,27 @@ def token_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
     )
 
 
+def _gain_words(this: Outcome, other: Outcome) -> Phrase:
+    """What the move gains or saves, unless the other move's price is the plainer way to say it."""
+    move, tokens, price = this.move, this.mover.tokens, this.move.payment.total
+    if this.bought and other.move.payment.total - price >= NOTABLE_PRICE:
+        return phrase(f"spends only {plural(price, 'token')}" if price else "is free")
+    if this.bought and other.move.payment.gold > move.payment.gold == 0:
+        return phrase("spends no gold")
+    if other.bought and other.bought != move.card:
+        return []
+    if gains_gold(this, other):
+        return phrase("{}brings a gold", "keeps the card for later and " * bool(other.bought))
+    if move.action == "take" and tokens.total > other.mover.tokens.total:
+        return phrase("gains {}", plural(tokens.total - this.before.tokens.total, "token"))
+    return []
+
+
 def _card_within_reach(this: Outcome, other: Outcome) -> Card | None:
-    """The scoring card that the mover's extra tokens are for: a likely purchase, if any is."""
+    """The scoring card that the mover's extra tokens are for: one that the line buys, if any."""
     mover, others = this.mover, buyable_cards(other.board, other.mover)
+    if fastest_finishes(this.board, mover):  # the count to the target says it better
+        return None
 
     def promise(card: Card) -> float:
         gain = this.chance(card, mover) - other.chance(card, mover) / 2 + this.buys(card, mover)
@@ -77,14 +92,47 @@ def _card_within_reach(this: Outcome, other: Outcome) -> Card | None:
     cards = [
         card
         for card in buyable_cards(this.board, mover)
-        if card.points > 1 and card in others and not this.rival_taking(card)
+        if card.points and card in others and not this.rival_taking(card)
+        if this.aims_at(card) or (card == this.move.card and not mover.shortfall(card))
         if mover.shortfall(card) < min(other.mover.shortfall(card), NEAR_TOKENS + 1)
+        if this.buys(card, mover) or card.points > 1
     ]
-    likely = [c for c in cards if this.buys(c, mover) or this.chance(c, mover) >= LIKELY_CHANCE]
-    cards = likely or [card for card in cards if not mover.shortfall(card)]
-    if not cards or fastest_finishes(this.board, mover):  # the count to the target says it better
-        return None
-    return max(cards, key=lambda card: (card == this.move.card, promise(card)))
+    bought = [card for card in cards if this.buys(card, mover)]
+    cards = bought or [card for card in cards if mover.shortfall(card) < NEAR_TOKENS]
+    return max(cards, key=lambda card: (card == this.move.card, promise(card)), default=None)
+
+
+def _savings_words(this: Outcome, other: Outcome) -> Phrase:
+    """The colours that only this move collects for the scoring cards in the mover's hand."""
+    extra = (this.mover.tokens - other.mover.tokens, this.move.gems)
+    cards = [
+        card
+        for card in known_cards(this.before)
+        if card.points > 1 and card != other.bought and this.aims_at(card)
+        if this.mover.shortfall(card) < other.mover.shortfall(card)
+    ]
+    colours = [
+        colour
+        for colour in COLOURS[:-1]
+        if all(tokens[colour] for tokens in extra)
+        if any(other.mover.missing(card)[colour] for card in cards)
+    ]
+    if not colours:
+        return []
+    goal = this.card(cards[0]) if len(cards) == 1 else f"{len(cards)} reserved cards"
+    is_all = len(colours) == this.move.gems.total > 1
+    what = phrase("colours that") if is_all else phrase("{}, which", joined(colours))
+    return phrase("collects {} {} needs for {}", what, this.who, goal)
+
+
+def _stock_words(this: Outcome, other: Outcome) -> list[Phrase]:
+    """For a move that collects, where the other buys."""
+    if gains_gold(this, other):
+        keeps = phrase(" and keeps {}'s tokens", this.who) * bool(other.move.payment)
+        return [phrase("brings a gold{}", keeps * (not this.move.returned))]
+    held, left = this.mover.tokens.total, other.mover.tokens.total
+    words = phrase("leaves {} with {} rather than {}", this.who, plural(held, "token"), str(left))
+    return [words] * (held - left >= NOTABLE_PRICE)
 
 
 def _price_words(this: Outcome, other: Outcome) -> list[Phrase]:
@@ -149,11 +197,6 @@ def hand_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
         return
     card, is_full = this.move.card, len(this.mover.reserved) == this.board.hand_limit
     short = this.mover.shortfall(card) if card else BLIND_SHORTFALL
-    needed = this.board.target - this.mover.points
-    if not card and this.move.level == TOP_LEVEL != other.move.level and 0 < needed <= MOST_POINTS:
-        count = plural(needed, "more point")
-        merit = [phrase("looks for a big card, as {} needs {}", this.who, count)]
-        yield Effect("big card", 1, "gamble", merit, without=this.changes.without_new_reserve())
     place = "the last place" if is_full else "a place"
     what = f"a card that is still {plural(short, 'token')} away" if card else "an unknown card"
     fault = [phrase("fills {} in {}'s hand with {}", place, this.who, what)]

@@ -136,8 +136,9 @@ def _own_finish(this: Outcome, other: Outcome) -> Iterator[Effect]:
         contrast = phrase("leaves {} needing more tokens first", this.who) * finish.collects
         if needed:
             contrast = phrase("relies on {}, which a rival can take", this.card(needed[0]))
-        if needed[:1] == [other.bought]:
-            contrast = phrase("first lets a rival take the other card")
+        if needed and (taking := this.rival_taking(needed[0])):
+            taker, card = seat_name(taking[0].seat), this.card(needed[0])
+            contrast = phrase("relies on {}, which {} can {} first", card, taker, taking[1])
         if other_needs and not needed:
             count, without = _safe_count(this, finish), this.changes.secured(other_needs[0])
     if finish.turns == FAR_FINISH:
@@ -158,12 +159,14 @@ def _own_finish(this: Outcome, other: Outcome) -> Iterator[Effect]:
 
 
 def _far_finish(this: Outcome, other: Outcome, finish: Finish, *, is_told: bool) -> Effect:
-    """So long a way can nearly always be blocked, so it is told only as a plan."""
+    """So long a way can nearly always be blocked, so it is told only as the line's plan."""
     biggest = max(finish.cards, key=lambda card: card.points)
     rest = [plural(len(finish.cards) - 1, "other card"), plural(len(finish.nobles), "noble")]
     briefly = joined([this.card(biggest), *rest[: 1 + bool(finish.nobles)]])
     means = "brings a gold, which " * (this.move.gems.gold > other.move.gems.gold)
     ways = _count(this, finish), phrase("{}, with {}", _when(finish), briefly)
+    purchases = (move.card for move in this.later_moves(this.mover) if move.action == "buy")
+    is_told &= all(card in finish.cards for card in purchases if card and card.points > 1)
     return Effect(
         "own finish",
         FINISH_WORTH[finish.turns] - finish.collects,
@@ -203,7 +206,7 @@ def _rival_finish(this: Outcome, other: Outcome, rival: Player, finish: Finish) 
     key = other.move.card if other.move.card in finish.cards else None
     if key:
         verb = "Buying" if other.bought else "Reserving"
-        which = "it" if len(finish.cards) == 1 else f"the {face_words(key)}"
+        which = "it" if len(finish.cards) + len(finish.nobles) == 1 else f"the {face_words(key)}"
         fault.insert(0, phrase("{}. {} {} stops that", fault[0], verb, which))
     return Effect(
         topic,

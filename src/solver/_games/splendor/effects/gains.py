@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from solver._games.explainer import Effect, Phrase
-from solver._games.sentences import phrase, seat_name
+from solver._games.sentences import joined, phrase, seat_name
 from solver._games.splendor.board import (
     Card,
     Player,
@@ -19,6 +19,7 @@ from solver._games.splendor.effects.card_worth import (
     demand_clause,
     discount_sentences,
     followed_by,
+    gold_words,
     is_only_bonus,
     nearness_on,
     noble_progress,
@@ -32,10 +33,13 @@ from solver._games.splendor.prizes import (
     cards_short,
     fastest_finishes,
     is_one_take_away,
+    noble_with,
 )
 from solver._text import plural
 
 BIG_POINTS = 4  # a card that scores so much needs no other use
+TOP_LEVEL, MOST_POINTS = 3, 5  # the deck with the biggest cards, and their score
+MIN_HOPE = 0.2  # the least chance of a good draw that is told
 
 
 def purchase_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
@@ -56,6 +60,8 @@ def purchase_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
         can_wait = phrase("that card is safe in hand")
     elif other.bought != card and other.buys(card, this.mover):
         can_wait = phrase("{} still gets that card later", this.who)
+    elif not (this.gain or other.bought) and _buys_bonus_later(other, card.bonus):
+        can_wait = phrase("{} gets another {} bonus later", this.who, card.bonus)
     yield Effect(
         "purchase",
         0.5 * (this.gain + BONUS_WORTH),
@@ -67,6 +73,11 @@ def purchase_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
         without=this.changes.mover_with(points=other.mover.points, bonuses=other.mover.bonuses),
         count=this.gain,
     )
+
+
+def _buys_bonus_later(this: Outcome, colour: str) -> bool:
+    cards = (move.card for move in this.later_moves(this.mover) if move.action == "buy")
+    return any(card and card.bonus == colour for card in cards)
 
 
 def reach_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
@@ -84,7 +95,7 @@ def reach_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
             start = phrase("still leaves {} enough for {}", this.who, name)
         means, is_nearer = "", short < this.before.shortfall(card)
         if is_nearer and this.move.gems.gold > other.move.gems.gold:
-            means = "brings a gold, which "
+            means = f"{gold_words(this, card)}, which "
         elif is_nearer and this.bought:
             means = f"adds a {this.bought.bonus} bonus, which "
         elif last := [c for c in _piles_emptied(this, other) if this.before.missing(card)[c]]:
@@ -107,9 +118,17 @@ def reach_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
             contrast=phrase("leaves {} {} short", this.who, plural(short, "token")),
             without=this.changes.dull(card),
             claim=None if blocker else claim_of(card, mover),
-            in_hand=card in known_cards(mover),
+            in_hand=_is_planned(this, other, card),
             count=short,
         )
+
+
+def _is_planned(this: Outcome, other: Outcome, card: Card) -> bool:
+    """Whether the mover holds the card and is after it, or reserves it only in this line."""
+    if card in known_cards(this.mover):
+        return this.aims_at(card)
+    ours, theirs = ([move.card for move in e.later_moves(e.mover)] for e in (this, other))
+    return card in ours and card not in theirs and not this.mover.shortfall(card)
 
 
 def _piles_emptied(this: Outcome, other: Outcome) -> list[str]:
@@ -192,11 +211,41 @@ def bonus_demand_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
     )
     costing = f"costing {NOTABLE_PRICE} or more {colour}"
     helps = f"adds a {colour} bonus, which helps with"
+    counted = f"{plural(count, 'scoring card')} {costing}"
+    briefly = f"adds a {colour} bonus, which is in more demand"
     few = f"only {count}" if count else "none"
     yield Effect(
         "bonus demand",
         0.1 * count,
-        merit=[phrase(f"{helps} {plural(count, 'scoring card')} {costing}")] * (count > 1),
+        merit=[phrase(f"{helps} {counted}"), phrase(briefly)] * (count > 1),
+        also=phrase(f"helps with {counted}"),
         contrast=phrase(f"{helps} {few} {costing}"),
         without=this.changes.mover_with(bonuses=other.mover.bonuses),
     )
+
+
+def blind_reserve_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
+    """What a card from the deck may bring: a noble, or the last points."""
+    mover, level = this.mover, this.move.level
+    if this.move.source != "deck" or not level:
+        return
+    unseen = this.game.unseen_cards(this.option.after, level)
+    needed = this.board.target - mover.points
+    cards = [
+        card
+        for card in unseen
+        if mover.shortfall(card) < NEAR_TOKENS and noble_with(this.board.nobles, mover, card)
+    ]
+    if cards and len(cards) >= MIN_HOPE * len(unseen):
+        worth = 1 + this.board.nobles[0].points * len(cards) / len(unseen)
+        colours = joined(sorted({card.bonus for card in cards}), last=" or ")
+        merit = [
+            phrase("looks for a cheap {} card, which would bring {} a noble", colours, this.who)
+        ]
+    elif level == TOP_LEVEL != other.move.level and 0 < needed <= MOST_POINTS:
+        worth, count = 1, plural(needed, "more point")
+        merit = [phrase("looks for a big card, as {} needs {}", this.who, count)]
+    else:
+        return
+    without = this.changes.without_new_reserve()
+    yield Effect("blind reserve", worth, "gamble", merit, without=without)

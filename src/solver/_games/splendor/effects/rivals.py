@@ -1,4 +1,4 @@
-"""What a Splendor move does to rivals: the card that it takes or turns up, and the bank's piles."""
+"""What a Splendor move does to rivals: the card that it takes, and the one that it turns up."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,39 +6,32 @@ from dataclasses import replace
 from solver._games.explainer import LIKELY_CHANCE, Effect, Phrase, Spot
 from solver._games.sentences import phrase, seat_name
 from solver._games.splendor.board import (
-    Board,
     Card,
-    Gems,
     Player,
     buyable_cards,
     face_up_cards,
-    known_cards,
 )
 from solver._games.splendor.effects.card_worth import (
     CARD_NEARNESS,
-    EMPTY_PILE_WORTH,
     NEAR_TOKENS,
     NOTABLE_POINTS,
     card_worth,
     demand_clause,
     discount_sentences,
     followed_by,
+    gains_gold,
+    gold_words,
     nearness_on,
     use_sentences,
 )
-from solver._games.splendor.gems import COLOURS, in_words
-from solver._games.splendor.outcome import Outcome, claim_of
+from solver._games.splendor.outcome import Outcome
 from solver._games.splendor.prizes import (
-    MIN_PILE_FOR_TWO,
     face_words,
-    fastest_finishes,
-    is_faster,
     noble_with,
 )
 from solver._text import plural
 
 MIN_RISK = 0.1  # the least chance of a bad draw that is told
-WINNING_CARD_WORTH = 3  # in points, besides its own
 
 
 def _distance(player: Player, card: Card) -> str:
@@ -49,15 +42,7 @@ def _distance(player: Player, card: Card) -> str:
 def card_taken_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
     """The move takes a face-up card, which a rival would otherwise get, or the mover wants."""
     card, left = this.move.card, other.move.card
-    contrast: Phrase = []
-    taking = this.rival_taking(left) if left and left != card else None
-    if left and taking and this.move.action != "take":
-        what = f"the {face_words(left)}" if card else "it"
-        contrast = phrase("lets {} {} {}", seat_name(taking[0].seat), taking[1], what)
-    gained = this.mover.tokens.total - this.before.tokens.total
-    if this.move.action == "take" and other.move.gems.gold and 0 < gained < this.board.take_limit:
-        contrast = phrase("gains only {}, and no gold", plural(gained, "token"))
-    yield Effect(("card taken", left), 0, contrast=contrast)
+    yield Effect(("card taken", left), 0, contrast=_card_left_words(this, other))
     if not card or card not in face_up_cards(other.board):
         return
     taker, verb = other.rival_taking(card) or (None, "")
@@ -65,59 +50,119 @@ def card_taken_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
     name, short = seat_name(rival.seat), rival.shortfall(card)
     denied = card_worth(other.board, rival, card) * nearness_on(CARD_NEARNESS, short)
     wanted = card_worth(this.start, this.before, card)
-    own: list[Phrase] = []
     if not this.bought:
-        own_short = this.mover.shortfall(card)
-        wanted *= nearness_on(CARD_NEARNESS, own_short)
-        reach = f"is then {plural(own_short, 'token')} short of" if own_short else "can then afford"
-        if own_short >= other.mover.shortfall(card):  # a count would be as true of the other move
-            reach = "is close to affording" if own_short else "is ready to buy"
-        is_counted = own_short < other.mover.shortfall(card)
-        own = [phrase("{} {} it", this.who, reach)] * (own_short < NEAR_TOKENS + is_counted)
+        wanted *= nearness_on(CARD_NEARNESS, this.mover.shortfall(card))
+    own = _reach_sentences(this, other, card)
     own_uses = use_sentences(this, other, this.before, card)
-    own_discounts = discount_sentences(this, other, this.before, card)
-    if demand := demand_clause(this.start, this.before, card):
-        own_discounts = own_discounts or [phrase(f"Its bonus matters, as {demand}")]
-    in_bank = (rival.missing(card) - other.board.bank).total <= rival.tokens.gold
-    is_threat = short <= NEAR_TOKENS and (in_bank or bool(taker))
+    own_discounts = _lesser_use_sentences(this, other, card)
     would_win = short < NEAR_TOKENS and rival.points + card.points >= this.board.target
-    is_threat &= would_win or bool(taker) or other.chance(card, rival) >= LIKELY_CHANCE
+    is_denied = _is_threat(other, rival, card, would_win=would_win)
+    is_denied &= denied >= wanted or verb == "buy" or not taker
     change = this.changes.secured(card) if wanted > denied / 2 else this.changes.dull(card)
     effect = Effect(("card taken", card), 0, without=change, spots=(Spot("piece", card.name),))
-    if is_threat and (denied >= wanted or verb == "buy" or not taker):
-        start = phrase("keeps it from {}, who {} it", name, _distance(rival, card))
-        uses = (
-            use_sentences(this, other, rival, card)
-            or own_uses
-            or discount_sentences(this, other, rival, card)
-        )
-        uses = uses or own_discounts or own * (wanted > denied / 2)
-        merit = followed_by(start, uses)
-        if _denies_as_much(this, other, rival):
-            merit = followed_by(phrase("makes sure of it"), own_uses or own_discounts or own)[:-1]
-            yield replace(effect, worth=wanted / 3, kind="nears", merit=merit)
-            return
+    if is_denied and _denies_as_much(this, other, rival):
+        merit = followed_by(phrase("makes sure of it"), own_uses or own_discounts or own)[:-1]
+        yield replace(effect, worth=wanted / 3, kind="nears", merit=merit)
+    elif is_denied:
+        uses = use_sentences(this, other, rival, card) or own_uses
+        uses = uses or discount_sentences(this, other, rival, card) or own_discounts
+        merit = _denial_words(this, rival, card, uses or own * (wanted > denied / 2))
         worth = denied + wanted / 2 if taker or would_win else denied / 3
         also = phrase("takes a card that {} {}", name, _distance(rival, card))
         yield replace(effect, worth=worth, kind="denies", merit=merit, also=also, rival=rival.seat)
-    elif taker and not (left and taking and left.points >= card.points):  # or it takes either card
+    elif taker and not _rival_takes_either(this, other):
         start = phrase("gets that card before {} can {} it", name, verb)
-        uses = own_uses or own_discounts
-        merit = followed_by(start, (uses or own) if card.points <= 1 else (own or uses))
+        uses = own_uses or ((own_discounts or own) if card.points <= 1 else (own or own_discounts))
+        merit = followed_by(start, uses)
+        if gains_gold(this, other):
+            merit.insert(0, followed_by(phrase("{}, and brings a gold", start), uses)[0])
         also = phrase("takes a card that {} would {}", name, verb)
         yield replace(effect, worth=wanted + denied / 2, kind="race", merit=merit, also=also)
-    elif own:
-        merit = followed_by(phrase("makes sure of it"), own)[:1]
-        change = this.changes.dull(card)
-        wanted *= 1 if this.buys(card, this.mover) else 0.5
+    elif merit := _securing_words(this, other, card):
+        worth = wanted / (3 if this.buys(card, this.mover) else 6)
         also = phrase("secures a card that {} {}", this.who, _distance(this.mover, card))
-        yield replace(
-            effect, worth=wanted / 3, kind="nears", merit=merit, also=also, without=change
-        )
+        change = this.changes.dull(card)
+        yield replace(effect, worth=worth, kind="nears", merit=merit, also=also, without=change)
     elif other.move.source == "deck" and wanted:
         away = plural(this.mover.shortfall(card), "token")
         merit = [phrase("secures a known card, which is {} away", away)] * (not this.bought)
         yield replace(effect, worth=wanted / 3, kind="nears", merit=merit)
+
+
+def _denial_words(this: Outcome, rival: Player, card: Card, uses: list[Phrase]) -> list[Phrase]:
+    """A noble that the card would bring the rival is told even where only one sentence fits."""
+    start = phrase("keeps it from {}, who {} it", seat_name(rival.seat), _distance(rival, card))
+    merit = followed_by(start, uses)
+    if noble := noble_with(this.start.nobles, rival, card):
+        merit.insert(-1, phrase("{} and would get {}", start, this.noble(noble)))
+    return merit
+
+
+def _securing_words(this: Outcome, other: Outcome, card: Card) -> list[Phrase]:
+    """For reserving a card that the mover is near to, though no rival is after it."""
+    mover, uses = this.mover, use_sentences(this, other, this.before, card)
+    if this.bought or mover.shortfall(card) > NEAR_TOKENS:
+        return []
+    start = "makes sure of it"
+    if gains_gold(this, other):
+        start += f", and {gold_words(this, card)}"
+    wins = mover.points + card.points >= this.board.target
+    if not (wins or noble_with(this.start.nobles, mover, card)):
+        uses = _reach_sentences(this, other, card) or uses
+    return followed_by(phrase(start), uses)[:-1]
+
+
+def _lesser_use_sentences(this: Outcome, other: Outcome, card: Card) -> list[Phrase]:
+    """What the card's bonus makes cheaper for the mover."""
+    demand = demand_clause(this.start, this.before, card)
+    in_demand: list[Phrase] = [phrase(f"Its bonus matters, as {demand}")] * bool(demand)
+    return discount_sentences(this, other, this.before, card) or in_demand
+
+
+def _card_left_words(this: Outcome, other: Outcome) -> Phrase:
+    """What this move does instead of taking the card that the other move takes."""
+    card, left = this.move.card, other.move.card
+    taking = this.rival_taking(left) if left and left != card else None
+    if left and taking and this.move.action != "take":
+        what = f"the {face_words(left)}" if card else "it"
+        return phrase("lets {} {} {}", seat_name(taking[0].seat), taking[1], what)
+    gained = this.mover.tokens.total - this.before.tokens.total
+    if this.move.action == "take" and other.move.gems.gold and 0 < gained < this.board.take_limit:
+        return phrase("gains only {}, and no gold", plural(gained, "token"))
+    both_reserve = this.move.action == other.move.action == "reserve"
+    if card and left and both_reserve and this.mover.shortfall(card) > other.mover.shortfall(left):
+        away = plural(this.mover.shortfall(card), "token")
+        return phrase("takes a card that is still {} away", away)
+    return []
+
+
+def _reach_sentences(this: Outcome, other: Outcome, card: Card) -> list[Phrase]:
+    """How near the mover is to the card that it reserves, unless the other reserve is as near."""
+    short = this.mover.shortfall(card)
+    twin = other.move.card if other.move.action == "reserve" else None
+    if this.bought or short > NEAR_TOKENS or (twin and other.mover.shortfall(twin) <= short):
+        return []
+    if twin or short < other.mover.shortfall(card):
+        reach = f"is then {plural(short, 'token')} short of" if short else "can then afford"
+        return [phrase("{} {} it", this.who, reach)]
+    reach = "is close to affording" if short else "is ready to buy"  # a count would fit both moves
+    return [phrase("{} {} it", this.who, reach)] * (short < NEAR_TOKENS)
+
+
+def _is_threat(this: Outcome, rival: Player, card: Card, *, would_win: bool) -> bool:
+    """Whether the rival is near to buying a card that the move leaves."""
+    is_near = rival.shortfall(card) < NEAR_TOKENS + this.buys(card, rival)
+    if this.rival_taking(card):
+        return is_near
+    in_bank = (rival.missing(card) - this.board.bank).total <= rival.tokens.gold
+    is_likely = this.chance(card, rival) >= LIKELY_CHANCE and not this.buys(card, this.mover)
+    return is_near and in_bank and (would_win or is_likely)
+
+
+def _rival_takes_either(this: Outcome, other: Outcome) -> bool:
+    """Whether a rival then takes the other move's card, which scores as much."""
+    card, left = this.move.card, other.move.card
+    return bool(card and left and left.points >= card.points and this.rival_taking(left))
 
 
 def _denies_as_much(this: Outcome, other: Outcome, rival: Player) -> bool:
@@ -157,86 +202,4 @@ def new_card_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
         fault=[fault],
         without=this.changes.dull_draw,
         rival=rival.seat,
-    )
-
-
-def pile_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
-    """For each pile that the moves leave different, the best card for which a rival needs it."""
-    for colour in COLOURS[:-1]:
-        left = this.board.bank[colour]
-        fuller, emptier = (this, other) if left > other.board.bank[colour] else (other, this)
-        needs = [
-            (
-                card_worth(fuller.board, rival, card) * nearness_on(CARD_NEARNESS, short - 1),
-                rival,
-                card,
-            )
-            for rival in this.rivals
-            for card in buyable_cards(emptier.board, rival)
-            if card in buyable_cards(fuller.board, rival) and (short := rival.shortfall(card))
-            if _is_hindered(rival, card, colour, emptier.board, fuller.board)
-            if fuller.buys(card, rival) or (card in known_cards(rival) and short <= NEAR_TOKENS)
-        ]
-        if needs:
-            worth, rival, card = max(needs, key=lambda need: need[0])
-            worth += EMPTY_PILE_WORTH * (not emptier.board.bank[colour])
-            yield _pile(this, other, colour, rival, card, worth * (this is emptier))
-
-
-def _is_hindered(rival: Player, card: Card, colour: str, low: Board, high: Board) -> bool:
-    """Whether the lower pile is short of what the rival needs, or too small to take two from."""
-    lacking = rival.missing(card)[colour] - rival.tokens.gold
-    fewer, more = low.bank[colour], high.bank[colour]
-    too_few = fewer < min(lacking, more, MIN_PILE_FOR_TWO - 1)
-    return too_few or 2 <= lacking <= fewer < MIN_PILE_FOR_TWO <= more
-
-
-def _pile(
-    this: Outcome, other: Outcome, colour: str, rival: Player, card: Card, worth: float
-) -> Effect:
-    before, left = this.start.bank[colour], this.board.bank[colour]
-    name, lacking = seat_name(rival.seat), rival.missing(card)[colour]
-    missing, gold = rival.missing(card), rival.tokens.gold
-    amount = (
-        in_words(missing) if lacking < missing.total <= NEAR_TOKENS else f"{lacking} more {colour}"
-    )
-    amount += f", of which gold covers {gold}," * bool(gold)
-    need = phrase("{} needs {} for {}", name, amount, this.card(card))
-    brief = phrase("{} needs {} for {}", name, colour, this.card(card))
-    finishes = fastest_finishes(other.board, rival)
-    if is_faster(finishes, fastest_finishes(this.board, rival)) and card in finishes[0].cards:
-        worth *= 2
-    noble = noble_with(this.board.nobles, rival, card)
-    if (points := rival.points + card.points + (noble.points if noble else 0)) >= this.board.target:
-        worth += WINNING_CARD_WORTH * (this.board.bank[colour] < other.board.bank[colour])
-        need, brief = (phrase("{}, which makes {} points", n, str(points)) for n in (need, brief))
-    doing = f"leaves {f'only {left}' if left else 'no'} {colour} in the bank"
-    if left == 0 < before and this.move.gems != other.move.gems:
-        doing = f"gets the last {colour}"
-    elif 2 <= left < MIN_PILE_FOR_TWO <= other.board.bank[colour] and lacking >= 2:
-        doing += ", too few to take two"
-    contrast = f"leaves {left} {colour} in the bank"
-    if left > before:
-        pile = "the bank" if before else "the empty pile"
-        contrast = f"puts {left - before} {colour} back in {pile}"
-        if (also_paid := other.board.bank[colour] - before) > 0:
-            contrast += f" rather than {also_paid}"
-    # Each pile that the card needs is made as low after both moves, since any one can block it.
-    banks = this.board.bank, other.board.bank
-    piles = {c: (min if rival.missing(card)[c] else max)(b[c] for b in banks) for c in COLOURS}
-    return Effect(
-        ("pile", colour),
-        worth,
-        "bank",
-        # A move that takes none from the pile does nothing to it: the other move's payment does.
-        merit=[phrase("{}, and {}", doing, each) for each in (need, brief)] * (left < before),
-        fault=[phrase("{}, and {}", contrast, each) for each in (need, brief)] * (left > before),
-        contrast=phrase(contrast),
-        without=this.changes.bank_at_most(Gems(**piles)),
-        claim=claim_of(card, rival),
-        in_hand=card in known_cards(rival),
-        count=left,
-        rival=rival.seat,
-        colour=colour,
-        spots=(Spot("bank", colour),),
     )
