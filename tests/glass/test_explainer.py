@@ -271,3 +271,20 @@ def test_a_bribe_of_a_noble_that_the_mover_needs_for_a_win_is_pointed_out():
         "contract in slot 2, which would qualify p1 for that noble."
     )
     assert not any("too early" in reason for reason in found.values())
+
+
+def test_fame_is_urgent_if_the_next_noble_may_win():
+    start = solver.parse(
+        "glass nobles=3C,3N,4R2N2C contracts=1s2g,2s3d,1s2p,2p1g,2r1d,1d2g,2d3p,2s1g,1r2g "
+        "p1=2r1s1d2p2g/2R3N2C/0/2r1d,1d2g,2d3p p2=2d3p2g/1R1N2C/0/1s2p,1d2g,2d3p turn=1 "
+        "dice=taken gone=1r2s,1s2g,2e1p,1e2d,1e2p,2d1g,1d2p bribed=2R1C,1R2N2C"
+    )
+    # 4 of the 19: 2R3N, 3N2C, 2R2N1C and 2R1N2C.
+    reason = reasons(start, "befriend 3N", "pass")["fame"]
+    assert "p1 could win with 21% of the nobles that may replace it" in reason
+
+
+def test_fame_is_urgent_if_a_rival_is_close_to_a_win():
+    position = table(nobles="3R,3N2C,2R2N4C", p1="-/3R/0/-", p2="-/3N1C/1/-", dice="taken")
+    reason = reasons(position, "befriend 3R", "pass")["fame"]
+    assert "in a race with p2, who lacks only 1 crown for a winning noble" in reason

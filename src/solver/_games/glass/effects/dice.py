@@ -1,10 +1,9 @@
 """What taking a roll, or giving up a die, does in City of Glass."""
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
 
 from solver._games.explainer import Effect, Phrase
-from solver._games.glass.board import Amounts, Player
+from solver._games.glass.board import Amounts, Contract, Player
 from solver._games.glass.counterfactuals import Counterfactual
 from solver._games.glass.effects.move import (
     CONTRACT_NEARNESS,
@@ -35,34 +34,55 @@ class DiceMove(DescribedMove):
                 describe = self._roll_taken if is_take else self._roll_given_up
                 yield describe(slot, worth, taker.lacks(card))
         yield from self._bribe_paid(taker) if is_take else self._either_contract(taker)
-        lacks = [self.mover.lacks(self.contracts[slot]) for slot in self.mover.bids]
-        enough = phrase(", and {} can already complete a contract without a reroll", self.who)
-        enough, odds = enough * (not all(lacks)), ""
-        roll = self.game.materials.tally(self.board.dice)
-        uses = {
-            n: roll.beyond(roll.beyond(lack)).total
-            for n, lack in zip(self.mover.bids, lacks, strict=True)
-        }
-        if max(uses.values(), default=0) > 1:
-            slot = max(uses, key=uses.__getitem__)
-            part = "all" if uses[slot] == dice else f"{uses[slot]} of them"
-            enough = phrase(", {} needed for {}", part, self.contract_in(slot))
-        if all(lacks):
-            is_used = (any(lack[name] >= roll[name] for lack in lacks) for name in self.board.dice)
-            if not enough and all(is_used):
-                enough = phrase(", all needed for contracts that {} has a worker on", self.who)
-            chance = self.reroll_chance(lacks)
-            odds = f", and completes a contract only {max(chance, 0.01):.0%} of the time"
-            odds *= 0 < chance < 0.5
         yield Effect(
             "dice",
             2 * MATERIAL_WORTH * is_take,
             "waste",
-            [phrase("gives {} materials{}", str(dice), enough)],
-            contrast=phrase("gives at most {}{}", str(dice - 1), odds),
+            [phrase("gives {} materials{}", str(dice), self._use_of_roll())],
+            contrast=self._price_of_reroll(taker),
             concession=phrase("gives one more material"),
             without=self._without_one_die,
         )
+
+    def _lacks_for_bids(self, player: Player) -> list[Amounts]:
+        return [player.lacks(self.contracts[slot]) for slot in player.bids]
+
+    def _noble_action(self) -> Phrase:
+        """What the line after taking the roll does with a noble, if it could without the roll."""
+        line = (self.choice.move if self.move.action == "take" else self.choice.other).line
+        if len(line) < 2 or not (noble := (move := self.game.parts(*line[1])).noble):
+            return []
+        if move.action == "befriend":
+            return phrase("befriend {}", self.prize(noble))
+        is_affordable = noble.bribe <= self.mover.materials.total
+        return phrase("bribe away {}", self.prize(noble)) * is_affordable
+
+    def _use_of_roll(self) -> Phrase:
+        """A clause on what the roll does for the mover's bids, with its comma; or empty."""
+        if action := self._noble_action():
+            return phrase(", and {} needs this turn's action to {} anyway", self.who, action)
+        roll, lacks = self.game.materials.tally(self.board.dice), self._lacks_for_bids(self.mover)
+        useful = [roll.beyond(roll.beyond(lack)) for lack in lacks]
+        most = max(useful, key=lambda each: each.total, default=None)
+        if not all(lacks) and not (most and most.total > 1):
+            return phrase(", and {} can already complete a contract without a reroll", self.who)
+        if not most:
+            return []
+        name = self.contract_in(self.mover.bids[useful.index(most)])
+        if most == roll:
+            return phrase(", all needed for {}", name)
+        if all(any(each[material] == roll[material] for each in useful) for material in roll):
+            return phrase(", all needed for contracts that {} has a worker on", self.who)
+        return phrase(", including {} needed for {}", self.words(most), name)
+
+    def _price_of_reroll(self, taker: Player) -> Phrase:
+        """Where the roll completes no contract, the chance of one is what a reroll gains."""
+        fewer = phrase(f"gives at most {self.board.dice_in_hand - 1}")
+        chance = self.reroll_chance(self._lacks_for_bids(self.mover))
+        if not chance or not all(self._lacks_for_bids(taker)) or self._noble_action():
+            return fewer
+        gain = f"its {max(chance, 0.01):.0%} chance of completing a contract"
+        return phrase("{}, and {} does not make up for that", fewer, gain)
 
     def _without_one_die(self, state: bytes) -> bytes:
         """Takes one material from a mover who has taken the roll."""
@@ -70,10 +90,15 @@ class DiceMove(DescribedMove):
         one_die = self.game.materials.tally([name for name in gained if gained[name]][:1])
         return Counterfactual(self.game, state).remove(self.seat, one_die).state()
 
+    def _contender(self, slot: int) -> Player | None:
+        """A rival who is after one of the mover's bids; None if the bid leads to a noble."""
+        is_told = slot in self.mover.bids and not self.goal(self.mover, self.contracts[slot])
+        return self.rival_for(slot) if is_told else None
+
     def _with_race(self, start: Phrase, slot: int) -> list[Phrase]:
         """For a phrase that ends with a contract's name, where a rival is after it too."""
-        card, rival = self.contracts[slot], self.rival_for(slot)
-        if not rival or slot not in self.mover.bids or self.goal(self.mover, card):
+        card, rival = self.contracts[slot], self._contender(slot)
+        if not rival:
             return []
         name, goal = seat_name(rival.seat), self.goal(rival, card)
         near = phrase("{}. {} it", start, self.standing(rival, card))
@@ -124,9 +149,6 @@ class DiceMove(DescribedMove):
             either = listing(map(self.words, pieces), "or")
             start = phrase(f"has a {one_piece:.0%} chance{twice} of {either} toward {{}}", name)
             expected *= 0.6  # a contract that one roll may complete is the plainer aim
-        contrast = phrase(
-            f"gets {words} only {odds} of the time" if chance else f"cannot get {words}"
-        )
         return Effect(
             ("contract", slot),
             worth * expected,
@@ -135,9 +157,26 @@ class DiceMove(DescribedMove):
             * (left_if_taken == lack or chance >= MIN_CHANCE),
             contrast=phrase("throws the roll away, and gives up a die")
             if left_if_taken
-            else contrast,
+            else self._risk(slot),
             without=self.dull(card),
         )
+
+    def _risk(self, slot: int) -> Phrase:
+        """What a reroll risks, where the roll on the table is enough for a contract."""
+        card = self.contracts[slot]
+        lack, bids = self.mover.lacks(card), (self.contracts[n] for n in self.mover.bids)
+        lacks = [self.mover.lacks(each) for each in bids if self._is_as_good(each, card)]
+        chance, any_chance = self.reroll_chance([lack]), self.reroll_chance([lack, *lacks])
+        if any_chance > chance and not self._contender(slot):
+            risk = f"fails to complete such a contract {1 - any_chance:.0%} of the time"
+            return phrase(risk if all(lacks) else "gives up a material")
+        words, odds = self.words(lack), f"{max(chance, 0.01):.0%}"
+        return phrase(f"gets {words} only {odds} of the time" if chance else f"cannot get {words}")
+
+    def _is_as_good(self, card: Contract, other: Contract) -> bool:
+        if (goal := self.goal(self.mover, other)) and self.goal(self.mover, card) == goal:
+            return True
+        return self.contract_worth(self.mover, card) >= self.contract_worth(self.mover, other)
 
     def _either_contract(self, taker: Player) -> Iterator[Effect]:
         """Several of the mover's contracts lead to a noble, and each lacks another material."""
@@ -147,7 +186,7 @@ class DiceMove(DescribedMove):
         lacks = list(dict.fromkeys(map(self.mover.lacks, cards)))
         if len(lacks) < 2:
             return
-        chance, changes = self.reroll_chance(lacks), [self.dull(card) for card in cards]
+        chance = self.reroll_chance(lacks)
         twice = ", rolling twice if need be," * (self.board.dice_in_hand > 2)
         start = f"has a {chance:.0%} chance{twice} of {listing(map(self.words, lacks), 'or')}"
         use = "{}. Each completes a contract that would qualify {} for a noble"
@@ -156,7 +195,7 @@ class DiceMove(DescribedMove):
             chance * max(self.contract_worth(self.mover, card) for card in cards),
             "gamble",
             [phrase(use, start, self.who)],
-            without=lambda state: reduce(lambda changed, change: change(changed), changes, state),
+            without=self.all_dull(cards),
         )
 
     def _bribe_paid(self, taker: Player) -> Iterator[Effect]:

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from itertools import islice
+from math import inf
 
-from solver._games.explainer import Change, Choice, Effect, Phrase, Spot
+from solver._games.explainer import Change, Choice, Effect, Phrase
 from solver._games.glass.board import Amounts, Card, Contract, Noble, Player, RowName, cards_in
 from solver._games.glass.counterfactuals import Counterfactual
 from solver._games.glass.game import Glass
@@ -58,6 +59,9 @@ class DescribedMove(BoardWording):
             return Counterfactual(self.game, state).make_dull(row, slots, self.board).state()
 
         return change
+
+    def all_dull(self, cards: Sequence[Card]) -> Change:
+        return lambda state: reduce(lambda changed, card: self.dull(card)(changed), cards, state)
 
     def without_materials(self, rival: Player, card: Contract) -> Change:
         return self.changing(lambda table: table.remove(rival.seat, card.cost))
@@ -118,11 +122,27 @@ class DescribedMove(BoardWording):
         near = (r for r in self.rivals if self.can_bid(r, slot) and r.lacks(card).total <= 1)
         return min(near, key=lambda rival: rival.lacks(card).total, default=None)
 
-    def with_stakes(self, race: Phrase, rival: Player, card: Contract) -> list[Phrase]:
+    def alternatives(self, rival: Player, slot: int) -> list[Contract]:
+        """The other contracts that a rival could complete as easily as this one."""
+        most = rival.lacks(self.contracts[slot]).total
+        near = self.contracts_by_nearness(rival, most)
+        return [self.contracts[n] for n in near if n != slot and self.can_bid(rival, n)]
+
+    def has_substitute(self, rival: Player, slot: int) -> bool:
+        """Whether a rival loses nothing with a contract, since another gives all that it does."""
+        reward = self.contracts[slot].experience
+        return any(not reward.beyond(each.experience) for each in self.alternatives(rival, slot))
+
+    def stake(self, rival: Player, slot: int) -> str:
+        """The rival's `goal` for a contract; empty if another contract would do as much."""
+        goal = self.goal(rival, self.contracts[slot])
+        return goal * all(self.goal(rival, each) != goal for each in self.alternatives(rival, slot))
+
+    def with_stakes(self, race: Phrase, rival: Player, slot: int) -> list[Phrase]:
         """A race for a contract, and what it leads to. The mover's own win comes first."""
-        met = self._nobles_met(card.experience)
-        players = [rival, self.mover]
-        if any(self.wins_with(self.mover, noble) for noble in met):
+        card = self.contracts[slot]
+        players = [rival, self.mover] if self.stake(rival, slot) else [self.mover]
+        if self._wins_among(self._nobles_met(card.experience)):
             players.reverse()
         stakes = filter(None, (self.leads_to(player, card) for player in players))
         return [*(phrase("{}. That contract {}", race, each) for each in islice(stakes, 1)), race]
@@ -145,7 +165,7 @@ class DescribedMove(BoardWording):
         met, goal = self._nobles_met(gained), self.goal(mover, card)
         other_met = self._nobles_met(other.experience) if other else []
         is_goal_shared = bool(other and goal and goal == self.goal(mover, other))
-        contested = [n for n in other_met if n not in met and self.rivals_near(n)]
+        contested = self._more_contested(other_met, met)
         if is_goal_shared and len(met) <= len(other_met) and not contested:
             helped = [noble for noble in helped if noble not in met]
         helped = [n for n in helped if mover.lacks(n).beyond(gained).total <= NEAR_EXPERIENCE]
@@ -163,19 +183,21 @@ class DescribedMove(BoardWording):
             without=self.dull(card),
         )
         contrast = phrase("does less toward that")
-        if len(met) < len(other_met):
+        if other and len(met) < len(other_met) and (met or self.goal(mover, other)):
             count = f"only {plural(len(met), 'noble')}" if met else "no new noble"
             contrast = phrase("qualifies {} for {}", self.who, count)
-            if met and len(set(other_met) - set(met)) == 1:
+            if met and len(set(other_met) - set(met)) == 1 and self._wins_among(other_met) < 2:
                 contrast = phrase("is not enough for that noble")
-        elif met and (rivals := self.rivals_near(met[0])) and met[0] not in other_met:
-            name = seat_name(rivals[0].seat)
-            contrast = phrase("qualifies {} for a noble that {} is after too", self.who, name)
+        elif nobles_at_risk := self._more_contested(met, other_met):
+            rival = self.rivals_near(nobles_at_risk[0])[0]
+            aim = "is after too" if rival.lacks(nobles_at_risk[0]) else "can befriend first"
+            template = "qualifies {} for a noble that {} {}"
+            contrast = phrase(template, self.who, seat_name(rival.seat), aim)
         if other and gained.total <= other.experience.total:  # or else that is conceded first
             contrast = phrase("{}, which {}", gives, contrast)
         only_here = [noble for noble in helped if noble in met]
-        changes = [self.dull(noble) for noble in (only_here or helped)[:2]]
-        told = met if len(only_here) > 1 else only_here or helped[:1]
+        is_plural = len(only_here) > 1 or (only_here and self._wins_among(met) > 1)
+        told = met if is_plural else only_here or helped[:1]
         leads_to = [] if is_goal_shared else self.leads_to(mover, card)
         nobles = Effect(
             "nobles",
@@ -184,9 +206,21 @@ class DescribedMove(BoardWording):
             [phrase("{}, {}", gives, each) for each in self._nobles_words(told, gained)],
             contrast=contrast,
             concession=leads_to if other else gives,
-            without=lambda state: reduce(lambda changed, change: change(changed), changes, state),
+            without=self.all_dull((only_here or helped)[:2]),
         )
         return [nobles, amount]
+
+    def _more_contested(self, nobles: Sequence[Noble], others: Sequence[Noble]) -> list[Noble]:
+        """Those that a rival is after, and is nearer to than to the safest of the `others`."""
+
+        def lack(noble: Noble) -> float:
+            return min((rival.lacks(noble).total for rival in self.rivals_near(noble)), default=inf)
+
+        safest = max(map(lack, others), default=inf)
+        return [noble for noble in nobles if noble not in others and lack(noble) < safest]
+
+    def _wins_among(self, nobles: Sequence[Noble]) -> int:
+        return sum(self.wins_with(self.mover, noble) for noble in nobles)
 
     def _nobles_met(self, gained: Amounts) -> list[Noble]:
         """Those for which more experience gives all that the mover lacks."""
@@ -199,41 +233,13 @@ class DescribedMove(BoardWording):
             return []
         if len(nobles) > 1:
             result = phrase("which qualifies {} for {} nobles", self.who, str(len(nobles)))
-            winning = sum(self.wins_with(self.mover, noble) for noble in nobles)
+            winning = self._wins_among(nobles)
             which = "each" if winning == len(nobles) else str(winning)
             return [phrase("{}, {} of them enough to win", result, which) if winning else result]
         noble, name = nobles[0], self.prize(nobles[0])
         result = phrase("which qualifies {} for {}", self.who, name)
         if left := self.mover.lacks(noble).beyond(gained):
-            result = phrase("leaving {} {} short of {}", self.who, self.words(left), name)
+            result = phrase("bringing {} within {} of {}", self.who, self.words(left), name)
         wins = self.wins_with(self.mover, noble)
         worth = f"whose {noble.fame} Fame would win" if wins else f"worth {noble.fame} Fame"
         return [phrase("{}, {}", result, worth), result]
-
-    def contracts_in_reach(self) -> Iterator[Effect]:
-        """How near the move leaves the mover to each contract that neither move completes."""
-        if self.after.board.owes != self.after_other.board.owes:
-            return  # the payment of a bribe is still to be chosen
-        for slot, card in self.contracts.items():
-            if card in (self.move.contract, self.other.contract):
-                continue
-            lack, other_lack = self.player.lacks(card), self.otherwise.lacks(card)
-            name, spent = self.contract_in(slot), lack.beyond(other_lack)
-            kept = phrase("leaves {} only {} short of {}", self.who, self.words(lack), name)
-            if not lack:
-                kept = phrase("keeps the materials for {}", name)
-            uses = phrase("uses up {} that {} needs for {}", self.words(spent), self.who, name)
-            is_on_it = 0.6 if slot in self.mover.bids else 0.4
-            yield Effect(
-                ("contract", card),
-                is_on_it
-                * self.contract_worth(self.mover, card)
-                * nearness_on(CONTRACT_NEARNESS, lack),
-                "holdings",
-                self.with_use(kept, self.mover, card) * bool(self.move.payment and not spent),
-                fault=self.with_use(uses, self.mover, card) * bool(spent),
-                contrast=phrase("uses up {} needed for it", self.words(spent)) * bool(spent),
-                without=self.dull(card),
-                count=lack.total,
-                spots=(Spot("hand", "", self.seat),),
-            )

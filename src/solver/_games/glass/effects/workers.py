@@ -5,10 +5,15 @@ from dataclasses import replace
 
 from solver._core.games.glass import rules as core
 from solver._games.explainer import Choice, Effect, Option, Phrase, Spot
-from solver._games.glass.board import Contract
-from solver._games.glass.effects.move import CONTRACT_NEARNESS, DescribedMove, nearness_on
+from solver._games.glass.board import Amounts, Contract
+from solver._games.glass.effects.move import (
+    CONTRACT_NEARNESS,
+    MATERIAL_WORTH,
+    DescribedMove,
+    nearness_on,
+)
 from solver._games.glass.game import Glass
-from solver._games.glass.wording import FAR
+from solver._games.glass.wording import FAR, NEAR_MATERIALS
 from solver._games.sentences import phrase, seat_name
 
 
@@ -49,7 +54,7 @@ class WorkerMove(DescribedMove):
             yield replace(effect, worth=likelihood * effect.worth, concession=concession)
         yield self._readiness(card, other)
         yield from self._rivals(card)
-        yield from self._shared_materials(card)
+        yield from self._shared_materials(card, other)
 
     def _readiness(self, card: Contract, other: Contract | None) -> Effect:
         lack = self.mover.lacks(card)
@@ -81,13 +86,14 @@ class WorkerMove(DescribedMove):
         lack = self.mover.lacks(card)
         for rival in self.rivals:
             name, their_lack = seat_name(rival.seat), rival.lacks(card)
-            if lack.total <= 1 and their_lack.total <= 1 and self.can_bid(rival, self.slot):
+            is_close = max(lack.total, their_lack.total) <= 1 and self.can_bid(rival, self.slot)
+            if is_close and not self.has_substitute(rival, self.slot):
                 verb = "may get" if lack else "gets"
                 first = phrase("{} it before {}", verb, name)
                 near = (
                     f"lacks only {self.words(their_lack)}" if their_lack else "holds the materials"
                 )
-                merit = self.with_stakes(phrase("{}, who {}", first, near), rival, card)
+                merit = self.with_stakes(phrase("{}, who {}", first, near), rival, self.slot)
                 worth = self.contract_worth(rival, card) * nearness_on(
                     CONTRACT_NEARNESS, their_lack
                 )
@@ -117,13 +123,23 @@ class WorkerMove(DescribedMove):
             worth = 0.3 * their_lack.total + is_last
             yield Effect("rival locked", worth, "denies", merit, without=recall, rival=rival.seat)
 
-    def _shared_materials(self, card: Contract) -> Iterator[Effect]:
-        """Completing another of the mover's contracts spends what this one needs."""
-        near = (n for n in self.contracts_by_nearness(self.mover, 1) if n in self.shared)
-        if slot := next(near, None):
-            left = self.mover.materials.beyond(self.contracts[slot].cost)
-            shared = card.cost.beyond(left).beyond(self.mover.lacks(card))
-            parts = self.words(shared), self.who, self.contract_in(slot)
-            fault = phrase("needs the same {} as {}'s bid on {}", *parts)
+    def _shared_materials(self, card: Contract, other: Contract | None) -> Iterator[Effect]:
+        """Completing this contract spends more of what the mover's other bids need."""
+        bids = [slot for slot in self.contracts_by_nearness(self.mover) if slot in self.shared]
+        ours = {slot: self._needed_by_both(card, slot) for slot in bids}
+        theirs = {slot: self._needed_by_both(other, slot).total if other else 0 for slot in bids}
+        slot = next((slot for slot in bids if ours[slot] and not theirs[slot]), None)
+        excess = sum(each.total for each in ours.values()) - sum(theirs.values())
+        if slot and excess > 0 and self.mover.lacks(self.contracts[slot]).total <= NEAR_MATERIALS:
+            shared, name = ours[slot], self.contract_in(slot)
+            fault = phrase(
+                "would use up {} that {} needs for {}", self.words(shared), self.who, name
+            )
             change = self.changing(lambda table: table.add(self.seat, shared))
-            yield Effect("shared", -0.5 * shared.total, "chain", fault=[fault], without=change)
+            worth = -MATERIAL_WORTH * min(excess, shared.total)
+            yield Effect("shared", worth, "chain", fault=[fault], without=change)
+
+    def _needed_by_both(self, card: Contract, slot: int) -> Amounts:
+        """The materials in hand that two contracts cannot both have."""
+        left = self.mover.materials.beyond(self.contracts[slot].cost)
+        return card.cost.beyond(left).beyond(self.mover.lacks(card))

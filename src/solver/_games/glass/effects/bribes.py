@@ -1,0 +1,169 @@
+"""What bribing away a noble does in City of Glass."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+from itertools import combinations
+
+from solver._games.explainer import Effect, Phrase
+from solver._games.glass.board import Amounts, Noble
+from solver._games.glass.counterfactuals import Counterfactual
+from solver._games.glass.effects.move import MATERIAL_WORTH, NOBLE_NEARNESS, nearness_on
+from solver._games.glass.effects.nobles import NobleAction
+from solver._games.glass.wording import NEAR_EXPERIENCE
+from solver._games.sentences import phrase, seat_name
+
+PLAN_MATERIALS = 4  # a player who lacks more for several contracts is not said to be after them
+
+
+class Bribe(NobleAction):
+    def names(self) -> Sequence[Phrase]:
+        short = "The other bribe" if self.other.action == "bribe" else "The bribe"
+        return [phrase("Bribing away {}", self.prize(self.noble)), phrase(short)]
+
+    def own_effects(self) -> Iterator[Effect]:
+        denied = self.rival_denied()
+        effect = self.denial(denied) if denied else Effect("noble denied", 0, "denies")
+        yield replace(effect, fault=self._wrong_noble())
+        yield from self.new_noble()
+        yield self._price()
+        if self._is_own_aim():
+            yield self._own_noble()
+        if self.other.contract:
+            for topic in "nobles", "experience":
+                yield Effect(topic, 0, contrast=self._no_experience())
+
+    def _cost(self) -> Phrase:
+        """Empty if the other move spends as much."""
+        price, held, other = self.noble.bribe, self.mover.materials.total, self.other.contract
+        if price <= (other.cost.total if other else self.after_other.board.owes):
+            return []
+        if 2 * price < held:
+            return phrase(f"spends {price} materials")
+        part = f"{price} of the" if price < held else "all"
+        return phrase(f"spends {part} {held} materials in hand")
+
+    def _no_experience(self) -> Phrase:
+        """For a bribe that is compared with a contract, which may be meant for the same noble."""
+        noble, lack = self.noble, self.otherwise.lacks(self.noble).total
+        nearest = min(self.otherwise.lacks(each).total for each in self.nobles.values())
+        is_near = lack <= 1 or lack == nearest <= NEAR_EXPERIENCE
+        is_lost = self.board.nobles.count(noble) == 1 and all(r.lacks(noble) for r in self.rivals)
+        if is_near and is_lost and lack < self.mover.lacks(noble).total:
+            return phrase("earns no experience, and removes a noble that {} is after", self.who)
+        return phrase("earns no experience")
+
+    def _wrong_noble(self) -> list[Phrase]:
+        """The other move removes a noble that the most dangerous rival is nearer to."""
+        if not (other := self.other.noble) or not self.rivals:
+            return []
+        rival = min(self.rivals, key=lambda each: each.lacks(other).total)
+        lack = rival.lacks(self.noble)
+        if min(each.lacks(self.noble).total for each in self.rivals) <= rival.lacks(other).total:
+            return []
+        far = phrase("a noble for which {} still lacks {}", seat_name(rival.seat), self.words(lack))
+        dearer = [phrase("spends {} materials on {}", str(self.noble.bribe), far)]
+        return [*dearer * bool(self._cost()), phrase("removes {}", far)]
+
+    def _price(self) -> Effect:
+        return Effect(
+            "bribe",
+            -2 * MATERIAL_WORTH * self.noble.bribe,
+            "waste",
+            self._cheaper() * (self.other.action == "bribe"),
+            fault=[] if self._is_own_aim() else self._wasted(),  # `_own_noble` tells the price too
+            without=self.changing(Counterfactual.waive_bribe),
+            count=self.noble.bribe,
+        )
+
+    def _cheaper(self) -> list[Phrase]:
+        """The merit of the cheaper of two bribes."""
+        cheap = phrase("costs only {} materials", str(self.noble.bribe))
+        rival, other = self.rival_denied(), self.other.noble
+        if not (rival and other):
+            return [cheap]
+        lack = rival.lacks(self.noble)
+        if lack.total > 1 or lack.total >= rival.lacks(other).total:
+            return [cheap]
+        near = f"lacks only {self.words(lack)}" if lack else "can befriend it next turn"
+        return [phrase("keeps it from {}, who {}, and {}", seat_name(rival.seat), near, cheap)]
+
+    def _wasted(self) -> list[Phrase]:
+        """What the bribe costs beyond the other move, and why it does not pay."""
+        noble, cost = self.noble, self._cost()
+        if not cost:
+            return []
+        if self.other.action == "bribe":
+            return [*self._wrong_noble()[:1], cost]
+        plain = phrase("{} and earns no experience", cost) if self.other.contract else cost
+        if not self.rivals:
+            return [plain]
+        rival = min(self.rivals, key=lambda each: each.lacks(noble).total)
+        name, lack = seat_name(rival.seat), rival.lacks(noble)
+        others = [n for s, n in self.nobles.items() if s != self.slot and n.fame >= noble.fame]
+        if spare := next((n for n in others if not rival.lacks(n)), None):
+            return [
+                phrase("{}, and {} can still befriend {}", cost, name, self.prize(spare)),
+                plain,
+            ]
+        if not lack:
+            return [plain]
+        early = phrase("too early: {} still lacks {} for the bribed noble", name, self.words(lack))
+        fullest = phrase("{} {}, so there is time to bribe later", cost, early)
+        is_in_running = self.other.contract or self.mover.lacks(noble).total <= lack.total
+        if is_in_running and self._bids_lead_to(noble):
+            way = phrase(
+                "the contracts that {} has workers on give the experience for it", self.who
+            )
+            fullest = phrase("{} and removes a noble that {} is after: {}", cost, self.who, way)
+        return [fullest, phrase("{} {}", cost, early), phrase("comes {}", early), plain]
+
+    def _is_own_aim(self) -> bool:
+        """Whether the mover is near the noble, and no rival is nearer."""
+        noble, other = self.noble, self.other.noble
+        own, *theirs = (
+            (player.lacks(noble).total, not self.contract_for(player, noble))
+            for player in (self.mover, *self.rivals)
+        )
+        if self.other.action == "bribe" and other and self.mover.lacks(other).total <= own[0]:
+            return False  # it is as true of the other bribe
+        return own[0] <= NEAR_EXPERIENCE and all(own <= each for each in theirs) and noble != other
+
+    def _own_noble(self) -> Effect:
+        noble, lack, cost = self.noble, self.mover.lacks(self.noble), self._cost()
+        near = f"is only {self.words(lack)} short of" if lack else "could befriend"
+        removes = phrase("removes a noble that {} {}", self.who, near)
+        with_cost = [phrase("{} and {}", cost, removes)] * bool(cost)
+        worth = self.noble_worth(self.mover, noble) * nearness_on(NOBLE_NEARNESS, lack)
+        dull, waive = self.dull(noble), self.changing(Counterfactual.waive_bribe)
+        return Effect(
+            "own noble",
+            -worth - 2 * MATERIAL_WORTH * noble.bribe,
+            "waste",
+            fault=[*self._win_removed(noble), *with_cost, removes],
+            without=lambda state: dull(waive(state)),
+        )
+
+    def _bids_lead_to(self, noble: Noble) -> bool:
+        """Whether some of the mover's bids give all that it lacks, for a few more materials."""
+        bids, held = [self.contracts[slot] for slot in self.mover.bids], self.mover.materials
+        for cards in (each for n in range(len(bids)) for each in combinations(bids, n + 1)):
+            short = sum(max(sum(c.cost[name] for c in cards) - held[name], 0) for name in held)
+            left = reduce(Amounts.beyond, (c.experience for c in cards), self.mover.lacks(noble))
+            if not left and short <= PLAN_MATERIALS:
+                return True
+        return False
+
+    def _win_removed(self, noble: Noble) -> list[Phrase]:
+        """If a near contract would qualify the mover for a win that needs the bribed noble."""
+        if not (slot := self.contract_for(self.mover, noble)):
+            return []
+        card = self.contracts[slot]
+        qualified = replace(self.mover, experience=self.experience_with(card))
+        if not self.turns_to_win(qualified) or self.after.turns_to_win(qualified):
+            return []
+        template = (
+            "removes a noble that {} needs for a win. {} {}, which would qualify {} for that noble"
+        )
+        near = self.standing(self.mover, card), self.contract_in(slot)
+        return [phrase(template, self.who, *near, self.who)]
