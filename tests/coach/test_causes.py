@@ -428,14 +428,6 @@ def test_a_purchase_is_not_promised_if_the_line_shows_it_as_soon_after_the_other
     assert not tells_of_card("reserve 3k; draw 3w; take wgk; buy 6u")
 
 
-def test_without_a_cause_the_lines_are_still_told_apart():
-    start = position(p1="2u1y/2u/0/6u", p2="-/-/0/-")
-    lines = "take wug; take wgr; buy 6u", "take wgr; take wgk; take urk"
-    contrast = Contrast(0, prizes_in_sight(start), *accounts(start, *lines))
-    told = str(say("{}", contrast.line_difference()))
-    assert told == "p1 gets the reserved 3-point blue card sooner in the better line."
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "variant"),

@@ -100,7 +100,7 @@ class Contrast:
         options: Sequence[Option],
         accounts: Sequence[Account],
     ) -> None:
-        self._seat, self._prizes, self._options = seat, prizes, options
+        self._seat, self._options = seat, options
         self.parting = self._first_parting(prizes)
         self._better, self._played = accounts
         ours, theirs = ({effect.topic: effect for effect in each.effects} for each in accounts)
@@ -178,22 +178,6 @@ class Contrast:
         if not effect.in_hand:
             return 0
         return UNSHOWN_WEIGHT if self._is_usual(claim) else UNLIKELY_WEIGHT
-
-    def line_difference(self) -> Phrase:
-        """A sentence on the greatest prize with which the better line fares better, if any."""
-        if self.parting and self.parting.words:
-            return self.parting.words
-        found = []
-        for claim in sorted({claim for option in self._options for claim in option.won_in_line}):
-            turn, later = (each.won_in_line.get(claim, inf) for each in self._lines_for(claim))
-            if turn < later and turn <= MAX_LINE_TURNS:
-                found.append((self._prizes[claim[0]], claim[1], later < inf))
-        if not found:
-            return []
-        prize, seat, is_in_both = max(found, key=lambda each: each[0].worth)
-        when = "sooner" if is_in_both else "only"
-        line = "the better line" if seat == self._seat else "the other move's line"
-        return phrase("{} gets {} {} in {}.", seat_name(seat + 1), prize, when, line)
 
     def hint(self, cause: Difference) -> Sentence | None:
         """The cause in one sentence, if it can be told without the other move."""

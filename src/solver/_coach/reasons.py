@@ -167,10 +167,12 @@ class CauseFinder:
         sentence = None
         for test in [] if forced else sorted(filter(_may_count, tests), key=_promise, reverse=True):
             others = [each for each in contrast.differences if each not in test.differences]
-            if sentence := contrast.reason(test.differences, others, "Smaller things count too."):
+            if sentence := contrast.reason(
+                test.differences, others, "This is only part of the gap."
+            ):
                 break
-        if not sentence and (in_lines := contrast.line_difference()):
-            sentence = say("{} No single cause was found.", in_lines)
+        if not sentence and contrast.parting and contrast.parting.words:
+            sentence = say("{} No single cause was found.", contrast.parting.words)
         sentence = sentence or say("No single cause was found.")
         return Reason((forced or Fact("unclear", sentence, spots=_spots(sentence)), *statistics))
 
