@@ -206,15 +206,16 @@ def test_a_score_that_both_purchases_make_is_no_merit():
     )
 
 
-def test_a_turn_is_named_with_all_the_cards_that_its_fault_rests_on():
+def test_a_turn_is_not_named_by_a_card_that_both_turns_get():
     start = solver.parse(
         "lydia gates=-,-,ry,rby side1=crew-b side2=store-g side3=land-y side4=crew-r "
         "p1=bggL/6r2y/6/ggg p2=ryy/6r4b1y4c/7/rrr,rbg,yyr turn=2 phase=shop"
     )
     better = "develop yyr pay 1r2c"
     text = reasons(start, f"{better}; stop; take g", f"develop rbg; {better}; stop; take g")
+    assert text["near limit"].startswith("Not developing the red-blue-green card lets p2 end with")
     assert (
-        "Developing 2 cards scores 1 point more this turn, but leaves red at 4"
+        "Developing the red-blue-green card scores 1 point more this turn, but leaves red at 4"
         in text["near limit"]
     )
 

@@ -8,9 +8,7 @@ from solver._games.lydia.game import Lydia
 from solver._games.lydia.pieces import goods_words, merchant_words, place_words
 from solver._games.lydia.turns import Turn, same_gain
 from solver._games.sentences import Prize, joined, phrase
-from solver._text import listing, plural
-
-MAX_CARDS_NAMED = 2  # in the name of one turn
+from solver._text import listing
 
 
 def card_prize(game: Lydia, card: Card) -> Prize:
@@ -71,9 +69,13 @@ def move_name(turn: Turn, other: Turn) -> tuple[str, Phrase]:
         )
     if move.card and same_gain(move, other.first):
         return "paying", phrase(goods_words(move.payment))
+    if move.card and not other.makes(move):
+        return f"{move.action}ing", phrase("{}", card_prize(turn.game, move.card))
+    # Both turns get this card, so they differ in the other's first card, or else in their order.
+    if move.card and other.first.card and not turn.makes(other.first):
+        return f"not {other.first.action}ing", phrase("{}", card_prize(turn.game, other.first.card))
     if move.card:
-        verb = "buying" if move.action == "buy" else "developing"
-        return verb, phrase("{}", card_prize(turn.game, move.card))
+        return "starting", phrase("with {}", card_prize(turn.game, move.card))
     if move.copies and move.place == other.first.place:
         return "copying", phrase("the {}", merchant_name(move.copies))
     source = f" from {place_words(move.place)}" * (move.place in COLOURS)
@@ -84,7 +86,7 @@ def move_name(turn: Turn, other: Turn) -> tuple[str, Phrase]:
         "accept": ("accepting", f"the king's {move.place}"),
         "decline": ("declining", f"the king's {move.place}"),
         "king": ("moving", f"the king to {place_words(move.place)}"),
-        "influence": ("taking", "influence"),
+        "influence": ("taking", "influence" + " first" * bool(other.move("influence"))),
         "convert": ("converting", goods_words(move.payment)),
         "stop": ("stopping", "now"),
         "take": ("taking", f"the {merchant}{source}"),
@@ -97,13 +99,17 @@ def turn_names(turn: Turn, other: Turn) -> list[Phrase]:
     verb, rest = move_name(turn, other)
     name, first = phrase("{} {}", verb.capitalize(), rest), turn.first
     if first.place == "fountain" and turn.card_moves:
-        # Two cards' names would make the subject too long to read.
-        names = _spending_names(turn)[len(turn.card_moves) > 1 :]
-        visits = (phrase("{} at the fountain", each) for each in names)
-        return [*visits, phrase("The fountain visit")]
-    if turn.start.phase == "shop" and len(turn.card_moves) > 1:
-        names = _spending_names(turn)
-        return [*names[:-1], name] if is_choice_of_side(turn, other) and first.side else names
+        visit: list[Phrase] = [phrase("Shopping at the fountain"), phrase("The fountain visit")]
+        only = turn.card_moves[0]
+        if len(turn.card_moves) > 1 or not only.card:
+            return visit
+        verb, card = f"{only.action}ing".capitalize(), card_prize(turn.game, only.card)
+        return [phrase("{} {} at the fountain", verb, card), *visit]
+    if turn.start.phase == "shop":
+        more = sum(not other.makes(move) for move in turn.card_moves[1:])
+        if more and not other.makes(first) and not is_choice_of_side(turn, other):
+            return [phrase("{}, with the rest of that turn,", name)]
+        return [name]
     later: list[Phrase] = []
     if turn.start.phase == "bonus":  # at a gate, a bonus is told without what it is spent on
         later += [
@@ -116,16 +122,3 @@ def turn_names(turn: Turn, other: Turn) -> list[Phrase]:
         is_shared = otherwise and otherwise.payment == convert.payment
         later += [phrase("converting {}", goods_words(convert.payment))] * (not is_shared)
     return [joined([name, *later])]
-
-
-def _spending_names(turn: Turn) -> list[Phrase]:
-    """All the purchases and developments of a turn as one subject, the fullest first."""
-    game = turn.game
-    cards = [*dict.fromkeys(card_prize(game, move.card) for move in turn.card_moves if move.card)]
-    verbs = listing(sorted({f"{move.action}ing" for move in turn.card_moves})).capitalize()
-    if len(cards) == 1:
-        return [phrase("{} {}", verbs, each) for each in (cards[0], "a card")]
-    rest = f"{len(cards) - 1} other cards"
-    named = joined(cards if len(cards) <= MAX_CARDS_NAMED else [cards[0], rest])
-    verb = "Spending on" if " " in verbs else verbs
-    return [phrase("{} {}", verb, each) for each in (named, plural(len(cards), "card"))]

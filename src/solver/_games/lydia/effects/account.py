@@ -14,13 +14,14 @@ from solver._games.lydia.effects.bonuses import (
     next_bonus_effects,
     stuck_effects,
 )
-from solver._games.lydia.effects.coins import coin_effects
+from solver._games.lydia.effects.coins import coin_effects, coins_spent_effects
 from solver._games.lydia.effects.holdings import (
     card_income_effects,
     goods_spent_effects,
     income_effects,
     merchant_effects,
     purple_card_effects,
+    scarce_colour_effects,
 )
 from solver._games.lydia.effects.rivals import (
     cards_denied_effects,
@@ -50,8 +51,10 @@ _BEFORE_THE_END = (
     near_limit_effects,
     next_bonus_effects,
     coin_effects,
+    coins_spent_effects,
     goods_spent_effects,
     income_effects,
+    scarce_colour_effects,
     card_income_effects,
     purple_card_effects,
     merchant_effects,

@@ -70,7 +70,7 @@ def bonus_effects(this: Turn, other: Turn) -> Iterator[Effect]:
 
 def influence_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     """How the same bonuses are spent. A development saves its price, and influence has none."""
-    if len(this.filled) != len(other.filled) or this.move("stop") or other.move("stop"):
+    if this.start.phase != "bonus":  # before that, either move leaves the same choice
         return
     step, track = this.player.influence, this.start.track
     if step > other.player.influence:
@@ -190,8 +190,9 @@ def _ends_game(turn: Turn, offer: GateOffer) -> bool:
 
 def next_bonus_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     """What the merchants in the mover's bag would earn next turn, from the gates and its cards."""
-    # After several purchases, what is left depends more on those than on the first move.
+    # After several different purchases, what is left depends more on those than on the first move.
     is_open = this.start.phase == "shop" and min(len(t.card_moves) for t in (this, other)) > 1
+    is_open = is_open and bool(only_here(this, other) and only_here(other, this))
     if this.start.phase == "take" or other.end.trigger or is_open:
         return
     bag, who = this.before.bag, seat_name(this.seat)

@@ -62,7 +62,7 @@ def _purchase_in_line(this: Turn, other: Turn, fewer: int) -> CoinUse | None:
     verbs, coins = _verbs(this, card, fewer), this.player.goods.coin
     worth, prize = max(POINT_WORTH * _points(this, card, [verb]), 1), prize_of(this, card)
     for second in (each for each, _ in paid if each != card and each not in this.player.cards):
-        if card.cost.coin <= fewer < card.cost.coin + second.cost.coin <= coins:
+        if second.cost.coin and fewer < card.cost.coin + second.cost.coin <= coins:
             return CoinUse(worth, phrase("enough for a {} card as well as {}", second.kind, prize))
     if fewer < card.cost.coin * len(verbs) <= coins:
         return CoinUse(worth, *_enough_for(this, card, verbs))
@@ -86,7 +86,7 @@ def _purchase_in_reach(this: Turn, other: Turn, fewer: int) -> CoinUse | None:
     rate, card, verbs = max(uses, key=lambda each: each[0])
     claim, (named, brief) = this.claim(card, this.seat), _enough_for(this, card, verbs)
     if claim in other.option.won_in_line:  # so the card itself is not what the coins win
-        return CoinUse(0, brief, brief, is_shown=False)
+        return CoinUse(0, named, brief, is_shown=False)
     is_likely = this.option.chance(*claim) >= LIKELY_CHANCE
     worth = POINT_WORTH * rate * len(verbs) * (is_likely and rate > NOTABLE_POINTS)
     return CoinUse(worth, named, brief, is_shown=False)

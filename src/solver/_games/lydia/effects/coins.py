@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from solver._games.explainer import Change, Effect, Phrase
-from solver._games.lydia.counterfactuals import coins_at_most, goods_as_in
+from solver._games.lydia.counterfactuals import card_as_in, coins_at_most, goods_as_in
 from solver._games.lydia.effects.coin_uses import CoinUse, coin_use
 from solver._games.lydia.effects.comparing import (
     COIN_WORTH,
+    NOTABLE_GOODS,
     counting_card,
     goods_spots,
     is_near_limit,
@@ -51,6 +52,28 @@ def coin_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         yield _with_merit(effect, this, other, coin_use(this, other, fewer))
 
 
+def coins_spent_effects(this: Turn, other: Turn) -> Iterator[Effect]:
+    """The turn starts by paying coins for a card that the other turn does without."""
+    move, coins, kept = this.first, this.player.goods.coin, other.player.goods.coin
+    if not move.card or not move.payment.coin or other.makes(move) or other.end.trigger:
+        return
+    if move.action == "develop" and move.card.cost.coin:
+        spent = plural(move.payment.coin, "coin")
+        fault = phrase(f"spends {spent} on what a later bonus could do free")
+        change = card_as_in(other, move.card)
+        yield Effect("paid development", -0.3, "waste", fault=[fault], without=change)
+    if kept - coins >= NOTABLE_GOODS:
+        left = f"{plural(coins, 'coin') if coins else 'no coins'} for later cards"
+        yield Effect(
+            "coins spent",
+            -0.3,
+            "waste",
+            fault=[phrase(f"leaves {left}, rather than {kept}")],
+            without=goods_as_in(other, ["coin"]),
+            spots=goods_spots(this, ["coin"]),
+        )
+
+
 def _with_merit(effect: Effect, this: Turn, other: Turn, use: CoinUse | None) -> Effect:
     """It tells the coins, their use, and that the converted colour comes back."""
     gain, refills = _gain(this, other, is_brief=bool(use)), _refills(this)
@@ -59,13 +82,8 @@ def _with_merit(effect: Effect, this: Turn, other: Turn, use: CoinUse | None) ->
     if not use:
         plain = [*(phrase("{}. {}", gain, refill) for refill in refills), gain]
         return replace(effect, merit=plain * is_gain)
-    merit: list[Phrase]
-    if refills and not use.is_shown:  # a surer cause than a card that the line does not buy
-        merit = [phrase("{}, {}. {}", gain, use.brief, refill) for refill in refills]
-        merit.append(phrase("{}, and {}", gain, refills[-1].lower()))
-    else:
-        uses = [phrase("{}, {}", gain, each) for each in (use.words, use.brief) if each]
-        merit = [*(phrase("{}. {}", each, refill) for each in uses for refill in refills), *uses]
+    uses = [phrase("{}, {}", gain, each) for each in (use.words, use.brief) if each]
+    merit = [*(phrase("{}. {}", each, refill) for each in uses for refill in refills), *uses]
     is_for_card = use.is_shown and any(span.prize for span in use.words)
     return replace(
         effect,

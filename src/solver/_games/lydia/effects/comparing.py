@@ -36,13 +36,18 @@ def goods_spots(turn: Turn, names: Iterable[str]) -> tuple[Spot, ...]:
 
 
 def only_here(this: Turn, other: Turn) -> list[tuple[Parts, Card]]:
-    """The purchases and developments that the other turn does not make."""
-    return [(move, move.card) for move in this.card_moves if move.card and not other.makes(move)]
+    """The purchases and developments that the other turn does not make.
+
+    If both moves earn a bonus, either could develop the same card with it.
+    """
+    moves = [move for move in this.card_moves if move.payment or not other.filled]
+    return [(move, move.card) for move in moves if move.card and not other.makes(move)]
 
 
 def gaining(this: Turn, other: Turn, move: Parts, card: Card) -> list[Span]:
     """Such as "lets p1 buy the red-red-blue card"; empty if the move's name has said that."""
-    names_card = bool(this.first.card) and not is_choice_of_side(this, other)
+    is_own = bool(this.first.card) and not other.makes(this.first)
+    names_card = is_own and not is_choice_of_side(this, other)
     if move is this.first and names_card:
         return []
     also = "also " * names_card

@@ -102,6 +102,27 @@ def income_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         )
 
 
+def scarce_colour_effects(this: Turn, other: Turn) -> Iterator[Effect]:
+    """The gate gives the colour of which the other gate leaves the mover shortest."""
+    goods, theirs = this.player.goods, other.player.goods
+    colour = min(COLOURS, key=theirs.__getitem__)
+    is_more_even = min(goods[each] for each in COLOURS) > theirs[colour]
+    if not is_more_even or other.converted or other.place not in COLOURS:
+        return
+    wanted = sum(bool(card.cost[colour]) for card in cards_on_sale(this.end))
+    if this.income[colour] > other.income[colour] and wanted > 1:
+        held = f"{goods[colour]} {colour} rather than {theirs[colour] or 'none'}"
+        template = "evens out {}'s resources, with {}, and {} cards on sale cost {}"
+        yield Effect(
+            "scarce colour",
+            GOOD_WORTH,
+            "holdings",
+            [phrase(template, seat_name(this.seat), held, str(wanted), colour)],
+            without=goods_as_in(other, COLOURS),
+            spots=goods_spots(this, [colour]),
+        )
+
+
 def card_income_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     """What the cards that only this turn gets will pay."""
     bag, who = this.before.bag, seat_name(this.seat)

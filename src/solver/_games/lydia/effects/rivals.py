@@ -6,7 +6,7 @@ from math import inf
 from statistics import fmean
 
 from solver._games.explainer import Change, Effect, Spot
-from solver._games.lydia.board import COLOURS, Board, Merchant, Player
+from solver._games.lydia.board import COLOURS, Board, Card, Merchant, Player
 from solver._games.lydia.counterfactuals import board_change, card_as_in
 from solver._games.lydia.effects.comparing import (
     BONUS_WORTH,
@@ -33,13 +33,13 @@ from solver._games.lydia.turns import (
     is_about_to_end,
 )
 from solver._games.lydia.wording import (
-    MAX_CARDS_NAMED,
     bonus_words,
     merchant_name,
 )
 from solver._games.sentences import Span, joined, phrase, seat_name
 from solver._text import plural
 
+MAX_CARDS_NAMED = 2
 SECOND_CARD_WORTH = 2  # for keeping more than one card from a rival
 
 
@@ -70,6 +70,21 @@ def merchant_denied_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         )
 
 
+def _is_wanted(card: Card, rival: Player, other: Turn) -> bool:
+    """The rival soon buys the card in the other line, or can afford it and has good use for it."""
+    won = other.option.won_in_line
+    if won.get(other.claim(card, rival.seat), inf) <= NEAR_TURNS:
+        return True
+    # A mover who buys it later in that line has risked losing it, so a lesser score will do.
+    least = NOTABLE_POINTS if other.claim(card, other.seat) in won else 2 * NOTABLE_POINTS
+    scores_well = card_score(other.game, other.end, rival.seat, card) >= least
+    return not rival.shortfall(card) and (scores_well or _suits_bag(card, rival))
+
+
+def _suits_bag(card: Card, player: Player) -> bool:
+    return 2 * sum(map(player.bag.count, card.merchants)) > len(player.bag)
+
+
 def cards_denied_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     """The best card that only this turn buys, and that a rival would otherwise get."""
     denials = [
@@ -77,7 +92,7 @@ def cards_denied_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         for move, card in only_here(this, other)
         for rival in other.rivals
         if move.action == "buy" and (card.cost.coin or not rival.shortfall(card))
-        if other.option.won_in_line.get(this.claim(card, rival.seat), inf) <= NEAR_TURNS
+        if _is_wanted(card, rival, other)
     ]
     if denials:
         points, move, card, rival = max(denials, key=lambda denial: denial[0])
@@ -95,6 +110,9 @@ def cards_denied_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         elif card.pays:
             worth /= 2  # most income cards have a near twin on sale
             merit.insert(-1, phrase("{}. It will {}", start, payout_words(this, card)))
+            if _suits_bag(card, rival):
+                worth, most = worth + 1, "{}. It pays for most of the merchants in {}'s bag"
+                merit.insert(0, phrase(most, start, name))
         cards = [each for _, _, each, taker in denials if taker is rival]
         worth += SECOND_CARD_WORTH * (len(cards) > 1)
         # A silver card's name is only its cost, which does not say why it matters.

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from solver._games.explainer import Effect, Phrase
-from solver._games.lydia.board import Player
-from solver._games.lydia.counterfactuals import gains_as_in
+from solver._games.lydia.board import COLOURS, Player
+from solver._games.lydia.counterfactuals import gains_as_in, goods_as_in
 from solver._games.lydia.effects.comparing import (
     NEAR_END,
     NOTABLE_POINTS,
@@ -42,21 +42,39 @@ def ending_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         elif leader in this.rivals and leader.points <= points and not this.option.proven:
             contrast = phrase("{}, which {}'s last turn may overtake", contrast, name)
         yield Effect("ending", points, "count", merit, contrast=contrast, decisive=True)
+        yield from _tie_break_effects(this, other, leader)
         return
     # Whether ending is good depends on the rivals' last turns, which only the search can tell.
     left = phrase("{} still has a turn", name) if leader in this.rivals else []
     if reply := _overtaking(this, leader):
         left = phrase("{}, which can {}", left, reply)
-    too_soon = "ends the game too soon,"
+    too_soon, is_timely = "ends the game too soon,", this.option.win > other.option.win
     yield Effect(
         "ending",
-        20 if this.option.win > other.option.win else -20,
+        20 if is_timely else -20,
         "count",
         [lets(this, phrase("end the game this turn, {}", so_far))],
         fault=[phrase("{} {}, and {}", too_soon, standing, left)] * bool(left)
         + [phrase("{} {}", too_soon, so_far)] * (not reply),
         without=gains_as_in(other),
+        decisive=bool(reply) and not is_timely,
     )
+
+
+def _tie_break_effects(this: Turn, other: Turn, leader: Player) -> Iterator[Effect]:
+    """Resources and coins decide between equal points and equal influence."""
+    player, held = this.player, this.player.goods.total
+    is_level = player.influence == other.player.influence == leader.influence
+    if is_level and player.points == other.player.points >= leader.points:
+        template = "finish with {} resources and coins in all, which break a tie with {}"
+        yield Effect(
+            "tie-break",
+            held,
+            "count",
+            [lets(this, phrase(template, str(held), seat_name(leader.seat)))],
+            contrast=phrase(f"scores the same, but leaves only {held}"),
+            without=goods_as_in(other, [*COLOURS, "coin"]),
+        )
 
 
 def _overtaking(this: Turn, leader: Player) -> str:
@@ -81,7 +99,8 @@ def near_end_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     if ahead <= 0 or left > NEAR_END:
         return
     count = f"{player.developed} of the {this.end.target} developed cards that end the game"
-    merit = [lets(this, f"reach {count}")]
+    added = player.developed - this.before.developed
+    merit = [lets(this, f"develop {added} cards in all, and " * (added > 1) + f"reach {count}")]
     if this.ends_game_within(1) and not other.ends_game_within(1):
         merit.insert(0, phrase("{}, in time to end it next turn", merit[0]))
     effect = Effect("near end", 1.5 * ahead, merit=merit, without=gains_as_in(other), count=left)
@@ -123,16 +142,17 @@ def point_effects(this: Turn, other: Turn) -> Iterator[Effect]:
 
 
 def _why_cards_can_wait(this: Turn, other: Turn) -> Phrase:
-    """If no rival can buy, on its next turn, the cards that only this turn gets."""
+    """If the cards that only this turn gets are safe from rivals for another round."""
     gains = only_here(this, other)
     bought = [card for move, card in gains if move.action == "buy"]
     if not gains or (other.card_moves and bought) or other.end.trigger:
         return []
     if not bought:
         return phrase("nobody else can develop {}'s cards", seat_name(this.seat))
+    cards = "those cards" if len(bought) > 1 else "that card"
     if not all(rival.shortfall(card) for rival in other.rivals for card in bought):
-        return []
+        is_later = all(any(m.card == card for m in other.next_spending()) for card in bought)
+        return phrase(f"the better line buys {cards} next turn") * is_later
     who = seat_name(other.rivals[0].seat)
     nobody = phrase("{} cannot", who) if len(other.rivals) == 1 else phrase("no rival can")
-    cards = "those cards" if len(bought) > 1 else "that card"
     return phrase("{} afford {}", nobody, cards)
