@@ -220,7 +220,7 @@ def test_two_purchases_in_a_row_are_counted_to_the_target():
         "1w1u1g1k,2w1g2k,2w1u1g1k,3w,1g3r1k,3g2r2k,2w3u3r,3w2g3r,3w3g2k,3w2u2g,6w3u3k,7w,7r3k"
     )
     text = str(cause(start, "take wuk", "buy 3w5k", 10_000).sentence)
-    assert "15 points in two turns with the 2-point red card and then" in text
+    assert "15 points in two turns with the 2-point red card, then" in text
 
 
 def test_a_payment_that_refills_empty_piles_is_pointed_out():
@@ -309,7 +309,7 @@ def test_the_difference_on_which_the_lines_part_comes_before_a_larger_one():
         "buy 3w; draw 2u2r; take uu return ww; reserve 7r; draw 7w; take wuk return wuk; buy 7r"
     )
     found = reasons(start, sooner, "buy 4r; draw 3k; buy 3w; draw 3r")
-    assert "1 token short of the 4-point black card" in next(iter(found.values()))
+    assert "within 1 token of the 4-point black card" in next(iter(found.values()))
     assert taken(found)
 
 
@@ -488,5 +488,8 @@ def test_a_reserved_card_is_not_named_again_as_if_it_were_another():
         "nobles=3u3g3r,3w3u3k,4g4r p1=2w2u2g1y/-/0/h1w2u1g1r p2=2w2u2g1y/-/0/5r turn=1"
     )
     found = reasons(start, "reserve 1w4u2g", "buy 3w2u2g")
-    assert "Reserving the 2-point red card leaves p1 able to afford it." in found["tokens"]
+    assert found["tokens"].startswith(
+        "Reserving the 2-point red card brings a gold in place of the blue that the bank lacks, "
+        "which leaves p1 able to afford it."
+    )
     assert all(text.count("2-point red card") <= 1 for text in found.values())

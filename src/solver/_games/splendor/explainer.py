@@ -14,10 +14,9 @@ from solver._games.splendor.cards import CARD_NUMBERS, CARDS
 from solver._games.splendor.effects.account import account
 from solver._games.splendor.game import Splendor, action_of
 from solver._games.splendor.gems import in_words
+from solver._games.splendor.outcome import FIRST_NOBLE
 from solver._games.splendor.prizes import card_prize, cards_in_sight, noble_prize
 from solver._text import plural
-
-FIRST_NOBLE = len(CARDS)  # a prize's number is a card's number, or this plus a noble's index
 
 
 class SplendorExplainer(Explainer):

@@ -3,13 +3,14 @@
 from solver._games.explainer import LIKELY_CHANCE, Option, Phrase
 from solver._games.sentences import Prize, Span, phrase, seat_name
 from solver._games.splendor.board import Card, Gems, Noble, Player, known_cards
-from solver._games.splendor.cards import CARD_NUMBERS
+from solver._games.splendor.cards import CARD_NUMBERS, CARDS
 from solver._games.splendor.counterfactuals import Counterfactuals
 from solver._games.splendor.game import Splendor, action_of
 from solver._games.splendor.gems import in_words
 from solver._games.splendor.parts import WrittenMove
 from solver._games.splendor.prizes import card_prize, noble_prize
 
+FIRST_NOBLE = len(CARDS)  # a prize's number is a card's number, or this plus a noble's index
 LINE_ROUNDS = 3
 LONG_NAME = 10  # words
 _GERUNDS = {"take": "Taking", "buy": "Buying", "reserve": "Reserving", "pass": "Passing"}
@@ -42,6 +43,14 @@ class Outcome:
     def buys(self, card: Card, player: Player) -> bool:
         """Whether the player buys the card in the line."""
         return claim_of(card, player) in self.option.won_in_line
+
+    def noble_through(self, card: Card, player: Player) -> Noble | None:
+        """A noble that the player gets in the line, with the help of the card's bonus."""
+        for noble in self.start.nobles if self.buys(card, player) else ():
+            claim = FIRST_NOBLE + self.game.variant.nobles.index(noble), player.seat - 1
+            if claim in self.option.won_in_line and (noble.needs - player.bonuses)[card.bonus]:
+                return noble
+        return None
 
     def later_moves(self, player: Player) -> list[WrittenMove]:
         """The player's next few in the line. Those after them rest mostly on its example draws."""

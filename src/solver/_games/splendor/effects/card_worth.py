@@ -70,7 +70,13 @@ def use_sentences(this: Outcome, other: Outcome, player: Player, card: Card) -> 
         return [phrase("With it {} would get {} and reach {}", name, this.noble(noble), total)]
     if (points := player.points + card.points) >= board.target:
         return [phrase("With it {} would reach {}", name, str(points))]
-    if following := _card_paid_for(board, player, card):
+    held = (c for c in known_cards(player) if c != card and player.shortfall(c) <= NEAR_TOKENS)
+    last = max(held, key=lambda each: each.points, default=None)
+    scored = other.gain if player.seat == this.mover.seat else 0
+    if last and points + last.points >= board.target > player.points + scored + last.points:
+        total = str(points + last.points)
+        return [phrase("With it and {}, {} would reach {}", this.card(last), name, total)]
+    if (following := _card_paid_for(board, player, card)) and not other.noble_through(card, player):
         return [phrase("With its bonus {} could then buy {}", name, this.card(following))]
     # The mover's step to a noble is no difference if the other move's card is a step to it too.
     rival_card = other.move.card if player.seat == this.mover.seat else None
@@ -126,11 +132,12 @@ def gains_gold(this: Outcome, other: Outcome) -> bool:
     return is_kept and not other.move.gems.gold
 
 
-def gold_words(this: Outcome, card: Card) -> str:
-    """What a reserve gains towards a card, with a colour that no take could have brought."""
+def gold_wordings(this: Outcome, card: Card) -> list[str]:
+    """What a reserve gains towards a card, first with a colour that no take could have brought."""
     gone = (colour for colour, count in this.before.missing(card).items() if count)
     colour = next((colour for colour in gone if not this.start.bank[colour]), None)
-    return f"brings a gold (the bank has no {colour})" if colour else "brings a gold"
+    in_full = f"brings a gold in place of the {colour} that the bank lacks"
+    return [in_full] * bool(colour) + ["brings a gold"]
 
 
 def is_only_bonus(board: Board, player: Player, card: Card) -> bool:

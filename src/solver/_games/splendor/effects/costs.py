@@ -15,7 +15,7 @@ from solver._games.splendor.effects.card_worth import (
     NOTABLE_PRICE,
     TOKEN_WORTH,
     gains_gold,
-    gold_words,
+    gold_wordings,
 )
 from solver._games.splendor.gems import COLOURS
 from solver._games.splendor.outcome import Outcome
@@ -35,16 +35,20 @@ def token_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
     if card := _card_within_reach(this, other):
         short = this.mover.shortfall(card)
         near = f"{plural(short, 'token')} short of" if short else "able to afford"
-        verb = "leaves" if short < this.before.shortfall(card) else "keeps"
-        near = "just " * (verb == "keeps" and short > 0) + near
-        leaves = phrase("{} {} {}", verb, this.who, near)
+        is_nearer = short < this.before.shortfall(card)
+        near = "just " * (not is_nearer and short > 0) + near
+        leaves = phrase("{} {} {}", "leaves" if is_nearer else "keeps", this.who, near)
         use = phrase("{} {}", leaves, "it" if card == this.move.card else this.card(card))
         if short and other.mover.shortfall(card) > short + 1:
             use = phrase("{} rather than {}", use, str(other.mover.shortfall(card)))
-        is_by_gold = gains_gold(this, other) and card != this.move.card
-        means = gain or phrase(gold_words(this, card)) * is_by_gold
-        merits[:0] = [phrase("{}, which {}", means, use)] * bool(means) + [use] * (not gain)
-        also = gain or phrase("{} {}", leaves, this.card(card))
+        is_by_gold = gains_gold(this, other) and is_nearer
+        means = merits or [phrase(gold) for gold in gold_wordings(this, card) if is_by_gold]
+        merits = [*(phrase("{}, which {}", each, use) for each in means), *merits] or [use]
+        if is_nearer and short:
+            leaves = phrase("brings {} within {} of", this.who, plural(short, "token"))
+        also = gain or phrase(
+            "{} {}{}", leaves, this.card(card), ", thanks to the gold" * is_by_gold
+        )
     elif savings := _savings_words(this, other):
         merits.insert(0, savings)
     elif other.bought and not this.bought and not gain:
@@ -175,7 +179,9 @@ def _price_words(this: Outcome, other: Outcome) -> list[Phrase]:
 
 
 def token_limit_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
-    if (count := this.move.returned.total) > other.move.returned.total:
+    """Tokens that go back are no drawback if the move still collects more than the other."""
+    nets_more = not other.bought and this.mover.tokens.total > other.mover.tokens.total
+    if (count := this.move.returned.total) > other.move.returned.total and not nets_more:
         limit = this.board.token_limit
         yield Effect(
             "token limit",
@@ -202,6 +208,8 @@ def hand_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
     fault = [phrase("fills {} in {}'s hand with {}", place, this.who, what)]
     if short <= NEAR_TOKENS - 1:
         last = phrase("fills {}'s hand, leaving no reserve for a block or a gold", this.who)
+        if card and not this.before.shortfall(card) and not other.rival_taking(card):
+            last = phrase("fills the hand with a card that {} can already afford", this.who)
         fault = [last] * (is_full and other.move.action != "reserve")
     yield Effect(
         "hand",

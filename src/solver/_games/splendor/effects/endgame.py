@@ -161,12 +161,14 @@ def _own_finish(this: Outcome, other: Outcome) -> Iterator[Effect]:
 def _far_finish(this: Outcome, other: Outcome, finish: Finish, *, is_told: bool) -> Effect:
     """So long a way can nearly always be blocked, so it is told only as the line's plan."""
     biggest = max(finish.cards, key=lambda card: card.points)
-    rest = [plural(len(finish.cards) - 1, "other card"), plural(len(finish.nobles), "noble")]
-    briefly = joined([this.card(biggest), *rest[: 1 + bool(finish.nobles)]])
+    nobles = f"{plural(len(finish.nobles), 'noble')} and " * bool(finish.nobles)
+    # A card's name may end in its price, so it comes last.
+    briefly = phrase("{}{} cards, including {}", nobles, str(len(finish.cards)), this.card(biggest))
     means = "brings a gold, which " * (this.move.gems.gold > other.move.gems.gold)
     ways = _count(this, finish), phrase("{}, with {}", _when(finish), briefly)
     purchases = (move.card for move in this.later_moves(this.mover) if move.action == "buy")
     is_told &= all(card in finish.cards for card in purchases if card and card.points > 1)
+    is_told &= not this.rival_taking(biggest)
     return Effect(
         "own finish",
         FINISH_WORTH[finish.turns] - finish.collects,
@@ -224,8 +226,8 @@ def _when(finish: Finish) -> str:
 
 
 def _count(this: Outcome, finish: Finish) -> Phrase:
-    """Such as "15 points in two turns with the 1-point card and then the 4-point card"."""
-    cards = joined(map(this.card, finish.cards), last=" and then ")
+    """Such as "15 points in two turns with the 1-point card, then the 4-point card"."""
+    cards = joined(map(this.card, finish.cards), ", then ", ", then ")
     how = "by collecting tokens and then buying" if finish.collects else "with"
     if finish.collects and len(finish.cards) > 1:
         how = "by collecting tokens once and buying"

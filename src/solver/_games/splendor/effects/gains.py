@@ -6,6 +6,7 @@ from solver._games.explainer import Effect, Phrase
 from solver._games.sentences import joined, phrase, seat_name
 from solver._games.splendor.board import (
     Card,
+    Noble,
     Player,
     buyable_cards,
     known_cards,
@@ -18,8 +19,7 @@ from solver._games.splendor.effects.card_worth import (
     card_worth,
     demand_clause,
     discount_sentences,
-    followed_by,
-    gold_words,
+    gold_wordings,
     is_only_bonus,
     nearness_on,
     noble_progress,
@@ -60,6 +60,8 @@ def purchase_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
         can_wait = phrase("that card is safe in hand")
     elif other.bought != card and other.buys(card, this.mover):
         can_wait = phrase("{} still gets that card later", this.who)
+    elif noble and _noble_can_wait(other, noble, card):
+        can_wait = phrase("another card can bring that noble")
     elif not (this.gain or other.bought) and _buys_bonus_later(other, card.bonus):
         can_wait = phrase("{} gets another {} bonus later", this.who, card.bonus)
     yield Effect(
@@ -75,6 +77,13 @@ def purchase_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
     )
 
 
+def _noble_can_wait(this: Outcome, noble: Noble, skipped: Card) -> bool:
+    """Whether no rival is a card from the noble, and the mover can afford another way to it."""
+    mover, is_safe = this.mover, all(cards_short(rival, noble) > 1 for rival in this.rivals)
+    cards = (c for c in buyable_cards(this.board, mover) if c != skipped and not mover.shortfall(c))
+    return is_safe and any(noble_with(this.board.nobles, mover, card) == noble for card in cards)
+
+
 def _buys_bonus_later(this: Outcome, colour: str) -> bool:
     cards = (move.card for move in this.later_moves(this.mover) if move.action == "buy")
     return any(card and card.bonus == colour for card in cards)
@@ -87,19 +96,6 @@ def reach_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
         if card not in others:
             continue
         short = mover.shortfall(card)
-        name = phrase("it") if card == this.move.card else phrase("{}", this.card(card))
-        start = phrase("leaves {} {} short of {}", this.who, plural(short, "token"), name)
-        if not short:
-            start = phrase("lets {} buy {} next turn", this.who, name)
-        if not short and not this.before.shortfall(card):
-            start = phrase("still leaves {} enough for {}", this.who, name)
-        means, is_nearer = "", short < this.before.shortfall(card)
-        if is_nearer and this.move.gems.gold > other.move.gems.gold:
-            means = f"{gold_words(this, card)}, which "
-        elif is_nearer and this.bought:
-            means = f"adds a {this.bought.bonus} bonus, which "
-        elif last := [c for c in _piles_emptied(this, other) if this.before.missing(card)[c]]:
-            means = f"gets the last {last[0]}, which " * is_nearer
         # One take pays for the card either way, so a smaller shortfall gains no time.
         as_soon = short and is_one_take_away(other.board, other.mover, card)
         uses = use_sentences(this, other, mover, card) or discount_sentences(
@@ -109,18 +105,54 @@ def reach_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
         blocker = None if short else _blocker(this, other, card)
         if blocker:
             uses = [phrase("{} must spend a turn to reserve it", seat_name(blocker.seat))]
-        merit = followed_by(phrase("{}{}", means, start), uses) + [start] * bool(means)
+        if race := _noble_race(this, other, card):
+            rival, noble = seat_name(race[0].seat), this.noble(race[1])
+            uses = [phrase("Otherwise {} may buy it on the way to {}", rival, noble)]
+        worth = card_worth(this.start, this.before, card) + (race[1].points if race else 0)
+        starts, also = _reach_words(this, other, card)
+        merit = [phrase("{}. {}", start, use) for use in uses for start in starts] + starts
         yield Effect(
             ("reach", card),
-            card_worth(this.start, this.before, card) * nearness_on(CARD_NEARNESS, short),
-            "chain" if this.bought and not short else "nears",
+            worth * nearness_on(CARD_NEARNESS, short),
+            "race" if race else "chain" if this.bought and not short else "nears",
             () if as_soon or short > NEAR_TOKENS + this.buys(card, mover) else merit,
+            also=also,
             contrast=phrase("leaves {} {} short", this.who, plural(short, "token")),
             without=this.changes.dull(card),
             claim=None if blocker else claim_of(card, mover),
             in_hand=_is_planned(this, other, card),
             count=short,
         )
+
+
+def _reach_words(this: Outcome, other: Outcome, card: Card) -> tuple[list[Phrase], Phrase]:
+    """How the move nears the card: as a first merit, the fullest first, and as a second one."""
+    short, before = this.mover.shortfall(card), this.before.shortfall(card)
+    name = "it" if card == this.move.card else this.card(card)
+    start = phrase("lets {} buy {} next turn", this.who, name)
+    if short:
+        verb = "puts" if short < before else "keeps" if short == before else "still leaves"
+        start = phrase("{} {} within {} of {}", verb, this.who, plural(short, "token"), name)
+    elif not before:
+        start = phrase("still leaves {} enough for {}", this.who, name)
+    if short >= before:
+        return [start], start
+    if this.move.gems.gold > other.move.gems.gold:  # without the gold, a reserve makes no sense
+        starts: list[Phrase] = [phrase("{}, which {}", g, start) for g in gold_wordings(this, card)]
+        return starts, phrase("{}, thanks to the gold", start)
+    last = [
+        f"gets the last {c}" for c in _piles_emptied(this, other) if this.before.missing(card)[c]
+    ]
+    means = [f"adds a {this.bought.bonus} bonus"] if this.bought else last[:1]
+    return [*(phrase("{}, which {}", each, start) for each in means), start], start
+
+
+def _noble_race(this: Outcome, other: Outcome, card: Card) -> tuple[Player, Noble] | None:
+    """The mover buys the card in this line, and in the other it helps a rival to a noble."""
+    if this.move.action == "reserve" or not this.buys(card, this.mover):
+        return None  # a reserve that was meant to stop the rival would take the card itself
+    nobles = ((rival, other.noble_through(card, rival)) for rival in this.rivals)
+    return next(((rival, noble) for rival, noble in nobles if noble), None)
 
 
 def _is_planned(this: Outcome, other: Outcome, card: Card) -> bool:

@@ -20,7 +20,6 @@ from solver._games.splendor.effects.card_worth import (
     discount_sentences,
     followed_by,
     gains_gold,
-    gold_words,
     nearness_on,
     use_sentences,
 )
@@ -31,7 +30,7 @@ from solver._games.splendor.prizes import (
 )
 from solver._text import plural
 
-MIN_RISK = 0.1  # the least chance of a bad draw that is told
+MIN_RISK = 0.2  # the least chance of a bad draw that is told
 
 
 def _distance(player: Player, card: Card) -> str:
@@ -103,9 +102,7 @@ def _securing_words(this: Outcome, other: Outcome, card: Card) -> list[Phrase]:
     mover, uses = this.mover, use_sentences(this, other, this.before, card)
     if this.bought or mover.shortfall(card) > NEAR_TOKENS:
         return []
-    start = "makes sure of it"
-    if gains_gold(this, other):
-        start += f", and {gold_words(this, card)}"
+    start = "makes sure of it" + ", and brings a gold" * gains_gold(this, other)
     wins = mover.points + card.points >= this.board.target
     if not (wins or noble_with(this.start.nobles, mover, card)):
         uses = _reach_sentences(this, other, card) or uses
@@ -142,7 +139,9 @@ def _reach_sentences(this: Outcome, other: Outcome, card: Card) -> list[Phrase]:
     twin = other.move.card if other.move.action == "reserve" else None
     if this.bought or short > NEAR_TOKENS or (twin and other.mover.shortfall(twin) <= short):
         return []
-    if twin or short < other.mover.shortfall(card):
+    if twin:  # its gold does as much for this card, so only the cards differ
+        return [phrase("{} is nearer to it than to the other card", this.who)]
+    if short < other.mover.shortfall(card):
         reach = f"is then {plural(short, 'token')} short of" if short else "can then afford"
         return [phrase("{} {} it", this.who, reach)]
     reach = "is close to affording" if short else "is ready to buy"  # a count would fit both moves
@@ -169,6 +168,8 @@ def _denies_as_much(this: Outcome, other: Outcome, rival: Player) -> bool:
     """Whether the other move takes a card that is as near to the rival, and scores as much."""
     card, twin = this.move.card, other.move.card
     if not card or not twin or twin not in face_up_cards(this.board):
+        return False
+    if other.noble_through(card, rival) and twin.bonus != card.bonus:
         return False
     own_noble, twin_noble = (noble_with(this.start.nobles, rival, c) for c in (card, twin))
     is_as_near = rival.shortfall(twin) <= rival.shortfall(card)
