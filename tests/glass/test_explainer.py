@@ -40,9 +40,9 @@ def test_a_reroll_comes_with_its_odds():
     assert fact.kind == "gamble"
     # One diamond in three dice: 1 - (5/6)^3.
     assert str(fact.sentence) == (
-        "Rerolling has a 42% chance, rolling twice if need be, of the 1 diamond that p1 needs for "
+        "Rerolling has a 42% chance, rolling twice if need be, of the 1 diamond needed for "
         "the 2-ruby, 3-diamond contract, which would qualify p1 for a winning noble. Taking the "
-        "roll leaves p1 1 diamond short."
+        "roll gives one more material, but that matters less."
     )
 
 
@@ -210,7 +210,9 @@ def test_a_reroll_names_the_rival_who_is_after_the_same_contract():
         "dice=2r1e gone=2r1d,1r2g,2s1e,2s1g,2e1g,2d1p,2d1p befriended=2R1N,1R2N,1R1N1C "
         "bribed=1R1N1C,3R2C,1R2N2C"
     )
-    assert "p1 wants it too, for a winning noble" in first_reason(start, "reroll", "take")
+    assert first_reason(start, "reroll", "take").endswith(
+        "p1 already holds the materials for that contract, and would qualify for a winning noble."
+    )
 
 
 def test_the_cheaper_bribe_is_told_by_the_noble_that_it_denies():

@@ -193,6 +193,8 @@ class Contrast:
         It tells the one or two `causes`, and some of the `others` if there is room.
         """
         cause, partner = causes[0], causes[1] if len(causes) > 1 else None
+        if partner and _repeats(cause, partner) and not _repeats(partner, cause):
+            cause, partner = partner, cause
         if cause.effect.decisive:
             others = []
         lead = self._led_by_merit if cause.merit else self._led_by_fault
@@ -291,7 +293,14 @@ class Contrast:
             about_better = [_Choice([], MOVE_LEFT_OUT)]
             if gain and not is_told:
                 about_better[:0] = self._about_better(gain.merit, gain.second_merit)
-        return [self._drawbacks(cause, [cause.fault]), about_better]
+        # "The other bid" cannot open a reason well, since no move has been named yet.
+        about_played = [
+            each._replace(
+                loss=each.loss + MOVE_LEFT_OUT * _text(each.words).startswith("The other")
+            )
+            for each in self._drawbacks(cause, [cause.fault])
+        ]
+        return [about_played, about_better]
 
     def _drawbacks(
         self, cause: Difference, wordings: Iterable[Sequence[Phrase]]
@@ -351,6 +360,11 @@ def _choices(subject: Phrase, predicates: Sequence[Phrase]) -> list[_Choice]:
         )
         for brevity, each in enumerate(predicates)
     ]
+
+
+def _repeats(first: Difference, second: Difference) -> bool:
+    """Whether the second merit, told after the first, would name the same prize again."""
+    return bool(_prizes(first.merit) & _prizes(second.second_merit))
 
 
 def _is_about_rival(difference: Difference) -> bool:

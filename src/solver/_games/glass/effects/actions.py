@@ -69,7 +69,7 @@ class Spending(DescribedMove):
         return replace(
             self._materials_effect(slot, tested, 0),
             fault=self.with_use(uses, self.mover, card),
-            contrast=phrase("uses up {} needed for that contract", spent),
+            contrast=phrase("sets {} back by {}", self.who, spent),
         )
 
     def _kept(self, slot: int, tested: Sequence[int]) -> Effect:

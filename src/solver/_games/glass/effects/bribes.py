@@ -108,14 +108,14 @@ class Bribe(NobleAction):
             ]
         if not lack:
             return [plain]
+        is_as_near = self.mover.lacks(noble).total <= lack.total
+        is_in_running = self.other.contract or is_as_near or self.contract_for(self.mover, noble)
+        if is_in_running and self._bids_lead_to(noble):
+            aim = phrase("{} and removes a noble that {} is after", cost, self.who)
+            way = "{}: the contracts that {} has workers on give the experience for it"
+            return [phrase(way, aim, self.who), aim, plain]
         early = phrase("too early: {} still lacks {} for the bribed noble", name, self.words(lack))
         fullest = phrase("{} {}, so there is time to bribe later", cost, early)
-        is_in_running = self.other.contract or self.mover.lacks(noble).total <= lack.total
-        if is_in_running and self._bids_lead_to(noble):
-            way = phrase(
-                "the contracts that {} has workers on give the experience for it", self.who
-            )
-            fullest = phrase("{} and removes a noble that {} is after: {}", cost, self.who, way)
         return [fullest, phrase("{} {}", cost, early), phrase("comes {}", early), plain]
 
     def _is_own_aim(self) -> bool:

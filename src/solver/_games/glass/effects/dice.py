@@ -33,12 +33,14 @@ class DiceMove(DescribedMove):
                 worth *= 1 if slot in self.mover.bids else 0.4
                 describe = self._roll_taken if is_take else self._roll_given_up
                 yield describe(slot, worth, taker.lacks(card))
-        yield from self._bribe_paid(taker) if is_take else self._either_contract(taker)
+        if is_take:
+            yield from self._bribe_paid(taker)
         yield Effect(
             "dice",
             2 * MATERIAL_WORTH * is_take,
             "waste",
             [phrase("gives {} materials{}", str(dice), self._use_of_roll())],
+            also=phrase(f"keeps all {dice} dice"),
             contrast=self._price_of_reroll(taker),
             concession=phrase("gives one more material"),
             without=self._without_one_die,
@@ -46,6 +48,13 @@ class DiceMove(DescribedMove):
 
     def _lacks_for_bids(self, player: Player) -> list[Amounts]:
         return [player.lacks(self.contracts[slot]) for slot in player.bids]
+
+    def _one_die_away(self, slot: int) -> list[Contract]:
+        """If the slot is one of them, the bids that one die completes and this roll does not."""
+        taker = self.player if self.move.action == "take" else self.otherwise
+        bids = {n: self.contracts[n] for n in self.mover.bids}
+        near = [n for n, c in bids.items() if self.mover.lacks(c).total == 1 and taker.lacks(c)]
+        return [bids[n] for n in near] * (slot in near)
 
     def _noble_action(self) -> Phrase:
         """What the line after taking the roll does with a noble, if it could without the roll."""
@@ -101,10 +110,10 @@ class DiceMove(DescribedMove):
         if not rival:
             return []
         name, goal = seat_name(rival.seat), self.goal(rival, card)
-        near = phrase("{}. {} it", start, self.standing(rival, card))
+        near = phrase("{}. {} that contract", start, self.standing(rival, card))
         if not goal:
-            return [near, phrase("{}. {} can get it next", start, name)]
-        wants = phrase("{}. {} wants it too, for {}", start, name, goal)
+            return [near, phrase("{}. {} is after that contract", start, name)]
+        wants = phrase("{}. {} wants that contract, for {}", start, name, goal)
         return [phrase("{}, and would qualify for {}", near, goal), wants]
 
     def _roll_taken(self, slot: int, worth: float, left: Amounts) -> Effect:
@@ -122,28 +131,38 @@ class DiceMove(DescribedMove):
         else:
             template = "gives {} for {}, leaving only {} to find"
             merit = [phrase(template, self.words(useful), name, self.words(left))] * bool(useful)
+        # That the roll falls short only mirrors the reroll's merit, whose stake needs the words.
+        has_stake = self.goal(self.mover, card) or self._contender(slot)
+        is_one_of_several = len(set(map(self.mover.lacks, self._one_die_away(slot)))) > 1
+        completes_none = all(self._lacks_for_bids(self.player))
+        is_short = bool(left) and completes_none and not (has_stake or is_one_of_several)
+        completes = phrase("completes a contract for {}", self.words(card.experience))
         return Effect(
             ("contract", slot),
             worth * nearness_on(CONTRACT_NEARNESS, left) ** 1.5,
             "nears" if left else "gamble",
             merit,
-            contrast=phrase("leaves {} {} short", self.who, self.words(left)) * bool(left),
+            contrast=phrase("leaves {} {} short", self.who, self.words(left)) * is_short,
+            concession=completes * (not left and slot in self.mover.bids),
             without=self.dull(card),
         )
 
     def _roll_given_up(self, slot: int, worth: float, left_if_taken: Amounts) -> Effect:
         card, name = self.contracts[slot], self.contract_in(slot)
         lack = self.mover.lacks(card)
-        chance = self.reroll_chance([lack])
-        pieces = [self.game.materials.tally([each]) for each in lack if lack[each]]
+        cards = self._one_die_away(slot) or [card]
+        lacks = list(dict.fromkeys(map(self.mover.lacks, cards)))
+        chance = self.reroll_chance(lacks)
+        pieces = [self.game.materials.tally([m]) for each in lacks for m in each if each[m]]
         one_piece = self.reroll_chance(pieces)
         nearness = [n**1.5 for n in (*CONTRACT_NEARNESS, 0, 0, 0)[max(lack.total - 1, 0) :]]
         expected = chance + (one_piece - chance) * nearness[0] + (1 - one_piece) * nearness[1]
         twice = ", rolling twice if need be," * (self.board.dice_in_hand > 2 and lack.total == 1)
-        odds, words = f"{max(chance, 0.01):.0%}", self.words(lack)
-        start = phrase(
-            f"has a {odds} chance{twice} of the {words} that {{}} needs for {{}}", self.who, name
-        )
+        odds, words = f"{max(chance, 0.01):.0%}", listing(map(self.words, lacks), "or")
+        aim = f"the {words} needed for"
+        if len(lacks) > 1:
+            aim = f"{words}, each completing a contract, such as"
+        start = phrase(f"has a {odds} chance{twice} of {aim} {{}}", name)
         if chance < MIN_CHANCE:
             twice = ", rolling twice if need be," * (self.board.dice_in_hand > 2)
             either = listing(map(self.words, pieces), "or")
@@ -158,7 +177,7 @@ class DiceMove(DescribedMove):
             contrast=phrase("throws the roll away, and gives up a die")
             if left_if_taken
             else self._risk(slot),
-            without=self.dull(card),
+            without=self.all_dull(cards if len(lacks) > 1 else [card]),
         )
 
     def _risk(self, slot: int) -> Phrase:
@@ -177,26 +196,6 @@ class DiceMove(DescribedMove):
         if (goal := self.goal(self.mover, other)) and self.goal(self.mover, card) == goal:
             return True
         return self.contract_worth(self.mover, card) >= self.contract_worth(self.mover, other)
-
-    def _either_contract(self, taker: Player) -> Iterator[Effect]:
-        """Several of the mover's contracts lead to a noble, and each lacks another material."""
-        cards = [self.contracts[slot] for slot in self.mover.bids]
-        cards = [c for c in cards if taker.lacks(c).total == self.mover.lacks(c).total == 1]
-        cards = [card for card in cards if self.goal(self.mover, card)]
-        lacks = list(dict.fromkeys(map(self.mover.lacks, cards)))
-        if len(lacks) < 2:
-            return
-        chance = self.reroll_chance(lacks)
-        twice = ", rolling twice if need be," * (self.board.dice_in_hand > 2)
-        start = f"has a {chance:.0%} chance{twice} of {listing(map(self.words, lacks), 'or')}"
-        use = "{}. Each completes a contract that would qualify {} for a noble"
-        yield Effect(
-            "either contract",
-            chance * max(self.contract_worth(self.mover, card) for card in cards),
-            "gamble",
-            [phrase(use, start, self.who)],
-            without=self.all_dull(cards),
-        )
 
     def _bribe_paid(self, taker: Player) -> Iterator[Effect]:
         for noble in self.nobles.values():

@@ -127,7 +127,13 @@ class Befriending(NobleAction):
         if not rival or rival.lacks(self.noble):
             waits = phrase("can wait: {}", why) if (why := self.can_wait()) else []
             return Effect("noble denied", 0, contrast=waits)
-        effect = self.denial(rival)
+        effect, fame = self.denial(rival), self.player.points
+        spare = [n for n in self.after.nobles.values() if not rival.lacks(n)]
+        is_lead = self.other.action != "befriend" and rival.points < fame
+        if is_lead and effect.kind == "race" and any(n.fame >= self.noble.fame for n in spare):
+            template = "brings {} to {} Fame a turn ahead of {}, who qualifies for it and another"
+            merit = phrase(f"{template} noble", self.who, str(fame), seat_name(rival.seat))
+            effect = replace(effect, merit=[merit])
         worth = effect.worth + FAME_WORTH * self.noble.fame
         # A dull noble would cost the mover its Fame too.
         return replace(effect, worth=worth, without=self._set_back(rival, self.noble))

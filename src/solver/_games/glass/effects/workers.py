@@ -15,6 +15,7 @@ from solver._games.glass.effects.move import (
 from solver._games.glass.game import Glass
 from solver._games.glass.wording import FAR, NEAR_MATERIALS
 from solver._games.sentences import phrase, seat_name
+from solver._text import listing
 
 
 class WorkerMove(DescribedMove):
@@ -25,9 +26,18 @@ class WorkerMove(DescribedMove):
         ours, theirs = self._final_bids(choice.move), self._final_bids(choice.other)
         if not (ours - theirs and theirs - ours):
             ours, theirs = set(self.player.bids), set(self.otherwise.bids)
-        self.slot = min(ours - theirs, key=lambda n: (n != self.move.slot, n), default=0)
-        self.other_slot = min(theirs - ours, key=lambda n: (n != self.other.slot, n), default=0)
-        self.shared = ours & theirs
+        self.slot = self._telling_slot(ours - theirs, theirs - ours, self.move.slot)
+        self.other_slot = self._telling_slot(theirs - ours, ours - theirs, self.other.slot)
+        self.bids, self.shared = ours, ours & theirs
+
+    def _telling_slot(self, slots: set[int], others: set[int], target: int | None) -> int:
+        """One whose reward none of the `others` gives, and for choice the move's target; or 0."""
+        rewards = [self.contracts[slot].experience for slot in others]
+        return min(
+            slots,
+            key=lambda slot: (self.contracts[slot].experience in rewards, slot != target, slot),
+            default=0,
+        )
 
     def _final_bids(self, option: Option) -> set[int]:
         """With several workers to place, either move may be followed by the other."""
@@ -37,10 +47,15 @@ class WorkerMove(DescribedMove):
     def names(self) -> Sequence[Phrase]:
         if not self.slot:
             return [phrase("This placement")]
-        verb = "Bidding on" if self.slot == self.move.slot else "Saving a worker for"
-        verb = "Staying on" if self.slot in self.mover.bids else verb
-        short = "Staying" if self.slot in self.mover.bids else "The other bid"
-        return [phrase("{} {}", verb, self.contract_in(self.slot)), phrase(short)]
+        name = self.contract_in(self.slot)
+        if self.slot in self.mover.bids:
+            if self.move.slot:
+                return [phrase("Keeping a worker on {}", name), phrase("The other move")]
+            return [phrase("Staying on {}", name), phrase("Staying")]
+        full = phrase("Bidding on {}", name)
+        if self.move.slot and self.move.slot != self.slot:
+            full = phrase("After a bid on {}, one on {}", self.contract_in(self.move.slot), name)
+        return [full, phrase("The other bid")]
 
     def effects(self) -> Iterator[Effect]:
         if not self.slot:
@@ -53,6 +68,7 @@ class WorkerMove(DescribedMove):
             concession = () if is_shared else effect.concession
             yield replace(effect, worth=likelihood * effect.worth, concession=concession)
         yield self._readiness(card, other)
+        yield from self._faces()
         yield from self._rivals(card)
         yield from self._shared_materials(card, other)
 
@@ -82,6 +98,18 @@ class WorkerMove(DescribedMove):
             spots=(Spot("hand", "", self.seat),),
         )
 
+    def _faces(self) -> Iterator[Effect]:
+        """Where the moves differ in several bids, the die faces that would complete a contract."""
+        lacks = dict.fromkeys(self.mover.lacks(self.contracts[slot]) for slot in sorted(self.bids))
+        faces = [self.words(lack) for lack in lacks if lack.total == 1]
+        own = [self.contracts[slot] for slot in sorted(self.bids - self.shared)]
+        if len(own) > 1 and faces and all(lacks):
+            either = listing(faces, "or")
+            merit = [phrase("leaves the workers where {} completes a contract", either)]
+            contrast = phrase("leaves them waiting for {}", either)
+            without = self.all_dull(own)
+            yield Effect("faces", len(faces), "nears", merit, contrast=contrast, without=without)
+
     def _rivals(self, card: Contract) -> Iterator[Effect]:
         lack = self.mover.lacks(card)
         for rival in self.rivals:
@@ -94,6 +122,8 @@ class WorkerMove(DescribedMove):
                     f"lacks only {self.words(their_lack)}" if their_lack else "holds the materials"
                 )
                 merit = self.with_stakes(phrase("{}, who {}", first, near), rival, self.slot)
+                if stake := self.stake(rival, self.slot):
+                    merit.insert(1, phrase("{}, who needs it for {}", first, stake))
                 worth = self.contract_worth(rival, card) * nearness_on(
                     CONTRACT_NEARNESS, their_lack
                 )
@@ -133,7 +163,7 @@ class WorkerMove(DescribedMove):
         if slot and excess > 0 and self.mover.lacks(self.contracts[slot]).total <= NEAR_MATERIALS:
             shared, name = ours[slot], self.contract_in(slot)
             fault = phrase(
-                "would use up {} that {} needs for {}", self.words(shared), self.who, name
+                "would use up {} that {} holds for {}", self.words(shared), self.who, name
             )
             change = self.changing(lambda table: table.add(self.seat, shared))
             worth = -MATERIAL_WORTH * min(excess, shared.total)
