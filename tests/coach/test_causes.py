@@ -189,7 +189,7 @@ def test_a_distance_that_holds_only_after_a_move_is_tied_to_that_move():
         "p2=2w4u3g1k/-/0/- turn=2 gone=1u1g1r1k"
     )
     text = str(cause(start, "reserve 3w return k", "reserve 3u3g5r3k return w", 10_000).sentence)
-    assert "a place in p2's hand with a card that is still 6 tokens away" in text
+    assert "only gets p2 a card that is still 6 tokens away" in text
 
 
 def test_tokens_are_not_said_to_be_kept_for_the_card_that_the_other_move_buys():
@@ -296,7 +296,7 @@ def test_a_price_is_told_with_the_card_that_the_tokens_would_pay_for():
         "gone=1u1g1r1k,1w1u1g1k"
     )
     text = reasons(start, "take wgk", "buy 4w")["tokens"]
-    assert "leaves p1 2 tokens short of the 4-point blue card rather than 6." in text
+    assert "puts p1 within 2 tokens of the 4-point blue card rather than 6." in text
 
 
 def test_the_difference_on_which_the_lines_part_comes_before_a_larger_one():

@@ -164,7 +164,7 @@ def test_fame_that_makes_another_noble_a_winning_one_is_counted():
     position = table(nobles="3R,2N1C,2R4N2C", p1="-/3R3N4C/1/-", dice="taken")
     reason = first_reason(position, "befriend 2N1C", "pass")
     assert (
-        "brings p1 to 2 of the 3 Fame needed, and p1 can then win with the 3-ring noble" in reason
+        "brings p1 to 2 of the 3 Fame needed, and threatens a win with the 3-ring noble" in reason
     )
 
 

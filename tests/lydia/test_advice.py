@@ -109,7 +109,10 @@ def test_a_lydian_left_at_a_gate_is_a_gift_unless_the_better_move_leaves_one_as_
 
 @pytest.mark.parametrize(
     ("rival", "answer"),
-    [("rbgy/-/1/bbb", "can wait: p2 cannot afford that card"), (HOARDING_RIVAL, "earns no bonus")],
+    [
+        ("rbgy/-/1/bbb", "can wait: p2 cannot afford the card that it gets"),
+        (HOARDING_RIVAL, "earns no bonus"),
+    ],
 )
 def test_a_gate_is_weighed_against_what_the_fountain_scores(rival, answer):
     start = table("draw r", p1="rbgy/5r4c/1/rrr", p2=rival)

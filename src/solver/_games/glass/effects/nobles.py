@@ -153,9 +153,7 @@ class Befriending(NobleAction):
         nobles = [n for n in nobles if not after.can_befriend_every_copy(self.rivals, n)]
         if self.after_other.turns_to_win(self.otherwise) != 1:
             if ready := next((n for n in nobles if not player.lacks(n)), None):
-                merit.insert(
-                    0, phrase("{}, and {} can then win with {}", start, self.who, self.prize(ready))
-                )
+                merit.insert(0, phrase("{}, and threatens a win with {}", start, self.prize(ready)))
                 worth += WIN_WORTH / 2
             elif any(after.contract_for(player, n) for n in nobles) and not self._is_near_win():
                 merit.insert(

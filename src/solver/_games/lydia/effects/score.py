@@ -132,9 +132,11 @@ def point_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     if rival := next((each for each in this.rivals if is_about_to_end(this.end, each)), None):
         hurry = "{}. Time is short: {} is 1 development from ending the game"
         merit.insert(0, phrase(hurry, merit[-1], seat_name(rival.seat)))
+    # The other turn's later choices are only an example, and could make up a single point.
+    is_ahead = this.points > other.points + (other.points > 0 and not other.is_settled)
     yield replace(
         effect,
-        merit=merit * (this.points > other.points and bool(gains)),
+        merit=merit * (is_ahead and bool(gains)),
         concession=conceded,
         can_wait=_why_cards_can_wait(this, other),
         without=gains_as_in(other),
@@ -149,10 +151,10 @@ def _why_cards_can_wait(this: Turn, other: Turn) -> Phrase:
         return []
     if not bought:
         return phrase("nobody else can develop {}'s cards", seat_name(this.seat))
-    cards = "those cards" if len(bought) > 1 else "that card"
+    cards = "the cards that it gets" if len(bought) > 1 else "the card that it gets"
     if not all(rival.shortfall(card) for rival in other.rivals for card in bought):
         is_later = all(any(m.card == card for m in other.next_spending()) for card in bought)
-        return phrase(f"the better line buys {cards} next turn") * is_later
+        return phrase("the better line makes the same purchase next turn") * is_later
     who = seat_name(other.rivals[0].seat)
     nobody = phrase("{} cannot", who) if len(other.rivals) == 1 else phrase("no rival can")
     return phrase("{} afford {}", nobody, cards)

@@ -62,6 +62,13 @@ def _card_paid_for(board: Board, player: Player, card: Card) -> Card | None:
     return max(paid, key=lambda each: each.points, default=None)
 
 
+def _can_finish_next_turn(outcome: Outcome) -> bool:
+    """Whether the mover can afford a card whose points reach the target."""
+    board, mover = outcome.board, outcome.mover
+    affordable = (card for card in buyable_cards(board, mover) if not mover.shortfall(card))
+    return any(mover.points + card.points >= board.target for card in affordable)
+
+
 def use_sentences(this: Outcome, other: Outcome, player: Player, card: Card) -> list[Phrase]:
     """A sentence on what a card would bring its buyer besides its points, if there is anything."""
     board, name = this.start, seat_name(player.seat)
@@ -69,6 +76,8 @@ def use_sentences(this: Outcome, other: Outcome, player: Player, card: Card) -> 
         total = str(player.points + card.points + noble.points)
         return [phrase("With it {} would get {} and reach {}", name, this.noble(noble), total)]
     if (points := player.points + card.points) >= board.target:
+        if player.seat == this.mover.seat and _can_finish_next_turn(other):
+            return [phrase("No rival can take that card away")] * (card in known_cards(player))
         return [phrase("With it {} would reach {}", name, str(points))]
     held = (c for c in known_cards(player) if c != card and player.shortfall(c) <= NEAR_TOKENS)
     last = max(held, key=lambda each: each.points, default=None)

@@ -38,14 +38,14 @@ def token_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
         is_nearer = short < this.before.shortfall(card)
         near = "just " * (not is_nearer and short > 0) + near
         leaves = phrase("{} {} {}", "leaves" if is_nearer else "keeps", this.who, near)
+        if is_nearer and short:
+            leaves = phrase("puts {} within {} of", this.who, plural(short, "token"))
         use = phrase("{} {}", leaves, "it" if card == this.move.card else this.card(card))
         if short and other.mover.shortfall(card) > short + 1:
             use = phrase("{} rather than {}", use, str(other.mover.shortfall(card)))
         is_by_gold = gains_gold(this, other) and is_nearer
         means = merits or [phrase(gold) for gold in gold_wordings(this, card) if is_by_gold]
         merits = [*(phrase("{}, which {}", each, use) for each in means), *merits] or [use]
-        if is_nearer and short:
-            leaves = phrase("brings {} within {} of", this.who, plural(short, "token"))
         also = gain or phrase(
             "{} {}{}", leaves, this.card(card), ", thanks to the gold" * is_by_gold
         )
@@ -206,6 +206,8 @@ def hand_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
     place = "the last place" if is_full else "a place"
     what = f"a card that is still {plural(short, 'token')} away" if card else "an unknown card"
     fault = [phrase("fills {} in {}'s hand with {}", place, this.who, what)]
+    if other.move.action == "reserve":  # both moves use up a place
+        fault = [phrase("only gets {} {}", this.who, what)]
     if short <= NEAR_TOKENS - 1:
         last = phrase("fills {}'s hand, leaving no reserve for a block or a gold", this.who)
         if card and not this.before.shortfall(card) and not other.rival_taking(card):
