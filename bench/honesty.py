@@ -95,6 +95,10 @@ def is_open(position):
     return len(moves) > 1 and 0.1 < moves[0].win < 0.9
 
 
+def open_late_positions(records):
+    return (p for file in records for p in solver.load(file).positions()[LATE:] if is_open(p))
+
+
 def sharpness(position):
     game, state = unpack_position(position.view(position.turn))
     return sharpness_of(shipped_weights(game).evaluator(game), state, game.rules.moves(state))
@@ -188,8 +192,7 @@ def main(check, records, game, players, games, nodes, searcher, late, fit, seed)
         {"wins": wins, "reruns": reruns}[check](game, players or 2, seeds, nodes, searcher)
         return
     varied = (varied_position(game, players, seed, late or seed % 2) for seed in seeds)
-    recorded = (p for file in records for p in solver.load(file).positions()[LATE:] if is_open(p))
-    found = shifts(recorded if records else varied, nodes, searcher)
+    found = shifts(open_late_positions(records) if records else varied, nodes, searcher)
     constants = fitted(found) if fit else definition_of(game).tuning.margins[searcher]
     print(constants)
     margins(found, constants)

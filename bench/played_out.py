@@ -11,7 +11,7 @@ from math import sqrt
 from statistics import fmean, variance
 
 import click
-from honesty import LATE, is_open, varied_position
+from honesty import open_late_positions, varied_position
 
 import solver
 from solver._core.search.playout import Playout
@@ -23,9 +23,8 @@ PLAYOUT_NODES = 500  # for each decision; a playout takes eight times as many ne
 
 
 def late_positions(records: Sequence[str], first_seed: int) -> Iterator[solver.Position]:
-    recorded = (each for file in records for each in solver.load(file).positions()[LATE:])
     generated = (varied_position("splendor", 2, seed, late=True) for seed in count(first_seed))
-    return chain(filter(is_open, recorded), generated)
+    return chain(open_late_positions(records), generated)
 
 
 def played_out(view: solver.Position, move: solver.Move, games: int) -> tuple[float, float]:

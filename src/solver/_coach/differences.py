@@ -244,8 +244,7 @@ class Contrast:
 
     def _second_merits(self, cause: Difference, extras: Sequence[Difference]) -> list["_Choice"]:
         """A move that both helps the mover and hinders a rival is not explained by one of those."""
-        told = _prizes(cause.merit)
-        merits = [e for e in extras if not e.fault and not told & _prizes(e.second_merit)]
+        merits = [each for each in extras if not each.fault and not _repeats(cause, each)]
         other_side = [
             each
             for each in merits

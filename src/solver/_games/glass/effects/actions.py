@@ -119,6 +119,10 @@ class Action(Spending):
             return phrase("{} cannot befriend that noble yet", seat_name(self.rivals[0].seat))
         return phrase("nobody else can befriend that noble now")
 
+    def no_hurry(self) -> Phrase:
+        """`can_wait` as an answer to the other move's race."""
+        return phrase("can wait: {}", why) if (why := self.can_wait()) else []
+
     def _contract_can_wait(self, card: Contract) -> Phrase:
         spare = self.mover.materials.total - card.cost.total
         lacks = [rival.lacks(card) for rival in self.rivals]

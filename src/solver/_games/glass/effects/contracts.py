@@ -79,8 +79,7 @@ class Completion(Action):
         """A rival could complete the contract on its next turn, and has no other as good."""
         card, rival = self.card, self.rival_for(self.slot)
         if not rival or self.has_substitute(rival, self.slot):
-            waits = phrase("can wait: {}", why) if (why := self.can_wait()) else []
-            return Effect("race", 0, contrast=waits)
+            return Effect("race", 0, contrast=self.no_hurry())
         lack, name = rival.lacks(card), seat_name(rival.seat)
         state = f"lacks only {self.words(lack)}" if lack else "holds the materials"
         worth = self.contract_worth(rival, card) + self.contract_worth(self.mover, card)

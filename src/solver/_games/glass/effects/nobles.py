@@ -125,8 +125,7 @@ class Befriending(NobleAction):
         """A rival that lacks any experience cannot befriend before the mover's next turn."""
         rival = self.rival_denied()
         if not rival or rival.lacks(self.noble):
-            waits = phrase("can wait: {}", why) if (why := self.can_wait()) else []
-            return Effect("noble denied", 0, contrast=waits)
+            return Effect("noble denied", 0, contrast=self.no_hurry())
         effect, fame = self.denial(rival), self.player.points
         spare = [n for n in self.after.nobles.values() if not rival.lacks(n)]
         is_lead = self.other.action != "befriend" and rival.points < fame

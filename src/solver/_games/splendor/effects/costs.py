@@ -34,12 +34,13 @@ def token_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
     merits, also = [gain] * bool(gain), gain
     if card := _card_within_reach(this, other):
         short = this.mover.shortfall(card)
-        near = f"{plural(short, 'token')} short of" if short else "able to afford"
         is_nearer = short < this.before.shortfall(card)
-        near = "just " * (not is_nearer and short > 0) + near
-        leaves = phrase("{} {} {}", "leaves" if is_nearer else "keeps", this.who, near)
-        if is_nearer and short:
+        if not short:
+            leaves = phrase("{} {} able to afford", "leaves" if is_nearer else "keeps", this.who)
+        elif is_nearer:
             leaves = phrase("puts {} within {} of", this.who, plural(short, "token"))
+        else:
+            leaves = phrase("keeps {} just {} short of", this.who, plural(short, "token"))
         use = phrase("{} {}", leaves, "it" if card == this.move.card else this.card(card))
         if short and other.mover.shortfall(card) > short + 1:
             use = phrase("{} rather than {}", use, str(other.mover.shortfall(card)))
