@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import solver
 from solver._coach.differences import Contrast
+from solver._coach.reason_text import reason
 from solver._engine.engine import InternalEngine
 from solver._engine.playouts import PlayedOut
 from solver._jobs import finish
-from solver._model.explaining import prizes_in_sight
 
 GAME_DECISIONS = 100  # for the fewest quick games
 
@@ -29,12 +29,11 @@ def accounts(position, better, played):
 
 def reasons(position, better, played):
     """By topic, the weightiest first: the reason if that difference proved to be the cause."""
-    prizes = prizes_in_sight(position.view(position.turn))
-    contrast = Contrast(position.turn - 1, prizes, *accounts(position, better, played))
+    contrast = Contrast(position.turn - 1, *accounts(position, better, played))
     found = {}
     for cause in contrast.differences:
         others = [each for each in contrast.differences if each is not cause]
-        found[cause.effect.topic] = str(contrast.reason([cause], others))
+        found[cause.effect.topic] = str(reason(contrast, [cause], others))
     return found
 
 

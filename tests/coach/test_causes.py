@@ -12,10 +12,11 @@ from splendor.tables import position
 from terminal.games import self_play
 
 import solver
-from solver._coach.differences import MAX_WORDS, Contrast
+from solver._coach.differences import Contrast
+from solver._coach.reason_text import MAX_WORDS, reason
 from solver._coach.reasons import explain
 from solver._coach.story import CAUSE_HABITS
-from solver._model.explaining import prizes_in_sight, say, seat_name
+from solver._model.explaining import say, seat_name
 from solver._model.position import unpack_position
 
 NOTATION = re.compile(r"\b\d[a-zA-Z]\b|\b(\d[a-zA-Z]){2,}\b")
@@ -453,8 +454,8 @@ def test_any_two_moves_give_plain_reasons_and_counterfactuals_that_can_be_played
     positions, kinds = [each for each in positions if len(each.moves()) > 1], set()
     for start in rng.sample(positions, min(len(positions), SAMPLES)) + positions[-4:]:
         options, (ours, theirs) = accounts(start, *rng.sample(start.moves(), 2))
-        contrast = Contrast(start.turn - 1, prizes_in_sight(start), options, (ours, theirs))
-        reverse = Contrast(start.turn - 1, prizes_in_sight(start), options[::-1], (theirs, ours))
+        contrast = Contrast(start.turn - 1, options, (ours, theirs))
+        reverse = Contrast(start.turn - 1, options[::-1], (theirs, ours))
         topics = [{each.effect.topic for each in c.differences} for c in (contrast, reverse)]
         assert not topics[0] & topics[1]
         for cause in contrast.differences:
@@ -462,7 +463,7 @@ def test_any_two_moves_give_plain_reasons_and_counterfactuals_that_can_be_played
             for state in (ours.state, theirs.state) if cause.effect.without else ():
                 unpack_position(start)[0].rules.playouts(cause.effect.without(state), 1, 1)
             others = [each for each in contrast.differences if each is not cause]
-            if sentence := contrast.reason([cause], others):
+            if sentence := reason(contrast, [cause], others):
                 text = sentence.with_names(["you"] * start.players).words
                 assert len(text.split()) <= MAX_WORDS and text.count("%") <= 1, text
                 assert not re.search(WRONG_VERB, text) and not NOTATION.search(text), text

@@ -2,18 +2,19 @@
 
 differences.py lists what only one of the moves does. Each difference is taken away from both
 positions, which are then searched again. The cause is the first without which most of the gap is
-gone. The details come from quick games after each move, in pairs that share their decks. Seats
-count from 0 here, except in a `Fact`.
+gone, and reason_text.py words it. The details come from quick games after each move, in pairs that
+share their decks. Seats count from 0 here, except in a `Fact`.
 """
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from solver._coach.differences import CONTESTS, Contrast, Difference
+from solver._coach import reason_text
+from solver._coach.differences import Contrast, Difference
 from solver._engine.engine import InternalEngine
 from solver._engine.playouts import PlayedOut, Playouts
 from solver._engine.report import RankedMove
@@ -41,14 +42,13 @@ MAX_TESTED = 6  # differences
 MIN_GAP_SEEN, RETRY_FACTOR = 0.4, 2
 MIN_GAP = 0.01  # a smaller gap is too slight to be shared out among causes
 MIN_SHARE = 0.5  # of the gap, for a difference to be the cause
-MIN_EXTRA_SHARE = 0.15  # a tested difference that explains less is not told besides the cause
-MIN_PARTNER_SHARE = 0.3  # a weightier one that explains this much is told first
-SLIGHT_WEIGHT = 0.2  # in points; see _may_count
+# The factors for the weight of a difference that passes its test, and of one that explains less
+# than SLIGHT_SHARE. Short searches are noisy, so a test does not overrule a far greater weight.
+PASSED_WEIGHT, FAILED_WEIGHT, SLIGHT_SHARE = 1.2, 0.65, 0.1
+MIN_CAUSE_PART = 0.6  # of the greatest weight, for a cause to be told without that difference
 ODDS_PADDING = 0.05  # added to both sides of the odds, so that a proven result has finite odds
 MIN_ERRORS = 3.0  # standard errors, for a statistic to be told; the largest of many is picked
 MIN_CHANCE, MIN_LEAD = 0.15, 0.1  # the smallest differences that are told
-_SPECIFIC_KINDS = "count", "denies", "race", "bank", "gives", "nears", "chain"
-_GENERAL_KINDS = "value", "holdings", "waste"
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,30 +151,18 @@ class CauseFinder:
             return Reason((same,))
         options = [await self.playouts.option(move) for move in (self.better, self.played)]
         accounts = [await self.playouts.account(*pair) for pair in (options, options[::-1])]
-        contrast = Contrast(self.seat, self.playouts.prizes, options, accounts)
+        contrast = Contrast(self.seat, options, accounts)
         states = [account.state for account in accounts]
-        tests = await self._tests(contrast.differences, states)
+        ranked, passed = await self._tested(contrast.differences, states)
         statistics = (*self._prize_statistic(), *self._lead_statistic())
         forced = self._forced_result()
-        if passed := [test for test in tests if test.share >= MIN_SHARE]:
-            partial = [t.differences for t in tests[:-1] if _is_part_of_cause(t, passed[0])][:1]
-            causes = passed[0].differences
-            for told in [first + causes for first in partial if len(causes) == 1] + [causes]:
-                if sentence := contrast.reason(told, _others(contrast, told, tests)):
-                    details = [forced, *await self._test_result(passed[0], states), *statistics]
-                    facts = self._fact(told[0], sentence), *filter(None, details)
-                    return Reason(facts, contrast.hint(told[0]))
-        sentence = None
-        for test in [] if forced else sorted(filter(_may_count, tests), key=_promise, reverse=True):
-            others = [each for each in contrast.differences if each not in test.differences]
-            if sentence := contrast.reason(
-                test.differences, others, "This is only part of the gap."
-            ):
-                break
-        if not sentence and contrast.parting and contrast.parting.words:
-            sentence = say("{} No single cause was found.", contrast.parting.words)
-        sentence = sentence or say("No single cause was found.")
-        return Reason((forced or Fact("unclear", sentence, spots=_spots(sentence)), *statistics))
+        for causes in _causes_to_tell(ranked, passed):
+            others = [each for each in ranked if each not in causes]
+            if sentence := reason_text.reason(contrast, causes, others):
+                details = [forced, *await self._test_result(passed, states), *statistics]
+                facts = self._fact(causes[0], sentence), *filter(None, details)
+                return Reason(facts, reason_text.hint(contrast, causes[0]))
+        return Reason((_untested_cause(contrast, ranked, forced), *statistics))
 
     async def difference(self) -> Reason:
         """For moves that are too close to call, where there is no gap to find a cause for."""
@@ -205,33 +193,27 @@ class CauseFinder:
             )
         return None
 
-    async def _tests(
+    async def _tested(
         self, differences: Sequence[Difference], states: Sequence[bytes]
-    ) -> list[Test]:
-        """Ends with the cause, if any passes. The best two are also tried together."""
-        tests: list[Test] = []
+    ) -> tuple[list[Difference], Test | None]:
+        """The differences, weighed again by their tests, and the first test that passes.
+
+        If none passes alone, the weightiest two are tested together.
+        """
+        ranked, passed = list(differences), None
         for index, difference in enumerate(differences[:MAX_TESTED]):
             test = await self._test((difference,), states)
             if test.share >= MIN_SHARE:
-                rest = differences[index + 1 : MAX_TESTED]
-                return [*tests, await self._more_specific(difference, rest, states) or test]
-            tests.append(test)
-        best = sorted(tests, key=lambda test: -test.share)[:2]
-        if len(best) == 2 and best[1].share >= MIN_EXTRA_SHARE:
-            pair = (test.differences[0] for test in tests if test in best)
-            tests.append(await self._test(tuple(pair), states))
-        return tests
-
-    async def _more_specific(
-        self, cause: Difference, lesser: Sequence[Difference], states: Sequence[bytes]
-    ) -> Test | None:
-        """A lesser difference that passes too, and names a prize where the cause only counts."""
-        for each in lesser if cause.effect.kind in _GENERAL_KINDS else ():
-            if each.effect.kind in _SPECIFIC_KINDS and each.weight >= cause.weight / 2:
-                test = await self._test((each,), states)
-                if test.share >= MIN_SHARE:
-                    return test
-        return None
+                ranked[index] = difference._replace(weight=PASSED_WEIGHT * difference.weight)
+                passed = test._replace(differences=(ranked[index],))
+                break
+            if test.share < SLIGHT_SHARE:
+                ranked[index] = difference._replace(weight=FAILED_WEIGHT * difference.weight)
+        ranked.sort(key=lambda each: each.rank, reverse=True)
+        if not passed and len(ranked) > 1:
+            test = await self._test(tuple(ranked[:2]), states)
+            passed = test if test.share >= MIN_SHARE else None
+        return ranked, passed
 
     async def _test(self, differences: tuple[Difference, ...], states: Sequence[bytes]) -> Test:
         if differences[0].effect.decisive:
@@ -256,8 +238,8 @@ class CauseFinder:
             nodes *= RETRY_FACTOR
         return nodes, await self._wins(states, nodes)
 
-    async def _test_result(self, test: Test, states: Sequence[bytes]) -> list[Fact]:
-        if not test.wins:
+    async def _test_result(self, test: Test | None, states: Sequence[bytes]) -> list[Fact]:
+        if not test or not test.wins:
             return []
         _, actual_wins = await self._actual_wins(states)
         actual, without = (" and ".join(map(whole_percent, w)) for w in (actual_wins, test.wins))
@@ -341,39 +323,28 @@ class CauseFinder:
             yield Fact("lead", sentence, mover, values=means[:2], margin=means.margin)
 
 
-def _is_part_of_cause(failed: Test, passed: Test) -> bool:
-    """Whether a weightier difference that failed its test is told along with the one that passed.
+def _causes_to_tell(
+    ranked: Sequence[Difference], passed: Test | None
+) -> Iterator[Sequence[Difference]]:
+    """The differences that a reason must tell, and then fewer in case those do not fit.
 
-    A test of all that the mover holds or scores seldom fails, and says little of why. A contest
-    for a prize that the lines bear out, or a goal for those holdings, then says more.
+    The weightiest is told even if another passed the test. It is often what that one is good for,
+    as a card is for the tokens that pay for it.
     """
-    difference, cause = failed.differences[0], passed.differences[0]
-    if difference.effect.kind not in _SPECIFIC_KINDS or cause.effect.kind not in _GENERAL_KINDS:
-        return failed.share >= MIN_PARTNER_SHARE
-    # A rival's reply in the line shows a contest, even where a short search doubts that it matters.
-    is_credible = difference.effect.kind in CONTESTS or failed.share > -MIN_PARTNER_SHARE
-    return failed.share >= MIN_EXTRA_SHARE or (is_credible and difference.weight > cause.weight)
+    if passed:
+        yield [ranked[0], *(each for each in passed.differences if each is not ranked[0])]
+        if passed.differences[0].weight >= MIN_CAUSE_PART * ranked[0].weight:
+            yield passed.differences
 
 
-def _may_count(failed: Test) -> bool:
-    """A slight difference is not told if the gap was much wider without it."""
-    return failed.share > -MIN_SHARE or failed.differences[0].weight >= SLIGHT_WEIGHT
-
-
-def _promise(test: Test) -> float:
-    """Shares are noisy, so among tests that failed the size of the difference counts too."""
-    return max(test.share, MIN_EXTRA_SHARE) * test.differences[0].weight
-
-
-def _others(
-    contrast: Contrast, told: Sequence[Difference], tests: Sequence[Test]
-) -> list[Difference]:
-    """The differences besides the causes. A merit that explained next to nothing has no weight."""
-    slight = [test.differences[0] for test in tests if test.share < MIN_EXTRA_SHARE]
-    others = (each for each in contrast.differences if each not in told)
-    return [
-        each._replace(weight=0) if each in slight and not each.fault else each for each in others
-    ]
+def _untested_cause(contrast: Contrast, ranked: Sequence[Difference], forced: Fact | None) -> Fact:
+    """The weightiest difference, which no test bears out. A proven result comes first."""
+    if forced and forced.kind == "loses":
+        return forced
+    opening = "It wins by force." if forced else "The likeliest cause:"
+    sentence = reason_text.reason(contrast, ranked[:1], ranked[1:], opening) if ranked else None
+    fact = forced or Fact("unclear", say("No single cause was found."))
+    return replace(fact, sentence=sentence, spots=_spots(sentence)) if sentence else fact
 
 
 def _spots(sentence: Sentence) -> tuple[Spot, ...]:

@@ -44,7 +44,7 @@ MIN_MOVES, MIN_TURNS = 6, 4
 # It is late if most of LATE_GAMES quick games end within so many rounds and decisions.
 LATE_GAMES, LATE_ROUNDS, LATE_DECISIONS = 3, 5, 50
 MAX_MOVES = 80  # for a late game that drags on after all
-NODES = 200  # for each move that is searched
+NODES = 1000  # for each move that is searched
 PROOF_NODES_PER_NODE = 20
 SURE_PROOF_NODES = 300_000  # to follow up a proof; enough for any win in three moves
 DRAW_SAMPLES = 9  # a typical draw is chosen among at most this many

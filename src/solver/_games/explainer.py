@@ -101,7 +101,7 @@ class Effect:
     kind: CauseKind = "value"
     merit: Sequence[Phrase] = ()  # if this is the better move, and is ahead
     _: KW_ONLY
-    also: Phrase = ()  # the merit after another one, if its last wording has an unclear "it" there
+    also: Phrase = ()  # the merit after another one, if its last wording is long or unclear there
     fault: Sequence[Phrase] = ()  # if this is the worse move, and is behind
     contrast: Phrase = ()  # likewise, but only as an answer to the other move's merit
     concession: Phrase = ()  # if this is the worse move, and yet is ahead
@@ -118,6 +118,11 @@ class Effect:
     colour: str | None = None  # for the kind "bank", as a word
     spots: tuple[Spot, ...] = ()  # the prizes in the phrases are lit without being listed here
 
+    @property
+    def subject(self) -> Hashable:
+        """What a topic such as ("pile", "red") is about. A reason tells one merit on a subject."""
+        return self.topic[0] if isinstance(self.topic, tuple) else self.topic
+
 
 class Account(NamedTuple):
     """What one move does."""
@@ -126,6 +131,8 @@ class Account(NamedTuple):
     names_if_worse: Sequence[Phrase]  # the fullest first
     state: bytes  # that the effects describe: after the move, or at the end of its turn
     effects: Iterable[Effect]  # at most one on a topic
+    short_name: Phrase = ()  # for the better move, where its name leaves no room for the cause
+    other_name: Phrase = ()  # such as "The other bid", for after the better move has been named
 
 
 class Explainer:

@@ -77,6 +77,9 @@ class Kinds:
         items = (f"{n} {kind.name if n == 1 else kind.plural}" for n, kind in self.present(amounts))
         return listing(items) or "nothing"
 
+    def plural(self, name: str) -> str:
+        return self.kinds[self.names.index(name)].plural
+
     def legend(self) -> str:
         return ", ".join(f"{kind.letter} {kind.name}" for kind in self.kinds)
 

@@ -32,7 +32,8 @@ class Turn:
             self.state = game.rules.after(now, steps)
             board = game.board(self.state)
             after = board.players[self.seat - 1].goods
-            self.filled += [c for c in COLOURS if before[c] < after[c] == board.resource_limit]
+            if can_use_bonus(board, self.before):
+                self.filled += [c for c in COLOURS if before[c] < after[c] == board.resource_limit]
             if board.turn != self.seat:
                 break
         self.end, self.player = board, board.players[self.seat - 1]
@@ -104,6 +105,13 @@ class Turn:
         """Whether this turn too buys or develops the card of another turn's move."""
         return any(same_gain(move, own) for own in self.card_moves)
 
+    def allows(self, move: Parts) -> bool:
+        """Whether the first move, made at the fountain, leaves another turn's move open."""
+        after = self.option.after
+        if self.start.phase != "shop" or self.game.board(after).phase != "shop":
+            return False
+        return any(same_gain(move, self.game.parts(after, s)) for s in self.game.rules.moves(after))
+
     def ends_game_within(self, count: int) -> bool:
         """Whether the mover triggers the end in so many of its next turns in the line."""
         return any(move.triggers_end for move in self._next_moves(count))
@@ -161,6 +169,11 @@ def card_pay(player: Player, merchant: str | None) -> Goods:
 
 def is_at_card_limit(board: Board, player: Player) -> bool:
     return len(player.cards) == board.track[player.influence].limit
+
+
+def can_use_bonus(board: Board, player: Player) -> bool:
+    """A bonus lapses at the top of the influence track, if every card is developed."""
+    return player.influence < len(board.track) - 1 or player.developed < len(player.cards)
 
 
 def can_end_game(board: Board, player: Player) -> bool:

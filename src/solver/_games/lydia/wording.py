@@ -101,13 +101,13 @@ def turn_names(turn: Turn, other: Turn) -> list[Phrase]:
     if first.place == "fountain" and turn.card_moves:
         visit: list[Phrase] = [phrase("Shopping at the fountain"), phrase("The fountain visit")]
         only = turn.card_moves[0]
-        if len(turn.card_moves) > 1 or not only.card:
+        if len(turn.card_moves) > 1 or not only.card or turn.card_gain(only.card) != turn.points:
             return visit
         verb, card = f"{only.action}ing".capitalize(), card_prize(turn.game, only.card)
         return [phrase("{} {} at the fountain", verb, card), *visit]
     if turn.start.phase == "shop":
-        more = sum(not other.makes(move) for move in turn.card_moves[1:])
-        if more and not other.makes(first) and not is_choice_of_side(turn, other):
+        more = any(not other.makes(move) for move in turn.card_moves[1:])
+        if more and not is_choice_of_side(turn, other):
             return [phrase("{}, with the rest of that turn,", name)]
         return [name]
     later: list[Phrase] = []
@@ -118,7 +118,7 @@ def turn_names(turn: Turn, other: Turn) -> list[Phrase]:
             if move.card and not other.makes(move)
         ]
     convert, otherwise = turn.move("convert"), other.move("convert")
-    if convert and convert is not first and convert.payment:
+    if convert and convert is not first and convert.payment and turn.start.phase != "bonus":
         is_shared = otherwise and otherwise.payment == convert.payment
         later += [phrase("converting {}", goods_words(convert.payment))] * (not is_shared)
     return [joined([name, *later])]

@@ -1,5 +1,7 @@
 """One Splendor move as advice sees it: the board after it, its line, and its name."""
 
+from math import inf
+
 from solver._games.explainer import LIKELY_CHANCE, Option, Phrase
 from solver._games.sentences import Prize, Span, phrase, seat_name
 from solver._games.splendor.board import Card, Gems, Noble, Player, known_cards
@@ -8,11 +10,10 @@ from solver._games.splendor.counterfactuals import Counterfactuals
 from solver._games.splendor.game import Splendor, action_of
 from solver._games.splendor.gems import in_words
 from solver._games.splendor.parts import WrittenMove
-from solver._games.splendor.prizes import card_prize, noble_prize
+from solver._games.splendor.prizes import card_prize, face_words, noble_prize
 
 FIRST_NOBLE = len(CARDS)  # a prize's number is a card's number, or this plus a noble's index
 LINE_ROUNDS = 3
-LONG_NAME = 10  # words
 _GERUNDS = {"take": "Taking", "buy": "Buying", "reserve": "Reserving", "pass": "Passing"}
 
 
@@ -43,6 +44,10 @@ class Outcome:
     def buys(self, card: Card, player: Player) -> bool:
         """Whether the player buys the card in the line."""
         return claim_of(card, player) in self.option.won_in_line
+
+    def turn_bought(self, card: Card, player: Player) -> float:
+        """On which of its turns the player buys the card in the line; infinite if on none."""
+        return self.option.won_in_line.get(claim_of(card, player), inf)
 
     def noble_through(self, card: Card, player: Player) -> Noble | None:
         """A noble that the player gets in the line, with the help of the card's bonus."""
@@ -80,7 +85,7 @@ class Outcome:
     def names(self, other: "Outcome") -> list[Phrase]:
         """The move as the subject of a sentence, with what tells it from the other move.
 
-        A shorter name follows if the actions differ, or if the name is long.
+        A shorter name follows if the actions differ.
         """
         ours, theirs, verb = self.move, other.move, _GERUNDS[self.move.action]
         kept, lost = self.mover.tokens - other.mover.tokens, other.mover.tokens - self.mover.tokens
@@ -101,8 +106,16 @@ class Outcome:
             name = phrase("Taking {}{}", _token_words(ours.gems), back * bool(kept or lost))
         if ours.action != theirs.action:
             return [name, phrase("Taking tokens" if ours.gems and ours.action == "take" else verb)]
-        is_long = sum(len(span.text.split()) for span in name) > LONG_NAME
-        return [name, phrase("The worse move")] if is_long else [name]
+        return [name]
+
+    def short_name(self, other: "Outcome") -> Phrase:
+        """Without the card's price or the tokens that go back, if the moves differ in more."""
+        ours, theirs, verb = self.move, other.move, _GERUNDS[self.move.action]
+        if ours.card and not (theirs.card and face_words(theirs.card) == face_words(ours.card)):
+            return phrase(f"{verb} the {face_words(ours.card)}")
+        if ours.action == "take" and ours.gems != theirs.gems:
+            return phrase(f"{verb} {_token_words(ours.gems)}")
+        return []
 
 
 def claim_of(card: Card, player: Player) -> tuple[int, int]:

@@ -5,7 +5,7 @@ which is better. _games/explainer.py says how the coach compares the two. Seats 
 from 1.
 """
 
-from solver._games.explainer import Account, Choice
+from solver._games.explainer import Account, Choice, Option
 from solver._games.glass.effects.actions import Pass, Payment
 from solver._games.glass.effects.bribes import Bribe
 from solver._games.glass.effects.contracts import Completion
@@ -14,6 +14,7 @@ from solver._games.glass.effects.move import DescribedMove
 from solver._games.glass.effects.nobles import Befriending
 from solver._games.glass.effects.workers import WorkerMove
 from solver._games.glass.game import Glass
+from solver._games.sentences import phrase
 
 _BY_ACTION: dict[str, type[DescribedMove]] = {
     "take": DiceMove,
@@ -27,7 +28,11 @@ _BY_ACTION: dict[str, type[DescribedMove]] = {
 
 
 def account(game: Glass, choice: Choice) -> Account:
-    action = game.parts(choice.state, choice.move.steps).action
-    move = _BY_ACTION.get(action, WorkerMove)(game, choice)
-    names = move.names()
-    return Account(names[0], names, choice.move.after, move.effects())
+    move = _described_by(game, choice, choice.move)(game, choice)
+    names, is_same_action = move.names(), type(move) is _described_by(game, choice, choice.other)
+    other_name = phrase(move.other_name) * is_same_action
+    return Account(names[0], names, choice.move.after, move.effects(), other_name=other_name)
+
+
+def _described_by(game: Glass, choice: Choice, option: Option) -> type[DescribedMove]:
+    return _BY_ACTION.get(game.parts(choice.state, option.steps).action, WorkerMove)

@@ -8,6 +8,7 @@ from solver._games.glass.board import Contract, Player
 from solver._games.glass.effects.move import CONTRACT_NEARNESS, DescribedMove, nearness_on
 from solver._games.glass.wording import FAR, NEAR_MATERIALS
 from solver._games.sentences import phrase, seat_name
+from solver._text import listing
 
 
 class Spending(DescribedMove):
@@ -64,12 +65,12 @@ class Spending(DescribedMove):
 
     def _used_up(self, slot: int, tested: Sequence[int]) -> Effect:
         card = self.contracts[slot]
-        spent = self.words(self.player.lacks(card).beyond(self.otherwise.lacks(card)))
+        lost = self.player.lacks(card).beyond(self.otherwise.lacks(card))
+        spent = listing(self.game.materials.plural(name) for name in lost if lost[name])
         uses = phrase("uses up {} that {} needs for {}", spent, self.who, self.contract_in(slot))
         return replace(
             self._materials_effect(slot, tested, 0),
             fault=self.with_use(uses, self.mover, card),
-            contrast=phrase("sets {} back by {}", self.who, spent),
         )
 
     def _kept(self, slot: int, tested: Sequence[int]) -> Effect:

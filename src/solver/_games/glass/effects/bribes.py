@@ -2,36 +2,55 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
-from itertools import combinations
 
 from solver._games.explainer import Effect, Phrase
-from solver._games.glass.board import Amounts, Noble
+from solver._games.glass.board import Noble
 from solver._games.glass.counterfactuals import Counterfactual
 from solver._games.glass.effects.move import MATERIAL_WORTH, NOBLE_NEARNESS, nearness_on
 from solver._games.glass.effects.nobles import NobleAction
 from solver._games.glass.wording import NEAR_EXPERIENCE
 from solver._games.sentences import phrase, seat_name
 
-PLAN_MATERIALS = 4  # a player who lacks more for several contracts is not said to be after them
-
 
 class Bribe(NobleAction):
+    other_name = "The other bribe"
+
     def names(self) -> Sequence[Phrase]:
-        short = "The other bribe" if self.other.action == "bribe" else "The bribe"
-        return [phrase("Bribing away {}", self.prize(self.noble)), phrase(short)]
+        short = [phrase("The bribe")] * (self.other.action != "bribe")
+        return [phrase("Bribing away {}", self.prize(self.noble)), *short]
 
     def own_effects(self) -> Iterator[Effect]:
         denied = self.rival_denied()
         effect = self.denial(denied) if denied else Effect("noble denied", 0, "denies")
         yield replace(effect, fault=self._wrong_noble())
+        if (
+            denied
+            and not denied.lacks(self.noble)
+            and self.other.noble
+            and denied.lacks(self.other.noble)
+        ):
+            yield replace(effect, topic=("noble denied", "ready"), worth=self.noble.fame)
         yield from self.new_noble()
         yield self._price()
+        if self.other.action == "pass":
+            yield from self._idle_turn()
         if self._is_own_aim():
             yield self._own_noble()
         if self.other.contract:
             for topic in "nobles", "experience":
                 yield Effect(topic, 0, contrast=self._no_experience())
+
+    def _idle_turn(self) -> Iterator[Effect]:
+        """Instead of passing, the mover replaces the noble that it is furthest from."""
+        if self.mover.lacks(self.noble).total == max(
+            self.mover.lacks(n).total for n in self.nobles.values()
+        ):
+            merit = phrase(
+                "uses an idle turn to replace the noble that {} is furthest from", self.who
+            )
+            yield Effect(
+                ("new noble", "idle"), 0.7, "gamble", [merit], without=self.dull(self.noble)
+            )
 
     def _cost(self) -> Phrase:
         """Empty if the other move spends as much."""
@@ -70,31 +89,18 @@ class Bribe(NobleAction):
             "bribe",
             -2 * MATERIAL_WORTH * self.noble.bribe,
             "waste",
-            self._cheaper() * (self.other.action == "bribe"),
+            [phrase(f"costs only {self.noble.bribe} materials")] * (self.other.action == "bribe"),
             fault=[] if self._is_own_aim() else self._wasted(),  # `_own_noble` tells the price too
             without=self.changing(Counterfactual.waive_bribe),
             count=self.noble.bribe,
         )
 
-    def _cheaper(self) -> list[Phrase]:
-        """The merit of the cheaper of two bribes."""
-        cheap = phrase("costs only {} materials", str(self.noble.bribe))
-        rival, other = self.rival_denied(), self.other.noble
-        if not (rival and other):
-            return [cheap]
-        lack = rival.lacks(self.noble)
-        if lack.total > 1 or lack.total >= rival.lacks(other).total:
-            return [cheap]
-        near = f"lacks only {self.words(lack)}" if lack else "can befriend it next turn"
-        return [phrase("keeps it from {}, who {}, and {}", seat_name(rival.seat), near, cheap)]
-
     def _wasted(self) -> list[Phrase]:
         """What the bribe costs beyond the other move, and why it does not pay."""
         noble, cost = self.noble, self._cost()
-        if not cost:
-            return []
         if self.other.action == "bribe":
-            return [*self._wrong_noble()[:1], cost]
+            return [*self._wrong_noble()[:1], cost] * bool(cost)
+        cost = cost or phrase(f"spends {noble.bribe} materials")
         plain = phrase("{} and earns no experience", cost) if self.other.contract else cost
         if not self.rivals:
             return [plain]
@@ -102,21 +108,14 @@ class Bribe(NobleAction):
         name, lack = seat_name(rival.seat), rival.lacks(noble)
         others = [n for s, n in self.nobles.items() if s != self.slot and n.fame >= noble.fame]
         if spare := next((n for n in others if not rival.lacks(n)), None):
-            return [
-                phrase("{}, and {} can still befriend {}", cost, name, self.prize(spare)),
-                plain,
-            ]
+            still = phrase("{}, and {} can still befriend", cost, name)
+            return [phrase("{} {}", still, self.prize(spare)), phrase("{} another", still)]
         if not lack:
-            return [plain]
-        is_as_near = self.mover.lacks(noble).total <= lack.total
-        is_in_running = self.other.contract or is_as_near or self.contract_for(self.mover, noble)
-        if is_in_running and self._bids_lead_to(noble):
-            aim = phrase("{} and removes a noble that {} is after", cost, self.who)
-            way = "{}: the contracts that {} has workers on give the experience for it"
-            return [phrase(way, aim, self.who), aim, plain]
-        early = phrase("too early: {} still lacks {} for the bribed noble", name, self.words(lack))
-        fullest = phrase("{} {}, so there is time to bribe later", cost, early)
-        return [fullest, phrase("{} {}", cost, early), phrase("comes {}", early), plain]
+            return [plain] * bool(self._cost())
+        if self.wins_with(self.mover, noble) and self.otherwise.lacks(noble).total <= 1:
+            return [phrase("{} and removes a noble that would win for {}", cost, self.who), plain]
+        early = phrase("too early: {} still lacks {} for that noble", name, self.words(lack))
+        return [phrase("{} {}", cost, early), phrase("comes {}", early), plain]
 
     def _is_own_aim(self) -> bool:
         """Whether the mover is near the noble, and no rival is nearer."""
@@ -125,9 +124,11 @@ class Bribe(NobleAction):
             (player.lacks(noble).total, not self.contract_for(player, noble))
             for player in (self.mover, *self.rivals)
         )
+        is_ahead = all(own < each or (own == each and not own[1]) for each in theirs)
+        is_ahead |= self.wins_with(self.mover, noble) and all(own[0] <= each[0] for each in theirs)
         if self.other.action == "bribe" and other and self.mover.lacks(other).total <= own[0]:
             return False  # it is as true of the other bribe
-        return own[0] <= NEAR_EXPERIENCE and all(own <= each for each in theirs) and noble != other
+        return own[0] <= NEAR_EXPERIENCE and is_ahead and noble != other
 
     def _own_noble(self) -> Effect:
         noble, lack, cost = self.noble, self.mover.lacks(self.noble), self._cost()
@@ -143,16 +144,6 @@ class Bribe(NobleAction):
             fault=[*self._win_removed(noble), *with_cost, removes],
             without=lambda state: dull(waive(state)),
         )
-
-    def _bids_lead_to(self, noble: Noble) -> bool:
-        """Whether some of the mover's bids give all that it lacks, for a few more materials."""
-        bids, held = [self.contracts[slot] for slot in self.mover.bids], self.mover.materials
-        for cards in (each for n in range(len(bids)) for each in combinations(bids, n + 1)):
-            short = sum(max(sum(c.cost[name] for c in cards) - held[name], 0) for name in held)
-            left = reduce(Amounts.beyond, (c.experience for c in cards), self.mover.lacks(noble))
-            if not left and short <= PLAN_MATERIALS:
-                return True
-        return False
 
     def _win_removed(self, noble: Noble) -> list[Phrase]:
         """If a near contract would qualify the mover for a win that needs the bribed noble."""

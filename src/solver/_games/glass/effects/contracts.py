@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from solver._games.explainer import Choice, Effect, Phrase
-from solver._games.glass.board import Contract
+from solver._games.glass.board import Contract, Player
 from solver._games.glass.counterfactuals import Counterfactual
 from solver._games.glass.effects.actions import Action
 from solver._games.glass.effects.move import (
@@ -18,58 +18,61 @@ from solver._games.sentences import phrase, seat_name
 
 
 class Completion(Action):
+    other_name = "The other contract"
+
     def __init__(self, game: Glass, choice: Choice) -> None:
         super().__init__(game, choice)
         assert self.move.slot and self.move.contract
         self.slot, self.card = self.move.slot, self.move.contract
 
     def names(self) -> Sequence[Phrase]:
-        short = "The other contract" if self.other.contract else "Completing a contract"
-        return [phrase("Completing {}", self.contract_in(self.slot)), phrase(short)]
+        short = [phrase("Completing a contract")] * (not self.other.contract)
+        return [phrase("Completing {}", self.contract_in(self.slot)), *short]
 
     def own_effects(self) -> Iterator[Effect]:
         without, can_wait = self.mover_with(self.otherwise.experience), self.can_wait()
         for effect in self.experience(self.card, self.other.contract, "gives"):
             yield replace(effect, can_wait=can_wait, without=without)
+        yield self._nobles_to_come(self.card)
         if other := self.other.contract:
-            yield self._nobles_to_come(self.card)
             yield from self._lower_price(other)
         yield Effect("fame", 0, contrast=phrase("earns no Fame this turn"))
         yield self._race()
         yield from self._workers_freed(self.slot)
 
     def _nobles_to_come(self, card: Contract) -> Effect:
-        """Two contracts compared by the nobles in the deck, where a noble on show may soon go."""
+        """What the experience does for the nobles in the deck, since those on show get replaced."""
         deck, other = Counterfactual(self.game, self.choice.state).nobles_in_deck(), self.otherwise
         ready = [noble for noble in deck if not self.player.lacks(noble)]
         fewer = sum(not other.lacks(noble) for noble in deck)
-        turns_over = any(
-            not p.lacks(n) for p in self.after.board.players for n in self.nobles.values()
-        )
-        is_told = (
-            turns_over and self.board.decks_exact and len(ready) - fewer >= MIN_CHANCE * len(deck)
-        )
-        merit = phrase(
-            "gives {}, which qualifies {} for {} of the {} nobles in the deck rather than {}",
-            *(self.words(card.experience), self.who, str(len(ready)), str(len(deck)), str(fewer)),
+        is_told = self.board.decks_exact and len(ready) - fewer >= MIN_CHANCE * len(deck)
+        template = "qualifies {} for {} of the {} nobles in the deck rather than {}"
+        qualifies = phrase(
+            template, self.who, str(len(ready)), str(len(deck)), str(fewer or "none")
         )
         return Effect(
             "nobles to come",
-            sum(self.noble_worth(self.player, noble) for noble in ready) / max(len(deck), 1),
+            0.4 * sum(self.noble_worth(self.player, noble) for noble in ready) / max(len(deck), 1)
+            if self.other.contract
+            else 2 * (len(ready) - fewer) / max(len(deck), 1) + card.experience.total / 2,
             "nears",
-            [merit] * (is_told and bool(deck)),
+            [phrase("gives {}, which {}", self.words(card.experience), qualifies)]
+            * (is_told and bool(deck)),
+            also=qualifies,
             without=self.mover_with(other.experience),
         )
 
     def _lower_price(self, other: Contract) -> Iterator[Effect]:
-        """The other contract costs more, and brings no noble on show any nearer than this one."""
+        """The other contract costs more, which tells most if it brings no noble any nearer."""
         cost, other_cost = self.card.cost.total, other.cost.total
         lacks = ((self.player.lacks(n), self.otherwise.lacks(n)) for n in self.nobles.values())
-        if cost < other_cost and not any(ours.beyond(theirs) for ours, theirs in lacks):
-            template = "costs {} materials rather than {}, and does as much toward the nobles"
+        if cost < other_cost:
+            is_as_good = not any(ours.beyond(theirs) for ours, theirs in lacks)
+            template = "costs {} materials rather than {}"
+            template += ", and does as much toward the nobles" * is_as_good
             yield Effect(
                 "price",
-                2 * MATERIAL_WORTH * (other_cost - cost),
+                (2 if is_as_good else 0.6) * MATERIAL_WORTH * (other_cost - cost),
                 "value",
                 [phrase(template, str(cost), str(other_cost))],
                 without=self.mover_with(self.otherwise.materials),
@@ -78,20 +81,26 @@ class Completion(Action):
     def _race(self) -> Effect:
         """A rival could complete the contract on its next turn, and has no other as good."""
         card, rival = self.card, self.rival_for(self.slot)
-        if not rival or self.has_substitute(rival, self.slot):
+        if not rival or (self.has_substitute(rival, self.slot) and not self._hands_over(rival)):
             return Effect("race", 0, contrast=self.no_hurry())
         lack, name = rival.lacks(card), seat_name(rival.seat)
+        if self.other.contract and rival.lacks(self.other.contract).total <= lack.total:
+            return Effect("race", 0)  # the other move takes one from that rival too
         state = f"lacks only {self.words(lack)}" if lack else "holds the materials"
         worth = self.contract_worth(rival, card) + self.contract_worth(self.mover, card)
         return Effect(
             "race",
-            worth * nearness_on(CONTRACT_NEARNESS, lack) * 0.6,
+            worth * nearness_on(CONTRACT_NEARNESS, lack) * 0.65,
             "race",
-            self.with_stakes(phrase("takes it from {}, who {}", name, state), rival, self.slot),
-            also=phrase("takes the contract from {}, who {}", name, state),
+            self.with_stakes(phrase("gets it before {}, who {}", name, state), rival, self.slot),
+            also=phrase("gets the contract before {}, who {}", name, state),
             without=self.without_materials(rival, card),
             rival=rival.seat,
         )
+
+    def _hands_over(self, rival: Player) -> bool:
+        """Whether the other move completes nothing, and leaves this contract to a rival's worker."""
+        return not self.other.contract and self.slot in rival.bids
 
     def _workers_freed(self, slot: int) -> Iterator[Effect]:
         if not (rivals := self.rivals_on(slot)):
@@ -103,8 +112,8 @@ class Completion(Action):
         fault = phrase("frees the worker that {} has locked there", name)
         if is_stuck:
             fault = phrase("frees one of {}'s workers, which are all locked", name)
-        worth = -1.5 if is_stuck else -0.25
+        worth = -1.5 if is_stuck else -0.12
         yield Effect("rival freed", worth, "gives", fault=[fault], without=recall, rival=rival.seat)
         if self.is_locked(self.mover):
             merit = [phrase("frees a worker for {} to place, where none can move now", self.who)]
-            yield Effect("worker freed", 1, "full", merit, without=recall)
+            yield Effect("worker freed", 1.6, "full", merit, without=recall)

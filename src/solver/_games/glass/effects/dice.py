@@ -30,31 +30,54 @@ class DiceMove(DescribedMove):
             card = self.contracts[slot]
             if self.mover.lacks(card) and self.contracts.get(slot) == card:
                 worth = self.contract_worth(self.mover, card)
-                worth *= 1 if slot in self.mover.bids else 0.4
+                worth *= 1 if slot in self.mover.bids else 0.3
                 describe = self._roll_taken if is_take else self._roll_given_up
                 yield describe(slot, worth, taker.lacks(card))
         if is_take:
             yield from self._bribe_paid(taker)
+        else:
+            yield from self._only_chance(taker)
         yield Effect(
             "dice",
-            2 * MATERIAL_WORTH * is_take,
+            (1.4 * MATERIAL_WORTH + self._has_action_already()) * is_take,
             "waste",
             [phrase("gives {} materials{}", str(dice), self._use_of_roll())],
-            also=phrase(f"keeps all {dice} dice"),
-            contrast=self._price_of_reroll(taker),
+            contrast=phrase(f"gives at most {dice - 1}"),
+            also=phrase("gives one more material than a reroll") * (not self._has_action_already()),
             concession=phrase("gives one more material"),
             without=self._without_one_die,
         )
+
+    def _only_chance(self, taker: Player) -> Iterator[Effect]:
+        """The roll completes no contract, and a reroll may, however unlikely that is."""
+        chance = self.reroll_chance(self._lacks_for_bids(self.mover))
+        if chance and all(self._lacks_for_bids(taker)):
+            odds = f"{max(chance, 0.01):.0%}"
+            cards = [self.contracts[slot] for slot in self.mover.bids]
+            cards = [card for card in cards if self.reroll_chance([self.mover.lacks(card)])]
+            goals = {self.goal(self.mover, card) for card in cards}
+            stake = f" that leads to {goals.pop()}" if len(goals) == 1 and all(goals) else ""
+            template = "completes a contract{} {} of the time, and this roll completes none"
+            worth = chance * min(self.contract_worth(self.mover, card) for card in cards)
+            merit = [phrase(template, stake, odds)]
+            yield Effect(
+                ("roll", "any"), 0.8 * worth, "gamble", merit, without=self.all_dull(cards)
+            )
 
     def _lacks_for_bids(self, player: Player) -> list[Amounts]:
         return [player.lacks(self.contracts[slot]) for slot in player.bids]
 
     def _one_die_away(self, slot: int) -> list[Contract]:
-        """If the slot is one of them, the bids that one die completes and this roll does not."""
+        """If the slot is one of them, the bids that one die completes and this roll does not.
+
+        If its contract leads to a noble, only those that do as much are counted.
+        """
         taker = self.player if self.move.action == "take" else self.otherwise
         bids = {n: self.contracts[n] for n in self.mover.bids}
         near = [n for n, c in bids.items() if self.mover.lacks(c).total == 1 and taker.lacks(c)]
-        return [bids[n] for n in near] * (slot in near)
+        goal = self.goal(self.mover, self.contracts[slot])
+        as_good = [bids[n] for n in near if not goal or self.goal(self.mover, bids[n]) == goal]
+        return as_good * (slot in near)
 
     def _noble_action(self) -> Phrase:
         """What the line after taking the roll does with a noble, if it could without the roll."""
@@ -63,8 +86,13 @@ class DiceMove(DescribedMove):
             return []
         if move.action == "befriend":
             return phrase("befriend {}", self.prize(noble))
+        is_forced = any(self.turns_to_win(rival) == 1 for rival in self.rivals)
         is_affordable = noble.bribe <= self.mover.materials.total
-        return phrase("bribe away {}", self.prize(noble)) * is_affordable
+        return phrase("bribe away {}", self.prize(noble)) * (is_forced and is_affordable)
+
+    def _has_action_already(self) -> bool:
+        """Whether the turn's action needs no roll, so that a reroll has little to gain."""
+        return bool(self._noble_action()) or not all(self._lacks_for_bids(self.mover))
 
     def _use_of_roll(self) -> Phrase:
         """A clause on what the roll does for the mover's bids, with its comma; or empty."""
@@ -82,16 +110,7 @@ class DiceMove(DescribedMove):
             return phrase(", all needed for {}", name)
         if all(any(each[material] == roll[material] for each in useful) for material in roll):
             return phrase(", all needed for contracts that {} has a worker on", self.who)
-        return phrase(", including {} needed for {}", self.words(most), name)
-
-    def _price_of_reroll(self, taker: Player) -> Phrase:
-        """Where the roll completes no contract, the chance of one is what a reroll gains."""
-        fewer = phrase(f"gives at most {self.board.dice_in_hand - 1}")
-        chance = self.reroll_chance(self._lacks_for_bids(self.mover))
-        if not chance or not all(self._lacks_for_bids(taker)) or self._noble_action():
-            return fewer
-        gain = f"its {max(chance, 0.01):.0%} chance of completing a contract"
-        return phrase("{}, and {} does not make up for that", fewer, gain)
+        return phrase(", including {} toward {}", self.words(most), name)
 
     def _without_one_die(self, state: bytes) -> bytes:
         """Takes one material from a mover who has taken the roll."""
@@ -120,7 +139,8 @@ class DiceMove(DescribedMove):
         card, name = self.contracts[slot], self.contract_in(slot)
         useful = self.mover.lacks(card).beyond(left)
         if not left:
-            aim = "to complete {} this turn" if slot in self.mover.bids else "for {}"
+            is_now = slot in self.mover.bids and not self._noble_action()
+            aim = "to complete {} this turn" if is_now else "for {}"
             start = phrase(
                 f"gives the {{}} that {{}} needs {aim}", self.words(useful), self.who, name
             )
@@ -138,7 +158,7 @@ class DiceMove(DescribedMove):
         is_short = bool(left) and completes_none and not (has_stake or is_one_of_several)
         completes = phrase("completes a contract for {}", self.words(card.experience))
         return Effect(
-            ("contract", slot),
+            ("roll", slot),
             worth * nearness_on(CONTRACT_NEARNESS, left) ** 1.5,
             "nears" if left else "gamble",
             merit,
@@ -162,18 +182,30 @@ class DiceMove(DescribedMove):
         aim = f"the {words} needed for"
         if len(lacks) > 1:
             aim = f"{words}, each completing a contract, such as"
+        if slot not in self.mover.bids:
+            aim = f"the {words} needed for a later bid on"
         start = phrase(f"has a {odds} chance{twice} of {aim} {{}}", name)
         if chance < MIN_CHANCE:
             twice = ", rolling twice if need be," * (self.board.dice_in_hand > 2)
             either = listing(map(self.words, pieces), "or")
             start = phrase(f"has a {one_piece:.0%} chance{twice} of {either} toward {{}}", name)
-            expected *= 0.6  # a contract that one roll may complete is the plainer aim
+            expected *= 0.4  # a contract that one roll may complete is the plainer aim
+        merit = [*self._with_race(start, slot), *self.with_use(start, self.mover, card)]
+        completed = (
+            self.contracts[n]
+            for n in self.mover.bids
+            if not self.otherwise.lacks(self.contracts[n])
+        )
+        if chance < MIN_CHANCE or any(self.goal(self.mover, each) for each in completed):
+            # A noble is then no nearer than after taking the roll.
+            merit = [phrase("{}, which gives {}", start, self.words(card.experience)), start]
+        if any(self.turns_to_win(rival) == 1 for rival in self.rivals) and self._noble_action():
+            merit = [phrase("{}, for a later turn. This one must stop a rival's win", start), start]
         return Effect(
-            ("contract", slot),
+            ("roll", slot),
             worth * expected,
             "gamble",
-            [*self._with_race(start, slot), *self.with_use(start, self.mover, card)]
-            * (left_if_taken == lack or chance >= MIN_CHANCE),
+            merit * (left_if_taken == lack or chance >= MIN_CHANCE),
             contrast=phrase("throws the roll away, and gives up a die")
             if left_if_taken
             else self._risk(slot),
@@ -183,19 +215,10 @@ class DiceMove(DescribedMove):
     def _risk(self, slot: int) -> Phrase:
         """What a reroll risks, where the roll on the table is enough for a contract."""
         card = self.contracts[slot]
-        lack, bids = self.mover.lacks(card), (self.contracts[n] for n in self.mover.bids)
-        lacks = [self.mover.lacks(each) for each in bids if self._is_as_good(each, card)]
-        chance, any_chance = self.reroll_chance([lack]), self.reroll_chance([lack, *lacks])
-        if any_chance > chance and not self._contender(slot):
-            risk = f"fails to complete such a contract {1 - any_chance:.0%} of the time"
-            return phrase(risk if all(lacks) else "gives up a material")
+        lack = self.mover.lacks(card)
+        chance = self.reroll_chance([lack])
         words, odds = self.words(lack), f"{max(chance, 0.01):.0%}"
         return phrase(f"gets {words} only {odds} of the time" if chance else f"cannot get {words}")
-
-    def _is_as_good(self, card: Contract, other: Contract) -> bool:
-        if (goal := self.goal(self.mover, other)) and self.goal(self.mover, card) == goal:
-            return True
-        return self.contract_worth(self.mover, card) >= self.contract_worth(self.mover, other)
 
     def _bribe_paid(self, taker: Player) -> Iterator[Effect]:
         for noble in self.nobles.values():

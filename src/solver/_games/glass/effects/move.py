@@ -1,6 +1,7 @@
 """What the steps of a City of Glass turn share: the board, and what its cards are worth."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
 from itertools import islice
 from math import inf
@@ -26,6 +27,8 @@ def nearness_on(scale: tuple[float, ...], lacking: Amounts) -> float:
 
 class DescribedMove(BoardWording):
     """The board before a move, and what the steps of a turn share."""
+
+    other_name = ""  # for after a move of the same kind has been named
 
     def __init__(self, game: Glass, choice: Choice) -> None:
         super().__init__(game, choice.state)
@@ -102,7 +105,7 @@ class DescribedMove(BoardWording):
         if not met:
             return ""
         if (winning := sum(self.wins_with(player, noble) for noble in met)) > 1:
-            return f"{winning} winning nobles"
+            return "more than one winning noble"
         return "a winning noble" if winning else f"a {met[0].fame}-Fame noble"
 
     def leads_to(self, player: Player, card: Contract) -> Phrase:
@@ -112,9 +115,19 @@ class DescribedMove(BoardWording):
         """
         goal = self.goal(player, card)
         named = {self.move.contract, self.other.contract} - {card} if player is self.mover else ()
-        if not goal or any(each and self.goal(player, each) == goal for each in named):
+        if not goal or any(each and not self.leads_further(card, each) for each in named):
             return []
         return phrase("would qualify {} for {}", seat_name(player.seat), goal)
+
+    def leads_further(self, card: Contract, other: Contract) -> bool:
+        """Whether a contract would qualify the mover for a better noble than the other would."""
+        ours, theirs = (
+            max(
+                (self.noble_worth(self.mover, n) for n in self._nobles_met(c.experience)), default=0
+            )
+            for c in (card, other)
+        )
+        return ours > theirs
 
     def rival_for(self, slot: int) -> Player | None:
         """The nearest rival that could complete a contract on its next turn."""
@@ -144,6 +157,11 @@ class DescribedMove(BoardWording):
         players = [rival, self.mover] if self.stake(rival, slot) else [self.mover]
         if self._wins_among(self._nobles_met(card.experience)):
             players.reverse()
+        if (goal := self.stake(rival, slot)) and goal == self.goal(self.mover, card):
+            return [
+                phrase("{}. That contract would qualify either player for {}", race, goal),
+                race,
+            ]
         stakes = filter(None, (self.leads_to(player, card) for player in players))
         return [*(phrase("{}. That contract {}", race, each) for each in islice(stakes, 1)), race]
 
@@ -168,7 +186,8 @@ class DescribedMove(BoardWording):
         contested = self._more_contested(other_met, met)
         if is_goal_shared and len(met) <= len(other_met) and not contested:
             helped = [noble for noble in helped if noble not in met]
-        helped = [n for n in helped if mover.lacks(n).beyond(gained).total <= NEAR_EXPERIENCE]
+        most = NEAR_EXPERIENCE if other else 1  # only between contracts does a far noble decide
+        helped = [n for n in helped if mover.lacks(n).beyond(gained).total <= most]
         more = phrase(f"{verb} {gained.total} experience")
         amount = Effect(
             "experience",
@@ -177,7 +196,7 @@ class DescribedMove(BoardWording):
             merit=[more] * (gained.total > other.experience.total)
             if other
             else [gives] * (not helped),
-            also=phrase(f"{verb} more experience in all") * bool(other),
+            also=phrase("gives more experience in all") * bool(other),
             contrast=phrase(f"{verb} only {gained.total} experience"),
             concession=phrase("{} more experience", verb) if other else gives,
             without=self.dull(card),
@@ -196,19 +215,48 @@ class DescribedMove(BoardWording):
         if other and gained.total <= other.experience.total:  # or else that is conceded first
             contrast = phrase("{}, which {}", gives, contrast)
         only_here = [noble for noble in helped if noble in met]
-        is_plural = len(only_here) > 1 or (only_here and self._wins_among(met) > 1)
+        is_plural = len(only_here) > 1 or (only_here and len(met) > max(len(other_met), 1))
         told = met if is_plural else only_here or helped[:1]
         leads_to = [] if is_goal_shared else self.leads_to(mover, card)
         nobles = Effect(
             "nobles",
-            self.contract_worth(mover, card) - gained.total / 2,
+            (1.5 if other or met else 0.7) * (self.contract_worth(mover, card) - gained.total / 2),
             "nears",
             [phrase("{}, {}", gives, each) for each in self._nobles_words(told, gained)],
             contrast=contrast,
             concession=leads_to if other else gives,
             without=self.all_dull((only_here or helped)[:2]),
         )
-        return [nobles, amount]
+        # Qualifying for a noble now counts even where the other contract nears a greater one.
+        is_only = bool(other and met and not other_met)
+        qualifies = replace(nobles, topic=("nobles", "now"), worth=is_only, concession=())
+        return [nobles, qualifies, amount, *self._demand(card, other, gives)]
+
+    def _demand(self, card: Contract, other: Contract | None, gives: Phrase) -> Iterator[Effect]:
+        """Only this contract gives the kind of experience that most nobles on show still ask for."""
+        if not other:
+            return
+        lacks = [self.mover.lacks(noble) for noble in self.nobles.values()]
+        counts = {kind: sum(bool(lack[kind]) for lack in lacks) for kind in card.experience}
+        ours, theirs = (
+            max(
+                (kind for kind in counts if one.experience[kind] and not two.experience[kind]),
+                key=counts.__getitem__,
+                default=None,
+            )
+            for one, two in ((card, other), (other, card))
+        )
+        if ours and (lead := counts[ours] - (counts[theirs] if theirs else 1)) > 0:
+            name = self.game.experience.plural(ours)
+            which = f"all {len(lacks)}" if counts[ours] == len(lacks) else str(counts[ours])
+            need = phrase("{} lacks {} for {} nobles on show", self.who, name, which)
+            yield Effect(
+                ("nobles", "demand"),
+                0.45 * lead * (counts[ours] > 1),
+                "nears",
+                [phrase("{}, and {}", gives, need)],
+                without=self.dull(card),
+            )
 
     def _more_contested(self, nobles: Sequence[Noble], others: Sequence[Noble]) -> list[Noble]:
         """Those that a rival is after, and is nearer to than to the safest of the `others`."""
@@ -242,4 +290,11 @@ class DescribedMove(BoardWording):
             result = phrase("bringing {} within {} of {}", self.who, self.words(left), name)
         wins = self.wins_with(self.mover, noble)
         worth = f"whose {noble.fame} Fame would win" if wins else f"worth {noble.fame} Fame"
-        return [phrase("{}, {}", result, worth), result]
+        wordings = [phrase("{}, {}", result, worth), result]
+        if not left and (rivals := self.rivals_near(noble)) and rivals[0].lacks(noble):
+            race = "which qualifies {} for a {}-Fame noble ahead of {}, who lacks only {}"
+            rival, lack = seat_name(rivals[0].seat), self.words(rivals[0].lacks(noble))
+            wordings[0] = (
+                phrase(race, self.who, str(noble.fame), rival, lack) if not wins else wordings[0]
+            )
+        return wordings

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
+from math import inf
 
+from solver._core.games.glass import rules as core
 from solver._games.explainer import Change, Choice, Effect, Phrase
 from solver._games.glass.board import Noble, Player
 from solver._games.glass.effects.actions import Action
@@ -17,6 +19,7 @@ from solver._games.glass.effects.move import (
 from solver._games.glass.game import Glass
 from solver._games.glass.wording import FAR, NEAR_EXPERIENCE, NEAR_MATERIALS
 from solver._games.sentences import phrase, seat_name
+from solver._text import plural
 
 # The part of a noble's worth that a player has, by the materials that it lacks for a contract that
 # would qualify it.
@@ -37,7 +40,8 @@ class NobleAction(Action):
         if self.board.nobles.count(noble) > 1 or noble == self.other.noble:
             return None
         lacking = self.mover.lacks(noble).total
-        nearer = [r for r in self.rivals if r.lacks(noble).total <= min(lacking - 1, FAR)]
+        most = FAR if self.other.action == "pass" else min(lacking - 1, FAR)
+        nearer = [rival for rival in self.rivals if rival.lacks(noble).total <= most]
         for rival in self.rivals_near(noble) or nearer:
             turns = self.turns_to_win(rival)
             if not turns or turns != self.after.turns_to_win(rival):
@@ -48,13 +52,19 @@ class NobleAction(Action):
         noble, name, other = self.noble, seat_name(rival.seat), self.other.noble
         lack, wins = rival.lacks(noble), self.wins_with(rival, noble)
         short = self._materials_short(rival, noble)
-        state = f"lacks only {self.words(lack)} for it" if lack else "can befriend it next turn"
+        keeps = phrase("keeps its {} Fame from {}", str(noble.fame), name)
+        if wins:
+            keeps = phrase("keeps a winning noble from {}", name)
+        state = f"lacks {self.words(lack)} for it" if lack else "can befriend it next turn"
         if short == 0:
             state = "holds the materials to qualify for it"
-        start = phrase("keeps its {} Fame from {}, who {}", str(noble.fame), name, state)
-        merit = [phrase("{} and would win", start) if wins else start]
+        merit = [phrase("{}, who {}", keeps, state)]
         if short:
-            merit.insert(0, phrase("{}. {} is close to a contract that gives that", merit[0], name))
+            near = f"is {plural(short, 'material')} from earning that"
+            merit.insert(0, phrase("{}, who lacks only {} and {}", keeps, self.words(lack), near))
+        if self.move.action == "bribe" and self._is_one_of_two(rival):
+            template = "cannot wait: one contract would qualify {} for two nobles, and {} can bribe away only one a turn"
+            merit = [phrase(template, name, self.who)]
         contrast: Phrase = []
         if other and other.fame > noble.fame:
             contrast = phrase("keeps only {} Fame from {}", str(noble.fame), name)
@@ -63,7 +73,7 @@ class NobleAction(Action):
         nearness = nearness_on(NOBLE_NEARNESS, lack) if short is None else QUALIFYING[short]
         return Effect(
             "noble denied",
-            self.noble_worth(rival, noble) * nearness,
+            1.4 * self.noble_worth(rival, noble) * nearness,
             "count" if wins else "denies" if self.move.action == "bribe" else "race",
             merit,
             also=phrase(
@@ -74,6 +84,14 @@ class NobleAction(Action):
             without=self.dull(noble),
             rival=rival.seat,
         )
+
+    def _is_one_of_two(self, rival: Player) -> bool:
+        """Whether the contract that would qualify a rival for the noble does so for another too."""
+        if self.other.noble or not (slot := self.contract_for(rival, self.noble)):
+            return False
+        lacks = (rival.lacks(n) for n in self.nobles.values() if n.fame >= min(self.noble.fame, 2))
+        reward = self.contracts[slot].experience
+        return sum(bool(lack and not lack.beyond(reward)) for lack in lacks) == 2
 
     def _materials_short(self, rival: Player, noble: Noble) -> int | None:
         """The fewest that a rival lacks for a near contract that would qualify it for a noble."""
@@ -94,26 +112,29 @@ class NobleAction(Action):
         if not (deck := self.replacements()):
             return
         change = self.changing(lambda table: table.deal_dull_nobles(self.board))
+        shares = {}
         for player in self.after.board.players:
             ready = [each for each in deck if not player.lacks(each)]
-            if (share := len(ready) / len(deck)) < MIN_CHANCE:
-                continue
             worth = sum(self.noble_worth(player, each) for each in ready) / len(deck)
-            template = (
-                f"brings out a new noble, and {{}} qualifies for {share:.0%} of those in the deck"
-            )
-            words = [phrase(template, seat_name(player.seat))]
-            if player.seat == self.seat:
-                yield Effect("new noble", worth / 2, "gamble", words, without=change)
-            else:
-                topic, seat = ("rival's new noble", player.seat), player.seat
-                yield Effect(topic, -worth, "gives", fault=words, without=change, rival=seat)
+            shares[player.seat] = len(ready) / len(deck), worth
+        for seat, (share, worth) in shares.items():
+            template = f"deals a new noble, and {{}} qualifies for {share:.0%} of the deck"
+            words = [phrase(template, seat_name(seat))] * (share >= MIN_CHANCE)
+            if seat != self.seat:
+                topic = "rival's new noble", seat
+                yield Effect(topic, -1.3 * worth, "gives", fault=words, without=change, rival=seat)
+            elif self.move.action == "bribe" and all(
+                share >= 1.5 * s for n, (s, _) in shares.items() if n != seat
+            ):
+                yield Effect("new noble", worth, "gamble", words, without=change)
 
 
 class Befriending(NobleAction):
+    other_name = "The other noble"
+
     def names(self) -> Sequence[Phrase]:
-        short = "The other noble" if self.other.action == "befriend" else "Befriending"
-        return [phrase("Befriending {}", self.prize(self.noble)), phrase(short)]
+        short = [phrase("Befriending")] * (self.other.action != "befriend")
+        return [phrase("Befriending {}", self.prize(self.noble)), *short]
 
     def own_effects(self) -> Iterator[Effect]:
         yield self._fame(self.noble)
@@ -122,20 +143,32 @@ class Befriending(NobleAction):
         yield from self.new_noble()
 
     def _race(self) -> Effect:
-        """A rival that lacks any experience cannot befriend before the mover's next turn."""
-        rival = self.rival_denied()
-        if not rival or rival.lacks(self.noble):
+        """A rival that lacks any experience cannot befriend before the mover's next turn.
+
+        So it matters only for the choice between two nobles.
+        """
+        ready = (rival for rival in self.rivals if not rival.lacks(self.noble))
+        is_last_copy = self.board.nobles.count(self.noble) == 1 and self.noble != self.other.noble
+        rival = self.rival_denied() or (next(ready, None) if is_last_copy else None)
+        if not rival or (rival.lacks(self.noble) and not self._is_nearer(rival)):
             return Effect("noble denied", 0, contrast=self.no_hurry())
-        effect, fame = self.denial(rival), self.player.points
-        spare = [n for n in self.after.nobles.values() if not rival.lacks(n)]
-        is_lead = self.other.action != "befriend" and rival.points < fame
-        if is_lead and effect.kind == "race" and any(n.fame >= self.noble.fame for n in spare):
-            template = "brings {} to {} Fame a turn ahead of {}, who qualifies for it and another"
-            merit = phrase(f"{template} noble", self.who, str(fame), seat_name(rival.seat))
-            effect = replace(effect, merit=[merit])
+        effect = self.denial(rival)
         worth = effect.worth + FAME_WORTH * self.noble.fame
+        spare = (noble for noble in self.after.nobles.values() if not rival.lacks(noble))
+        is_slowed = self.turns_to_win(rival) != self.after.turns_to_win(rival)
+        if not is_slowed and any(noble.fame >= self.noble.fame for noble in spare):
+            worth /= 4  # the rival's next turn is just as good
         # A dull noble would cost the mover its Fame too.
         return replace(effect, worth=worth, without=self._set_back(rival, self.noble))
+
+    def _is_nearer(self, rival: Player) -> bool:
+        """Whether a rival is nearer to this noble than to one as great that the other move takes."""
+        other = self.other.noble
+        if self.other.action != "befriend" or not other or other.fame != self.noble.fame:
+            return False
+        shorts = (self._materials_short(rival, noble) for noble in (self.noble, other))
+        ours, theirs = (inf if short is None else short for short in shorts)
+        return ours < theirs
 
     def _set_back(self, rival: Player, noble: Noble) -> Change:
         """Takes from a rival the experience that it has most of towards a noble."""
@@ -147,19 +180,23 @@ class Befriending(NobleAction):
     def _fame(self, noble: Noble) -> Effect:
         fame, after, player = self.player.points, self.after, self.player
         start = phrase(f"brings {{}} to {fame} of the {self.board.target} Fame needed", self.who)
-        merit, worth = [start], FAME_WORTH * noble.fame / 2
+        merit, worth = [start], 0.7 * FAME_WORTH * noble.fame
         nobles = [n for n in after.nobles.values() if self.wins_with(player, n)]
         nobles = [n for n in nobles if not after.can_befriend_every_copy(self.rivals, n)]
         if self.after_other.turns_to_win(self.otherwise) != 1:
             if ready := next((n for n in nobles if not player.lacks(n)), None):
                 merit.insert(0, phrase("{}, and threatens a win with {}", start, self.prize(ready)))
                 worth += WIN_WORTH / 2
+            elif after.turns_to_win(player) == 1:
+                merit.insert(0, phrase("{}, and threatens to win next turn", start))
             elif any(after.contract_for(player, n) for n in nobles) and not self._is_near_win():
                 merit.insert(
                     0, phrase("{}, leaving {} one contract from a winning noble", start, self.who)
                 )
-        if len(merit) == 1 and (urgency := self._urgency()):
-            merit.insert(0, phrase("{}, {}", start, urgency))
+        if self.other.action == "befriend" and fame + 1 == self.board.target:
+            merit.insert(0, phrase("{}, so that any further noble wins", start))
+        if after.turns_to_win(player) != 1 and (urgency := self._urgency()):
+            merit = [phrase("{}, {}", start, urgency), *merit]
         return Effect(
             "fame",
             worth,
@@ -179,15 +216,22 @@ class Befriending(NobleAction):
         deck, player = self.replacements(), self.player
         winning = [n for n in deck if self.wins_with(player, n) and not player.lacks(n)]
         safe = [n for n in winning if all(rival.lacks(n) for rival in self.rivals)]
-        if 2 * len(safe) > len(winning) >= MIN_CHANCE * len(deck):  # a rival chooses first
+        if 2 * len(safe) > len(winning) >= 2 * MIN_CHANCE * len(deck):  # a rival chooses first
             share = f"{len(winning) / len(deck):.0%}"
             return phrase(
                 "and {} could win with {} of the nobles that may replace it", self.who, share
             )
         for rival, noble in product(self.rivals, self.after.nobles.values()):
-            if self.wins_with(rival, noble) and (lack := rival.lacks(noble)).total == 1:
+            if (
+                noble != self.other.noble
+                and self.wins_with(rival, noble)
+                and (lack := rival.lacks(noble)).total == 1
+            ):
                 template = "in a race with {}, who lacks only {} for a winning noble"
                 return phrase(template, seat_name(rival.seat), self.words(lack))
+        for rival in self.rivals:
+            if rival.materials.total + core.DICE >= self.noble.bribe and rival.lacks(self.noble):
+                return phrase("before {} can bribe that noble away", seat_name(rival.seat))
         return []
 
     def _is_near_win(self) -> bool:

@@ -29,6 +29,7 @@ class WorkerMove(DescribedMove):
         self.slot = self._telling_slot(ours - theirs, theirs - ours, self.move.slot)
         self.other_slot = self._telling_slot(theirs - ours, ours - theirs, self.other.slot)
         self.bids, self.shared = ours, ours & theirs
+        self.other_name = "" if self.slot in self.mover.bids else "The other bid"
 
     def _telling_slot(self, slots: set[int], others: set[int], target: int | None) -> int:
         """One whose reward none of the `others` gives, and for choice the move's target; or 0."""
@@ -50,12 +51,12 @@ class WorkerMove(DescribedMove):
         name = self.contract_in(self.slot)
         if self.slot in self.mover.bids:
             if self.move.slot:
-                return [phrase("Keeping a worker on {}", name), phrase("The other move")]
+                return [phrase("Keeping a worker on {}", name)]
             return [phrase("Staying on {}", name), phrase("Staying")]
         full = phrase("Bidding on {}", name)
         if self.move.slot and self.move.slot != self.slot:
             full = phrase("After a bid on {}, one on {}", self.contract_in(self.move.slot), name)
-        return [full, phrase("The other bid")]
+        return [full]
 
     def effects(self) -> Iterator[Effect]:
         if not self.slot:
@@ -69,6 +70,8 @@ class WorkerMove(DescribedMove):
             yield replace(effect, worth=likelihood * effect.worth, concession=concession)
         yield self._readiness(card, other)
         yield from self._faces()
+        yield from self._sure_contract()
+        yield from self._redundant_bid(card, other)
         yield from self._rivals(card)
         yield from self._shared_materials(card, other)
 
@@ -83,20 +86,55 @@ class WorkerMove(DescribedMove):
             merit = phrase("leaves {} to roll {}, which is easier than {}", self.who, words, harder)
         merits = [merit]
         leads_to = self.leads_to(self.mover, card)
-        if leads_to and not (other and self.goal(self.mover, card) == self.goal(self.mover, other)):
+        if leads_to and (not other or self.leads_further(card, other)):
             merits.insert(0, phrase("{}. Completing it {}", merit, leads_to))
+        elif (
+            other and (goal := self.goal(self.mover, card)) and goal == self.goal(self.mover, other)
+        ):
+            merits.insert(0, phrase("{}. That is the quicker way to {}", merit, goal))
         worth = max(self.contract_worth(self.mover, c) for c in (card, other) if c)
         return Effect(
             "readiness",
-            worth * (chance + nearness_on(CONTRACT_NEARNESS, lack)) / 2,
+            0.75 * worth * (chance + nearness_on(CONTRACT_NEARNESS, lack)),
             "nears",
             merits,
-            fault=[phrase("needs {} that {} lacks", words, self.who)],
+            fault=[phrase("needs {} that {} lacks", words, self.who)]
+            * (not other or self.mover.lacks(other).total < lack.total),
             concession=phrase("needs only {}", words) if lack else phrase("is affordable now"),
             without=self.dull(card),
             count=lack.total,
             spots=(Spot("hand", "", self.seat),),
         )
+
+    def _redundant_bid(self, card: Contract, other: Contract | None) -> Iterator[Effect]:
+        """Another of the mover's bids gives the same experience, and is as near."""
+
+        def is_covered(wanted: Contract) -> bool:
+            bids = (self.contracts[slot] for slot in self.shared)
+            lack = self.mover.lacks(wanted).total
+            return any(
+                not wanted.experience.beyond(bid.experience) and self.mover.lacks(bid).total <= lack
+                for bid in bids
+            )
+
+        if is_covered(card) and not (other and is_covered(other)):
+            template = "adds little, as another of {}'s workers already bids for {}"
+            fault = [phrase(template, self.who, self.words(card.experience))]
+            without = self.dull(other or card)
+            yield Effect("redundant bid", -0.7, "waste", fault=fault, without=without)
+
+    def _sure_contract(self) -> Iterator[Effect]:
+        """Only this move keeps a worker on a contract that is already paid for."""
+        paid = [slot for slot in self.mover.bids if not self.mover.lacks(self.contracts[slot])]
+        kept = [slot for slot in paid if slot in self.player.bids]
+        if kept and not any(not self.mover.lacks(self.contracts[n]) for n in self.otherwise.bids):
+            card = self.contracts[kept[0]]
+            template = "keeps a worker on {}, which {} can complete now"
+            merit = [phrase(template, self.contract_in(kept[0]), self.who)] * (kept[0] != self.slot)
+            worth = self.contract_worth(self.mover, card)
+            yield Effect(
+                "sure contract", worth * bool(merit), "waste", merit, without=self.dull(card)
+            )
 
     def _faces(self) -> Iterator[Effect]:
         """Where the moves differ in several bids, the die faces that would complete a contract."""
@@ -148,9 +186,8 @@ class WorkerMove(DescribedMove):
         if len(rivals) == 1 and (their_lack := rival.lacks(card)):
             is_last = self.after.is_locked(rival)
             which = "last movable worker" if is_last else "worker"
-            template = "locks {}'s {} there, and {} still lacks {}"
-            merit = [phrase(template, name, which, name, self.words(their_lack))]
-            worth = 0.3 * their_lack.total + is_last
+            merit = [phrase("locks {}'s {} there", name, which)]
+            worth = 0.1 * their_lack.total + is_last
             yield Effect("rival locked", worth, "denies", merit, without=recall, rival=rival.seat)
 
     def _shared_materials(self, card: Contract, other: Contract | None) -> Iterator[Effect]:
@@ -165,8 +202,8 @@ class WorkerMove(DescribedMove):
             fault = phrase(
                 "would use up {} that {} holds for {}", self.words(shared), self.who, name
             )
+            worth = -1.5 * MATERIAL_WORTH * min(excess, shared.total)
             change = self.changing(lambda table: table.add(self.seat, shared))
-            worth = -MATERIAL_WORTH * min(excess, shared.total)
             yield Effect("shared", worth, "chain", fault=[fault], without=change)
 
     def _needed_by_both(self, card: Contract, slot: int) -> Amounts:

@@ -12,20 +12,26 @@ from solver._games.lydia.effects.bonuses import (
     influence_effects,
     near_limit_effects,
     next_bonus_effects,
+    refill_effects,
     stuck_effects,
 )
 from solver._games.lydia.effects.coins import coin_effects, coins_spent_effects
 from solver._games.lydia.effects.holdings import (
+    bag_fit_effects,
     card_income_effects,
+    card_teamwork_effects,
     goods_spent_effects,
+    idle_card_effects,
     income_effects,
     merchant_effects,
     purple_card_effects,
-    scarce_colour_effects,
+    scoring_goods_effects,
+    spread_effects,
 )
 from solver._games.lydia.effects.rivals import (
     cards_denied_effects,
     merchant_denied_effects,
+    own_lydian_effects,
     rivals_coins_effects,
     rivals_gates_effects,
 )
@@ -33,6 +39,7 @@ from solver._games.lydia.effects.score import ending_effects, near_end_effects, 
 from solver._games.lydia.game import Lydia
 from solver._games.lydia.turns import (
     Turn,
+    can_use_bonus,
 )
 from solver._games.lydia.wording import (
     move_name,
@@ -41,24 +48,32 @@ from solver._games.lydia.wording import (
 from solver._games.sentences import phrase
 
 _ALWAYS = ending_effects, cards_denied_effects, rivals_coins_effects, rivals_gates_effects
+_LATER_BONUSES = (
+    stuck_effects,
+    bonus_saved_effects,
+    near_limit_effects,
+    next_bonus_effects,
+    refill_effects,
+)
 _BEFORE_THE_END = (
     near_end_effects,
     point_effects,
     bonus_effects,
     influence_effects,
-    stuck_effects,
-    bonus_saved_effects,
-    near_limit_effects,
-    next_bonus_effects,
     coin_effects,
     coins_spent_effects,
     goods_spent_effects,
+    idle_card_effects,
     income_effects,
-    scarce_colour_effects,
+    scoring_goods_effects,
+    spread_effects,
+    bag_fit_effects,
     card_income_effects,
+    card_teamwork_effects,
     purple_card_effects,
     merchant_effects,
     merchant_denied_effects,
+    own_lydian_effects,
 )
 
 
@@ -67,6 +82,10 @@ def account(game: Lydia, choice: Choice) -> Account:
     verb, rest = move_name(this, other)
     name = phrase("{} {}", verb.capitalize(), rest)
     # Once the end is triggered, the mover has no later turn, and only its score counts.
-    kinds = _ALWAYS if this.end.trigger else (*_ALWAYS, *_BEFORE_THE_END)
+    kinds = [*_ALWAYS] if this.end.trigger else [*_ALWAYS, *_BEFORE_THE_END]
+    if not this.end.trigger and any(can_use_bonus(t.end, t.player) for t in (this, other)):
+        kinds += _LATER_BONUSES
     effects = (effect for kind in kinds for effect in kind(this, other))
-    return Account(name, turn_names(this, other), this.state, effects)
+    return Account(
+        name, turn_names(this, other), this.state, effects, other_name=phrase("The other move")
+    )

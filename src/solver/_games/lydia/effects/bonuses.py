@@ -5,7 +5,7 @@ from dataclasses import replace
 from statistics import fmean
 
 from solver._games.explainer import Effect, Phrase, Spot
-from solver._games.lydia.board import COLOURS
+from solver._games.lydia.board import COLOURS, Merchant
 from solver._games.lydia.counterfactuals import (
     gains_as_in,
     goods_as_in,
@@ -15,13 +15,17 @@ from solver._games.lydia.counterfactuals import (
 from solver._games.lydia.effects.comparing import (
     BONUS_WORTH,
     GOOD_WORTH,
+    NOTABLE_POINTS,
     STUCK_WORTH,
+    counting_card,
     gaining,
     goods_spots,
     is_near_limit,
     leads_with_coins,
     lets,
+    new_card_words,
     only_here,
+    prize_of,
     shared_conversion,
     tells_bonus_with_coins,
 )
@@ -31,6 +35,7 @@ from solver._games.lydia.turns import (
     Turn,
     best_offer,
     can_end_game,
+    gate_offers,
 )
 from solver._games.lydia.wording import (
     bonus_words,
@@ -48,17 +53,20 @@ def bonus_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         yield Effect("bonuses", 0, contrast=phrase("earns no bonus"), count=0)
         return
     filling = phrase(f"brings {listing(this.filled)} to {limit}, earning {bonus_words(count)}")
-    worth = phrase("{}, for {} in all", filling, plural(this.points, "point"))
+    merit = [filling]
+    if this.points >= other.points + NOTABLE_POINTS:
+        merit.insert(0, phrase("{}, for {} in all", filling, plural(this.points, "point")))
+    elif count == 1 and not other.filled and (free := [m.card for m in this.card_moves if m.card]):
+        merit.insert(0, phrase("{} that can develop {} free", filling, prize_of(this, free[0])))
     waiting = [colour for colour in this.filled if colour not in other.filled]
     can_wait: Phrase = []
-    if waiting and all(is_near_limit(other, colour) for colour in waiting):
+    # For a colour that stays full, `bonus_saved_effects` says the same.
+    if waiting and all(is_near_limit(other, c) and this.player.goods[c] < limit for c in waiting):
         can_wait = phrase(f"{listing(waiting)} can still reach {limit} later")
     yield Effect(
         "bonuses",
         BONUS_WORTH * count,
-        merit=[worth] * (this.points >= 2 * count) + [filling]
-        if not tells_bonus_with_coins(this, other)
-        else (),
+        merit=merit * (not tells_bonus_with_coins(this, other)),
         contrast=phrase("earns only {}", bonus_words(count) if count > 1 else "1 bonus"),
         concession=phrase("earns {}", "more bonuses" if other.filled else bonus_words(count)),
         can_wait=can_wait,
@@ -96,10 +104,12 @@ def influence_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         counted = (each.scoring for each in this.before.cards if each.scoring)
         scored = sum(card.cost[c] for s in counted if s.counts == "goods" for c in s.of)
         saves = phrase("{}{}", saves, ". Such resources score while they are held" * bool(scored))
+        if (short := this.player.shortfall(card)) and not card.cost.coin and not scored:
+            saves = phrase("{}, which {} will not have", saves, seat_name(this.seat))
         is_cheap = not scored and not card.cost.coin and other.player.influence > step
         yield Effect(
             "free development",
-            -1 if is_cheap else GOOD_WORTH * (card.cost.coin + scored),
+            -1 if is_cheap else GOOD_WORTH * max(card.cost.coin + scored, short),
             "waste" if is_cheap else "value",
             [saves] * (not subject),
             fault=[cheap] * is_cheap,
@@ -114,9 +124,12 @@ def _stuck_words(turn: Turn, colours: Sequence[str]) -> str:
 
 def stuck_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     """A resource that stays at the limit earns no further bonus, and any more of it is lost."""
+    if _is_up_to_conversion(this, other):
+        return
     limit, goods, theirs = this.start.resource_limit, this.player.goods, other.player.goods
-    # A colour that only one turn fills is that turn's bonus, and no fault.
+    # A colour that only one turn fills is that turn's bonus, and no fault. Nor is one that scores.
     colours = [c for c in COLOURS if (c in this.filled) == (c in other.filled)]
+    colours = [c for c in colours if not counting_card(this.player.cards, "goods", c)]
     stuck = [c for c in colours if goods[c] == limit > theirs[c]]
     freed = [c for c in colours if goods[c] < limit == theirs[c]]
     merit: list[Phrase] = []
@@ -142,13 +155,13 @@ def bonus_saved_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     """Only the other turn fills a colour, which then stays at the limit and wastes its income."""
     limit = this.start.resource_limit
     full = [c for c in other.filled if other.player.goods[c] == limit and is_near_limit(this, c)]
+    full = [colour for colour in full if colour not in this.filled]
     if full and not any(c not in other.filled for c in this.filled):
-        keeping = f"keeps {_amounts(this, full)}, so that a bonus can still come later"
+        keeping = (
+            f"leaves {_amounts(this, full)} for a later bonus, and not stuck at the cap of {limit}"
+        )
         change = goods_as_in(other, full)
         yield Effect("bonus saved", 0.6 * len(full), "full", [phrase(keeping)], without=change)
-    full = [c for c in this.filled if this.player.goods[c] == limit and is_near_limit(other, c)]
-    if full and not any(c not in this.filled for c in other.filled):
-        yield Effect("bonus saved", 0, contrast=phrase(_stuck_words(this, full)))
 
 
 def _amounts(turn: Turn, colours: Sequence[str]) -> str:
@@ -165,15 +178,15 @@ def near_limit_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         return [c for c in colours if is_near_limit(one, c) and theirs[c] < ours[c]]
 
     near, far = nearer(this, other), nearer(other, this)
-    if this.start.phase == "take" or not (near or far):
+    if this.start.phase == "bonus" or not (near or far) or not _is_next_turn_known(this, other):
         return
     is_converting = this.start.phase == "convert"
     goal = "a bonus" if len(near) == 1 else "bonuses"
     keeping = f"{_amounts(this, near)}, close to {goal} at {limit}" if near else ""
     merit = phrase(f"leaves {keeping}") if this.is_settled else lets(this, f"end with {keeping}")
     yield Effect(
-        "near limit",
-        0.4 * len(near),
+        ("next bonus", "near"),
+        0.3 * len(near),
         "nears",
         [merit] * (bool(near) and shared_conversion(this, other) not in near),
         contrast=phrase(f"leaves {_amounts(this, far)}") if far else [],
@@ -188,24 +201,76 @@ def _ends_game(turn: Turn, offer: GateOffer) -> bool:
     return can_end_game(turn.end, turn.player) and left <= offer.bonuses
 
 
-def next_bonus_effects(this: Turn, other: Turn) -> Iterator[Effect]:
-    """What the merchants in the mover's bag would earn next turn, from the gates and its cards."""
+def _is_up_to_conversion(this: Turn, other: Turn) -> bool:
+    """Whether the resources differ by a later conversion that either first move leaves open."""
+    return this.start.phase == "bonus" and this.conversion != other.conversion
+
+
+def _is_next_turn_known(this: Turn, other: Turn) -> bool:
+    """Whether the first moves settle what the mover starts its next turn with."""
     # After several different purchases, what is left depends more on those than on the first move.
     is_open = this.start.phase == "shop" and min(len(t.card_moves) for t in (this, other)) > 1
     is_open = is_open and bool(only_here(this, other) and only_here(other, this))
-    if this.start.phase == "take" or other.end.trigger or is_open:
+    is_over = this.start.phase == "take" or other.end.trigger
+    return not (is_over or is_open or _is_up_to_conversion(this, other))
+
+
+def _next_merchants(this: Turn, other: Turn) -> list[Merchant]:
+    """The mover's bag, and what the turns take from the fountain, which either could take."""
+    taken = (turn.moves[-1].merchant for turn in (this, other))
+    return [*this.before.bag, *(m for m in taken if m and m in this.start.fountain)]
+
+
+def refill_effects(this: Turn, other: Turn) -> Iterator[Effect]:
+    """Only this turn leaves enough of a colour for one placement to bring it to the limit."""
+    if not _is_next_turn_known(this, other):
         return
-    bag, who = this.before.bag, seat_name(this.seat)
+    merchants, limit = _next_merchants(this, other), this.start.resource_limit
+    ours, theirs = (
+        [offer for m in merchants for offer in gate_offers(turn.game, turn.end, turn.seat, m)]
+        for turn in (this, other)
+    )
+    for colour in COLOURS:
+        held, fewer = this.player.goods[colour], other.player.goods[colour]
+        offers = [offer for offer in ours if colour in offer.filled]
+        is_gain = (
+            held > fewer and colour not in other.filled and shared_conversion(this, other) != colour
+        )
+        is_gain &= other.converted != colour or other.first.action == "convert"
+        if offers and is_gain and not any(colour in offer.filled for offer in theirs):
+            where = f"a {merchant_name(offers[0].merchant)} at {place_words(offers[0].gate)}"
+            template = "leaves {} with {} {}, so {} can bring that to {} for a bonus"
+            merit = phrase(template, seat_name(this.seat), str(held), colour, where, str(limit))
+            merit += phrase(new_card_words(this, offers[0].merchant, offers[0].gate, [colour]))
+            drawn = {offer.merchant for offer in offers}
+            yield Effect(
+                ("next bonus", colour),
+                0.2 + 0.7 * fmean(merchant in drawn for merchant in merchants),
+                "nears",
+                [merit],
+                without=goods_as_in(other, [colour]),
+                spots=goods_spots(this, [colour]),
+            )
+
+
+def next_bonus_effects(this: Turn, other: Turn) -> Iterator[Effect]:
+    """What the merchants in the mover's bag would earn next turn, from the gates and its cards."""
+    if not _is_next_turn_known(this, other):
+        return
+    bag = _next_merchants(this, other)
     pairs = [[best_offer(t.game, t.end, t.seat, m) for t in (this, other)] for m in bag]
-    effect = Effect("next bonus", NEXT_BONUS_WORTH * fmean(ours.bonuses for ours, _ in pairs))
+
+    def new_bonuses(offer: GateOffer) -> int:
+        """A bonus that the other turn collects at once is not won by putting it off."""
+        return sum(c in this.filled or c not in other.filled for c in offer.filled)
+
+    effect = Effect("next bonus", NEXT_BONUS_WORTH * fmean(new_bonuses(ours) for ours, _ in pairs))
 
     def lead(one: GateOffer, two: GateOffer) -> tuple[int, int]:
         return one.bonuses - two.bonuses, bag.count(one.merchant)
 
     ours, theirs = max(pairs, key=lambda pair: lead(*pair))
-    # A bonus that the other turn collects at once is not won by putting it off.
-    collected = sum(c in other.filled and c not in this.filled for c in ours.filled)
-    if ours.bonuses - collected > theirs.bonuses:
+    if min(ours.bonuses, new_bonuses(ours)) > theirs.bonuses:
         count, limit = bonus_words(ours.bonuses), this.start.resource_limit
         start, convert = phrase(f"sets up {count}"), this.move("convert")
         if convert and convert.payment and convert is not this.first:
@@ -218,19 +283,21 @@ def next_bonus_effects(this: Turn, other: Turn) -> Iterator[Effect]:
             c for c in ours.filled if other.player.goods[c] == this.before.goods[c] == limit
         ]:
             start = lets(this, f"spend {listing(freed)} below {limit} and set up {count}")
+        elif kept := [c for c in ours.filled if this.player.goods[c] > other.player.goods[c]]:
+            start = phrase(f"leaves {_amounts(this, kept)}, which sets up {count}")
         merchant, gate = f"a {merchant_name(ours.merchant)}", place_words(ours.gate)
-        held = phrase("({} in {}'s bag)", str(bag.count(ours.merchant)), who)
         filling = f"at {gate} could bring {listing(ours.filled)} to {limit} next turn"
+        helped = new_card_words(this, ours.merchant, ours.gate, ours.filled)
         merit = [
-            phrase("{}: {} {} {}", start, merchant, held, filling),
-            phrase("{} next turn, with {} at {}", start, merchant, gate),
+            phrase("{}: {} {}{}", start, merchant, filling, helped),
+            phrase("{} next turn, with {} at {}{}", start, merchant, gate, helped),
         ]
         differing = [c for c in ours.filled if this.player.goods[c] != other.player.goods[c]]
         effect = replace(
             effect,
             kind="nears",
             merit=merit,
-            also=phrase("sets up {} next turn, with {} at {}", count, merchant, gate),
+            also=phrase("sets up {} next turn, with {} at {}{}", count, merchant, gate, helped),
             without=goods_as_in(other, differing) if differing else gains_as_in(other),
             spots=(Spot("gate", ours.gate), *goods_spots(this, ours.filled)),
         )
@@ -239,15 +306,4 @@ def next_bonus_effects(this: Turn, other: Turn) -> Iterator[Effect]:
             effect = replace(effect, merit=[ending, *merit])
             if leads_with_coins(this):
                 effect = replace(effect, kind="count", worth=effect.worth + BONUS_WORTH)
-    ours, theirs = max(pairs, key=lambda pair: lead(*pair[::-1]))
-    fewer = {0: "no bonus", 1: "at most 1 bonus"}.get(
-        ours.bonuses, f"at most {ours.bonuses} bonuses"
-    )
-    goods, other_goods = this.player.goods, other.player.goods
-    if why := [c for c in theirs.filled if c not in ours.filled and goods[c] != other_goods[c]]:
-        fewer = f"{_amounts(this, why)}, so that merchant earns {fewer}"
-    fewer += " for that merchant" * (not why) + " at any gate" * bool(ours.bonuses)
-    convert = this.move("convert")
-    if convert and convert is not this.first and convert.payment and convert.place in theirs.filled:
-        fewer += f", once {goods_words(convert.payment)} is converted"
-    yield replace(effect, contrast=phrase(f"leaves {fewer}"))
+    yield effect

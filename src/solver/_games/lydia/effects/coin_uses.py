@@ -1,5 +1,6 @@
 """What the coins of a Lydia turn are for, if the other turn has fewer."""
 
+from itertools import combinations
 from math import inf
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from solver._games.explainer import LIKELY_CHANCE, Phrase
 from solver._games.lydia.board import Card
 from solver._games.lydia.effects.comparing import (
     NEAR_TURNS,
+    NOTABLE_GOODS,
     NOTABLE_POINTS,
     cards_on_sale,
     coins_at_the_end,
@@ -18,7 +20,7 @@ from solver._games.lydia.turns import Turn, card_score, is_about_to_end, is_at_c
 from solver._games.sentences import phrase, seat_name
 from solver._text import listing, plural
 
-POINT_WORTH = 1 / 3  # for a point that is still to be bought
+POINT_WORTH = 1 / 4  # for a point that is still to be bought
 
 
 class CoinUse(NamedTuple):
@@ -32,6 +34,9 @@ class CoinUse(NamedTuple):
 
 def coin_use(this: Turn, other: Turn, fewer: int) -> CoinUse | None:
     """`fewer` is the most coins that the other move allows, which must not do for this use."""
+    if this.player.goods.coin < NOTABLE_GOODS:  # too few for any card
+        is_closing = this.player.goods.coin > 1 and is_closing_in(this)
+        return CoinUse(1, coins_at_the_end(this)) if is_closing else None
     if this.ends_game_within(1) and not other.ends_game_within(1):
         spent = sum(move.payment.coin for move in this.next_spending())
         if fewer < spent <= this.player.goods.coin:
@@ -39,6 +44,8 @@ def coin_use(this: Turn, other: Turn, fewer: int) -> CoinUse | None:
     if is_about_to_end(this.end, this.player) or this.ends_game_within(1):
         return CoinUse(2, coins_at_the_end(this))
     if use := _purchase_in_line(this, other, fewer):
+        return use
+    if other.place != "fountain" and (use := _pair_in_reach(this, fewer)):
         return use
     if is_closing_in(this):
         return CoinUse(1, coins_at_the_end(this))
@@ -60,13 +67,49 @@ def _purchase_in_line(this: Turn, other: Turn, fewer: int) -> CoinUse | None:
         return None
     card, verb = max(gains, key=lambda gain: _points(this, gain[0], [gain[1]]))
     verbs, coins = _verbs(this, card, fewer), this.player.goods.coin
+    if sum(each.name == card.name for each, _ in paid) > 1:
+        verbs = ["buy", "develop"]
     worth, prize = max(POINT_WORTH * _points(this, card, [verb]), 1), prize_of(this, card)
-    for second in (each for each, _ in paid if each != card and each not in this.player.cards):
-        if second.cost.coin and fewer < card.cost.coin + second.cost.coin <= coins:
-            return CoinUse(worth, phrase("enough for a {} card as well as {}", second.kind, prize))
+    cards = list(dict.fromkeys(each for each, _ in paid if each.cost.coin))
+    if len(cards) > 1 and fewer < sum(each.cost.coin for each in cards) <= coins:
+        both = phrase("enough to pay for {} cards in one visit", str(len(cards)))
+        if this.next_spending():
+            return CoinUse(worth, phrase("{}, including {}", both, prize), both)
     if fewer < card.cost.coin * len(verbs) <= coins:
+        best = max(_points(this, each, verbs) for each in (card, *cards_on_sale(this.end)))
+        is_small = _points(this, card, verbs) < max(best - 1, NOTABLE_POINTS + 1)
+        is_small &= card not in this.player.cards
+        if is_small and (use := _denial(this, card) or _purchase_in_reach(this, other, fewer)):
+            return use._replace(worth=worth)
         return CoinUse(worth, *_enough_for(this, card, verbs))
-    return CoinUse(0, phrase("which later help to pay for {}", prize))
+    return None
+
+
+def _denial(this: Turn, card: Card) -> CoinUse | None:
+    """For a card that is bought because a rival would score much with it."""
+    for rival in this.rivals:
+        if (points := card_score(this.game, this.end, rival.seat, card)) >= 2 * NOTABLE_POINTS:
+            template = "enough to take {}, with which {} would score {}"
+            return CoinUse(
+                0, phrase(template, prize_of(this, card), seat_name(rival.seat), str(points))
+            )
+    return None
+
+
+def _pair_in_reach(this: Turn, fewer: int) -> CoinUse | None:
+    """Two cards on one side, for which only these coins are enough and the fewer pay for one."""
+    limit, coins = this.end.track[this.player.influence].limit, this.player.goods.coin
+    if limit and len(this.player.cards) + 2 > limit:
+        return None
+    pairs = [
+        (sum(_points(this, card, ["buy"]) for card in pair), side)
+        for side, cards in enumerate(this.end.market, 1)
+        for pair in combinations((card for card in cards if card.cost.coin), 2)
+        if max(card.cost.coin for card in pair) <= fewer < sum(c.cost.coin for c in pair) <= coins
+    ]
+    points, side = max(pairs, default=(0, 0))
+    words = phrase(f"enough for two cards on side {side} in one visit, worth {points} points")
+    return CoinUse(1, words, is_shown=False) if points >= 2 * NOTABLE_POINTS else None
 
 
 def _purchase_in_reach(this: Turn, other: Turn, fewer: int) -> CoinUse | None:
@@ -113,6 +156,6 @@ def _enough_for(turn: Turn, card: Card, verbs: list[str]) -> tuple[Phrase, Phras
     # A gold card scores more than its own points if a purple card counts it.
     worth = f"{'worth' if card.scoring else 'and so gain'} {plural(points, 'point')}"
     named, brief = phrase("{} {}", enough, prize_of(turn, card)), f"{enough} a {card.kind} card"
-    if points < (1 if card.scoring else NOTABLE_POINTS):
+    if points < NOTABLE_POINTS:
         return named, phrase(brief)
     return phrase("{}, {}", named, worth), phrase("{} {}", brief, worth)

@@ -9,23 +9,20 @@ from solver._games.lydia.effects.coin_uses import CoinUse, coin_use
 from solver._games.lydia.effects.comparing import (
     COIN_WORTH,
     NOTABLE_GOODS,
-    counting_card,
     goods_spots,
-    is_near_limit,
     lets,
-    prize_of,
     shared_conversion,
     tells_bonus_with_coins,
 )
 from solver._games.lydia.pieces import goods_words, place_words
-from solver._games.lydia.turns import Turn, gate_offers
+from solver._games.lydia.turns import Turn, gate_offers, same_gain
 from solver._games.lydia.wording import bonus_words, merchant_name
 from solver._games.sentences import phrase, seat_name
 from solver._text import plural
 
 
 def coin_effects(this: Turn, other: Turn) -> Iterator[Effect]:
-    coins, before, colour = this.player.goods.coin, this.before.goods.coin, this.converted
+    coins, before = this.player.goods.coin, this.before.goods.coin
     spent = sum(move.payment.coin for move in this.card_moves)
     # Coins that were spent on cards count in full against new coins, but not against saved ones.
     spent_worth = spent if other.player.goods.coin > before else spent / 2
@@ -41,12 +38,7 @@ def coin_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     )
     # What the mover could afford already is no gain.
     fewer = max(other.most_coins, before) if coins > before else other.most_coins
-    if shared_conversion(this, other):
-        yield effect
-    elif colour and _converts_points(other, this) and coins > other.player.goods.coin:
-        turning = f"turn {goods_words(this.conversion)} into coins without losing points"
-        yield replace(effect, merit=[lets(this, turning)])
-    elif coins <= fewer:
+    if shared_conversion(this, other) or coins <= fewer:
         yield effect
     else:
         yield _with_merit(effect, this, other, coin_use(this, other, fewer))
@@ -61,7 +53,7 @@ def coins_spent_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         spent = plural(move.payment.coin, "coin")
         fault = phrase(f"spends {spent} on what a later bonus could do free")
         change = card_as_in(other, move.card)
-        yield Effect("paid development", -0.3, "waste", fault=[fault], without=change)
+        yield Effect("paid development", -1, "waste", fault=[fault], without=change)
     if kept - coins >= NOTABLE_GOODS:
         left = f"{plural(coins, 'coin') if coins else 'no coins'} for later cards"
         yield Effect(
@@ -79,9 +71,12 @@ def _with_merit(effect: Effect, this: Turn, other: Turn, use: CoinUse | None) ->
     gain, refills = _gain(this, other, is_brief=bool(use)), _refills(this)
     coins = this.player.goods.coin
     is_gain = coins > this.before.goods.coin
+    also = lets(this, f"reach {plural(coins, 'coin')}") * is_gain
+    if not use and this.first.card and same_gain(this.first, other.first):
+        return replace(effect, merit=[phrase("keeps a coin, which can stand for any resource")])
     if not use:
         plain = [*(phrase("{}. {}", gain, refill) for refill in refills), gain]
-        return replace(effect, merit=plain * is_gain)
+        return replace(effect, merit=plain * is_gain, also=also)
     uses = [phrase("{}, {}", gain, each) for each in (use.words, use.brief) if each]
     merit = [*(phrase("{}. {}", each, refill) for each in uses for refill in refills), *uses]
     is_for_card = use.is_shown and any(span.prize for span in use.words)
@@ -90,7 +85,7 @@ def _with_merit(effect: Effect, this: Turn, other: Turn, use: CoinUse | None) ->
         worth=effect.worth + use.worth,
         kind="nears" if is_for_card else effect.kind,
         merit=merit,
-        also=lets(this, f"reach {plural(coins, 'coin')}") * is_gain,
+        also=also,
     )
 
 
@@ -103,24 +98,11 @@ def _without_coins(this: Turn, other: Turn) -> Change:
     return lambda state: cap(restore(state))
 
 
-def _converts_points(this: Turn, other: Turn) -> Phrase:
-    """The purple card on which only this turn's gate would lose points by converting, if any."""
-    cards = []
-    for turn in this, other:
-        convert = turn.move("convert")
-        if not convert or convert is turn.first:
-            return []
-        cards.append(counting_card(turn.before.cards, "goods", convert.place))
-    return phrase("{}", prize_of(this, cards[0])) if cards[0] and not cards[1] else []
-
-
 def _shortage(this: Turn, other: Turn, spent: int) -> Phrase:
     """The answer to the other turn's coins."""
     coins, convert = this.player.goods.coin, this.move("convert")
     if spent:
         return phrase(f"spends {plural(spent, 'coin')}, leaving {coins or 'none'}")
-    if convert and (card := _converts_points(this, other)):
-        return phrase("makes coins only from {}, which scores on {}", str(convert.place), card)
     left = f"leaves only {plural(coins, 'coin')}" if coins else "leaves no coins"
     if convert and this.most_coins > coins:
         left += f" ({this.most_coins} at most)"
@@ -141,7 +123,7 @@ def _gain(this: Turn, other: Turn, *, is_brief: bool) -> Phrase:
         return converting
     steps = this.start.track[this.before.influence + 1 : this.player.influence + 1]
     if this.filled and any(step.coins for step in steps):
-        return phrase("earns {}, and influence then brings {} to {}", earned, who, count)
+        return lets(this, f"reach {count} with the help of influence")
     if coins <= this.before.goods.coin:
         return phrase(f"keeps {count}")
     if this.is_settled:
@@ -152,12 +134,13 @@ def _gain(this: Turn, other: Turn, *, is_brief: bool) -> Phrase:
 def _refills(turn: Turn) -> list[str]:
     """Sentences on how the next turn can bring the converted colour back to the limit."""
     colour = turn.converted
-    if not colour or is_near_limit(turn, colour):
+    # After another first move, the same refill may well be open to the other turn too.
+    if not colour or turn.first.action != "convert":
         return []
     for merchant in dict.fromkeys(turn.player.bag):
         for offer in gate_offers(turn.game, turn.end, turn.seat, merchant):
             if colour in offer.filled:
                 where = f"A {merchant_name(merchant)} at {place_words(offer.gate)}"
-                refill = f"can still refill {colour} for a bonus"
-                return [f"{where} {refill}", f"One turn {refill}"]
+                soon = f"{colour.capitalize()} can be refilled next turn"
+                return [f"{where} can still refill {colour} for a bonus", soon]
     return []

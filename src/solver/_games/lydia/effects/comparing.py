@@ -1,6 +1,6 @@
 """What the effects of a Lydia turn share: their scale, and what tells one turn from the other."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from solver._games.explainer import Phrase, Spot
 from solver._games.lydia.board import Board, Card
@@ -18,7 +18,7 @@ from solver._text import listing, plural
 NOTABLE_POINTS = 3  # a card that scores less is not worth a race, or saving up for
 NOTABLE_GOODS = 3  # the cost of most cards
 NEAR_LIMIT = 2  # a gate often gives this many of one colour
-BONUS_WORTH, STUCK_WORTH, COIN_WORTH, GOOD_WORTH = 2.0, 1.2, 0.5, 0.25  # in points
+BONUS_WORTH, STUCK_WORTH, COIN_WORTH, GOOD_WORTH = 2.0, 2.0, 0.4, 0.25  # in points
 NEAR_END = 3  # developments
 NEAR_TURNS = 2  # what a line shows after more of a seat's turns rests on its example draws
 
@@ -36,12 +36,14 @@ def goods_spots(turn: Turn, names: Iterable[str]) -> tuple[Spot, ...]:
 
 
 def only_here(this: Turn, other: Turn) -> list[tuple[Parts, Card]]:
-    """The purchases and developments that the other turn does not make.
+    """The purchases and developments that the other turn does not make, and could not make next.
 
     If both moves earn a bonus, either could develop the same card with it.
     """
     moves = [move for move in this.card_moves if move.payment or not other.filled]
-    return [(move, move.card) for move in moves if move.card and not other.makes(move)]
+    chosen = None if is_choice_of_side(this, other) else this.first
+    moves = [m for m in moves if not other.makes(m) and (m is chosen or not other.allows(m))]
+    return [(move, move.card) for move in moves if move.card]
 
 
 def gaining(this: Turn, other: Turn, move: Parts, card: Card) -> list[Span]:
@@ -79,6 +81,16 @@ def tells_bonus_with_coins(this: Turn, other: Turn) -> bool:
     if not this.converted or shared_conversion(this, other):
         return False
     return this.player.goods.coin - max(other.most_coins, this.before.goods.coin) >= NOTABLE_GOODS
+
+
+def new_card_words(turn: Turn, merchant: str, gate: str, colours: Sequence[str]) -> str:
+    """A clause for an income that the board does not show yet, since a new card pays a part."""
+    for move in turn.card_moves:
+        card = move.card
+        is_triggered = card and merchant in card.merchants and gate in card.gates
+        if card and is_triggered and any(card.pays[colour] for colour in colours):
+            return f", helped by a card {'bought' if move.side else 'developed'} this turn"
+    return ""
 
 
 def cards_on_sale(board: Board) -> list[Card]:

@@ -1,10 +1,11 @@
 """What a Lydia turn leaves the mover with: resources, cards and merchants."""
 
 from collections.abc import Iterator
+from itertools import product
 from math import sqrt
 
 from solver._games.explainer import Effect, Phrase, Spot
-from solver._games.lydia.board import COLOURS, Card
+from solver._games.lydia.board import COLOURS, Card, Merchant
 from solver._games.lydia.counterfactuals import (
     card_as_in,
     gains_as_in,
@@ -27,11 +28,12 @@ from solver._games.lydia.effects.comparing import (
     payout_words,
     prize_of,
 )
-from solver._games.lydia.pieces import goods_words, place_words
+from solver._games.lydia.pieces import goods_words, merchant_words, place_words
 from solver._games.lydia.turns import (
     Turn,
     best_offer,
     card_pay,
+    is_about_to_end,
     same_gain,
 )
 from solver._games.lydia.wording import (
@@ -46,11 +48,16 @@ from solver._text import listing, plural
 def goods_spent_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     """The turn spends resources that the other keeps, by stopping or by paying another way."""
     goods, kept = this.player.goods, other.player.goods
-    spent = [
-        colour for colour in COLOURS if goods[colour] < kept[colour] < this.start.resource_limit
-    ]
+    spent = [colour for colour in COLOURS if goods[colour] < kept[colour]]
+    scoring = [colour for colour in spent if counting_card(this.before.cards, "goods", colour)]
+    spent = [c for c in spent if c in scoring or kept[c] < this.start.resource_limit]
     is_same_purchase = this.first.card and same_gain(this.first, other.first)
-    if this.start.phase == "shop" and spent and (other.first.action == "stop" or is_same_purchase):
+    is_plain = other.first.action == "stop" or is_same_purchase
+    if (
+        this.start.phase == "shop"
+        and spent
+        and (is_plain or any(this.first.payment[c] for c in scoring))
+    ):
         drops = listing(
             f"{colour} at {goods[colour]} rather than {kept[colour]}" for colour in spent
         )
@@ -62,7 +69,7 @@ def goods_spent_effects(this: Turn, other: Turn) -> Iterator[Effect]:
                 )
         yield Effect(
             "goods spent",
-            -GOOD_WORTH * sum(kept[colour] - goods[colour] for colour in spent),
+            -GOOD_WORTH * sum(kept[colour] - goods[colour] for colour in spent + 2 * scoring),
             "waste",
             fault=fault,
             without=goods_as_in(other, spent),
@@ -92,7 +99,7 @@ def income_effects(this: Turn, other: Turn) -> Iterator[Effect]:
             merit.insert(0, phrase("{}, and saves {} coins for later", merit[0], str(coins)))
         yield Effect(
             "income",
-            GOOD_WORTH * income.total,
+            0.7 * GOOD_WORTH * income.total,
             merit=merit * bool(income),
             contrast=phrase(f"gives only {words}" if income else "gives no goods"),
             concession=phrase("gives {}", words) * bool(income and not this.move("convert")),
@@ -102,24 +109,69 @@ def income_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         )
 
 
-def scarce_colour_effects(this: Turn, other: Turn) -> Iterator[Effect]:
+def scoring_goods_effects(this: Turn, other: Turn) -> Iterator[Effect]:
+    """The other turn's gate makes coins from a colour for which a purple card scores."""
+    convert = other.move("convert")
+    if not convert or convert is other.first or this.converted in (None, convert.place):
+        return
+    colour = str(convert.place)
+    held, left = this.player.goods[colour], other.player.goods[colour]
+    owned = counting_card(this.player.cards, "goods", colour)
+    affordable = (card for card in cards_on_sale(this.end) if not this.player.shortfall(card))
+    card = owned or (counting_card(affordable, "goods", colour) if left < held else None)
+    if (
+        card
+        and held >= NOTABLE_GOODS
+        and not counting_card(this.player.cards, "goods", this.converted)
+    ):
+        template = "makes coins from {}, and not from {}, which {} with {}"
+        yield Effect(
+            "scoring goods",
+            max(held - left, NOTABLE_GOODS) * (0.6 if owned else 0.2),
+            "holdings",
+            [
+                phrase(
+                    template,
+                    str(this.converted),
+                    colour,
+                    "scores" if owned else "would score",
+                    prize_of(this, card),
+                )
+            ],
+            without=goods_as_in(other, [colour, "coin"]) if owned else card_as_in(other, card),
+            spots=goods_spots(this, [colour]),
+        )
+
+
+def spread_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     """The gate gives the colour of which the other gate leaves the mover shortest."""
     goods, theirs = this.player.goods, other.player.goods
     colour = min(COLOURS, key=theirs.__getitem__)
     is_more_even = min(goods[each] for each in COLOURS) > theirs[colour]
-    if not is_more_even or other.converted or other.place not in COLOURS:
-        return
-    wanted = sum(bool(card.cost[colour]) for card in cards_on_sale(this.end))
-    if this.income[colour] > other.income[colour] and wanted > 1:
-        held = f"{goods[colour]} {colour} rather than {theirs[colour] or 'none'}"
-        template = "evens out {}'s resources, with {}, and {} cards on sale cost {}"
+    if is_more_even and other.place in COLOURS and this.income[colour] > other.income[colour]:
+        merit = [phrase("gives {}, of which {} has least", colour, seat_name(this.seat))]
+        change, spots = goods_as_in(other, COLOURS), goods_spots(this, [colour])
+        yield Effect("spread", 0.08, "holdings", merit, without=change, spots=spots)
+
+
+def bag_fit_effects(this: Turn, other: Turn) -> Iterator[Effect]:
+    """How many of the merchants in the mover's bag the turn's new cards pay for."""
+
+    def suited(turn: Turn, otherwise: Turn) -> list[Merchant]:
+        cards = [card for move, card in only_here(turn, otherwise) if move.action == "buy"]
+        return [m for m in turn.before.bag if any(m in card.merchants for card in cards)]
+
+    ours, theirs = suited(this, other), suited(other, this)
+    if this.start.phase == "shop" and len(ours) > max(len(theirs), 1) and _income_cards(this) > 1:
+        kinds = listing(merchant_words(m).removesuffix(" merchant") for m in dict.fromkeys(ours))
+        template = "gets cards that pay for the {} merchants in {}'s bag"
         yield Effect(
-            "scarce colour",
-            GOOD_WORTH,
-            "holdings",
-            [phrase(template, seat_name(this.seat), held, str(wanted), colour)],
-            without=goods_as_in(other, COLOURS),
-            spots=goods_spots(this, [colour]),
+            ("card income", "bag"),
+            len(ours) - len(theirs),
+            merit=[phrase(template, kinds, seat_name(this.seat))],
+            contrast=phrase("gets cards that suit {} of them", "fewer" if theirs else "none")
+            * bool(_income_cards(other)),
+            without=gains_as_in(other),
         )
 
 
@@ -131,12 +183,17 @@ def card_income_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         return sum(map(bag.count, card.merchants))
 
     def worth(card: Card) -> float:
-        return 0.3 * card.pays.total * (0.5 + held(card)) * sqrt(len(card.gates))
+        return 0.5 * card.pays.total * (0.3 + held(card)) * sqrt(len(card.gates))
 
     if not (paying := [(move, card) for move, card in only_here(this, other) if card.pays]):
         return
-    move, card = max(paying, key=lambda gain: worth(gain[1]))
-    merchants = listing(map(merchant_name, card.merchants), "or")
+    # If the other turn gets a card that pays as much for the same merchants, that is no merit.
+    twins = {(c.merchants, c.pays.total) for _, c in only_here(other, this)}
+    telling = [gain for gain in paying if (gain[1].merchants, gain[1].pays.total) not in twins]
+    move, card = max(
+        telling or paying,
+        key=lambda g: worth(g[1]) * (1 + 2 * (g[0] is this.first or g[1].kind == "gold")),
+    )
     payout = payout_words(this, card)
     if subject := gaining(this, other, move, card):
         start = phrase("{}, which will {}", subject, payout)
@@ -145,22 +202,61 @@ def card_income_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     such = plural(held(card), "such merchant")
     merit = [phrase("{}, and {}'s bag holds {}", start, who, such)] * bool(held(card))
     bought, otherwise = _income_cards(this), _income_cards(other)
-    if bought > max(otherwise, 1) and not (this.start.phase == "shop" and other.card_moves):
+    if bought > max(otherwise, 1) and not (this.start.phase == "shop" and otherwise):
         start = lets(this, f"add {bought} income cards this turn")
         merit = [phrase("{}, such as {}", start, prize_of(this, card))] * bool(
             subject and move.side
         )
-    contrast = phrase("adds only {}", plural(bought, "income card")) * (0 < bought < otherwise)
-    is_idle = not held(card) and not set(card.merchants) & set(this.player.bag)
-    if is_idle and move.side and len(this.card_moves) == 1:
-        contrast = phrase("gets a card that needs a {}, and {} has none", merchants, who)
     yield Effect(
         "card income",
         sum(worth(card) for _, card in paying),
-        merit=[*merit, start],
-        contrast=contrast,
+        merit=[*merit, start] * bool(telling),
         without=gains_as_in(other) if len(paying) > 1 else card_as_in(other, card),
     )
+
+
+def idle_card_effects(this: Turn, other: Turn) -> Iterator[Effect]:
+    """The move buys a card that no merchant in the mover's bag would make pay."""
+
+    def is_idle(turn: Turn, card: Card) -> bool:
+        return bool(card.pays) and not set(card.merchants) & {*turn.before.bag, *turn.player.bag}
+
+    bought = [card for move, card in only_here(this, other) if move is this.first and move.side]
+    others = [card for move, card in only_here(other, this) if move.action == "buy"]
+    if not bought or not is_idle(this, bought[0]):
+        return
+    if any(is_idle(other, card) for card in others):
+        return
+    card, who = bought[0], seat_name(this.seat)
+    merchants = listing(map(merchant_name, card.merchants), "or")
+    template = "gets a card that pays only for a {}, and {}'s bag has none"
+    fault = [phrase(template, merchants, who)]
+    yield Effect("idle card", -1, "waste", fault=fault, without=gains_as_in(other))
+
+
+def card_teamwork_effects(this: Turn, other: Turn) -> Iterator[Effect]:
+    """Several of the mover's cards pay for the same merchant at the same gate."""
+    if this.start.phase != "shop" or not any(card.pays for _, card in only_here(this, other)):
+        return
+    goods, count, merchant, gate = max(_card_payouts(this))
+    template = "brings {} to {} cards that pay for a {} at {}"
+    parts = str(count), merchant_name(merchant), place_words(gate)
+    is_ahead = count > 1 and (goods, count) > max(_card_payouts(other))[:2]
+    yield Effect(
+        "card teamwork",
+        2 * GOOD_WORTH * (goods - max(_card_payouts(other))[0]) * is_ahead,
+        "chain",
+        [phrase(template, seat_name(this.seat), *parts)] * is_ahead,
+        without=gains_as_in(other),
+        spots=(Spot("gate", gate),),
+    )
+
+
+def _card_payouts(turn: Turn) -> Iterator[tuple[int, int, str, str]]:
+    """(goods, cards that pay them, merchant, gate) for each kind of merchant at each gate."""
+    for merchant, gate in product((*COLOURS, "lydian"), COLOURS):
+        cards = [c for c in turn.player.cards if merchant in c.merchants and gate in c.gates]
+        yield sum(card.pays.total for card in cards), len(cards), merchant, gate
 
 
 def purple_card_effects(this: Turn, other: Turn) -> Iterator[Effect]:
@@ -171,15 +267,14 @@ def purple_card_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     if purple := [each for each in purple if each[3] in this.player.cards]:
         room, growth, move, card = max(purple, key=lambda each: each[0])
         now, subject = this.card_gain(card), gaining(this, other, move, card)
-        worth = f"{plural(now, 'point')} now, and {growth}"
+        is_steady = len(this.card_moves) == 1 and card.scoring and card.scoring.counts != "bag"
+        worth = f"{plural(now, 'point')} {'now' if is_steady else 'after this turn'}, and {growth}"
         merit = [phrase("{}, worth {}", subject, worth) if subject else phrase(f"scores {worth}")]
         if not subject and other.card_moves and now <= other.points:  # its score is then no merit
             merit = [phrase(f"adds a card that scores {growth}")] * (room > 1)
         contrast = _lesser_card(this, other, card)
         change = card_as_in(other, card)
         yield Effect("purple card", room + now / 4, merit=merit, contrast=contrast, without=change)
-    elif this.side and not any(move.card and move.card.scoring for move in this.card_moves):
-        yield Effect("purple card", 0, contrast=phrase("gets no purple card"))
 
 
 def _lesser_card(this: Turn, other: Turn, card: Card) -> Phrase:
@@ -195,6 +290,14 @@ def _lesser_card(this: Turn, other: Turn, card: Card) -> Phrase:
 
 def _income_cards(turn: Turn) -> int:
     return sum(bool(m.card and m.card.pays) for m in turn.card_moves if m.action == "buy")
+
+
+def _next_purchases(turn: Turn) -> list[Card]:
+    """What the line buys next turn, and near the end also what the mover can afford."""
+    cards = [move.card for move in turn.next_spending() if move.card]
+    if any(is_about_to_end(turn.end, player) for player in turn.end.players):
+        cards += [card for card in cards_on_sale(turn.end) if not turn.player.shortfall(card)]
+    return cards
 
 
 def merchant_effects(this: Turn, other: Turn) -> Iterator[Effect]:
@@ -221,14 +324,14 @@ def merchant_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         yield effect(
             "bag score", this.points, phrase("scores {} with {}", points, prize_of(this, card))
         )
-    elif card := counting_card((m.card for m in this.next_spending() if m.card), "bag", merchant):
+    elif card := counting_card(_next_purchases(this), "bag", merchant):
         later = phrase("will score with {}, which {} can buy next turn", prize_of(this, card), who)
         yield effect("bag score", NOTABLE_POINTS, later)
     offer = best_offer(this.game, this.end, this.seat, merchant)
     gain = bonus_words(offer.bonuses) if offer.bonuses else plural(offer.goods, "good")
     other_offer = best_offer(other.game, other.end, other.seat, other.first.merchant or merchant)
-    if offer.bonuses == other_offer.bonuses > 0:
-        gain += f" and {plural(offer.goods, 'good')}"
+    if offer.bonuses == other_offer.bonuses:
+        gain = plural(offer.goods, "good")
     gate = place_words(offer.gate)
     yield effect(
         "merchant's offer",
@@ -250,9 +353,14 @@ def merchant_effects(this: Turn, other: Turn) -> Iterator[Effect]:
             else less
         ),
     )
+    standing = [gate.colour for gate in this.end.gates if "lydian" in gate.merchants]
     if merchant == "lydian":
-        most = max(player.goods[colour] for colour in COLOURS)
-        piles = listing([f"{most} {c}" for c in COLOURS if player.goods[c] == most], "or")
+        # Where a Lydian stands already, any merchant can convert.
+        colours = [gate.colour for gate in this.end.gates if gate.colour not in standing]
+        colours = [c for c in colours if not counting_card(player.cards, "goods", c)] or [*COLOURS]
+        most = max(player.goods[colour] for colour in colours)
+        piles = listing([c for c in colours if player.goods[c] == most], "or")
+        most = min(most, this.end.coin_limit - player.goods.coin)
         coins = player.goods.coin
         has = f"only {plural(coins, 'coin')}" if coins else "no coins"
         others = this.before.bag.count("lydian")
@@ -263,9 +371,10 @@ def merchant_effects(this: Turn, other: Turn) -> Iterator[Effect]:
         elif coins < NOTABLE_GOODS:
             has += " for purple cards" * any(each.scoring for each in cards_on_sale(this.end))
             merit = phrase("{}, and {} has {}", merit, who, has)
+        others += len(standing)
         yield effect("lydian", 0.4 * most / (1 + others), merit)
     else:
-        no_coins = phrase("brings coins only where a Lydian already stands")
-        yield effect("lydian", 0, [], no_coins * (not pay.coin and merchant != "craftsman"))
+        no_coins = phrase("brings no coins, as no Lydian stands at a gate")
+        yield effect("lydian", 0, [], no_coins * (not pay.coin and not standing))
     if merchant == "craftsman":
         yield effect("craftsman", 1, phrase("lets {} copy the best merchant at a gate", who))

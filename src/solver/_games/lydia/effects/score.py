@@ -48,7 +48,10 @@ def ending_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     left = phrase("{} still has a turn", name) if leader in this.rivals else []
     if reply := _overtaking(this, leader):
         left = phrase("{}, which can {}", left, reply)
-    too_soon, is_timely = "ends the game too soon,", this.option.win > other.option.win
+    too_soon = (
+        "ends the game too soon," if this.first.triggers_end else "goes for the end too soon,"
+    )
+    is_timely = this.option.win > other.option.win
     yield Effect(
         "ending",
         20 if is_timely else -20,
@@ -91,7 +94,12 @@ def near_end_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     """Whoever ends the game scores its coins, and a leader gains by ending it soon."""
     player, left = this.player, this.end.target - this.player.developed
     ahead, who = player.developed - other.player.developed, seat_name(this.seat)
-    if other.end.trigger:
+    # At the fountain, the other move may leave the same developments open.
+    leader, follower = (this, other) if ahead > 0 else (other, this)
+    if other.end.trigger or (
+        this.start.phase == "shop"
+        and not any(m.action == "develop" for m, _ in only_here(leader, follower))
+    ):
         return
     if ahead < 0 and this.end.target - other.player.developed <= NEAR_END:
         contrast = phrase("leaves {} with {}", who, str(player.developed))
@@ -101,11 +109,11 @@ def near_end_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     count = f"{player.developed} of the {this.end.target} developed cards that end the game"
     added = player.developed - this.before.developed
     merit = [lets(this, f"develop {added} cards in all, and " * (added > 1) + f"reach {count}")]
-    if this.ends_game_within(1) and not other.ends_game_within(1):
-        merit.insert(0, phrase("{}, in time to end it next turn", merit[0]))
-    effect = Effect("near end", 1.5 * ahead, merit=merit, without=gains_as_in(other), count=left)
+    is_in_time = this.ends_game_within(1) and not other.ends_game_within(1)
+    also, change = lets(this, f"reach {player.developed} developed cards"), gains_as_in(other)
+    effect = Effect("near end", ahead, merit=merit, also=also, without=change, count=left)
     if leads_with_coins(this) and can_end_game(this.end, player) and left < NEAR_END:
-        effect = replace(effect, worth=NEAR_END - left + 1, kind="count")
+        effect = replace(effect, worth=NEAR_END - left + 1 + 2 * is_in_time, kind="count")
     yield effect
 
 
@@ -132,12 +140,14 @@ def point_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     if rival := next((each for each in this.rivals if is_about_to_end(this.end, each)), None):
         hurry = "{}. Time is short: {} is 1 development from ending the game"
         merit.insert(0, phrase(hurry, merit[-1], seat_name(rival.seat)))
-    # The other turn's later choices are only an example, and could make up a single point.
+    # The other turn's later choices are only an example, and could make up a single point. At the
+    # fountain they could make up more.
     is_ahead = this.points > other.points + (other.points > 0 and not other.is_settled)
+    is_ahead &= not (other.card_moves and this.start.phase == "shop" and len(this.card_moves) > 1)
     yield replace(
         effect,
         merit=merit * (is_ahead and bool(gains)),
-        concession=conceded,
+        concession=conceded * (this.points > other.points),
         can_wait=_why_cards_can_wait(this, other),
         without=gains_as_in(other),
     )
@@ -151,7 +161,7 @@ def _why_cards_can_wait(this: Turn, other: Turn) -> Phrase:
         return []
     if not bought:
         return phrase("nobody else can develop {}'s cards", seat_name(this.seat))
-    cards = "the cards that it gets" if len(bought) > 1 else "the card that it gets"
+    cards = "those purchases" if len(bought) > 1 else "that purchase"
     if not all(rival.shortfall(card) for rival in other.rivals for card in bought):
         is_later = all(any(m.card == card for m in other.next_spending()) for card in bought)
         return phrase("the better line makes the same purchase next turn") * is_later

@@ -7,7 +7,13 @@ knows which is better. _games/explainer.py says how the coach compares the two.
 from collections.abc import Iterator
 
 from solver._games.explainer import Account, Choice, Effect
-from solver._games.splendor.effects.costs import hand_effects, token_effects, token_limit_effects
+from solver._games.sentences import phrase
+from solver._games.splendor.effects.costs import (
+    gold_saved_effects,
+    hand_effects,
+    token_effects,
+    token_limit_effects,
+)
 from solver._games.splendor.effects.endgame import endgame_effects
 from solver._games.splendor.effects.gains import (
     blind_reserve_effects,
@@ -18,7 +24,11 @@ from solver._games.splendor.effects.gains import (
     reach_effects,
 )
 from solver._games.splendor.effects.piles import pile_effects
-from solver._games.splendor.effects.rivals import card_taken_effects, new_card_effects
+from solver._games.splendor.effects.rivals import (
+    bonus_secured_effects,
+    card_taken_effects,
+    new_card_effects,
+)
 from solver._games.splendor.game import Splendor
 from solver._games.splendor.outcome import Outcome
 
@@ -30,9 +40,11 @@ _BEFORE_THE_END = (
     bonus_demand_effects,
     blind_reserve_effects,
     card_taken_effects,
+    bonus_secured_effects,
     new_card_effects,
     pile_effects,
     token_effects,
+    gold_saved_effects,
     token_limit_effects,
     hand_effects,
 )
@@ -48,4 +60,11 @@ def account(game: Splendor, choice: Choice) -> Account:
                 yield from kind(this, other)
 
     names = this.names(other)
-    return Account(names[0], names, choice.move.after, effects())
+    return Account(
+        names[0],
+        names,
+        choice.move.after,
+        effects(),
+        this.short_name(other),
+        phrase("The other move"),
+    )

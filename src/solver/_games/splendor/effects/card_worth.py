@@ -22,14 +22,24 @@ from solver._text import plural
 # The part of a prize's worth that a player has, by the tokens or the cards that it still lacks.
 CARD_NEARNESS = 1, 0.55, 0.45, 0.3, 0.2, 0.12, 0.06, 0.02
 NOBLE_NEARNESS = 1, 0.65, 0.35, 0.15, 0.05
+# For `reach_worth`, by the tokens that are lacking and by the card's points. They are fitted to the
+# cards that readers named as the cause of a mistake; see docs/advice.md.
+REACH_NEARNESS, SIZE_FACTORS = (0.55, 0.27, 0.12, 0.045), (0.4, 0.55, 1, 1.3, 1.8)
 NEAR_TOKENS, NEAR_CARDS = 3, 3  # a prize that is further off is not said to be within reach
 NOTABLE_POINTS = 3  # a card that scores so much is not said to make another one cheaper
 NOTABLE_PRICE = 3  # in tokens
-TOKEN_WORTH, GOLD_WORTH, EMPTY_PILE_WORTH = 0.2, 0.45, 1.5  # in points
+TOKEN_WORTH, GOLD_WORTH = 0.17, 0.38  # in points
 
 
 def nearness_on(scale: tuple[float, ...], lacking: int) -> float:
     return scale[lacking] if lacking < len(scale) else 0
+
+
+def reach_worth(board: Board, player: Player, card: Card, short: int) -> float:
+    """Of being left so many tokens short of a card, and nearer than after another move."""
+    has_noble = noble_with(board.nobles, player, card)
+    factor = 1 if has_noble else SIZE_FACTORS[min(card.points, len(SIZE_FACTORS) - 1)]
+    return factor * card_worth(board, player, card) * nearness_on(REACH_NEARNESS, short)
 
 
 def nobles_helped(board: Board, player: Player, colour: str) -> list[Noble]:
@@ -62,7 +72,7 @@ def _card_paid_for(board: Board, player: Player, card: Card) -> Card | None:
     return max(paid, key=lambda each: each.points, default=None)
 
 
-def _can_finish_next_turn(outcome: Outcome) -> bool:
+def can_finish_next_turn(outcome: Outcome) -> bool:
     """Whether the mover can afford a card whose points reach the target."""
     board, mover = outcome.board, outcome.mover
     affordable = (card for card in buyable_cards(board, mover) if not mover.shortfall(card))
@@ -71,12 +81,13 @@ def _can_finish_next_turn(outcome: Outcome) -> bool:
 
 def use_sentences(this: Outcome, other: Outcome, player: Player, card: Card) -> list[Phrase]:
     """A sentence on what a card would bring its buyer besides its points, if there is anything."""
-    board, name = this.start, seat_name(player.seat)
+    name = seat_name(player.seat)
+    board = this.board if player is this.mover else this.start  # the move may have won a noble
     if noble := noble_with(board.nobles, player, card):
         total = str(player.points + card.points + noble.points)
         return [phrase("With it {} would get {} and reach {}", name, this.noble(noble), total)]
     if (points := player.points + card.points) >= board.target:
-        if player.seat == this.mover.seat and _can_finish_next_turn(other):
+        if player.seat == this.mover.seat and can_finish_next_turn(other):
             return [phrase("No rival can take that card away")] * (card in known_cards(player))
         return [phrase("With it {} would reach {}", name, str(points))]
     held = (c for c in known_cards(player) if c != card and player.shortfall(c) <= NEAR_TOKENS)
@@ -85,13 +96,19 @@ def use_sentences(this: Outcome, other: Outcome, player: Player, card: Card) -> 
     if last and points + last.points >= board.target > player.points + scored + last.points:
         total = str(points + last.points)
         return [phrase("With it and {}, {} would reach {}", this.card(last), name, total)]
-    if (following := _card_paid_for(board, player, card)) and not other.noble_through(card, player):
+    following = _card_paid_for(board, player, card)
+    if following and player.seat == this.mover.seat and not other.mover.shortfall(following):
+        following = None  # the other move pays for it too
+    if following and not other.noble_through(card, player):
         return [phrase("With its bonus {} could then buy {}", name, this.card(following))]
+    if (noble := contested_noble(this, player, card)) and player is not this.mover:
+        return [phrase("Both players need {} for {}", card.bonus, this.noble(noble))]
     # The mover's step to a noble is no difference if the other move's card is a step to it too.
     rival_card = other.move.card if player.seat == this.mover.seat else None
     for noble in nobles_helped(board, player, card.bonus):
         is_shared = rival_card and (noble.needs - player.bonuses)[rival_card.bonus]
-        if cards_short(player, noble) <= NEAR_CARDS and not is_shared:
+        most = NEAR_CARDS if player.seat == this.mover.seat else NEAR_CARDS - 1
+        if cards_short(player, noble) <= most and not is_shared:
             scarce = ", the only one on offer," * is_only_bonus(board, player, card)
             left, goal = plural(cards_short(player, noble) - 1, "card"), this.noble(noble)
             template = "{} {} bonus{} would leave {} {} from {}"
@@ -99,16 +116,24 @@ def use_sentences(this: Outcome, other: Outcome, player: Player, card: Card) -> 
     return []
 
 
+def contested_noble(this: Outcome, rival: Player, card: Card) -> Noble | None:
+    """One that the mover and a rival are both near to, and for which both lack the card's bonus."""
+    if rival.seat == this.mover.seat:
+        return None
+    ours = nobles_helped(this.start, this.before, card.bonus)
+    shared = (noble for noble in nobles_helped(this.start, rival, card.bonus) if noble in ours)
+    return next(shared, None)
+
+
 def discount_sentences(this: Outcome, other: Outcome, player: Player, card: Card) -> list[Phrase]:
     """A lesser use: the bonus counts towards a card that the player holds, or buys in a line."""
-    name = seat_name(player.seat)
-    if player.seat == this.mover.seat and other.bought and other.bought.bonus == card.bonus:
-        return []
+    name, is_mover = seat_name(player.seat), player.seat == this.mover.seat
     aims = [
         aim
         for aim in buyable_cards(this.start, player)
         if aim.points > card.points + 1 and player.missing(aim)[card.bonus]
-        if aim != this.move.card and card.points < NOTABLE_POINTS
+        if not (is_mover and other.bought and player.missing(aim)[other.bought.bonus])
+        if aim != this.move.card and card.points < NOTABLE_POINTS and player.shortfall(aim)
         if aim in known_cards(player) or this.buys(aim, player) or other.buys(aim, player)
     ]
     if aim := max(aims, key=lambda each: each.points, default=None):

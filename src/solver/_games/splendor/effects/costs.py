@@ -1,6 +1,7 @@
 """What a Splendor move costs: tokens, and room under the limits on tokens and reserved cards."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from solver._games.explainer import Effect, Phrase, Spot
 from solver._games.sentences import joined, phrase, seat_name
@@ -15,66 +16,78 @@ from solver._games.splendor.effects.card_worth import (
     NOTABLE_PRICE,
     TOKEN_WORTH,
     gains_gold,
-    gold_wordings,
+    reach_worth,
 )
+from solver._games.splendor.effects.piles import pile_effects
 from solver._games.splendor.gems import COLOURS
 from solver._games.splendor.outcome import Outcome
-from solver._games.splendor.prizes import (
-    fastest_finishes,
-)
 from solver._text import plural
 
 BLIND_SHORTFALL = 6  # what an unseen card is taken to lack
+SAVINGS_WORTH, CHOICE_WORTH = 0.12, 0.08  # in points; the second is for each affordable card
 
 
 def token_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
     """The tokens in hand after the move."""
     tokens, gained = this.mover.tokens, this.mover.tokens.total - this.before.tokens.total
     gain, fault = _gain_words(this, other), _price_words(this, other)
-    merits, also = [gain] * bool(gain), gain
-    if card := _card_within_reach(this, other):
-        short = this.mover.shortfall(card)
-        is_nearer = short < this.before.shortfall(card)
-        if not short:
-            leaves = phrase("{} {} able to afford", "leaves" if is_nearer else "keeps", this.who)
-        elif is_nearer:
-            leaves = phrase("puts {} within {} of", this.who, plural(short, "token"))
-        else:
-            leaves = phrase("keeps {} just {} short of", this.who, plural(short, "token"))
-        use = phrase("{} {}", leaves, "it" if card == this.move.card else this.card(card))
-        if short and other.mover.shortfall(card) > short + 1:
-            use = phrase("{} rather than {}", use, str(other.mover.shortfall(card)))
-        is_by_gold = gains_gold(this, other) and is_nearer
-        means = merits or [phrase(gold) for gold in gold_wordings(this, card) if is_by_gold]
-        merits = [*(phrase("{}, which {}", each, use) for each in means), *merits] or [use]
-        also = gain or phrase(
-            "{} {}{}", leaves, this.card(card), ", thanks to the gold" * is_by_gold
-        )
-    elif savings := _savings_words(this, other):
-        merits.insert(0, savings)
-    elif other.bought and not this.bought and not gain:
-        merits = _stock_words(this, other)
-    yield Effect(
+    if fault and (need := _need_words(this, other)):
+        fault.insert(0, need)
+    if fault and this.move.payment.total >= other.move.payment.total + 2:
+        fault.append(phrase(f"spends {plural(this.move.payment.total, 'token')}"))
+    effect = Effect(
         "tokens",
         TOKEN_WORTH * tokens.total + (GOLD_WORTH - TOKEN_WORTH) * tokens.gold,
         "waste" if fault or this.bought else "holdings",
-        merits,
-        also=also,
+        [gain] * bool(gain),
         fault=fault,
         contrast=phrase("gains only {}", str(gained)) * (0 < gained < other.move.gems.total),
         without=this.changes.mover_with(tokens=other.mover.tokens),
         count=tokens.total,
         spots=(Spot("hand", "", this.mover.seat),),
     )
+    yield effect
+    # These say what the tokens do for the better move, if the other move's price is the cause.
+    if stock := _stock_words(this, other):
+        yield replace(effect, topic="stock", worth=TOKEN_WORTH, merit=[stock], fault=())
+    if savings := _savings_words(this, other):
+        yield replace(
+            effect, topic=("reach", "far"), worth=SAVINGS_WORTH, merit=[savings], fault=()
+        )
+    count, fewer = _affordable_cards(this), _affordable_cards(other)
+    if count >= 2 * fewer + 2 - (fewer > 0):
+        template = "leaves {} a choice of {} affordable cards rather than {}"
+        merit = [phrase(template, this.who, str(count), str(fewer or "none"))]
+        worth = CHOICE_WORTH * min(count - fewer, 3)
+        yield replace(effect, topic="choice", worth=worth, merit=merit, fault=())
+
+
+def gold_saved_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
+    """The other move pays gold for a card that would cost less gold a turn later."""
+    card, gold = other.bought, other.move.payment.gold
+    if not card or card == this.move.card or this.move.gems.gold or this.rival_taking(card):
+        return
+    if this.mover.shortfall(card):
+        return
+    if (paid := this.mover.payment(card).gold + this.move.payment.gold) < gold:
+        price = "for less gold" if paid else "without spending gold"
+        yield Effect(
+            ("reach", "cheaper"),
+            GOLD_WORTH * (gold - paid) * (1 + 3 * this.buys(card, this.mover)),
+            "waste",
+            [phrase("lets {} buy {} next turn {}", this.who, this.card(card), price)],
+            without=this.changes.mover_with(tokens=other.mover.tokens),
+            spots=(Spot("hand", "", this.mover.seat),),
+        )
+
+
+def _affordable_cards(this: Outcome) -> int:
+    return sum(not this.mover.shortfall(card) for card in buyable_cards(this.board, this.mover))
 
 
 def _gain_words(this: Outcome, other: Outcome) -> Phrase:
-    """What the move gains or saves, unless the other move's price is the plainer way to say it."""
-    move, tokens, price = this.move, this.mover.tokens, this.move.payment.total
-    if this.bought and other.move.payment.total - price >= NOTABLE_PRICE:
-        return phrase(f"spends only {plural(price, 'token')}" if price else "is free")
-    if this.bought and other.move.payment.gold > move.payment.gold == 0:
-        return phrase("spends no gold")
+    """What the move gains, unless the other move's price is the plainer way to say it."""
+    move, tokens = this.move, this.mover.tokens
     if other.bought and other.bought != move.card:
         return []
     if gains_gold(this, other):
@@ -84,60 +97,71 @@ def _gain_words(this: Outcome, other: Outcome) -> Phrase:
     return []
 
 
-def _card_within_reach(this: Outcome, other: Outcome) -> Card | None:
-    """The scoring card that the mover's extra tokens are for: one that the line buys, if any."""
-    mover, others = this.mover, buyable_cards(other.board, other.mover)
-    if fastest_finishes(this.board, mover):  # the count to the target says it better
-        return None
+def _savings_words(this: Outcome, other: Outcome) -> Phrase:
+    """The colours that only this move collects for a big card that the mover is saving for."""
 
-    def promise(card: Card) -> float:
-        gain = this.chance(card, mover) - other.chance(card, mover) / 2 + this.buys(card, mover)
-        return card.points * gain * (other.mover.shortfall(card) - mover.shortfall(card))
+    def collected(card: Card) -> list[str]:
+        gain = other.mover.missing(card) - this.mover.missing(card)
+        return [colour for colour in COLOURS[:-1] if this.move.gems[colour] and gain[colour]]
+
+    cards = [
+        card
+        for card in buyable_cards(this.board, this.mover)
+        if card.points > 1 and card != other.bought and this.aims_at(card) and collected(card)
+        if NEAR_TOKENS < this.mover.shortfall(card) < other.mover.shortfall(card)
+    ]
+    if not (card := max(cards, key=lambda each: each.points, default=None)):
+        return []
+    colours = joined(collected(card))
+    more = "more " * any(other.move.gems[colour] for colour in collected(card))
+    return phrase("collects {}{}, which {} needs for {}", more, colours, this.who, this.card(card))
+
+
+def _stock_words(this: Outcome, other: Outcome) -> Phrase:
+    """What the move keeps or collects, where the other buys."""
+    price, other_price = this.move.payment, other.move.payment
+    if this.bought and other_price.total - price.total >= NOTABLE_PRICE:
+        return phrase(f"spends only {plural(price.total, 'token')}" if price else "costs nothing")
+    if this.bought:
+        return phrase("spends no gold") * (other_price.gold > price.gold == 0)
+    if not other.bought or _gain_words(this, other):
+        return []
+    if gains_gold(this, other) and other.move.payment:
+        keeps = phrase(" and keeps {}'s tokens", this.who)
+        return phrase("brings a gold{}", keeps * (not this.move.returned))
+    held, left = this.mover.tokens.total, other.mover.tokens.total
+    words = phrase("leaves {} with {} rather than {}", this.who, plural(held, "token"), str(left))
+    return words * (held - left >= NOTABLE_PRICE)
+
+
+def _need_words(this: Outcome, other: Outcome) -> Phrase:
+    """The tokens that the move pays although a bigger card needs them."""
+    payment, mover, otherwise = this.move.payment, this.mover, other.mover
+
+    def spent(card: Card) -> list[str]:
+        lost = mover.missing(card) - otherwise.missing(card)
+        return [
+            c for c in COLOURS if payment[c] > other.move.payment[c] and (lost[c] or c == "gold")
+        ]
+
+    def stake(card: Card) -> float:
+        is_aim = other.buys(card, mover) + (card in known_cards(mover))
+        return reach_worth(other.board, otherwise, card, otherwise.shortfall(card)) * (1 + is_aim)
 
     cards = [
         card
         for card in buyable_cards(this.board, mover)
-        if card.points and card in others and not this.rival_taking(card)
-        if this.aims_at(card) or (card == this.move.card and not mover.shortfall(card))
-        if mover.shortfall(card) < min(other.mover.shortfall(card), NEAR_TOKENS + 1)
-        if this.buys(card, mover) or card.points > 1
+        if this.bought and card.points > max(this.bought.points, 1) and spent(card)
+        if card in buyable_cards(other.board, otherwise)
+        if otherwise.shortfall(card) <= min(NEAR_TOKENS, mover.shortfall(card) - 2)
+        if card in known_cards(mover)
+        or other.turn_bought(card, mover) < this.turn_bought(card, mover)
     ]
-    bought = [card for card in cards if this.buys(card, mover)]
-    cards = bought or [card for card in cards if mover.shortfall(card) < NEAR_TOKENS]
-    return max(cards, key=lambda card: (card == this.move.card, promise(card)), default=None)
-
-
-def _savings_words(this: Outcome, other: Outcome) -> Phrase:
-    """The colours that only this move collects for the scoring cards in the mover's hand."""
-    extra = (this.mover.tokens - other.mover.tokens, this.move.gems)
-    cards = [
-        card
-        for card in known_cards(this.before)
-        if card.points > 1 and card != other.bought and this.aims_at(card)
-        if this.mover.shortfall(card) < other.mover.shortfall(card)
-    ]
-    colours = [
-        colour
-        for colour in COLOURS[:-1]
-        if all(tokens[colour] for tokens in extra)
-        if any(other.mover.missing(card)[colour] for card in cards)
-    ]
-    if not colours:
+    if not (card := max(cards, key=stake, default=None)):
         return []
-    goal = this.card(cards[0]) if len(cards) == 1 else f"{len(cards)} reserved cards"
-    is_all = len(colours) == this.move.gems.total > 1
-    what = phrase("colours that") if is_all else phrase("{}, which", joined(colours))
-    return phrase("collects {} {} needs for {}", what, this.who, goal)
-
-
-def _stock_words(this: Outcome, other: Outcome) -> list[Phrase]:
-    """For a move that collects, where the other buys."""
-    if gains_gold(this, other):
-        keeps = phrase(" and keeps {}'s tokens", this.who) * bool(other.move.payment)
-        return [phrase("brings a gold{}", keeps * (not this.move.returned))]
-    held, left = this.mover.tokens.total, other.mover.tokens.total
-    words = phrase("leaves {} with {} rather than {}", this.who, plural(held, "token"), str(left))
-    return [words] * (held - left >= NOTABLE_PRICE)
+    need = phrase("{} that {} needs for {}", joined(spent(card)), this.who, this.card(card))
+    amount = f"{payment.total} tokens, including " * (payment.total > NOTABLE_PRICE + 1)
+    return phrase("spends {}{}", amount, need)
 
 
 def _price_words(this: Outcome, other: Outcome) -> list[Phrase]:
@@ -169,13 +193,13 @@ def _price_words(this: Outcome, other: Outcome) -> list[Phrase]:
         spends += f" instead of gaining {forgone if gained.gold else net}"
     elif other.bought and not empty:
         spends += f" rather than {other.move.payment.total or 'none'}"
-    if not empty:
+    if not empty or any(effect.fault for effect in pile_effects(this, other)):
         return [phrase(spends)]
     piles = phrase("the empty {} pile{}", joined(empty), "s" * (len(empty) > 1))
     rival = seat_name(this.rivals[0].seat)
     return [
         phrase("{}{} and refills {} for {}", spends, "," * (len(spends.split()) > 3), piles, rival),
-        phrase("refills {} for {}", piles, rival),
+        phrase(spends),
     ]
 
 
@@ -183,12 +207,14 @@ def token_limit_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
     """Tokens that go back are no drawback if the move still collects more than the other."""
     nets_more = not other.bought and this.mover.tokens.total > other.mover.tokens.total
     if (count := this.move.returned.total) > other.move.returned.total and not nets_more:
-        limit = this.board.token_limit
+        fault = f"goes over the limit of {this.board.token_limit} tokens, so {count} must go back"
+        if other.move.returned:
+            fault = f"must give back {count} tokens rather than {other.move.returned.total}"
         yield Effect(
             "token limit",
             -2 * TOKEN_WORTH * (count - other.move.returned.total),
             "full",
-            fault=[phrase(f"goes over the limit of {limit} tokens, so {count} must go back")],
+            fault=[phrase(fault)],
             without=this.changes.mover_with(tokens=other.mover.tokens),
             spots=(Spot("hand", "", this.mover.seat),),
         )
@@ -214,6 +240,9 @@ def hand_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
         if card and not this.before.shortfall(card) and not other.rival_taking(card):
             last = phrase("fills the hand with a card that {} can already afford", this.who)
         fault = [last] * (is_full and other.move.action != "reserve")
+    if card and card in (move.card for move in other.later_moves(other.mover)):
+        fault = [phrase("can wait a turn")] * (other.move.action == "take")
+        short = 1
     yield Effect(
         "hand",
         -0.15 * short - 0.4 * is_full,

@@ -1,13 +1,15 @@
 """What a Splendor move does near the end: the count to the target, or a last gamble."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from solver._games.explainer import Effect, Phrase
 from solver._games.sentences import joined, phrase, seat_name
 from solver._games.splendor.board import Card, Player, buyable_cards, face_up_cards, known_cards
 from solver._games.splendor.cards import CARD_NUMBERS
+from solver._games.splendor.effects.card_worth import gains_gold
 from solver._games.splendor.gems import in_words
-from solver._games.splendor.outcome import Outcome, claim_of
+from solver._games.splendor.outcome import Outcome
 from solver._games.splendor.prizes import (
     FAR_FINISH,
     Finish,
@@ -19,7 +21,7 @@ from solver._text import listing, plural
 
 PROBE_NODES = 500  # for the search of each card that a blind reserve may draw
 HOPELESS, WINNING = 0.08, 0.5  # win chances
-FINISH_WORTH = {1: 10, 2: 5, 3: 3.5}  # by the turns that a way to the target takes
+FINISH_WORTH = {1: 14, 2: 8, 3: 4.5}  # by the turns that a way to the target takes
 UNBLOCKABLE_WORTH = 4
 _WHEN = {1: "next turn", 2: "in two turns", 3: "in three more turns"}
 
@@ -49,13 +51,13 @@ def _last_chance(
     ]
     if not outs or not this.option.win / 2 <= len(outs) / len(unseen) < WINNING:
         return
-    chance, leader = phrase("is the last chance"), max(this.rivals, key=lambda r: r.points)
+    leader = max(this.rivals, key=lambda rival: rival.points)
+    chance = phrase("is the best chance")
     if finishes := fastest_finishes(other.board, leader):
-        count = _when(finishes[0])
-        chance = phrase("{}, as {} can reach {}", chance, seat_name(leader.seat), count)
-    which = phrase(
-        "{}. {} of the {} unseen cards would do", chance, *map(str, map(len, (outs, unseen)))
-    )
+        template = "is the last chance, as {} can reach {}"
+        chance = phrase(template, seat_name(leader.seat), _when(finishes[0]))
+    counts = str(len(outs)), str(len(unseen))
+    which = phrase("{}. {} of the {} unseen cards would turn the game", chance, *counts)
     named = listing((f"the {face_words(c)} costing {in_words(c.cost)}" for c in outs), "or")
     merit = [phrase("{}: {}", which, named), which]
     nobles = {noble_with(this.start.nobles, this.before, card) for card in outs}
@@ -132,29 +134,39 @@ def _own_finish(this: Outcome, other: Outcome) -> Iterator[Effect]:
     contrast, without = phrase("is a turn slower"), this.changes.dull(key)
     if key == other.bought:  # the other move has that card already, and lacks the tokens
         without = this.changes.mover_with(tokens=this.mover.tokens)
+    is_blocked, is_other_blocked = _is_blocked(this, finishes), _is_blocked(other, others)
     if as_fast := bool(others) and others[0].turns == finish.turns:
-        contrast = phrase("leaves {} needing more tokens first", this.who) * finish.collects
+        contrast = []
         if needed:
-            contrast = phrase("relies on {}, which a rival can take", this.card(needed[0]))
+            contrast = phrase("leaves {} open to a rival", this.card(needed[0]))
         if needed and (taking := this.rival_taking(needed[0])):
             taker, card = seat_name(taking[0].seat), this.card(needed[0])
-            contrast = phrase("relies on {}, which {} can {} first", card, taker, taking[1])
+            contrast = phrase("lets {} {} {} first", taker, taking[1], card)
         if other_needs and not needed:
             count, without = _safe_count(this, finish), this.changes.secured(other_needs[0])
     if finish.turns == FAR_FINISH:
-        yield _far_finish(this, other, finish, is_told=not as_fast)
+        is_told = not is_blocked and (not as_fast or is_other_blocked)
+        effect = _far_finish(this, other, finish, is_told=is_told)
+        yield replace(effect, worth=effect.worth - 2 * is_blocked, contrast=contrast)
         return
-    briefly = [phrase(_when(finish))] * (not as_fast)  # or else that is true of both moves
+    # A way that is as fast after both moves is a merit only if it is safer after this one.
+    ways = [count] * bool(other_needs and not needed) if as_fast else [count, phrase(_when(finish))]
+    if as_fast and ways:
+        ways.append(phrase("{} in a way that cannot be blocked", _when(finish)))
+    means = "brings a gold, which " * (gains_gold(this, other) and key != this.move.card)
+    verb = "threaten" if needed or finish.turns > 1 else "reach"
     yield Effect(
         "own finish",
-        FINISH_WORTH[finish.turns] + UNBLOCKABLE_WORTH * (not needed) - 3 * finish.collects,
+        FINISH_WORTH[finish.turns]
+        + UNBLOCKABLE_WORTH * (not needed)
+        - 3 * finish.collects
+        - 3 * any(map(this.rival_taking, finish.cards)),
         "count",
-        [phrase("lets {} reach {}", this.who, each) for each in [count, *briefly]],
+        [phrase("{}lets {} {} {}", means, this.who, verb, way) for way in ways],
+        also=phrase("lets {} {} {}", this.who, verb, _when(finish)) * (not as_fast),
         contrast=contrast,
         without=without,
         decisive=this.option.proven == "win",  # a short search may not see a proven win
-        claim=None if as_fast or key == other.bought else claim_of(key, this.mover),
-        in_hand=key in known_cards(this.mover),
     )
 
 
@@ -164,7 +176,7 @@ def _far_finish(this: Outcome, other: Outcome, finish: Finish, *, is_told: bool)
     nobles = f"{plural(len(finish.nobles), 'noble')} and " * bool(finish.nobles)
     # A card's name may end in its price, so it comes last.
     briefly = phrase("{}{} cards, including {}", nobles, str(len(finish.cards)), this.card(biggest))
-    means = "brings a gold, which " * (this.move.gems.gold > other.move.gems.gold)
+    means = "brings a gold, which " * gains_gold(this, other)
     ways = _count(this, finish), phrase("{}, with {}", _when(finish), briefly)
     purchases = (move.card for move in this.later_moves(this.mover) if move.action == "buy")
     is_told &= all(card in finish.cards for card in purchases if card and card.points > 1)
@@ -174,25 +186,36 @@ def _far_finish(this: Outcome, other: Outcome, finish: Finish, *, is_told: bool)
         FINISH_WORTH[finish.turns] - finish.collects,
         "count",
         [phrase("{}gives {} a way to {}", means, this.who, way) for way in ways] * is_told,
-        contrast=phrase("is a turn slower"),
+        also=phrase("gives {} a way to {}", this.who, _when(finish)),
         without=this.changes.dull(biggest),
     )
+
+
+def _is_blocked(this: Outcome, finishes: list[Finish]) -> bool:
+    """Whether, in the line, a rival takes a card from each of the ways to the target."""
+    return all(any(map(this.rival_taking, finish.cards)) for finish in finishes)
 
 
 def _face_up_needed(this: Outcome, finishes: list[Finish]) -> list[Card]:
     """The cards that a rival could take to block every one of the ways to the target."""
     cards = face_up_cards(this.board) if finishes else []
-    return [card for card in cards if all(card in finish.cards for finish in finishes)]
+    can_reserve = any(len(rival.reserved) < this.board.hand_limit for rival in this.rivals)
+    open_to_rivals = (
+        card for card in cards if can_reserve or not all(r.shortfall(card) for r in this.rivals)
+    )
+    return [card for card in open_to_rivals if all(card in finish.cards for finish in finishes)]
 
 
 def _safe_count(this: Outcome, finish: Finish) -> Phrase:
     """For a way to the target that taking one card cannot block."""
     if finish.turns > 1 or finish.cards[0] not in known_cards(this.mover):
-        return phrase("{}, and no single reserve can block that", _when(finish))
+        return phrase("{}. No single reserve can stop that", _count(this, finish))
     gains = this.before.points, this.gain, finish.cards[0].points
     terms = " + ".join(str(n) for n in (*gains, *(noble.points for noble in finish.nobles)) if n)
-    card = this.card(finish.cards[0])
-    return phrase("{} = {} with {}, which is safe in hand", terms, str(finish.points), card)
+    visit = ", counting a noble," * bool(finish.nobles)
+    card = "that card" if finish.cards[0] == this.move.card else this.card(finish.cards[0])
+    template = "{} = {}{} with {}, which is safe in hand"
+    return phrase(template, terms, str(finish.points), visit, card)
 
 
 def _rival_finishes(this: Outcome, other: Outcome) -> Iterator[Effect]:
@@ -210,6 +233,7 @@ def _rival_finish(this: Outcome, other: Outcome, rival: Player, finish: Finish) 
         verb = "Buying" if other.bought else "Reserving"
         which = "it" if len(finish.cards) + len(finish.nobles) == 1 else f"the {face_words(key)}"
         fault.insert(0, phrase("{}. {} {} stops that", fault[0], verb, which))
+        fault.append(phrase("lets {} reach {}", name, _when(finish)))
     return Effect(
         topic,
         -FINISH_WORTH[finish.turns],
@@ -227,9 +251,9 @@ def _when(finish: Finish) -> str:
 
 def _count(this: Outcome, finish: Finish) -> Phrase:
     """Such as "15 points in two turns with the 1-point card, then the 4-point card"."""
-    cards = joined(map(this.card, finish.cards), ", then ", ", then ")
-    how = "by collecting tokens and then buying" if finish.collects else "with"
-    if finish.collects and len(finish.cards) > 1:
-        how = "by collecting tokens once and buying"
+    own = "that card" if len(finish.cards) == 1 else "the card just reserved"
+    names = (own if card == this.move.card else this.card(card) for card in finish.cards)
+    cards = joined(names, ", then ", ", then ")
+    how = ": tokens, then" if finish.collects and len(finish.cards) > 1 else " with"
     nobles = ("", ", plus a noble", ", plus two nobles", ", plus three nobles")[len(finish.nobles)]
-    return phrase("{} {} {}{}", _when(finish), how, cards, nobles)
+    return phrase("{}{} {}{}", _when(finish), how, cards, nobles)

@@ -1,6 +1,7 @@
 """What a Splendor move gains for the mover: points, bonuses, and cards within reach."""
 
 from collections.abc import Iterator
+from statistics import fmean
 
 from solver._games.explainer import Effect, Phrase
 from solver._games.sentences import joined, phrase, seat_name
@@ -9,21 +10,21 @@ from solver._games.splendor.board import (
     Noble,
     Player,
     buyable_cards,
+    face_up_cards,
     known_cards,
 )
 from solver._games.splendor.effects.card_worth import (
-    CARD_NEARNESS,
     NEAR_TOKENS,
     NOTABLE_POINTS,
-    NOTABLE_PRICE,
-    card_worth,
+    can_finish_next_turn,
     demand_clause,
     discount_sentences,
+    gains_gold,
     gold_wordings,
     is_only_bonus,
-    nearness_on,
     noble_progress,
     nobles_helped,
+    reach_worth,
     use_sentences,
 )
 from solver._games.splendor.gems import COLOURS
@@ -37,8 +38,9 @@ from solver._games.splendor.prizes import (
 )
 from solver._text import plural
 
-BIG_POINTS = 4  # a card that scores so much needs no other use
 TOP_LEVEL, MOST_POINTS = 3, 5  # the deck with the biggest cards, and their score
+KEPT_PART = 0.6  # for a card that the move brings no nearer, but the other move puts further off
+RESERVED_CARD = 1.3  # the factor for a card that no rival can take
 MIN_HOPE = 0.2  # the least chance of a good draw that is told
 
 
@@ -55,15 +57,20 @@ def purchase_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
         merit.insert(0, phrase(f"{gain} {cost}, and {demand}"))
     if noble := this.move.noble:
         merit = [phrase("brings {}, and {} in all", this.noble(noble), gain)]
+        if noble != other.move.noble:
+            yield from _noble_won_first(this, noble)
     can_wait: Phrase = []
     if card in known_cards(other.mover) and card in known_cards(this.before):
-        can_wait = phrase("that card is safe in hand")
-    elif other.bought != card and other.buys(card, this.mover):
-        can_wait = phrase("{} still gets that card later", this.who)
+        can_wait = phrase("its card is safe in hand")
+    elif other.bought != card and other.buys(card, this.mover) and _is_safe(other, card):
+        can_wait = phrase("{} can make that purchase later", this.who)
     elif noble and _noble_can_wait(other, noble, card):
         can_wait = phrase("another card can bring that noble")
-    elif not (this.gain or other.bought) and _buys_bonus_later(other, card.bonus):
-        can_wait = phrase("{} gets another {} bonus later", this.who, card.bonus)
+    if card in known_cards(this.before) and other.bought in face_up_cards(this.start):
+        fault = [phrase("can wait, as that card is safe in hand")]
+        yield Effect(
+            "order", -0.15, "race", fault=fault, without=this.changes.secured(other.bought)
+        )
     yield Effect(
         "purchase",
         0.5 * (this.gain + BONUS_WORTH),
@@ -77,16 +84,24 @@ def purchase_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
     )
 
 
+def _is_safe(this: Outcome, card: Card) -> bool:
+    return all(rival.shortfall(card) for rival in this.rivals)
+
+
+def _noble_won_first(this: Outcome, noble: Noble) -> Iterator[Effect]:
+    rival = min(this.rivals, key=lambda each: cards_short(each, noble))
+    if cards_short(rival, noble) == 1:
+        template = "gets {} before {}, who is 1 card from it"
+        merit = [phrase(template, this.noble(noble), seat_name(rival.seat))]
+        without = this.changes.mover_with(points=this.before.points)
+        yield Effect("noble won", noble.points, "race", merit, without=without, rival=rival.seat)
+
+
 def _noble_can_wait(this: Outcome, noble: Noble, skipped: Card) -> bool:
     """Whether no rival is a card from the noble, and the mover can afford another way to it."""
     mover, is_safe = this.mover, all(cards_short(rival, noble) > 1 for rival in this.rivals)
     cards = (c for c in buyable_cards(this.board, mover) if c != skipped and not mover.shortfall(c))
     return is_safe and any(noble_with(this.board.nobles, mover, card) == noble for card in cards)
-
-
-def _buys_bonus_later(this: Outcome, colour: str) -> bool:
-    cards = (move.card for move in this.later_moves(this.mover) if move.action == "buy")
-    return any(card and card.bonus == colour for card in cards)
 
 
 def reach_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
@@ -101,28 +116,47 @@ def reach_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
         uses = use_sentences(this, other, mover, card) or discount_sentences(
             this, other, mover, card
         )
-        uses *= card.points < BIG_POINTS or mover.points + card.points >= this.board.target
+        uses *= card.points <= 1  # a card that scores more needs no other use
         blocker = None if short else _blocker(this, other, card)
         if blocker:
             uses = [phrase("{} must spend a turn to reserve it", seat_name(blocker.seat))]
-        if race := _noble_race(this, other, card):
-            rival, noble = seat_name(race[0].seat), this.noble(race[1])
-            uses = [phrase("Otherwise {} may buy it on the way to {}", rival, noble)]
-        worth = card_worth(this.start, this.before, card) + (race[1].points if race else 0)
+        worth = reach_worth(this.board, mover, card, short) * (short < other.mover.shortfall(card))
+        if card in known_cards(mover):
+            worth *= RESERVED_CARD
+        if not short and _affords_as_much(other, this, card.points):
+            worth /= 3
         starts, also = _reach_words(this, other, card)
         merit = [phrase("{}. {}", start, use) for use in uses for start in starts] + starts
+        if stake := _stake(this, other, card):
+            merit = [phrase("{}, {}", start, stake) for start in starts]
+            also = phrase("{}, {}", also, stake)
         yield Effect(
             ("reach", card),
-            worth * nearness_on(CARD_NEARNESS, short),
-            "race" if race else "chain" if this.bought and not short else "nears",
-            () if as_soon or short > NEAR_TOKENS + this.buys(card, mover) else merit,
+            worth * (1 if short < this.before.shortfall(card) else KEPT_PART),
+            "chain" if this.bought and not short else "nears",
+            () if as_soon else merit,
             also=also,
-            contrast=phrase("leaves {} {} short", this.who, plural(short, "token")),
+            contrast=phrase("leaves {} {} short of that card", this.who, plural(short, "token")),
             without=this.changes.dull(card),
             claim=None if blocker else claim_of(card, mover),
             in_hand=_is_planned(this, other, card),
             count=short,
         )
+
+
+def _affords_as_much(this: Outcome, other: Outcome, points: int) -> bool:
+    """Whether only this move pays for some card that scores at least so much."""
+    cards = (card for card in buyable_cards(this.board, this.mover) if card.points >= points)
+    return any(other.mover.shortfall(card) > this.mover.shortfall(card) == 0 for card in cards)
+
+
+def _stake(this: Outcome, other: Outcome, card: Card) -> str:
+    """What the card would bring at once besides its points: a noble, or the target."""
+    noble, mover = noble_with(this.board.nobles, this.mover, card), this.mover
+    points = mover.points + card.points + (noble.points if noble else 0)
+    if points >= this.board.target and not can_finish_next_turn(other):
+        return f"for {points} points{' with a noble' * bool(noble)}"
+    return "and a noble with it" * bool(noble and noble != other.move.noble)
 
 
 def _reach_words(this: Outcome, other: Outcome, card: Card) -> tuple[list[Phrase], Phrase]:
@@ -131,28 +165,20 @@ def _reach_words(this: Outcome, other: Outcome, card: Card) -> tuple[list[Phrase
     name = "it" if card == this.move.card else this.card(card)
     start = phrase("lets {} buy {} next turn", this.who, name)
     if short:
-        verb = "puts" if short < before else "keeps" if short == before else "still leaves"
+        verb = "puts" if short < before else "keeps" if short == before else "leaves"
         start = phrase("{} {} within {} of {}", verb, this.who, plural(short, "token"), name)
     elif not before:
-        start = phrase("still leaves {} enough for {}", this.who, name)
+        start = phrase("keeps {} able to afford {}", this.who, name)
     if short >= before:
         return [start], start
-    if this.move.gems.gold > other.move.gems.gold:  # without the gold, a reserve makes no sense
+    if gains_gold(this, other):  # without the gold, a reserve makes no sense
         starts: list[Phrase] = [phrase("{}, which {}", g, start) for g in gold_wordings(this, card)]
-        return starts, phrase("{}, thanks to the gold", start)
+        return starts, phrase("brings a gold, which {}", start)
     last = [
         f"gets the last {c}" for c in _piles_emptied(this, other) if this.before.missing(card)[c]
     ]
     means = [f"adds a {this.bought.bonus} bonus"] if this.bought else last[:1]
     return [*(phrase("{}, which {}", each, start) for each in means), start], start
-
-
-def _noble_race(this: Outcome, other: Outcome, card: Card) -> tuple[Player, Noble] | None:
-    """The mover buys the card in this line, and in the other it helps a rival to a noble."""
-    if this.move.action == "reserve" or not this.buys(card, this.mover):
-        return None  # a reserve that was meant to stop the rival would take the card itself
-    nobles = ((rival, other.noble_through(card, rival)) for rival in this.rivals)
-    return next(((rival, noble) for rival, noble in nobles if noble), None)
 
 
 def _is_planned(this: Outcome, other: Outcome, card: Card) -> bool:
@@ -180,7 +206,7 @@ def both_cards_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
     first, second = this.bought, other.bought
     if not first or not second or first == second:
         return
-    if any(finish.turns == 1 for finish in fastest_finishes(this.board, this.mover)):
+    if any(fastest_finishes(each.board, each.mover, 1) for each in (this, other)):
         return  # the count to the target says it better
     changes, name = this.changes, this.card(second)
     if short := this.mover.shortfall(second):
@@ -195,9 +221,10 @@ def both_cards_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
         )
     yield Effect(
         "both cards",
-        first.points + second.points + 6 - spent / 2,
+        first.points + second.points + 9 - 0.75 * spent,
         "chain",
         [merit] * other.buys(first, this.mover) or [merit] * this.buys(second, this.mover),
+        also=phrase("makes {} cheaper", name) if not other.mover.shortfall(first) else (),
         contrast=phrase("first makes them cost {}", str(spent)),
         without=changes.mover_with(tokens=this.mover.tokens),
     )
@@ -233,25 +260,27 @@ def noble_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
 
 
 def bonus_demand_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
-    """Each move buys a card. How many of the scoring cards in sight its bonus makes cheaper."""
+    """Each move buys a card. For how many nobles and scoring cards its colour is lacking."""
     if not this.bought or not other.bought:
         return
     colour, bought = this.bought.bonus, (this.bought, other.bought)
     cards = (c for c in buyable_cards(this.start, this.before) if c.points and c not in bought)
-    count = sum(
-        card.cost[colour] >= max(NOTABLE_PRICE, this.mover.bonuses[colour]) for card in cards
-    )
-    costing = f"costing {NOTABLE_PRICE} or more {colour}"
-    helps = f"adds a {colour} bonus, which helps with"
-    counted = f"{plural(count, 'scoring card')} {costing}"
-    briefly = f"adds a {colour} bonus, which is in more demand"
-    few = f"only {count}" if count else "none"
+    missing, colours = [this.before.missing(card) for card in cards], (colour, other.bought.bonus)
+    count, other_count = (sum(bool(each[c]) for each in missing) for c in colours)
+    lacks = [noble.needs - this.before.bonuses for noble in this.start.nobles]
+    nobles, other_nobles = (sum(bool(lack[c]) for lack in lacks) for c in colours)
+    uses = ["nobles"] * (nobles > other_nobles) + ["scoring cards"] * (count > other_count)
+    adds = f"adds a {colour} bonus"
     yield Effect(
         "bonus demand",
-        0.1 * count,
-        merit=[phrase(f"{helps} {counted}"), phrase(briefly)] * (count > 1),
-        also=phrase(f"helps with {counted}"),
-        contrast=phrase(f"{helps} {few} {costing}"),
+        0.12 * (count + nobles),
+        merit=[
+            phrase(
+                "{}, which {} needs for more {} than {}", adds, this.who, joined(uses), colours[1]
+            )
+        ]
+        if uses
+        else (),
         without=this.changes.mover_with(bonuses=other.mover.bonuses),
     )
 
@@ -274,10 +303,33 @@ def blind_reserve_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
         merit = [
             phrase("looks for a cheap {} card, which would bring {} a noble", colours, this.who)
         ]
-    elif level == TOP_LEVEL != other.move.level and 0 < needed <= MOST_POINTS:
+    elif level == TOP_LEVEL and not _has_same_hope(other, needed) and 0 < needed <= MOST_POINTS:
         worth, count = 1, plural(needed, "more point")
         merit = [phrase("looks for a big card, as {} needs {}", this.who, count)]
+    elif other.move.source == "deck" and other.move.level and other.move.level != level:
+        worth, merit = _cheaper_deck(this, level, other.move.level)
     else:
         return
     without = this.changes.without_new_reserve()
     yield Effect("blind reserve", worth, "gamble", merit, without=without)
+
+
+def _has_same_hope(other: Outcome, needed: int) -> bool:
+    """Whether the other move too reserves a card that may score the points that are needed."""
+    move = other.move
+    return move.card.points >= needed if move.card else move.level == TOP_LEVEL
+
+
+def _cheaper_deck(this: Outcome, level: int, other_level: int) -> tuple[float, list[Phrase]]:
+    """Two decks compared by the share of their cards that the mover could buy next turn."""
+
+    def affordable(deck: int) -> float:
+        unseen = this.game.unseen_cards(this.option.after, deck)
+        return fmean(not this.mover.shortfall(card) for card in unseen)
+
+    share, other_share = affordable(level), affordable(other_level)
+    template = (
+        "draws a cheaper card: {} could buy {} of that deck next turn, and far less of level {}"
+    )
+    merit = phrase(template, this.who, f"{share:.0%}", str(other_level))
+    return share, [merit] * (share >= 2 * other_share and share >= MIN_HOPE)

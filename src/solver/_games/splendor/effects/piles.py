@@ -1,27 +1,23 @@
 """What a Splendor move does to the bank's piles, where a rival needs them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from solver._games.explainer import Effect, Spot
+from solver._games.explainer import Effect, Phrase, Spot
 from solver._games.sentences import phrase, seat_name
-from solver._games.splendor.board import Board, Card, Gems, Player, buyable_cards, known_cards
-from solver._games.splendor.effects.card_worth import (
-    CARD_NEARNESS,
-    EMPTY_PILE_WORTH,
-    GOLD_WORTH,
-    NEAR_TOKENS,
-    card_worth,
-    nearness_on,
-)
-from solver._games.splendor.gems import COLOURS, in_words
-from solver._games.splendor.outcome import Outcome, claim_of
-from solver._games.splendor.prizes import MIN_PILE_FOR_TWO, fastest_finishes, is_faster, noble_with
+from solver._games.splendor.board import Card, Gems, Player, buyable_cards, known_cards
+from solver._games.splendor.effects.card_worth import NEAR_TOKENS, card_worth, nearness_on
+from solver._games.splendor.gems import COLOURS
+from solver._games.splendor.outcome import Outcome
+from solver._games.splendor.prizes import MIN_PILE_FOR_TWO, noble_with
 
-WINNING_CARD_WORTH = 3  # in points, besides its own
-# A pile with one token less, from which the rival can still take as much next turn, is worth less
-# than a token of the mover's own.
-SLIGHT_WORTH = 0.18
+# The part of a card's worth that a scarce pile costs a rival, by the tokens that it lacks for it.
+PILE_NEARNESS = 0.5, 0.5, 0.4, 0.22, 0.1, 0.05
+# Factors: the pile is low but not empty; the rival's gold makes up for it; the card is reserved;
+# the lines do not show the delay.
+LOW_PILE, PAID_IN_GOLD, RESERVED, UNSHOWN = 0.4, 0.4, 1.9, 0.33
+# Factors: the rival can reserve for the one token that it lacks; a payment refills an empty pile.
+GOLD_AT_HAND, REFILLED = 0.65, 1.5
+EMPTY_PILE_WORTH, WINNING_CARD_WORTH = 0.15, 6  # in points
 
 
 def pile_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
@@ -30,95 +26,76 @@ def pile_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
         left = this.board.bank[colour]
         fuller, emptier = (this, other) if left > other.board.bank[colour] else (other, this)
         needs = [
-            (
-                card_worth(fuller.board, rival, card) * nearness_on(CARD_NEARNESS, short - 1),
-                rival,
-                card,
-            )
+            (_hindrance(fuller, emptier, colour, rival, card), rival, card)
             for rival in this.rivals
             for card in buyable_cards(emptier.board, rival)
-            if card in buyable_cards(fuller.board, rival) and (short := rival.shortfall(card))
-            if _is_hindered(rival, card, colour, emptier.board, fuller.board)
-            if _is_wanted(fuller, emptier, rival, card, colour)
+            if card in buyable_cards(fuller.board, rival)
         ]
-        if needs:
-            worth, rival, card = max(needs, key=lambda need: need[0])
-            fewer, more = emptier.board.bank[colour], fuller.board.bank[colour]
-            if not fewer:
-                worth += EMPTY_PILE_WORTH
-            elif fewer + 1 == more < MIN_PILE_FOR_TWO:
-                worth = min(worth, SLIGHT_WORTH)
+        worth, rival, card = max(needs, key=lambda need: need[0], default=(0, None, None))
+        if worth and rival and card:
             yield _pile(this, other, colour, rival, card, worth * (this is emptier))
-        elif left == 0 < other.board.bank[colour] and this.move.gems[colour]:
-            yield from _gold_forced(this, other, colour)
 
 
-def _gold_forced(this: Outcome, other: Outcome, colour: str) -> Iterator[Effect]:
-    """The move empties a pile, so a rival's purchase in the other line would cost it gold."""
-    purchases = [
-        (rival, card)
-        for rival in this.rivals
-        for card in buyable_cards(this.board, rival)
-        if card.points and other.buys(card, rival) and not this.buys(card, rival)
-        if 0 < rival.missing(card)[colour] <= rival.tokens.gold
-    ]
-    if not purchases:
-        return
-    rival, card = max(purchases, key=lambda purchase: purchase[1].points)
-    template = "gets the last {}, so {} would have to use gold instead for {}"
-    yield Effect(
-        ("pile", colour),
-        GOLD_WORTH,
-        "bank",
-        [phrase(template, colour, seat_name(rival.seat), this.card(card))],
-        without=this.changes.bank_at_most(replace(other.board.bank, **{colour: 0})),
-        rival=rival.seat,
-        colour=colour,
-        spots=(Spot("bank", colour),),
-    )
+def _hindrance(fuller: Outcome, emptier: Outcome, colour: str, rival: Player, card: Card) -> float:
+    """What it is worth that one move leaves the rival less of a colour for a card."""
+    lacking, short = rival.missing(card)[colour], rival.shortfall(card)
+    fewer, more = emptier.board.bank[colour], fuller.board.bank[colour]
+    cannot_take_two = min(lacking, short) >= 2 and fewer < MIN_PILE_FOR_TWO <= more
+    if not (fewer < min(lacking, more) or cannot_take_two):
+        return 0
+    worth = card_worth(fuller.board, rival, card)
+    if _gold_covers(emptier, rival, card) and not cannot_take_two:
+        worth *= PAID_IN_GOLD
+    elif _points_with(fuller, rival, card) >= fuller.board.target:
+        worth += WINNING_CARD_WORTH
+    worth *= nearness_on(PILE_NEARNESS, short) * (RESERVED if card in known_cards(rival) else 1)
+    if worth and not fewer:
+        worth += EMPTY_PILE_WORTH
+    is_shown = fuller.turn_bought(card, rival) < emptier.turn_bought(card, rival)
+    can_take_gold = emptier.board.bank.gold and len(rival.reserved) < emptier.board.hand_limit
+    if short == 1 and can_take_gold:  # a reserve then does as well as the token
+        worth *= GOLD_AT_HAND
+    if not fewer and not fuller.start.bank[colour]:
+        worth *= REFILLED
+    return worth * (LOW_PILE if fewer else 1) * (1 if is_shown else UNSHOWN)
 
 
-def _is_wanted(fuller: Outcome, emptier: Outcome, rival: Player, card: Card, colour: str) -> bool:
-    """Whether the rival buys the card, or holds it and is near to it or collects for it."""
-    if fuller.buys(card, rival):
-        return True
-    reply = fuller.later_moves(rival)[:1]
-    takes_two = any(move.taken and move.taken[colour] == 2 for move in reply)
-    is_stopped = takes_two and emptier.board.bank[colour] < MIN_PILE_FOR_TWO
-    return card in known_cards(rival) and (rival.shortfall(card) <= NEAR_TOKENS or is_stopped)
+def _gold_covers(this: Outcome, rival: Player, card: Card) -> bool:
+    """Whether the rival's gold can stand in for all of the card's tokens that the bank lacks."""
+    return 0 < (rival.missing(card) - this.board.bank).total <= rival.tokens.gold
 
 
-def _is_hindered(rival: Player, card: Card, colour: str, low: Board, high: Board) -> bool:
-    """Whether the lower pile is short of what the rival needs, or too small to take two from."""
-    lacking = rival.missing(card)[colour] - rival.tokens.gold
-    fewer, more = low.bank[colour], high.bank[colour]
-    too_few = fewer < min(lacking, more, MIN_PILE_FOR_TWO - 1)
-    return too_few or (lacking >= 2 and 2 <= fewer < MIN_PILE_FOR_TWO <= more)
+def _points_with(this: Outcome, rival: Player, card: Card) -> int:
+    noble = noble_with(this.board.nobles, rival, card)
+    return rival.points + card.points + (noble.points if noble else 0)
+
+
+def _need_words(emptier: Outcome, colour: str, rival: Player, card: Card) -> list[Phrase]:
+    """Such as "p2 needs 1 more red for the 4-point card", the fullest first."""
+    name, missing, short = seat_name(rival.seat), rival.missing(card), rival.shortfall(card)
+    if not short:
+        return [phrase("{} wants {} to save gold on {}", name, colour, emptier.card(card))]
+    if _gold_covers(emptier, rival, card):
+        return [phrase("{} is short of {} for {}", name, colour, emptier.card(card))]
+    # With gold or other colours in the sum, a count would be more than a reader can take in.
+    amount = f"{short} more {colour}" if missing[colour] == missing.total == short else colour
+    need = phrase("{} needs {} for {}", name, amount, emptier.card(card))
+    points = _points_with(emptier, rival, card)
+    if points >= emptier.board.target and short <= NEAR_TOKENS + 1:
+        return [phrase("{}, which makes {} points", need, str(points)), need]
+    return [need]
 
 
 def _pile(
     this: Outcome, other: Outcome, colour: str, rival: Player, card: Card, worth: float
 ) -> Effect:
     before, left = this.start.bank[colour], this.board.bank[colour]
-    name, lacking = seat_name(rival.seat), rival.missing(card)[colour]
-    missing, gold = rival.missing(card), rival.tokens.gold
-    amount = (
-        in_words(missing) if lacking < missing.total <= NEAR_TOKENS else f"{lacking} more {colour}"
-    )
-    amount += f", of which gold covers {gold}," * bool(gold)
-    need = phrase("{} needs {} for {}", name, amount, this.card(card))
-    brief = phrase("{} needs {} for {}", name, colour, this.card(card))
-    finishes = fastest_finishes(other.board, rival)
-    if is_faster(finishes, fastest_finishes(this.board, rival)) and card in finishes[0].cards:
-        worth *= 2
-    noble = noble_with(this.board.nobles, rival, card)
-    if (points := rival.points + card.points + (noble.points if noble else 0)) >= this.board.target:
-        worth += WINNING_CARD_WORTH * (this.board.bank[colour] < other.board.bank[colour])
-        need, brief = (phrase("{}, which makes {} points", n, str(points)) for n in (need, brief))
+    emptier = this if left < other.board.bank[colour] else other
+    needs = _need_words(emptier, colour, rival, card)
     doing = f"leaves {f'only {left}' if left else 'no'} {colour} in the bank"
     if left == 0 < before and this.move.gems != other.move.gems:
         doing = f"gets the last {colour}"
-    elif 2 <= left < MIN_PILE_FOR_TWO <= other.board.bank[colour] and lacking >= 2:
+    elif 2 <= left < MIN_PILE_FOR_TWO <= other.board.bank[colour]:
         doing += ", too few to take two"
     contrast = f"leaves {left} {colour} in the bank"
     if left > before:
@@ -126,6 +103,14 @@ def _pile(
         contrast = f"puts {left - before} {colour} back in {pile}"
         if (also_paid := other.board.bank[colour] - before) > 0:
             contrast += f" rather than {also_paid}"
+    faults = [phrase("{}, and {}", contrast, need) for need in needs]
+    if other.board.bank[colour] <= before:
+        verb = "can use" if _gold_covers(emptier, rival, card) else "needs"
+        template = "puts back {} that {} {} for {}"
+        faults.append(phrase(template, colour, seat_name(rival.seat), verb, this.card(card)))
+    if left >= MIN_PILE_FOR_TWO > other.board.bank[colour] >= rival.missing(card)[colour]:
+        template = "brings the {} pile to {}, so {} can take two for {}"
+        faults = [phrase(template, colour, str(left), seat_name(rival.seat), this.card(card))]
     # Each pile that the card needs is made as low after both moves, since any one can block it.
     banks = this.board.bank, other.board.bank
     piles = {c: (min if rival.missing(card)[c] else max)(b[c] for b in banks) for c in COLOURS}
@@ -134,12 +119,10 @@ def _pile(
         worth,
         "bank",
         # A move that takes none from the pile does nothing to it: the other move's payment does.
-        merit=[phrase("{}, and {}", doing, each) for each in (need, brief)] * (left < before),
-        fault=[phrase("{}, and {}", contrast, each) for each in (need, brief)] * (left > before),
+        merit=[phrase("{}, and {}", doing, need) for need in needs] * (left < before),
+        fault=faults * (left > before),
         contrast=phrase(contrast),
         without=this.changes.bank_at_most(Gems(**piles)),
-        claim=claim_of(card, rival),
-        in_hand=card in known_cards(rival),
         count=left,
         rival=rival.seat,
         colour=colour,
