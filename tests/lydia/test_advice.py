@@ -18,8 +18,7 @@ def test_a_visit_to_the_fountain_with_no_goods_is_a_wasted_turn():
     found = solver.compare(table("draw r"), ["place r", "place fountain"], nodes=4000, seed=1)
     assert found.outlook.facts[0].kind == "waste"
     assert str(found.outlook.facts[0].sentence.with_names(["you", "Ann"])) == (
-        "Going to the fountain earns nothing, as you have nothing to spend there. "
-        "Going to the red gate gives 3 red and 1 blue."
+        "Going to the fountain earns nothing, as you have nothing to spend there."
     )
 
 
@@ -65,13 +64,23 @@ def test_coins_are_said_to_be_enough_only_for_what_fewer_do_not_buy():
     assert "purple" not in first_reason(start, "convert 2", "convert 1")
 
 
-def test_a_card_is_denied_only_if_the_rival_buys_it_in_the_other_line():
+def test_a_rival_is_said_to_buy_a_card_only_if_it_does_in_the_other_line():
     start = table("draw r", "place fountain", p1="rbgy/4c/0/rrr", p2=HOARDING_RIVAL)
     played = "buy crew-r; stop; take b; draw b; place "
     assert first_reason(start, "buy store-r; stop", played + "fountain; buy store-r").startswith(
         "Buying the purple card for red resources gets it before p2 can. p2 would score 5 points"
     )
-    assert "card denied" not in reasons(start, "buy store-r; stop", played + RIVAL_COLLECTS)
+    for reply, words in ("fountain; buy store-r", "would buy"), (RIVAL_COLLECTS, "could use"):
+        reason = reasons(start, "buy store-r; stop", played + reply)["purple card"]
+        assert f"It also takes a card that p2 {words}." in reason
+
+
+def test_a_card_is_not_denied_to_a_rival_that_neither_buys_it_nor_would_score_with_it():
+    start = table("draw r", "place fountain", p1="rbgy/4c/0/rrr", p2="rbgy/8c/1/bbb")
+    played = "buy crew-r; stop; take b; draw b; place " + RIVAL_COLLECTS
+    found = reasons(start, "buy store-r; stop", played)
+    assert "card denied" not in found
+    assert "a purple card that needs more red merchants to grow" in found["purple card"]
 
 
 def test_a_resource_left_at_six_earns_no_more_bonuses():
@@ -93,7 +102,7 @@ def test_the_merchant_for_the_bag_is_judged_by_the_cards_that_pay_for_it():
     start = table("draw b", "place b", p1="rbgy/-/0/rrr,bgy+", side2="-", gates="g,-,y,r")
     assert first_reason(start, "take r", "take y") == (
         "Taking the red merchant suits p1's cards, which pay up to 4 green for it. "
-        "Taking the yellow merchant gets nothing from them."
+        "It also would earn 7 goods at the blue gate, as the gates stand."
     )
 
 
@@ -102,15 +111,30 @@ def test_a_lydian_left_at_a_gate_is_a_gift_unless_the_better_move_leaves_one_as_
         start = table("draw L", p1="rbgL/-/1/rrr", p2=rival)
         return reasons(start, "place r; convert 0", "place g; convert 0")
 
-    gift = "leaves a Lydian there, where p2 can turn 5 green into coins"
-    assert gift in found("rbgy/5g/0/bbb")["rival's coins"]
+    gift = "leaves a Lydian at the green gate, where p2 can "
+    filling = "fill green for a bonus, turn it into coins, and fill it again"
+    assert gift + filling in found("rbgy/5g/0/bbb")["rival's coins"]
+    assert gift + "turn a full 6 green into coins" in found("rbgy/6g/0/bbb")["rival's coins"]
     assert "rival's coins" not in found("rbgy/5r5g/0/bbb")
+
+
+def test_a_lydian_left_at_a_gate_helps_only_a_merchant_that_the_bag_holds():
+    start = solver.parse(
+        "lydia gates=-,-,-,- side1=crew-b side2=- side3=- side4=- "
+        "p1=LLL/-/3/ggg,ggb,ggy,mint-r,mint-b,mint-y p2=rbgy/-/1/bbb turn=1 phase=place drawn=L"
+    )
+
+    def found(merchant):
+        return reasons(start, *(f"place {gate}; convert 0; take {merchant}" for gate in "gr"))
+
+    assert ("own Lydian", "green") in found("g")
+    assert ("own Lydian", "green") not in found("L")
 
 
 @pytest.mark.parametrize(
     ("rival", "answer"),
     [
-        ("rbgy/-/1/bbb", "can wait: p2 cannot afford the card that it gets"),
+        ("rbgy/-/1/bbb", "can wait: p2 cannot afford that purchase"),
         (HOARDING_RIVAL, "earns no bonus"),
     ],
 )
@@ -216,11 +240,9 @@ def test_a_turn_is_not_named_by_a_card_that_both_turns_get():
     )
     better = "develop yyr pay 1r2c"
     text = reasons(start, f"{better}; stop; take g", f"develop rbg; {better}; stop; take g")
-    assert text["near limit"].startswith("Not developing the red-blue-green card lets p2 end with")
-    assert (
-        "Developing the red-blue-green card scores 1 point more this turn, but leaves red at 4"
-        in text["near limit"]
-    )
+    reason = text["next bonus", "near"]
+    assert reason.startswith("Not developing the red-blue-green card lets p2 end with red at 5")
+    assert "Developing the red-blue-green card scores 1 point more this turn, but" in reason
 
 
 def test_the_bonuses_that_the_bag_and_the_gates_would_pay_next_turn_are_counted():
@@ -229,7 +251,7 @@ def test_the_bonuses_that_the_bag_and_the_gates_would_pay_next_turn_are_counted(
         "p1=rrL/5r6b5g6y1c/2/rrr p2=gggL/6b6g3y3c/3/bbb turn=1 phase=shop"
     )
     text = reasons(start, "buy bgy; stop; take r", "stop; take r")["next bonus"]
-    assert "set up 4 bonuses: a red merchant (2 in p1's bag) at the blue gate" in text
+    assert "set up 4 bonuses next turn, with a red merchant at the blue gate" in text
     assert "lets p1 spend blue and yellow below 6" in text
 
 
@@ -238,7 +260,8 @@ def test_a_second_lydian_is_not_said_to_be_the_only_way_to_coins():
         "lydia gates=-,r,g,- fountain=rrbbbgyyyL side1=yyr side2=builder side3=crew-r side4=crew-b "
         "p1=rbgg/5b3g5y/4/ggg,mint-g p2=yLL/3r1b5g3y/4/yyy turn=2 phase=take"
     )
-    assert "gives p2 more chance to turn 5 green" in reasons(start, "take L", "take r")["lydian"]
+    reason = reasons(start, "take L", "take r")["lydian"]
+    assert "gives p2 more chance to turn green into coins" in reason
 
 
 def test_a_conversion_that_either_move_allows_is_no_merit():

@@ -5,42 +5,33 @@ from dataclasses import replace
 from typing import Any
 
 from solver._games.explainer import Change
-from solver._games.lydia.board import Board, Card
-from solver._games.lydia.turns import (
-    Turn,
-    with_player,
-    without_card,
-)
+from solver._games.lydia.board import Board, Card, Player
+from solver._games.lydia.turns import Turn, with_player, without_card
 
 
 def board_change(turn: Turn, change: Callable[[Board], Board]) -> Change:
     return lambda state: turn.game.pack(change(turn.game.board(state)))
 
 
+def _mover_change(turn: Turn, change: Callable[[Player], Player]) -> Change:
+    return board_change(turn, lambda b: with_player(b, change(b.players[turn.seat - 1])))
+
+
 def mover_with(turn: Turn, **holdings: Any) -> Change:
     """Sets fields of the mover's `Player`."""
-    return board_change(
-        turn, lambda b: with_player(b, replace(b.players[turn.seat - 1], **holdings))
-    )
+    return _mover_change(turn, lambda player: replace(player, **holdings))
 
 
 def goods_as_in(turn: Turn, names: Iterable[str]) -> Change:
     amounts = {name: turn.player.goods[name] for name in names}
-
-    def change(board: Board) -> Board:
-        player = board.players[turn.seat - 1]
-        return with_player(board, replace(player, goods=replace(player.goods, **amounts)))
-
-    return board_change(turn, change)
+    return _mover_change(turn, lambda p: replace(p, goods=replace(p.goods, **amounts)))
 
 
 def coins_at_most(turn: Turn, count: int) -> Change:
-    def change(board: Board) -> Board:
-        player = board.players[turn.seat - 1]
-        goods = replace(player.goods, coin=min(player.goods.coin, count))
-        return with_player(board, replace(player, goods=goods))
+    def change(player: Player) -> Player:
+        return replace(player, goods=replace(player.goods, coin=min(player.goods.coin, count)))
 
-    return board_change(turn, change)
+    return _mover_change(turn, change)
 
 
 def gains_as_in(turn: Turn) -> Change:
@@ -54,16 +45,19 @@ def gains_as_in(turn: Turn) -> Change:
     return board_change(turn, change)
 
 
+def gates_as_in(turn: Turn) -> Change:
+    return board_change(turn, lambda board: replace(board, gates=turn.end.gates))
+
+
 def without_bonuses(turn: Turn, other: Turn) -> Change:
     """What only this turn's bonuses gain is undone. The other turn keeps its purchases."""
     free = {m.card.name: m.card for m in turn.card_moves if m.card and not other.makes(m)}
 
-    def change(board: Board) -> Board:
-        player = board.players[turn.seat - 1]
+    def change(player: Player) -> Player:
         cards = tuple(free.get(card.name, card) for card in player.cards)
-        return with_player(board, replace(player, cards=cards, influence=other.player.influence))
+        return replace(player, cards=cards, influence=other.player.influence)
 
-    return board_change(turn, change)
+    return _mover_change(turn, change)
 
 
 def card_as_in(turn: Turn, card: Card) -> Change:

@@ -1,7 +1,7 @@
 """Whole turns of Lions of Lydia, which is how a player thinks, although a move is one decision.
 
-This module follows a move to the end of its turn, changes boards for counterfactuals, and looks
-ahead to a seat's next turn. Seats count from 1, as on a `Board`.
+This module follows a move to the end of its turn, and looks ahead to what a seat could earn or
+score in its next one. Seats count from 1, as on a `Board`.
 """
 
 from collections import Counter
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from solver._core.games.lydia import rules as core
 from solver._games.explainer import Option
-from solver._games.lydia.board import COLOURS, Board, Card, Goods, Merchant, Player, mover_of
+from solver._games.lydia.board import COLOURS, Board, Card, Gate, Goods, Merchant, Player, mover_of
 from solver._games.lydia.game import Lydia
 from solver._games.lydia.parts import Parts
 
@@ -162,9 +162,21 @@ def card_points(player: Player) -> Counter[str]:
 
 def card_pay(player: Player, merchant: str | None) -> Goods:
     """The most that the player's cards pay for a merchant at any one gate."""
-    cards = [card for card in player.cards if merchant in card.merchants]
-    by_gate = (total(card.pays for card in cards if gate in card.gates) for gate in COLOURS)
+    by_gate = (total(card.pays for card in cards_paying(player, merchant, g)) for g in COLOURS)
     return max(by_gate, key=lambda goods: goods.total)
+
+
+def gate_at(board: Board, colour: str) -> Gate:
+    return board.gates[COLOURS.index(colour)]
+
+
+def cards_paying(player: Player, merchant: str | None, gate: str) -> list[Card]:
+    return [card for card in player.cards if merchant in card.merchants and gate in card.gates]
+
+
+def lydian_gates(board: Board) -> list[str]:
+    """The colours of the gates where a Lydian stands."""
+    return [gate.colour for gate in board.gates if "lydian" in gate.merchants]
 
 
 def is_at_card_limit(board: Board, player: Player) -> bool:

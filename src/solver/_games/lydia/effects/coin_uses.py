@@ -90,9 +90,8 @@ def _denial(this: Turn, card: Card) -> CoinUse | None:
     for rival in this.rivals:
         if (points := card_score(this.game, this.end, rival.seat, card)) >= 2 * NOTABLE_POINTS:
             template = "enough to take {}, with which {} would score {}"
-            return CoinUse(
-                0, phrase(template, prize_of(this, card), seat_name(rival.seat), str(points))
-            )
+            words = phrase(template, prize_of(this, card), seat_name(rival.seat), str(points))
+            return CoinUse(0, words)
     return None
 
 

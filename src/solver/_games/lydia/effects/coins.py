@@ -14,9 +14,9 @@ from solver._games.lydia.effects.comparing import (
     shared_conversion,
     tells_bonus_with_coins,
 )
-from solver._games.lydia.pieces import goods_words, place_words
+from solver._games.lydia.pieces import goods_words
 from solver._games.lydia.turns import Turn, gate_offers, same_gain
-from solver._games.lydia.wording import bonus_words, merchant_name
+from solver._games.lydia.wording import bonus_words, offer_words
 from solver._games.sentences import phrase, seat_name
 from solver._text import plural
 
@@ -140,7 +140,7 @@ def _refills(turn: Turn) -> list[str]:
     for merchant in dict.fromkeys(turn.player.bag):
         for offer in gate_offers(turn.game, turn.end, turn.seat, merchant):
             if colour in offer.filled:
-                where = f"A {merchant_name(merchant)} at {place_words(offer.gate)}"
+                where = offer_words(offer).removeprefix("a ")
                 soon = f"{colour.capitalize()} can be refilled next turn"
-                return [f"{where} can still refill {colour} for a bonus", soon]
+                return [f"A {where} can still refill {colour} for a bonus", soon]
     return []

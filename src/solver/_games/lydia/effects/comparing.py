@@ -3,23 +3,19 @@
 from collections.abc import Iterable, Sequence
 
 from solver._games.explainer import Phrase, Spot
-from solver._games.lydia.board import Board, Card
+from solver._games.lydia.board import Board, Card, Player
 from solver._games.lydia.parts import Parts
 from solver._games.lydia.pieces import goods_words
 from solver._games.lydia.turns import Turn, is_about_to_end
-from solver._games.lydia.wording import (
-    card_prize,
-    is_choice_of_side,
-    merchant_name,
-)
+from solver._games.lydia.wording import card_prize, is_choice_of_side, trigger_words
 from solver._games.sentences import Prize, Span, phrase, seat_name
 from solver._text import listing, plural
 
 NOTABLE_POINTS = 3  # a card that scores less is not worth a race, or saving up for
 NOTABLE_GOODS = 3  # the cost of most cards
 NEAR_LIMIT = 2  # a gate often gives this many of one colour
-BONUS_WORTH, STUCK_WORTH, COIN_WORTH, GOOD_WORTH = 2.0, 2.0, 0.4, 0.25  # in points
-NEAR_END = 3  # developments
+BONUS_WORTH, COIN_WORTH, GOOD_WORTH = 2.0, 0.4, 0.25  # in points
+NEAR_END = 3  # developments from the end of the game
 NEAR_TURNS = 2  # what a line shows after more of a seat's turns rests on its example draws
 
 
@@ -38,12 +34,31 @@ def goods_spots(turn: Turn, names: Iterable[str]) -> tuple[Spot, ...]:
 def only_here(this: Turn, other: Turn) -> list[tuple[Parts, Card]]:
     """The purchases and developments that the other turn does not make, and could not make next.
 
-    If both moves earn a bonus, either could develop the same card with it.
+    A free development is left out if the other turn has a bonus too, and so could make it.
     """
     moves = [move for move in this.card_moves if move.payment or not other.filled]
     chosen = None if is_choice_of_side(this, other) else this.first
     moves = [m for m in moves if not other.makes(m) and (m is chosen or not other.allows(m))]
     return [(move, move.card) for move in moves if move.card]
+
+
+def bought_only_here(this: Turn, other: Turn) -> list[Card]:
+    return [card for move, card in only_here(this, other) if move.action == "buy"]
+
+
+def is_up_to_conversion(this: Turn, other: Turn) -> bool:
+    """Whether the resources differ by a later conversion that either first move leaves open."""
+    return this.start.phase == "bonus" and this.conversion != other.conversion
+
+
+def leaves_other_gates(this: Turn, other: Turn) -> bool:
+    """Whether a rival moves after either turn, and finds different merchants at the gates."""
+    return this.end.gates != other.end.gates and bool(this.rivals and other.rivals)
+
+
+def triggers_in_bag(player: Player, card: Card) -> int:
+    """How many of the player's merchants the card pays for."""
+    return sum(map(player.bag.count, card.merchants))
 
 
 def gaining(this: Turn, other: Turn, move: Parts, card: Card) -> list[Span]:
@@ -65,10 +80,8 @@ def shared_conversion(this: Turn, other: Turn) -> str | None:
     if not ours or not theirs or ours is this.first or ours.place != theirs.place:
         return None
     colour, extra = str(ours.place), ours.payment.total - theirs.payment.total
-    goods, other_goods = this.player.goods, other.player.goods
-    is_open = (
-        other_goods[colour] - extra >= goods[colour] and other_goods.coin + extra >= goods.coin
-    )
+    goods, held = this.player.goods, other.player.goods
+    is_open = held[colour] - extra >= goods[colour] and held.coin + extra >= goods.coin
     return colour if is_open else None
 
 
@@ -100,25 +113,23 @@ def cards_on_sale(board: Board) -> list[Card]:
 def payout_words(turn: Turn, card: Card) -> str:
     """Of the side that is up at the end of the turn."""
     face = next(each for each in turn.player.cards if each.name == card.name)
-    merchants = listing(map(merchant_name, card.merchants), "or")
-    return f"pay {goods_words(face.pays)} for a {merchants}"
+    return f"pay {goods_words(face.pays)} for a {trigger_words(card)}"
 
 
 def growth_of(turn: Turn, card: Card) -> tuple[float, str]:
     """Roughly how many more points a purple card can come to score, and how."""
     assert card.scoring
-    counted, player = card.scoring.counts, turn.player
-    if counted == "influence" and (steps := len(turn.start.track) - 1 - player.influence):
-        most = (len(turn.start.track) - 1) // card.scoring.every * card.scoring.value + card.points
-        return 1 + steps / 2, f"up to {most} as influence rises"
-    if counted == "developed":
+    scoring, player, top = card.scoring, turn.player, len(turn.start.track) - 1
+    if scoring.counts == "influence" and player.influence < top:
+        most = top // scoring.every * scoring.value + card.points
+        return 1 + (top - player.influence) / 2, f"up to {most} as influence rises"
+    if scoring.counts == "developed":
         return 2, "more as cards are developed"
-    if counted == "goods" and all(
-        player.goods[c] < turn.start.resource_limit for c in card.scoring.of
-    ):
-        return 1.5, f"more as {listing(card.scoring.of, 'or')} rises"
-    if counted == "cards" and not turn.card_gain(card):
-        return 1, f"more with each {listing(card.scoring.of, 'or')} card"
+    limit = turn.start.resource_limit
+    if scoring.counts == "goods" and all(player.goods[colour] < limit for colour in scoring.of):
+        return 1.5, f"more as {listing(scoring.of, 'or')} rises"
+    if scoring.counts == "cards" and not turn.card_gain(card):
+        return 1, f"more with each {listing(scoring.of, 'or')} card"
     return 1, "double that once developed"
 
 

@@ -18,47 +18,64 @@ from solver._games.lydia.turns import Turn, can_end_game, is_about_to_end
 from solver._games.sentences import phrase, seat_name
 from solver._text import plural
 
+ENDING_WORTH = 20  # when to end the game outweighs all else
+
 
 def ending_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     """The turn triggers the end of the game, or is the mover's last."""
-    points = this.player.points
     if not this.end.trigger:
         yield Effect("ending", 0, contrast=phrase("lets the game go on"))
         return
     leader = max((p for p in this.end.players if p is not this.player), key=lambda p: p.points)
-    name = seat_name(leader.seat)
-    standing = phrase("with {} to {}'s {}", plural(points, "point"), name, str(leader.points))
-    so_far = (
-        phrase("{} before {}'s last turn", standing, name) if leader in this.rivals else standing
-    )
-    if other.end.trigger:  # the rules show that a higher score is better
-        merit = [lets(this, phrase("finish {}", so_far))]
-        card = max(this.player.cards, key=lambda each: this.card_gain(each) - other.card_gain(each))
-        if this.card_gain(card) > max(other.card_gain(card), 0):
-            merit.insert(0, phrase("{}, thanks to {}", merit[0], prize_of(this, card)))
-        contrast = phrase("reaches only {}", str(points))
-        if reply := _overtaking(this, leader):
-            contrast = phrase("{}, and {}'s last turn can {}", contrast, name, reply)
-        elif leader in this.rivals and leader.points <= points and not this.option.proven:
-            contrast = phrase("{}, which {}'s last turn may overtake", contrast, name)
-        yield Effect("ending", points, "count", merit, contrast=contrast, decisive=True)
+    if other.end.trigger:
+        yield _final_score(this, other, leader)
         yield from _tie_break_effects(this, other, leader)
-        return
-    # Whether ending is good depends on the rivals' last turns, which only the search can tell.
-    left = phrase("{} still has a turn", name) if leader in this.rivals else []
+    else:
+        yield _ending_now(this, other, leader)
+
+
+def _standing(this: Turn, leader: Player) -> tuple[Phrase, Phrase]:
+    """Such as "with 16 points to p2's 18", plain and with any turn that the leader still has."""
+    name, points = seat_name(leader.seat), plural(this.player.points, "point")
+    plain = phrase("with {} to {}'s {}", points, name, str(leader.points))
+    so_far = phrase("{} before {}'s last turn", plain, name) if leader in this.rivals else plain
+    return plain, so_far
+
+
+def _final_score(this: Turn, other: Turn, leader: Player) -> Effect:
+    """Both turns are the mover's last, so the rules show that a higher score is better."""
+    points, name = this.player.points, seat_name(leader.seat)
+    _, so_far = _standing(this, leader)
+    merit = [lets(this, phrase("finish {}", so_far))]
+    card = max(this.player.cards, key=lambda each: this.card_gain(each) - other.card_gain(each))
+    if this.card_gain(card) > max(other.card_gain(card), 0):
+        merit.insert(0, phrase("{}, thanks to {}", merit[0], prize_of(this, card)))
+    contrast = phrase("reaches only {}", str(points))
     if reply := _overtaking(this, leader):
-        left = phrase("{}, which can {}", left, reply)
-    too_soon = (
-        "ends the game too soon," if this.first.triggers_end else "goes for the end too soon,"
-    )
+        contrast = phrase("{}, and {}'s last turn can {}", contrast, name, reply)
+    elif leader in this.rivals and leader.points <= points and not this.option.proven:
+        contrast = phrase("{}, which {}'s last turn may overtake", contrast, name)
+    return Effect("ending", points, "count", merit, contrast=contrast, decisive=True)
+
+
+def _ending_now(this: Turn, other: Turn, leader: Player) -> Effect:
+    """Whether ending is good depends on the rivals' last turns, which only the search can tell."""
+    standing, so_far = _standing(this, leader)
+    too_soon = "ends the game too soon" if this.first.triggers_end else "goes for the end too soon"
+    fault = [phrase("{}, {}", too_soon, so_far)]
+    name = seat_name(leader.seat)
+    turn_left = phrase("{}, {}, and {} still has a turn", too_soon, standing, name)
+    if reply := _overtaking(this, leader):
+        fault = [phrase("{}, which can {}", turn_left, reply)]
+    elif leader in this.rivals:
+        fault.insert(0, turn_left)
     is_timely = this.option.win > other.option.win
-    yield Effect(
+    return Effect(
         "ending",
-        20 if is_timely else -20,
+        ENDING_WORTH if is_timely else -ENDING_WORTH,
         "count",
         [lets(this, phrase("end the game this turn, {}", so_far))],
-        fault=[phrase("{} {}, and {}", too_soon, standing, left)] * bool(left)
-        + [phrase("{} {}", too_soon, so_far)] * (not reply),
+        fault=fault,
         without=gains_as_in(other),
         decisive=bool(reply) and not is_timely,
     )
@@ -96,10 +113,8 @@ def near_end_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     ahead, who = player.developed - other.player.developed, seat_name(this.seat)
     # At the fountain, the other move may leave the same developments open.
     leader, follower = (this, other) if ahead > 0 else (other, this)
-    if other.end.trigger or (
-        this.start.phase == "shop"
-        and not any(m.action == "develop" for m, _ in only_here(leader, follower))
-    ):
+    develops_more = any(move.action == "develop" for move, _ in only_here(leader, follower))
+    if other.end.trigger or (this.start.phase == "shop" and not develops_more):
         return
     if ahead < 0 and this.end.target - other.player.developed <= NEAR_END:
         contrast = phrase("leaves {} with {}", who, str(player.developed))
@@ -118,39 +133,42 @@ def near_end_effects(this: Turn, other: Turn) -> Iterator[Effect]:
 
 
 def point_effects(this: Turn, other: Turn) -> Iterator[Effect]:
-    gains, points = only_here(this, other), plural(this.points, "point")
     contrast = phrase("scores nothing") * (this.points <= 0)
     effect = Effect("points", this.points / 2, contrast=contrast, count=this.points)
     if this.points <= 0 or this.filled:  # a bonus is the plainer cause
         yield replace(effect, worth=min(effect.worth, 0))
         return
-    conceded = phrase("scores {}", points)
+    conceded = phrase("scores {}", plural(this.points, "point"))
     if other.points > 0 and not other.filled:
         conceded = phrase("scores {} more this turn", plural(this.points - other.points, "point"))
-    points += f" rather than {other.points}" * (other.points > 0)
-    merit = [phrase("scores {}", points) if this.is_settled else lets(this, f"score {points}")]
-    if gains:
-        move, card = max(gains, key=lambda gain: this.card_gain(gain[1]))
-        if (worth := this.card_gain(card)) >= NOTABLE_POINTS and move is not this.first:
-            share = f"{worth} of them " * (worth < this.points)
-            merit.insert(0, phrase("{}, {}with {}", merit[0], share, prize_of(this, card)))
-    owned = (card for card in this.before.cards if card.scoring and card in this.player.cards)
-    if counter := next((c for c in owned if this.card_gain(c) > other.card_gain(c) >= 0), None):
-        merit.insert(0, phrase("{}, helped by {}", merit[-1], prize_of(this, counter)))
-    if rival := next((each for each in this.rivals if is_about_to_end(this.end, each)), None):
-        hurry = "{}. Time is short: {} is 1 development from ending the game"
-        merit.insert(0, phrase(hurry, merit[-1], seat_name(rival.seat)))
     # The other turn's later choices are only an example, and could make up a single point. At the
     # fountain they could make up more.
     is_ahead = this.points > other.points + (other.points > 0 and not other.is_settled)
     is_ahead &= not (other.card_moves and this.start.phase == "shop" and len(this.card_moves) > 1)
     yield replace(
         effect,
-        merit=merit * (is_ahead and bool(gains)),
+        merit=_points_merit(this, other) if is_ahead and only_here(this, other) else [],
         concession=conceded * (this.points > other.points),
         can_wait=_why_cards_can_wait(this, other),
         without=gains_as_in(other),
     )
+
+
+def _points_merit(this: Turn, other: Turn) -> list[Phrase]:
+    points = plural(this.points, "point") + f" rather than {other.points}" * (other.points > 0)
+    plain = phrase("scores {}", points) if this.is_settled else lets(this, f"score {points}")
+    merit: list[Phrase] = [plain]
+    move, card = max(only_here(this, other), key=lambda gain: this.card_gain(gain[1]))
+    if (worth := this.card_gain(card)) >= NOTABLE_POINTS and move is not this.first:
+        share = f"{worth} of them " * (worth < this.points)
+        merit.insert(0, phrase("{}, {}with {}", plain, share, prize_of(this, card)))
+    owned = (card for card in this.before.cards if card.scoring and card in this.player.cards)
+    if counter := next((c for c in owned if this.card_gain(c) > other.card_gain(c) >= 0), None):
+        merit.insert(0, phrase("{}, helped by {}", plain, prize_of(this, counter)))
+    if rival := next((each for each in this.rivals if is_about_to_end(this.end, each)), None):
+        hurry = "{}. Time is short: {} is 1 development from ending the game"
+        merit.insert(0, phrase(hurry, plain, seat_name(rival.seat)))
+    return merit
 
 
 def _why_cards_can_wait(this: Turn, other: Turn) -> Phrase:
