@@ -1,8 +1,8 @@
 """City of Glass's causes, threats and hints."""
 
 import pytest
-from coach.contrasts import first_reason, reasons
-from glass.tables import solo, table
+from coach.contrasts import accounts, first_reason, reasons
+from glass.tables import CONTRACTS, solo, table
 
 import solver
 
@@ -40,9 +40,12 @@ def test_a_reroll_comes_with_its_odds():
     assert fact.kind == "gamble"
     # One diamond in three dice: 1 - (5/6)^3.
     assert str(fact.sentence) == (
+        "Rerolling completes a contract that leads to a winning noble 42% of the time, and this "
+        "roll completes none."
+    )
+    assert reasons(position, "reroll", "take")["roll", 1] == (
         "Rerolling has a 42% chance, rolling twice if need be, of the 1 diamond needed for "
-        "the 2-ruby, 3-diamond contract, which would qualify p1 for a winning noble. Taking the "
-        "roll gives one more material, but that matters less."
+        "the 2-ruby, 3-diamond contract, which would qualify p1 for a winning noble."
     )
 
 
@@ -64,8 +67,8 @@ def test_a_bribe_stops_the_rivals_winning_noble():
     fact = cause(position, "bribe 3R", "complete 2r1s")
     assert (fact.kind, fact.seat, fact.prize.face.name) == ("count", 2, "3R")
     assert str(fact.sentence).startswith(
-        "Bribing away the 3-ring noble keeps its 1 Fame from p2, who can befriend it next turn "
-        "and would win."
+        "Bribing away the 3-ring noble keeps a winning noble from p2, who can befriend it next "
+        "turn."
     )
 
 
@@ -95,7 +98,8 @@ def test_a_noble_uses_up_experience_only_with_spend():
 def test_a_noble_that_a_rival_can_befriend_first_is_not_named_as_the_goal():
     def names_noble(rival):
         position = table(p1="2r1s/2R/0/2r1s", p2=rival, dice="taken")
-        return "for the 3-ring noble" in reasons(position, "complete 2r1s", "pass")["nobles"]
+        found = reasons(position, "complete 2r1s", "pass")
+        return any("the 3-ring noble" in reason for reason in found.values())
 
     assert names_noble("-/-/0/-") and not names_noble("-/3R/0/-")
 
@@ -103,7 +107,7 @@ def test_a_noble_that_a_rival_can_befriend_first_is_not_named_as_the_goal():
 def test_a_rival_who_can_complete_the_contract_next_is_named():
     position = table(p1="2e3g/1R1N/0/2r1s,2s1e", p2="2e3g/-/0/2r1s,2s1e")
     reason = first_reason(position, "bid 2e3g", "bid 2r3s")
-    assert "gets it before p2, who holds the materials" in reason
+    assert "gets the contract before p2, who holds the materials" in reason
 
 
 def test_a_poorer_contract_is_admitted_to_be_affordable():
@@ -120,9 +124,9 @@ def test_a_bribe_of_the_movers_own_noble_is_pointed_out():
 
 def test_a_worker_beside_a_rivals_is_locked():
     position = table(p1="-/-/0/2r1s,2s1e", p2="-/-/0/2r1s,2s1e,2d1p")
-    assert first_reason(position, "bid 2e1d", "bid 2d1p").endswith(
-        "locks the worker in with p2's, while p1 lacks 2 diamonds and 1 pearl, leaving no worker "
-        "that can move."
+    assert first_reason(position, "bid 2e1d", "bid 2d1p").startswith(
+        "Bidding on the 2-diamond, 1-pearl contract locks the worker in with p2's, while p1 lacks "
+        "2 diamonds and 1 pearl, leaving no worker that can move."
     )
 
 
@@ -175,8 +179,9 @@ def test_a_winning_noble_is_no_cause_if_the_other_contract_earns_one_too():
         "1r2s,2s1p,1s2d,1s2d,1s2g,2e1p,1e2g befriended=1R1N1C,1R1N1C"
     )
     found = reasons(position, "move 2p1g to 3e2p", "move 2p1g to 2r3p")
-    assert "p1 only 1 emerald short" in found["readiness"]
-    assert not any("win" in reason for reason in found.values())
+    quicker = "p1 only 1 emerald short of it. That is the quicker way to a winning noble."
+    assert quicker in found["readiness"]
+    assert not any("win" in reason.replace(quicker, "") for reason in found.values())
 
 
 def test_a_bribe_of_the_mover_s_own_target_is_not_called_early():
@@ -222,7 +227,7 @@ def test_the_cheaper_bribe_is_told_by_the_noble_that_it_denies():
         "gone=2s1e,2s1d,1s2e,1p2g"
     )
     reason = reasons(start, "bribe 1N2C", "bribe 2N3C")["bribe"]
-    assert "keeps it from p1, who can befriend it next turn" in reason
+    assert "from p1, who can befriend it next turn. It also costs only 2 materials." in reason
 
 
 def test_no_win_is_promised_with_a_noble_that_a_rival_can_befriend_first():
@@ -236,16 +241,27 @@ def test_no_win_is_promised_with_a_noble_that_a_rival_can_befriend_first():
     assert "brings p1 to 2 of the 3 Fame needed." in reason and "win" not in reason
 
 
+def test_a_win_is_threatened_only_with_more_nobles_than_the_rivals_can_befriend():
+    def threatens(**fields):
+        position = table(p1="-/3R3N3C/2/-", p2="-/3R3N/0/-", dice="taken", **fields)
+        return "threatens to win" in reasons(position, "befriend 3C", "pass")["fame"]
+
+    fields = {"nobles": "3C,3R,3N,4R2N2C", "contracts": f"{CONTRACTS},2s3e,2d3p,2p3g"}
+    assert threatens(**fields, p3="-/-/0/-") and not threatens(**fields, p3="-/3R/0/-")
+
+
 def test_of_two_equal_nobles_the_one_that_no_rival_is_after_is_a_merit():
     start = solver.parse(
         "glass nobles=3C,1R1N1C,1R2C contracts=2d3p,3s2e,1e2g,2e1p,2e1d,3r2e,1s2g,2s1p,1r2d "
-        "p1=4s1e2d3p2g/1R1C/0/2d3p,3s2e,1s2g p2=2r2s1e3d1p/2C/0/2d3p,3r2e turn=1 dice=taken "
+        "p1=4s1e2d3p2g/1R1C/0/2d3p,3s2e,1s2g p2=2r2s1e3d/2C/0/2d3p,3r2e turn=1 dice=taken "
         "gone=1r2g,2e1g"
     )
     found = reasons(start, "complete 2d3p", "complete 1s2g")
     assert "gives 2 experience" in found["experience"]
     assert "qualifies p1 for the 1-ring, 1-necklace, 1-crown noble" in found["nobles"]
-    assert "qualifies p1 for a noble that p2 is after too" in found["nobles"]
+    _, (_, played) = accounts(start, "complete 2d3p", "complete 1s2g")
+    contrast = next(effect.contrast for effect in played.effects if effect.topic == "nobles")
+    assert "qualifies p1 for a noble that p2 is after too" in "".join(s.text for s in contrast)
     uncontested = solver.parse(str(start).replace("/2C/0/", "/-/0/"))
     found = reasons(uncontested, "complete 2d3p", "complete 1s2g")
     assert not any("qualifies p1 for the" in reason for reason in found.values())
@@ -278,12 +294,12 @@ def test_a_bribe_of_a_noble_that_the_mover_needs_for_a_win_is_pointed_out():
 def test_fame_is_urgent_if_the_next_noble_may_win():
     start = solver.parse(
         "glass nobles=3C,3N,4R2N2C contracts=1s2g,2s3d,1s2p,2p1g,2r1d,1d2g,2d3p,2s1g,1r2g "
-        "p1=2r1s1d2p2g/2R3N2C/0/2r1d,1d2g,2d3p p2=2d3p2g/1R1N2C/0/1s2p,1d2g,2d3p turn=1 "
+        "p1=2r1s1d2p2g/3R3N2C/0/2r1d,1d2g,2d3p p2=2d3p2g/1R1N2C/0/1s2p,1d2g,2d3p turn=1 "
         "dice=taken gone=1r2s,1s2g,2e1p,1e2d,1e2p,2d1g,1d2p bribed=2R1C,1R2N2C"
     )
-    # 4 of the 19: 2R3N, 3N2C, 2R2N1C and 2R1N2C.
+    # 6 of the 19: 2R3N, 3N2C, 2R2N1C, 2R1N2C, 3R2N and 3R2C.
     reason = reasons(start, "befriend 3N", "pass")["fame"]
-    assert "p1 could win with 21% of the nobles that may replace it" in reason
+    assert "p1 could win with 32% of the nobles that may replace it" in reason
 
 
 def test_fame_is_urgent_if_a_rival_is_close_to_a_win():

@@ -7,11 +7,11 @@ from 1.
 
 from solver._games.explainer import Account, Choice, Option
 from solver._games.glass.effects.actions import Pass, Payment
+from solver._games.glass.effects.befriending import Befriending
 from solver._games.glass.effects.bribes import Bribe
 from solver._games.glass.effects.contracts import Completion
 from solver._games.glass.effects.dice import DiceMove
 from solver._games.glass.effects.move import DescribedMove
-from solver._games.glass.effects.nobles import Befriending
 from solver._games.glass.effects.workers import WorkerMove
 from solver._games.glass.game import Glass
 from solver._games.sentences import phrase

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from solver._games.explainer import Effect, Phrase, Spot
 from solver._games.glass.board import Contract, Player
-from solver._games.glass.effects.move import CONTRACT_NEARNESS, DescribedMove, nearness_on
+from solver._games.glass.effects.move import DescribedMove
+from solver._games.glass.effects.worth import contract_nearness
 from solver._games.glass.wording import FAR, NEAR_MATERIALS
 from solver._games.sentences import phrase, seat_name
 from solver._text import listing
@@ -45,12 +46,9 @@ class Spending(DescribedMove):
     def _at_stake(self, slot: int) -> float:
         """By how much the mover's prospect of a contract differs between the two moves."""
         card = self.contracts[slot]
-        ours, theirs = (
-            nearness_on(CONTRACT_NEARNESS, each.lacks(card))
-            for each in (self.player, self.otherwise)
-        )
-        weight = 0.6 if slot in self.mover.bids else 0.4
-        return weight * self.contract_worth(self.mover, card) * abs(ours - theirs)
+        ours, theirs = (contract_nearness(p.lacks(card)) for p in (self.player, self.otherwise))
+        likelihood = 0.6 if slot in self.mover.bids else 0.4  # that the mover goes for it
+        return likelihood * self.contract_worth(self.mover, card) * abs(ours - theirs)
 
     def _materials_effect(self, slot: int, tested: Sequence[int], worth: float) -> Effect:
         card = self.contracts[slot]
@@ -68,10 +66,8 @@ class Spending(DescribedMove):
         lost = self.player.lacks(card).beyond(self.otherwise.lacks(card))
         spent = listing(self.game.materials.plural(name) for name in lost if lost[name])
         uses = phrase("uses up {} that {} needs for {}", spent, self.who, self.contract_in(slot))
-        return replace(
-            self._materials_effect(slot, tested, 0),
-            fault=self.with_use(uses, self.mover, card),
-        )
+        fault = self.with_use(uses, self.mover, card)
+        return replace(self._materials_effect(slot, tested, 0), fault=fault)
 
     def _kept(self, slot: int, tested: Sequence[int]) -> Effect:
         card, name = self.contracts[slot], self.contract_in(slot)
@@ -79,9 +75,8 @@ class Spending(DescribedMove):
         if lack := self.player.lacks(card):
             kept = phrase("keeps {} within {} of {}", self.who, self.words(lack), name)
         effect = self._materials_effect(slot, tested, sum(map(self._at_stake, tested)))
-        return replace(
-            effect, merit=self.with_use(kept, self.mover, card) * bool(self.move.payment)
-        )
+        merit = self.with_use(kept, self.mover, card) if self.move.payment else []
+        return replace(effect, merit=merit)
 
 
 class Payment(Spending):
@@ -118,7 +113,8 @@ class Action(Spending):
             return []
         if len(self.rivals) == 1:
             return phrase("{} cannot befriend that noble yet", seat_name(self.rivals[0].seat))
-        return phrase("nobody else can befriend that noble now")
+        why = "nobody else can befriend that noble now" if self.rivals else "that noble will stay"
+        return phrase(why)
 
     def no_hurry(self) -> Phrase:
         """`can_wait` as an answer to the other move's race."""

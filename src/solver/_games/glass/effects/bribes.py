@@ -6,10 +6,13 @@ from dataclasses import replace
 from solver._games.explainer import Effect, Phrase
 from solver._games.glass.board import Noble
 from solver._games.glass.counterfactuals import Counterfactual
-from solver._games.glass.effects.move import MATERIAL_WORTH, NOBLE_NEARNESS, nearness_on
 from solver._games.glass.effects.nobles import NobleAction
+from solver._games.glass.effects.worth import MATERIAL_WORTH, noble_nearness
 from solver._games.glass.wording import NEAR_EXPERIENCE
 from solver._games.sentences import phrase, seat_name
+
+PRICE_WORTH = 2 * MATERIAL_WORTH  # for each material of a bribe, which earns nothing in return
+IDLE_TURN_WORTH = 0.7
 
 
 class Bribe(NobleAction):
@@ -23,12 +26,9 @@ class Bribe(NobleAction):
         denied = self.rival_denied()
         effect = self.denial(denied) if denied else Effect("noble denied", 0, "denies")
         yield replace(effect, fault=self._wrong_noble())
-        if (
-            denied
-            and not denied.lacks(self.noble)
-            and self.other.noble
-            and denied.lacks(self.other.noble)
-        ):
+        other = self.other.noble
+        if denied and other and denied.lacks(other) and not denied.lacks(self.noble):
+            # A noble that the rival is ready for counts even where the other has more Fame.
             yield replace(effect, topic=("noble denied", "ready"), worth=self.noble.fame)
         yield from self.new_noble()
         yield self._price()
@@ -42,15 +42,11 @@ class Bribe(NobleAction):
 
     def _idle_turn(self) -> Iterator[Effect]:
         """Instead of passing, the mover replaces the noble that it is furthest from."""
-        if self.mover.lacks(self.noble).total == max(
-            self.mover.lacks(n).total for n in self.nobles.values()
-        ):
-            merit = phrase(
-                "uses an idle turn to replace the noble that {} is furthest from", self.who
-            )
-            yield Effect(
-                ("new noble", "idle"), 0.7, "gamble", [merit], without=self.dull(self.noble)
-            )
+        furthest = max(self.mover.lacks(noble).total for noble in self.nobles.values())
+        if self.mover.lacks(self.noble).total == furthest:
+            template = "uses an idle turn to replace the noble that {} is furthest from"
+            merit, without = [phrase(template, self.who)], self.dull(self.noble)
+            yield Effect(("new noble", "idle"), IDLE_TURN_WORTH, "gamble", merit, without=without)
 
     def _cost(self) -> Phrase:
         """Empty if the other move spends as much."""
@@ -87,7 +83,7 @@ class Bribe(NobleAction):
     def _price(self) -> Effect:
         return Effect(
             "bribe",
-            -2 * MATERIAL_WORTH * self.noble.bribe,
+            -PRICE_WORTH * self.noble.bribe,
             "waste",
             [phrase(f"costs only {self.noble.bribe} materials")] * (self.other.action == "bribe"),
             fault=[] if self._is_own_aim() else self._wasted(),  # `_own_noble` tells the price too
@@ -114,32 +110,34 @@ class Bribe(NobleAction):
             return [plain] * bool(self._cost())
         if self.wins_with(self.mover, noble) and self.otherwise.lacks(noble).total <= 1:
             return [phrase("{} and removes a noble that would win for {}", cost, self.who), plain]
+        if self.contract_for(self.mover, noble):
+            return [phrase("{} and removes a noble that {} is after", cost, self.who), plain]
         early = phrase("too early: {} still lacks {} for that noble", name, self.words(lack))
         return [phrase("{} {}", cost, early), phrase("comes {}", early), plain]
 
     def _is_own_aim(self) -> bool:
-        """Whether the mover is near the noble, and no rival is nearer."""
+        """Whether the mover is near the noble, and ahead of every rival.
+
+        As near is enough if the noble would win, or if the mover has a near contract for it.
+        """
         noble, other = self.noble, self.other.noble
-        own, *theirs = (
-            (player.lacks(noble).total, not self.contract_for(player, noble))
-            for player in (self.mover, *self.rivals)
-        )
-        is_ahead = all(own < each or (own == each and not own[1]) for each in theirs)
-        is_ahead |= self.wins_with(self.mover, noble) and all(own[0] <= each[0] for each in theirs)
-        if self.other.action == "bribe" and other and self.mover.lacks(other).total <= own[0]:
+        lack, *rival_lacks = (each.lacks(noble).total for each in (self.mover, *self.rivals))
+        wins_ties = self.wins_with(self.mover, noble) or self.contract_for(self.mover, noble)
+        is_ahead = all(lack < each or (lack == each and wins_ties) for each in rival_lacks)
+        if self.other.action == "bribe" and other and self.mover.lacks(other).total <= lack:
             return False  # it is as true of the other bribe
-        return own[0] <= NEAR_EXPERIENCE and is_ahead and noble != other
+        return lack <= NEAR_EXPERIENCE and is_ahead and noble != other
 
     def _own_noble(self) -> Effect:
         noble, lack, cost = self.noble, self.mover.lacks(self.noble), self._cost()
         near = f"is only {self.words(lack)} short of" if lack else "could befriend"
         removes = phrase("removes a noble that {} {}", self.who, near)
         with_cost = [phrase("{} and {}", cost, removes)] * bool(cost)
-        worth = self.noble_worth(self.mover, noble) * nearness_on(NOBLE_NEARNESS, lack)
+        worth = self.noble_worth(self.mover, noble) * noble_nearness(lack)
         dull, waive = self.dull(noble), self.changing(Counterfactual.waive_bribe)
         return Effect(
             "own noble",
-            -worth - 2 * MATERIAL_WORTH * noble.bribe,
+            -worth - PRICE_WORTH * noble.bribe,
             "waste",
             fault=[*self._win_removed(noble), *with_cost, removes],
             without=lambda state: dull(waive(state)),
@@ -153,8 +151,6 @@ class Bribe(NobleAction):
         qualified = replace(self.mover, experience=self.experience_with(card))
         if not self.turns_to_win(qualified) or self.after.turns_to_win(qualified):
             return []
-        template = (
-            "removes a noble that {} needs for a win. {} {}, which would qualify {} for that noble"
-        )
-        near = self.standing(self.mover, card), self.contract_in(slot)
-        return [phrase(template, self.who, *near, self.who)]
+        removes = phrase("removes a noble that {} needs for a win", self.who)
+        near = phrase("{} {}", self.standing(self.mover, card), self.contract_in(slot))
+        return [phrase("{}. {}, which would qualify {} for that noble", removes, near, self.who)]

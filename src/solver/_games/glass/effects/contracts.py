@@ -7,12 +7,9 @@ from solver._games.explainer import Choice, Effect, Phrase
 from solver._games.glass.board import Contract, Player
 from solver._games.glass.counterfactuals import Counterfactual
 from solver._games.glass.effects.actions import Action
-from solver._games.glass.effects.move import (
-    CONTRACT_NEARNESS,
-    MATERIAL_WORTH,
-    MIN_CHANCE,
-    nearness_on,
-)
+from solver._games.glass.effects.experience import Reward
+from solver._games.glass.effects.move import MIN_CHANCE
+from solver._games.glass.effects.worth import FAME_WORTH, MATERIAL_WORTH, contract_nearness
 from solver._games.glass.game import Glass
 from solver._games.sentences import phrase, seat_name
 
@@ -31,7 +28,7 @@ class Completion(Action):
 
     def own_effects(self) -> Iterator[Effect]:
         without, can_wait = self.mover_with(self.otherwise.experience), self.can_wait()
-        for effect in self.experience(self.card, self.other.contract, "gives"):
+        for effect in Reward(self, self.card, self.other.contract, "gives").effects():
             yield replace(effect, can_wait=can_wait, without=without)
         yield self._nobles_to_come(self.card)
         if other := self.other.contract:
@@ -44,23 +41,17 @@ class Completion(Action):
         """What the experience does for the nobles in the deck, since those on show get replaced."""
         deck, other = Counterfactual(self.game, self.choice.state).nobles_in_deck(), self.otherwise
         ready = [noble for noble in deck if not self.player.lacks(noble)]
-        fewer = sum(not other.lacks(noble) for noble in deck)
-        is_told = self.board.decks_exact and len(ready) - fewer >= MIN_CHANCE * len(deck)
-        template = "qualifies {} for {} of the {} nobles in the deck rather than {}"
-        qualifies = phrase(
-            template, self.who, str(len(ready)), str(len(deck)), str(fewer or "none")
-        )
-        return Effect(
-            "nobles to come",
-            0.4 * sum(self.noble_worth(self.player, noble) for noble in ready) / max(len(deck), 1)
-            if self.other.contract
-            else 2 * (len(ready) - fewer) / max(len(deck), 1) + card.experience.total / 2,
-            "nears",
-            [phrase("gives {}, which {}", self.words(card.experience), qualifies)]
-            * (is_told and bool(deck)),
-            also=qualifies,
-            without=self.mover_with(other.experience),
-        )
+        fewer, size = sum(not other.lacks(noble) for noble in deck), max(len(deck), 1)
+        if self.other.contract:  # a part of their mean worth, since they may never be dealt
+            worth = 0.4 * sum(self.noble_worth(self.player, n) for n in ready) / size
+        else:
+            worth = FAME_WORTH * (len(ready) - fewer) / size + card.experience.total / 2
+        counts = f"{len(ready)} of the {len(deck)} nobles in the deck rather than {fewer or 'none'}"
+        qualifies = phrase("qualifies {} for {}", self.who, counts)
+        is_told = self.board.decks_exact and len(ready) - fewer >= MIN_CHANCE * size
+        merit = [phrase("gives {}, which {}", self.words(card.experience), qualifies)] * is_told
+        without = self.mover_with(other.experience)
+        return Effect("nobles to come", worth, "nears", merit, also=qualifies, without=without)
 
     def _lower_price(self, other: Contract) -> Iterator[Effect]:
         """The other contract costs more, which tells most if it brings no noble any nearer."""
@@ -83,36 +74,34 @@ class Completion(Action):
         card, rival = self.card, self.rival_for(self.slot)
         if not rival or (self.has_substitute(rival, self.slot) and not self._hands_over(rival)):
             return Effect("race", 0, contrast=self.no_hurry())
-        lack, name = rival.lacks(card), seat_name(rival.seat)
+        lack, near = rival.lacks(card), self.nearness_words(rival, card)
         if self.other.contract and rival.lacks(self.other.contract).total <= lack.total:
             return Effect("race", 0)  # the other move takes one from that rival too
-        state = f"lacks only {self.words(lack)}" if lack else "holds the materials"
         worth = self.contract_worth(rival, card) + self.contract_worth(self.mover, card)
         return Effect(
             "race",
-            worth * nearness_on(CONTRACT_NEARNESS, lack) * 0.65,
+            worth * contract_nearness(lack) * 0.65,  # the rival may choose another action
             "race",
-            self.with_stakes(phrase("gets it before {}, who {}", name, state), rival, self.slot),
-            also=phrase("gets the contract before {}, who {}", name, state),
+            self.with_stakes(phrase("gets it before {}", near), rival, self.slot),
+            also=phrase("gets the contract before {}", near),
             without=self.without_materials(rival, card),
             rival=rival.seat,
         )
 
     def _hands_over(self, rival: Player) -> bool:
-        """Whether the other move completes nothing, and leaves this contract to a rival's worker."""
+        """Whether the other move completes nothing, and leaves this contract to a rival's bid."""
         return not self.other.contract and self.slot in rival.bids
 
     def _workers_freed(self, slot: int) -> Iterator[Effect]:
         if not (rivals := self.rivals_on(slot)):
             return
-        seats = [rival.seat for rival in rivals]
         rival = min(rivals, key=lambda each: not self.is_locked(each))
-        recall = self.changing(lambda table: table.recall_workers(seats, slot))
+        recall = self.without_workers(rivals, slot)
         name, is_stuck = seat_name(rival.seat), self.is_locked(rival)
         fault = phrase("frees the worker that {} has locked there", name)
         if is_stuck:
             fault = phrase("frees one of {}'s workers, which are all locked", name)
-        worth = -1.5 if is_stuck else -0.12
+        worth = -1.5 if is_stuck else -0.12  # a rival with no worker to move loses whole turns
         yield Effect("rival freed", worth, "gives", fault=[fault], without=recall, rival=rival.seat)
         if self.is_locked(self.mover):
             merit = [phrase("frees a worker for {} to place, where none can move now", self.who)]

@@ -6,12 +6,9 @@ from dataclasses import replace
 from solver._core.games.glass import rules as core
 from solver._games.explainer import Choice, Effect, Option, Phrase, Spot
 from solver._games.glass.board import Amounts, Contract
-from solver._games.glass.effects.move import (
-    CONTRACT_NEARNESS,
-    MATERIAL_WORTH,
-    DescribedMove,
-    nearness_on,
-)
+from solver._games.glass.effects.experience import Reward
+from solver._games.glass.effects.move import DescribedMove
+from solver._games.glass.effects.worth import MATERIAL_WORTH, contract_nearness
 from solver._games.glass.game import Glass
 from solver._games.glass.wording import FAR, NEAR_MATERIALS
 from solver._games.sentences import phrase, seat_name
@@ -53,26 +50,25 @@ class WorkerMove(DescribedMove):
             if self.move.slot:
                 return [phrase("Keeping a worker on {}", name)]
             return [phrase("Staying on {}", name), phrase("Staying")]
-        full = phrase("Bidding on {}", name)
         if self.move.slot and self.move.slot != self.slot:
-            full = phrase("After a bid on {}, one on {}", self.contract_in(self.move.slot), name)
-        return [full]
+            return [phrase("After a bid on {}, one on {}", self.contract_in(self.move.slot), name)]
+        return [phrase("Bidding on {}", name)]
 
     def effects(self) -> Iterator[Effect]:
         if not self.slot:
             return
         card, other = self.contracts[self.slot], self.contracts.get(self.other_slot)
-        lack = self.mover.lacks(card)
-        likelihood = 0.6 if lack.total <= FAR else 0.2
-        for effect in self.experience(card, other, "can earn"):
-            is_shared = any(self.contracts[slot] == card for slot in self.shared)
+        likelihood = 0.6 if self.mover.lacks(card).total <= FAR else 0.2  # of completing it
+        is_shared = any(self.contracts[slot] == card for slot in self.shared)
+        for effect in Reward(self, card, other, "can earn").effects():
             concession = () if is_shared else effect.concession
             yield replace(effect, worth=likelihood * effect.worth, concession=concession)
         yield self._readiness(card, other)
         yield from self._faces()
         yield from self._sure_contract()
         yield from self._redundant_bid(card, other)
-        yield from self._rivals(card)
+        yield from self._race(card)
+        yield from self._locks(card)
         yield from self._shared_materials(card, other)
 
     def _readiness(self, card: Contract, other: Contract | None) -> Effect:
@@ -85,21 +81,19 @@ class WorkerMove(DescribedMove):
             harder = self.words(self.mover.lacks(other))
             merit = phrase("leaves {} to roll {}, which is easier than {}", self.who, words, harder)
         merits = [merit]
-        leads_to = self.leads_to(self.mover, card)
+        leads_to, goal = self.leads_to(self.mover, card), self.goal(self.mover, card)
         if leads_to and (not other or self.leads_further(card, other)):
             merits.insert(0, phrase("{}. Completing it {}", merit, leads_to))
-        elif (
-            other and (goal := self.goal(self.mover, card)) and goal == self.goal(self.mover, other)
-        ):
+        elif other and goal and goal == self.goal(self.mover, other):
             merits.insert(0, phrase("{}. That is the quicker way to {}", merit, goal))
         worth = max(self.contract_worth(self.mover, c) for c in (card, other) if c)
+        is_further = not other or self.mover.lacks(other).total < lack.total
         return Effect(
             "readiness",
-            0.75 * worth * (chance + nearness_on(CONTRACT_NEARNESS, lack)),
+            0.75 * worth * (chance + contract_nearness(lack)),  # a turn saved is part of its worth
             "nears",
             merits,
-            fault=[phrase("needs {} that {} lacks", words, self.who)]
-            * (not other or self.mover.lacks(other).total < lack.total),
+            fault=[phrase("needs {} that {} lacks", words, self.who)] * is_further,
             concession=phrase("needs only {}", words) if lack else phrase("is affordable now"),
             without=self.dull(card),
             count=lack.total,
@@ -112,10 +106,8 @@ class WorkerMove(DescribedMove):
         def is_covered(wanted: Contract) -> bool:
             bids = (self.contracts[slot] for slot in self.shared)
             lack = self.mover.lacks(wanted).total
-            return any(
-                not wanted.experience.beyond(bid.experience) and self.mover.lacks(bid).total <= lack
-                for bid in bids
-            )
+            as_near = (bid for bid in bids if self.mover.lacks(bid).total <= lack)
+            return any(not wanted.experience.beyond(bid.experience) for bid in as_near)
 
         if is_covered(card) and not (other and is_covered(other)):
             template = "adds little, as another of {}'s workers already bids for {}"
@@ -127,14 +119,13 @@ class WorkerMove(DescribedMove):
         """Only this move keeps a worker on a contract that is already paid for."""
         paid = [slot for slot in self.mover.bids if not self.mover.lacks(self.contracts[slot])]
         kept = [slot for slot in paid if slot in self.player.bids]
-        if kept and not any(not self.mover.lacks(self.contracts[n]) for n in self.otherwise.bids):
+        is_lost_otherwise = all(self.mover.lacks(self.contracts[n]) for n in self.otherwise.bids)
+        if kept and kept[0] != self.slot and is_lost_otherwise:  # `_readiness` tells of self.slot
             card = self.contracts[kept[0]]
             template = "keeps a worker on {}, which {} can complete now"
-            merit = [phrase(template, self.contract_in(kept[0]), self.who)] * (kept[0] != self.slot)
+            merit = [phrase(template, self.contract_in(kept[0]), self.who)]
             worth = self.contract_worth(self.mover, card)
-            yield Effect(
-                "sure contract", worth * bool(merit), "waste", merit, without=self.dull(card)
-            )
+            yield Effect("sure contract", worth, "waste", merit, without=self.dull(card))
 
     def _faces(self) -> Iterator[Effect]:
         """Where the moves differ in several bids, the die faces that would complete a contract."""
@@ -148,46 +139,41 @@ class WorkerMove(DescribedMove):
             without = self.all_dull(own)
             yield Effect("faces", len(faces), "nears", merit, contrast=contrast, without=without)
 
-    def _rivals(self, card: Contract) -> Iterator[Effect]:
-        lack = self.mover.lacks(card)
-        for rival in self.rivals:
-            name, their_lack = seat_name(rival.seat), rival.lacks(card)
-            is_close = max(lack.total, their_lack.total) <= 1 and self.can_bid(rival, self.slot)
-            if is_close and not self.has_substitute(rival, self.slot):
-                verb = "may get" if lack else "gets"
-                first = phrase("{} it before {}", verb, name)
-                near = (
-                    f"lacks only {self.words(their_lack)}" if their_lack else "holds the materials"
-                )
-                merit = self.with_stakes(phrase("{}, who {}", first, near), rival, self.slot)
-                if stake := self.stake(rival, self.slot):
-                    merit.insert(1, phrase("{}, who needs it for {}", first, stake))
-                worth = self.contract_worth(rival, card) * nearness_on(
-                    CONTRACT_NEARNESS, their_lack
-                )
-                worth *= nearness_on(CONTRACT_NEARNESS, lack)
-                change = self.without_materials(rival, card)
-                also = phrase("{} the contract before {}, who {}", verb, name, near)
-                yield Effect(
-                    "race", worth, "race", merit, also=also, without=change, rival=rival.seat
-                )
-                break
-        if not (rivals := self.rivals_on(self.slot)) or not lack:
+    def _race(self, card: Contract) -> Iterator[Effect]:
+        """The mover and a rival each lack at most one material for the contract."""
+        lack, slot = self.mover.lacks(card), self.slot
+        close = (r for r in self.rivals if r.lacks(card).total <= 1 and self.can_bid(r, slot))
+        rival = next((each for each in close if not self.has_substitute(each, slot)), None)
+        if not rival or lack.total > 1:
             return
-        rival, slot = rivals[0], self.slot
-        name, seats = seat_name(rival.seat), [each.seat for each in rivals]
-        recall = self.changing(lambda table: table.recall_workers(seats, slot))
-        is_last = self.after.is_locked(self.player)
-        fault = phrase(
-            "locks the worker in with {}'s, while {} lacks {}", name, self.who, self.words(lack)
-        )
+        verb, near = "may get" if lack else "gets", self.nearness_words(rival, card)
+        merit = self.with_stakes(phrase("{} it before {}", verb, near), rival, slot)
+        if stake := self.stake(rival, slot):
+            name = seat_name(rival.seat)
+            merit.insert(1, phrase("{} it before {}, who needs it for {}", verb, name, stake))
+        worth = self.contract_worth(rival, card) * contract_nearness(rival.lacks(card))
+        worth *= contract_nearness(lack)
+        also = phrase("{} the contract before {}", verb, near)
+        change = self.without_materials(rival, card)
+        yield Effect("race", worth, "race", merit, also=also, without=change, rival=rival.seat)
+
+    def _locks(self, card: Contract) -> Iterator[Effect]:
+        """Workers of several players on one contract cannot move until somebody completes it."""
+        lack, rivals = self.mover.lacks(card), self.rivals_on(self.slot)
+        if not rivals or not lack:
+            return
+        rival, recall = rivals[0], self.without_workers(rivals, self.slot)
+        name, is_last = seat_name(rival.seat), self.after.is_locked(self.player)
+        template = "locks the worker in with {}'s, while {} lacks {}"
+        fault = phrase(template, name, self.who, self.words(lack))
         faults = [phrase("{}, leaving no worker that can move", fault)] * is_last + [fault]
-        yield Effect("locked", -0.3 * lack.total - is_last, "full", fault=faults, without=recall)
+        worth = -0.3 * lack.total - is_last  # the more is lacking, the longer the lock lasts
+        yield Effect("locked", worth, "full", fault=faults, without=recall)
         if len(rivals) == 1 and (their_lack := rival.lacks(card)):
             is_last = self.after.is_locked(rival)
             which = "last movable worker" if is_last else "worker"
             merit = [phrase("locks {}'s {} there", name, which)]
-            worth = 0.1 * their_lack.total + is_last
+            worth = 0.1 * their_lack.total + is_last  # less, since it only delays one rival
             yield Effect("rival locked", worth, "denies", merit, without=recall, rival=rival.seat)
 
     def _shared_materials(self, card: Contract, other: Contract | None) -> Iterator[Effect]:
@@ -199,10 +185,9 @@ class WorkerMove(DescribedMove):
         excess = sum(each.total for each in ours.values()) - sum(theirs.values())
         if slot and excess > 0 and self.mover.lacks(self.contracts[slot]).total <= NEAR_MATERIALS:
             shared, name = ours[slot], self.contract_in(slot)
-            fault = phrase(
-                "would use up {} that {} holds for {}", self.words(shared), self.who, name
-            )
-            worth = -1.5 * MATERIAL_WORTH * min(excess, shared.total)
+            template = "would use up {} that {} holds for {}"
+            fault = phrase(template, self.words(shared), self.who, name)
+            worth = -1.5 * MATERIAL_WORTH * min(excess, shared.total)  # they must be rolled again
             change = self.changing(lambda table: table.add(self.seat, shared))
             yield Effect("shared", worth, "chain", fault=[fault], without=change)
 
