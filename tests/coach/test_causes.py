@@ -126,7 +126,7 @@ def test_there_is_no_race_if_the_rival_takes_whichever_card_is_left():
         "3g2r2k,3w2u2g,7w,7u,3w6u3g"
     )
     text = str(cause(start, "buy 3u3g5r3k", "buy 6k", 10_000).sentence)
-    assert "before p1" not in text and "refills the empty black pile" in text
+    assert "before p1" not in text and "spends 3 tokens, including 1 gold" in text
 
 
 def test_two_purchases_that_spend_the_same_gold_are_compared_by_price():
@@ -150,18 +150,7 @@ def test_a_pile_that_still_has_what_the_rival_needs_is_no_cause():
     assert "blue in the bank" not in text
 
 
-def test_a_small_card_is_named_with_the_prize_that_it_leads_to():
-    start = solver.parse(
-        "splendor L3=3w3g3r5k,7u,3w5u3g3k,7g3r L2=3w2g3r,5g3r,6k,5r3k L1=2g2k,1w1r3k,2u2k,"
-        "1g3r1k nobles=3w3u3k,3w3u3g,4u4g p1=3u4g1r1k1y/1w1u2g1k/2/h1,1g4r2k "
-        "p2=1w1u2r2k1y/2w1u2r1k/0/7g turn=2 gone=1u1g1r1k,1u2g1r1k,3u,1w2k,1w1g1r1k,1w1u1r1k,"
-        "4k,1w1u1g1k,2w2r,2w2u1r,4u"
-    )
-    text = taken(reasons(start, "reserve 2g2k", "buy 5r3k; draw 6u; buy 2g2k"))
-    assert "Its bonus would make the 4-point green card cheaper for p1" in text
-
-
-def test_the_only_card_with_a_bonus_that_a_noble_needs_is_pointed_out():
+def test_a_bonus_that_both_players_need_for_a_noble_is_pointed_out():
     start = solver.parse(
         "splendor L3=3w3u5g3r,3w3g3r5k,3w6u3g,3w3r6k L2=2w3u3r,5u3g,3w3g2k,5r3k L1=2u2g1k,"
         "1w1u1g1r,4w,2w2u1r nobles=4r4k,3g3r3k,4u4g p1=3g/4u2g2r3k/6/- p2=1w2u1g/3w3g2r/7/h1,"
@@ -169,7 +158,7 @@ def test_the_only_card_with_a_bonus_that_a_noble_needs_is_pointed_out():
         "5r,1g4r2k,2u2g3r,3w2g3r,2w2r3k,5k,3w2u2g"
     )
     text = str(cause(start, "reserve 4w", "take urk", 10_000).sentence)
-    assert "Its red bonus, the only one on offer, would leave p1 1 card from the green" in text
+    assert "Both players need red for the green-red-black noble" in text
 
 
 def test_a_rival_is_not_said_to_take_a_card_that_the_bank_cannot_pay_for():
@@ -213,7 +202,7 @@ def test_the_purchase_that_a_gold_makes_possible_comes_before_a_denial():
     assert "brings a gold, which lets p2 buy the reserved 3-point blue card next turn" in text
 
 
-def test_two_purchases_in_a_row_are_counted_to_the_target():
+def test_a_count_to_the_target_is_not_credited_if_the_other_move_is_as_fast():
     start = solver.parse(
         "splendor L3=3w7k,5w3u3r3k,3w3u5g3r,7g3r L2=3w5k,3u2r3k,5r3k,5u "
         "L1=3k,1w3u1g,1u2r2k,2g2k nobles=4w4k,4r4k p1=1w1u1k1y/2w3g3r3k/11/5w,4w2u1k "
@@ -221,17 +210,18 @@ def test_two_purchases_in_a_row_are_counted_to_the_target():
         "1w1u1g1k,2w1g2k,2w1u1g1k,3w,1g3r1k,3g2r2k,2w3u3r,3w2g3r,3w3g2k,3w2u2g,6w3u3k,7w,7r3k"
     )
     text = str(cause(start, "take wuk", "buy 3w5k", 10_000).sentence)
-    assert "15 points in two turns with the 2-point red card, then" in text
+    assert "buy the 2-point red card next turn without spending gold" in text
+    assert "15 points" not in text
 
 
-def test_a_payment_that_refills_empty_piles_is_pointed_out():
+def test_a_payment_that_refills_a_pile_is_told_with_the_card_that_needs_it():
     start = solver.parse(
         "splendor L3=7k,7w,3w3r6k,7r L2=5r3k,6g,2w2r3k,6r L1=3r,1w1r3k,3w1u1k,1w2g2r "
         "nobles=4w4u,3w3u3k,4r4k p1=2w1u1g3r2k/3u3g2k/3/- p2=3u1r2k1y/1w2u1g1r1k/5/5g turn=1 "
         "gone=4g,1u3g1r,1w2k,4r,2u2r,1w1u1r1k,1w3u1g,4k,2w1u1g1k,2w2g,4u,2u3g3k,2w1r4k,3w2u2g"
     )
     text = reasons(start, "reserve L2", "buy 2w2r3k")["tokens"]
-    assert "and refills the empty red and black piles for p2" in text
+    assert "and puts back red that p2 needs for the 2-point white card" in text
 
 
 def test_a_bonus_is_not_said_to_be_needed_for_a_card_that_is_nearer_without_it():
@@ -250,9 +240,7 @@ def test_a_pile_is_too_small_to_take_two_only_if_the_other_move_leaves_four():
         "nobles=4w4k,3u3g3r,4r4k p1=2w/2w1u1g2r1k/1/- p2=1u3g3r1y/1u2g/3/6u,6g turn=1"
     )
     text = reasons(start, "take wug", "buy 2w2r")["pile", "blue"]
-    assert (
-        "leaves only 2 blue in the bank, and p2 needs 4 more blue, of which gold covers 1" in text
-    )
+    assert "leaves only 2 blue in the bank, and p2 needs blue for the reserved 3-point" in text
 
 
 def test_a_scarce_token_is_blamed_on_the_move_that_pays_it_back():
@@ -264,19 +252,6 @@ def test_a_scarce_token_is_blamed_on_the_move_that_pays_it_back():
     played = "buy 3w5u3g3k; draw 7w; take wuk return w; take wug; buy 7k"
     text = reasons(start, better, played)["pile", "black"]
     assert "puts 1 black back in the empty pile, and p2 needs 1 more black for the reserved" in text
-
-
-def test_a_face_up_card_is_named_as_an_aim_only_if_a_line_buys_it():
-    start = solver.parse(
-        "splendor L3=6w3u3k,3u3g5r3k,5w3u3r3k,3w3g3r5k L2=3w5k,3g2r2k,6g,5g L1=4g,3u,2g2k,1w2k "
-        "nobles=4w4k,3w3r3k,4r4k p1=1g1k/3w1u4r2k/10/- p2=2u1g/4u2g1r3k/10/- turn=2"
-    )
-    rest = "reserve 6g; draw 6w; reserve 5g; draw 6k; take wrk"
-    played = f"buy 3u; draw 3r; take wur; take wrk; {rest}"
-    better = "reserve 3w3g3r5k; draw 7r; take wur; {}; " + rest
-    for second, is_named in ("take wrk", False), ("buy 4g; draw 3r", True):
-        texts = reasons(start, better.format(second), played).values()
-        assert any("white card on level 1 next turn" in text for text in texts) == is_named
 
 
 def test_tokens_that_go_back_are_not_counted_as_gained_and_a_remote_need_is_no_cause():
@@ -297,21 +272,48 @@ def test_a_price_is_told_with_the_card_that_the_tokens_would_pay_for():
         "gone=1u1g1r1k,1w1u1g1k"
     )
     text = reasons(start, "take wgk", "buy 4w")["tokens"]
-    assert "puts p1 within 2 tokens of the 4-point blue card rather than 6." in text
+    assert "lets p1 buy the 2-point black card costing 5 white next turn." in text
 
 
-def test_the_difference_on_which_the_lines_part_comes_before_a_larger_one():
+def test_the_only_card_with_a_bonus_that_a_noble_needs_is_pointed_out():
     start = solver.parse(
-        "splendor L3=3u3g5r3k,3w3g3r5k,7r3k,7r L2=3w2g3r,5u,5g3r,6u L1=4r,2w2g,3w,1w2g2r "
-        "nobles=4w4u,4r4k,4u4g p1=3w4g1r1k1y/1w2u2g1k/4/7g3r p2=1w3r1k1y/1w1u1g2r2k/3/6g turn=2 "
-        "gone=2u2k,3u,1w1g1r1k,1w1u1r1k,4k,2w2r,2g1r,3g,1w1u1g1r,2u2g3r,2w1r4k,2w3u2k,1w4u2g"
+        "splendor L3=3w3g3r5k,7g,3g6r3k,7r L2=5w,1u4g2r,5u,2u3g3k L1=2r1k,3u,1w1u1r1k,1g3r1k "
+        "nobles=3w3u3g,3g3r3k,3u3g3r p1=1u1g4r1k1y/2u3g2k/4/6k p2=1w/1w2g3r2k/5/7g3r turn=1 "
+        "gone=1u1g1r1k,2g2k,1w1g1r1k,3r,4k,2w2r,2w1g2k,2g1r,3g,1w2u1g1r,2w3u2k,5g,5u3g,3w5k,"
+        "3w2u2g"
     )
-    sooner = (
-        "buy 3w; draw 2u2r; take uu return ww; reserve 7r; draw 7w; take wuk return wuk; buy 7r"
+    text = taken(reasons(start, "reserve 1w1u1r1k", "buy 1u4g2r"))
+    assert "Its green bonus, the only one on offer, would leave p2 1 card from the green" in text
+
+
+def test_a_bonus_is_told_with_the_nobles_that_need_it():
+    start = solver.parse(
+        "splendor L3=7g,7g3r,3u6g3r,7u L2=5w3u,6u,6w,1w4u2g L1=2u1g,1w1g2r1k,1w1u1g1r,2w1u "
+        "nobles=4g4r,3g3r3k,3u3g3r p1=-/-/0/- p2=-/-/0/- turn=1"
     )
-    found = reasons(start, sooner, "buy 4r; draw 3k; buy 3w; draw 3r")
-    assert "within 1 token of the 4-point black card" in next(iter(found.values()))
-    assert taken(found)
+    text = reasons(start, "reserve 2w1u", "take wgk")["bonus secured"]
+    assert "secures a green bonus, and 3 nobles need green" in text
+
+
+def test_a_card_is_counted_to_the_target_with_a_reserved_one():
+    start = solver.parse(
+        "splendor L3=3w3g3r5k,3g6r3k,7g,3u6g3r L2=3w3g2k,1u4g2r,2w3u3r,5w L1=1u3g1r,3w,1w2g2r,"
+        "1g3r1k nobles=4u4g,4w4u,3w3u3k p1=2w2u1g1r1k/2w4u/8/7u3g p2=1w2u3g3r1y/2u1g2r2k/6/5u,"
+        "3w6u3g,6w3u3k turn=1 gone=1u2g1r1k,2u2g1k,2g2k,1w1g1r1k,1w1g2r1k,4r,2u2r,2w2r,2w1g2k,4u,"
+        "2w1r4k,7w3u,7r3k"
+    )
+    text = taken(reasons(start, "reserve 5w", "buy 3w"))
+    assert "With it and the reserved 5-point green card, p1 would reach 15" in text
+
+
+def test_a_payment_that_refills_an_empty_pile_is_pointed_out():
+    start = solver.parse(
+        "splendor L3=6w3u3k,3w3r6k,3w3u5g3r,7g3r L2=3w3g2k,2w3u3r,5u3g,3w5k L1=1w2u1g1r,3k,"
+        "3w1u1k,1u2g1r1k nobles=3w3u3g,4w4u,3u3g3r p1=3w/1w2g1r/2/1g4r2k p2=1w1g4r1k3y/1g1r/0/4w,"
+        "1w2k turn=2 gone=3u,1u2r2k,1w1u1r1k,1w1u1g1k,2w2r,5g"
+    )
+    text = reasons(start, "buy 1u2g1r1k", "buy 4w")["tokens"]
+    assert "refills the empty white pile for p1" in text
 
 
 def test_a_person_is_named_and_the_verbs_agree():
@@ -470,7 +472,7 @@ def test_any_two_moves_give_plain_reasons_and_counterfactuals_that_can_be_played
     assert len(kinds) >= 3
 
 
-def test_each_count_of_cards_names_its_own_colour():
+def test_two_bonuses_are_compared_by_the_cards_that_need_them():
     start = solver.parse(
         "splendor L3=3g6r3k,3w6u3g,7w3u,6w3u3k L2=5g3r,1u4g2r,6u,5g "
         "L1=1w2u1g1r,2w1u1g1k,3r,1w1u1g1r nobles=4g4r,3w3r3k,3w3u3g p1=3w3u2g2r/3w2u1r1k/1/7r3k "
@@ -479,8 +481,7 @@ def test_each_count_of_cards_names_its_own_colour():
         "2w1g2k,2w2g,5r3k,1g4r2k,5k,3w2u2g"
     )
     text = reasons(start, "buy 3r", "buy 2w1u1g1k")["bonus demand"]
-    assert "5 scoring cards costing 3 or more green" in text
-    assert "only 3 costing 3 or more red" in text
+    assert "adds a green bonus, which p1 needs for more scoring cards than red" in text
 
 
 def test_a_reserved_card_is_not_named_again_as_if_it_were_another():
@@ -490,7 +491,7 @@ def test_a_reserved_card_is_not_named_again_as_if_it_were_another():
     )
     found = reasons(start, "reserve 1w4u2g", "buy 3w2u2g")
     assert found["tokens"].startswith(
-        "Reserving the 2-point red card brings a gold in place of the blue that the bank lacks, "
-        "which leaves p1 able to afford it."
+        "Reserving the 2-point red card keeps it from p2, who is 1 token short of it. "
+        "It also brings a gold, which lets p1 buy it next turn."
     )
     assert all(text.count("2-point red card") <= 1 for text in found.values())

@@ -27,17 +27,7 @@ class Counterfactuals:
 
         def change(state: bytes) -> bytes:
             dull = self._dull_card(state, card.level)
-            players = [
-                replace(
-                    player,
-                    reserved=tuple(
-                        replace(held, card=dull) if held.card == card else held
-                        for held in player.reserved
-                        if dull or held.card != card
-                    ),
-                )
-                for player in self._game.board(state).players
-            ]
+            players = [_swapped(player, card, dull) for player in self._game.board(state).players]
             return self._packed(state, players, replaced=card)
 
         return change
@@ -82,9 +72,9 @@ class Counterfactuals:
         return self._packed(state, [replace(mover, reserved=(*mover.reserved, held))])
 
     def without_new_reserve(self) -> Change:
-        return lambda state: self.mover_with(
-            reserved=self._mover(state).reserved[: len(self._mover(self._start).reserved)]
-        )(state)
+        """Takes from the mover's hand the card that the move put there."""
+        held = len(self._mover(self._start).reserved)
+        return lambda state: self.mover_with(reserved=self._mover(state).reserved[:held])(state)
 
     def _mover(self, state: bytes) -> Player:
         return self._game.board(state).players[self._seat]
@@ -122,6 +112,13 @@ class Counterfactuals:
         packed = self._game.rules.pack(market, left, seats, turn, passes, gone)
         # Tokens that a player loses do not go to the bank, where they would help a rival.
         return self.bank_at_most(self._game.board(state).bank)(packed)
+
+
+def _swapped(player: Player, card: Card, new: Card | None) -> Player:
+    """With another card, or none, in place of one that the player may have reserved."""
+    kept = (held for held in player.reserved if new or held.card != card)
+    hand = (replace(held, card=new) if held.card == card else held for held in kept)
+    return replace(player, reserved=tuple(hand))
 
 
 def _usefulness(player: Player, held: Reserved) -> int:

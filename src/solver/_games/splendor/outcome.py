@@ -2,7 +2,7 @@
 
 from math import inf
 
-from solver._games.explainer import LIKELY_CHANCE, Option, Phrase
+from solver._games.explainer import LIKELY_CHANCE, Option, Phrase, Spot
 from solver._games.sentences import Prize, Span, phrase, seat_name
 from solver._games.splendor.board import Card, Gems, Noble, Player, known_cards
 from solver._games.splendor.cards import CARD_NUMBERS, CARDS
@@ -13,7 +13,7 @@ from solver._games.splendor.parts import WrittenMove
 from solver._games.splendor.prizes import card_prize, face_words, noble_prize
 
 FIRST_NOBLE = len(CARDS)  # a prize's number is a card's number, or this plus a noble's index
-LINE_ROUNDS = 3
+LINE_ROUNDS = 3  # of a line, for `_later_moves`
 _GERUNDS = {"take": "Taking", "buy": "Buying", "reserve": "Reserving", "pass": "Passing"}
 
 
@@ -30,6 +30,8 @@ class Outcome:
         self.who = seat_name(seat)
         self.bought = self.move.card if self.move.action == "buy" else None
         self.gain = self.mover.points - self.before.points
+        self.token_gain = self.mover.tokens.total - self.before.tokens.total
+        self.hand_spots = (Spot("hand", "", seat),)
 
     def card(self, card: Card) -> Prize:
         return card_prize(self.start, card)
@@ -57,18 +59,26 @@ class Outcome:
                 return noble
         return None
 
-    def later_moves(self, player: Player) -> list[WrittenMove]:
-        """The player's next few in the line. Those after them rest mostly on its example draws."""
-        to_decide, seat = self.game.rules.to_decide, player.seat - 1
+    def _later_moves(self) -> list[WrittenMove]:
+        """The mover's next few in the line. Those after them rest mostly on its example draws."""
+        to_decide, seat = self.game.rules.to_decide, self.mover.seat - 1
         line = self.option.line[1 : 1 + LINE_ROUNDS * len(self.board.players)]
         return [action_of(steps[0]) for state, steps in line if to_decide(state) == seat]
 
+    def takes_later(self, card: Card) -> bool:
+        """Whether the mover buys or reserves the card in its next few moves of the line."""
+        return any(move.card == card for move in self._later_moves())
+
+    def later_purchases(self) -> list[Card]:
+        """The cards that the mover buys in its next few moves of the line."""
+        later = self._later_moves()
+        return [move.card for move in later if move.action == "buy" and move.card]
+
     def aims_at(self, card: Card) -> bool:
         """Whether the line goes for the card, or leaves it open that the mover is saving for it."""
-        later = self.later_moves(self.mover)
-        if any(move.card == card for move in later):
+        if self.takes_later(card):
             return True
-        bought = [move.card for move in later if move.action == "buy" and move.card]
+        bought = self.later_purchases()
         if card in known_cards(self.mover):
             return not any(each.points for each in bought)
         return not bought and self.chance(card, self.mover) >= LIKELY_CHANCE

@@ -1,6 +1,6 @@
 """Splendor's cards and nobles as advice names them, and the count to the target with them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from solver._games.splendor.board import (
 )
 from solver._games.splendor.gems import COLOURS, in_words
 
+GEM_COLOURS = COLOURS[:-1]  # all but gold
 BONUS_WORTH = 0.7  # in points
 # In turns. A longer way to the target depends more on what else happens, and is told only of the
 # mover, who can choose to follow it.
@@ -27,6 +28,14 @@ MIN_PILE_FOR_TWO = 4  # tokens that a pile must have for two to be taken from it
 
 def cards_in_sight(board: Board) -> list[Card]:
     return face_up_cards(board) + [card for each in board.players for card in known_cards(each)]
+
+
+def affordable_cards(board: Board, player: Player) -> list[Card]:
+    return [card for card in buyable_cards(board, player) if not player.shortfall(card)]
+
+
+def highest_scoring(cards: Iterable[Card]) -> Card | None:
+    return max(cards, key=lambda card: card.points, default=None)
 
 
 def card_prize(board: Board, card: Card) -> Prize:
@@ -62,14 +71,20 @@ def noble_prize(board: Board, noble: Noble) -> Prize:
     return Prize("noble", noble, words, worth=noble.points, unit="card", points=noble.points)
 
 
-def bonus_of(card: Card) -> Gems:
+def _bonus_of(card: Card) -> Gems:
     return Gems(**{card.bonus: 1})
 
 
 def noble_with(nobles: Sequence[Noble], player: Player, card: Card) -> Noble | None:
     """The noble that would visit if the player bought the card."""
-    bonuses = player.bonuses + bonus_of(card)
+    bonuses = player.bonuses + _bonus_of(card)
     return next((noble for noble in nobles if not noble.needs - bonuses), None)
+
+
+def points_with(nobles: Sequence[Noble], player: Player, card: Card) -> int:
+    """The player's score if it bought the card, with the noble that would visit."""
+    noble = noble_with(nobles, player, card)
+    return player.points + card.points + (noble.points if noble else 0)
 
 
 class Finish(NamedTuple):
@@ -106,7 +121,7 @@ def _finishes(
 ) -> Iterator[Finish]:
     """The ways in which so many more purchases reach the target."""
     nobles = [noble for noble in board.nobles if noble not in so_far.nobles]
-    near = [n.points for n in nobles if (n.needs - player.bonuses).total <= purchases]
+    near = [n.points for n in nobles if cards_short(player, n) <= purchases]
     # An earlier purchase makes a card cheaper by one token at most.
     reach = purchases - 1 + board.take_limit * may_collect
     cards = [card for card in cards if player.shortfall(card) <= reach]
@@ -133,16 +148,8 @@ def _finishes(
             yield finish
 
 
-def buying_in_a_row(board: Board, player: Player, cards: Sequence[Card]) -> Player | None:
-    """The player after these purchases and their nobles; None if its tokens do not pay for all."""
-    nobles = list(board.nobles)
-    for card in cards:
-        if player.shortfall(card):
-            return None
-        noble = noble_with(nobles, player, card)
-        nobles = [each for each in nobles if each != noble]
-        player = _after_buying(player, card, noble)
-    return player
+def can_buy_in_a_row(player: Player, first: Card, second: Card) -> bool:
+    return not player.shortfall(first) and not _after_buying(player, first).shortfall(second)
 
 
 def is_one_take_away(board: Board, player: Player, card: Card) -> bool:
@@ -159,7 +166,7 @@ def _after_buying(player: Player, card: Card, noble: Noble | None = None) -> Pla
         player,
         points=player.points + card.points + (noble.points if noble else 0),
         tokens=player.tokens - player.payment(card),
-        bonuses=player.bonuses + bonus_of(card),
+        bonuses=player.bonuses + _bonus_of(card),
     )
 
 
@@ -172,17 +179,13 @@ def _tokens_spent(player: Player, cards: Sequence[Card]) -> int:
 
 def _collections(board: Board) -> list[Gems]:
     """What one turn can bring from the bank: different colours, two of one, or a reserve's gold."""
-    colours = [colour for colour in COLOURS[:-1] if board.bank[colour]]
+    colours = [colour for colour in GEM_COLOURS if board.bank[colour]]
     different = combinations(colours, min(len(colours), board.take_limit))
     return [
         *(Gems(**dict.fromkeys(taken, 1)) for taken in different),
         *(Gems(**{colour: 2}) for colour in colours if board.bank[colour] >= MIN_PILE_FOR_TWO),
         *([Gems(gold=1)] if board.bank.gold else []),
     ]
-
-
-def is_faster(finishes: list[Finish], others: list[Finish]) -> bool:
-    return bool(finishes) and (not others or finishes[0].turns < others[0].turns)
 
 
 def cards_short(player: Player, noble: Noble) -> int:

@@ -8,45 +8,27 @@ from collections.abc import Iterator
 
 from solver._games.explainer import Account, Choice, Effect
 from solver._games.sentences import phrase
-from solver._games.splendor.effects.costs import (
-    gold_saved_effects,
-    hand_effects,
-    token_effects,
-    token_limit_effects,
-)
+from solver._games.splendor.effects import costs, draws, gains, piles, reach, rivals
 from solver._games.splendor.effects.endgame import endgame_effects
-from solver._games.splendor.effects.gains import (
-    blind_reserve_effects,
-    bonus_demand_effects,
-    both_cards_effects,
-    noble_effects,
-    purchase_effects,
-    reach_effects,
-)
-from solver._games.splendor.effects.piles import pile_effects
-from solver._games.splendor.effects.rivals import (
-    bonus_secured_effects,
-    card_taken_effects,
-    new_card_effects,
-)
 from solver._games.splendor.game import Splendor
 from solver._games.splendor.outcome import Outcome
 
+# Of two differences with the same weight, the one that comes first here is told first.
 _BEFORE_THE_END = (
-    purchase_effects,
-    reach_effects,
-    both_cards_effects,
-    noble_effects,
-    bonus_demand_effects,
-    blind_reserve_effects,
-    card_taken_effects,
-    bonus_secured_effects,
-    new_card_effects,
-    pile_effects,
-    token_effects,
-    gold_saved_effects,
-    token_limit_effects,
-    hand_effects,
+    gains.purchase_effects,
+    reach.reach_effects,
+    gains.both_cards_effects,
+    gains.noble_effects,
+    gains.bonus_demand_effects,
+    draws.blind_reserve_effects,
+    rivals.card_taken_effects,
+    gains.bonus_secured_effects,
+    draws.new_card_effects,
+    piles.pile_effects,
+    reach.holdings_effects,
+    reach.gold_saved_effects,
+    costs.token_limit_effects,
+    costs.hand_effects,
 )
 
 
@@ -59,12 +41,6 @@ def account(game: Splendor, choice: Choice) -> Account:
             for kind in _BEFORE_THE_END:
                 yield from kind(this, other)
 
-    names = this.names(other)
-    return Account(
-        names[0],
-        names,
-        choice.move.after,
-        effects(),
-        this.short_name(other),
-        phrase("The other move"),
-    )
+    names, short_name = this.names(other), this.short_name(other)
+    other_name = phrase("The other move")
+    return Account(names[0], names, choice.move.after, effects(), short_name, other_name)

@@ -2,20 +2,16 @@
 
 from solver._games.explainer import Phrase
 from solver._games.sentences import phrase, seat_name
-from solver._games.splendor.board import (
-    Board,
-    Card,
-    Noble,
-    Player,
-    buyable_cards,
-    known_cards,
-)
+from solver._games.splendor.board import Board, Card, Noble, Player, buyable_cards, known_cards
 from solver._games.splendor.outcome import Outcome
 from solver._games.splendor.prizes import (
     BONUS_WORTH,
-    buying_in_a_row,
+    affordable_cards,
+    can_buy_in_a_row,
     cards_short,
+    highest_scoring,
     noble_with,
+    points_with,
 )
 from solver._text import plural
 
@@ -23,7 +19,7 @@ from solver._text import plural
 CARD_NEARNESS = 1, 0.55, 0.45, 0.3, 0.2, 0.12, 0.06, 0.02
 NOBLE_NEARNESS = 1, 0.65, 0.35, 0.15, 0.05
 # For `reach_worth`, by the tokens that are lacking and by the card's points. They are fitted to the
-# cards that readers named as the cause of a mistake; see docs/advice.md.
+# cards that model readers named as the cause of a mistake; see docs/advice.md.
 REACH_NEARNESS, SIZE_FACTORS = (0.55, 0.27, 0.12, 0.045), (0.4, 0.55, 1, 1.3, 1.8)
 NEAR_TOKENS, NEAR_CARDS = 3, 3  # a prize that is further off is not said to be within reach
 NOTABLE_POINTS = 3  # a card that scores so much is not said to make another one cheaper
@@ -51,14 +47,12 @@ def nobles_helped(board: Board, player: Player, colour: str) -> list[Noble]:
 
 def noble_progress(board: Board, player: Player, colour: str) -> float:
     """What one more bonus of a colour is worth towards the nobles."""
-    return sum(
-        noble.points * (NOBLE_NEARNESS[short - 1] - NOBLE_NEARNESS[short])
-        for noble in nobles_helped(board, player, colour)
-        for short in [cards_short(player, noble)]
-    )
+    near = ((n.points, cards_short(player, n)) for n in nobles_helped(board, player, colour))
+    return sum(pts * (NOBLE_NEARNESS[short - 1] - NOBLE_NEARNESS[short]) for pts, short in near)
 
 
 def card_worth(board: Board, player: Player, card: Card) -> float:
+    """In points: its own, its bonus, and half of a bigger card that its bonus pays for."""
     noble = noble_with(board.nobles, player, card)
     towards_nobles = noble.points if noble else noble_progress(board, player, card.bonus)
     following = _card_paid_for(board, player, card)
@@ -68,46 +62,55 @@ def card_worth(board: Board, player: Player, card: Card) -> float:
 def _card_paid_for(board: Board, player: Player, card: Card) -> Card | None:
     """The best card that the player can afford only once it has this card's bonus."""
     cards = [c for c in buyable_cards(board, player) if c.points > card.points]
-    paid = [c for c in cards if player.shortfall(c) and buying_in_a_row(board, player, (card, c))]
-    return max(paid, key=lambda each: each.points, default=None)
+    paid = [c for c in cards if player.shortfall(c) and can_buy_in_a_row(player, card, c)]
+    return highest_scoring(paid)
 
 
 def can_finish_next_turn(outcome: Outcome) -> bool:
     """Whether the mover can afford a card whose points reach the target."""
-    board, mover = outcome.board, outcome.mover
-    affordable = (card for card in buyable_cards(board, mover) if not mover.shortfall(card))
-    return any(mover.points + card.points >= board.target for card in affordable)
+    needed = outcome.board.target - outcome.mover.points
+    return any(card.points >= needed for card in affordable_cards(outcome.board, outcome.mover))
 
 
 def use_sentences(this: Outcome, other: Outcome, player: Player, card: Card) -> list[Phrase]:
     """A sentence on what a card would bring its buyer besides its points, if there is anything."""
-    name = seat_name(player.seat)
+    name, is_mover = seat_name(player.seat), player.seat == this.mover.seat
     board = this.board if player is this.mover else this.start  # the move may have won a noble
+    points = points_with(board.nobles, player, card)
     if noble := noble_with(board.nobles, player, card):
-        total = str(player.points + card.points + noble.points)
-        return [phrase("With it {} would get {} and reach {}", name, this.noble(noble), total)]
-    if (points := player.points + card.points) >= board.target:
-        if player.seat == this.mover.seat and can_finish_next_turn(other):
+        if is_mover and noble == other.move.noble and points < board.target:
+            return []  # the other move gets that noble at once
+        template = "With it {} would get {} and reach {}"
+        return [phrase(template, name, this.noble(noble), str(points))]
+    if points >= board.target:
+        if is_mover and can_finish_next_turn(other):
             return [phrase("No rival can take that card away")] * (card in known_cards(player))
         return [phrase("With it {} would reach {}", name, str(points))]
     held = (c for c in known_cards(player) if c != card and player.shortfall(c) <= NEAR_TOKENS)
-    last = max(held, key=lambda each: each.points, default=None)
-    scored = other.gain if player.seat == this.mover.seat else 0
-    if last and points + last.points >= board.target > player.points + scored + last.points:
+    last, otherwise = highest_scoring(held), player.points + other.gain * is_mover
+    if last and points + last.points >= board.target > otherwise + last.points:
         total = str(points + last.points)
         return [phrase("With it and {}, {} would reach {}", this.card(last), name, total)]
     following = _card_paid_for(board, player, card)
-    if following and player.seat == this.mover.seat and not other.mover.shortfall(following):
+    if following and is_mover and not other.mover.shortfall(following):
         following = None  # the other move pays for it too
     if following and not other.noble_through(card, player):
         return [phrase("With its bonus {} could then buy {}", name, this.card(following))]
-    if (noble := contested_noble(this, player, card)) and player is not this.mover:
+    return _noble_step_sentences(this, other, board, player, card)
+
+
+def _noble_step_sentences(
+    this: Outcome, other: Outcome, board: Board, player: Player, card: Card
+) -> list[Phrase]:
+    """A sentence on the noble that the card's bonus is a step to, if one is near."""
+    if noble := contested_noble(this, player, card):
         return [phrase("Both players need {} for {}", card.bonus, this.noble(noble))]
+    name, is_mover = seat_name(player.seat), player.seat == this.mover.seat
+    most = NEAR_CARDS if is_mover else NEAR_CARDS - 1
     # The mover's step to a noble is no difference if the other move's card is a step to it too.
-    rival_card = other.move.card if player.seat == this.mover.seat else None
+    other_card = other.move.card if is_mover else None
     for noble in nobles_helped(board, player, card.bonus):
-        is_shared = rival_card and (noble.needs - player.bonuses)[rival_card.bonus]
-        most = NEAR_CARDS if player.seat == this.mover.seat else NEAR_CARDS - 1
+        is_shared = other_card and (noble.needs - player.bonuses)[other_card.bonus]
         if cards_short(player, noble) <= most and not is_shared:
             scarce = ", the only one on offer," * is_only_bonus(board, player, card)
             left, goal = plural(cards_short(player, noble) - 1, "card"), this.noble(noble)
@@ -136,7 +139,7 @@ def discount_sentences(this: Outcome, other: Outcome, player: Player, card: Card
         if aim != this.move.card and card.points < NOTABLE_POINTS and player.shortfall(aim)
         if aim in known_cards(player) or this.buys(aim, player) or other.buys(aim, player)
     ]
-    if aim := max(aims, key=lambda each: each.points, default=None):
+    if aim := highest_scoring(aims):
         template = "{} bonus would make {} cheaper for {}"
         return [phrase(template, _whose(this, card), this.card(aim), name)]
     return []
@@ -166,17 +169,10 @@ def gains_gold(this: Outcome, other: Outcome) -> bool:
     return is_kept and not other.move.gems.gold
 
 
-def gold_wordings(this: Outcome, card: Card) -> list[str]:
-    """What a reserve gains towards a card, first with a colour that no take could have brought."""
-    gone = (colour for colour, count in this.before.missing(card).items() if count)
-    colour = next((colour for colour in gone if not this.start.bank[colour]), None)
-    in_full = f"brings a gold in place of the {colour} that the bank lacks"
-    return [in_full] * bool(colour) + ["brings a gold"]
-
-
 def is_only_bonus(board: Board, player: Player, card: Card) -> bool:
     return [each.bonus for each in buyable_cards(board, player)].count(card.bonus) == 1
 
 
 def followed_by(start: Phrase, sentences: list[Phrase]) -> list[Phrase]:
+    """The wordings of `start` with each of the sentences after it, and then alone."""
     return [*(phrase("{}. {}", start, sentence) for sentence in sentences), start]

@@ -1,6 +1,6 @@
 """What a Splendor move does to the bank's piles, where a rival needs them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from solver._games.explainer import Effect, Phrase, Spot
 from solver._games.sentences import phrase, seat_name
@@ -8,7 +8,7 @@ from solver._games.splendor.board import Card, Gems, Player, buyable_cards, know
 from solver._games.splendor.effects.card_worth import NEAR_TOKENS, card_worth, nearness_on
 from solver._games.splendor.gems import COLOURS
 from solver._games.splendor.outcome import Outcome
-from solver._games.splendor.prizes import MIN_PILE_FOR_TWO, noble_with
+from solver._games.splendor.prizes import GEM_COLOURS, MIN_PILE_FOR_TWO, points_with
 
 # The part of a card's worth that a scarce pile costs a rival, by the tokens that it lacks for it.
 PILE_NEARNESS = 0.5, 0.5, 0.4, 0.22, 0.1, 0.05
@@ -22,7 +22,7 @@ EMPTY_PILE_WORTH, WINNING_CARD_WORTH = 0.15, 6  # in points
 
 def pile_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
     """For each pile that the moves leave different, the best card for which a rival needs it."""
-    for colour in COLOURS[:-1]:
+    for colour in GEM_COLOURS:
         left = this.board.bank[colour]
         fuller, emptier = (this, other) if left > other.board.bank[colour] else (other, this)
         needs = [
@@ -41,12 +41,13 @@ def _hindrance(fuller: Outcome, emptier: Outcome, colour: str, rival: Player, ca
     lacking, short = rival.missing(card)[colour], rival.shortfall(card)
     fewer, more = emptier.board.bank[colour], fuller.board.bank[colour]
     cannot_take_two = min(lacking, short) >= 2 and fewer < MIN_PILE_FOR_TWO <= more
-    if not (fewer < min(lacking, more) or cannot_take_two):
+    has_enough = 0 < short <= fewer  # with the rival's gold
+    if not cannot_take_two and (fewer >= min(lacking, more) or has_enough):
         return 0
     worth = card_worth(fuller.board, rival, card)
     if _gold_covers(emptier, rival, card) and not cannot_take_two:
         worth *= PAID_IN_GOLD
-    elif _points_with(fuller, rival, card) >= fuller.board.target:
+    elif points_with(fuller.board.nobles, rival, card) >= fuller.board.target:
         worth += WINNING_CARD_WORTH
     worth *= nearness_on(PILE_NEARNESS, short) * (RESERVED if card in known_cards(rival) else 1)
     if worth and not fewer:
@@ -65,11 +66,6 @@ def _gold_covers(this: Outcome, rival: Player, card: Card) -> bool:
     return 0 < (rival.missing(card) - this.board.bank).total <= rival.tokens.gold
 
 
-def _points_with(this: Outcome, rival: Player, card: Card) -> int:
-    noble = noble_with(this.board.nobles, rival, card)
-    return rival.points + card.points + (noble.points if noble else 0)
-
-
 def _need_words(emptier: Outcome, colour: str, rival: Player, card: Card) -> list[Phrase]:
     """Such as "p2 needs 1 more red for the 4-point card", the fullest first."""
     name, missing, short = seat_name(rival.seat), rival.missing(card), rival.shortfall(card)
@@ -80,7 +76,7 @@ def _need_words(emptier: Outcome, colour: str, rival: Player, card: Card) -> lis
     # With gold or other colours in the sum, a count would be more than a reader can take in.
     amount = f"{short} more {colour}" if missing[colour] == missing.total == short else colour
     need = phrase("{} needs {} for {}", name, amount, emptier.card(card))
-    points = _points_with(emptier, rival, card)
+    points = points_with(emptier.board.nobles, rival, card)
     if points >= emptier.board.target and short <= NEAR_TOKENS + 1:
         return [phrase("{}, which makes {} points", need, str(points)), need]
     return [need]
@@ -91,26 +87,10 @@ def _pile(
 ) -> Effect:
     before, left = this.start.bank[colour], this.board.bank[colour]
     emptier = this if left < other.board.bank[colour] else other
-    needs = _need_words(emptier, colour, rival, card)
-    doing = f"leaves {f'only {left}' if left else 'no'} {colour} in the bank"
-    if left == 0 < before and this.move.gems != other.move.gems:
-        doing = f"gets the last {colour}"
-    elif 2 <= left < MIN_PILE_FOR_TWO <= other.board.bank[colour]:
-        doing += ", too few to take two"
-    contrast = f"leaves {left} {colour} in the bank"
-    if left > before:
-        pile = "the bank" if before else "the empty pile"
-        contrast = f"puts {left - before} {colour} back in {pile}"
-        if (also_paid := other.board.bank[colour] - before) > 0:
-            contrast += f" rather than {also_paid}"
-    faults = [phrase("{}, and {}", contrast, need) for need in needs]
-    if other.board.bank[colour] <= before:
-        verb = "can use" if _gold_covers(emptier, rival, card) else "needs"
-        template = "puts back {} that {} {} for {}"
-        faults.append(phrase(template, colour, seat_name(rival.seat), verb, this.card(card)))
-    if left >= MIN_PILE_FOR_TWO > other.board.bank[colour] >= rival.missing(card)[colour]:
-        template = "brings the {} pile to {}, so {} can take two for {}"
-        faults = [phrase(template, colour, str(left), seat_name(rival.seat), this.card(card))]
+    needs, change = _need_words(emptier, colour, rival, card), _change_words(this, other, colour)
+    # A move that takes none from the pile does nothing to it: the other move's payment does.
+    wordings = [phrase("{}, and {}", change, need) for need in needs]
+    fault = _refill_words(this, other, colour, rival, card, wordings) if left > before else ()
     # Each pile that the card needs is made as low after both moves, since any one can block it.
     banks = this.board.bank, other.board.bank
     piles = {c: (min if rival.missing(card)[c] else max)(b[c] for b in banks) for c in COLOURS}
@@ -118,13 +98,40 @@ def _pile(
         ("pile", colour),
         worth,
         "bank",
-        # A move that takes none from the pile does nothing to it: the other move's payment does.
-        merit=[phrase("{}, and {}", doing, need) for need in needs] * (left < before),
-        fault=faults * (left > before),
-        contrast=phrase(contrast),
+        merit=wordings if left < before else (),
+        fault=fault,
+        contrast=phrase(change if left > before else f"leaves {left} {colour} in the bank"),
         without=this.changes.bank_at_most(Gems(**piles)),
         count=left,
         rival=rival.seat,
         colour=colour,
         spots=(Spot("bank", colour),),
     )
+
+
+def _change_words(this: Outcome, other: Outcome, colour: str) -> str:
+    """What the move does to the pile."""
+    before, left, otherwise = (each.bank[colour] for each in (this.start, this.board, other.board))
+    if left > before:
+        pile = "the bank" if before else "the empty pile"
+        also_paid = f" rather than {otherwise - before}" * (otherwise > before)
+        return f"puts {left - before} {colour} back in {pile}{also_paid}"
+    if left == 0 < before and this.move.gems != other.move.gems:
+        return f"gets the last {colour}"
+    too_few = ", too few to take two" * (2 <= left < MIN_PILE_FOR_TWO <= otherwise)
+    return f"leaves {f'only {left}' if left else 'no'} {colour} in the bank{too_few}"
+
+
+def _refill_words(
+    this: Outcome, other: Outcome, colour: str, rival: Player, card: Card, in_full: Sequence[Phrase]
+) -> list[Phrase]:
+    """What the tokens that go back do for the rival: `in_full`, and in fewer words."""
+    before, left, otherwise = (each.bank[colour] for each in (this.start, this.board, other.board))
+    name, aim = seat_name(rival.seat), this.card(card)
+    if left >= MIN_PILE_FOR_TWO > otherwise >= rival.missing(card)[colour]:
+        template = "brings the {} pile to {}, so {} can take two for {}"
+        return [phrase(template, colour, str(left), name, aim)]
+    if otherwise > before:
+        return [*in_full]
+    verb = "can use" if _gold_covers(other, rival, card) else "needs"
+    return [*in_full, phrase("puts back {} that {} {} for {}", colour, name, verb, aim)]

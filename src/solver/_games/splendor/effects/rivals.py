@@ -1,115 +1,152 @@
-"""What a Splendor move does to rivals: the card that it takes, and the one that it turns up."""
+"""What a Splendor move does by taking a face-up card, which a rival may be after too."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from solver._games.explainer import LIKELY_CHANCE, Effect, Phrase, Spot
 from solver._games.sentences import phrase, seat_name
-from solver._games.splendor.board import (
-    Card,
-    Player,
-    buyable_cards,
-    face_up_cards,
-)
+from solver._games.splendor.board import Card, Player, face_up_cards
 from solver._games.splendor.effects.card_worth import (
     CARD_NEARNESS,
     NEAR_TOKENS,
     NOTABLE_POINTS,
     card_worth,
     contested_noble,
-    demand_clause,
     discount_sentences,
     followed_by,
     gains_gold,
-    is_only_bonus,
     nearness_on,
     use_sentences,
 )
 from solver._games.splendor.outcome import Outcome
-from solver._games.splendor.prizes import (
-    noble_with,
-)
+from solver._games.splendor.prizes import noble_with
 from solver._text import plural
 
 CONTEST = 1.3  # the factor for the worth of a card that is taken, against one that is only neared
-MIN_RISK = 0.1  # the least chance of a bad draw that is told
+
+
+def card_taken_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
+    """The move takes a face-up card, which a rival would otherwise get, or the mover wants."""
+    yield Effect(("card taken", other.move.card), 0, contrast=_card_left_words(this, other))
+    card = this.move.card
+    if card and card in face_up_cards(other.board):
+        contest = _Contest(this, other, card)
+        if effect := contest.denial() or contest.race() or contest.securing() or contest.lesser():
+            yield effect
+
+
+class _Contest:
+    """The ways to tell that a move takes a card, the strongest first. Each is None if untrue.
+
+    `denied` is the card's worth to the rival, and `wanted` its worth to the mover. Each counts by
+    half or a third where it is not the point that is told, or where the lines do not show it.
+    """
+
+    def __init__(self, this: Outcome, other: Outcome, card: Card) -> None:
+        self.this, self.other, self.card = this, other, card
+        # Who takes the card in the other line, and whether by "buy" or "reserve".
+        taking: tuple[Player | None, str] = other.rival_taking(card) or (None, "")
+        self.taker, self.action = taking
+        self.rival = rival = self.taker or max(this.rivals, key=lambda r: other.chance(card, r))
+        self.name, self.short = seat_name(rival.seat), rival.shortfall(card)
+        self.denied = CONTEST * card_worth(other.board, rival, card)
+        self.denied *= nearness_on(CARD_NEARNESS, self.short)
+        if (not self.taker and other.takes_later(card)) or _has_substitute(this, rival, card):
+            self.denied /= 3
+        self.wanted = CONTEST * card_worth(this.start, this.before, card)
+        if not this.bought:
+            self.wanted *= nearness_on(CARD_NEARNESS, this.mover.shortfall(card))
+        self.uses = use_sentences(this, other, this.before, card)
+        self.discounts = discount_sentences(this, other, this.before, card)
+        change = this.changes.secured if self.wanted > self.denied / 2 else this.changes.dull
+        spots = (Spot("piece", card.name),)
+        self.effect = Effect(("card taken", card), 0, "nears", without=change(card), spots=spots)
+
+    def denial(self) -> Effect | None:
+        """The rival is about to buy the card."""
+        this, other, card, rival = self.this, self.other, self.card, self.rival
+        would_win = self.short < NEAR_TOKENS and rival.points + card.points >= this.board.target
+        only_reserves = self.action == "reserve" and self.short and not would_win
+        is_race = only_reserves and self.denied < self.wanted
+        if is_race or not _is_threat(other, rival, card, would_win=would_win):
+            return None
+        left = other.move.card
+        is_shown = self.action == "buy" and not (left and this.rival_taking(left))
+        if not is_shown and _denies_as_much(this, other, rival):
+            start = phrase("gets that card before {} can", self.name)
+            return self._gain(followed_by(start, self.uses or self.discounts))
+        uses = use_sentences(this, other, rival, card) or self.uses or self.discounts
+        worth = self.denied + self.wanted / 2 if self.taker or would_win else self.denied / 2
+        also = phrase("takes a card that {} {}", self.name, _distance(rival, card))
+        return replace(self._loss(worth, uses), also=also)
+
+    def race(self) -> Effect | None:
+        """The rival takes the card in the other line."""
+        if not self.taker or _rival_takes_either(self.this, self.other):
+            return None
+        reach, discounts = _reach_sentences(self.this, self.other, self.card), self.discounts
+        lesser_uses = (discounts or reach) if self.card.points <= 1 else (reach or discounts)
+        uses = self.uses or lesser_uses
+        start = phrase("gets that card before {} can {} it", self.name, self.action)
+        merit = followed_by(start, uses)
+        if gains_gold(self.this, self.other):
+            merit.insert(0, followed_by(phrase("{}, and brings a gold", start), uses)[0])
+        also = phrase("takes a card that {} would {}", self.name, self.action)
+        worth = self.wanted + self.denied / 2
+        return replace(self.effect, worth=worth, kind="race", merit=merit, also=also)
+
+    def securing(self) -> Effect | None:
+        """The mover reserves a card that it is near to."""
+        this, card, worth = self.this, self.card, self.wanted
+        if not (merit := _securing_words(this, self.other, card)):
+            return None
+        if self.short <= this.mover.shortfall(card):
+            distance = _distance(self.rival, card)
+            merit.insert(0, phrase("gets it before {}, who {} it", self.name, distance))
+            worth += self.denied
+        is_won = this.buys(card, this.mover) and not self.other.buys(card, this.mover)
+        return replace(
+            self.effect,
+            topic=("reach", "secured"),  # so that a reason does not tell the card's nearness too
+            worth=worth / (3 if is_won else 6),
+            merit=merit,
+            also=phrase("secures a card that {} {}", this.who, _distance(this.mover, card)),
+            without=this.changes.dull(card),
+        )
+
+    def lesser(self) -> Effect | None:
+        """The card hinders a rival who is further off, or is a big card, or is at least known."""
+        this, other, card = self.this, self.other, self.card
+        left = None if other.bought else other.move.card
+        if not this.bought and self.short < _notable_distance(self.rival, card, left):
+            return self._loss(self.denied / 2, [])
+        if not self.wanted:
+            return None
+        if not this.bought and card.points > NOTABLE_POINTS and other.move.action != "reserve":
+            distance = _distance(this.mover, card)
+            return self._gain([phrase("secures a big card that {} {}", this.who, distance)])
+        if other.move.source == "deck":
+            away = plural(this.mover.shortfall(card), "token")
+            known = phrase("secures a known card, which is {} away", away)
+            return self._gain([] if this.bought else [known])
+        return None
+
+    def _gain(self, merit: list[Phrase]) -> Effect:
+        """Told as the mover's gain."""
+        return replace(self.effect, worth=self.wanted / 3, merit=merit)
+
+    def _loss(self, worth: float, uses: list[Phrase]) -> Effect:
+        """Told as the rival's loss. Its noble is told even where only one sentence fits."""
+        start = phrase("keeps it from {}, who {} it", self.name, _distance(self.rival, self.card))
+        merit = followed_by(start, uses)
+        if noble := noble_with(self.this.start.nobles, self.rival, self.card):
+            merit.insert(-1, phrase("{} and would get {}", start, self.this.noble(noble)))
+        return replace(self.effect, worth=worth, kind="denies", merit=merit, rival=self.rival.seat)
 
 
 def _distance(player: Player, card: Card) -> str:
     short = player.shortfall(card)
     return f"is {plural(short, 'token')} short of" if short else "can afford"
-
-
-def card_taken_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
-    """The move takes a face-up card, which a rival would otherwise get, or the mover wants."""
-    card, left = this.move.card, other.move.card
-    yield Effect(("card taken", left), 0, contrast=_card_left_words(this, other))
-    if not card or card not in face_up_cards(other.board):
-        return
-    taker, verb = other.rival_taking(card) or (None, "")
-    rival = taker or max(this.rivals, key=lambda each: other.chance(card, each))
-    name, short = seat_name(rival.seat), rival.shortfall(card)
-    denied = CONTEST * card_worth(other.board, rival, card) * nearness_on(CARD_NEARNESS, short)
-    wanted = CONTEST * card_worth(this.start, this.before, card)
-    # The other line may show that the card can wait, as the mover still takes it there.
-    can_wait = not taker and card in (move.card for move in other.later_moves(other.mover))
-    if can_wait or _has_substitute(this, rival, card):
-        denied /= 3
-    if not this.bought:
-        wanted *= nearness_on(CARD_NEARNESS, this.mover.shortfall(card))
-    own = _reach_sentences(this, other, card)
-    own_uses = use_sentences(this, other, this.before, card)
-    own_discounts = discount_sentences(this, other, this.before, card)
-    would_win = short < NEAR_TOKENS and rival.points + card.points >= this.board.target
-    is_denied = _is_threat(other, rival, card, would_win=would_win)
-    is_denied &= denied >= wanted or verb == "buy" or not taker or would_win or not short
-    change = this.changes.secured(card) if wanted > denied / 2 else this.changes.dull(card)
-    effect = Effect(("card taken", card), 0, without=change, spots=(Spot("piece", card.name),))
-    is_shown = verb == "buy" and not (left and this.rival_taking(left))
-    if is_denied and not is_shown and _denies_as_much(this, other, rival):
-        start = phrase("gets that card before {} can", name)
-        merit = followed_by(start, own_uses or own_discounts)
-        yield replace(effect, worth=wanted / 3, kind="nears", merit=merit)
-    elif is_denied:
-        uses = use_sentences(this, other, rival, card) or own_uses or own_discounts
-        merit = _denial_words(this, rival, card, uses)
-        worth = denied + wanted / 2 if taker or would_win else denied / 2
-        also = phrase("takes a card that {} {}", name, _distance(rival, card))
-        yield replace(effect, worth=worth, kind="denies", merit=merit, also=also, rival=rival.seat)
-    elif taker and not _rival_takes_either(this, other):
-        start = phrase("gets that card before {} can {} it", name, verb)
-        uses = own_uses or ((own_discounts or own) if card.points <= 1 else (own or own_discounts))
-        merit = followed_by(start, uses)
-        if gains_gold(this, other):
-            merit.insert(0, followed_by(phrase("{}, and brings a gold", start), uses)[0])
-        also = phrase("takes a card that {} would {}", name, verb)
-        yield replace(effect, worth=wanted + denied / 2, kind="race", merit=merit, also=also)
-    elif merit := _securing_words(this, other, card):
-        if short <= this.mover.shortfall(card):
-            merit.insert(0, phrase("gets it before {}, who {} it", name, _distance(rival, card)))
-            wanted += denied
-        is_won = this.buys(card, this.mover) and not other.buys(card, this.mover)
-        worth = wanted / (3 if is_won else 6)
-        also = phrase("secures a card that {} {}", this.who, _distance(this.mover, card))
-        change = this.changes.dull(card)
-        # Its subject is that of the card's nearness, so that a reason does not tell both.
-        topic = "reach", "secured"
-        yield Effect(topic, worth, "nears", merit, also=also, without=change, spots=effect.spots)
-    elif not this.bought and short < _notable_distance(rival, card, None if other.bought else left):
-        merit = _denial_words(this, rival, card, [])
-        yield replace(effect, worth=denied / 2, kind="denies", merit=merit, rival=rival.seat)
-    elif (
-        not this.bought
-        and card.points > NOTABLE_POINTS
-        and wanted
-        and other.move.action != "reserve"
-    ):
-        merit = [phrase("secures a big card that {} {}", this.who, _distance(this.mover, card))]
-        yield replace(effect, worth=wanted / 3, kind="nears", merit=merit)
-    elif other.move.source == "deck" and wanted:
-        away = plural(this.mover.shortfall(card), "token")
-        merit = [phrase("secures a known card, which is {} away", away)] * (not this.bought)
-        yield replace(effect, worth=wanted / 3, kind="nears", merit=merit)
 
 
 def _notable_distance(rival: Player, card: Card, left: Card | None) -> int:
@@ -121,23 +158,13 @@ def _notable_distance(rival: Player, card: Card, left: Card | None) -> int:
 
 def _has_substitute(this: Outcome, rival: Player, card: Card) -> bool:
     """Whether a rival can still afford a face-up card with the same bonus and points."""
-    twins = (
-        c for c in face_up_cards(this.board) if c.bonus == card.bonus and c.points >= card.points
-    )
-    return card.points <= 1 and not all(rival.shortfall(twin) for twin in twins)
-
-
-def _denial_words(this: Outcome, rival: Player, card: Card, uses: list[Phrase]) -> list[Phrase]:
-    """A noble that the card would bring the rival is told even where only one sentence fits."""
-    start = phrase("keeps it from {}, who {} it", seat_name(rival.seat), _distance(rival, card))
-    merit = followed_by(start, uses)
-    if noble := noble_with(this.start.nobles, rival, card):
-        merit.insert(-1, phrase("{} and would get {}", start, this.noble(noble)))
-    return merit
+    twins = (each for each in face_up_cards(this.board) if each.bonus == card.bonus)
+    is_affordable = any(twin.points >= card.points and not rival.shortfall(twin) for twin in twins)
+    return card.points <= 1 and is_affordable
 
 
 def _securing_words(this: Outcome, other: Outcome, card: Card) -> list[Phrase]:
-    """For reserving a card that the mover is near to, though no rival is after it."""
+    """For reserving a card that the mover is near to, if there is more to say of it."""
     mover, uses = this.mover, use_sentences(this, other, this.before, card)
     if this.bought or mover.shortfall(card) > NEAR_TOKENS:
         return []
@@ -148,22 +175,11 @@ def _securing_words(this: Outcome, other: Outcome, card: Card) -> list[Phrase]:
     return followed_by(phrase(start), uses)[:-1]
 
 
-def bonus_secured_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
-    """A small card is reserved for its bonus, which the other move does not get."""
-    card, left = this.move.card, other.move.card
-    if not card or this.bought or (left and left.bonus == card.bonus):
-        return
-    if demand := demand_clause(this.start, this.before, card):
-        scarce = "the only" if is_only_bonus(this.start, this.before, card) else "a"
-        merit = phrase(f"secures {scarce} {card.bonus} bonus, and {demand}")
-        yield Effect("bonus secured", 0.3, "nears", [merit], without=this.changes.dull(card))
-
-
 def _card_left_words(this: Outcome, other: Outcome) -> Phrase:
     """What this move does instead of taking the card that the other move takes."""
     card, left = this.move.card, other.move.card
-    gained = this.mover.tokens.total - this.before.tokens.total
-    if this.move.action == "take" and other.move.gems.gold and 0 < gained < this.board.take_limit:
+    is_short_take = this.move.action == "take" and 0 < this.token_gain < this.board.take_limit
+    if is_short_take and other.move.gems.gold:
         return phrase("brings no gold") * gains_gold(other, this)
     both_reserve = this.move.action == other.move.action == "reserve"
     if card and left and both_reserve and this.mover.shortfall(card) > other.mover.shortfall(left):
@@ -217,30 +233,3 @@ def _denies_as_much(this: Outcome, other: Outcome, rival: Player) -> bool:
     own_noble, twin_noble = (noble_with(this.start.nobles, rival, c) for c in (card, twin))
     is_as_near = rival.shortfall(twin) <= rival.shortfall(card)
     return is_as_near and twin.points >= card.points and bool(twin_noble or not own_noble)
-
-
-def new_card_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
-    """The card that refills the market may be a big one that the next player can pay for."""
-    card, rival = this.move.card, this.rivals[0]
-    if card not in face_up_cards(this.start) or not card or not this.start.decks[card.level - 1]:
-        return
-    unseen = this.game.unseen_cards(this.option.after, card.level)
-    best_on_show = max(
-        (c.points for c in buyable_cards(this.board, rival) if not rival.shortfall(c)), default=0
-    )
-    least = max(NOTABLE_POINTS, best_on_show + 1)
-    risky = [each for each in unseen if each.points >= least and not rival.shortfall(each)]
-    if len(risky) < MIN_RISK * len(unseen) or not risky:
-        return
-    wins = all(rival.points + each.points >= this.board.target for each in risky)
-    template = "turns up a new card. {} of the {} unseen ones would let {} {} at once"
-    stake = f"reach {this.board.target}" if wins else f"score {least} or more"
-    fault = phrase(template, str(len(risky)), str(len(unseen)), seat_name(rival.seat), stake)
-    yield Effect(
-        "new card",
-        -2 * sum(each.points for each in risky) / len(unseen),
-        "gives",
-        fault=[fault],
-        without=this.changes.dull_draw,
-        rival=rival.seat,
-    )
