@@ -40,10 +40,6 @@ def test_a_reroll_comes_with_its_odds():
     assert fact.kind == "gamble"
     # One diamond in three dice: 1 - (5/6)^3.
     assert str(fact.sentence) == (
-        "Rerolling completes a contract that leads to a winning noble 42% of the time, and this "
-        "roll completes none."
-    )
-    assert reasons(position, "reroll", "take")["roll", 1] == (
         "Rerolling has a 42% chance, rolling twice if need be, of the 1 diamond needed for "
         "the 2-ruby, 3-diamond contract, which would qualify p1 for a winning noble."
     )

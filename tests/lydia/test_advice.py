@@ -18,7 +18,8 @@ def test_a_visit_to_the_fountain_with_no_goods_is_a_wasted_turn():
     found = solver.compare(table("draw r"), ["place r", "place fountain"], nodes=4000, seed=1)
     assert found.outlook.facts[0].kind == "waste"
     assert str(found.outlook.facts[0].sentence.with_names(["you", "Ann"])) == (
-        "Going to the fountain earns nothing, as you have nothing to spend there."
+        "Going to the fountain earns nothing, as you have nothing to spend there. "
+        "Going to the red gate gives 3 red and 1 blue."
     )
 
 
@@ -102,7 +103,7 @@ def test_the_merchant_for_the_bag_is_judged_by_the_cards_that_pay_for_it():
     start = table("draw b", "place b", p1="rbgy/-/0/rrr,bgy+", side2="-", gates="g,-,y,r")
     assert first_reason(start, "take r", "take y") == (
         "Taking the red merchant suits p1's cards, which pay up to 4 green for it. "
-        "It also would earn 7 goods at the blue gate, as the gates stand."
+        "It would also earn 7 goods at the blue gate, as the gates stand."
     )
 
 
@@ -251,7 +252,7 @@ def test_the_bonuses_that_the_bag_and_the_gates_would_pay_next_turn_are_counted(
         "p1=rrL/5r6b5g6y1c/2/rrr p2=gggL/6b6g3y3c/3/bbb turn=1 phase=shop"
     )
     text = reasons(start, "buy bgy; stop; take r", "stop; take r")["next bonus"]
-    assert "set up 4 bonuses next turn, with a red merchant at the blue gate" in text
+    assert "set up 4 bonuses: a red merchant at the blue gate could bring red, blue, green" in text
     assert "lets p1 spend blue and yellow below 6" in text
 
 

@@ -120,7 +120,7 @@ class _Writer:
                     is_new = other.effect.subject != merit.effect.subject
                     is_new &= _sentence_count(other.second_merit) == 1
                     if is_new and not _repeats(other.second_merit, words):
-                        both = phrase("{} It also {}.", first, other.second_merit)
+                        both = phrase("{} {}.", first, _also(other.second_merit))
                         yield _Wording(both, total + extra - SECOND_CLAUSE)
 
     def _about_played(self, merit: Difference | None, *, opens: bool) -> Iterator[_Wording]:
@@ -172,10 +172,18 @@ def _two_faults(first: Phrase, second: Phrase, value: float) -> Iterator[_Wordin
     """In two sentences, and in one if either is short and neither has a comma."""
     if _sentence_count(first) > 1 or _repeats(second, first):
         return
-    yield _Wording(phrase("{}. It also {}", first, second), value - SECOND_CLAUSE)
+    yield _Wording(phrase("{}. {}", first, _also(second)), value - SECOND_CLAUSE)
     short, long = sorted((second, first), key=_word_count)
     if _word_count(short) <= SHORT_CLAUSE and ", " not in _text([*first, *second]):
         yield _Wording(phrase("{} and {}", short, long), value - SECOND_CLAUSE + WORD_LEFT_OUT)
+
+
+def _also(predicate: Phrase) -> Phrase:
+    """Such as "It also scores", or "It can also earn"."""
+    verb, _, rest = predicate[0].text.partition(" ")
+    if verb in ("can", "may", "must", "would"):
+        return phrase("It {} also {}{}", verb, rest, predicate[1:])
+    return phrase("It also {}", predicate)
 
 
 def _with_losses(wordings: Sequence[Phrase]) -> Iterator[tuple[Phrase, float]]:

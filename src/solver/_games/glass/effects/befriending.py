@@ -38,8 +38,10 @@ class Befriending(NobleAction):
         is_slowed = self.turns_to_win(rival) != self.after.turns_to_win(rival)
         if not is_slowed and any(noble.fame >= self.noble.fame for noble in spare):
             worth /= 4  # the rival's next turn is just as good
+        # What a bribe keeps from the rival does not undo that this noble is lost to it.
+        topic = ("noble denied", "first") if self.other.action == "bribe" else effect.topic
         # A dull noble would cost the mover its Fame too.
-        return replace(effect, worth=worth, without=self._set_back(rival, self.noble))
+        return replace(effect, topic=topic, worth=worth, without=self._set_back(rival, self.noble))
 
     def _is_nearer(self, rival: Player) -> bool:
         """Whether a rival is nearer to this noble than to the other move's, of the same Fame."""

@@ -113,7 +113,12 @@ class Bribe(NobleAction):
         if self.contract_for(self.mover, noble):
             return [phrase("{} and removes a noble that {} is after", cost, self.who), plain]
         early = phrase("too early: {} still lacks {} for that noble", name, self.words(lack))
-        return [phrase("{} {}", cost, early), phrase("comes {}", early), plain]
+        spends = f"spends {noble.bribe} materials"
+        return [
+            phrase("{} {}", cost, early),
+            phrase("{} {}", spends, early),
+            phrase(f"{spends} too early"),
+        ]
 
     def _is_own_aim(self) -> bool:
         """Whether the mover is near the noble, and ahead of every rival.

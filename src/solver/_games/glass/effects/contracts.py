@@ -89,8 +89,9 @@ class Completion(Action):
         )
 
     def _hands_over(self, rival: Player) -> bool:
-        """Whether the other move completes nothing, and leaves this contract to a rival's bid."""
-        return not self.other.contract and self.slot in rival.bids
+        """Whether the rival bids on this contract, and on none that the other move completes."""
+        completed = self.other.slot if self.other.contract else None
+        return self.slot in rival.bids and completed not in rival.bids
 
     def _workers_freed(self, slot: int) -> Iterator[Effect]:
         if not (rivals := self.rivals_on(slot)):

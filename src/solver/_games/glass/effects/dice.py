@@ -62,14 +62,15 @@ class DiceMove(DescribedMove):
         chance = self.reroll_chance(self._lacks_for_bids(self.mover))
         if not chance or not all(self._lacks_for_bids(self.taker)):
             return
+        if any(lack.total == 1 for lack in self._lacks_for_bids(self.mover)):
+            return  # that contract's own odds say more
         cards = [card for card in self.bid_cards if self.reroll_chance([self.mover.lacks(card)])]
         goals = {self.goal(self.mover, card) for card in cards}
         stake = f" that leads to {goals.pop()}" if len(goals) == 1 and all(goals) else ""
         template = "completes a contract{} {} of the time, and this roll completes none"
         merit = [phrase(template, stake, _odds(chance))]
         least = min(self.contract_worth(self.mover, card) for card in cards)
-        worth = 0.8 * chance * least  # so that the odds of one named contract can come first
-        yield Effect(("roll", "any"), worth, "gamble", merit, without=self.all_dull(cards))
+        yield Effect(("roll", "any"), chance * least, "gamble", merit, without=self.all_dull(cards))
 
     def _lacks_for_bids(self, player: Player) -> list[Amounts]:
         return [player.lacks(card) for card in self.bid_cards]

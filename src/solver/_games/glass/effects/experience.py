@@ -31,9 +31,10 @@ class Reward:
 
     def effects(self) -> Iterator[Effect]:
         yield (nobles := self._nobles())
-        # Qualifying for a noble now counts even where the other contract nears a greater one.
-        is_only = bool(self.other and self.met and not self.other_met)
-        yield replace(nobles, topic=("nobles", "now"), worth=is_only, concession=())
+        if self.other and self.met and not self.other_met:
+            # Qualifying for a noble now counts even where the other contract nears a greater one.
+            merit = [phrase("{}, {}", self.gives, each) for each in self._one_noble(self.met[0])]
+            yield replace(nobles, topic=("nobles", "now"), worth=2, merit=merit, concession=())
         yield self._amount()
         if self.other:
             yield from self._demand(self.other)
@@ -82,9 +83,8 @@ class Reward:
             results = [self._several_nobles()]
         elif self.helped:
             results = self._one_noble((only_here or self.helped)[0])
-        weight = (
-            1.5 if self.other or met else 0.7
-        )  # mere progress says little against other actions
+        # Mere progress says little against another kind of action.
+        weight = 1.5 if self.other or met else 0.7
         leads_to = [] if self.is_goal_shared else move.leads_to(self.mover, self.card)
         return Effect(
             "nobles",

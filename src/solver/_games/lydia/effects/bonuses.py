@@ -51,12 +51,13 @@ def bonus_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     # For a colour that stays full, `bonus_saved_effects` says the same.
     if waiting and all(is_near_limit(other, c) and this.player.goods[c] < limit for c in waiting):
         can_wait = phrase(f"{listing(waiting)} can still reach {limit} later")
+    gain = "more bonuses" if other.filled else bonus_words(count)
     yield Effect(
         "bonuses",
         BONUS_WORTH * count,
         merit=merit * (not tells_bonus_with_coins(this, other)),
         contrast=phrase("earns only {}", bonus_words(count) if count > 1 else "1 bonus"),
-        concession=phrase("earns {}", "more bonuses" if other.filled else bonus_words(count)),
+        concession=phrase("earns {}", gain) * (count > len(other.filled)),
         can_wait=can_wait,
         without=without_bonuses(this, other) if other.place == "fountain" else gains_as_in(other),
         count=count,

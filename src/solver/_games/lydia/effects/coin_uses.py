@@ -7,6 +7,7 @@ from typing import NamedTuple
 from solver._games.explainer import LIKELY_CHANCE, Phrase
 from solver._games.lydia.board import Card
 from solver._games.lydia.effects.comparing import (
+    NEAR_END,
     NEAR_TURNS,
     NOTABLE_GOODS,
     NOTABLE_POINTS,
@@ -41,7 +42,8 @@ def coin_use(this: Turn, other: Turn, fewer: int) -> CoinUse | None:
         spent = sum(move.payment.coin for move in this.next_spending())
         if fewer < spent <= this.player.goods.coin:
             return CoinUse(3, phrase("which help {} end the game next turn", seat_name(this.seat)))
-    if is_about_to_end(this.end, this.player) or this.ends_game_within(1):
+    is_near = this.end.target - this.player.developed <= NEAR_END
+    if is_about_to_end(this.end, this.player) or (is_near and this.ends_game_within(1)):
         return CoinUse(2, coins_at_the_end(this))
     if use := _purchase_in_line(this, other, fewer):
         return use
@@ -72,7 +74,7 @@ def _purchase_in_line(this: Turn, other: Turn, fewer: int) -> CoinUse | None:
     worth, prize = max(POINT_WORTH * _points(this, card, [verb]), 1), prize_of(this, card)
     cards = list(dict.fromkeys(each for each, _ in paid if each.cost.coin))
     if len(cards) > 1 and fewer < sum(each.cost.coin for each in cards) <= coins:
-        both = phrase("enough to pay for {} cards in one visit", str(len(cards)))
+        both = phrase("enough to pay for {} gold or purple cards", str(len(cards)))
         if this.next_spending():
             return CoinUse(worth, phrase("{}, including {}", both, prize), both)
     if fewer < card.cost.coin * len(verbs) <= coins:
@@ -107,7 +109,7 @@ def _pair_in_reach(this: Turn, fewer: int) -> CoinUse | None:
         if max(card.cost.coin for card in pair) <= fewer < sum(c.cost.coin for c in pair) <= coins
     ]
     points, side = max(pairs, default=(0, 0))
-    words = phrase(f"enough for two cards on side {side} in one visit, worth {points} points")
+    words = phrase(f"enough for two gold or purple cards on side {side}, worth {points} points")
     return CoinUse(1, words, is_shown=False) if points >= 2 * NOTABLE_POINTS else None
 
 

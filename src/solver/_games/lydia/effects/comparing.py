@@ -102,7 +102,8 @@ def new_card_words(turn: Turn, merchant: str, gate: str, colours: Sequence[str])
         card = move.card
         is_triggered = card and merchant in card.merchants and gate in card.gates
         if card and is_triggered and any(card.pays[colour] for colour in colours):
-            return f", helped by a card {'bought' if move.side else 'developed'} this turn"
+            later = f"a card {'bought' if move.side else 'developed'} this turn"
+            return f", helped by {'that card' if move is turn.first else later}"
     return ""
 
 
@@ -150,7 +151,7 @@ def is_closing_in(turn: Turn) -> bool:
     """Whether the mover is near to ending the game, and leads or soon ends it in the line."""
     player = turn.player
     is_near = turn.end.target - player.developed <= NEAR_END
-    ends_soon = is_about_to_end(turn.end, player) or turn.ends_game_within(NEAR_TURNS)
+    ends_soon = is_about_to_end(turn.end, player) or (is_near and turn.ends_game_within(NEAR_TURNS))
     return not turn.end.trigger and (ends_soon or (is_near and leads_with_coins(turn)))
 
 

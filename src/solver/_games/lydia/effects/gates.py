@@ -15,7 +15,7 @@ from solver._games.lydia.wording import bonus_words, merchant_name
 from solver._games.sentences import phrase, seat_name
 
 RIVALS_GOOD_WORTH = 1.2 * GOOD_WORTH
-CARD_AT_GATE_WORTH = 0.1  # for each card more than the rival has that pays there
+CARD_AT_GATE_WORTH = 0.04  # for each card more than the rival has that pays there
 
 Offers: TypeAlias = Sequence[GateOffer]  # the best for each merchant in the next player's bag
 

@@ -127,5 +127,6 @@ def _income_at(turn: Turn, player: Player, colour: str, merchant: Merchant) -> i
 
 
 def _usual_income(turn: Turn, player: Player, colour: str) -> int:
-    """What at least half of the player's merchants would collect."""
-    return median_high(_income_at(turn, player, colour, merchant) for merchant in player.bag)
+    """What at least half of the player's merchants would collect. A Lydian can convert anywhere."""
+    merchants = [merchant for merchant in player.bag if merchant != "lydian"]
+    return median_high([_income_at(turn, player, colour, each) for each in merchants] or [0])

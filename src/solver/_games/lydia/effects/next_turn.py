@@ -150,6 +150,9 @@ def _is_next_turn_known(this: Turn, other: Turn) -> bool:
     # After several different purchases, what is left depends more on those than on the first move.
     is_open = this.start.phase == "shop" and min(len(t.card_moves) for t in (this, other)) > 1
     is_open = is_open and bool(only_here(this, other) and only_here(other, this))
+    # If both first moves are paid in coins alone, any resources are spent by later choices.
+    payments = [turn.first.payment for turn in (this, other) if turn.first.card]
+    is_open |= len(payments) == 2 and all(0 < each.coin == each.total for each in payments)
     is_over = this.start.phase == "take" or other.end.trigger
     return not (is_over or is_open or is_up_to_conversion(this, other))
 

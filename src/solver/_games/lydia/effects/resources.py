@@ -18,7 +18,7 @@ from solver._games.lydia.turns import Turn, same_gain
 from solver._games.sentences import phrase, seat_name
 from solver._text import listing
 
-TURN_WORTH = 10  # a wasted turn outweighs all else
+TURN_WORTH = 3.5  # a wasted turn outweighs all else
 INCOME_WORTH = 0.7 * GOOD_WORTH  # what the goods lead to has topics of its own
 SCORING_GOOD_FACTOR = 3  # for a resource that a purple card counts
 SPREAD_WORTH = 0.08  # so that it is told only if little else differs

@@ -1,6 +1,7 @@
 """What a Splendor move costs: tokens, and room under the limits on tokens and reserved cards."""
 
 from collections.abc import Iterator
+from statistics import median_high
 
 from solver._games.explainer import CauseKind, Effect, Phrase
 from solver._games.sentences import joined, phrase, seat_name
@@ -19,7 +20,6 @@ from solver._games.splendor.outcome import Outcome
 from solver._games.splendor.prizes import GEM_COLOURS
 from solver._text import plural
 
-BLIND_SHORTFALL = 6  # what an unseen card is taken to lack
 # In points: each token that a reserved card lacks, the last place in the hand, and freeing one.
 SHORTFALL_COST, LAST_PLACE_COST, FREED_PLACE_WORTH = 0.15, 0.4, 0.9
 RETURN_COST = 2 * TOKEN_WORTH  # of each token that goes back
@@ -152,7 +152,7 @@ def hand_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
     if this.move.action != "reserve" or this.move.card == other.move.card is not None:
         return
     card, is_full = this.move.card, len(this.mover.reserved) == this.board.hand_limit
-    short = this.mover.shortfall(card) if card else BLIND_SHORTFALL
+    short = this.mover.shortfall(card) if card else _blind_shortfall(this)
     fault = _place_words(this, other, short, is_full=is_full)
     if card and other.takes_later(card):  # the other line takes it too, so little is lost
         fault, short = [phrase("can wait a turn")] if other.move.action == "take" else [], 1
@@ -160,6 +160,13 @@ def hand_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
     without = this.changes.without_new_reserve()
     kind: CauseKind = "full" if is_full else "waste" if card else "gamble"
     yield Effect("hand", worth, kind, fault=fault, without=without, spots=this.hand_spots)
+
+
+def _blind_shortfall(this: Outcome) -> int:
+    """What the mover lacks for a middling card of the deck that it reserves from."""
+    assert this.move.level
+    unseen = this.game.unseen_cards(this.option.after, this.move.level)
+    return median_high(this.mover.shortfall(card) for card in unseen)
 
 
 def _place_words(this: Outcome, other: Outcome, short: int, *, is_full: bool) -> list[Phrase]:

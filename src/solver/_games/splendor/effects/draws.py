@@ -69,7 +69,7 @@ def new_card_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
         return
     unseen = this.game.unseen_cards(this.option.after, card.level)
     best_on_show = max((each.points for each in affordable_cards(this.board, rival)), default=0)
-    least = max(NOTABLE_POINTS, best_on_show + 1)
+    least = max(min(NOTABLE_POINTS, this.board.target - rival.points), best_on_show + 1)
     risky = [each for each in unseen if each.points >= least and not rival.shortfall(each)]
     wins = all(rival.points + each.points >= this.board.target for each in risky)
     if not risky or len(risky) < (MIN_FATAL_RISK if wins else MIN_RISK) * len(unseen):

@@ -46,6 +46,7 @@ def purchase_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
         "purchase",
         PURCHASE_FACTOR * (this.gain + BONUS_WORTH),
         merit=_purchase_words(this, card, gain) * (this.gain > other.gain or not other.bought),
+        also=() if this.gain else phrase(gain),
         contrast=contrast if other.gain else (),
         concession=phrase(f"{gain} with a noble" if noble else gain),
         can_wait=_can_wait_words(this, other, card),
@@ -113,7 +114,7 @@ def both_cards_effects(this: Outcome, other: Outcome) -> Iterator[Effect]:
         merit = phrase("first {}, so the two cost {} in all", also, plural(spent, "token"))
     is_shown = other.buys(first, this.mover) or this.buys(second, this.mover)
     worth = first.points + second.points + PAIR_WORTH - PAIR_TOKEN_WORTH * spent
-    told, dearer = [merit] * is_shown, phrase(f"first makes them cost {spent}")
+    told, dearer = [merit] * is_shown, phrase(f"makes the two cost {spent} if it comes first")
     without = this.changes.mover_with(tokens=this.mover.tokens)
     yield Effect("both cards", worth, "chain", told, also=also, contrast=dearer, without=without)
 

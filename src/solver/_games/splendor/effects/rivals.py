@@ -74,7 +74,8 @@ class _Contest:
         is_shown = self.action == "buy" and not (left and this.rival_taking(left))
         if not is_shown and _denies_as_much(this, other, rival):
             start = phrase("gets that card before {} can", self.name)
-            return self._gain(followed_by(start, self.uses or self.discounts))
+            # That is as true of the other move's card, so it is told only with this card's use.
+            return self._gain(followed_by(start, self.uses or self.discounts)[:-1])
         uses = use_sentences(this, other, rival, card) or self.uses or self.discounts
         worth = self.denied + self.wanted / 2 if self.taker or would_win else self.denied / 2
         also = phrase("takes a card that {} {}", self.name, _distance(rival, card))
@@ -120,6 +121,11 @@ class _Contest:
         left = None if other.bought else other.move.card
         if not this.bought and self.short < _notable_distance(self.rival, card, left):
             return self._loss(self.denied / 2, [])
+        if left and not this.bought and card.points >= left.points + NOTABLE_POINTS:
+            bigger = phrase(f"secures a card worth {card.points} points rather than {left.points}")
+            return replace(
+                self.effect, worth=max(self.wanted / 3, card.points / 20), merit=[bigger]
+            )
         if not self.wanted:
             return None
         if not this.bought and card.points > NOTABLE_POINTS and other.move.action != "reserve":
