@@ -126,7 +126,7 @@ def test_there_is_no_race_if_the_rival_takes_whichever_card_is_left():
         "3g2r2k,3w2u2g,7w,7u,3w6u3g"
     )
     text = str(cause(start, "buy 3u3g5r3k", "buy 6k", 10_000).sentence)
-    assert "before p1" not in text and "spends 3 tokens, including 1 gold" in text
+    assert "before p1" not in text and "spends 1 gold" in text
 
 
 def test_two_purchases_that_spend_the_same_gold_are_compared_by_price():

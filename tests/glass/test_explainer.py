@@ -281,7 +281,7 @@ def test_a_bribe_of_a_noble_that_the_mover_needs_for_a_win_is_pointed_out():
     )
     found = reasons(start, "pass", "bribe 3N2C")
     assert found["own noble"].endswith(
-        "removes a noble that p1 needs for a win. p1 lacks only 1 pearl for the 2-pearl, 3-gold "
+        "removes a noble with which p1 could win. p1 lacks only 1 pearl for the 2-pearl, 3-gold "
         "contract in slot 2, which would qualify p1 for that noble."
     )
     assert not any("too early" in reason for reason in found.values())
@@ -302,3 +302,13 @@ def test_fame_is_urgent_if_a_rival_is_close_to_a_win():
     position = table(nobles="3R,3N2C,2R2N4C", p1="-/3R/0/-", p2="-/3N1C/1/-", dice="taken")
     reason = reasons(position, "befriend 3R", "pass")["fame"]
     assert "in a race with p2, who lacks only 1 crown for a winning noble" in reason
+
+
+def test_fame_is_told_with_the_winning_noble_that_one_contract_would_bring():
+    position = solver.parse(
+        "glass nobles=2R2N1C,3C,2R1C contracts=2p1g,1p2g,3r2s,3r2e,3e2g,3s2g,2d3g,1r2p,2s1p "
+        "p1=1s4d2p/2R3N2C/0/2p1g,2d3g p2=4s2e3d2p1g/2R1N2C/1/2p1g,3s2g,2d3g turn=2 dice=taken "
+        "gone=2r1s,2r1d,2r1p,2r1g,2s1e,2e1g,1e2p befriended=2R1N"
+    )
+    text = reasons(position, "befriend 2R1C", "bribe 2R2N1C")["fame"]
+    assert "leaving p2 one contract from a winning noble" in text

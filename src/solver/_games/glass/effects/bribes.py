@@ -156,6 +156,6 @@ class Bribe(NobleAction):
         qualified = replace(self.mover, experience=self.experience_with(card))
         if not self.turns_to_win(qualified) or self.after.turns_to_win(qualified):
             return []
-        removes = phrase("removes a noble that {} needs for a win", self.who)
+        removes = phrase("removes a noble with which {} could win", self.who)
         near = phrase("{} {}", self.standing(self.mover, card), self.contract_in(slot))
         return [phrase("{}. {}, which would qualify {} for that noble", removes, near, self.who)]

@@ -47,7 +47,7 @@ class NobleAction(Action):
         lack, short = rival.lacks(noble), self.materials_short(rival, noble)
         nearness = noble_nearness(lack) if short is None else QUALIFYING[short]
         kind: CauseKind = "denies" if self.move.action == "bribe" else "race"
-        state = "is close to" if lack else "can befriend"
+        state = f"is {self.words(lack)} short of" if lack else "can befriend"
         return Effect(
             "noble denied",
             DENIAL_WEIGHT * self.noble_worth(rival, noble) * nearness,

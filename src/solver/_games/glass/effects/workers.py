@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from solver._core.games.glass import rules as core
-from solver._games.explainer import Choice, Effect, Option, Phrase, Spot
+from solver._games.explainer import Choice, Effect, Phrase, Spot
 from solver._games.glass.board import Amounts, Contract
 from solver._games.glass.effects.experience import Reward
 from solver._games.glass.effects.move import DescribedMove
@@ -20,9 +20,7 @@ class WorkerMove(DescribedMove):
 
     def __init__(self, game: Glass, choice: Choice) -> None:
         super().__init__(game, choice)
-        ours, theirs = self._final_bids(choice.move), self._final_bids(choice.other)
-        if not (ours - theirs and theirs - ours):
-            ours, theirs = set(self.player.bids), set(self.otherwise.bids)
+        ours, theirs = set(self.player.bids), set(self.otherwise.bids)
         self.slot = self._telling_slot(ours - theirs, theirs - ours, self.move.slot)
         self.other_slot = self._telling_slot(theirs - ours, ours - theirs, self.other.slot)
         self.bids, self.shared = ours, ours & theirs
@@ -37,11 +35,6 @@ class WorkerMove(DescribedMove):
             default=0,
         )
 
-    def _final_bids(self, option: Option) -> set[int]:
-        """With several workers to place, either move may be followed by the other."""
-        state, steps = option.line[: max(self.mover.free_workers, 1)][-1]
-        return set(self.mover_in(self.game.rules.after(state, steps)).bids)
-
     def names(self) -> Sequence[Phrase]:
         if not self.slot:
             return [phrase("This placement")]
@@ -50,8 +43,6 @@ class WorkerMove(DescribedMove):
             if self.move.slot:
                 return [phrase("Keeping a worker on {}", name)]
             return [phrase("Staying on {}", name), phrase("Staying")]
-        if self.move.slot and self.move.slot != self.slot:
-            return [phrase("After a bid on {}, one on {}", self.contract_in(self.move.slot), name)]
         return [phrase("Bidding on {}", name)]
 
     def effects(self) -> Iterator[Effect]:
@@ -94,6 +85,7 @@ class WorkerMove(DescribedMove):
             "nears",
             merits,
             fault=[phrase("needs {} that {} lacks", words, self.who)] * is_further,
+            also=phrase("needs only {} more", words) * bool(lack),
             concession=phrase("needs only {}", words) if lack else phrase("is affordable now"),
             without=self.dull(card),
             count=lack.total,

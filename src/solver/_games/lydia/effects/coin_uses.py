@@ -38,10 +38,6 @@ def coin_use(this: Turn, other: Turn, fewer: int) -> CoinUse | None:
     if this.player.goods.coin < NOTABLE_GOODS:  # too few for any card
         is_closing = this.player.goods.coin > 1 and is_closing_in(this)
         return CoinUse(1, coins_at_the_end(this)) if is_closing else None
-    if this.ends_game_within(1) and not other.ends_game_within(1):
-        spent = sum(move.payment.coin for move in this.next_spending())
-        if fewer < spent <= this.player.goods.coin:
-            return CoinUse(3, phrase("which help {} end the game next turn", seat_name(this.seat)))
     is_near = this.end.target - this.player.developed <= NEAR_END
     if is_about_to_end(this.end, this.player) or (is_near and this.ends_game_within(1)):
         return CoinUse(2, coins_at_the_end(this))

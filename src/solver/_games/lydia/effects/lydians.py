@@ -91,7 +91,7 @@ def rivals_coins_effects(this: Turn, other: Turn) -> Iterator[Effect]:
 def _rivals_uses(this: Turn, here: _Conversion, there: _Conversion) -> list[Phrase]:
     """What the next player can do with this turn's Lydian, the fullest wording first."""
     rival, (amount, colour, income) = this.rivals[0], here
-    if amount < NOTABLE_GOODS:
+    if amount < NOTABLE_GOODS or colour == there.colour:  # or both turns leave that Lydian
         return []
     if there.amount >= max(amount - 1, NOTABLE_GOODS):  # then only the income tells the gates apart
         is_richer = income >= NOTABLE_GOODS and income > there.income

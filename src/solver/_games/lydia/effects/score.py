@@ -50,7 +50,7 @@ def _final_score(this: Turn, other: Turn, leader: Player) -> Effect:
     card = max(this.player.cards, key=lambda each: this.card_gain(each) - other.card_gain(each))
     if this.card_gain(card) > max(other.card_gain(card), 0):
         merit.insert(0, phrase("{}, thanks to {}", merit[0], prize_of(this, card)))
-    contrast = phrase("reaches only {}", str(points))
+    contrast = phrase(f"reaches only {points}" if this.is_settled else f"has a line to {points}")
     if reply := _overtaking(this, leader):
         contrast = phrase("{}, and {}'s last turn can {}", contrast, name, reply)
     elif leader in this.rivals and leader.points <= points and not this.option.proven:
@@ -111,8 +111,12 @@ def near_end_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     """Whoever ends the game scores its coins, and a leader gains by ending it soon."""
     player, left = this.player, this.end.target - this.player.developed
     ahead, who = player.developed - other.player.developed, seat_name(this.seat)
-    # At the fountain, the other move may leave the same developments open.
     leader, follower = (this, other) if ahead > 0 else (other, this)
+    # The other turn may spend a bonus on influence, which could have developed a card instead.
+    spare = sum(move.action == "influence" for move in follower.moves[1:])
+    if spare >= abs(ahead):
+        return
+    # At the fountain, the other move may leave the same developments open.
     develops_more = any(move.action == "develop" for move, _ in only_here(leader, follower))
     if other.end.trigger or (this.start.phase == "shop" and not develops_more):
         return

@@ -112,7 +112,8 @@ def _spending_words(this: Outcome, other: Outcome, *, refills: bool) -> str:
     spends = f"spends {plural(payment.total, 'token')}"
     if payment.gold > other.move.payment.gold:
         gold = f"{payment.gold} gold"
-        return f"spends {gold}" if payment.gold == payment.total else f"{spends}, including {gold}"
+        is_dearer = payment.total > max(payment.gold, other.move.payment.total)
+        return f"{spends}, including {gold}" if is_dearer else f"spends {gold}"
     if 2 * payment.total > held > payment.total and not refills:
         return f"spends {payment.total} of the {held} tokens in hand"
     if payment.total < NOTABLE_PRICE and (forgone := _forgone(other)):

@@ -143,7 +143,7 @@ def _near_finish(
     ways = [] if as_fast else [_count(this, finish), phrase(when)]
     without = this.changes.dull(key)
     if not needed and (other_needs := _face_up_needed(other, as_fast)):
-        ways = [_safe_count(this, finish), phrase("{} in a way that cannot be blocked", when)]
+        ways = [_safe_count(this, finish), phrase("{}, which no single reserve can stop", when)]
         without = this.changes.secured(other_needs[0])
     elif key == other.bought:  # the other move has that card already, and lacks the tokens
         without = this.changes.mover_with(tokens=this.mover.tokens)
