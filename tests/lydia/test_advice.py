@@ -252,7 +252,7 @@ def test_the_bonuses_that_the_bag_and_the_gates_would_pay_next_turn_are_counted(
         "p1=rrL/5r6b5g6y1c/2/rrr p2=gggL/6b6g3y3c/3/bbb turn=1 phase=shop"
     )
     text = reasons(start, "buy bgy; stop; take r", "stop; take r")["next bonus"]
-    assert "set up 4 bonuses: a red merchant at the blue gate could bring red, blue, green" in text
+    assert "set up 4 bonuses next turn, with a red merchant at the blue gate" in text
     assert "lets p1 spend blue and yellow below 6" in text
 
 

@@ -30,12 +30,13 @@ def bag_fit_effects(this: Turn, other: Turn) -> Iterator[Effect]:
     """How many of the merchants in the mover's bag the turn's new cards pay for."""
     ours, theirs = (
         [merchant for merchant in this.before.bag if any(merchant in c.merchants for c in cards)]
-        for cards in (bought_only_here(this, other), bought_only_here(other, this))
+        for cards in (bought_only_here(this, other), [m.card for m in other.card_moves if m.card])
     )
+    new = [merchant for merchant in dict.fromkeys(ours) if merchant not in theirs]
     if this.start.phase == "shop" and len(ours) > max(len(theirs), 1) and _income_cards(this) > 1:
-        kinds = listing(merchant_words(m).removesuffix(" merchant") for m in dict.fromkeys(ours))
+        kinds = listing(merchant_words(merchant).removesuffix(" merchant") for merchant in new)
         template = "gets cards that pay for the {} merchants in {}'s bag"
-        contrast = phrase("gets cards that suit {} of them", "fewer" if theirs else "none")
+        contrast = phrase("gets no card that does")
         yield Effect(
             ("card income", "bag"),
             len(ours) - len(theirs),

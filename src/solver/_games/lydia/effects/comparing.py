@@ -102,8 +102,7 @@ def new_card_words(turn: Turn, merchant: str, gate: str, colours: Sequence[str])
         card = move.card
         is_triggered = card and merchant in card.merchants and gate in card.gates
         if card and is_triggered and any(card.pays[colour] for colour in colours):
-            later = f"a card {'bought' if move.side else 'developed'} this turn"
-            return f", helped by {'that card' if move is turn.first else later}"
+            return f", helped by the newly {'bought' if move.side else 'developed'} card"
     return ""
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from solver._games.explainer import Effect, Phrase
 from solver._games.sentences import joined, phrase, seat_name
-from solver._games.splendor.board import Card, Player, face_up_cards, known_cards
+from solver._games.splendor.board import Card, Player, buyable_cards, face_up_cards, known_cards
 from solver._games.splendor.cards import CARD_NUMBERS
 from solver._games.splendor.effects.card_worth import gains_gold
 from solver._games.splendor.gems import in_words
@@ -125,12 +125,26 @@ def _own_finish(this: Outcome, other: Outcome) -> Effect:
         return Effect("own finish", 0, contrast=phrase("leaves no finish that fast in sight"))
     as_fast = bool(others) and others[0].turns == finishes[0].turns
     if finishes[0].turns == FAR_FINISH:
-        is_new = not as_fast or _is_blocked(other, others)
+        as_fast = as_fast or _is_two_takes_from_target(other)
+        is_new = not as_fast or bool(others and _is_blocked(other, others))
         effect = _far_finish(this, other, finishes, is_new=is_new)
     else:
         effect = _near_finish(this, other, finishes, others if as_fast else [])
     contrast = _blocking_words(this, finishes) if as_fast else phrase("is a turn slower")
     return replace(effect, contrast=contrast)
+
+
+def _is_two_takes_from_target(this: Outcome) -> bool:
+    """Whether two takes may pay for a winning card. A `Finish` has one take at most."""
+    mover, board = this.mover, this.board
+    for card in buyable_cards(board, mover):
+        noble = noble_with(board.nobles, mover, card)
+        wins = mover.points + card.points + (noble.points if noble else 0) >= board.target
+        third_and_later = sum(max(count - 2, 0) for count in mover.missing(card).counts())
+        is_near = mover.shortfall(card) <= 2 * board.take_limit
+        if wins and is_near and third_and_later <= mover.tokens.gold:
+            return True
+    return False
 
 
 def _near_finish(
