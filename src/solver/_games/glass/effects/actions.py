@@ -63,10 +63,15 @@ class Spending(DescribedMove):
 
     def _used_up(self, slot: int, tested: Sequence[int]) -> Effect:
         card = self.contracts[slot]
-        lost = self.player.lacks(card).beyond(self.otherwise.lacks(card))
-        spent = listing(self.game.materials.plural(name) for name in lost if lost[name])
-        uses = phrase("uses up {} that {} needs for {}", spent, self.who, self.contract_in(slot))
-        fault = self.with_use(uses, self.mover, card)
+        lack, other_lack = self.player.lacks(card), self.otherwise.lacks(card)
+        contract = self.contract_in(slot)
+        if names := [name for name in lack if lack[name] and not other_lack[name]]:
+            spent = listing(map(self.game.materials.plural, names))
+            start = phrase("uses up {} that {} needs for {}", spent, self.who, contract)
+        else:  # both moves leave the same materials short
+            further = self.words(lack.beyond(other_lack))
+            start = phrase("leaves {} {} further from {}", self.who, further, contract)
+        fault = self.with_use(start, self.mover, card)
         return replace(self._materials_effect(slot, tested, 0), fault=fault)
 
     def _kept(self, slot: int, tested: Sequence[int]) -> Effect:

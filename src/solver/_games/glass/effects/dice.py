@@ -201,7 +201,8 @@ class DiceMove(DescribedMove):
             if slot not in self.mover.bids:
                 aim += " a later bid on"
             elif len(lacks) > 1:
-                aim = "{}, each completing a contract, such as"
+                which = "a" if all(self._lacks_for_bids(self.taker)) else "another"
+                aim = f"{{}}, each completing {which} contract, such as"
             start = self._chance_of(slot, lacks, aim, may_retry=lack.total == 1)
         is_told = left_if_taken == lack or not is_long_shot
         thrown_away = phrase("throws the roll away, and gives up a die")

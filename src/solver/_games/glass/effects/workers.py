@@ -51,9 +51,13 @@ class WorkerMove(DescribedMove):
         card, other = self.contracts[self.slot], self.contracts.get(self.other_slot)
         likelihood = 0.6 if self.mover.lacks(card).total <= FAR else 0.2  # of completing it
         is_shared = any(self.contracts[slot] == card for slot in self.shared)
+        is_matched = self.other.contract and self.other.contract.experience == card.experience
         for effect in Reward(self, card, other, "can earn").effects():
             concession = () if is_shared else effect.concession
-            yield replace(effect, worth=likelihood * effect.worth, concession=concession)
+            merit = () if is_matched else effect.merit  # the other move's bid earns the same
+            yield replace(
+                effect, worth=likelihood * effect.worth, merit=merit, concession=concession
+            )
         yield self._readiness(card, other)
         yield from self._faces()
         yield from self._sure_contract()

@@ -136,7 +136,8 @@ def _setting_up(this: Turn, other: Turn, offer: GateOffer) -> Phrase:
     elif freed := [c for c in offer.filled if theirs[c] == this.before.goods[c] == limit]:
         return lets(this, f"spend {listing(freed)} below {limit} and set up {count}")
     elif kept := [c for c in offer.filled if this.player.goods[c] > theirs[c]]:
-        return phrase(f"leaves {amount_words(this, kept)}, which sets up {count}")
+        leaving = f"{amount_words(this, kept)}, which sets up {count}"
+        return phrase(f"leaves {leaving}") if this.is_settled else lets(this, f"keep {leaving}")
     return phrase(f"sets up {count}")
 
 

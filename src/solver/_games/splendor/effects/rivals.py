@@ -72,12 +72,16 @@ class _Contest:
             return None
         left = other.move.card
         is_shown = self.action == "buy" and not (left and this.rival_taking(left))
-        if not is_shown and _denies_as_much(this, other, rival):
+        is_matched = _denies_as_much(this, other, rival)
+        if is_matched and not (is_shown and left and left.bonus != card.bonus):
             start = phrase("gets that card before {} can", self.name)
             # That is as true of the other move's card, so it is told only with this card's use.
             return self._gain(followed_by(start, self.uses or self.discounts)[:-1])
         uses = use_sentences(this, other, rival, card) or self.uses or self.discounts
         worth = self.denied + self.wanted / 2 if self.taker or would_win else self.denied / 2
+        if is_matched:  # only the colours tell the two cards apart
+            start = phrase("keeps the {} bonus from {}, who would buy it", card.bonus, self.name)
+            return replace(self._loss(worth, uses), merit=followed_by(start, uses))
         also = phrase("takes a card that {} {}", self.name, _distance(rival, card))
         return replace(self._loss(worth, uses), also=also)
 
