@@ -93,7 +93,11 @@ function offerRetry(message, retry) {
   fill(loading);
   // The host may have replaced this version, and then no longer has its files.
   if (hasStarted) checkForUpdate();
-  const again = button("Try again", () => (isOutdated ? location.reload() : retry()));
+  const again = button("Try again", () => {
+    fill(notices.engine);
+    if (isOutdated) location.reload();
+    else retry();
+  });
   fill(notices.engine, h("span", message), again);
 }
 
