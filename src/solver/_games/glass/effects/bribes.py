@@ -96,7 +96,8 @@ class Bribe(NobleAction):
         noble, cost = self.noble, self._cost()
         if self.other.action == "bribe":
             return [*self._wrong_noble()[:1], cost] * bool(cost)
-        cost = cost or phrase(f"spends {noble.bribe} materials")
+        spends = f"spends {noble.bribe} materials"
+        cost = cost or phrase(spends)
         plain = phrase("{} and earns no experience", cost) if self.other.contract else cost
         if not self.rivals:
             return [plain]
@@ -113,7 +114,6 @@ class Bribe(NobleAction):
         if self.contract_for(self.mover, noble):
             return [phrase("{} and removes a noble that {} is after", cost, self.who), plain]
         early = phrase("too early: {} still lacks {} for that noble", name, self.words(lack))
-        spends = f"spends {noble.bribe} materials"
         return [
             phrase("{} {}", cost, early),
             phrase("{} {}", spends, early),

@@ -59,10 +59,11 @@ class DiceMove(DescribedMove):
 
     def _only_chance(self) -> Iterator[Effect]:
         """The roll completes no contract, and a reroll may, however unlikely that is."""
-        chance = self.reroll_chance(self._lacks_for_bids(self.mover))
+        lacks = self._lacks_for_bids(self.mover)
+        chance = self.reroll_chance(lacks)
         if not chance or not all(self._lacks_for_bids(self.taker)):
             return
-        if any(lack.total == 1 for lack in self._lacks_for_bids(self.mover)):
+        if any(lack.total == 1 for lack in lacks):
             return  # that contract's own odds say more
         cards = [card for card in self.bid_cards if self.reroll_chance([self.mover.lacks(card)])]
         goals = {self.goal(self.mover, card) for card in cards}

@@ -138,8 +138,7 @@ def _is_two_takes_from_target(this: Outcome) -> bool:
     """Whether two takes may pay for a winning card. A `Finish` has one take at most."""
     mover, board = this.mover, this.board
     for card in buyable_cards(board, mover):
-        noble = noble_with(board.nobles, mover, card)
-        wins = mover.points + card.points + (noble.points if noble else 0) >= board.target
+        wins = points_with(board.nobles, mover, card) >= board.target
         third_and_later = sum(max(count - 2, 0) for count in mover.missing(card).counts())
         is_near = mover.shortfall(card) <= 2 * board.take_limit
         if wins and is_near and third_and_later <= mover.tokens.gold:
